@@ -1,0 +1,30 @@
+glib_dep = dependency('glib-2.0', version: '>= 2.74', static: standalone)
+jansson_dep = dependency('jansson', static: standalone)
+core_deps = [
+  glib_dep,
+  jansson_dep,
+  cc.find_library('csv', has_headers: 'csv.h', static: standalone),
+  cc.find_library('iberty', has_headers: 'libiberty/demangle.h', static: true),
+  cc.find_library('m'),
+]
+
+core_sources = files('wf-csv.c', 'wf-error.c', 'wf-progress.c', 'wf-text.c')
+subdir('model')
+subdir('input')
+subdir('advice')
+subdir('measure')
+subdir('output')
+
+core_include = include_directories('.')
+core_lib = static_library(
+  'warpfit-core',
+  core_sources,
+  tables_source,
+  include_directories: core_include,
+  dependencies: core_deps,
+)
+core_dep = declare_dependency(
+  link_with: core_lib,
+  include_directories: core_include,
+  dependencies: core_deps,
+)

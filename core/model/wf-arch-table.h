@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/wf-arch.h"
+
+/* Adds the rows of a CSV table to @archs (of WfArch, kept in order of capability). A row whose
+ * capability is there already replaces it, keeping the columns that the table leaves out. */
+gboolean wf_arch_table_read (GArray *archs, const char *text, gsize length, GError **error);
+
+/* The table's columns, for writing it. */
+int wf_arch_table_get_n_columns (void);
+const char *wf_arch_table_get_title (int column);
+char *wf_arch_table_dup_cell (const WfArch *arch, int column);
+
+/* The header line and one row, ready for --arch-file. */
+char *wf_arch_table_dup_csv (const WfArch *arch);
+
+/* Sets the capability, and the names that spell it. */
+void wf_arch_set_cc (WfArch *arch, int cc);

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "wf-text.h"
+
+#define WF_WARP_SIZE 32
+#define WF_MAX_BARRIERS 16
+
+/* A figure that nobody stated. It is never the same as zero. */
+#define WF_UNKNOWN (-1)
+
+typedef struct
+{
+  int length;
+  int items[16];
+} WfNumbers;
+
+/* One compute capability: a row of data/architectures.csv, whose columns docs/model.md explains.
+ * Sizes are bytes. A limit that does not apply is 0; one that no source gives is WF_UNKNOWN. */
+typedef struct
+{
+  int cc;                     /* 86 for 8.6, 120 for 12.0. */
+  char name[12], version[12]; /* "sm_86" and "8.6". */
+  char family[32];
+
+  int max_warps_per_sm, max_blocks_per_sm, max_threads_per_block;
+  int max_block[3], max_grid[3];
+
+  int registers_per_sm, max_registers_per_block, max_registers_per_thread;
+  int register_alloc_unit;
+  gboolean registers_by_block;
+  int warp_alloc_granularity, launch_warp_granularity;
+  WfNumbers exception_registers;
+  int exception_alloc_unit;
+
+  int max_shared_per_sm;
+  WfNumbers selectable_shared_sizes; /* Ascending. */
+  int default_max_shared_per_block, optin_max_shared_per_block;
+  int shared_alloc_unit, reserved_shared_per_block;
+  gboolean has_carveout, falls_back_to_largest, carveout_grows;
+
+  int barrier_slots_per_sm;
+  int max_cluster_portable, max_cluster_nonportable, max_cluster_blocks_per_sm;
+
+  int cubin_group; /* Cubins run on later members of their group. 0: only on their own. */
+  gboolean measured, provisional;
+} WfArch;
+
+/* What some code was compiled for: sm_90a is { 90, 'a' }. */
+typedef struct
+{
+  int cc;
+  char suffix;
+} WfCode;
+
+/* Whether code can run on a device, from best to worst. */
+typedef enum
+{
+  WF_FIT_RUNS,
+  WF_FIT_NEEDS_PTX, /* Only if the program embeds PTX, which the driver then compiles. */
+  WF_FIT_EXCLUSIVE, /* Never: an `a` or `f` target of another device. */
+  WF_FIT_TOO_NEW,   /* Never: built for a newer device. */
+} WfFit;
+
+/* Reads "sm_86", "sm_90a", "compute_86", "8.6" or "86", in any case. */
+gboolean wf_code_parse (const char *text, WfCode *out_code);
+WfWord wf_code_format (WfCode code);
+
+/* @built_for is the row of @code's own capability, or NULL if the table lacks it. */
+WfFit wf_code_fit (WfCode code, const WfArch *built_for, const WfArch *device);

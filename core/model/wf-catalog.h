@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/wf-arch.h"
+
+/* A product: a row of data/gpus.csv. */
+typedef struct
+{
+  char *name; /* With its variant, where one name covers several: "… RTX 3080 (10 GB)". */
+  int cc, sm_count;
+} WfGpu;
+
+/* What a kernel is judged on. */
+typedef struct
+{
+  const WfArch *arch; /* NULL: no target. */
+  const char *gpu;    /* NULL: only the architecture is known. */
+  int sm_count;       /* WF_UNKNOWN without a GPU, or when its name fits several sizes. */
+} WfTarget;
+
+#define WF_NO_TARGET ((WfTarget){ NULL, NULL, WF_UNKNOWN })
+
+/* The architectures and products that we know. Any thread may look things up. */
+typedef struct WfCatalog WfCatalog;
+
+WfCatalog *wf_catalog_new (void);
+void wf_catalog_free (WfCatalog *self);
+
+/* Adds or replaces architectures. Both invalidate every WfArch lent so far. */
+gboolean wf_catalog_load_archs (WfCatalog *self, const char *path, GError **error);
+gboolean wf_catalog_read_archs (WfCatalog *self, const char *csv, GError **error);
+
+guint wf_catalog_get_n_archs (const WfCatalog *self);
+const WfArch *wf_catalog_get_arch (const WfCatalog *self, guint index);
+guint wf_catalog_get_n_gpus (const WfCatalog *self);
+const WfGpu *wf_catalog_get_gpu (const WfCatalog *self, guint index);
+
+/* NULL if the table has no such capability. */
+const WfArch *wf_catalog_lookup (const WfCatalog *self, int cc);
+
+/* Looks up what a user typed. The errors suggest the nearest name. */
+const WfArch *wf_catalog_find_arch (const WfCatalog *self, const char *text, GError **error);
+gboolean wf_catalog_find_gpu (const WfCatalog *self, const char *text, WfTarget *out_target,
+                              GError **error);
+
+/* Combines --arch and --gpu, either of which may be NULL, and refuses a conflict. */
+gboolean wf_catalog_find_target (const WfCatalog *self, const char *arch, const char *gpu,
+                                 WfTarget *out_target, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfCatalog, wf_catalog_free)

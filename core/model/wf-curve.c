@@ -1,0 +1,132 @@
+#include "model/wf-curve.h"
+
+#include <string.h>
+
+WfRange
+wf_axis_get_range (WfAxis axis, const WfArch *arch)
+{
+  switch (axis)
+    {
+    case WF_AXIS_THREADS:
+      return (WfRange){ WF_WARP_SIZE, arch->max_threads_per_block, WF_WARP_SIZE };
+    case WF_AXIS_REGISTERS:
+      return (WfRange){ 1, arch->max_registers_per_thread, 1 };
+    case WF_AXIS_SHARED:
+      return (WfRange){ 0, arch->optin_max_shared_per_block, arch->shared_alloc_unit };
+    default:
+      return (WfRange){ 0, WF_MAX_BARRIERS, 1 };
+    }
+}
+
+gint64
+wf_launch_get (const WfLaunch *launch, WfAxis axis)
+{
+  switch (axis)
+    {
+    case WF_AXIS_THREADS:
+      return launch->threads;
+    case WF_AXIS_REGISTERS:
+      return launch->registers;
+    case WF_AXIS_SHARED:
+      return wf_launch_get_shared (launch);
+    default:
+      return launch->barriers;
+    }
+}
+
+WfLaunch
+wf_launch_with (const WfLaunch *launch, WfAxis axis, int value)
+{
+  WfLaunch changed = *launch;
+
+  switch (axis)
+    {
+    case WF_AXIS_THREADS:
+      changed.threads = value;
+      changed.shape = (WfShape){ 0 };
+      break;
+    case WF_AXIS_REGISTERS:
+      changed.registers = value;
+      break;
+    case WF_AXIS_SHARED:
+      changed.static_smem = MIN (launch->static_smem, value);
+      value -= changed.static_smem;
+      changed.smem_per_thread = MIN (launch->smem_per_thread, value / MAX (launch->threads, 1));
+      changed.dynamic_smem = value - changed.smem_per_thread * launch->threads;
+      break;
+    default:
+      changed.barriers = value;
+    }
+  return changed;
+}
+
+GArray *
+wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+{
+  /* Shared memory per thread and launch bounds can put a step between two multiples of 32. */
+  const WfRange range = axis == WF_AXIS_THREADS ? (WfRange){ 1, arch->max_threads_per_block, 1 }
+                                                : wf_axis_get_range (axis, arch);
+  GArray *steps = g_array_new (FALSE, FALSE, sizeof (WfStep));
+  WfStep *step = NULL;
+
+  for (int first = range.first, last = first; first <= range.last;
+       first = last + 1, last = MIN (last + range.step, range.last))
+    {
+      const WfLaunch trial = wf_launch_with (launch, axis, last);
+      WfOccupancy result;
+
+      wf_occupancy_compute (arch, &trial, &result);
+      if (step == NULL || step->blocks != result.blocks || step->warps != result.warps
+          || step->limiters != result.limiters)
+        {
+          g_array_set_size (steps, steps->len + 1);
+          step = &g_array_index (steps, WfStep, steps->len - 1);
+          *step = (WfStep){ first, last, result.blocks, result.warps, result.limiters };
+        }
+      step->last = last;
+    }
+  return steps;
+}
+
+WfMap *
+wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+{
+  WfRange range = wf_axis_get_range (axis, arch);
+  const int columns = arch->max_threads_per_block / WF_WARP_SIZE;
+  WfMap *map;
+  int rows;
+
+  /* A screen cannot show more rows than one per KiB. */
+  if (axis == WF_AXIS_SHARED)
+    range.step = MAX (range.step, 1024);
+  rows = (range.last - range.first) / range.step + 1;
+  map = g_malloc (sizeof *map + sizeof (WfMapCell) * rows * columns);
+  map->range = range;
+  map->columns = columns;
+  map->rows = rows;
+
+  for (int row = 0; row < rows; row++)
+    {
+      const int value = range.first + row * range.step;
+      WfMapCell *cells = &map->cells[row * columns];
+
+      /* Registers are handed out in steps, so most rows repeat the one before. */
+      if (axis == WF_AXIS_REGISTERS && row > 0
+          && wf_registers_per_warp (arch, value) == wf_registers_per_warp (arch, value - 1))
+        {
+          memcpy (cells, cells - columns, sizeof (WfMapCell) * columns);
+          continue;
+        }
+      for (int column = 0; column < columns; column++)
+        {
+          const WfLaunch sized
+              = wf_launch_with (launch, WF_AXIS_THREADS, (column + 1) * WF_WARP_SIZE);
+          const WfLaunch trial = wf_launch_with (&sized, axis, value);
+          WfOccupancy result;
+
+          wf_occupancy_compute (arch, &trial, &result);
+          cells[column] = (WfMapCell){ result.blocks, result.warps, result.limiters };
+        }
+    }
+  return map;
+}

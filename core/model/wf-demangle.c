@@ -1,0 +1,112 @@
+#include "model/wf-demangle.h"
+
+#include "wf-text.h"
+
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+#include <string.h>
+
+/* The demangler works on the stack, in proportion to the symbol. */
+#define MAX_SYMBOL_BYTES 8192
+
+/* Back-references let a short symbol stand for an astronomically long name. */
+#define MAX_NAME_BYTES 65536
+
+typedef struct
+{
+  GString *name;
+  jmp_buf too_long;
+} Sink;
+
+static void
+on_text (const char *text, size_t length, void *data)
+{
+  Sink *sink = data;
+
+  if (sink->name->len + length > MAX_NAME_BYTES)
+    longjmp (sink->too_long, 1);
+  g_string_append_len (sink->name, text, length);
+}
+
+/* The callback form allocates nothing, so jumping out of it leaks nothing. */
+static gboolean
+demangle_into (Sink *sink, const char *symbol)
+{
+  if (setjmp (sink->too_long) != 0)
+    return FALSE;
+  return cplus_demangle_v3_callback (symbol, DMGL_PARAMS | DMGL_TYPES | DMGL_NO_RECURSE_LIMIT,
+                                     on_text, sink);
+}
+
+char *
+wf_demangle (const char *symbol)
+{
+  Sink sink;
+
+  if (!g_str_has_prefix (symbol, "_Z") || strlen (symbol) > MAX_SYMBOL_BYTES)
+    return NULL;
+  sink.name = g_string_new (NULL);
+  return g_string_free (sink.name, !demangle_into (&sink, symbol));
+}
+
+/* The length without a final parameter list. */
+static gsize
+measure_head (const char *name)
+{
+  const gsize length = strlen (name);
+  int depth = 0;
+
+  if (length == 0 || name[length - 1] != ')')
+    return length;
+  for (gsize i = length; i-- > 1;)
+    {
+      depth += (name[i] == ')') - (name[i] == '(');
+      if (depth == 0)
+        return i;
+    }
+  return length;
+}
+
+char *
+wf_name_dup_parts (const char *demangled, WfNameParts parts)
+{
+  static const char anonymous[] = "(anonymous namespace)::";
+  const char *end = demangled + measure_head (demangled);
+  GString *name = g_string_sized_new (end - demangled);
+  gsize word = 0; /* Where the identifier being copied began. */
+  int depth = 0;
+
+  /* A kernel returns void, which only the names of templates spell out. */
+  for (const char *p = demangled + (g_str_has_prefix (demangled, "void ") ? 5 : 0); p < end; p++)
+    {
+      depth += *p == '<';
+      if (*p == '(' && g_str_has_prefix (p, anonymous))
+        p += sizeof anonymous - 2;
+      else if (depth > 0 && !(parts & WF_NAME_TEMPLATES))
+        depth -= *p == '>';
+      else if (p[0] == ':' && p[1] == ':' && !(parts & WF_NAME_SCOPES) && word < name->len)
+        {
+          g_string_truncate (name, word);
+          p++;
+        }
+      else
+        {
+          depth -= *p == '>' && depth > 0;
+          g_string_append_c (name, *p);
+          if (!g_ascii_isalnum (*p) && *p != '_')
+            word = name->len;
+        }
+    }
+  if (name->len == 0)
+    g_string_assign (name, demangled);
+  return g_string_free (name, FALSE);
+}
+
+char *
+wf_name_dup_short (const char *demangled, gsize max_chars)
+{
+  g_autofree char *name = wf_name_dup_parts (demangled, WF_NAME_TEMPLATES);
+
+  return wf_text_dup_line (name, max_chars);
+}

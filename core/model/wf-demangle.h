@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glib.h>
+
+/* The C++ name behind @symbol, or NULL if it will not demangle. */
+char *wf_demangle (const char *symbol);
+
+typedef enum
+{
+  WF_NAME_SCOPES = 1 << 0,
+  WF_NAME_TEMPLATES = 1 << 1,
+} WfNameParts;
+
+/* A demangled name without its return type and parameters, and with only the @parts asked for.
+ * "void a::fwd<128, b::half>(int)" with WF_NAME_TEMPLATES gives "fwd<128, half>". */
+char *wf_name_dup_parts (const char *demangled, WfNameParts parts);
+
+/* The same, as one line of at most @max_chars: what lists show. */
+char *wf_name_dup_short (const char *demangled, gsize max_chars);

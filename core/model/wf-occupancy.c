@@ -1,0 +1,272 @@
+/* The occupancy rules. docs/model.md states them, with their sources. */
+
+#include "model/wf-occupancy.h"
+
+/* Every allocation unit is a power of two: the table's reader sees to it. */
+static inline gint64
+round_up (gint64 value, int unit)
+{
+  return (value + unit - 1) & -(gint64)unit;
+}
+
+/* Unsigned 32-bit division is the fastest kind, and the model is little else. */
+static inline int
+divide (int total, gint64 each)
+{
+  return each > total ? 0 : (int)((guint)total / (guint)each);
+}
+
+static inline gint64
+registers_per_warp (const WfArch *arch, int registers)
+{
+  int unit = arch->registers_by_block ? 1 : arch->register_alloc_unit;
+
+  for (int i = 0; i < arch->exception_registers.length; i++)
+    if (arch->exception_registers.items[i] == registers)
+      unit = arch->exception_alloc_unit;
+  return round_up ((gint64)registers * WF_WARP_SIZE, unit);
+}
+
+gint64
+wf_registers_per_warp (const WfArch *arch, int registers)
+{
+  return registers_per_warp (arch, registers);
+}
+
+static inline int
+limit_by_registers (const WfArch *arch, int registers, int warps, gint64 *out_allocated)
+{
+  const gint64 per_warp = registers_per_warp (arch, registers);
+  const gint64 charged = per_warp * round_up (warps, arch->launch_warp_granularity);
+  const int parts = arch->warp_alloc_granularity;
+
+  *out_allocated
+      = arch->registers_by_block ? round_up (charged, arch->register_alloc_unit) : per_warp * warps;
+  if (registers == 0)
+    return WF_NO_LIMIT;
+  if (registers > arch->max_registers_per_thread || charged > arch->max_registers_per_block)
+    return 0;
+  if (arch->registers_by_block)
+    return divide (arch->registers_per_sm, *out_allocated);
+
+  /* The register file is split into equal parts, and a warp lives in one of them. */
+  return divide (parts * divide (arch->registers_per_sm, per_warp * parts), warps);
+}
+
+/* The smallest selectable size that holds @bytes, or else the largest. */
+static inline int
+size_holding (const WfArch *arch, gint64 bytes)
+{
+  const WfNumbers *sizes = &arch->selectable_shared_sizes;
+
+  for (int i = 0; i < sizes->length; i++)
+    if (sizes->items[i] >= bytes)
+      return sizes->items[i];
+  return arch->max_shared_per_sm;
+}
+
+static inline int
+wished_bytes (const WfArch *arch, const WfLaunch *launch)
+{
+  static const int percents[] = {
+    [WF_CACHE_NONE] = 100, [WF_CACHE_SHARED] = 100, [WF_CACHE_L1] = 0, [WF_CACHE_EQUAL] = 50
+  };
+  const WfNumbers *sizes = &arch->selectable_shared_sizes;
+  int percent = percents[launch->cache];
+
+  if (!arch->has_carveout)
+    return sizes->items[(percent * (sizes->length - 1) + 50) / 100];
+  if (launch->carveout_percent != WF_UNKNOWN)
+    percent = launch->carveout_percent;
+  return percent * arch->max_shared_per_sm / 100;
+}
+
+static inline int
+documented_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 allocated)
+{
+  int size = arch->max_shared_per_sm;
+
+  if (launch->carveout_bytes != WF_UNKNOWN)
+    size = launch->carveout_bytes;
+  else if (wf_launch_has_preference (launch))
+    size = size_holding (arch, wished_bytes (arch, launch));
+
+  if (allocated <= size)
+    return size;
+  return arch->falls_back_to_largest ? arch->max_shared_per_sm : size_holding (arch, allocated);
+}
+
+/* The driver counts the blocks that the wish would hold without their reserved bytes, and then
+ * makes room for that many with them. Measured, not documented. */
+static int
+grown_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 own, gint64 allocated)
+{
+  const gboolean prefers_l1
+      = launch->carveout_percent == WF_UNKNOWN && launch->cache == WF_CACHE_L1;
+  const int wish = prefers_l1 ? size_holding (arch, allocated) : wished_bytes (arch, launch);
+  const int blocks = own == 0 ? arch->max_blocks_per_sm : MAX (1, divide (wish, own));
+
+  return size_holding (arch, MAX (wish, blocks * allocated));
+}
+
+/* Returns the documented limit, and leaves the real one in @out. */
+static inline int
+limit_by_shared (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out)
+{
+  const gint64 bytes = wf_launch_get_shared (launch);
+  const gint64 allocated
+      = round_up (bytes + arch->reserved_shared_per_block, arch->shared_alloc_unit);
+  int *limit = &out->limits[WF_RESOURCE_SHARED_MEMORY];
+  int documented;
+
+  out->shared_allocated = allocated;
+  out->shared_per_sm = documented_shared_size (arch, launch, allocated);
+  if (bytes > arch->optin_max_shared_per_block || out->shared_per_sm > arch->max_shared_per_sm
+      || (launch->static_smem > arch->default_max_shared_per_block && !launch->large_static_smem))
+    return *limit = 0;
+  if (allocated == 0)
+    return *limit = WF_NO_LIMIT;
+
+  *limit = documented = divide (out->shared_per_sm, allocated);
+  if (arch->carveout_grows && wf_launch_has_preference (launch))
+    {
+      out->shared_per_sm
+          = grown_shared_size (arch, launch, round_up (bytes, arch->shared_alloc_unit), allocated);
+      *limit = divide (out->shared_per_sm, allocated);
+    }
+  return documented;
+}
+
+static inline int
+limit_by_barriers (const WfArch *arch, int barriers)
+{
+  if (barriers > WF_MAX_BARRIERS)
+    return 0;
+  return barriers > 0 && arch->barrier_slots_per_sm > 0
+             ? divide (arch->barrier_slots_per_sm, barriers)
+             : WF_NO_LIMIT;
+}
+
+static inline int
+limit_by_cluster (const WfArch *arch, int cluster)
+{
+  if (cluster == 0)
+    return WF_NO_LIMIT;
+  if (arch->max_cluster_portable == 0
+      || (arch->max_cluster_nonportable != WF_UNKNOWN
+          && cluster > MAX (arch->max_cluster_portable, arch->max_cluster_nonportable)))
+    return 0;
+  return arch->max_cluster_blocks_per_sm > 0 ? arch->max_cluster_blocks_per_sm : WF_NO_LIMIT;
+}
+
+/* Refusals that come from the block's shape or the kernel's own declarations. */
+static inline WfLaunchError
+check_block (const WfArch *arch, const WfLaunch *launch)
+{
+  const WfShape shape = launch->shape, required = launch->required_shape;
+
+  if ((shape.x | launch->required_threads | launch->max_threads) == 0)
+    return WF_LAUNCH_OK;
+  if (shape.x > arch->max_block[0] || shape.y > arch->max_block[1] || shape.z > arch->max_block[2])
+    return WF_LAUNCH_SHAPE;
+  if ((launch->required_threads != 0 && launch->threads != launch->required_threads)
+      || (shape.x != 0 && required.x != 0 && (shape.x != required.x || shape.y != required.y)))
+    return WF_LAUNCH_REQUIRED_THREADS;
+  if (launch->max_threads != 0 && launch->threads > launch->max_threads)
+    return WF_LAUNCH_BOUND;
+  return WF_LAUNCH_OK;
+}
+
+static WfLaunchError
+find_cause (const WfArch *arch, const WfLaunch *launch, const int *limits)
+{
+  if (launch->registers > arch->max_registers_per_thread)
+    return WF_LAUNCH_REGISTERS_PER_THREAD;
+  if (launch->static_smem > arch->default_max_shared_per_block && !launch->large_static_smem)
+    return WF_LAUNCH_STATIC_SHARED;
+  if (limits[WF_RESOURCE_BARRIERS] == 0)
+    return WF_LAUNCH_BARRIERS;
+  if (launch->carveout_bytes > arch->max_shared_per_sm)
+    return WF_LAUNCH_CARVEOUT;
+  if (limits[WF_RESOURCE_CLUSTER] == 0)
+    return arch->max_cluster_portable == 0 ? WF_LAUNCH_NO_CLUSTERS : WF_LAUNCH_CLUSTER_SIZE;
+  if (limits[WF_RESOURCE_WARPS] == 0)
+    return WF_LAUNCH_THREADS;
+  if (check_block (arch, launch) != WF_LAUNCH_OK)
+    return check_block (arch, launch);
+  return limits[WF_RESOURCE_REGISTERS] == 0 ? WF_LAUNCH_REGISTERS_PER_BLOCK : WF_LAUNCH_SHARED;
+}
+
+static inline int
+smaller (int a, int b)
+{
+  return a < b ? a : b;
+}
+
+void
+wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict launch,
+                      WfOccupancy *restrict out)
+{
+  const int warps = (int)(((guint)launch->threads + WF_WARP_SIZE - 1) / WF_WARP_SIZE);
+  const int by_warps = warps == 0 || launch->threads > arch->max_threads_per_block
+                           ? 0
+                           : divide (arch->max_warps_per_sm, warps);
+  const int by_registers
+      = limit_by_registers (arch, launch->registers, MAX (warps, 1), &out->registers_allocated);
+  const int by_barriers = limit_by_barriers (arch, launch->barriers);
+  const int by_cluster = limit_by_cluster (arch, launch->cluster);
+  const int by_documented_shared = limit_by_shared (arch, launch, out);
+  const int by_shared = out->limits[WF_RESOURCE_SHARED_MEMORY];
+  const int by_rest
+      = smaller (smaller (by_warps, arch->max_blocks_per_sm), smaller (by_registers, by_barriers));
+  const int blocks = check_block (arch, launch) == WF_LAUNCH_OK
+                         ? smaller (by_rest, smaller (by_shared, by_cluster))
+                         : 0;
+
+  out->limits[WF_RESOURCE_WARPS] = by_warps;
+  out->limits[WF_RESOURCE_BLOCKS] = arch->max_blocks_per_sm;
+  out->limits[WF_RESOURCE_REGISTERS] = by_registers;
+  out->limits[WF_RESOURCE_BARRIERS] = by_barriers;
+  out->limits[WF_RESOURCE_CLUSTER] = by_cluster;
+  out->limiters = (by_warps == blocks) << WF_RESOURCE_WARPS
+                  | (arch->max_blocks_per_sm == blocks) << WF_RESOURCE_BLOCKS
+                  | (by_registers == blocks) << WF_RESOURCE_REGISTERS
+                  | (by_shared == blocks) << WF_RESOURCE_SHARED_MEMORY
+                  | (by_barriers == blocks) << WF_RESOURCE_BARRIERS
+                  | (by_cluster == blocks) << WF_RESOURCE_CLUSTER;
+  out->warps_per_block = warps;
+  out->blocks = blocks;
+  out->warps = blocks * warps;
+  out->api_blocks = blocks == 0 ? 0 : smaller (by_rest, by_documented_shared);
+  out->error = blocks == 0 ? find_cause (arch, launch, out->limits) : WF_LAUNCH_OK;
+}
+
+int
+wf_occupancy_blocks (const WfArch *arch, const WfLaunch *launch)
+{
+  WfOccupancy occupancy;
+
+  wf_occupancy_compute (arch, launch, &occupancy);
+  return occupancy.blocks;
+}
+
+static const struct
+{
+  const char *key, *label;
+} resources[WF_N_RESOURCES] = {
+  { "warps", "warp slots" },    { "blocks", "block slots" },
+  { "registers", "registers" }, { "shared_memory", "shared memory" },
+  { "barriers", "barriers" },   { "cluster", "cluster slots" },
+};
+
+const char *
+wf_resource_get_key (WfResource resource)
+{
+  return resources[resource].key;
+}
+
+const char *
+wf_resource_get_label (WfResource resource)
+{
+  return resources[resource].label;
+}

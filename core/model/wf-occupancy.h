@@ -1,0 +1,122 @@
+#pragma once
+
+#include "model/wf-arch.h"
+
+/* The limit of a resource that the kernel does not use. */
+#define WF_NO_LIMIT G_MAXINT
+
+typedef enum
+{
+  WF_CACHE_NONE,
+  WF_CACHE_SHARED,
+  WF_CACHE_L1,
+  WF_CACHE_EQUAL,
+} WfCache;
+
+/* A block's dimensions; all zero when only a count of threads is known. */
+typedef struct
+{
+  int x, y, z;
+} WfShape;
+
+/* One launch, with nothing unknown left in it. Start from WF_LAUNCH (). Sizes are bytes. */
+typedef struct
+{
+  int threads, registers, barriers;
+  int static_smem, dynamic_smem, smem_per_thread;
+  int carveout_percent, carveout_bytes; /* WF_UNKNOWN: not set. */
+  WfCache cache;
+  int cluster, max_threads, required_threads; /* 0: none. */
+  WfShape shape, required_shape;
+  gboolean large_static_smem; /* Code for an `a` target may declare more than 48 KiB. */
+} WfLaunch;
+
+#define WF_LAUNCH(...)                                                                             \
+  ((WfLaunch){ .carveout_percent = WF_UNKNOWN, .carveout_bytes = WF_UNKNOWN, __VA_ARGS__ })
+
+typedef enum
+{
+  WF_RESOURCE_WARPS,
+  WF_RESOURCE_BLOCKS,
+  WF_RESOURCE_REGISTERS,
+  WF_RESOURCE_SHARED_MEMORY,
+  WF_RESOURCE_BARRIERS,
+  WF_RESOURCE_CLUSTER,
+  WF_N_RESOURCES,
+} WfResource;
+
+/* Why a launch cannot run. Causes that no block size can mend come first. */
+typedef enum
+{
+  WF_LAUNCH_OK,
+  WF_LAUNCH_REGISTERS_PER_THREAD,
+  WF_LAUNCH_STATIC_SHARED,
+  WF_LAUNCH_BARRIERS,
+  WF_LAUNCH_CARVEOUT,
+  WF_LAUNCH_NO_CLUSTERS,
+  WF_LAUNCH_CLUSTER_SIZE,
+  WF_LAUNCH_THREADS,
+  WF_LAUNCH_SHAPE,
+  WF_LAUNCH_REQUIRED_THREADS,
+  WF_LAUNCH_BOUND,
+  WF_LAUNCH_REGISTERS_PER_BLOCK,
+  WF_LAUNCH_SHARED,
+} WfLaunchError;
+
+typedef struct
+{
+  int blocks, warps; /* Per SM; 0 if the launch cannot run. */
+  int api_blocks;    /* By NVIDIA's documented rules alone. */
+  int warps_per_block;
+  int limits[WF_N_RESOURCES]; /* The blocks that each resource allows, or WF_NO_LIMIT. */
+  guint limiters;             /* Bit 1 << resource for each limit that equals `blocks`. */
+  WfLaunchError error;
+  int shared_per_sm; /* The size that the SM's shared memory takes for this launch. */
+  gint64 registers_allocated, shared_allocated; /* Per block, after rounding. */
+} WfOccupancy;
+
+void wf_occupancy_compute (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out);
+
+/* Just the blocks per SM. */
+int wf_occupancy_blocks (const WfArch *arch, const WfLaunch *launch);
+
+static inline double
+wf_occupancy_percent (const WfArch *arch, int warps)
+{
+  return 100.0 * warps / arch->max_warps_per_sm;
+}
+
+static inline gboolean
+wf_occupancy_is_limited_by (const WfOccupancy *occupancy, WfResource resource)
+{
+  return (occupancy->limiters & (1U << resource)) != 0;
+}
+
+/* Static and dynamic shared memory of one block, without the reserved part. */
+static inline gint64
+wf_launch_get_shared (const WfLaunch *launch)
+{
+  return (gint64)launch->smem_per_thread * launch->threads + launch->static_smem
+         + launch->dynamic_smem;
+}
+
+static inline gboolean
+wf_launch_needs_opt_in (const WfArch *arch, const WfLaunch *launch)
+{
+  return wf_launch_get_shared (launch) > arch->default_max_shared_per_block;
+}
+
+/* Whether a carve-out percentage or a cache preference picks the SM's shared size. */
+static inline gboolean
+wf_launch_has_preference (const WfLaunch *launch)
+{
+  return launch->carveout_bytes == WF_UNKNOWN
+         && (launch->carveout_percent != WF_UNKNOWN || launch->cache != WF_CACHE_NONE);
+}
+
+/* The registers that one warp is charged; on architectures that charge whole blocks, unrounded. */
+gint64 wf_registers_per_warp (const WfArch *arch, int registers);
+
+/* "shared_memory" for machines, and "shared memory" for sentences. */
+const char *wf_resource_get_key (WfResource resource);
+const char *wf_resource_get_label (WfResource resource);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/wf-occupancy.h"
+
+typedef enum
+{
+  WF_UNIT_NONE,
+  WF_UNIT_BYTES,   /* May end in B, K, KB or KiB; a K is 1024 bytes, as in NVIDIA's documents. */
+  WF_UNIT_PERCENT, /* May end in %. */
+} WfUnit;
+
+/* Reads a whole number as people type it and spreadsheets save it: "256", "256.0", "1,024",
+ * "1.5K", "1e6". On failure, leaves @out_number untouched. */
+gboolean wf_parse_whole (const char *text, WfUnit unit, gint64 min, gint64 max, gint64 *out_number,
+                         GError **error);
+
+/* Reads "256", "16x16" or "(16, 16, 1)". The shape is zero for a plain count. */
+gboolean wf_parse_block (const char *text, gint64 *out_count, WfShape *out_shape, GError **error);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <glib.h>
+
+/* Lets slow work report how far it is, and be stopped. Embed it as the first member of a struct
+ * that holds what `report` needs. Every function accepts NULL for "nobody is watching". */
+typedef struct WfProgress WfProgress;
+struct WfProgress
+{
+  /* Optional. Called on the working thread; @total is 0 when it is not known. */
+  void (*report) (WfProgress *self, const char *step, gsize done, gsize total);
+  int cancelled;
+};
+
+void wf_progress_report (WfProgress *self, const char *step, gsize done, gsize total);
+
+/* Safe from any thread and from a signal handler. */
+void wf_progress_cancel (WfProgress *self);
+
+/* Returns FALSE with WF_ERROR_CANCELLED once the work was cancelled. */
+gboolean wf_progress_check (const WfProgress *self, GError **error);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <glib.h>
+
+/* A few characters returned by value, to be used within one expression or held in a variable. */
+typedef struct
+{
+  char text[48];
+} WfWord;
+
+/* "1,152", in any locale. */
+WfWord wf_word_count (gint64 count);
+
+/* "1 block", "3 blocks". */
+WfWord wf_word_plural (gint64 count, const char *noun);
+
+/* "62.5%", "50%". */
+WfWord wf_word_percent (double percent);
+
+/* At most @decimals decimals, without trailing zeros, with a point in any locale. */
+WfWord wf_word_number (double number, int decimals);
+
+#define WF_COUNT(count) (wf_word_count (count).text)
+#define WF_PLURAL(count, noun) (wf_word_plural (count, noun).text)
+#define WF_PERCENT(percent) (wf_word_percent (percent).text)
+#define WF_NUMBER(number, decimals) (wf_word_number (number, decimals).text)
+
+/* Lower-case letters and digits only, so that "Static SMEM" and "static_smem" compare equal. */
+char *wf_text_dup_key (const char *text);
+
+/* @text as one line of valid UTF-8 without control characters, and at most @max_chars long:
+ * a longer one loses its middle to an ellipsis. */
+char *wf_text_dup_line (const char *text, gsize max_chars);
+
+/* The number of single-character edits between two short strings. */
+guint wf_text_distance (const char *a, const char *b);

@@ -1,0 +1,36 @@
+project(
+  'warpfit',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'io.github.warpfit.Warpfit'
+standalone = get_option('standalone')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DWF_VERSION="@0@"'.format(meson.project_version()),
+  '-DWF_APP_ID="@0@"'.format(app_id),
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+subdir('data')
+subdir('core')
+subdir('app')
+subdir('tests')
