@@ -32,5 +32,7 @@ add_project_arguments(
 
 subdir('data')
 subdir('core')
+subdir('kernels')
+subdir('ui')
 subdir('app')
 subdir('tests')

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "advice/wf-report.h"
+#include "input/wf-input.h"
+
+/* A kernel recompiled under __launch_bounds__ (threads, min_blocks). */
+typedef struct
+{
+  guint row;                    /* Its row in the report that was swept. */
+  int min_blocks, register_cap; /* Both 0 for the kernel as it is written. */
+  gint64 registers, stack, spill_stores, spill_loads;
+  int blocks, warps;
+  gboolean is_free; /* It gains a block, and spills no more than the kernel as written. */
+} WfBoundsStep;
+
+/* Recompiles the .cu or .ptx file at @path, from which @report was read, at each register cap that
+ * would gain one of its rows a block. Returns each row's WfBoundsSteps in turn, the kernel as it is
+ * written first. Slow; any thread may call it. It never writes to @path. */
+GArray *wf_bounds_sweep (const char *path, const WfReport *report, const WfReadOptions *options,
+                         GError **error);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "advice/wf-report.h"
+
+typedef enum
+{
+  WF_CHANGE_REGRESSED, /* A lost block, a new or larger spill, or it no longer launches. */
+  WF_CHANGE_IMPROVED,
+  WF_CHANGE_CHANGED,
+  WF_CHANGE_ADDED,
+  WF_CHANGE_REMOVED,
+  WF_CHANGE_NONE,
+} WfChangeKind;
+
+/* Both sides are judged at their stated block size, or else at the old side's recommended one. A
+ * side that does not exist has a NULL kernel. */
+typedef struct
+{
+  WfChangeKind kind;
+  WfRow before, after;
+} WfChange;
+
+/* A WfChange for each row of @after, in its order, and then for each removed row. */
+GArray *wf_diff_new (const WfReport *before, const WfReport *after);
+
+/* "regressed", "added" and so on. */
+const char *wf_change_get_key (WfChangeKind kind);
+
+/* "registers 64 → 72, blocks per SM 4 → 3"; empty unless both sides exist and differ. */
+char *wf_change_dup_text (const WfChange *change);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/wf-catalog.h"
+#include "model/wf-occupancy.h"
+
+#define WF_SHORTLIST_LENGTH 3
+
+/* What decided a recommendation. */
+typedef enum
+{
+  WF_BASIS_NONE, /* No block size can launch. */
+  WF_BASIS_REQUIRED,
+  WF_BASIS_BALANCE,
+  WF_BASIS_OCCUPANCY,
+  WF_BASIS_REGISTERS,
+  WF_BASIS_SHARED_TABLE,
+  WF_BASIS_GRID,
+  WF_BASIS_LIMIT,
+} WfBasis;
+
+typedef struct
+{
+  int shortlist[WF_SHORTLIST_LENGTH]; /* Worth timing, the recommended size first; then zeros. */
+  WfBasis basis;
+  gboolean may_assume_size; /* It has barriers or static shared memory, as tiled kernels do. */
+} WfRecommendation;
+
+/* Ignores @launch's own block size. @total_threads may be WF_UNKNOWN. Without @opt_in, no size is
+ * offered that needs the shared memory opt-in while some size does not. */
+WfRecommendation wf_recommend (const WfTarget *target, const WfLaunch *launch, gint64 total_threads,
+                               gboolean opt_in);
+
+/* One sentence, or two where the kernel may be written for one size. */
+char *wf_recommendation_dup_reason (const WfRecommendation *self, const WfArch *arch,
+                                    const WfLaunch *launch);
+
+/* @threads as a block of 2 or 3 @dimensions that @launch's kernel accepts; zero if there is none.
+ */
+WfShape wf_recommend_shape (const WfArch *arch, const WfLaunch *launch, int threads,
+                            int dimensions);

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "advice/wf-recommend.h"
+#include "model/wf-kernel.h"
+
+/* One kernel judged on one target. A plain value that borrows its kernel and its catalog's rows. */
+typedef struct
+{
+  const WfKernel *kernel;
+  WfTarget target;
+  WfFit fit;       /* Anything but WF_FIT_RUNS makes the results an estimate. */
+  gboolean opt_in; /* Whether advice may bring in the shared memory opt-in. */
+
+  /* FALSE leaves the rest empty: the architecture is not known, or its largest cluster is not. */
+  gboolean judged;
+  WfLaunch launch; /* At the stated block size, or else at the recommended one. */
+  WfOccupancy occupancy;
+  WfRecommendation recommendation;
+} WfRow;
+
+/* Without a @target, the kernel's own GPU or architecture is one. */
+WfRow wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target,
+                    gboolean opt_in);
+
+/* The same row at another block size. */
+WfRow wf_row_at (const WfRow *self, int threads);
+
+static inline gboolean
+wf_row_launches (const WfRow *self)
+{
+  return self->judged && self->occupancy.blocks > 0;
+}
+
+static inline double
+wf_row_get_percent (const WfRow *self)
+{
+  return self->judged ? wf_occupancy_percent (self->target.arch, self->occupancy.warps) : 0;
+}
+
+/* "18.8% occupancy · 3 blocks · 12 of 64 warps · limited by registers", or why there is none. */
+char *wf_row_dup_summary (const WfRow *self);
+
+/* "registers and shared memory". At full occupancy nothing holds a kernel back, so it is empty. */
+char *wf_row_dup_limiters (const WfRow *self);
+
+/* What one block takes of @resource: "21,504 allocated, 21,376 used"; NULL if it takes none. */
+char *wf_row_dup_usage (const WfRow *self, WfResource resource);
+
+/* How the grid falls on the GPU. Each figure is WF_UNKNOWN without what it needs: total_threads,
+ * the SM count, or both. */
+typedef struct
+{
+  gint64 blocks, waves;
+  gint64 resident_blocks; /* On the whole GPU at once: the largest cooperative grid. */
+  gint64 last_wave_blocks;
+} WfGrid;
+
+WfGrid wf_row_get_grid (const WfRow *self);
