@@ -1,8 +1,27 @@
-cli_sources = files()
+cli_sources = files(
+  'wf-calc-command.c',
+  'wf-cli-check.c',
+  'wf-cli-console.c',
+  'wf-cli-load.c',
+  'wf-cli-options.c',
+  'wf-diff-command.c',
+  'wf-list-command.c',
+  'wf-main.c',
+  'wf-pending.c',
+  'wf-report-command.c',
+)
 cli_deps = [core_dep]
 gui_sources = files()
 subdir('validate')
 subdir('gui')
+
+warpfit = executable(
+  'warpfit',
+  cli_sources,
+  dependencies: cli_deps,
+  c_args: import('fs').exists('../core/input/wf-input.c') ? '-DWF_HAVE_INPUT' : [],
+  install: true,
+)
 
 if gui_sources.length() > 0
   warpfit_gui = executable('warpfit-gui', gui_sources, dependencies: ui_dep, install: true)

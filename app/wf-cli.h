@@ -3,6 +3,7 @@
 #include "input/wf-input.h"
 #include "model/wf-field.h"
 #include "output/wf-export.h"
+#include "wf-error.h"
 
 typedef enum
 {
@@ -20,6 +21,7 @@ typedef struct
   GStrv compiler_flags; /* What follows "--". */
   GStrv patterns, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
+  gboolean wants_help; /* It has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;
   WfFormat format;
@@ -28,11 +30,15 @@ typedef struct
   WfReportOptions report;
 } WfCli;
 
+#define WF_TEXT_FORMATS                                                                            \
+  (1U << WF_FORMAT_TABLE | 1U << WF_FORMAT_CSV | 1U << WF_FORMAT_JSON | 1U << WF_FORMAT_MARKDOWN)
+
 typedef struct
 {
   const char *name, *arguments, *summary, *examples;
   guint formats;               /* Bit 1 << format for each that it can write. */
   gboolean takes_kernels;      /* Whether it has the launch and input flags. */
+  gboolean takes_checks;       /* Whether it has wf_cli_check_options. */
   const GOptionEntry *options; /* Its own flags, or NULL. */
 
   /* With @error set, the error's code decides the exit status and the value is ignored. */
@@ -49,8 +55,21 @@ void wf_cli_clear (WfCli *self);
  * that the flags describe. Prints the warnings. */
 WfReport *wf_cli_load (WfCli *self, const char *const *paths, GError **error);
 
+/* Its first half: the kernels with the flags' fields filled in, not yet judged. */
+WfKernelList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
+
+/* Its last step: prints the warnings, and refuses a report that --kernel left empty. */
+gboolean wf_cli_accept (const WfCli *self, const WfReport *report, GError **error);
+
+/* Sets a usage error, for `return wf_cli_refuse (error, ...)` from a command. */
+#define wf_cli_refuse(...) (wf_refuse (__VA_ARGS__), WF_EXIT_BAD_INPUT)
+
 /* Writes the command's result to -o FILE, atomically, or to stdout. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);
+
+/* Applies the checks that the flags ask for, if any, and prints what fails them. */
+extern const GOptionEntry wf_cli_check_options[];
+WfExit wf_cli_check (const WfReport *report);
 
 /* Prints "warpfit: " and a line to stderr. */
 void wf_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -32,14 +32,22 @@ wf_word_plural (gint64 count, const char *noun)
 }
 
 WfWord
-wf_word_number (double number, int decimals)
+wf_word_fixed (double number, int decimals)
 {
   const char format[] = { '%', '.', (char)('0' + CLAMP (decimals, 0, 9)), 'f', '\0' };
   WfWord word;
-  gsize length;
 
   /* printf rounds an exact half to even, which would turn 3.125 into 3.12. */
   g_ascii_formatd (word.text, sizeof word.text, format, number * (1 + 1e-14));
+  return word;
+}
+
+WfWord
+wf_word_number (double number, int decimals)
+{
+  WfWord word = wf_word_fixed (number, decimals);
+  gsize length;
+
   if (strchr (word.text, '.') == NULL)
     return word;
 

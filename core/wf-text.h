@@ -17,7 +17,8 @@ WfWord wf_word_plural (gint64 count, const char *noun);
 /* "62.5%", "50%". */
 WfWord wf_word_percent (double percent);
 
-/* At most @decimals decimals, without trailing zeros, with a point in any locale. */
+/* With a point in any locale: exactly @decimals decimals, and at most that many. */
+WfWord wf_word_fixed (double number, int decimals);
 WfWord wf_word_number (double number, int decimals);
 
 #define WF_COUNT(count) (wf_word_count (count).text)

@@ -23,6 +23,7 @@ typedef enum
 } WfAdviceKind;
 
 #define WF_N_FINDINGS (WF_ADVICE_COMPILER + 1)
+#define WF_ALL_FINDINGS ((1U << WF_N_FINDINGS) - 1)
 
 typedef struct
 {
@@ -37,6 +38,9 @@ typedef struct
 
 /* Every WfAdvice for @row, most important first. The array frees their strings. */
 GArray *wf_advice_list_new (const WfRow *row);
+
+/* Only those of the @kinds, a bit 1 << kind for each. */
+GArray *wf_advice_list_new_of (const WfRow *row, guint kinds);
 
 /* Bit 1 << kind for each of the row's findings, without the cost of their sentences. */
 guint wf_row_get_findings (const WfRow *row);

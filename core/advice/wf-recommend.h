@@ -5,16 +5,22 @@
 
 #define WF_SHORTLIST_LENGTH 3
 
+#define WF_MAY_ASSUME_SIZE_NOTE                                                                    \
+  "A kernel with barriers or static shared memory may be written for one block size: check its "   \
+  "source."
+
 /* What decided a recommendation. */
 typedef enum
 {
   WF_BASIS_NONE, /* No block size can launch. */
   WF_BASIS_REQUIRED,
   WF_BASIS_BALANCE,
-  WF_BASIS_OCCUPANCY,
-  WF_BASIS_REGISTERS,
+  WF_BASIS_RESOURCES,
+  WF_BASIS_BARRIERS,
   WF_BASIS_SHARED_TABLE,
+  WF_BASIS_BOUND,
   WF_BASIS_GRID,
+  WF_BASIS_OCCUPANCY,
   WF_BASIS_LIMIT,
 } WfBasis;
 
@@ -31,8 +37,7 @@ WfRecommendation wf_recommend (const WfTarget *target, const WfLaunch *launch, g
                                gboolean opt_in);
 
 /* One sentence, or two where the kernel may be written for one size. */
-char *wf_recommendation_dup_reason (const WfRecommendation *self, const WfArch *arch,
-                                    const WfLaunch *launch);
+char *wf_recommendation_dup_reason (const WfRecommendation *self);
 
 /* @threads as a block of 2 or 3 @dimensions that @launch's kernel accepts; zero if there is none.
  */

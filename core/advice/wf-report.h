@@ -24,6 +24,10 @@ typedef struct
 WfReport *wf_report_new (WfKernelList *kernels, const WfCatalog *catalog,
                          const WfReportOptions *options);
 
+/* Every kernel on each of @archs (const WfArch *) in turn; the options' target is not used. */
+WfReport *wf_report_new_matrix (WfKernelList *kernels, const WfCatalog *catalog,
+                                const WfReportOptions *options, const GPtrArray *archs);
+
 /* A report with @like's kernels and warnings and no rows yet, for a selection or what-ifs. */
 WfReport *wf_report_new_like (const WfReport *like);
 void wf_report_free (WfReport *self);
@@ -36,5 +40,12 @@ wf_report_get_row (const WfReport *self, guint index)
 
 /* The rows (const WfRow *), those in most trouble first. */
 GPtrArray *wf_report_dup_ranking (const WfReport *self);
+
+/* The architectures (const WfArch *) that the rows are judged on, oldest first. */
+GPtrArray *wf_report_dup_archs (const WfReport *self);
+
+/* The rows kernel by kernel, in input order: each item is an array of const WfRow *, with at most
+ * one row per architecture. A name with several records for one architecture has several items. */
+GPtrArray *wf_report_dup_groups (const WfReport *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfReport, wf_report_free)

@@ -16,6 +16,9 @@ typedef struct
   WfLaunch launch; /* At the stated block size, or else at the recommended one. */
   WfOccupancy occupancy;
   WfRecommendation recommendation;
+
+  /* One size that launches on every architecture that the input has this kernel for, or 0. */
+  int safe_threads;
 } WfRow;
 
 /* Without a @target, the kernel's own GPU or architecture is one. */
@@ -31,6 +34,14 @@ wf_row_launches (const WfRow *self)
   return self->judged && self->occupancy.blocks > 0;
 }
 
+/* The block size that the results are for; WF_UNKNOWN if none is stated and none can launch. */
+static inline gint64
+wf_row_get_threads (const WfRow *self)
+{
+  return wf_row_launches (self) || self->launch.threads > 1 ? self->launch.threads
+                                                            : self->kernel->threads;
+}
+
 static inline double
 wf_row_get_percent (const WfRow *self)
 {
@@ -42,6 +53,9 @@ char *wf_row_dup_summary (const WfRow *self);
 
 /* "registers and shared memory". At full occupancy nothing holds a kernel back, so it is empty. */
 char *wf_row_dup_limiters (const WfRow *self);
+
+/* Why the results are an estimate; NULL if they are not. */
+char *wf_row_dup_estimate (const WfRow *self);
 
 /* What one block takes of @resource: "21,504 allocated, 21,376 used"; NULL if it takes none. */
 char *wf_row_dup_usage (const WfRow *self, WfResource resource);

@@ -19,5 +19,5 @@ typedef struct
 WfSteps wf_steps_find (const WfRow *row);
 
 /* The register cap that __launch_bounds__ (@threads, @blocks) gives; 0 if ptxas would ignore the
- * bounds or raise the cap. */
+ * bounds. */
 int wf_bounds_get_register_cap (const WfArch *arch, int threads, int blocks);

@@ -252,6 +252,14 @@ wf_arch_table_get_title (int column)
   return columns[column].title;
 }
 
+const WfNumbers *
+wf_arch_table_get_numbers (const WfArch *arch, int column)
+{
+  return columns[column].kind == NUMBERS
+             ? &G_STRUCT_MEMBER (const WfNumbers, arch, columns[column].offset)
+             : NULL;
+}
+
 static char *
 dup_numbers (const WfNumbers *numbers)
 {
@@ -275,7 +283,7 @@ wf_arch_table_dup_cell (const WfArch *arch, int column)
     case TEXT:
       return g_strdup (arch->family);
     case NUMBERS:
-      return dup_numbers (&G_STRUCT_MEMBER (const WfNumbers, arch, c->offset));
+      return dup_numbers (wf_arch_table_get_numbers (arch, column));
     case CHOICE:
       return g_strdup (c->words[number != 0]);
     default:

@@ -11,6 +11,9 @@ int wf_arch_table_get_n_columns (void);
 const char *wf_arch_table_get_title (int column);
 char *wf_arch_table_dup_cell (const WfArch *arch, int column);
 
+/* The cell as a list, or NULL if its column holds no lists. */
+const WfNumbers *wf_arch_table_get_numbers (const WfArch *arch, int column);
+
 /* The header line and one row, ready for --arch-file. */
 char *wf_arch_table_dup_csv (const WfArch *arch);
 

@@ -1,1 +1,13 @@
-core_sources += files()
+core_sources += files(
+  'wf-catalog-export.c',
+  'wf-diff-export.c',
+  'wf-export.c',
+  'wf-header.c',
+  'wf-matrix.c',
+  'wf-records.c',
+  'wf-report-text.c',
+  'wf-row-record.c',
+  'wf-sheet.c',
+  'wf-table.c',
+  'wf-text-curve.c',
+)

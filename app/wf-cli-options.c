@@ -1,0 +1,196 @@
+/* The flags that the commands share. Values are taken as file names, GLib's word for bytes that it
+ * does not convert, so that they arrive as typed in any locale. */
+
+#include "wf-cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static char *
+dup_formats (const WfCommand *command)
+{
+  GString *list = g_string_new (NULL);
+
+  for (WfFormat format = 0; format < WF_N_FORMATS; format++)
+    if (command->formats & 1U << format)
+      g_string_append_printf (list, "%s%s", list->len > 0 ? "|" : "", wf_format_get_key (format));
+  return g_string_free (list, FALSE);
+}
+
+static const char *
+get_placeholder (WfField field)
+{
+  return wf_field_is_number (field) ? "N" : field <= WF_FIELD_GPU ? "NAME" : "VALUE";
+}
+
+static void
+add_kernel_flags (WfCli *self, GOptionContext *context)
+{
+  const GOptionEntry entries[] = {
+    { "kernel", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->patterns,
+      "Only kernels that match: a name or a glob", "PATTERN" },
+    { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
+      "Let advice use more than 48 KiB of shared memory" },
+    { "encoding", 0, 0, G_OPTION_ARG_FILENAME, &self->encoding,
+      "The encoding of text that is not UTF-8", "NAME" },
+    G_OPTION_ENTRY_NULL,
+  };
+  GOptionEntry fields[WF_N_FIELDS + 1] = { G_OPTION_ENTRY_NULL };
+  GOptionGroup *group = g_option_group_new (
+      "launch", "Launch fields, for each kernel whose input does not state them:", "", NULL, NULL);
+
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    {
+      g_autofree char *flag = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", '-');
+
+      fields[field] = (GOptionEntry){ .long_name = g_intern_string (flag),
+                                      .arg = G_OPTION_ARG_FILENAME,
+                                      .arg_data = &self->field_texts[field],
+                                      .description = wf_field_get_help (field),
+                                      .arg_description = get_placeholder (field) };
+    }
+  g_option_group_add_entries (group, fields);
+  g_option_context_add_group (context, group);
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+print_help (GOptionContext *context, const WfCommand *command)
+{
+  g_autofree char *summary = g_strconcat (command->summary, ".", NULL);
+  g_autoptr (GString) help = NULL;
+  g_autofree char *text = NULL;
+
+  g_option_context_set_summary (context, summary);
+  text = g_option_context_get_help (context, FALSE, NULL);
+  help = g_string_new (text);
+  g_string_replace (help, "Application Options:", "Options:", 1);
+  printf ("%sExamples:\n%s%s", help->str, command->examples,
+          g_str_has_suffix (command->examples, "\n") ? "" : "\n");
+}
+
+static gboolean
+parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
+{
+  g_autofree char *formats = dup_formats (command);
+  g_autofree char *program = g_strconcat ("warpfit ", command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (command->arguments);
+  g_autoptr (GError) cause = NULL;
+  const GOptionEntry entries[] = {
+    { "arch-file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arch_files,
+      "Add or replace architectures from a CSV file", "FILE" },
+    { "format", 'f', 0, G_OPTION_ARG_FILENAME, &self->format_name, formats, "FORMAT" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &self->output_path,
+      "Write to FILE; its extension picks the format", "FILE" },
+    { "help", 'h', 0, G_OPTION_ARG_NONE, &self->wants_help, "Show this help" },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_set_prgname (program);
+  g_option_context_set_help_enabled (context, FALSE);
+  if (command->options != NULL)
+    g_option_context_add_main_entries (context, command->options, NULL);
+  if (command->takes_checks)
+    g_option_context_add_main_entries (context, wf_cli_check_options, NULL);
+  if (command->takes_kernels)
+    add_kernel_flags (self, context);
+  g_option_context_add_main_entries (context, entries, NULL);
+
+  if (!g_option_context_parse_strv (context, args, &cause))
+    return wf_refuse (error, "%s. See %s --help", cause->message, program);
+  if (self->wants_help)
+    print_help (context, command);
+  return TRUE;
+}
+
+static gboolean
+choose_format (WfCli *self, const WfCommand *command, GError **error)
+{
+  const char *dot = self->output_path != NULL ? strrchr (self->output_path, '.') : NULL;
+  g_autofree char *formats = dup_formats (command);
+
+  for (WfFormat format = 0; format < WF_N_FORMATS; format++)
+    if (command->formats & 1U << format
+        && (self->format_name != NULL
+                ? g_ascii_strcasecmp (self->format_name, wf_format_get_key (format)) == 0
+                : dot != NULL
+                      && g_ascii_strcasecmp (dot + 1, wf_format_get_extension (format)) == 0))
+      {
+        self->format = format;
+        return TRUE;
+      }
+  return self->format_name == NULL
+         || wf_refuse (error, "format is “%s”: %s writes %s", self->format_name, command->name,
+                       formats);
+}
+
+static gboolean
+parse_fields (WfCli *self, GError **error)
+{
+  wf_kernel_init (&self->fields);
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    {
+      char **text = &self->field_texts[field];
+      g_autofree char *typed = *text;
+
+      if (typed == NULL)
+        continue;
+      *text = g_utf8_make_valid (typed, -1);
+      if (!wf_field_parse (field, &self->fields, *text, self->catalog, error))
+        return FALSE;
+      if (!wf_field_is_stated (field, &self->fields))
+        return wf_refuse (error, "%s is empty: give it a value or leave the flag out",
+                          wf_field_get_key (field));
+    }
+  return wf_catalog_find_target (self->catalog, self->fields.arch, self->fields.gpu,
+                                 &self->report.target, error);
+}
+
+gboolean
+wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error)
+{
+  g_autoptr (GStrvBuilder) own = g_strv_builder_new ();
+  g_auto (GStrv) args = NULL;
+
+  for (; *argv != NULL && !g_str_equal (*argv, "--"); argv++)
+    g_strv_builder_add (own, *argv);
+  self->compiler_flags = *argv != NULL ? g_strdupv (argv + 1) : NULL;
+  args = g_strv_builder_end (own);
+  if (!parse_flags (self, command, &args, error))
+    return FALSE;
+  if (self->wants_help)
+    return TRUE;
+
+  if (self->paths == NULL)
+    self->paths = g_new0 (char *, 1);
+  self->catalog = wf_catalog_new ();
+  for (gsize i = 0; self->arch_files != NULL && self->arch_files[i] != NULL; i++)
+    if (!wf_catalog_load_archs (self->catalog, self->arch_files[i], error))
+      return FALSE;
+  if (!choose_format (self, command, error) || !parse_fields (self, error))
+    return FALSE;
+
+  self->report.patterns = (const char *const *)self->patterns;
+  self->read = (WfReadOptions){ .catalog = self->catalog,
+                                .target = self->report.target.arch,
+                                .target_code = self->fields.arch,
+                                .encoding = self->encoding,
+                                .compiler_flags = (const char *const *)self->compiler_flags };
+  return TRUE;
+}
+
+void
+wf_cli_clear (WfCli *self)
+{
+  g_strfreev (self->paths);
+  g_strfreev (self->compiler_flags);
+  g_strfreev (self->patterns);
+  g_strfreev (self->arch_files);
+  g_free (self->encoding);
+  g_free (self->output_path);
+  g_free (self->format_name);
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    g_free (self->field_texts[field]);
+  g_clear_pointer (&self->catalog, wf_catalog_free);
+}

@@ -1,0 +1,84 @@
+#include "wf-cli.h"
+
+#include <stdio.h>
+
+static const WfCommand *const commands[] = {
+  &wf_calc_command,   &wf_report_command,   &wf_diff_command,
+  &wf_bounds_command, &wf_validate_command, &wf_list_command,
+};
+
+static void
+print_usage (FILE *stream)
+{
+  fputs ("Usage: warpfit COMMAND [OPTION]...\n\n"
+         "Works out a CUDA kernel's occupancy, what limits it, and which block size to launch.\n\n"
+         "Commands:\n",
+         stream);
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (stream, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+  fputs ("\nExamples:\n"
+         "  warpfit calc --arch sm_86 --threads 256 --registers 40\n"
+         "  nvcc -arch=sm_90 -Xptxas -v -c kernels.cu 2>&1 | warpfit report\n"
+         "  warpfit report build/libkernels.so --gpu \"rtx 4090\" -o block_sizes.h\n\n"
+         "Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 no GPU or toolkit.\n"
+         "“warpfit COMMAND --help” lists a command's options; warpfit-gui is the desktop app.\n",
+         stream);
+}
+
+static const WfCommand *
+find_command (const char *name, GError **error)
+{
+  g_autofree char *shown = wf_text_dup_line (name, 60);
+  const WfCommand *nearest = commands[0];
+
+  for (gsize i = 1; i < G_N_ELEMENTS (commands); i++)
+    if (wf_text_distance (shown, commands[i]->name) < wf_text_distance (shown, nearest->name))
+      nearest = commands[i];
+  if (g_str_equal (name, nearest->name))
+    return nearest;
+
+  if (g_file_test (name, G_FILE_TEST_EXISTS))
+    wf_refuse (error, "a command comes first: warpfit report %s", shown);
+  else
+    wf_refuse (error, "unknown command “%s”. Did you mean “%s”? See warpfit --help", shown,
+               nearest->name);
+  return NULL;
+}
+
+static WfExit
+run (char **argv, GError **error)
+{
+  const WfCommand *command = find_command (argv[0], error);
+  g_auto (WfCli) cli = { 0 };
+
+  if (command == NULL || !wf_cli_parse (&cli, command, argv, error))
+    return WF_EXIT_BAD_INPUT;
+  return cli.wants_help ? WF_EXIT_DONE : command->run (&cli, error);
+}
+
+/* The locale is never set, so that numbers read and print the same everywhere. */
+int
+main (int argc, char **argv)
+{
+  static const char *const help_words[] = { "--help", "-h", "help", NULL };
+  g_autoptr (GError) error = NULL;
+  WfExit status;
+
+  if (argc < 2 || g_strv_contains (help_words, argv[1]))
+    {
+      print_usage (argc < 2 ? stderr : stdout);
+      return argc < 2 ? WF_EXIT_BAD_INPUT : WF_EXIT_DONE;
+    }
+  if (g_str_equal (argv[1], "--version"))
+    return puts ("warpfit " WF_VERSION) < 0;
+
+  status = run (argv + 1, &error);
+  if (error == NULL)
+    return status;
+
+  wf_cli_say ("%s", error->message);
+  if (g_error_matches (error, WF_ERROR, WF_ERROR_CANCELLED))
+    return WF_EXIT_INTERRUPTED;
+  return g_error_matches (error, WF_ERROR, WF_ERROR_UNAVAILABLE) ? WF_EXIT_UNAVAILABLE
+                                                                 : WF_EXIT_BAD_INPUT;
+}

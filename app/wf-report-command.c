@@ -1,0 +1,100 @@
+#include "wf-cli.h"
+
+#include "output/wf-views.h"
+
+#include <unistd.h>
+
+static gboolean wants_matrix;
+static char *arch_list;
+
+/* The architectures of --archs, or else those that the input is judged on. */
+static GPtrArray *
+dup_archs (const WfCli *cli, WfKernelList *kernels, GError **error)
+{
+  g_autoptr (GPtrArray) archs = NULL;
+  g_auto (GStrv) names = NULL;
+
+  if (arch_list == NULL)
+    {
+      g_autoptr (WfReport) report = wf_report_new (kernels, cli->catalog, &cli->report);
+
+      archs = wf_report_dup_archs (report);
+    }
+  else
+    {
+      archs = g_ptr_array_new ();
+      names = g_strsplit_set (arch_list, ",; ", -1);
+    }
+
+  for (gsize i = 0; names != NULL && names[i] != NULL; i++)
+    {
+      const WfArch *arch;
+
+      if (*names[i] == '\0')
+        continue;
+      arch = wf_catalog_find_arch (cli->catalog, names[i], error);
+      if (arch == NULL)
+        return NULL;
+      if (!g_ptr_array_find (archs, arch, NULL))
+        g_ptr_array_add (archs, (gpointer)arch);
+    }
+  if (archs->len == 0 && (arch_list != NULL || cli->patterns == NULL))
+    {
+      wf_refuse (error, "the matrix has no architectures: name some, as in --archs 75,86,90");
+      return NULL;
+    }
+  return g_steal_pointer (&archs);
+}
+
+static WfReport *
+load_matrix (WfCli *cli, const char *const *paths, GError **error)
+{
+  g_autoptr (WfKernelList) kernels = wf_cli_read (cli, paths, error);
+  g_autoptr (GPtrArray) archs = kernels != NULL ? dup_archs (cli, kernels, error) : NULL;
+  g_autoptr (WfReport) report
+      = archs != NULL ? wf_report_new_matrix (kernels, cli->catalog, &cli->report, archs) : NULL;
+
+  return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
+}
+
+static WfExit
+run (WfCli *cli, GError **error)
+{
+  static const char *const just_stdin[] = { "-", NULL };
+  const char *const *paths = cli->paths[0] != NULL ? (const char *const *)cli->paths : just_stdin;
+  const gboolean is_matrix = wants_matrix || arch_list != NULL;
+  g_autoptr (GString) out = g_string_new (NULL);
+  g_autoptr (WfReport) report = NULL;
+
+  if (paths == just_stdin && isatty (STDIN_FILENO))
+    wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
+  report = (is_matrix ? load_matrix : wf_cli_load) (cli, paths, error);
+  if (report == NULL)
+    return WF_EXIT_BAD_INPUT;
+
+  (is_matrix ? wf_export_matrix : wf_export_report) (out, report, cli->format);
+  return wf_cli_write (cli, out, error) ? wf_cli_check (report) : WF_EXIT_BAD_INPUT;
+}
+
+static const GOptionEntry options[] = {
+  { "matrix", 0, 0, G_OPTION_ARG_NONE, &wants_matrix,
+    "Show each kernel on each architecture in the input" },
+  { "archs", 0, 0, G_OPTION_ARG_FILENAME, &arch_list, "The same, on these architectures: 75,86,90",
+    "LIST" },
+  G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_report_command = {
+  .name = "report",
+  .arguments = "[FILE|DIR|-]... [-- COMPILER-FLAGS]",
+  .summary = "Judge every kernel in logs, binaries, sources, profiles and CSV files",
+  .examples = "  nvcc -arch=sm_90 -Xptxas -v -c kernels.cu 2>&1 | warpfit report\n"
+              "  warpfit report build.log launches.csv --gpu \"rtx 4090\" -o block_sizes.h\n"
+              "  warpfit report libkernels.so --archs 75,86,90 --threads 512 --check\n"
+              "  warpfit report kernels.cu --arch sm_86 --kernel 'softmax*' -- -O3 -Iinclude\n",
+  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER,
+  .takes_kernels = TRUE,
+  .takes_checks = TRUE,
+  .options = options,
+  .run = run,
+};

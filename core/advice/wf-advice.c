@@ -1,0 +1,272 @@
+/* The list of advice, and its part about what to change. */
+
+#include "advice/wf-advice-private.h"
+#include "advice/wf-steps.h"
+#include "model/wf-demangle.h"
+#include "model/wf-field.h"
+
+static const struct
+{
+  const char *key, *label;
+} kinds_table[] = {
+  [WF_ADVICE_CANNOT_LAUNCH] = { "cannot_launch", "cannot launch" },
+  [WF_ADVICE_CANNOT_LOAD] = { "cannot_load", "cannot load" },
+  [WF_ADVICE_NEEDS_OPT_IN] = { "needs_opt_in", "needs opt-in" },
+  [WF_ADVICE_SPILLS] = { "spills", "spills" },
+  [WF_ADVICE_PARTIAL_WARP] = { "partial_warp", "partial warp" },
+  [WF_ADVICE_IDLE_SMS] = { "idle_sms", "idle SMs" },
+  [WF_ADVICE_COMPILER] = { "compiler_warning", "compiler warning" },
+  [WF_ADVICE_RECOMMENDATION] = { "recommendation", "block size" },
+  [WF_ADVICE_NEXT_STEP] = { "next_step", "next step" },
+  [WF_ADVICE_SLACK] = { "slack", "slack" },
+  [WF_ADVICE_GRID] = { "grid", "grid" },
+  [WF_ADVICE_NOTE] = { "note", "note" },
+};
+
+const char *
+wf_advice_get_key (WfAdviceKind kind)
+{
+  return kinds_table[kind].key;
+}
+
+const char *
+wf_advice_get_label (WfAdviceKind kind)
+{
+  return kinds_table[kind].label;
+}
+
+WfAdvice *
+wf_advice_add (GArray *list, WfAdviceKind kind, const char *format, ...)
+{
+  WfAdvice advice = { .kind = kind };
+  va_list args;
+
+  va_start (args, format);
+  advice.text = g_strdup_vprintf (format, args);
+  va_end (args);
+  g_array_append_val (list, advice);
+  return &g_array_index (list, WfAdvice, list->len - 1);
+}
+
+void
+wf_advice_offer (WfAdvice *advice, const WfRow *row, const WfKernel *what_if)
+{
+  WfLaunch launch;
+
+  /* Advice holds at one block size, so an unstated one must not move with the recommendation. */
+  advice->what_if = *what_if;
+  if (what_if->threads == WF_UNKNOWN && wf_row_launches (row))
+    advice->what_if.threads = row->launch.threads;
+
+  launch = wf_kernel_get_launch (&advice->what_if);
+  if (launch.threads == 0)
+    launch.threads
+        = wf_recommend (&row->target, &launch, what_if->total_threads, row->opt_in).shortlist[0];
+  advice->promised_blocks = wf_occupancy_blocks (row->target.arch, &launch);
+}
+
+void
+wf_advice_offer_threads (WfAdvice *advice, const WfRow *row, int threads)
+{
+  WfKernel what_if = *row->kernel;
+
+  what_if.threads = threads;
+  what_if.block_shape = row->kernel->required_shape;
+  wf_advice_offer (advice, row, &what_if);
+}
+
+char *
+wf_advice_dup_source_name (const WfRow *row)
+{
+  g_autofree char *name = NULL;
+
+  if (row->kernel->name == NULL)
+    return g_strdup ("kernel");
+  name = wf_name_dup_parts (wf_kernel_get_title (row->kernel), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+  return wf_text_dup_line (name, G_MAXINT);
+}
+
+static void
+append_shapes (GString *text, const WfRow *row, int threads)
+{
+  const char *lead = ", or ";
+
+  for (int dimensions = 2; dimensions <= 3; dimensions++)
+    {
+      const WfShape shape
+          = wf_recommend_shape (row->target.arch, &row->launch, threads, dimensions);
+
+      if (shape.x == 0)
+        continue;
+      g_string_append_printf (text, "%s%s", row->launch.required_threads > 0 ? ", as " : lead,
+                              wf_shape_format (shape).text);
+      lead = " or ";
+    }
+}
+
+static void
+add_recommendation (GArray *list, const WfRow *row)
+{
+  const int *sizes = row->recommendation.shortlist;
+  g_autofree char *reason = wf_recommendation_dup_reason (&row->recommendation);
+  g_autoptr (GString) text = g_string_new (NULL);
+  const WfRow there = wf_row_at (row, MAX (sizes[0], 1));
+  WfAdvice *advice;
+
+  if (sizes[0] == 0)
+    return;
+
+  g_string_printf (text, "Recommended: %s", WF_PLURAL (sizes[0], "thread"));
+  append_shapes (text, row, sizes[0]);
+  if (sizes[0] != row->launch.threads)
+    g_string_append_printf (text, " (%s occupancy)", WF_PERCENT (wf_row_get_percent (&there)));
+  g_string_append_printf (text, ". %s", reason);
+  if (sizes[2] != 0)
+    g_string_append_printf (text, " Also time %d and %d.", MIN (sizes[1], sizes[2]),
+                            MAX (sizes[1], sizes[2]));
+  else if (sizes[1] != 0)
+    g_string_append_printf (text, " Also time %d.", sizes[1]);
+  if (row->safe_threads != sizes[0] && row->safe_threads != 0)
+    g_string_append_printf (text, " For one size on every architecture in the input, use %d.",
+                            row->safe_threads);
+
+  advice = wf_advice_add (list, WF_ADVICE_RECOMMENDATION, "%s", text->str);
+  if (sizes[0] != row->launch.threads)
+    wf_advice_offer_threads (advice, row, sizes[0]);
+}
+
+/* Adds "8 fewer registers (64)" to @text, and makes that change to @what_if. */
+static void
+append_cut (GString *text, WfKernel *what_if, const WfRow *row, WfAxis axis, int value)
+{
+  const gint64 cut = wf_launch_get (&row->launch, axis) - value;
+
+  if (value == WF_UNKNOWN)
+    return;
+  if (text->len > 0)
+    g_string_append (text, " and ");
+  if (axis == WF_AXIS_SHARED)
+    g_string_append_printf (text, "%s less shared memory", WF_PLURAL (cut, "byte"));
+  else
+    g_string_append_printf (text, "%s fewer %s%s", WF_COUNT (cut),
+                            axis == WF_AXIS_REGISTERS ? "register" : "barrier", cut > 1 ? "s" : "");
+  g_string_append_printf (text, " (%s)", WF_COUNT (value));
+  wf_kernel_move (what_if, row->launch.threads, axis, value);
+}
+
+static void
+add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
+{
+  const int warps = steps->next_blocks * row->occupancy.warps_per_block;
+  g_autoptr (GString) text = g_string_new (NULL);
+  WfKernel what_if = *row->kernel;
+  WfAdvice *advice;
+
+  if (steps->next_blocks == WF_UNKNOWN)
+    return;
+
+  append_cut (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
+  append_cut (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
+  append_cut (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
+  g_string_append_printf (text, ": %s to %s, with %d blocks instead of %d.",
+                          WF_PERCENT (wf_row_get_percent (row)),
+                          WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
+                          steps->next_blocks, row->occupancy.blocks);
+  if (steps->bounds_registers != WF_UNKNOWN)
+    g_string_append_printf (text, " These launch bounds cap registers at %d, which may %s.",
+                            steps->bounds_registers,
+                            wf_kernel_spills (row->kernel) ? "spill more" : "cause spills");
+
+  advice = wf_advice_add (list, WF_ADVICE_NEXT_STEP, "%s", text->str);
+  if (steps->bounds_registers != WF_UNKNOWN)
+    advice->code
+        = g_strdup_printf ("__launch_bounds__(%d, %d)", row->launch.threads, steps->next_blocks);
+  wf_advice_offer (advice, row, &what_if);
+}
+
+static void
+add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
+{
+  const gint64 before_opt_in
+      = row->target.arch->default_max_shared_per_block - wf_launch_get_shared (&row->launch);
+  g_autoptr (GString) text = g_string_new ("Without losing a block there is room for ");
+
+  if (steps->slack_registers > 0)
+    g_string_append_printf (text, "%d more register%s and ", steps->slack_registers,
+                            steps->slack_registers > 1 ? "s" : "");
+  else if (steps->slack_registers == 0)
+    g_string_append (text, "no more registers and ");
+
+  if (steps->slack_shared == 0)
+    g_string_append (text, "no more shared memory");
+  else
+    g_string_append_printf (text, "%s more of dynamic shared memory",
+                            WF_PLURAL (steps->slack_shared, "byte"));
+  if (before_opt_in >= 0 && steps->slack_shared > before_opt_in)
+    g_string_append_printf (text, " (%s without the opt-in)", WF_COUNT (before_opt_in));
+  wf_advice_add (list, WF_ADVICE_SLACK, "%s.", text->str);
+}
+
+static void
+add_grid (GArray *list, const WfRow *row)
+{
+  const WfGrid grid = wf_row_get_grid (row);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (grid.blocks != WF_UNKNOWN)
+    g_string_printf (text, "The grid has %s", WF_PLURAL (grid.blocks, "block"));
+  if (grid.waves != WF_UNKNOWN)
+    g_string_append_printf (text, ": %s, %s%s full", WF_PLURAL (grid.waves, "wave"),
+                            grid.waves > 1 ? "the last " : "",
+                            WF_PERCENT (100.0 * grid.last_wave_blocks / grid.resident_blocks));
+  if (grid.blocks > row->target.arch->max_grid[0])
+    g_string_append_printf (text, ". One dimension holds at most %s, so it needs a second",
+                            WF_COUNT (row->target.arch->max_grid[0]));
+  if (grid.resident_blocks != WF_UNKNOWN)
+    g_string_append_printf (text, "%sThe GPU's %s hold %s%s at once: the largest cooperative grid",
+                            text->len > 0 ? ". " : "", WF_PLURAL (row->target.sm_count, "SM"),
+                            row->launch.cluster > 1 ? "at most " : "",
+                            WF_PLURAL (grid.resident_blocks, "block"));
+  if (text->len > 0)
+    wf_advice_add (list, WF_ADVICE_GRID, "%s.", text->str);
+}
+
+static void
+clear_advice (gpointer data)
+{
+  WfAdvice *advice = data;
+
+  g_free (advice->text);
+  g_free (advice->code);
+}
+
+GArray *
+wf_advice_list_new_of (const WfRow *row, guint kinds)
+{
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfAdvice));
+
+  g_array_set_clear_func (list, clear_advice);
+  wf_findings_add (list, row, kinds);
+  if (row->judged && (kinds & 1U << WF_ADVICE_RECOMMENDATION))
+    add_recommendation (list, row);
+  if (wf_row_launches (row) && (kinds & (1U << WF_ADVICE_NEXT_STEP | 1U << WF_ADVICE_SLACK)))
+    {
+      const WfSteps steps = wf_steps_find (row);
+
+      if (kinds & 1U << WF_ADVICE_NEXT_STEP)
+        add_next_step (list, row, &steps);
+      if (kinds & 1U << WF_ADVICE_SLACK)
+        add_slack (list, row, &steps);
+    }
+  if (wf_row_launches (row) && (kinds & 1U << WF_ADVICE_GRID))
+    add_grid (list, row);
+  if (row->judged && (kinds & 1U << WF_ADVICE_NOTE))
+    wf_notes_add (list, row);
+  return list;
+}
+
+GArray *
+wf_advice_list_new (const WfRow *row)
+{
+  return wf_advice_list_new_of (row, G_MAXUINT);
+}

@@ -1,0 +1,105 @@
+/* What a result rests on: the assumptions made, and where the hardware may do otherwise. */
+
+#include "advice/wf-advice-private.h"
+
+#define NOTE(...) wf_advice_add (list, WF_ADVICE_NOTE, __VA_ARGS__)
+
+void
+wf_advice_add_estimate (GArray *list, WfAdviceKind kind, const WfRow *row)
+{
+  g_autofree char *text = wf_row_dup_estimate (row);
+
+  wf_advice_add (list, kind, "%s", text);
+}
+
+static void
+add_assumptions (GArray *list, const WfRow *row)
+{
+  const WfKernel *kernel = row->kernel;
+
+  if (kernel->registers == WF_UNKNOWN)
+    NOTE ("No register count is given, so registers set no limit here.");
+  /* Someone who types a launch knows what they left out; a file's reader may not. */
+  if (kernel->file != NULL && kernel->dynamic_smem == WF_UNKNOWN
+      && kernel->smem_per_thread == WF_UNKNOWN)
+    NOTE ("The input states no dynamic shared memory, so none is assumed.");
+  if (kernel->line > 0 && kernel->threads == WF_UNKNOWN && kernel->max_threads == WF_UNKNOWN
+      && kernel->required_threads == WF_UNKNOWN)
+    NOTE ("The input states no launch bounds: a kernel that has them accepts no larger block.");
+  if (kernel->smem_is_approximate)
+    NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
+  if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
+    NOTE ("The SM count of “%s” is not known, or differs among the products of that name.",
+          row->target.gpu);
+}
+
+static void
+add_carveout (GArray *list, const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  const WfLaunch *launch = &row->launch;
+  const WfOccupancy *result = &row->occupancy;
+
+  if (launch->carveout_bytes != WF_UNKNOWN && result->shared_per_sm != launch->carveout_bytes)
+    NOTE ("One block does not fit in %s bytes, so the SM takes %s.",
+          WF_COUNT (launch->carveout_bytes), WF_COUNT (result->shared_per_sm));
+  if (!wf_launch_has_preference (launch))
+    return;
+
+  if (launch->carveout_percent != WF_UNKNOWN && !arch->has_carveout)
+    NOTE ("A carve-out percentage has no effect on %s.", arch->name);
+  if (result->blocks > result->api_blocks)
+    NOTE (
+        "NVIDIA's API says %s. Measured on %s, the driver enlarges the carve-out, so that %d run.",
+        WF_PLURAL (result->api_blocks, "block"), arch->name, result->blocks);
+  else if (!arch->carveout_grows && arch->reserved_shared_per_block > 0
+           && result->shared_per_sm < arch->max_shared_per_sm
+           && wf_occupancy_is_limited_by (result, WF_RESOURCE_SHARED_MEMORY))
+    NOTE ("This is the documented answer. More blocks may fit, because the driver can enlarge the "
+          "carve-out.");
+}
+
+static void
+add_cluster (GArray *list, const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  WfAdvice *advice;
+
+  if (row->occupancy.blocks < row->occupancy.api_blocks)
+    NOTE ("NVIDIA's API says %d blocks. Measured on %s, a cluster launch holds at most %d.",
+          row->occupancy.api_blocks, arch->name, arch->max_cluster_blocks_per_sm);
+  if (arch->max_cluster_blocks_per_sm == WF_UNKNOWN)
+    NOTE ("Fewer blocks may fit: cluster launches were not measured on %s.", arch->name);
+  if (row->launch.cluster > 1)
+    NOTE ("Clusters may not reach every SM. Only the device can say how many fit in all.");
+  if (row->launch.cluster > arch->max_cluster_portable)
+    {
+      g_autofree char *name = wf_advice_dup_source_name (row);
+
+      advice
+          = NOTE ("A cluster above %d blocks needs cudaFuncAttributeNonPortableClusterSizeAllowed.",
+                  arch->max_cluster_portable);
+      advice->code = g_strdup_printf (
+          "cudaFuncSetAttribute(%s, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);", name);
+    }
+}
+
+void
+wf_notes_add (GArray *list, const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+
+  if (row->fit == WF_FIT_NEEDS_PTX)
+    wf_advice_add_estimate (list, WF_ADVICE_NOTE, row);
+  if (arch->provisional)
+    NOTE ("The limits of %s are provisional: few sources confirm them.", arch->name);
+  if (wf_row_launches (row))
+    {
+      add_carveout (list, row);
+      if (row->launch.cluster > 0)
+        add_cluster (list, row);
+      if (row->launch.barriers > 1 && arch->barrier_slots_per_sm == WF_UNKNOWN)
+        NOTE ("Fewer blocks may fit: the barrier slots of %s are not known.", arch->name);
+    }
+  add_assumptions (list, row);
+}

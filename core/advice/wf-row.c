@@ -1,0 +1,159 @@
+#include "advice/wf-row.h"
+
+#include "advice/wf-builds.h"
+
+WfRow
+wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
+{
+  WfRow row = { .kernel = kernel, .opt_in = opt_in };
+  const WfTarget own = target.gpu == NULL ? wf_build_get_target (kernel, catalog) : WF_NO_TARGET;
+  const WfArch *arch;
+  int threads;
+
+  /* --arch alone keeps a kernel's own GPU, and so its SM count, if that is one of its kind. */
+  row.target = target.arch == NULL || own.arch == target.arch ? own : target;
+  arch = row.target.arch;
+  if (arch == NULL)
+    return row;
+
+  row.fit = wf_build_get_fit (kernel, catalog, arch);
+  if (kernel->cluster > arch->max_cluster_portable && arch->max_cluster_nonportable == WF_UNKNOWN)
+    return row;
+
+  row.judged = TRUE;
+  row.launch = wf_kernel_get_launch (kernel);
+  row.recommendation = wf_recommend (&row.target, &row.launch, kernel->total_threads, opt_in);
+  row.safe_threads = row.recommendation.shortlist[0];
+
+  /* If nothing launches, the smallest block shows the cause that no size can mend. */
+  threads = row.launch.threads > 0            ? row.launch.threads
+            : row.launch.required_threads > 0 ? row.launch.required_threads
+                                              : MAX (row.recommendation.shortlist[0], 1);
+  return wf_row_at (&row, threads);
+}
+
+WfRow
+wf_row_at (const WfRow *self, int threads)
+{
+  WfRow row = *self;
+
+  if (!row.judged)
+    return row;
+  if (threads != row.launch.threads)
+    row.launch = wf_launch_with (&row.launch, WF_AXIS_THREADS, threads);
+  wf_occupancy_compute (row.target.arch, &row.launch, &row.occupancy);
+  return row;
+}
+
+char *
+wf_row_dup_limiters (const WfRow *self)
+{
+  GString *text = g_string_new (NULL);
+  guint rest = self->occupancy.limiters;
+
+  if (!self->judged || self->occupancy.warps == self->target.arch->max_warps_per_sm)
+    rest = 0;
+  for (WfResource resource = 0; resource < WF_N_RESOURCES; resource++)
+    if (rest & (1U << resource))
+      {
+        rest &= ~(1U << resource);
+        if (text->len > 0)
+          g_string_append (text, rest != 0 ? ", " : " and ");
+        g_string_append (text, wf_resource_get_label (resource));
+      }
+  return g_string_free (text, FALSE);
+}
+
+char *
+wf_row_dup_summary (const WfRow *self)
+{
+  const WfArch *arch = self->target.arch;
+  g_autofree char *limiters = wf_row_dup_limiters (self);
+
+  if (arch == NULL)
+    return g_strdup ("No result: the architecture is not known");
+  if (!self->judged)
+    return g_strdup_printf ("No result: the largest cluster of %s is not known", arch->name);
+  if (self->occupancy.blocks == 0)
+    return g_strdup_printf ("Cannot launch on %s", arch->name);
+  return g_strdup_printf (
+      "%s occupancy · %s · %d of %d warps%s%s", WF_PERCENT (wf_row_get_percent (self)),
+      WF_PLURAL (self->occupancy.blocks, "block"), self->occupancy.warps, arch->max_warps_per_sm,
+      *limiters != '\0' ? " · limited by " : "", limiters);
+}
+
+char *
+wf_row_dup_estimate (const WfRow *self)
+{
+  const char *code = self->kernel->arch != NULL ? self->kernel->arch : self->kernel->gpu;
+
+  if (self->fit == WF_FIT_RUNS)
+    return NULL;
+  if (self->fit == WF_FIT_NEEDS_PTX)
+    return g_strdup_printf ("Code for %s runs on %s only through embedded PTX, which the driver "
+                            "compiles anew, so these results are an estimate.",
+                            code, self->target.arch->name);
+  return g_strdup_printf ("Code for %s cannot load on %s at all, as it is built for %s, so these "
+                          "results are an estimate.",
+                          code, self->target.arch->name,
+                          self->fit == WF_FIT_TOO_NEW ? "a newer device" : "other devices only");
+}
+
+static char *
+dup_allocation (gint64 allocated, gint64 used)
+{
+  return allocated == 0
+             ? NULL
+             : g_strdup_printf ("%s allocated, %s used", WF_COUNT (allocated), WF_COUNT (used));
+}
+
+char *
+wf_row_dup_usage (const WfRow *self, WfResource resource)
+{
+  const WfLaunch *launch = &self->launch;
+
+  if (!self->judged)
+    return NULL;
+  switch (resource)
+    {
+    case WF_RESOURCE_WARPS:
+      return g_strdup (WF_PLURAL (self->occupancy.warps_per_block, "warp"));
+    case WF_RESOURCE_BLOCKS:
+      return g_strdup ("1 slot");
+    case WF_RESOURCE_REGISTERS:
+      return dup_allocation (self->occupancy.registers_allocated,
+                             (gint64)launch->registers * launch->threads);
+    case WF_RESOURCE_SHARED_MEMORY:
+      return dup_allocation (self->occupancy.shared_allocated, wf_launch_get_shared (launch));
+    case WF_RESOURCE_BARRIERS:
+      return launch->barriers > 0 ? g_strdup (WF_PLURAL (launch->barriers, "barrier")) : NULL;
+    default:
+      return launch->cluster > 0 ? g_strdup_printf ("1 of a cluster of %d", launch->cluster) : NULL;
+    }
+}
+
+WfGrid
+wf_row_get_grid (const WfRow *self)
+{
+  WfGrid grid = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
+  const int cluster = MAX (self->launch.cluster, 1);
+
+  if (!wf_row_launches (self))
+    return grid;
+  if (self->target.sm_count > 0)
+    grid.resident_blocks = (gint64)self->occupancy.blocks * self->target.sm_count;
+  if (self->kernel->total_threads > 0)
+    {
+      /* A grid is a whole number of clusters. */
+      const gint64 clusters
+          = (self->kernel->total_threads - 1) / self->launch.threads / cluster + 1;
+
+      grid.blocks = MIN (clusters, G_MAXINT64 / cluster) * cluster;
+    }
+  if (grid.blocks > 0 && grid.resident_blocks > 0)
+    {
+      grid.waves = (grid.blocks - 1) / grid.resident_blocks + 1;
+      grid.last_wave_blocks = (grid.blocks - 1) % grid.resident_blocks + 1;
+    }
+  return grid;
+}

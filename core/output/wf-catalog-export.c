@@ -1,0 +1,93 @@
+#include "output/wf-views.h"
+
+#include "model/wf-arch-table.h"
+
+static void
+add_arch_record (WfRecords *records, const WfArch *arch)
+{
+  for (int column = 0; column < wf_arch_table_get_n_columns (); column++)
+    {
+      const char *title = wf_arch_table_get_title (column);
+      g_autofree char *cell = wf_arch_table_dup_cell (arch, column);
+      const WfNumbers *numbers = wf_arch_table_get_numbers (arch, column);
+      guint64 count;
+
+      if (numbers != NULL)
+        wf_records_add_counts (records, title, numbers->items, numbers->length);
+      else if (g_ascii_string_to_unsigned (cell, 10, 0, G_MAXINT, &count, NULL))
+        wf_records_add_count (records, title, (gint64)count);
+      else
+        wf_records_add_text (records, title, *cell != '\0' ? cell : NULL);
+    }
+  wf_records_add_text (records, "arch", arch->name);
+  wf_records_end (records);
+}
+
+static void
+add_arch_cells (WfTable *table, const WfArch *arch)
+{
+  wf_table_add (table, arch->name);
+  wf_table_add (table, arch->version);
+  wf_table_add (table, arch->family);
+  wf_table_add_count (table, arch->max_warps_per_sm);
+  wf_table_add_count (table, arch->max_blocks_per_sm);
+  wf_table_add_count (table, arch->registers_per_sm);
+  wf_table_add_count (table, arch->max_shared_per_sm);
+  wf_table_add_count (table, arch->optin_max_shared_per_block);
+  wf_table_add (table, arch->provisional ? "provisional" : arch->measured ? "measured" : "");
+}
+
+void
+wf_export_archs (GString *out, const WfCatalog *catalog, WfFormat format)
+{
+  if (wf_format_has_records (format))
+    {
+      g_autoptr (WfRecords) records = wf_export_begin (out, format, "archs");
+
+      for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
+        add_arch_record (records, wf_catalog_get_arch (catalog, i));
+      wf_export_end (out, format, NULL);
+    }
+  else
+    {
+      g_autoptr (WfTable) table
+          = wf_table_new ("Arch", ">CC", "Family", ">Warps/SM", ">Blocks/SM", ">Registers/SM",
+                          ">Shared/SM", ">Shared/block", "Status", NULL);
+
+      for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
+        add_arch_cells (table, wf_catalog_get_arch (catalog, i));
+      wf_export_table (out, table, format);
+    }
+}
+
+void
+wf_export_gpus (GString *out, const WfCatalog *catalog, WfFormat format)
+{
+  g_autoptr (WfRecords) records = wf_export_begin (out, format, "gpus");
+  g_autoptr (WfTable) table = wf_table_new ("GPU", "Arch", "Family", ">SMs", NULL);
+
+  for (guint i = 0; i < wf_catalog_get_n_gpus (catalog); i++)
+    {
+      const WfGpu *gpu = wf_catalog_get_gpu (catalog, i);
+      const WfArch *arch = wf_catalog_lookup (catalog, gpu->cc);
+
+      if (wf_format_has_records (format))
+        {
+          wf_records_add_text (records, "name", gpu->name);
+          wf_records_add_text (records, "arch", arch->name);
+          wf_records_add_text (records, "cc", arch->version);
+          wf_records_add_count (records, "sm_count", gpu->sm_count);
+          wf_records_end (records);
+          continue;
+        }
+      wf_table_add (table, gpu->name);
+      wf_table_add (table, arch->name);
+      wf_table_add (table, arch->family);
+      wf_table_add_count (table, gpu->sm_count);
+    }
+
+  if (wf_format_has_records (format))
+    wf_export_end (out, format, NULL);
+  else
+    wf_export_table (out, table, format);
+}

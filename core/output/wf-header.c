@@ -1,0 +1,172 @@
+#include "output/wf-views.h"
+
+#include "advice/wf-builds.h"
+#include "model/wf-demangle.h"
+
+#include <string.h>
+
+#define MAX_STEM_CHARS 64
+#define MAX_COMMENT_CHARS 240
+
+static const char preamble[]
+    = "/* Recommended block sizes, written by Warpfit " WF_VERSION
+      ". Occupancy is not speed: time them.\n"
+      " *\n"
+      " *   WARPFIT_<KERNEL>_THREADS          one size for every architecture below\n"
+      " *   WARPFIT_<KERNEL>_THREADS_SM<cc>   the size for one of them\n"
+      " *   WARPFIT_<KERNEL>_THREADS_FOR(cc)  the same, chosen by a number such as 86\n"
+      " *\n"
+      " * In __launch_bounds__, pass WARPFIT_CC to the last. On the host, pass the binaryVersion\n"
+      " * that cudaFuncGetAttributes gives for the kernel. Including this file twice is harmless.\n"
+      " */\n"
+      "\n"
+      "#ifdef __CUDA_ARCH__\n"
+      "#define WARPFIT_CC (__CUDA_ARCH__ / 10)\n"
+      "#else\n"
+      "#define WARPFIT_CC 0\n"
+      "#endif\n";
+
+static const WfKernel *
+get_kernel (const GPtrArray *group)
+{
+  return ((const WfRow *)group->pdata[0])->kernel;
+}
+
+/* "ns::fwd<128, -1>(float*)" gives "NS_FWD_128_M1". */
+static char *
+dup_stem (const WfKernel *kernel)
+{
+  g_autofree char *name
+      = wf_name_dup_parts (wf_kernel_get_title (kernel), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+  GString *stem = g_string_new (NULL);
+  gboolean parted = FALSE;
+
+  for (const char *p = name; *p != '\0' && stem->len < MAX_STEM_CHARS; p++)
+    {
+      const gboolean is_minus = *p == '-' && g_ascii_isdigit (p[1]) && parted;
+
+      if (!g_ascii_isalnum (*p) && !is_minus)
+        {
+          parted = TRUE;
+          continue;
+        }
+      if (parted && stem->len > 0)
+        g_string_append_c (stem, '_');
+      g_string_append_c (stem, is_minus ? 'M' : g_ascii_toupper (*p));
+      parted = FALSE;
+    }
+  if (stem->len == 0 || kernel->name == NULL)
+    g_string_assign (stem, "KERNEL");
+  return g_string_free (stem, FALSE);
+}
+
+/* Kernels that share a stem each get a digest of their full name, which does not depend on their
+ * order. Records that share even that, as an autotuner's do, are numbered. */
+static GPtrArray *
+dup_identifiers (const GPtrArray *groups)
+{
+  g_autoptr (GHashTable) owners = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) uses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GPtrArray *identifiers = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const char *title = wf_kernel_get_title (get_kernel (groups->pdata[i]));
+      char *stem = dup_stem (get_kernel (groups->pdata[i]));
+      gpointer owner;
+      const gboolean shared = g_hash_table_lookup_extended (owners, stem, NULL, &owner)
+                              && g_strcmp0 (owner, title) != 0;
+
+      g_hash_table_insert (owners, stem, shared ? NULL : (gpointer)title);
+    }
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const WfKernel *kernel = get_kernel (groups->pdata[i]);
+      g_autofree char *stem = dup_stem (kernel);
+      g_autofree char *digest
+          = g_compute_checksum_for_string (G_CHECKSUM_SHA256, wf_kernel_get_title (kernel), -1);
+      /* The digest and the number are in lower case, which no stem can imitate. */
+      char *base = g_hash_table_lookup (owners, stem) != NULL && strlen (stem) < MAX_STEM_CHARS
+                       ? g_strdup (stem)
+                       : g_strdup_printf ("%s_x%.6s", stem, digest);
+      const guint use = GPOINTER_TO_UINT (g_hash_table_lookup (uses, base)) + 1;
+
+      g_ptr_array_add (identifiers, use > 1 ? g_strdup_printf ("WARPFIT_%s_v%u_THREADS", base, use)
+                                            : g_strdup_printf ("WARPFIT_%s_THREADS", base));
+      g_hash_table_insert (uses, base, GUINT_TO_POINTER (use));
+    }
+  return identifiers;
+}
+
+/* Nothing in @text can end the comment, start another, or splice lines. */
+static void
+append_comment (GString *out, const char *text)
+{
+  g_autofree char *line = wf_text_dup_line (text, MAX_COMMENT_CHARS);
+
+  g_string_append (out, "/* ");
+  for (const char *p = line; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      const gunichar c = g_utf8_get_char (p);
+
+      g_string_append_unichar (out, g_unichar_isprint (c) ? c : ' ');
+      if ((c == '*' && p[1] == '/') || (c == '/' && p[1] == '*') || (c == '?' && p[1] == '?'))
+        g_string_append_c (out, ' ');
+    }
+  g_string_append (out, " */\n");
+}
+
+static void
+append_row (GString *out, GString *choice, const char *identifier, const WfRow *row)
+{
+  const int threads = row->recommendation.shortlist[0];
+  const WfRow there = wf_row_at (row, MAX (threads, 1));
+  g_autofree char *summary = wf_row_dup_summary (&there);
+
+  if (threads == 0)
+    {
+      append_comment (out, summary);
+      return;
+    }
+  g_string_append_printf (out, "#define %s_SM%d %d /* %s occupancy%s%s */\n", identifier,
+                          row->target.arch->cc, threads, WF_PERCENT (wf_row_get_percent (&there)),
+                          row->fit != WF_FIT_RUNS ? ", estimated" : "",
+                          wf_row_get_findings (&there) & 1U << WF_ADVICE_NEEDS_OPT_IN
+                              ? ", needs the shared memory opt-in"
+                              : "");
+  g_string_append_printf (choice, "(cc) == %d ? %d : ", row->target.arch->cc, threads);
+}
+
+static void
+append_group (GString *out, const char *identifier, const GPtrArray *rows)
+{
+  g_autoptr (GString) choice = g_string_new (NULL);
+  const int safe = wf_rows_find_safe_threads (rows);
+  gboolean may_assume_size = FALSE;
+
+  g_string_append_c (out, '\n');
+  append_comment (out, wf_kernel_get_title (get_kernel (rows)));
+  for (guint i = 0; i < rows->len; i++)
+    may_assume_size |= ((const WfRow *)rows->pdata[i])->recommendation.may_assume_size;
+  if (may_assume_size)
+    append_comment (out, WF_MAY_ASSUME_SIZE_NOTE);
+
+  if (safe > 0)
+    g_string_append_printf (out, "#define %s %d\n", identifier, safe);
+  for (guint i = 0; i < rows->len; i++)
+    append_row (out, choice, identifier, rows->pdata[i]);
+  if (choice->len > 0)
+    g_string_append_printf (out, "#define %s_FOR(cc) (%s%d)\n", identifier, choice->str, safe);
+}
+
+void
+wf_header_append (GString *out, const WfReport *report)
+{
+  g_autoptr (GPtrArray) groups = wf_report_dup_groups (report);
+  g_autoptr (GPtrArray) identifiers = dup_identifiers (groups);
+
+  g_string_append (out, preamble);
+  for (guint i = 0; i < groups->len; i++)
+    append_group (out, identifiers->pdata[i], groups->pdata[i]);
+}

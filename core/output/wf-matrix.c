@@ -1,0 +1,61 @@
+#include "output/wf-views.h"
+
+static void
+add_cell (WfTable *table, const GPtrArray *rows, const WfArch *arch)
+{
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const WfRow *row = rows->pdata[i];
+
+      if (row->target.arch == arch)
+        {
+          wf_table_add (table, row->fit > WF_FIT_NEEDS_PTX ? "no code"
+                                                           : wf_row_format_occupancy (row).text);
+          return;
+        }
+    }
+  wf_table_add (table, NULL);
+}
+
+void
+wf_export_matrix (GString *out, const WfReport *report, WfFormat format)
+{
+  g_autoptr (GPtrArray) archs = NULL;
+  g_autoptr (GPtrArray) groups = NULL;
+  g_autoptr (WfTable) table = NULL;
+
+  if (format != WF_FORMAT_TABLE && format != WF_FORMAT_MARKDOWN)
+    {
+      wf_export_report (out, report, format);
+      return;
+    }
+
+  archs = wf_report_dup_archs (report);
+  groups = wf_report_dup_groups (report);
+  table = wf_table_new ("Kernel", ">Threads", NULL);
+  for (guint i = 0; i < archs->len; i++)
+    {
+      g_autofree char *title = g_strconcat (">", ((const WfArch *)archs->pdata[i])->name, NULL);
+
+      wf_table_add_column (table, title);
+    }
+  wf_table_add_column (table, ">Safe size");
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const GPtrArray *rows = groups->pdata[i];
+      const WfRow *first = rows->pdata[0];
+
+      wf_table_add_name (table, first->kernel);
+      wf_table_add (table, first->kernel->threads > 0 ? WF_COUNT (first->kernel->threads) : "");
+      for (guint j = 0; j < archs->len; j++)
+        add_cell (table, rows, archs->pdata[j]);
+      wf_table_add_count (table, first->safe_threads > 0 ? first->safe_threads : WF_UNKNOWN);
+    }
+  wf_export_table (out, table, format);
+  g_string_append_c (out, '\n');
+  wf_paragraph_append (out, "",
+                       "Occupancy at the stated block size, or else at each recommended one. “~”: "
+                       "an estimate, as it runs only through embedded PTX. “fails”: the launch "
+                       "cannot run. “no code”: nothing in the input can load there.");
+}
