@@ -1,1 +1,18 @@
-core_sources += files()
+core_sources += files(
+  'wf-content.c',
+  'wf-file.c',
+  'wf-input.c',
+  'wf-json.c',
+  'wf-launch-csv.c',
+  'wf-launch-rows.c',
+  'wf-log-clean.c',
+  'wf-log-cursor.c',
+  'wf-log-figures.c',
+  'wf-log-match.c',
+  'wf-log-phrase.c',
+  'wf-log-scan.c',
+  'wf-log.c',
+  'wf-reader.c',
+  'wf-reserved.c',
+  'wf-row-cells.c',
+)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "input/wf-reader.h"
+
+/* Recognises what kind of input @bytes are, and gives them to the reader of that kind. */
+gboolean wf_content_read (WfReader *reader, const char *bytes, gsize length, GError **error);

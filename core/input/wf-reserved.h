@@ -1,0 +1,14 @@
+#pragma once
+
+#include "input/wf-reader.h"
+
+/* Some tools add the shared memory that the system reserves per block to a kernel's own. */
+typedef enum
+{
+  WF_COUNTED_BY_LINKER, /* nvlink and nvJitLink. */
+  WF_COUNTED_IN_CUBIN,  /* Final code, and cuobjdump's listing of it. */
+} WfCounter;
+
+/* Takes the reserved bytes out of @kernel's static_smem. Returns FALSE, with a warning, if that
+ * depends on an architecture which neither the kernel nor the target gives. */
+gboolean wf_reserved_settle (WfReader *reader, WfKernel *kernel, WfCounter counter);
