@@ -1,3 +1,4 @@
+cuda_headers_dep = get_variable('cuda_headers_dep', declare_dependency(compile_args: '-isystem/usr/local/cuda/include'))
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -11,6 +12,7 @@ subdir('unit')
 subdir('input')
 subdir('device')
 subdir('window')
+subdir('bench')
 
 foreach name, program : unit_tests
   test(name, program, env: test_env, protocol: 'tap', suite: 'unit', timeout: 900)

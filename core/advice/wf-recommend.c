@@ -177,9 +177,8 @@ wf_recommend (const WfTarget *target, const WfLaunch *launch, gint64 total_threa
   preferred = choose_preferred (target, launch, total_threads, &result);
   list[0] = pick_nearest (&candidates, preferred, ENOUGH_OCCUPANCY * peak, list);
   if (list[0] != preferred)
-    result.basis = list[0] < preferred && list[0] == candidates.items[candidates.length - 1].threads
-                       ? WF_BASIS_LIMIT
-                       : WF_BASIS_OCCUPANCY;
+    result.basis = preferred > candidates.items[candidates.length - 1].threads ? WF_BASIS_LIMIT
+                                                                               : WF_BASIS_OCCUPANCY;
 
   /* What no log shows, such as locality or uneven work, pulls either way: offer both sides. */
   list[1] = pick_nearest (&candidates, MAX (list[0] / 2, 1), 0, list);
@@ -204,7 +203,8 @@ wf_recommendation_dup_reason (const WfRecommendation *self)
     [WF_BASIS_BOUND] = "It is the launch bound that the kernel was compiled for",
     [WF_BASIS_GRID] = "The problem is small, and smaller blocks spread it over more SMs",
     [WF_BASIS_OCCUPANCY] = "The usual sizes would leave clearly fewer warps resident than this one",
-    [WF_BASIS_LIMIT] = "It is the largest suitable block that this kernel's limits allow",
+    [WF_BASIS_LIMIT]
+    = "The kernel's limits rule out the usual size, and this one suits it best below that",
   };
 
   return g_strconcat (reasons[self->basis],

@@ -88,6 +88,41 @@ wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
   return steps;
 }
 
+static void
+fill_row (WfMapCell *cells, int columns, const WfArch *arch, const WfLaunch *launch, WfAxis axis,
+          int value)
+{
+  for (int column = 0; column < columns; column++)
+    {
+      const WfLaunch sized = wf_launch_with (launch, WF_AXIS_THREADS, (column + 1) * WF_WARP_SIZE);
+      const WfLaunch trial = wf_launch_with (&sized, axis, value);
+      WfOccupancy result;
+
+      wf_occupancy_compute (arch, &trial, &result);
+      cells[column] = (WfMapCell){ result.blocks, result.warps, result.limiters };
+    }
+}
+
+/* More registers never allow more, and touch no other limit, so a row follows from the one before.
+ * They are also handed out in steps, so most rows just repeat it. */
+static void
+derive_row (WfMapCell *cells, int columns, const WfArch *arch, int registers)
+{
+  memcpy (cells, cells - columns, sizeof (WfMapCell) * columns);
+  if (wf_registers_per_warp (arch, registers) == wf_registers_per_warp (arch, registers - 1))
+    return;
+
+  for (int column = 0; column < columns; column++)
+    {
+      const int limit = wf_registers_get_limit (arch, registers, column + 1);
+
+      if (limit < cells[column].blocks)
+        cells[column] = (WfMapCell){ limit, limit * (column + 1) };
+      if (limit == cells[column].blocks)
+        cells[column].limiters |= 1U << WF_RESOURCE_REGISTERS;
+    }
+}
+
 WfMap *
 wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
 {
@@ -108,25 +143,11 @@ wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
   for (int row = 0; row < rows; row++)
     {
       const int value = range.first + row * range.step;
-      WfMapCell *cells = &map->cells[row * columns];
 
-      /* Registers are handed out in steps, so most rows repeat the one before. */
-      if (axis == WF_AXIS_REGISTERS && row > 0
-          && wf_registers_per_warp (arch, value) == wf_registers_per_warp (arch, value - 1))
-        {
-          memcpy (cells, cells - columns, sizeof (WfMapCell) * columns);
-          continue;
-        }
-      for (int column = 0; column < columns; column++)
-        {
-          const WfLaunch sized
-              = wf_launch_with (launch, WF_AXIS_THREADS, (column + 1) * WF_WARP_SIZE);
-          const WfLaunch trial = wf_launch_with (&sized, axis, value);
-          WfOccupancy result;
-
-          wf_occupancy_compute (arch, &trial, &result);
-          cells[column] = (WfMapCell){ result.blocks, result.warps, result.limiters };
-        }
+      if (axis == WF_AXIS_REGISTERS && row > 0)
+        derive_row (&map->cells[row * columns], columns, arch, value);
+      else
+        fill_row (&map->cells[row * columns], columns, arch, launch, axis, value);
     }
   return map;
 }

@@ -53,6 +53,14 @@ limit_by_registers (const WfArch *arch, int registers, int warps, gint64 *out_al
   return divide (parts * divide (arch->registers_per_sm, per_warp * parts), warps);
 }
 
+int
+wf_registers_get_limit (const WfArch *arch, int registers, int warps)
+{
+  gint64 allocated;
+
+  return limit_by_registers (arch, registers, warps, &allocated);
+}
+
 /* The smallest selectable size that holds @bytes, or else the largest. */
 static inline int
 size_holding (const WfArch *arch, gint64 bytes)

@@ -117,6 +117,9 @@ wf_launch_has_preference (const WfLaunch *launch)
 /* The registers that one warp is charged; on architectures that charge whole blocks, unrounded. */
 gint64 wf_registers_per_warp (const WfArch *arch, int registers);
 
+/* The blocks of @warps warps that registers alone allow. */
+int wf_registers_get_limit (const WfArch *arch, int registers, int warps);
+
 /* "shared_memory" for machines, and "shared memory" for sentences. */
 const char *wf_resource_get_key (WfResource resource);
 const char *wf_resource_get_label (WfResource resource);

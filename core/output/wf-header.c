@@ -16,7 +16,7 @@ static const char preamble[]
       " *   WARPFIT_<KERNEL>_THREADS_SM<cc>   the size for one of them\n"
       " *   WARPFIT_<KERNEL>_THREADS_FOR(cc)  the same, chosen by a number such as 86\n"
       " *\n"
-      " * In __launch_bounds__, pass WARPFIT_CC to the last. On the host, pass the binaryVersion\n"
+      " * In __launch_bounds__, pass WARPFIT_CC to the last. On the host, pass the ptxVersion\n"
       " * that cudaFuncGetAttributes gives for the kernel. Including this file twice is harmless.\n"
       " */\n"
       "\n"
@@ -118,7 +118,7 @@ append_comment (GString *out, const char *text)
 }
 
 static void
-append_row (GString *out, GString *choice, const char *identifier, const WfRow *row)
+append_row (GString *out, GString *choice, const char *identifier, const WfRow *row, int safe)
 {
   const int threads = row->recommendation.shortlist[0];
   const WfRow there = wf_row_at (row, MAX (threads, 1));
@@ -135,7 +135,8 @@ append_row (GString *out, GString *choice, const char *identifier, const WfRow *
                           wf_row_get_findings (&there) & 1U << WF_ADVICE_NEEDS_OPT_IN
                               ? ", needs the shared memory opt-in"
                               : "");
-  g_string_append_printf (choice, "(cc) == %d ? %d : ", row->target.arch->cc, threads);
+  if (threads != safe)
+    g_string_append_printf (choice, "(cc) == %d ? %d : ", row->target.arch->cc, threads);
 }
 
 static void
@@ -155,8 +156,8 @@ append_group (GString *out, const char *identifier, const GPtrArray *rows)
   if (safe > 0)
     g_string_append_printf (out, "#define %s %d\n", identifier, safe);
   for (guint i = 0; i < rows->len; i++)
-    append_row (out, choice, identifier, rows->pdata[i]);
-  if (choice->len > 0)
+    append_row (out, choice, identifier, rows->pdata[i], safe);
+  if (safe > 0 || choice->len > 0)
     g_string_append_printf (out, "#define %s_FOR(cc) (%s%d)\n", identifier, choice->str, safe);
 }
 

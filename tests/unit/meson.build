@@ -1,3 +1,10 @@
-foreach name : ['model']
-  unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: core_dep)}
+support_dep = declare_dependency(
+  link_with: static_library('test-support', 'wf-test-support.c', dependencies: core_dep),
+  include_directories: '.',
+  dependencies: [core_dep, cuda_headers_dep],
+  compile_args: cuda_headers_dep.found() ? '-DWF_HAVE_TOOLKIT' : [],
+)
+
+foreach name : ['advice', 'catalog', 'fields', 'model', 'published', 'toolkit']
+  unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)}
 endforeach

@@ -1,0 +1,166 @@
+/* Follows every piece of advice for random kernels, and holds it to what it promised. */
+
+#include "advice/wf-advice.h"
+#include "advice/wf-steps.h"
+#include "model/wf-launch-error.h"
+#include "wf-test-support.h"
+
+#define N_KERNELS 30000
+
+static gboolean
+one_in (GRand *random, int n)
+{
+  return g_rand_int_range (random, 0, n) == 0;
+}
+
+static WfRow
+make_row (GRand *random, WfKernel *kernel)
+{
+  const WfCatalog *catalog = wf_test_catalog ();
+  const WfArch *arch = wf_catalog_get_arch (
+      catalog, g_rand_int_range (random, 0, wf_catalog_get_n_archs (catalog)));
+  const WfLaunch launch = wf_test_random_launch (random, arch);
+
+  wf_kernel_init (kernel);
+  kernel->threads = one_in (random, 3) ? WF_UNKNOWN : launch.threads;
+  kernel->registers = launch.registers + (one_in (random, 40) ? 255 : 0);
+  kernel->barriers = launch.barriers + one_in (random, 10);
+  kernel->static_smem = launch.static_smem * (one_in (random, 20) ? 2 : 1);
+  kernel->dynamic_smem = launch.dynamic_smem;
+  kernel->carveout_percent = launch.carveout_percent;
+  kernel->cache = launch.cache;
+  if (one_in (random, 10))
+    kernel->carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
+  if (one_in (random, 4))
+    kernel->smem_per_thread = 1 << g_rand_int_range (random, 0, 12);
+  if (one_in (random, 6))
+    kernel->max_threads = g_rand_int_range (random, 1, 1025);
+  if (one_in (random, 12))
+    kernel->required_threads = g_rand_int_range (random, 1, 1025);
+  if (one_in (random, 12))
+    kernel->cluster = g_rand_int_range (random, 1, 20);
+  if (one_in (random, 2))
+    kernel->total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
+  return wf_row_judge (kernel, catalog,
+                       (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
+                       one_in (random, 4));
+}
+
+static int
+blocks_with (const WfRow *row, WfAxis axis, gint64 value)
+{
+  const WfLaunch launch = wf_launch_with (&row->launch, axis, (int)value);
+
+  return wf_occupancy_blocks (row->target.arch, &launch);
+}
+
+static void
+check_recommendation (const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  const WfLaunch smallest = wf_launch_with (&row->launch, WF_AXIS_THREADS, 1);
+  const int *sizes = row->recommendation.shortlist;
+
+  g_assert_cmpint (sizes[0] > 0, ==, wf_launch_find_largest_block (arch, &row->launch) > 0);
+  if (row->recommendation.may_assume_size && sizes[0] >= WF_WARP_SIZE)
+    g_assert_cmpint (sizes[0] & (sizes[0] - 1), ==, 0);
+  for (int i = 0; i < WF_SHORTLIST_LENGTH && sizes[i] > 0; i++)
+    {
+      const WfRow there = wf_row_at (row, sizes[i]);
+
+      g_assert_true (wf_row_launches (&there));
+      g_assert_cmpint (sizes[i], !=, sizes[(i + 1) % WF_SHORTLIST_LENGTH]);
+      if (!row->opt_in && row->launch.required_threads == 0)
+        g_assert_cmpint (wf_launch_needs_opt_in (arch, &there.launch), ==,
+                         wf_launch_needs_opt_in (arch, &smallest));
+      for (int dimensions = 2; dimensions <= 3; dimensions++)
+        {
+          WfLaunch shaped = there.launch;
+
+          shaped.shape = wf_recommend_shape (arch, &row->launch, sizes[i], dimensions);
+          if (shaped.shape.x != 0)
+            g_assert_cmpint (shaped.shape.x * shaped.shape.y * shaped.shape.z, ==, sizes[i]);
+          g_assert_cmpint (wf_occupancy_blocks (arch, &shaped), ==, there.occupancy.blocks);
+        }
+    }
+}
+
+static void
+check_slack (GRand *random, const WfRow *row, WfAxis axis, int slack)
+{
+  const gint64 value = wf_launch_get (&row->launch, axis);
+
+  g_assert_cmpint (blocks_with (row, axis, value + g_rand_int_range (random, 0, slack + 1)), >=,
+                   row->occupancy.blocks);
+  g_assert_cmpint (blocks_with (row, axis, value + slack), >=, row->occupancy.blocks);
+  g_assert_cmpint (blocks_with (row, axis, value + slack + 1), <, row->occupancy.blocks);
+}
+
+/* The step is reached, and giving up one unit less of any resource misses it. */
+static void
+check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
+{
+  const int values[]
+      = { WF_UNKNOWN, steps->next_registers, steps->next_shared, steps->next_barriers };
+
+  g_assert_cmpint (followed->launch.threads, ==, row->launch.threads);
+  g_assert_cmpint (followed->occupancy.blocks, ==, steps->next_blocks);
+  g_assert_cmpint (steps->next_blocks, >, row->occupancy.blocks);
+  for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)
+    if (values[axis] != WF_UNKNOWN)
+      g_assert_cmpint (blocks_with (followed, axis, values[axis] + 1), <=, row->occupancy.blocks);
+  if (steps->bounds_registers != WF_UNKNOWN)
+    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, steps->bounds_registers), >=,
+                     steps->next_blocks);
+}
+
+static void
+test_promises (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+  int n_followed[WF_ADVICE_NOTE + 1] = { 0 };
+
+  for (int n = 0; n < N_KERNELS; n++)
+    {
+      WfKernel kernel;
+      const WfRow row = make_row (random, &kernel);
+      const WfSteps steps = wf_steps_find (&row);
+      g_autoptr (GArray) list = wf_advice_list_new (&row);
+
+      if (row.judged)
+        check_recommendation (&row);
+      if (wf_row_launches (&row))
+        {
+          check_slack (random, &row, WF_AXIS_REGISTERS, steps.slack_registers);
+          check_slack (random, &row, WF_AXIS_SHARED, steps.slack_shared);
+        }
+      for (guint i = 0; i < list->len; i++)
+        {
+          const WfAdvice *advice = &g_array_index (list, WfAdvice, i);
+          WfRow followed;
+
+          if (i > 0)
+            g_assert_cmpint (advice[-1].kind, <=, advice->kind);
+          if (advice->promised_blocks == 0)
+            continue;
+          followed = wf_row_judge (&advice->what_if, wf_test_catalog (), row.target, row.opt_in);
+          g_assert_cmpint (followed.occupancy.blocks, ==, advice->promised_blocks);
+          if (advice->kind == WF_ADVICE_NEXT_STEP)
+            check_next_step (&row, &followed, &steps);
+          n_followed[advice->kind]++;
+        }
+    }
+
+  g_assert_cmpint (n_followed[WF_ADVICE_CANNOT_LAUNCH], >, 1000);
+  g_assert_cmpint (n_followed[WF_ADVICE_PARTIAL_WARP], >, 1000);
+  g_assert_cmpint (n_followed[WF_ADVICE_RECOMMENDATION], >, 1000);
+  g_assert_cmpint (n_followed[WF_ADVICE_NEXT_STEP], >, 1000);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/advice/promises", test_promises);
+  return g_test_run ();
+}

@@ -1,0 +1,94 @@
+/* The model against published answers and against a real H100. */
+
+#include "model/wf-field.h"
+#include "wf-csv.h"
+#include "wf-test-support.h"
+
+#include <stdlib.h>
+
+static gboolean
+is_header (const WfCsv *csv)
+{
+  return wf_csv_find_column (csv, "threads") >= 0;
+}
+
+static WfCsv *
+open_table (const char *name, char **out_text)
+{
+  gsize length;
+
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "data", name, NULL),
+                                      out_text, &length, NULL));
+  return wf_csv_new (*out_text, length, is_header);
+}
+
+static const char *
+cell (const WfCsv *csv, const char *title)
+{
+  return wf_csv_get_cell (csv, wf_csv_find_column (csv, title));
+}
+
+static WfOccupancy
+judge_row (const WfCsv *csv, const WfArch *arch)
+{
+  WfOccupancy occupancy;
+  WfKernel kernel;
+  WfLaunch launch;
+
+  wf_kernel_init (&kernel);
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    g_assert_true (
+        wf_field_parse (field, &kernel, cell (csv, wf_field_get_key (field)), NULL, NULL));
+  launch = wf_kernel_get_launch (&kernel);
+  wf_occupancy_compute (arch, &launch, &occupancy);
+  return occupancy;
+}
+
+static void
+test_known_answers (void)
+{
+  g_autofree char *text = NULL;
+  g_autoptr (WfCsv) csv = open_table ("known_answers.csv", &text);
+  int rows = 0;
+
+  for (; wf_csv_next (csv, NULL); rows++)
+    {
+      const WfArch *arch = wf_test_arch (cell (csv, "cc"));
+      const WfOccupancy result = judge_row (csv, arch);
+
+      if (*cell (csv, "blocks_per_sm") != '\0')
+        g_assert_cmpint (result.blocks, ==, atoi (cell (csv, "blocks_per_sm")));
+      /* The sources round or cut their percentages. */
+      if (*cell (csv, "occupancy_percent") != '\0')
+        g_assert_cmpfloat_with_epsilon (wf_occupancy_percent (arch, result.warps),
+                                        g_ascii_strtod (cell (csv, "occupancy_percent"), NULL), 1);
+    }
+  g_assert_cmpint (rows, ==, 31);
+}
+
+static void
+test_residency (void)
+{
+  g_autofree char *text = NULL;
+  g_autoptr (WfCsv) csv = open_table ("residency-h100.csv", &text);
+  int rows = 0;
+
+  for (; wf_csv_next (csv, NULL); rows++)
+    {
+      const WfOccupancy result = judge_row (csv, wf_test_arch ("9.0"));
+
+      g_assert_cmpint (result.blocks, ==, atoi (cell (csv, "measured_blocks")));
+      g_assert_cmpint (result.api_blocks, ==, atoi (cell (csv, "api_blocks")));
+      g_assert_cmpint (result.error != WF_LAUNCH_OK, ==, *cell (csv, "launch_error") != '\0');
+    }
+  g_assert_cmpint (rows, ==, 8000);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/published/known-answers", test_known_answers);
+  g_test_add_func ("/published/h100-residency", test_residency);
+  return g_test_run ();
+}
