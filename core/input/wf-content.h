@@ -1,6 +1,7 @@
 #pragma once
 
-#include "input/wf-reader.h"
+#include "input/wf-binary.h"
 
 /* Recognises what kind of input @bytes are, and gives them to the reader of that kind. */
-gboolean wf_content_read (WfReader *reader, const char *bytes, gsize length, GError **error);
+gboolean wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
+                          GError **error);

@@ -19,8 +19,8 @@ refuse_size (guint64 limit, const char *what, GError **error)
   return NULL;
 }
 
-static GBytes *
-load_stream (int fd, const WfProgress *progress, GError **error)
+GBytes *
+wf_file_load_stream (int fd, const WfProgress *progress, GError **error)
 {
   g_autoptr (GString) bytes = g_string_new (NULL);
   struct pollfd ready = { .fd = fd, .events = POLLIN };
@@ -60,7 +60,8 @@ load (int fd, const WfProgress *progress, GError **error)
         return refuse_size (WF_MAX_FILE_BYTES, "a file", error);
       mapped = g_mapped_file_new_from_fd (fd, FALSE, NULL);
     }
-  return mapped != NULL ? g_mapped_file_get_bytes (mapped) : load_stream (fd, progress, error);
+  return mapped != NULL ? g_mapped_file_get_bytes (mapped)
+                        : wf_file_load_stream (fd, progress, error);
 }
 
 GBytes *

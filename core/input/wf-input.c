@@ -1,17 +1,106 @@
 #include "input/wf-input.h"
 
+#include "input/wf-compiler.h"
 #include "input/wf-content.h"
+#include "input/wf-directory.h"
 #include "input/wf-file.h"
+#include "input/wf-triton.h"
 #include "wf-error.h"
+
+/* The profilers' own formats are theirs alone. */
+static const struct
+{
+  const char *suffix, *command;
+} reports[] = {
+  { ".ncu-rep", "ncu --import FILE --csv" },
+  { ".nsys-rep", "nsys stats --report cuda_gpu_trace --format csv FILE" },
+  { ".qdrep", "nsys stats --report cuda_gpu_trace --format csv FILE" },
+  { ".nvvp", "nvprof --import-profile FILE --print-gpu-trace --csv" },
+};
+
+static gboolean
+read_file (WfReader *reader, const char *path, gboolean is_found, GError **error)
+{
+  g_autoptr (GBytes) bytes = wf_file_load (path, reader->options->progress, error);
+  g_autoptr (GError) cause = NULL;
+  gboolean has_launch;
+  WfKernel launch;
+
+  if (bytes == NULL)
+    return FALSE;
+  if (!wf_triton_read_launch (path, &launch, &has_launch, &cause))
+    wf_reader_warn (reader, 0, "its block size and dynamic shared memory are unknown: %s",
+                    cause->message);
+  return wf_content_read (reader, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                          (WfBinaryHints){ has_launch ? &launch : NULL, is_found }, error);
+}
+
+/* One bad file among many is a warning. */
+static gboolean
+read_directory (WfReader *reader, const char *path, GError **error)
+{
+  WfProgress *progress = reader->options->progress;
+  g_autoptr (GPtrArray) unreadable = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) found = wf_directory_search (path, unreadable, progress, error);
+  const guint n_kernels = wf_reader_count (reader);
+
+  if (found == NULL)
+    return FALSE;
+  for (guint i = 0; i < unreadable->len; i++)
+    {
+      wf_reader_begin (reader, unreadable->pdata[i]);
+      wf_reader_warn (reader, 0, "cannot be opened, and is left out");
+    }
+  for (guint i = 0; i < found->len; i++)
+    {
+      g_autoptr (GError) cause = NULL;
+
+      wf_reader_begin (reader, found->pdata[i]);
+      wf_progress_report (progress, reader->file, i, found->len);
+      reader->is_quiet = g_str_has_suffix (found->pdata[i], ".log");
+      if (!read_file (reader, found->pdata[i], TRUE, &cause))
+        wf_reader_warn (reader, 0, "%s", cause->message);
+      if (!wf_progress_check (progress, error))
+        return FALSE;
+    }
+
+  wf_reader_begin (reader, path);
+  if (wf_reader_count (reader) == n_kernels)
+    wf_reader_explain (reader, "no kernel found in the binaries and .log files of this directory. "
+                               "A source file is compiled only if you name it.");
+  return TRUE;
+}
+
+static gboolean
+read_source (WfReader *reader, const char *path, GError **error)
+{
+  g_autoptr (WfKernelList) list = wf_compiler_compile (path, reader->options, error);
+
+  if (list == NULL)
+    return FALSE;
+  for (guint i = 0; i < wf_kernel_list_get_length (list); i++)
+    wf_reader_add (reader, wf_kernel_list_get (list, i), WF_ORIGIN_CODE);
+  for (guint i = 0; i < wf_kernel_list_get_n_warnings (list); i++)
+    wf_reader_warn (reader, 0, "%s", wf_kernel_list_get_warning (list, i)->text);
+  if (wf_kernel_list_get_length (list) == 0)
+    wf_reader_explain (reader, "no kernel found: it compiles to no __global__ function. A template "
+                               "has to be instantiated.");
+  return TRUE;
+}
 
 static gboolean
 read_path (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (GBytes) bytes = wf_file_load (path, reader->options->progress, error);
+  g_autofree char *cubin = wf_triton_dup_cubin_path (path);
 
-  return bytes != NULL
-         && wf_content_read (reader, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
-                             error);
+  if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
+    return read_directory (reader, path, error);
+  if (wf_compiler_is_source (path))
+    return read_source (reader, path, error);
+  for (gsize i = 0; i < G_N_ELEMENTS (reports); i++)
+    if (g_str_has_suffix (path, reports[i].suffix))
+      return wf_refuse (error, "export this report as CSV first: %s", reports[i].command);
+  return read_file (reader, cubin != NULL ? cubin : path, FALSE, error);
 }
 
 static WfKernelList *
@@ -49,7 +138,7 @@ wf_input_read_bytes (const char *label, const char *bytes, gsize length,
   GError *cause = NULL;
 
   wf_reader_begin (reader, label);
-  if (!wf_content_read (reader, length > 0 ? bytes : "", length, &cause))
+  if (!wf_content_read (reader, length > 0 ? bytes : "", length, (WfBinaryHints){ 0 }, &cause))
     return fail (reader, cause, error);
   return wf_reader_finish (reader, error);
 }

@@ -18,7 +18,7 @@ typedef struct
   WfOrigin origin;
   guint input;
   guint namesake; /* The ptxas record of this name before it, from 1. */
-  gboolean linked;
+  gboolean linked, is_superseded;
 } Record;
 
 WfReader *
@@ -53,6 +53,7 @@ wf_reader_begin (WfReader *self, const char *label)
 
   self->file = wf_kernel_list_intern (self->list, shown);
   self->input++;
+  self->is_quiet = FALSE;
 }
 
 WfKernel
@@ -209,6 +210,8 @@ wf_reader_explain (WfReader *self, const char *format, ...)
 {
   va_list args;
 
+  if (self->is_quiet)
+    return;
   va_start (args, format);
   g_ptr_array_add (self->reasons, g_strdup (self->file));
   g_ptr_array_add (self->reasons, g_strdup_vprintf (format, args));
@@ -236,6 +239,57 @@ is_repeat (gconstpointer a, gconstpointer b)
   return TRUE;
 }
 
+GHashTable *
+wf_reader_new_kernel_set (void)
+{
+  return g_hash_table_new (hash_kernel, is_repeat);
+}
+
+static guint
+hash_identity (gconstpointer key)
+{
+  const Record *record = key;
+
+  return g_direct_hash (record->kernel.name) * 31 + g_direct_hash (record->kernel.arch);
+}
+
+static gboolean
+is_same_kernel (gconstpointer a, gconstpointer b)
+{
+  const Record *first = a, *second = b;
+
+  return first->kernel.name == second->kernel.name && first->kernel.arch == second->kernel.arch;
+}
+
+/* A build directory holds -rdc objects beside the program that they were linked into. */
+static void
+settle_unlinked (WfReader *self)
+{
+  g_autoptr (GHashTable) finished = g_hash_table_new (hash_identity, is_same_kernel);
+  guint warned_input = 0;
+
+  for (guint i = 1; i <= self->records->len; i++)
+    if (get_record (self, i)->origin == WF_ORIGIN_CODE)
+      g_hash_table_add (finished, get_record (self, i));
+  for (guint i = 1; i <= self->records->len; i++)
+    {
+      Record *record = get_record (self, i);
+      const Record *twin;
+
+      if (record->origin != WF_ORIGIN_UNLINKED)
+        continue;
+      twin = g_hash_table_lookup (finished, record);
+      record->is_superseded = twin != NULL && twin->input != record->input;
+      if (!record->is_superseded && warned_input != record->input)
+        {
+          wf_kernel_list_warn (self->list, record->kernel.file, 0,
+                               "compiled with -rdc and not linked yet: a kernel that calls other "
+                               "functions may end up with more registers and shared memory");
+          warned_input = record->input;
+        }
+    }
+}
+
 static void
 refuse_empty (const WfReader *self, GError **error)
 {
@@ -259,7 +313,7 @@ refuse_empty (const WfReader *self, GError **error)
 WfKernelList *
 wf_reader_finish (WfReader *self, GError **error)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (hash_kernel, is_repeat);
+  g_autoptr (GHashTable) seen = wf_reader_new_kernel_set ();
   g_autoptr (WfLaunchRows) rows = wf_launch_rows_new (self->launch_rows);
 
   if (self->records->len > WF_MAX_KERNELS)
@@ -268,13 +322,15 @@ wf_reader_finish (WfReader *self, GError **error)
                  WF_COUNT (WF_MAX_KERNELS));
       return NULL;
     }
+  settle_unlinked (self);
   for (guint i = 1; i <= self->records->len; i++)
     {
       Record *record = get_record (self, i);
 
       if (!wf_progress_check (self->options->progress, error))
         return NULL;
-      if (record->origin == WF_ORIGIN_ROW || g_hash_table_add (seen, &record->kernel))
+      if (record->origin == WF_ORIGIN_ROW
+          || (!record->is_superseded && g_hash_table_add (seen, &record->kernel)))
         wf_launch_rows_apply (rows, wf_kernel_list_add (self->list, &record->kernel),
                               record->input);
     }

@@ -10,6 +10,8 @@ typedef struct
   const char *file;   /* The input being read, for display. */
   guint input;        /* Its number, from 1. */
 
+  gboolean is_quiet; /* It need not hold a kernel, so it is not asked why it has none. */
+
   /* Private. */
   GArray *records, *launch_rows;
   GHashTable *newest; /* An interned name's last unlinked record, from 1. */
@@ -19,9 +21,10 @@ typedef struct
 
 typedef enum
 {
-  WF_ORIGIN_ROW,   /* A table's row: always listed. */
-  WF_ORIGIN_CODE,  /* Finished code: an exact repeat is listed once. */
-  WF_ORIGIN_PTXAS, /* The same, but a linker may still replace its figures. */
+  WF_ORIGIN_ROW,      /* A table's row: always listed. */
+  WF_ORIGIN_CODE,     /* Finished code: an exact repeat is listed once. */
+  WF_ORIGIN_PTXAS,    /* The same, but a linker may still replace its figures. */
+  WF_ORIGIN_UNLINKED, /* An -rdc object: left out if another input has its finished code. */
 } WfOrigin;
 
 WfReader *wf_reader_new (const WfReadOptions *options);
@@ -39,6 +42,9 @@ void wf_reader_add_linked (WfReader *self, const WfKernel *kernel);
 void wf_reader_add_launch_row (WfReader *self, const WfKernel *row);
 
 guint wf_reader_count (const WfReader *self);
+
+/* A set of kernels, whose names and architectures are interned, by their launch fields. */
+GHashTable *wf_reader_new_kernel_set (void);
 
 #define wf_reader_warn(self, line, ...)                                                            \
   wf_kernel_list_warn ((self)->list, (self)->file, line, __VA_ARGS__)

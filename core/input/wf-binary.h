@@ -1,0 +1,20 @@
+#pragma once
+
+#include "input/wf-reader.h"
+
+/* Enough of a file's start for wf_binary_is_one(). */
+#define WF_BINARY_SNIFFED_BYTES 64
+
+/* Whether @bytes start like a cubin, a fat binary, an object, an archive, a library or a program.
+ */
+gboolean wf_binary_is_one (const char *bytes, gsize length);
+
+typedef struct
+{
+  const WfKernel *launch; /* Fields that the kernels get where they lack them, or NULL. */
+  gboolean is_found;      /* Nobody named this file, so it need not hold device code. */
+} WfBinaryHints;
+
+/* Reads what can be read, and warns of the rest. Fails if damage leaves nothing. */
+gboolean wf_binary_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
+                         GError **error);

@@ -1,0 +1,91 @@
+#include "input/wf-directory.h"
+
+#include "input/wf-binary.h"
+#include "input/wf-limits.h"
+#include "wf-error.h"
+
+#include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct
+{
+  GPtrArray *found, *unreadable;
+  GHashTable *seen; /* Devices and inodes: a library goes by several names. */
+  WfProgress *progress;
+} Search;
+
+static void
+consider_file (Search *self, const char *path)
+{
+  char start[WF_BINARY_SNIFFED_BYTES];
+  struct stat status;
+  gssize length;
+  int fd;
+
+  if (stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return;
+  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    {
+      g_ptr_array_add (self->unreadable, g_strdup (path));
+      return;
+    }
+  length = read (fd, start, sizeof start);
+  close (fd);
+
+  if (length > 0 && (wf_binary_is_one (start, length) || g_str_has_suffix (path, ".log"))
+      && g_hash_table_add (self->seen, g_strdup_printf ("%ju %ju", (uintmax_t)status.st_dev,
+                                                        (uintmax_t)status.st_ino)))
+    g_ptr_array_add (self->found, g_strdup (path));
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
+}
+
+static gboolean
+search (Search *self, const char *path, int depth, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GDir) directory = g_dir_open (path, 0, NULL);
+  const char *name;
+
+  if (depth > WF_MAX_DIRECTORY_DEPTH)
+    return wf_refuse (error, "directories are nested deeper than the limit of %d",
+                      WF_MAX_DIRECTORY_DEPTH);
+  if (directory == NULL)
+    g_ptr_array_add (self->unreadable, g_strdup (path));
+  while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
+    if (!g_str_equal (name, ".git"))
+      g_ptr_array_add (names, g_strdup (name));
+  g_ptr_array_sort (names, compare_names);
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *child = g_build_filename (path, names->pdata[i], NULL);
+      struct stat status;
+
+      if (!wf_progress_check (self->progress, error))
+        return FALSE;
+      if (lstat (child, &status) != 0 || !S_ISDIR (status.st_mode))
+        consider_file (self, child);
+      else if (!search (self, child, depth + 1, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+GPtrArray *
+wf_directory_search (const char *path, GPtrArray *unreadable, WfProgress *progress, GError **error)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Search self = { found, unreadable, seen, progress };
+
+  return search (&self, path, 0, error) ? g_steal_pointer (&found) : NULL;
+}

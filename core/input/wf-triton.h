@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/wf-kernel.h"
+
+/* Triton and torch.compile keep NAME.json beside each NAME.cubin, with how it is launched. */
+
+/* Reads the launch of the cubin at @path. @out_is_found is FALSE if it has no such neighbour. */
+gboolean wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
+                                GError **error);
+
+/* The cubin that the file at @path describes, or NULL if it is not such a file. */
+char *wf_triton_dup_cubin_path (const char *path);
