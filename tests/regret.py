@@ -1,4 +1,4 @@
-"""Scores block-size choices against times measured on an H100."""
+"""Scores block-size choices against measured times."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from support import ROOT, kernels
 
+GPUS = {"h100": "H100 80GB HBM3", "h200": "H200"}
 FIELDS = ("registers", "static_smem", "smem_per_thread", "barriers", "total_threads")
 
 
@@ -20,16 +21,16 @@ class Case:
     shortlist: list[int]
 
 
-def load_cases(gpu_flags: tuple[str, str] = ("--gpu", "H100 80GB HBM3")) -> list[Case]:
-    """The measured cases, each with the shortlist that warpfit gives for it."""
+def load_cases(card: str) -> list[Case]:
+    """The cases measured on "h100" or "h200", each with the shortlist that warpfit gives for it."""
     groups = defaultdict(list)
-    with (ROOT / "tests/data/timings-h100.csv").open() as file:
+    with (ROOT / f"tests/data/timings-{card}.csv").open() as file:
         for row in csv.DictReader(file):
             groups[(row["kernel"], *(row[field] for field in FIELDS))].append(row)
 
     launches = io.StringIO()
     csv.writer(launches).writerows([("name", *FIELDS), *groups])
-    advised = kernels("report", *gpu_flags, "-", input=launches.getvalue())
+    advised = kernels("report", "--gpu", GPUS[card], "-", input=launches.getvalue())
     return [
         Case(
             {int(row["threads"]): float(row["microseconds"]) for row in rows},

@@ -9,12 +9,11 @@
 /* An SM starts blocks at a limited rate, so short threads need blocks of about this size. */
 #define LIGHT_THREADS 256
 
-/* One warp for each of an SM's four schedulers. */
+/* One warp for each of an SM's four schedulers: a smaller block spreads work no better. */
 #define HEAVY_THREADS 128
 
 /* Every block fills its own static shared memory: a few stores per thread should cover it. */
 #define TABLE_BYTES_PER_THREAD 32
-#define TABLE_MAX_THREADS 512
 
 /* The last eighth of occupancy hides little latency that the rest does not. */
 #define ENOUGH_OCCUPANCY 0.875
@@ -95,9 +94,9 @@ choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_t
 {
   const WfArch *arch = target->arch;
   const int light_registers = arch->registers_per_sm / (arch->max_warps_per_sm * WF_WARP_SIZE);
-  const int table_threads = MIN (launch->static_smem / TABLE_BYTES_PER_THREAD, TABLE_MAX_THREADS);
+  const int table_threads
+      = MIN (launch->static_smem / TABLE_BYTES_PER_THREAD, arch->max_threads_per_block);
   WfBasis *basis = &recommendation->basis;
-  int threads;
 
   if (recommendation->may_assume_size && launch->max_threads > 0
       && launch->max_threads < arch->max_threads_per_block)
@@ -106,23 +105,19 @@ choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_t
       return launch->max_threads;
     }
 
-  *basis = launch->barriers > 0                                                 ? WF_BASIS_BARRIERS
-           : launch->registers > light_registers || launch->smem_per_thread > 0 ? WF_BASIS_RESOURCES
-                                                                                : WF_BASIS_BALANCE;
-  threads = *basis == WF_BASIS_BALANCE ? LIGHT_THREADS : HEAVY_THREADS;
-  if (table_threads >= 2 * threads)
+  if (table_threads >= HEAVY_THREADS)
     {
       *basis = WF_BASIS_SHARED_TABLE;
-      return 1 << g_bit_nth_msf (table_threads, -1);
+      return MAX (LIGHT_THREADS, 1 << g_bit_nth_msf (table_threads, -1));
     }
 
-  while (knows_grid (target, total_threads) && threads > 2 * WF_WARP_SIZE
-         && total_threads / threads < target->sm_count)
-    {
-      *basis = WF_BASIS_GRID;
-      threads /= 2;
-    }
-  return threads;
+  if (launch->registers > light_registers || launch->smem_per_thread > 0)
+    *basis = WF_BASIS_RESOURCES;
+  else if (knows_grid (target, total_threads) && total_threads / LIGHT_THREADS < target->sm_count)
+    *basis = WF_BASIS_GRID;
+  else
+    *basis = WF_BASIS_BALANCE;
+  return *basis == WF_BASIS_BALANCE ? LIGHT_THREADS : HEAVY_THREADS;
 }
 
 /* The candidate nearest to @wanted by ratio that keeps at least @least_warps and is not in @taken
@@ -196,8 +191,6 @@ wf_recommendation_dup_reason (const WfRecommendation *self)
                          "spread evenly over the SMs",
     [WF_BASIS_RESOURCES] = "A small block hands its registers and shared memory on sooner, and "
                            "this size gives up little or no occupancy",
-    [WF_BASIS_BARRIERS] = "A small block keeps few warps waiting at each barrier, and this size "
-                          "gives up little or no occupancy",
     [WF_BASIS_SHARED_TABLE] = "Every block fills its own static shared memory, so a larger block "
                               "spreads that cost over more threads",
     [WF_BASIS_BOUND] = "It is the launch bound that the kernel was compiled for",

@@ -108,7 +108,7 @@ def test_safe_size_launches_on_every_architecture():
 
 
 def test_regret_on_measured_times():
-    cases = load_cases()
+    cases = load_cases("h100")
     assert len(cases) == 42
     assert regret(cases, [case.shortlist[:1] for case in cases])[0] <= 1.05
     assert regret(cases, [case.shortlist for case in cases])[0] <= 1.02
