@@ -1,4 +1,5 @@
 cli_sources = files(
+  'wf-bounds-command.c',
   'wf-calc-command.c',
   'wf-cli-check.c',
   'wf-cli-console.c',
@@ -19,7 +20,6 @@ warpfit = executable(
   'warpfit',
   cli_sources,
   dependencies: cli_deps,
-  c_args: import('fs').exists('../core/input/wf-input.c') ? '-DWF_HAVE_INPUT' : [],
   install: true,
 )
 

@@ -18,12 +18,3 @@ wf_cli_append_devices (GString *out, WfFormat format, const char *host, const ch
 {
   return wf_refuse (error, "not built yet");
 }
-
-#ifndef WF_HAVE_INPUT
-WfKernelList *
-wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GError **error)
-{
-  wf_refuse (error, "not built yet");
-  return NULL;
-}
-#endif

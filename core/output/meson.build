@@ -1,4 +1,5 @@
 core_sources += files(
+  'wf-bounds-export.c',
   'wf-catalog-export.c',
   'wf-diff-export.c',
   'wf-export.c',

@@ -1,0 +1,73 @@
+#include "output/wf-views.h"
+
+static void
+add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
+{
+  const gboolean as_written = step->min_blocks == 0;
+
+  wf_records_add_text (records, "name", row->kernel->name);
+  wf_records_add_text (records, "demangled", row->kernel->demangled);
+  wf_records_add_text (records, "target_arch", row->target.arch->name);
+  wf_records_add_count (records, "threads", wf_row_get_threads (row));
+  wf_records_add_count (records, "min_blocks", as_written ? WF_UNKNOWN : step->min_blocks);
+  wf_records_add_count (records, "register_cap", as_written ? WF_UNKNOWN : step->register_cap);
+  wf_records_add_count (records, "registers", step->registers);
+  wf_records_add_count (records, "stack", step->stack);
+  wf_records_add_count (records, "spill_stores", step->spill_stores);
+  wf_records_add_count (records, "spill_loads", step->spill_loads);
+  wf_records_add_count (records, "blocks_per_sm", step->blocks);
+  wf_records_add_number (records, "occupancy_percent",
+                         wf_occupancy_percent (row->target.arch, step->warps), 2);
+  wf_records_add_flag (records, "free", step->is_free);
+  wf_records_end (records);
+}
+
+static void
+add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
+{
+  if (step->min_blocks == 0)
+    {
+      wf_table_add_name (table, row->kernel);
+      wf_table_add_arch (table, row);
+      wf_table_add_count (table, wf_row_get_threads (row));
+      wf_table_add (table, "as written");
+    }
+  else
+    {
+      for (int i = 0; i < 3; i++)
+        wf_table_add (table, "");
+      wf_table_add_printf (table, "(%d, %d)", row->launch.threads, step->min_blocks);
+    }
+  wf_table_add_count (table, step->registers);
+  wf_table_add_count (table, step->spill_stores);
+  wf_table_add_count (table, step->spill_loads);
+  wf_table_add_count (table, step->blocks);
+  wf_table_add (table, step->blocks > 0
+                           ? WF_PERCENT (wf_occupancy_percent (row->target.arch, step->warps))
+                           : "fails");
+  wf_table_add (table, step->is_free ? "✓ no new spills" : "");
+}
+
+void
+wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfFormat format)
+{
+  g_autoptr (WfRecords) records = wf_export_begin (out, format, "steps");
+  g_autoptr (WfTable) table
+      = wf_table_new ("Kernel", "Arch", ">Threads", "Launch bounds", ">Regs", ">Spill stores",
+                      ">Spill loads", ">Blocks", ">Occupancy", "", NULL);
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
+
+      if (wf_format_has_records (format))
+        add_record (records, wf_report_get_row (report, step->row), step);
+      else
+        add_cells (table, wf_report_get_row (report, step->row), step);
+    }
+
+  if (wf_format_has_records (format))
+    wf_export_end (out, format, report->warnings);
+  else
+    wf_export_table (out, table, format);
+}

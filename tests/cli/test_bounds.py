@@ -1,0 +1,92 @@
+"""Launch bounds, held to what ptxas makes of them."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support import EXAMPLES, kernels, needs, warpfit
+
+SOURCE = EXAMPLES / "kernels.cu"
+
+
+def hungry_ptx(arch, directives):
+    """A kernel that wants more than 255 registers."""
+    loads = [f"ld.volatile.global.u32 %r{i}, [%p+{4 * i}];" for i in range(280)]
+    stores = [f"st.volatile.global.u32 [%p+{4 * i}], %r{i};" for i in range(280)]
+    return (
+        f".version 8.7\n.target {arch}\n.address_size 64\n"
+        f".visible .entry hungry(.param .u64 p) // a comment; with {{\n{directives}\n"
+        "{\n.reg .u32 %r<280>;\n.reg .u64 %p;\nld.param.u64 %p, [p];\n"
+        + "\n".join(loads + stores)
+        + "\nret;\n}\n"
+    )
+
+
+def sweep(*args, **options):
+    return json.loads(warpfit("bounds", "-f", "json", *args, **options).stdout)["steps"]
+
+
+@needs("ptxas")
+@pytest.mark.parametrize("arch", ["sm_75", "sm_86", "sm_90", "sm_120"])
+def test_ptxas_honours_every_suggestion(tmp_path, arch):
+    table = "threads,registers\n" + "".join(
+        f"{threads},{registers}\n" for threads in (32, 100, 224, 384) for registers in (48, 90, 168)
+    )
+    suggestions = [
+        row for row in kernels("report", "--arch", arch, input=table) if row["next_launch_bounds"]
+    ]
+    assert len(suggestions) >= 5
+    for row in suggestions:
+        threads, blocks = row["next_launch_bounds"]
+        (tmp_path / "k.ptx").write_text(
+            hungry_ptx(arch, f".maxntid {threads}\n.minnctapersm {blocks}")
+        )
+        command = ["ptxas", "-v", f"-arch={arch}", "k.ptx"]
+        log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+        assert "warning" not in log.stderr
+        assert int(re.search(r"Used (\d+) registers", log.stderr)[1]) == row["next_register_cap"]
+
+
+@needs("ptxas")
+@pytest.mark.parametrize("directives", ["", ".maxntid 512, 1, 1\n.minnctapersm 1", ".reqntid 256"])
+def test_sweep_replaces_a_kernels_own_bounds(tmp_path, directives):
+    (tmp_path / "k.ptx").write_text(hungry_ptx("sm_90", directives))
+    steps = sweep(tmp_path / "k.ptx", "--threads", 256)
+    capped = {step["min_blocks"]: step["registers"] for step in steps[1:]}
+    assert capped.items() >= {3: 80, 4: 64, 5: 48, 6: 40, 8: 32}.items()
+    assert not any(step["free"] for step in steps)
+
+
+@needs("nvcc")
+def test_sweep_agrees_with_editing_the_source(tmp_path):
+    flags = ["--arch", "sm_90", "--threads", 256, "--kernel", "relax_chain"]
+    source = shutil.copy(SOURCE, tmp_path)
+    steps = sweep(source, *flags)
+    assert os.listdir(tmp_path) == ["kernels.cu"]
+    assert (tmp_path / "kernels.cu").read_bytes() == SOURCE.read_bytes()
+
+    edited = tmp_path / "edited.cu"
+    edited.write_text(SOURCE.read_text().replace("(256, 8)", "(256, 4)"))
+    (by_hand,) = kernels("report", edited, *flags)
+    (step,) = (step for step in steps if step["min_blocks"] == 4)
+    for key in ("registers", "spill_stores", "spill_loads", "blocks_per_sm"):
+        assert step[key] == by_hand[key]
+
+
+@needs("nvcc")
+def test_table_marks_the_steps_that_cost_no_spills():
+    flags = ["--arch", "sm_90", "--threads", 128]
+    free = [step for step in sweep(SOURCE, *flags) if step["free"]]
+    assert free
+    assert all(step["spill_stores"] == 0 for step in free)
+    assert warpfit("bounds", SOURCE, *flags).stdout.count("no new spills") == len(free)
+
+
+def test_refusals():
+    assert ".cu or .ptx" in warpfit("bounds", EXAMPLES / "kernels.log", status=2).stderr
+    without_toolkit = {"PATH": "/nonexistent"}
+    assert "nvcc" in warpfit("bounds", SOURCE, env=without_toolkit, status=3).stderr
