@@ -1,1 +1,19 @@
-core_sources += files()
+core_sources += files(
+  'wf-derive.c',
+  'wf-device.c',
+  'wf-latency.c',
+  'wf-measurement.c',
+  'wf-member.c',
+  'wf-request.c',
+  'wf-results-load.c',
+  'wf-results-save.c',
+  'wf-results-summary.c',
+  'wf-results-table.c',
+  'wf-results.c',
+  'wf-run.c',
+  'wf-ssh.c',
+  'wf-stream.c',
+  'wf-sweep.c',
+  'wf-timing.c',
+  'wf-trial.c',
+)

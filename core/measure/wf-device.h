@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-arch.h"
+#include "output/wf-export.h"
 
 /* A GPU and the software that drove it. A text that is not known is empty. */
 typedef struct
@@ -18,3 +18,7 @@ char *wf_device_dup_text (const WfDevice *self);
 
 /* Reads the output of `warpfit list devices --format json` into an array of WfDevice. */
 GArray *wf_devices_read (const char *json, gsize length, GError **error);
+void wf_devices_append (const GArray *devices, GString *out, WfFormat format);
+
+/* Sets a WF_ERROR_UNAVAILABLE and returns FALSE. */
+gboolean wf_device_fail (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -5,6 +5,9 @@
 /* The share of its peak at which a kernel has enough occupancy. */
 #define WF_ENOUGH_PERCENT 90
 
+/* The kernels have 1, 2, 4 and 8 independent operations per thread. */
+#define WF_MAX_OPERATIONS 8
+
 typedef enum
 {
   WF_WORKLOAD_MEMORY,

@@ -31,8 +31,9 @@ typedef struct
   int measured_blocks;   /* Counted on the device; never a prediction or a disturbed count. */
 
   int clusters, cluster_sms; /* How many fit on the whole device, and the SMs that they reached. */
+  int probe_registers, probe_static_smem; /* What the driver says that the probe has. */
   WfVerdict verdict;
-  const char *refusal; /* The driver's error, such as "CUDA_ERROR_INVALID_VALUE". */
+  const char *refusal; /* The driver's error, such as "cudaErrorInvalidValue". */
   const char *note;    /* Sentences: why there is no verdict, or what stood in for what. */
 } WfMeasurement;
 

@@ -32,6 +32,7 @@ typedef struct
   WfDevice device;
   char version[32]; /* Of the program that measured. */
   guint expected;   /* The measurements or points that the whole run has. */
+  int seed;         /* Of a sweep, or WF_UNKNOWN. */
 
   GArray *measurements; /* Of WfMeasurement, curves included. Their strings last as long as this. */
   GArray *points;       /* Of WfLatencyPoint. */
