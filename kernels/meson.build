@@ -1,0 +1,86 @@
+fs = import('fs')
+cuda_option = get_option('cuda')
+toolkit = get_option('toolkit')
+
+toolkit_roots = []
+if cuda_option.disabled()
+  # Nothing is looked for.
+elif toolkit != ''
+  toolkit_roots += toolkit
+else
+  nvcc = find_program('nvcc', required: false)
+  if nvcc.found()
+    real_nvcc = run_command('realpath', nvcc.full_path(), check: true).stdout().strip()
+    toolkit_roots += [fs.parent(fs.parent(real_nvcc)), fs.parent(fs.parent(nvcc.full_path()))]
+  endif
+  toolkit_roots += run_command('printenv', 'CUDA_PATH', check: false).stdout().strip()
+  toolkit_roots += ['/usr/local/cuda', '/usr']
+endif
+
+# Headers and libraries under a root, as NVIDIA, conda, pip and Debian lay them out.
+cpu = host_machine.cpu_family()
+toolkit_layouts = [
+  ['include', 'lib64'],
+  [f'targets/@cpu@-linux/include', f'targets/@cpu@-linux/lib'],
+  ['targets/sbsa-linux/include', 'targets/sbsa-linux/lib'],
+  ['include', 'lib'],
+  ['include', f'lib/@cpu@-linux-gnu'],
+]
+
+cuda_headers_dep = dependency('', required: false)
+cudart_dep = dependency('', required: false)
+foreach root : toolkit_roots
+  foreach layout : toolkit_layouts
+    headers = root / layout[0]
+    cudart = root / layout[1] / 'libcudart_static.a'
+    if (root == '' or cudart_dep.found() or not fs.is_file(cudart)
+        or not fs.is_file(headers / 'cuda_runtime_api.h'))
+      continue
+    endif
+    # Naming /usr/include again would break the compiler's own order of headers.
+    headers_dep = declare_dependency(
+      compile_args: headers == '/usr/include' ? [] : ['-isystem' + headers],
+    )
+    cudart_version = cc.get_define(
+      'CUDART_VERSION',
+      prefix: '#include <cuda_runtime_api.h>',
+      dependencies: headers_dep,
+    )
+    if cudart_version.version_compare('>= 12000')
+      cuda_headers_dep = headers_dep
+      cudart_dep = declare_dependency(
+        link_args: [cudart, '-ldl', '-lrt'],
+        dependencies: dependency('threads'),
+      )
+      summary('CUDA runtime', cudart)
+    endif
+  endforeach
+endforeach
+
+if not cudart_dep.found()
+  if cuda_option.enabled() or (toolkit != '' and cuda_option.allowed())
+    error('No CUDA toolkit of version 12.0 or later was found. Give its folder in -Dtoolkit=')
+  endif
+  summary('CUDA runtime', 'none: validation works only through --host')
+endif
+
+kernels_sources = files('wf-ptx.c')
+if cudart_dep.found()
+  kernels_sources += files('wf-cuda.c', 'wf-gpu.c', 'wf-modules.c')
+  kernels_sources += files(
+    cudart_version.version_compare('>= 13000') ? 'wf-function-runtime.c' : 'wf-function-driver.c',
+  )
+else
+  kernels_sources += files('wf-gpu-absent.c')
+endif
+
+kernels_include = include_directories('.')
+kernels_dep = declare_dependency(
+  link_with: static_library(
+    'warpfit-kernels',
+    kernels_sources,
+    dependencies: [core_dep, cuda_headers_dep],
+  ),
+  include_directories: kernels_include,
+  dependencies: [core_dep, cudart_dep],
+)

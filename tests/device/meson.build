@@ -1,0 +1,1 @@
+executable('print-ptx', 'print-ptx.c', dependencies: kernels_dep)
