@@ -36,3 +36,6 @@ subdir('kernels')
 subdir('ui')
 subdir('app')
 subdir('tests')
+
+install_data('README.md', 'LICENSE', install_dir: datadir / 'doc/warpfit')
+install_subdir('docs', install_dir: datadir / 'doc/warpfit')

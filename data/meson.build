@@ -6,3 +6,16 @@ tables_source = custom_target(
   command: [embed, 'wf_', '@INPUT@'],
   capture: true,
 )
+
+datadir = get_option('datadir')
+install_data('report.schema.json', 'architectures.csv', install_dir: datadir / 'warpfit')
+install_subdir('examples', install_dir: datadir / 'warpfit')
+install_data('completions/_warpfit', install_dir: datadir / 'zsh/vendor-completions')
+install_data(
+  'completions/warpfit.bash',
+  rename: 'warpfit',
+  install_dir: datadir / 'bash-completion/completions',
+)
+
+desktop_file = files(app_id + '.desktop')
+metainfo_file = files(app_id + '.metainfo.xml')

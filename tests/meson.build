@@ -1,4 +1,3 @@
-cuda_headers_dep = get_variable('cuda_headers_dep', declare_dependency(compile_args: '-isystem/usr/local/cuda/include'))
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_TEST_SRCDIR': meson.current_source_dir(),

@@ -1,9 +1,5 @@
 """The regret of our recommendation, beside that of NVIDIA's API and of always using 256."""
 
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from regret import GPUS, load_cases, regret
 
 

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 
 import pytest
-
 from support import EXAMPLES, kernels, needs, warpfit
 
 SOURCE = EXAMPLES / "kernels.cu"
