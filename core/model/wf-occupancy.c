@@ -13,7 +13,7 @@ round_up (gint64 value, int unit)
 static inline int
 divide (int total, gint64 each)
 {
-  return each > total ? 0 : (int)((guint)total / (guint)each);
+  return (int)((guint)total / (guint)MIN (each, G_MAXINT));
 }
 
 static inline gint64
@@ -84,9 +84,8 @@ wished_bytes (const WfArch *arch, const WfLaunch *launch)
 
   if (!arch->has_carveout)
     return sizes->items[(percent * (sizes->length - 1) + 50) / 100];
-  if (launch->carveout_percent != WF_UNKNOWN)
-    percent = launch->carveout_percent;
-  return percent * arch->max_shared_per_sm / 100;
+  percent = launch->carveout_percent != WF_UNKNOWN ? launch->carveout_percent : percent;
+  return divide (percent * arch->max_shared_per_sm, 100);
 }
 
 static inline int
@@ -99,7 +98,7 @@ documented_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 alloc
   else if (wf_launch_has_preference (launch))
     size = size_holding (arch, wished_bytes (arch, launch));
 
-  if (allocated <= size)
+  if (allocated <= size || size == arch->max_shared_per_sm)
     return size;
   return arch->falls_back_to_largest ? arch->max_shared_per_sm : size_holding (arch, allocated);
 }
