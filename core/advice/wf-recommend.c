@@ -97,6 +97,7 @@ choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_t
   const int table_threads
       = MIN (launch->static_smem / TABLE_BYTES_PER_THREAD, arch->max_threads_per_block);
   WfBasis *basis = &recommendation->basis;
+  int threads = LIGHT_THREADS;
 
   if (recommendation->may_assume_size && launch->max_threads > 0
       && launch->max_threads < arch->max_threads_per_block)
@@ -108,7 +109,9 @@ choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_t
   if (table_threads >= HEAVY_THREADS)
     {
       *basis = WF_BASIS_SHARED_TABLE;
-      return MAX (LIGHT_THREADS, 1 << g_bit_nth_msf (table_threads, -1));
+      while (2 * threads <= table_threads)
+        threads *= 2;
+      return threads;
     }
 
   if (launch->registers > light_registers || launch->smem_per_thread > 0)

@@ -1,5 +1,6 @@
 #include "model/wf-arch-table.h"
 
+#include "model/wf-parse.h"
 #include "wf-csv.h"
 #include "wf-error.h"
 
@@ -95,11 +96,10 @@ wf_arch_set_cc (WfArch *arch, int cc)
 static gboolean
 read_number (const char *text, int min, int max, int *out, GError **error)
 {
-  char *end;
-  const double number = g_ascii_strtod (text, &end);
+  gint64 number;
 
-  if (end == text || *end != '\0' || !(number >= min && number <= max) || number != (int)number)
-    return wf_refuse (error, "expected a whole number from %d to %d", min, max);
+  if (!wf_parse_whole (text, WF_UNIT_NONE, min, max, &number, error))
+    return FALSE;
   *out = (int)number;
   return TRUE;
 }
@@ -221,23 +221,49 @@ is_header (const WfCsv *csv)
   return wf_csv_find_column (csv, "cc") >= 0 && wf_csv_get_n_columns (csv) > 1;
 }
 
+/* A column of notes may be ignored, but a misspelt limit would leave the old one in force. */
+static gboolean
+check_missing_column (const WfCsv *csv, const char *title, GError **error)
+{
+  g_autofree char *wanted = wf_text_dup_key (title);
+
+  for (int i = 0; i < wf_csv_get_n_columns (csv); i++)
+    {
+      g_autofree char *key = wf_text_dup_key (wf_csv_get_title (csv, i));
+      gboolean is_typo = strlen (key) > 8 && wf_text_distance (key, wanted) <= 2;
+
+      for (gsize j = 0; j < G_N_ELEMENTS (columns) && is_typo; j++)
+        is_typo = wf_csv_find_column (csv, columns[j].title) != i;
+      if (is_typo)
+        return wf_refuse (error, "unknown column “%s”. Did you mean %s?", wf_csv_get_title (csv, i),
+                          title);
+    }
+  return TRUE;
+}
+
 gboolean
 wf_arch_table_read (GArray *archs, const char *text, gsize length, GError **error)
 {
   g_autoptr (WfCsv) csv = wf_csv_new (text, length, is_header);
   g_autoptr (GError) cause = NULL;
-  int positions[G_N_ELEMENTS (columns)];
+  int positions[G_N_ELEMENTS (columns)], n_rows = 0;
 
   if (csv == NULL)
     return wf_refuse (error, "no header with a cc column; “warpfit list archs --format csv” "
                              "prints a table to start from");
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    positions[i] = wf_csv_find_column (csv, columns[i].title);
+    {
+      positions[i] = wf_csv_find_column (csv, columns[i].title);
+      if (positions[i] < 0 && !check_missing_column (csv, columns[i].title, error))
+        return FALSE;
+    }
 
-  while (wf_csv_next (csv, &cause))
+  for (; wf_csv_next (csv, &cause); n_rows++)
     if (!read_row (archs, csv, positions, &cause))
       return wf_refuse (error, "line %d: %s", wf_csv_get_line (csv), cause->message);
-  return cause == NULL || wf_refuse (error, "%s", cause->message);
+  if (cause != NULL)
+    return wf_refuse (error, "%s", cause->message);
+  return n_rows > 0 || wf_refuse (error, "the table has no rows");
 }
 
 int

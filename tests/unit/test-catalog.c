@@ -104,6 +104,8 @@ test_bad_rows (void)
 {
   static const char *const tables[][2] = {
     { "name,threads\n", "no header with a cc column" },
+    { "cc,family\n", "no rows" },
+    { "cc,max_block_per_sm\n9.0,4\n", "Did you mean max_blocks_per_sm?" },
     { "cc,family\nnew,x\n", "line 2: cc" },
     { "cc,family\n13.0,x\n", "needs the column max_warps_per_sm" },
     { "cc,max_warps_per_sm\n\n9.0,0\n", "line 3: max_warps_per_sm is “0”" },
