@@ -28,6 +28,9 @@ void wf_records_end (WfRecords *self);
 /* Adds the columns of a report's row: its kernel's fields, and then its results. */
 void wf_records_add_row (WfRecords *self, const WfRow *row);
 
+/* The same without the results: all that is needed to read @kernel back. */
+void wf_records_add_kernel (WfRecords *self, const WfKernel *kernel);
+
 /* Appends @text as a JSON string, or null. */
 void wf_json_append_text (GString *out, const char *text);
 

@@ -171,3 +171,10 @@ wf_records_add_row (WfRecords *self, const WfRow *row)
   add_findings (self, row);
   add_origin (self, row->kernel);
 }
+
+void
+wf_records_add_kernel (WfRecords *self, const WfKernel *kernel)
+{
+  add_kernel (self, kernel);
+  add_origin (self, kernel);
+}
