@@ -1,0 +1,95 @@
+gui = get_option('gui').disable_auto_if(standalone)
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: gui)
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: gui)
+
+ui_dep = dependency('', required: false)
+if standalone or not gtk_dep.found() or not adwaita_dep.found()
+  subdir_done()
+endif
+
+toolkit_dep = declare_dependency(
+  dependencies: [gtk_dep.as_system(), adwaita_dep.as_system()],
+  compile_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  ],
+)
+
+ui_resources = import('gnome').compile_resources(
+  'warpfit-resources',
+  'warpfit.gresource.xml',
+  source_dir: '../data',
+  c_name: 'warpfit',
+  extra_args: '--manual-register',
+)
+
+ui_sources = files(
+  'chart/wf-bounds-chart.c',
+  'chart/wf-brush.c',
+  'chart/wf-chart.c',
+  'chart/wf-launch-chart.c',
+  'chart/wf-measured-chart.c',
+  'chart/wf-painter.c',
+  'chart/wf-palette.c',
+  'chart/wf-plot.c',
+  'chart/wf-scale.c',
+  'chart/wf-sheet.c',
+  'pages/wf-archs-page.c',
+  'pages/wf-bounds-panel.c',
+  'pages/wf-curves-page.c',
+  'pages/wf-device-page.c',
+  'pages/wf-map-page.c',
+  'pages/wf-results-view.c',
+  'shell/wf-application.c',
+  'shell/wf-commands.c',
+  'shell/wf-dialogs.c',
+  'shell/wf-exporter.c',
+  'shell/wf-importer.c',
+  'shell/wf-keeper.c',
+  'shell/wf-loader.c',
+  'shell/wf-warnings-window.c',
+  'shell/wf-window.c',
+  'state/wf-child.c',
+  'state/wf-document.c',
+  'state/wf-excerpt.c',
+  'state/wf-item.c',
+  'state/wf-loaded.c',
+  'state/wf-order.c',
+  'state/wf-settings.c',
+  'state/wf-snapshot.c',
+  'state/wf-source.c',
+  'state/wf-validator.c',
+  'state/wf-watch.c',
+  'state/wf-what-if.c',
+  'state/wf-workspace-save.c',
+  'state/wf-workspace.c',
+  'widgets/wf-advice-row.c',
+  'widgets/wf-answer.c',
+  'widgets/wf-banner.c',
+  'widgets/wf-chart-view.c',
+  'widgets/wf-input-row.c',
+  'widgets/wf-job-bar.c',
+  'widgets/wf-kernel-row.c',
+  'widgets/wf-launch-panel.c',
+  'widgets/wf-meter.c',
+  'widgets/wf-pane.c',
+  'widgets/wf-sidebar.c',
+  'widgets/wf-table-view.c',
+  'widgets/wf-target-picker.c',
+  'widgets/wf-target-popover.c',
+  'widgets/wf-widget.c',
+)
+
+ui_lib = static_library(
+  'warpfit-ui',
+  ui_sources,
+  ui_resources,
+  dependencies: [core_dep, toolkit_dep],
+)
+ui_dep = declare_dependency(
+  link_with: ui_lib,
+  include_directories: '.',
+  dependencies: [core_dep, toolkit_dep],
+)

@@ -1,0 +1,3 @@
+if ui_dep.found()
+  gui_sources += files('main.c')
+endif

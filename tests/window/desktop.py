@@ -1,0 +1,126 @@
+"""A private display and message bus, on which the window runs as it would on a desktop."""
+
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from support import WARPFIT_GUI
+
+T = TypeVar("T")
+
+PATIENCE_S = 60
+REGISTRY = shutil.which("at-spi2-registryd", path="/usr/libexec:/usr/lib:/usr/lib/at-spi2-core")
+
+# Without service folders, so that nothing of the real desktop is started.
+BUS_CONFIG = """<busconfig>
+  <listen>unix:tmpdir=/tmp</listen>
+  <policy context="default">
+    <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+  </policy>
+</busconfig>"""
+
+
+def missing() -> list[str]:
+    """What this machine lacks to drive the window."""
+    lacking = [
+        name for name in ("Xvfb", "dbus-daemon", "xdotool", "xclip") if not shutil.which(name)
+    ]
+    if REGISTRY is None:
+        lacking.append("at-spi2-core")
+    if not WARPFIT_GUI.exists():
+        lacking.append("a build with the window")
+    try:
+        import gi  # noqa: F401
+    except ImportError:
+        lacking.append("python3-gi")
+    return lacking
+
+
+def wait_for(condition: Callable[[], T], what: str | Callable[[], str] = "") -> T:
+    """Returns the condition's value as soon as it is true."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"timed out: {what() if callable(what) else what}")
+        time.sleep(0.05)
+    return value
+
+
+class Desktop:
+    def __init__(self, folder: Path, screen: str = "1400x1000") -> None:
+        self.processes: list[subprocess.Popen[str]] = []
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("XDG_", "GTK_", "GDK_", "WAYLAND_", "NO_AT_", "LC_"))
+        }
+        config = folder / "bus.conf"
+        config.write_text(BUS_CONFIG)
+        display = self.serve(
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            f"{screen}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        )
+        self.address = self.serve("dbus-daemon", f"--config-file={config}", "--print-address")
+        self.env.update(
+            DISPLAY=f":{display}",
+            DBUS_SESSION_BUS_ADDRESS=self.address,
+            AT_SPI_BUS_ADDRESS=self.address,
+            XDG_CACHE_HOME=str(folder / "cache"),
+            XDG_RUNTIME_DIR=str(folder),
+            LC_ALL="C.UTF-8",
+            G_DEBUG="fatal-warnings",
+            GDK_BACKEND="x11",
+            GIO_USE_VFS="local",
+            GSETTINGS_BACKEND="memory",
+            GSK_RENDERER="cairo",
+            ADW_DISABLE_PORTAL="1",
+        )
+        self.start(str(REGISTRY))
+
+    def start(self, *command: str) -> subprocess.Popen[str]:
+        self.processes.append(
+            subprocess.Popen(
+                command, env=self.env, text=True, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+        )
+        return self.processes[-1]
+
+    def serve(self, *command: str) -> str:
+        """Starts a server, and returns the line that it prints when it is ready."""
+        line = self.start(*command).stdout.readline().strip()
+        assert line, f"{command[0]} did not start"
+        return line
+
+    def run(self, *command: object) -> str:
+        return subprocess.run(
+            list(map(str, command)),
+            env=self.env,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE_S,
+        ).stdout
+
+    def get_clipboard(self) -> str:
+        return self.run("xclip", "-selection", "clipboard", "-out")
+
+    def set_clipboard(self, text: str) -> None:
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        command = ["xclip", "-selection", "clipboard"]
+        subprocess.run(command, input=text.encode(), env=self.env, check=True, **quiet)
+        wait_for(lambda: self.get_clipboard() == text, "the clipboard")
+
+    def close(self) -> None:
+        for process in reversed(self.processes):
+            process.terminate()
+            process.communicate()

@@ -1,0 +1,49 @@
+#include "chart/wf-bounds-chart.h"
+
+#include "advice/wf-bounds.h"
+
+static gint64
+get_spill_bytes (const WfBoundsStep *step)
+{
+  return MAX (step->spill_stores, 0) + MAX (step->spill_loads, 0);
+}
+
+static void
+add_step (WfChart *self, const WfBoundsStep *step, const WfArch *arch)
+{
+  const double percent = wf_occupancy_percent (arch, step->warps);
+  const gboolean as_written = step->min_blocks == 0;
+  const WfSymbol symbol = as_written      ? WF_SYMBOL_CURRENT
+                          : step->is_free ? WF_SYMBOL_RECOMMENDED
+                                          : WF_SYMBOL_DOT;
+  WfMark *mark = wf_chart_add_mark (self, symbol, percent, get_spill_bytes (step));
+
+  mark->joined = !as_written;
+  mark->label = g_strdup (WF_COUNT (step->registers));
+  mark->readout
+      = g_strdup_printf ("%s: %s, %s, %s spilled", WF_PLURAL (step->registers, "register"),
+                         WF_PLURAL (step->blocks, "block"), WF_PERCENT (percent),
+                         WF_PLURAL (get_spill_bytes (step), "byte"));
+  g_string_append_printf (self->description, " %s.", mark->readout);
+  wf_chart_add_key (self, symbol, 0,
+                    as_written      ? "As written"
+                    : step->is_free ? "No new spills"
+                                    : "Register cap");
+}
+
+WfChart *
+wf_bounds_chart_new (const GArray *steps, const WfArch *arch)
+{
+  const WfScale occupancy
+      = { 0, 100, WF_TICKS_PERCENT, "Occupancy, with registers beside each point" };
+  gint64 most = 10;
+  WfChart *self;
+
+  for (guint i = 0; i < steps->len; i++)
+    most = MAX (most, get_spill_bytes (&g_array_index (steps, WfBoundsStep, i)));
+  self = wf_chart_new ("Spills against occupancy", occupancy, wf_scale_fit (most, "Bytes spilled"));
+  g_string_assign (self->description, "Recompiled under launch bounds.");
+  for (guint i = 0; i < steps->len; i++)
+    add_step (self, &g_array_index (steps, WfBoundsStep, i), arch);
+  return self;
+}

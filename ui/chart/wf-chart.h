@@ -1,0 +1,88 @@
+#pragma once
+
+#include "advice/wf-row.h"
+#include "chart/wf-palette.h"
+#include "chart/wf-scale.h"
+
+/* What a chart shows, in the units of its axes. It knows nothing of pixels. */
+
+typedef enum
+{
+  WF_SYMBOL_CURRENT,
+  WF_SYMBOL_RECOMMENDED,
+  WF_SYMBOL_HOLLOW,
+  WF_SYMBOL_DOT,
+  WF_SYMBOL_MEASURED,
+  WF_SYMBOL_MISMATCH,
+  WF_SYMBOL_SERIES, /* The first of several, each with its own shape and colour. */
+  WF_SYMBOL_LAST_SERIES = WF_SYMBOL_SERIES + 3,
+  /* Only in the legend. */
+  WF_SYMBOL_CURVE,
+  WF_SYMBOL_BLOCKED,
+  WF_SYMBOL_SWATCH,
+} WfSymbol;
+
+typedef struct
+{
+  double x, y;
+} WfPoint;
+
+/* One step of a curve. */
+typedef struct
+{
+  double left, right, height;
+  gboolean blocked; /* It cannot launch. */
+} WfSpan;
+
+/* One patch of a heat map. */
+typedef struct
+{
+  double left, right, bottom, top;
+  gboolean blocked;
+  WfRgb color;
+  char label[8];
+} WfTile;
+
+typedef struct
+{
+  WfSymbol symbol;
+  WfPoint at;
+  gboolean joined; /* By a thin line to the mark before it. */
+  char *label;     /* Drawn beside it, or NULL. */
+  char *readout;   /* Shown under the pointer, or NULL. */
+} WfMark;
+
+/* An entry of the legend. */
+typedef struct
+{
+  WfSymbol symbol;
+  WfRgb color; /* Of a swatch. */
+  WfWord label;
+} WfKey;
+
+typedef struct WfChart WfChart;
+struct WfChart
+{
+  char *title;
+  char *caption;        /* Where a chart of measurements was made; NULL for any other. */
+  GString *description; /* The whole chart in words. */
+  WfScale x, y;
+  GArray *spans, *tiles, *marks, *keys;
+
+  /* Only for charts of a launch, on which a point can be picked. The row is the chart's own. */
+  WfAxis x_axis, y_axis;
+  WfKernel kernel;
+  WfRow row;
+  WfPoint current;
+};
+
+WfChart *wf_chart_new (const char *title, WfScale x, WfScale y);
+void wf_chart_free (WfChart *self);
+
+/* Lends the new mark until the next one is added. The chart frees the strings given to it. */
+WfMark *wf_chart_add_mark (WfChart *self, WfSymbol symbol, double x, double y);
+
+/* Does nothing if the legend has @label already. */
+void wf_chart_add_key (WfChart *self, WfSymbol symbol, WfRgb color, const char *label);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfChart, wf_chart_free)

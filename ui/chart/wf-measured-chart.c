@@ -1,0 +1,127 @@
+#include "chart/wf-measured-chart.h"
+
+#include "model/wf-demangle.h"
+#include "model/wf-field.h"
+
+#include <math.h>
+
+static gboolean
+differ_only_in_block_size (const WfKernel *a, const WfKernel *b)
+{
+  for (WfField field = WF_FIELD_REGISTERS; field <= WF_FIELD_REQUIRED_SHAPE; field++)
+    if (!wf_field_equal (field, a, b))
+      return FALSE;
+  return wf_field_equal (WF_FIELD_NAME, a, b);
+}
+
+void
+wf_curve_chart_add_measurements (WfChart *self, const WfResults *results)
+{
+  if (results->device.cc != self->row.target.arch->cc)
+    return;
+  for (guint i = 0; i < results->measurements->len; i++)
+    {
+      const WfMeasurement *measurement = wf_results_get (results, i);
+      const int warps = wf_measurement_get_warps (measurement, measurement->measured_blocks);
+      const gboolean agrees = measurement->verdict != WF_VERDICT_MISMATCH;
+      const WfSymbol symbol = agrees ? WF_SYMBOL_MEASURED : WF_SYMBOL_MISMATCH;
+      g_autofree char *text = NULL;
+      WfMark *mark;
+
+      if (warps == WF_UNKNOWN || !differ_only_in_block_size (&measurement->kernel, &self->kernel))
+        continue;
+      text = wf_measurement_dup_text (measurement);
+      mark = wf_chart_add_mark (self, symbol, measurement->threads,
+                                wf_curve_chart_get_height (self, warps));
+      mark->readout
+          = g_strdup_printf ("%s, measured\n%s", WF_PLURAL (measurement->threads, "thread"), text);
+      wf_chart_add_key (self, symbol, 0, agrees ? "Measured" : "Mismatch");
+      g_string_append_printf (self->description, " Measured at %s: %s.",
+                              WF_COUNT (measurement->threads),
+                              WF_PLURAL (measurement->measured_blocks, "block"));
+    }
+}
+
+static const WfKernel *
+find_kernel (const WfResults *results, const char *name)
+{
+  for (guint i = 0; i < results->measurements->len; i++)
+    if (g_strcmp0 (wf_results_get (results, i)->kernel.name, name) == 0)
+      return &wf_results_get (results, i)->kernel;
+  return results->measurements->len > 0 ? &wf_results_get (results, 0)->kernel : NULL;
+}
+
+WfChart *
+wf_measured_chart_new (const WfResults *results, const char *name, const WfCatalog *catalog,
+                       WfHeight height)
+{
+  const WfTarget target = { wf_catalog_lookup (catalog, results->device.cc), NULL, WF_UNKNOWN };
+  const WfKernel *kernel = find_kernel (results, name);
+  g_autofree char *short_name = NULL;
+  WfChart *self;
+  WfRow row;
+
+  if (kernel == NULL || target.arch == NULL)
+    return NULL;
+  row = wf_row_judge (kernel, catalog, target, FALSE);
+  if (!row.judged)
+    return NULL;
+
+  short_name = wf_name_dup_short (wf_kernel_get_title (kernel), 60);
+  self = wf_fixed_curve_chart_new (&row, kernel->name != NULL ? short_name : "Occupancy", height);
+  self->caption = wf_device_dup_text (&results->device);
+  wf_curve_chart_add_measurements (self, results);
+  return self;
+}
+
+static void
+add_series (WfChart *self, const WfLatencySeries *series, WfSymbol symbol)
+{
+  g_autofree char *text = wf_latency_series_dup_text (series);
+  g_autofree char *label = g_strdup_printf ("%d per thread", series->points[0].operations);
+  gboolean joined = FALSE;
+
+  for (guint i = 0; i < series->n_points; i++)
+    {
+      const WfLatencyPoint *point = &series->points[i];
+
+      if (!isnan (point->throughput))
+        {
+          WfMark *mark
+              = wf_chart_add_mark (self, symbol, point->occupancy_percent, point->throughput);
+
+          mark->joined = joined;
+          mark->readout = g_strdup_printf ("%s, %s: %s %s", label, WF_PLURAL (point->warps, "warp"),
+                                           WF_NUMBER (point->throughput, 1),
+                                           wf_workload_get_unit (point->workload));
+        }
+      joined = !isnan (point->throughput);
+    }
+  wf_chart_add_key (self, symbol, 0, label);
+  g_string_append_printf (self->description, " %s", text);
+}
+
+WfChart *
+wf_latency_chart_new (const WfResults *results, WfWorkload workload)
+{
+  g_autoptr (GArray) all = wf_latency_series_new (results->points);
+  WfSymbol symbol = WF_SYMBOL_SERIES;
+  double peak = 0;
+  WfChart *self;
+
+  for (guint i = 0; i < results->points->len; i++)
+    if (g_array_index (results->points, WfLatencyPoint, i).workload == workload)
+      peak = fmax (peak, g_array_index (results->points, WfLatencyPoint, i).throughput);
+  if (peak == 0)
+    return NULL;
+
+  self = wf_chart_new (wf_workload_get_label (workload),
+                       (WfScale){ 0, 100, WF_TICKS_PERCENT, "Occupancy" },
+                       wf_scale_fit (peak, wf_workload_get_unit (workload)));
+  self->caption = wf_device_dup_text (&results->device);
+  g_string_assign (self->description, "Measured.");
+  for (guint i = 0; i < all->len && symbol <= WF_SYMBOL_LAST_SERIES; i++)
+    if (g_array_index (all, WfLatencySeries, i).points[0].workload == workload)
+      add_series (self, &g_array_index (all, WfLatencySeries, i), symbol++);
+  return self;
+}

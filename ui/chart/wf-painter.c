@@ -1,0 +1,296 @@
+#include "chart/wf-painter.h"
+
+#include <math.h>
+
+#define MARGIN 12
+#define GAP 6
+#define KEY_SYMBOL_WIDTH 20
+#define KEY_SPACING 12
+
+static void
+set_dim (const WfBrush *brush)
+{
+  wf_brush_set_color (brush, brush->palette.text, brush->palette.dim_alpha);
+}
+
+static double
+get_key_width (const WfBrush *brush, const WfKey *key)
+{
+  return KEY_SYMBOL_WIDTH + wf_brush_set_text (brush, key->label.text).x;
+}
+
+/* The legend stands beside the title if it fits, and else under it. Returns the bottom of both. */
+static double
+paint_heading (const WfBrush *brush, const WfChart *chart, double width)
+{
+  const WfPoint title
+      = wf_brush_show_heading (brush, chart->title, (WfPoint){ MARGIN, 8 }, width - 2 * MARGIN);
+  WfPoint at = { width - MARGIN + KEY_SPACING, 8 + title.y / 2 };
+
+  for (guint i = 0; i < chart->keys->len; i++)
+    at.x -= get_key_width (brush, &g_array_index (chart->keys, WfKey, i)) + KEY_SPACING;
+  if (at.x < MARGIN + title.x + KEY_SPACING)
+    at = (WfPoint){ MARGIN, at.y + title.y + 2 };
+
+  for (guint i = 0; i < chart->keys->len; i++)
+    {
+      const WfKey *key = &g_array_index (chart->keys, WfKey, i);
+      const double key_width = get_key_width (brush, key);
+
+      if (at.x > MARGIN && at.x + key_width > width - MARGIN + 1)
+        at = (WfPoint){ MARGIN, at.y + brush->line_height + 4 };
+      wf_brush_show_symbol (brush, key->symbol, key->color, (WfPoint){ at.x + 7, at.y });
+      set_dim (brush);
+      wf_brush_show_text (brush, (WfPoint){ at.x + KEY_SYMBOL_WIDTH, at.y }, (WfPoint){ 0, 0.5 });
+      at.x += key_width + KEY_SPACING;
+    }
+  return at.y + title.y / 2;
+}
+
+static WfPlot
+place_plot (const WfBrush *brush, const WfChart *chart, double top, double width, double height)
+{
+  const double titled = brush->line_height + 2;
+  const double labels
+      = wf_brush_set_text (brush, wf_scale_format (&chart->y, floor (chart->y.max)).text).x;
+  const double left = MARGIN + (chart->y.title != NULL ? titled + GAP : 0) + labels + GAP;
+  const double bottom = height - 8 - (chart->x.title != NULL ? titled : 0) - titled - 2;
+
+  top = round (top + 12);
+  return (WfPlot){ left, top, width - left - MARGIN - 8, bottom - top };
+}
+
+static void
+paint_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, gboolean vertical)
+{
+  const WfScale *scale = vertical ? &chart->y : &chart->x;
+  const double room = vertical ? plot->height / (1.5 * brush->line_height)
+                               : plot->width / (3.2 * brush->line_height);
+  const double step = wf_scale_get_tick_step (scale, MIN (room, 9));
+
+  for (int i = (int)ceil (scale->min / step); i * step <= scale->max * (1 + 1e-9); i++)
+    {
+      const WfPoint at = wf_plot_to_pixel (plot, chart, (WfPoint){ i * step, i * step });
+      const double bottom = plot->top + plot->height;
+
+      if (vertical)
+        cairo_rectangle (brush->cr, plot->left, round (at.y), plot->width, 1);
+      else
+        cairo_rectangle (brush->cr, round (at.x), bottom, 1, 4);
+      wf_brush_set_color (brush, brush->palette.text,
+                          brush->palette.grid_alpha + (vertical && i > 0 ? 0 : 0.2));
+      cairo_fill (brush->cr);
+
+      set_dim (brush);
+      wf_brush_set_text (brush, wf_scale_format (scale, i * step).text);
+      if (vertical)
+        wf_brush_show_text (brush, (WfPoint){ plot->left - GAP, at.y }, (WfPoint){ 1, 0.5 });
+      else
+        wf_brush_show_text (brush, (WfPoint){ at.x, bottom + 5 }, (WfPoint){ 0.5, 0 });
+    }
+}
+
+static void
+paint_axis_titles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, double height)
+{
+  set_dim (brush);
+  if (chart->x.title != NULL)
+    {
+      wf_brush_set_text (brush, chart->x.title);
+      wf_brush_show_text (brush, (WfPoint){ plot->left + plot->width / 2, height - 8 },
+                          (WfPoint){ 0.5, 1 });
+    }
+  if (chart->y.title != NULL)
+    {
+      cairo_save (brush->cr);
+      cairo_translate (brush->cr, MARGIN, round (plot->top + plot->height / 2));
+      cairo_rotate (brush->cr, -G_PI_2);
+      wf_brush_set_text (brush, chart->y.title);
+      wf_brush_show_text (brush, (WfPoint){ 0, 0 }, (WfPoint){ 0.5, 0 });
+      cairo_restore (brush->cr);
+    }
+}
+
+/* Steps and tiles meet on whole pixels, which keeps them sharp and leaves no seams. */
+static WfPoint
+to_whole_pixel (const WfPlot *plot, const WfChart *chart, double x, double y)
+{
+  const WfPoint at = wf_plot_to_pixel (plot, chart, (WfPoint){ x, y });
+
+  return (WfPoint){ round (at.x), round (at.y) };
+}
+
+static WfPlot
+trace_box (cairo_t *cr, WfPoint top_left, WfPoint bottom_right)
+{
+  const WfPlot box
+      = { top_left.x, top_left.y, bottom_right.x - top_left.x, bottom_right.y - top_left.y };
+
+  cairo_rectangle (cr, box.left, box.top, box.width, box.height);
+  return box;
+}
+
+static void
+trace_spans (cairo_t *cr, const WfChart *chart, const WfPlot *plot, gboolean blocked)
+{
+  for (guint i = 0; i < chart->spans->len; i++)
+    {
+      const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
+
+      if (span->blocked == blocked)
+        trace_box (cr,
+                   to_whole_pixel (plot, chart, span->left, blocked ? chart->y.max : span->height),
+                   to_whole_pixel (plot, chart, span->right, 0));
+    }
+}
+
+static void
+paint_spans (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+{
+  cairo_t *cr = brush->cr;
+
+  trace_spans (cr, chart, plot, TRUE);
+  wf_brush_hatch (brush);
+  trace_spans (cr, chart, plot, FALSE);
+  wf_brush_set_color (brush, brush->palette.curve, brush->palette.fill_alpha);
+  cairo_fill (cr);
+
+  for (guint i = 0; i < chart->spans->len; i++)
+    {
+      const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
+      const WfPoint from = to_whole_pixel (plot, chart, span->left, span->height);
+
+      if (span->blocked)
+        {
+          cairo_new_sub_path (cr);
+          continue;
+        }
+      cairo_line_to (cr, from.x, from.y);
+      cairo_line_to (cr, to_whole_pixel (plot, chart, span->right, 0).x, from.y);
+    }
+  wf_brush_set_color (brush, brush->palette.curve, 1);
+  cairo_set_line_width (cr, brush->palette.line_width);
+  cairo_stroke (cr);
+}
+
+static WfPlot
+trace_tile (cairo_t *cr, const WfChart *chart, const WfPlot *plot, const WfTile *tile)
+{
+  return trace_box (cr, to_whole_pixel (plot, chart, tile->left, tile->top),
+                    to_whole_pixel (plot, chart, tile->right, tile->bottom));
+}
+
+static void
+paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+{
+  for (guint i = 0; i < chart->tiles->len; i++)
+    if (g_array_index (chart->tiles, WfTile, i).blocked)
+      trace_tile (brush->cr, chart, plot, &g_array_index (chart->tiles, WfTile, i));
+  wf_brush_hatch (brush);
+
+  for (guint i = 0; i < chart->tiles->len; i++)
+    {
+      const WfTile *tile = &g_array_index (chart->tiles, WfTile, i);
+      WfPlot box;
+
+      if (tile->blocked)
+        continue;
+      box = trace_tile (brush->cr, chart, plot, tile);
+      wf_brush_set_color (brush, tile->color, 1);
+      cairo_fill (brush->cr);
+      if (box.height < brush->line_height - 3
+          || wf_brush_set_text (brush, tile->label).x > box.width - 1)
+        continue;
+      wf_brush_set_color (brush, wf_rgb_for_text_on (tile->color),
+                          MAX (brush->palette.dim_alpha, 0.8));
+      wf_brush_show_text (brush, (WfPoint){ box.left + box.width / 2, box.top + box.height / 2 },
+                          (WfPoint){ 0.5, 0.5 });
+    }
+}
+
+static void
+paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+{
+  for (guint i = 0; i < chart->marks->len; i++)
+    {
+      const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
+      const WfPoint at = wf_plot_to_pixel (plot, chart, mark->at);
+
+      if (mark->joined)
+        {
+          cairo_line_to (brush->cr, at.x, at.y);
+          wf_brush_set_line_color (brush, mark->symbol);
+          cairo_set_line_width (brush->cr, 1.5);
+          cairo_stroke (brush->cr);
+        }
+      cairo_move_to (brush->cr, at.x, at.y);
+    }
+
+  for (guint i = 0; i < chart->marks->len; i++)
+    {
+      const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
+      const WfPoint at = wf_plot_to_pixel (plot, chart, mark->at);
+
+      wf_brush_show_symbol (brush, mark->symbol, 0, at);
+      if (mark->label != NULL)
+        {
+          const double half = wf_brush_set_text (brush, mark->label).x / 2;
+          const gboolean above = at.y - plot->top > brush->line_height;
+
+          wf_brush_set_color (brush, brush->palette.text, 0.88);
+          wf_brush_show_text (
+              brush,
+              (WfPoint){ CLAMP (at.x, plot->left + half, plot->left + plot->width - half),
+                         at.y + (above ? -10 : 10) },
+              (WfPoint){ 0.5, above });
+        }
+    }
+}
+
+WfPlot
+wf_paint_chart (const WfBrush *brush, const WfChart *chart, double width, double height)
+{
+  const WfPlot plot = place_plot (brush, chart, paint_heading (brush, chart, width), width, height);
+
+  if (plot.width < 1 || plot.height < 1)
+    return (WfPlot){ 0 };
+  paint_ticks (brush, chart, &plot, TRUE);
+  paint_ticks (brush, chart, &plot, FALSE);
+  paint_axis_titles (brush, chart, &plot, height);
+  paint_tiles (brush, chart, &plot);
+  paint_spans (brush, chart, &plot);
+  paint_marks (brush, chart, &plot);
+  return plot;
+}
+
+void
+wf_paint_readout (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, WfPoint at,
+                  const char *text)
+{
+  const WfPoint pixel = wf_plot_to_pixel (plot, chart, at);
+  const double right = plot->left + plot->width;
+  cairo_t *cr = brush->cr;
+  WfPoint size, corner;
+
+  cairo_rectangle (cr, round (pixel.x), plot->top, 1, plot->height);
+  wf_brush_set_color (brush, brush->palette.text, 0.45);
+  cairo_fill (cr);
+  wf_brush_show_symbol (brush, WF_SYMBOL_HOLLOW, 0, pixel);
+
+  pango_layout_set_width (brush->layout, (int)(MIN (right - 2 * MARGIN, 300) * PANGO_SCALE));
+  size = wf_brush_set_text (brush, text);
+  corner.x = pixel.x + size.x + 20 < right ? pixel.x + 18 : MAX (pixel.x - 18 - size.x, MARGIN);
+  corner.y = MAX (pixel.y - size.y - 18 > plot->top ? pixel.y - size.y - 18 : pixel.y + 18, GAP);
+  corner.y = MIN (corner.y, plot->top + plot->height + GAP - size.y);
+
+  /* A thick round stroke gives the bubble its padding and its corners. */
+  cairo_rectangle (cr, round (corner.x), round (corner.y), size.x, size.y);
+  wf_brush_set_color (brush, 0x1d1d20, 1);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_set_line_width (cr, 2 * GAP);
+  cairo_stroke_preserve (cr);
+  cairo_fill (cr);
+  wf_brush_set_color (brush, 0xffffff, 1);
+  wf_brush_show_text (brush, corner, (WfPoint){ 0, 0 });
+  pango_layout_set_width (brush->layout, -1);
+}

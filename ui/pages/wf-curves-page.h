@@ -1,0 +1,7 @@
+#pragma once
+
+#include "widgets/wf-pane.h"
+
+/* The advice, and under it the spreadsheet's charts. */
+#define WF_TYPE_CURVES_PAGE (wf_curves_page_get_type ())
+G_DECLARE_FINAL_TYPE (WfCurvesPage, wf_curves_page, WF, CURVES_PAGE, WfPane)

@@ -1,0 +1,164 @@
+#include "shell/wf-dialogs.h"
+
+#include "widgets/wf-widget.h"
+
+/* What a dialog's answer is sent to. The strings are interned. */
+typedef struct
+{
+  const char *action, *other_action, *detail;
+} Reply;
+
+static void
+free_reply (gpointer reply, GClosure *closure)
+{
+  g_free (reply);
+}
+
+static void
+connect_reply (GObject *dialog, GCallback on_response, const char *action, const char *other_action,
+               const char *detail)
+{
+  const Reply reply
+      = { g_intern_string (action), g_intern_string (other_action), g_intern_string (detail) };
+
+  g_signal_connect_data (dialog, "response", on_response, g_memdup2 (&reply, sizeof reply),
+                         free_reply, G_CONNECT_DEFAULT);
+}
+
+static GStrv
+dup_chosen_paths (GtkFileChooser *chooser)
+{
+  g_autoptr (GListModel) files = gtk_file_chooser_get_files (chooser);
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      if (g_file_peek_path (file) != NULL)
+        g_strv_builder_add (paths, g_file_peek_path (file));
+    }
+  return g_strv_builder_end (paths);
+}
+
+static void
+on_chosen (GtkNativeDialog *dialog, int response, const Reply *reply)
+{
+  GtkWidget *parent = GTK_WIDGET (gtk_native_dialog_get_transient_for (dialog));
+  g_auto (GStrv) paths
+      = response == GTK_RESPONSE_ACCEPT ? dup_chosen_paths (GTK_FILE_CHOOSER (dialog)) : NULL;
+
+  if (parent != NULL && paths != NULL && paths[0] != NULL)
+    gtk_widget_activate_action_variant (parent, reply->action,
+                                        reply->detail != NULL
+                                            ? g_variant_new ("(s^ay)", reply->detail, paths[0])
+                                            : g_variant_new ("^aay", paths));
+  g_object_unref (dialog);
+}
+
+static void
+show_chooser (GtkFileChooserNative *chooser, const char *action, const char *detail)
+{
+  connect_reply (G_OBJECT (chooser), G_CALLBACK (on_chosen), action, NULL, detail);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+void
+wf_dialog_open (GtkWindow *parent, const char *title, const char *action)
+{
+  GtkFileChooserNative *chooser
+      = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+  show_chooser (chooser, action, NULL);
+}
+
+void
+wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
+                const char *action, const char *detail)
+{
+  GtkFileChooserNative *chooser
+      = gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), suggested_name);
+  show_chooser (chooser, action, detail);
+}
+
+static void
+on_answered (AdwMessageDialog *dialog, const char *response, const Reply *reply)
+{
+  GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
+  GtkWidget *entry = adw_message_dialog_get_extra_child (dialog);
+
+  if (parent != NULL && !g_str_equal (response, "cancel"))
+    gtk_widget_activate_action (
+        parent, g_str_equal (response, "accept") ? reply->action : reply->other_action, "s",
+        entry != NULL ? gtk_editable_get_text (GTK_EDITABLE (entry)) : reply->detail);
+}
+
+static AdwMessageDialog *
+new_question (GtkWindow *parent, const char *heading, const char *body)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
+
+  adw_message_dialog_add_response (dialog, "cancel", "_Cancel");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  return dialog;
+}
+
+static void
+show_question (AdwMessageDialog *dialog, const char *accept_label)
+{
+  adw_message_dialog_add_response (dialog, "accept", accept_label);
+  adw_message_dialog_set_response_appearance (dialog, "accept", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "accept");
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
+                       const char *save_action, const char *discard_action, const char *detail)
+{
+  AdwMessageDialog *dialog = new_question (parent, heading, body);
+
+  adw_message_dialog_add_response (dialog, "discard", "_Discard");
+  adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), save_action, discard_action, detail);
+  show_question (dialog, "_Save");
+}
+
+void
+wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char *body, const char *text,
+                        const char *action)
+{
+  AdwMessageDialog *dialog = new_question (parent, heading, body);
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "activates-default", TRUE, NULL);
+
+  wf_widget_set_name (entry, heading);
+  adw_message_dialog_set_extra_child (dialog, entry);
+  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), action, NULL, NULL);
+  show_question (dialog, "_Apply");
+  gtk_widget_grab_focus (entry);
+}
+
+void
+wf_dialog_about (GtkWindow *parent)
+{
+  adw_show_about_window (parent, "application-name", "Warpfit", "application-icon", WF_APP_ID,
+                         "version", WF_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+                         "Which block size to launch, what holds a CUDA kernel’s occupancy down, "
+                         "and what to change.",
+                         NULL);
+}
+
+void
+wf_dialog_shortcuts (GtkWindow *parent)
+{
+  g_autoptr (GtkBuilder) builder
+      = gtk_builder_new_from_resource (WF_RESOURCE ("shell/wf-shortcuts.ui"));
+  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (window, parent);
+  gtk_window_present (window);
+}

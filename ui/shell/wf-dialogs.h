@@ -1,0 +1,25 @@
+#pragma once
+
+#include <adwaita.h>
+
+/* The dialogs, whose APIs newer GTK and libadwaita replace. Each answers by activating an action of
+ * its parent window, and stays silent if it is dismissed. */
+
+/* Activates @action with the chosen paths ("aay"). */
+void wf_dialog_open (GtkWindow *parent, const char *title, const char *action);
+
+/* Activates @action with @detail and the chosen path ("(say)"). */
+void wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
+                     const char *action, const char *detail);
+
+/* Activates one of two actions with @detail ("s"). */
+void wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
+                            const char *save_action, const char *discard_action,
+                            const char *detail);
+
+/* Activates @action with the edited @text ("s"). */
+void wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char *body,
+                             const char *text, const char *action);
+
+void wf_dialog_about (GtkWindow *parent);
+void wf_dialog_shortcuts (GtkWindow *parent);

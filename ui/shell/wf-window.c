@@ -1,0 +1,354 @@
+#include "shell/wf-window.h"
+
+#include "pages/wf-archs-page.h"
+#include "pages/wf-curves-page.h"
+#include "pages/wf-device-page.h"
+#include "pages/wf-map-page.h"
+#include "shell/wf-commands.h"
+#include "shell/wf-exporter.h"
+#include "shell/wf-importer.h"
+#include "widgets/wf-answer.h"
+#include "widgets/wf-launch-panel.h"
+#include "widgets/wf-sidebar.h"
+#include "widgets/wf-widget.h"
+
+#define NARROW_PIXELS 1100
+
+struct _WfWindow
+{
+  AdwApplicationWindow parent_instance;
+  AdwViewSwitcher *switcher;
+  WfBanner *banner;
+  WfJobBar *jobs;
+  AdwToastOverlay *toasts;
+  GtkPaned *paned;
+  WfSidebar *sidebar;
+  GtkWidget *launch_panel;
+  AdwViewStack *pages;
+  GMenu *recent_menu;
+
+  WfDocument *document;
+  WfSettings *settings;
+  const char *const *arch_files;
+  WfImporter *importer;
+  WfKeeper *keeper;
+  AdwToast *toast; /* The last one. */
+};
+
+G_DEFINE_FINAL_TYPE (WfWindow, wf_window, ADW_TYPE_APPLICATION_WINDOW)
+
+enum
+{
+  PROP_DOCUMENT = 1
+};
+
+static GtkWidget *
+new_page (const WfWindow *self, const char *name)
+{
+  if (g_str_equal (name, "device"))
+    return wf_device_page_new (self->document, self->settings, self->arch_files);
+  if (g_str_equal (name, "architectures"))
+    return g_object_new (WF_TYPE_ARCHS_PAGE, NULL);
+  return g_object_new (g_str_equal (name, "map") ? WF_TYPE_MAP_PAGE : WF_TYPE_CURVES_PAGE, NULL);
+}
+
+/* A page is made when it is first shown, which keeps the start quick. */
+static void
+on_page_changed (WfWindow *self)
+{
+  const char *name = adw_view_stack_get_visible_child_name (self->pages);
+
+  if (name == NULL)
+    return;
+  if (wf_window_get_page (self) == NULL)
+    adw_bin_set_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)),
+                       new_page (self, name));
+  gtk_widget_set_visible (self->launch_panel,
+                          g_str_equal (name, "curves") || g_str_equal (name, "map"));
+}
+
+static WfDevicePage *
+turn_to_device_page (const WfWindow *self)
+{
+  adw_view_stack_set_visible_child_name (self->pages, "device");
+  return WF_DEVICE_PAGE (wf_window_get_page (self));
+}
+
+static void
+on_validate (GSimpleAction *action, GVariant *unused, gpointer window)
+{
+  wf_device_page_validate (turn_to_device_page (window));
+}
+
+static void
+on_search (GSimpleAction *action, GVariant *unused, gpointer window)
+{
+  const WfWindow *self = window;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), TRUE);
+  wf_sidebar_focus_search (self->sidebar);
+}
+
+static void
+on_step (GSimpleAction *action, GVariant *offset, gpointer window)
+{
+  wf_sidebar_step (WF_WINDOW (window)->sidebar, g_variant_get_int32 (offset));
+}
+
+static void
+on_document_changed (WfWindow *self)
+{
+  const WfSource *source = wf_document_get_source (self->document);
+  g_autofree char *title = g_strconcat (
+      wf_document_has_unsaved_what_ifs (self->document) ? "• " : "",
+      source != NULL ? source->title : "", source != NULL ? " – " : "", "Warpfit", NULL);
+
+  if (g_strcmp0 (title, gtk_window_get_title (GTK_WINDOW (self))) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), title);
+}
+
+static void
+on_surface_layout (WfWindow *self, int width)
+{
+  const gboolean narrow = width < NARROW_PIXELS;
+
+  adw_view_switcher_set_policy (self->switcher, narrow ? ADW_VIEW_SWITCHER_POLICY_NARROW
+                                                       : ADW_VIEW_SWITCHER_POLICY_WIDE);
+  wf_widget_set_class (GTK_WIDGET (self), "narrow", narrow);
+}
+
+static void
+wf_window_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (wf_window_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "layout",
+                           G_CALLBACK (on_surface_layout), widget, G_CONNECT_SWAPPED);
+}
+
+static gboolean
+wf_window_close_request (GtkWindow *window)
+{
+  wf_keeper_close (WF_WINDOW (window)->keeper);
+  return GDK_EVENT_STOP;
+}
+
+static void
+wf_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  if (id == PROP_DOCUMENT)
+    g_value_set_object (value, WF_WINDOW (object)->document);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+}
+
+static void
+wf_window_dispose (GObject *object)
+{
+  WfWindow *self = WF_WINDOW (object);
+
+  g_clear_pointer (&self->importer, wf_importer_free);
+  g_clear_pointer (&self->keeper, wf_keeper_free);
+  g_clear_weak_pointer (&self->toast);
+  G_OBJECT_CLASS (wf_window_parent_class)->dispose (object);
+}
+
+static void
+wf_window_finalize (GObject *object)
+{
+  WfWindow *self = WF_WINDOW (object);
+
+  g_object_unref (self->document);
+  wf_settings_free (self->settings);
+  G_OBJECT_CLASS (wf_window_parent_class)->finalize (object);
+}
+
+static void
+wf_window_class_init (WfWindowClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = wf_window_get_property;
+  object_class->dispose = wf_window_dispose;
+  object_class->finalize = wf_window_finalize;
+  widget_class->realize = wf_window_realize;
+  GTK_WINDOW_CLASS (klass)->close_request = wf_window_close_request;
+  g_object_class_install_property (object_class, PROP_DOCUMENT,
+                                   g_param_spec_object ("document", NULL, NULL, WF_TYPE_DOCUMENT,
+                                                        G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+
+  /* Not an accelerator of the application, so that a text field gets it first. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste",
+                                       NULL);
+
+  g_type_ensure (WF_TYPE_ANSWER);
+  g_type_ensure (WF_TYPE_BANNER);
+  g_type_ensure (WF_TYPE_JOB_BAR);
+  g_type_ensure (WF_TYPE_LAUNCH_PANEL);
+  g_type_ensure (WF_TYPE_SIDEBAR);
+  gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("shell/wf-window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, banner);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, jobs);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, paned);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, launch_panel);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, recent_menu);
+}
+
+static void
+add_property_action (WfWindow *self, const char *name, GtkWidget *widget, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, widget, property);
+
+  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+}
+
+static void
+wf_window_init (WfWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "validate", on_validate },
+    { "search", on_search },
+    { "step", on_step, "i" },
+  };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  add_property_action (self, "page", GTK_WIDGET (self->pages), "visible-child-name");
+  add_property_action (self, "sidebar", GTK_WIDGET (self->sidebar), "visible");
+}
+
+static void
+restore_settings (WfWindow *self)
+{
+  g_autoptr (GError) problem = NULL;
+
+  self->settings = wf_settings_load (&problem);
+  if (problem != NULL)
+    {
+      g_prefix_error (&problem, "the saved settings could not be read, so the defaults are used: ");
+      wf_window_show_error (self, problem);
+    }
+  wf_settings_restore (self->settings, self->document);
+  gtk_window_set_default_size (GTK_WINDOW (self), self->settings->width, self->settings->height);
+  gtk_paned_set_position (self->paned, self->settings->sidebar_width);
+  if (self->settings->maximized)
+    gtk_window_maximize (GTK_WINDOW (self));
+}
+
+WfWindow *
+wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char *const *arch_files)
+{
+  WfWindow *self = g_object_new (WF_TYPE_WINDOW, "application", application, NULL);
+
+  self->document = wf_document_new (catalog);
+  self->arch_files = arch_files;
+  restore_settings (self);
+
+  self->keeper = wf_keeper_new (self, self->settings);
+  self->importer = wf_importer_new (self, self->keeper, self->settings, self->recent_menu);
+  wf_exporter_add_actions (self);
+  wf_commands_add_actions (self);
+  g_signal_connect_object (self->document, "changed", G_CALLBACK (on_document_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,
+                           G_CONNECT_SWAPPED);
+  on_page_changed (self);
+  return self;
+}
+
+void
+wf_window_open (WfWindow *self, const char *const *paths, const char *const *compiler_flags)
+{
+  wf_importer_set_compiler_flags (self->importer, compiler_flags);
+  if (paths != NULL)
+    wf_importer_open (self->importer, paths);
+}
+
+WfDocument *
+wf_window_get_document (const WfWindow *self)
+{
+  return self->document;
+}
+
+WfBanner *
+wf_window_get_banner (const WfWindow *self)
+{
+  return self->banner;
+}
+
+WfJobBar *
+wf_window_get_jobs (const WfWindow *self)
+{
+  return self->jobs;
+}
+
+GtkWidget *
+wf_window_get_page (const WfWindow *self)
+{
+  return adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
+}
+
+GPtrArray *
+wf_window_dup_selection (const WfWindow *self)
+{
+  return wf_sidebar_dup_selection (self->sidebar);
+}
+
+void
+wf_window_show_results (WfWindow *self, WfMode mode)
+{
+  wf_device_page_set_mode (turn_to_device_page (self), mode);
+}
+
+void
+wf_window_toast (WfWindow *self, const char *format, ...)
+{
+  g_autofree char *text = NULL, *line = NULL;
+  AdwToast *toast = adw_toast_new ("");
+  va_list args;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  /* A toast's own title would be read as markup. */
+  line = wf_text_dup_line (text, 80);
+  adw_toast_set_custom_title (toast, gtk_label_new (line));
+  adw_toast_set_timeout (toast, 3);
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, toast);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+void
+wf_window_show_error (WfWindow *self, const GError *error)
+{
+  wf_banner_show (self->banner, error->message, NULL, NULL);
+}
+
+void
+wf_window_enable_action (WfWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
+}
+
+void
+wf_window_finish (WfWindow *self)
+{
+  WfSettings *settings = self->settings;
+  g_autoptr (GError) error = NULL;
+
+  gtk_window_get_default_size (GTK_WINDOW (self), &settings->width, &settings->height);
+  settings->maximized = gtk_window_is_maximized (GTK_WINDOW (self));
+  settings->sidebar_width = gtk_paned_get_position (self->paned);
+  wf_settings_remember (settings, self->document);
+  if (!wf_settings_save (settings, &error))
+    g_printerr ("warpfit-gui: the settings were not saved: %s\n", error->message);
+  gtk_window_destroy (GTK_WINDOW (self));
+}

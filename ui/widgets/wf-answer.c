@@ -1,0 +1,74 @@
+#include "widgets/wf-answer.h"
+
+#include "widgets/wf-target-picker.h"
+#include "widgets/wf-widget.h"
+
+#define MAX_TOOLTIP_CHARS 1000
+
+struct _WfAnswer
+{
+  WfPane parent_instance;
+  GtkLabel *name, *summary, *change;
+  GtkWidget *copy, *estimate, *reset;
+};
+
+G_DEFINE_FINAL_TYPE (WfAnswer, wf_answer, WF_TYPE_PANE)
+
+static void
+show_change (const WfAnswer *self, const WfItem *item)
+{
+  static const char *const leads[WF_CHANGE_NONE + 1] = {
+    [WF_CHANGE_REGRESSED] = "Worse than the build before: ",
+    [WF_CHANGE_IMPROVED] = "Better than the build before: ",
+    [WF_CHANGE_CHANGED] = "Changed since the build before: ",
+    [WF_CHANGE_ADDED] = "New in this build",
+  };
+  const WfChangeKind change = wf_item_get_change (item);
+  g_autofree char *text = g_strconcat (leads[change], wf_item_get_change_text (item), NULL);
+
+  wf_label_show (self->change, text);
+  wf_widget_set_class (GTK_WIDGET (self->change), "error", change == WF_CHANGE_REGRESSED);
+  wf_widget_set_class (GTK_WIDGET (self->change), "success", change == WF_CHANGE_IMPROVED);
+}
+
+static void
+wf_answer_update (WfPane *pane, WfDocument *document)
+{
+  const WfAnswer *self = WF_ANSWER (pane);
+  WfItem *item = wf_document_get_current (document);
+  const WfRow *row = wf_item_get_row (item);
+  const gboolean is_loaded = wf_document_get_source (document) != NULL;
+  g_autofree char *summary = wf_row_dup_summary (row);
+  g_autofree char *title = wf_text_dup_line (wf_kernel_get_title (row->kernel), MAX_TOOLTIP_CHARS);
+
+  wf_label_set (self->name, is_loaded ? wf_item_get_short_name (item) : "Calculator");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), is_loaded ? title : NULL);
+  wf_label_set (self->summary, summary);
+  wf_widget_set_class (GTK_WIDGET (self->summary), "error", row->judged && !wf_row_launches (row));
+  gtk_widget_set_visible (self->copy, row->kernel->name != NULL);
+  gtk_widget_set_visible (self->estimate, row->fit != WF_FIT_RUNS);
+  gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);
+  show_change (self, item);
+}
+
+static void
+wf_answer_class_init (WfAnswerClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  WF_PANE_CLASS (klass)->update = wf_answer_update;
+  g_type_ensure (WF_TYPE_TARGET_PICKER);
+  gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-answer.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, name);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, summary);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, change);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, copy);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, estimate);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, reset);
+}
+
+static void
+wf_answer_init (WfAnswer *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

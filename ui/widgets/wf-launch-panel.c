@@ -1,0 +1,87 @@
+#include "widgets/wf-launch-panel.h"
+
+#include "widgets/wf-input-row.h"
+#include "widgets/wf-meter.h"
+#include "widgets/wf-widget.h"
+
+/* The rest are under "More". */
+#define SLIDER_FIELDS (1U << WF_FIELD_THREADS | 1U << WF_FIELD_REGISTERS | 1U << WF_FIELD_BARRIERS)
+
+struct _WfLaunchPanel
+{
+  WfPane parent_instance;
+  GtkBox *sliders, *fields, *meters;
+  GtkLabel *more;
+  GtkWidget *limits;
+};
+
+G_DEFINE_FINAL_TYPE (WfLaunchPanel, wf_launch_panel, WF_TYPE_PANE)
+
+static void
+show_limit (WfMeter *meter, const WfRow *row, WfResource resource)
+{
+  const int limit = row->occupancy.limits[resource];
+  const gboolean limits = wf_occupancy_is_limited_by (&row->occupancy, resource);
+  g_autofree char *title = g_strdup (wf_resource_get_label (resource));
+  g_autofree char *usage = wf_row_dup_usage (row, resource);
+  g_autofree char *value = g_strconcat (limits ? "limit: " : "",
+                                        limit == WF_NO_LIMIT ? "any" : WF_COUNT (limit), NULL);
+
+  title[0] = g_ascii_toupper (title[0]);
+  wf_meter_set (meter, title, value, MIN (1, (double)limit / row->target.arch->max_blocks_per_sm),
+                usage);
+  wf_widget_set_class (GTK_WIDGET (meter), "limiter", limits);
+}
+
+static void
+wf_launch_panel_update (WfPane *pane, WfDocument *document)
+{
+  const WfLaunchPanel *self = WF_LAUNCH_PANEL (pane);
+  const WfRow *row = wf_document_get_row (document);
+  const guint changed = wf_item_get_changed_fields (wf_document_get_current (document));
+  GtkWidget *meter = NULL;
+
+  wf_label_set (self->more, changed & ~SLIDER_FIELDS ? "More (changed)" : "More");
+  gtk_widget_set_visible (self->limits, row->judged);
+  for (WfResource resource = 0; row->judged && resource < WF_N_RESOURCES; resource++)
+    if (resource < WF_RESOURCE_BARRIERS || row->occupancy.limits[resource] != WF_NO_LIMIT)
+      {
+        meter = wf_box_get_next_row (self->meters, meter, WF_TYPE_METER);
+        show_limit (WF_METER (meter), row, resource);
+      }
+  wf_box_hide_rest (self->meters, meter);
+}
+
+static void
+on_expanded (WfLaunchPanel *self)
+{
+  if (gtk_widget_get_first_child (GTK_WIDGET (self->fields)) != NULL)
+    return;
+  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
+    if (!wf_field_is_shape (field) && !(SLIDER_FIELDS & (1U << field)))
+      gtk_box_append (self->fields, wf_input_row_new_for_field (field));
+}
+
+static void
+wf_launch_panel_class_init (WfLaunchPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  WF_PANE_CLASS (klass)->update = wf_launch_panel_update;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("widgets/wf-launch-panel.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, sliders);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, fields);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, meters);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, more);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, limits);
+  gtk_widget_class_bind_template_callback (widget_class, on_expanded);
+}
+
+static void
+wf_launch_panel_init (WfLaunchPanel *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (WfAxis axis = 0; axis < WF_N_AXES; axis++)
+    gtk_box_append (self->sliders, wf_input_row_new_for_axis (axis));
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "state/wf-document.h"
+
+#include <adwaita.h>
+
+/* A part of the window that shows the document. It takes the document from its window, and is
+ * updated only while it can be seen, so a hidden page costs a slider nothing. */
+#define WF_TYPE_PANE (wf_pane_get_type ())
+G_DECLARE_DERIVABLE_TYPE (WfPane, wf_pane, WF, PANE, AdwBin)
+
+struct _WfPaneClass
+{
+  AdwBinClass parent_class;
+
+  void (*update) (WfPane *self, WfDocument *document);
+};
+
+/* NULL until the pane is in a window. */
+WfDocument *wf_pane_get_document (WfPane *self);
+
+/* Updates the pane now if it can be seen; otherwise that happens when it is shown. */
+void wf_pane_update (WfPane *self);
+
+/* A handler for a chart's "moved". */
+void wf_pane_move (WfPane *self, WfAxis axis, int value);
+
+/* Whether the pane is being updated, so that a control's signal is an echo and not the user. */
+gboolean wf_pane_is_updating (WfPane *self);

@@ -1,0 +1,70 @@
+#include "widgets/wf-widget.h"
+
+void
+wf_label_set (GtkLabel *label, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+
+  if (!g_str_equal (gtk_label_get_text (label), valid))
+    gtk_label_set_text (label, valid);
+}
+
+void
+wf_label_printf (GtkLabel *label, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  va_list args;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+  wf_label_set (label, text);
+}
+
+void
+wf_label_show (GtkLabel *label, const char *text)
+{
+  wf_label_set (label, text);
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
+}
+
+void
+wf_widget_set_class (GtkWidget *widget, const char *css_class, gboolean on)
+{
+  if (on != gtk_widget_has_css_class (widget, css_class))
+    (on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, css_class);
+}
+
+void
+wf_widget_set_name (GtkWidget *widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static GtkWidget *
+get_next (GtkBox *box, GtkWidget *previous)
+{
+  return previous != NULL ? gtk_widget_get_next_sibling (previous)
+                          : gtk_widget_get_first_child (GTK_WIDGET (box));
+}
+
+GtkWidget *
+wf_box_get_next_row (GtkBox *box, GtkWidget *previous, GType type)
+{
+  GtkWidget *row = get_next (box, previous);
+
+  if (row == NULL)
+    {
+      row = g_object_new (type, NULL);
+      gtk_box_append (box, row);
+    }
+  gtk_widget_set_visible (row, TRUE);
+  return row;
+}
+
+void
+wf_box_hide_rest (GtkBox *box, GtkWidget *last)
+{
+  for (GtkWidget *row = get_next (box, last); row != NULL; row = get_next (box, row))
+    gtk_widget_set_visible (row, FALSE);
+}

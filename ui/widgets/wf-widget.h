@@ -1,0 +1,26 @@
+#pragma once
+
+#include <adwaita.h>
+
+#define WF_RESOURCE(path) "/io/github/warpfit/Warpfit/" path
+
+/* Each of these leaves a widget alone that is already as asked, which spares a new layout. */
+
+/* Always plain text. */
+void wf_label_set (GtkLabel *label, const char *text);
+void wf_label_printf (GtkLabel *label, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The same, and hides the label if @text is NULL or empty. */
+void wf_label_show (GtkLabel *label, const char *text);
+
+void wf_widget_set_class (GtkWidget *widget, const char *css_class, gboolean on);
+
+/* Its name for a screen reader. */
+void wf_widget_set_name (GtkWidget *widget, const char *name);
+
+/* The row after @previous in @box, or the first if that is NULL. Where there is none yet, it adds
+ * one of @type. Reusing rows is what keeps a slider smooth. */
+GtkWidget *wf_box_get_next_row (GtkBox *box, GtkWidget *previous, GType type);
+
+/* Hides the rows after @last, or all of them if that is NULL. */
+void wf_box_hide_rest (GtkBox *box, GtkWidget *last);
