@@ -9,6 +9,7 @@ test_env = environment({
 unit_tests = {}
 subdir('unit')
 subdir('input')
+subdir('fuzz')
 subdir('device')
 subdir('window')
 subdir('bench')

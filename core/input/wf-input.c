@@ -29,8 +29,7 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
   if (bytes == NULL)
     return FALSE;
   if (!wf_triton_read_launch (path, &launch, &has_launch, &cause))
-    wf_reader_warn (reader, 0, "its block size and dynamic shared memory are unknown: %s",
-                    cause->message);
+    wf_reader_warn (reader, 0, "the JSON file beside it gives no launch: %s", cause->message);
   return wf_content_read (reader, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
                           (WfBinaryHints){ has_launch ? &launch : NULL, is_found }, error);
 }

@@ -76,6 +76,15 @@ wf_json_check_schema (const json_t *document, GError **error)
   return TRUE;
 }
 
+gboolean
+wf_json_refuse_syntax (const json_error_t *problem, int first_line, GError **error)
+{
+  g_autofree char *cause = wf_text_dup_line (problem->text, sizeof problem->text);
+
+  return wf_refuse (error, "line %d: broken JSON: %s", first_line + MAX (problem->line, 1) - 1,
+                    cause);
+}
+
 static const char *
 skip_space (const char *p, const char *end)
 {
@@ -153,12 +162,7 @@ wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
       for (; counted < p; counted++)
         line += *counted == '\n';
       if (value == NULL)
-        {
-          g_autofree char *cause = wf_text_dup_line (problem.text, sizeof problem.text);
-
-          return wf_refuse (error, "line %d: broken JSON: %s", line + MAX (problem.line, 1) - 1,
-                            cause);
-        }
+        return wf_json_refuse_syntax (&problem, line, error);
       if (!read_value (reader, value, line, &n_rows, error))
         return FALSE;
       p += problem.position;

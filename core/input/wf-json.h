@@ -18,6 +18,9 @@ gboolean wf_json_read_kernel (const json_t *row, const WfCatalog *catalog, WfKer
 /* Refuses a document whose "schema" is newer than ours. */
 gboolean wf_json_check_schema (const json_t *document, GError **error);
 
+/* Sets @error from jansson's @problem with a text that starts on @first_line; returns FALSE. */
+gboolean wf_json_refuse_syntax (const json_error_t *problem, int first_line, GError **error);
+
 /* Whether @text starts like our JSON or JSON lines. A build log in JSON does not. */
 gboolean wf_json_is_ours (const char *text, gsize length);
 gboolean wf_json_read (WfReader *reader, const char *text, gsize length, GError **error);

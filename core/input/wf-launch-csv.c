@@ -73,18 +73,33 @@ guess_field (const char *title)
   return NO_FIELD;
 }
 
+/* A wrapped log has lines such as "registers, 0 stack, 528 bytes smem". */
+static gboolean
+is_logged_figure (const char *title)
+{
+  g_autofree char *key = wf_text_dup_key (title);
+  const char *unit = key + strspn (key, "0123456789");
+
+  return g_str_has_suffix (title, "&nbsp") || (unit > key && (*unit == 'b' || *unit == 's'));
+}
+
 gboolean
 wf_launch_csv_is_header (const WfCsv *csv)
 {
   int n_fields = 0;
 
   if (wf_csv_get_n_columns (csv) == 1)
-    return g_ascii_strcasecmp (wf_csv_get_title (csv, 0), "registers") == 0;
+    return wf_csv_get_line (csv) == 1
+           && g_ascii_strcasecmp (wf_csv_get_title (csv, 0), "registers") == 0;
+  for (int column = 0; column < wf_csv_get_n_columns (csv); column++)
+    if (is_logged_figure (wf_csv_get_title (csv, column)))
+      return FALSE;
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     n_fields += find_cell (csv, field) >= 0;
   if (n_fields != 1)
     return n_fields > 1;
 
+  /* That one field is among those guessed. */
   for (int column = 0; column < wf_csv_get_n_columns (csv); column++)
     n_fields += guess_field (wf_csv_get_title (csv, column)) != NO_FIELD;
   return n_fields > 2;

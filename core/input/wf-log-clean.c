@@ -25,7 +25,6 @@ static const struct
   { "\\u001B", "\033" }, { "\\u0027", "'" },  { "\\u003e", ">" },  { "\\u003c", "<" },
   { "\\r", "\v" },       { "\\t", " " },      { "\\'", "'" },      { "\\\"", "'" },
   { "\\_", "_" },        { "\\[", "[" },      { "\\]", "]" },      { "\\\\", "\\" },
-  { "=\n", "\n" },       { "=\r\n", "\n" },   { "=3D", "=" },      { "=20", " " },
 };
 
 static gboolean
@@ -161,7 +160,6 @@ clean_special (Cleaner *self)
       return clean_backslash (self) || clean_spelling (self);
     case '&':
     case '<':
-    case '=':
     case '^':
       return clean_spelling (self);
     case '"':

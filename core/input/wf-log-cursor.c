@@ -23,64 +23,81 @@ skip_digits (const char *p)
   return p;
 }
 
-/* Where @line goes on after a prefix like the cursor's, whose numbers and padding may differ. */
-static const char *
-match_prefix (const WfCursor *self, const char *line)
+/* A line number looks like a figure that was wrapped, except that it counts up. */
+static gboolean
+starts_with_figure (const char *line, const char *prefix)
 {
-  const char *own = skip_spaces (self->prefix), *p = line;
-  const char *own_end = self->prefix_end;
+  const char *own = skip_spaces (prefix), *after = skip_digits (own), *digits = skip_spaces (line);
 
-  while (own_end > own && own_end[-1] == ' ')
-    own_end--;
-  /* A line number looks like the rest of a wrapped figure, except that it counts up. */
-  if (own < own_end && skip_digits (own) >= own_end
-      && g_ascii_strtoull (skip_spaces (line), NULL, 10) - g_ascii_strtoull (own, NULL, 10)
-             > MAX_LINE_STEP)
-    return NULL;
+  return after > own && after - own < WF_EPOCH_DIGITS && (*after == ' ' || *after == ',')
+         && (*skip_digits (digits) != *after
+             || g_ascii_strtoull (digits, NULL, 10) - g_ascii_strtoull (own, NULL, 10)
+                    > MAX_LINE_STEP);
+}
 
-  for (; own < own_end; own = skip_spaces (own))
+/* Where @line goes on after a prefix like the cursor's, whose numbers and padding may differ. Other
+ * output may stand between a prefix and the compiler's words, so a first part of it counts too. */
+static const char *
+skip_prefix (const WfCursor *self, const char *line)
+{
+  const char *own = self->prefix, *p = line, *end = line;
+  const gboolean is_figure = starts_with_figure (line, self->prefix);
+  gboolean has_word = FALSE, has_mark = FALSE; /* Plain words may be the compiler's own. */
+
+  for (;;)
     {
+      const gboolean is_prefix = has_mark || !has_word;
+
+      while (own < self->prefix_end && *own == ' ' && *p == ' ')
+        {
+          own++;
+          p++;
+          end = is_prefix ? p : end;
+        }
+      own = skip_spaces (own);
+      if (own >= self->prefix_end)
+        return is_prefix ? p : end;
+      if (is_figure)
+        return end;
+
       p = skip_spaces (p);
+      has_word = has_word || g_ascii_islower (*own);
+      has_mark = has_mark || !(g_ascii_islower (*own) || g_ascii_isdigit (*own) || *own == ',');
       if (g_ascii_isdigit (*own) && g_ascii_isdigit (*p))
         {
           own = skip_digits (own);
           p = skip_digits (p);
         }
       else if (*own++ != *p++)
-        return NULL;
+        return end;
+      else if (strchr (">|:", p[-1]) != NULL)
+        end = p;
     }
-  for (own = p == line ? self->prefix : own_end; own < self->prefix_end && *p == ' '; own++)
-    p++;
-  return p;
 }
 
 void
 wf_cursor_cross (WfCursor *self)
 {
-  const char *line = self->at + 1;
-
-  self->at = match_prefix (self, line);
-  if (self->at != NULL)
-    return;
-
-  /* Quoting survives where a paragraph was filled anew. */
-  self->at = line;
-  for (const char *own = self->prefix;
-       own < self->prefix_end && *own == *self->at && strchr (">|# ", *own) != NULL; own++)
-    self->at++;
+  self->at = skip_prefix (self, self->at + 1);
 }
 
-void
-wf_cursor_skip (WfCursor *self)
+/* Markdown's stars may put stress on a figure, so they are skipped unless one is @wanted. */
+static void
+skip_to (WfCursor *self, char wanted)
 {
-  /* Markdown's stars put stress on a figure. */
   for (int i = 0; i < MAX_GAP_BYTES; i++)
-    if (*self->at == ' ' || *self->at == '*')
+    if (*self->at == ' ' || (*self->at == '*' && wanted != '*'))
       self->at++;
     else if (wf_is_break (*self->at))
       wf_cursor_cross (self);
     else
       break;
+}
+
+void
+wf_cursor_skip (WfCursor *self)
+{
+  skip_to (self, '\0');
 }
 
 gboolean
@@ -94,7 +111,7 @@ wf_cursor_take (WfCursor *self, const char *phrase)
         {
           if (*phrase == ' ')
             continue;
-          wf_cursor_skip (&ahead);
+          skip_to (&ahead, *phrase);
           if (*ahead.at != *phrase)
             return FALSE;
         }
@@ -167,7 +184,7 @@ measure_back (const WfCursor *self, const char *end)
 {
   int length = 0;
 
-  while (length < MAX_WIDTH && end - length > self->start && end[-length - 1] != '\n')
+  while (length < MAX_WIDTH && end - length > self->start && !wf_is_break (end[-length - 1]))
     length++;
   return length;
 }
@@ -182,7 +199,8 @@ wf_cursor_fills_line (const WfCursor *self)
     {
       int length = 0;
 
-      for (after += *after != '\0'; *after != '\0' && *after != '\n' && length <= width; after++)
+      for (after += *after != '\0'; *after != '\0' && !wf_is_break (*after) && length <= width;
+           after++)
         length++;
       if (before > self->start)
         {

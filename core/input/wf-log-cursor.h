@@ -2,6 +2,9 @@
 
 #include "input/wf-log-clean.h"
 
+/* A run of digits this long is a time since 1970. */
+#define WF_EPOCH_DIGITS 9
+
 /* A place in a cleaned log. A line may have been wrapped anywhere, and the next may start with a
  * prefix like its own, so every function here reads across such breaks. One that returns FALSE
  * leaves the cursor where it was. */

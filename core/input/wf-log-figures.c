@@ -155,7 +155,7 @@ wf_figures_take_listed (WfCursor *cursor, WfStatement *statement)
   if (!wf_cursor_take (cursor, "REG:"))
     return FALSE;
 
-  statement->says = WF_SAYS_FUNCTION;
+  statement->says = WF_SAYS_LISTED;
   take_value (cursor, "STACK:", statement, &statement->registers);
   if (!wf_cursor_take (cursor, "UNKNOWN SHARED:") && !wf_cursor_take (cursor, "SHARED:"))
     take_value (cursor, "SHARED:", statement, &statement->stack);

@@ -134,6 +134,7 @@ match_properties (Matcher *self, Job *job, const WfStatement *statement)
       if (index < get_last (job->certain))
         contest_from (self, job, index);
     }
+  self->n_oddities += index < 0;
   job->properties = index < 0 ? statement : NULL;
   job->frame = NULL;
 
@@ -151,6 +152,7 @@ match_frame (Matcher *self, Job *job, const WfStatement *statement)
       && get_record (self, newest)->frame == NULL)
     job->frame_owner = newest;
 
+  self->n_oddities += job->frame_owner < 0;
   if (job->frame_owner >= 0)
     get_record (self, job->frame_owner)->frame = statement;
   else if (job->frames_due <= 1)

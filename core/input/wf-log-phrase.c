@@ -62,8 +62,10 @@ starts_statement (const WfCursor *cursor)
     {
     case 'p':
     case 'n':
-    case 'i':
       return wf_phrase_take_tool (&ahead, &severity) != WF_TOOL_NONE;
+    case 'i':
+      return !wf_is_symbol_char (cursor->at[-1]) && !wf_cursor_sees (cursor, "info: REG:")
+             && wf_phrase_take_tool (&ahead, &severity) != WF_TOOL_NONE;
     case 'C':
       return wf_cursor_sees (cursor, "Compiling entry function");
     case 'F':
@@ -100,7 +102,11 @@ take_name_end (WfCursor *cursor, WfNameEnd end, const GString *name, int depth)
   const char c = *cursor->at;
 
   if (end == WF_NAME_LISTED)
-    return c == ':' && wf_cursor_sees (cursor, ": REG:") && wf_cursor_take (cursor, ":");
+    return c == ':'
+           && (wf_cursor_sees (cursor, ": REG:")
+               || (depth <= 0 && !g_str_has_suffix (name->str, ":")
+                   && !wf_cursor_sees (cursor, "::")))
+           && wf_cursor_take (cursor, ":");
   if (end == WF_NAME_QUOTED)
     return c == '\'' && (depth <= 0 || wf_cursor_sees (cursor, "' for 'sm_"))
            && wf_cursor_take (cursor, "'");
@@ -139,8 +145,7 @@ append_plain_run (WfCursor *cursor, GString *name)
   const char *p = cursor->at, *limit = p + (WF_MAX_NAME_BYTES + 1 - name->len);
 
   for (; p < limit && wf_is_symbol_char (*p); p++)
-    if ((*p == 'p' && (p[1] == 't' || wf_is_break (p[1]))) || (*p == 'n' && p[1] == 'v')
-        || (*p == 'i' && p[1] == 'n' && p[2] == 'f'))
+    if ((*p == 'p' && (p[1] == 't' || wf_is_break (p[1]))) || (*p == 'n' && p[1] == 'v'))
       break;
   g_string_append_len (name, cursor->at, p - cursor->at);
   cursor->at = p;
@@ -161,7 +166,7 @@ wf_phrase_take_name (WfCursor *cursor, WfNameEnd end, GString *name)
 
       if (c == '\0' || name->len > WF_MAX_NAME_BYTES || starts_statement (&ahead))
         return FALSE;
-      depth += (c == '(' || c == '<') - (c == ')' || c == '>');
+      depth += (c == '(' || c == '<' || c == '[') - (c == ')' || c == '>' || c == ']');
       is_demangled = is_demangled || depth > 0;
 
       if (wf_is_break (c) && (is_demangled || g_str_equal (name->str, "void")))
@@ -214,7 +219,7 @@ wf_phrase_take_arch (WfCursor *cursor)
       if (!g_ascii_isdigit (c) && ((c != 'a' && c != 'f') || g_ascii_isalnum (ahead.at[1])))
         break;
       /* On another line, only a closing mark shows that this is still the target. */
-      if (crosses && strchr ("')\n", ahead.at[strspn (ahead.at, "0123456789af")]) == NULL)
+      if (crosses && strchr ("')\n\v", ahead.at[strspn (ahead.at, "0123456789af")]) == NULL)
         break;
       arch[length++] = c;
       ahead.at++;
@@ -225,6 +230,15 @@ wf_phrase_take_arch (WfCursor *cursor)
   return g_intern_string (arch);
 }
 
+static gboolean
+ends_with (const GString *text, const char *ending)
+{
+  const gsize length = strlen (ending),
+              end = text->len - (text->len > 0 && text->str[text->len - 1] == ' ');
+
+  return end >= length && memcmp (text->str + end - length, ending, length) == 0;
+}
+
 /* How the compiler's longer messages end. Only these show where a wrapped one stops. */
 static gboolean
 is_whole_message (const GString *text)
@@ -233,12 +247,8 @@ is_whole_message (const GString *text)
       = { "ignored", "spill loads", " max)", "determined", "option", ".vcxproj]" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
-    {
-      const gsize length = strlen (endings[i]);
-
-      if (text->len >= length && g_str_equal (text->str + text->len - length, endings[i]))
-        return TRUE;
-    }
+    if (ends_with (text, endings[i]))
+      return TRUE;
   return FALSE;
 }
 
@@ -246,6 +256,7 @@ void
 wf_phrase_take_message (WfCursor *cursor, GString *text)
 {
   WfCursor ahead = *cursor;
+  const char *start = cursor->at;
   gsize kept = 0;
   int n_quotes = 0, n_quotes_kept = 0;
   char *project;
@@ -254,7 +265,7 @@ wf_phrase_take_message (WfCursor *cursor, GString *text)
   for (;;)
     {
       const char c = *ahead.at;
-      const gboolean stops = c == '\0' || text->len > 2 * WF_MAX_NAME_BYTES
+      const gboolean stops = c == '\0' || ahead.at - start > 4 * WF_MAX_NAME_BYTES
                              || (!wf_is_symbol_char (ahead.at[-1]) && starts_statement (&ahead)
                                  && !g_str_has_prefix (ahead.at, "Function '"));
 
@@ -264,14 +275,16 @@ wf_phrase_take_message (WfCursor *cursor, GString *text)
           append_char (&ahead, text);
           continue;
         }
-      if (kept == 0 || is_whole_message (text) || (n_quotes == 2 && n_quotes_kept < 2)
-          || (text->len > 6 && g_str_equal (text->str + text->len - 6, " bytes")))
+      if (kept == 0
+          || (text->len > kept + 1
+              && (is_whole_message (text) || (n_quotes == 2 && n_quotes_kept < 2)
+                  || ends_with (text, " bytes"))))
         {
           kept = text->len;
           n_quotes_kept = n_quotes;
           *cursor = ahead;
         }
-      if (stops || is_whole_message (text) || wf_is_break (ahead.at[1]))
+      if (stops || is_whole_message (text))
         break;
       if (n_quotes % 2 == 1 && !wf_cursor_sees (&ahead, "'") && symbol_goes_on (&ahead))
         wf_cursor_cross (&ahead);

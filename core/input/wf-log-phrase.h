@@ -25,7 +25,7 @@ WfTool wf_phrase_take_tool (WfCursor *cursor, WfSeverity *out_severity);
 typedef enum
 {
   WF_NAME_QUOTED, /* The cursor is past the opening quote. */
-  WF_NAME_LISTED, /* A colon and cuobjdump's figures. */
+  WF_NAME_LISTED, /* A colon, as cuobjdump prints it. */
   WF_NAME_BARE,   /* Nothing but the end of its line. */
 } WfNameEnd;
 

@@ -11,9 +11,6 @@
 #define N_EXPECTED_NAMES 8
 #define PROGRESS_BYTES (1 << 20)
 
-/* A run of digits this long is a time since 1970. */
-#define EPOCH_DIGITS 9
-
 typedef struct
 {
   WfReader *reader;
@@ -133,16 +130,16 @@ take_function (Scanner *self, WfCursor *cursor, WfStatement *statement)
   statement->name = *cursor->at == ' ' || wf_is_break (*cursor->at)
                         ? take_name (self, cursor, WF_NAME_LISTED)
                         : NULL;
-  return statement->name != NULL && wf_figures_take_listed (cursor, statement);
+  statement->says = WF_SAYS_FUNCTION;
+  return statement->name != NULL;
 }
 
 static gboolean
 take_arch (WfCursor *cursor, WfStatement *statement)
 {
   /* "-arch=sm_86" and "arch=compute_80" belong to a command line. */
-  if (!wf_cursor_take (cursor, "arch") || *cursor->at == '=')
-    return FALSE;
-  if (!wf_cursor_take (cursor, "=") && !wf_cursor_ends_line (cursor))
+  if ((cursor->at > cursor->start && cursor->at[-1] == '-') || !wf_cursor_take (cursor, "arch")
+      || *cursor->at == '=' || !wf_cursor_take (cursor, "=") || !wf_cursor_sees (cursor, "sm_"))
     return FALSE;
   statement->says = WF_SAYS_ARCH;
   statement->arch = wf_phrase_take_arch (cursor);
@@ -203,7 +200,7 @@ take_statement (Scanner *self, WfCursor *cursor, WfStatement *statement)
 
 /* The lines that say nothing we need. Reading to their end shows where the next one begins. */
 static gboolean
-skip_routine_line (WfCursor *cursor)
+skip_routine_line (WfCursor *cursor, WfStatement *statement)
 {
   gint64 number;
 
@@ -214,7 +211,12 @@ skip_routine_line (WfCursor *cursor)
       wf_cursor_take_number (cursor, "ms", &number);
       return TRUE;
     }
-  return wf_cursor_take_number (cursor, "bytes gmem", &number);
+  if (!wf_cursor_take_number (cursor, "bytes gmem", &number))
+    return FALSE;
+  if (wf_cursor_take (cursor, ",") && wf_cursor_take_number (cursor, "bytes cmem[", &number))
+    wf_cursor_take_number (cursor, "]", &number);
+  take_link_target (cursor, statement);
+  return TRUE;
 }
 
 static gboolean
@@ -238,7 +240,8 @@ is_time (const char *prefix, const char *start, const char *end)
 {
   static const char joints[] = ":.-/";
 
-  return end - start >= EPOCH_DIGITS || *end == '%' || *end == 's' || g_str_has_prefix (end, "ms")
+  return end - start >= WF_EPOCH_DIGITS || *end == '%' || *end == 's'
+         || g_str_has_prefix (end, "ms")
          || (strchr (joints, *end) != NULL && g_ascii_isdigit (end[1]))
          || (start - prefix >= 2 && (strchr (joints, start[-1]) != NULL || start[-1] == ',')
              && g_ascii_isdigit (start[-2]) && (start[-1] != ',' || end - start == 3));
@@ -318,7 +321,7 @@ scan_at (Scanner *self, const char *at, gboolean starts_word)
     cursor = ahead;
   else if (statement.tool == WF_TOOL_NONE)
     return at + 1;
-  else if (!skip_routine_line (&cursor))
+  else if (!skip_routine_line (&cursor, &statement))
     {
       /* Any logger may print "info:" in front of the compiler's lines. */
       if (*at == 'i')

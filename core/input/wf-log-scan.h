@@ -18,7 +18,8 @@ typedef enum
   WF_SAYS_ARCH,
   WF_SAYS_USAGE,
   WF_SAYS_UNLINKED,
-  WF_SAYS_FUNCTION, /* A name and its figures. */
+  WF_SAYS_FUNCTION,
+  WF_SAYS_LISTED, /* That function's figures. */
 } WfSays;
 
 typedef enum

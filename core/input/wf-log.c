@@ -10,6 +10,9 @@
 #define MAX_MESSAGES_PER_KERNEL 32
 #define MAX_ERROR_CHARS 400
 
+#define FIGURES_CUT " is left out: the line with its figures is cut short or damaged"
+#define FIGURES_MISSING " is left out: the line with its registers is missing"
+
 /* From 2.0 up to 9.0, ptxas ends a kernel's line with its constant memory. */
 #define FIRST_CC_WITH_CMEM 20
 #define FIRST_CC_WITHOUT_CMEM 90
@@ -25,7 +28,8 @@ typedef struct
 
   /* Where cuobjdump's listing stands. */
   const char *arch, *next_arch;
-  gboolean is_unlinked;
+  const WfStatement *function; /* Its figures come next. */
+  gboolean is_in_listing, is_unlinked;
 } Log;
 
 static const WfStatement *
@@ -166,9 +170,9 @@ find_flaw (const WfLogRecord *record)
     return " is left out: its lines are mixed with another kernel's, and nothing says which "
            "figures are whose; build with one job, or with make --output-sync";
   if (record->used == NULL)
-    return " is left out: the line with its registers is missing";
+    return FIGURES_MISSING;
   if (record->used->figures == WF_FIGURES_CUT)
-    return " is left out: the line with its figures is cut short or damaged";
+    return FIGURES_CUT;
   return NULL;
 }
 
@@ -219,22 +223,35 @@ is_unlinked (const Log *self, guint index)
 static void
 add_listed (Log *self, const WfStatement *statement)
 {
-  WfKernel kernel = start_kernel (self, statement, statement);
+  const WfStatement *first = self->function != NULL ? g_steal_pointer (&self->function) : statement;
+  WfKernel kernel = start_kernel (self, first, statement);
 
   kernel.arch = self->arch;
   if (statement->figures == WF_FIGURES_CUT)
-    warn (self, statement->line, statement->name, WF_SHOWN_NAME_CHARS,
-          " is left out: the line with its figures is cut short or damaged");
+    warn (self, first->line, first->name, WF_SHOWN_NAME_CHARS, FIGURES_CUT);
   else if (statement->figures == WF_FIGURES_WHOLE
            && (self->is_unlinked
                || wf_reserved_settle (self->reader, &kernel, WF_COUNTED_IN_CUBIN)))
     wf_reader_add (self->reader, &kernel, WF_ORIGIN_CODE);
 }
 
+/* Outside a listing, "Function x:" may be anybody's words. */
+static void
+drop_function (Log *self)
+{
+  if (self->function != NULL && self->is_in_listing)
+    warn (self, self->function->line, self->function->name, WF_SHOWN_NAME_CHARS, FIGURES_MISSING);
+  self->function = NULL;
+}
+
 static void
 follow_listing (Log *self, guint index)
 {
   const WfStatement *statement = get_statement (self, index);
+
+  if (statement->says >= WF_SAYS_FILE && statement->says != WF_SAYS_LISTED)
+    drop_function (self);
+  self->is_in_listing = self->is_in_listing || statement->says == WF_SAYS_USAGE;
 
   if (statement->says == WF_SAYS_FILE)
     {
@@ -246,6 +263,8 @@ follow_listing (Log *self, guint index)
   else if (statement->says == WF_SAYS_USAGE)
     self->arch = g_steal_pointer (&self->next_arch);
   else if (statement->says == WF_SAYS_FUNCTION)
+    self->function = statement;
+  else if (statement->says == WF_SAYS_LISTED)
     add_listed (self, statement);
 }
 
@@ -266,7 +285,7 @@ explain_absence (const Log *self, gboolean warned)
            "or compile with -Xptxas -v.";
   if (warned)
     return " Compile with -Xptxas -v, and give all of the output.";
-  if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_FUNCTION))
+  if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_LISTED))
     return " The text reports only device functions. Compile a file with a __global__ function, "
            "with -Xptxas -v.";
   if (has_statement (self, WF_SAYS_MESSAGE))
@@ -308,6 +327,7 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
       follow_listing (&self, i);
     }
 
+  drop_function (&self);
   if (self.n_warnings > MAX_WARNINGS)
     wf_reader_warn (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
   if (wf_reader_count (reader) == n_kernels && !has_figures)

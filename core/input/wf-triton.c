@@ -1,9 +1,9 @@
 #include "input/wf-triton.h"
 
+#include "input/wf-file.h"
 #include "input/wf-json.h"
 #include "wf-error.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 #define MAX_METADATA_BYTES (16 << 20)
@@ -21,26 +21,6 @@ dup_neighbour (const char *path, const char *from, const char *to)
   return g_file_test (neighbour, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&neighbour) : NULL;
 }
 
-/* NULL if the file is something else. */
-static json_t *
-load_metadata (const char *path, GError **error)
-{
-  g_autoptr (json_t) metadata = NULL;
-  json_error_t problem;
-  GStatBuf status;
-
-  if (g_stat (path, &status) != 0 || status.st_size > MAX_METADATA_BYTES)
-    return NULL;
-  metadata = json_load_file (path, JSON_DECODE_INT_AS_REAL, &problem);
-  if (metadata == NULL)
-    {
-      g_autofree char *cause = wf_text_dup_line (problem.text, sizeof problem.text);
-
-      wf_refuse (error, "the JSON file beside it cannot be read: %s", cause);
-    }
-  return json_object_get (metadata, "num_warps") != NULL ? g_steal_pointer (&metadata) : NULL;
-}
-
 static gboolean
 read_count (const json_t *metadata, const char *key, int min, int max, gint64 *out_count,
             GError **error)
@@ -51,28 +31,26 @@ read_count (const json_t *metadata, const char *key, int min, int max, gint64 *o
   if (value == NULL)
     return TRUE;
   if (!json_is_number (value) || number < min || number > max || number != (int)number)
-    return wf_refuse (error, "in the JSON file beside it, %s is not a whole number from %d to %s",
-                      key, min, WF_COUNT (max));
+    return wf_refuse (error, "%s is not a whole number from %d to %s", key, min, WF_COUNT (max));
   *out_count = (int)number;
   return TRUE;
 }
 
 gboolean
-wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
-                       GError **error)
+wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
+                        gboolean *out_is_found, GError **error)
 {
-  g_autofree char *json_path = dup_neighbour (path, ".cubin", ".json");
-  GError *cause = NULL;
-  g_autoptr (json_t) metadata = json_path != NULL ? load_metadata (json_path, &cause) : NULL;
+  g_autoptr (json_t) metadata = NULL;
   gint64 n_warps = 0, n_blocks = 1;
+  json_error_t problem;
 
   *out_is_found = FALSE;
-  if (cause != NULL)
-    {
-      g_propagate_error (error, cause);
-      return FALSE;
-    }
+  if (length > MAX_METADATA_BYTES)
+    return TRUE;
+  metadata = json_loadb (json, length, JSON_DECODE_INT_AS_REAL, &problem);
   if (metadata == NULL)
+    return wf_json_refuse_syntax (&problem, 1, error);
+  if (json_object_get (metadata, "num_warps") == NULL)
     return TRUE;
 
   wf_kernel_init (out_launch);
@@ -87,11 +65,28 @@ wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_
   return TRUE;
 }
 
+gboolean
+wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
+                       GError **error)
+{
+  g_autofree char *json_path = dup_neighbour (path, ".cubin", ".json");
+  g_autoptr (GBytes) json = json_path != NULL ? wf_file_load (json_path, NULL, error) : NULL;
+
+  *out_is_found = FALSE;
+  if (json == NULL)
+    return json_path == NULL;
+  return wf_triton_parse_launch (g_bytes_get_data (json, NULL), g_bytes_get_size (json), out_launch,
+                                 out_is_found, error);
+}
+
 char *
 wf_triton_dup_cubin_path (const char *path)
 {
   g_autofree char *cubin = dup_neighbour (path, ".json", ".cubin");
-  g_autoptr (json_t) metadata = cubin != NULL ? load_metadata (path, NULL) : NULL;
+  gboolean is_found;
+  WfKernel launch;
 
-  return metadata != NULL ? g_steal_pointer (&cubin) : NULL;
+  return cubin != NULL && wf_triton_read_launch (cubin, &launch, &is_found, NULL) && is_found
+             ? g_steal_pointer (&cubin)
+             : NULL;
 }

@@ -4,7 +4,11 @@
 
 /* Triton and torch.compile keep NAME.json beside each NAME.cubin, with how it is launched. */
 
-/* Reads the launch of the cubin at @path. @out_is_found is FALSE if it has no such neighbour. */
+/* @out_is_found is FALSE if @json is some other program's. */
+gboolean wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
+                                 gboolean *out_is_found, GError **error);
+
+/* The same for the cubin at @path, which need not have such a neighbour. */
 gboolean wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
                                 GError **error);
 

@@ -1,6 +1,6 @@
-expect_lib = static_library('expect', 'expect.c', dependencies: core_dep)
+expect_lib = static_library('expect', 'damage.c', 'expect.c', dependencies: core_dep)
 
-foreach name : ['corpus']
+foreach name : ['corpus', 'damage', 'logs', 'tables']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',

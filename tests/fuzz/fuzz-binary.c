@@ -1,0 +1,8 @@
+#include "fuzz.h"
+#include "input/wf-binary.h"
+
+gboolean
+fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
+{
+  return wf_binary_read (reader, bytes, length, (WfBinaryHints){ 0 }, error);
+}

@@ -1,0 +1,13 @@
+# Every build compiles the targets. Only one that scripts/fuzz configured can link them.
+fuzzes = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+
+foreach name : ['binary', 'log', 'table']
+  build_target(
+    'fuzz-' + name,
+    'fuzz.c',
+    'fuzz-' + name + '.c',
+    target_type: fuzzes ? 'executable' : 'static_library',
+    dependencies: core_dep,
+    link_args: fuzzes ? ['-fsanitize=fuzzer'] : [],
+  )
+endforeach
