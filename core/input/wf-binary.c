@@ -95,6 +95,16 @@ collect_file (WfImages *images, const char *bytes, gsize length)
     wf_images_search (images, bytes, length);
 }
 
+/* libelf gives the size of a member that was cut as if nothing were missing. */
+static guint64
+get_stated_size (const char *member)
+{
+  const struct ar_hdr *header = (const struct ar_hdr *)member - 1;
+  g_autofree char *digits = g_strndup (header->ar_size, sizeof header->ar_size);
+
+  return g_ascii_strtoull (digits, NULL, 10);
+}
+
 static void
 collect_archive (WfImages *images, const char *bytes, gsize length)
 {
@@ -108,7 +118,8 @@ collect_archive (WfImages *images, const char *bytes, gsize length)
       const Elf_Arhdr *header = member != NULL ? elf_getarhdr (member) : NULL;
       const gsize start = header != NULL ? (gsize)elf_getbase (member) : 0;
 
-      if (header == NULL || start < end || start > length || header->ar_size < 0)
+      if (header == NULL || start < end + sizeof (struct ar_hdr) || start > length
+          || header->ar_size < 0 || get_stated_size (bytes + start) > length - start)
         break;
       end = start + MIN ((gsize)header->ar_size, length - start);
       collect_file (images, bytes + start, end - start);

@@ -99,6 +99,8 @@ read_path (WfReader *reader, const char *path, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (reports); i++)
     if (g_str_has_suffix (path, reports[i].suffix))
       return wf_refuse (error, "export this report as CSV first: %s", reports[i].command);
+  if (cubin != NULL)
+    wf_reader_begin (reader, cubin);
   return read_file (reader, cubin != NULL ? cubin : path, FALSE, error);
 }
 

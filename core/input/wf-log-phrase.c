@@ -126,7 +126,8 @@ join_lines (WfCursor *cursor, GString *text)
   const gboolean at_space = last == ',' || !wf_cursor_fills_line (cursor);
 
   wf_cursor_cross (cursor);
-  if (at_space && last != ' ' && *cursor->at != ' ')
+  if ((at_space || (g_ascii_isdigit (last) && g_str_has_prefix (cursor->at, "bytes")))
+      && last != ' ' && *cursor->at != ' ')
     g_string_append_c (text, ' ');
 }
 

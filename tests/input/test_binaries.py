@@ -9,7 +9,6 @@ import subprocess
 
 import pytest
 from peers import BINARIES, DATA, figures, read_ptxas
-
 from support import WARPFIT, kernels, warpfit
 
 CALLER = "_Z6callerILi32EEvPfi"

@@ -2,7 +2,6 @@
 
 import pytest
 from peers import BINARIES, DATA, figures
-
 from support import kernels, warpfit
 
 LOG = DATA / "logs" / "01_basic.log"

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 from peers import BINARIES, figures, find_library, read_cuobjdump, read_ptxas
-
 from support import kernels, needs, warpfit
 
 SOURCE = BINARIES / "kernels.cu"
@@ -20,7 +19,7 @@ BUILDS = {
     "compressed": ["-c", "-Xfatbin", "-compress-all"],
     "debug": ["-c", "-G"],
     "unlinked": ["-dc"],
-    "linked": ["-rdc=true", "-shared", "-cudart", "none", "-Xcompiler", "-fPIC"],
+    "linked": ["-rdc=true", "-shared", "-cudart", "shared", "-Xcompiler", "-fPIC"],
 }
 SHAPED = """.version 7.0
 .target sm_75

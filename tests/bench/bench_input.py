@@ -1,0 +1,128 @@
+"""Times the input readers beside their peers, and against ten times the input."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from input.peers import find_library
+from support import WARPFIT
+
+RUNS = 5
+MAX_GROWTH = 12
+
+
+@dataclass
+class Cost:
+    seconds: float
+    kib: int
+
+
+def measure(command: list[object], source: Path | None = None, runs: int = RUNS) -> Cost:
+    """The shortest of several runs, and the peak memory as GNU time reports it."""
+    seconds = []
+    with tempfile.NamedTemporaryFile("r") as memory:
+        for _ in range(runs):
+            with open(source or os.devnull, "rb") as stdin:
+                start = time.perf_counter()
+                result = subprocess.run(
+                    ["time", "-q", "-f", "%M", "-o", memory.name, *map(str, command)],
+                    stdin=stdin,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+                seconds.append(time.perf_counter() - start)
+            if result.returncode not in (0, 2):
+                sys.exit(f"{command} failed with status {result.returncode}")
+        return Cost(min(seconds), int(memory.read()))
+
+
+def report(path: Path) -> Cost:
+    return measure([WARPFIT, "report", "--format", "csv", path])
+
+
+def show(what: str, ours: float, theirs: float, unit: str, peer: str, target: float) -> bool:
+    ratio = ours / theirs
+    print(
+        f"{what}: {ours:.3g} {unit}, {ratio:.2f}x {peer} ({theirs:.3g} {unit}); "
+        f"target at most {target:g}x: {'met' if ratio <= target else 'MISSED'}",
+        flush=True,
+    )
+    return ratio <= target
+
+
+def compare_with_peers(folder: Path) -> list[bool]:
+    library = find_library("cusparse")
+    if library is None or not shutil.which("cuobjdump") or not shutil.which("c++filt"):
+        print("libcusparse and its listing: skipped; needs the toolkit, cuobjdump and c++filt")
+        return []
+    dump = ["cuobjdump", "-res-usage", library]
+    listing = folder / "listing.txt"
+    listing.write_bytes(subprocess.run(dump, capture_output=True, check=True).stdout)
+    ours, theirs = report(library), measure(dump, runs=2)
+    text, filtered = report(listing), measure(["c++filt"], listing)
+    return [
+        show("libcusparse, time", ours.seconds, theirs.seconds, "s", "cuobjdump", 0.5),
+        show("libcusparse, memory", ours.kib / 2**20, theirs.kib / 2**20, "GiB", "cuobjdump", 0.5),
+        show("its listing, time", text.seconds, filtered.seconds, "s", "c++filt", 3),
+    ]
+
+
+def write_log(count: int) -> str:
+    return "".join(
+        f"ptxas info    : Compiling entry function '_Z4stepILi{i}EEvPf' for 'sm_86'\n"
+        f"ptxas info    : Function properties for _Z4stepILi{i}EEvPf\n"
+        "    0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads\n"
+        f"ptxas info    : Used {8 + i % 200} registers, 364 bytes cmem[0]\n"
+        for i in range(count)
+    )
+
+
+def write_profile(count: int) -> str:
+    return "Duration (ns),GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Reg/Trd,Device,Name\n" + "".join(
+        f"900,{1 + i // 4},1,1,256,1,1,40,NVIDIA A10 (0),step\n" for i in range(count)
+    )
+
+
+INPUTS: dict[str, Callable[[int], str]] = {
+    "a log": write_log,
+    "a log on one line": lambda count: write_log(count).replace("\n", " "),
+    "an endless word": lambda count: "x" * (count * 400),
+    "an endless number": lambda count: "7" * (count * 400),
+    "endless openings": lambda count: "Function ptxas info : Compiling entry function '(" * count,
+    "a launch table": lambda count: "name,arch,registers\n" + "step,sm_86,40\n" * count,
+    "a profile": write_profile,
+}
+
+
+def check_growth(folder: Path) -> list[bool]:
+    results = []
+    for what, write in INPUTS.items():
+        costs = []
+        for count in (10_000, 100_000):
+            (folder / "input").write_text(write(count))
+            costs.append(report(folder / "input"))
+        small, large = costs
+        peer = "a tenth of it"
+        results += [
+            show(f"{what}, time", large.seconds, small.seconds, "s", peer, MAX_GROWTH),
+            show(f"{what}, memory", large.kib / 1024, small.kib / 1024, "MiB", peer, MAX_GROWTH),
+        ]
+    return results
+
+
+def main() -> int:
+    if not shutil.which("time"):
+        print("input benchmarks: skipped; needs GNU time")
+        return 0
+    with tempfile.TemporaryDirectory() as folder:
+        return int(not all(compare_with_peers(Path(folder)) + check_growth(Path(folder))))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
