@@ -15,15 +15,16 @@ SAME (CU_FUNC_CACHE_PREFER_EQUAL, cudaFuncCachePreferEqual);
 
 struct WfFunction
 {
-  CUmodule module;
+  CUlibrary library;
   CUfunction function;
 };
 
 static struct
 {
-  typeof (cuModuleLoadData) *cuModuleLoadData;
-  typeof (cuModuleUnload) *cuModuleUnload;
-  typeof (cuModuleGetFunction) *cuModuleGetFunction;
+  typeof (cuLibraryLoadData) *cuLibraryLoadData;
+  typeof (cuLibraryUnload) *cuLibraryUnload;
+  typeof (cuLibraryGetKernel) *cuLibraryGetKernel;
+  typeof (cuKernelGetFunction) *cuKernelGetFunction;
   typeof (cuFuncGetAttribute) *cuFuncGetAttribute;
   typeof (cuFuncSetAttribute) *cuFuncSetAttribute;
   typeof (cuFuncSetCacheConfig) *cuFuncSetCacheConfig;
@@ -45,9 +46,10 @@ find_entry_points (void)
 
   if (g_once_init_enter (&once))
     {
-      found = FIND (cuModuleLoadData) && FIND (cuModuleUnload) && FIND (cuModuleGetFunction)
-              && FIND (cuFuncGetAttribute) && FIND (cuFuncSetAttribute)
-              && FIND (cuFuncSetCacheConfig) && FIND (cuOccupancyMaxActiveBlocksPerMultiprocessor)
+      found = FIND (cuLibraryLoadData) && FIND (cuLibraryUnload) && FIND (cuLibraryGetKernel)
+              && FIND (cuKernelGetFunction) && FIND (cuFuncGetAttribute)
+              && FIND (cuFuncSetAttribute) && FIND (cuFuncSetCacheConfig)
+              && FIND (cuOccupancyMaxActiveBlocksPerMultiprocessor)
               && FIND (cuOccupancyMaxActiveClusters) && FIND (cuLaunchKernelEx);
       g_once_init_leave (&once, 1);
     }
@@ -60,15 +62,18 @@ wf_function_load (const char *ptx, const char *entry, WfFunction **out_function,
 {
   int static_smem = 0;
   WfFunction self;
+  CUkernel kernel;
   CUresult status;
 
   if (!find_entry_points ())
     return cudaErrorCallRequiresNewerDriver;
-  status = driver.cuModuleLoadData (&self.module, ptx);
+  status = driver.cuLibraryLoadData (&self.library, ptx, NULL, NULL, 0, NULL, NULL, 0);
   if (status != CUDA_SUCCESS)
     return (cudaError_t)status;
 
-  status = driver.cuModuleGetFunction (&self.function, self.module, entry);
+  status = driver.cuLibraryGetKernel (&kernel, self.library, entry);
+  if (status == CUDA_SUCCESS)
+    status = driver.cuKernelGetFunction (&self.function, kernel);
   if (status == CUDA_SUCCESS)
     status = driver.cuFuncGetAttribute (&out_attributes->numRegs, CU_FUNC_ATTRIBUTE_NUM_REGS,
                                         self.function);
@@ -79,14 +84,14 @@ wf_function_load (const char *ptx, const char *entry, WfFunction **out_function,
   if (status == CUDA_SUCCESS)
     *out_function = g_memdup2 (&self, sizeof self);
   else
-    driver.cuModuleUnload (self.module);
+    driver.cuLibraryUnload (self.library);
   return (cudaError_t)status;
 }
 
 void
 wf_function_free (WfFunction *self)
 {
-  driver.cuModuleUnload (self->module);
+  driver.cuLibraryUnload (self->library);
   g_free (self);
 }
 

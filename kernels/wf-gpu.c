@@ -9,8 +9,8 @@
 #define SURPLUS_BLOCKS 2
 
 /* The workload's buffer, in multiples of the L2 cache and in bytes. */
-#define WANTED_CACHES 16
-#define NEEDED_CACHES 4
+#define WANTED_CACHES 64
+#define NEEDED_CACHES 8
 #define WANTED_BUFFER_BYTES ((gsize)1 << 28)
 #define NEEDED_BUFFER_BYTES ((gsize)1 << 25)
 #define MAX_BUFFER_BYTES ((gsize)1 << 31)

@@ -119,6 +119,10 @@ append_count (GString *out)
                           /* The clocks that are left, and no more than one hold in any case. */
                           "  sub.s64 %%hold, %%hold, %%x;\n"
                           "SPIN:\n"
+                          /* Waiting for this load keeps the spinners from starving one another. */
+                          "  ld.volatile.global.u32 %%b, [%%slot+%d];\n"
+                          "  setp.eq.u32 %%p, %%b, %u;\n"
+                          "  @%%p bra WAIT;\n"
                           "  mov.u64 %%x, %%clock64;\n"
                           "  sub.s64 %%x, %%x, %%arrival;\n"
                           "  mov.u64 %%first, %%globaltimer;\n"
@@ -133,8 +137,8 @@ append_count (GString *out)
                           "WAIT:\n"
                           "  barrier.sync 0;\n",
 
-                          SLOT (blocks), SLOT (last_clocks), PREEMPTION_NS, SLOT (last_clocks),
-                          WF_SLOT_PREEMPTED);
+                          SLOT (blocks), SLOT (last_clocks), SLOT (last_clocks), WF_SLOT_PREEMPTED,
+                          PREEMPTION_NS, SLOT (last_clocks), WF_SLOT_PREEMPTED);
 }
 
 static void
