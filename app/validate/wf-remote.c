@@ -57,7 +57,9 @@ pass_lines (const Call *call, GError **error)
   while (call->stream != NULL && (stop = memchr (start, '\n', end - start)) != NULL)
     {
       *stop = '\0';
-      if (!wf_stream_put (call->stream, start, &cause))
+      /* What follows the closing line comes from a logout script. */
+      if (call->stream->results->state <= WF_RESULTS_OPEN
+          && !wf_stream_put (call->stream, start, &cause))
         return blame_server (call->remote, cause, error);
       start = stop + 1;
     }

@@ -7,6 +7,8 @@
 #include "wf-gpu.h"
 #include "wf-remote.h"
 
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static struct
@@ -15,19 +17,25 @@ static struct
   char *device, *seed, *random, *host, *program;
 } flags;
 
-/* A stream that is printed line by line. */
-typedef struct
-{
-  WfStream stream;
-  const WfCli *cli;
-} Printer;
-
+/* Not through stdio: Ctrl+C would fail a write that waits for a slow reader, and tear its line. */
 static gboolean
-print_line (WfStream *stream, const char *line, GError **error)
+print_line (const char *line, GError **error)
 {
-  g_autoptr (GString) text = g_string_append_c (g_string_new (line), '\n');
+  g_autofree char *text = g_strconcat (line, "\n", NULL);
 
-  return wf_cli_write (((Printer *)stream)->cli, text, error);
+  for (const char *rest = text; *rest != '\0';)
+    {
+      const gssize written = write (STDOUT_FILENO, rest, strlen (rest));
+
+      if (written < 0 && errno != EINTR)
+        {
+          g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the output: %s",
+                       g_strerror (errno));
+          return FALSE;
+        }
+      rest += MAX (written, 0);
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -193,21 +201,33 @@ show_saved (const WfCli *cli, GBytes *bytes, GError **error)
   return finish (cli, results, FALSE, error);
 }
 
+static gboolean
+run_here (const WfRequest *request, WfCatalog *catalog, WfStream *stream, GError **error)
+{
+  g_autoptr (WfBench) bench = wf_gpu_open (request->device, error);
+
+  return bench != NULL && wf_run (request, bench, catalog, stream, error);
+}
+
 static WfExit
 measure (WfCli *cli, const WfRequest *request, const WfRemote *remote, GError **error)
 {
-  const gboolean streams = cli->format == WF_FORMAT_JSONL && cli->output_path == NULL;
+  const gboolean streams = cli->format == WF_FORMAT_JSONL
+                           && (cli->output_path == NULL || g_str_equal (cli->output_path, "-"));
   g_autoptr (WfResults) results = wf_results_new ();
-  Printer printer = { { results, streams ? print_line : NULL, wf_cli_get_progress () }, cli };
-  g_autoptr (WfBench) bench = remote->host == NULL ? wf_gpu_open (request->device, error) : NULL;
-  const gboolean done
-      = remote->host != NULL
-            ? wf_remote_run (remote, request, cli->catalog, &printer.stream, error)
-            : bench != NULL && wf_run (request, bench, cli->catalog, &printer.stream, error);
+  WfStream stream = { results, streams ? print_line : NULL, wf_cli_get_progress () };
   g_autoptr (GError) cause = NULL;
-  /* What was measured is written even if the run did not end well. */
-  const WfExit status = finish (cli, results, streams, done ? error : &cause);
+  gboolean done;
+  WfExit status;
 
+  /* The lines would run through the bar. */
+  if (streams && isatty (STDOUT_FILENO))
+    stream.progress->report = NULL;
+  done = remote->host != NULL ? wf_remote_run (remote, request, cli->catalog, &stream, error)
+                              : run_here (request, cli->catalog, &stream, error);
+
+  /* What was measured is written even if the run did not end well. */
+  status = finish (cli, results, streams, done ? error : &cause);
   if (cause != NULL)
     wf_cli_say ("%s", cause->message);
   return status;

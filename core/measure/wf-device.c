@@ -90,10 +90,11 @@ wf_device_read (const json_t *object, WfDevice *out_device, GError **error)
 GArray *
 wf_devices_read (const char *json, gsize length, GError **error)
 {
-  /* A login shell may have printed something first. */
-  const char *brace = memchr (json, '{', length);
-  const char *start = brace != NULL ? brace : json;
-  g_autoptr (json_t) document = wf_member_parse (start, length - (start - json), error);
+  /* A login shell may print something before and after. */
+  const char *first = memchr (json, '{', length), *last = memrchr (json, '}', length);
+  const gboolean is_braced = first != NULL && last != NULL && first < last;
+  g_autoptr (json_t) document = is_braced ? wf_member_parse (first, last + 1 - first, error)
+                                          : wf_member_parse (json, length, error);
   g_autoptr (GArray) devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
   const json_t *items = json_object_get (document, "devices");
 

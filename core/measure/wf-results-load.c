@@ -37,7 +37,7 @@ wf_results_sniff (const char *bytes, gsize length)
 
   length = MIN (length, SNIFFED_BYTES);
   if (find_object (bytes, length) != NULL)
-    return g_strstr_len (bytes, length, "\"device_arch\"") != NULL;
+    return g_strstr_len (bytes, length, "\"device_arch\":") != NULL;
   csv = wf_csv_new (bytes, length, is_header);
   return csv != NULL;
 }

@@ -22,7 +22,9 @@ append_model (const WfResults *self, GString *text)
   const guint total = self->measurements->len;
   const char *separator = " Other verdicts: ";
 
-  if (mismatches > 0)
+  if (mismatches == 1 && total == 1)
+    g_string_append (text, "The device contradicts the prediction.");
+  else if (mismatches > 0)
     g_string_append_printf (text, "The device contradicts the prediction in %s of %s.",
                             WF_COUNT (mismatches), count_launches (total).text);
   else if (matches == 0)

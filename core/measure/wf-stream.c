@@ -17,7 +17,7 @@ wf_stream_put (WfStream *self, const char *line, GError **error)
 
   if (before == WF_RESULTS_EMPTY)
     self->opened_us = g_get_monotonic_time ();
-  if (self->echo != NULL && !self->echo (self, strchr (line, '{'), error))
+  if (self->echo != NULL && !self->echo (strchr (line, '{'), error))
     return FALSE;
   if (results->expected > 0)
     wf_progress_report (self->progress, results->mode == WF_MODE_LATENCY ? "Timing" : "Launching",

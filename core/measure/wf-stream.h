@@ -5,15 +5,16 @@
 
 /* Where the lines of a run go, whether they are made here or come from a server. They are read
  * back into `results`, so what is shown is always what a saved stream would show. */
-typedef struct WfStream WfStream;
-struct WfStream
+typedef struct
 {
   WfResults *results;
-  gboolean (*echo) (WfStream *self, const char *line,
-                    GError **error); /* Optional. Gets each line, without its end. */
-  WfProgress *progress;              /* Optional. */
+
+  /* Both are optional. `echo` gets each line, without its end. */
+  gboolean (*echo) (const char *line, GError **error);
+  WfProgress *progress;
+
   gint64 opened_us;
-};
+} WfStream;
 
 gboolean wf_stream_put (WfStream *self, const char *line, GError **error);
 

@@ -18,8 +18,7 @@ check_sm_is_free (WfBench *bench, gboolean *out_free, GError **error)
 
   if (!bench->count (bench, &control, WF_SHORT_HOLD_CLOCKS, &count, error))
     return FALSE;
-  *out_free = count.outcome == WF_OUTCOME_RAN
-              && count.blocks == bench->device.max_warps_per_sm * WF_WARP_SIZE / CONTROL_THREADS;
+  *out_free = count.outcome == WF_OUTCOME_RAN && count.blocks == count.runtime_blocks;
   return TRUE;
 }
 
@@ -264,7 +263,11 @@ static void
 conclude (const WfRow *row, const WfProbe *probe, const WfCount *count, GString *note,
           WfMeasurement *out)
 {
-  if (count->outcome == WF_OUTCOME_UNBUILT && !is_beyond_compiler (&probe->launch))
+  /* The compiler of an early driver holds an `a` target to the plain limit. */
+  const gboolean may_be_early = probe->launch.large_static_smem && row->occupancy.blocks > 0;
+
+  if (count->outcome == WF_OUTCOME_UNBUILT
+      && (may_be_early || !is_beyond_compiler (&probe->launch)))
     {
       say (note, "The driver could not compile the probe (%s).", count->refusal);
       return;
