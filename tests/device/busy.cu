@@ -20,9 +20,13 @@ static bool hog(size_t spared_bytes) {
   size_t free_bytes, total_bytes;
   void *memory;
 
-  if (cudaMemGetInfo(&free_bytes, &total_bytes) != cudaSuccess)
-    return false;
-  return cudaMalloc(&memory, free_bytes - spared_bytes) == cudaSuccess;
+  for (size_t chunk = size_t(1) << 36; chunk >= 1 << 21;) {
+    if (cudaMemGetInfo(&free_bytes, &total_bytes) != cudaSuccess)
+      return false;
+    if (free_bytes < spared_bytes + chunk || cudaMalloc(&memory, chunk) != cudaSuccess)
+      chunk /= 2;
+  }
+  return true;
 }
 
 int main(int argc, char **argv) {

@@ -1,0 +1,181 @@
+/* A stand-in for kernels/, so that everything above the launch is tested without a GPU. Two devices
+ * behave as a row of the table says, and these variables change them:
+ *
+ *   SIMULATED_ROW        CSV as for --arch-file. The hardware is the row SIMULATED_CC (default 90).
+ *   SIMULATED_RECORDING  A key file of real counts by launch, which then are the only answers.
+ *   SIMULATED_TROUBLE    preempts, flickers, shares, jitters, dies, miscompiles or rejects. */
+
+#include "model/wf-catalog.h"
+#include "wf-gpu.h"
+
+#include <stdlib.h>
+
+#define N_DEVICES 2
+#define N_SMS 100
+#define LAUNCHES_BEFORE_DEATH 10
+
+/* An SM's throughput is that of its warps' operations in flight, up to this many. */
+#define SATURATION 40
+
+typedef struct
+{
+  WfBench bench;
+  GKeyFile *recording;
+  guint launches;
+} Simulation;
+
+static gboolean
+has_trouble (const char *trouble)
+{
+  return g_strcmp0 (g_getenv ("SIMULATED_TROUBLE"), trouble) == 0;
+}
+
+static void
+replay (const Simulation *self, const WfLaunch *l, WfCount *out)
+{
+  g_autofree char *key
+      = g_strdup_printf ("%d,%d,%d,%d,%d,%d,%d,%d", l->threads, l->registers, l->static_smem,
+                         l->dynamic_smem, l->barriers, l->carveout_percent, l->cache, l->cluster);
+  g_autofree int *counts = g_key_file_get_integer_list (self->recording, "counts", key, NULL, NULL);
+
+  if (counts == NULL)
+    g_error ("the launch %s was never recorded", key);
+  out->blocks = counts[0];
+  out->runtime_blocks = counts[1];
+  out->clusters = counts[2];
+  out->sms = counts[3];
+}
+
+static void
+simulate (const Simulation *self, WfLaunch launch, WfCount *out)
+{
+  WfOccupancy occupancy;
+
+  /* As on a real H100, the driver's compiler accepts more static shared memory than ptxas. */
+  launch.large_static_smem = TRUE;
+  launch.registers = out->registers;
+  wf_occupancy_compute (&self->bench.properties, &launch, &occupancy);
+  out->blocks = occupancy.blocks;
+  out->runtime_blocks = occupancy.api_blocks;
+  out->sms = N_SMS;
+  if (launch.cluster > 0)
+    out->clusters = N_SMS * occupancy.blocks / launch.cluster;
+}
+
+static gboolean
+count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *out, GError **error)
+{
+  Simulation *self = (Simulation *)bench;
+  const guint launch = self->launches++;
+
+  if (has_trouble ("dies") && launch >= LAUNCHES_BEFORE_DEATH)
+    return wf_device_fail (error, "the GPU fell off the bus");
+  *out = WF_NO_COUNT (WF_OUTCOME_UNBUILT);
+  if (probe->launch.barriers > WF_MAX_BARRIERS || has_trouble ("rejects"))
+    {
+      out->refusal = "cudaErrorInvalidPtx";
+      return TRUE;
+    }
+
+  out->outcome = WF_OUTCOME_RAN;
+  out->registers = probe->launch.registers + has_trouble ("miscompiles");
+  out->static_smem = probe->launch.static_smem;
+  if (self->recording != NULL)
+    replay (self, &probe->launch, out);
+  else
+    simulate (self, probe->launch, out);
+
+  if (out->blocks == 0)
+    {
+      out->outcome = WF_OUTCOME_REFUSED;
+      out->refusal = "cudaErrorInvalidValue";
+      out->blocks = out->sms = WF_UNKNOWN;
+    }
+  else if (has_trouble ("preempts") || (has_trouble ("flickers") && launch % 4 == 0))
+    {
+      out->outcome = WF_OUTCOME_DISTURBED;
+      out->blocks += 3;
+    }
+  else if (has_trouble ("shares") || (has_trouble ("flickers") && launch % 4 == 1))
+    out->blocks = MAX (out->blocks - 1, 1);
+  return TRUE;
+}
+
+static gboolean
+time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfSample *out,
+               GError **error)
+{
+  Simulation *self = (Simulation *)bench;
+  const int in_flight
+      = MIN (blocks * probe->launch.threads / WF_WARP_SIZE * probe->operations, SATURATION);
+
+  /* Memory comes to 50 GB/s for each operation in flight, and arithmetic to 1,024 GFLOP/s. */
+  out->iterations = probe->workload == WF_WORKLOAD_MEMORY
+                        ? 12500000LL * in_flight / probe->operations
+                        : 1000000LL * in_flight;
+  out->ns = has_trouble ("jitters") && self->launches++ % 2 == 0 ? 3000000 : 1000000;
+  return TRUE;
+}
+
+static void
+prepare (WfBench *bench, const WfProbe *probes, gsize n_probes)
+{
+  g_assert_cmpuint (n_probes, >, 0);
+  g_assert_cmpint (probes[n_probes - 1].launch.registers, >=, WF_PROBE_MIN_REGISTERS);
+}
+
+static void
+free_simulation (WfBench *bench)
+{
+  g_clear_pointer (&((Simulation *)bench)->recording, g_key_file_unref);
+  g_free (bench);
+}
+
+WfBench *
+wf_gpu_open (int index, GError **error)
+{
+  const char *row = g_getenv ("SIMULATED_ROW"), *cc = g_getenv ("SIMULATED_CC");
+  const char *recording = g_getenv ("SIMULATED_RECORDING");
+  g_autoptr (WfCatalog) catalog = wf_catalog_new ();
+  const WfArch *arch;
+  Simulation *self;
+
+  if (index >= N_DEVICES)
+    {
+      wf_device_fail (error, "there is no device %d", index);
+      return NULL;
+    }
+  g_assert_true (row == NULL || wf_catalog_read_archs (catalog, row, NULL));
+  arch = wf_catalog_lookup (catalog, cc != NULL ? atoi (cc) : 90);
+
+  self = g_new0 (Simulation, 1);
+  self->bench = (WfBench){
+    { index, "Simulated GPU", arch->cc, N_SMS, arch->max_warps_per_sm, 1 << 30, "1.2.3", "13.0",
+      "13.0" },
+    *arch,
+    prepare,
+    count_blocks,
+    time_workload,
+    free_simulation,
+  };
+  if (recording != NULL)
+    {
+      self->recording = g_key_file_new ();
+      g_assert_true (g_key_file_load_from_file (self->recording, recording, G_KEY_FILE_NONE, NULL));
+    }
+  return &self->bench;
+}
+
+GArray *
+wf_gpu_list (GError **error)
+{
+  GArray *devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
+
+  for (int i = 0; i < N_DEVICES; i++)
+    {
+      g_autoptr (WfBench) bench = wf_gpu_open (i, error);
+
+      g_array_append_val (devices, bench->device);
+    }
+  return devices;
+}

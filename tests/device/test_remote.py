@@ -1,0 +1,174 @@
+"""--host, through a real ssh and an sshd of the test's own on loopback."""
+
+import getpass
+import json
+import os
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, WARPFIT, needs, warpfit
+from validation import LAUNCH, RECORDINGS, SIMULATED, interrupt_sweep, parse_stream, simulated
+
+SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+pytestmark = [needs("ssh", "ssh-keygen"), pytest.mark.skipif(SSHD is None, reason="needs sshd")]
+
+
+def write_program(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path
+
+
+@pytest.fixture(scope="module")
+def env(tmp_path_factory):
+    """An environment whose ssh knows only the hosts "server" and "dead"."""
+    home = tmp_path_factory.mktemp("ssh")
+    for key in ("host", "user"):
+        subprocess.run(
+            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / key], check=True
+        )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    (home / "sshd_config").write_text(
+        f"ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nPidFile {home}/pid\n"
+        f"AuthorizedKeysFile {home}/user.pub\nStrictModes no\nUsePAM no\n"
+        f"AuthenticationMethods publickey\nPermitUserRC no\nSetEnv HOME={home}\n"
+    )
+    (home / "known_hosts").write_text(f"[127.0.0.1]:{port} {(home / 'host.pub').read_text()}")
+    if os.geteuid() == 0:
+        Path("/run/sshd").mkdir(exist_ok=True)  # Root's sshd insists on it.
+
+    # A port that is bound, but not listened on, refuses connections.
+    with (
+        socket.socket() as dead,
+        subprocess.Popen([SSHD, "-D", "-f", home / "sshd_config"]) as sshd,
+    ):
+        dead.bind(("127.0.0.1", 0))
+        (home / "config").write_text(
+            f"Host dead\nPort {dead.getsockname()[1]}\n"
+            f"Host *\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\nBatchMode yes\n"
+            f"IdentityFile {home}/user\nIdentitiesOnly yes\nIdentityAgent none\n"
+            f"UserKnownHostsFile {home}/known_hosts\n"
+        )
+        write_program(home / "ssh", f'exec {shutil.which("ssh")} -F {home}/config "$@"')
+        (home / "in home").symlink_to(SIMULATED)
+        try:
+            while not (home / "pid").exists():
+                assert sshd.poll() is None, "sshd did not start"
+                time.sleep(0.02)
+            yield os.environ | {"PATH": f"{home}:{os.environ['PATH']}"}
+        finally:
+            sshd.terminate()
+
+
+def remote(env, *args, program=SIMULATED, status=0):
+    return warpfit(*args, "--host", "server", "--remote-program", program, env=env, status=status)
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        LAUNCH,
+        (EXAMPLES / "multi-arch.log", "--device", 1),
+        (EXAMPLES / "kernels.log", "--curve", "--smem-per-thread", 100, "--opt-in"),
+        ("--sweep", "--seed", 5, "--random", 20, "--derive"),
+        ("--latency",),
+    ],
+)
+def test_same_results_as_locally(env, args):
+    there = parse_stream(remote(env, "validate", "-f", "jsonl", *args).stdout)
+    here = parse_stream(simulated("validate", "-f", "jsonl", *args).stdout)
+    assert there[:2] == here[:2]
+    assert there[2] | {"seconds": 0} == here[2] | {"seconds": 0}
+
+
+def test_devices_are_listed(env):
+    output = remote(env, "list", "devices", "-f", "json", program="~/in home").stdout
+    assert output == simulated("list", "devices", "-f", "json").stdout
+
+
+def test_architecture_rows_travel(env, tmp_path):
+    row = tmp_path / "row.csv"
+    row.write_text("cc,registers_per_sm\n9.0,32768\n")
+    output = remote(env, "validate", *LAUNCH, "--arch-file", row, "-f", "json", status=1).stdout
+    (kernel,) = json.loads(output)["kernels"]
+    assert (kernel["blocks_per_sm"], kernel["measured_blocks_per_sm"]) == (1, 3)
+
+
+def test_text_never_becomes_a_command(env, tmp_path):
+    mark = tmp_path / "mark"
+    attack = f"'; touch {mark}; $(touch {mark}) `touch {mark}` #"
+    program = tmp_path / "it's a $HOME; `false`"
+    program.symlink_to(SIMULATED)
+    output = remote(
+        env, "validate", *LAUNCH, "--name", attack, "-f", "json", program=program
+    ).stdout
+    assert json.loads(output)["kernels"][0]["name"] == attack
+    assert "has no program" in remote(env, "validate", *LAUNCH, program=attack, status=3).stderr
+    for host in (f"-oProxyCommand=touch {mark}", "-V", f"a$(touch {mark})", "a b", "me@-V", ""):
+        assert "host is" in warpfit("validate", *LAUNCH, f"--host={host}", env=env, status=2).stderr
+    for path in ("", "-c", "a\nb", "a\\"):
+        assert (
+            "remote-program is" in remote(env, "validate", *LAUNCH, program=path, status=2).stderr
+        )
+    assert not mark.exists()
+
+
+def test_a_talkative_shell_does_no_harm(env, tmp_path):
+    body = f'echo Welcome; printf "no line end"; {shlex.quote(str(SIMULATED))} "$@"; echo Bye'
+    program = write_program(tmp_path / "program", body)
+    _, rows, _ = parse_stream(
+        remote(env, "validate", *LAUNCH, "-f", "jsonl", program=program).stdout
+    )
+    assert [row["verdict"] for row in rows] == ["match"]
+    assert "Simulated GPU" in remote(env, "list", "devices", program=program).stdout
+
+
+CURVE = shlex.quote(str(RECORDINGS / "h100-curve.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("exit 0", "before its answer was complete"),
+        ("exit 2", "this version of warpfit"),
+        ("exit 126", "cannot execute"),
+        (f"head -n 1 {CURVE}; echo nonsense", "cannot be read"),
+    ],
+)
+def test_a_faulty_program_is_named(env, tmp_path, body, words):
+    program = write_program(tmp_path / "program", body)
+    assert words in remote(env, "validate", *LAUNCH, program=program, status=3).stderr
+    assert remote(env, "list", "devices", program=program, status=3).stdout == ""
+
+
+def test_a_cut_stream_keeps_its_results(env, tmp_path):
+    program = write_program(tmp_path / "program", f"head -n 6 {CURVE}")
+    result = remote(env, "validate", *LAUNCH, program=program, status=3)
+    assert "cut after 5 of 32 results" in result.stdout
+
+
+def test_each_fault_has_its_message(env, tmp_path):
+    assert (
+        "could not reach dead"
+        in warpfit("validate", *LAUNCH, "--host", "dead", env=env, status=3).stderr
+    )
+    assert (
+        "has no program"
+        in remote(env, "validate", *LAUNCH, program=tmp_path / "x", status=3).stderr
+    )
+    assert "no device 7" in remote(env, "validate", *LAUNCH, "--device", 7, status=3).stderr
+    bare = env | {"PATH": str(tmp_path)}
+    assert "needs the ssh program" in remote(bare, "validate", *LAUNCH, status=3).stderr
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_interrupt_keeps_the_results(env, number):
+    args = ["--host", "server", "--remote-program", str(SIMULATED)]
+    interrupt_sweep(WARPFIT, *args, number=number, env=env)
