@@ -37,7 +37,8 @@ wf_kernel_get_launch (const WfKernel *kernel)
     .required_threads = or_zero (kernel->required_threads),
     .shape = kernel->block_shape,
     .required_shape = kernel->required_shape,
-    .large_static_smem = kernel->arch != NULL && g_str_has_suffix (kernel->arch, "a"),
+    .large_static_smem
+    = kernel->launches > 0 || (kernel->arch != NULL && g_str_has_suffix (kernel->arch, "a")),
   };
 }
 

@@ -28,7 +28,9 @@ typedef struct
   WfCache cache;
   int cluster, max_threads, required_threads; /* 0: none. */
   WfShape shape, required_shape;
-  gboolean large_static_smem; /* Code for an `a` target may declare more than 48 KiB. */
+
+  /* ptxas refuses more than 48 KiB, except for an `a` target. A profiler's row ran, however. */
+  gboolean large_static_smem;
 } WfLaunch;
 
 #define WF_LAUNCH(...)                                                                             \

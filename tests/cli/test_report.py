@@ -112,3 +112,9 @@ def test_regret_on_measured_times():
     assert len(cases) == 42
     assert regret(cases, [case.shortlist[:1] for case in cases])[0] <= 1.05
     assert regret(cases, [case.shortlist for case in cases])[0] <= 1.02
+
+
+def test_large_static_shared_memory_fails_unless_a_profiler_saw_it_run():
+    row = {"name": "k", "arch": "sm_90", "registers": 32, "static_smem": 60000}
+    table = json.dumps({"schema": 1, "kernels": [row, {**row, "name": "ran", "launches": 3}]})
+    assert [row["blocks_per_sm"] > 0 for row in report(table)["kernels"]] == [False, True]
