@@ -160,6 +160,12 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_ex
                         "the separator needs quotes around it",
                         line, column + 1, wf_csv_get_n_columns (csv));
 
+  if (!is_export && g_str_equal (wf_csv_get_cell (csv, 0), "Total"))
+    {
+      wf_reader_warn (reader, line, "this row looks like a total, and is left out");
+      return TRUE;
+    }
+
   if (columns[WF_CELL_FILE] >= 0)
     wf_kernel_init (&row);
   for (int cell = 0; cell < WF_N_CELLS; cell++)

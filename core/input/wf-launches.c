@@ -105,12 +105,21 @@ void
 wf_launches_finish (WfLaunches *self)
 {
   const guint n_before = wf_reader_count (self->reader);
+  gboolean has_smem = FALSE;
 
   for (guint i = 0; i < self->kernels->len; i++)
-    wf_reader_add_row (self->reader, self->kernels->pdata[i], FALSE);
+    {
+      const WfKernel *kernel = self->kernels->pdata[i];
+
+      has_smem
+          = has_smem || kernel->static_smem != WF_UNKNOWN || kernel->dynamic_smem != WF_UNKNOWN;
+      wf_reader_add_row (self->reader, kernel, FALSE);
+    }
   if (self->kernels->len == 0)
     wf_reader_explain (self->reader, "no kernel found: this profile has no kernel launch");
   else if (wf_reader_count (self->reader) == n_before)
     wf_reader_explain (self->reader, "this profile has no register counts; with Nsight Compute, "
                                      "add --section LaunchStats");
+  else if (!has_smem)
+    wf_reader_warn (self->reader, 0, "this profile does not give shared memory, which counts as 0");
 }

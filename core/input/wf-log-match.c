@@ -16,6 +16,7 @@ typedef struct
   const WfStatement *properties, *frame;
   int frame_owner; /* The record whose frame comes next, or -1. */
   int frames_due;
+  gboolean has_shared_frame; /* A frame came while two were due. */
 } Job;
 
 typedef struct
@@ -157,6 +158,8 @@ match_frame (Matcher *self, Job *job, const WfStatement *statement)
     get_record (self, job->frame_owner)->frame = statement;
   else if (job->frames_due <= 1)
     job->frame = statement;
+  else
+    job->has_shared_frame = TRUE;
   job->frame_owner = -1;
   job->frames_due -= job->frames_due > 0;
 }
@@ -179,6 +182,11 @@ match_used (Matcher *self, Job *job, const WfStatement *statement)
   if (index < get_last (job->certain))
     contest_from (self, job, index);
 
+  /* An entry's frame never came, but another function's did: lines were cut from between them. */
+  if (job->properties != NULL && job->has_shared_frame && job->frames_due > 0)
+    contest_from (self, job, index);
+
+  job->has_shared_frame = FALSE;
   job->properties = job->frame = NULL;
   job->frame_owner = -1;
   job->frames_due = 0;

@@ -1,6 +1,7 @@
 #include "input/wf-log-phrase.h"
 
 #include "input/wf-limits.h"
+#include "model/wf-arch.h"
 
 #include <string.h>
 
@@ -206,6 +207,7 @@ wf_phrase_take_arch (WfCursor *cursor)
   WfCursor ahead = *cursor, end;
   char arch[sizeof "sm_" + MAX_ARCH_DIGITS + 1] = "sm_";
   gsize length = strlen (arch);
+  WfCode code;
 
   if (!wf_cursor_take (&ahead, "sm_") && !wf_cursor_take (&ahead, "compute_"))
     return NULL;
@@ -225,17 +227,22 @@ wf_phrase_take_arch (WfCursor *cursor)
       arch[length++] = c;
       ahead.at++;
     }
-  if (length < strlen ("sm_10") || !g_ascii_isdigit (arch[3]) || !g_ascii_isdigit (arch[4]))
+  if (!wf_code_parse (arch, &code))
     return NULL;
   *cursor = end;
   return g_intern_string (arch);
 }
 
+static gsize
+measure_trimmed (const GString *text)
+{
+  return text->len - (text->len > 0 && text->str[text->len - 1] == ' ');
+}
+
 static gboolean
 ends_with (const GString *text, const char *ending)
 {
-  const gsize length = strlen (ending),
-              end = text->len - (text->len > 0 && text->str[text->len - 1] == ' ');
+  const gsize length = strlen (ending), end = measure_trimmed (text);
 
   return end >= length && memcmp (text->str + end - length, ending, length) == 0;
 }
@@ -245,7 +252,7 @@ static gboolean
 is_whole_message (const GString *text)
 {
   static const char *const endings[]
-      = { "ignored", "spill loads", " max)", "determined", "option", ".vcxproj]" };
+      = { "ignored", "loads", "max)", "determined", "option", ".vcxproj]" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
     if (ends_with (text, endings[i]))
@@ -277,7 +284,7 @@ wf_phrase_take_message (WfCursor *cursor, GString *text)
           continue;
         }
       if (kept == 0
-          || (text->len > kept + 1
+          || (measure_trimmed (text) > kept
               && (is_whole_message (text) || (n_quotes == 2 && n_quotes_kept < 2)
                   || ends_with (text, " bytes"))))
         {
@@ -305,13 +312,18 @@ char *
 wf_phrase_dup_subject (const char *message)
 {
   static const char *const leads[] = { "function '", "entry '", "kernel '", "for '", "'" };
-  const char *start = strstr (message, "for entry "), *end;
+  const char *start = strstr (message, "entry"), *end;
 
+  /* "for entry NAME is out of range", in which a wrap may have taken a space. */
   if (start != NULL && strchr (message, '\'') == NULL)
     {
-      start += strlen ("for entry ");
-      end = strstr (start, " is ");
-      return g_strndup (start, end != NULL ? (gsize)(end - start) : strcspn (start, " "));
+      start += strlen ("entry");
+      start += *start == ' ';
+      end = strstr (start, "is out");
+      if (end == NULL)
+        end = strstr (start, "isout");
+      return g_strchomp (
+          g_strndup (start, end != NULL ? (gsize)(end - start) : strcspn (start, " ")));
     }
   for (gsize i = 0; i < G_N_ELEMENTS (leads); i++)
     {

@@ -42,16 +42,16 @@ find_unit (const char *text)
 
 /* Whether the point or comma at @mark separates thousands. */
 static gboolean
-is_separator (const char *text, const char *mark, const WfDialect *dialect)
+is_separator (const char *text, const char *mark, const char *thousands)
 {
   return strspn (mark + 1, DIGITS) == 3 && mark > text && text[0] != '0'
          && (strpbrk (mark + 1, ".,") != NULL || memchr (text, *mark, mark - text) != NULL
-             || (strchr (dialect->thousands, *mark) != NULL && strpbrk (text, ".,") == mark
+             || (strchr (thousands, *mark) != NULL && strpbrk (text, ".,") == mark
                  && mark - text <= 3));
 }
 
 static gboolean
-parse_decimal (const char *text, const WfDialect *dialect, double *out_number, int *out_decimals)
+parse_decimal (const char *text, const char *thousands, double *out_number, int *out_decimals)
 {
   char plain[MAX_NUMBER_BYTES], *out = plain, *end;
   const char *point;
@@ -61,7 +61,7 @@ parse_decimal (const char *text, const WfDialect *dialect, double *out_number, i
   for (const char *p = text; *p != '\0'; p++)
     if (*p == '.' || *p == ',')
       {
-        if (!is_separator (text, p, dialect))
+        if (!is_separator (text, p, thousands))
           *out++ = '.';
       }
     else if (strchr (DIGITS "eE+-", *p) != NULL)
@@ -99,7 +99,10 @@ wf_quantity_parse (const char *text, const char *unit, const WfDialect *dialect,
       return wf_refuse (error, "the unit “%s” is unknown", shown);
     }
   scale = known->scale > 0 ? known->scale : pow (dialect->kilo, known->power);
-  if (!parse_decimal (text, dialect, &number, &decimals) || number * scale >= MAX_QUANTITY)
+
+  /* Bytes, nanoseconds and counts have no fractions. */
+  if (!parse_decimal (text, scale == 1 ? ".," : dialect->thousands, &number, &decimals)
+      || number * scale >= MAX_QUANTITY)
     {
       shown = wf_text_dup_line (text, MAX_SHOWN_CHARS);
       return wf_refuse (error, "“%s” is not a number that fits here", shown);

@@ -39,6 +39,8 @@ static const ExpectCase cases[] = {
     "registers=9 static_smem=16\n" },
   { "shortened", ENTRY ("a", "sm_80") USED ("9 registers, ..."), NULL, "cut short" },
   { "overflow", ENTRY ("a", "sm_80") USED ("99999999999 registers"), NULL, "damaged" },
+  { "no-target", ENTRY ("a", "sm_8086") USED ("9 registers"),
+    "name=a registers=9 static_smem=0\n" },
   { "ends-early", ENTRY ("a", "sm_80") INFO "Used 9 registers",
     "name=a arch=sm_80 registers=9 static_smem=0\n", "input:2: a: the text ends" },
   { "lost-line", ENTRY ("a", "sm_80") ENTRY ("b", "sm_80") USED ("9 registers"),
@@ -47,6 +49,9 @@ static const ExpectCase cases[] = {
     "[10:00:01] " ENTRY ("a", "sm_80") "[10:00:02] " ENTRY ("b", "sm_80") "[10:00:02] " USED (
         "9 registers") "[10:00:03] " USED ("7 registers"),
     NULL, "mixed with another" },
+  { "cut-middle",
+    ENTRY ("a", "sm_80") PROPERTIES ("a") "...\n" PROPERTIES ("b") FRAME (8) USED ("9 registers"),
+    NULL, "a is left out" },
   { "two-frames-due",
     ENTRY ("a", "sm_80") PROPERTIES ("a") PROPERTIES ("helper") FRAME (8) FRAME (16)
         USED ("9 registers"),

@@ -14,6 +14,7 @@ static const ExpectCase launch_cases[] = {
   { "comment", "name,threads,registers\n# tuned\nscale,256,32\n", SCALE },
   { "joined", "name,threads,registers\nscale,256,32\nname,threads,registers\nscale,256,32\n",
     SCALE SCALE },
+  { "total", "name,threads,registers\nscale,256,32\nTotal,256,32\n", SCALE, "like a total" },
   { "near-miss", "name,thread,registers\nscale,256,32\n", "name=scale registers=32\n",
     "input:1: the column “thread” is not read. Did you mean threads?" },
   { "nickname", "name,threads,registers,smem\nscale,256,32,4096\n", SCALE, "or dynamic_smem" },
@@ -59,6 +60,9 @@ static const ExpectCase profile_cases[] = {
   { "malformed", NSYS "5,2,1,1,64,1,1,many,0,,a\n", NULL, "line 2, column 8 (Reg/Trd)" },
   { "cut-row", NSYS "5,2,1,1,64,1,1,16,,,a\n5,2,1,1,6",
     "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=5\n", "input:3" },
+  { "grouped-digits", NSYS "41.500,2,1,1,64,1,1,16,,,a\n",
+    "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=41500\n",
+    "does not give shared memory" },
   { "copies-only", NSYS "5,,,,,,,,,,[CUDA memset]\n", NULL, "no kernel launch" },
   { "older-ncu-in-german",
     NCU "0;7;a;Block Size;;1.024\n0;7;a;Grid Size;;3\n0;7;a;Registers Per Thread;;20\n"
