@@ -1,5 +1,6 @@
 """What a screen reader sees of a program, read straight from its AT-SPI objects on the bus."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,7 +61,9 @@ class Node:
 
     @cached_property
     def name(self) -> str:
-        return self.get("Accessible", "Name")
+        name = self.get("Accessible", "Name")
+        # GTK 4.8 names a button with a mnemonic twice: "_Save Save".
+        return re.sub(r"^(.*)_(.+) \1\2$", r"\1\2", name) if len(name) < 60 else name
 
     @cached_property
     def role(self) -> str:
@@ -76,6 +79,10 @@ class Node:
 
     def has(self, state: str) -> bool:
         return bool(self.call("Accessible.GetState")[0] >> STATES[state] & 1)
+
+    def set_value(self, value: float) -> None:
+        setter, number = "org.freedesktop.DBus.Properties.Set", GLib.Variant("d", value)
+        self.bus.call(self.peer, self.path, setter, "ssv", ATSPI + "Value", "CurrentValue", number)
 
     def extents(self) -> tuple[int, int, int, int]:
         """Left, top, width and height within its window."""

@@ -1,14 +1,16 @@
+from contextlib import ExitStack
+
 import desktop as desktop_module
 import pytest
+from logs import BUILD
 
 
 @pytest.fixture(scope="session")
 def desktop(tmp_path_factory):
     if missing := desktop_module.missing():
         pytest.skip(f"the window tests need {', '.join(missing)}")
-    started = desktop_module.Desktop(tmp_path_factory.mktemp("desktop"))
-    yield started
-    started.close()
+    with desktop_module.Desktop(tmp_path_factory.mktemp("desktop")) as started:
+        yield started
 
 
 @pytest.fixture
@@ -16,12 +18,24 @@ def launch(desktop, tmp_path):
     """Starts windows whose home is tmp_path. Each must end cleanly, so a GTK warning fails."""
     from driver import Window  # It needs python3-gi, without which the tests are skipped.
 
-    windows = []
+    with ExitStack() as windows:
+        yield lambda *args, **options: windows.enter_context(
+            Window(desktop, tmp_path, *args, **options)
+        )
 
-    def start(*args, **options):
-        windows.append(Window(desktop, tmp_path, *args, **options))
-        return windows[-1]
 
-    yield start
-    for window in windows:
-        window.close()
+@pytest.fixture
+def log(tmp_path):
+    path = tmp_path / "build.log"
+    path.write_text(BUILD)
+    return path
+
+
+@pytest.fixture
+def window(launch, log):
+    """A window with the three kernels of logs.BUILD, and `medium` at 256 threads as a what-if."""
+    started = launch(log)
+    started.select("medium")
+    started.enter("Threads per block", 256)
+    started.sees("66.7% occupancy · 4 blocks")
+    return started

@@ -23,6 +23,16 @@ BUS_CONFIG = """<busconfig>
   </policy>
 </busconfig>"""
 
+# A blinking cursor and animations only cost time, and the font decides what fits.
+GTK_SETTINGS = """[Settings]
+gtk-enable-animations=false
+gtk-cursor-blink=false
+gtk-font-name=Cantarell 11
+gtk-xft-hintstyle=hintslight
+gtk-xft-rgba=none
+gtk-decoration-layout=:close
+"""
+
 
 def missing() -> list[str]:
     """What this machine lacks to drive the window."""
@@ -60,6 +70,8 @@ class Desktop:
         }
         config = folder / "bus.conf"
         config.write_text(BUS_CONFIG)
+        (folder / "gtk-4.0").mkdir()
+        (folder / "gtk-4.0" / "settings.ini").write_text(GTK_SETTINGS)
         display = self.serve(
             "Xvfb",
             "-displayfd",
@@ -77,6 +89,7 @@ class Desktop:
             DBUS_SESSION_BUS_ADDRESS=self.address,
             AT_SPI_BUS_ADDRESS=self.address,
             XDG_CACHE_HOME=str(folder / "cache"),
+            XDG_CONFIG_DIRS=str(folder),
             XDG_RUNTIME_DIR=str(folder),
             LC_ALL="C.UTF-8",
             G_DEBUG="fatal-warnings",
@@ -120,7 +133,10 @@ class Desktop:
         subprocess.run(command, input=text.encode(), env=self.env, check=True, **quiet)
         wait_for(lambda: self.get_clipboard() == text, "the clipboard")
 
-    def close(self) -> None:
+    def __enter__(self) -> "Desktop":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
         for process in reversed(self.processes):
             process.terminate()
             process.communicate()

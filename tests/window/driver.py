@@ -3,7 +3,7 @@
 import contextlib
 import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,15 +16,16 @@ T = TypeVar("T")
 
 ACTIONS = "/io/github/warpfit/Warpfit/window/1"
 
-# A blinking cursor and animations only cost time, and the font decides what fits.
-GTK_SETTINGS = """[Settings]
-gtk-enable-animations=false
-gtk-cursor-blink=false
-gtk-font-name=Cantarell 11
-gtk-xft-hintstyle=hintslight
-gtk-xft-rgba=none
-gtk-decoration-layout=:close
-"""
+
+DARK = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark"}
+HIGH_CONTRAST = {"ADW_DEBUG_HIGH_CONTRAST": "1"}
+
+
+def write_settings(home: Path, text: str) -> Path:
+    path = home / ".config" / "warpfit" / "settings.ini"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
 
 
 class Window:
@@ -33,22 +34,19 @@ class Window:
         desktop: Desktop,
         home: Path,
         *args: object,
-        program: Path = WARPFIT_GUI,
+        command: Sequence[object] = (WARPFIT_GUI,),
         env: dict[str, str] | None = None,
         **options: object,
     ) -> None:
         self.desktop = desktop
         self.bus = Bus(desktop.address)
         self.log = home / "stderr"
-        settings = home / ".config" / "gtk-4.0" / "settings.ini"
-        settings.parent.mkdir(parents=True, exist_ok=True)
-        settings.write_text(GTK_SETTINGS)
-
+        self.scale = int((env or {}).get("GDK_SCALE", 1))
         wait_for(lambda: self.bus.ask_daemon("NameHasOwner", "org.a11y.atspi.Registry"), "AT-SPI")
         desktop.run("xdotool", "mousemove", 9999, 9999)
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [program, *map(str, args)],
+                [*map(str, command), *map(str, args)],
                 env={**desktop.env, "HOME": str(home), **(env or {})},
                 cwd=home,
                 stdin=subprocess.DEVNULL,
@@ -79,7 +77,7 @@ class Window:
         """The first node of that role whose whole name fits the pattern."""
 
         def search() -> Node | None:
-            nodes = (node for node in self.root.walk() if node.role == role)
+            nodes = (node for node in self.root.walk() if re.fullmatch(role, node.role))
             return next((node for node in nodes if re.fullmatch(name, node.name, re.S)), None)
 
         return self.wait(search, f"{role} {name!r}")
@@ -106,11 +104,20 @@ class Window:
         rows = (node.children() for node in self.root.walk() if node.role.endswith("row"))
         return [[cell.labels()[0] for cell in row] for row in rows if row and "cell" in row[0].role]
 
+    def chart(self, title: str) -> str:
+        """A chart in words."""
+        return self.find("image", title).description
+
     def value(self, name: str) -> str:
         return self.find("text box", name).text
 
     def screenshot(self, path: Path) -> None:
-        self.desktop.run("import", "-window", self.id, path)
+        self.desktop.run("import", "-depth", 8, "-window", self.id, path)
+
+    def count_pixels(self, color: str) -> int:
+        path = self.log.with_name("shot.ppm")
+        self.screenshot(path)
+        return path.read_bytes().count(bytes.fromhex(color))
 
     # ---- Acting ----
 
@@ -134,7 +141,7 @@ class Window:
 
     def point(self, node: Node, across: float = 0.5, down: float = 0.5) -> None:
         left, top, width, height = self.wait(lambda: node.extents()[2] > 0 and node.extents())
-        x, y = round(left + across * width), round(top + down * height)
+        x, y = (round(self.scale * at) for at in (left + across * width, top + down * height))
         self.xdotool("mousemove", "--window", self.id, x, y)
 
     def click(self, node: Node, across: float = 0.5, down: float = 0.5) -> None:
@@ -167,8 +174,13 @@ class Window:
         self.type(query)
         self.keys("Return")
 
-    def choose_file(self, title: str, path: Path) -> None:
-        """Answers a file dialog."""
+    def choose_from_menu(self, button: str, item: str) -> None:
+        self.click(self.find("button", button))
+        self.press(item, role="menu item.*")
+        self.wait(lambda: not any("menu item" in node.role for node in self.root.walk()), "no menu")
+
+    def choose_file(self, title: str, path: Path, closes: bool = False) -> None:
+        """Answers a file dialog, which may be the last thing that the window shows."""
         self.focus(title)
         self.keys("ctrl+l", "ctrl+a")
         self.type(path)
@@ -179,8 +191,9 @@ class Window:
                 self.keys("Return")
             return not self.find_windows(title)
 
-        self.wait(accept, "the dialog to close")
-        self.focus("Warpfit$")
+        wait_for(accept, "the dialog to close")
+        if not closes:
+            self.focus("Warpfit$")
 
     def act(self, action: str, parameter: str | None = None) -> None:
         """Activates one of the window's actions over the bus, as a desktop's menu would."""
@@ -202,7 +215,10 @@ class Window:
         status = self.process.wait(PATIENCE_S)
         assert status == 0, f"exit status {status}: {self.log.read_text()}"
 
-    def close(self) -> None:
+    def __enter__(self) -> "Window":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
         """Closes without saving, and checks that nothing went wrong up to the very end."""
         try:
             if self.process.poll() is None:

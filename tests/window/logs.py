@@ -1,5 +1,9 @@
 """Compiler output for the window tests."""
 
+from support import ROOT
+
+RECORDINGS = ROOT / "tests" / "data" / "recordings"
+
 
 def entry(name: str, registers: int, smem: int = 0, arch: str = "sm_86", spills: int = 0) -> str:
     return (

@@ -57,7 +57,7 @@ wf_measured_chart_new (const WfResults *results, const char *name, const WfCatal
 {
   const WfTarget target = { wf_catalog_lookup (catalog, results->device.cc), NULL, WF_UNKNOWN };
   const WfKernel *kernel = find_kernel (results, name);
-  g_autofree char *short_name = NULL;
+  g_autofree char *short_name = NULL, *title = NULL;
   WfChart *self;
   WfRow row;
 
@@ -68,7 +68,11 @@ wf_measured_chart_new (const WfResults *results, const char *name, const WfCatal
     return NULL;
 
   short_name = wf_name_dup_short (wf_kernel_get_title (kernel), 60);
-  self = wf_fixed_curve_chart_new (&row, kernel->name != NULL ? short_name : "Occupancy", height);
+  title
+      = g_strdup_printf ("%s: %s, %s shared", kernel->name != NULL ? short_name : "Unnamed kernel",
+                         WF_PLURAL (row.launch.registers, "register"),
+                         WF_PLURAL (wf_launch_get_shared (&row.launch), "byte"));
+  self = wf_fixed_curve_chart_new (&row, title, height);
   self->caption = wf_device_dup_text (&results->device);
   wf_curve_chart_add_measurements (self, results);
   return self;

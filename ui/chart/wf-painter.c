@@ -53,7 +53,7 @@ place_plot (const WfBrush *brush, const WfChart *chart, double top, double width
   const double titled = brush->line_height + 2;
   const double labels
       = wf_brush_set_text (brush, wf_scale_format (&chart->y, floor (chart->y.max)).text).x;
-  const double left = MARGIN + (chart->y.title != NULL ? titled + GAP : 0) + labels + GAP;
+  const double left = MARGIN + (chart->y.title != NULL ? titled + GAP : 0) + labels + GAP + 2;
   const double bottom = height - 8 - (chart->x.title != NULL ? titled : 0) - titled - 2;
 
   top = round (top + 12);
@@ -84,7 +84,7 @@ paint_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, gbo
       set_dim (brush);
       wf_brush_set_text (brush, wf_scale_format (scale, i * step).text);
       if (vertical)
-        wf_brush_show_text (brush, (WfPoint){ plot->left - GAP, at.y }, (WfPoint){ 1, 0.5 });
+        wf_brush_show_text (brush, (WfPoint){ plot->left - GAP - 2, at.y }, (WfPoint){ 1, 0.5 });
       else
         wf_brush_show_text (brush, (WfPoint){ at.x, bottom + 5 }, (WfPoint){ 0.5, 0 });
     }
@@ -180,6 +180,23 @@ trace_tile (cairo_t *cr, const WfChart *chart, const WfPlot *plot, const WfTile 
                     to_whole_pixel (plot, chart, tile->right, tile->bottom));
 }
 
+/* A label that is a little too wide, such as 100, is narrowed to fit. */
+static void
+paint_tile_label (const WfBrush *brush, const WfTile *tile, const WfPlot *box)
+{
+  const double squeeze = MIN ((box->width - 3) / wf_brush_set_text (brush, tile->label).x, 1);
+
+  if (squeeze < 0.7)
+    return;
+  cairo_save (brush->cr);
+  cairo_translate (brush->cr, round (box->left + box->width / 2),
+                   round (box->top + box->height / 2));
+  cairo_scale (brush->cr, squeeze, 1);
+  wf_brush_set_color (brush, wf_rgb_for_text_on (tile->color), MAX (brush->palette.dim_alpha, 0.8));
+  wf_brush_show_text (brush, (WfPoint){ 0, 0 }, (WfPoint){ 0.5, 0.5 });
+  cairo_restore (brush->cr);
+}
+
 static void
 paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 {
@@ -198,13 +215,8 @@ paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
       box = trace_tile (brush->cr, chart, plot, tile);
       wf_brush_set_color (brush, tile->color, 1);
       cairo_fill (brush->cr);
-      if (box.height < brush->line_height - 3
-          || wf_brush_set_text (brush, tile->label).x > box.width - 1)
-        continue;
-      wf_brush_set_color (brush, wf_rgb_for_text_on (tile->color),
-                          MAX (brush->palette.dim_alpha, 0.8));
-      wf_brush_show_text (brush, (WfPoint){ box.left + box.width / 2, box.top + box.height / 2 },
-                          (WfPoint){ 0.5, 0.5 });
+      if (MIN (box.height + 3, box.width) >= brush->line_height)
+        paint_tile_label (brush, tile, &box);
     }
 }
 

@@ -19,7 +19,7 @@ struct _WfCurvesPage
   WfChartView *threads, *registers, *shared, *barriers;
 
   const WfKernel *kernel; /* Only compared, never read. */
-  guint hold_timer;
+  guint hold_timer, reflow_idle;
 };
 
 G_DEFINE_FINAL_TYPE (WfCurvesPage, wf_curves_page, WF_TYPE_PANE)
@@ -96,21 +96,34 @@ wf_curves_page_update (WfPane *pane, WfDocument *document)
     wf_chart_view_take_chart (views[axis], new_chart (document, axis));
 }
 
-static void
-on_width (WfCurvesPage *self, GParamSpec *property, GtkAdjustment *across)
+static gboolean
+on_reflow (gpointer data)
 {
-  const GtkOrientation orientation = gtk_adjustment_get_page_size (across) < NARROW_PIXELS
-                                         ? GTK_ORIENTATION_VERTICAL
-                                         : GTK_ORIENTATION_HORIZONTAL;
+  WfCurvesPage *self = data;
 
-  gtk_orientable_set_orientation (self->small_charts, orientation);
+  self->reflow_idle = 0;
+  gtk_orientable_set_orientation (self->small_charts, gtk_widget_get_width (data) < NARROW_PIXELS
+                                                          ? GTK_ORIENTATION_VERTICAL
+                                                          : GTK_ORIENTATION_HORIZONTAL);
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes in the middle of a layout, which must not be changed there. */
+static void
+on_width (WfCurvesPage *self)
+{
+  if (self->reflow_idle == 0)
+    self->reflow_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_reflow, self, NULL);
 }
 
 static void
 wf_curves_page_dispose (GObject *object)
 {
-  g_clear_handle_id (&WF_CURVES_PAGE (object)->hold_timer, g_source_remove);
+  WfCurvesPage *self = WF_CURVES_PAGE (object);
+
   G_OBJECT_CLASS (wf_curves_page_parent_class)->dispose (object);
+  g_clear_handle_id (&self->hold_timer, g_source_remove);
+  g_clear_handle_id (&self->reflow_idle, g_source_remove);
 }
 
 static void

@@ -19,8 +19,8 @@ struct _WfDevicePage
   WfSettings *settings;
   const char *const *arch_files;
   WfValidator *validator;
-  GArray *devices; /* Those in the drop-down, or NULL. */
-  gboolean has_started;
+  GArray *devices;                  /* Those in the drop-down, or NULL. */
+  gboolean has_searched, was_asked; /* By itself; by the user. */
 };
 
 G_DEFINE_FINAL_TYPE (WfDevicePage, wf_device_page, WF_TYPE_PANE)
@@ -105,7 +105,7 @@ on_find (WfDevicePage *self)
 {
   const WfMachine machine = get_machine (self);
 
-  self->has_started = TRUE;
+  self->was_asked = TRUE;
   wf_validator_find_devices (self->validator, &machine);
 }
 
@@ -116,12 +116,16 @@ wf_device_page_update (WfPane *pane, WfDocument *document)
   const WfResults *live = wf_validator_get_live_results (self->validator);
   const gboolean is_live = live != NULL && live->state != WF_RESULTS_EMPTY;
   const WfResults *results = is_live ? live : wf_document_get_results (document, get_mode (self));
+  const WfMachine machine = get_machine (self);
   const char *failure;
 
   /* Looking at the page is no reason to log in to another machine. */
-  if (!self->has_started && *self->settings->host == '\0' && results == NULL)
-    on_find (self);
-  failure = wf_validator_get_failure (self->validator);
+  if (!self->has_searched && !self->was_asked && *machine.host == '\0')
+    wf_validator_find_devices (self->validator, &machine);
+  self->has_searched = TRUE;
+
+  /* Saved results need no GPU, so its absence is not worth a warning over them. */
+  failure = self->was_asked || results == NULL ? wf_validator_get_failure (self->validator) : NULL;
 
   show_devices (self, wf_validator_get_devices (self->validator));
   show_progress (self, live);
@@ -143,7 +147,7 @@ on_machine_edited (WfDevicePage *self, GtkEditable *entry)
     return;
   g_free (*text);
   *text = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
-  self->has_started = TRUE;
+  self->was_asked = TRUE;
   wf_validator_forget (self->validator);
 }
 
@@ -228,7 +232,7 @@ wf_device_page_validate (WfDevicePage *self)
   const guint chosen = gtk_drop_down_get_selected (self->device);
   const gboolean has_device = self->devices != NULL && chosen < self->devices->len;
 
-  self->has_started = TRUE;
+  self->was_asked = TRUE;
   if (wf_validator_get_live_results (self->validator) == NULL)
     wf_validator_run (self->validator, &machine,
                       has_device ? g_array_index (self->devices, WfDevice, chosen).index

@@ -33,6 +33,7 @@ struct _WfWindow
   WfImporter *importer;
   WfKeeper *keeper;
   AdwToast *toast; /* The last one. */
+  guint reflow_idle;
 };
 
 G_DEFINE_FINAL_TYPE (WfWindow, wf_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -108,7 +109,7 @@ on_document_changed (WfWindow *self)
 }
 
 static void
-on_surface_layout (WfWindow *self, int width)
+fit_width (WfWindow *self, int width)
 {
   const gboolean narrow = width < NARROW_PIXELS;
 
@@ -117,12 +118,26 @@ on_surface_layout (WfWindow *self, int width)
   wf_widget_set_class (GTK_WIDGET (self), "narrow", narrow);
 }
 
-static void
-wf_window_realize (GtkWidget *widget)
+static gboolean
+on_reflow (gpointer data)
 {
-  GTK_WIDGET_CLASS (wf_window_parent_class)->realize (widget);
-  g_signal_connect_object (gtk_native_get_surface (GTK_NATIVE (widget)), "layout",
-                           G_CALLBACK (on_surface_layout), widget, G_CONNECT_SWAPPED);
+  WfWindow *self = data;
+
+  self->reflow_idle = 0;
+  fit_width (self, gtk_widget_get_width (data));
+  return G_SOURCE_REMOVE;
+}
+
+/* A layout must not be changed while it is being made. */
+static void
+wf_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  WfWindow *self = WF_WINDOW (widget);
+
+  GTK_WIDGET_CLASS (wf_window_parent_class)->size_allocate (widget, width, height, baseline);
+  if (self->reflow_idle == 0
+      && (width < NARROW_PIXELS) != gtk_widget_has_css_class (widget, "narrow"))
+    self->reflow_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_reflow, self, NULL);
 }
 
 static gboolean
@@ -149,6 +164,7 @@ wf_window_dispose (GObject *object)
   g_clear_pointer (&self->importer, wf_importer_free);
   g_clear_pointer (&self->keeper, wf_keeper_free);
   g_clear_weak_pointer (&self->toast);
+  g_clear_handle_id (&self->reflow_idle, g_source_remove);
   G_OBJECT_CLASS (wf_window_parent_class)->dispose (object);
 }
 
@@ -171,7 +187,7 @@ wf_window_class_init (WfWindowClass *klass)
   object_class->get_property = wf_window_get_property;
   object_class->dispose = wf_window_dispose;
   object_class->finalize = wf_window_finalize;
-  widget_class->realize = wf_window_realize;
+  widget_class->size_allocate = wf_window_size_allocate;
   GTK_WINDOW_CLASS (klass)->close_request = wf_window_close_request;
   g_object_class_install_property (object_class, PROP_DOCUMENT,
                                    g_param_spec_object ("document", NULL, NULL, WF_TYPE_DOCUMENT,
@@ -234,6 +250,7 @@ restore_settings (WfWindow *self)
     }
   wf_settings_restore (self->settings, self->document);
   gtk_window_set_default_size (GTK_WINDOW (self), self->settings->width, self->settings->height);
+  fit_width (self, self->settings->width);
   gtk_paned_set_position (self->paned, self->settings->sidebar_width);
   if (self->settings->maximized)
     gtk_window_maximize (GTK_WINDOW (self));

@@ -71,24 +71,47 @@ has_word (const char *text, const char *word)
   return text != NULL && strcasestr (text, word) != NULL;
 }
 
+/* A library repeats each long name once per architecture, and lists intern their names. So each is
+ * searched once, and @verdicts remembers the answer by its address. */
 static gboolean
-matches (const WfKernel *kernel, const char *const *words)
+name_has_word (const WfKernel *kernel, const char *word, GHashTable *verdicts)
 {
-  for (gsize i = 0; words[i] != NULL; i++)
-    if (!has_word (kernel->arch, words[i]) && !has_word (wf_kernel_get_title (kernel), words[i])
-        && !(g_str_has_prefix (words[i], "_Z") && has_word (kernel->name, words[i])))
-      return FALSE;
-  return TRUE;
+  gpointer verdict;
+
+  if (!g_hash_table_lookup_extended (verdicts, kernel->name, NULL, &verdict))
+    {
+      verdict
+          = GINT_TO_POINTER (has_word (wf_kernel_get_title (kernel), word)
+                             || (g_str_has_prefix (word, "_Z") && has_word (kernel->name, word)));
+      g_hash_table_insert (verdicts, (gpointer)kernel->name, verdict);
+    }
+  return GPOINTER_TO_INT (verdict);
+}
+
+static void
+keep_matches (GPtrArray *items, const char *word)
+{
+  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
+  guint kept = 0;
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const WfKernel *kernel = wf_item_get_real_row (items->pdata[i])->kernel;
+
+      if (name_has_word (kernel, word, verdicts) || has_word (kernel->arch, word))
+        items->pdata[kept++] = items->pdata[i];
+    }
+  g_ptr_array_set_size (items, kept);
 }
 
 GPtrArray *
-wf_items_search (const GPtrArray *items, const char *query)
+wf_items_search (GPtrArray *items, const char *query)
 {
   g_auto (GStrv) words = g_strsplit (query, " ", -1);
   GPtrArray *found = g_ptr_array_new ();
 
-  for (guint i = 0; i < items->len; i++)
-    if (matches (wf_item_get_real_row (items->pdata[i])->kernel, (const char *const *)words))
-      g_ptr_array_add (found, items->pdata[i]);
+  g_ptr_array_extend (found, items, NULL, NULL);
+  for (gsize i = 0; words[i] != NULL; i++)
+    keep_matches (found, words[i]);
   return found;
 }

@@ -10,4 +10,4 @@ void wf_items_sort (GPtrArray *items, const char *key);
 
 /* The items, lent and in order, whose name or architecture has every word of @query, in any case.
  */
-GPtrArray *wf_items_search (const GPtrArray *items, const char *query);
+GPtrArray *wf_items_search (GPtrArray *items, const char *query);

@@ -69,7 +69,7 @@ wf_settings_load (GError **problem)
   *self = (WfSettings){
     .width = get_number (file, "window", "width", pixels, 1280),
     .height = get_number (file, "window", "height", pixels, 800),
-    .sidebar_width = get_number (file, "window", "sidebar_width", pixels, 270),
+    .sidebar_width = get_number (file, "window", "sidebar_width", pixels, 250),
     .maximized = g_key_file_get_boolean (file, "window", "maximized", NULL),
     .recent = read_recent (file),
     .host = dup_text (file, "device", "host"),

@@ -42,7 +42,7 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   g_autofree char *title = wf_text_dup_line (wf_kernel_get_title (row->kernel), MAX_TOOLTIP_CHARS);
 
   wf_label_set (self->name, is_loaded ? wf_item_get_short_name (item) : "Calculator");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), is_loaded ? title : NULL);
+  wf_widget_set_tooltip (GTK_WIDGET (self->name), is_loaded ? title : NULL);
   wf_label_set (self->summary, summary);
   wf_widget_set_class (GTK_WIDGET (self->summary), "error", row->judged && !wf_row_launches (row));
   gtk_widget_set_visible (self->copy, row->kernel->name != NULL);

@@ -66,6 +66,7 @@ update_entry (WfInputRow *self, const WfRow *row, const WfKernel *owner)
       self->owner = owner;
       self->shown = value;
       gtk_editable_set_text (GTK_EDITABLE (self->entry), value.text);
+      gtk_editable_set_position (GTK_EDITABLE (self->entry), -1);
       show_problem (self, NULL);
     }
   if (value.text[0] == '\0')
@@ -101,7 +102,7 @@ wf_input_row_update (WfPane *pane, WfDocument *document)
       g_autofree char *tip
           = g_strdup_printf ("Reset to %s", *was.text != '\0' ? was.text : "Not Set");
 
-      gtk_widget_set_tooltip_text (self->reset, tip);
+      wf_widget_set_tooltip (self->reset, tip);
     }
 }
 

@@ -33,7 +33,7 @@ show_details (const WfKernelRow *self, const WfRow *row)
     if (findings & (1U << kind))
       append_detail (details, wf_advice_get_label (kind));
   append_detail (details, limiters);
-  append_detail (details, row->kernel->arch);
+  append_detail (details, row->kernel->arch != NULL ? row->kernel->arch : row->kernel->gpu);
   g_string_append (text, details->str);
   wf_label_set (self->details, text->str);
   wf_widget_set_class (GTK_WIDGET (self->details), "warning", findings != 0);

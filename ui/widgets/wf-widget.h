@@ -15,6 +15,9 @@ void wf_label_show (GtkLabel *label, const char *text);
 
 void wf_widget_set_class (GtkWidget *widget, const char *css_class, gboolean on);
 
+/* Plain text, or NULL for none. */
+void wf_widget_set_tooltip (GtkWidget *widget, const char *text);
+
 /* Its name for a screen reader. */
 void wf_widget_set_name (GtkWidget *widget, const char *name);
 

@@ -1,0 +1,76 @@
+"""Takes the pictures for scripts/screenshots, from the real window with a real log pasted in."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from desktop import Desktop
+from driver import DARK, HIGH_CONTRAST, Window, write_settings
+from logs import RECORDINGS
+from support import EXAMPLES, ROOT
+
+LOOKS = {
+    "light": (1280, {}),
+    "dark": (1280, DARK),
+    "contrast": (1280, HIGH_CONTRAST),
+    "narrow-light": (900, {}),
+    "narrow-dark": (900, DARK),
+    "2x": (1280, {"GDK_SCALE": "2"}),
+}
+
+
+def start(desktop: Desktop, width: int, env: dict[str, str]) -> Window:
+    home = Path(tempfile.mkdtemp(dir=desktop.env["XDG_RUNTIME_DIR"]))
+    write_settings(home, f"[window]\nwidth={width}\nheight=800\n")
+    return Window(desktop, home, "--gpu", "H100 80GB HBM3", env=env)
+
+
+def paste_example(window: Window) -> None:
+    window.paste((EXAMPLES / "kernels.log").read_text())
+    window.select("attention<64>")
+    window.xdotool("mousemove", 9999, 9999)
+    window.sees("limited by registers")
+
+
+def shoot(window: Window, path: Path) -> None:
+    time.sleep(1)  # A picture is no test, and only the eye can tell when fading has ended.
+    window.screenshot(path)
+
+
+def shoot_pages(window: Window, lead: str) -> None:
+    shoot(window, Path(f"{lead}-calculator.png"))
+    paste_example(window)
+    for page in ("curves", "map", "architectures", "device"):
+        window.act("page", repr(page))
+        shoot(window, Path(f"{lead}-{page}.png"))
+    for name in ("curve", "latency"):
+        window.open(RECORDINGS / f"h100-{name}.jsonl")
+        shoot(window, Path(f"{lead}-measured-{name}.png"))
+
+
+def shoot_readme(window: Window) -> None:
+    path = ROOT / "docs" / "images" / "window.png"
+    path.parent.mkdir(exist_ok=True)
+    paste_example(window)
+    shoot(window, path)
+    # Without a compositor, GTK draws a thick frame that no desktop shows.
+    trim = ["-shave", "5x5", "-bordercolor", "#cdcdcd", "-border", "1", "-strip"]
+    subprocess.run(["mogrify", *trim, path], check=True)
+
+
+def main(directory: str) -> None:
+    with tempfile.TemporaryDirectory() as folder, Desktop(Path(folder), "2600x1700") as desktop:
+        if not directory:
+            with start(desktop, *LOOKS["light"]) as window:
+                shoot_readme(window)
+            return
+        Path(directory).mkdir(parents=True, exist_ok=True)
+        for name, look in LOOKS.items():
+            with start(desktop, *look) as window:
+                shoot_pages(window, f"{directory}/{name}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,95 @@
+"""Looks, sizes, the keyboard, accessible names and remembered settings."""
+
+import pytest
+from driver import DARK, HIGH_CONTRAST, write_settings
+from logs import RECORDINGS
+from support import EXAMPLES, needs
+
+PAGES = ("curves", "map", "architectures", "device")
+CONTROLS = ("button", "text box", "search box", "slider", "progress bar")
+
+
+@needs("import")
+@pytest.mark.parametrize(
+    ("env", "curve_color"),
+    [({}, "1c71d8"), (DARK, "78aeed"), (HIGH_CONTRAST, "0b3f8a"), ({"GDK_SCALE": "2"}, "1c71d8")],
+    ids=["light", "dark", "high-contrast", "2x"],
+)
+def test_charts_follow_the_style(launch, env, curve_color):
+    window = launch(env=env)
+    window.wait(lambda: window.count_pixels(curve_color) > 1000, "the curve")
+
+
+def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
+    write_settings(tmp_path, "[window]\nwidth=900\nheight=600\n")
+    window = launch(
+        "--gpu", "RTX 4090", EXAMPLES / "multi-arch.log", env={"CUDA_VISIBLE_DEVICES": ""}
+    )
+    window.sees("softmax")
+    window.enter("Shared memory per block", "60K")
+    window.press("More")
+    window.open(RECORDINGS / "h100-curve.jsonl")
+    window.sees("32 launches")
+    for page, landmark in zip(PAGES, ("Recommended", "Limiter", "Figures", "Verdict"), strict=True):
+        window.act("page", repr(page))
+        window.sees(landmark)
+        assert "WIDTH=900\n" in window.xdotool("getwindowgeometry", "--shell", window.id)
+        controls = window.wait(
+            lambda: [(n.role, n.name) for n in window.root.walk() if n.role in CONTROLS]
+        )
+        assert [c for c in controls if not c[1] or c[1].startswith(("Gtk", "Adw", "Wf"))] == []
+
+
+def test_tab_reaches_the_inputs_and_the_charts(launch):
+    window = launch()
+    for role, name in [("slider", "Registers per thread"), ("image", "Shared memory per block")]:
+        node = window.find(role, name)
+        window.wait(lambda n=node: n.has("focused") or window.keys("Tab"), f"focus on {name}")
+    window.keys("End")
+    window.expect(lambda: window.value("Shared memory per block"), "227K")
+
+
+def test_shortcuts_and_about(launch):
+    window = launch()
+    window.keys("ctrl+question")
+    window.sees("Paste compiler output")
+    window.act("about")
+    window.wait(lambda: window.find_windows("^About"))
+
+
+def test_size_gpu_and_calculator_are_remembered(launch):
+    first = launch()
+    first.enter("Registers per thread", 72)
+    first.choose_target("rtx 3090")
+    first.sees("of 48 warps")
+    first.xdotool("windowsize", "--sync", first.id, 900, 700)
+    first.wait(lambda: first.find("image", "Threads per block").extents()[2] < 500)
+    first.keys("ctrl+q")
+    first.ends()
+
+    second = launch()
+    second.sees("RTX 3090")
+    assert second.value("Registers per thread") == "72"
+    assert "WIDTH=900\nHEIGHT=700\n" in second.xdotool("getwindowgeometry", "--shell", second.id)
+
+
+def test_corrupt_settings_give_the_defaults(launch, tmp_path):
+    settings = write_settings(tmp_path, "")
+    settings.write_bytes(b"\xff\x00[window\nwidth")
+    window = launch()
+    window.sees("saved settings could not be read")
+    window.sees("62.5% occupancy")
+    window.keys("ctrl+q")
+    window.ends()
+    assert "width=1280" in settings.read_text()
+
+
+def test_absurd_settings_are_passed_over(launch, tmp_path):
+    write_settings(
+        tmp_path,
+        "[window]\nwidth=-5\nheight=tall\nmaximized=7\n[target]\ngpu=abacus\n"
+        "[calculator]\nthreads=0\nregisters=64\n[files]\nrecent=;;nonsense;\n",
+    )
+    window = launch()
+    window.sees("50% occupancy · 4 blocks")
+    assert "WIDTH=1280\nHEIGHT=800\n" in window.xdotool("getwindowgeometry", "--shell", window.id)
