@@ -11,8 +11,9 @@
 /* One run of a compiler. */
 typedef struct
 {
-  const char *source; /* The user's file, which decides on the compiler. */
-  const char *ptx;    /* The text to compile in its place, or NULL. */
+  const char *source;  /* The user's file, which decides on the compiler. */
+  const char *ptx;     /* Its PTX, or NULL. */
+  gboolean is_changed; /* Compile that text, not the file. */
   gboolean wants_ptx;
 } Job;
 
@@ -120,11 +121,9 @@ dup_input (const Job *job, const WfScratch *scratch, GError **error)
   g_autofree char *input = NULL, *absolute = NULL;
   g_autoptr (GError) cause = NULL;
 
-  if (job->ptx != NULL)
+  if (job->is_changed)
     {
-      g_autofree char *name = g_path_get_basename (job->source);
-
-      input = wf_scratch_dup_path (scratch, is_cuda (name) ? "input.ptx" : name);
+      input = wf_scratch_dup_path (scratch, "input.ptx");
       if (g_file_set_contents_full (input, job->ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
         return g_steal_pointer (&input);
       g_set_error_literal (error, WF_ERROR, WF_ERROR_OUTPUT, cause->message);
@@ -134,7 +133,7 @@ dup_input (const Job *job, const WfScratch *scratch, GError **error)
   absolute = g_canonicalize_filename (job->source, NULL);
   if (!g_file_test (job->source, G_FILE_TEST_IS_REGULAR))
     wf_refuse (error, "no such file");
-  else if (strpbrk (absolute, "\"$`\\") != NULL)
+  else if (is_cuda (job->source) && strpbrk (absolute, "\"$`\\") != NULL)
     wf_refuse (error,
                "nvcc hands its file's path to a shell, so that must not hold \", $, ` or \\");
   else
@@ -237,7 +236,7 @@ WfKernelList *
 wf_compiler_assemble (const char *path, const char *ptx, const WfReadOptions *options,
                       GError **error)
 {
-  const Job job = { path, ptx };
+  const Job job = { path, ptx, .is_changed = TRUE };
 
   return compile (&job, options, error);
 }
@@ -246,6 +245,7 @@ WfKernelList *
 wf_compiler_compile (const char *path, const WfReadOptions *options, GError **error)
 {
   g_autofree char *ptx = is_cuda (path) ? NULL : wf_compiler_dup_ptx (path, options, error);
+  const Job job = { path, ptx };
 
-  return is_cuda (path) || ptx != NULL ? wf_compiler_assemble (path, ptx, options, error) : NULL;
+  return is_cuda (path) || ptx != NULL ? compile (&job, options, error) : NULL;
 }

@@ -12,6 +12,9 @@
 #define CHUNK_BYTES (1 << 16)
 #define POLL_MS 100
 
+/* A mapped file that a rebuild truncates kills the process, so only large ones are worth it. */
+#define MIN_MAPPED_BYTES (16 << 20)
+
 static GBytes *
 refuse_size (guint64 limit, const char *what, GError **error)
 {
@@ -53,7 +56,7 @@ load (int fd, const WfProgress *progress, GError **error)
   g_autoptr (GMappedFile) mapped = NULL;
   struct stat status;
 
-  if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && status.st_size > 0
+  if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && status.st_size >= MIN_MAPPED_BYTES
       && lseek (fd, 0, SEEK_CUR) == 0)
     {
       if ((guint64)status.st_size > WF_MAX_FILE_BYTES)

@@ -100,13 +100,15 @@ def test_ptx_is_assembled(args, arch, tmp_path):
     ("name", "text", "message"),
     [
         ("a.cu", "__global__ void f() { oops; }", 'a.cu(1): error: identifier "oops" is undefined'),
+        ("a.ptx", "oops", "{folder}/a.ptx, line 1"),
         ("a.cu", "template <int N> __global__ void f() {}", "has to be instantiated"),
         ("$HOME.cu", "__global__ void f() {}", "to a shell"),
     ],
 )
 def test_a_source_that_gives_no_kernel_says_why(name, text, message, tmp_path):
     (tmp_path / name).write_text(text)
-    assert message in warpfit("report", tmp_path / name, "--arch", "sm_80", status=2).stderr
+    result = warpfit("report", tmp_path / name, "--arch", "sm_80", status=2)
+    assert message.format(folder=tmp_path) in result.stderr
 
 
 def test_a_source_without_a_toolkit(tmp_path):
