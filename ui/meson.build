@@ -49,6 +49,7 @@ ui_sources = files(
   'shell/wf-importer.c',
   'shell/wf-keeper.c',
   'shell/wf-loader.c',
+  'shell/wf-shortcuts.c',
   'shell/wf-warnings-window.c',
   'shell/wf-window.c',
   'state/wf-child.c',

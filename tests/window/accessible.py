@@ -67,7 +67,8 @@ class Node:
 
     @cached_property
     def role(self) -> str:
-        return self.call("Accessible.GetRoleName").replace("push ", "")
+        """Newer GTK tells toggle buttons apart; the tests do not."""
+        return self.call("Accessible.GetRoleName").removeprefix("toggle ")
 
     @property
     def description(self) -> str:

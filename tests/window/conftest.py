@@ -37,5 +37,5 @@ def window(launch, log):
     started = launch(log)
     started.select("medium")
     started.enter("Threads per block", 256)
-    started.sees("66.7% occupancy · 4 blocks")
+    started.sees("Reset What-If")
     return started

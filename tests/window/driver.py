@@ -17,6 +17,17 @@ T = TypeVar("T")
 ACTIONS = "/io/github/warpfit/Warpfit/window/1"
 
 
+MNEMONICS = {
+    "Threads per block": "alt+t",
+    "Registers per thread": "alt+r",
+    "Shared memory per block": "alt+s",
+    "Barriers per block": "alt+b",
+}
+
+# GTK's clipboard and file dialog leak, so only test_window_leaks.py looks for leaks. No test needs
+# the GL driver, which is slow to load.
+DEFAULTS = {"LSAN_OPTIONS": "detect_leaks=0", "GDK_DEBUG": "gl-disable"}
+
 DARK = {"ADW_DEBUG_COLOR_SCHEME": "prefer-dark"}
 HIGH_CONTRAST = {"ADW_DEBUG_HIGH_CONTRAST": "1"}
 
@@ -47,7 +58,7 @@ class Window:
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*map(str, command), *map(str, args)],
-                env={**desktop.env, "HOME": str(home), **(env or {})},
+                env={**desktop.env, **DEFAULTS, "HOME": str(home), **(env or {})},
                 cwd=home,
                 stdin=subprocess.DEVNULL,
                 stderr=log,
@@ -152,16 +163,36 @@ class Window:
         self.find(role, name).call("Action.DoAction", "i", 0)
 
     def enter(self, name: str, text: object) -> None:
-        """Types into a field, over what it holds, and presses Enter."""
-        self.click(self.find("text box", name))
-        self.keys("ctrl+a", "BackSpace")
+        """Goes to a field by keyboard, types over what it holds, and presses Enter."""
+        field = self.find("text box", name)
+        if name in MNEMONICS:
+            self.keys(MNEMONICS[name])
+            self.wait(lambda: field.has("focused"), f"the focus on {name!r}")
+        else:
+            self.tab_to("text box", name)
+        self.keys("ctrl+a")
         self.type(text)
         self.keys("Return")
+
+    def tab_to(self, role: str, name: str) -> None:
+        """Moves the focus there with the Tab key."""
+        target = self.find(role, name)
+        nodes = self.wait(lambda: [node for node in self.root.walk() if node.role != "label"])
+
+        def get_focus() -> list[str]:
+            return [node.path for node in nodes if node.has("focused")]
+
+        for _ in nodes:
+            if target.path in (before := get_focus()):
+                return
+            self.keys("Tab")
+            self.wait(lambda b=before: get_focus() != b, "the focus to move")
+        raise AssertionError(f"Tab does not reach {name!r}")
 
     def select(self, name: str) -> None:
         self.wait(lambda: name in self.names(), f"a kernel {name!r}")
         row = self.find("list", "Kernels").children()[self.names().index(name)]
-        self.click(row)
+        self.click(row, down=0.8)  # Newer GTK reports a row as higher up than it is.
         self.wait(lambda: row.has("selected"), f"{name!r} selected")
 
     def paste(self, text: str) -> None:
@@ -174,16 +205,34 @@ class Window:
         self.type(query)
         self.keys("Return")
 
-    def choose_from_menu(self, button: str, item: str) -> None:
-        self.click(self.find("button", button))
-        self.press(item, role="menu item.*")
-        self.wait(lambda: not any("menu item" in node.role for node in self.root.walk()), "no menu")
+    def choose_from_menu(self, button: str, position: int, name: str) -> None:
+        """Goes by position, because newer GTK gives a menu's items no accessible names."""
+
+        def items() -> list[Node]:
+            return [node for node in self.root.walk() if node.role.startswith("menu item")]
+
+        self.find("button", button).children()[0].call("Action.DoAction", "i", 0)
+        item = self.wait(items, "the menu")[position]
+        assert item.name == "" or re.fullmatch(name, item.name)
+        item.call("Action.DoAction", "i", 0)
+        self.wait(lambda: not items(), "the menu to close")
 
     def choose_file(self, title: str, path: Path, closes: bool = False) -> None:
         """Answers a file dialog, which may be the last thing that the window shows."""
         self.focus(title)
-        self.keys("ctrl+l", "ctrl+a")
-        self.type(path)
+        self.keys("ctrl+l")
+
+        def find_field() -> Node | None:
+            dialogs = [node for node in self.root.children() if re.search(title, node.name)]
+            fields = (
+                node for dialog in dialogs for node in dialog.walk() if node.role == "text box"
+            )
+            return next((field for field in fields if field.has("focused")), None)
+
+        # Typing would race with the dialog's own completion of the path.
+        self.wait(find_field, "the dialog's field").call(
+            "EditableText.SetTextContents", "s", str(path)
+        )
 
         # The dialog ignores Enter while it is still looking at what was typed.
         def accept() -> bool:
@@ -210,6 +259,12 @@ class Window:
     def write(self, action: str, detail: str, path: Path) -> None:
         """Does what a save dialog does when a path is chosen."""
         self.act(action, GLib.Variant("(say)", (detail, bytes(path) + b"\0")).print_(True))
+
+    def saved(self, path: Path) -> None:
+        """A file appears whole. After a workspace, the title also loses its mark."""
+        self.wait(path.exists, f"{path.name} to be written")
+        if path.suffix == ".warpfit":
+            self.wait(lambda: "•" not in self.root.children()[0].name, "the saved title")
 
     def ends(self) -> None:
         status = self.process.wait(PATIENCE_S)

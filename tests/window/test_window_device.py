@@ -74,6 +74,7 @@ def test_all_kernels_go_with_their_what_ifs(with_validate, tmp_path):
     window.sees("2 kernels")
     window.keys("alt+1")
     window.enter("Threads per block", 96)
+    window.sees("Reset What-If")
     window.keys("alt+4")
     window.press("All Kernels")
     window.sees("each kernel’s resources")
@@ -157,7 +158,7 @@ def test_saved_results_open_with_no_gpu(launch, tmp_path):
 
     window.press("Save Results…")
     window.choose_file("Save Results", tmp_path / "saved.jsonl")
-    window.sees("Saved saved.jsonl")
+    window.saved(tmp_path / "saved.jsonl")
     assert len((tmp_path / "saved.jsonl").read_text().splitlines()) == 130
 
 

@@ -17,7 +17,7 @@ def test_every_format_is_that_of_the_command_line(launch, desktop, log, tmp_path
     for format in ("csv", "json", "header", "markdown", "table"):
         expected = warpfit("report", "--format", format, log).stdout
         window.write("export-to", format, tmp_path / format)
-        window.sees(f"Saved {format}")
+        window.saved(tmp_path / format)
         assert (tmp_path / format).read_text() == expected
         window.act("copy", repr(format))
         window.expect(desktop.get_clipboard, expected)
@@ -27,10 +27,10 @@ def test_only_the_selected_kernels(window, tmp_path):
     window.xdotool("keydown", "ctrl")
     window.select("light")
     window.xdotool("keyup", "ctrl")
-    window.choose_from_menu("Export", "Selected Kernels")
-    window.choose_from_menu("Export", "JSON…")
+    window.choose_from_menu("Export", 1, "Selected Kernels")
+    window.choose_from_menu("Export", 3, "JSON…")
     window.choose_file("Export Kernels", tmp_path / "two.json")
-    window.sees("Saved two.json")
+    window.saved(tmp_path / "two.json")
     rows = json.loads((tmp_path / "two.json").read_text())["kernels"]
     assert [(row["registers"], row["threads"]) for row in rows] == [(24, None), (64, 256)]
 
@@ -38,7 +38,7 @@ def test_only_the_selected_kernels(window, tmp_path):
 def test_charts_as_svg_png_and_pdf(window, tmp_path):
     def export(name):
         window.write("export-charts-to", name.split(".")[1], tmp_path / name)
-        window.sees(f"Saved {name}")
+        window.saved(tmp_path / name)
         return (tmp_path / name).read_bytes()
 
     def png_height(name):
@@ -64,7 +64,7 @@ def test_a_workspace_brings_everything_back(window, launch, log, tmp_path):
     window.sees("32 launches")
     window.keys("ctrl+s")
     window.choose_file("Save Workspace", tmp_path / "tuning.warpfit")
-    window.sees("Saved tuning.warpfit")
+    window.saved(tmp_path / "tuning.warpfit")
     window.keys("ctrl+q")
     window.ends()
     assert json.loads((tmp_path / "tuning.warpfit").read_text())["schema"] == 1
@@ -73,7 +73,7 @@ def test_a_workspace_brings_everything_back(window, launch, log, tmp_path):
     again = launch("--arch", "sm_75", "tuning.warpfit")
     again.expect(again.names, WORST_FIRST)
     again.sees("66.7% occupancy · 8 blocks")
-    again.sees("RTX 3090")
+    again.find("label", ".*RTX 3090")
     assert again.value("Threads per block") == "16x8"
     assert again.rows()[1][3] == "what-if"
     again.keys("alt+4")
@@ -99,7 +99,7 @@ def test_closing_asks_about_unsaved_what_ifs(window, tmp_path):
 
 def test_opening_a_workspace_asks_too(window, tmp_path):
     window.write("save-to", "", tmp_path / "first.warpfit")
-    window.sees("Saved first.warpfit")
+    window.saved(tmp_path / "first.warpfit")
     window.enter("Threads per block", 512)
     window.sees("66.7% occupancy · 2 blocks")
     window.open(tmp_path / "first.warpfit")
@@ -109,7 +109,7 @@ def test_opening_a_workspace_asks_too(window, tmp_path):
 
 def test_a_damaged_workspace_is_refused_and_loses_nothing(window, tmp_path):
     window.write("save-to", "", tmp_path / "good.warpfit")
-    window.sees("Saved good.warpfit")
+    window.saved(tmp_path / "good.warpfit")
     text = (tmp_path / "good.warpfit").read_text()
 
     def changed(**members):

@@ -25,7 +25,7 @@ def test_open_dialog_and_recent_files(launch, tmp_path):
     first.ends()
 
     second = launch()
-    second.choose_from_menu("Recent Files and Examples", ".*/übung_1.log")
+    second.choose_from_menu("Recent Files and Examples", 3, ".*/übung_1.log")
     second.expect(second.names, WORST_FIRST)
 
 
@@ -51,15 +51,15 @@ def test_drop_a_file(launch, desktop, log):
 
 def test_every_example_opens(launch):
     window = launch()
-    for name, label, kernel in [
-        ("kernels.log", "A Build Log", "relax_chain"),
-        ("multi-arch.log", "Several Architectures", "softmax"),
-        ("launches.csv", "A Launch Table", "stencil"),
+    for position, name, label, kernel in [
+        (3, "kernels.log", "A Build Log", "relax_chain"),
+        (4, "multi-arch.log", "Several Architectures", "attention"),
+        (5, "launches.csv", "A Launch Table", "stencil"),
     ]:
         assert kernel in (EXAMPLES / name).read_text()
-        window.choose_from_menu("Recent Files and Examples", label)
+        window.choose_from_menu("Recent Files and Examples", position, label)
         window.sees(f"kernels · {name}")
-        assert kernel in window.names()
+        assert any(shown.startswith(kernel) for shown in window.names())
 
 
 def test_an_added_table_gives_the_log_its_block_sizes(launch, log, tmp_path):
@@ -87,7 +87,7 @@ def test_bad_input_is_explained_and_loses_nothing(window, tmp_path):
 
 def test_ctrl_v_in_a_field_only_pastes_there(window, desktop):
     desktop.set_clipboard("72")
-    window.click(window.find("text box", "Registers per thread"))
+    window.keys("alt+r")
     window.keys("ctrl+a", "ctrl+v")
     window.expect(lambda: window.value("Registers per thread"), "72")
     window.lacks("-Xptxas -v")

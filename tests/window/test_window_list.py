@@ -36,9 +36,9 @@ def test_search_sort_and_step_by_keyboard(launch, log):
     window.keys("ctrl+f", "Escape")
     window.expect(window.names, WORST_FIRST)
 
-    window.choose_from_menu("Sort", "In Input Order")
+    window.choose_from_menu("Sort", 4, "In Input Order")
     window.expect(window.names, ["light", "medium", "heavy<64>"])
-    window.choose_from_menu("Sort", "By Name")
+    window.choose_from_menu("Sort", 3, "By Name")
     window.expect(window.names, ["heavy<64>", "light", "medium"])
     window.sees("100% occupancy")
 

@@ -20,7 +20,7 @@ def test_paste_select_change_export(launch, desktop, tmp_path):
 
     window.keys("ctrl+e")
     window.choose_file("Export Kernels", tmp_path / "sizes.csv")
-    window.sees("Saved sizes.csv")
+    window.saved(tmp_path / "sizes.csv")
     with (tmp_path / "sizes.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert [row["registers"] for row in rows] == ["24", "72", "168"]

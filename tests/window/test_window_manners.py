@@ -42,9 +42,13 @@ def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
 
 def test_tab_reaches_the_inputs_and_the_charts(launch):
     window = launch()
-    for role, name in [("slider", "Registers per thread"), ("image", "Shared memory per block")]:
-        node = window.find(role, name)
-        window.wait(lambda n=node: n.has("focused") or window.keys("Tab"), f"focus on {name}")
+    window.tab_to("text box", "Threads per block")
+    window.type("96")
+    window.keys("Tab")  # Leaving a field applies it, and its slider comes next.
+    window.sees("13 blocks")
+    window.keys("Right")
+    window.expect(lambda: window.value("Threads per block"), "128")
+    window.tab_to("image", "Shared memory per block")
     window.keys("End")
     window.expect(lambda: window.value("Shared memory per block"), "227K")
 
@@ -53,6 +57,10 @@ def test_shortcuts_and_about(launch):
     window = launch()
     window.keys("ctrl+question")
     window.sees("Paste compiler output")
+    window.sees("Ctrl+V")
+    window.focus("Keyboard Shortcuts")
+    window.keys("Escape")
+    window.lacks("Ctrl+V")
     window.act("about")
     window.wait(lambda: window.find_windows("^About"))
 

@@ -165,6 +165,7 @@ def test_architectures_keep_compiled_figures_apart_from_estimates(launch):
     window.paste(entry("_Z1kv", 32, arch="sm_75") + entry("_Z1kv", 128, arch="sm_90"))
     window.sees("2 kernels")
     window.enter(THREADS, 256)
+    window.sees("Reset What-If")
     window.keys("alt+3")
     table = window.wait(window.table)
     assert table[:2] == [

@@ -243,7 +243,8 @@ paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
       const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
       const WfPoint at = wf_plot_to_pixel (plot, chart, mark->at);
 
-      wf_brush_show_symbol (brush, mark->symbol, 0, at);
+      if (mark->symbol != WF_SYMBOL_CURRENT)
+        wf_brush_show_symbol (brush, mark->symbol, 0, at);
       if (mark->label != NULL)
         {
           const double half = wf_brush_set_text (brush, mark->label).x / 2;
@@ -257,6 +258,13 @@ paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
               (WfPoint){ 0.5, above });
         }
     }
+
+  /* Last, so that no measured point hides it. */
+  for (guint i = 0; i < chart->marks->len; i++)
+    if (g_array_index (chart->marks, WfMark, i).symbol == WF_SYMBOL_CURRENT)
+      wf_brush_show_symbol (
+          brush, WF_SYMBOL_CURRENT, 0,
+          wf_plot_to_pixel (plot, chart, g_array_index (chart->marks, WfMark, i).at));
 }
 
 WfPlot
@@ -289,7 +297,7 @@ wf_paint_readout (const WfBrush *brush, const WfChart *chart, const WfPlot *plot
   cairo_fill (cr);
   wf_brush_show_symbol (brush, WF_SYMBOL_HOLLOW, 0, pixel);
 
-  pango_layout_set_width (brush->layout, (int)(MIN (right - 2 * MARGIN, 300) * PANGO_SCALE));
+  pango_layout_set_width (brush->layout, (int)(MIN (right - 2 * MARGIN, 380) * PANGO_SCALE));
   size = wf_brush_set_text (brush, text);
   corner.x = pixel.x + size.x + 20 < right ? pixel.x + 18 : MAX (pixel.x - 18 - size.x, MARGIN);
   corner.y = MAX (pixel.y - size.y - 18 > plot->top ? pixel.y - size.y - 18 : pixel.y + 18, GAP);

@@ -1,33 +1,8 @@
 #include "shell/wf-commands.h"
 
 #include "shell/wf-dialogs.h"
+#include "shell/wf-shortcuts.h"
 #include "shell/wf-warnings-window.h"
-
-static const struct
-{
-  const char *action, *keys[3];
-} accelerators[] = {
-  { "win.open", { "<Control>o" } },
-  { "win.reload", { "F5" } },
-  { "win.calculator", { "<Control>n" } },
-  { "win.save('')", { "<Control>s" } },
-  { "win.save-as", { "<Control><Shift>s" } },
-  { "win.export::csv", { "<Control>e" } },
-  { "win.copy::table", { "<Control><Shift>c" } },
-  { "win.search", { "<Control>f" } },
-  { "win.step(1)", { "<Alt>Down" } },
-  { "win.step(-1)", { "<Alt>Up" } },
-  { "win.reset", { "<Control>r" } },
-  { "win.validate", { "<Control>Return" } },
-  { "win.show-warps", { "<Control>u" } },
-  { "win.page::curves", { "<Alt>1" } },
-  { "win.page::map", { "<Alt>2" } },
-  { "win.page::architectures", { "<Alt>3" } },
-  { "win.page::device", { "<Alt>4" } },
-  { "win.sidebar", { "F9" } },
-  { "win.shortcuts", { "<Control>question" } },
-  { "win.close", { "<Control>q", "<Control>w" } },
-};
 
 static void
 copy (WfWindow *window, const char *text)
@@ -79,7 +54,7 @@ on_warnings (GSimpleAction *action, GVariant *unused, gpointer window)
 static void
 on_shortcuts (GSimpleAction *action, GVariant *unused, gpointer window)
 {
-  wf_dialog_shortcuts (window);
+  wf_shortcuts_show (window);
 }
 
 static void
@@ -129,7 +104,5 @@ wf_commands_add_actions (WfWindow *window)
   g_signal_connect_object (document, "changed", G_CALLBACK (on_document_changed), window,
                            G_CONNECT_SWAPPED);
   on_document_changed (window, document);
-  for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
-    gtk_application_set_accels_for_action (gtk_window_get_application (GTK_WINDOW (window)),
-                                           accelerators[i].action, accelerators[i].keys);
+  wf_shortcuts_install (gtk_window_get_application (GTK_WINDOW (window)));
 }

@@ -151,14 +151,3 @@ wf_dialog_about (GtkWindow *parent)
                          "and what to change.",
                          NULL);
 }
-
-void
-wf_dialog_shortcuts (GtkWindow *parent)
-{
-  g_autoptr (GtkBuilder) builder
-      = gtk_builder_new_from_resource (WF_RESOURCE ("shell/wf-shortcuts.ui"));
-  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
-
-  gtk_window_set_transient_for (window, parent);
-  gtk_window_present (window);
-}

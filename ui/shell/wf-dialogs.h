@@ -22,4 +22,3 @@ void wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char 
                              const char *text, const char *action);
 
 void wf_dialog_about (GtkWindow *parent);
-void wf_dialog_shortcuts (GtkWindow *parent);

@@ -335,7 +335,6 @@ wf_window_toast (WfWindow *self, const char *format, ...)
   /* A toast's own title would be read as markup. */
   line = wf_text_dup_line (text, 80);
   adw_toast_set_custom_title (toast, gtk_label_new (line));
-  adw_toast_set_timeout (toast, 3);
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
   g_set_weak_pointer (&self->toast, toast);

@@ -156,6 +156,13 @@ on_slid (WfInputRow *self)
                     wf_scale_snap (&scale, gtk_adjustment_get_value (self->slider)));
 }
 
+static gboolean
+on_mnemonic (WfInputRow *self)
+{
+  gtk_widget_grab_focus (self->entry);
+  return GDK_EVENT_STOP;
+}
+
 static void
 on_reset (WfInputRow *self)
 {
@@ -178,6 +185,7 @@ wf_input_row_class_init (WfInputRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfInputRow, entry);
   gtk_widget_class_bind_template_callback (widget_class, on_entered);
   gtk_widget_class_bind_template_callback (widget_class, on_reset);
+  gtk_widget_class_bind_template_callback (widget_class, on_mnemonic);
 }
 
 static void
@@ -194,7 +202,7 @@ new_row (WfField field, WfAxis axis, const char *title, const char *name)
 
   self->field = field;
   self->axis = axis;
-  gtk_label_set_text (self->title, title);
+  gtk_label_set_text_with_mnemonic (self->title, title);
   wf_widget_set_name (self->entry, name);
   wf_widget_set_name (self->reset, reset_name);
   gtk_widget_set_tooltip_text (self->entry, field == SHARED_TOTAL
@@ -211,10 +219,10 @@ wf_input_row_new_for_axis (WfAxis axis)
     WfField field;
     const char *title;
   } inputs[WF_N_AXES] = {
-    [WF_AXIS_THREADS] = { WF_FIELD_THREADS, "Threads" },
-    [WF_AXIS_REGISTERS] = { WF_FIELD_REGISTERS, "Registers" },
-    [WF_AXIS_SHARED] = { SHARED_TOTAL, "Shared memory" },
-    [WF_AXIS_BARRIERS] = { WF_FIELD_BARRIERS, "Barriers" },
+    [WF_AXIS_THREADS] = { WF_FIELD_THREADS, "_Threads" },
+    [WF_AXIS_REGISTERS] = { WF_FIELD_REGISTERS, "_Registers" },
+    [WF_AXIS_SHARED] = { SHARED_TOTAL, "_Shared memory" },
+    [WF_AXIS_BARRIERS] = { WF_FIELD_BARRIERS, "_Barriers" },
   };
   WfInputRow *self
       = new_row (inputs[axis].field, axis, inputs[axis].title, wf_axis_get_title (axis));

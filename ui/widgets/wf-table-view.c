@@ -88,7 +88,8 @@ on_setup (GtkListItemFactory *factory, GtkListItem *slot, gpointer data)
       gtk_label_set_width_chars (GTK_LABEL (cell), 6);
       gtk_box_append (GTK_BOX (box), cell);
       gtk_box_append (GTK_BOX (box),
-                      g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, NULL));
+                      g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
+                                    "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
       cell = box;
     }
   gtk_list_item_set_activatable (slot, FALSE);

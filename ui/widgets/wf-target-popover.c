@@ -57,6 +57,19 @@ offer (const WfTargetPopover *self, GPtrArray *labels, WfTarget target)
     }
 }
 
+/* What the command line would make of the query: "rtx 3090" is not the 3090 Ti above it. */
+static guint
+find_meant (const WfTargetPopover *self, const WfCatalog *catalog)
+{
+  WfTarget meant;
+
+  if (wf_catalog_find_gpu (catalog, gtk_editable_get_text (self->search), &meant, NULL))
+    for (guint i = 0; i < self->targets->len; i++)
+      if (g_array_index (self->targets, WfTarget, i).gpu == meant.gpu)
+        return i;
+  return 0;
+}
+
 /* The newest come first. */
 static void
 on_search (WfTargetPopover *self)
@@ -78,7 +91,7 @@ on_search (WfTargetPopover *self)
     }
   g_ptr_array_add (labels, NULL);
   gtk_string_list_splice (self->labels, 0, shown, (const char *const *)labels->pdata);
-  gtk_single_selection_set_selected (self->selection, 0);
+  gtk_single_selection_set_selected (self->selection, find_meant (self, catalog));
 }
 
 static void

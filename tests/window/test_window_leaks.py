@@ -1,0 +1,43 @@
+"""One tour of the whole window. In a sanitized build, a leak makes its exit status fail."""
+
+from pathlib import Path
+
+from logs import BUILD, HEAVY, RECORDINGS
+
+LEAK_CHECK = {
+    # The libraries keep no frame pointers, so only the slow way shows whose a leak is.
+    "ASAN_OPTIONS": "fast_unwind_on_malloc=0:malloc_context_size=16",
+    "LSAN_OPTIONS": f"suppressions={Path(__file__).with_name('leaks.supp')}",
+    "G_SLICE": "always-malloc",
+    "CUDA_VISIBLE_DEVICES": "",
+}
+
+
+def test_a_tour_of_the_window_frees_what_it_takes(launch, log, tmp_path):
+    window = launch(log, env=LEAK_CHECK)
+    window.sees("heavy<64>")
+    window.enter("Registers per thread", 64)
+    window.sees("66.7% occupancy")
+    log.write_text(BUILD.replace("168", "200") + HEAVY[: HEAVY.index("168")])
+    window.sees("Worse than the build before")
+    window.act("warnings")
+    window.sees("Line 13")
+
+    window.act("page", "'map'")
+    window.write("export-charts-to", "svg", tmp_path / "map.svg")
+    window.saved(tmp_path / "map.svg")
+    window.act("page", "'architectures'")
+    window.sees("Compiled for sm_86")
+    window.write("export-to", "json", tmp_path / "report.json")
+    window.saved(tmp_path / "report.json")
+
+    window.act("validate")
+    window.sees("No GPU to Measure On")
+    window.open(RECORDINGS / "h100-latency.jsonl")
+    window.sees("Memory-bound")
+    window.write("save-to", "", tmp_path / "tour.warpfit")
+    window.saved(tmp_path / "tour.warpfit")
+    window.act("calculator")
+    window.sees("Calculator")
+    window.open(tmp_path / "tour.warpfit")
+    window.sees("Reset What-If")

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <adwaita.h>
+
+/* Gives the window's actions their accelerators. */
+void wf_shortcuts_install (GtkApplication *application);
+
+/* Lists them, with the keys that widgets handle themselves. */
+void wf_shortcuts_show (GtkWindow *parent);
