@@ -13,7 +13,6 @@ run (WfCli *cli, GError **error)
   if (g_strv_length (cli->paths) != 1 || !wf_compiler_is_source (cli->paths[0]))
     return wf_cli_refuse (error, "bounds takes one .cu or .ptx file");
 
-  cli->read.progress = wf_cli_get_progress ();
   report = wf_cli_load (cli, (const char *const *)cli->paths, error);
   steps = report != NULL ? wf_bounds_sweep (cli->paths[0], report, &cli->read, error) : NULL;
   if (steps == NULL)

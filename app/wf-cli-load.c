@@ -43,6 +43,7 @@ wf_cli_read (WfCli *self, const char *const *paths, GError **error)
       return kernels;
     }
 
+  self->read.progress = wf_cli_get_progress ();
   kernels = wf_input_read_paths (paths, &self->read, error);
   if (kernels != NULL)
     fill_in_flags (self, kernels);
