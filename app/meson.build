@@ -29,5 +29,6 @@ if gui_sources.length() > 0
   warpfit_gui = executable('warpfit-gui', gui_sources, dependencies: ui_dep, install: true)
   install_data(desktop_file, install_dir: datadir / 'applications')
   install_data(metainfo_file, install_dir: datadir / 'metainfo')
+  install_subdir('../data/icons/hicolor', install_dir: datadir / 'icons')
   install_symlink('warpfit-gui.1', pointing_to: 'warpfit.1', install_dir: get_option('mandir') / 'man1')
 endif
