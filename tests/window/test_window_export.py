@@ -76,6 +76,7 @@ def test_a_workspace_brings_everything_back(window, launch, log, tmp_path):
     again.find("label", ".*RTX 3090")
     assert again.value("Threads per block") == "16x8"
     assert again.rows()[1][3] == "what-if"
+    assert again.find("list", "Kernels").children()[1].has("selected")
     again.keys("alt+4")
     again.sees("32 launches")
 

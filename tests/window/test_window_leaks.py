@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import pytest
+
+from desktop import Desktop
 from logs import BUILD, HEAVY, RECORDINGS
 
 LEAK_CHECK = {
@@ -11,6 +14,13 @@ LEAK_CHECK = {
     "G_SLICE": "always-malloc",
     "CUDA_VISIBLE_DEVICES": "",
 }
+
+
+@pytest.fixture
+def desktop(desktop, tmp_path_factory):
+    """One of its own, because GTK leaks when it finds something on the clipboard."""
+    with Desktop(tmp_path_factory.mktemp("desktop")) as own:
+        yield own
 
 
 def test_a_tour_of_the_window_frees_what_it_takes(launch, log, tmp_path):

@@ -133,6 +133,8 @@ def test_a_source_file_can_be_swept_for_launch_bounds(launch, tmp_path):
     window.press("Sweep Bounds")
     spilled = re.findall(r"([\d,]+) bytes spilled", window.chart("Spills against occupancy"))
     assert spilled[0] == "0" and spilled[-1] != "0"
+    chart = window.find("image", "Spills against occupancy")
+    window.wait(lambda: 0 < sum(chart.extents()[1::2]) <= 800, "the chart to scroll into view")
 
     window.choose_target("sm_90")
     window.wait(lambda: window.rows()[0][2].endswith("sm_90"), "a build for the new target")

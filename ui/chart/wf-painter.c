@@ -221,7 +221,7 @@ paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 }
 
 static void
-paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+paint_lines (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 {
   for (guint i = 0; i < chart->marks->len; i++)
     {
@@ -237,34 +237,37 @@ paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
         }
       cairo_move_to (brush->cr, at.x, at.y);
     }
+  cairo_new_path (brush->cr);
+}
 
-  for (guint i = 0; i < chart->marks->len; i++)
-    {
-      const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
-      const WfPoint at = wf_plot_to_pixel (plot, chart, mark->at);
+static void
+paint_mark (const WfBrush *brush, const WfMark *mark, WfPoint at, const WfPlot *plot)
+{
+  const gboolean above = at.y - plot->top > brush->line_height;
+  double half;
 
-      if (mark->symbol != WF_SYMBOL_CURRENT)
-        wf_brush_show_symbol (brush, mark->symbol, 0, at);
-      if (mark->label != NULL)
-        {
-          const double half = wf_brush_set_text (brush, mark->label).x / 2;
-          const gboolean above = at.y - plot->top > brush->line_height;
+  wf_brush_show_symbol (brush, mark->symbol, 0, at);
+  if (mark->label == NULL)
+    return;
+  half = wf_brush_set_text (brush, mark->label).x / 2;
+  at.x = CLAMP (at.x, plot->left + half, plot->left + plot->width - half);
+  at.y += above ? -10 : 10;
+  wf_brush_set_color (brush, brush->palette.text, 0.88);
+  wf_brush_show_text (brush, at, (WfPoint){ 0.5, above });
+}
 
-          wf_brush_set_color (brush, brush->palette.text, 0.88);
-          wf_brush_show_text (
-              brush,
-              (WfPoint){ CLAMP (at.x, plot->left + half, plot->left + plot->width - half),
-                         at.y + (above ? -10 : 10) },
-              (WfPoint){ 0.5, above });
-        }
-    }
+/* The current and the recommended point go on top, so that no measured point hides them. */
+static void
+paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+{
+  for (int on_top = FALSE; on_top <= TRUE; on_top++)
+    for (guint i = 0; i < chart->marks->len; i++)
+      {
+        const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
 
-  /* Last, so that no measured point hides it. */
-  for (guint i = 0; i < chart->marks->len; i++)
-    if (g_array_index (chart->marks, WfMark, i).symbol == WF_SYMBOL_CURRENT)
-      wf_brush_show_symbol (
-          brush, WF_SYMBOL_CURRENT, 0,
-          wf_plot_to_pixel (plot, chart, g_array_index (chart->marks, WfMark, i).at));
+        if (on_top == (mark->symbol == WF_SYMBOL_CURRENT || mark->symbol == WF_SYMBOL_RECOMMENDED))
+          paint_mark (brush, mark, wf_plot_to_pixel (plot, chart, mark->at), plot);
+      }
 }
 
 WfPlot
@@ -279,6 +282,7 @@ wf_paint_chart (const WfBrush *brush, const WfChart *chart, double width, double
   paint_axis_titles (brush, chart, &plot, height);
   paint_tiles (brush, chart, &plot);
   paint_spans (brush, chart, &plot);
+  paint_lines (brush, chart, &plot);
   paint_marks (brush, chart, &plot);
   return plot;
 }

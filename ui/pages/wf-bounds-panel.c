@@ -10,7 +10,7 @@
 struct _WfBoundsPanel
 {
   WfPane parent_instance;
-  GtkWidget *content, *sweep;
+  GtkWidget *content;
   GtkLabel *problem;
   WfJobBar *jobs;
   WfChartView *chart;
@@ -87,11 +87,22 @@ run_sweep (WfJob *job, GError **error)
   return sweep->steps != NULL;
 }
 
+/* The page scrolls to the focus, which it can do only once the widget has its place. */
+static gboolean
+focus_when_placed (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_widget_grab_focus (widget);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 finish_sweep (WfJob *job, const GError *error)
 {
   Sweep *sweep = (Sweep *)job;
   WfBoundsPanel *self = sweep->panel;
+  GtkWidget *outcome;
 
   g_set_object (&self->item, sweep->item);
   self->kernel = *wf_report_get_row (sweep->snapshot->report, 0)->kernel;
@@ -99,7 +110,9 @@ finish_sweep (WfJob *job, const GError *error)
   self->steps = g_steal_pointer (&sweep->steps);
   wf_label_set (self->problem, error != NULL ? error->message : NULL);
   wf_pane_update (WF_PANE (self));
-  gtk_widget_grab_focus (error != NULL ? self->sweep : GTK_WIDGET (self->chart));
+  outcome = error != NULL ? GTK_WIDGET (self->problem) : GTK_WIDGET (self->chart);
+  if (gtk_widget_get_mapped (outcome))
+    gtk_widget_add_tick_callback (outcome, focus_when_placed, NULL, NULL);
 }
 
 static void
@@ -155,7 +168,6 @@ wf_bounds_panel_class_init (WfBoundsPanelClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WF_RESOURCE ("pages/wf-bounds-panel.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, content);
-  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, sweep);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, problem);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, jobs);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, chart);

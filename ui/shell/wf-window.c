@@ -25,6 +25,8 @@ struct _WfWindow
   WfSidebar *sidebar;
   GtkWidget *launch_panel;
   AdwViewStack *pages;
+  GtkMenuButton *open_button, *export_button, *main_button;
+  GMenuModel *open_menu, *export_menu, *main_menu;
   GMenu *recent_menu;
 
   WfDocument *document;
@@ -212,6 +214,12 @@ wf_window_class_init (WfWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfWindow, launch_panel);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, open_menu);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, export_menu);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, main_button);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, main_menu);
 }
 
 static void
@@ -232,6 +240,9 @@ wf_window_init (WfWindow *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  wf_menu_button_set_menu (self->open_button, self->open_menu);
+  wf_menu_button_set_menu (self->export_button, self->export_menu);
+  wf_menu_button_set_menu (self->main_button, self->main_menu);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   add_property_action (self, "page", GTK_WIDGET (self->pages), "visible-child-name");
   add_property_action (self, "sidebar", GTK_WIDGET (self->sidebar), "visible");

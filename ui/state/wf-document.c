@@ -377,8 +377,7 @@ wf_document_move (WfDocument *self, WfAxis axis, int value)
     return;
 
   /* An unstated block size follows the recommendation, which would take the point off its curve. */
-  if (kernel.threads == WF_UNKNOWN && row->launch.threads > 0)
-    kernel.threads = row->launch.threads;
+  kernel.threads = wf_row_get_threads (row);
 
   /* A drag down through the static size and up again must give that size back. */
   if (axis == WF_AXIS_SHARED)

@@ -58,7 +58,8 @@ static void
 update_entry (WfInputRow *self, const WfRow *row, const WfKernel *owner)
 {
   const WfWord value = format_value (self, row);
-  const gboolean follows = self->field == WF_FIELD_THREADS && row->launch.threads > 0;
+  const gboolean follows
+      = self->field == WF_FIELD_THREADS && wf_row_get_threads (row) != WF_UNKNOWN;
   const WfWord hint = wf_word_number (row->launch.threads, 0);
 
   if (owner != self->owner || !g_str_equal (value.text, self->shown.text))

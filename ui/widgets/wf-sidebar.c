@@ -12,6 +12,8 @@ struct _WfSidebar
   GtkWidget *list, *no_match, *warnings;
   GtkLabel *count;
   GtkSelectionModel *selection;
+  GtkMenuButton *sort_button;
+  GMenuModel *sort_menu;
   GListStore *store;
 
   GPtrArray *items; /* The document's, as last seen. */
@@ -36,6 +38,16 @@ select_position (const WfSidebar *self, guint position)
 }
 
 static void
+select_current (WfSidebar *self)
+{
+  guint position;
+
+  if (g_ptr_array_find (self->shown, wf_document_get_current (get_document (self)), &position)
+      && !gtk_selection_model_is_selected (self->selection, position))
+    select_position (self, position);
+}
+
+static void
 show_count (WfSidebar *self)
 {
   const char *title = wf_document_get_source (get_document (self))->title;
@@ -51,15 +63,12 @@ static void
 refill (WfSidebar *self)
 {
   const guint n_shown = g_list_model_get_n_items (G_LIST_MODEL (self->store));
-  guint position;
 
   g_ptr_array_unref (self->shown);
   self->shown = wf_items_search (self->sorted, gtk_editable_get_text (self->search));
   self->refilling = TRUE;
   g_list_store_splice (self->store, 0, n_shown, self->shown->pdata, self->shown->len);
-  if (g_ptr_array_find (self->shown, wf_document_get_current (get_document (self)), &position)
-      && !gtk_selection_model_is_selected (self->selection, position))
-    select_position (self, position);
+  select_current (self);
   self->refilling = FALSE;
   gtk_widget_set_visible (self->no_match, self->shown->len == 0);
   show_count (self);
@@ -85,7 +94,11 @@ wf_sidebar_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (self->welcome, !is_loaded);
   gtk_widget_set_visible (self->browser, is_loaded);
   if (items == self->items)
-    return;
+    {
+      if (is_loaded)
+        select_current (self);
+      return;
+    }
   g_ptr_array_set_size (self->sorted, 0);
   g_ptr_array_extend (self->sorted, items, NULL, NULL);
   g_clear_pointer (&self->items, g_ptr_array_unref);
@@ -194,6 +207,8 @@ wf_sidebar_class_init (WfSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, count);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, selection);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, store);
+  gtk_widget_class_bind_template_child (widget_class, WfSidebar, sort_button);
+  gtk_widget_class_bind_template_child (widget_class, WfSidebar, sort_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_search);
   gtk_widget_class_bind_template_callback (widget_class, on_search_entered);
@@ -215,6 +230,7 @@ wf_sidebar_init (WfSidebar *self)
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->sort));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "sidebar", G_ACTION_GROUP (actions));
   gtk_widget_init_template (GTK_WIDGET (self));
+  wf_menu_button_set_menu (self->sort_button, self->sort_menu);
 }
 
 void

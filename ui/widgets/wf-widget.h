@@ -21,6 +21,9 @@ void wf_widget_set_tooltip (GtkWidget *widget, const char *text);
 /* Its name for a screen reader. */
 void wf_widget_set_name (GtkWidget *widget, const char *name);
 
+/* Builds the menu when it is first opened, which keeps the start quick. */
+void wf_menu_button_set_menu (GtkMenuButton *button, GMenuModel *menu);
+
 /* The row after @previous in @box, or the first if that is NULL. Where there is none yet, it adds
  * one of @type. Reusing rows is what keeps a slider smooth. */
 GtkWidget *wf_box_get_next_row (GtkBox *box, GtkWidget *previous, GType type);
