@@ -79,8 +79,8 @@ class Window:
             )
             try:
                 return condition()
-            except GLib.Error:
-                return None  # A widget went away while the tree was read.
+            except (GLib.Error, IndexError):
+                return None  # A widget went away, or was half made, while the tree was read.
 
         return wait_for(attempt, lambda: f"{what}; the window shows {self.root.labels()}")
 

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 from desktop import Desktop
 from logs import BUILD, HEAVY, RECORDINGS
 
