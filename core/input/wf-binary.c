@@ -194,6 +194,8 @@ wf_binary_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints
   if (wf_bytes_have_prefix (bytes, length, THIN_ARCHIVE_MAGIC))
     return hints.is_found
            || wf_refuse (error, "a thin archive only names its objects; give those instead");
+  images->mapping = hints.is_mapped ? bytes : NULL;
+  images->mapping_bytes = length;
   if (wf_bytes_have_prefix (bytes, length, ARMAG))
     collect_archive (images, bytes, length);
   else

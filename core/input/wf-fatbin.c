@@ -8,6 +8,7 @@
 #include "wf-error.h"
 
 #include <lz4.h>
+#include <sys/mman.h>
 #include <zstd.h>
 
 #define FATBIN_HEADER_BYTES 16
@@ -37,11 +38,12 @@ enum
 #define MAX_CC 999
 #define MAX_THREADS 4
 #define BYTES_PER_THREAD (8 << 20)
+#define RESIDENT_BYTES (8 << 20)
 
 /* The images still to be read, shared by the threads. */
 typedef struct
 {
-  GArray *images;
+  const WfImages *source;
   const char *label;
   WfProgress *progress;
   int next;
@@ -81,6 +83,15 @@ wf_images_free (WfImages *self)
   g_free (self);
 }
 
+/* Pages that were looked at count as our memory until they are given back. That loses nothing: they
+ * stay in the system's cache, and return when they are read again. */
+static void
+move_on (const WfImages *self, const char *from, const char *to)
+{
+  if (self->mapping != NULL && (guintptr)from / RESIDENT_BYTES != (guintptr)to / RESIDENT_BYTES)
+    madvise ((char *)self->mapping, self->mapping_bytes, MADV_DONTNEED);
+}
+
 static void
 add_cubin (WfImages *self, const char *header)
 {
@@ -113,6 +124,7 @@ add_fatbin (WfImages *self, const char *start, const char *limit)
          && ENTRY_HEADER_SIZE (p) <= (guint64)(end - p)
          && ENTRY_PAYLOAD_SIZE (p) <= (guint64)(end - p) - ENTRY_HEADER_SIZE (p))
     {
+      const char *next = p + ENTRY_HEADER_SIZE (p) + ENTRY_PAYLOAD_SIZE (p);
       const guint64 kind = ENTRY_KIND (p);
 
       if (kind == KIND_CUBIN)
@@ -122,7 +134,8 @@ add_fatbin (WfImages *self, const char *start, const char *limit)
         self->is_damaged = TRUE;
       self->has_ptx = self->has_ptx || kind == KIND_PTX;
       self->has_lto = self->has_lto || kind == KIND_LTO;
-      p += ENTRY_HEADER_SIZE (p) + ENTRY_PAYLOAD_SIZE (p);
+      move_on (self, p, next);
+      p = next;
     }
   if ((guint64)(p - start) - FATBIN_HEADER_BYTES != FATBIN_SIZE (start))
     self->is_damaged = TRUE;
@@ -193,6 +206,7 @@ unpack (Unpacker *self, const WfImage *image, GError **error)
 static void
 read_queue (Queue *queue, gboolean reports)
 {
+  const GArray *images = queue->source->images;
   Unpacker unpacker = { ZSTD_createDCtx () };
 
   while (wf_progress_check (queue->progress, NULL))
@@ -200,15 +214,16 @@ read_queue (Queue *queue, gboolean reports)
       const guint index = (guint)g_atomic_int_add (&queue->next, 1);
       WfImage *image;
 
-      if (index >= queue->images->len)
+      if (index >= images->len)
         break;
       if (reports)
-        wf_progress_report (queue->progress, queue->label, index, queue->images->len);
-      image = &g_array_index (queue->images, WfImage, index);
+        wf_progress_report (queue->progress, queue->label, index, images->len);
+      image = &g_array_index (images, WfImage, index);
       if (image->packing == WF_PACKING_NONE)
         image->cubin = wf_cubin_new (image->bytes, image->length, &image->error);
       else if (unpack (&unpacker, image, &image->error))
         image->cubin = wf_cubin_new (unpacker.buffer, image->unpacked_bytes, &image->error);
+      move_on (queue->source, index > 0 ? image[-1].bytes : image->bytes, image->bytes);
     }
   ZSTD_freeDCtx (unpacker.zstd);
   g_free (unpacker.buffer);
@@ -224,7 +239,7 @@ run_thread (gpointer queue)
 gboolean
 wf_images_read (WfImages *self, const char *label, WfProgress *progress, GError **error)
 {
-  Queue queue = { self->images, label, progress };
+  Queue queue = { self, label, progress };
   GThread *threads[MAX_THREADS] = { NULL };
   guint64 total_bytes = 0, n_threads;
 

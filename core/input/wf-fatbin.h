@@ -33,6 +33,10 @@ typedef struct
   GArray *images;
   gboolean has_ptx, has_lto;
   gboolean is_damaged; /* Some of the file had to be passed over. */
+
+  /* If the file is mapped, its pages are given back as the work moves through it. */
+  const char *mapping;
+  gsize mapping_bytes;
 } WfImages;
 
 WfImages *wf_images_new (void);

@@ -51,7 +51,7 @@ wf_file_load_stream (int fd, const WfProgress *progress, GError **error)
 }
 
 static GBytes *
-load (int fd, const WfProgress *progress, GError **error)
+load (int fd, const WfProgress *progress, gboolean *out_is_mapped, GError **error)
 {
   g_autoptr (GMappedFile) mapped = NULL;
   struct stat status;
@@ -63,19 +63,21 @@ load (int fd, const WfProgress *progress, GError **error)
         return refuse_size (WF_MAX_FILE_BYTES, "a file", error);
       mapped = g_mapped_file_new_from_fd (fd, FALSE, NULL);
     }
+  *out_is_mapped = mapped != NULL;
   return mapped != NULL ? g_mapped_file_get_bytes (mapped)
                         : wf_file_load_stream (fd, progress, error);
 }
 
 GBytes *
-wf_file_load (const char *path, const WfProgress *progress, GError **error)
+wf_file_load_full (const char *path, const WfProgress *progress, gboolean *out_is_mapped,
+                   GError **error)
 {
   struct stat status;
   GBytes *bytes = NULL;
   int fd;
 
   if (g_str_equal (path, "-"))
-    return load (STDIN_FILENO, progress, error);
+    return load (STDIN_FILENO, progress, out_is_mapped, error);
 
   /* Opening a named pipe would otherwise wait for its writer, where nothing can cancel it. */
   fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -88,7 +90,15 @@ wf_file_load (const char *path, const WfProgress *progress, GError **error)
       && !isatty (fd) && !g_str_equal (path, "/dev/null"))
     wf_refuse (error, "this is a device, not a file");
   else
-    bytes = load (fd, progress, error);
+    bytes = load (fd, progress, out_is_mapped, error);
   close (fd);
   return bytes;
+}
+
+GBytes *
+wf_file_load (const char *path, const WfProgress *progress, GError **error)
+{
+  gboolean is_mapped;
+
+  return wf_file_load_full (path, progress, &is_mapped, error);
 }

@@ -6,5 +6,9 @@
  * parts that are looked at are read. The error does not name the file. */
 GBytes *wf_file_load (const char *path, const WfProgress *progress, GError **error);
 
+/* The same, and says whether the bytes are mapped. */
+GBytes *wf_file_load_full (const char *path, const WfProgress *progress, gboolean *out_is_mapped,
+                           GError **error);
+
 /* All that can be read from @fd. */
 GBytes *wf_file_load_stream (int fd, const WfProgress *progress, GError **error);

@@ -21,7 +21,8 @@ static const struct
 static gboolean
 read_file (WfReader *reader, const char *path, gboolean is_found, GError **error)
 {
-  g_autoptr (GBytes) bytes = wf_file_load (path, reader->options->progress, error);
+  gboolean is_mapped = FALSE;
+  g_autoptr (GBytes) bytes = wf_file_load_full (path, reader->options->progress, &is_mapped, error);
   g_autoptr (GError) cause = NULL;
   gboolean has_launch;
   WfKernel launch;
@@ -31,7 +32,8 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
   if (!wf_triton_read_launch (path, &launch, &has_launch, &cause))
     wf_reader_warn (reader, 0, "the JSON file beside it gives no launch: %s", cause->message);
   return wf_content_read (reader, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
-                          (WfBinaryHints){ has_launch ? &launch : NULL, is_found }, error);
+                          (WfBinaryHints){ has_launch ? &launch : NULL, is_found, is_mapped },
+                          error);
 }
 
 /* One bad file among many is a warning. */

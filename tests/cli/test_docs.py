@@ -10,7 +10,6 @@ import shutil
 import subprocess
 
 import pytest
-
 from support import EXAMPLES, ROOT, WARPFIT, needs, warpfit
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
