@@ -106,8 +106,9 @@ documented_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 alloc
 /* The driver counts the blocks that the wish would hold without their reserved bytes, and then
  * makes room for that many with them. Measured, not documented. */
 static int
-grown_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 own, gint64 allocated)
+grown_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 allocated)
 {
+  const gint64 own = round_up (wf_launch_get_shared (launch), arch->shared_alloc_unit);
   const gboolean prefers_l1
       = launch->carveout_percent == WF_UNKNOWN && launch->cache == WF_CACHE_L1;
   const int wish = prefers_l1 ? size_holding (arch, allocated) : wished_bytes (arch, launch);
@@ -116,32 +117,14 @@ grown_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 own, gint6
   return size_holding (arch, MAX (wish, blocks * allocated));
 }
 
-/* Returns the documented limit, and leaves the real one in @out. */
 static inline int
-limit_by_shared (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out)
+limit_by_shared (const WfArch *arch, const WfLaunch *launch, gint64 allocated, int size)
 {
-  const gint64 bytes = wf_launch_get_shared (launch);
-  const gint64 allocated
-      = round_up (bytes + arch->reserved_shared_per_block, arch->shared_alloc_unit);
-  int *limit = &out->limits[WF_RESOURCE_SHARED_MEMORY];
-  int documented;
-
-  out->shared_allocated = allocated;
-  out->shared_per_sm = documented_shared_size (arch, launch, allocated);
-  if (bytes > arch->optin_max_shared_per_block || out->shared_per_sm > arch->max_shared_per_sm
+  if (wf_launch_get_shared (launch) > arch->optin_max_shared_per_block
+      || launch->carveout_bytes > arch->max_shared_per_sm
       || (launch->static_smem > arch->default_max_shared_per_block && !launch->large_static_smem))
-    return *limit = 0;
-  if (allocated == 0)
-    return *limit = WF_NO_LIMIT;
-
-  *limit = documented = divide (out->shared_per_sm, allocated);
-  if (arch->carveout_grows && wf_launch_has_preference (launch))
-    {
-      out->shared_per_sm
-          = grown_shared_size (arch, launch, round_up (bytes, arch->shared_alloc_unit), allocated);
-      *limit = divide (out->shared_per_sm, allocated);
-    }
-  return documented;
+    return 0;
+  return allocated == 0 ? WF_NO_LIMIT : divide (size, allocated);
 }
 
 static inline int
@@ -210,9 +193,9 @@ smaller (int a, int b)
   return a < b ? a : b;
 }
 
-void
-wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict launch,
-                      WfOccupancy *restrict out)
+/* Both entry points flatten this, so that a count of blocks does not pay for the rest. */
+static inline void
+compute (const WfArch *restrict arch, const WfLaunch *restrict launch, WfOccupancy *restrict out)
 {
   const int warps = (int)(((guint)launch->threads + WF_WARP_SIZE - 1) / WF_WARP_SIZE);
   const int by_warps = warps == 0 || launch->threads > arch->max_threads_per_block
@@ -222,8 +205,16 @@ wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict laun
       = limit_by_registers (arch, launch->registers, MAX (warps, 1), &out->registers_allocated);
   const int by_barriers = limit_by_barriers (arch, launch->barriers);
   const int by_cluster = limit_by_cluster (arch, launch->cluster);
-  const int by_documented_shared = limit_by_shared (arch, launch, out);
-  const int by_shared = out->limits[WF_RESOURCE_SHARED_MEMORY];
+  const gint64 shared = round_up (wf_launch_get_shared (launch) + arch->reserved_shared_per_block,
+                                  arch->shared_alloc_unit);
+  const gboolean grows = arch->carveout_grows && wf_launch_has_preference (launch);
+  const int shared_per_sm = grows ? grown_shared_size (arch, launch, shared)
+                                  : documented_shared_size (arch, launch, shared);
+  const int by_shared = limit_by_shared (arch, launch, shared, shared_per_sm);
+  const int by_documented_shared
+      = grows
+            ? limit_by_shared (arch, launch, shared, documented_shared_size (arch, launch, shared))
+            : by_shared;
   const int by_rest
       = smaller (smaller (by_warps, arch->max_blocks_per_sm), smaller (by_registers, by_barriers));
   const int blocks = check_block (arch, launch) == WF_LAUNCH_OK
@@ -233,6 +224,7 @@ wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict laun
   out->limits[WF_RESOURCE_WARPS] = by_warps;
   out->limits[WF_RESOURCE_BLOCKS] = arch->max_blocks_per_sm;
   out->limits[WF_RESOURCE_REGISTERS] = by_registers;
+  out->limits[WF_RESOURCE_SHARED_MEMORY] = by_shared;
   out->limits[WF_RESOURCE_BARRIERS] = by_barriers;
   out->limits[WF_RESOURCE_CLUSTER] = by_cluster;
   out->limiters = (by_warps == blocks) << WF_RESOURCE_WARPS
@@ -241,6 +233,8 @@ wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict laun
                   | (by_shared == blocks) << WF_RESOURCE_SHARED_MEMORY
                   | (by_barriers == blocks) << WF_RESOURCE_BARRIERS
                   | (by_cluster == blocks) << WF_RESOURCE_CLUSTER;
+  out->shared_allocated = shared;
+  out->shared_per_sm = shared_per_sm;
   out->warps_per_block = warps;
   out->blocks = blocks;
   out->warps = blocks * warps;
@@ -248,12 +242,18 @@ wf_occupancy_compute (const WfArch *restrict arch, const WfLaunch *restrict laun
   out->error = blocks == 0 ? find_cause (arch, launch, out->limits) : WF_LAUNCH_OK;
 }
 
-int
+__attribute__ ((flatten)) void
+wf_occupancy_compute (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out)
+{
+  compute (arch, launch, out);
+}
+
+__attribute__ ((flatten)) int
 wf_occupancy_blocks (const WfArch *arch, const WfLaunch *launch)
 {
   WfOccupancy occupancy;
 
-  wf_occupancy_compute (arch, launch, &occupancy);
+  compute (arch, launch, &occupancy);
   return occupancy.blocks;
 }
 

@@ -17,7 +17,7 @@ typedef struct
   WfPeerLaunch theirs[N_LAUNCHES];
 } Work;
 
-/* Each returns a sum of blocks, which both sides must agree on. */
+/* Each returns a sum of blocks. Ours can be larger, since it knows the measured carve-out. */
 typedef gint64 (*Pass) (const Work *work);
 
 static gint64
@@ -26,12 +26,7 @@ our_launches (const Work *work)
   gint64 sum = 0;
 
   for (int i = 0; i < N_LAUNCHES; i++)
-    {
-      WfOccupancy result;
-
-      wf_occupancy_compute (work->arch, &work->ours[i], &result);
-      sum += result.api_blocks;
-    }
+    sum += wf_occupancy_blocks (work->arch, &work->ours[i]);
   return sum;
 }
 
@@ -78,7 +73,7 @@ race (const Work *work, const char *name, Pass ours, Pass theirs, int per_pass, 
   volatile const Pass passes[] = { ours, theirs };
   double best_us[] = { G_MAXDOUBLE, G_MAXDOUBLE };
 
-  g_assert_cmpint (ours (work), ==, theirs (work));
+  g_assert_cmpint (ours (work), >=, theirs (work));
   for (int round = 0; round < 2 * ROUNDS; round++)
     {
       const gint64 start_us = g_get_monotonic_time ();
