@@ -4,6 +4,8 @@
 
 #define MAX_PRINTED_WARNINGS 20
 
+const char *const wf_cli_just_stdin[] = { "-", NULL };
+
 static void
 fill_in_flags (const WfCli *self, WfKernelList *kernels)
 {
@@ -23,12 +25,9 @@ fill_in_flags (const WfCli *self, WfKernelList *kernels)
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (self->field_texts[field] != NULL && !(used & 1U << field))
-      {
-        g_autofree char *flag = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", '-');
-
-        wf_kernel_list_warn (kernels, NULL, 0,
-                             "--%s has no effect, because every kernel states its own", flag);
-      }
+      wf_kernel_list_warn (kernels, NULL, 0,
+                           "--%s has no effect, because every kernel states its own",
+                           wf_cli_get_flag (field));
 }
 
 WfKernelList *

@@ -17,6 +17,14 @@ dup_formats (const WfCommand *command)
   return g_string_free (list, FALSE);
 }
 
+const char *
+wf_cli_get_flag (WfField field)
+{
+  g_autofree char *flag = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", '-');
+
+  return g_intern_string (flag);
+}
+
 static const char *
 get_placeholder (WfField field)
 {
@@ -40,15 +48,11 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
       "launch", "Launch fields, for each kernel whose input does not state them:", "", NULL, NULL);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    {
-      g_autofree char *flag = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", '-');
-
-      fields[field] = (GOptionEntry){ .long_name = g_intern_string (flag),
-                                      .arg = G_OPTION_ARG_FILENAME,
-                                      .arg_data = &self->field_texts[field],
-                                      .description = wf_field_get_help (field),
-                                      .arg_description = get_placeholder (field) };
-    }
+    fields[field] = (GOptionEntry){ .long_name = wf_cli_get_flag (field),
+                                    .arg = G_OPTION_ARG_FILENAME,
+                                    .arg_data = &self->field_texts[field],
+                                    .description = wf_field_get_help (field),
+                                    .arg_description = get_placeholder (field) };
   g_option_group_add_entries (group, fields);
   g_option_context_add_group (context, group);
   g_option_context_add_main_entries (context, entries, NULL);

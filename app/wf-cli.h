@@ -48,6 +48,12 @@ typedef struct
 extern const WfCommand wf_calc_command, wf_report_command, wf_diff_command, wf_bounds_command,
     wf_validate_command, wf_list_command;
 
+/* The field's flag, without its leading hyphens. */
+const char *wf_cli_get_flag (WfField field);
+
+/* The paths of a command that was given none, and reads stdin. */
+extern const char *const wf_cli_just_stdin[];
+
 gboolean wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error);
 void wf_cli_clear (WfCli *self);
 

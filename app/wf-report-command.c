@@ -60,13 +60,13 @@ load_matrix (WfCli *cli, const char *const *paths, GError **error)
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  static const char *const just_stdin[] = { "-", NULL };
-  const char *const *paths = cli->paths[0] != NULL ? (const char *const *)cli->paths : just_stdin;
+  const char *const *paths
+      = cli->paths[0] != NULL ? (const char *const *)cli->paths : wf_cli_just_stdin;
   const gboolean is_matrix = wants_matrix || arch_list != NULL;
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (WfReport) report = NULL;
 
-  if (paths == just_stdin && isatty (STDIN_FILENO))
+  if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
   report = (is_matrix ? load_matrix : wf_cli_load) (cli, paths, error);
   if (report == NULL)

@@ -99,7 +99,6 @@ aim_at_device (WfCli *cli, int index)
 static gboolean
 load_kernels (WfCli *cli, WfRequest *request, GError **error)
 {
-  static const char *const just_stdin[] = { "-", NULL };
   const char *const *paths = (const char *const *)cli->paths;
   const WfReportOptions every_build = { WF_NO_TARGET, cli->report.patterns };
   g_autoptr (WfKernelList) kernels = NULL;
@@ -118,7 +117,7 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
       if (isatty (STDIN_FILENO))
         return wf_refuse (error, "nothing to validate: give a file, a launch such as --threads 256 "
                                  "--registers 72, --sweep or --latency");
-      paths = just_stdin;
+      paths = wf_cli_just_stdin;
     }
 
   if (paths[0] != NULL && flags.host == NULL && cli->read.target == NULL)

@@ -189,21 +189,22 @@ add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
 {
   const gint64 before_opt_in
       = row->target.arch->default_max_shared_per_block - wf_launch_get_shared (&row->launch);
-  g_autoptr (GString) text = g_string_new ("Without losing a block there is room for ");
+  const gboolean has_registers = steps->slack_registers > 0, has_shared = steps->slack_shared > 0;
+  g_autoptr (GString) text = g_string_new ("Without losing a block there is ");
 
-  if (steps->slack_registers > 0)
-    g_string_append_printf (text, "%d more register%s and ", steps->slack_registers,
-                            steps->slack_registers > 1 ? "s" : "");
-  else if (steps->slack_registers == 0)
-    g_string_append (text, "no more registers and ");
-
-  if (steps->slack_shared == 0)
-    g_string_append (text, "no more shared memory");
-  else
+  g_string_append (text,
+                   has_registers || has_shared ? "room for " : "no room for more shared memory");
+  if (has_registers)
+    g_string_append_printf (text, "%d more register%s%s", steps->slack_registers,
+                            steps->slack_registers > 1 ? "s" : "",
+                            has_shared ? " and " : ", but for no more shared memory");
+  if (has_shared)
     g_string_append_printf (text, "%s more of dynamic shared memory",
                             WF_PLURAL (steps->slack_shared, "byte"));
   if (before_opt_in >= 0 && steps->slack_shared > before_opt_in)
     g_string_append_printf (text, " (%s without the opt-in)", WF_COUNT (before_opt_in));
+  if (steps->slack_registers == 0)
+    g_string_append (text, has_shared ? ", but for no more registers" : " or registers");
   wf_advice_add (list, WF_ADVICE_SLACK, "%s.", text->str);
 }
 
