@@ -2,6 +2,7 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'LSAN_OPTIONS': 'suppressions="@0@"'.format(meson.current_source_dir() / 'window/leaks.supp'),
   'WARPFIT_BUILD': meson.project_build_root(),
 })
 
