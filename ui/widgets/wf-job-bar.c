@@ -24,7 +24,7 @@ static void
 report (WfProgress *progress, const char *step, gsize done, gsize total)
 {
   WfJob *job = (WfJob *)progress;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
 
   g_strlcpy (job->step, step, sizeof job->step);
   job->fraction = total > 0 ? (double)done / total : -1;
@@ -35,7 +35,7 @@ on_poll (gpointer data)
 {
   const WfJobBar *self = data;
   WfJob *job = self->jobs->pdata[self->jobs->len - 1];
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->lock);
 
   wf_label_set (self->step, job->step);
   if (job->fraction < 0)
