@@ -222,22 +222,24 @@ class Window:
         self.focus(title)
         self.keys("ctrl+l")
 
-        def find_field() -> Node | None:
-            dialogs = [node for node in self.root.children() if re.search(title, node.name)]
-            fields = (
-                node for dialog in dialogs for node in dialog.walk() if node.role == "text box"
-            )
-            return next((field for field in fields if field.has("focused")), None)
+        def find_in_dialog(role: str, fits: Callable[[Node], bool]) -> Node:
+            def search() -> Node | None:
+                dialogs = [node for node in self.root.children() if re.search(title, node.name)]
+                nodes = (node for dialog in dialogs for node in dialog.walk() if node.role == role)
+                return next(filter(fits, nodes), None)
+
+            return self.wait(search, f"the dialog's {role}")
 
         # Typing would race with the dialog's own completion of the path.
-        self.wait(find_field, "the dialog's field").call(
-            "EditableText.SetTextContents", "s", str(path)
-        )
+        field = find_in_dialog("text box", lambda node: node.has("focused"))
+        field.call("EditableText.SetTextContents", "s", str(path))
+        button = find_in_dialog("button", lambda node: node.name in {"Open", "Save"})
 
-        # The dialog ignores Enter while it is still looking at what was typed.
+        # The dialog ignores the button while it is still looking at what was typed. Repeating the
+        # Enter key instead could press a button of the window behind, once the dialog has gone.
         def accept() -> bool:
-            if self.find_windows(title):
-                self.keys("Return")
+            with contextlib.suppress(GLib.Error):  # The button goes with the dialog.
+                button.call("Action.DoAction", "i", 0)
             return not self.find_windows(title)
 
         wait_for(accept, "the dialog to close")
