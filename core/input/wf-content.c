@@ -82,7 +82,9 @@ wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHint
         return wf_refuse (error, "--encoding: %s", cause->message);
     }
   valid = g_utf8_make_valid (bytes, length);
-  text = valid + (g_str_has_prefix (valid, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
+  text = valid;
+  if (wf_bytes_have_prefix (bytes, length, BYTE_ORDER_MARK))
+    text += strlen (BYTE_ORDER_MARK);
   return hints.is_found ? wf_log_read (reader, text, strlen (text), error)
                         : read_text (reader, text, strlen (text), error);
 }
