@@ -84,7 +84,7 @@ wf_csv_new (const char *text, gsize length, gboolean (*is_header) (const WfCsv *
   self->titles = g_ptr_array_new_with_free_func (g_free);
   self->keys = g_ptr_array_new_with_free_func (g_free);
   self->cells = g_ptr_array_new_with_free_func (g_free);
-  self->next = length >= 3 && memcmp (text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+  self->next = text + wf_text_get_bom_length (text, length);
   self->end = text + length;
 
   for (self->line = 1; self->line <= MAX_TITLE_LINES && self->next < limit; self->line++)

@@ -67,6 +67,12 @@ wf_word_percent (double percent)
   return word;
 }
 
+gsize
+wf_text_get_bom_length (const char *bytes, gsize length)
+{
+  return length >= 3 && memcmp (bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
 char *
 wf_text_dup_key (const char *text)
 {

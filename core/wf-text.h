@@ -26,6 +26,9 @@ WfWord wf_word_number (double number, int decimals);
 #define WF_PERCENT(percent) (wf_word_percent (percent).text)
 #define WF_NUMBER(number, decimals) (wf_word_number (number, decimals).text)
 
+/* The size of the UTF-8 byte-order mark that starts @bytes, or 0 without one. */
+gsize wf_text_get_bom_length (const char *bytes, gsize length);
+
 /* Lower-case letters and digits only, so that "Static SMEM" and "static_smem" compare equal. */
 char *wf_text_dup_key (const char *text);
 

@@ -7,8 +7,7 @@
 #include "input/wf-log.h"
 #include "input/wf-profile.h"
 #include "wf-error.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "wf-text.h"
 
 /* What people have at hand that we do not read, and what to make of it. */
 static const struct
@@ -82,9 +81,7 @@ wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHint
         return wf_refuse (error, "--encoding: %s", cause->message);
     }
   valid = g_utf8_make_valid (bytes, length);
-  text = valid;
-  if (wf_bytes_have_prefix (bytes, length, BYTE_ORDER_MARK))
-    text += strlen (BYTE_ORDER_MARK);
+  text = valid + wf_text_get_bom_length (bytes, length);
   return hints.is_found ? wf_log_read (reader, text, strlen (text), error)
                         : read_text (reader, text, strlen (text), error);
 }

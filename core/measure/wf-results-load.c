@@ -5,6 +5,7 @@
 #include "model/wf-field.h"
 #include "wf-csv.h"
 #include "wf-error.h"
+#include "wf-text.h"
 
 #include <string.h>
 
@@ -21,10 +22,8 @@ is_header (const WfCsv *csv)
 static const char *
 find_object (const char *bytes, gsize length)
 {
-  const char *p = bytes, *end = bytes + length;
+  const char *p = bytes + wf_text_get_bom_length (bytes, length), *end = bytes + length;
 
-  if (length >= 3 && memcmp (p, "\xEF\xBB\xBF", 3) == 0)
-    p += 3;
   while (p < end && g_ascii_isspace (*p))
     p++;
   return p < end && *p == '{' ? p : NULL;
