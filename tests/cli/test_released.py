@@ -1,0 +1,149 @@
+"""What 0.1.0 offered still works, and what it saved still opens."""
+
+import csv
+import json
+import re
+import subprocess
+
+import pytest
+from released import RELEASED, narrowed
+from support import BUILD, EXAMPLES, ROOT, needs, warpfit
+
+SIMULATED = BUILD / "tests" / "device" / "warpfit-simulated"
+RECORDINGS = ROOT / "tests" / "data" / "recordings"
+BUILDS = [f"inputs/{name}" for name in ("build.log", "warnings.log", "kernels.o", "table.csv")]
+
+# Each file's command, and the exit status that it had.
+COMMANDS = {
+    "report": (["report", *BUILDS, "inputs/profile.csv"], 0),
+    "diff": (["diff", "inputs/build.log", "inputs/rebuild.log"], 1),
+    "validation-kernels": (["validate", RECORDINGS / "h100-kernels.jsonl"], 0),
+    "validation-latency": (["validate", RECORDINGS / "h100-latency.jsonl"], 0),
+}
+
+
+def run(*args, status=0):
+    return warpfit(*args, cwd=RELEASED, status=status).stdout
+
+
+def read_json(text):
+    return {key: value for key, value in json.loads(text).items() if key != "version"}
+
+
+def read_csv(text):
+    return list(csv.reader(text.splitlines(keepends=True)))
+
+
+def assert_keeps(name, text):
+    """Every key or column of the released file is still there, in its place and with its value."""
+    released = (RELEASED / name).read_text()
+    if name.endswith(".json"):
+        assert narrowed(read_json(text), read_json(released)) == read_json(released)
+    else:
+        old = read_csv(released)
+        assert [row[: len(old[0])] for row in read_csv(text)] == old
+
+
+def flags(help_text):
+    return set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*(?:=|\b)", help_text))
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_same_command_gives_the_same_figures(name, form):
+    args, status = COMMANDS[name]
+    assert_keeps(f"{name}.{form}", run(*args, "--format", form, status=status))
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+@pytest.mark.parametrize("saved", ["json", "csv"])
+@pytest.mark.parametrize("name", ["report", "validation-kernels", "validation-latency"])
+def test_a_saved_file_opens_whole(name, saved, form):
+    command = COMMANDS[name][0][0]
+    text = run(command, f"{name}.{saved}", "--format", form)
+    if (name, form) == ("report", "json"):
+        # The warnings were about the inputs, and are not raised again.
+        old = json.loads((RELEASED / "report.json").read_text())["kernels"]
+        assert narrowed(json.loads(text)["kernels"], old) == old
+    else:
+        assert_keeps(f"{name}.{form}", text)
+
+
+def test_a_saved_report_is_still_a_baseline():
+    assert run("diff", "report.json", "report.csv").startswith("No regressions")
+    for name in BUILDS:
+        changes = json.loads(run("diff", "report.json", name, "--format", "json"))["changes"]
+        assert {change["change"] for change in changes} == {"removed"}
+
+
+@needs("nvcc")
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_a_bounds_sweep_keeps_its_columns(form):
+    """Its figures are the compiler's, so only the columns are compared."""
+    args = ["--arch", "sm_90", "--threads", 256, "--kernel", "attention<32>", "--format", form]
+    new, old = run("bounds", EXAMPLES / "kernels.cu", *args), (RELEASED / f"bounds.{form}")
+    if form == "json":
+        assert set(json.loads(new)) >= set(json.loads(old.read_text()))
+        assert set(json.loads(new)["steps"][0]) >= set(json.loads(old.read_text())["steps"][0])
+    else:
+        assert new.startswith(old.read_text().splitlines()[0])
+
+
+def test_the_header_keeps_its_macros():
+    def macros(text):
+        return set(re.findall(r"^#define (\S+) (.*?)(?: /\*.*)?$", text, re.MULTILINE))
+
+    old = macros((RELEASED / "report.h").read_text())
+    assert len(old) > 50
+    assert macros(run("report", *BUILDS, "--format", "header")) >= old
+
+
+def test_an_architecture_file_opens_whole(tmp_path):
+    """Each row is changed first, so that a row that was passed over would show."""
+    changed = tmp_path / "archs.csv"
+    rows = read_csv((RELEASED / "archs.csv").read_text())
+    for row in rows[1:]:
+        row[rows[0].index("family")] = "Mine"
+    with changed.open("w") as file:
+        csv.writer(file).writerows(rows)
+    listed = read_csv(run("list", "archs", "--arch-file", changed, "--format", "csv"))
+    assert all(row in [new[: len(row)] for new in listed] for row in rows)
+
+
+def test_the_lists_keep_their_columns():
+    assert run("list", "gpus", "-f", "csv").startswith((RELEASED / "gpus.csv").read_text()[:21])
+    for form in ("json", "csv"):
+        text = subprocess.check_output([SIMULATED, "list", "devices", "-f", form], text=True)
+        assert_keeps(f"devices.{form}", text)
+
+
+@pytest.mark.parametrize("command", ["calc", "report", "diff", "bounds", "validate", "list"])
+def test_no_flag_goes_away(command):
+    old = flags((RELEASED / "help" / f"{command}.txt").read_text())
+    assert {"--format=", "-o"} <= old <= flags(run(command, "--help"))
+
+
+@pytest.mark.parametrize(
+    ("args", "status"),
+    [
+        ("calc --arch sm_90 --threads 256", 0),
+        ("calc --arch sm_90 --threads 256 -- -O3", 0),
+        ("calc --arch sm_90 --threads 2048 --check", 1),
+        ("report inputs/build.log --no-spills", 1),
+        ("report inputs/build.log --min-occupancy 50", 1),
+        ("diff inputs/build.log inputs/build.log -- -O3", 0),
+        ("report missing.log", 2),
+        ("report inputs/build.log --kernel none", 2),
+        ("list archs --no-such-flag", 2),
+        ("bounds inputs/build.log", 2),
+        ("validate --sweep --curve", 2),
+    ],
+)
+def test_exit_codes(args, status):
+    run(*args.split(), status=status)
+
+
+def test_a_missing_toolkit_or_gpu_is_exit_code_3():
+    bare = {"PATH": "/nonexistent", "CUDA_VISIBLE_DEVICES": ""}
+    warpfit("report", EXAMPLES / "kernels.cu", env=bare, status=3)
+    warpfit("validate", "--threads", 32, env=bare, status=3)

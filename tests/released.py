@@ -1,0 +1,15 @@
+"""The files that 0.1.0 wrote, and how to compare today's with them."""
+
+from support import ROOT
+
+RELEASED = ROOT / "tests" / "data" / "released" / "0.1.0"
+COMMIT = "5ba573b"
+
+
+def narrowed(new: object, old: object) -> object:
+    """`new` without the keys that were added since `old`, so that the two compare equal."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: narrowed(new[key], value) for key, value in old.items() if key in new}
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        return list(map(narrowed, new, old))
+    return new
