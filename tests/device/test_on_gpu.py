@@ -11,7 +11,10 @@ from support import WARPFIT, needs, warpfit
 from validation import LAUNCH, interrupt_sweep, parse_stream
 
 DEVICES = subprocess.run([WARPFIT, "list", "devices"], capture_output=True, text=True)
-pytestmark = pytest.mark.skipif(DEVICES.returncode != 0, reason="needs a GPU")
+pytestmark = [
+    pytest.mark.skipif(DEVICES.returncode != 0, reason="needs a GPU"),
+    pytest.mark.xdist_group("gpu"),
+]
 
 
 def validate(*args, status=0):

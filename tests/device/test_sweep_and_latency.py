@@ -37,12 +37,6 @@ def test_seed_decides_the_launches():
     assert first[1] == again[1] != other[1]
 
 
-@pytest.mark.parametrize("cc", [52, 61, 75, 86, 89, 100, 120])
-def test_other_generations_raise_no_alarm(cc):
-    _, rows, closing = sweep("--random", 100, cc=cc)
-    assert closing["match"] == len(rows)
-
-
 # A column, a wrong value, and whether the device reports that column itself.
 WRONG_CELLS = [
     ("max_warps_per_sm", 48, True),

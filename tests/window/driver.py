@@ -39,6 +39,11 @@ def write_settings(home: Path, text: str) -> Path:
     return path
 
 
+def first_label(node: Node) -> str:
+    """Empty for a row or a cell that GTK has made but not yet filled."""
+    return next(iter(node.labels()), "")
+
+
 class Window:
     def __init__(
         self,
@@ -79,8 +84,8 @@ class Window:
             )
             try:
                 return condition()
-            except (GLib.Error, IndexError):
-                return None  # A widget went away, or was half made, while the tree was read.
+            except GLib.Error:
+                return None  # A widget went away while the tree was read.
 
         return wait_for(attempt, lambda: f"{what}; the window shows {self.root.labels()}")
 
@@ -108,12 +113,12 @@ class Window:
         return [row.labels() for row in self.find("list", "Kernels").children()]
 
     def names(self) -> list[str]:
-        return [row[0] for row in self.rows()]
+        return [first_label(row) for row in self.find("list", "Kernels").children()]
 
     def table(self) -> list[list[str]]:
         """The cells of the table on show."""
         rows = (node.children() for node in self.root.walk() if node.role.endswith("row"))
-        return [[cell.labels()[0] for cell in row] for row in rows if row and "cell" in row[0].role]
+        return [list(map(first_label, row)) for row in rows if row and "cell" in row[0].role]
 
     def chart(self, title: str) -> str:
         """A chart in words."""

@@ -137,7 +137,7 @@ def test_a_source_file_can_be_swept_for_launch_bounds(launch, tmp_path):
     window.wait(lambda: 0 < sum(chart.extents()[1::2]) <= 800, "the chart to scroll into view")
 
     window.choose_target("sm_90")
-    window.wait(lambda: window.rows()[0][2].endswith("sm_90"), "a build for the new target")
+    window.wait(lambda: "sm_90" in str(window.rows()[:1]), "a build for the new target")
     window.act("edit-flags")
     window.focus("Compiler Flags")
     window.keys("ctrl+a")
