@@ -1,19 +1,19 @@
 cli_sources = files(
-  'wf-bounds-command.c',
-  'wf-calc-command.c',
-  'wf-cli-check.c',
-  'wf-cli-console.c',
-  'wf-cli-load.c',
-  'wf-cli-options.c',
-  'wf-diff-command.c',
-  'wf-list-command.c',
-  'wf-main.c',
-  'wf-report-command.c',
+  'cli/wf-bounds-command.c',
+  'cli/wf-calc-command.c',
+  'cli/wf-cli-check.c',
+  'cli/wf-cli-console.c',
+  'cli/wf-cli-load.c',
+  'cli/wf-cli-options.c',
+  'cli/wf-devices.c',
+  'cli/wf-diff-command.c',
+  'cli/wf-list-command.c',
+  'cli/wf-main.c',
+  'cli/wf-remote.c',
+  'cli/wf-report-command.c',
+  'cli/wf-validate-command.c',
 )
-cli_deps = [core_dep]
-gui_sources = files()
-subdir('validate')
-subdir('gui')
+cli_deps = [core_dep, kernels_dep]
 
 warpfit = executable('warpfit', cli_sources, dependencies: cli_deps, install: true)
 
@@ -25,8 +25,8 @@ custom_target(
   install_dir: get_option('mandir') / 'man1',
 )
 
-if gui_sources.length() > 0
-  warpfit_gui = executable('warpfit-gui', gui_sources, dependencies: ui_dep, install: true)
+if ui_dep.found()
+  warpfit_gui = executable('warpfit-gui', 'gui/main.c', dependencies: ui_dep, install: true)
   install_data(desktop_file, install_dir: datadir / 'applications')
   install_data(metainfo_file, install_dir: datadir / 'metainfo')
   install_subdir('../data/icons/hicolor', install_dir: datadir / 'icons')

@@ -8,11 +8,19 @@ core_deps = [
   cc.find_library('m'),
 ]
 
-core_sources = files('wf-csv.c', 'wf-error.c', 'wf-progress.c', 'wf-text.c')
+foreach library : ['libelf', 'liblz4', 'libzstd']
+  core_deps += dependency(library, static: standalone)
+endforeach
+
+# A folder may include only those before it, which scripts/check_includes.py holds it to.
+core_sources = []
+subdir('base')
 subdir('model')
+subdir('toolchain')
 subdir('input')
 subdir('advice')
-subdir('measure')
+subdir('run')
+subdir('validate')
 subdir('output')
 
 core_include = include_directories('.')

@@ -64,14 +64,14 @@ if not cudart_dep.found()
   summary('CUDA runtime', 'none: validation works only through --host')
 endif
 
-kernels_sources = files('wf-ptx.c')
+kernels_sources = files('probe/wf-ptx.c')
 if cudart_dep.found()
-  kernels_sources += files('wf-cuda.c', 'wf-gpu.c', 'wf-modules.c')
+  kernels_sources += files('driver/wf-cuda.c', 'probe/wf-gpu.c', 'probe/wf-modules.c')
   kernels_sources += files(
-    cudart_version.version_compare('>= 13000') ? 'wf-function-runtime.c' : 'wf-function-driver.c',
+    cudart_version.version_compare('>= 13000') ? 'driver/wf-function-runtime.c' : 'driver/wf-function-driver.c',
   )
 else
-  kernels_sources += files('wf-gpu-absent.c')
+  kernels_sources += files('probe/wf-gpu-absent.c')
 endif
 
 kernels_include = include_directories('.')

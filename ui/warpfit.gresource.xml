@@ -2,12 +2,12 @@
 <gresources>
   <gresource prefix="/io/github/warpfit/Warpfit">
     <file>style.css</file>
-    <file>pages/wf-archs-page.ui</file>
-    <file>pages/wf-bounds-panel.ui</file>
-    <file>pages/wf-curves-page.ui</file>
-    <file>pages/wf-device-page.ui</file>
-    <file>pages/wf-map-page.ui</file>
-    <file>pages/wf-results-view.ui</file>
+    <file>pages/architectures/wf-archs-page.ui</file>
+    <file>pages/curves/wf-bounds-panel.ui</file>
+    <file>pages/curves/wf-curves-page.ui</file>
+    <file>pages/device/wf-device-page.ui</file>
+    <file>pages/map/wf-map-page.ui</file>
+    <file>pages/device/wf-results-view.ui</file>
     <file>shell/wf-shortcuts.ui</file>
     <file>shell/wf-warnings-window.ui</file>
     <file>shell/wf-window.ui</file>
@@ -15,7 +15,7 @@
     <file>widgets/wf-answer.ui</file>
     <file>widgets/wf-banner.ui</file>
     <file>widgets/wf-input-row.ui</file>
-    <file>widgets/wf-job-bar.ui</file>
+    <file>jobs/wf-job-bar.ui</file>
     <file>widgets/wf-kernel-row.ui</file>
     <file>widgets/wf-launch-panel.ui</file>
     <file>widgets/wf-meter.ui</file>

@@ -8,6 +8,7 @@ core_sources += files(
   'wf-notes.c',
   'wf-recommend.c',
   'wf-report.c',
+  'wf-row-record.c',
   'wf-row.c',
   'wf-steps.c',
 )

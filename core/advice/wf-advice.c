@@ -51,18 +51,18 @@ wf_advice_add (GArray *list, WfAdviceKind kind, const char *format, ...)
 void
 wf_advice_offer (WfAdvice *advice, const WfRow *row, const WfKernel *what_if)
 {
-  WfLaunch launch;
+  WfDemand demand;
 
   /* Advice holds at one block size, so an unstated one must not move with the recommendation. */
   advice->what_if = *what_if;
   if (what_if->threads == WF_UNKNOWN && wf_row_launches (row))
-    advice->what_if.threads = row->launch.threads;
+    advice->what_if.threads = row->demand.threads;
 
-  launch = wf_kernel_get_launch (&advice->what_if);
-  if (launch.threads == 0)
-    launch.threads
-        = wf_recommend (&row->target, &launch, what_if->total_threads, row->opt_in).shortlist[0];
-  advice->promised_blocks = wf_occupancy_blocks (row->target.arch, &launch);
+  demand = wf_kernel_get_demand (&advice->what_if);
+  if (demand.threads == 0)
+    demand.threads
+        = wf_recommend (&row->target, &demand, what_if->total_threads, row->opt_in).shortlist[0];
+  advice->promised_blocks = wf_occupancy_blocks (row->target.arch, &demand);
 }
 
 void
@@ -94,11 +94,11 @@ append_shapes (GString *text, const WfRow *row, int threads)
   for (int dimensions = 2; dimensions <= 3; dimensions++)
     {
       const WfShape shape
-          = wf_recommend_shape (row->target.arch, &row->launch, threads, dimensions);
+          = wf_recommend_shape (row->target.arch, &row->demand, threads, dimensions);
 
       if (shape.x == 0)
         continue;
-      g_string_append_printf (text, "%s%s", row->launch.required_threads > 0 ? ", as " : lead,
+      g_string_append_printf (text, "%s%s", row->demand.required_threads > 0 ? ", as " : lead,
                               wf_shape_format (shape).text);
       lead = " or ";
     }
@@ -118,7 +118,7 @@ add_recommendation (GArray *list, const WfRow *row)
 
   g_string_printf (text, "Recommended: %s", WF_PLURAL (sizes[0], "thread"));
   append_shapes (text, row, sizes[0]);
-  if (sizes[0] != row->launch.threads)
+  if (sizes[0] != row->demand.threads)
     g_string_append_printf (text, " (%s occupancy)", WF_PERCENT (wf_row_get_percent (&there)));
   g_string_append_printf (text, ". %s", reason);
   if (sizes[2] != 0)
@@ -131,7 +131,7 @@ add_recommendation (GArray *list, const WfRow *row)
                             row->safe_threads);
 
   advice = wf_advice_add (list, WF_ADVICE_RECOMMENDATION, "%s", text->str);
-  if (sizes[0] != row->launch.threads)
+  if (sizes[0] != row->demand.threads)
     wf_advice_offer_threads (advice, row, sizes[0]);
 }
 
@@ -139,7 +139,7 @@ add_recommendation (GArray *list, const WfRow *row)
 static void
 append_cut (GString *text, WfKernel *what_if, const WfRow *row, WfAxis axis, int value)
 {
-  const gint64 cut = wf_launch_get (&row->launch, axis) - value;
+  const gint64 cut = wf_demand_get (&row->demand, axis) - value;
 
   if (value == WF_UNKNOWN)
     return;
@@ -151,7 +151,7 @@ append_cut (GString *text, WfKernel *what_if, const WfRow *row, WfAxis axis, int
     g_string_append_printf (text, "%s fewer %s%s", WF_COUNT (cut),
                             axis == WF_AXIS_REGISTERS ? "register" : "barrier", cut > 1 ? "s" : "");
   g_string_append_printf (text, " (%s)", WF_COUNT (value));
-  wf_kernel_move (what_if, row->launch.threads, axis, value);
+  wf_kernel_move (what_if, row->demand.threads, axis, value);
 }
 
 static void
@@ -180,7 +180,7 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
   advice = wf_advice_add (list, WF_ADVICE_NEXT_STEP, "%s", text->str);
   if (steps->bounds_registers != WF_UNKNOWN)
     advice->code
-        = g_strdup_printf ("__launch_bounds__(%d, %d)", row->launch.threads, steps->next_blocks);
+        = g_strdup_printf ("__launch_bounds__(%d, %d)", row->demand.threads, steps->next_blocks);
   wf_advice_offer (advice, row, &what_if);
 }
 
@@ -188,7 +188,7 @@ static void
 add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
 {
   const gint64 before_opt_in
-      = row->target.arch->default_max_shared_per_block - wf_launch_get_shared (&row->launch);
+      = row->target.arch->default_max_shared_per_block - wf_demand_get_shared (&row->demand);
   const gboolean has_registers = steps->slack_registers > 0, has_shared = steps->slack_shared > 0;
   g_autoptr (GString) text = g_string_new ("Without losing a block there is ");
 
@@ -226,7 +226,7 @@ add_grid (GArray *list, const WfRow *row)
   if (grid.resident_blocks != WF_UNKNOWN)
     g_string_append_printf (text, "%sThe GPU's %s hold %s%s at once: the largest cooperative grid",
                             text->len > 0 ? ". " : "", WF_PLURAL (row->target.sm_count, "SM"),
-                            row->launch.cluster > 1 ? "at most " : "",
+                            row->demand.cluster > 1 ? "at most " : "",
                             WF_PLURAL (grid.resident_blocks, "block"));
   if (text->len > 0)
     wf_advice_add (list, WF_ADVICE_GRID, "%s.", text->str);

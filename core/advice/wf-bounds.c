@@ -1,8 +1,8 @@
 #include "advice/wf-bounds.h"
 
 #include "advice/wf-steps.h"
-#include "input/wf-compiler.h"
-#include "wf-error.h"
+#include "base/wf-error.h"
+#include "toolchain/wf-compiler.h"
 
 #include <string.h>
 
@@ -29,14 +29,14 @@ typedef struct
 static void
 take_figures (WfBoundsStep *step, const WfRow *row, const WfKernel *compiled)
 {
-  const WfLaunch launch
-      = wf_launch_with (&row->launch, WF_AXIS_REGISTERS, (int)compiled->registers);
+  const WfDemand demand
+      = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, (int)compiled->registers);
 
   step->registers = compiled->registers;
   step->stack = compiled->stack;
   step->spill_stores = compiled->spill_stores;
   step->spill_loads = compiled->spill_loads;
-  step->blocks = wf_occupancy_blocks (row->target.arch, &launch);
+  step->blocks = wf_occupancy_blocks (row->target.arch, &demand);
   step->warps = step->blocks * row->occupancy.warps_per_block;
   step->is_free = step->blocks > row->occupancy.blocks
                   && compiled->spill_stores <= row->kernel->spill_stores
@@ -49,7 +49,7 @@ plan_row (GArray *steps, const WfReport *report, guint index)
 {
   const WfRow *row = wf_report_get_row (report, index);
   const WfArch *arch = row->target.arch;
-  const WfLaunch lightest = wf_launch_with (&row->launch, WF_AXIS_REGISTERS, 0);
+  const WfDemand lightest = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, 0);
   const int most_blocks = row->judged ? wf_occupancy_blocks (arch, &lightest) : 0;
   WfBoundsStep step = { .row = index };
 
@@ -99,7 +99,7 @@ dup_bounded_ptx (const Sweep *sweep, const Round *round)
       /* A required shape is a bound already, and ptxas refuses both together. */
       if (strstr (kept, ".reqntid") == NULL)
         g_string_append_printf (ptx, ".maxntid %d\n",
-                                wf_report_get_row (sweep->report, step->row)->launch.threads);
+                                wf_report_get_row (sweep->report, step->row)->demand.threads);
       copied = end;
     }
   g_string_append (ptx, sweep->ptx + copied);

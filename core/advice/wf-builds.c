@@ -96,14 +96,14 @@ is_safe (const GPtrArray *rows, int threads)
   for (guint i = 0; i < rows->len; i++)
     {
       const WfRow *row = rows->pdata[i];
-      const WfLaunch trial = wf_launch_with (&row->launch, WF_AXIS_THREADS, threads);
-      const WfLaunch own
-          = wf_launch_with (&row->launch, WF_AXIS_THREADS, row->recommendation.shortlist[0]);
+      const WfDemand trial = wf_demand_with (&row->demand, WF_AXIS_THREADS, threads);
+      const WfDemand own
+          = wf_demand_with (&row->demand, WF_AXIS_THREADS, row->recommendation.shortlist[0]);
 
       if (row->judged
           && (wf_occupancy_blocks (row->target.arch, &trial) == 0
-              || (!row->opt_in && wf_launch_needs_opt_in (row->target.arch, &trial)
-                  && !wf_launch_needs_opt_in (row->target.arch, &own))))
+              || (!row->opt_in && wf_demand_needs_opt_in (row->target.arch, &trial)
+                  && !wf_demand_needs_opt_in (row->target.arch, &own))))
         return FALSE;
     }
   return TRUE;

@@ -14,7 +14,7 @@ wf_check_dup_failure (const WfCheck *self, const WfRow *row)
   if (!row->judged)
     return wf_row_dup_summary (row);
   if (row->occupancy.blocks == 0)
-    return wf_launch_error_dup_text (row->target.arch, &row->launch);
+    return wf_launch_error_dup_text (row->target.arch, &row->demand);
   if (wf_row_get_findings (row) & 1U << WF_ADVICE_CANNOT_LOAD)
     return wf_row_dup_estimate (row);
   if (self->no_spills && wf_kernel_spills (row->kernel))

@@ -125,7 +125,7 @@ compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
 
   if (before->kernel->threads == WF_UNKNOWN && after->kernel->threads == WF_UNKNOWN
       && after->kernel->required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
-    change.after = wf_row_at (&change.after, change.before.launch.threads);
+    change.after = wf_row_at (&change.after, change.before.demand.threads);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (is_changed (field, before->kernel, after->kernel))

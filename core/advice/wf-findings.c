@@ -23,10 +23,10 @@ wf_row_get_findings (const WfRow *row)
     {
       const gint64 grid_blocks = wf_row_get_grid (row).blocks;
 
-      if (wf_launch_needs_opt_in (row->target.arch, &row->launch)
-          && wf_launch_get_shared (&row->launch) > row->launch.static_smem)
+      if (wf_demand_needs_opt_in (row->target.arch, &row->demand)
+          && wf_demand_get_shared (&row->demand) > row->demand.static_smem)
         findings |= BIT (WF_ADVICE_NEEDS_OPT_IN);
-      if (row->launch.threads % WF_WARP_SIZE != 0)
+      if (row->demand.threads % WF_WARP_SIZE != 0)
         findings |= BIT (WF_ADVICE_PARTIAL_WARP);
       if (grid_blocks != WF_UNKNOWN && grid_blocks < row->target.sm_count)
         findings |= BIT (WF_ADVICE_IDLE_SMS);
@@ -68,7 +68,7 @@ static char *
 dup_fix (const WfRow *row, WfKernel *kernel)
 {
   const WfArch *arch = row->target.arch;
-  const WfLaunch *launch = &row->launch;
+  const WfDemand *demand = &row->demand;
 
   switch (row->occupancy.error)
     {
@@ -76,7 +76,7 @@ dup_fix (const WfRow *row, WfKernel *kernel)
       kernel->registers = arch->max_registers_per_thread;
       return g_strdup_printf ("Compile the kernel for %s.", arch->name);
     case WF_LAUNCH_STATIC_SHARED:
-      kernel->dynamic_smem = MIN ((gint64)launch->dynamic_smem + launch->static_smem, G_MAXINT);
+      kernel->dynamic_smem = MIN ((gint64)demand->dynamic_smem + demand->static_smem, G_MAXINT);
       kernel->static_smem = 0;
       return g_strdup (kernel->dynamic_smem <= arch->optin_max_shared_per_block
                            ? "Make it dynamic (extern __shared__) and opt in."
@@ -97,11 +97,11 @@ dup_fix (const WfRow *row, WfKernel *kernel)
       kernel->block_shape = (WfShape){ 0 };
       return g_strdup ("Make x the block's long side.");
     case WF_LAUNCH_SHARED:
-      wf_kernel_move (kernel, launch->threads, WF_AXIS_SHARED, arch->optin_max_shared_per_block);
+      wf_kernel_move (kernel, demand->threads, WF_AXIS_SHARED, arch->optin_max_shared_per_block);
       return g_strdup_printf (
           "Use %s less%s.",
-          WF_PLURAL (wf_launch_get_shared (launch) - arch->optin_max_shared_per_block, "byte"),
-          row->kernel->threads == WF_UNKNOWN && launch->smem_per_thread > 0 ? " at least" : "");
+          WF_PLURAL (wf_demand_get_shared (demand) - arch->optin_max_shared_per_block, "byte"),
+          row->kernel->threads == WF_UNKNOWN && demand->smem_per_thread > 0 ? " at least" : "");
     default:
       return NULL;
     }
@@ -111,22 +111,22 @@ static void
 add_cannot_launch (GArray *list, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
-  const int largest = wf_launch_find_largest_block (arch, &row->launch);
-  g_autofree char *cause = wf_launch_error_dup_text (arch, &row->launch);
+  const int largest = wf_demand_find_largest_block (arch, &row->demand);
+  g_autofree char *cause = wf_launch_error_dup_text (arch, &row->demand);
   WfKernel fixed = *row->kernel;
   g_autofree char *fix = dup_fix (row, &fixed);
   const int cap = row->occupancy.error == WF_LAUNCH_REGISTERS_PER_BLOCK
-                      ? wf_bounds_get_register_cap (arch, row->launch.threads, 1)
+                      ? wf_bounds_get_register_cap (arch, row->demand.threads, 1)
                       : 0;
   WfAdvice *advice;
 
   if (cap > 0)
     fix = g_strdup_printf ("To keep %d threads, cap registers at %d with these launch bounds.",
-                           row->launch.threads, cap);
+                           row->demand.threads, cap);
   advice = wf_advice_add (list, WF_ADVICE_CANNOT_LAUNCH, "%s%s%s", cause, fix != NULL ? " " : "",
                           fix != NULL ? fix : "");
   if (cap > 0)
-    advice->code = g_strdup_printf ("__launch_bounds__(%d)", row->launch.threads);
+    advice->code = g_strdup_printf ("__launch_bounds__(%d)", row->demand.threads);
 
   if (cap > 0 || fix == NULL)
     wf_advice_offer_threads (advice, row, MAX (largest, 1));
@@ -137,7 +137,7 @@ add_cannot_launch (GArray *list, const WfRow *row)
 static void
 add_opt_in (GArray *list, const WfRow *row)
 {
-  const gint64 shared = wf_launch_get_shared (&row->launch);
+  const gint64 shared = wf_demand_get_shared (&row->demand);
   g_autofree char *name = wf_advice_dup_source_name (row);
   WfAdvice *advice = wf_advice_add (
       list, WF_ADVICE_NEEDS_OPT_IN,
@@ -148,13 +148,13 @@ add_opt_in (GArray *list, const WfRow *row)
   advice->code = g_strdup_printf (
       "cudaFuncSetAttribute(%s, cudaFuncAttributeMaxDynamicSharedMemorySize, %" G_GINT64_FORMAT
       ");",
-      name, shared - row->launch.static_smem);
+      name, shared - row->demand.static_smem);
 }
 
 static void
 add_partial_warp (GArray *list, const WfRow *row)
 {
-  const int threads = row->launch.threads;
+  const int threads = row->demand.threads;
   const int idle = WF_WARP_SIZE - threads % WF_WARP_SIZE;
   WfAdvice *advice = wf_advice_add (
       list, WF_ADVICE_PARTIAL_WARP, "%d is not a multiple of %d: %s of the last warp %s no work.",

@@ -37,16 +37,16 @@ static void
 add_carveout (GArray *list, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
-  const WfLaunch *launch = &row->launch;
+  const WfDemand *demand = &row->demand;
   const WfOccupancy *result = &row->occupancy;
 
-  if (launch->carveout_bytes != WF_UNKNOWN && result->shared_per_sm != launch->carveout_bytes)
+  if (demand->carveout_bytes != WF_UNKNOWN && result->shared_per_sm != demand->carveout_bytes)
     NOTE ("One block does not fit in %s bytes, so the SM takes %s.",
-          WF_COUNT (launch->carveout_bytes), WF_COUNT (result->shared_per_sm));
-  if (!wf_launch_has_preference (launch))
+          WF_COUNT (demand->carveout_bytes), WF_COUNT (result->shared_per_sm));
+  if (!wf_demand_has_preference (demand))
     return;
 
-  if (launch->carveout_percent != WF_UNKNOWN && !arch->has_carveout)
+  if (demand->carveout_percent != WF_UNKNOWN && !arch->has_carveout)
     NOTE ("A carve-out percentage has no effect on %s.", arch->name);
   if (result->blocks > result->api_blocks)
     NOTE (
@@ -70,9 +70,9 @@ add_cluster (GArray *list, const WfRow *row)
           row->occupancy.api_blocks, arch->name, arch->max_cluster_blocks_per_sm);
   if (arch->max_cluster_blocks_per_sm == WF_UNKNOWN)
     NOTE ("Fewer blocks may fit: cluster launches were not measured on %s.", arch->name);
-  if (row->launch.cluster > 1)
+  if (row->demand.cluster > 1)
     NOTE ("Clusters may not reach every SM. Only the device can say how many fit in all.");
-  if (row->launch.cluster > arch->max_cluster_portable)
+  if (row->demand.cluster > arch->max_cluster_portable)
     {
       g_autofree char *name = wf_advice_dup_source_name (row);
 
@@ -96,9 +96,9 @@ wf_notes_add (GArray *list, const WfRow *row)
   if (wf_row_launches (row))
     {
       add_carveout (list, row);
-      if (row->launch.cluster > 0)
+      if (row->demand.cluster > 0)
         add_cluster (list, row);
-      if (row->launch.barriers > 1 && arch->barrier_slots_per_sm == WF_UNKNOWN)
+      if (row->demand.barriers > 1 && arch->barrier_slots_per_sm == WF_UNKNOWN)
         NOTE ("Fewer blocks may fit: the barrier slots of %s are not known.", arch->name);
     }
   add_assumptions (list, row);

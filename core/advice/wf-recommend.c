@@ -42,20 +42,20 @@ knows_grid (const WfTarget *target, gint64 total_threads)
 }
 
 static void
-consider (Candidates *candidates, const WfArch *arch, const WfLaunch *launch, gboolean opt_in,
+consider (Candidates *candidates, const WfArch *arch, const WfDemand *demand, gboolean opt_in,
           int most_warps)
 {
   WfOccupancy result;
 
-  wf_occupancy_compute (arch, launch, &result);
-  if (result.blocks == 0 || (!opt_in && wf_launch_needs_opt_in (arch, launch)))
+  wf_occupancy_compute (arch, demand, &result);
+  if (result.blocks == 0 || (!opt_in && wf_demand_needs_opt_in (arch, demand)))
     return;
-  candidates->items[candidates->length].threads = launch->threads;
+  candidates->items[candidates->length].threads = demand->threads;
   candidates->items[candidates->length++].warps = MIN (result.warps, most_warps);
 }
 
 static void
-find_candidates (Candidates *candidates, const WfTarget *target, const WfLaunch *launch,
+find_candidates (Candidates *candidates, const WfTarget *target, const WfDemand *demand,
                  gint64 total_threads, gboolean opt_in)
 {
   const WfArch *arch = target->arch;
@@ -63,10 +63,10 @@ find_candidates (Candidates *candidates, const WfTarget *target, const WfLaunch 
   const int most_warps = knows_grid (target, total_threads)
                              ? MIN (total_threads / WF_WARP_SIZE / target->sm_count + 1, G_MAXINT)
                              : G_MAXINT;
-  WfLaunch trial = wf_launch_with (launch, WF_AXIS_THREADS, 1);
+  WfDemand trial = wf_demand_with (demand, WF_AXIS_THREADS, 1);
 
   /* A kernel whose smallest block needs the opt-in has it already. */
-  opt_in = opt_in || wf_launch_needs_opt_in (arch, &trial);
+  opt_in = opt_in || wf_demand_needs_opt_in (arch, &trial);
   candidates->length = 0;
   for (trial.threads = WF_WARP_SIZE; trial.threads <= arch->max_threads_per_block;
        trial.threads += WF_WARP_SIZE)
@@ -89,21 +89,21 @@ keep_powers_of_two (Candidates *candidates)
 }
 
 static int
-choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_threads,
+choose_preferred (const WfTarget *target, const WfDemand *demand, gint64 total_threads,
                   WfRecommendation *recommendation)
 {
   const WfArch *arch = target->arch;
   const int light_registers = arch->registers_per_sm / (arch->max_warps_per_sm * WF_WARP_SIZE);
   const int table_threads
-      = MIN (launch->static_smem / TABLE_BYTES_PER_THREAD, arch->max_threads_per_block);
+      = MIN (demand->static_smem / TABLE_BYTES_PER_THREAD, arch->max_threads_per_block);
   WfBasis *basis = &recommendation->basis;
   int threads = LIGHT_THREADS;
 
-  if (recommendation->may_assume_size && launch->max_threads > 0
-      && launch->max_threads < arch->max_threads_per_block)
+  if (recommendation->may_assume_size && demand->max_threads > 0
+      && demand->max_threads < arch->max_threads_per_block)
     {
       *basis = WF_BASIS_BOUND;
-      return launch->max_threads;
+      return demand->max_threads;
     }
 
   if (table_threads >= HEAVY_THREADS)
@@ -114,7 +114,7 @@ choose_preferred (const WfTarget *target, const WfLaunch *launch, gint64 total_t
       return threads;
     }
 
-  if (launch->registers > light_registers || launch->smem_per_thread > 0)
+  if (demand->registers > light_registers || demand->smem_per_thread > 0)
     *basis = WF_BASIS_RESOURCES;
   else if (knows_grid (target, total_threads) && total_threads / LIGHT_THREADS < target->sm_count)
     *basis = WF_BASIS_GRID;
@@ -148,23 +148,23 @@ pick_nearest (const Candidates *candidates, int wanted, double least_warps, cons
 }
 
 WfRecommendation
-wf_recommend (const WfTarget *target, const WfLaunch *launch, gint64 total_threads, gboolean opt_in)
+wf_recommend (const WfTarget *target, const WfDemand *demand, gint64 total_threads, gboolean opt_in)
 {
-  WfRecommendation result = { .may_assume_size = launch->barriers > 0 || launch->static_smem > 0 };
+  WfRecommendation result = { .may_assume_size = demand->barriers > 0 || demand->static_smem > 0 };
   int *list = result.shortlist;
   int preferred, peak = 0;
   Candidates candidates;
 
-  if (launch->required_threads > 0)
+  if (demand->required_threads > 0)
     {
-      const WfLaunch only = wf_launch_with (launch, WF_AXIS_THREADS, launch->required_threads);
+      const WfDemand only = wf_demand_with (demand, WF_AXIS_THREADS, demand->required_threads);
 
       return wf_occupancy_blocks (target->arch, &only) > 0
                  ? (WfRecommendation){ { only.threads }, WF_BASIS_REQUIRED }
                  : (WfRecommendation){ .basis = WF_BASIS_NONE };
     }
 
-  find_candidates (&candidates, target, launch, total_threads, opt_in);
+  find_candidates (&candidates, target, demand, total_threads, opt_in);
   if (candidates.length == 0)
     return (WfRecommendation){ .basis = WF_BASIS_NONE };
   if (result.may_assume_size)
@@ -172,7 +172,7 @@ wf_recommend (const WfTarget *target, const WfLaunch *launch, gint64 total_threa
   for (int i = 0; i < candidates.length; i++)
     peak = MAX (peak, candidates.items[i].warps);
 
-  preferred = choose_preferred (target, launch, total_threads, &result);
+  preferred = choose_preferred (target, demand, total_threads, &result);
   list[0] = pick_nearest (&candidates, preferred, ENOUGH_OCCUPANCY * peak, list);
   if (list[0] != preferred)
     result.basis = preferred > candidates.items[candidates.length - 1].threads ? WF_BASIS_LIMIT
@@ -208,12 +208,12 @@ wf_recommendation_dup_reason (const WfRecommendation *self)
 }
 
 WfShape
-wf_recommend_shape (const WfArch *arch, const WfLaunch *launch, int threads, int dimensions)
+wf_recommend_shape (const WfArch *arch, const WfDemand *demand, int threads, int dimensions)
 {
-  const WfShape required = launch->required_shape;
+  const WfShape required = demand->required_shape;
   int x = WF_WARP_SIZE, z = 1;
 
-  if (launch->required_threads > 0)
+  if (demand->required_threads > 0)
     return (required.z > 1 ? 3 : required.y > 1 ? 2 : 1) == dimensions ? required : (WfShape){ 0 };
 
   /* A warp along x reads whole cache lines; x narrows only to leave each other side at least 2. */

@@ -30,15 +30,15 @@ typedef struct
   gboolean may_assume_size; /* It has barriers or static shared memory, as tiled kernels do. */
 } WfRecommendation;
 
-/* Ignores @launch's own block size. @total_threads may be WF_UNKNOWN. Without @opt_in, no size is
+/* Ignores @demand's own block size. @total_threads may be WF_UNKNOWN. Without @opt_in, no size is
  * offered that needs the shared memory opt-in while some size does not. */
-WfRecommendation wf_recommend (const WfTarget *target, const WfLaunch *launch, gint64 total_threads,
+WfRecommendation wf_recommend (const WfTarget *target, const WfDemand *demand, gint64 total_threads,
                                gboolean opt_in);
 
 /* One sentence, or two where the kernel may be written for one size. */
 char *wf_recommendation_dup_reason (const WfRecommendation *self);
 
-/* @threads as a block of 2 or 3 @dimensions that @launch's kernel accepts; zero if there is none.
+/* @threads as a block of 2 or 3 @dimensions that @demand's kernel accepts; zero if there is none.
  */
-WfShape wf_recommend_shape (const WfArch *arch, const WfLaunch *launch, int threads,
+WfShape wf_recommend_shape (const WfArch *arch, const WfDemand *demand, int threads,
                             int dimensions);

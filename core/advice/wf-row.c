@@ -21,13 +21,13 @@ wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target,
     return row;
 
   row.judged = TRUE;
-  row.launch = wf_kernel_get_launch (kernel);
-  row.recommendation = wf_recommend (&row.target, &row.launch, kernel->total_threads, opt_in);
+  row.demand = wf_kernel_get_demand (kernel);
+  row.recommendation = wf_recommend (&row.target, &row.demand, kernel->total_threads, opt_in);
   row.safe_threads = row.recommendation.shortlist[0];
 
   /* If nothing launches, the smallest block shows the cause that no size can mend. */
-  threads = row.launch.threads > 0            ? row.launch.threads
-            : row.launch.required_threads > 0 ? row.launch.required_threads
+  threads = row.demand.threads > 0            ? row.demand.threads
+            : row.demand.required_threads > 0 ? row.demand.required_threads
                                               : MAX (row.recommendation.shortlist[0], 1);
   return wf_row_at (&row, threads);
 }
@@ -39,9 +39,9 @@ wf_row_at (const WfRow *self, int threads)
 
   if (!row.judged)
     return row;
-  if (threads != row.launch.threads)
-    row.launch = wf_launch_with (&row.launch, WF_AXIS_THREADS, threads);
-  wf_occupancy_compute (row.target.arch, &row.launch, &row.occupancy);
+  if (threads != row.demand.threads)
+    row.demand = wf_demand_with (&row.demand, WF_AXIS_THREADS, threads);
+  wf_occupancy_compute (row.target.arch, &row.demand, &row.occupancy);
   return row;
 }
 
@@ -110,7 +110,7 @@ dup_allocation (gint64 allocated, gint64 used)
 char *
 wf_row_dup_usage (const WfRow *self, WfResource resource)
 {
-  const WfLaunch *launch = &self->launch;
+  const WfDemand *demand = &self->demand;
 
   if (!self->judged)
     return NULL;
@@ -122,13 +122,13 @@ wf_row_dup_usage (const WfRow *self, WfResource resource)
       return g_strdup ("1 slot");
     case WF_RESOURCE_REGISTERS:
       return dup_allocation (self->occupancy.registers_allocated,
-                             (gint64)launch->registers * launch->threads);
+                             (gint64)demand->registers * demand->threads);
     case WF_RESOURCE_SHARED_MEMORY:
-      return dup_allocation (self->occupancy.shared_allocated, wf_launch_get_shared (launch));
+      return dup_allocation (self->occupancy.shared_allocated, wf_demand_get_shared (demand));
     case WF_RESOURCE_BARRIERS:
-      return launch->barriers > 0 ? g_strdup (WF_PLURAL (launch->barriers, "barrier")) : NULL;
+      return demand->barriers > 0 ? g_strdup (WF_PLURAL (demand->barriers, "barrier")) : NULL;
     default:
-      return launch->cluster > 0 ? g_strdup_printf ("1 of a cluster of %d", launch->cluster) : NULL;
+      return demand->cluster > 0 ? g_strdup_printf ("1 of a cluster of %d", demand->cluster) : NULL;
     }
 }
 
@@ -136,7 +136,7 @@ WfGrid
 wf_row_get_grid (const WfRow *self)
 {
   WfGrid grid = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
-  const int cluster = MAX (self->launch.cluster, 1);
+  const int cluster = MAX (self->demand.cluster, 1);
 
   if (!wf_row_launches (self))
     return grid;
@@ -146,7 +146,7 @@ wf_row_get_grid (const WfRow *self)
     {
       /* A grid is a whole number of clusters. */
       const gint64 clusters
-          = (self->kernel->total_threads - 1) / self->launch.threads / cluster + 1;
+          = (self->kernel->total_threads - 1) / self->demand.threads / cluster + 1;
 
       grid.blocks = MIN (clusters, G_MAXINT64 / cluster) * cluster;
     }

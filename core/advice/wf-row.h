@@ -13,7 +13,7 @@ typedef struct
 
   /* FALSE leaves the rest empty: the architecture is not known, or its largest cluster is not. */
   gboolean judged;
-  WfLaunch launch; /* At the stated block size, or else at the recommended one. */
+  WfDemand demand; /* At the stated block size, or else at the recommended one. */
   WfOccupancy occupancy;
   WfRecommendation recommendation;
 
@@ -38,7 +38,7 @@ wf_row_launches (const WfRow *self)
 static inline gint64
 wf_row_get_threads (const WfRow *self)
 {
-  return wf_row_launches (self) || self->launch.threads > 1 ? self->launch.threads
+  return wf_row_launches (self) || self->demand.threads > 1 ? self->demand.threads
                                                             : self->kernel->threads;
 }
 

@@ -8,9 +8,9 @@ static const WfResource resource_of[WF_N_AXES] = {
 
 /* Whether the axis's own resource allows @blocks when the axis is at @value. */
 static gboolean
-allows (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int value, int blocks)
+allows (const WfArch *arch, const WfDemand *demand, WfAxis axis, int value, int blocks)
 {
-  const WfLaunch trial = wf_launch_with (launch, axis, value);
+  const WfDemand trial = wf_demand_with (demand, axis, value);
   WfOccupancy result;
 
   wf_occupancy_compute (arch, &trial, &result);
@@ -20,54 +20,54 @@ allows (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int value, int 
 /* The last value before the first that does not allow @blocks, from @good (taken to allow them) up
  * to @bad (taken not to). Only for an axis on which more never allows more. */
 static int
-bisect (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int good, int bad, int blocks)
+bisect (const WfArch *arch, const WfDemand *demand, WfAxis axis, int good, int bad, int blocks)
 {
   while (bad - good > 1)
     {
       const int middle = good + (bad - good) / 2;
 
-      *(allows (arch, launch, axis, middle, blocks) ? &good : &bad) = middle;
+      *(allows (arch, demand, axis, middle, blocks) ? &good : &bad) = middle;
     }
   return good;
 }
 
 /* Under a carve-out, a larger block can move the SM to a larger size and so allow more blocks. */
 static gboolean
-is_monotonic (const WfLaunch *launch, WfAxis axis)
+is_monotonic (const WfDemand *demand, WfAxis axis)
 {
   return axis != WF_AXIS_SHARED
-         || (!wf_launch_has_preference (launch) && launch->carveout_bytes == WF_UNKNOWN);
+         || (!wf_demand_has_preference (demand) && demand->carveout_bytes == WF_UNKNOWN);
 }
 
 /* The nearest value below the launch's that allows @blocks, or WF_UNKNOWN. */
 static int
-find_below (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int blocks)
+find_below (const WfArch *arch, const WfDemand *demand, WfAxis axis, int blocks)
 {
   const WfRange range = wf_axis_get_range (axis, arch);
-  const int current = (int)wf_launch_get (launch, axis);
+  const int current = (int)wf_demand_get (demand, axis);
   int value;
 
-  if (is_monotonic (launch, axis))
-    value = bisect (arch, launch, axis, range.first - 1, current, blocks);
+  if (is_monotonic (demand, axis))
+    value = bisect (arch, demand, axis, range.first - 1, current, blocks);
   else
     for (value = current / range.step * range.step; value >= range.first; value -= range.step)
-      if (allows (arch, launch, axis, value, blocks))
+      if (allows (arch, demand, axis, value, blocks))
         break;
   return value >= range.first ? value : WF_UNKNOWN;
 }
 
 /* How far the launch's value can rise with @blocks allowed all the way. */
 static int
-find_slack (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int blocks)
+find_slack (const WfArch *arch, const WfDemand *demand, WfAxis axis, int blocks)
 {
   const WfRange range = wf_axis_get_range (axis, arch);
-  const int current = (int)wf_launch_get (launch, axis);
+  const int current = (int)wf_demand_get (demand, axis);
   int value = current;
 
-  if (is_monotonic (launch, axis))
-    return bisect (arch, launch, axis, current, range.last + 1, blocks) - current;
+  if (is_monotonic (demand, axis))
+    return bisect (arch, demand, axis, current, range.last + 1, blocks) - current;
   for (int next = (current / range.step + 1) * range.step;
-       allows (arch, launch, axis, next, blocks); next += range.step)
+       allows (arch, demand, axis, next, blocks); next += range.step)
     value = next;
   return value - current;
 }
@@ -75,14 +75,14 @@ find_slack (const WfArch *arch, const WfLaunch *launch, WfAxis axis, int blocks)
 int
 wf_bounds_get_register_cap (const WfArch *arch, int threads, int blocks)
 {
-  const WfLaunch launch = WF_LAUNCH (.threads = threads);
+  const WfDemand demand = WF_DEMAND (.threads = threads);
   WfArch as_compiler_sees = *arch;
 
-  if (wf_occupancy_blocks (arch, &launch) < blocks)
+  if (wf_occupancy_blocks (arch, &demand) < blocks)
     return 0;
   /* ptxas budgets for the granularity of the launch check, which on 6.0 is the coarser one. */
   as_compiler_sees.warp_alloc_granularity = arch->launch_warp_granularity;
-  return bisect (&as_compiler_sees, &launch, WF_AXIS_REGISTERS, 0,
+  return bisect (&as_compiler_sees, &demand, WF_AXIS_REGISTERS, 0,
                  arch->max_registers_per_thread + 1, blocks);
 }
 
@@ -93,15 +93,15 @@ find_next (const WfRow *row, WfSteps *steps)
   const int *limits = row->occupancy.limits;
   const int wanted = row->occupancy.blocks + 1;
   int values[WF_N_AXES];
-  WfLaunch next = row->launch;
+  WfDemand next = row->demand;
 
   for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)
     {
       values[axis] = limits[resource_of[axis]] < wanted
-                         ? find_below (arch, &row->launch, axis, wanted)
+                         ? find_below (arch, &row->demand, axis, wanted)
                          : WF_UNKNOWN;
       if (values[axis] != WF_UNKNOWN)
-        next = wf_launch_with (&next, axis, values[axis]);
+        next = wf_demand_with (&next, axis, values[axis]);
     }
   if (wf_occupancy_blocks (arch, &next) < wanted)
     return;
@@ -131,7 +131,7 @@ wf_steps_find (const WfRow *row)
   find_next (row, &steps);
   if (row->kernel->registers != WF_UNKNOWN)
     steps.slack_registers
-        = find_slack (arch, &row->launch, WF_AXIS_REGISTERS, row->occupancy.blocks);
-  steps.slack_shared = find_slack (arch, &row->launch, WF_AXIS_SHARED, row->occupancy.blocks);
+        = find_slack (arch, &row->demand, WF_AXIS_REGISTERS, row->occupancy.blocks);
+  steps.slack_shared = find_slack (arch, &row->demand, WF_AXIS_SHARED, row->occupancy.blocks);
   return steps;
 }

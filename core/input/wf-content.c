@@ -1,13 +1,13 @@
 #include "input/wf-content.h"
 
-#include "input/wf-bytes.h"
-#include "input/wf-json.h"
-#include "input/wf-launch-csv.h"
-#include "input/wf-limits.h"
-#include "input/wf-log.h"
-#include "input/wf-profile.h"
-#include "wf-error.h"
-#include "wf-text.h"
+#include "base/wf-bytes.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "base/wf-text.h"
+#include "input/log/wf-log.h"
+#include "input/table/wf-launch-table.h"
+#include "input/table/wf-profile.h"
+#include "input/table/wf-report-json.h"
 
 /* What people have at hand that we do not read, and what to make of it. */
 static const struct
@@ -28,7 +28,7 @@ static const struct
 static gboolean
 is_header (const WfCsv *csv)
 {
-  return wf_profile_is_header (csv) || wf_launch_csv_is_header (csv);
+  return wf_profile_is_header (csv) || wf_launch_table_is_header (csv);
 }
 
 static gboolean
@@ -44,7 +44,7 @@ read_text (WfReader *reader, const char *text, gsize length, GError **error)
   csv = wf_csv_new (text, length, is_header);
   if (csv != NULL)
     return wf_profile_is_header (csv) ? wf_profile_read (reader, csv, 0, error)
-                                      : wf_launch_csv_read (reader, csv, error);
+                                      : wf_launch_table_read (reader, csv, error);
 
   table = wf_profile_find_table (text, length);
   if (table > text)

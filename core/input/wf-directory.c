@@ -1,8 +1,8 @@
 #include "input/wf-directory.h"
 
-#include "input/wf-binary.h"
-#include "input/wf-limits.h"
-#include "wf-error.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "input/binary/wf-binary.h"
 
 #include <fcntl.h>
 #include <stdint.h>

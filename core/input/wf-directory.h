@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wf-progress.h"
+#include "base/wf-progress.h"
 
 /* The paths of the binaries and .log files under @path, by name, each file once. Links to
  * directories are not followed. A directory that cannot be opened is added to @unreadable. */

@@ -1,11 +1,11 @@
 #include "input/wf-input.h"
 
-#include "input/wf-compiler.h"
+#include "base/wf-error.h"
+#include "base/wf-file.h"
+#include "input/binary/wf-triton.h"
 #include "input/wf-content.h"
 #include "input/wf-directory.h"
-#include "input/wf-file.h"
-#include "input/wf-triton.h"
-#include "wf-error.h"
+#include "toolchain/wf-compiler.h"
 
 /* The profilers' own formats are theirs alone. */
 static const struct

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/wf-progress.h"
 #include "model/wf-catalog.h"
 #include "model/wf-kernel-list.h"
-#include "wf-progress.h"
 
 typedef struct
 {

@@ -1,10 +1,10 @@
 #include "input/wf-reader.h"
 
-#include "input/wf-launch-rows.h"
-#include "input/wf-limits.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "input/wf-overrides.h"
 #include "input/wf-reserved.h"
 #include "model/wf-field.h"
-#include "wf-error.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ wf_reader_new (const WfReadOptions *options)
   self->options = options;
   self->list = wf_kernel_list_new ();
   self->records = g_array_new (FALSE, FALSE, sizeof (Record));
-  self->launch_rows = g_array_new (FALSE, FALSE, sizeof (WfLaunchRow));
+  self->overrides = g_array_new (FALSE, FALSE, sizeof (WfOverride));
   self->newest = g_hash_table_new (NULL, NULL);
   self->reasons = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -40,7 +40,7 @@ wf_reader_free (WfReader *self)
 {
   wf_kernel_list_unref (self->list);
   g_array_unref (self->records);
-  g_array_unref (self->launch_rows);
+  g_array_unref (self->overrides);
   g_hash_table_unref (self->newest);
   g_ptr_array_unref (self->reasons);
   g_free (self);
@@ -92,11 +92,11 @@ wf_reader_add (WfReader *self, const WfKernel *kernel, WfOrigin origin)
 }
 
 void
-wf_reader_add_launch_row (WfReader *self, const WfKernel *row)
+wf_reader_add_override (WfReader *self, const WfKernel *row)
 {
-  const WfLaunchRow launch_row = { intern (self, row), self->input };
+  const WfOverride launch_row = { intern (self, row), self->input };
 
-  g_array_append_val (self->launch_rows, launch_row);
+  g_array_append_val (self->overrides, launch_row);
 }
 
 guint
@@ -314,7 +314,7 @@ WfKernelList *
 wf_reader_finish (WfReader *self, GError **error)
 {
   g_autoptr (GHashTable) seen = wf_reader_new_kernel_set ();
-  g_autoptr (WfLaunchRows) rows = wf_launch_rows_new (self->launch_rows);
+  g_autoptr (WfOverrides) rows = wf_overrides_new (self->overrides);
 
   if (self->records->len > WF_MAX_KERNELS)
     {
@@ -331,10 +331,9 @@ wf_reader_finish (WfReader *self, GError **error)
         return NULL;
       if (record->origin == WF_ORIGIN_ROW
           || (!record->is_superseded && g_hash_table_add (seen, &record->kernel)))
-        wf_launch_rows_apply (rows, wf_kernel_list_add (self->list, &record->kernel),
-                              record->input);
+        wf_overrides_apply (rows, wf_kernel_list_add (self->list, &record->kernel), record->input);
     }
-  wf_launch_rows_warn (rows, self->list);
+  wf_overrides_warn (rows, self->list);
 
   if (self->records->len == 0)
     {

@@ -13,7 +13,7 @@ typedef struct
   gboolean is_quiet; /* It need not hold a kernel, so it is not asked why it has none. */
 
   /* Private. */
-  GArray *records, *launch_rows;
+  GArray *records, *overrides;
   GHashTable *newest; /* An interned name's last unlinked record, from 1. */
   guint n_indexed;
   GPtrArray *reasons;
@@ -39,7 +39,7 @@ WfKernel wf_reader_start_kernel (const WfReader *self, int line);
 /* Each of these copies @kernel and its strings. */
 void wf_reader_add (WfReader *self, const WfKernel *kernel, WfOrigin origin);
 void wf_reader_add_linked (WfReader *self, const WfKernel *kernel);
-void wf_reader_add_launch_row (WfReader *self, const WfKernel *row);
+void wf_reader_add_override (WfReader *self, const WfKernel *row);
 
 guint wf_reader_count (const WfReader *self);
 

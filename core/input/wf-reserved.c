@@ -1,6 +1,6 @@
 #include "input/wf-reserved.h"
 
-#include "input/wf-limits.h"
+#include "base/wf-limits.h"
 
 #define RESERVED_BYTES 1024
 

@@ -1,8 +1,8 @@
 #include "input/wf-row-cells.h"
 
-#include "input/wf-limits.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
 #include "model/wf-parse.h"
-#include "wf-error.h"
 
 #include <string.h>
 
@@ -66,5 +66,5 @@ wf_reader_add_row (WfReader *reader, const WfKernel *row, gboolean is_export)
   if (is_export || row->registers != WF_UNKNOWN)
     wf_reader_add (reader, row, WF_ORIGIN_ROW);
   else
-    wf_reader_add_launch_row (reader, row);
+    wf_reader_add_override (reader, row);
 }

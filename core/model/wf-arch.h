@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wf-text.h"
+#include "base/wf-text.h"
 
 #define WF_WARP_SIZE 32
 #define WF_MAX_BARRIERS 16

@@ -1,8 +1,8 @@
 #include "model/wf-catalog.h"
 
+#include "base/wf-csv.h"
+#include "base/wf-error.h"
 #include "model/wf-arch-table.h"
-#include "wf-csv.h"
-#include "wf-error.h"
 
 #include <glib/gstdio.h>
 #include <stdlib.h>

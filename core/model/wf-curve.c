@@ -19,25 +19,25 @@ wf_axis_get_range (WfAxis axis, const WfArch *arch)
 }
 
 gint64
-wf_launch_get (const WfLaunch *launch, WfAxis axis)
+wf_demand_get (const WfDemand *demand, WfAxis axis)
 {
   switch (axis)
     {
     case WF_AXIS_THREADS:
-      return launch->threads;
+      return demand->threads;
     case WF_AXIS_REGISTERS:
-      return launch->registers;
+      return demand->registers;
     case WF_AXIS_SHARED:
-      return wf_launch_get_shared (launch);
+      return wf_demand_get_shared (demand);
     default:
-      return launch->barriers;
+      return demand->barriers;
     }
 }
 
-WfLaunch
-wf_launch_with (const WfLaunch *launch, WfAxis axis, int value)
+WfDemand
+wf_demand_with (const WfDemand *demand, WfAxis axis, int value)
 {
-  WfLaunch changed = *launch;
+  WfDemand changed = *demand;
 
   switch (axis)
     {
@@ -49,10 +49,10 @@ wf_launch_with (const WfLaunch *launch, WfAxis axis, int value)
       changed.registers = value;
       break;
     case WF_AXIS_SHARED:
-      changed.static_smem = MIN (launch->static_smem, value);
+      changed.static_smem = MIN (demand->static_smem, value);
       value -= changed.static_smem;
-      changed.smem_per_thread = MIN (launch->smem_per_thread, value / MAX (launch->threads, 1));
-      changed.dynamic_smem = value - changed.smem_per_thread * launch->threads;
+      changed.smem_per_thread = MIN (demand->smem_per_thread, value / MAX (demand->threads, 1));
+      changed.dynamic_smem = value - changed.smem_per_thread * demand->threads;
       break;
     default:
       changed.barriers = value;
@@ -61,7 +61,7 @@ wf_launch_with (const WfLaunch *launch, WfAxis axis, int value)
 }
 
 GArray *
-wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+wf_curve_new (const WfArch *arch, const WfDemand *demand, WfAxis axis)
 {
   /* Shared memory per thread and launch bounds can put a step between two multiples of 32. */
   const WfRange range = axis == WF_AXIS_THREADS ? (WfRange){ 1, arch->max_threads_per_block, 1 }
@@ -72,7 +72,7 @@ wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
   for (int first = range.first, last = first; first <= range.last;
        first = last + 1, last = MIN (last + range.step, range.last))
     {
-      const WfLaunch trial = wf_launch_with (launch, axis, last);
+      const WfDemand trial = wf_demand_with (demand, axis, last);
       WfOccupancy result;
 
       wf_occupancy_compute (arch, &trial, &result);
@@ -89,13 +89,13 @@ wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
 }
 
 static void
-fill_row (WfMapCell *cells, int columns, const WfArch *arch, const WfLaunch *launch, WfAxis axis,
+fill_row (WfMapCell *cells, int columns, const WfArch *arch, const WfDemand *demand, WfAxis axis,
           int value)
 {
   for (int column = 0; column < columns; column++)
     {
-      const WfLaunch sized = wf_launch_with (launch, WF_AXIS_THREADS, (column + 1) * WF_WARP_SIZE);
-      const WfLaunch trial = wf_launch_with (&sized, axis, value);
+      const WfDemand sized = wf_demand_with (demand, WF_AXIS_THREADS, (column + 1) * WF_WARP_SIZE);
+      const WfDemand trial = wf_demand_with (&sized, axis, value);
       WfOccupancy result;
 
       wf_occupancy_compute (arch, &trial, &result);
@@ -124,7 +124,7 @@ derive_row (WfMapCell *cells, int columns, const WfArch *arch, int registers)
 }
 
 WfMap *
-wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+wf_map_new (const WfArch *arch, const WfDemand *demand, WfAxis axis)
 {
   WfRange range = wf_axis_get_range (axis, arch);
   const int columns = arch->max_threads_per_block / WF_WARP_SIZE;
@@ -147,7 +147,7 @@ wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
       if (axis == WF_AXIS_REGISTERS && row > 0)
         derive_row (&map->cells[row * columns], columns, arch, value);
       else
-        fill_row (&map->cells[row * columns], columns, arch, launch, axis, value);
+        fill_row (&map->cells[row * columns], columns, arch, demand, axis, value);
     }
   return map;
 }

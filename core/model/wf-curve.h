@@ -20,11 +20,11 @@ typedef struct
 
 WfRange wf_axis_get_range (WfAxis axis, const WfArch *arch);
 
-gint64 wf_launch_get (const WfLaunch *launch, WfAxis axis);
+gint64 wf_demand_get (const WfDemand *demand, WfAxis axis);
 
-/* @launch with one value changed. A new block size drops the shape. A new shared total is taken
+/* @demand with one value changed. A new block size drops the shape. A new shared total is taken
  * from or given to the fixed dynamic part; below the static size, that shrinks too. */
-WfLaunch wf_launch_with (const WfLaunch *launch, WfAxis axis, int value);
+WfDemand wf_demand_with (const WfDemand *demand, WfAxis axis, int value);
 
 /* A stretch of an axis, ends included, over which the result stays the same. */
 typedef struct
@@ -35,7 +35,7 @@ typedef struct
 } WfStep;
 
 /* Every WfStep along the axis's range, in order and exact to the thread or byte. */
-GArray *wf_curve_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis);
+GArray *wf_curve_new (const WfArch *arch, const WfDemand *demand, WfAxis axis);
 
 typedef struct
 {
@@ -53,4 +53,4 @@ typedef struct
 } WfMap;
 
 /* @axis is WF_AXIS_REGISTERS or WF_AXIS_SHARED. Free the result with g_free(). */
-WfMap *wf_map_new (const WfArch *arch, const WfLaunch *launch, WfAxis axis);
+WfMap *wf_map_new (const WfArch *arch, const WfDemand *demand, WfAxis axis);

@@ -1,6 +1,6 @@
 #include "model/wf-demangle.h"
 
-#include "wf-text.h"
+#include "base/wf-text.h"
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>

@@ -1,7 +1,7 @@
 #include "model/wf-field.h"
 
+#include "base/wf-error.h"
 #include "model/wf-parse.h"
-#include "wf-error.h"
 
 #include <string.h>
 

@@ -19,10 +19,10 @@ or_zero (gint64 value)
   return (int)CLAMP (value, 0, G_MAXINT);
 }
 
-WfLaunch
-wf_kernel_get_launch (const WfKernel *kernel)
+WfDemand
+wf_kernel_get_demand (const WfKernel *kernel)
 {
-  return (WfLaunch){
+  return (WfDemand){
     .threads = or_zero (kernel->threads),
     .registers = or_zero (kernel->registers),
     .barriers = or_zero (kernel->barriers),
@@ -52,20 +52,20 @@ update (gint64 *field, int value)
 void
 wf_kernel_move (WfKernel *kernel, int threads, WfAxis axis, int value)
 {
-  WfLaunch launch = wf_kernel_get_launch (kernel);
+  WfDemand demand = wf_kernel_get_demand (kernel);
 
-  launch.threads = threads;
-  launch = wf_launch_with (&launch, axis, value);
+  demand.threads = threads;
+  demand = wf_demand_with (&demand, axis, value);
   if (axis == WF_AXIS_THREADS && kernel->threads != value)
     {
       kernel->threads = value;
-      kernel->block_shape = launch.shape;
+      kernel->block_shape = demand.shape;
     }
-  update (&kernel->registers, launch.registers);
-  update (&kernel->barriers, launch.barriers);
-  update (&kernel->static_smem, launch.static_smem);
-  update (&kernel->dynamic_smem, launch.dynamic_smem);
-  update (&kernel->smem_per_thread, launch.smem_per_thread);
+  update (&kernel->registers, demand.registers);
+  update (&kernel->barriers, demand.barriers);
+  update (&kernel->static_smem, demand.static_smem);
+  update (&kernel->dynamic_smem, demand.dynamic_smem);
+  update (&kernel->smem_per_thread, demand.smem_per_thread);
 }
 
 const char *

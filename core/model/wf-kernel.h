@@ -31,9 +31,9 @@ void wf_kernel_init (WfKernel *kernel);
 
 /* The launch that the model judges. An unstated resource counts as unused, and an unstated block
  * size as 0 threads, to be chosen by the caller. */
-WfLaunch wf_kernel_get_launch (const WfKernel *kernel);
+WfDemand wf_kernel_get_demand (const WfKernel *kernel);
 
-/* Moves one of the four main inputs, as wf_launch_with() does, for blocks of @threads. Fields that
+/* Moves one of the four main inputs, as wf_demand_with() does, for blocks of @threads. Fields that
  * it does not change stay as they were, unknown ones too. */
 void wf_kernel_move (WfKernel *kernel, int threads, WfAxis axis, int value);
 

@@ -26,9 +26,9 @@ wf_launch_error_get_key (WfLaunchError error)
 }
 
 int
-wf_launch_find_largest_block (const WfArch *arch, const WfLaunch *launch)
+wf_demand_find_largest_block (const WfArch *arch, const WfDemand *demand)
 {
-  const int fixed = launch->required_threads;
+  const int fixed = demand->required_threads;
   int runs = fixed > 0 ? fixed - 1 : 0;
   int fails
       = fixed > 0 ? MIN (fixed, arch->max_threads_per_block) + 1 : arch->max_threads_per_block + 1;
@@ -36,7 +36,7 @@ wf_launch_find_largest_block (const WfArch *arch, const WfLaunch *launch)
   /* A smaller block needs no more of anything, so the boundary can be bisected. */
   while (fails - runs > 1)
     {
-      const WfLaunch trial = wf_launch_with (launch, WF_AXIS_THREADS, (runs + fails) / 2);
+      const WfDemand trial = wf_demand_with (demand, WF_AXIS_THREADS, (runs + fails) / 2);
 
       *(wf_occupancy_blocks (arch, &trial) > 0 ? &runs : &fails) = trial.threads;
     }
@@ -44,7 +44,7 @@ wf_launch_find_largest_block (const WfArch *arch, const WfLaunch *launch)
 }
 
 static char *
-dup_cause (const WfArch *arch, const WfLaunch *launch, WfLaunchError error)
+dup_cause (const WfArch *arch, const WfDemand *demand, WfLaunchError error)
 {
   const int granule = arch->launch_warp_granularity * WF_WARP_SIZE;
 
@@ -52,57 +52,57 @@ dup_cause (const WfArch *arch, const WfLaunch *launch, WfLaunchError error)
     {
     case WF_LAUNCH_REGISTERS_PER_THREAD:
       return g_strdup_printf ("%s registers per thread exceed the %d that %s allows",
-                              WF_COUNT (launch->registers), arch->max_registers_per_thread,
+                              WF_COUNT (demand->registers), arch->max_registers_per_thread,
                               arch->name);
     case WF_LAUNCH_STATIC_SHARED:
       return g_strdup_printf ("%s bytes of static shared memory exceed the %s that a kernel can "
                               "declare",
-                              WF_COUNT (launch->static_smem),
+                              WF_COUNT (demand->static_smem),
                               WF_COUNT (arch->default_max_shared_per_block));
     case WF_LAUNCH_BARRIERS:
       return g_strdup_printf (
-          "%s barriers exceed the %d that a block can use", WF_COUNT (launch->barriers),
+          "%s barriers exceed the %d that a block can use", WF_COUNT (demand->barriers),
           arch->barrier_slots_per_sm > 0 ? MIN (arch->barrier_slots_per_sm, WF_MAX_BARRIERS)
                                          : WF_MAX_BARRIERS);
     case WF_LAUNCH_CARVEOUT:
       return g_strdup_printf ("A carve-out of %s bytes exceeds the %s that an SM of %s has",
-                              WF_COUNT (launch->carveout_bytes), WF_COUNT (arch->max_shared_per_sm),
+                              WF_COUNT (demand->carveout_bytes), WF_COUNT (arch->max_shared_per_sm),
                               arch->name);
     case WF_LAUNCH_NO_CLUSTERS:
       return g_strdup_printf ("Clusters are not supported on %s", arch->name);
     case WF_LAUNCH_CLUSTER_SIZE:
       return g_strdup_printf (
-          "A cluster of %s blocks exceeds the %d that %s allows", WF_COUNT (launch->cluster),
+          "A cluster of %s blocks exceeds the %d that %s allows", WF_COUNT (demand->cluster),
           MAX (arch->max_cluster_portable, arch->max_cluster_nonportable), arch->name);
     case WF_LAUNCH_THREADS:
       return g_strdup_printf (
-          "%s threads per block exceed the %s that %s allows", WF_COUNT (launch->threads),
+          "%s threads per block exceed the %s that %s allows", WF_COUNT (demand->threads),
           WF_COUNT (MIN (arch->max_threads_per_block, arch->max_warps_per_sm * WF_WARP_SIZE)),
           arch->name);
     case WF_LAUNCH_SHAPE:
       return g_strdup_printf ("A block of %s exceeds the dimensions %dx%dx%d that %s allows",
-                              wf_shape_format (launch->shape).text, arch->max_block[0],
+                              wf_shape_format (demand->shape).text, arch->max_block[0],
                               arch->max_block[1], arch->max_block[2], arch->name);
     case WF_LAUNCH_REQUIRED_THREADS:
       return g_strdup_printf ("The kernel accepts only blocks of %s threads",
-                              launch->required_shape.x != 0
-                                  ? wf_shape_format (launch->required_shape).text
-                                  : WF_COUNT (launch->required_threads));
+                              demand->required_shape.x != 0
+                                  ? wf_shape_format (demand->required_shape).text
+                                  : WF_COUNT (demand->required_threads));
     case WF_LAUNCH_BOUND:
       return g_strdup_printf ("%s threads exceed the kernel's launch bound of %s",
-                              WF_COUNT (launch->threads), WF_COUNT (launch->max_threads));
+                              WF_COUNT (demand->threads), WF_COUNT (demand->max_threads));
     case WF_LAUNCH_REGISTERS_PER_BLOCK:
       return g_strdup_printf (
           "%s threads at %d registers each take %s registers after rounding, "
           "and %s allows a block %s",
-          WF_COUNT (launch->threads), launch->registers,
-          WF_COUNT (wf_registers_per_warp (arch, launch->registers)
-                    * ((launch->threads + granule - 1) / granule) * arch->launch_warp_granularity),
+          WF_COUNT (demand->threads), demand->registers,
+          WF_COUNT (wf_registers_per_warp (arch, demand->registers)
+                    * ((demand->threads + granule - 1) / granule) * arch->launch_warp_granularity),
           arch->name, WF_COUNT (MIN (arch->max_registers_per_block, arch->registers_per_sm)));
     default:
       return g_strdup_printf (
           "%s bytes of shared memory exceed the %s that %s allows a block",
-          WF_COUNT (wf_launch_get_shared (launch)),
+          WF_COUNT (wf_demand_get_shared (demand)),
           WF_COUNT (MIN (arch->optin_max_shared_per_block,
                          arch->max_shared_per_sm - arch->reserved_shared_per_block)),
           arch->name);
@@ -110,18 +110,18 @@ dup_cause (const WfArch *arch, const WfLaunch *launch, WfLaunchError error)
 }
 
 char *
-wf_launch_error_dup_text (const WfArch *arch, const WfLaunch *launch)
+wf_launch_error_dup_text (const WfArch *arch, const WfDemand *demand)
 {
   g_autofree char *cause = NULL;
   WfOccupancy occupancy;
   int largest;
 
-  wf_occupancy_compute (arch, launch, &occupancy);
+  wf_occupancy_compute (arch, demand, &occupancy);
   if (occupancy.error == WF_LAUNCH_OK)
     return NULL;
 
-  cause = dup_cause (arch, launch, occupancy.error);
-  largest = wf_launch_find_largest_block (arch, launch);
+  cause = dup_cause (arch, demand, occupancy.error);
+  largest = wf_demand_find_largest_block (arch, demand);
   if (largest == 0)
     return g_strconcat (cause, ". No block size can launch.", NULL);
   if (occupancy.error == WF_LAUNCH_REQUIRED_THREADS || occupancy.error == WF_LAUNCH_SHAPE)

@@ -74,29 +74,29 @@ size_holding (const WfArch *arch, gint64 bytes)
 }
 
 static inline int
-wished_bytes (const WfArch *arch, const WfLaunch *launch)
+wished_bytes (const WfArch *arch, const WfDemand *demand)
 {
   static const int percents[] = {
     [WF_CACHE_NONE] = 100, [WF_CACHE_SHARED] = 100, [WF_CACHE_L1] = 0, [WF_CACHE_EQUAL] = 50
   };
   const WfNumbers *sizes = &arch->selectable_shared_sizes;
-  int percent = percents[launch->cache];
+  int percent = percents[demand->cache];
 
   if (!arch->has_carveout)
     return sizes->items[(percent * (sizes->length - 1) + 50) / 100];
-  percent = launch->carveout_percent != WF_UNKNOWN ? launch->carveout_percent : percent;
+  percent = demand->carveout_percent != WF_UNKNOWN ? demand->carveout_percent : percent;
   return divide (percent * arch->max_shared_per_sm, 100);
 }
 
 static inline int
-documented_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 allocated)
+documented_shared_size (const WfArch *arch, const WfDemand *demand, gint64 allocated)
 {
   int size = arch->max_shared_per_sm;
 
-  if (launch->carveout_bytes != WF_UNKNOWN)
-    size = launch->carveout_bytes;
-  else if (wf_launch_has_preference (launch))
-    size = size_holding (arch, wished_bytes (arch, launch));
+  if (demand->carveout_bytes != WF_UNKNOWN)
+    size = demand->carveout_bytes;
+  else if (wf_demand_has_preference (demand))
+    size = size_holding (arch, wished_bytes (arch, demand));
 
   if (allocated <= size || size == arch->max_shared_per_sm)
     return size;
@@ -106,23 +106,23 @@ documented_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 alloc
 /* The driver counts the blocks that the wish would hold without their reserved bytes, and then
  * makes room for that many with them. Measured, not documented. */
 static int
-grown_shared_size (const WfArch *arch, const WfLaunch *launch, gint64 allocated)
+grown_shared_size (const WfArch *arch, const WfDemand *demand, gint64 allocated)
 {
-  const gint64 own = round_up (wf_launch_get_shared (launch), arch->shared_alloc_unit);
+  const gint64 own = round_up (wf_demand_get_shared (demand), arch->shared_alloc_unit);
   const gboolean prefers_l1
-      = launch->carveout_percent == WF_UNKNOWN && launch->cache == WF_CACHE_L1;
-  const int wish = prefers_l1 ? size_holding (arch, allocated) : wished_bytes (arch, launch);
+      = demand->carveout_percent == WF_UNKNOWN && demand->cache == WF_CACHE_L1;
+  const int wish = prefers_l1 ? size_holding (arch, allocated) : wished_bytes (arch, demand);
   const int blocks = own == 0 ? arch->max_blocks_per_sm : MAX (1, divide (wish, own));
 
   return size_holding (arch, MAX (wish, blocks * allocated));
 }
 
 static inline int
-limit_by_shared (const WfArch *arch, const WfLaunch *launch, gint64 allocated, int size)
+limit_by_shared (const WfArch *arch, const WfDemand *demand, gint64 allocated, int size)
 {
-  if (wf_launch_get_shared (launch) > arch->optin_max_shared_per_block
-      || launch->carveout_bytes > arch->max_shared_per_sm
-      || (launch->static_smem > arch->default_max_shared_per_block && !launch->large_static_smem))
+  if (wf_demand_get_shared (demand) > arch->optin_max_shared_per_block
+      || demand->carveout_bytes > arch->max_shared_per_sm
+      || (demand->static_smem > arch->default_max_shared_per_block && !demand->large_static_smem))
     return 0;
   return allocated == 0 ? WF_NO_LIMIT : divide (size, allocated);
 }
@@ -151,39 +151,39 @@ limit_by_cluster (const WfArch *arch, int cluster)
 
 /* Refusals that come from the block's shape or the kernel's own declarations. */
 static inline WfLaunchError
-check_block (const WfArch *arch, const WfLaunch *launch)
+check_block (const WfArch *arch, const WfDemand *demand)
 {
-  const WfShape shape = launch->shape, required = launch->required_shape;
+  const WfShape shape = demand->shape, required = demand->required_shape;
 
-  if ((shape.x | launch->required_threads | launch->max_threads) == 0)
+  if ((shape.x | demand->required_threads | demand->max_threads) == 0)
     return WF_LAUNCH_OK;
   if (shape.x > arch->max_block[0] || shape.y > arch->max_block[1] || shape.z > arch->max_block[2])
     return WF_LAUNCH_SHAPE;
-  if ((launch->required_threads != 0 && launch->threads != launch->required_threads)
+  if ((demand->required_threads != 0 && demand->threads != demand->required_threads)
       || (shape.x != 0 && required.x != 0 && (shape.x != required.x || shape.y != required.y)))
     return WF_LAUNCH_REQUIRED_THREADS;
-  if (launch->max_threads != 0 && launch->threads > launch->max_threads)
+  if (demand->max_threads != 0 && demand->threads > demand->max_threads)
     return WF_LAUNCH_BOUND;
   return WF_LAUNCH_OK;
 }
 
 static WfLaunchError
-find_cause (const WfArch *arch, const WfLaunch *launch, const int *limits)
+find_cause (const WfArch *arch, const WfDemand *demand, const int *limits)
 {
-  if (launch->registers > arch->max_registers_per_thread)
+  if (demand->registers > arch->max_registers_per_thread)
     return WF_LAUNCH_REGISTERS_PER_THREAD;
-  if (launch->static_smem > arch->default_max_shared_per_block && !launch->large_static_smem)
+  if (demand->static_smem > arch->default_max_shared_per_block && !demand->large_static_smem)
     return WF_LAUNCH_STATIC_SHARED;
   if (limits[WF_RESOURCE_BARRIERS] == 0)
     return WF_LAUNCH_BARRIERS;
-  if (launch->carveout_bytes > arch->max_shared_per_sm)
+  if (demand->carveout_bytes > arch->max_shared_per_sm)
     return WF_LAUNCH_CARVEOUT;
   if (limits[WF_RESOURCE_CLUSTER] == 0)
     return arch->max_cluster_portable == 0 ? WF_LAUNCH_NO_CLUSTERS : WF_LAUNCH_CLUSTER_SIZE;
   if (limits[WF_RESOURCE_WARPS] == 0)
     return WF_LAUNCH_THREADS;
-  if (check_block (arch, launch) != WF_LAUNCH_OK)
-    return check_block (arch, launch);
+  if (check_block (arch, demand) != WF_LAUNCH_OK)
+    return check_block (arch, demand);
   return limits[WF_RESOURCE_REGISTERS] == 0 ? WF_LAUNCH_REGISTERS_PER_BLOCK : WF_LAUNCH_SHARED;
 }
 
@@ -195,29 +195,29 @@ smaller (int a, int b)
 
 /* Both entry points flatten this, so that a count of blocks does not pay for the rest. */
 static inline void
-compute (const WfArch *restrict arch, const WfLaunch *restrict launch, WfOccupancy *restrict out)
+compute (const WfArch *restrict arch, const WfDemand *restrict demand, WfOccupancy *restrict out)
 {
-  const int warps = (int)(((guint)launch->threads + WF_WARP_SIZE - 1) / WF_WARP_SIZE);
-  const int by_warps = warps == 0 || launch->threads > arch->max_threads_per_block
+  const int warps = (int)(((guint)demand->threads + WF_WARP_SIZE - 1) / WF_WARP_SIZE);
+  const int by_warps = warps == 0 || demand->threads > arch->max_threads_per_block
                            ? 0
                            : divide (arch->max_warps_per_sm, warps);
   const int by_registers
-      = limit_by_registers (arch, launch->registers, MAX (warps, 1), &out->registers_allocated);
-  const int by_barriers = limit_by_barriers (arch, launch->barriers);
-  const int by_cluster = limit_by_cluster (arch, launch->cluster);
-  const gint64 shared = round_up (wf_launch_get_shared (launch) + arch->reserved_shared_per_block,
+      = limit_by_registers (arch, demand->registers, MAX (warps, 1), &out->registers_allocated);
+  const int by_barriers = limit_by_barriers (arch, demand->barriers);
+  const int by_cluster = limit_by_cluster (arch, demand->cluster);
+  const gint64 shared = round_up (wf_demand_get_shared (demand) + arch->reserved_shared_per_block,
                                   arch->shared_alloc_unit);
-  const gboolean grows = arch->carveout_grows && wf_launch_has_preference (launch);
-  const int shared_per_sm = grows ? grown_shared_size (arch, launch, shared)
-                                  : documented_shared_size (arch, launch, shared);
-  const int by_shared = limit_by_shared (arch, launch, shared, shared_per_sm);
+  const gboolean grows = arch->carveout_grows && wf_demand_has_preference (demand);
+  const int shared_per_sm = grows ? grown_shared_size (arch, demand, shared)
+                                  : documented_shared_size (arch, demand, shared);
+  const int by_shared = limit_by_shared (arch, demand, shared, shared_per_sm);
   const int by_documented_shared
       = grows
-            ? limit_by_shared (arch, launch, shared, documented_shared_size (arch, launch, shared))
+            ? limit_by_shared (arch, demand, shared, documented_shared_size (arch, demand, shared))
             : by_shared;
   const int by_rest
       = smaller (smaller (by_warps, arch->max_blocks_per_sm), smaller (by_registers, by_barriers));
-  const int blocks = check_block (arch, launch) == WF_LAUNCH_OK
+  const int blocks = check_block (arch, demand) == WF_LAUNCH_OK
                          ? smaller (by_rest, smaller (by_shared, by_cluster))
                          : 0;
 
@@ -239,21 +239,21 @@ compute (const WfArch *restrict arch, const WfLaunch *restrict launch, WfOccupan
   out->blocks = blocks;
   out->warps = blocks * warps;
   out->api_blocks = blocks == 0 ? 0 : smaller (by_rest, by_documented_shared);
-  out->error = blocks == 0 ? find_cause (arch, launch, out->limits) : WF_LAUNCH_OK;
+  out->error = blocks == 0 ? find_cause (arch, demand, out->limits) : WF_LAUNCH_OK;
 }
 
 __attribute__ ((flatten)) void
-wf_occupancy_compute (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out)
+wf_occupancy_compute (const WfArch *arch, const WfDemand *demand, WfOccupancy *out)
 {
-  compute (arch, launch, out);
+  compute (arch, demand, out);
 }
 
 __attribute__ ((flatten)) int
-wf_occupancy_blocks (const WfArch *arch, const WfLaunch *launch)
+wf_occupancy_blocks (const WfArch *arch, const WfDemand *demand)
 {
   WfOccupancy occupancy;
 
-  compute (arch, launch, &occupancy);
+  compute (arch, demand, &occupancy);
   return occupancy.blocks;
 }
 

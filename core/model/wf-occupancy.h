@@ -19,7 +19,7 @@ typedef struct
   int x, y, z;
 } WfShape;
 
-/* One launch, with nothing unknown left in it. Start from WF_LAUNCH (). Sizes are bytes. */
+/* One launch, with nothing unknown left in it. Start from WF_DEMAND (). Sizes are bytes. */
 typedef struct
 {
   int threads, registers, barriers;
@@ -31,10 +31,10 @@ typedef struct
 
   /* ptxas refuses more than 48 KiB, except for an `a` target. A profiler's row ran, however. */
   gboolean large_static_smem;
-} WfLaunch;
+} WfDemand;
 
-#define WF_LAUNCH(...)                                                                             \
-  ((WfLaunch){ .carveout_percent = WF_UNKNOWN, .carveout_bytes = WF_UNKNOWN, __VA_ARGS__ })
+#define WF_DEMAND(...)                                                                             \
+  ((WfDemand){ .carveout_percent = WF_UNKNOWN, .carveout_bytes = WF_UNKNOWN, __VA_ARGS__ })
 
 typedef enum
 {
@@ -77,10 +77,10 @@ typedef struct
   gint64 registers_allocated, shared_allocated; /* Per block, after rounding. */
 } WfOccupancy;
 
-void wf_occupancy_compute (const WfArch *arch, const WfLaunch *launch, WfOccupancy *out);
+void wf_occupancy_compute (const WfArch *arch, const WfDemand *demand, WfOccupancy *out);
 
 /* Just the blocks per SM. */
-int wf_occupancy_blocks (const WfArch *arch, const WfLaunch *launch);
+int wf_occupancy_blocks (const WfArch *arch, const WfDemand *demand);
 
 static inline double
 wf_occupancy_percent (const WfArch *arch, int warps)
@@ -96,24 +96,24 @@ wf_occupancy_is_limited_by (const WfOccupancy *occupancy, WfResource resource)
 
 /* Static and dynamic shared memory of one block, without the reserved part. */
 static inline gint64
-wf_launch_get_shared (const WfLaunch *launch)
+wf_demand_get_shared (const WfDemand *demand)
 {
-  return (gint64)launch->smem_per_thread * launch->threads + launch->static_smem
-         + launch->dynamic_smem;
+  return (gint64)demand->smem_per_thread * demand->threads + demand->static_smem
+         + demand->dynamic_smem;
 }
 
 static inline gboolean
-wf_launch_needs_opt_in (const WfArch *arch, const WfLaunch *launch)
+wf_demand_needs_opt_in (const WfArch *arch, const WfDemand *demand)
 {
-  return wf_launch_get_shared (launch) > arch->default_max_shared_per_block;
+  return wf_demand_get_shared (demand) > arch->default_max_shared_per_block;
 }
 
 /* Whether a carve-out percentage or a cache preference picks the SM's shared size. */
 static inline gboolean
-wf_launch_has_preference (const WfLaunch *launch)
+wf_demand_has_preference (const WfDemand *demand)
 {
-  return launch->carveout_bytes == WF_UNKNOWN
-         && (launch->carveout_percent != WF_UNKNOWN || launch->cache != WF_CACHE_NONE);
+  return demand->carveout_bytes == WF_UNKNOWN
+         && (demand->carveout_percent != WF_UNKNOWN || demand->cache != WF_CACHE_NONE);
 }
 
 /* The registers that one warp is charged; on architectures that charge whole blocks, unrounded. */

@@ -1,6 +1,6 @@
 #include "model/wf-parse.h"
 
-#include "wf-error.h"
+#include "base/wf-error.h"
 
 #include <string.h>
 

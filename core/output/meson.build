@@ -5,10 +5,8 @@ core_sources += files(
   'wf-export.c',
   'wf-header.c',
   'wf-matrix.c',
-  'wf-records.c',
   'wf-report-text.c',
-  'wf-row-record.c',
-  'wf-sheet.c',
-  'wf-table.c',
+  'wf-row-details.c',
   'wf-text-curve.c',
+  'wf-validation-text.c',
 )

@@ -36,7 +36,7 @@ add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
     {
       for (int i = 0; i < 3; i++)
         wf_table_add (table, "");
-      wf_table_add_printf (table, "(%d, %d)", row->launch.threads, step->min_blocks);
+      wf_table_add_printf (table, "(%d, %d)", row->demand.threads, step->min_blocks);
     }
   wf_table_add_count (table, step->registers);
   wf_table_add_count (table, step->spill_stores);

@@ -1,7 +1,7 @@
 #include "output/wf-export.h"
 
+#include "base/wf-error.h"
 #include "output/wf-views.h"
-#include "wf-error.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

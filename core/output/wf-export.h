@@ -1,8 +1,8 @@
 #pragma once
 
 #include "advice/wf-report.h"
-#include "output/wf-records.h"
-#include "output/wf-table.h"
+#include "base/wf-records.h"
+#include "base/wf-table.h"
 
 #define WF_SCHEMA_VERSION 1
 

@@ -59,7 +59,7 @@ static void
 add_row (WfTable *table, const WfRow *row)
 {
   const WfKernel *kernel = row->kernel;
-  const WfLaunch launch = row->judged ? row->launch : wf_kernel_get_launch (kernel);
+  const WfDemand demand = row->judged ? row->demand : wf_kernel_get_demand (kernel);
   const int recommended = row->recommendation.shortlist[0];
   g_autofree char *limiters = wf_row_dup_limiters (row);
 
@@ -69,7 +69,7 @@ add_row (WfTable *table, const WfRow *row)
   wf_table_add (table, kernel->launches >= 0 ? WF_COUNT (kernel->launches) : "");
   wf_table_add_count (table, kernel->registers);
   wf_table_add_printf (table, "%s%s", kernel->smem_is_approximate ? "~" : "",
-                       WF_COUNT (wf_launch_get_shared (&launch)));
+                       WF_COUNT (wf_demand_get_shared (&demand)));
   wf_table_add (table, kernel->threads != WF_UNKNOWN ? WF_COUNT (kernel->threads) : "");
   wf_table_add_count (table, row->judged ? row->occupancy.blocks : WF_UNKNOWN);
   wf_table_add (table, wf_row_format_occupancy (row).text);
@@ -167,7 +167,7 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
 
   if (rows->len == 1 && format == WF_FORMAT_TABLE)
     {
-      wf_sheet_append (out, rows->pdata[0]);
+      wf_row_details_append (out, rows->pdata[0]);
       return;
     }
 

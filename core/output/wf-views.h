@@ -14,7 +14,7 @@ void wf_report_append_text (GString *out, const WfReport *report, WfFormat forma
 void wf_advice_append (GString *out, const WfAdvice *advice, WfFormat format);
 
 /* Everything about one row, as plain text. */
-void wf_sheet_append (GString *out, const WfRow *row);
+void wf_row_details_append (GString *out, const WfRow *row);
 
 /* Occupancy against block size, drawn in characters. */
 void wf_text_curve_append (GString *out, const WfRow *row);

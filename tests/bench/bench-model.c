@@ -13,7 +13,7 @@ typedef struct
 {
   const WfArch *arch;
   cudaOccDeviceProp device;
-  WfLaunch ours[N_LAUNCHES];
+  WfDemand ours[N_LAUNCHES];
   WfPeerLaunch theirs[N_LAUNCHES];
 } Work;
 
@@ -44,7 +44,7 @@ static gint64
 our_map (const Work *work)
 {
   g_autofree WfMap *map
-      = wf_map_new (work->arch, &WF_LAUNCH (.static_smem = 4096), WF_AXIS_REGISTERS);
+      = wf_map_new (work->arch, &WF_DEMAND (.static_smem = 4096), WF_AXIS_REGISTERS);
   gint64 sum = 0;
 
   for (int i = 0; i < map->rows * map->columns; i++)
@@ -55,14 +55,14 @@ our_map (const Work *work)
 static gint64
 their_map (const Work *work)
 {
-  WfPeerLaunch launch = wf_peer_describe_launch (work->arch, &WF_LAUNCH (.static_smem = 4096));
-  int *registers = &launch.kernel.numRegs;
+  WfPeerLaunch demand = wf_peer_describe_launch (work->arch, &WF_DEMAND (.static_smem = 4096));
+  int *registers = &demand.kernel.numRegs;
   gint64 sum = 0;
 
   for (*registers = 1; *registers <= work->arch->max_registers_per_thread; ++*registers)
-    for (launch.threads = 32; launch.threads <= work->arch->max_threads_per_block;
-         launch.threads += 32)
-      sum += wf_peer_blocks (&work->device, &launch);
+    for (demand.threads = 32; demand.threads <= work->arch->max_threads_per_block;
+         demand.threads += 32)
+      sum += wf_peer_blocks (&work->device, &demand);
   return sum;
 }
 

@@ -1,22 +1,22 @@
 /* Prints a probe's PTX for test_probe_ptx.py. */
 
-#include "wf-ptx.h"
+#include "probe/wf-ptx.h"
 
 #include <stdio.h>
 
 int
 main (int argc, char **argv)
 {
-  WfProbe probe = { WF_LAUNCH (.registers = 32, .barriers = 1, .large_static_smem = TRUE) };
+  WfProbe probe = { WF_DEMAND (.registers = 32, .barriers = 1, .large_static_smem = TRUE) };
   int cc = 90, cuda_version = 12000, arithmetic = 0;
   const GOptionEntry options[] = {
     { "cc", 0, 0, G_OPTION_ARG_INT, &cc },
     { "cuda", 0, 0, G_OPTION_ARG_INT, &cuda_version },
-    { "registers", 0, 0, G_OPTION_ARG_INT, &probe.launch.registers },
-    { "barriers", 0, 0, G_OPTION_ARG_INT, &probe.launch.barriers },
-    { "smem", 0, 0, G_OPTION_ARG_INT, &probe.launch.static_smem },
-    { "bound", 0, 0, G_OPTION_ARG_INT, &probe.launch.max_threads },
-    { "required", 0, 0, G_OPTION_ARG_INT, &probe.launch.required_threads },
+    { "registers", 0, 0, G_OPTION_ARG_INT, &probe.demand.registers },
+    { "barriers", 0, 0, G_OPTION_ARG_INT, &probe.demand.barriers },
+    { "smem", 0, 0, G_OPTION_ARG_INT, &probe.demand.static_smem },
+    { "bound", 0, 0, G_OPTION_ARG_INT, &probe.demand.max_threads },
+    { "required", 0, 0, G_OPTION_ARG_INT, &probe.demand.required_threads },
     { "arithmetic", 0, 0, G_OPTION_ARG_INT, &arithmetic },
     { "operations", 0, 0, G_OPTION_ARG_INT, &probe.operations },
     G_OPTION_ENTRY_NULL,

@@ -6,7 +6,7 @@
  *   SIMULATED_TROUBLE    preempts, flickers, shares, jitters, dies, miscompiles or rejects. */
 
 #include "model/wf-catalog.h"
-#include "wf-gpu.h"
+#include "probe/wf-gpu.h"
 
 #include <stdlib.h>
 
@@ -31,7 +31,7 @@ has_trouble (const char *trouble)
 }
 
 static void
-replay (const Simulation *self, const WfLaunch *l, WfCount *out)
+replay (const Simulation *self, const WfDemand *l, WfCount *out)
 {
   g_autofree char *key
       = g_strdup_printf ("%d,%d,%d,%d,%d,%d,%d,%d", l->threads, l->registers, l->static_smem,
@@ -47,43 +47,43 @@ replay (const Simulation *self, const WfLaunch *l, WfCount *out)
 }
 
 static void
-simulate (const Simulation *self, WfLaunch launch, WfCount *out)
+simulate (const Simulation *self, WfDemand demand, WfCount *out)
 {
   WfOccupancy occupancy;
 
   /* As on a real H100, the driver's compiler accepts more static shared memory than ptxas. */
-  launch.large_static_smem = TRUE;
-  launch.registers = out->registers;
-  wf_occupancy_compute (&self->bench.properties, &launch, &occupancy);
+  demand.large_static_smem = TRUE;
+  demand.registers = out->registers;
+  wf_occupancy_compute (&self->bench.properties, &demand, &occupancy);
   out->blocks = occupancy.blocks;
   out->runtime_blocks = occupancy.api_blocks;
   out->sms = N_SMS;
-  if (launch.cluster > 0)
-    out->clusters = N_SMS * occupancy.blocks / launch.cluster;
+  if (demand.cluster > 0)
+    out->clusters = N_SMS * occupancy.blocks / demand.cluster;
 }
 
 static gboolean
 count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *out, GError **error)
 {
   Simulation *self = (Simulation *)bench;
-  const guint launch = self->launches++;
+  const guint demand = self->launches++;
 
-  if (has_trouble ("dies") && launch >= LAUNCHES_BEFORE_DEATH)
+  if (has_trouble ("dies") && demand >= LAUNCHES_BEFORE_DEATH)
     return wf_device_fail (error, "the GPU fell off the bus");
   *out = WF_NO_COUNT (WF_OUTCOME_UNBUILT);
-  if (probe->launch.barriers > WF_MAX_BARRIERS || has_trouble ("rejects"))
+  if (probe->demand.barriers > WF_MAX_BARRIERS || has_trouble ("rejects"))
     {
       out->refusal = "cudaErrorInvalidPtx";
       return TRUE;
     }
 
   out->outcome = WF_OUTCOME_RAN;
-  out->registers = probe->launch.registers + has_trouble ("miscompiles");
-  out->static_smem = probe->launch.static_smem;
+  out->registers = probe->demand.registers + has_trouble ("miscompiles");
+  out->static_smem = probe->demand.static_smem;
   if (self->recording != NULL)
-    replay (self, &probe->launch, out);
+    replay (self, &probe->demand, out);
   else
-    simulate (self, probe->launch, out);
+    simulate (self, probe->demand, out);
 
   if (out->blocks == 0)
     {
@@ -91,12 +91,12 @@ count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *ou
       out->refusal = "cudaErrorInvalidValue";
       out->blocks = out->sms = WF_UNKNOWN;
     }
-  else if (has_trouble ("preempts") || (has_trouble ("flickers") && launch % 4 == 0))
+  else if (has_trouble ("preempts") || (has_trouble ("flickers") && demand % 4 == 0))
     {
       out->outcome = WF_OUTCOME_DISTURBED;
       out->blocks += 3;
     }
-  else if (has_trouble ("shares") || (has_trouble ("flickers") && launch % 4 == 1))
+  else if (has_trouble ("shares") || (has_trouble ("flickers") && demand % 4 == 1))
     out->blocks = MAX (out->blocks - 1, 1);
   return TRUE;
 }
@@ -107,7 +107,7 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
 {
   Simulation *self = (Simulation *)bench;
   const int in_flight
-      = MIN (blocks * probe->launch.threads / WF_WARP_SIZE * probe->operations, SATURATION);
+      = MIN (blocks * probe->demand.threads / WF_WARP_SIZE * probe->operations, SATURATION);
 
   /* Memory comes to 50 GB/s for each operation in flight, and arithmetic to 1,024 GFLOP/s. */
   out->iterations = probe->workload == WF_WORKLOAD_MEMORY
@@ -121,7 +121,7 @@ static void
 prepare (WfBench *bench, const WfProbe *probes, gsize n_probes)
 {
   g_assert_cmpuint (n_probes, >, 0);
-  g_assert_cmpint (probes[n_probes - 1].launch.registers, >=, WF_PROBE_MIN_REGISTERS);
+  g_assert_cmpint (probes[n_probes - 1].demand.registers, >=, WF_PROBE_MIN_REGISTERS);
 }
 
 static void

@@ -1,7 +1,7 @@
 /* The calls that the window makes, on recordings from a real H100. */
 
-#include "measure/wf-results.h"
-#include "wf-error.h"
+#include "base/wf-error.h"
+#include "validate/wf-validation.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "input/wf-binary.h"
+#include "input/binary/wf-binary.h"
 
 gboolean
 fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "input/wf-log.h"
+#include "input/log/wf-log.h"
 
 #include <string.h>
 

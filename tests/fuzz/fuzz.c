@@ -2,8 +2,8 @@
 
 #include "fuzz.h"
 
+#include "base/wf-error.h"
 #include "model/wf-field.h"
-#include "wf-error.h"
 
 static void
 check_text (const char *text)

@@ -1,7 +1,7 @@
 #include "expect.h"
 
+#include "base/wf-error.h"
 #include "model/wf-field.h"
-#include "wf-error.h"
 
 #include <string.h>
 

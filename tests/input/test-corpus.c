@@ -1,8 +1,8 @@
 /* Every log in tests/data/logs reads as its .expect.json says. */
 
+#include "base/wf-error.h"
 #include "expect.h"
-#include "input/wf-json.h"
-#include "wf-error.h"
+#include "input/table/wf-report-json.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Logs that the corpus lacks. */
 
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
 #include "damage.h"
 #include "expect.h"
-#include "input/wf-limits.h"
-#include "wf-error.h"
 
 #include <string.h>
 

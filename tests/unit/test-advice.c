@@ -19,16 +19,16 @@ make_row (GRand *random, WfKernel *kernel)
   const WfCatalog *catalog = wf_test_catalog ();
   const WfArch *arch = wf_catalog_get_arch (
       catalog, g_rand_int_range (random, 0, wf_catalog_get_n_archs (catalog)));
-  const WfLaunch launch = wf_test_random_launch (random, arch);
+  const WfDemand demand = wf_test_random_launch (random, arch);
 
   wf_kernel_init (kernel);
-  kernel->threads = one_in (random, 3) ? WF_UNKNOWN : launch.threads;
-  kernel->registers = launch.registers + (one_in (random, 40) ? 255 : 0);
-  kernel->barriers = launch.barriers + one_in (random, 10);
-  kernel->static_smem = launch.static_smem * (one_in (random, 20) ? 2 : 1);
-  kernel->dynamic_smem = launch.dynamic_smem;
-  kernel->carveout_percent = launch.carveout_percent;
-  kernel->cache = launch.cache;
+  kernel->threads = one_in (random, 3) ? WF_UNKNOWN : demand.threads;
+  kernel->registers = demand.registers + (one_in (random, 40) ? 255 : 0);
+  kernel->barriers = demand.barriers + one_in (random, 10);
+  kernel->static_smem = demand.static_smem * (one_in (random, 20) ? 2 : 1);
+  kernel->dynamic_smem = demand.dynamic_smem;
+  kernel->carveout_percent = demand.carveout_percent;
+  kernel->cache = demand.cache;
   if (one_in (random, 10))
     kernel->carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
   if (one_in (random, 4))
@@ -49,19 +49,19 @@ make_row (GRand *random, WfKernel *kernel)
 static int
 blocks_with (const WfRow *row, WfAxis axis, gint64 value)
 {
-  const WfLaunch launch = wf_launch_with (&row->launch, axis, (int)value);
+  const WfDemand demand = wf_demand_with (&row->demand, axis, (int)value);
 
-  return wf_occupancy_blocks (row->target.arch, &launch);
+  return wf_occupancy_blocks (row->target.arch, &demand);
 }
 
 static void
 check_recommendation (const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
-  const WfLaunch smallest = wf_launch_with (&row->launch, WF_AXIS_THREADS, 1);
+  const WfDemand smallest = wf_demand_with (&row->demand, WF_AXIS_THREADS, 1);
   const int *sizes = row->recommendation.shortlist;
 
-  g_assert_cmpint (sizes[0] > 0, ==, wf_launch_find_largest_block (arch, &row->launch) > 0);
+  g_assert_cmpint (sizes[0] > 0, ==, wf_demand_find_largest_block (arch, &row->demand) > 0);
   if (row->recommendation.may_assume_size && sizes[0] >= WF_WARP_SIZE)
     g_assert_cmpint (sizes[0] & (sizes[0] - 1), ==, 0);
   for (int i = 0; i < WF_SHORTLIST_LENGTH && sizes[i] > 0; i++)
@@ -70,14 +70,14 @@ check_recommendation (const WfRow *row)
 
       g_assert_true (wf_row_launches (&there));
       g_assert_cmpint (sizes[i], !=, sizes[(i + 1) % WF_SHORTLIST_LENGTH]);
-      if (!row->opt_in && row->launch.required_threads == 0)
-        g_assert_cmpint (wf_launch_needs_opt_in (arch, &there.launch), ==,
-                         wf_launch_needs_opt_in (arch, &smallest));
+      if (!row->opt_in && row->demand.required_threads == 0)
+        g_assert_cmpint (wf_demand_needs_opt_in (arch, &there.demand), ==,
+                         wf_demand_needs_opt_in (arch, &smallest));
       for (int dimensions = 2; dimensions <= 3; dimensions++)
         {
-          WfLaunch shaped = there.launch;
+          WfDemand shaped = there.demand;
 
-          shaped.shape = wf_recommend_shape (arch, &row->launch, sizes[i], dimensions);
+          shaped.shape = wf_recommend_shape (arch, &row->demand, sizes[i], dimensions);
           if (shaped.shape.x != 0)
             g_assert_cmpint (shaped.shape.x * shaped.shape.y * shaped.shape.z, ==, sizes[i]);
           g_assert_cmpint (wf_occupancy_blocks (arch, &shaped), ==, there.occupancy.blocks);
@@ -88,7 +88,7 @@ check_recommendation (const WfRow *row)
 static void
 check_slack (GRand *random, const WfRow *row, WfAxis axis, int slack)
 {
-  const gint64 value = wf_launch_get (&row->launch, axis);
+  const gint64 value = wf_demand_get (&row->demand, axis);
 
   g_assert_cmpint (blocks_with (row, axis, value + g_rand_int_range (random, 0, slack + 1)), >=,
                    row->occupancy.blocks);
@@ -103,7 +103,7 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
   const int values[]
       = { WF_UNKNOWN, steps->next_registers, steps->next_shared, steps->next_barriers };
 
-  g_assert_cmpint (followed->launch.threads, ==, row->launch.threads);
+  g_assert_cmpint (followed->demand.threads, ==, row->demand.threads);
   g_assert_cmpint (followed->occupancy.blocks, ==, steps->next_blocks);
   g_assert_cmpint (steps->next_blocks, >, row->occupancy.blocks);
   for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)

@@ -1,7 +1,7 @@
 /* Values and names as people type them. */
 
+#include "base/wf-error.h"
 #include "model/wf-demangle.h"
-#include "wf-error.h"
 #include "wf-test-support.h"
 
 typedef struct

@@ -73,16 +73,16 @@ test_case (gconstpointer data)
   const Case *c = data;
   const WfKernel kernel = wf_test_kernel (c->fields);
   const WfArch *arch = wf_test_arch (kernel.arch);
-  const WfLaunch launch = wf_kernel_get_launch (&kernel);
-  g_autofree char *text = wf_launch_error_dup_text (arch, &launch);
+  const WfDemand demand = wf_kernel_get_demand (&kernel);
+  g_autofree char *text = wf_launch_error_dup_text (arch, &demand);
   WfOccupancy result;
 
-  wf_occupancy_compute (arch, &launch, &result);
+  wf_occupancy_compute (arch, &demand, &result);
   g_assert_cmpint (result.blocks, ==, c->blocks);
   g_assert_cmpstr (c->blocks > 0 ? wf_resource_get_key (g_bit_nth_lsf (result.limiters, -1))
                                  : wf_launch_error_get_key (result.error),
                    ==, c->key);
-  g_assert_cmpint (wf_launch_find_largest_block (arch, &launch), ==, c->largest);
+  g_assert_cmpint (wf_demand_find_largest_block (arch, &demand), ==, c->largest);
   g_assert_cmpint (text != NULL, ==, c->blocks == 0);
 }
 
@@ -135,19 +135,19 @@ test_code_fit (void)
 }
 
 static void
-check_curve (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+check_curve (const WfArch *arch, const WfDemand *demand, WfAxis axis)
 {
-  g_autoptr (GArray) steps = wf_curve_new (arch, launch, axis);
+  g_autoptr (GArray) steps = wf_curve_new (arch, demand, axis);
   int next = g_array_index (steps, WfStep, 0).first;
 
   for (guint i = 0; i < steps->len; i++)
     {
       const WfStep *step = &g_array_index (steps, WfStep, i);
-      const WfLaunch first = wf_launch_with (launch, axis, step->first);
-      const WfLaunch last = wf_launch_with (launch, axis, step->last);
+      const WfDemand first = wf_demand_with (demand, axis, step->first);
+      const WfDemand last = wf_demand_with (demand, axis, step->last);
 
       g_assert_cmpint (step->first, ==, next);
-      g_assert_cmpint (wf_launch_get (&first, axis), ==, step->first);
+      g_assert_cmpint (wf_demand_get (&first, axis), ==, step->first);
       g_assert_cmpint (wf_occupancy_blocks (arch, &first), ==, step->blocks);
       g_assert_cmpint (wf_occupancy_blocks (arch, &last), ==, step->blocks);
       next = step->last + 1;
@@ -156,15 +156,15 @@ check_curve (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
 }
 
 static void
-check_map (const WfArch *arch, const WfLaunch *launch, WfAxis axis)
+check_map (const WfArch *arch, const WfDemand *demand, WfAxis axis)
 {
-  g_autofree WfMap *map = wf_map_new (arch, launch, axis);
+  g_autofree WfMap *map = wf_map_new (arch, demand, axis);
 
   for (int i = 0; i < map->rows * map->columns; i++)
     {
-      const WfLaunch sized = wf_launch_with (launch, WF_AXIS_THREADS, (i % map->columns + 1) * 32);
-      const WfLaunch cell
-          = wf_launch_with (&sized, axis, map->range.first + i / map->columns * map->range.step);
+      const WfDemand sized = wf_demand_with (demand, WF_AXIS_THREADS, (i % map->columns + 1) * 32);
+      const WfDemand cell
+          = wf_demand_with (&sized, axis, map->range.first + i / map->columns * map->range.step);
       WfOccupancy result;
 
       wf_occupancy_compute (arch, &cell, &result);
@@ -183,14 +183,14 @@ test_curves (void)
   for (guint i = 0; i < 10 * wf_catalog_get_n_archs (wf_test_catalog ()); i++)
     {
       const WfArch *arch = wf_catalog_get_arch (wf_test_catalog (), i / 10);
-      WfLaunch launch = wf_test_random_launch (random, arch);
+      WfDemand demand = wf_test_random_launch (random, arch);
 
-      launch.smem_per_thread = i % 3 == 0 ? g_rand_int_range (random, 0, 100) : 0;
-      launch.max_threads = i % 4 == 0 ? g_rand_int_range (random, 1, 1024) : 0;
+      demand.smem_per_thread = i % 3 == 0 ? g_rand_int_range (random, 0, 100) : 0;
+      demand.max_threads = i % 4 == 0 ? g_rand_int_range (random, 1, 1024) : 0;
       for (WfAxis axis = 0; axis < WF_N_AXES; axis++)
-        check_curve (arch, &launch, axis);
-      check_map (arch, &launch, WF_AXIS_REGISTERS);
-      check_map (arch, &launch, WF_AXIS_SHARED);
+        check_curve (arch, &demand, axis);
+      check_map (arch, &demand, WF_AXIS_REGISTERS);
+      check_map (arch, &demand, WF_AXIS_SHARED);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The model against published answers and against a real H100. */
 
+#include "base/wf-csv.h"
 #include "model/wf-field.h"
-#include "wf-csv.h"
 #include "wf-test-support.h"
 
 #include <stdlib.h>
@@ -33,14 +33,14 @@ judge_row (const WfCsv *csv, const WfArch *arch)
 {
   WfOccupancy occupancy;
   WfKernel kernel;
-  WfLaunch launch;
+  WfDemand demand;
 
   wf_kernel_init (&kernel);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     g_assert_true (
         wf_field_parse (field, &kernel, cell (csv, wf_field_get_key (field)), NULL, NULL));
-  launch = wf_kernel_get_launch (&kernel);
-  wf_occupancy_compute (arch, &launch, &occupancy);
+  demand = wf_kernel_get_demand (&kernel);
+  wf_occupancy_compute (arch, &demand, &occupancy);
   return occupancy;
 }
 

@@ -18,25 +18,25 @@ test_agreement (void)
     {
       const WfArch *arch = wf_catalog_get_arch (wf_test_catalog (), i);
       const cudaOccDeviceProp device = wf_peer_describe_device (arch);
-      const WfPeerLaunch plain = wf_peer_describe_launch (arch, &WF_LAUNCH (.threads = 32));
+      const WfPeerLaunch plain = wf_peer_describe_launch (arch, &WF_DEMAND (.threads = 32));
 
       if (wf_peer_blocks (&device, &plain) == WF_UNKNOWN)
         continue;
       g_string_append_printf (known, " %s", arch->version);
       for (int n = 0; n < LAUNCHES_PER_ARCH; n++, n_launches++)
         {
-          const WfLaunch launch = wf_test_random_launch (random, arch);
-          const WfPeerLaunch same = wf_peer_describe_launch (arch, &launch);
+          const WfDemand demand = wf_test_random_launch (random, arch);
+          const WfPeerLaunch same = wf_peer_describe_launch (arch, &demand);
           const int expected = wf_peer_blocks (&device, &same);
           WfOccupancy result;
 
-          wf_occupancy_compute (arch, &launch, &result);
+          wf_occupancy_compute (arch, &demand, &result);
           if (result.api_blocks != expected)
             g_error (
                 "%s, %d threads, %d registers, %d + %d bytes, %d barriers, carve-out %d, cache "
                 "%d: %d blocks, but the toolkit says %d",
-                arch->name, launch.threads, launch.registers, launch.static_smem,
-                launch.dynamic_smem, launch.barriers, launch.carveout_percent, launch.cache,
+                arch->name, demand.threads, demand.registers, demand.static_smem,
+                demand.dynamic_smem, demand.barriers, demand.carveout_percent, demand.cache,
                 result.api_blocks, expected);
         }
     }

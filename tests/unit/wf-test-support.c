@@ -49,21 +49,21 @@ random_up_to (GRand *random, int most)
   return g_rand_int_range (random, 0, (most >> g_rand_int_range (random, 0, 6)) + 1);
 }
 
-WfLaunch
+WfDemand
 wf_test_random_launch (GRand *random, const WfArch *arch)
 {
-  WfLaunch launch = WF_LAUNCH ();
+  WfDemand demand = WF_DEMAND ();
 
-  launch.threads = 1 + random_up_to (random, arch->max_threads_per_block + 40);
-  launch.registers = random_up_to (random, arch->max_registers_per_thread);
-  launch.barriers = random_up_to (random, WF_MAX_BARRIERS);
+  demand.threads = 1 + random_up_to (random, arch->max_threads_per_block + 40);
+  demand.registers = random_up_to (random, arch->max_registers_per_thread);
+  demand.barriers = random_up_to (random, WF_MAX_BARRIERS);
   if (g_rand_boolean (random))
-    launch.static_smem = random_up_to (random, arch->default_max_shared_per_block);
+    demand.static_smem = random_up_to (random, arch->default_max_shared_per_block);
   if (g_rand_boolean (random))
-    launch.dynamic_smem = random_up_to (random, arch->optin_max_shared_per_block + 2048);
+    demand.dynamic_smem = random_up_to (random, arch->optin_max_shared_per_block + 2048);
   if (g_rand_int_range (random, 0, 3) == 0)
-    launch.carveout_percent = g_rand_int_range (random, 0, 101);
+    demand.carveout_percent = g_rand_int_range (random, 0, 101);
   if (g_rand_int_range (random, 0, 3) == 0)
-    launch.cache = g_rand_int_range (random, WF_CACHE_SHARED, WF_CACHE_EQUAL + 1);
-  return launch;
+    demand.cache = g_rand_int_range (random, WF_CACHE_SHARED, WF_CACHE_EQUAL + 1);
+  return demand;
 }

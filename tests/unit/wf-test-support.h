@@ -10,4 +10,4 @@ const WfArch *wf_test_arch (const char *name);
 WfKernel wf_test_kernel (const char *fields);
 
 /* A launch that has only what NVIDIA's calculator is told of, on both sides of every limit. */
-WfLaunch wf_test_random_launch (GRand *random, const WfArch *arch);
+WfDemand wf_test_random_launch (GRand *random, const WfArch *arch);

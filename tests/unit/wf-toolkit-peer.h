@@ -34,32 +34,32 @@ wf_peer_describe_device (const WfArch *arch)
 
 /* The kernel opts in to as much shared memory as it may, which is what our model assumes. */
 static inline WfPeerLaunch
-wf_peer_describe_launch (const WfArch *arch, const WfLaunch *launch)
+wf_peer_describe_launch (const WfArch *arch, const WfDemand *demand)
 {
   static const cudaOccCacheConfig caches[]
       = { CACHE_PREFER_NONE, CACHE_PREFER_SHARED, CACHE_PREFER_L1, CACHE_PREFER_EQUAL };
 
   return (WfPeerLaunch){
     .kernel = { .maxThreadsPerBlock = G_MAXINT,
-                .numRegs = launch->registers,
-                .sharedSizeBytes = launch->static_smem,
+                .numRegs = demand->registers,
+                .sharedSizeBytes = demand->static_smem,
                 .shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN,
-                .maxDynamicSharedSizeBytes = arch->optin_max_shared_per_block - launch->static_smem,
-                .numBlockBarriers = launch->barriers },
-    .state = { caches[launch->cache], launch->carveout_percent },
-    .threads = launch->threads,
-    .dynamic_smem = launch->dynamic_smem,
+                .maxDynamicSharedSizeBytes = arch->optin_max_shared_per_block - demand->static_smem,
+                .numBlockBarriers = demand->barriers },
+    .state = { caches[demand->cache], demand->carveout_percent },
+    .threads = demand->threads,
+    .dynamic_smem = demand->dynamic_smem,
   };
 }
 
 /* Blocks per SM, or WF_UNKNOWN if the toolkit does not know the device. */
 static inline int
-wf_peer_blocks (const cudaOccDeviceProp *device, const WfPeerLaunch *launch)
+wf_peer_blocks (const cudaOccDeviceProp *device, const WfPeerLaunch *demand)
 {
   cudaOccResult result;
 
-  return cudaOccMaxActiveBlocksPerMultiprocessor (&result, device, &launch->kernel, &launch->state,
-                                                  launch->threads, launch->dynamic_smem)
+  return cudaOccMaxActiveBlocksPerMultiprocessor (&result, device, &demand->kernel, &demand->state,
+                                                  demand->threads, demand->dynamic_smem)
                  == CUDA_OCC_SUCCESS
              ? result.activeBlocksPerMultiprocessor
              : WF_UNKNOWN;

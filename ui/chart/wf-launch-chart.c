@@ -73,7 +73,7 @@ describe_span (WfChart *self, const WfStep *step)
 static void
 add_spans (WfChart *self)
 {
-  g_autoptr (GArray) steps = wf_curve_new (self->row.target.arch, &self->row.launch, self->x_axis);
+  g_autoptr (GArray) steps = wf_curve_new (self->row.target.arch, &self->row.demand, self->x_axis);
 
   for (guint i = 0; i < steps->len; i++)
     {
@@ -138,7 +138,7 @@ wf_curve_chart_new (const WfRow *row, WfAxis axis, WfHeight height)
                              get_height_scale (arch, height));
 
   self->x_axis = axis;
-  self->current = (WfPoint){ wf_launch_get (&row->launch, axis),
+  self->current = (WfPoint){ wf_demand_get (&row->demand, axis),
                              wf_curve_chart_get_height (self, row->occupancy.warps) };
   g_string_printf (self->description, "Predicted occupancy. Now at %s.",
                    WF_PLURAL ((gint64)self->current.x, axes[axis].unit));
@@ -158,7 +158,7 @@ gboolean
 wf_curve_chart_needs_barriers (const WfRow *row)
 {
   return wf_occupancy_is_limited_by (&row->occupancy, WF_RESOURCE_BARRIERS)
-         || (row->launch.barriers > 1
+         || (row->demand.barriers > 1
              && row->occupancy.limits[WF_RESOURCE_BARRIERS] != WF_NO_LIMIT);
 }
 
@@ -266,7 +266,7 @@ WfChart *
 wf_map_chart_new (const WfRow *row, WfAxis axis, WfColoring coloring)
 {
   const WfArch *arch = row->target.arch;
-  g_autofree WfMap *map = wf_map_new (arch, &row->launch, axis);
+  g_autofree WfMap *map = wf_map_new (arch, &row->demand, axis);
   WfChart *self
       = new_chart (coloring == WF_COLORING_OCCUPANCY ? "Occupancy" : "Limiter", row,
                    wf_axis_get_scale (WF_AXIS_THREADS, arch), wf_axis_get_scale (axis, arch));
@@ -277,7 +277,7 @@ wf_map_chart_new (const WfRow *row, WfAxis axis, WfColoring coloring)
   self->y.title = axes[axis].title;
   self->x.min = WF_WARP_SIZE / 2.0;
   self->x.max += WF_WARP_SIZE / 2.0;
-  self->current = (WfPoint){ row->launch.threads, wf_launch_get (&row->launch, axis) };
+  self->current = (WfPoint){ row->demand.threads, wf_demand_get (&row->demand, axis) };
   for (int column = 0; column < map->columns; column++)
     add_column (self, map, column, coloring);
   wf_chart_add_mark (self, WF_SYMBOL_CURRENT, self->current.x, self->current.y);
@@ -289,7 +289,7 @@ wf_map_chart_new (const WfRow *row, WfAxis axis, WfColoring coloring)
 static void
 move (WfRow *row, WfAxis axis, double value, GString *text)
 {
-  row->launch = wf_launch_with (&row->launch, axis, (int)MIN (value, G_MAXINT));
+  row->demand = wf_demand_with (&row->demand, axis, (int)MIN (value, G_MAXINT));
   g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "",
                           WF_PLURAL ((gint64)value, axes[axis].unit));
 }
@@ -305,7 +305,7 @@ wf_launch_chart_dup_readout (const WfChart *self, WfPoint *at)
   move (&row, self->x_axis, at->x, text);
   if (is_map)
     move (&row, self->y_axis, at->y, text);
-  wf_occupancy_compute (row.target.arch, &row.launch, &row.occupancy);
+  wf_occupancy_compute (row.target.arch, &row.demand, &row.occupancy);
   if (!is_map)
     at->y = wf_curve_chart_get_height (self, row.occupancy.warps);
 

@@ -70,8 +70,8 @@ wf_measured_chart_new (const WfResults *results, const char *name, const WfCatal
   short_name = wf_name_dup_short (wf_kernel_get_title (kernel), 60);
   title
       = g_strdup_printf ("%s: %s, %s shared", kernel->name != NULL ? short_name : "Unnamed kernel",
-                         WF_PLURAL (row.launch.registers, "register"),
-                         WF_PLURAL (wf_launch_get_shared (&row.launch), "byte"));
+                         WF_PLURAL (row.demand.registers, "register"),
+                         WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
   self = wf_fixed_curve_chart_new (&row, title, height);
   self->caption = wf_device_dup_text (&results->device);
   wf_curve_chart_add_measurements (self, results);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "chart/wf-launch-chart.h"
-#include "measure/wf-results.h"
+#include "validate/wf-validation.h"
 
 /* Adds to a block-size curve the counts in @results that were made for its kernel, as it now
  * stands, on its architecture. */

@@ -1,7 +1,7 @@
 #include "shell/wf-warnings-window.h"
 
-#include "state/wf-excerpt.h"
-#include "widgets/wf-job-bar.h"
+#include "document/wf-excerpt.h"
+#include "jobs/wf-job-bar.h"
 #include "widgets/wf-widget.h"
 
 struct _WfWarningsWindow

@@ -1,12 +1,12 @@
 #include "shell/wf-window.h"
 
-#include "pages/wf-archs-page.h"
-#include "pages/wf-curves-page.h"
-#include "pages/wf-device-page.h"
-#include "pages/wf-map-page.h"
-#include "shell/wf-commands.h"
-#include "shell/wf-exporter.h"
-#include "shell/wf-importer.h"
+#include "pages/architectures/wf-archs-page.h"
+#include "pages/curves/wf-curves-page.h"
+#include "pages/device/wf-device-page.h"
+#include "pages/map/wf-map-page.h"
+#include "shell/wf-export-actions.h"
+#include "shell/wf-open-actions.h"
+#include "shell/wf-view-actions.h"
 #include "widgets/wf-answer.h"
 #include "widgets/wf-launch-panel.h"
 #include "widgets/wf-sidebar.h"
@@ -32,8 +32,8 @@ struct _WfWindow
   WfDocument *document;
   WfSettings *settings;
   const char *const *arch_files;
-  WfImporter *importer;
-  WfKeeper *keeper;
+  WfOpenActions *importer;
+  WfSaveActions *keeper;
   AdwToast *toast; /* The last one. */
   guint reflow_idle;
 };
@@ -145,7 +145,7 @@ wf_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 static gboolean
 wf_window_close_request (GtkWindow *window)
 {
-  wf_keeper_close (WF_WINDOW (window)->keeper);
+  wf_save_actions_close (WF_WINDOW (window)->keeper);
   return GDK_EVENT_STOP;
 }
 
@@ -163,8 +163,8 @@ wf_window_dispose (GObject *object)
 {
   WfWindow *self = WF_WINDOW (object);
 
-  g_clear_pointer (&self->importer, wf_importer_free);
-  g_clear_pointer (&self->keeper, wf_keeper_free);
+  g_clear_pointer (&self->importer, wf_open_actions_free);
+  g_clear_pointer (&self->keeper, wf_save_actions_free);
   g_clear_weak_pointer (&self->toast);
   g_clear_handle_id (&self->reflow_idle, g_source_remove);
   G_OBJECT_CLASS (wf_window_parent_class)->dispose (object);
@@ -276,10 +276,10 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
   self->arch_files = arch_files;
   restore_settings (self);
 
-  self->keeper = wf_keeper_new (self, self->settings);
-  self->importer = wf_importer_new (self, self->keeper, self->settings, self->recent_menu);
-  wf_exporter_add_actions (self);
-  wf_commands_add_actions (self);
+  self->keeper = wf_save_actions_new (self, self->settings);
+  self->importer = wf_open_actions_new (self, self->keeper, self->settings, self->recent_menu);
+  wf_export_actions_add (self);
+  wf_view_actions_add (self);
   g_signal_connect_object (self->document, "changed", G_CALLBACK (on_document_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,
@@ -291,9 +291,9 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
 void
 wf_window_open (WfWindow *self, const char *const *paths, const char *const *compiler_flags)
 {
-  wf_importer_set_compiler_flags (self->importer, compiler_flags);
+  wf_open_actions_set_compiler_flags (self->importer, compiler_flags);
   if (paths != NULL)
-    wf_importer_open (self->importer, paths);
+    wf_open_actions_open (self->importer, paths);
 }
 
 WfDocument *

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "state/wf-settings.h"
+#include "document/wf-settings.h"
+#include "jobs/wf-job-bar.h"
 #include "widgets/wf-banner.h"
-#include "widgets/wf-job-bar.h"
 
 /* Lays out the panes of one document. Files are the business of its importer, exporter and keeper,
  * which add their own actions to it. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "advice/wf-advice.h"
-#include "state/wf-document.h"
+#include "document/wf-document.h"
 
 #include <adwaita.h>
 

@@ -35,12 +35,12 @@ get_fields (const WfInputRow *self)
 static WfWord
 format_value (const WfInputRow *self, const WfRow *row)
 {
-  const WfLaunch launch = row->judged ? row->launch : wf_kernel_get_launch (row->kernel);
+  const WfDemand demand = row->judged ? row->demand : wf_kernel_get_demand (row->kernel);
   WfWord word = { "" }, scratch;
   const char *text;
 
   if (self->field == SHARED_TOTAL)
-    return wf_word_bytes (wf_launch_get_shared (&launch));
+    return wf_word_bytes (wf_demand_get_shared (&demand));
   text = wf_field_format_typed (self->field, row->kernel, &scratch);
   if (text != NULL)
     g_strlcpy (word.text, text, sizeof word.text);
@@ -60,7 +60,7 @@ update_entry (WfInputRow *self, const WfRow *row, const WfKernel *owner)
   const WfWord value = format_value (self, row);
   const gboolean follows
       = self->field == WF_FIELD_THREADS && wf_row_get_threads (row) != WF_UNKNOWN;
-  const WfWord hint = wf_word_number (row->launch.threads, 0);
+  const WfWord hint = wf_word_number (row->demand.threads, 0);
 
   if (owner != self->owner || !g_str_equal (value.text, self->shown.text))
     {
@@ -79,7 +79,7 @@ update_slider (const WfInputRow *self, const WfRow *row)
 {
   const WfRange stops = wf_axis_get_scale (self->axis, row->target.arch).stops;
 
-  gtk_adjustment_configure (self->slider, wf_launch_get (&row->launch, self->axis), stops.first,
+  gtk_adjustment_configure (self->slider, wf_demand_get (&row->demand, self->axis), stops.first,
                             stops.last, stops.step, 8 * stops.step, 0);
 }
 

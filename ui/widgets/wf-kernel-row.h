@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/wf-item.h"
+#include "document/wf-item.h"
 
 #include <adwaita.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "state/wf-document.h"
+#include "document/wf-document.h"
 
 #include <adwaita.h>
 

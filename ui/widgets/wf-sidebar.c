@@ -1,6 +1,6 @@
 #include "widgets/wf-sidebar.h"
 
-#include "state/wf-order.h"
+#include "document/wf-order.h"
 #include "widgets/wf-kernel-row.h"
 #include "widgets/wf-widget.h"
 

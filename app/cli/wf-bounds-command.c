@@ -1,0 +1,34 @@
+#include "wf-cli.h"
+
+#include "output/wf-views.h"
+#include "toolchain/wf-compiler.h"
+
+static WfExit
+run (WfCli *cli, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+  g_autoptr (WfReport) report = NULL;
+  g_autoptr (GArray) steps = NULL;
+
+  if (g_strv_length (cli->paths) != 1 || !wf_compiler_is_source (cli->paths[0]))
+    return wf_cli_refuse (error, "bounds takes one .cu or .ptx file");
+
+  report = wf_cli_load (cli, (const char *const *)cli->paths, error);
+  steps = report != NULL ? wf_bounds_sweep (cli->paths[0], report, &cli->read, error) : NULL;
+  if (steps == NULL)
+    return WF_EXIT_BAD_INPUT;
+
+  wf_export_bounds (out, report, steps, cli->format);
+  return wf_cli_write (cli, out, error) ? WF_EXIT_DONE : WF_EXIT_BAD_INPUT;
+}
+
+const WfCommand wf_bounds_command = {
+  .name = "bounds",
+  .arguments = "FILE.cu|FILE.ptx [-- COMPILER-FLAGS]",
+  .summary = "Weigh occupancy against spills, by recompiling under launch bounds",
+  .examples = "  warpfit bounds kernels.cu --arch sm_90 --threads 256\n"
+              "  warpfit bounds kernels.cu --gpu \"rtx 4090\" --kernel softmax -- -O3 -Iinclude\n",
+  .formats = WF_TEXT_FORMATS,
+  .takes_kernels = TRUE,
+  .run = run,
+};

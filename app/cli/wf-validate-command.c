@@ -1,0 +1,284 @@
+#include "wf-cli.h"
+
+#include "base/wf-file.h"
+#include "model/wf-parse.h"
+#include "probe/wf-gpu.h"
+#include "validate/wf-sweep.h"
+#include "validate/wf-validate.h"
+#include "wf-remote.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static struct
+{
+  gboolean curve, sweep, latency, derive, again, serve;
+  char *device, *seed, *random, *host, *program;
+} flags;
+
+/* Not through stdio: Ctrl+C would fail a write that waits for a slow reader, and tear its line. */
+static gboolean
+print_line (const char *line, GError **error)
+{
+  g_autofree char *text = g_strconcat (line, "\n", NULL);
+
+  for (const char *rest = text; *rest != '\0';)
+    {
+      const gssize written = write (STDOUT_FILENO, rest, strlen (rest));
+
+      if (written < 0 && errno != EINTR)
+        {
+          g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the output: %s",
+                       g_strerror (errno));
+          return FALSE;
+        }
+      rest += MAX (written, 0);
+    }
+  return TRUE;
+}
+
+static gboolean
+states_a_field (const WfCli *cli)
+{
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (cli->field_texts[field] != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+parse_count (const char *flag, const char *text, int max, int *count, GError **error)
+{
+  g_autofree char *shown = text != NULL ? wf_text_dup_line (text, 40) : NULL;
+  gint64 number = *count;
+
+  if (text != NULL && !wf_parse_whole (text, WF_UNIT_NONE, 0, max, &number, error))
+    {
+      g_prefix_error (error, "%s is “%s”: ", flag, shown);
+      return FALSE;
+    }
+  *count = (int)number;
+  return TRUE;
+}
+
+static gboolean
+parse_flags (const WfCli *cli, WfRequest *request, GError **error)
+{
+  *request = (WfRequest){
+    .mode = flags.curve     ? WF_MODE_CURVE
+            : flags.sweep   ? WF_MODE_SWEEP
+            : flags.latency ? WF_MODE_LATENCY
+                            : WF_MODE_LAUNCHES,
+    .seed = WF_SWEEP_DEFAULT_SEED,
+    .n_random = WF_SWEEP_DEFAULT_RANDOM,
+    .derive = flags.derive,
+    .opt_in = cli->report.opt_in,
+  };
+
+  if (flags.curve + flags.sweep + flags.latency > 1)
+    return wf_refuse (error, "choose one of --curve, --sweep and --latency");
+  if (!flags.sweep && (flags.seed != NULL || flags.random != NULL))
+    return wf_refuse (error, "--seed and --random belong to --sweep");
+  return parse_count ("device", flags.device, G_MAXINT, &request->device, error)
+         && parse_count ("seed", flags.seed, G_MAXINT, &request->seed, error)
+         && parse_count ("random", flags.random, WF_SWEEP_MAX_RANDOM, &request->n_random, error);
+}
+
+/* Sources compile for the GPU at hand, unless a flag names another. */
+static void
+aim_at_device (WfCli *cli, int index)
+{
+  g_autoptr (GArray) devices = wf_gpu_list (NULL);
+
+  if (devices != NULL && (guint)index < devices->len)
+    cli->read.target
+        = wf_catalog_lookup (cli->catalog, g_array_index (devices, WfDevice, index).cc);
+}
+
+static gboolean
+load_kernels (WfCli *cli, WfRequest *request, GError **error)
+{
+  const char *const *paths = (const char *const *)cli->paths;
+  const WfReportOptions every_build = { WF_NO_TARGET, cli->report.patterns };
+  g_autoptr (WfKernelList) kernels = NULL;
+  g_autoptr (WfReport) report = NULL;
+
+  if (request->mode == WF_MODE_SWEEP || request->mode == WF_MODE_LATENCY)
+    {
+      if (paths[0] != NULL || states_a_field (cli))
+        wf_cli_say (
+            "warning: --%s has kernels of its own, and ignores the inputs and launch fields",
+            wf_mode_get_key (request->mode));
+      return TRUE;
+    }
+  if (paths[0] == NULL && !states_a_field (cli))
+    {
+      if (isatty (STDIN_FILENO))
+        return wf_refuse (error, "nothing to validate: give a file, a launch such as --threads 256 "
+                                 "--registers 72, --sweep or --latency");
+      paths = wf_cli_just_stdin;
+    }
+
+  if (paths[0] != NULL && flags.host == NULL && cli->read.target == NULL)
+    aim_at_device (cli, request->device);
+  kernels = wf_cli_read (cli, paths, error);
+  if (kernels == NULL)
+    return FALSE;
+
+  /* The device is the target, so only the inputs' own warnings hold. */
+  report = wf_report_new (kernels, cli->catalog, &every_build);
+  g_array_set_size (report->warnings, wf_kernel_list_get_n_warnings (kernels));
+  request->kernels = wf_kernel_list_new ();
+  for (guint i = 0; i < report->rows->len; i++)
+    wf_kernel_list_add (request->kernels, wf_report_get_row (report, i)->kernel);
+  return wf_cli_accept (cli, report, error);
+}
+
+/* The server's side of --host. */
+static gboolean
+load_request (WfCli *cli, WfRequest *request, GError **error)
+{
+  g_autoptr (GBytes) bytes = wf_file_load ("-", NULL, error);
+
+  cli->format = WF_FORMAT_JSONL;
+  return bytes != NULL
+         && wf_request_read (request, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
+                             cli->catalog, error);
+}
+
+static WfExit
+finish (const WfCli *cli, const WfResults *results, gboolean was_printed, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+
+  if (!was_printed && results->state != WF_RESULTS_EMPTY)
+    {
+      wf_results_append (results, out, cli->format);
+      if (!wf_cli_write (cli, out, error))
+        return WF_EXIT_BAD_INPUT;
+    }
+  return wf_results_failed (results) ? WF_EXIT_CHECK_FAILED : WF_EXIT_DONE;
+}
+
+/* The one input, if it holds saved results. A pipe cannot be looked at and then read again. */
+static GBytes *
+find_saved (const WfCli *cli)
+{
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (flags.again || flags.curve || flags.sweep || flags.latency || g_strv_length (cli->paths) != 1
+      || !g_file_test (cli->paths[0], G_FILE_TEST_IS_REGULAR))
+    return NULL;
+  bytes = wf_file_load (cli->paths[0], NULL, NULL);
+  return bytes != NULL && g_bytes_get_size (bytes) > 0
+                 && wf_results_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
+             ? g_steal_pointer (&bytes)
+             : NULL;
+}
+
+static WfExit
+show_saved (const WfCli *cli, GBytes *bytes, GError **error)
+{
+  g_autoptr (WfResults) results = NULL;
+
+  if (flags.host != NULL || flags.device != NULL || flags.derive || cli->arch_files != NULL
+      || cli->patterns != NULL || states_a_field (cli))
+    return wf_cli_refuse (error,
+                          "%s holds saved results, which are shown as they are. To measure its "
+                          "launches with these flags, add --again",
+                          cli->paths[0]);
+  results = wf_results_load (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+  if (results == NULL)
+    {
+      g_prefix_error (error, "%s: ", cli->paths[0]);
+      return WF_EXIT_BAD_INPUT;
+    }
+
+  wf_cli_say ("these results were saved earlier%s",
+              results->state == WF_RESULTS_COMPLETE ? "" : ", and are incomplete");
+  return finish (cli, results, FALSE, error);
+}
+
+static gboolean
+run_here (const WfRequest *request, WfCatalog *catalog, WfStream *stream, GError **error)
+{
+  g_autoptr (WfBench) bench = wf_gpu_open (request->device, error);
+
+  return bench != NULL && wf_validate (request, bench, catalog, stream, error);
+}
+
+static WfExit
+measure (WfCli *cli, const WfRequest *request, const WfRemote *remote, GError **error)
+{
+  const gboolean streams = cli->format == WF_FORMAT_JSONL
+                           && (cli->output_path == NULL || g_str_equal (cli->output_path, "-"));
+  g_autoptr (WfResults) results = wf_results_new ();
+  WfStream stream = { results, streams ? print_line : NULL, wf_cli_get_progress () };
+  g_autoptr (GError) cause = NULL;
+  gboolean done;
+  WfExit status;
+
+  /* The lines would run through the bar. */
+  if (streams && isatty (STDOUT_FILENO))
+    stream.progress->report = NULL;
+  done = remote->host != NULL ? wf_remote_run (remote, request, cli->catalog, &stream, error)
+                              : run_here (request, cli->catalog, &stream, error);
+
+  /* What was measured is written even if the run did not end well. */
+  status = finish (cli, results, streams, done ? error : &cause);
+  if (cause != NULL)
+    wf_cli_say ("%s", cause->message);
+  return status;
+}
+
+static WfExit
+run (WfCli *cli, GError **error)
+{
+  const WfRemote remote = { flags.host, flags.program };
+  g_autoptr (GBytes) saved = find_saved (cli);
+  g_auto (WfRequest) request = { 0 };
+
+  if (!parse_flags (cli, &request, error) || !wf_remote_check (&remote, error))
+    return WF_EXIT_BAD_INPUT;
+  if (saved != NULL)
+    return show_saved (cli, saved, error);
+  if (!(flags.serve ? load_request : load_kernels) (cli, &request, error))
+    return WF_EXIT_BAD_INPUT;
+  return measure (cli, &request, &remote, error);
+}
+
+static const GOptionEntry options[] = {
+  { "curve", 0, 0, G_OPTION_ARG_NONE, &flags.curve, "Measure every block size" },
+  { "sweep", 0, 0, G_OPTION_ARG_NONE, &flags.sweep, "Test the whole model on this GPU" },
+  { "seed", 0, 0, G_OPTION_ARG_FILENAME, &flags.seed, "The seed of the sweep's random launches",
+    "N" },
+  { "random", 0, 0, G_OPTION_ARG_FILENAME, &flags.random,
+    "How many there are; " G_STRINGIFY (WF_SWEEP_DEFAULT_RANDOM) " by default", "N" },
+  { "latency", 0, 0, G_OPTION_ARG_NONE, &flags.latency, "Measure how much occupancy is enough" },
+  { "derive", 0, 0, G_OPTION_ARG_NONE, &flags.derive,
+    "Derive the architecture row from the device" },
+  { "again", 0, 0, G_OPTION_ARG_NONE, &flags.again, "Measure the launches of saved results anew" },
+  { "device", 0, 0, G_OPTION_ARG_FILENAME, &flags.device, "Which GPU, as numbered by list devices",
+    "N" },
+  { "host", 0, 0, G_OPTION_ARG_FILENAME, &flags.host, "Run on a GPU server, through ssh", "HOST" },
+  { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &flags.program, "Where warpfit is on that host",
+    "PATH" },
+  { "serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &flags.serve },
+  G_OPTION_ENTRY_NULL,
+};
+
+const WfCommand wf_validate_command = {
+  .name = "validate",
+  .arguments = "[FILE|DIR|-]... [-- COMPILER-FLAGS]",
+  .summary = "Check the predictions against a real GPU, or show saved results",
+  .examples = "  warpfit validate --threads 256 --registers 72 --dynamic-smem 20000\n"
+              "  warpfit validate build.log --kernel 'softmax*' --curve\n"
+              "  warpfit validate --sweep --host gpu-server -o sweep.json\n"
+              "  warpfit validate sweep.json\n"
+              "  warpfit validate --latency --device 1\n",
+  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_JSONL,
+  .takes_kernels = TRUE,
+  .options = options,
+  .run = run,
+};

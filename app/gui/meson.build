@@ -1,3 +1,0 @@
-if ui_dep.found()
-  gui_sources += files('main.c')
-endif

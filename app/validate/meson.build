@@ -1,2 +1,0 @@
-cli_sources += files('wf-devices.c', 'wf-remote.c', 'wf-validate-command.c')
-cli_deps += kernels_dep

@@ -1,0 +1,180 @@
+/* The columns of a report's row. data/report.schema.json describes each of them. */
+
+#include "base/wf-records.h"
+
+#include "advice/wf-advice.h"
+#include "advice/wf-steps.h"
+#include "model/wf-field.h"
+#include "model/wf-launch-error.h"
+
+#include <math.h>
+
+static void
+add_kernel (WfRecords *self, const WfKernel *kernel)
+{
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    {
+      const char *key = wf_field_get_key (field);
+      WfWord scratch;
+
+      if (wf_field_is_number (field))
+        wf_records_add_count (self, key, wf_field_get_number (field, kernel));
+      else
+        wf_records_add_text (self, key, wf_field_format (field, kernel, &scratch));
+      if (field == WF_FIELD_NAME)
+        wf_records_add_text (self, "demangled", kernel->demangled);
+    }
+}
+
+static void
+add_origin (WfRecords *self, const WfKernel *kernel)
+{
+  wf_records_add_count (self, "launches", kernel->launches);
+  wf_records_add_count (self, "time_ns", kernel->time_ns);
+  wf_records_add_flag (self, "smem_is_approximate", kernel->smem_is_approximate);
+  wf_records_add_text (self, "compiler_messages", kernel->messages);
+  wf_records_add_text (self, "file", kernel->file);
+  wf_records_add_count (self, "line", kernel->line > 0 ? kernel->line : WF_UNKNOWN);
+}
+
+/* A figure that exists only for a row with results. */
+static void
+add_result (WfRecords *self, const WfRow *row, const char *key, gint64 count)
+{
+  wf_records_add_count (self, key, row->judged ? count : WF_UNKNOWN);
+}
+
+static void
+add_size (WfRecords *self, const char *key, int threads)
+{
+  wf_records_add_count (self, key, threads > 0 ? threads : WF_UNKNOWN);
+}
+
+static void
+add_occupancy (WfRecords *self, const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  const WfOccupancy *result = &row->occupancy;
+  g_autofree char *error_text
+      = result->error != WF_LAUNCH_OK ? wf_launch_error_dup_text (arch, &row->demand) : NULL;
+  const char *limiters[WF_N_RESOURCES + 1] = { NULL };
+
+  for (WfResource resource = 0, n = 0; resource < WF_N_RESOURCES; resource++)
+    if (wf_occupancy_is_limited_by (result, resource))
+      limiters[n++] = wf_resource_get_key (resource);
+
+  wf_records_add_text (self, "target_arch", arch != NULL ? arch->name : NULL);
+  wf_records_add_flag (self, "estimated", row->fit != WF_FIT_RUNS);
+  add_result (self, row, "blocks_per_sm", result->blocks);
+  add_result (self, row, "warps_per_sm", result->warps);
+  wf_records_add_number (self, "occupancy_percent", row->judged ? wf_row_get_percent (row) : NAN,
+                         2);
+  wf_records_add_texts (self, "limiters", row->judged ? limiters : NULL);
+  wf_records_add_text (self, "launch_error", wf_launch_error_get_key (result->error));
+  wf_records_add_text (self, "launch_error_text", error_text);
+  add_result (self, row, "api_blocks_per_sm", result->api_blocks);
+}
+
+static void
+add_recommendation (WfRecords *self, const WfRow *row)
+{
+  static const char *const shape_keys[] = { "recommended_shape_2d", "recommended_shape_3d" };
+  const int *sizes = row->recommendation.shortlist;
+  g_autofree char *reason
+      = row->judged ? wf_recommendation_dup_reason (&row->recommendation) : NULL;
+
+  add_size (self, "recommended_threads", sizes[0]);
+  wf_records_add_counts (self, "shortlist", row->judged ? sizes : NULL,
+                         (sizes[0] > 0) + (sizes[1] > 0) + (sizes[2] > 0));
+  wf_records_add_text (self, "reason", reason);
+  for (int i = 0; i < 2; i++)
+    {
+      const WfShape shape
+          = sizes[0] > 0 ? wf_recommend_shape (row->target.arch, &row->demand, sizes[0], i + 2)
+                         : (WfShape){ 0 };
+
+      wf_records_add_text (self, shape_keys[i], shape.x > 0 ? wf_shape_format (shape).text : NULL);
+    }
+  add_size (self, "safe_threads", row->safe_threads);
+}
+
+static void
+add_resources (WfRecords *self, const WfRow *row)
+{
+  static const char *const limit_keys[WF_N_RESOURCES] = {
+    "limit_warps",         "limit_blocks",   "limit_registers",
+    "limit_shared_memory", "limit_barriers", "limit_cluster",
+  };
+  const WfOccupancy *result = &row->occupancy;
+
+  add_size (self, "judged_threads", wf_row_get_threads (row));
+  add_size (self, "largest_block",
+            row->judged ? wf_demand_find_largest_block (row->target.arch, &row->demand) : 0);
+  for (WfResource resource = 0; resource < WF_N_RESOURCES; resource++)
+    add_result (self, row, limit_keys[resource],
+                result->limits[resource] != WF_NO_LIMIT ? result->limits[resource] : WF_UNKNOWN);
+  add_result (self, row, "registers_allocated", result->registers_allocated);
+  add_result (self, row, "shared_allocated", result->shared_allocated);
+  add_result (self, row, "shared_per_sm", result->shared_per_sm);
+}
+
+static void
+add_steps (WfRecords *self, const WfRow *row)
+{
+  const WfSteps steps = wf_steps_find (row);
+  const WfGrid grid = wf_row_get_grid (row);
+  const int bounds[] = { row->demand.threads, steps.next_blocks };
+
+  wf_records_add_count (self, "next_blocks_per_sm", steps.next_blocks);
+  wf_records_add_count (self, "next_registers", steps.next_registers);
+  wf_records_add_count (self, "next_shared", steps.next_shared);
+  wf_records_add_count (self, "next_barriers", steps.next_barriers);
+  wf_records_add_counts (self, "next_launch_bounds", steps.bounds_registers > 0 ? bounds : NULL, 2);
+  wf_records_add_count (self, "next_register_cap", steps.bounds_registers);
+  wf_records_add_count (self, "slack_registers", steps.slack_registers);
+  wf_records_add_count (self, "free_dynamic_smem", steps.slack_shared);
+  wf_records_add_count (self, "grid_blocks", grid.blocks);
+  wf_records_add_count (self, "waves", grid.waves);
+  wf_records_add_number (
+      self, "last_wave_percent",
+      grid.waves > 0 ? 100.0 * grid.last_wave_blocks / grid.resident_blocks : NAN, 2);
+  wf_records_add_count (self, "max_cooperative_blocks", grid.resident_blocks);
+}
+
+static void
+add_findings (WfRecords *self, const WfRow *row)
+{
+  const guint findings = wf_row_get_findings (row);
+  /* The compiler's messages have a column of their own. */
+  g_autoptr (GArray) advice = wf_advice_list_new_of (
+      row, (WF_ALL_FINDINGS & ~(1U << WF_ADVICE_COMPILER)) | 1U << WF_ADVICE_NOTE);
+  g_autofree const char **notes = g_new0 (const char *, advice->len + 1);
+  const char *keys[WF_N_FINDINGS + 1] = { NULL };
+
+  for (WfAdviceKind kind = 0, n = 0; kind < WF_N_FINDINGS; kind++)
+    if (findings & 1U << kind)
+      keys[n++] = wf_advice_get_key (kind);
+  for (guint i = 0; i < advice->len; i++)
+    notes[i] = g_array_index (advice, WfAdvice, i).text;
+  wf_records_add_texts (self, "findings", keys);
+  wf_records_add_texts (self, "notes", notes);
+}
+
+void
+wf_records_add_row (WfRecords *self, const WfRow *row)
+{
+  add_kernel (self, row->kernel);
+  add_occupancy (self, row);
+  add_recommendation (self, row);
+  add_resources (self, row);
+  add_steps (self, row);
+  add_findings (self, row);
+  add_origin (self, row->kernel);
+}
+
+void
+wf_records_add_kernel (WfRecords *self, const WfKernel *kernel)
+{
+  add_kernel (self, kernel);
+  add_origin (self, kernel);
+}

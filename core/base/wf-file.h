@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/wf-progress.h"
+
+/* The bytes of a file, a pipe or, for "-", standard input. A large file is mapped, so only the
+ * parts that are looked at are read. The error does not name the file. */
+GBytes *wf_file_load (const char *path, const WfProgress *progress, GError **error);
+
+/* The same, and says whether the bytes are mapped. */
+GBytes *wf_file_load_full (const char *path, const WfProgress *progress, gboolean *out_is_mapped,
+                           GError **error);
+
+/* All that can be read from @fd. */
+GBytes *wf_file_load_stream (int fd, const WfProgress *progress, GError **error);

@@ -1,0 +1,357 @@
+/* NVIDIA does not document this layout. It was worked out from what toolkits 12.0 to 13.2 write,
+ * beside `cuobjdump -elf`, and tests/input/test_toolkits.py holds it against them. */
+
+#include "input/binary/wf-cubin.h"
+
+#include "base/wf-bytes.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+
+/* The ELF flags hold the target: in their first byte up to ABI version 7, then in their second. */
+#define LAST_OLD_ABI 7
+#define NEWEST_ABI 8
+#define OLD_FLAG_ARCH_SPECIFIC 0x800
+#define NEW_FLAG_ARCH_SPECIFIC 0x8
+
+#define SYMBOL_IS_KERNEL 0x10
+
+/* Before they became attributes, these were kept in the header of a kernel's code section. */
+#define OLD_REGISTERS(header) ((header).sh_info >> 24)
+#define OLD_BARRIERS(header) (((header).sh_flags >> 20) & 0x1F)
+
+/* An attribute is a format, a kind and two bytes: its value, or the size of the value after it. */
+#define ATTRIBUTE_HEADER_BYTES 4
+#define FORMAT_SIZED 4
+
+enum
+{
+  ATTRIBUTE_MAX_THREADS = 0x05,
+  ATTRIBUTE_REQUIRED_THREADS = 0x10,
+  ATTRIBUTE_FRAME_SIZE = 0x11,
+  ATTRIBUTE_STACK_SIZE = 0x12,
+  ATTRIBUTE_REGISTERS = 0x2F,
+  ATTRIBUTE_CLUSTER = 0x3D,
+  ATTRIBUTE_BARRIERS = 0x4C,
+
+  /* In .nv.compat. */
+  COMPAT_ARCH_SPECIFIC = 0x09,
+};
+
+typedef struct
+{
+  const char *next, *end;
+  guint kind;
+  guint32 values[3];
+} Attributes;
+
+typedef struct
+{
+  Elf *elf;
+  WfCubin *cubin;
+  gsize n_sections, n_symbols;
+  gsize names;                    /* The section that holds the sections' names. */
+  guint *by_section, *by_symbol;  /* A kernel's number, from 1. */
+  gsize budget_bytes, file_bytes; /* Sections and names that overlap must not multiply the work. */
+} Parser;
+
+Elf *
+wf_elf_new (const char *bytes, gsize length)
+{
+  static gsize is_ready;
+
+  if (g_once_init_enter (&is_ready))
+    {
+      elf_version (EV_CURRENT);
+      g_once_init_leave (&is_ready, TRUE);
+    }
+  return elf_memory ((char *)bytes, length);
+}
+
+static gboolean
+refuse_damage (GError **error, const char *part)
+{
+  return wf_refuse (error, "a cubin is cut short or damaged in its %s", part);
+}
+
+static gboolean
+spend (Parser *self, gsize n_bytes)
+{
+  if (n_bytes > self->budget_bytes)
+    return FALSE;
+  self->budget_bytes -= n_bytes;
+  return TRUE;
+}
+
+/* FALSE at the end. If that is not the end of the section, the section is damaged. */
+static gboolean
+next_attribute (Attributes *self)
+{
+  const char *value = self->next + 2;
+  gsize size = 0;
+
+  if (self->end - self->next < ATTRIBUTE_HEADER_BYTES || self->next[0] < 1
+      || self->next[0] > FORMAT_SIZED)
+    return FALSE;
+  memset (self->values, 0, sizeof self->values);
+  if (self->next[0] == FORMAT_SIZED)
+    size = wf_bytes_get_number (value, 2);
+  else
+    self->values[0] = (guint32)wf_bytes_get_number (value, 2);
+  if (size > (gsize)(self->end - self->next) - ATTRIBUTE_HEADER_BYTES)
+    return FALSE;
+
+  for (gsize i = 0; i < MIN (size / 4, G_N_ELEMENTS (self->values)); i++)
+    self->values[i] = (guint32)wf_bytes_get_number (value + 2 + 4 * i, 4);
+  self->kind = (guchar)self->next[1];
+  self->next += ATTRIBUTE_HEADER_BYTES + size;
+  return TRUE;
+}
+
+static WfCubinKernel *
+get_kernel (const Parser *self, const guint *numbers, gsize n_numbers, gsize index)
+{
+  return index < n_numbers && numbers[index] > 0
+             ? &g_array_index (self->cubin->kernels, WfCubinKernel, numbers[index] - 1)
+             : NULL;
+}
+
+/* The product of three dimensions; WF_UNKNOWN for one that no launch could have. */
+static gint64
+multiply (const guint32 *sides)
+{
+  gint64 product = 1;
+
+  for (int i = 0; i < 3 && product <= G_MAXINT; i++)
+    product *= sides[i];
+  return product > 0 && product <= G_MAXINT ? product : WF_UNKNOWN;
+}
+
+static void
+apply_to_kernel (const Attributes *attribute, WfCubinKernel *kernel)
+{
+  const guint32 *values = attribute->values;
+
+  if (attribute->kind == ATTRIBUTE_MAX_THREADS)
+    kernel->max_threads = multiply (values);
+  else if (attribute->kind == ATTRIBUTE_CLUSTER)
+    kernel->cluster = multiply (values);
+  else if (attribute->kind == ATTRIBUTE_BARRIERS)
+    kernel->barriers = values[0] & 0xFF;
+  else if (attribute->kind == ATTRIBUTE_REQUIRED_THREADS && multiply (values) != WF_UNKNOWN)
+    kernel->required_shape = (WfShape){ (int)values[0], (int)values[1], (int)values[2] };
+}
+
+/* These name their function by its symbol. A stack that recursion makes unknown is all ones. */
+static void
+apply_by_symbol (const Parser *self, const Attributes *attribute)
+{
+  WfCubinKernel *kernel = get_kernel (self, self->by_symbol, self->n_symbols, attribute->values[0]);
+  const gint64 value = attribute->values[1] <= G_MAXINT ? (gint64)attribute->values[1] : WF_UNKNOWN;
+  const guint stack = self->cubin->is_unlinked ? ATTRIBUTE_FRAME_SIZE : ATTRIBUTE_STACK_SIZE;
+
+  if (kernel != NULL && attribute->kind == ATTRIBUTE_REGISTERS)
+    kernel->registers = value;
+  else if (kernel != NULL && attribute->kind == stack)
+    kernel->stack = value;
+}
+
+static gboolean
+read_attributes (Parser *self, Elf_Scn *section, gboolean is_compat, WfCubinKernel *kernel)
+{
+  const Elf_Data *data = elf_rawdata (section, NULL);
+  Attributes attributes;
+
+  if (data == NULL || data->d_buf == NULL || !spend (self, data->d_size))
+    return data != NULL && data->d_size == 0;
+
+  attributes = (Attributes){ data->d_buf, (const char *)data->d_buf + data->d_size };
+  while (next_attribute (&attributes))
+    if (is_compat)
+      {
+        if (attributes.kind == COMPAT_ARCH_SPECIFIC && attributes.values[0] == 1)
+          self->cubin->code.suffix = 'a';
+      }
+    else if (kernel != NULL)
+      apply_to_kernel (&attributes, kernel);
+    else
+      apply_by_symbol (self, &attributes);
+  return attributes.next == attributes.end;
+}
+
+/* Only the note with the assembler's command line tells a family target from a plain one. */
+static void
+read_tool_note (Parser *self, Elf_Scn *section)
+{
+  const Elf_Data *data = elf_rawdata (section, NULL);
+  const WfWord family = wf_code_format ((WfCode){ self->cubin->code.cc, 'f' });
+
+  if (data != NULL && data->d_buf != NULL && spend (self, data->d_size)
+      && memmem (data->d_buf, data->d_size, family.text, strlen (family.text)) != NULL)
+    self->cubin->code.suffix = 'f';
+}
+
+static gboolean
+read_section (Parser *self, Elf_Scn *section, GError **error)
+{
+  GElf_Shdr header;
+  const char *name = gelf_getshdr (section, &header) != NULL
+                         ? elf_strptr (self->elf, self->names, header.sh_name)
+                         : NULL;
+  WfCubinKernel *kernel;
+
+  if (name == NULL)
+    return refuse_damage (error, "section table");
+
+  /* A kernel's own sections point at the one with its code. */
+  kernel = get_kernel (self, self->by_section, self->n_sections, header.sh_info);
+  if (kernel != NULL && strncmp (name, ".nv.shared.", strlen (".nv.shared.")) == 0)
+    {
+      if (header.sh_size > G_MAXINT)
+        return refuse_damage (error, "section table");
+      kernel->shared_bytes = (gint64)header.sh_size;
+    }
+  else if (kernel != NULL && strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
+    return read_attributes (self, section, FALSE, kernel) || refuse_damage (error, "attributes");
+  else if (g_str_equal (name, ".nv.info"))
+    return read_attributes (self, section, FALSE, NULL) || refuse_damage (error, "attributes");
+  else if (g_str_equal (name, ".nv.compat"))
+    read_attributes (self, section, TRUE, NULL);
+  else if (g_str_equal (name, ".note.nv.tkinfo"))
+    read_tool_note (self, section);
+  return TRUE;
+}
+
+static gboolean
+add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError **error)
+{
+  WfCubinKernel kernel = { .stack = WF_UNKNOWN, .max_threads = WF_UNKNOWN, .cluster = WF_UNKNOWN };
+  const gsize length = name != NULL ? strnlen (name, WF_MAX_NAME_BYTES + 1) : 0;
+  GElf_Shdr code;
+
+  if (length > WF_MAX_NAME_BYTES)
+    return wf_refuse (error, "a kernel's name is longer than the limit of %s bytes",
+                      WF_COUNT (WF_MAX_NAME_BYTES));
+  if (length == 0 || !spend (self, length) || section >= self->n_sections
+      || self->by_section[section] != 0
+      || gelf_getshdr (elf_getscn (self->elf, section), &code) == NULL)
+    return refuse_damage (error, "symbol table");
+  if (code.sh_offset > self->file_bytes || code.sh_size > self->file_bytes - code.sh_offset)
+    return refuse_damage (error, "code");
+
+  kernel.name = g_utf8_make_valid (name, (gssize)length);
+  kernel.registers = OLD_REGISTERS (code) > 0 ? (gint64)OLD_REGISTERS (code) : WF_UNKNOWN;
+  kernel.barriers = OLD_BARRIERS (code);
+  g_array_append_val (self->cubin->kernels, kernel);
+  self->by_section[section] = self->by_symbol[symbol] = self->cubin->kernels->len;
+  return TRUE;
+}
+
+static Elf_Data *
+find_table (const Parser *self, guint type, GElf_Shdr *out_header)
+{
+  for (Elf_Scn *section = elf_nextscn (self->elf, NULL); section != NULL;
+       section = elf_nextscn (self->elf, section))
+    if (gelf_getshdr (section, out_header) != NULL && out_header->sh_type == type)
+      return elf_getdata (section, NULL);
+  return NULL;
+}
+
+static gboolean
+read_symbols (Parser *self, GError **error)
+{
+  GElf_Shdr header;
+  Elf_Data *large_indexes = find_table (self, SHT_SYMTAB_SHNDX, &header);
+  Elf_Data *symbols = find_table (self, SHT_SYMTAB, &header);
+
+  if (symbols == NULL)
+    return refuse_damage (error, "symbol table");
+
+  self->n_symbols = symbols->d_size / gelf_fsize (self->elf, ELF_T_SYM, 1, EV_CURRENT);
+  self->by_symbol = g_new0 (guint, self->n_symbols);
+  for (gsize i = 0; i < self->n_symbols; i++)
+    {
+      Elf32_Word large_index = 0;
+      GElf_Sym symbol;
+
+      if (gelf_getsymshndx (symbols, large_indexes, (int)i, &symbol, &large_index) == NULL)
+        return refuse_damage (error, "symbol table");
+      if (GELF_ST_TYPE (symbol.st_info) == STT_FUNC && (symbol.st_other & SYMBOL_IS_KERNEL) != 0
+          && symbol.st_shndx != SHN_UNDEF
+          && !add_kernel (self, elf_strptr (self->elf, header.sh_link, symbol.st_name), i,
+                          symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_header (Parser *self, GError **error)
+{
+  GElf_Ehdr header;
+  gboolean is_old;
+
+  if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL || header.e_machine != EM_CUDA)
+    return refuse_damage (error, "header");
+  if (header.e_ident[EI_ABIVERSION] > NEWEST_ABI)
+    return wf_refuse (error,
+                      "a cubin has ABI version %d, which is newer than this program; give the "
+                      "output of cuobjdump -res-usage instead",
+                      header.e_ident[EI_ABIVERSION]);
+  if (elf_getshdrnum (self->elf, &self->n_sections) != 0 || self->n_sections == 0
+      || elf_getshdrstrndx (self->elf, &self->names) != 0)
+    return refuse_damage (error, "section table");
+
+  is_old = header.e_ident[EI_ABIVERSION] <= LAST_OLD_ABI;
+  self->cubin->code.cc = (int)(header.e_flags >> (is_old ? 0 : 8)) & 0xFF;
+  if (header.e_flags & (is_old ? OLD_FLAG_ARCH_SPECIFIC : NEW_FLAG_ARCH_SPECIFIC))
+    self->cubin->code.suffix = 'a';
+  self->cubin->is_unlinked = header.e_type == ET_REL;
+  self->by_section = g_new0 (guint, self->n_sections);
+  return self->cubin->code.cc >= 10 || refuse_damage (error, "header");
+}
+
+static gboolean
+parse (Parser *self, GError **error)
+{
+  if (!read_header (self, error) || !read_symbols (self, error))
+    return FALSE;
+  for (Elf_Scn *section = elf_nextscn (self->elf, NULL); section != NULL;
+       section = elf_nextscn (self->elf, section))
+    if (!read_section (self, section, error))
+      return FALSE;
+  for (guint i = 0; i < self->cubin->kernels->len; i++)
+    if (g_array_index (self->cubin->kernels, WfCubinKernel, i).registers == WF_UNKNOWN)
+      return refuse_damage (error, "register counts");
+  return TRUE;
+}
+
+static void
+clear_kernel (gpointer data)
+{
+  WfCubinKernel *kernel = data;
+
+  g_free (kernel->name);
+}
+
+WfCubin *
+wf_cubin_new (const char *bytes, gsize length, GError **error)
+{
+  g_autoptr (Elf) elf = wf_elf_new (bytes, length);
+  g_autoptr (WfCubin) cubin = g_new0 (WfCubin, 1);
+  Parser parser = { .elf = elf, .cubin = cubin, .budget_bytes = length, .file_bytes = length };
+  gboolean is_read;
+
+  cubin->kernels = g_array_new (FALSE, FALSE, sizeof (WfCubinKernel));
+  g_array_set_clear_func (cubin->kernels, clear_kernel);
+  is_read = parse (&parser, error);
+  g_free (parser.by_section);
+  g_free (parser.by_symbol);
+  return is_read ? g_steal_pointer (&cubin) : NULL;
+}
+
+void
+wf_cubin_free (WfCubin *self)
+{
+  g_array_unref (self->kernels);
+  g_free (self);
+}

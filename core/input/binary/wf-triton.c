@@ -1,0 +1,92 @@
+#include "input/binary/wf-triton.h"
+
+#include "base/wf-error.h"
+#include "base/wf-file.h"
+#include "input/table/wf-report-json.h"
+
+#include <string.h>
+
+#define MAX_METADATA_BYTES (16 << 20)
+
+/* The regular file whose name is that of @path with the suffix @to in place of @from, or NULL. */
+static char *
+dup_neighbour (const char *path, const char *from, const char *to)
+{
+  g_autofree char *stem = NULL, *neighbour = NULL;
+
+  if (!g_str_has_suffix (path, from))
+    return NULL;
+  stem = g_strndup (path, strlen (path) - strlen (from));
+  neighbour = g_strconcat (stem, to, NULL);
+  return g_file_test (neighbour, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&neighbour) : NULL;
+}
+
+static gboolean
+read_count (const json_t *metadata, const char *key, int min, int max, gint64 *out_count,
+            GError **error)
+{
+  const json_t *value = json_object_get (metadata, key);
+  const double number = json_number_value (value);
+
+  if (value == NULL)
+    return TRUE;
+  if (!json_is_number (value) || number < min || number > max || number != (int)number)
+    return wf_refuse (error, "%s is not a whole number from %d to %s", key, min, WF_COUNT (max));
+  *out_count = (int)number;
+  return TRUE;
+}
+
+gboolean
+wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
+                        gboolean *out_is_found, GError **error)
+{
+  g_autoptr (json_t) metadata = NULL;
+  gint64 n_warps = 0, n_blocks = 1;
+  json_error_t problem;
+
+  *out_is_found = FALSE;
+  if (length > MAX_METADATA_BYTES)
+    return TRUE;
+  metadata = json_loadb (json, length, JSON_DECODE_INT_AS_REAL, &problem);
+  if (metadata == NULL)
+    return wf_json_refuse_syntax (&problem, 1, error);
+  if (json_object_get (metadata, "num_warps") == NULL)
+    return TRUE;
+
+  wf_kernel_init (out_launch);
+  if (!read_count (metadata, "num_warps", 1, G_MAXINT / WF_WARP_SIZE, &n_warps, error)
+      || !read_count (metadata, "num_ctas", 1, G_MAXINT, &n_blocks, error)
+      || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->dynamic_smem, error))
+    return FALSE;
+  out_launch->required_threads = n_warps * WF_WARP_SIZE;
+  if (n_blocks > 1)
+    out_launch->cluster = n_blocks;
+  *out_is_found = TRUE;
+  return TRUE;
+}
+
+gboolean
+wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
+                       GError **error)
+{
+  g_autofree char *json_path = dup_neighbour (path, ".cubin", ".json");
+  g_autoptr (GBytes) json = json_path != NULL ? wf_file_load (json_path, NULL, error) : NULL;
+
+  *out_is_found = FALSE;
+  if (json == NULL)
+    return json_path == NULL;
+  return wf_triton_parse_launch (g_bytes_get_data (json, NULL), g_bytes_get_size (json), out_launch,
+                                 out_is_found, error);
+}
+
+char *
+wf_triton_dup_cubin_path (const char *path)
+{
+  g_autofree char *cubin = dup_neighbour (path, ".json", ".cubin");
+  gboolean is_found;
+  WfKernel launch;
+
+  return cubin != NULL && wf_triton_read_launch (cubin, &launch, &is_found, NULL) && is_found
+             ? g_steal_pointer (&cubin)
+             : NULL;
+}

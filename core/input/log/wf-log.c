@@ -1,0 +1,338 @@
+#include "input/log/wf-log.h"
+
+#include "base/wf-limits.h"
+#include "input/log/wf-log-match.h"
+#include "input/wf-reserved.h"
+
+#include <string.h>
+
+#define MAX_WARNINGS 100
+#define MAX_MESSAGES_PER_KERNEL 32
+#define MAX_ERROR_CHARS 400
+
+#define FIGURES_CUT " is left out: the line with its figures is cut short or damaged"
+#define FIGURES_MISSING " is left out: the line with its registers is missing"
+
+/* From 2.0 up to 9.0, ptxas ends a kernel's line with its constant memory. */
+#define FIRST_CC_WITH_CMEM 20
+#define FIRST_CC_WITHOUT_CMEM 90
+
+typedef struct
+{
+  WfReader *reader;
+  const GArray *statements;
+  GArray *records;
+  gboolean tags_are_jobs;
+  const char **messages; /* One for each record. */
+  guint n_warnings;
+
+  /* Where cuobjdump's listing stands. */
+  const char *arch, *next_arch;
+  const WfStatement *function; /* Its figures come next. */
+  gboolean is_in_listing, is_unlinked;
+} Log;
+
+static const WfStatement *
+get_statement (const Log *self, guint index)
+{
+  return &g_array_index (self->statements, WfStatement, index);
+}
+
+static const WfLogRecord *
+get_record (const Log *self, guint index)
+{
+  return &g_array_index (self->records, WfLogRecord, index);
+}
+
+static void
+warn (Log *self, int line, const char *subject, gsize max_chars, const char *text)
+{
+  g_autofree char *shown = NULL;
+
+  if (++self->n_warnings > MAX_WARNINGS)
+    return;
+  shown = wf_text_dup_line (subject != NULL ? subject : "a kernel without a name", max_chars);
+  wf_reader_warn (self->reader, line, "%s%s", shown, text);
+}
+
+static void
+add_message (Log *self, guint index, const char *message)
+{
+  const char *earlier = self->messages[index];
+  g_autofree char *all = NULL;
+  int n_lines = 1;
+
+  for (const char *p = earlier; p != NULL; p = strchr (p + 1, '\n'))
+    n_lines++;
+  if (n_lines > MAX_MESSAGES_PER_KERNEL || (earlier != NULL && strstr (earlier, message) != NULL))
+    return;
+  all = earlier != NULL ? g_strjoin ("\n", earlier, message, NULL) : g_strdup (message);
+  self->messages[index] = wf_kernel_list_intern (self->reader->list, all);
+}
+
+static char *
+dup_key (const Log *self, const char *name, const WfStatement *statement, gboolean with_job)
+{
+  return g_strdup_printf ("%p %p", (gconstpointer)name,
+                          with_job && self->tags_are_jobs ? (gconstpointer)statement->tag : NULL);
+}
+
+/* A tool prints its messages before its figures, so a message belongs to the next record of that
+ * name, in its own job if there is one there; failing that, to the last. */
+static void
+attach_messages (Log *self)
+{
+  g_autoptr (GHashTable) nearest = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree guint *owners = g_new0 (guint, self->statements->len);
+  guint next = self->records->len;
+
+  for (guint i = 0; i < self->records->len; i++)
+    g_hash_table_insert (nearest, dup_key (self, get_record (self, i)->name, NULL, FALSE),
+                         GUINT_TO_POINTER (i + 1));
+  for (guint i = self->statements->len; i-- > 0;)
+    {
+      const WfStatement *statement = get_statement (self, i);
+
+      for (; next > 0 && get_record (self, next - 1)->first >= statement; next--)
+        for (int with_job = 0; with_job <= 1; with_job++)
+          {
+            const WfLogRecord *record = get_record (self, next - 1);
+
+            g_hash_table_insert (nearest, dup_key (self, record->name, record->first, with_job),
+                                 GUINT_TO_POINTER (next));
+          }
+      for (int with_job = 1; with_job >= 0 && owners[i] == 0; with_job--)
+        if (statement->says == WF_SAYS_MESSAGE && statement->name != NULL)
+          {
+            g_autofree char *key = dup_key (self, statement->name, statement, with_job);
+
+            owners[i] = GPOINTER_TO_UINT (g_hash_table_lookup (nearest, key));
+          }
+    }
+
+  for (guint i = 0; i < self->statements->len; i++)
+    {
+      const WfStatement *statement = get_statement (self, i);
+
+      if (owners[i] > 0)
+        add_message (self, owners[i] - 1, statement->message);
+      else if (statement->says == WF_SAYS_MESSAGE && statement->severity == WF_SEVERITY_ERROR)
+        warn (self, statement->line, statement->message, MAX_ERROR_CHARS, "");
+    }
+}
+
+static WfKernel
+start_kernel (const Log *self, const WfStatement *first, const WfStatement *figures)
+{
+  WfKernel kernel = wf_reader_start_kernel (self->reader, first->line);
+
+  kernel.name = first->name;
+  kernel.arch = first->arch;
+  kernel.registers = figures->registers;
+  kernel.barriers = figures->barriers;
+  kernel.static_smem = figures->static_smem;
+  kernel.stack = figures->stack;
+  return kernel;
+}
+
+static gboolean
+lacks_constant_memory (const WfLogRecord *record)
+{
+  WfCode code;
+
+  return record->used->figures == WF_FIGURES_MAYBE_CUT && record->first->arch != NULL
+         && wf_code_parse (record->first->arch, &code) && code.cc >= FIRST_CC_WITH_CMEM
+         && code.cc < FIRST_CC_WITHOUT_CMEM;
+}
+
+/* A question often quotes one line of the log above it again. */
+static gboolean
+is_quotation (const Log *self, guint index)
+{
+  const WfLogRecord *record = get_record (self, index);
+
+  for (guint i = index - MIN (index, MAX_WARNINGS); i < index && record->name == NULL; i++)
+    {
+      const WfLogRecord *earlier = get_record (self, i);
+
+      if (earlier->name != NULL && earlier->used != NULL
+          && earlier->used->registers == record->used->registers
+          && earlier->used->static_smem == record->used->static_smem)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static const char *
+find_flaw (const WfLogRecord *record)
+{
+  if (record->is_contested)
+    return " is left out: its lines are mixed with another kernel's, and nothing says which "
+           "figures are whose; build with one job, or with make --output-sync";
+  if (record->used == NULL)
+    return FIGURES_MISSING;
+  if (record->used->figures == WF_FIGURES_CUT)
+    return FIGURES_CUT;
+  return NULL;
+}
+
+static void
+add_record (Log *self, guint index)
+{
+  const WfLogRecord *record = get_record (self, index);
+  const char *flaw = find_flaw (record);
+  WfKernel kernel;
+
+  if (flaw != NULL)
+    {
+      warn (self, record->first->line, record->name, WF_SHOWN_NAME_CHARS, flaw);
+      return;
+    }
+  if (is_quotation (self, index))
+    return;
+  if (lacks_constant_memory (record))
+    warn (self, record->used->line, record->name, WF_SHOWN_NAME_CHARS,
+          ": the text ends in its last line; if that line was cut, shared memory is missing");
+
+  kernel = start_kernel (self, record->first, record->used);
+  kernel.name = record->name;
+  kernel.messages = self->messages[index];
+  if (record->frame != NULL)
+    {
+      kernel.stack = record->frame->stack;
+      kernel.spill_stores = record->frame->spill_stores;
+      kernel.spill_loads = record->frame->spill_loads;
+    }
+  if (record->used->stack != WF_UNKNOWN)
+    wf_reader_add_linked (self->reader, &kernel);
+  else
+    wf_reader_add (self->reader, &kernel, WF_ORIGIN_PTXAS);
+}
+
+/* Whether the file whose listing starts at statement @index is an object that awaits linking. */
+static gboolean
+is_unlinked (const Log *self, guint index)
+{
+  for (; index < self->statements->len && get_statement (self, index)->says != WF_SAYS_FILE;
+       index++)
+    if (get_statement (self, index)->says == WF_SAYS_UNLINKED)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_listed (Log *self, const WfStatement *statement)
+{
+  const WfStatement *first = self->function != NULL ? g_steal_pointer (&self->function) : statement;
+  WfKernel kernel = start_kernel (self, first, statement);
+
+  kernel.arch = self->arch;
+  if (statement->figures == WF_FIGURES_CUT)
+    warn (self, first->line, first->name, WF_SHOWN_NAME_CHARS, FIGURES_CUT);
+  else if (statement->figures == WF_FIGURES_WHOLE
+           && (self->is_unlinked
+               || wf_reserved_settle (self->reader, &kernel, WF_COUNTED_IN_CUBIN)))
+    wf_reader_add (self->reader, &kernel, WF_ORIGIN_CODE);
+}
+
+/* Outside a listing, "Function x:" may be anybody's words. */
+static void
+drop_function (Log *self)
+{
+  if (self->function != NULL && self->is_in_listing)
+    warn (self, self->function->line, self->function->name, WF_SHOWN_NAME_CHARS, FIGURES_MISSING);
+  self->function = NULL;
+}
+
+static void
+follow_listing (Log *self, guint index)
+{
+  const WfStatement *statement = get_statement (self, index);
+
+  if (statement->says >= WF_SAYS_FILE && statement->says != WF_SAYS_LISTED)
+    drop_function (self);
+  self->is_in_listing = self->is_in_listing || statement->says == WF_SAYS_USAGE;
+
+  if (statement->says == WF_SAYS_FILE)
+    {
+      self->next_arch = NULL;
+      self->is_unlinked = is_unlinked (self, index + 1);
+    }
+  else if (statement->says == WF_SAYS_ARCH)
+    self->arch = self->next_arch = statement->arch;
+  else if (statement->says == WF_SAYS_USAGE)
+    self->arch = g_steal_pointer (&self->next_arch);
+  else if (statement->says == WF_SAYS_FUNCTION)
+    self->function = statement;
+  else if (statement->says == WF_SAYS_LISTED)
+    add_listed (self, statement);
+}
+
+static gboolean
+has_statement (const Log *self, WfSays says)
+{
+  for (guint i = 0; i < self->statements->len; i++)
+    if (get_statement (self, i)->says == says)
+      return TRUE;
+  return FALSE;
+}
+
+static const char *
+explain_absence (const Log *self, gboolean warned)
+{
+  if (has_statement (self, WF_SAYS_WITHHELD))
+    return " With -rdc=true, the figures come from the device link: add -Xnvlink -v to that step, "
+           "or compile with -Xptxas -v.";
+  if (warned)
+    return " Compile with -Xptxas -v, and give all of the output.";
+  if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_LISTED))
+    return " The text reports only device functions. Compile a file with a __global__ function, "
+           "with -Xptxas -v.";
+  if (has_statement (self, WF_SAYS_MESSAGE))
+    return " The text has the compiler's warnings but no register counts: compile with -Xptxas -v.";
+  return " Compile with -Xptxas -v and give the output, or give a binary, a profiler's CSV or a "
+         "CSV with a registers column. For text that is not UTF-8, name its encoding, as in "
+         "--encoding UTF-16.";
+}
+
+gboolean
+wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
+{
+  const guint n_warnings = wf_kernel_list_get_n_warnings (reader->list);
+  const guint n_kernels = wf_reader_count (reader);
+  g_autofree char *clean = wf_log_dup_clean (text, length);
+  g_autoptr (GArray) statements = wf_log_scan (reader, clean, error);
+  g_autoptr (GArray) records = NULL;
+  g_autofree const char **messages = NULL;
+  Log self = { reader, statements };
+  gboolean has_figures = FALSE;
+
+  if (statements == NULL)
+    return FALSE;
+  g_clear_pointer (&clean, g_free);
+  self.records = records = wf_log_match (statements, &self.tags_are_jobs);
+  self.messages = messages = g_new0 (const char *, records->len + 1);
+  if (has_statement (&self, WF_SAYS_MESSAGE))
+    attach_messages (&self);
+
+  self.is_unlinked = is_unlinked (&self, 0);
+  for (guint i = 0, next = 0; i < statements->len; i++)
+    {
+      for (; next < records->len && get_record (&self, next)->first <= get_statement (&self, i);
+           next++)
+        {
+          has_figures = has_figures || find_flaw (get_record (&self, next)) == NULL;
+          add_record (&self, next);
+        }
+      follow_listing (&self, i);
+    }
+
+  drop_function (&self);
+  if (self.n_warnings > MAX_WARNINGS)
+    wf_reader_warn (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
+  if (wf_reader_count (reader) == n_kernels && !has_figures)
+    wf_reader_explain (
+        reader, "no kernel found.%s",
+        explain_absence (&self, wf_kernel_list_get_n_warnings (reader->list) > n_warnings));
+  return TRUE;
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "input/wf-reader.h"
+
+/* Counts a profile's launches: those of one configuration become one kernel. */
+typedef struct WfProfileTally WfProfileTally;
+
+WfProfileTally *wf_profile_tally_new (WfReader *reader);
+void wf_profile_tally_free (WfProfileTally *self);
+
+/* @device is the profiler's name for it, such as "NVIDIA A10 (0)", or NULL. */
+void wf_profile_tally_add (WfProfileTally *self, const WfKernel *launch, const char *device);
+
+/* Gives the reader the kernels, in the order of their first launches. */
+void wf_profile_tally_finish (WfProfileTally *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProfileTally, wf_profile_tally_free)

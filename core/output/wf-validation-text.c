@@ -1,0 +1,247 @@
+/* Results for people: as tables for a terminal, or as Markdown. */
+
+#include "validate/wf-measure-private.h"
+
+#include "base/wf-table.h"
+#include "model/wf-demangle.h"
+#include "model/wf-field.h"
+
+#include <math.h>
+
+#define MAX_NAME_CHARS 40
+
+/* A sweep shows only launches that did not match, and of those only the first. */
+#define MAX_SWEEP_ROWS 20
+
+typedef struct
+{
+  GString *out;
+  gboolean markdown;
+} Page;
+
+static void
+add_paragraph (const Page *page, const char *lead, const char *text)
+{
+  if (!page->markdown)
+    {
+      wf_paragraph_append (page->out, lead, text);
+      return;
+    }
+  wf_markdown_append_text (page->out, lead);
+  wf_markdown_append_text (page->out, text);
+  g_string_append (page->out, "\n\n");
+}
+
+static void
+add_gap (const Page *page)
+{
+  if (!g_str_has_suffix (page->out->str, "\n\n"))
+    g_string_append_c (page->out, '\n');
+}
+
+static void
+add_table (const Page *page, const WfTable *table)
+{
+  add_gap (page);
+  (page->markdown ? wf_table_append_markdown : wf_table_append_text) (table, page->out);
+  add_gap (page);
+}
+
+/* Adds @text unless it was said before, and returns its number. */
+static guint
+number_note (GPtrArray *notes, GHashTable *numbers, char *text)
+{
+  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (numbers, text));
+
+  if (number > 0)
+    {
+      g_free (text);
+      return number;
+    }
+  g_ptr_array_add (notes, text);
+  g_hash_table_insert (numbers, text, GUINT_TO_POINTER (notes->len));
+  return notes->len;
+}
+
+static char *
+dup_note (const WfMeasurement *m)
+{
+  if (m->refusal == NULL)
+    return g_strdup (m->note);
+  return g_strdup_printf ("The driver refused it with %s.%s%s", m->refusal,
+                          m->note != NULL ? " " : "", m->note != NULL ? m->note : "");
+}
+
+/* Empty where it does not apply, so that a column which no launch needs is left out. */
+static void
+add_optional (WfTable *table, gint64 count)
+{
+  wf_table_add (table, count != WF_UNKNOWN ? WF_COUNT (count) : "");
+}
+
+static void
+add_launch (WfTable *table, const WfMeasurement *m)
+{
+  const WfKernel *kernel = &m->kernel;
+  g_autofree char *name = kernel->name != NULL
+                              ? wf_name_dup_short (wf_kernel_get_title (kernel), MAX_NAME_CHARS)
+                              : NULL;
+  WfDemand demand = wf_kernel_get_demand (kernel);
+  WfWord scratch;
+
+  demand.threads = MAX (m->threads, 0);
+  wf_table_add (table, name != NULL ? name : "");
+  wf_table_add_count (table, m->threads);
+  wf_table_add_count (table, kernel->registers);
+  wf_table_add_count (table,
+                      MAX (kernel->static_smem, MAX (kernel->dynamic_smem, kernel->smem_per_thread))
+                              == WF_UNKNOWN
+                          ? WF_UNKNOWN
+                          : wf_demand_get_shared (&demand));
+  add_optional (table, kernel->barriers);
+  if (kernel->carveout_bytes != WF_UNKNOWN)
+    wf_table_add_count (table, kernel->carveout_bytes);
+  else if (kernel->carveout_percent != WF_UNKNOWN)
+    wf_table_add (table, WF_PERCENT (demand.carveout_percent));
+  else
+    wf_table_add (table, kernel->cache != WF_UNKNOWN
+                             ? wf_field_format (WF_FIELD_CACHE, kernel, &scratch)
+                             : "");
+  add_optional (table, kernel->cluster);
+
+  wf_table_add_count (table, m->predicted_blocks);
+  wf_table_add_count (table, m->runtime_blocks);
+  wf_table_add_count (table, m->measured_blocks);
+  add_optional (table, m->clusters);
+  add_optional (table, m->cluster_sms);
+}
+
+static void
+add_launches (const Page *page, const WfResults *self)
+{
+  g_autoptr (WfTable) table = wf_table_new (
+      "Kernel", ">Threads", ">Registers", ">Shared", ">Barriers", ">Carve-out", ">Cluster",
+      ">Predicted", ">CUDA API", ">Measured", ">Clusters on GPU", ">SMs reached", "Verdict", NULL);
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
+  const gboolean is_sweep = self->mode == WF_MODE_SWEEP;
+  const gboolean only_mismatches = is_sweep && self->verdicts[WF_VERDICT_MISMATCH] > 0;
+  guint shown = 0;
+
+  for (guint i = 0; i < self->measurements->len && (!is_sweep || shown < MAX_SWEEP_ROWS); i++)
+    {
+      const WfMeasurement *m = wf_results_get (self, i);
+      const char *label = wf_verdict_get_label (m->verdict);
+
+      if ((is_sweep && m->verdict == WF_VERDICT_MATCH)
+          || (only_mismatches && m->verdict != WF_VERDICT_MISMATCH))
+        continue;
+      add_launch (table, m);
+      if (m->note == NULL && m->refusal == NULL)
+        wf_table_add (table, label);
+      else
+        wf_table_add_printf (table, "%s [%u]", label, number_note (notes, numbers, dup_note (m)));
+      shown++;
+    }
+  if (shown == 0)
+    return;
+
+  add_gap (page);
+  add_paragraph (
+      page, "",
+      is_sweep ? "The first launches that did not match, in blocks per SM. CSV and JSON list all."
+               : "Blocks per SM, as predicted, by the CUDA occupancy API, and as counted on the "
+                 "device:");
+  add_table (page, table);
+  for (guint i = 0; i < notes->len; i++)
+    {
+      g_autofree char *lead = g_strdup_printf ("[%u] ", i + 1);
+
+      add_paragraph (page, lead, notes->pdata[i]);
+    }
+}
+
+/* The series of one workload, side by side. The first has the most points. */
+static void
+add_workload (const Page *page, const WfLatencySeries *series, guint n_series)
+{
+  const WfWorkload workload = series->points->workload;
+  g_autoptr (WfTable) table = wf_table_new (">Warps", ">Occupancy", NULL);
+  g_autofree char *title = g_strdup_printf (
+      "%s: median %s and interquartile range, by independent operations per thread",
+      wf_workload_get_label (workload), wf_workload_get_unit (workload));
+
+  for (guint s = 0; s < n_series; s++)
+    {
+      g_autofree char *column = g_strdup_printf (">%d per thread", series[s].points->operations);
+
+      wf_table_add_column (table, column);
+    }
+  for (guint i = 0; i < series->n_points; i++)
+    {
+      wf_table_add_count (table, series->points[i].warps);
+      wf_table_add (table, WF_PERCENT (series->points[i].occupancy_percent));
+      for (guint s = 0; s < n_series; s++)
+        {
+          const WfLatencyPoint *point = i < series[s].n_points ? &series[s].points[i] : NULL;
+
+          if (point == NULL || isnan (point->throughput) || isnan (point->spread_percent))
+            wf_table_add (table, point == NULL ? NULL : "inconclusive");
+          else
+            wf_table_add_printf (table, "%s %6s", WF_COUNT (llround (point->throughput)),
+                                 WF_PERCENT (point->spread_percent));
+        }
+    }
+
+  add_gap (page);
+  add_paragraph (page, "", title);
+  add_table (page, table);
+  for (guint s = 0; s < n_series; s++)
+    {
+      g_autofree char *text = wf_latency_series_dup_text (&series[s]);
+
+      add_paragraph (page, "", text);
+    }
+}
+
+static void
+add_latency (const Page *page, const WfResults *self)
+{
+  g_autoptr (GArray) all = wf_latency_series_new (self->points);
+
+  for (guint i = 0, n; i < all->len; i += n)
+    {
+      const WfLatencySeries *series = &g_array_index (all, WfLatencySeries, i);
+
+      n = 1;
+      while (i + n < all->len && n < WF_MAX_OPERATIONS
+             && series[n].points->workload == series->points->workload)
+        n++;
+      add_workload (page, series, n);
+    }
+}
+
+void
+wf_results_append_tables (const WfResults *self, GString *out, gboolean markdown)
+{
+  const Page page = { out, markdown };
+  g_autofree char *device = wf_device_dup_text (&self->device);
+  g_autofree char *summary = wf_results_dup_summary (self);
+  g_auto (GStrv) row = g_strsplit (self->derived_arch != NULL ? self->derived_arch : "", "\n", -1);
+
+  add_paragraph (&page, "", device);
+  add_launches (&page, self);
+  add_latency (&page, self);
+  add_gap (&page);
+  add_paragraph (&page, "", summary);
+  for (guint i = 0; i < self->differences->len; i++)
+    add_paragraph (&page, "  ", self->differences->pdata[i]);
+
+  if (self->derived_arch == NULL || self->mode != WF_MODE_SWEEP)
+    return;
+  add_gap (&page);
+  add_paragraph (&page, "", "The derived row, to be saved as a file for --arch-file:");
+  add_gap (&page);
+  for (gsize i = 0; row[i] != NULL && *row[i] != '\0'; i++)
+    g_string_append_printf (out, "%s%s\n", markdown ? "    " : "", row[i]);
+}

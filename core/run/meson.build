@@ -1,0 +1,4 @@
+core_sources += files(
+  'wf-device.c',
+  'wf-ssh.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'wf-compiler.c',
+  'wf-scratch.c',
+)

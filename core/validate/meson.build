@@ -1,0 +1,16 @@
+core_sources += files(
+  'wf-derive.c',
+  'wf-latency-run.c',
+  'wf-latency.c',
+  'wf-measurement.c',
+  'wf-member.c',
+  'wf-request.c',
+  'wf-results-load.c',
+  'wf-results-save.c',
+  'wf-sweep.c',
+  'wf-trial.c',
+  'wf-validate.c',
+  'wf-validation-stream.c',
+  'wf-validation-summary.c',
+  'wf-validation.c',
+)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "validate/wf-validation.h"
+
+/* Everything that a validation is asked to do, so that another machine can do it. */
+typedef struct
+{
+  WfMode mode;
+  int device;
+  int seed, n_random;    /* Of a sweep. */
+  gboolean derive;       /* Whether to derive the architecture row even if the table has one. */
+  gboolean opt_in;       /* As for a report. */
+  WfKernelList *kernels; /* Owned. Every build of each kernel; the device picks among them. */
+} WfRequest;
+
+void wf_request_clear (WfRequest *self);
+
+/* Report JSON, with the other members beside its kernels, and those rows of @catalog that are not
+ * the built-in ones. */
+GString *wf_request_write (const WfRequest *self, const WfCatalog *catalog);
+
+/* Fills an empty request, and adds the architecture rows that came with it to @catalog. */
+gboolean wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *catalog,
+                          GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfRequest, wf_request_clear)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "advice/wf-row.h"
+#include "validate/wf-bench.h"
+#include "validate/wf-measurement.h"
+
+/* The probe that stands for @row's launch. FALSE if nothing is to be launched for it. */
+gboolean wf_trial_plan (const WfRow *row, WfProbe *out_probe);
+
+/* Tries @row, which was judged on the bench's device. @out borrows @note, which is overwritten. */
+gboolean wf_trial_run (WfBench *bench, const WfRow *row, GString *note, WfMeasurement *out,
+                       GError **error);
+
+/* Counts @probe's blocks, holding them for at least @hold_clocks. A count that is not @expected
+ * must prove itself; if it cannot, the outcome is WF_OUTCOME_DISTURBED. */
+gboolean wf_trial_count (WfBench *bench, const WfProbe *probe, int expected, int hold_clocks,
+                         WfCount *out, GError **error);
+
+/* About 30 microseconds: many times what an SM takes to fill. */
+#define WF_SHORT_HOLD_CLOCKS 60000

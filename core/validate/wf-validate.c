@@ -1,0 +1,167 @@
+#include "validate/wf-validate.h"
+
+#include "model/wf-arch-table.h"
+#include "validate/wf-derive.h"
+#include "validate/wf-latency-run.h"
+#include "validate/wf-sweep.h"
+#include "validate/wf-trial.h"
+
+typedef struct
+{
+  WfBench *bench;
+  const WfCatalog *catalog;
+  WfTarget target;
+  gboolean opt_in;
+  GArray *items;
+} Run;
+
+/* One launch to try. */
+typedef struct
+{
+  const WfKernel *kernel;
+  int kernel_index;
+  int threads; /* Along a curve; or 0 for the kernel as it is. */
+} Item;
+
+static void
+add_item (const Run *run, const WfKernel *kernel, int kernel_index, int threads)
+{
+  const Item item = { kernel, kernel_index, threads };
+
+  g_array_append_val (run->items, item);
+}
+
+/* Every whole number of warps, and the kernel's own size in its place among them. */
+static void
+add_curve (const Run *run, const WfRow *row, int index)
+{
+  const int last = run->target.arch->max_threads_per_block;
+  const gint64 own = row->kernel->threads;
+
+  for (int threads = WF_WARP_SIZE; threads <= last; threads += WF_WARP_SIZE)
+    {
+      if (own > threads - WF_WARP_SIZE && own < threads)
+        add_item (run, row->kernel, index, 0);
+      add_item (run, row->kernel, index, threads);
+    }
+  if (own > last)
+    add_item (run, row->kernel, index, 0);
+}
+
+static void
+add_kernels (const Run *run, const WfRequest *request)
+{
+  const WfReportOptions options = { .target = run->target, .opt_in = run->opt_in };
+  g_autoptr (WfReport) report = wf_report_new (request->kernels, run->catalog, &options);
+
+  for (guint i = 0; i < report->rows->len; i++)
+    {
+      const WfRow *row = wf_report_get_row (report, i);
+
+      if (request->mode == WF_MODE_CURVE && row->fit <= WF_FIT_NEEDS_PTX)
+        add_curve (run, row, i);
+      else
+        add_item (run, row->kernel, i, 0);
+    }
+}
+
+/* The row borrows @scratch. */
+static WfRow
+judge_item (const Run *run, const Item *item, WfKernel *scratch)
+{
+  *scratch = *item->kernel;
+  if (item->threads > 0)
+    wf_kernel_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
+  return wf_row_judge (scratch, run->catalog, run->target, run->opt_in);
+}
+
+static gboolean
+try_items (const Run *run, WfStream *stream, GError **error)
+{
+  g_autoptr (GArray) probes = g_array_new (FALSE, FALSE, sizeof (WfProbe));
+  g_autoptr (GString) note = g_string_new (NULL);
+  WfKernel kernel;
+  WfProbe probe;
+
+  for (guint i = 0; i < run->items->len; i++)
+    {
+      const WfRow row = judge_item (run, &g_array_index (run->items, Item, i), &kernel);
+
+      if (wf_trial_plan (&row, &probe))
+        g_array_append_val (probes, probe);
+    }
+
+  for (guint i = 0, next = 0; i < run->items->len; i++)
+    {
+      const Item *item = &g_array_index (run->items, Item, i);
+      const WfRow row = judge_item (run, item, &kernel);
+      WfMeasurement measurement;
+
+      if (!wf_progress_check (stream->progress, error))
+        return FALSE;
+      if (wf_trial_plan (&row, &probe))
+        {
+          run->bench->prepare (run->bench, &g_array_index (probes, WfProbe, next),
+                               probes->len - next);
+          next++;
+        }
+      if (!wf_trial_run (run->bench, &row, note, &measurement, error))
+        return FALSE;
+      measurement.kernel_index = item->kernel_index;
+      if (!wf_stream_add_measurement (stream, &row, &measurement, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog,
+              const WfArch *arch, WfStream *stream, GError **error)
+{
+  const gboolean is_sweep = request->mode == WF_MODE_SWEEP;
+  g_autoptr (GArray) sweep
+      = is_sweep ? wf_sweep_plan (arch, request->seed, request->n_random) : NULL;
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
+  const Run run = {
+    bench, catalog, { arch, bench->device.name, bench->device.sm_count }, request->opt_in, items
+  };
+
+  if (!is_sweep)
+    add_kernels (&run, request);
+  for (guint i = 0; is_sweep && i < sweep->len; i++)
+    add_item (&run, &g_array_index (sweep, WfKernel, i), i, 0);
+
+  return wf_stream_open (stream, request->mode, &bench->device,
+                         is_sweep ? request->seed : WF_UNKNOWN, items->len, error)
+         && try_items (&run, stream, error);
+}
+
+gboolean
+wf_validate (const WfRequest *request, WfBench *bench, WfCatalog *catalog, WfStream *stream,
+             GError **error)
+{
+  g_autoptr (GPtrArray) differences = NULL;
+  g_autofree char *derived = NULL;
+  const WfArch *arch;
+  gboolean done;
+
+  if (request->derive || wf_catalog_lookup (catalog, bench->device.cc) == NULL)
+    {
+      WfArch row;
+
+      if (!wf_arch_derive (bench, catalog, &row, error))
+        return FALSE;
+      /* Through its text, so that what is tested is what the user is given. */
+      derived = wf_arch_table_dup_csv (&row);
+      if (!wf_catalog_read_archs (catalog, derived, error))
+        return FALSE;
+    }
+
+  arch = wf_catalog_lookup (catalog, bench->device.cc);
+  if (request->mode == WF_MODE_SWEEP)
+    differences = wf_arch_compare (arch, &bench->properties);
+  done = request->mode == WF_MODE_LATENCY
+             ? wf_latency_run (bench, arch, stream, error)
+             : run_launches (request, bench, catalog, arch, stream, error);
+  return wf_stream_close (stream, differences, derived, done ? error : NULL) && done;
+}

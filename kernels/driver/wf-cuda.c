@@ -1,0 +1,143 @@
+/* Finding the devices, and saying why there are none. */
+
+#include "driver/wf-cuda.h"
+
+#include "model/wf-arch-table.h"
+#include "probe/wf-gpu.h"
+
+static WfWord
+format_version (int version)
+{
+  WfWord word;
+
+  g_snprintf (word.text, sizeof word.text, "%d.%d", version / 1000, version % 1000 / 10);
+  return word;
+}
+
+gboolean
+wf_cuda_check (cudaError_t status, const char *action, GError **error)
+{
+  if (status == cudaSuccess)
+    return TRUE;
+  if (status == cudaErrorMemoryAllocation)
+    return wf_device_fail (error,
+                           "the GPU has too little free memory to %s. See what holds it "
+                           "with nvidia-smi, or pick another GPU with --device",
+                           action);
+  if (status == cudaErrorDevicesUnavailable)
+    return wf_device_fail (error, "the GPU is reserved by another process, or closed to compute "
+                                  "work. Pick another with --device");
+  return wf_device_fail (error, "the GPU failed to %s: %s (%s)", action,
+                         cudaGetErrorString (status), cudaGetErrorName (status));
+}
+
+int
+wf_cuda_count_devices (GError **error)
+{
+  const char *visible = g_getenv ("CUDA_VISIBLE_DEVICES");
+  g_autofree char *shown = wf_text_dup_line (visible != NULL ? visible : "", 80);
+  int count = 0, driver = 0;
+  const cudaError_t status = cudaGetDeviceCount (&count);
+
+  if (status == cudaSuccess && count > 0)
+    return count;
+
+  cudaDriverGetVersion (&driver);
+  if (visible != NULL && *visible == '\0')
+    wf_device_fail (error, "CUDA_VISIBLE_DEVICES is empty, which hides every GPU. Unset it");
+  else if (status == cudaErrorStubLibrary || (status == cudaErrorInsufficientDriver && driver == 0))
+    wf_device_fail (error, "no NVIDIA driver was found. Validation needs a GPU, here or on a "
+                           "server given by --host; the other commands do not");
+  else if (status == cudaErrorInsufficientDriver)
+    wf_device_fail (error,
+                    "the NVIDIA driver is too old: it supports CUDA %s, and this warpfit was built "
+                    "with %s. Update the driver, or build with an older toolkit (12.0 or later)",
+                    format_version (driver).text, format_version (CUDART_VERSION).text);
+  else if (status != cudaSuccess && status != cudaErrorNoDevice)
+    wf_cuda_check (status, "start", error);
+  else if (visible != NULL)
+    wf_device_fail (error, "CUDA_VISIBLE_DEVICES is “%s”, which names no GPU here", shown);
+  else
+    wf_device_fail (error, "the NVIDIA driver finds no GPU");
+  return 0;
+}
+
+/* The runtime knows only which CUDA version the driver supports, not the driver's own. */
+static void
+read_driver_version (WfDevice *device)
+{
+  g_autoptr (GRegex) pattern = g_regex_new ("\\s(\\d{3,}(\\.\\d+)+)\\s", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *text = NULL;
+  g_autofree char *version = NULL;
+
+  if (!g_file_get_contents ("/proc/driver/nvidia/version", &text, NULL, NULL)
+      || !g_regex_match (pattern, text, 0, &match))
+    return;
+  version = g_match_info_fetch (match, 1);
+  g_strlcpy (device->driver, version, sizeof device->driver);
+}
+
+gboolean
+wf_cuda_describe (int index, WfDevice *out_device, GError **error)
+{
+  struct cudaDeviceProp properties;
+  int driver = 0;
+
+  if (!wf_cuda_check (cudaGetDeviceProperties (&properties, index), "describe itself", error)
+      || !wf_cuda_check (cudaDriverGetVersion (&driver), "describe its driver", error))
+    return FALSE;
+
+  *out_device = (WfDevice){
+    .index = index,
+    .cc = properties.major * 10 + properties.minor,
+    .sm_count = properties.multiProcessorCount,
+    .max_warps_per_sm = properties.maxThreadsPerMultiProcessor / WF_WARP_SIZE,
+    .memory_bytes = (gint64)properties.totalGlobalMem,
+  };
+  g_strlcpy (out_device->name, properties.name, sizeof out_device->name);
+  g_strlcpy (out_device->driver_cuda, format_version (driver).text, sizeof out_device->driver_cuda);
+  g_strlcpy (out_device->runtime_cuda, format_version (CUDART_VERSION).text,
+             sizeof out_device->runtime_cuda);
+  read_driver_version (out_device);
+  return TRUE;
+}
+
+gboolean
+wf_cuda_read_properties (int index, WfArch *out_arch, GError **error)
+{
+  struct cudaDeviceProp p;
+
+  if (!wf_cuda_check (cudaGetDeviceProperties (&p, index), "describe itself", error))
+    return FALSE;
+
+  *out_arch = (WfArch){
+    .max_warps_per_sm = p.maxThreadsPerMultiProcessor / WF_WARP_SIZE,
+    .max_blocks_per_sm = p.maxBlocksPerMultiProcessor,
+    .max_threads_per_block = p.maxThreadsPerBlock,
+    .max_block = { p.maxThreadsDim[0], p.maxThreadsDim[1], p.maxThreadsDim[2] },
+    .max_grid = { p.maxGridSize[0], p.maxGridSize[1], p.maxGridSize[2] },
+    .registers_per_sm = p.regsPerMultiprocessor,
+    .max_registers_per_block = p.regsPerBlock,
+    .max_shared_per_sm = (int)p.sharedMemPerMultiprocessor,
+    .default_max_shared_per_block = (int)p.sharedMemPerBlock,
+    /* A device without the opt-in may report 0 for it. */
+    .optin_max_shared_per_block = (int)MAX (p.sharedMemPerBlockOptin, p.sharedMemPerBlock),
+    .reserved_shared_per_block = (int)p.reservedSharedMemPerBlock,
+    .max_cluster_portable = p.clusterLaunch,
+  };
+  wf_arch_set_cc (out_arch, p.major * 10 + p.minor);
+  return TRUE;
+}
+
+GArray *
+wf_gpu_list (GError **error)
+{
+  g_autoptr (GArray) devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
+
+  g_array_set_size (devices, wf_cuda_count_devices (error));
+  for (guint i = 0; i < devices->len; i++)
+    if (!wf_cuda_describe (i, &g_array_index (devices, WfDevice, i), error))
+      return NULL;
+  return devices->len > 0 ? g_steal_pointer (&devices) : NULL;
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "validate/wf-bench.h"
+
+#include <cuda_runtime_api.h>
+
+/* Turns a failure into a WF_ERROR_UNAVAILABLE. @action completes "the GPU failed to …". */
+gboolean wf_cuda_check (cudaError_t status, const char *action, GError **error);
+
+/* The number of devices; or 0, with the reason why there is none. */
+int wf_cuda_count_devices (GError **error);
+
+/* Neither makes a context on the device. */
+gboolean wf_cuda_describe (int index, WfDevice *out_device, GError **error);
+gboolean wf_cuda_read_properties (int index, WfArch *out_arch, GError **error);

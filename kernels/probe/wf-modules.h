@@ -1,0 +1,24 @@
+#pragma once
+
+#include "driver/wf-function.h"
+#include "probe/wf-ptx.h"
+
+/* A probe that the driver has compiled, or tried to. */
+typedef struct
+{
+  WfPtxKernel kernel; /* First, so that a pointer to a module is its own key. */
+  cudaError_t status;
+  WfFunction *function; /* NULL unless the status is success. */
+  struct cudaFuncAttributes attributes;
+} WfModule;
+
+/* The modules of one device. */
+typedef struct WfModules WfModules;
+
+WfModules *wf_modules_new (const WfDevice *device);
+void wf_modules_free (WfModules *self);
+
+/* If the first of @probes is yet to be compiled, compiles it and the next few side by side. */
+void wf_modules_prepare (WfModules *self, const WfProbe *probes, gsize n_probes);
+
+const WfModule *wf_modules_get (WfModules *self, const WfProbe *probe);

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "document/wf-document.h"
+
+/* What is remembered between runs, in warpfit/settings.ini under the user's configuration folder.
+ * A value that is missing or out of range gives way to its default. */
+typedef struct
+{
+  int width, height, sidebar_width;
+  gboolean maximized;
+  GPtrArray *recent; /* Paths, the latest first. */
+
+  char *host, *remote_program; /* Empty for this machine, and for the default. */
+  int timeout_s;               /* How long validation may stay silent. */
+
+  GKeyFile *file;
+} WfSettings;
+
+/* Always gives settings. If the file is there but cannot be read, they are the defaults and
+ * @problem says why. */
+WfSettings *wf_settings_load (GError **problem);
+gboolean wf_settings_save (const WfSettings *self, GError **error);
+void wf_settings_free (WfSettings *self);
+
+void wf_settings_add_recent (WfSettings *self, const char *path);
+
+/* The target, the curves' unit and the calculator's inputs, to a new document and back. */
+void wf_settings_restore (const WfSettings *self, WfDocument *document);
+void wf_settings_remember (WfSettings *self, const WfDocument *document);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSettings, wf_settings_free)

@@ -1,0 +1,54 @@
+#include "document/wf-source-contents.h"
+
+#include "base/wf-file.h"
+
+static gboolean
+has_workspace_name (const WfSource *source)
+{
+  return source->paths[0] != NULL && g_str_has_suffix (source->paths[0], WF_WORKSPACE_EXTENSION);
+}
+
+/* NULL for what only the input readers can open. A pipe cannot be looked into first. */
+static GBytes *
+peek (const WfSource *source)
+{
+  if (source->text != NULL)
+    return g_bytes_ref (source->text);
+  if (source->paths[1] != NULL || !g_file_test (source->paths[0], G_FILE_TEST_IS_REGULAR))
+    return NULL;
+  return wf_file_load (source->paths[0], NULL, NULL);
+}
+
+gboolean
+wf_source_contents_read (WfSourceContents *out, const WfSource *source,
+                         const WfReadOptions *options, GError **error)
+{
+  g_autoptr (GBytes) contents = peek (source);
+  const gsize length = contents != NULL ? g_bytes_get_size (contents) : 0;
+  const char *bytes = length > 0 ? g_bytes_get_data (contents, NULL) : "";
+
+  if (contents != NULL && (has_workspace_name (source) || wf_workspace_sniff (bytes, length)))
+    out->workspace = wf_workspace_parse (bytes, length, options->catalog, error);
+  else if (wf_results_sniff (bytes, length))
+    out->results = wf_results_load (bytes, length, error);
+  else
+    {
+      out->kernels = source->text != NULL
+                         ? wf_input_read_bytes (source->title, bytes, length, options, error)
+                         : wf_input_read_paths ((const char *const *)source->paths, options, error);
+      return out->kernels != NULL;
+    }
+
+  if (out->workspace != NULL || out->results != NULL)
+    return TRUE;
+  g_prefix_error (error, "%s: ", source->title);
+  return FALSE;
+}
+
+void
+wf_source_contents_clear (WfSourceContents *self)
+{
+  g_clear_pointer (&self->kernels, wf_kernel_list_unref);
+  g_clear_pointer (&self->workspace, wf_workspace_free);
+  g_clear_pointer (&self->results, wf_results_free);
+}

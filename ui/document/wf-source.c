@@ -1,0 +1,79 @@
+#include "document/wf-source.h"
+
+WfSource *
+wf_source_new_for_paths (const char *const *paths, const char *const *compiler_flags)
+{
+  WfSource *self = g_atomic_rc_box_new0 (WfSource);
+  g_autofree char *first = g_filename_display_basename (paths[0]);
+  const guint length = g_strv_length ((GStrv)paths);
+
+  self->compiler_flags
+      = compiler_flags != NULL ? g_strdupv ((GStrv)compiler_flags) : g_new0 (char *, 1);
+  self->paths = g_new0 (char *, length + 1);
+  for (guint i = 0; i < length; i++)
+    self->paths[i]
+        = g_str_equal (paths[i], "-") ? g_strdup ("-") : g_canonicalize_filename (paths[i], NULL);
+  if (length > 1)
+    self->title = g_strdup_printf ("%s and %u more", first, length - 1);
+  else
+    self->title = g_strdup (g_str_equal (first, "-") ? "Standard input" : first);
+  return self;
+}
+
+WfSource *
+wf_source_new_for_text (const char *title, GBytes *text)
+{
+  WfSource *self = g_atomic_rc_box_new (WfSource);
+
+  *self = (WfSource){ g_strdup (title), g_new0 (char *, 1), g_new0 (char *, 1),
+                      text != NULL ? g_bytes_ref (text) : NULL };
+  return self;
+}
+
+WfSource *
+wf_source_ref (WfSource *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_source (gpointer data)
+{
+  WfSource *self = data;
+
+  g_free (self->title);
+  g_strfreev (self->paths);
+  g_strfreev (self->compiler_flags);
+  g_clear_pointer (&self->text, g_bytes_unref);
+}
+
+void
+wf_source_unref (WfSource *self)
+{
+  g_atomic_rc_box_release_full (self, clear_source);
+}
+
+static gboolean
+is_code (const char *path)
+{
+  return g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".ptx");
+}
+
+gboolean
+wf_source_has_code (const WfSource *self)
+{
+  for (gsize i = 0; self->paths[i] != NULL; i++)
+    if (is_code (self->paths[i]))
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+wf_source_find_compilable (const WfSource *self, const char *file)
+{
+  for (gsize i = 0; self->paths[i] != NULL; i++)
+    if (is_code (self->paths[i])
+        && (self->paths[1] == NULL || g_strcmp0 (self->paths[i], file) == 0))
+      return self->paths[i];
+  return NULL;
+}

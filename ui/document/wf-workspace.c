@@ -1,0 +1,181 @@
+#include "document/wf-workspace.h"
+
+#include "base/wf-error.h"
+#include "input/table/wf-report-json.h"
+
+#include <string.h>
+
+#define SNIFFED_BYTES 4096
+
+typedef gboolean (*ReadItem) (WfWorkspace *self, const json_t *item, GError **error);
+
+gboolean
+wf_workspace_sniff (const char *bytes, gsize length)
+{
+  return length > 0 && bytes[0] == '{'
+         && g_strstr_len (bytes, MIN (length, SNIFFED_BYTES), "\"warpfit-workspace\"") != NULL;
+}
+
+static const char *
+get_text (const json_t *object, const char *key)
+{
+  return json_string_value (json_object_get (object, key));
+}
+
+static guint
+get_index (const json_t *object, const char *key)
+{
+  const json_int_t index = json_integer_value (json_object_get (object, key));
+
+  return CLAMP (index, 0, G_MAXINT);
+}
+
+static gboolean
+read_kernel (WfWorkspace *self, const json_t *item, GError **error)
+{
+  WfKernel kernel;
+
+  if (!wf_json_read_kernel (item, NULL, &kernel, error))
+    return FALSE;
+  wf_kernel_list_add (self->kernels, &kernel);
+  return TRUE;
+}
+
+static gboolean
+add_field (WfWhatIf *what_if, const char *key, GError **error)
+{
+  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
+    if (g_strcmp0 (key, wf_field_get_key (field)) == 0)
+      {
+        what_if->fields |= 1U << field;
+        return TRUE;
+      }
+  return wf_refuse (error, "changed: expected the names of launch fields");
+}
+
+static gboolean
+read_what_if (WfWorkspace *self, const json_t *item, GError **error)
+{
+  const json_t *keys = json_object_get (item, "changed");
+  WfWhatIf *what_if;
+  WfKernel kernel;
+
+  if (!wf_json_read_kernel (item, NULL, &kernel, error))
+    return FALSE;
+  what_if = wf_what_if_new (kernel.name, kernel.arch, get_index (item, "occurrence"));
+  g_ptr_array_add (self->what_ifs, what_if);
+  for (gsize i = 0; i < json_array_size (keys); i++)
+    if (!add_field (what_if, json_string_value (json_array_get (keys, i)), error))
+      return FALSE;
+  wf_fields_copy (what_if->fields, &kernel, &what_if->values);
+  return TRUE;
+}
+
+static gboolean
+read_run (WfWorkspace *self, const json_t *lines, GError **error)
+{
+  WfResults *results = wf_results_new ();
+
+  g_ptr_array_add (self->results, results);
+  for (gsize i = 0; i < json_array_size (lines); i++)
+    {
+      g_autofree char *line = json_dumps (json_array_get (lines, i), JSON_ENCODE_ANY);
+
+      if (!wf_results_feed (results, line, error))
+        return FALSE;
+    }
+  return results->state != WF_RESULTS_EMPTY || wf_refuse (error, "expected the lines of a run");
+}
+
+static gboolean
+read_array (WfWorkspace *self, const json_t *root, const char *key, ReadItem read, GError **error)
+{
+  const json_t *array = json_object_get (root, key);
+
+  if (array != NULL && !json_is_array (array))
+    return wf_refuse (error, "%s: expected an array", key);
+  for (gsize i = 0; i < json_array_size (array); i++)
+    if (!read (self, json_array_get (array, i), error))
+      {
+        g_prefix_error (error, "%s, item %zu: ", key, i + 1);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static WfSource *
+read_source (const json_t *root)
+{
+  const json_t *array = json_object_get (root, "paths");
+  const char *title = get_text (root, "title");
+  g_autofree const char **paths = g_new0 (const char *, json_array_size (array) + 1);
+
+  for (gsize i = 0; i < json_array_size (array); i++)
+    paths[i] = json_string_value (json_array_get (array, i));
+  if (paths[0] != NULL)
+    return wf_source_new_for_paths (paths, NULL);
+  return wf_source_new_for_text (title != NULL ? title : "Workspace", NULL);
+}
+
+WfWorkspace *
+wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, GError **error)
+{
+  json_error_t problem;
+  g_autoptr (json_t) root = json_loadb (length > 0 ? bytes : "", length, 0, &problem);
+  g_autoptr (WfWorkspace) self = g_new0 (WfWorkspace, 1);
+
+  self->kernels = wf_kernel_list_new ();
+  self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
+  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_results_free);
+  self->source = read_source (root);
+  self->opt_in = json_is_true (json_object_get (root, "opt_in"));
+  self->current = get_index (root, "current");
+
+  if (root == NULL)
+    wf_refuse (error, "line %d: this workspace is damaged: %s", MAX (problem.line, 1),
+               problem.text);
+  else if (wf_json_check_schema (root, error)
+           && wf_catalog_find_target (catalog, get_text (root, "target_arch"),
+                                      get_text (root, "target_gpu"), &self->target, error)
+           && read_array (self, root, "kernels", read_kernel, error)
+           && read_array (self, root, "what_ifs", read_what_if, error)
+           && read_array (self, root, "measurements", read_run, error)
+           && (wf_kernel_list_get_length (self->kernels) > 0
+               || wf_refuse (error, "this workspace has no kernels")))
+    return g_steal_pointer (&self);
+  return NULL;
+}
+
+void
+wf_workspace_free (WfWorkspace *self)
+{
+  wf_kernel_list_unref (self->kernels);
+  wf_source_unref (self->source);
+  g_clear_pointer (&self->what_ifs, g_ptr_array_unref);
+  g_ptr_array_unref (self->results);
+  g_free (self);
+}
+
+void
+wf_workspace_restore (WfWorkspace *self, WfDocument *document)
+{
+  const guint last = wf_kernel_list_get_length (self->kernels) - 1;
+  WfItem *current;
+
+  /* The calculator is the cheapest thing to judge while the options change. */
+  wf_document_show_calculator (document);
+  wf_document_set_target (document, self->target);
+  wf_document_set_opt_in (document, self->opt_in);
+  wf_document_take_what_ifs (document, g_steal_pointer (&self->what_ifs));
+  wf_document_clear_results (document);
+  while (self->results->len > 0)
+    wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0));
+  wf_document_load (document, self->kernels, self->source, WF_COMPARE_NEVER);
+
+  current = wf_document_find_item (document,
+                                   wf_kernel_list_get (self->kernels, MIN (self->current, last)));
+  if (current != NULL)
+    wf_document_set_current (document, current);
+  wf_document_mark_saved (document, wf_document_get_revision (document));
+  wf_workspace_free (self);
+}

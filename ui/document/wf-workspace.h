@@ -1,0 +1,31 @@
+#pragma once
+
+#include "document/wf-document.h"
+
+#define WF_WORKSPACE_EXTENSION ".warpfit"
+
+/* A document as a file holds it; docs/window.md describes the format. */
+typedef struct
+{
+  WfKernelList *kernels;
+  WfSource *source;
+  WfTarget target;
+  gboolean opt_in;
+  guint current; /* Index in `kernels`. */
+  GPtrArray *what_ifs, *results;
+} WfWorkspace;
+
+/* Whether @bytes start like a workspace. The first 4 KiB are enough. */
+gboolean wf_workspace_sniff (const char *bytes, gsize length);
+
+/* Any thread may call it. */
+WfWorkspace *wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog,
+                                 GError **error);
+void wf_workspace_free (WfWorkspace *self);
+
+/* Replaces all of @document's contents, and frees @self. */
+void wf_workspace_restore (WfWorkspace *self, WfDocument *document);
+
+GBytes *wf_workspace_serialize (const WfDocument *document);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfWorkspace, wf_workspace_free)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "document/wf-document.h"
+
+/* Finds GPUs and validates on them, through the command line. It emits "changed" as it goes, and
+ * gives the document whatever was measured, however a run ends. */
+#define WF_TYPE_VALIDATOR (wf_validator_get_type ())
+G_DECLARE_FINAL_TYPE (WfValidator, wf_validator, WF, VALIDATOR, GObject)
+
+typedef struct
+{
+  const char *host, *remote_program; /* Empty for this machine, and for the default. */
+  const char *const *arch_files;     /* May be NULL. */
+  guint timeout_s;
+} WfMachine;
+
+WfValidator *wf_validator_new (WfDocument *document);
+
+/* Starting either stops whatever is running. */
+void wf_validator_find_devices (WfValidator *self, const WfMachine *machine);
+
+/* WF_MODE_CURVE is for the current kernel, and WF_MODE_LAUNCHES for all. @device may be
+ * WF_UNKNOWN, which leaves the choice to the command line. */
+void wf_validator_run (WfValidator *self, const WfMachine *machine, int device, WfMode mode);
+
+void wf_validator_cancel (WfValidator *self);
+
+/* Forgets the devices and the failure, which were those of another machine. */
+void wf_validator_forget (WfValidator *self);
+
+gboolean wf_validator_is_busy (const WfValidator *self);
+
+/* The WfDevices found last; NULL before a search, and after one that failed. */
+GArray *wf_validator_get_devices (const WfValidator *self);
+
+/* The run under way; NULL if there is none. */
+const WfResults *wf_validator_get_live_results (const WfValidator *self);
+
+/* Why the last search or run failed, or NULL. */
+const char *wf_validator_get_failure (const WfValidator *self);

@@ -1,0 +1,181 @@
+#include "pages/curves/wf-bounds-panel.h"
+
+#include "advice/wf-bounds.h"
+#include "chart/wf-bounds-chart.h"
+#include "document/wf-snapshot.h"
+#include "jobs/wf-job-bar.h"
+#include "widgets/wf-chart-view.h"
+#include "widgets/wf-widget.h"
+
+struct _WfBoundsPanel
+{
+  WfPane parent_instance;
+  GtkWidget *content;
+  GtkLabel *problem;
+  WfJobBar *jobs;
+  WfChartView *chart;
+
+  /* What the chart is for. It is put away while the launch is another. */
+  WfItem *item;
+  WfKernel kernel;
+  GArray *steps;
+};
+
+G_DEFINE_FINAL_TYPE (WfBoundsPanel, wf_bounds_panel, WF_TYPE_PANE)
+
+typedef struct
+{
+  WfJob job;
+  WfBoundsPanel *panel;
+  WfItem *item;
+  WfSource *source;
+  const char *path;
+  WfSnapshot *snapshot;
+  GArray *steps;
+} Sweep;
+
+/* The what-if's launch on the compiler's real figures, which a sweep starts from. */
+static WfKernel
+get_swept_kernel (const WfItem *item)
+{
+  WfKernel kernel = *wf_item_get_row (item)->kernel;
+
+  wf_fields_copy (WF_COMPILED_FIELDS, wf_item_get_real_row (item)->kernel, &kernel);
+  return kernel;
+}
+
+static const char *
+find_path (const WfDocument *document)
+{
+  const WfSource *source = wf_document_get_source (document);
+  const WfRow *row = wf_document_get_row (document);
+
+  return source != NULL && row->judged ? wf_source_find_compilable (source, row->kernel->file)
+                                       : NULL;
+}
+
+static void
+wf_bounds_panel_update (WfPane *pane, WfDocument *document)
+{
+  const WfBoundsPanel *self = WF_BOUNDS_PANEL (pane);
+  const WfItem *item = wf_document_get_current (document);
+  const WfKernel kernel = get_swept_kernel (item);
+  const gboolean is_swept = item == self->item && wf_fields_compare (&kernel, &self->kernel) == 0;
+
+  gtk_widget_set_visible (self->content, find_path (document) != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), is_swept && self->steps == NULL);
+  wf_chart_view_take_chart (self->chart, is_swept && self->steps != NULL ? wf_bounds_chart_new (
+                                             self->steps, wf_item_get_row (item)->target.arch)
+                                                                         : NULL);
+}
+
+static gboolean
+run_sweep (WfJob *job, GError **error)
+{
+  Sweep *sweep = (Sweep *)job;
+  const WfReport *report = sweep->snapshot->report;
+  const WfRow *row = wf_report_get_row (report, 0);
+  const WfReadOptions options = {
+    .catalog = report->catalog,
+    .target = row->target.arch,
+    .target_code = row->kernel->arch,
+    .compiler_flags = (const char *const *)sweep->source->compiler_flags,
+    .progress = &job->progress,
+  };
+
+  sweep->steps = wf_bounds_sweep (sweep->path, report, &options, error);
+  return sweep->steps != NULL;
+}
+
+/* The page scrolls to the focus, which it can do only once the widget has its place. */
+static gboolean
+focus_when_placed (GtkWidget *widget, GdkFrameClock *clock, gpointer unused)
+{
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_widget_grab_focus (widget);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+finish_sweep (WfJob *job, const GError *error)
+{
+  Sweep *sweep = (Sweep *)job;
+  WfBoundsPanel *self = sweep->panel;
+  GtkWidget *outcome;
+
+  g_set_object (&self->item, sweep->item);
+  self->kernel = *wf_report_get_row (sweep->snapshot->report, 0)->kernel;
+  g_clear_pointer (&self->steps, g_array_unref);
+  self->steps = g_steal_pointer (&sweep->steps);
+  wf_label_set (self->problem, error != NULL ? error->message : NULL);
+  wf_pane_update (WF_PANE (self));
+  outcome = error != NULL ? GTK_WIDGET (self->problem) : GTK_WIDGET (self->chart);
+  if (gtk_widget_get_mapped (outcome))
+    gtk_widget_add_tick_callback (outcome, focus_when_placed, NULL, NULL);
+}
+
+static void
+clear_sweep (WfJob *job)
+{
+  Sweep *sweep = (Sweep *)job;
+
+  g_object_unref (sweep->item);
+  wf_source_unref (sweep->source);
+  wf_snapshot_free (sweep->snapshot);
+  g_clear_pointer (&sweep->steps, g_array_unref);
+}
+
+static void
+on_sweep (WfBoundsPanel *self)
+{
+  static const WfJobKind kind = { run_sweep, finish_sweep, clear_sweep };
+  const WfDocument *document = wf_pane_get_document (WF_PANE (self));
+  const WfKernel kernel = get_swept_kernel (wf_document_get_current (document));
+  const WfRow row
+      = wf_row_judge (&kernel, wf_document_get_catalog (document),
+                      wf_document_get_target (document), wf_document_get_opt_in (document));
+  Sweep *sweep = g_new0 (Sweep, 1);
+
+  sweep->panel = self;
+  sweep->item = g_object_ref (wf_document_get_current (document));
+  sweep->source = wf_source_ref (wf_document_get_source (document));
+  sweep->path = find_path (document);
+  sweep->snapshot = wf_snapshot_new (wf_document_get_report (document));
+  wf_snapshot_add (sweep->snapshot, &row);
+  wf_job_bar_run (self->jobs, &kind, &sweep->job, "Recompiling");
+}
+
+static void
+wf_bounds_panel_finalize (GObject *object)
+{
+  WfBoundsPanel *self = WF_BOUNDS_PANEL (object);
+
+  g_clear_object (&self->item);
+  g_clear_pointer (&self->steps, g_array_unref);
+  G_OBJECT_CLASS (wf_bounds_panel_parent_class)->finalize (object);
+}
+
+static void
+wf_bounds_panel_class_init (WfBoundsPanelClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = wf_bounds_panel_finalize;
+  WF_PANE_CLASS (klass)->update = wf_bounds_panel_update;
+  g_type_ensure (WF_TYPE_CHART_VIEW);
+  g_type_ensure (WF_TYPE_JOB_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("pages/curves/wf-bounds-panel.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, content);
+  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, problem);
+  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, jobs);
+  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, chart);
+  gtk_widget_class_bind_template_callback (widget_class, on_sweep);
+}
+
+static void
+wf_bounds_panel_init (WfBoundsPanel *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

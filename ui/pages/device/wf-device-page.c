@@ -1,0 +1,250 @@
+#include "pages/device/wf-device-page.h"
+
+#include "jobs/wf-validator.h"
+#include "pages/device/wf-results-view.h"
+#include "widgets/wf-widget.h"
+
+struct _WfDevicePage
+{
+  WfPane parent_instance;
+  GtkEditable *host, *program;
+  GtkDropDown *device;
+  GtkStringList *device_names;
+  GtkToggleButton *of_curve, *of_launches, *of_latency;
+  GtkWidget *controls, *running, *progress;
+  GtkLabel *step, *failure;
+  AdwStatusPage *empty;
+  WfResultsView *results;
+
+  WfSettings *settings;
+  const char *const *arch_files;
+  WfValidator *validator;
+  GArray *devices;                  /* Those in the drop-down, or NULL. */
+  gboolean has_searched, was_asked; /* By itself; by the user. */
+};
+
+G_DEFINE_FINAL_TYPE (WfDevicePage, wf_device_page, WF_TYPE_PANE)
+
+static WfMode
+get_mode (const WfDevicePage *self)
+{
+  if (gtk_toggle_button_get_active (self->of_curve))
+    return WF_MODE_CURVE;
+  return gtk_toggle_button_get_active (self->of_launches) ? WF_MODE_LAUNCHES : WF_MODE_LATENCY;
+}
+
+static WfMachine
+get_machine (const WfDevicePage *self)
+{
+  return (WfMachine){ self->settings->host, self->settings->remote_program, self->arch_files,
+                      self->settings->timeout_s };
+}
+
+static void
+show_devices (WfDevicePage *self, GArray *devices)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->device), devices != NULL && devices->len > 0);
+  if (devices == self->devices)
+    return;
+  g_clear_pointer (&self->devices, g_array_unref);
+  self->devices = devices != NULL ? g_array_ref (devices) : NULL;
+  gtk_string_list_splice (self->device_names, 0,
+                          g_list_model_get_n_items (G_LIST_MODEL (self->device_names)), NULL);
+  for (guint i = 0; devices != NULL && i < devices->len; i++)
+    {
+      const WfDevice *device = &g_array_index (devices, WfDevice, i);
+      g_autofree char *name = wf_text_dup_line (device->name, 28);
+
+      gtk_string_list_take (self->device_names, g_strdup_printf ("%d: %s", device->index, name));
+    }
+}
+
+static void
+show_progress (const WfDevicePage *self, const WfResults *live)
+{
+  const gboolean busy = wf_validator_is_busy (self->validator);
+  const gboolean counting = live != NULL && live->expected > 0;
+
+  gtk_widget_set_visible (self->running, busy);
+  gtk_widget_set_sensitive (self->controls, live == NULL);
+  gtk_widget_set_visible (self->progress, counting);
+  if (counting)
+    {
+      wf_label_printf (self->step, "Measured %s of %s", WF_COUNT (wf_results_get_done (live)),
+                       WF_COUNT (live->expected));
+      gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress),
+                                     (double)wf_results_get_done (live) / live->expected);
+    }
+  else
+    wf_label_set (self->step, live != NULL ? "Starting the GPU…" : "Looking for GPUs…");
+}
+
+static void
+show_purpose (const WfDevicePage *self, gboolean lacks_gpu)
+{
+  static const char *const purposes[WF_N_MODES] = {
+    [WF_MODE_CURVE] = "Validate builds a probe with this kernel’s resources, launches it at every "
+                      "block size, and counts the blocks that really share an SM.",
+    [WF_MODE_LAUNCHES] = "Validate builds a probe with each kernel’s resources, launches it, and "
+                         "counts the blocks that really share an SM.",
+    [WF_MODE_LATENCY] = "Validate times a memory-bound and an arithmetic kernel at each occupancy, "
+                        "to show how much occupancy this GPU needs.",
+  };
+  g_autofree char *text = g_strconcat (
+      purposes[get_mode (self)],
+      lacks_gpu ? "\n\nEnter an ssh host that has a GPU and warpfit, or open saved results." : NULL,
+      NULL);
+
+  adw_status_page_set_title (self->empty,
+                             lacks_gpu ? "No GPU to Measure On" : "Check the Prediction");
+  adw_status_page_set_description (self->empty, text);
+}
+
+static void
+on_find (WfDevicePage *self)
+{
+  const WfMachine machine = get_machine (self);
+
+  self->was_asked = TRUE;
+  wf_validator_find_devices (self->validator, &machine);
+}
+
+static void
+wf_device_page_update (WfPane *pane, WfDocument *document)
+{
+  WfDevicePage *self = WF_DEVICE_PAGE (pane);
+  const WfResults *live = wf_validator_get_live_results (self->validator);
+  const gboolean is_live = live != NULL && live->state != WF_RESULTS_EMPTY;
+  const WfResults *results = is_live ? live : wf_document_get_results (document, get_mode (self));
+  const WfMachine machine = get_machine (self);
+  const char *failure;
+
+  /* Looking at the page is no reason to log in to another machine. */
+  if (!self->has_searched && !self->was_asked && *machine.host == '\0')
+    wf_validator_find_devices (self->validator, &machine);
+  self->has_searched = TRUE;
+
+  /* Saved results need no GPU, so its absence is not worth a warning over them. */
+  failure = self->was_asked || results == NULL ? wf_validator_get_failure (self->validator) : NULL;
+
+  show_devices (self, wf_validator_get_devices (self->validator));
+  show_progress (self, live);
+  wf_label_show (self->failure, failure);
+  show_purpose (self, self->devices != NULL ? self->devices->len == 0 : failure != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->program), *self->settings->host != '\0');
+  gtk_widget_set_visible (GTK_WIDGET (self->empty), results == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->results), results != NULL);
+  if (results != NULL)
+    wf_results_view_show (self->results, results, is_live, document);
+}
+
+static void
+on_machine_edited (WfDevicePage *self, GtkEditable *entry)
+{
+  char **text = entry == self->host ? &self->settings->host : &self->settings->remote_program;
+
+  if (self->validator == NULL)
+    return;
+  g_free (*text);
+  *text = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
+  self->was_asked = TRUE;
+  wf_validator_forget (self->validator);
+}
+
+static void
+on_cancel (WfDevicePage *self)
+{
+  wf_validator_cancel (self->validator);
+}
+
+static void
+wf_device_page_unroot (GtkWidget *widget)
+{
+  on_cancel (WF_DEVICE_PAGE (widget));
+  GTK_WIDGET_CLASS (wf_device_page_parent_class)->unroot (widget);
+}
+
+static void
+wf_device_page_finalize (GObject *object)
+{
+  WfDevicePage *self = WF_DEVICE_PAGE (object);
+
+  g_clear_object (&self->validator);
+  g_clear_pointer (&self->devices, g_array_unref);
+  G_OBJECT_CLASS (wf_device_page_parent_class)->finalize (object);
+}
+
+static void
+wf_device_page_class_init (WfDevicePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = wf_device_page_finalize;
+  widget_class->unroot = wf_device_page_unroot;
+  WF_PANE_CLASS (klass)->update = wf_device_page_update;
+  g_type_ensure (WF_TYPE_RESULTS_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("pages/device/wf-device-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, host);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, program);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, device);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, device_names);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, of_curve);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, of_launches);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, of_latency);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, controls);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, running);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, progress);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, step);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, failure);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, empty);
+  gtk_widget_class_bind_template_child (widget_class, WfDevicePage, results);
+  gtk_widget_class_bind_template_callback (widget_class, on_find);
+  gtk_widget_class_bind_template_callback (widget_class, on_machine_edited);
+  gtk_widget_class_bind_template_callback (widget_class, on_cancel);
+  gtk_widget_class_bind_template_callback (widget_class, wf_pane_update);
+}
+
+static void
+wf_device_page_init (WfDevicePage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+wf_device_page_new (WfDocument *document, WfSettings *settings, const char *const *arch_files)
+{
+  WfDevicePage *self = g_object_new (WF_TYPE_DEVICE_PAGE, NULL);
+
+  self->settings = settings;
+  self->arch_files = arch_files;
+  gtk_editable_set_text (self->host, settings->host);
+  gtk_editable_set_text (self->program, settings->remote_program);
+  self->validator = wf_validator_new (document);
+  g_signal_connect_swapped (self->validator, "changed", G_CALLBACK (wf_pane_update), self);
+  return GTK_WIDGET (self);
+}
+
+void
+wf_device_page_validate (WfDevicePage *self)
+{
+  const WfMachine machine = get_machine (self);
+  const guint chosen = gtk_drop_down_get_selected (self->device);
+  const gboolean has_device = self->devices != NULL && chosen < self->devices->len;
+
+  self->was_asked = TRUE;
+  if (wf_validator_get_live_results (self->validator) == NULL)
+    wf_validator_run (self->validator, &machine,
+                      has_device ? g_array_index (self->devices, WfDevice, chosen).index
+                                 : WF_UNKNOWN,
+                      get_mode (self));
+}
+
+void
+wf_device_page_set_mode (WfDevicePage *self, WfMode mode)
+{
+  gtk_toggle_button_set_active (mode == WF_MODE_CURVE     ? self->of_curve
+                                : mode == WF_MODE_LATENCY ? self->of_latency
+                                                          : self->of_launches,
+                                TRUE);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "document/wf-document.h"
+
+#include <adwaita.h>
+
+/* One run of validation: its outcome in words, its charts, and the model, the API and the device
+ * side by side. */
+#define WF_TYPE_RESULTS_VIEW (wf_results_view_get_type ())
+G_DECLARE_FINAL_TYPE (WfResultsView, wf_results_view, WF, RESULTS_VIEW, AdwBin)
+
+/* Keeps nothing of @results. While it @is_live, no outcome is given. */
+void wf_results_view_show (WfResultsView *self, const WfResults *results, gboolean is_live,
+                           const WfDocument *document);

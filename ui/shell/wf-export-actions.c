@@ -1,0 +1,244 @@
+#include "shell/wf-export-actions.h"
+
+#include "base/wf-error.h"
+#include "chart/wf-chart-image.h"
+#include "chart/wf-launch-chart.h"
+#include "document/wf-snapshot.h"
+#include "shell/wf-dialogs.h"
+#include "widgets/wf-chart-view.h"
+
+/* Either kernels, which are formatted on the job's thread, or bytes that are ready. */
+typedef struct
+{
+  WfJob job;
+  WfWindow *window;
+  char *path; /* NULL for the clipboard. */
+  WfSnapshot *snapshot;
+  WfFormat format;
+  GBytes *bytes;
+} Export;
+
+gboolean
+wf_exporter_report (WfWindow *window, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (error != NULL)
+    wf_window_show_error (window, error);
+  else
+    wf_window_toast (window, "Saved %s", name);
+  return error == NULL;
+}
+
+static gboolean
+run_export (WfJob *job, GError **error)
+{
+  Export *self = (Export *)job;
+
+  if (self->snapshot != NULL)
+    self->bytes = wf_snapshot_export (self->snapshot, self->format);
+  return self->path == NULL
+         || wf_export_save (self->path, g_bytes_get_data (self->bytes, NULL),
+                            g_bytes_get_size (self->bytes), error);
+}
+
+static void
+finish_export (WfJob *job, const GError *error)
+{
+  const Export *self = (const Export *)job;
+  g_autofree char *text = NULL;
+
+  if (self->path != NULL)
+    {
+      wf_exporter_report (self->window, self->path, error);
+      return;
+    }
+  text = g_utf8_make_valid (g_bytes_get_data (self->bytes, NULL), g_bytes_get_size (self->bytes));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self->window)), text);
+  wf_window_toast (self->window, "Copied %s",
+                   WF_PLURAL (self->snapshot->report->rows->len, "kernel"));
+}
+
+static void
+clear_export (WfJob *job)
+{
+  Export *self = (Export *)job;
+
+  g_free (self->path);
+  g_clear_pointer (&self->snapshot, wf_snapshot_free);
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+}
+
+/* Takes the snapshot or the bytes of @contents. */
+static void
+start (WfWindow *window, const char *path, Export contents)
+{
+  static const WfJobKind kind = { run_export, finish_export, clear_export, .must_finish = TRUE };
+  Export *self = g_memdup2 (&contents, sizeof contents);
+
+  self->window = window;
+  self->path = g_strdup (path);
+  wf_job_bar_run (wf_window_get_jobs (window), &kind, &self->job, "Exporting");
+}
+
+static WfFormat
+find_format (const char *key)
+{
+  for (WfFormat format = 0; format < WF_FORMAT_JSONL; format++)
+    if (g_str_equal (key, wf_format_get_key (format)))
+      return format;
+  return WF_FORMAT_TABLE;
+}
+
+static void
+export_kernels (WfWindow *window, const char *format, const char *path)
+{
+  const WfDocument *document = wf_window_get_document (window);
+  g_autoptr (GVariant) scope
+      = g_action_group_get_action_state (G_ACTION_GROUP (window), "export-scope");
+  g_autoptr (GPtrArray) items = g_str_equal (g_variant_get_string (scope, NULL), "selected")
+                                    ? wf_window_dup_selection (window)
+                                    : g_ptr_array_ref (wf_document_get_items (document));
+  WfSnapshot *snapshot = wf_snapshot_new (wf_document_get_report (document));
+
+  for (guint i = 0; i < items->len; i++)
+    wf_snapshot_add (snapshot, wf_item_get_row (items->pdata[i]));
+  start (window, path, (Export){ .snapshot = snapshot, .format = find_format (format) });
+}
+
+static void
+on_copy (GSimpleAction *action, GVariant *format, gpointer window)
+{
+  export_kernels (window, g_variant_get_string (format, NULL), NULL);
+}
+
+static void
+on_export (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const char *format = g_variant_get_string (parameter, NULL);
+  g_autofree char *name
+      = g_strconcat ("occupancy.", wf_format_get_extension (find_format (format)), NULL);
+
+  wf_dialog_save (window, "Export Kernels", name, "win.export-to", format);
+}
+
+static void
+on_export_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const char *format, *path;
+
+  g_variant_get (parameter, "(&s^&ay)", &format, &path);
+  export_kernels (window, format, path);
+}
+
+static void
+on_export_charts (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const char *format = g_variant_get_string (parameter, NULL);
+  g_autofree char *name = g_strconcat ("occupancy.", format, NULL);
+
+  wf_dialog_save (window, "Export Charts", name, "win.export-charts-to", format);
+}
+
+static GBytes *
+render_launch (const GPtrArray *charts, const WfDocument *document, const char *format,
+               GError **error)
+{
+  WfItem *item = wf_document_get_current (document);
+  const WfRow *row = wf_item_get_row (item);
+  g_autofree char *summary = wf_row_dup_summary (row);
+  g_autofree char *title = g_strdup_printf (
+      "%s on %s", row->kernel->name != NULL ? wf_item_get_short_name (item) : "Occupancy",
+      row->target.gpu != NULL ? row->target.gpu : row->target.arch->name);
+  g_autofree char *subtitle = g_strconcat (
+      row->fit != WF_FIT_RUNS ? "Estimated" : "Predicted",
+      wf_item_get_changed_fields (item) != 0 ? ", with a what-if: " : ": ", summary, NULL);
+
+  return wf_chart_image_render (charts, title, subtitle, format, error);
+}
+
+/* The charts of the page on show, or the three curves if it has none. */
+static GBytes *
+render_charts (WfWindow *window, const char *format, GError **error)
+{
+  const WfDocument *document = wf_window_get_document (window);
+  const WfRow *row = wf_document_get_row (document);
+  g_autoptr (GPtrArray) charts = g_ptr_array_new ();
+  const WfChart *first;
+
+  wf_chart_view_collect (wf_window_get_page (window), charts);
+  first = charts->len > 0 ? charts->pdata[0] : NULL;
+  if (first != NULL && first->caption != NULL)
+    return wf_chart_image_render (charts, "Validation", first->caption, format, error);
+  if (!row->judged)
+    {
+      wf_refuse (error, "There are no charts to export: this kernel has no result.");
+      return NULL;
+    }
+  if (first == NULL)
+    {
+      g_ptr_array_set_free_func (charts, (GDestroyNotify)wf_chart_free);
+      for (WfAxis axis = 0; axis < WF_AXIS_BARRIERS; axis++)
+        g_ptr_array_add (charts, wf_curve_chart_new (row, axis, WF_HEIGHT_PERCENT));
+    }
+  return render_launch (charts, document, format, error);
+}
+
+static void
+on_export_charts_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (GError) error = NULL;
+  const char *format, *path;
+  GBytes *bytes;
+
+  g_variant_get (parameter, "(&s^&ay)", &format, &path);
+  bytes = render_charts (window, format, &error);
+  if (bytes != NULL)
+    start (window, path, (Export){ .bytes = bytes });
+  else
+    wf_window_show_error (window, error);
+}
+
+static void
+on_export_results (GSimpleAction *action, GVariant *mode, gpointer window)
+{
+  wf_dialog_save (window, "Save Results", "validation.jsonl", "win.export-results-to",
+                  g_variant_get_string (mode, NULL));
+}
+
+static void
+on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  const char *key, *path;
+
+  g_variant_get (parameter, "(&s^&ay)", &key, &path);
+  for (WfMode mode = 0; mode < WF_N_MODES; mode++)
+    {
+      const WfResults *results = wf_document_get_results (wf_window_get_document (window), mode);
+
+      if (results != NULL && g_str_equal (key, wf_mode_get_key (results->mode)))
+        {
+          GString *text = g_string_new (NULL);
+
+          wf_results_append (results, text, WF_FORMAT_JSONL);
+          start (window, path, (Export){ .bytes = g_string_free_to_bytes (text) });
+        }
+    }
+}
+
+void
+wf_export_actions_add (WfWindow *window)
+{
+  static const GActionEntry actions[] = {
+    { "export-scope", NULL, "s", "'all'" },
+    { "copy", on_copy, "s" },
+    { "export", on_export, "s" },
+    { "export-to", on_export_to, "(say)" },
+    { "export-charts", on_export_charts, "s" },
+    { "export-charts-to", on_export_charts_to, "(say)" },
+    { "export-results", on_export_results, "s" },
+    { "export-results-to", on_export_results_to, "(say)" },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+}

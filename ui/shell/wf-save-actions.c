@@ -1,0 +1,194 @@
+#include "shell/wf-save-actions.h"
+
+#include "shell/wf-dialogs.h"
+#include "shell/wf-export-actions.h"
+
+/* What follows a save or a discard. It travels through the dialogs as the actions' parameter. */
+#define THEN_NOTHING ""
+#define THEN_OPEN "open"
+#define THEN_CLOSE "close"
+
+struct WfSaveActions
+{
+  WfWindow *window;
+  WfSettings *settings;
+  char *path; /* Where Save writes; NULL until there is a file. */
+
+  WfWorkspace *waiting; /* For the answer about what-ifs. */
+  char *waiting_path;
+};
+
+typedef struct
+{
+  WfJob job;
+  WfSaveActions *keeper;
+  char *path, *then;
+  GBytes *bytes;
+  guint revision;
+} Save;
+
+static void
+proceed (WfSaveActions *self, const char *then)
+{
+  if (g_str_equal (then, THEN_CLOSE))
+    wf_window_finish (self->window);
+  else if (g_str_equal (then, THEN_OPEN) && self->waiting != NULL)
+    {
+      g_free (self->path);
+      self->path = g_steal_pointer (&self->waiting_path);
+      wf_workspace_restore (g_steal_pointer (&self->waiting),
+                            wf_window_get_document (self->window));
+    }
+}
+
+static void
+proceed_or_ask (WfSaveActions *self, const char *then)
+{
+  const WfDocument *document = wf_window_get_document (self->window);
+  g_autofree char *body
+      = g_strdup_printf ("The what-ifs on %s will be lost unless you save them in a workspace.",
+                         WF_PLURAL (wf_document_get_what_ifs (document)->len, "kernel"));
+
+  if (wf_document_has_unsaved_what_ifs (document))
+    wf_dialog_ask_to_save (GTK_WINDOW (self->window), "Save What-Ifs?", body, "win.save",
+                           "win.discard", then);
+  else
+    proceed (self, then);
+}
+
+static gboolean
+run_save (WfJob *job, GError **error)
+{
+  const Save *save = (const Save *)job;
+
+  return wf_export_save (save->path, g_bytes_get_data (save->bytes, NULL),
+                         g_bytes_get_size (save->bytes), error);
+}
+
+static void
+finish_save (WfJob *job, const GError *error)
+{
+  const Save *save = (const Save *)job;
+  WfSaveActions *self = save->keeper;
+
+  /* After a failure, the next Save asks for another place. */
+  g_clear_pointer (&self->path, g_free);
+  if (wf_exporter_report (self->window, save->path, error))
+    {
+      self->path = g_strdup (save->path);
+      wf_settings_add_recent (self->settings, save->path);
+      wf_document_mark_saved (wf_window_get_document (self->window), save->revision);
+      proceed (self, save->then);
+    }
+}
+
+static void
+clear_save (WfJob *job)
+{
+  const Save *save = (const Save *)job;
+
+  g_free (save->path);
+  g_free (save->then);
+  g_bytes_unref (save->bytes);
+}
+
+static void
+save_to (WfSaveActions *self, const char *path, const char *then)
+{
+  static const WfJobKind kind = { run_save, finish_save, clear_save, .must_finish = TRUE };
+  const WfDocument *document = wf_window_get_document (self->window);
+  Save *save = g_new0 (Save, 1);
+
+  save->keeper = self;
+  save->path = g_strdup (path);
+  save->then = g_strdup (then);
+  save->bytes = wf_workspace_serialize (document);
+  save->revision = wf_document_get_revision (document);
+  wf_job_bar_run (wf_window_get_jobs (self->window), &kind, &save->job, "Saving the workspace");
+}
+
+static void
+choose_path (const WfSaveActions *self, const char *then)
+{
+  wf_dialog_save (GTK_WINDOW (self->window), "Save Workspace", "workspace" WF_WORKSPACE_EXTENSION,
+                  "win.save-to", then);
+}
+
+static void
+on_save (GSimpleAction *action, GVariant *then, gpointer data)
+{
+  WfSaveActions *self = data;
+
+  if (self->path != NULL)
+    save_to (self, self->path, g_variant_get_string (then, NULL));
+  else
+    choose_path (self, g_variant_get_string (then, NULL));
+}
+
+static void
+on_save_as (GSimpleAction *action, GVariant *unused, gpointer keeper)
+{
+  choose_path (keeper, THEN_NOTHING);
+}
+
+static void
+on_save_to (GSimpleAction *action, GVariant *parameter, gpointer keeper)
+{
+  const char *then, *path;
+
+  g_variant_get (parameter, "(&s^&ay)", &then, &path);
+  save_to (keeper, path, then);
+}
+
+static void
+on_discard (GSimpleAction *action, GVariant *then, gpointer keeper)
+{
+  proceed (keeper, g_variant_get_string (then, NULL));
+}
+
+WfSaveActions *
+wf_save_actions_new (WfWindow *window, WfSettings *settings)
+{
+  static const GActionEntry actions[] = {
+    { "save", on_save, "s" },
+    { "save-as", on_save_as },
+    { "save-to", on_save_to, "(say)" },
+    { "discard", on_discard, "s" },
+  };
+  WfSaveActions *self = g_new0 (WfSaveActions, 1);
+
+  self->window = window;
+  self->settings = settings;
+  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), self);
+  return self;
+}
+
+static void
+drop_waiting (WfSaveActions *self)
+{
+  g_clear_pointer (&self->waiting, wf_workspace_free);
+  g_clear_pointer (&self->waiting_path, g_free);
+}
+
+void
+wf_save_actions_free (WfSaveActions *self)
+{
+  drop_waiting (self);
+  g_free (self->path);
+  g_free (self);
+}
+
+void
+wf_save_actions_open (WfSaveActions *self, WfWorkspace *workspace, const char *path)
+{
+  drop_waiting (self);
+  self->waiting = workspace;
+  self->waiting_path = g_strdup (path);
+  proceed_or_ask (self, THEN_OPEN);
+}
+
+void
+wf_save_actions_close (WfSaveActions *self)
+{
+  proceed_or_ask (self, THEN_CLOSE);
+}
