@@ -5,11 +5,9 @@ cli_sources = files(
   'cli/wf-cli-console.c',
   'cli/wf-cli-load.c',
   'cli/wf-cli-options.c',
-  'cli/wf-devices.c',
   'cli/wf-diff-command.c',
   'cli/wf-list-command.c',
   'cli/wf-main.c',
-  'cli/wf-remote.c',
   'cli/wf-report-command.c',
   'cli/wf-validate-command.c',
 )

@@ -21,6 +21,7 @@ subdir('input')
 subdir('advice')
 subdir('run')
 subdir('validate')
+subdir('tune')
 subdir('output')
 
 core_include = include_directories('.')

@@ -46,6 +46,7 @@ ui_sources = files(
   'document/wf-source.c',
   'document/wf-watch.c',
   'document/wf-what-if.c',
+  'document/wf-window-remedies.c',
   'document/wf-workspace-save.c',
   'document/wf-workspace.c',
   'jobs/wf-child.c',

@@ -1,6 +1,5 @@
 #include "wf-cli.h"
 
-#include "output/wf-views.h"
 #include "toolchain/wf-compiler.h"
 
 static WfExit
@@ -24,11 +23,12 @@ run (WfCli *cli, GError **error)
 
 const WfCommand wf_bounds_command = {
   .name = "bounds",
-  .arguments = "FILE.cu|FILE.ptx [-- COMPILER-FLAGS]",
+  .arguments = "FILE.cu|FILE.ptx",
   .summary = "Weigh occupancy against spills, by recompiling under launch bounds",
   .examples = "  warpfit bounds kernels.cu --arch sm_90 --threads 256\n"
               "  warpfit bounds kernels.cu --gpu \"rtx 4090\" --kernel softmax -- -O3 -Iinclude\n",
   .formats = WF_TEXT_FORMATS,
-  .takes_kernels = TRUE,
+  .groups = WF_GROUP_KERNELS,
+  .tail = WF_TAIL_COMPILER_FLAGS,
   .run = run,
 };

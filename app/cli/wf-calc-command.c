@@ -1,7 +1,5 @@
 #include "wf-cli.h"
 
-#include "output/wf-views.h"
-
 #include <unistd.h>
 
 static gboolean wants_curve;
@@ -47,8 +45,7 @@ const WfCommand wf_calc_command = {
               "--dynamic-smem 48K\n"
               "  warpfit calc --arch 8.9 --registers 153 --total-threads 1000000 --format json\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER,
-  .takes_kernels = TRUE,
-  .takes_checks = TRUE,
+  .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .options = options,
   .run = run,
 };

@@ -1,5 +1,6 @@
 /* Results, messages and progress. */
 
+#include "base/wf-file.h"
 #include "wf-cli.h"
 
 #include <errno.h>
@@ -10,6 +11,20 @@
 #define BAR_COLUMNS 30
 #define REDRAW_US 50000
 #define ERASE_LINE "\r\033[K"
+
+const WfRemedies wf_cli_remedies = { {
+    [WF_REMEDY_CHOOSE_TARGET] = "Give --arch or --gpu.",
+    [WF_REMEDY_ADD_ARCH] = "--arch-file adds an architecture.",
+    [WF_REMEDY_COPY_ARCH_TABLE] = "“warpfit list archs --format csv” prints a table to start from.",
+    [WF_REMEDY_NAME_ENCODING]
+    = "For text that is not UTF-8, name its encoding, as in --encoding UTF-16.",
+    [WF_REMEDY_SAVE_ARCH] = "Save it as a file for --arch-file:",
+    [WF_REMEDY_STATE_THREADS] = "State one with --threads.",
+    [WF_REMEDY_CHOOSE_KERNEL] = "--kernel NAME shows all of it for one.",
+    [WF_REMEDY_CHOOSE_DEVICE] = "--device picks another GPU.",
+    [WF_REMEDY_CHOOSE_HOST] = "--host uses a GPU server, through ssh.",
+    [WF_REMEDY_LOCATE_PROGRAM] = "--remote-program gives its path on the host.",
+} };
 
 static gboolean bar_is_shown;
 
@@ -26,7 +41,7 @@ wf_cli_write (const WfCli *self, const GString *text, GError **error)
 {
   hide_bar ();
   if (self->output_path != NULL && !g_str_equal (self->output_path, "-"))
-    return wf_export_save (self->output_path, text->str, text->len, error);
+    return wf_file_save (self->output_path, text->str, text->len, error);
 
   /* A reader that has seen enough, such as head, is no fault. */
   if ((fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0)
@@ -52,6 +67,14 @@ wf_cli_say (const char *format, ...)
       *p = ' ';
   hide_bar ();
   fprintf (stderr, "warpfit: %s\n", text);
+}
+
+void
+wf_cli_say_error (const GError *error)
+{
+  g_autofree char *text = wf_error_dup_text (error, &wf_cli_remedies, "hint: ");
+
+  wf_cli_say ("%s", text);
 }
 
 static void

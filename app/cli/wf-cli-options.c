@@ -59,6 +59,20 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
 }
 
 static void
+add_host_flags (WfCli *self, GOptionContext *context)
+{
+  const GOptionEntry entries[] = {
+    { "host", 0, 0, G_OPTION_ARG_FILENAME, &self->host_name, "Use a GPU server, through ssh",
+      "HOST" },
+    { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &self->remote_program,
+      "Where warpfit is on that host", "PATH" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
 print_help (GOptionContext *context, const WfCommand *command)
 {
   g_autofree char *summary = g_strconcat (command->summary, ".", NULL);
@@ -78,7 +92,10 @@ parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
 {
   g_autofree char *formats = dup_formats (command);
   g_autofree char *program = g_strconcat ("warpfit ", command->name, NULL);
-  g_autoptr (GOptionContext) context = g_option_context_new (command->arguments);
+  g_autofree char *arguments
+      = g_strconcat (command->arguments,
+                     command->tail == WF_TAIL_COMPILER_FLAGS ? " [-- COMPILER-FLAGS]" : NULL, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (arguments);
   g_autoptr (GError) cause = NULL;
   const GOptionEntry entries[] = {
     { "arch-file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arch_files,
@@ -95,9 +112,11 @@ parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
   g_option_context_set_help_enabled (context, FALSE);
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, NULL);
-  if (command->takes_checks)
+  if (command->groups & WF_GROUP_HOST)
+    add_host_flags (self, context);
+  if (command->groups & WF_GROUP_CHECKS)
     g_option_context_add_main_entries (context, wf_cli_check_options, NULL);
-  if (command->takes_kernels)
+  if (command->groups & WF_GROUP_KERNELS)
     add_kernel_flags (self, context);
   g_option_context_add_main_entries (context, entries, NULL);
 
@@ -151,6 +170,15 @@ parse_fields (WfCli *self, GError **error)
                                  &self->report.target, error);
 }
 
+static gboolean
+parse_host (WfCli *self, GError **error)
+{
+  self->host = (WfHost){ self->host_name, self->remote_program };
+  if (self->host.name == NULL)
+    return self->host.program == NULL || wf_refuse (error, "--remote-program needs --host");
+  return wf_host_check (&self->host, error);
+}
+
 gboolean
 wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error)
 {
@@ -159,7 +187,7 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
 
   for (; *argv != NULL && !g_str_equal (*argv, "--"); argv++)
     g_strv_builder_add (own, *argv);
-  self->compiler_flags = *argv != NULL ? g_strdupv (argv + 1) : NULL;
+  self->tail = *argv != NULL ? g_strdupv (argv + 1) : NULL;
   args = g_strv_builder_end (own);
   if (!parse_flags (self, command, &args, error))
     return FALSE;
@@ -172,15 +200,20 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
   for (gsize i = 0; self->arch_files != NULL && self->arch_files[i] != NULL; i++)
     if (!wf_catalog_load_archs (self->catalog, self->arch_files[i], error))
       return FALSE;
-  if (!choose_format (self, command, error) || !parse_fields (self, error))
+  if (!choose_format (self, command, error) || !parse_fields (self, error)
+      || !parse_host (self, error))
     return FALSE;
 
+  self->report.remedies = &wf_cli_remedies;
   self->report.patterns = (const char *const *)self->patterns;
   self->read = (WfReadOptions){ .catalog = self->catalog,
                                 .target = self->report.target.arch,
                                 .target_code = self->fields.arch,
-                                .encoding = self->encoding,
-                                .compiler_flags = (const char *const *)self->compiler_flags };
+                                .encoding = self->encoding };
+  if (command->tail == WF_TAIL_COMPILER_FLAGS)
+    self->read.compiler_flags = (const char *const *)self->tail;
+  else if (self->tail != NULL && self->tail[0] != NULL)
+    wf_cli_say ("warning: %s has no use for what follows “--”, and ignores it", command->name);
   return TRUE;
 }
 
@@ -188,7 +221,9 @@ void
 wf_cli_clear (WfCli *self)
 {
   g_strfreev (self->paths);
-  g_strfreev (self->compiler_flags);
+  g_strfreev (self->tail);
+  g_free (self->host_name);
+  g_free (self->remote_program);
   g_strfreev (self->patterns);
   g_strfreev (self->arch_files);
   g_free (self->encoding);

@@ -3,7 +3,8 @@
 #include "base/wf-error.h"
 #include "input/wf-input.h"
 #include "model/wf-field.h"
-#include "output/wf-export.h"
+#include "output/wf-views.h"
+#include "run/wf-ssh.h"
 
 typedef enum
 {
@@ -17,10 +18,11 @@ typedef enum
 /* A command's parsed arguments. */
 typedef struct
 {
-  GStrv paths;          /* Never NULL. */
-  GStrv compiler_flags; /* What follows "--". */
+  GStrv paths; /* Never NULL. */
+  GStrv tail;  /* What follows "--", or NULL. The command says what that means. */
   GStrv patterns, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
+  char *host_name, *remote_program;
   gboolean wants_help; /* It has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;
@@ -28,17 +30,33 @@ typedef struct
   WfKernel fields; /* Those given as flags. */
   WfReadOptions read;
   WfReportOptions report;
+  WfHost host;
 } WfCli;
 
 #define WF_TEXT_FORMATS                                                                            \
   (1U << WF_FORMAT_TABLE | 1U << WF_FORMAT_CSV | 1U << WF_FORMAT_JSON | 1U << WF_FORMAT_MARKDOWN)
 
+/* The groups of flags that several commands share. */
+typedef enum
+{
+  WF_GROUP_KERNELS = 1 << 0, /* The launch fields, and how to read inputs. */
+  WF_GROUP_CHECKS = 1 << 1,
+  WF_GROUP_HOST = 1 << 2,
+} WfOptionGroups;
+
+/* What a command makes of the arguments after "--". */
+typedef enum
+{
+  WF_TAIL_UNUSED,
+  WF_TAIL_COMPILER_FLAGS,
+} WfTail;
+
 typedef struct
 {
   const char *name, *arguments, *summary, *examples;
-  guint formats;               /* Bit 1 << format for each that it can write. */
-  gboolean takes_kernels;      /* Whether it has the launch and input flags. */
-  gboolean takes_checks;       /* Whether it has wf_cli_check_options. */
+  guint formats; /* Bit 1 << format for each that it can write. */
+  WfOptionGroups groups;
+  WfTail tail;
   const GOptionEntry *options; /* Its own flags, or NULL. */
 
   /* With @error set, the error's code decides the exit status and the value is ignored. */
@@ -84,8 +102,10 @@ void wf_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
  * first call on, Ctrl+C and SIGTERM cancel this progress rather than end the program. */
 WfProgress *wf_cli_get_progress (void);
 
-/* `warpfit list devices`, which needs the GPU back end. */
-gboolean wf_cli_append_devices (GString *out, WfFormat format, const char *host,
-                                const char *remote_program, GError **error);
+/* The remedies of errors and warnings, in the command line's terms. */
+extern const WfRemedies wf_cli_remedies;
+
+/* Prints @error, and a line of its own for each remedy, which starts with "hint: ". */
+void wf_cli_say_error (const GError *error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfCli, wf_cli_clear)

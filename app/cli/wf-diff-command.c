@@ -1,7 +1,5 @@
 #include "wf-cli.h"
 
-#include "output/wf-views.h"
-
 /* --kernel may match on one side only, for a kernel that was added or removed. */
 static WfReport *
 load_side (WfCli *cli, const char *path, GError **error)
@@ -53,6 +51,7 @@ const WfCommand wf_diff_command = {
               "  warpfit report build.log -o baseline.json\n"
               "  warpfit diff baseline.json build.log --format markdown\n",
   .formats = WF_TEXT_FORMATS,
-  .takes_kernels = TRUE,
+  .groups = WF_GROUP_KERNELS,
+  .tail = WF_TAIL_COMPILER_FLAGS,
   .run = run,
 };

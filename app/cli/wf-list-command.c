@@ -1,8 +1,33 @@
+#include "probe/wf-gpu.h"
 #include "wf-cli.h"
 
-#include "output/wf-views.h"
+static GArray *
+dup_devices (const WfHost *host, GError **error)
+{
+  g_autoptr (GString) answer = NULL;
+  GError *cause = NULL;
+  GArray *devices;
 
-static char *host, *remote_program;
+  if (host->name == NULL)
+    return wf_gpu_list (error);
+  answer = wf_host_ask (host, "list devices --format json", error);
+  if (answer == NULL)
+    return NULL;
+  devices = wf_devices_read (answer->str, answer->len, &cause);
+  if (devices == NULL)
+    wf_host_blame (host, cause, error);
+  return devices;
+}
+
+static gboolean
+append_devices (GString *out, const WfCli *cli, GError **error)
+{
+  g_autoptr (GArray) devices = dup_devices (&cli->host, error);
+
+  if (devices != NULL)
+    wf_export_devices (out, devices, cli->format);
+  return devices != NULL;
+}
 
 static WfExit
 run (WfCli *cli, GError **error)
@@ -16,17 +41,10 @@ run (WfCli *cli, GError **error)
     wf_export_gpus (out, cli->catalog, cli->format);
   else if (!g_str_equal (what, "devices"))
     return wf_cli_refuse (error, "list takes one of archs, gpus and devices");
-  else if (!wf_cli_append_devices (out, cli->format, host, remote_program, error))
+  else if (!append_devices (out, cli, error))
     return WF_EXIT_UNAVAILABLE;
   return wf_cli_write (cli, out, error) ? WF_EXIT_DONE : WF_EXIT_BAD_INPUT;
 }
-
-static const GOptionEntry options[] = {
-  { "host", 0, 0, G_OPTION_ARG_FILENAME, &host, "List the devices of an ssh host", "HOST" },
-  { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &remote_program, "Where warpfit is on that host",
-    "PATH" },
-  G_OPTION_ENTRY_NULL,
-};
 
 const WfCommand wf_list_command = {
   .name = "list",
@@ -36,6 +54,6 @@ const WfCommand wf_list_command = {
               "  warpfit list archs -o my-archs.csv\n"
               "  warpfit list devices --host gpu-server\n",
   .formats = WF_TEXT_FORMATS,
-  .options = options,
+  .groups = WF_GROUP_HOST,
   .run = run,
 };

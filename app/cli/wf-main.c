@@ -76,7 +76,7 @@ main (int argc, char **argv)
   if (error == NULL)
     return status;
 
-  wf_cli_say ("%s", error->message);
+  wf_cli_say_error (error);
   if (g_error_matches (error, WF_ERROR, WF_ERROR_CANCELLED))
     return WF_EXIT_INTERRUPTED;
   return g_error_matches (error, WF_ERROR, WF_ERROR_UNAVAILABLE) ? WF_EXIT_UNAVAILABLE

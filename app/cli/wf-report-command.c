@@ -1,7 +1,5 @@
 #include "wf-cli.h"
 
-#include "output/wf-views.h"
-
 #include <unistd.h>
 
 static gboolean wants_matrix;
@@ -86,15 +84,15 @@ static const GOptionEntry options[] = {
 
 const WfCommand wf_report_command = {
   .name = "report",
-  .arguments = "[FILE|DIR|-]... [-- COMPILER-FLAGS]",
+  .arguments = "[FILE|DIR|-]...",
   .summary = "Judge every kernel in logs, binaries, sources, profiles and CSV files",
   .examples = "  nvcc -arch=sm_90 -Xptxas -v -c kernels.cu 2>&1 | warpfit report\n"
               "  warpfit report build.log launches.csv --gpu \"rtx 4090\" -o block_sizes.h\n"
               "  warpfit report libkernels.so --archs 75,86,90 --threads 512 --check\n"
               "  warpfit report kernels.cu --arch sm_86 --kernel 'softmax*' -- -O3 -Iinclude\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER,
-  .takes_kernels = TRUE,
-  .takes_checks = TRUE,
+  .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
+  .tail = WF_TAIL_COMPILER_FLAGS,
   .options = options,
   .run = run,
 };

@@ -5,7 +5,6 @@
 #include "probe/wf-gpu.h"
 #include "validate/wf-sweep.h"
 #include "validate/wf-validate.h"
-#include "wf-remote.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,7 +13,7 @@
 static struct
 {
   gboolean curve, sweep, latency, derive, again, serve;
-  char *device, *seed, *random, *host, *program;
+  char *device, *seed, *random;
 } flags;
 
 /* Not through stdio: Ctrl+C would fail a write that waits for a slow reader, and tear its line. */
@@ -74,6 +73,7 @@ parse_flags (const WfCli *cli, WfRequest *request, GError **error)
     .n_random = WF_SWEEP_DEFAULT_RANDOM,
     .derive = flags.derive,
     .opt_in = cli->report.opt_in,
+    .remedies = &wf_cli_remedies,
   };
 
   if (flags.curve + flags.sweep + flags.latency > 1)
@@ -100,7 +100,8 @@ static gboolean
 load_kernels (WfCli *cli, WfRequest *request, GError **error)
 {
   const char *const *paths = (const char *const *)cli->paths;
-  const WfReportOptions every_build = { WF_NO_TARGET, cli->report.patterns };
+  const WfReportOptions every_build
+      = { WF_NO_TARGET, cli->report.patterns, .remedies = &wf_cli_remedies };
   g_autoptr (WfKernelList) kernels = NULL;
   g_autoptr (WfReport) report = NULL;
 
@@ -120,7 +121,7 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
       paths = wf_cli_just_stdin;
     }
 
-  if (paths[0] != NULL && flags.host == NULL && cli->read.target == NULL)
+  if (paths[0] != NULL && cli->host.name == NULL && cli->read.target == NULL)
     aim_at_device (cli, request->device);
   kernels = wf_cli_read (cli, paths, error);
   if (kernels == NULL)
@@ -148,17 +149,17 @@ load_request (WfCli *cli, WfRequest *request, GError **error)
 }
 
 static WfExit
-finish (const WfCli *cli, const WfResults *results, gboolean was_printed, GError **error)
+finish (const WfCli *cli, const WfValidation *results, gboolean was_printed, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
-  if (!was_printed && results->state != WF_RESULTS_EMPTY)
+  if (!was_printed && results->run.state != WF_RUN_EMPTY)
     {
-      wf_results_append (results, out, cli->format);
+      wf_export_validation (out, results, cli->format, &wf_cli_remedies);
       if (!wf_cli_write (cli, out, error))
         return WF_EXIT_BAD_INPUT;
     }
-  return wf_results_failed (results) ? WF_EXIT_CHECK_FAILED : WF_EXIT_DONE;
+  return wf_validation_failed (results) ? WF_EXIT_CHECK_FAILED : WF_EXIT_DONE;
 }
 
 /* The one input, if it holds saved results. A pipe cannot be looked at and then read again. */
@@ -172,7 +173,7 @@ find_saved (const WfCli *cli)
     return NULL;
   bytes = wf_file_load (cli->paths[0], NULL, NULL);
   return bytes != NULL && g_bytes_get_size (bytes) > 0
-                 && wf_results_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
+                 && wf_validation_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
              ? g_steal_pointer (&bytes)
              : NULL;
 }
@@ -180,15 +181,15 @@ find_saved (const WfCli *cli)
 static WfExit
 show_saved (const WfCli *cli, GBytes *bytes, GError **error)
 {
-  g_autoptr (WfResults) results = NULL;
+  g_autoptr (WfValidation) results = NULL;
 
-  if (flags.host != NULL || flags.device != NULL || flags.derive || cli->arch_files != NULL
+  if (cli->host.name != NULL || flags.device != NULL || flags.derive || cli->arch_files != NULL
       || cli->patterns != NULL || states_a_field (cli))
     return wf_cli_refuse (error,
                           "%s holds saved results, which are shown as they are. To measure its "
                           "launches with these flags, add --again",
                           cli->paths[0]);
-  results = wf_results_load (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
+  results = wf_validation_load (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), error);
   if (results == NULL)
     {
       g_prefix_error (error, "%s: ", cli->paths[0]);
@@ -196,7 +197,7 @@ show_saved (const WfCli *cli, GBytes *bytes, GError **error)
     }
 
   wf_cli_say ("these results were saved earlier%s",
-              results->state == WF_RESULTS_COMPLETE ? "" : ", and are incomplete");
+              results->run.state == WF_RUN_COMPLETE ? "" : ", and are incomplete");
   return finish (cli, results, FALSE, error);
 }
 
@@ -208,13 +209,27 @@ run_here (const WfRequest *request, WfCatalog *catalog, WfStream *stream, GError
   return bench != NULL && wf_validate (request, bench, catalog, stream, error);
 }
 
+static gboolean
+run_on_host (const WfCli *cli, const WfRequest *request, WfStream *stream, GError **error)
+{
+  g_autoptr (GBytes) bytes = wf_request_write (request, cli->catalog);
+
+  if (wf_host_stream (&cli->host, "validate --serve", bytes, stream, error))
+    return TRUE;
+  /* After Ctrl+C the server's summary never arrives, so the run is closed here. */
+  if (!wf_progress_check (stream->progress, NULL))
+    wf_validation_close (stream, NULL, NULL, NULL);
+  return FALSE;
+}
+
 static WfExit
-measure (WfCli *cli, const WfRequest *request, const WfRemote *remote, GError **error)
+measure (WfCli *cli, const WfRequest *request, GError **error)
 {
   const gboolean streams = cli->format == WF_FORMAT_JSONL
                            && (cli->output_path == NULL || g_str_equal (cli->output_path, "-"));
-  g_autoptr (WfResults) results = wf_results_new ();
-  WfStream stream = { results, streams ? print_line : NULL, wf_cli_get_progress () };
+  g_autoptr (WfValidation) results = wf_validation_new ();
+  g_auto (WfStream) stream = { &results->run, streams ? print_line : NULL, wf_cli_get_progress (),
+                               request->mode == WF_MODE_LATENCY ? "Timing" : "Launching" };
   g_autoptr (GError) cause = NULL;
   gboolean done;
   WfExit status;
@@ -222,30 +237,29 @@ measure (WfCli *cli, const WfRequest *request, const WfRemote *remote, GError **
   /* The lines would run through the bar. */
   if (streams && isatty (STDOUT_FILENO))
     stream.progress->report = NULL;
-  done = remote->host != NULL ? wf_remote_run (remote, request, cli->catalog, &stream, error)
-                              : run_here (request, cli->catalog, &stream, error);
+  done = cli->host.name != NULL ? run_on_host (cli, request, &stream, error)
+                                : run_here (request, cli->catalog, &stream, error);
 
   /* What was measured is written even if the run did not end well. */
   status = finish (cli, results, streams, done ? error : &cause);
   if (cause != NULL)
-    wf_cli_say ("%s", cause->message);
+    wf_cli_say_error (cause);
   return status;
 }
 
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  const WfRemote remote = { flags.host, flags.program };
   g_autoptr (GBytes) saved = find_saved (cli);
   g_auto (WfRequest) request = { 0 };
 
-  if (!parse_flags (cli, &request, error) || !wf_remote_check (&remote, error))
+  if (!parse_flags (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
   if (saved != NULL)
     return show_saved (cli, saved, error);
   if (!(flags.serve ? load_request : load_kernels) (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
-  return measure (cli, &request, &remote, error);
+  return measure (cli, &request, error);
 }
 
 static const GOptionEntry options[] = {
@@ -261,16 +275,13 @@ static const GOptionEntry options[] = {
   { "again", 0, 0, G_OPTION_ARG_NONE, &flags.again, "Measure the launches of saved results anew" },
   { "device", 0, 0, G_OPTION_ARG_FILENAME, &flags.device, "Which GPU, as numbered by list devices",
     "N" },
-  { "host", 0, 0, G_OPTION_ARG_FILENAME, &flags.host, "Run on a GPU server, through ssh", "HOST" },
-  { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &flags.program, "Where warpfit is on that host",
-    "PATH" },
   { "serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &flags.serve },
   G_OPTION_ENTRY_NULL,
 };
 
 const WfCommand wf_validate_command = {
   .name = "validate",
-  .arguments = "[FILE|DIR|-]... [-- COMPILER-FLAGS]",
+  .arguments = "[FILE|DIR|-]...",
   .summary = "Check the predictions against a real GPU, or show saved results",
   .examples = "  warpfit validate --threads 256 --registers 72 --dynamic-smem 20000\n"
               "  warpfit validate build.log --kernel 'softmax*' --curve\n"
@@ -278,7 +289,8 @@ const WfCommand wf_validate_command = {
               "  warpfit validate sweep.json\n"
               "  warpfit validate --latency --device 1\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_JSONL,
-  .takes_kernels = TRUE,
+  .groups = WF_GROUP_KERNELS | WF_GROUP_HOST,
+  .tail = WF_TAIL_COMPILER_FLAGS,
   .options = options,
   .run = run,
 };

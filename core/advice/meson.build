@@ -1,6 +1,5 @@
 core_sources += files(
   'wf-advice.c',
-  'wf-bounds.c',
   'wf-builds.c',
   'wf-check.c',
   'wf-diff.c',

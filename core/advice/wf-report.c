@@ -9,17 +9,21 @@
 static void
 add_warning (WfReport *self, WfWarning warning)
 {
-  warning.text = g_string_chunk_insert (self->strings, warning.text);
+  g_autofree char *text = wf_remedies_dup_text (self->remedies, warning.remedy, warning.text);
+
+  warning.text = g_string_chunk_insert (self->strings, text);
+  warning.remedy = WF_REMEDY_NONE;
   g_array_append_val (self->warnings, warning);
 }
 
 static WfReport *
-report_new_empty (WfKernelList *kernels, const WfCatalog *catalog)
+report_new_empty (WfKernelList *kernels, const WfCatalog *catalog, const WfRemedies *remedies)
 {
   WfReport *self = g_new (WfReport, 1);
 
   self->kernels = wf_kernel_list_ref (kernels);
   self->catalog = catalog;
+  self->remedies = remedies;
   self->rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
   self->warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
   self->strings = g_string_chunk_new (1024);
@@ -29,7 +33,7 @@ report_new_empty (WfKernelList *kernels, const WfCatalog *catalog)
 WfReport *
 wf_report_new_like (const WfReport *like)
 {
-  WfReport *self = report_new_empty (like->kernels, like->catalog);
+  WfReport *self = report_new_empty (like->kernels, like->catalog, like->remedies);
 
   for (guint i = 0; i < like->warnings->len; i++)
     add_warning (self, g_array_index (like->warnings, WfWarning, i));
@@ -120,11 +124,18 @@ dup_doubt (const WfRow *row)
                             "more than %d blocks.",
                             row->target.arch->name, row->target.arch->max_cluster_portable);
   if (kernel->arch == NULL && kernel->gpu == NULL)
-    return g_strdup ("No results, because the input names no architecture. Choose an architecture "
-                     "or a GPU (--arch, --gpu).");
-  return g_strdup_printf ("No results, because %s is not in the table. --arch-file adds an "
-                          "architecture.",
+    return g_strdup ("No results, because the input names no architecture.");
+  return g_strdup_printf ("No results, because %s is not in the table.",
                           kernel->arch != NULL ? kernel->arch : kernel->gpu);
+}
+
+static WfRemedy
+get_remedy (const WfRow *row)
+{
+  if (row->target.arch != NULL)
+    return WF_REMEDY_NONE;
+  return row->kernel->arch == NULL && row->kernel->gpu == NULL ? WF_REMEDY_CHOOSE_TARGET
+                                                               : WF_REMEDY_ADD_ARCH;
 }
 
 static void
@@ -143,7 +154,8 @@ warn_about (WfReport *self, const char *doubt, const GPtrArray *rows)
   if (rows->len > MAX_NAMED_KERNELS)
     g_string_append_printf (text, " and %s more", WF_COUNT (rows->len - MAX_NAMED_KERNELS));
   g_string_append_printf (text, ": %s", doubt);
-  add_warning (self, (WfWarning){ text->str, first->file, first->line });
+  add_warning (self,
+               (WfWarning){ text->str, first->file, first->line, get_remedy (rows->pdata[0]) });
 }
 
 /* One warning for each kind of doubt, however many kernels share it. */
@@ -181,7 +193,7 @@ add_warnings (WfReport *self)
 WfReport *
 wf_report_new (WfKernelList *kernels, const WfCatalog *catalog, const WfReportOptions *options)
 {
-  WfReport *self = report_new_empty (kernels, catalog);
+  WfReport *self = report_new_empty (kernels, catalog, options->remedies);
 
   add_rows (self, options, options->target);
   find_safe_sizes (self);
@@ -193,7 +205,7 @@ WfReport *
 wf_report_new_matrix (WfKernelList *kernels, const WfCatalog *catalog,
                       const WfReportOptions *options, const GPtrArray *archs)
 {
-  WfReport *self = report_new_empty (kernels, catalog);
+  WfReport *self = report_new_empty (kernels, catalog, options->remedies);
 
   for (guint i = 0; i < archs->len; i++)
     add_rows (self, options, (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN });

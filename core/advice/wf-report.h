@@ -8,6 +8,7 @@ typedef struct
   WfTarget target;
   const char *const *patterns; /* Keep only the kernels that one of them matches; NULL keeps all. */
   gboolean opt_in;
+  const WfRemedies *remedies; /* The front end's words, which end the warnings; or NULL. */
 } WfReportOptions;
 
 /* The kernels of a list, judged. It holds a reference to the list and borrows the catalog. */
@@ -15,6 +16,7 @@ typedef struct
 {
   WfKernelList *kernels;
   const WfCatalog *catalog;
+  const WfRemedies *remedies;
   GArray *rows;     /* Of WfRow, in input order. */
   GArray *warnings; /* Of WfWarning: the list's, then those of judging. */
   GStringChunk *strings;

@@ -1,6 +1,6 @@
 /* The columns of a report's row. data/report.schema.json describes each of them. */
 
-#include "base/wf-records.h"
+#include "advice/wf-row-record.h"
 
 #include "advice/wf-advice.h"
 #include "advice/wf-steps.h"

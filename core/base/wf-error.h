@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/wf-remedy.h"
+
 #include <glib.h>
 
 #define WF_ERROR (wf_error_quark ())
@@ -16,3 +18,13 @@ GQuark wf_error_quark (void);
 
 /* Sets a WF_ERROR_INPUT and returns FALSE, for `return wf_refuse (error, ...)`. */
 gboolean wf_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The same for WF_ERROR_UNAVAILABLE. */
+gboolean wf_unavailable (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Adds @remedy to the WF_ERROR that was just set, and returns FALSE. An error can have several. */
+gboolean wf_error_suggest (GError **error, WfRemedy remedy);
+gboolean wf_error_suggests (const GError *error, WfRemedy remedy);
+
+/* The message, and a line for each of its remedies that @remedies has words for, after @lead. */
+char *wf_error_dup_text (const GError *error, const WfRemedies *remedies, const char *lead);

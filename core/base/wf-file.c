@@ -5,7 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,8 +24,8 @@ refuse_size (guint64 limit, const char *what, GError **error)
   return NULL;
 }
 
-GBytes *
-wf_file_load_stream (int fd, const WfProgress *progress, GError **error)
+static GBytes *
+load_stream (int fd, const WfProgress *progress, GError **error)
 {
   g_autoptr (GString) bytes = g_string_new (NULL);
   struct pollfd ready = { .fd = fd, .events = POLLIN };
@@ -64,8 +66,7 @@ load (int fd, const WfProgress *progress, gboolean *out_is_mapped, GError **erro
       mapped = g_mapped_file_new_from_fd (fd, FALSE, NULL);
     }
   *out_is_mapped = mapped != NULL;
-  return mapped != NULL ? g_mapped_file_get_bytes (mapped)
-                        : wf_file_load_stream (fd, progress, error);
+  return mapped != NULL ? g_mapped_file_get_bytes (mapped) : load_stream (fd, progress, error);
 }
 
 GBytes *
@@ -101,4 +102,41 @@ wf_file_load (const char *path, const WfProgress *progress, GError **error)
   gboolean is_mapped;
 
   return wf_file_load_full (path, progress, &is_mapped, error);
+}
+
+/* A device or a pipe, such as /dev/stdout, must be written to and not replaced. */
+static gboolean
+write_through (const char *path, const char *bytes, gsize length)
+{
+  FILE *file = fopen (path, "we");
+  gboolean written;
+
+  if (file == NULL)
+    return FALSE;
+  written = fwrite (bytes, 1, length, file) == length;
+  return fclose (file) == 0 && written;
+}
+
+gboolean
+wf_file_save (const char *path, const char *bytes, gsize length, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  GStatBuf status;
+  const gboolean exists = g_stat (path, &status) == 0;
+  /* Replace the file that a link points to, and keep the link. */
+  g_autofree char *real_path = realpath (path, NULL);
+
+  if (exists && !S_ISREG (status.st_mode)
+          ? write_through (path, bytes, length)
+          : g_file_set_contents_full (real_path != NULL ? real_path : path, bytes, length,
+                                      G_FILE_SET_CONTENTS_CONSISTENT,
+                                      exists ? (int)status.st_mode & 0777 : 0666, &cause))
+    return TRUE;
+
+  /* GLib's message names its temporary file, and ends in the reason. */
+  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write %s: %s", path,
+               cause == NULL                              ? g_strerror (errno)
+               : g_strrstr (cause->message, ": ") != NULL ? g_strrstr (cause->message, ": ") + 2
+                                                          : cause->message);
+  return FALSE;
 }

@@ -10,5 +10,5 @@ GBytes *wf_file_load (const char *path, const WfProgress *progress, GError **err
 GBytes *wf_file_load_full (const char *path, const WfProgress *progress, gboolean *out_is_mapped,
                            GError **error);
 
-/* All that can be read from @fd. */
-GBytes *wf_file_load_stream (int fd, const WfProgress *progress, GError **error);
+/* Replaces @path atomically, so that a failure leaves the old file whole. */
+gboolean wf_file_save (const char *path, const char *bytes, gsize length, GError **error);

@@ -1,36 +1,54 @@
 #include "base/wf-records.h"
 
 #include "base/wf-csv.h"
+#include "base/wf-text.h"
 
-#include <jansson.h>
 #include <math.h>
+#include <string.h>
+
+#define MAX_DEPTH 3
+
+/* The decimals that a number read from JSON keeps at least, as those that we write have. */
+#define USUAL_DECIMALS 2
+
+/* The outermost records, or those of one list. */
+typedef struct
+{
+  gboolean has_cells, has_records;
+} Level;
 
 struct WfRecords
 {
   WfRecordsKind kind;
-  GString *out, *record;
-  GString *header; /* Collected during a CSV's first record. */
-  gboolean has_cells, has_records;
+  GString *out;
+  Level levels[MAX_DEPTH];
+  int depth;
+
+  /* A CSV's header is collected during its first record, and then put in front of it. */
+  GString *header;
+  gsize header_offset;
 };
 
 WfRecords *
 wf_records_new (WfRecordsKind kind, GString *out)
 {
-  WfRecords *self = g_new0 (WfRecords, 1);
+  WfRecords *self = g_new (WfRecords, 1);
 
-  self->kind = kind;
-  self->out = out;
-  self->record = g_string_new (NULL);
-  self->header = g_string_new (NULL);
+  *self = (WfRecords){ kind, out, .header = g_string_new (NULL) };
   return self;
 }
 
 void
 wf_records_free (WfRecords *self)
 {
-  g_string_free (self->record, TRUE);
   g_string_free (self->header, TRUE);
   g_free (self);
+}
+
+WfRecordsKind
+wf_records_get_kind (const WfRecords *self)
+{
+  return self->kind;
 }
 
 static int
@@ -40,33 +58,72 @@ on_json (const char *bytes, size_t length, void *data)
   return 0;
 }
 
-void
-wf_json_append_text (GString *out, const char *text)
+static void
+append_json (GString *out, const json_t *value)
 {
-  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
-  json_auto_t *value = valid != NULL ? json_string_nocheck (valid) : json_null ();
+  json_dump_callback (value, on_json, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION (15));
+}
 
-  json_dump_callback (value, on_json, out, JSON_ENCODE_ANY);
+static void
+append_json_text (GString *out, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autoptr (json_t) value = json_string_nocheck (valid);
+
+  append_json (out, value);
+}
+
+/* Whether the record's members each get a line of their own. */
+static gboolean
+is_spread (const WfRecords *self)
+{
+  return self->kind == WF_RECORDS_JSON && self->depth == 0;
+}
+
+static void
+begin_item (WfRecords *self)
+{
+  Level *level = &self->levels[self->depth];
+
+  if (self->depth > 0)
+    g_string_append (self->out, level->has_records ? ",\n    " : "\n    ");
+}
+
+static void
+begin_csv_cell (WfRecords *self, const char *key)
+{
+  const Level *level = &self->levels[0];
+
+  if (level->has_cells)
+    g_string_append_c (self->out, ',');
+  else
+    self->header_offset = self->out->len;
+  if (!level->has_records)
+    g_string_append_printf (self->header, "%s%s", level->has_cells ? "," : "", key);
+}
+
+static void
+begin_member (WfRecords *self, const char *key)
+{
+  if (self->levels[self->depth].has_cells)
+    g_string_append (self->out, is_spread (self) ? ",\n  \"" : ", \"");
+  else
+    {
+      begin_item (self);
+      g_string_append (self->out, is_spread (self) ? "{\n  \"" : "{\"");
+    }
+  g_string_append (self->out, key);
+  g_string_append (self->out, "\": ");
 }
 
 /* Starts a cell, and returns whether a value is to follow. */
 static gboolean
 begin (WfRecords *self, const char *key, gboolean is_known)
 {
-  if (self->kind != WF_RECORDS_CSV)
-    {
-      g_string_append (self->record, self->has_cells ? ", \"" : "{\"");
-      g_string_append (self->record, key);
-      g_string_append (self->record, is_known ? "\": " : "\": null");
-    }
-  else
-    {
-      if (self->has_cells)
-        g_string_append_c (self->record, ',');
-      if (!self->has_records)
-        g_string_append_printf (self->header, "%s%s", self->has_cells ? "," : "", key);
-    }
-  self->has_cells = TRUE;
+  (self->kind == WF_RECORDS_CSV ? begin_csv_cell : begin_member) (self, key);
+  if (!is_known && self->kind != WF_RECORDS_CSV)
+    g_string_append (self->out, "null");
+  self->levels[self->depth].has_cells = TRUE;
   return is_known;
 }
 
@@ -83,28 +140,28 @@ void
 wf_records_add_count (WfRecords *self, const char *key, gint64 count)
 {
   if (begin (self, key, count >= 0))
-    append_count (self->record, count);
+    append_count (self->out, count);
 }
 
 void
 wf_records_add_number (WfRecords *self, const char *key, double number, int decimals)
 {
   if (begin (self, key, isfinite (number)))
-    g_string_append (self->record, wf_word_fixed (number, decimals).text);
+    g_string_append (self->out, wf_word_fixed (number, decimals).text);
 }
 
 void
 wf_records_add_flag (WfRecords *self, const char *key, gboolean flag)
 {
   begin (self, key, TRUE);
-  g_string_append (self->record, flag ? "true" : "false");
+  g_string_append (self->out, flag ? "true" : "false");
 }
 
 void
 wf_records_add_text (WfRecords *self, const char *key, const char *text)
 {
   if (begin (self, key, text != NULL))
-    (self->kind == WF_RECORDS_CSV ? wf_csv_append_text : wf_json_append_text) (self->record, text);
+    (self->kind == WF_RECORDS_CSV ? wf_csv_append_text : append_json_text) (self->out, text);
 }
 
 void
@@ -116,17 +173,18 @@ wf_records_add_texts (WfRecords *self, const char *key, const char *const *texts
     {
       g_autofree char *joined = g_strjoinv (";", (char **)texts);
 
-      wf_csv_append_text (self->record, joined);
+      wf_csv_append_text (self->out, joined);
       return;
     }
 
-  g_string_append_c (self->record, '[');
+  g_string_append_c (self->out, '[');
   for (gsize i = 0; texts[i] != NULL; i++)
     {
-      g_string_append (self->record, i > 0 ? ", " : "");
-      wf_json_append_text (self->record, texts[i]);
+      g_string_append (self->out, i > 0 ? "," : "");
+      g_string_append (self->out, is_spread (self) ? "\n    " : i > 0 ? " " : "");
+      append_json_text (self->out, texts[i]);
     }
-  g_string_append_c (self->record, ']');
+  g_string_append (self->out, is_spread (self) && texts[0] != NULL ? "\n  ]" : "]");
 }
 
 void
@@ -136,29 +194,90 @@ wf_records_add_counts (WfRecords *self, const char *key, const int *counts, gsiz
 
   if (!begin (self, key, counts != NULL))
     return;
-  g_string_append (self->record, is_csv ? "" : "[");
+  g_string_append (self->out, is_csv ? "" : "[");
   for (gsize i = 0; i < length; i++)
     {
       if (i > 0)
-        g_string_append (self->record, is_csv ? ";" : ", ");
-      append_count (self->record, counts[i]);
+        g_string_append (self->out, is_csv ? ";" : ", ");
+      append_count (self->out, counts[i]);
     }
-  g_string_append (self->record, is_csv ? "" : "]");
+  g_string_append (self->out, is_csv ? "" : "]");
+}
+
+static void
+append_csv_item (GString *cell, const json_t *value)
+{
+  const double number = json_real_value (value);
+  const WfWord fixed
+      = json_is_real (value) ? wf_word_fixed (number, USUAL_DECIMALS) : (WfWord){ 0 };
+
+  if (json_is_string (value))
+    g_string_append (cell, json_string_value (value));
+  else if (json_is_real (value) && g_ascii_strtod (fixed.text, NULL) == number)
+    g_string_append (cell, fixed.text);
+  else
+    append_json (cell, value);
+}
+
+void
+wf_records_add_value (WfRecords *self, const char *key, const json_t *value)
+{
+  g_autoptr (GString) cell = NULL;
+
+  if (!begin (self, key, value != NULL && !json_is_null (value)))
+    return;
+  if (self->kind != WF_RECORDS_CSV)
+    {
+      append_json (self->out, value);
+      return;
+    }
+
+  cell = g_string_new (NULL);
+  if (!json_is_array (value))
+    append_csv_item (cell, value);
+  for (gsize i = 0; i < json_array_size (value); i++)
+    {
+      g_string_append (cell, i > 0 ? ";" : "");
+      append_csv_item (cell, json_array_get (value, i));
+    }
+  wf_csv_append_text (self->out, cell->str);
 }
 
 void
 wf_records_end (WfRecords *self)
 {
-  if (self->kind == WF_RECORDS_CSV && !self->has_records)
-    g_string_append_printf (self->out, "%s\n", self->header->str);
-  if (self->kind == WF_RECORDS_JSON_ITEMS)
-    g_string_append (self->out, self->has_records ? ",\n    " : "\n    ");
+  Level *level = &self->levels[self->depth];
 
-  g_string_append_len (self->out, self->record->str, self->record->len);
-  g_string_append (self->out, self->kind == WF_RECORDS_CSV          ? "\n"
-                              : self->kind == WF_RECORDS_JSON_LINES ? "}\n"
-                                                                    : "}");
-  g_string_truncate (self->record, 0);
-  self->has_cells = FALSE;
-  self->has_records = TRUE;
+  if (self->kind == WF_RECORDS_CSV && !level->has_records)
+    g_string_insert (self->out, self->header_offset, g_string_append_c (self->header, '\n')->str);
+  if (self->kind != WF_RECORDS_CSV)
+    g_string_append (self->out, is_spread (self) ? "\n}" : "}");
+  if (self->depth == 0)
+    g_string_append_c (self->out, '\n');
+  *level = (Level){ .has_records = TRUE };
+}
+
+void
+wf_records_begin_list (WfRecords *self, const char *key)
+{
+  g_return_if_fail (self->kind != WF_RECORDS_CSV && self->depth + 1 < MAX_DEPTH);
+
+  if (key != NULL)
+    begin (self, key, TRUE);
+  else
+    {
+      begin_item (self);
+      self->levels[self->depth].has_records = TRUE;
+    }
+  g_string_append_c (self->out, '[');
+  self->levels[++self->depth] = (Level){ 0 };
+}
+
+void
+wf_records_end_list (WfRecords *self)
+{
+  g_return_if_fail (self->depth > 0);
+
+  self->depth--;
+  g_string_append (self->out, self->depth == 0 ? "\n  ]" : "]");
 }

@@ -22,4 +22,5 @@ core_sources += files(
   'wf-reader.c',
   'wf-reserved.c',
   'wf-row-cells.c',
+  'wf-source-file.c',
 )

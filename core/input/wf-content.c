@@ -78,7 +78,7 @@ wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHint
     {
       bytes = converted = g_convert (bytes, length, "UTF-8", encoding, NULL, &length, &cause);
       if (converted == NULL)
-        return wf_refuse (error, "--encoding: %s", cause->message);
+        return wf_refuse (error, "the text cannot be read in that encoding: %s", cause->message);
     }
   valid = g_utf8_make_valid (bytes, length);
   text = valid + wf_text_get_bom_length (bytes, length);

@@ -5,7 +5,7 @@
 #include "input/binary/wf-triton.h"
 #include "input/wf-content.h"
 #include "input/wf-directory.h"
-#include "toolchain/wf-compiler.h"
+#include "input/wf-source-file.h"
 
 /* The profilers' own formats are theirs alone. */
 static const struct
@@ -67,25 +67,31 @@ read_directory (WfReader *reader, const char *path, GError **error)
 
   wf_reader_begin (reader, path);
   if (wf_reader_count (reader) == n_kernels)
-    wf_reader_explain (reader, "no kernel found in the binaries and .log files of this directory. "
-                               "A source file is compiled only if you name it.");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       "no kernel found in the binaries and .log files of this directory. "
+                       "A source file is compiled only if you name it.");
   return TRUE;
 }
 
 static gboolean
 read_source (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfKernelList) list = wf_compiler_compile (path, reader->options, error);
+  g_autoptr (WfKernelList) list = wf_source_file_read (path, NULL, reader->options, error);
 
   if (list == NULL)
     return FALSE;
   for (guint i = 0; i < wf_kernel_list_get_length (list); i++)
     wf_reader_add (reader, wf_kernel_list_get (list, i), WF_ORIGIN_CODE);
   for (guint i = 0; i < wf_kernel_list_get_n_warnings (list); i++)
-    wf_reader_warn (reader, 0, "%s", wf_kernel_list_get_warning (list, i)->text);
+    {
+      const WfWarning *warning = wf_kernel_list_get_warning (list, i);
+
+      wf_reader_advise (reader, 0, warning->remedy, "%s", warning->text);
+    }
   if (wf_kernel_list_get_length (list) == 0)
-    wf_reader_explain (reader, "no kernel found: it compiles to no __global__ function. A template "
-                               "has to be instantiated.");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       "no kernel found: it compiles to no __global__ function. A template "
+                       "has to be instantiated.");
   return TRUE;
 }
 

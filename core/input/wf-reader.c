@@ -31,7 +31,7 @@ wf_reader_new (const WfReadOptions *options)
   self->records = g_array_new (FALSE, FALSE, sizeof (Record));
   self->overrides = g_array_new (FALSE, FALSE, sizeof (WfOverride));
   self->newest = g_hash_table_new (NULL, NULL);
-  self->reasons = g_ptr_array_new_with_free_func (g_free);
+  self->reasons = g_array_new (FALSE, FALSE, sizeof (WfWarning));
   return self;
 }
 
@@ -42,7 +42,7 @@ wf_reader_free (WfReader *self)
   g_array_unref (self->records);
   g_array_unref (self->overrides);
   g_hash_table_unref (self->newest);
-  g_ptr_array_unref (self->reasons);
+  g_array_unref (self->reasons);
   g_free (self);
 }
 
@@ -185,7 +185,7 @@ wf_reader_add_linked (WfReader *self, const WfKernel *kernel)
       }
   if (linked.arch == NULL && n_compiled > 0)
     linked.arch = compiled[0]->kernel.arch;
-  if (!wf_reserved_settle (self, &linked, WF_COUNTED_BY_LINKER))
+  if (!wf_reserved_settle (self->list, self->options->target, &linked, WF_COUNTED_BY_LINKER))
     return;
 
   if (n_compiled == 0)
@@ -206,16 +206,12 @@ wf_reader_add_linked (WfReader *self, const WfKernel *kernel)
 }
 
 void
-wf_reader_explain (WfReader *self, const char *format, ...)
+wf_reader_explain (WfReader *self, WfRemedy remedy, const char *reason)
 {
-  va_list args;
+  const WfWarning warning = { wf_kernel_list_intern (self->list, reason), self->file, 0, remedy };
 
-  if (self->is_quiet)
-    return;
-  va_start (args, format);
-  g_ptr_array_add (self->reasons, g_strdup (self->file));
-  g_ptr_array_add (self->reasons, g_strdup_vprintf (format, args));
-  va_end (args);
+  if (!self->is_quiet)
+    g_array_append_val (self->reasons, warning);
 }
 
 static guint
@@ -290,24 +286,25 @@ settle_unlinked (WfReader *self)
     }
 }
 
+/* The error lists the reasons, and then the warnings, with the remedies of them all. */
 static void
 refuse_empty (const WfReader *self, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  const guint n_warnings = wf_kernel_list_get_n_warnings (self->list);
+  g_autoptr (GString) text = g_string_new (self->reasons->len == 0 ? "\nno kernel found" : NULL);
+  g_autoptr (GArray) shown = g_array_copy (self->reasons);
 
-  for (guint i = 0; i < MIN (self->reasons->len, 2 * MAX_REASONS_SHOWN); i += 2)
-    g_string_append_printf (text, "\n%s: %s", (const char *)self->reasons->pdata[i],
-                            (const char *)self->reasons->pdata[i + 1]);
-  if (text->len == 0)
-    g_string_append (text, "\nno kernel found");
-  for (guint i = 0; i < MIN (n_warnings, MAX_REASONS_SHOWN); i++)
+  g_array_set_size (shown, MIN (shown->len, MAX_REASONS_SHOWN));
+  for (guint i = 0; i < MIN (wf_kernel_list_get_n_warnings (self->list), MAX_REASONS_SHOWN); i++)
+    g_array_append_vals (shown, wf_kernel_list_get_warning (self->list, i), 1);
+  for (guint i = 0; i < shown->len; i++)
     {
-      g_autofree char *warning = wf_warning_dup_text (wf_kernel_list_get_warning (self->list, i));
+      g_autofree char *line = wf_warning_dup_text (&g_array_index (shown, WfWarning, i));
 
-      g_string_append_printf (text, "\n%s", warning);
+      g_string_append_printf (text, "\n%s", line);
     }
   wf_refuse (error, "%s", text->str + 1);
+  for (guint i = 0; i < shown->len; i++)
+    wf_error_suggest (error, g_array_index (shown, WfWarning, i).remedy);
 }
 
 WfKernelList *
@@ -340,8 +337,11 @@ wf_reader_finish (WfReader *self, GError **error)
       refuse_empty (self, error);
       return NULL;
     }
-  for (guint i = 0; i < self->reasons->len; i += 2)
-    wf_kernel_list_warn (self->list, self->reasons->pdata[i], 0, "%s",
-                         (const char *)self->reasons->pdata[i + 1]);
+  for (guint i = 0; i < self->reasons->len; i++)
+    {
+      const WfWarning *reason = &g_array_index (self->reasons, WfWarning, i);
+
+      wf_kernel_list_advise (self->list, reason->file, 0, reason->remedy, "%s", reason->text);
+    }
   return wf_kernel_list_ref (self->list);
 }

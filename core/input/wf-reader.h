@@ -1,6 +1,7 @@
 #pragma once
 
-#include "input/wf-input.h"
+#include "input/wf-read-options.h"
+#include "model/wf-kernel-list.h"
 
 /* Gathers what the readers of each kind of input find, and merges it into one list. */
 typedef struct
@@ -16,7 +17,7 @@ typedef struct
   GArray *records, *overrides;
   GHashTable *newest; /* An interned name's last unlinked record, from 1. */
   guint n_indexed;
-  GPtrArray *reasons;
+  GArray *reasons; /* Of WfWarning. */
 } WfReader;
 
 typedef enum
@@ -49,8 +50,11 @@ GHashTable *wf_reader_new_kernel_set (void);
 #define wf_reader_warn(self, line, ...)                                                            \
   wf_kernel_list_warn ((self)->list, (self)->file, line, __VA_ARGS__)
 
+#define wf_reader_advise(self, line, ...)                                                          \
+  wf_kernel_list_advise ((self)->list, (self)->file, line, __VA_ARGS__)
+
 /* Says why the current input has no kernel: the error if no input has one, or else a warning. */
-void wf_reader_explain (WfReader *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void wf_reader_explain (WfReader *self, WfRemedy remedy, const char *reason);
 
 /* The merged list. Fails if it is empty. */
 WfKernelList *wf_reader_finish (WfReader *self, GError **error);

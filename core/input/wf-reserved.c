@@ -14,9 +14,8 @@ static const struct
 };
 
 gboolean
-wf_reserved_settle (WfReader *reader, WfKernel *kernel, WfCounter counter)
+wf_reserved_settle (WfKernelList *list, const WfArch *target, WfKernel *kernel, WfCounter counter)
 {
-  const WfArch *target = reader->options->target;
   WfCode code = { target != NULL ? target->cc : 0 };
 
   if (kernel->static_smem < RESERVED_BYTES)
@@ -25,11 +24,11 @@ wf_reserved_settle (WfReader *reader, WfKernel *kernel, WfCounter counter)
     {
       g_autofree char *name = wf_text_dup_line (wf_kernel_get_title (kernel), WF_SHOWN_NAME_CHARS);
 
-      wf_reader_warn (reader, kernel->line,
-                      "%s is left out: it has %s or %s bytes of shared memory, depending on an "
-                      "architecture that the text does not name; give --arch or choose a GPU",
-                      name, WF_COUNT (kernel->static_smem),
-                      WF_COUNT (kernel->static_smem - RESERVED_BYTES));
+      wf_kernel_list_advise (
+          list, kernel->file, kernel->line, WF_REMEDY_CHOOSE_TARGET,
+          "%s is left out: it has %s or %s bytes of shared memory, depending on an "
+          "architecture that the text does not name",
+          name, WF_COUNT (kernel->static_smem), WF_COUNT (kernel->static_smem - RESERVED_BYTES));
       return FALSE;
     }
   if (code.cc >= counted[counter].first_cc && code.cc <= counted[counter].last_cc)

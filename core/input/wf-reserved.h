@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/wf-reader.h"
+#include "model/wf-kernel-list.h"
 
 /* Some tools add the shared memory that the system reserves per block to a kernel's own. */
 typedef enum
@@ -9,6 +9,8 @@ typedef enum
   WF_COUNTED_IN_CUBIN,  /* Final code, and cuobjdump's listing of it. */
 } WfCounter;
 
-/* Takes the reserved bytes out of @kernel's static_smem. Returns FALSE, with a warning, if that
- * depends on an architecture which neither the kernel nor the target gives. */
-gboolean wf_reserved_settle (WfReader *reader, WfKernel *kernel, WfCounter counter);
+/* Takes the reserved bytes out of @kernel's static_smem. Returns FALSE, with a warning in @list, if
+ * that depends on an architecture which neither the kernel nor @target, which may be NULL, gives.
+ */
+gboolean wf_reserved_settle (WfKernelList *list, const WfArch *target, WfKernel *kernel,
+                             WfCounter counter);

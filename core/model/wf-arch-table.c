@@ -249,8 +249,10 @@ wf_arch_table_read (GArray *archs, const char *text, gsize length, GError **erro
   int positions[G_N_ELEMENTS (columns)], n_rows = 0;
 
   if (csv == NULL)
-    return wf_refuse (error, "no header with a cc column; “warpfit list archs --format csv” "
-                             "prints a table to start from");
+    {
+      wf_refuse (error, "no header with a cc column");
+      return wf_error_suggest (error, WF_REMEDY_COPY_ARCH_TABLE);
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
     {
       positions[i] = wf_csv_find_column (csv, columns[i].title);

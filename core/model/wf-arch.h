@@ -1,12 +1,10 @@
 #pragma once
 
 #include "base/wf-text.h"
+#include "base/wf-unknown.h"
 
 #define WF_WARP_SIZE 32
 #define WF_MAX_BARRIERS 16
-
-/* A figure that nobody stated. It is never the same as zero. */
-#define WF_UNKNOWN (-1)
 
 typedef struct
 {

@@ -326,7 +326,7 @@ wf_catalog_find_target (const WfCatalog *self, const char *arch, const char *gpu
   if (gpu != NULL && !wf_catalog_find_gpu (self, gpu, &target, error))
     return FALSE;
   if (named != NULL && named != target.arch)
-    return wf_refuse (error, "--arch and --gpu conflict: %s is %s, not %s", target.gpu,
+    return wf_refuse (error, "the architecture and the GPU conflict: %s is %s, not %s", target.gpu,
                       target.arch->name, named->name);
 
   *out_target = target;

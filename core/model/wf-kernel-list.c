@@ -93,10 +93,12 @@ wf_kernel_list_get (const WfKernelList *self, guint index)
 }
 
 void
-wf_kernel_list_warn (WfKernelList *self, const char *file, int line, const char *format, ...)
+wf_kernel_list_advise (WfKernelList *self, const char *file, int line, WfRemedy remedy,
+                       const char *format, ...)
 {
   g_autofree char *text = NULL;
-  WfWarning warning = { .file = wf_kernel_list_intern (self, file), .line = line };
+  WfWarning warning
+      = { .file = wf_kernel_list_intern (self, file), .line = line, .remedy = remedy };
   va_list args;
 
   va_start (args, format);

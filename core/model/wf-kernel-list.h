@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-remedy.h"
 #include "model/wf-kernel.h"
 
 /* Something the user should know about an input, and where. */
@@ -8,6 +9,7 @@ typedef struct
   const char *text;
   const char *file; /* NULL if it concerns no one file. */
   int line;         /* From 1, or 0. */
+  WfRemedy remedy;
 } WfWarning;
 
 /* Kernels in input order, the warnings raised while reading them, and all their strings. Adding
@@ -27,8 +29,12 @@ WfKernel *wf_kernel_list_get (const WfKernelList *self, guint index);
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_kernel_list_intern (WfKernelList *self, const char *text);
 
-void wf_kernel_list_warn (WfKernelList *self, const char *file, int line, const char *format, ...)
-    G_GNUC_PRINTF (4, 5);
+void wf_kernel_list_advise (WfKernelList *self, const char *file, int line, WfRemedy remedy,
+                            const char *format, ...) G_GNUC_PRINTF (5, 6);
+
+/* A warning that has no remedy. */
+#define wf_kernel_list_warn(self, file, line, ...)                                                 \
+  wf_kernel_list_advise (self, file, line, WF_REMEDY_NONE, __VA_ARGS__)
 guint wf_kernel_list_get_n_warnings (const WfKernelList *self);
 const WfWarning *wf_kernel_list_get_warning (const WfKernelList *self, guint index);
 

@@ -1,12 +1,17 @@
 core_sources += files(
+  'wf-advice-text.c',
   'wf-bounds-export.c',
   'wf-catalog-export.c',
+  'wf-cells.c',
+  'wf-device-export.c',
   'wf-diff-export.c',
   'wf-export.c',
   'wf-header.c',
   'wf-matrix.c',
+  'wf-report-export.c',
   'wf-report-text.c',
   'wf-row-details.c',
+  'wf-run-export.c',
   'wf-text-curve.c',
   'wf-validation-text.c',
 )

@@ -1,3 +1,4 @@
+#include "output/wf-cells.h"
 #include "output/wf-views.h"
 
 static void
@@ -67,7 +68,7 @@ wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfF
     }
 
   if (wf_format_has_records (format))
-    wf_export_end (out, format, report->warnings);
+    wf_export_end (records, report->warnings);
   else
     wf_export_table (out, table, format);
 }

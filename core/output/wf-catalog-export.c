@@ -46,7 +46,7 @@ wf_export_archs (GString *out, const WfCatalog *catalog, WfFormat format)
 
       for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
         add_arch_record (records, wf_catalog_get_arch (catalog, i));
-      wf_export_end (out, format, NULL);
+      wf_export_end (records, NULL);
     }
   else
     {
@@ -87,7 +87,7 @@ wf_export_gpus (GString *out, const WfCatalog *catalog, WfFormat format)
     }
 
   if (wf_format_has_records (format))
-    wf_export_end (out, format, NULL);
+    wf_export_end (records, NULL);
   else
     wf_export_table (out, table, format);
 }

@@ -1,3 +1,4 @@
+#include "output/wf-cells.h"
 #include "output/wf-views.h"
 
 #include <math.h>
@@ -59,7 +60,7 @@ append_records (GString *out, const GArray *changes, const GArray *warnings, WfF
       add_side (records, "new", &change->after);
       wf_records_end (records);
     }
-  wf_export_end (out, format, warnings);
+  wf_export_end (records, warnings);
 }
 
 static void

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "advice/wf-report.h"
 #include "base/wf-records.h"
 #include "base/wf-table.h"
-
-#define WF_SCHEMA_VERSION 1
 
 typedef enum
 {
@@ -13,7 +10,7 @@ typedef enum
   WF_FORMAT_JSON,
   WF_FORMAT_MARKDOWN,
   WF_FORMAT_HEADER,
-  WF_FORMAT_JSONL, /* Only for validation. */
+  WF_FORMAT_JSONL, /* Only for runs. */
   WF_N_FORMATS,
 } WfFormat;
 
@@ -27,18 +24,12 @@ wf_format_has_records (WfFormat format)
   return format == WF_FORMAT_CSV || format == WF_FORMAT_JSON;
 }
 
-void wf_export_report (GString *out, const WfReport *report, WfFormat format);
+/* For CSV, JSON or JSON lines. */
+WfRecords *wf_export_new_records (GString *out, WfFormat format);
 
 /* Writes records under @key as a whole CSV or JSON document: begin, add records, and end. */
 WfRecords *wf_export_begin (GString *out, WfFormat format, const char *key);
-void wf_export_end (GString *out, WfFormat format, const GArray *warnings);
-
-/* Opens and closes the JSON document around an array of records under @key. */
-void wf_export_begin_json (GString *out, const char *key);
-void wf_export_end_json (GString *out, const GArray *warnings);
+void wf_export_end (WfRecords *records, const GArray *warnings);
 
 /* Appends @table as Markdown or as plain text, whichever @format is. */
 void wf_export_table (GString *out, const WfTable *table, WfFormat format);
-
-/* Replaces @path atomically, so that a failure leaves the old file whole. */
-gboolean wf_export_save (const char *path, const char *bytes, gsize length, GError **error);

@@ -1,3 +1,4 @@
+#include "output/wf-cells.h"
 #include "output/wf-views.h"
 
 static void

@@ -1,41 +1,9 @@
 #include "output/wf-views.h"
 
 #include "model/wf-demangle.h"
+#include "output/wf-cells.h"
 
-#define MAX_NAME_CHARS 48
 #define MAX_ADVISED_KERNELS 10
-
-void
-wf_table_add_name (WfTable *table, const WfKernel *kernel)
-{
-  g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (kernel), MAX_NAME_CHARS);
-
-  wf_table_add (table, name);
-}
-
-void
-wf_table_add_arch (WfTable *table, const WfRow *row)
-{
-  const char *code = row->kernel->arch;
-  const char *target = row->target.arch != NULL ? row->target.arch->name : NULL;
-
-  if (code != NULL && target != NULL && !g_str_has_prefix (code, target))
-    wf_table_add_printf (table, "%s on %s", code, target);
-  else
-    wf_table_add (table, code != NULL ? code : target);
-}
-
-WfWord
-wf_row_format_occupancy (const WfRow *row)
-{
-  WfWord word;
-
-  g_snprintf (word.text, sizeof word.text, "%s%s", row->fit != WF_FIT_RUNS ? "~" : "",
-              !row->judged             ? "–"
-              : !wf_row_launches (row) ? "fails"
-                                       : WF_PERCENT (wf_row_get_percent (row)));
-  return word;
-}
 
 static void
 add_findings (WfTable *table, const WfRow *row)
@@ -78,23 +46,6 @@ add_row (WfTable *table, const WfRow *row)
   add_findings (table, row);
 }
 
-void
-wf_advice_append (GString *out, const WfAdvice *advice, WfFormat format)
-{
-  if (format == WF_FORMAT_MARKDOWN)
-    {
-      g_string_append (out, "- ");
-      wf_markdown_append_text (out, advice->text);
-      g_string_append (out, advice->code != NULL ? "\n\n" : "\n");
-    }
-  else
-    wf_paragraph_append (out, advice->kind < WF_N_FINDINGS ? "! " : "- ", advice->text);
-
-  /* In Markdown too, since indented code has no closing mark that a name could imitate. */
-  if (advice->code != NULL)
-    g_string_append_printf (out, "      %s\n", advice->code);
-}
-
 static void
 append_advice (GString *out, WfFormat format, const WfRow *row, const GArray *advice)
 {
@@ -124,7 +75,7 @@ add_note (GPtrArray *notes, GHashTable *seen, const char *text)
 
 /* Many rows rest on the same assumptions, so each is said once. */
 static void
-append_notes (GString *out, WfFormat format, const GPtrArray *rows, gboolean has_more_advice)
+append_notes (GString *out, WfFormat format, const GPtrArray *rows, const char *last_note)
 {
   g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
@@ -144,8 +95,8 @@ append_notes (GString *out, WfFormat format, const GPtrArray *rows, gboolean has
       for (guint j = 0; j < advice->len; j++)
         add_note (notes, seen, g_array_index (advice, WfAdvice, j).text);
     }
-  if (has_more_advice)
-    add_note (notes, seen, "More kernels have advice: --kernel NAME shows all of it for one.");
+  if (last_note != NULL)
+    add_note (notes, seen, last_note);
 
   if (notes->len > 0)
     g_string_append (out, format == WF_FORMAT_MARKDOWN ? "\n### Notes\n\n" : "\nNotes\n");
@@ -163,6 +114,7 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
   /* A few kernels have room for all their advice. */
   const guint kinds
       = rows->len <= 3 ? ~(1U << WF_ADVICE_NOTE) : WF_ALL_FINDINGS | 1U << WF_ADVICE_NEXT_STEP;
+  g_autofree char *more = NULL;
   guint n_advised = 0;
 
   if (rows->len == 1 && format == WF_FORMAT_TABLE)
@@ -182,5 +134,8 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
       if (advice->len > 0 && n_advised++ < MAX_ADVISED_KERNELS)
         append_advice (out, format, rows->pdata[i], advice);
     }
-  append_notes (out, format, rows, n_advised > MAX_ADVISED_KERNELS);
+  if (n_advised > MAX_ADVISED_KERNELS)
+    more = wf_remedies_dup_text (report->remedies, WF_REMEDY_CHOOSE_KERNEL,
+                                 "More kernels have advice.");
+  append_notes (out, format, rows, more);
 }

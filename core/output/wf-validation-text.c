@@ -1,10 +1,11 @@
-/* Results for people: as tables for a terminal, or as Markdown. */
+/* A validation for people, as tables for a terminal or as Markdown. */
 
-#include "validate/wf-measure-private.h"
+#include "output/wf-views.h"
 
 #include "base/wf-table.h"
 #include "model/wf-demangle.h"
 #include "model/wf-field.h"
+#include "validate/wf-validation-summary.h"
 
 #include <math.h>
 
@@ -117,7 +118,7 @@ add_launch (WfTable *table, const WfMeasurement *m)
 }
 
 static void
-add_launches (const Page *page, const WfResults *self)
+add_launches (const Page *page, const WfValidation *self)
 {
   g_autoptr (WfTable) table = wf_table_new (
       "Kernel", ">Threads", ">Registers", ">Shared", ">Barriers", ">Carve-out", ">Cluster",
@@ -128,9 +129,10 @@ add_launches (const Page *page, const WfResults *self)
   const gboolean only_mismatches = is_sweep && self->verdicts[WF_VERDICT_MISMATCH] > 0;
   guint shown = 0;
 
-  for (guint i = 0; i < self->measurements->len && (!is_sweep || shown < MAX_SWEEP_ROWS); i++)
+  for (guint i = 0;
+       i < wf_validation_get_n_measurements (self) && (!is_sweep || shown < MAX_SWEEP_ROWS); i++)
     {
-      const WfMeasurement *m = wf_results_get (self, i);
+      const WfMeasurement measurement = wf_validation_get_measurement (self, i), *m = &measurement;
       const char *label = wf_verdict_get_label (m->verdict);
 
       if ((is_sweep && m->verdict == WF_VERDICT_MATCH)
@@ -205,9 +207,10 @@ add_workload (const Page *page, const WfLatencySeries *series, guint n_series)
 }
 
 static void
-add_latency (const Page *page, const WfResults *self)
+add_latency (const Page *page, const WfValidation *self)
 {
-  g_autoptr (GArray) all = wf_latency_series_new (self->points);
+  g_autoptr (GArray) points = wf_validation_dup_points (self);
+  g_autoptr (GArray) all = wf_latency_series_new (points);
 
   for (guint i = 0, n; i < all->len; i += n)
     {
@@ -221,12 +224,15 @@ add_latency (const Page *page, const WfResults *self)
     }
 }
 
-void
-wf_results_append_tables (const WfResults *self, GString *out, gboolean markdown)
+static void
+append_tables (const WfValidation *self, GString *out, gboolean markdown,
+               const WfRemedies *remedies)
 {
   const Page page = { out, markdown };
   g_autofree char *device = wf_device_dup_text (&self->device);
-  g_autofree char *summary = wf_results_dup_summary (self);
+  g_autofree char *summary = wf_validation_dup_summary (self);
+  g_autofree char *lead
+      = wf_remedies_dup_text (remedies, WF_REMEDY_SAVE_ARCH, "This is the derived row.");
   g_auto (GStrv) row = g_strsplit (self->derived_arch != NULL ? self->derived_arch : "", "\n", -1);
 
   add_paragraph (&page, "", device);
@@ -240,8 +246,24 @@ wf_results_append_tables (const WfResults *self, GString *out, gboolean markdown
   if (self->derived_arch == NULL || self->mode != WF_MODE_SWEEP)
     return;
   add_gap (&page);
-  add_paragraph (&page, "", "The derived row, to be saved as a file for --arch-file:");
+  add_paragraph (&page, "", lead);
   add_gap (&page);
   for (gsize i = 0; row[i] != NULL && *row[i] != '\0'; i++)
     g_string_append_printf (out, "%s%s\n", markdown ? "    " : "", row[i]);
+}
+
+void
+wf_export_validation (GString *out, const WfValidation *validation, WfFormat format,
+                      const WfRemedies *remedies)
+{
+  if (validation->run.state == WF_RUN_EMPTY)
+    return;
+  if (format == WF_FORMAT_TABLE || format == WF_FORMAT_MARKDOWN)
+    append_tables (validation, out, format == WF_FORMAT_MARKDOWN, remedies);
+  else
+    {
+      g_autoptr (WfRecords) records = wf_export_new_records (out, format);
+
+      wf_export_run (records, &validation->run);
+    }
 }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "advice/wf-advice.h"
-#include "advice/wf-bounds.h"
 #include "advice/wf-diff.h"
 #include "output/wf-export.h"
+#include "tune/wf-bounds.h"
+#include "validate/wf-validation.h"
 
 /* The ways of writing results out. Each appends to @out, in any @format that its command has. */
+
+void wf_export_report (GString *out, const WfReport *report, WfFormat format);
 
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
@@ -27,10 +30,16 @@ void wf_export_matrix (GString *out, const WfReport *report, WfFormat format);
 
 void wf_export_diff (GString *out, const GArray *changes, const GArray *warnings, WfFormat format);
 void wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfFormat format);
+/* JSON lines, JSON and CSV can be opened again, and the other formats are for people. */
+void wf_export_validation (GString *out, const WfValidation *validation, WfFormat format,
+                           const WfRemedies *remedies);
+
+/* Writes @run whole, in the form that @records has. */
+void wf_export_run (WfRecords *records, const WfRun *run);
+
+/* Its header, rows and summary as one record each, whatever @records is. */
+void wf_export_run_lines (WfRecords *records, const WfRun *run);
+
+void wf_export_devices (GString *out, const GArray *devices, WfFormat format);
 void wf_export_archs (GString *out, const WfCatalog *catalog, WfFormat format);
 void wf_export_gpus (GString *out, const WfCatalog *catalog, WfFormat format);
-
-/* Cells that several tables share: a kernel's short name, and a row's architecture or occupancy. */
-void wf_table_add_name (WfTable *table, const WfKernel *kernel);
-void wf_table_add_arch (WfTable *table, const WfRow *row);
-WfWord wf_row_format_occupancy (const WfRow *row);

@@ -1,12 +1,25 @@
 #include "run/wf-ssh.h"
 
 #include "base/wf-error.h"
-#include "run/wf-device.h"
+#include "base/wf-process.h"
+#include "base/wf-text.h"
 
 #include <string.h>
 
-#define DEFAULT_PROGRAM "warpfit"
 #define MAX_SHOWN_CHARS 80
+
+typedef struct
+{
+  WfProcess process;
+  const WfHost *host;
+  WfStream *stream;
+} Call;
+
+static const char *
+get_program (const WfHost *self)
+{
+  return self->program != NULL ? self->program : "warpfit";
+}
 
 /* A host reaches a shell through the %h and %r of a ProxyCommand, so only plain ones pass. */
 static gboolean
@@ -37,54 +50,118 @@ check_program (const char *program, GError **error)
          || wf_refuse (error, "remote-program is “%s”: expected the path of a program", shown);
 }
 
-GStrv
-wf_ssh_dup_argv (const char *host, const char *program, WfSshTask task, GError **error)
+gboolean
+wf_host_check (const WfHost *self, GError **error)
 {
-  const char *path = program != NULL ? program : DEFAULT_PROGRAM;
-  const char *home = g_str_has_prefix (path, "~/") ? "~/" : "";
-  g_autofree char *quoted = g_shell_quote (path + strlen (home));
-  g_autofree char *command = g_strconcat (
-      home, quoted, task == WF_SSH_VALIDATE ? " validate --serve" : " list devices --format json",
-      NULL);
-  /* No terminal, which would alter the bytes. Keep-alives turn a dead link into an error. */
-  const char *argv[] = { "ssh", "-T", "-o", "ServerAliveInterval=15", "--", host, command, NULL };
-
-  if (!check_host (host, error) || !check_program (path, error))
-    return NULL;
-  return g_strdupv ((GStrv)argv);
+  return check_host (self->name, error) && check_program (get_program (self), error);
 }
 
-gboolean
-wf_ssh_explain (const char *host, const char *program, int status, GError **error)
+/* Sets the error that the exit @status of ssh stands for, and returns FALSE. */
+static gboolean
+explain (const WfHost *self, int status, GError **error)
 {
-  g_autofree char *path = wf_text_dup_line (program != NULL ? program : DEFAULT_PROGRAM, 200);
+  const char *host = self->name;
+  g_autofree char *path = wf_text_dup_line (get_program (self), 200);
 
   switch (status)
     {
     case 255:
-      return wf_device_fail (error, "ssh could not reach %s, or lost it. Check that “ssh %s” works",
+      return wf_unavailable (error, "ssh could not reach %s, or lost it. Check that “ssh %s” works",
                              host, host);
     case 127:
-      return wf_device_fail (error,
-                             "%s has no program “%s”. Copy a standalone warpfit there, and give "
-                             "its path in --remote-program",
-                             host, path);
+      wf_unavailable (error, "%s has no program “%s”. Copy a standalone warpfit there", host, path);
+      return wf_error_suggest (error, WF_REMEDY_LOCATE_PROGRAM);
     case 126:
-      return wf_device_fail (
+      return wf_unavailable (
           error,
           "%s cannot execute “%s”. Check its permissions, and that it was built for that machine",
           host, path);
     case 3:
-      return wf_device_fail (error, "%s has no usable GPU", host);
+      return wf_unavailable (error, "%s has no usable GPU", host);
     case 2:
-      return wf_device_fail (
+      return wf_unavailable (
           error, "“%s” on %s refused the request. Is it this version of warpfit (" WF_VERSION ")?",
           path, host);
     case -1:
-      return wf_device_fail (error, "ssh to %s was killed", host);
+      return wf_unavailable (error, "ssh to %s was killed", host);
     default:
-      return wf_device_fail (error,
+      return wf_unavailable (error,
                              "“%s” on %s ended with status %d before its answer was complete", path,
                              host, status);
     }
+}
+
+gboolean
+wf_host_blame (const WfHost *self, GError *cause, GError **error)
+{
+  if (cause->code == WF_ERROR_INPUT)
+    {
+      g_prefix_error (&cause, "the answer from %s cannot be read: ", self->name);
+      cause->code = WF_ERROR_UNAVAILABLE;
+    }
+  g_propagate_error (error, cause);
+  return FALSE;
+}
+
+/* When ssh is ended early, the server's warpfit ends with the next line that it cannot write. */
+static gboolean
+run_ssh (Call *call, const char *arguments, WfProcessOutcome *out, GError **error)
+{
+  const char *path = get_program (call->host);
+  const char *home = g_str_has_prefix (path, "~/") ? "~/" : "";
+  g_autofree char *quoted = g_shell_quote (path + strlen (home));
+  g_autofree char *command = g_strconcat (home, quoted, " ", arguments, NULL);
+  /* No terminal, which would alter the bytes. Keep-alives turn a dead link into an error. */
+  const char *const argv[]
+      = { "ssh", "-T", "-o", "ServerAliveInterval=15", "--", call->host->name, command, NULL };
+  g_autoptr (GError) cause = NULL;
+
+  if (!wf_host_check (call->host, error))
+    return FALSE;
+  call->process.argv = argv;
+  wf_process_run (&call->process, call->stream != NULL ? call->stream->progress : NULL, out,
+                  &cause);
+  call->process.argv = NULL;
+
+  if (cause == NULL)
+    return TRUE;
+  if (cause->domain != WF_ERROR)
+    return wf_unavailable (error, "reaching a host needs the ssh program: %s", cause->message);
+  return wf_host_blame (call->host, g_steal_pointer (&cause), error);
+}
+
+/* What follows the summary comes from a logout script. */
+static gboolean
+on_line (WfProcess *process, const char *line, GError **error)
+{
+  WfStream *stream = ((const Call *)process)->stream;
+
+  return stream->run->state > WF_RUN_OPEN || wf_stream_put (stream, line, error);
+}
+
+gboolean
+wf_host_stream (const WfHost *self, const char *arguments, GBytes *request, WfStream *stream,
+                GError **error)
+{
+  Call call = { { .input = request, .on_line = on_line }, self, stream };
+  g_auto (WfProcessOutcome) outcome = { 0 };
+
+  if (!run_ssh (&call, arguments, &outcome, error))
+    return FALSE;
+  /* Ctrl+C reaches ssh as well, which is then no fault of the connection. */
+  return stream->run->state == WF_RUN_COMPLETE
+         || (wf_progress_check (stream->progress, error)
+             && explain (self, outcome.exit_status, error));
+}
+
+GString *
+wf_host_ask (const WfHost *self, const char *arguments, GError **error)
+{
+  Call call = { .host = self };
+  g_auto (WfProcessOutcome) outcome = { 0 };
+
+  if (!run_ssh (&call, arguments, &outcome, error)
+      || (outcome.exit_status != 0 && !explain (self, outcome.exit_status, error)))
+    return NULL;
+  return g_string_new_len (outcome.results->str, (gssize)outcome.results->len);
 }

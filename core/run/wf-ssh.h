@@ -1,17 +1,27 @@
 #pragma once
 
-#include <glib.h>
+#include "run/wf-stream.h"
 
-/* What the server's warpfit is asked for. Its arguments are constants: the work goes over stdin. */
-typedef enum
+/* A server, reached through the user's own ssh. Its diagnostics go straight to our stderr. */
+typedef struct
 {
-  WF_SSH_VALIDATE,
-  WF_SSH_LIST_DEVICES,
-} WfSshTask;
+  const char *name;    /* NULL: this machine. */
+  const char *program; /* Where warpfit is there. NULL: on its PATH. */
+} WfHost;
 
-/* The command line that runs @program (NULL for "warpfit") on @host. Refuses a host or a path that
- * ssh, or a shell at either end, could take for anything else. */
-GStrv wf_ssh_dup_argv (const char *host, const char *program, WfSshTask task, GError **error);
+/* Refuses a name or a path that ssh, or a shell at either end, could take for anything else. */
+gboolean wf_host_check (const WfHost *self, GError **error);
 
-/* Sets the error that ssh's exit @status stands for; -1 if a signal ended it. Returns FALSE. */
-gboolean wf_ssh_explain (const char *host, const char *program, int status, GError **error);
+/* Both run the server's warpfit with @arguments, which must be a constant, because a shell reads
+ * them. Anything that varies goes in @request, on its stdin. */
+
+/* Passes the run that it prints to @stream. Fails unless that is complete. */
+gboolean wf_host_stream (const WfHost *self, const char *arguments, GBytes *request,
+                         WfStream *stream, GError **error);
+
+/* Returns all that it prints. */
+GString *wf_host_ask (const WfHost *self, const char *arguments, GError **error);
+
+/* Our request was sound, so an answer that cannot be read is the server's fault. Takes @cause, and
+ * returns FALSE. */
+gboolean wf_host_blame (const WfHost *self, GError *cause, GError **error);

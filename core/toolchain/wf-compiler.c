@@ -2,8 +2,8 @@
 
 #include "base/wf-error.h"
 #include "base/wf-file.h"
-#include "input/binary/wf-binary.h"
-#include "input/log/wf-log.h"
+#include "base/wf-process.h"
+#include "toolchain/wf-ptx-text.h"
 #include "toolchain/wf-scratch.h"
 
 #include <string.h>
@@ -30,46 +30,29 @@ wf_compiler_is_source (const char *path)
 }
 
 static gboolean
-flags_name_arch (const WfReadOptions *options)
+flags_name_arch (const WfCompiler *self)
 {
   static const char *const starts[]
       = { "-arch", "-gencode", "--gpu-architecture", "--generate-code", "--gpu-name" };
 
-  for (const char *const *flag = options->compiler_flags; flag != NULL && *flag != NULL; flag++)
+  for (const char *const *flag = self->flags; flag != NULL && *flag != NULL; flag++)
     for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
       if (g_str_has_prefix (*flag, starts[i]))
         return TRUE;
   return FALSE;
 }
 
-static WfCode
-find_ptx_target (const char *ptx)
-{
-  g_autoptr (GRegex) directive
-      = g_regex_new ("^\\s*\\.target\\s+(sm_\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *target = NULL;
-  WfCode code = { 0 };
-
-  if (g_regex_match (directive, ptx, 0, &match))
-    {
-      target = g_match_info_fetch (match, 1);
-      wf_code_parse (target, &code);
-    }
-  return code;
-}
-
 /* Zero if the choice is the compiler's. PTX for sm_90a cannot be assembled as plain sm_90. */
 static WfCode
-choose_code (const char *ptx, const WfReadOptions *options)
+choose_code (const char *ptx, const WfCompiler *self)
 {
-  const WfCode own = ptx != NULL ? find_ptx_target (ptx) : (WfCode){ 0 };
-  WfCode code = { options->target != NULL ? options->target->cc : 0 };
+  const WfCode own = ptx != NULL ? wf_ptx_find_target (ptx) : (WfCode){ 0 };
+  WfCode code = { self->target != NULL ? self->target->cc : 0 };
 
-  if (flags_name_arch (options))
+  if (flags_name_arch (self))
     return (WfCode){ 0 };
-  if (options->target_code != NULL)
-    wf_code_parse (options->target_code, &code);
+  if (self->target_code != NULL)
+    wf_code_parse (self->target_code, &code);
   return code.cc == 0 || (code.cc == own.cc && code.suffix == '\0') ? own : code;
 }
 
@@ -95,10 +78,10 @@ add_user_flags (GStrvBuilder *argv, const char *const *flags, gboolean is_nvcc)
 }
 
 static GStrv
-dup_command (const Job *job, const char *input, const char *output, const WfReadOptions *options)
+dup_command (const Job *job, const char *input, const char *output, const WfCompiler *self)
 {
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
-  const WfCode code = choose_code (job->ptx, options);
+  const WfCode code = choose_code (job->ptx, self);
 
   /* nvcc also assembles PTX, and so hands ptxas what the user's flags mean for it. */
   if (!is_cuda (job->source))
@@ -106,11 +89,11 @@ dup_command (const Job *job, const char *input, const char *output, const WfRead
   else if (job->wants_ptx)
     g_strv_builder_add_many (argv, "nvcc", "-ptx", NULL);
   else
-    g_strv_builder_add_many (argv, "nvcc", flags_name_arch (options) ? "-fatbin" : "-cubin",
-                             "-Xptxas", "-v", NULL);
+    g_strv_builder_add_many (argv, "nvcc", flags_name_arch (self) ? "-fatbin" : "-cubin", "-Xptxas",
+                             "-v", NULL);
   if (code.cc != 0)
     g_strv_builder_add_many (argv, "-arch", wf_code_format (code).text, NULL);
-  add_user_flags (argv, options->compiler_flags, is_cuda (job->source));
+  add_user_flags (argv, self->flags, is_cuda (job->source));
   g_strv_builder_add_many (argv, "-o", output, input, NULL);
   return g_strv_builder_end (argv);
 }
@@ -141,9 +124,42 @@ dup_input (const Job *job, const WfScratch *scratch, GError **error)
   return g_steal_pointer (&input);
 }
 
-/* Returns what the compiler made, and sets @out_log to what it printed. */
-static GBytes *
-run (const Job *job, const WfReadOptions *options, char **out_log, GError **error)
+/* Returns all that the compiler printed. */
+static char *
+dup_output (const char *const *argv, const WfScratch *scratch, const WfProgress *progress,
+            GError **error)
+{
+  g_autofree char *folder = wf_scratch_dup_path (scratch, NULL);
+  g_autofree char *tmpdir = g_strconcat ("TMPDIR=", folder, NULL);
+  /* nvcc starts programs of its own, and a group lets one signal stop them all. */
+  WfProcess process = { argv, (const char *const[]){ tmpdir, NULL }, .errors = WF_ERRORS_MERGED,
+                        .has_own_group = TRUE };
+  g_auto (WfProcessOutcome) outcome = { 0 };
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *text = NULL;
+
+  wf_process_run (&process, progress, &outcome, &cause);
+  text = g_utf8_make_valid (outcome.results->str, (gssize)outcome.results->len);
+  if (g_error_matches (cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+    wf_unavailable (error,
+                    "compiling needs %s, which is not on PATH; install the CUDA toolkit, or give "
+                    "the compiler's output or a binary instead",
+                    argv[0]);
+  else if (cause != NULL && cause->domain != WF_ERROR)
+    wf_unavailable (error, "%s", cause->message);
+  else if (cause != NULL)
+    g_propagate_error (error, g_steal_pointer (&cause));
+  else if (outcome.exit_status == 0)
+    return g_steal_pointer (&text);
+  else if (*g_strchomp (text) == '\0')
+    wf_refuse (error, "%s failed without a message", argv[0]);
+  else
+    wf_refuse (error, "%s failed:\n%s", argv[0], text);
+  return NULL;
+}
+
+static gboolean
+run (const Job *job, const WfCompiler *self, WfCompiled *out, GError **error)
 {
   g_autoptr (WfScratch) scratch = wf_scratch_new (error);
   g_autofree char *input = scratch != NULL ? dup_input (job, scratch, error) : NULL;
@@ -151,101 +167,49 @@ run (const Job *job, const WfReadOptions *options, char **out_log, GError **erro
   g_auto (GStrv) argv = NULL;
 
   if (input == NULL)
-    return NULL;
+    return FALSE;
   output = wf_scratch_dup_path (scratch, "output");
-  argv = dup_command (job, input, output, options);
-  *out_log = wf_tool_run ((const char *const *)argv, scratch, options->progress, error);
-  if (*out_log == NULL)
-    return NULL;
-  if (g_file_test (output, G_FILE_TEST_EXISTS))
-    return wf_file_load (output, options->progress, error);
-  wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], *out_log);
-  return NULL;
-}
-
-/* Only the log tells of spills and warnings. */
-static void
-add_logged (WfKernelList *list, const char *log, const WfReadOptions *options)
-{
-  g_autoptr (WfReader) reader = wf_reader_new (options);
-  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (WfKernelList) logged
-      = wf_log_read (reader, log, strlen (log), NULL) ? wf_reader_finish (reader, NULL) : NULL;
-
-  for (guint i = 0; logged != NULL && i < wf_kernel_list_get_length (logged); i++)
-    {
-      WfKernel *kernel = wf_kernel_list_get (logged, i);
-
-      g_hash_table_insert (by_name, g_strjoin (" ", kernel->arch, kernel->name, NULL), kernel);
-    }
-  for (guint i = 0; i < wf_kernel_list_get_length (list); i++)
-    {
-      WfKernel *kernel = wf_kernel_list_get (list, i);
-      g_autofree char *key = g_strjoin (" ", kernel->arch, kernel->name, NULL);
-      const WfKernel *twin = g_hash_table_lookup (by_name, key);
-
-      if (twin == NULL)
-        continue;
-      kernel->stack = twin->stack;
-      kernel->spill_stores = twin->spill_stores;
-      kernel->spill_loads = twin->spill_loads;
-      kernel->messages = wf_kernel_list_intern (list, twin->messages);
-    }
-}
-
-static WfKernelList *
-compile (const Job *job, const WfReadOptions *options, GError **error)
-{
-  const WfReadOptions quiet = { options->catalog, options->target };
-  g_autoptr (WfReader) reader = wf_reader_new (&quiet);
-  g_autofree char *log = NULL;
-  g_autoptr (GBytes) code = run (job, options, &log, error);
-  WfKernelList *list;
-
-  wf_reader_begin (reader, job->source);
-  if (code == NULL
-      || !wf_binary_read (reader, g_bytes_get_data (code, NULL), g_bytes_get_size (code),
-                          (WfBinaryHints){ .is_found = TRUE }, error))
-    return NULL;
-
-  /* A file of device functions, or of templates that nothing instantiates, has no kernel. */
-  if (wf_reader_count (reader) == 0)
-    return wf_kernel_list_new ();
-  list = wf_reader_finish (reader, error);
-  if (list == NULL)
-    return NULL;
-  add_logged (list, log, &quiet);
-  if (job->ptx == NULL && choose_code (NULL, options).cc == 0 && !flags_name_arch (options))
-    wf_reader_warn (reader, 0, "compiled for nvcc's default, %s; give --arch or choose a GPU",
-                    wf_kernel_list_get (list, 0)->arch);
-  return list;
+  argv = dup_command (job, input, output, self);
+  out->is_for_default_arch
+      = job->ptx == NULL && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
+  out->log = dup_output ((const char *const *)argv, scratch, self->progress, error);
+  if (out->log == NULL)
+    return FALSE;
+  if (!g_file_test (output, G_FILE_TEST_EXISTS))
+    return wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], out->log);
+  out->code = wf_file_load (output, self->progress, error);
+  return out->code != NULL;
 }
 
 char *
-wf_compiler_dup_ptx (const char *path, const WfReadOptions *options, GError **error)
+wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GError **error)
 {
   const Job job = { .source = path, .wants_ptx = TRUE };
-  g_autofree char *log = NULL;
-  g_autoptr (GBytes) ptx = is_cuda (path) ? run (&job, options, &log, error)
-                                          : wf_file_load (path, options->progress, error);
+  g_auto (WfCompiled) ptx = { 0 };
 
-  return ptx != NULL ? g_strndup (g_bytes_get_data (ptx, NULL), g_bytes_get_size (ptx)) : NULL;
+  if (is_cuda (path))
+    run (&job, self, &ptx, error);
+  else
+    ptx.code = wf_file_load (path, self->progress, error);
+  if (ptx.code == NULL)
+    return NULL;
+  return g_strndup (g_bytes_get_data (ptx.code, NULL), g_bytes_get_size (ptx.code));
 }
 
-WfKernelList *
-wf_compiler_assemble (const char *path, const char *ptx, const WfReadOptions *options,
-                      GError **error)
+gboolean
+wf_compiler_compile (const WfCompiler *self, const char *path, const char *changed_ptx,
+                     WfCompiled *out, GError **error)
 {
-  const Job job = { path, ptx, .is_changed = TRUE };
+  const gboolean reads_ptx = changed_ptx == NULL && !is_cuda (path);
+  g_autofree char *own_ptx = reads_ptx ? wf_compiler_dup_ptx (self, path, error) : NULL;
+  const Job job = { path, reads_ptx ? own_ptx : changed_ptx, .is_changed = changed_ptx != NULL };
 
-  return compile (&job, options, error);
+  return (!reads_ptx || own_ptx != NULL) && run (&job, self, out, error);
 }
 
-WfKernelList *
-wf_compiler_compile (const char *path, const WfReadOptions *options, GError **error)
+void
+wf_compiled_clear (WfCompiled *self)
 {
-  g_autofree char *ptx = is_cuda (path) ? NULL : wf_compiler_dup_ptx (path, options, error);
-  const Job job = { path, ptx };
-
-  return is_cuda (path) || ptx != NULL ? compile (&job, options, error) : NULL;
+  g_clear_pointer (&self->code, g_bytes_unref);
+  g_clear_pointer (&self->log, g_free);
 }

@@ -1,25 +1,40 @@
 #pragma once
 
-#include "input/wf-input.h"
+#include "base/wf-progress.h"
+#include "model/wf-arch.h"
 
-/* Compiling with the user's nvcc or ptxas, in a temporary folder. Any thread may call these,
- * several at once, and the options' progress cancels them. A missing compiler is
- * WF_ERROR_UNAVAILABLE; a failed compilation is WF_ERROR_INPUT, with the compiler's text. The
- * errors do not name @path.
+/* How to compile with the user's nvcc or ptxas, in a temporary folder. Every member may be NULL.
+ * The code is for the target, unless the flags name an architecture. With neither, a .ptx file is
+ * for its own target and a .cu file for nvcc's default.
  *
- * The code is for the options' target, unless their flags name an architecture. With neither, a
- * .ptx file is for its own target and a .cu file for nvcc's default. */
+ * Any thread may call these functions, several at once. A missing compiler is WF_ERROR_UNAVAILABLE,
+ * and a failed compilation is WF_ERROR_INPUT, with the compiler's text. No error names @path. */
+typedef struct
+{
+  const WfArch *target;
+  const char *target_code; /* The target as typed, where a suffix matters: "sm_90a". */
+  const char *const *flags;
+  const WfProgress *progress;
+} WfCompiler;
+
+typedef struct
+{
+  GBytes *code; /* A cubin or a fat binary. */
+  char *log;    /* What the compiler printed, with the figures of ptxas -v. */
+  gboolean is_for_default_arch;
+} WfCompiled;
 
 /* Whether @path ends in .cu or .ptx. */
 gboolean wf_compiler_is_source (const char *path);
 
-/* The kernels of the source file at @path, with their spills and launch attributes. */
-WfKernelList *wf_compiler_compile (const char *path, const WfReadOptions *options, GError **error);
-
 /* The PTX of the source file at @path. */
-char *wf_compiler_dup_ptx (const char *path, const WfReadOptions *options, GError **error);
+char *wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GError **error);
 
-/* The kernels of @ptx, a changed copy of what wf_compiler_dup_ptx() gave for @path. That file is
- * not read: its name says whether the flags are nvcc's or those of ptxas. */
-WfKernelList *wf_compiler_assemble (const char *path, const char *ptx, const WfReadOptions *options,
-                                    GError **error);
+/* Compiles the source file at @path into the zeroed @out. With @changed_ptx, an edited copy of the
+ * file's PTX, that is compiled instead, and @path only says whose flags these are. */
+gboolean wf_compiler_compile (const WfCompiler *self, const char *path, const char *changed_ptx,
+                              WfCompiled *out, GError **error);
+
+void wf_compiled_clear (WfCompiled *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfCompiled, wf_compiled_clear)

@@ -1,5 +1,6 @@
 #include "validate/wf-derive.h"
 
+#include "base/wf-error.h"
 #include "model/wf-arch-table.h"
 #include "validate/wf-trial.h"
 
@@ -148,7 +149,7 @@ wf_arch_derive (WfBench *bench, const WfCatalog *catalog, WfArch *out_arch, GErr
   WfArch arch;
 
   if (relative == NULL)
-    return wf_device_fail (error, "the table has no row from which to derive one for this device");
+    return wf_unavailable (error, "the table has no row from which to derive one for this device");
 
   arch = *relative;
   wf_arch_set_cc (&arch, bench->device.cc);

@@ -112,7 +112,7 @@ wf_latency_run (WfBench *bench, const WfArch *arch, WfStream *stream, GError **e
   g_autoptr (GArray) levels = find_levels (arch);
   const guint total = WF_N_WORKLOADS * N_SERIES * levels->len;
 
-  if (!wf_stream_open (stream, WF_MODE_LATENCY, &bench->device, WF_UNKNOWN, total, error))
+  if (!wf_validation_open (stream, WF_MODE_LATENCY, &bench->device, WF_UNKNOWN, total, error))
     return FALSE;
 
   for (guint i = 0; i < total; i++)
@@ -137,7 +137,7 @@ wf_latency_run (WfBench *bench, const WfArch *arch, WfStream *stream, GError **e
       if (!wf_progress_check (stream->progress, error)
           || !time_point (bench, &probe, i % levels->len == 0 ? N_FIRST_WARM_UPS : N_WARM_UPS,
                           &point, error)
-          || !wf_stream_add_point (stream, &point, error))
+          || !wf_validation_add_point (stream, &point, error))
         return FALSE;
     }
   return TRUE;

@@ -1,7 +1,7 @@
 #include "validate/wf-latency.h"
 
 #include "base/wf-error.h"
-#include "validate/wf-measure-private.h"
+#include "base/wf-text.h"
 
 #include <math.h>
 
@@ -106,20 +106,20 @@ wf_latency_point_add_to (const WfLatencyPoint *self, WfRecords *records)
 }
 
 gboolean
-wf_latency_point_read (const json_t *row, WfLatencyPoint *out, GError **error)
+wf_latency_point_read (WfMembers row, WfLatencyPoint *out, GError **error)
 {
-  const char *key = wf_member_get_text (row, "workload");
+  const char *key = wf_members_get_text (row, "workload");
 
   *out = (WfLatencyPoint){
-    .operations = wf_member_get_count (row, "operations"),
-    .threads = wf_member_get_count (row, "threads"),
-    .blocks = wf_member_get_count (row, "blocks_per_sm"),
-    .warps = wf_member_get_count (row, "warps_per_sm"),
-    .occupancy_percent = wf_member_get_number (row, "occupancy_percent"),
-    .measured_blocks = wf_member_get_count (row, "measured_blocks_per_sm"),
-    .throughput = wf_member_get_number (row, "throughput"),
-    .spread_percent = wf_member_get_number (row, "spread_percent"),
-    .samples = wf_member_get_count (row, "samples"),
+    .operations = wf_members_get_int (row, "operations"),
+    .threads = wf_members_get_int (row, "threads"),
+    .blocks = wf_members_get_int (row, "blocks_per_sm"),
+    .warps = wf_members_get_int (row, "warps_per_sm"),
+    .occupancy_percent = wf_members_get_number (row, "occupancy_percent"),
+    .measured_blocks = wf_members_get_int (row, "measured_blocks_per_sm"),
+    .throughput = wf_members_get_number (row, "throughput"),
+    .spread_percent = wf_members_get_number (row, "spread_percent"),
+    .samples = wf_members_get_int (row, "samples"),
   };
   while (out->workload < WF_N_WORKLOADS && g_strcmp0 (key, workloads[out->workload].key) != 0)
     out->workload++;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "base/wf-records.h"
 
 /* The share of its peak at which a kernel has enough occupancy. */
 #define WF_ENOUGH_PERCENT 90
@@ -52,3 +52,6 @@ GArray *wf_latency_series_new (const GArray *points);
 
 /* "Memory-bound, 4 per thread: 90% of its peak of 2,950 GB/s from 16 warps (25% occupancy)." */
 char *wf_latency_series_dup_text (const WfLatencySeries *self);
+
+void wf_latency_point_add_to (const WfLatencyPoint *self, WfRecords *records);
+gboolean wf_latency_point_read (WfMembers row, WfLatencyPoint *out, GError **error);

@@ -1,9 +1,8 @@
 #include "validate/wf-measurement.h"
 
 #include "base/wf-error.h"
-#include "validate/wf-measure-private.h"
-
-#define MAX_NOTE_CHARS 1000
+#include "input/table/wf-report-json.h"
+#include "model/wf-field.h"
 
 static const struct
 {
@@ -100,49 +99,52 @@ wf_measurement_add_to (const WfMeasurement *self, WfRecords *records)
   wf_records_add_text (records, "verdict_note", self->note);
 }
 
-static const char *
-intern_line (const json_t *row, const char *key, WfKernelList *strings)
-{
-  const char *text = wf_member_get_text (row, key);
-  g_autofree char *line = text != NULL ? wf_text_dup_line (text, MAX_NOTE_CHARS) : NULL;
-
-  return wf_kernel_list_intern (strings, line);
-}
-
 gboolean
-wf_measurement_read (const json_t *row, WfKernelList *strings, WfMeasurement *out, GError **error)
+wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 {
-  const char *key = wf_member_get_text (row, "verdict");
-  const WfKernel *kernel;
+  const char *key = wf_members_get_text (row, "verdict");
+  WfKernel kernel;
   WfVerdict verdict = 0;
 
   while (verdict < WF_N_VERDICTS && g_strcmp0 (key, verdicts[verdict].key) != 0)
     verdict++;
   if (verdict == WF_N_VERDICTS)
     return wf_refuse (error, "the verdict is missing or unknown");
-  kernel = wf_member_read_kernel (row, strings, error);
-  if (kernel == NULL)
+  if (!wf_json_read_kernel (row, NULL, &kernel, error))
     return FALSE;
+  if (kernel.name != NULL)
+    kernel.demangled = wf_members_get_text (row, "demangled");
 
   *out = (WfMeasurement){
-    .kernel = *kernel,
-    .kernel_index = wf_member_get_count (row, "kernel_index"),
-    .threads = wf_member_get_count (row, "launch_threads"),
-    .predicted_blocks = wf_member_get_count (row, "blocks_per_sm"),
-    .documented_blocks = wf_member_get_count (row, "api_blocks_per_sm"),
-    .runtime_blocks = wf_member_get_count (row, "runtime_blocks_per_sm"),
-    .measured_blocks = wf_member_get_count (row, "measured_blocks_per_sm"),
-    .clusters = wf_member_get_count (row, "runtime_clusters"),
-    .cluster_sms = wf_member_get_count (row, "measured_cluster_sms"),
-    .probe_registers = wf_member_get_count (row, "probe_registers"),
-    .probe_static_smem = wf_member_get_count (row, "probe_static_smem"),
+    .kernel = kernel,
+    .kernel_index = wf_members_get_int (row, "kernel_index"),
+    .threads = wf_members_get_int (row, "launch_threads"),
+    .predicted_blocks = wf_members_get_int (row, "blocks_per_sm"),
+    .documented_blocks = wf_members_get_int (row, "api_blocks_per_sm"),
+    .runtime_blocks = wf_members_get_int (row, "runtime_blocks_per_sm"),
+    .measured_blocks = wf_members_get_int (row, "measured_blocks_per_sm"),
+    .clusters = wf_members_get_int (row, "runtime_clusters"),
+    .cluster_sms = wf_members_get_int (row, "measured_cluster_sms"),
+    .probe_registers = wf_members_get_int (row, "probe_registers"),
+    .probe_static_smem = wf_members_get_int (row, "probe_static_smem"),
     .verdict = verdict,
-    .refusal = intern_line (row, "refusal", strings),
-    .note = intern_line (row, "verdict_note", strings),
+    .refusal = wf_members_get_text (row, "refusal"),
+    .note = wf_members_get_text (row, "verdict_note"),
   };
   if (verdict <= WF_VERDICT_ABOVE_DOCUMENTED
       && (out->measured_blocks == WF_UNKNOWN || out->predicted_blocks == WF_UNKNOWN
           || (verdict == WF_VERDICT_MATCH) != (out->measured_blocks == out->predicted_blocks)))
     return wf_refuse (error, "the figures do not bear out the verdict “%s”", key);
   return TRUE;
+}
+
+gboolean
+wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfKernel *b)
+{
+  const WfKernel *a = &self->kernel;
+
+  for (WfField field = WF_FIELD_REGISTERS; field <= WF_FIELD_REQUIRED_SHAPE; field++)
+    if (!wf_field_equal (field, a, b))
+      return FALSE;
+  return wf_field_equal (WF_FIELD_NAME, a, b);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-records.h"
 #include "model/wf-kernel.h"
 
 typedef enum
@@ -42,3 +43,10 @@ int wf_measurement_get_warps (const WfMeasurement *self, int blocks);
 
 /* The verdict with its figures, as a sentence, followed by the note. */
 char *wf_measurement_dup_text (const WfMeasurement *self);
+
+/* Whether it measured @kernel, at any block size and on any grid. */
+gboolean wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfKernel *kernel);
+
+/* The columns that a measurement adds to its row. What is read borrows the row's strings. */
+void wf_measurement_add_to (const WfMeasurement *self, WfRecords *records);
+gboolean wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error);

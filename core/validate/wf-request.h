@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/wf-catalog.h"
+#include "model/wf-kernel-list.h"
 #include "validate/wf-validation.h"
 
 /* Everything that a validation is asked to do, so that another machine can do it. */
@@ -11,13 +13,15 @@ typedef struct
   gboolean derive;       /* Whether to derive the architecture row even if the table has one. */
   gboolean opt_in;       /* As for a report. */
   WfKernelList *kernels; /* Owned. Every build of each kernel; the device picks among them. */
+
+  const WfRemedies *remedies; /* For the verdicts' notes. A server uses its own. */
 } WfRequest;
 
 void wf_request_clear (WfRequest *self);
 
 /* Report JSON, with the other members beside its kernels, and those rows of @catalog that are not
  * the built-in ones. */
-GString *wf_request_write (const WfRequest *self, const WfCatalog *catalog);
+GBytes *wf_request_write (const WfRequest *self, const WfCatalog *catalog);
 
 /* Fills an empty request, and adds the architecture rows that came with it to @catalog. */
 gboolean wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *catalog,

@@ -121,7 +121,7 @@ name_build (const WfKernel *kernel)
 
 /* Whether there is a launch to try; if not, @note says why. */
 static gboolean
-can_try (const WfRow *row, GString *note)
+can_try (const WfRow *row, const WfRemedies *remedies, GString *note)
 {
   const WfKernel *kernel = row->kernel;
 
@@ -139,7 +139,12 @@ can_try (const WfRow *row, GString *note)
   else if (row->occupancy.error == WF_LAUNCH_CARVEOUT)
     say (note, "The driver cannot be asked for more shared memory than an SM has.");
   else if (get_demand (row).threads == 0)
-    say (note, "There is no block size to try: state one with --threads.");
+    {
+      g_autofree char *text = wf_remedies_dup_text (remedies, WF_REMEDY_STATE_THREADS,
+                                                    "There is no block size to try.");
+
+      say (note, "%s", text);
+    }
   else
     return TRUE;
   return FALSE;
@@ -178,7 +183,7 @@ plan (const WfRow *row, GString *note)
 gboolean
 wf_trial_plan (const WfRow *row, WfProbe *out_probe)
 {
-  if (!can_try (row, NULL))
+  if (!can_try (row, NULL, NULL))
     return FALSE;
   *out_probe = plan (row, NULL);
   return TRUE;
@@ -307,7 +312,8 @@ conclude (const WfRow *row, const WfProbe *probe, const WfCount *count, GString 
 }
 
 gboolean
-wf_trial_run (WfBench *bench, const WfRow *row, GString *note, WfMeasurement *out, GError **error)
+wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GString *note,
+              WfMeasurement *out, GError **error)
 {
   const int threads = get_demand (row).threads;
 
@@ -326,7 +332,7 @@ wf_trial_run (WfBench *bench, const WfRow *row, GString *note, WfMeasurement *ou
   };
 
   g_string_truncate (note, 0);
-  if (can_try (row, note))
+  if (can_try (row, remedies, note))
     {
       const WfProbe probe = plan (row, note);
       WfCount count;

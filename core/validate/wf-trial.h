@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/wf-row.h"
+#include "base/wf-remedy.h"
 #include "validate/wf-bench.h"
 #include "validate/wf-measurement.h"
 
@@ -8,8 +9,8 @@
 gboolean wf_trial_plan (const WfRow *row, WfProbe *out_probe);
 
 /* Tries @row, which was judged on the bench's device. @out borrows @note, which is overwritten. */
-gboolean wf_trial_run (WfBench *bench, const WfRow *row, GString *note, WfMeasurement *out,
-                       GError **error);
+gboolean wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GString *note,
+                       WfMeasurement *out, GError **error);
 
 /* Counts @probe's blocks, holding them for at least @hold_clocks. A count that is not @expected
  * must prove itself; if it cannot, the outcome is WF_OUTCOME_DISTURBED. */

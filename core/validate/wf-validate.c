@@ -1,5 +1,6 @@
 #include "validate/wf-validate.h"
 
+#include "advice/wf-report.h"
 #include "model/wf-arch-table.h"
 #include "validate/wf-derive.h"
 #include "validate/wf-latency-run.h"
@@ -11,7 +12,7 @@ typedef struct
   WfBench *bench;
   const WfCatalog *catalog;
   WfTarget target;
-  gboolean opt_in;
+  const WfRequest *request;
   GArray *items;
 } Run;
 
@@ -49,9 +50,10 @@ add_curve (const Run *run, const WfRow *row, int index)
 }
 
 static void
-add_kernels (const Run *run, const WfRequest *request)
+add_kernels (const Run *run)
 {
-  const WfReportOptions options = { .target = run->target, .opt_in = run->opt_in };
+  const WfRequest *request = run->request;
+  const WfReportOptions options = { .target = run->target, .opt_in = request->opt_in };
   g_autoptr (WfReport) report = wf_report_new (request->kernels, run->catalog, &options);
 
   for (guint i = 0; i < report->rows->len; i++)
@@ -72,7 +74,7 @@ judge_item (const Run *run, const Item *item, WfKernel *scratch)
   *scratch = *item->kernel;
   if (item->threads > 0)
     wf_kernel_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
-  return wf_row_judge (scratch, run->catalog, run->target, run->opt_in);
+  return wf_row_judge (scratch, run->catalog, run->target, run->request->opt_in);
 }
 
 static gboolean
@@ -105,10 +107,10 @@ try_items (const Run *run, WfStream *stream, GError **error)
                                probes->len - next);
           next++;
         }
-      if (!wf_trial_run (run->bench, &row, note, &measurement, error))
+      if (!wf_trial_run (run->bench, &row, run->request->remedies, note, &measurement, error))
         return FALSE;
       measurement.kernel_index = item->kernel_index;
-      if (!wf_stream_add_measurement (stream, &row, &measurement, error))
+      if (!wf_validation_add_measurement (stream, &row, &measurement, error))
         return FALSE;
     }
   return TRUE;
@@ -122,17 +124,16 @@ run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog
   g_autoptr (GArray) sweep
       = is_sweep ? wf_sweep_plan (arch, request->seed, request->n_random) : NULL;
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
-  const Run run = {
-    bench, catalog, { arch, bench->device.name, bench->device.sm_count }, request->opt_in, items
-  };
+  const Run run
+      = { bench, catalog, { arch, bench->device.name, bench->device.sm_count }, request, items };
 
   if (!is_sweep)
-    add_kernels (&run, request);
+    add_kernels (&run);
   for (guint i = 0; is_sweep && i < sweep->len; i++)
     add_item (&run, &g_array_index (sweep, WfKernel, i), i, 0);
 
-  return wf_stream_open (stream, request->mode, &bench->device,
-                         is_sweep ? request->seed : WF_UNKNOWN, items->len, error)
+  return wf_validation_open (stream, request->mode, &bench->device,
+                             is_sweep ? request->seed : WF_UNKNOWN, items->len, error)
          && try_items (&run, stream, error);
 }
 
@@ -163,5 +164,5 @@ wf_validate (const WfRequest *request, WfBench *bench, WfCatalog *catalog, WfStr
   done = request->mode == WF_MODE_LATENCY
              ? wf_latency_run (bench, arch, stream, error)
              : run_launches (request, bench, catalog, arch, stream, error);
-  return wf_stream_close (stream, differences, derived, done ? error : NULL) && done;
+  return wf_validation_close (stream, differences, derived, done ? error : NULL) && done;
 }

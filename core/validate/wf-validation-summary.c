@@ -1,6 +1,6 @@
 /* The outcome of a run, in sentences. */
 
-#include "validate/wf-measure-private.h"
+#include "validate/wf-validation-summary.h"
 
 #include <math.h>
 
@@ -15,11 +15,11 @@ count_launches (guint count)
 }
 
 static void
-append_model (const WfResults *self, GString *text)
+append_model (const WfValidation *self, GString *text)
 {
   const guint *verdicts = self->verdicts;
   const guint matches = verdicts[WF_VERDICT_MATCH], mismatches = verdicts[WF_VERDICT_MISMATCH];
-  const guint total = self->measurements->len;
+  const guint total = wf_validation_get_n_measurements (self);
   const char *separator = " Other verdicts: ";
 
   if (mismatches == 1 && total == 1)
@@ -52,30 +52,30 @@ append_model (const WfResults *self, GString *text)
 
 /* Only launches that ran are compared: the API knows nothing of shapes or launch bounds. */
 static void
-append_api (const WfResults *self, GString *text)
+append_api (const WfValidation *self, GString *text)
 {
   guint ran = 0, refused = 0, off = 0, off_preferring = 0, off_clustered = 0, undocumented = 0;
 
-  for (guint i = 0; i < self->measurements->len; i++)
+  for (guint i = 0; i < wf_validation_get_n_measurements (self); i++)
     {
-      const WfMeasurement *m = wf_results_get (self, i);
-      const WfDemand demand = wf_kernel_get_demand (&m->kernel);
+      const WfMeasurement m = wf_validation_get_measurement (self, i);
+      const WfDemand demand = wf_kernel_get_demand (&m.kernel);
 
-      refused += m->measured_blocks == 0 && m->verdict == WF_VERDICT_MATCH;
-      if (m->measured_blocks <= 0 || m->runtime_blocks == WF_UNKNOWN)
+      refused += m.measured_blocks == 0 && m.verdict == WF_VERDICT_MATCH;
+      if (m.measured_blocks <= 0 || m.runtime_blocks == WF_UNKNOWN)
         continue;
       ran++;
-      undocumented += m->runtime_blocks != m->documented_blocks;
-      if (m->runtime_blocks == m->measured_blocks)
+      undocumented += m.runtime_blocks != m.documented_blocks;
+      if (m.runtime_blocks == m.measured_blocks)
         continue;
       off++;
-      if (m->runtime_blocks > m->measured_blocks)
+      if (m.runtime_blocks > m.measured_blocks)
         off_clustered += demand.cluster > 0;
       else
         off_preferring += wf_demand_has_preference (&demand) || demand.carveout_bytes != WF_UNKNOWN;
     }
 
-  if (refused > 0 && self->measurements->len > 1)
+  if (refused > 0 && wf_validation_get_n_measurements (self) > 1)
     g_string_append_printf (text, " The driver refused %s, as predicted.",
                             count_launches (refused).text);
   if (ran > 1)
@@ -98,21 +98,22 @@ append_api (const WfResults *self, GString *text)
 }
 
 static void
-append_table_check (const WfResults *self, GString *text)
+append_table_check (const WfValidation *self, GString *text)
 {
   if (self->derived_arch != NULL)
     g_string_append (text, " The architecture row was derived from the device.");
   else if (self->differences->len > 0)
     g_string_append_printf (text, " The table's row departs from the device's own figures in %s.",
                             WF_PLURAL (self->differences->len, "column"));
-  else if (self->mode == WF_MODE_SWEEP && self->state == WF_RESULTS_COMPLETE)
+  else if (self->mode == WF_MODE_SWEEP && self->run.state == WF_RUN_COMPLETE)
     g_string_append (text, " The table's row agrees with the device's own figures.");
 }
 
 static void
-append_latency (const WfResults *self, GString *text)
+append_latency (const WfValidation *self, GString *text)
 {
-  g_autoptr (GArray) all = wf_latency_series_new (self->points);
+  g_autoptr (GArray) points = wf_validation_dup_points (self);
+  g_autoptr (GArray) all = wf_latency_series_new (points);
   guint untimed = 0;
 
   for (WfWorkload workload = 0; workload < WF_N_WORKLOADS; workload++)
@@ -144,8 +145,8 @@ append_latency (const WfResults *self, GString *text)
 
   if (text->len == 0)
     g_string_append (text, "No kernel was timed at every occupancy.");
-  for (guint i = 0; i < self->points->len; i++)
-    untimed += isnan (g_array_index (self->points, WfLatencyPoint, i).throughput) != 0;
+  for (guint i = 0; i < points->len; i++)
+    untimed += isnan (g_array_index (points, WfLatencyPoint, i).throughput) != 0;
   if (untimed > 0)
     g_string_append_printf (
         text, " Inconclusive: %s, disturbed or at an occupancy that the count did not confirm.",
@@ -153,11 +154,11 @@ append_latency (const WfResults *self, GString *text)
 }
 
 char *
-wf_results_dup_summary (const WfResults *self)
+wf_validation_dup_summary (const WfValidation *self)
 {
   GString *text;
 
-  if (self->state == WF_RESULTS_EMPTY)
+  if (self->run.state == WF_RUN_EMPTY)
     return g_strdup ("No results arrived.");
 
   text = g_string_new (NULL);
@@ -170,12 +171,13 @@ wf_results_dup_summary (const WfResults *self)
     }
   append_table_check (self, text);
 
-  if (self->state != WF_RESULTS_COMPLETE)
+  if (self->run.state != WF_RUN_COMPLETE)
     {
       g_autofree char *lead = g_strdup_printf (
-          "The %s after %s of %s results. ",
-          self->state == WF_RESULTS_STOPPED ? "run was stopped" : "stream was cut",
-          WF_COUNT (wf_results_get_done (self)), WF_COUNT (self->expected));
+          "The %s after %s%s%s results. ",
+          self->run.state == WF_RUN_STOPPED ? "run was stopped" : "stream was cut",
+          WF_COUNT (wf_run_get_n_rows (&self->run)), self->run.expected >= 0 ? " of " : "",
+          self->run.expected >= 0 ? WF_COUNT (self->run.expected) : "");
 
       g_string_prepend (text, lead);
     }

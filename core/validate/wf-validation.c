@@ -1,12 +1,8 @@
-/* Results in memory, and the lines of the stream that fill them. */
-
 #include "validate/wf-validation.h"
 
 #include "base/wf-error.h"
-#include "validate/wf-measure-private.h"
-
-#include <math.h>
-#include <string.h>
+#include "model/wf-field.h"
+#include "run/wf-run-load.h"
 
 #define MAX_SENTENCE_CHARS 400
 
@@ -30,84 +26,28 @@ wf_mode_parse (const char *key, WfMode *out_mode, GError **error)
   return wf_refuse (error, "the mode of validation is missing or unknown");
 }
 
-WfResults *
-wf_results_new (void)
+static gboolean
+accept_header (WfRun *run, WfMembers header, GError **error)
 {
-  WfResults *self = g_new0 (WfResults, 1);
+  WfValidation *self = (WfValidation *)run;
 
-  self->seed = WF_UNKNOWN;
-  self->seconds = NAN;
-  self->measurements = g_array_new (FALSE, FALSE, sizeof (WfMeasurement));
-  self->points = g_array_new (FALSE, FALSE, sizeof (WfLatencyPoint));
-  self->differences = g_ptr_array_new_with_free_func (g_free);
-  self->source = g_new0 (struct WfResultsSource, 1);
-  self->source->lines = g_ptr_array_new_with_free_func (g_free);
-  self->source->kernels = wf_kernel_list_new ();
-  return self;
+  return wf_mode_parse (wf_members_get_text (header, "validation"), &self->mode, error)
+         && wf_device_read (header, &self->device, error);
 }
 
-void
-wf_results_free (WfResults *self)
+static gboolean
+accept_row (WfRun *run, WfMembers row, GError **error)
 {
-  g_array_unref (self->measurements);
-  g_array_unref (self->points);
-  g_ptr_array_unref (self->differences);
-  g_free (self->derived_arch);
-  g_ptr_array_unref (self->source->lines);
-  wf_kernel_list_unref (self->source->kernels);
-  g_free (self->source);
-  g_free (self);
-}
+  WfValidation *self = (WfValidation *)run;
+  WfMeasurement measurement;
+  WfLatencyPoint point;
 
-void
-wf_results_add_opening (const WfResults *self, WfRecords *records)
-{
-  wf_records_add_count (records, "schema", WF_SCHEMA_VERSION);
-  wf_records_add_text (records, "version", self->version);
-  wf_records_add_text (records, "validation", wf_mode_get_key (self->mode));
-  wf_device_add_to (&self->device, records);
-  wf_records_add_count (records, "seed", self->seed);
-  wf_records_add_count (records, "expected", self->expected);
-}
-
-gboolean
-wf_results_read_opening (WfResults *self, const json_t *object, GError **error)
-{
-  const int expected = wf_member_get_count (object, "expected");
-  WfMode mode = WF_MODE_LAUNCHES;
-
-  if (!wf_member_check_schema (object, error)
-      || !wf_mode_parse (wf_member_get_text (object, "validation"), &mode, error))
+  if (self->mode == WF_MODE_LATENCY)
+    return wf_latency_point_read (row, &point, error);
+  if (!wf_measurement_read (row, &measurement, error))
     return FALSE;
-  if (expected == WF_UNKNOWN)
-    return wf_refuse (error, "the expected number of results is missing");
-  if (!wf_device_read (object, &self->device, error))
-    return FALSE;
-
-  wf_member_copy_line (object, "version", self->version, sizeof self->version);
-  self->mode = mode;
-  self->expected = expected;
-  self->seed = wf_member_get_count (object, "seed");
-  self->state = WF_RESULTS_OPEN;
+  self->verdicts[measurement.verdict]++;
   return TRUE;
-}
-
-void
-wf_results_add_closing (const WfResults *self, WfRecords *records)
-{
-  const gboolean closed = self->state > WF_RESULTS_OPEN;
-  const char *outcome = self->state == WF_RESULTS_COMPLETE ? "complete" : "stopped";
-  g_autofree const char **differences = g_new0 (const char *, self->differences->len + 1);
-
-  for (guint i = 0; i < self->differences->len; i++)
-    differences[i] = self->differences->pdata[i];
-  wf_records_add_text (records, "summary", closed ? outcome : NULL);
-  wf_records_add_number (records, "seconds", self->seconds, 2);
-  for (WfVerdict verdict = 0; verdict < WF_N_VERDICTS; verdict++)
-    wf_records_add_count (records, wf_verdict_get_key (verdict),
-                          closed ? (gint64)self->verdicts[verdict] : WF_UNKNOWN);
-  wf_records_add_texts (records, "table_differences", differences);
-  wf_records_add_text (records, "derived_arch", self->derived_arch);
 }
 
 /* The row goes to the user's terminal, so only its line ends may be control characters. */
@@ -124,87 +64,159 @@ dup_printable (const char *text)
   return g_string_free (out, FALSE);
 }
 
-void
-wf_results_read_closing (WfResults *self, const json_t *object)
+static void
+accept_summary (WfRun *run, WfMembers summary)
 {
-  const json_t *differences = json_object_get (object, "table_differences");
-  const char *derived = wf_member_get_text (object, "derived_arch");
+  WfValidation *self = (WfValidation *)run;
+  g_auto (GStrv) differences = wf_members_dup_texts (summary, "table_differences");
+  const char *derived = wf_members_get_text (summary, "derived_arch");
 
-  /* A run that claims to be complete, but has lost rows on the way, counts as cut. */
-  if (g_strcmp0 (wf_member_get_text (object, "summary"), "complete") != 0)
-    self->state = WF_RESULTS_STOPPED;
-  else if (wf_results_get_done (self) == self->expected)
-    self->state = WF_RESULTS_COMPLETE;
-
-  self->source->closed = TRUE;
-  self->seconds = wf_member_get_number (object, "seconds");
   self->derived_arch = derived != NULL ? dup_printable (derived) : NULL;
-  for (gsize i = 0; i < json_array_size (differences); i++)
-    {
-      const char *text = json_string_value (json_array_get (differences, i));
-
-      if (text != NULL)
-        g_ptr_array_add (self->differences, wf_text_dup_line (text, MAX_SENTENCE_CHARS));
-    }
+  for (gsize i = 0; differences[i] != NULL; i++)
+    g_ptr_array_add (self->differences, wf_text_dup_line (differences[i], MAX_SENTENCE_CHARS));
 }
 
-static char *
-dup_json (const json_t *value)
+static const char *
+get_rows_key (const WfRun *run)
 {
-  char *text = json_dumps (value, JSON_REAL_PRECISION (12));
-  char *copy = g_strdup (text);
+  return ((const WfValidation *)run)->mode == WF_MODE_LATENCY ? "points" : "kernels";
+}
 
-  free (text);
-  return copy;
+static WfCsvType
+get_csv_type (const char *key)
+{
+  static const char *const texts[]
+      = { "demangled", "file",        "compiler_messages", "version", "device",
+          "driver",    "driver_cuda", "runtime_cuda",      NULL };
+  static const char *const lists[]
+      = { "limiters", "shortlist", "findings", "severities", "sources", NULL };
+  static const char *const sentences[] = { "notes", "table_differences", NULL };
+
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (g_str_equal (key, wf_field_get_key (field)))
+      return wf_field_is_number (field) ? WF_CSV_GUESSED : WF_CSV_TEXT;
+  if (g_strv_contains (texts, key))
+    return WF_CSV_TEXT;
+  if (g_strv_contains (lists, key))
+    return WF_CSV_LIST;
+  if (g_strv_contains (sentences, key))
+    return WF_CSV_SENTENCES;
+  return g_str_equal (key, "next_launch_bounds") ? WF_CSV_LIST_OR_NULL : WF_CSV_GUESSED;
+}
+
+static const char *const header_keys[]
+    = { "schema",        "version",     "validation",  "device",
+        "device_index",  "device_arch", "device_sms",  "device_warps_per_sm",
+        "device_memory", "driver",      "driver_cuda", "runtime_cuda",
+        "seed",          "expected",    NULL };
+
+static const char *const summary_keys[] = { "summary",
+                                            "seconds",
+                                            "match",
+                                            "mismatch",
+                                            "above_documented",
+                                            "not_measured",
+                                            "inconclusive",
+                                            "wrong_arch",
+                                            "table_differences",
+                                            "derived_arch",
+                                            NULL };
+
+static const WfRunKind kind = {
+  .mark = "device_arch",
+  .header_keys = header_keys,
+  .summary_keys = summary_keys,
+  .run_columns_after = "verdict_note",
+  .accept_header = accept_header,
+  .accept_row = accept_row,
+  .accept_summary = accept_summary,
+  .get_rows_key = get_rows_key,
+  .get_csv_type = get_csv_type,
+};
+
+WfValidation *
+wf_validation_new (void)
+{
+  WfValidation *self = g_new0 (WfValidation, 1);
+
+  wf_run_init (&self->run, &kind);
+  self->differences = g_ptr_array_new_with_free_func (g_free);
+  return self;
+}
+
+void
+wf_validation_free (WfValidation *self)
+{
+  wf_run_clear (&self->run);
+  g_ptr_array_unref (self->differences);
+  g_free (self->derived_arch);
+  g_free (self);
 }
 
 gboolean
-wf_results_read_row (WfResults *self, const json_t *row, const char *line, GError **error)
+wf_validation_sniff (const char *bytes, gsize length)
+{
+  return wf_run_sniff (&kind, bytes, length);
+}
+
+WfValidation *
+wf_validation_load (const char *bytes, gsize length, GError **error)
+{
+  g_autoptr (WfValidation) self = wf_validation_new ();
+
+  if (!wf_run_load (&self->run, bytes, length, error))
+    return NULL;
+  if (self->run.state != WF_RUN_EMPTY)
+    return g_steal_pointer (&self);
+  wf_refuse (error, "these are not results saved by “warpfit validate”");
+  return NULL;
+}
+
+guint
+wf_validation_get_n_measurements (const WfValidation *self)
+{
+  return self->mode == WF_MODE_LATENCY ? 0 : wf_run_get_n_rows (&self->run);
+}
+
+/* Every row was read once when it arrived, so reading it again cannot fail. */
+WfMeasurement
+wf_validation_get_measurement (const WfValidation *self, guint index)
 {
   WfMeasurement measurement;
-  WfLatencyPoint point;
 
-  if (wf_results_get_done (self) >= self->expected)
-    return wf_refuse (error, "there are more results than the %u announced", self->expected);
-
-  if (self->mode == WF_MODE_LATENCY)
-    {
-      if (!wf_latency_point_read (row, &point, error))
-        return FALSE;
-      g_array_append_val (self->points, point);
-    }
-  else
-    {
-      if (!wf_measurement_read (row, self->source->kernels, &measurement, error))
-        return FALSE;
-      g_array_append_val (self->measurements, measurement);
-      self->verdicts[measurement.verdict]++;
-    }
-  g_ptr_array_add (self->source->lines,
-                   line != NULL ? g_strstrip (g_strdup (line)) : dup_json (row));
-  return TRUE;
+  wf_measurement_read (wf_run_get_row (&self->run, index), &measurement, NULL);
+  return measurement;
 }
 
-gboolean
-wf_results_feed (WfResults *self, const char *line, GError **error)
+GArray *
+wf_validation_dup_curve (const WfValidation *self, const WfKernel *kernel)
 {
-  g_autoptr (json_t) object = NULL;
+  GArray *curve = g_array_new (FALSE, FALSE, sizeof (WfMeasurement));
 
-  /* A greeting may lack its line end. */
-  if (self->state == WF_RESULTS_EMPTY)
-    line = strstr (line, "\"schema\"") != NULL ? strchr (line, '{') : NULL;
-  if (line == NULL || line[strspn (line, " \t\r\n")] == '\0')
-    return TRUE;
-  if (self->source->closed)
-    return wf_refuse (error, "there is more after the closing line");
+  for (guint i = 0; i < wf_validation_get_n_measurements (self); i++)
+    {
+      const WfMembers row = wf_run_get_row (&self->run, i);
+      WfMeasurement measurement;
 
-  object = wf_member_parse (line, strlen (line), error);
-  if (object == NULL)
-    return FALSE;
-  if (self->state == WF_RESULTS_EMPTY)
-    return wf_results_read_opening (self, object, error);
-  if (json_object_get (object, "summary") == NULL)
-    return wf_results_read_row (self, object, line, error);
-  wf_results_read_closing (self, object);
-  return TRUE;
+      /* A slider asks at every step, and two cells rule out most rows of a long run. */
+      if (g_strcmp0 (wf_members_get_text (row, "name"), kernel->name) != 0
+          || wf_members_get_count (row, "registers") != kernel->registers)
+        continue;
+      measurement = wf_validation_get_measurement (self, i);
+      if (wf_measurement_is_on_curve_of (&measurement, kernel))
+        g_array_append_val (curve, measurement);
+    }
+  return curve;
+}
+
+GArray *
+wf_validation_dup_points (const WfValidation *self)
+{
+  GArray *points = g_array_new (FALSE, FALSE, sizeof (WfLatencyPoint));
+
+  g_array_set_size (points, self->mode == WF_MODE_LATENCY ? wf_run_get_n_rows (&self->run) : 0);
+  for (guint i = 0; i < points->len; i++)
+    wf_latency_point_read (wf_run_get_row (&self->run, i),
+                           &g_array_index (points, WfLatencyPoint, i), NULL);
+  return points;
 }

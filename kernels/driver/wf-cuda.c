@@ -2,6 +2,7 @@
 
 #include "driver/wf-cuda.h"
 
+#include "base/wf-error.h"
 #include "model/wf-arch-table.h"
 #include "probe/wf-gpu.h"
 
@@ -20,15 +21,15 @@ wf_cuda_check (cudaError_t status, const char *action, GError **error)
   if (status == cudaSuccess)
     return TRUE;
   if (status == cudaErrorMemoryAllocation)
-    return wf_device_fail (error,
-                           "the GPU has too little free memory to %s. See what holds it "
-                           "with nvidia-smi, or pick another GPU with --device",
-                           action);
-  if (status == cudaErrorDevicesUnavailable)
-    return wf_device_fail (error, "the GPU is reserved by another process, or closed to compute "
-                                  "work. Pick another with --device");
-  return wf_device_fail (error, "the GPU failed to %s: %s (%s)", action,
-                         cudaGetErrorString (status), cudaGetErrorName (status));
+    wf_unavailable (error,
+                    "the GPU has too little free memory to %s. See what holds it with nvidia-smi",
+                    action);
+  else if (status == cudaErrorDevicesUnavailable)
+    wf_unavailable (error, "the GPU is reserved by another process, or closed to compute work");
+  else
+    return wf_unavailable (error, "the GPU failed to %s: %s (%s)", action,
+                           cudaGetErrorString (status), cudaGetErrorName (status));
+  return wf_error_suggest (error, WF_REMEDY_CHOOSE_DEVICE);
 }
 
 int
@@ -44,21 +45,23 @@ wf_cuda_count_devices (GError **error)
 
   cudaDriverGetVersion (&driver);
   if (visible != NULL && *visible == '\0')
-    wf_device_fail (error, "CUDA_VISIBLE_DEVICES is empty, which hides every GPU. Unset it");
+    wf_unavailable (error, "CUDA_VISIBLE_DEVICES is empty, which hides every GPU. Unset it");
   else if (status == cudaErrorStubLibrary || (status == cudaErrorInsufficientDriver && driver == 0))
-    wf_device_fail (error, "no NVIDIA driver was found. Validation needs a GPU, here or on a "
-                           "server given by --host; the other commands do not");
+    {
+      wf_unavailable (error, "no NVIDIA driver was found. Only validation needs a GPU");
+      wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
+    }
   else if (status == cudaErrorInsufficientDriver)
-    wf_device_fail (error,
+    wf_unavailable (error,
                     "the NVIDIA driver is too old: it supports CUDA %s, and this warpfit was built "
                     "with %s. Update the driver, or build with an older toolkit (12.0 or later)",
                     format_version (driver).text, format_version (CUDART_VERSION).text);
   else if (status != cudaSuccess && status != cudaErrorNoDevice)
     wf_cuda_check (status, "start", error);
   else if (visible != NULL)
-    wf_device_fail (error, "CUDA_VISIBLE_DEVICES is “%s”, which names no GPU here", shown);
+    wf_unavailable (error, "CUDA_VISIBLE_DEVICES is “%s”, which names no GPU here", shown);
   else
-    wf_device_fail (error, "the NVIDIA driver finds no GPU");
+    wf_unavailable (error, "the NVIDIA driver finds no GPU");
   return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "probe/wf-gpu.h"
 
+#include "base/wf-error.h"
 #include "driver/wf-cuda.h"
 #include "probe/wf-modules.h"
 
@@ -256,7 +257,7 @@ wf_gpu_open (int index, GError **error)
     return NULL;
   if (index < 0 || index >= n_devices)
     {
-      wf_device_fail (error, "there is no device %d: “warpfit list devices” shows %s, from 0 up",
+      wf_unavailable (error, "there is no device %d: “warpfit list devices” shows %s, from 0 up",
                       index, WF_PLURAL (n_devices, "GPU"));
       return NULL;
     }

@@ -5,6 +5,7 @@
  *   SIMULATED_RECORDING  A key file of real counts by launch, which then are the only answers.
  *   SIMULATED_TROUBLE    preempts, flickers, shares, jitters, dies, miscompiles or rejects. */
 
+#include "base/wf-error.h"
 #include "model/wf-catalog.h"
 #include "probe/wf-gpu.h"
 
@@ -69,7 +70,7 @@ count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *ou
   const guint demand = self->launches++;
 
   if (has_trouble ("dies") && demand >= LAUNCHES_BEFORE_DEATH)
-    return wf_device_fail (error, "the GPU fell off the bus");
+    return wf_unavailable (error, "the GPU fell off the bus");
   *out = WF_NO_COUNT (WF_OUTCOME_UNBUILT);
   if (probe->demand.barriers > WF_MAX_BARRIERS || has_trouble ("rejects"))
     {
@@ -142,7 +143,7 @@ wf_gpu_open (int index, GError **error)
 
   if (index >= N_DEVICES)
     {
-      wf_device_fail (error, "there is no device %d", index);
+      wf_unavailable (error, "there is no device %d", index);
       return NULL;
     }
   g_assert_true (row == NULL || wf_catalog_read_archs (catalog, row, NULL));

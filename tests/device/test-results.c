@@ -1,6 +1,7 @@
 /* The calls that the window makes, on recordings from a real H100. */
 
 #include "base/wf-error.h"
+#include "validate/wf-validation-summary.h"
 #include "validate/wf-validation.h"
 
 #include <string.h>
@@ -16,18 +17,18 @@ dup_lines (const char *name)
 }
 
 static void
-feed (WfResults *results, const char *line)
+feed (WfValidation *results, const char *line)
 {
   g_autoptr (GError) error = NULL;
 
-  wf_results_feed (results, line, &error);
+  wf_run_feed (&results->run, line, &error);
   g_assert_no_error (error);
 }
 
 static void
-assert_summary_starts (const WfResults *results, const char *start)
+assert_summary_starts (const WfValidation *results, const char *start)
 {
-  g_autofree char *summary = wf_results_dup_summary (results);
+  g_autofree char *summary = wf_validation_dup_summary (results);
   g_autofree char *head = g_strndup (summary, strlen (start));
 
   g_assert_cmpstr (head, ==, start);
@@ -37,37 +38,37 @@ static void
 test_stream (void)
 {
   g_auto (GStrv) lines = dup_lines ("h100-curve.jsonl");
-  g_autoptr (WfResults) results = wf_results_new ();
-  const WfMeasurement *launch;
+  g_autoptr (WfValidation) results = wf_validation_new ();
+  WfMeasurement launch;
 
   feed (results, "Welcome to the server");
   assert_summary_starts (results, "No results");
   feed (results, lines[0]);
-  g_assert_cmpuint (results->expected, ==, 32);
+  g_assert_cmpuint (results->run.expected, ==, 32);
   g_assert_cmpint (results->device.sm_count, ==, 132);
 
   for (guint i = 1; i <= 32; i++)
     {
-      g_assert_false (wf_results_feed (results, "{\"verdict\": \"match\"}", NULL));
+      g_assert_false (wf_run_feed (&results->run, "{\"verdict\": \"match\"}", NULL));
       feed (results, lines[i]);
-      g_assert_cmpuint (wf_results_get_done (results), ==, i);
+      g_assert_cmpuint (wf_run_get_n_rows (&results->run), ==, i);
     }
   assert_summary_starts (results, "The stream was cut");
   feed (results, lines[33]);
   assert_summary_starts (results, "The device confirms the prediction in each of 32 launches.");
-  g_assert_false (wf_results_feed (results, lines[33], NULL));
+  g_assert_false (wf_run_feed (&results->run, lines[33], NULL));
 
-  launch = wf_results_get (results, 7);
-  g_assert_cmpint (launch->threads, ==, 256);
-  g_assert_cmpint (wf_measurement_get_warps (launch, launch->measured_blocks), ==, 24);
-  g_assert_cmpint (wf_measurement_get_warps (launch, WF_UNKNOWN), ==, WF_UNKNOWN);
+  launch = wf_validation_get_measurement (results, 7);
+  g_assert_cmpint (launch.threads, ==, 256);
+  g_assert_cmpint (wf_measurement_get_warps (&launch, launch.measured_blocks), ==, 24);
+  g_assert_cmpint (wf_measurement_get_warps (&launch, WF_UNKNOWN), ==, WF_UNKNOWN);
 }
 
 static void
 test_lost_row (void)
 {
   g_auto (GStrv) lines = dup_lines ("h100-curve.jsonl");
-  g_autoptr (WfResults) results = wf_results_new ();
+  g_autoptr (WfValidation) results = wf_validation_new ();
 
   for (gsize i = 0; lines[i] != NULL; i++)
     if (i != 5)
@@ -79,12 +80,14 @@ static void
 test_unfinished_series (void)
 {
   g_auto (GStrv) lines = dup_lines ("h100-latency.jsonl");
-  g_autoptr (WfResults) results = wf_results_new ();
+  g_autoptr (WfValidation) results = wf_validation_new ();
+  g_autoptr (GArray) points = NULL;
   g_autoptr (GArray) series = NULL;
 
   for (gsize i = 0; i <= 20; i++)
     feed (results, lines[i]);
-  series = wf_latency_series_new (results->points);
+  points = wf_validation_dup_points (results);
+  series = wf_latency_series_new (points);
   g_assert_cmpuint (series->len, ==, 2);
   g_assert_nonnull (g_array_index (series, WfLatencySeries, 0).enough);
   g_assert_null (g_array_index (series, WfLatencySeries, 1).enough);
@@ -140,8 +143,8 @@ test_other_text (void)
     {
       g_autoptr (GError) error = NULL;
 
-      g_assert_false (wf_results_sniff (texts[i], strlen (texts[i])));
-      g_assert_null (wf_results_load (texts[i], strlen (texts[i]), &error));
+      g_assert_false (wf_validation_sniff (texts[i], strlen (texts[i])));
+      g_assert_null (wf_validation_load (texts[i], strlen (texts[i]), &error));
       g_assert_error (error, WF_ERROR, WF_ERROR_INPUT);
       g_assert_null (wf_devices_read (texts[i], strlen (texts[i]), NULL));
     }

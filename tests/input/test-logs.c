@@ -19,7 +19,8 @@
 
 static const ExpectCase cases[] = {
   { "empty", "", NULL, "-Xptxas -v" },
-  { "prose", "I used 64 registers, and it Used 32 registers before.\n", NULL, "--encoding" },
+  { "prose", "I used 64 registers, and it Used 32 registers before.\n", NULL,
+    "Compile with -Xptxas -v and give the output" },
   { "quoted-again", ENTRY ("a", "sm_80") USED ("9 registers") "Why\nUsed 9 registers\n",
     "name=a arch=sm_80 registers=9 static_smem=0\n" },
   { "grep", ENTRY ("a", "sm_80") FRAME (16) USED ("9 registers"),

@@ -1,6 +1,6 @@
 #include "chart/wf-bounds-chart.h"
 
-#include "advice/wf-bounds.h"
+#include "tune/wf-bounds.h"
 
 static gint64
 get_spill_bytes (const WfBoundsStep *step)

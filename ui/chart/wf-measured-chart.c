@@ -5,30 +5,24 @@
 
 #include <math.h>
 
-static gboolean
-differ_only_in_block_size (const WfKernel *a, const WfKernel *b)
-{
-  for (WfField field = WF_FIELD_REGISTERS; field <= WF_FIELD_REQUIRED_SHAPE; field++)
-    if (!wf_field_equal (field, a, b))
-      return FALSE;
-  return wf_field_equal (WF_FIELD_NAME, a, b);
-}
-
 void
-wf_curve_chart_add_measurements (WfChart *self, const WfResults *results)
+wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 {
+  g_autoptr (GArray) curve = NULL;
+
   if (results->device.cc != self->row.target.arch->cc)
     return;
-  for (guint i = 0; i < results->measurements->len; i++)
+  curve = wf_validation_dup_curve (results, &self->kernel);
+  for (guint i = 0; i < curve->len; i++)
     {
-      const WfMeasurement *measurement = wf_results_get (results, i);
+      const WfMeasurement *measurement = &g_array_index (curve, WfMeasurement, i);
       const int warps = wf_measurement_get_warps (measurement, measurement->measured_blocks);
       const gboolean agrees = measurement->verdict != WF_VERDICT_MISMATCH;
       const WfSymbol symbol = agrees ? WF_SYMBOL_MEASURED : WF_SYMBOL_MISMATCH;
       g_autofree char *text = NULL;
       WfMark *mark;
 
-      if (warps == WF_UNKNOWN || !differ_only_in_block_size (&measurement->kernel, &self->kernel))
+      if (warps == WF_UNKNOWN)
         continue;
       text = wf_measurement_dup_text (measurement);
       mark = wf_chart_add_mark (self, symbol, measurement->threads,
@@ -42,36 +36,43 @@ wf_curve_chart_add_measurements (WfChart *self, const WfResults *results)
     }
 }
 
-static const WfKernel *
-find_kernel (const WfResults *results, const char *name)
+/* The first kernel called @name, or else the first of all. */
+static gboolean
+find_kernel (const WfValidation *results, const char *name, WfKernel *out_kernel)
 {
-  for (guint i = 0; i < results->measurements->len; i++)
-    if (g_strcmp0 (wf_results_get (results, i)->kernel.name, name) == 0)
-      return &wf_results_get (results, i)->kernel;
-  return results->measurements->len > 0 ? &wf_results_get (results, 0)->kernel : NULL;
+  for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
+    {
+      const WfKernel kernel = wf_validation_get_measurement (results, i).kernel;
+      const gboolean is_named = g_strcmp0 (kernel.name, name) == 0;
+
+      if (i == 0 || is_named)
+        *out_kernel = kernel;
+      if (is_named)
+        break;
+    }
+  return wf_validation_get_n_measurements (results) > 0;
 }
 
 WfChart *
-wf_measured_chart_new (const WfResults *results, const char *name, const WfCatalog *catalog,
+wf_measured_chart_new (const WfValidation *results, const char *name, const WfCatalog *catalog,
                        WfHeight height)
 {
   const WfTarget target = { wf_catalog_lookup (catalog, results->device.cc), NULL, WF_UNKNOWN };
-  const WfKernel *kernel = find_kernel (results, name);
+  WfKernel kernel;
   g_autofree char *short_name = NULL, *title = NULL;
   WfChart *self;
   WfRow row;
 
-  if (kernel == NULL || target.arch == NULL)
+  if (!find_kernel (results, name, &kernel) || target.arch == NULL)
     return NULL;
-  row = wf_row_judge (kernel, catalog, target, FALSE);
+  row = wf_row_judge (&kernel, catalog, target, FALSE);
   if (!row.judged)
     return NULL;
 
-  short_name = wf_name_dup_short (wf_kernel_get_title (kernel), 60);
-  title
-      = g_strdup_printf ("%s: %s, %s shared", kernel->name != NULL ? short_name : "Unnamed kernel",
-                         WF_PLURAL (row.demand.registers, "register"),
-                         WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
+  short_name = wf_name_dup_short (wf_kernel_get_title (&kernel), 60);
+  title = g_strdup_printf ("%s: %s, %s shared", kernel.name != NULL ? short_name : "Unnamed kernel",
+                           WF_PLURAL (row.demand.registers, "register"),
+                           WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
   self = wf_fixed_curve_chart_new (&row, title, height);
   self->caption = wf_device_dup_text (&results->device);
   wf_curve_chart_add_measurements (self, results);
@@ -106,16 +107,17 @@ add_series (WfChart *self, const WfLatencySeries *series, WfSymbol symbol)
 }
 
 WfChart *
-wf_latency_chart_new (const WfResults *results, WfWorkload workload)
+wf_latency_chart_new (const WfValidation *results, WfWorkload workload)
 {
-  g_autoptr (GArray) all = wf_latency_series_new (results->points);
+  g_autoptr (GArray) points = wf_validation_dup_points (results);
+  g_autoptr (GArray) all = wf_latency_series_new (points);
   WfSymbol symbol = WF_SYMBOL_SERIES;
   double peak = 0;
   WfChart *self;
 
-  for (guint i = 0; i < results->points->len; i++)
-    if (g_array_index (results->points, WfLatencyPoint, i).workload == workload)
-      peak = fmax (peak, g_array_index (results->points, WfLatencyPoint, i).throughput);
+  for (guint i = 0; i < points->len; i++)
+    if (g_array_index (points, WfLatencyPoint, i).workload == workload)
+      peak = fmax (peak, g_array_index (points, WfLatencyPoint, i).throughput);
   if (peak == 0)
     return NULL;
 

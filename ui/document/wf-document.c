@@ -2,6 +2,7 @@
 
 #include "advice/wf-advice.h"
 #include "advice/wf-builds.h"
+#include "document/wf-window-remedies.h"
 
 /* What the calculator is judged on until a target is chosen. */
 #define CALCULATOR_ARCH "sm_90"
@@ -23,7 +24,7 @@ struct _WfDocument
 
   GPtrArray *what_ifs;
   guint revision, saved_revision;
-  WfResults *results[WF_N_MODES];
+  WfValidation *results[WF_N_MODES];
 };
 
 G_DEFINE_FINAL_TYPE (WfDocument, wf_document, G_TYPE_OBJECT)
@@ -131,7 +132,7 @@ wf_document_finalize (GObject *object)
   g_clear_pointer (&self->baseline, wf_kernel_list_unref);
   g_clear_pointer (&self->source, wf_source_unref);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
-    g_clear_pointer (&self->results[mode], wf_results_free);
+    g_clear_pointer (&self->results[mode], wf_validation_free);
   G_OBJECT_CLASS (wf_document_parent_class)->finalize (object);
 }
 
@@ -155,7 +156,7 @@ wf_document_init (WfDocument *self)
   wf_kernel_list_add (self->calculator, &kernel);
   self->kernels = wf_kernel_list_ref (self->calculator);
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
-  self->options.target = WF_NO_TARGET;
+  self->options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
 }
 
 WfDocument *
@@ -433,18 +434,18 @@ wf_document_has_unsaved_what_ifs (const WfDocument *self)
   return self->what_ifs->len > 0 && self->revision != self->saved_revision;
 }
 
-const WfResults *
+const WfValidation *
 wf_document_get_results (const WfDocument *self, WfMode mode)
 {
   return self->results[mode];
 }
 
 void
-wf_document_take_results (WfDocument *self, WfResults *results)
+wf_document_take_results (WfDocument *self, WfValidation *results)
 {
   const WfMode mode = results->mode == WF_MODE_SWEEP ? WF_MODE_LAUNCHES : results->mode;
 
-  g_clear_pointer (&self->results[mode], wf_results_free);
+  g_clear_pointer (&self->results[mode], wf_validation_free);
   self->results[mode] = results;
   g_signal_emit (self, changed_signal, 0);
 }
@@ -453,6 +454,6 @@ void
 wf_document_clear_results (WfDocument *self)
 {
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
-    g_clear_pointer (&self->results[mode], wf_results_free);
+    g_clear_pointer (&self->results[mode], wf_validation_free);
   g_signal_emit (self, changed_signal, 0);
 }

@@ -86,6 +86,6 @@ gboolean wf_document_has_unsaved_what_ifs (const WfDocument *self);
 
 /* The last run of each mode is kept, a sweep counting as WF_MODE_LAUNCHES; NULL if there is none.
  */
-const WfResults *wf_document_get_results (const WfDocument *self, WfMode mode);
-void wf_document_take_results (WfDocument *self, WfResults *results);
+const WfValidation *wf_document_get_results (const WfDocument *self, WfMode mode);
+void wf_document_take_results (WfDocument *self, WfValidation *results);
 void wf_document_clear_results (WfDocument *self);

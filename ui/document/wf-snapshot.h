@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/wf-export.h"
+#include "output/wf-views.h"
 
 /* A report that owns copies of its kernels, so that another thread can use it while the what-ifs
  * go on changing. */

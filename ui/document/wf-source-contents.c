@@ -29,8 +29,8 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
 
   if (contents != NULL && (has_workspace_name (source) || wf_workspace_sniff (bytes, length)))
     out->workspace = wf_workspace_parse (bytes, length, options->catalog, error);
-  else if (wf_results_sniff (bytes, length))
-    out->results = wf_results_load (bytes, length, error);
+  else if (wf_validation_sniff (bytes, length))
+    out->results = wf_validation_load (bytes, length, error);
   else
     {
       out->kernels = source->text != NULL
@@ -50,5 +50,5 @@ wf_source_contents_clear (WfSourceContents *self)
 {
   g_clear_pointer (&self->kernels, wf_kernel_list_unref);
   g_clear_pointer (&self->workspace, wf_workspace_free);
-  g_clear_pointer (&self->results, wf_results_free);
+  g_clear_pointer (&self->results, wf_validation_free);
 }

@@ -8,7 +8,7 @@ typedef struct
 {
   WfKernelList *kernels;
   WfWorkspace *workspace;
-  WfResults *results;
+  WfValidation *results;
 } WfSourceContents;
 
 /* May be slow, and may run on any thread. */

@@ -1,46 +1,24 @@
 #include "document/wf-workspace.h"
 
-#include "base/wf-records.h"
+#include "advice/wf-row-record.h"
+#include "output/wf-views.h"
 
 static void
-append_texts (GString *out, const char *key, const char *const *texts)
+add_kernels (WfRecords *records, const WfKernelList *kernels)
 {
-  g_string_append_printf (out, ",\n\"%s\": [", key);
-  for (gsize i = 0; texts != NULL && texts[i] != NULL; i++)
-    {
-      g_string_append (out, i > 0 ? ", " : "");
-      wf_json_append_text (out, texts[i]);
-    }
-  g_string_append_c (out, ']');
-}
-
-static void
-append_text (GString *out, const char *key, const char *text)
-{
-  g_string_append_printf (out, ",\n\"%s\": ", key);
-  wf_json_append_text (out, text);
-}
-
-static void
-append_kernels (GString *out, const WfKernelList *kernels)
-{
-  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_ITEMS, out);
-
-  g_string_append (out, ",\n\"kernels\": [\n");
+  wf_records_begin_list (records, "kernels");
   for (guint i = 0; i < wf_kernel_list_get_length (kernels); i++)
     {
       wf_records_add_kernel (records, wf_kernel_list_get (kernels, i));
       wf_records_end (records);
     }
-  g_string_append (out, "\n]");
+  wf_records_end_list (records);
 }
 
 static void
-append_what_ifs (GString *out, const GPtrArray *what_ifs)
+add_what_ifs (WfRecords *records, const GPtrArray *what_ifs)
 {
-  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_ITEMS, out);
-
-  g_string_append (out, ",\n\"what_ifs\": [\n");
+  wf_records_begin_list (records, "what_ifs");
   for (guint i = 0; i < what_ifs->len; i++)
     {
       const WfWhatIf *what_if = what_ifs->pdata[i];
@@ -58,55 +36,48 @@ append_what_ifs (GString *out, const GPtrArray *what_ifs)
       wf_records_add_kernel (records, &kernel);
       wf_records_end (records);
     }
-  g_string_append (out, "\n]");
+  wf_records_end_list (records);
 }
 
-/* Each run is an array of its JSON lines. */
+/* Each run is a list of its lines. */
 static void
-append_measurements (GString *out, const WfDocument *document)
+add_measurements (WfRecords *records, const WfDocument *document)
 {
-  const char *separator = "";
-
-  g_string_append (out, ",\n\"measurements\": [");
+  wf_records_begin_list (records, "measurements");
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
-    {
-      const WfResults *results = wf_document_get_results (document, mode);
-      g_autoptr (GString) text = g_string_new (NULL);
-      g_auto (GStrv) lines = NULL;
-      g_autofree char *items = NULL;
-
-      if (results == NULL)
-        continue;
-      wf_results_append (results, text, WF_FORMAT_JSONL);
-      lines = g_strsplit (g_strchomp (text->str), "\n", -1);
-      items = g_strjoinv (",\n", lines);
-      g_string_append_printf (out, "%s[\n%s\n]", separator, items);
-      separator = ", ";
-    }
-  g_string_append_c (out, ']');
+    if (wf_document_get_results (document, mode) != NULL)
+      {
+        wf_records_begin_list (records, NULL);
+        wf_export_run_lines (records, &wf_document_get_results (document, mode)->run);
+        wf_records_end_list (records);
+      }
+  wf_records_end_list (records);
 }
 
 GBytes *
 wf_workspace_serialize (const WfDocument *document)
 {
+  static const char *const no_paths[] = { NULL };
   const WfKernelList *kernels = wf_document_get_report (document)->kernels;
   const WfKernel *current = wf_item_get_real_row (wf_document_get_current (document))->kernel;
   const WfSource *source = wf_document_get_source (document);
   const WfTarget target = wf_document_get_target (document);
   GString *out = g_string_new (NULL);
+  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON, out);
 
-  g_string_printf (out, "{\"schema\": %d, \"kind\": \"warpfit-workspace\"", WF_SCHEMA_VERSION);
-  append_text (out, "version", WF_VERSION);
-  append_text (out, "target_arch", target.arch != NULL ? target.arch->name : NULL);
-  append_text (out, "target_gpu", target.gpu);
-  g_string_append_printf (out, ",\n\"opt_in\": %s,\n\"current\": %td",
-                          wf_document_get_opt_in (document) ? "true" : "false",
-                          current - wf_kernel_list_get (kernels, 0));
-  append_text (out, "title", source != NULL ? source->title : "Calculator");
-  append_texts (out, "paths", source != NULL ? (const char *const *)source->paths : NULL);
-  append_kernels (out, kernels);
-  append_what_ifs (out, wf_document_get_what_ifs (document));
-  append_measurements (out, document);
-  g_string_append (out, "}\n");
+  wf_records_add_count (records, "schema", WF_SCHEMA_VERSION);
+  wf_records_add_text (records, "kind", "warpfit-workspace");
+  wf_records_add_text (records, "version", WF_VERSION);
+  wf_records_add_text (records, "target_arch", target.arch != NULL ? target.arch->name : NULL);
+  wf_records_add_text (records, "target_gpu", target.gpu);
+  wf_records_add_flag (records, "opt_in", wf_document_get_opt_in (document));
+  wf_records_add_count (records, "current", current - wf_kernel_list_get (kernels, 0));
+  wf_records_add_text (records, "title", source != NULL ? source->title : "Calculator");
+  wf_records_add_texts (records, "paths",
+                        source != NULL ? (const char *const *)source->paths : no_paths);
+  add_kernels (records, kernels);
+  add_what_ifs (records, wf_document_get_what_ifs (document));
+  add_measurements (records, document);
+  wf_records_end (records);
   return g_string_free_to_bytes (out);
 }

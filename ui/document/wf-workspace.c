@@ -16,26 +16,12 @@ wf_workspace_sniff (const char *bytes, gsize length)
          && g_strstr_len (bytes, MIN (length, SNIFFED_BYTES), "\"warpfit-workspace\"") != NULL;
 }
 
-static const char *
-get_text (const json_t *object, const char *key)
-{
-  return json_string_value (json_object_get (object, key));
-}
-
-static guint
-get_index (const json_t *object, const char *key)
-{
-  const json_int_t index = json_integer_value (json_object_get (object, key));
-
-  return CLAMP (index, 0, G_MAXINT);
-}
-
 static gboolean
 read_kernel (WfWorkspace *self, const json_t *item, GError **error)
 {
   WfKernel kernel;
 
-  if (!wf_json_read_kernel (item, NULL, &kernel, error))
+  if (!wf_json_read_kernel (WF_MEMBERS (item), NULL, &kernel, error))
     return FALSE;
   wf_kernel_list_add (self->kernels, &kernel);
   return TRUE;
@@ -60,9 +46,10 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
   WfWhatIf *what_if;
   WfKernel kernel;
 
-  if (!wf_json_read_kernel (item, NULL, &kernel, error))
+  if (!wf_json_read_kernel (WF_MEMBERS (item), NULL, &kernel, error))
     return FALSE;
-  what_if = wf_what_if_new (kernel.name, kernel.arch, get_index (item, "occurrence"));
+  what_if = wf_what_if_new (kernel.name, kernel.arch,
+                            MAX (wf_members_get_int (WF_MEMBERS (item), "occurrence"), 0));
   g_ptr_array_add (self->what_ifs, what_if);
   for (gsize i = 0; i < json_array_size (keys); i++)
     if (!add_field (what_if, json_string_value (json_array_get (keys, i)), error))
@@ -74,17 +61,13 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
 static gboolean
 read_run (WfWorkspace *self, const json_t *lines, GError **error)
 {
-  WfResults *results = wf_results_new ();
+  WfValidation *results = wf_validation_new ();
 
   g_ptr_array_add (self->results, results);
   for (gsize i = 0; i < json_array_size (lines); i++)
-    {
-      g_autofree char *line = json_dumps (json_array_get (lines, i), JSON_ENCODE_ANY);
-
-      if (!wf_results_feed (results, line, error))
-        return FALSE;
-    }
-  return results->state != WF_RESULTS_EMPTY || wf_refuse (error, "expected the lines of a run");
+    if (!wf_run_take (&results->run, json_array_get (lines, i), error))
+      return FALSE;
+  return results->run.state != WF_RUN_EMPTY || wf_refuse (error, "expected the lines of a run");
 }
 
 static gboolean
@@ -106,37 +89,34 @@ read_array (WfWorkspace *self, const json_t *root, const char *key, ReadItem rea
 static WfSource *
 read_source (const json_t *root)
 {
-  const json_t *array = json_object_get (root, "paths");
-  const char *title = get_text (root, "title");
-  g_autofree const char **paths = g_new0 (const char *, json_array_size (array) + 1);
+  g_auto (GStrv) paths = wf_members_dup_texts (WF_MEMBERS (root), "paths");
+  const char *title = wf_members_get_text (WF_MEMBERS (root), "title");
 
-  for (gsize i = 0; i < json_array_size (array); i++)
-    paths[i] = json_string_value (json_array_get (array, i));
   if (paths[0] != NULL)
-    return wf_source_new_for_paths (paths, NULL);
+    return wf_source_new_for_paths ((const char *const *)paths, NULL);
   return wf_source_new_for_text (title != NULL ? title : "Workspace", NULL);
 }
 
 WfWorkspace *
 wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, GError **error)
 {
-  json_error_t problem;
-  g_autoptr (json_t) root = json_loadb (length > 0 ? bytes : "", length, 0, &problem);
+  WfJsonPlace place;
+  g_autoptr (json_t) root = wf_json_parse (bytes, length, 0, &place, error);
   g_autoptr (WfWorkspace) self = g_new0 (WfWorkspace, 1);
 
   self->kernels = wf_kernel_list_new ();
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
-  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_results_free);
+  self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_validation_free);
   self->source = read_source (root);
-  self->opt_in = json_is_true (json_object_get (root, "opt_in"));
-  self->current = get_index (root, "current");
+  self->opt_in = wf_members_get_flag (WF_MEMBERS (root), "opt_in");
+  self->current = MAX (wf_members_get_int (WF_MEMBERS (root), "current"), 0);
 
   if (root == NULL)
-    wf_refuse (error, "line %d: this workspace is damaged: %s", MAX (problem.line, 1),
-               problem.text);
-  else if (wf_json_check_schema (root, error)
-           && wf_catalog_find_target (catalog, get_text (root, "target_arch"),
-                                      get_text (root, "target_gpu"), &self->target, error)
+    g_prefix_error (error, "line %d: this workspace is damaged: ", place.line);
+  else if (wf_members_check_schema (WF_MEMBERS (root), FALSE, error)
+           && wf_catalog_find_target (
+               catalog, wf_members_get_text (WF_MEMBERS (root), "target_arch"),
+               wf_members_get_text (WF_MEMBERS (root), "target_gpu"), &self->target, error)
            && read_array (self, root, "kernels", read_kernel, error)
            && read_array (self, root, "what_ifs", read_what_if, error)
            && read_array (self, root, "measurements", read_run, error)

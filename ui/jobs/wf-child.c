@@ -1,25 +1,32 @@
 #include "jobs/wf-child.h"
 
+#include "base/wf-error.h"
+#include "base/wf-process.h"
 #include "base/wf-text.h"
 
-#include <signal.h>
+#include <string.h>
 
-/* How long it gets to end when told to, and its pipes to close once it has ended. */
+/* How long it gets to close its run when it is told to stop. */
 #define GRACE_S 3
 #define MAX_COMPLAINT_CHARS 600
+
+typedef struct
+{
+  WfProcess process;
+  WfChild *child;
+} Call;
 
 struct _WfChild
 {
   GObject parent_instance;
-  GSubprocess *process;
-  GDataInputStream *output;
-  GOutputStream *complaints;
-  GCancellable *abandoned;
-
-  guint timeout_s, timer;
-  int pending; /* Of its output, its complaints and its exit. */
-  gboolean exited, stopped;
+  GStrv argv;
+  WfProgress progress;
   char *stop_reason;
+
+  /* The worker thread's, until it has ended. */
+  Call call;
+  WfProcessOutcome outcome;
+  GError *error;
 };
 
 G_DEFINE_FINAL_TYPE (WfChild, wf_child, G_TYPE_OBJECT)
@@ -31,11 +38,11 @@ wf_child_finalize (GObject *object)
 {
   WfChild *self = WF_CHILD (object);
 
-  g_clear_object (&self->process);
-  g_clear_object (&self->output);
-  g_object_unref (self->complaints);
-  g_object_unref (self->abandoned);
+  g_strfreev (self->argv);
   g_free (self->stop_reason);
+  g_clear_pointer (&self->call.process.input, g_bytes_unref);
+  wf_process_outcome_clear (&self->outcome);
+  g_clear_error (&self->error);
   G_OBJECT_CLASS (wf_child_parent_class)->finalize (object);
 }
 
@@ -52,84 +59,55 @@ wf_child_class_init (WfChildClass *klass)
 static void
 wf_child_init (WfChild *self)
 {
-  self->complaints = g_memory_output_stream_new_resizable ();
-  self->abandoned = g_cancellable_new ();
 }
 
-static gboolean
-on_timeout (gpointer data)
+/* What the worker thread tells the main loop, in order: a line, or NULL at the end. */
+typedef struct
 {
-  WfChild *self = data;
+  WfChild *child;
+  char *line;
+} Message;
 
-  self->timer = 0;
-  if (self->stopped || self->exited)
-    {
-      /* A process stuck in the driver outlives even this, so it is not waited for. */
-      g_subprocess_force_exit (self->process);
-      g_cancellable_cancel (self->abandoned);
-    }
+static gboolean
+on_message (gpointer data)
+{
+  g_autofree Message *message = data;
+  g_autofree char *line = message->line;
+
+  if (line != NULL)
+    g_signal_emit (message->child, line_signal, 0, line);
   else
     {
-      g_autofree char *reason = g_strdup_printf ("warpfit gave no answer for %s and was stopped.",
-                                                 WF_PLURAL (self->timeout_s, "second"));
-
-      wf_child_stop (self, reason);
+      g_signal_emit (message->child, finished_signal, 0);
+      g_object_unref (message->child);
+      g_application_release (g_application_get_default ());
     }
   return G_SOURCE_REMOVE;
 }
 
 static void
-restart_timer (WfChild *self)
+post (WfChild *self, const char *line)
 {
-  g_clear_handle_id (&self->timer, g_source_remove);
-  self->timer = g_timeout_add (1000 * (self->stopped || self->exited ? GRACE_S : self->timeout_s),
-                               on_timeout, self);
+  const Message message = { self, g_strdup (line) };
+
+  g_idle_add (on_message, g_memdup2 (&message, sizeof message));
 }
 
-/* The child holds a reference to itself until the last of these. */
-static void
-settle (WfChild *self)
+static gboolean
+on_line (WfProcess *process, const char *line, GError **error)
 {
-  if (--self->pending > 0)
-    return;
-  g_clear_handle_id (&self->timer, g_source_remove);
-  g_signal_emit (self, finished_signal, 0);
-  g_object_unref (self);
+  post (((const Call *)process)->child, line);
+  return TRUE;
 }
 
-static void
-on_line (GObject *stream, GAsyncResult *result, gpointer data)
-{
-  WfChild *self = data;
-  g_autofree char *line = g_data_input_stream_read_line_finish (self->output, result, NULL, NULL);
-
-  if (line == NULL)
-    {
-      settle (self);
-      return;
-    }
-  if (!self->stopped)
-    restart_timer (self);
-  g_signal_emit (self, line_signal, 0, line);
-  g_data_input_stream_read_line_async (self->output, G_PRIORITY_DEFAULT_IDLE, self->abandoned,
-                                       on_line, self);
-}
-
-static void
-on_complaints (GObject *stream, GAsyncResult *result, gpointer data)
-{
-  g_output_stream_splice_finish (G_OUTPUT_STREAM (stream), result, NULL);
-  settle (data);
-}
-
-static void
-on_exited (GObject *process, GAsyncResult *result, gpointer data)
+static gpointer
+work (gpointer data)
 {
   WfChild *self = data;
 
-  self->exited = g_subprocess_wait_finish (self->process, result, NULL);
-  restart_timer (self);
-  settle (self);
+  wf_process_run (&self->call.process, &self->progress, &self->outcome, &self->error);
+  post (self, NULL);
+  return NULL;
 }
 
 static char *
@@ -143,88 +121,72 @@ dup_program (void)
 }
 
 WfChild *
-wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s, GError **error)
+wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s)
 {
-  g_autoptr (WfChild) self = g_object_new (WF_TYPE_CHILD, NULL);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autoptr (GInputStream) request = g_memory_input_stream_new ();
+  WfChild *self = g_object_new (WF_TYPE_CHILD, NULL);
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
   g_autofree char *program = dup_program ();
-  g_auto (GStrv) argv = NULL;
 
-  g_strv_builder_add (builder, program);
-  g_strv_builder_addv (builder, (const char **)arguments);
-  argv = g_strv_builder_end (builder);
-  self->process = g_subprocess_newv ((const char *const *)argv,
-                                     G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE
-                                         | G_SUBPROCESS_FLAGS_STDERR_PIPE,
-                                     error);
-  if (self->process == NULL)
-    return NULL;
+  g_strv_builder_add (argv, program);
+  g_strv_builder_addv (argv, (const char **)arguments);
+  self->argv = g_strv_builder_end (argv);
+  self->call.child = self;
+  self->call.process = (WfProcess){
+    .argv = (const char *const *)self->argv,
+    .input = input != NULL ? g_bytes_ref (input) : NULL,
+    .errors = WF_ERRORS_KEPT,
+    .on_line = on_line,
+    .silence_s = timeout_s,
+    .grace_s = GRACE_S,
+  };
 
-  self->timeout_s = timeout_s;
-  self->output = g_data_input_stream_new (g_subprocess_get_stdout_pipe (self->process));
-  self->pending = 3;
-  if (input != NULL)
-    g_memory_input_stream_add_bytes (G_MEMORY_INPUT_STREAM (request), input);
-  g_output_stream_splice_async (g_subprocess_get_stdin_pipe (self->process), request,
-                                G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET, G_PRIORITY_DEFAULT,
-                                self->abandoned, NULL, NULL);
-  g_output_stream_splice_async (self->complaints, g_subprocess_get_stderr_pipe (self->process),
-                                G_OUTPUT_STREAM_SPLICE_NONE, G_PRIORITY_DEFAULT, self->abandoned,
-                                on_complaints, self);
-  g_data_input_stream_read_line_async (self->output, G_PRIORITY_DEFAULT_IDLE, self->abandoned,
-                                       on_line, self);
-  g_subprocess_wait_async (self->process, self->abandoned, on_exited, self);
-  restart_timer (self);
-  return g_object_ref (g_steal_pointer (&self));
+  /* The program must live on until the worker has stopped the child, should its window close. */
+  g_application_hold (g_application_get_default ());
+  g_thread_unref (g_thread_new ("warpfit", work, g_object_ref (self)));
+  return self;
 }
 
 void
 wf_child_stop (WfChild *self, const char *reason)
 {
-  if (self->stopped || self->pending == 0)
+  if (!wf_progress_check (&self->progress, NULL))
     return;
-  self->stopped = TRUE;
   self->stop_reason = g_strdup (reason);
-  g_subprocess_send_signal (self->process, SIGTERM);
-  restart_timer (self);
+  wf_progress_cancel (&self->progress);
 }
 
-/* The end of its stderr, where the reason for giving up is. */
+/* The end of its stderr, where the reason for giving up is. Its hints name flags, so they go. */
 static char *
-dup_complaint (const WfChild *self)
+dup_complaint (const GString *errors)
 {
-  GMemoryOutputStream *stream = G_MEMORY_OUTPUT_STREAM (self->complaints);
-  const gsize size = g_memory_output_stream_get_data_size (stream);
-  const gsize kept = MIN (size, MAX_COMPLAINT_CHARS);
-  const char *bytes = size > 0 ? g_memory_output_stream_get_data (stream) : "";
-  GString *text = g_string_new_len (bytes + size - kept, kept);
-  g_autofree char *stripped = NULL;
+  const gsize kept = MIN (errors->len, MAX_COMPLAINT_CHARS);
+  g_autofree char *valid = g_utf8_make_valid (errors->str + errors->len - kept, (gssize)kept);
+  g_autoptr (GRegex) noise = g_regex_new ("^hint: .*\n?|warpfit: ", G_REGEX_MULTILINE, 0, NULL);
+  char *text = g_strstrip (g_regex_replace_literal (noise, valid, -1, 0, "", 0, NULL));
 
-  g_string_replace (text, "warpfit: ", "", 0);
-  stripped = g_strstrip (g_string_free (text, FALSE));
-  stripped[0] = g_ascii_toupper (stripped[0]);
-  return g_utf8_make_valid (stripped, -1);
+  text[0] = g_ascii_toupper (text[0]);
+  return text;
 }
 
 char *
 wf_child_dup_failure (const WfChild *self)
 {
-  g_autofree char *complaint = NULL;
-  int status;
+  const WfProcessOutcome *outcome = &self->outcome;
+  g_autofree char *complaint = dup_complaint (outcome->errors);
 
-  if (self->stopped)
+  if (outcome->fell_silent)
+    return g_strdup_printf ("warpfit gave no answer for %s and was stopped.",
+                            WF_PLURAL (self->call.process.silence_s, "second"));
+  if (!wf_progress_check (&self->progress, NULL))
     return g_strdup (self->stop_reason);
-  complaint = dup_complaint (self);
-  if (g_subprocess_get_if_signaled (self->process))
-    return g_strchomp (g_strdup_printf ("warpfit crashed: %s.\n%s",
-                                        g_strsignal (g_subprocess_get_term_sig (self->process)),
-                                        complaint));
-
-  status = g_subprocess_get_exit_status (self->process);
-  if (status <= 1)
+  if (self->error != NULL)
+    return g_strdup (self->error->message);
+  if (outcome->signal != 0)
+    return g_strchomp (
+        g_strdup_printf ("warpfit crashed: %s.\n%s", g_strsignal (outcome->signal), complaint));
+  if (outcome->exit_status == 0 || outcome->exit_status == 1)
     return NULL;
   if (*complaint == '\0')
-    return g_strdup_printf ("warpfit ended with status %d.", status);
+    return g_strdup_printf ("warpfit ended with status %d.", outcome->exit_status);
   return g_steal_pointer (&complaint);
 }

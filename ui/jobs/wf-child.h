@@ -9,12 +9,11 @@ G_DECLARE_FINAL_TYPE (WfChild, wf_child, WF, CHILD, GObject)
 
 /* Runs the `warpfit` beside this program, or else the one on PATH, with @input on its stdin. It is
  * stopped if it stays silent for @timeout_s. */
-WfChild *wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s,
-                         GError **error);
+WfChild *wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s);
 
 /* Asks it to end, and kills it if it does not. @reason becomes its failure, unless it is NULL. */
 void wf_child_stop (WfChild *self, const char *reason);
 
-/* After "finished": why it crashed, hung or gave up. NULL if it did its work, even where that found
- * a mismatch, or if it was stopped without a reason. */
+/* After "finished": why it did not start, crashed, hung or gave up. NULL if it did its work, even
+ * where that found a mismatch, or if it was stopped without a reason. */
 char *wf_child_dup_failure (const WfChild *self);

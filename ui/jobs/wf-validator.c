@@ -12,8 +12,8 @@ struct _WfValidator
   WfDocument *document;
 
   WfChild *child;
-  WfResults *live;  /* Of a run, */
-  GString *listing; /* or else of a search. */
+  WfValidation *live; /* Of a run, */
+  GString *listing;   /* or else of a search. */
   gboolean cancelled;
   guint refresh_timer;
 
@@ -34,7 +34,7 @@ drop_child (WfValidator *self)
       wf_child_stop (self->child, NULL);
     }
   g_clear_object (&self->child);
-  g_clear_pointer (&self->live, wf_results_free);
+  g_clear_pointer (&self->live, wf_validation_free);
   g_clear_handle_id (&self->refresh_timer, g_source_remove);
   g_string_truncate (self->listing, 0);
   self->cancelled = FALSE;
@@ -99,7 +99,7 @@ on_line (WfValidator *self, const char *line)
 
   if (self->live == NULL)
     g_string_append_printf (self->listing, "%s\n", line);
-  else if (!wf_results_feed (self->live, line, &error))
+  else if (!wf_run_feed (&self->live->run, line, &error))
     {
       g_autofree char *reason = dup_unreadable (error);
 
@@ -124,16 +124,16 @@ finish_search (WfValidator *self)
 static void
 on_finished (WfValidator *self)
 {
-  g_autoptr (WfResults) results = g_steal_pointer (&self->live);
+  g_autoptr (WfValidation) results = g_steal_pointer (&self->live);
 
   self->failure = wf_child_dup_failure (self->child);
   if (results == NULL)
     finish_search (self);
-  else if (wf_results_get_done (results) == 0 && self->failure == NULL && !self->cancelled)
+  else if (wf_run_get_n_rows (&results->run) == 0 && self->failure == NULL && !self->cancelled)
     self->failure = g_strdup ("warpfit ended without measuring anything.");
   drop_child (self);
 
-  if (results != NULL && wf_results_get_done (results) > 0)
+  if (results != NULL && wf_run_get_n_rows (&results->run) > 0)
     wf_document_take_results (self->document, g_steal_pointer (&results));
   g_signal_emit (self, changed_signal, 0);
 }
@@ -148,7 +148,6 @@ add_option (GStrvBuilder *arguments, const char *flag, const char *value)
 static void
 start (WfValidator *self, const WfMachine *machine, GStrvBuilder *builder, GBytes *request)
 {
-  g_autoptr (GError) error = NULL;
   g_auto (GStrv) arguments = NULL;
 
   add_option (builder, "--host", machine->host);
@@ -160,18 +159,9 @@ start (WfValidator *self, const WfMachine *machine, GStrvBuilder *builder, GByte
   arguments = g_strv_builder_end (builder);
 
   g_clear_pointer (&self->failure, g_free);
-  self->child
-      = wf_child_spawn ((const char *const *)arguments, request, machine->timeout_s, &error);
-  if (self->child != NULL)
-    {
-      g_signal_connect_swapped (self->child, "line", G_CALLBACK (on_line), self);
-      g_signal_connect_swapped (self->child, "finished", G_CALLBACK (on_finished), self);
-    }
-  else
-    {
-      self->failure = g_strdup (error->message);
-      drop_child (self);
-    }
+  self->child = wf_child_spawn ((const char *const *)arguments, request, machine->timeout_s);
+  g_signal_connect_swapped (self->child, "line", G_CALLBACK (on_line), self);
+  g_signal_connect_swapped (self->child, "finished", G_CALLBACK (on_finished), self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -220,7 +210,7 @@ wf_validator_run (WfValidator *self, const WfMachine *machine, int device, WfMod
   g_autoptr (GBytes) request = mode != WF_MODE_LATENCY ? dup_request (self->document, mode) : NULL;
 
   drop_child (self);
-  self->live = wf_results_new ();
+  self->live = wf_validation_new ();
   g_strv_builder_add_many (arguments, "validate", "--format", "jsonl", NULL);
   if (mode != WF_MODE_LAUNCHES)
     g_strv_builder_add (arguments, mode == WF_MODE_CURVE ? "--curve" : "--latency");
@@ -262,7 +252,7 @@ wf_validator_get_devices (const WfValidator *self)
   return self->devices;
 }
 
-const WfResults *
+const WfValidation *
 wf_validator_get_live_results (const WfValidator *self)
 {
   return self->live;

@@ -34,7 +34,7 @@ gboolean wf_validator_is_busy (const WfValidator *self);
 GArray *wf_validator_get_devices (const WfValidator *self);
 
 /* The run under way; NULL if there is none. */
-const WfResults *wf_validator_get_live_results (const WfValidator *self);
+const WfValidation *wf_validator_get_live_results (const WfValidator *self);
 
 /* Why the last search or run failed, or NULL. */
 const char *wf_validator_get_failure (const WfValidator *self);

@@ -1,6 +1,7 @@
 #include "shell/wf-export-actions.h"
 
 #include "base/wf-error.h"
+#include "base/wf-file.h"
 #include "chart/wf-chart-image.h"
 #include "chart/wf-launch-chart.h"
 #include "document/wf-snapshot.h"
@@ -38,8 +39,8 @@ run_export (WfJob *job, GError **error)
   if (self->snapshot != NULL)
     self->bytes = wf_snapshot_export (self->snapshot, self->format);
   return self->path == NULL
-         || wf_export_save (self->path, g_bytes_get_data (self->bytes, NULL),
-                            g_bytes_get_size (self->bytes), error);
+         || wf_file_save (self->path, g_bytes_get_data (self->bytes, NULL),
+                          g_bytes_get_size (self->bytes), error);
 }
 
 static void
@@ -214,13 +215,13 @@ on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer windo
   g_variant_get (parameter, "(&s^&ay)", &key, &path);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     {
-      const WfResults *results = wf_document_get_results (wf_window_get_document (window), mode);
+      const WfValidation *results = wf_document_get_results (wf_window_get_document (window), mode);
 
       if (results != NULL && g_str_equal (key, wf_mode_get_key (results->mode)))
         {
           GString *text = g_string_new (NULL);
 
-          wf_results_append (results, text, WF_FORMAT_JSONL);
+          wf_export_validation (text, results, WF_FORMAT_JSONL, NULL);
           start (window, path, (Export){ .bytes = g_string_free_to_bytes (text) });
         }
     }

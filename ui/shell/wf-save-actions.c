@@ -1,5 +1,6 @@
 #include "shell/wf-save-actions.h"
 
+#include "base/wf-file.h"
 #include "shell/wf-dialogs.h"
 #include "shell/wf-export-actions.h"
 
@@ -61,8 +62,8 @@ run_save (WfJob *job, GError **error)
 {
   const Save *save = (const Save *)job;
 
-  return wf_export_save (save->path, g_bytes_get_data (save->bytes, NULL),
-                         g_bytes_get_size (save->bytes), error);
+  return wf_file_save (save->path, g_bytes_get_data (save->bytes, NULL),
+                       g_bytes_get_size (save->bytes), error);
 }
 
 static void

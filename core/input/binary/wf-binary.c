@@ -159,7 +159,7 @@ add_kernels (WfReader *reader, const WfImage *image, const WfKernel *launch)
       if (shape.x > 0)
         kernel.required_threads = (gint64)shape.x * shape.y * shape.z;
       if (!cubin->is_unlinked)
-        wf_reserved_settle (reader, &kernel, WF_COUNTED_IN_CUBIN);
+        wf_reserved_settle (reader->list, reader->options->target, &kernel, WF_COUNTED_IN_CUBIN);
       if (launch != NULL)
         {
           wf_kernel_fill (&kernel, launch);
@@ -173,14 +173,17 @@ static void
 explain_absence (WfReader *reader, const WfImages *images, gboolean is_found)
 {
   if (images->images->len == 0 && images->has_lto)
-    wf_reader_explain (reader, "no kernel found: this binary holds code for link-time "
-                               "optimisation only; give the linked program");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       "no kernel found: this binary holds code for link-time "
+                       "optimisation only; give the linked program");
   else if (images->images->len == 0 && images->has_ptx)
-    wf_reader_explain (reader, "no kernel found: this binary holds PTX only, which has no register "
-                               "counts; build it for a real architecture, such as -arch=sm_86");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       "no kernel found: this binary holds PTX only, which has no register "
+                       "counts; build it for a real architecture, such as -arch=sm_86");
   else if (!is_found)
-    wf_reader_explain (reader, "no kernel found: this binary holds no CUDA %s",
-                       images->images->len > 0 ? "kernel" : "code");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       images->images->len > 0 ? "no kernel found: this binary holds no CUDA kernel"
+                                               : "no kernel found: this binary holds no CUDA code");
 }
 
 gboolean

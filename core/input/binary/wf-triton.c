@@ -2,7 +2,7 @@
 
 #include "base/wf-error.h"
 #include "base/wf-file.h"
-#include "input/table/wf-report-json.h"
+#include "base/wf-json.h"
 
 #include <string.h>
 
@@ -42,14 +42,17 @@ wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
 {
   g_autoptr (json_t) metadata = NULL;
   gint64 n_warps = 0, n_blocks = 1;
-  json_error_t problem;
+  WfJsonPlace place;
 
   *out_is_found = FALSE;
   if (length > MAX_METADATA_BYTES)
     return TRUE;
-  metadata = json_loadb (json, length, JSON_DECODE_INT_AS_REAL, &problem);
+  metadata = wf_json_parse (json, length, JSON_DECODE_INT_AS_REAL, &place, error);
   if (metadata == NULL)
-    return wf_json_refuse_syntax (&problem, 1, error);
+    {
+      g_prefix_error (error, "line %d: broken JSON: ", place.line);
+      return FALSE;
+    }
   if (json_object_get (metadata, "num_warps") == NULL)
     return TRUE;
 

@@ -231,7 +231,8 @@ add_listed (Log *self, const WfStatement *statement)
     warn (self, first->line, first->name, WF_SHOWN_NAME_CHARS, FIGURES_CUT);
   else if (statement->figures == WF_FIGURES_WHOLE
            && (self->is_unlinked
-               || wf_reserved_settle (self->reader, &kernel, WF_COUNTED_IN_CUBIN)))
+               || wf_reserved_settle (self->reader->list, self->reader->options->target, &kernel,
+                                      WF_COUNTED_IN_CUBIN)))
     wf_reader_add (self->reader, &kernel, WF_ORIGIN_CODE);
 }
 
@@ -277,22 +278,32 @@ has_statement (const Log *self, WfSays says)
   return FALSE;
 }
 
-static const char *
+static void
 explain_absence (const Log *self, gboolean warned)
 {
+  WfRemedy remedy = WF_REMEDY_NONE;
+  g_autofree char *reason = NULL;
+  const char *advice;
+
   if (has_statement (self, WF_SAYS_WITHHELD))
-    return " With -rdc=true, the figures come from the device link: add -Xnvlink -v to that step, "
-           "or compile with -Xptxas -v.";
-  if (warned)
-    return " Compile with -Xptxas -v, and give all of the output.";
-  if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_LISTED))
-    return " The text reports only device functions. Compile a file with a __global__ function, "
-           "with -Xptxas -v.";
-  if (has_statement (self, WF_SAYS_MESSAGE))
-    return " The text has the compiler's warnings but no register counts: compile with -Xptxas -v.";
-  return " Compile with -Xptxas -v and give the output, or give a binary, a profiler's CSV or a "
-         "CSV with a registers column. For text that is not UTF-8, name its encoding, as in "
-         "--encoding UTF-16.";
+    advice = "With -rdc=true, the figures come from the device link: add -Xnvlink -v to that step, "
+             "or compile with -Xptxas -v.";
+  else if (warned)
+    advice = "Compile with -Xptxas -v, and give all of the output.";
+  else if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_LISTED))
+    advice = "The text reports only device functions. Compile a file with a __global__ function, "
+             "with -Xptxas -v.";
+  else if (has_statement (self, WF_SAYS_MESSAGE))
+    advice
+        = "The text has the compiler's warnings but no register counts: compile with -Xptxas -v.";
+  else
+    {
+      advice = "Compile with -Xptxas -v and give the output, or give a binary, a profiler's CSV or "
+               "a CSV with a registers column.";
+      remedy = WF_REMEDY_NAME_ENCODING;
+    }
+  reason = g_strconcat ("no kernel found. ", advice, NULL);
+  wf_reader_explain (self->reader, remedy, reason);
 }
 
 gboolean
@@ -331,8 +342,6 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
   if (self.n_warnings > MAX_WARNINGS)
     wf_reader_warn (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
   if (wf_reader_count (reader) == n_kernels && !has_figures)
-    wf_reader_explain (
-        reader, "no kernel found.%s",
-        explain_absence (&self, wf_kernel_list_get_n_warnings (reader->list) > n_warnings));
+    explain_absence (&self, wf_kernel_list_get_n_warnings (reader->list) > n_warnings);
   return TRUE;
 }

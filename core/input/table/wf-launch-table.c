@@ -207,6 +207,7 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
       return FALSE;
     }
   if (n_rows == 0)
-    wf_reader_explain (reader, "no kernel found: the table has a header but no rows");
+    wf_reader_explain (reader, WF_REMEDY_NONE,
+                       "no kernel found: the table has a header but no rows");
   return TRUE;
 }

@@ -63,9 +63,8 @@ find_device (WfProfileTally *self, const char *device, const WfKernel *launch)
   shown = wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
   if (!wf_catalog_find_gpu (self->reader->options->catalog, name, target, NULL)
       && launch->arch == NULL && self->reader->options->target == NULL)
-    wf_reader_warn (self->reader, launch->line,
-                    "the device “%s” is not in the table of GPUs; give --arch or choose a GPU",
-                    shown);
+    wf_reader_advise (self->reader, launch->line, WF_REMEDY_CHOOSE_TARGET,
+                      "the device “%s” is not in the table of GPUs", shown);
   return target;
 }
 
@@ -116,10 +115,12 @@ wf_profile_tally_finish (WfProfileTally *self)
       wf_reader_add_row (self->reader, kernel, FALSE);
     }
   if (self->kernels->len == 0)
-    wf_reader_explain (self->reader, "no kernel found: this profile has no kernel launch");
+    wf_reader_explain (self->reader, WF_REMEDY_NONE,
+                       "no kernel found: this profile has no kernel launch");
   else if (wf_reader_count (self->reader) == n_before)
-    wf_reader_explain (self->reader, "this profile has no register counts; with Nsight Compute, "
-                                     "add --section LaunchStats");
+    wf_reader_explain (self->reader, WF_REMEDY_NONE,
+                       "this profile has no register counts; with Nsight Compute, "
+                       "add --section LaunchStats");
   else if (!has_smem)
     wf_reader_warn (self->reader, 0, "this profile does not give shared memory, which counts as 0");
 }

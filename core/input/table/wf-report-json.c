@@ -34,18 +34,17 @@ spell (const json_t *value, WfWord *scratch)
 }
 
 gboolean
-wf_json_read_kernel (const json_t *row, const WfCatalog *catalog, WfKernel *out_kernel,
-                     GError **error)
+wf_json_read_kernel (WfMembers row, const WfCatalog *catalog, WfKernel *out_kernel, GError **error)
 {
   WfKernel kernel;
 
-  if (!json_is_object (row))
+  if (row.columns == NULL && !json_is_object (row.values))
     return wf_refuse (error, "expected an object");
 
   wf_kernel_init (&kernel);
   for (int cell = 0; cell < WF_N_CELLS; cell++)
     {
-      const json_t *value = json_object_get (row, wf_cell_get_key (cell));
+      const json_t *value = wf_members_get (row, wf_cell_get_key (cell));
       const gboolean is_kept
           = cell == WF_FIELD_NAME || cell == WF_CELL_COMPILER_MESSAGES || cell == WF_CELL_FILE;
       WfWord scratch;
@@ -59,30 +58,6 @@ wf_json_read_kernel (const json_t *row, const WfCatalog *catalog, WfKernel *out_
     }
   *out_kernel = kernel;
   return TRUE;
-}
-
-gboolean
-wf_json_check_schema (const json_t *document, GError **error)
-{
-  const json_t *schema = json_object_get (document, "schema");
-
-  if (schema != NULL && !json_is_number (schema))
-    return wf_refuse (error, "schema: expected a number");
-  if (json_number_value (schema) > WF_JSON_SCHEMA)
-    return wf_refuse (error,
-                      "this JSON has schema %s, and this version of Warpfit reads schema %d; "
-                      "use a newer Warpfit",
-                      WF_NUMBER (MIN (json_number_value (schema), G_MAXINT), 1), WF_JSON_SCHEMA);
-  return TRUE;
-}
-
-gboolean
-wf_json_refuse_syntax (const json_error_t *problem, int first_line, GError **error)
-{
-  g_autofree char *cause = wf_text_dup_line (problem->text, sizeof problem->text);
-
-  return wf_refuse (error, "line %d: broken JSON: %s", first_line + MAX (problem->line, 1) - 1,
-                    cause);
 }
 
 static const char *
@@ -117,7 +92,8 @@ read_row (WfReader *reader, const json_t *row, int line, guint *n_rows, GError *
   ++*n_rows;
   if (!wf_progress_check (reader->options->progress, error))
     return FALSE;
-  if (!wf_json_read_kernel (row, is_export ? NULL : reader->options->catalog, &kernel, error))
+  if (!wf_json_read_kernel (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &kernel,
+                            error))
     {
       g_prefix_error (error, "kernel %u: ", *n_rows);
       return FALSE;
@@ -137,7 +113,7 @@ read_value (WfReader *reader, const json_t *value, int line, guint *n_rows, GErr
 {
   const json_t *rows = json_is_array (value) ? value : json_object_get (value, "kernels");
 
-  if (!wf_json_check_schema (value, error))
+  if (!wf_members_check_schema (WF_MEMBERS (value), FALSE, error))
     return FALSE;
   for (gsize i = 0; i < json_array_size (rows); i++)
     if (!read_row (reader, json_array_get (rows, i), 0, n_rows, error))
@@ -156,18 +132,21 @@ wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
 
   for (const char *p = skip_space (text, end); p < end; p = skip_space (p, end))
     {
-      json_error_t problem;
-      g_autoptr (json_t) value = json_loadb (p, end - p, JSON_DISABLE_EOF_CHECK, &problem);
+      WfJsonPlace place;
+      g_autoptr (json_t) value = wf_json_parse (p, end - p, JSON_DISABLE_EOF_CHECK, &place, error);
 
       for (; counted < p; counted++)
         line += *counted == '\n';
       if (value == NULL)
-        return wf_json_refuse_syntax (&problem, line, error);
+        {
+          g_prefix_error (error, "line %d: broken JSON: ", line + place.line - 1);
+          return FALSE;
+        }
       if (!read_value (reader, value, line, &n_rows, error))
         return FALSE;
-      p += problem.position;
+      p += place.offset;
     }
   if (n_rows == 0)
-    wf_reader_explain (reader, "no kernel found: this JSON lists none");
+    wf_reader_explain (reader, WF_REMEDY_NONE, "no kernel found: this JSON lists none");
   return TRUE;
 }

@@ -1,9 +1,9 @@
 #include "pages/curves/wf-bounds-panel.h"
 
-#include "advice/wf-bounds.h"
 #include "chart/wf-bounds-chart.h"
 #include "document/wf-snapshot.h"
 #include "jobs/wf-job-bar.h"
+#include "tune/wf-bounds.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-widget.h"
 

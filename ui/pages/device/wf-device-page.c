@@ -60,20 +60,20 @@ show_devices (WfDevicePage *self, GArray *devices)
 }
 
 static void
-show_progress (const WfDevicePage *self, const WfResults *live)
+show_progress (const WfDevicePage *self, const WfValidation *live)
 {
   const gboolean busy = wf_validator_is_busy (self->validator);
-  const gboolean counting = live != NULL && live->expected > 0;
+  const gboolean counting = live != NULL && live->run.expected > 0;
 
   gtk_widget_set_visible (self->running, busy);
   gtk_widget_set_sensitive (self->controls, live == NULL);
   gtk_widget_set_visible (self->progress, counting);
   if (counting)
     {
-      wf_label_printf (self->step, "Measured %s of %s", WF_COUNT (wf_results_get_done (live)),
-                       WF_COUNT (live->expected));
+      wf_label_printf (self->step, "Measured %s of %s", WF_COUNT (wf_run_get_n_rows (&live->run)),
+                       WF_COUNT (live->run.expected));
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress),
-                                     (double)wf_results_get_done (live) / live->expected);
+                                     (double)wf_run_get_n_rows (&live->run) / live->run.expected);
     }
   else
     wf_label_set (self->step, live != NULL ? "Starting the GPU…" : "Looking for GPUs…");
@@ -113,9 +113,10 @@ static void
 wf_device_page_update (WfPane *pane, WfDocument *document)
 {
   WfDevicePage *self = WF_DEVICE_PAGE (pane);
-  const WfResults *live = wf_validator_get_live_results (self->validator);
-  const gboolean is_live = live != NULL && live->state != WF_RESULTS_EMPTY;
-  const WfResults *results = is_live ? live : wf_document_get_results (document, get_mode (self));
+  const WfValidation *live = wf_validator_get_live_results (self->validator);
+  const gboolean is_live = live != NULL && live->run.state != WF_RUN_EMPTY;
+  const WfValidation *results
+      = is_live ? live : wf_document_get_results (document, get_mode (self));
   const WfMachine machine = get_machine (self);
   const char *failure;
 

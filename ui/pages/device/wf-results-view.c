@@ -2,6 +2,7 @@
 
 #include "chart/wf-measured-chart.h"
 #include "model/wf-demangle.h"
+#include "validate/wf-validation-summary.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-table-view.h"
 #include "widgets/wf-widget.h"
@@ -58,32 +59,33 @@ format_count (int count, WfWord *word)
 }
 
 static void
-show_counts (WfTableView *table, const WfResults *results)
+show_counts (WfTableView *table, const WfValidation *results)
 {
-  for (guint i = 0; i < results->measurements->len; i++)
+  for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
     {
-      const WfMeasurement *row = wf_results_get (results, i);
-      g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (&row->kernel), 120);
+      const WfMeasurement row = wf_validation_get_measurement (results, i);
+      g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (&row.kernel), 120);
       WfWord words[4];
       const char *const cells[] = {
         name,
-        format_count (row->threads, &words[0]),
-        format_count (row->predicted_blocks, &words[1]),
-        format_count (row->runtime_blocks, &words[2]),
-        format_count (row->measured_blocks, &words[3]),
-        wf_verdict_get_label (row->verdict),
-        row->note != NULL ? row->note : row->refusal,
+        format_count (row.threads, &words[0]),
+        format_count (row.predicted_blocks, &words[1]),
+        format_count (row.runtime_blocks, &words[2]),
+        format_count (row.measured_blocks, &words[3]),
+        wf_verdict_get_label (row.verdict),
+        row.note != NULL ? row.note : row.refusal,
       };
 
-      wf_table_view_add_row (table, cells, 0, row->verdict == WF_VERDICT_MISMATCH ? "error" : NULL);
+      wf_table_view_add_row (table, cells, 0, row.verdict == WF_VERDICT_MISMATCH ? "error" : NULL);
     }
   wf_table_view_commit (table);
 }
 
 static void
-show_timings (WfTableView *table, const WfResults *results)
+show_timings (WfTableView *table, const WfValidation *results)
 {
-  g_autoptr (GArray) series = wf_latency_series_new (results->points);
+  g_autoptr (GArray) points = wf_validation_dup_points (results);
+  g_autoptr (GArray) series = wf_latency_series_new (points);
 
   for (guint i = 0; i < series->len; i++)
     {
@@ -96,7 +98,7 @@ show_timings (WfTableView *table, const WfResults *results)
 }
 
 static void
-show_charts (const WfResultsView *self, const WfResults *results, const WfDocument *document)
+show_charts (const WfResultsView *self, const WfValidation *results, const WfDocument *document)
 {
   WfChart *first = NULL, *second = wf_latency_chart_new (results, WF_WORKLOAD_ARITHMETIC);
 
@@ -112,15 +114,15 @@ show_charts (const WfResultsView *self, const WfResults *results, const WfDocume
 }
 
 void
-wf_results_view_show (WfResultsView *self, const WfResults *results, gboolean is_live,
+wf_results_view_show (WfResultsView *self, const WfValidation *results, gboolean is_live,
                       const WfDocument *document)
 {
   const gboolean is_timed = results->mode == WF_MODE_LATENCY;
-  g_autofree char *outcome = is_live ? NULL : wf_results_dup_summary (results);
+  g_autofree char *outcome = is_live ? NULL : wf_validation_dup_summary (results);
   g_autofree char *device = wf_device_dup_text (&results->device);
 
   wf_label_show (self->outcome, outcome);
-  wf_widget_set_class (GTK_WIDGET (self->outcome), "error", wf_results_failed (results));
+  wf_widget_set_class (GTK_WIDGET (self->outcome), "error", wf_validation_failed (results));
   wf_label_printf (self->device, "Measured on %s", device);
   gtk_widget_set_visible (self->save, !is_live);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->save), "s",

@@ -10,5 +10,5 @@
 G_DECLARE_FINAL_TYPE (WfResultsView, wf_results_view, WF, RESULTS_VIEW, AdwBin)
 
 /* Keeps nothing of @results. While it @is_live, no outcome is given. */
-void wf_results_view_show (WfResultsView *self, const WfResults *results, gboolean is_live,
+void wf_results_view_show (WfResultsView *self, const WfValidation *results, gboolean is_live,
                            const WfDocument *document);

@@ -30,15 +30,13 @@
 #define WARPFIT_ATTENTION_32_THREADS_FOR(cc) (128)
 
 /* histogram(unsigned int const*, unsigned int*, int) */
-/* A kernel with barriers or static shared memory may be written for one block size: check its
- * source. */
+/* A kernel with barriers or static shared memory may be written for one block size: check its source. */
 #define WARPFIT_HISTOGRAM_THREADS 1024
 #define WARPFIT_HISTOGRAM_THREADS_SM90 1024 /* 100% occupancy */
 #define WARPFIT_HISTOGRAM_THREADS_FOR(cc) (1024)
 
 /* softmax(float*, int) */
-/* A kernel with barriers or static shared memory may be written for one block size: check its
- * source. */
+/* A kernel with barriers or static shared memory may be written for one block size: check its source. */
 #define WARPFIT_SOFTMAX_THREADS 256
 #define WARPFIT_SOFTMAX_THREADS_SM90 256 /* 100% occupancy */
 #define WARPFIT_SOFTMAX_THREADS_FOR(cc) (256)
@@ -59,38 +57,35 @@
 #define WARPFIT_FLUX_WIDE_THREADS_FOR(cc) (128)
 
 /* void caller<32>(float*, int) */
-/* A kernel with barriers or static shared memory may be written for one block size: check its
- * source. */
+/* A kernel with barriers or static shared memory may be written for one block size: check its source. */
 #define WARPFIT_CALLER_32_THREADS 256
-#define WARPFIT_CALLER_32_THREADS_SM86 256  /* 100% occupancy */
+#define WARPFIT_CALLER_32_THREADS_SM86 256 /* 100% occupancy */
 #define WARPFIT_CALLER_32_THREADS_SM100 256 /* 100% occupancy */
 #define WARPFIT_CALLER_32_THREADS_FOR(cc) (256)
 
 /* clustered */
 #define WARPFIT_CLUSTERED_THREADS 256
-#define WARPFIT_CLUSTERED_THREADS_SM86 256  /* 100% occupancy */
+#define WARPFIT_CLUSTERED_THREADS_SM86 256 /* 100% occupancy */
 #define WARPFIT_CLUSTERED_THREADS_SM100 256 /* 100% occupancy */
 #define WARPFIT_CLUSTERED_THREADS_FOR(cc) (256)
 
 /* dynamic */
-/* A kernel with barriers or static shared memory may be written for one block size: check its
- * source. */
+/* A kernel with barriers or static shared memory may be written for one block size: check its source. */
 #define WARPFIT_DYNAMIC_THREADS 256
-#define WARPFIT_DYNAMIC_THREADS_SM86 256  /* 100% occupancy */
+#define WARPFIT_DYNAMIC_THREADS_SM86 256 /* 100% occupancy */
 #define WARPFIT_DYNAMIC_THREADS_SM100 256 /* 100% occupancy */
 #define WARPFIT_DYNAMIC_THREADS_FOR(cc) (256)
 
 /* bounded */
-/* A kernel with barriers or static shared memory may be written for one block size: check its
- * source. */
+/* A kernel with barriers or static shared memory may be written for one block size: check its source. */
 #define WARPFIT_BOUNDED_THREADS 128
-#define WARPFIT_BOUNDED_THREADS_SM86 128  /* 100% occupancy */
+#define WARPFIT_BOUNDED_THREADS_SM86 128 /* 100% occupancy */
 #define WARPFIT_BOUNDED_THREADS_SM100 128 /* 100% occupancy */
 #define WARPFIT_BOUNDED_THREADS_FOR(cc) (128)
 
 /* plain */
 #define WARPFIT_PLAIN_THREADS 256
-#define WARPFIT_PLAIN_THREADS_SM86 256  /* 100% occupancy */
+#define WARPFIT_PLAIN_THREADS_SM86 256 /* 100% occupancy */
 #define WARPFIT_PLAIN_THREADS_SM100 256 /* 100% occupancy */
 #define WARPFIT_PLAIN_THREADS_FOR(cc) (256)
 

@@ -1,19 +1,15 @@
-#include "advice/wf-bounds.h"
+#include "tune/wf-bounds.h"
 
 #include "advice/wf-steps.h"
 #include "base/wf-error.h"
-#include "toolchain/wf-compiler.h"
-
-#include <string.h>
-
-/* An entry's name, and all from there to its body: parameters, directives, pragmas and comments. */
-#define ENTRY_PATTERN "\\.entry\\s+([\\w$%]+)((?://[^\\n]*|/\\*.*?\\*/|\"[^\"]*\"\\s*;|[^{;])*+)\\{"
-#define BOUNDS_PATTERN "\\.(maxntid|minnctapersm|maxnctapersm|maxnreg)\\s+\\w+(\\s*,\\s*\\w+)*"
+#include "input/wf-source-file.h"
+#include "toolchain/wf-ptx-text.h"
 
 /* One compilation, which tries the next step of every kernel at once. */
 typedef struct
 {
-  GHashTable *steps; /* WfBoundsStep by kernel name. */
+  GHashTable *steps;  /* WfBoundsStep by kernel name. */
+  GHashTable *bounds; /* WfLaunchBounds by the same. */
   WfKernelList *compiled;
   GError *error;
 } Round;
@@ -73,48 +69,15 @@ plan_row (GArray *steps, const WfReport *report, guint index)
     }
 }
 
-static char *
-dup_bounded_ptx (const Sweep *sweep, const Round *round)
-{
-  g_autoptr (GRegex) entry = g_regex_new (ENTRY_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-  g_autoptr (GRegex) bounds = g_regex_new (BOUNDS_PATTERN, G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  GString *ptx = g_string_new (NULL);
-  int copied = 0;
-
-  for (g_regex_match (entry, sweep->ptx, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
-    {
-      g_autofree char *name = g_match_info_fetch (match, 1);
-      const WfBoundsStep *step = g_hash_table_lookup (round->steps, name);
-      g_autofree char *kept = NULL;
-      int start, end;
-
-      if (step == NULL)
-        continue;
-      g_match_info_fetch_pos (match, 2, &start, &end);
-      kept = g_regex_replace_literal (bounds, sweep->ptx + start, end - start, 0, "", 0, NULL);
-      g_string_append_len (ptx, sweep->ptx + copied, start - copied);
-      g_string_append_printf (ptx, "%s\n.minnctapersm %d\n", kept, step->min_blocks);
-      /* A required shape is a bound already, and ptxas refuses both together. */
-      if (strstr (kept, ".reqntid") == NULL)
-        g_string_append_printf (ptx, ".maxntid %d\n",
-                                wf_report_get_row (sweep->report, step->row)->demand.threads);
-      copied = end;
-    }
-  g_string_append (ptx, sweep->ptx + copied);
-  return g_string_free (ptx, FALSE);
-}
-
 static void
 compile_round (gpointer data, gpointer user_data)
 {
   const Sweep *sweep = user_data;
   Round *round = data;
-  g_autofree char *ptx = dup_bounded_ptx (sweep, round);
+  g_autofree char *ptx = wf_ptx_dup_with_bounds (sweep->ptx, round->bounds);
 
   if (wf_progress_check (sweep->options.progress, &round->error))
-    round->compiled = wf_compiler_assemble (sweep->path, ptx, &sweep->options, &round->error);
+    round->compiled = wf_source_file_read (sweep->path, ptx, &sweep->options, &round->error);
   g_async_queue_push (sweep->finished, round);
 }
 
@@ -124,6 +87,7 @@ free_round (gpointer data)
   Round *round = data;
 
   g_hash_table_unref (round->steps);
+  g_hash_table_unref (round->bounds);
   g_clear_pointer (&round->compiled, wf_kernel_list_unref);
   g_clear_error (&round->error);
   g_free (round);
@@ -137,7 +101,10 @@ plan_rounds (const WfReport *report, GArray *steps)
   for (guint i = 0; i < steps->len; i++)
     {
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
-      const char *name = wf_report_get_row (report, step->row)->kernel->name;
+      const WfRow *row = wf_report_get_row (report, step->row);
+      const char *name = row->kernel->name;
+      const WfLaunchBounds bounds = { row->demand.threads, step->min_blocks };
+      const Round *round;
       guint turn = 0;
 
       if (step->min_blocks == 0)
@@ -147,12 +114,14 @@ plan_rounds (const WfReport *report, GArray *steps)
         turn++;
       if (turn == rounds->len)
         {
-          Round *round = g_new0 (Round, 1);
+          const Round fresh = { g_hash_table_new (g_str_hash, g_str_equal),
+                                g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free) };
 
-          round->steps = g_hash_table_new (g_str_hash, g_str_equal);
-          g_ptr_array_add (rounds, round);
+          g_ptr_array_add (rounds, g_memdup2 (&fresh, sizeof fresh));
         }
-      g_hash_table_insert (((Round *)rounds->pdata[turn])->steps, (gpointer)name, step);
+      round = rounds->pdata[turn];
+      g_hash_table_insert (round->steps, (gpointer)name, step);
+      g_hash_table_insert (round->bounds, (gpointer)name, g_memdup2 (&bounds, sizeof bounds));
     }
   return rounds;
 }
@@ -202,7 +171,8 @@ wf_bounds_sweep (const char *path, const WfReport *report, const WfReadOptions *
                  GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  g_autofree char *ptx = wf_compiler_dup_ptx (path, options, error);
+  const WfCompiler compiler = wf_read_options_get_compiler (options);
+  g_autofree char *ptx = wf_compiler_dup_ptx (&compiler, path, error);
   Sweep sweep = { path, ptx, report, *options };
   g_autoptr (GPtrArray) rounds = NULL;
 

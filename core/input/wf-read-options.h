@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/wf-catalog.h"
+#include "toolchain/wf-compiler.h"
+
+typedef struct
+{
+  const WfCatalog *catalog;
+
+  /* The rest may be NULL. */
+  const WfArch *target;              /* Settles text that names none; sources compile for it. */
+  const char *target_code;           /* The target as typed, where a suffix matters: "sm_90a". */
+  const char *encoding;              /* Of text that is not UTF-8. */
+  const char *const *compiler_flags; /* For .cu and .ptx files. */
+  WfProgress *progress;
+} WfReadOptions;
+
+static inline WfCompiler
+wf_read_options_get_compiler (const WfReadOptions *self)
+{
+  return (WfCompiler){ self->target, self->target_code, self->compiler_flags, self->progress };
+}

@@ -1,0 +1,37 @@
+#include "output/wf-cells.h"
+
+#include "model/wf-demangle.h"
+
+#define MAX_NAME_CHARS 48
+
+void
+wf_table_add_name (WfTable *table, const WfKernel *kernel)
+{
+  g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (kernel), MAX_NAME_CHARS);
+
+  wf_table_add (table, name);
+}
+
+void
+wf_table_add_arch (WfTable *table, const WfRow *row)
+{
+  const char *code = row->kernel->arch;
+  const char *target = row->target.arch != NULL ? row->target.arch->name : NULL;
+
+  if (code != NULL && target != NULL && !g_str_has_prefix (code, target))
+    wf_table_add_printf (table, "%s on %s", code, target);
+  else
+    wf_table_add (table, code != NULL ? code : target);
+}
+
+WfWord
+wf_row_format_occupancy (const WfRow *row)
+{
+  WfWord word;
+
+  g_snprintf (word.text, sizeof word.text, "%s%s", row->fit != WF_FIT_RUNS ? "~" : "",
+              !row->judged             ? "–"
+              : !wf_row_launches (row) ? "fails"
+                                       : WF_PERCENT (wf_row_get_percent (row)));
+  return word;
+}
