@@ -39,16 +39,19 @@ wf_cli_check (const WfReport *report)
   if (!wants_check && !check.no_spills)
     return WF_EXIT_DONE;
 
-  for (guint i = 0; i < report->rows->len; i++)
+  for (guint i = 0; i < report->kernels->len; i++)
     {
-      const WfRow *row = wf_report_get_row (report, i);
-      g_autofree char *failure = wf_check_dup_failure (&check, row);
-      g_autofree char *name = NULL;
+      const WfKernel *kernel = wf_report_get_kernel (report, i);
+      const WfRow *row = kernel->rows[0];
+      g_autofree char *failure = NULL, *name = NULL;
 
-      n_unstated += row->kernel->spill_stores == WF_UNKNOWN;
+      for (guint j = 0; j < kernel->n_rows && failure == NULL; j++)
+        failure = wf_check_dup_failure (&check, kernel->rows[j]);
+
+      n_unstated += row->use->build.spill_stores == WF_UNKNOWN;
       if (failure == NULL || n_failed++ >= MAX_PRINTED_FAILURES)
         continue;
-      name = wf_name_dup_short (wf_kernel_get_title (row->kernel), 60);
+      name = wf_name_dup_short (wf_use_get_title (row->use), 60);
       wf_cli_say ("%s%s%s: %s", name, row->judged ? " on " : "",
                   row->judged ? row->target.arch->name : "", failure);
     }
@@ -59,6 +62,6 @@ wf_cli_check (const WfReport *report)
   if (n_failed == 0)
     return WF_EXIT_DONE;
   wf_cli_say ("%s of %s failed the check", WF_COUNT (n_failed),
-              WF_PLURAL (report->rows->len, "kernel"));
+              WF_PLURAL (report->kernels->len, "kernel"));
   return WF_EXIT_CHECK_FAILED;
 }

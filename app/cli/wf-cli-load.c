@@ -7,46 +7,48 @@
 const char *const wf_cli_just_stdin[] = { "-", NULL };
 
 static void
-fill_in_flags (const WfCli *self, WfKernelList *kernels)
+fill_in_flags (const WfCli *self, WfUseList *uses)
 {
   /* These two set the target, so they are never without effect. */
-  guint used = 1U << WF_FIELD_ARCH | 1U << WF_FIELD_GPU;
-  WfKernel flags = self->fields;
+  WfFields used = WF_FIELD_BIT (WF_FIELD_ARCH) | WF_FIELD_BIT (WF_FIELD_GPU);
+  const WfFields offered
+      = wf_fields_find_stated (wf_fields_with_role (WF_ROLES_TYPED), &self->fields);
+  WfUse flags = self->fields;
 
-  flags.name = flags.demangled = wf_kernel_list_intern (kernels, flags.name);
-  for (guint i = 0; i < wf_kernel_list_get_length (kernels); i++)
+  flags.build.name = flags.build.demangled = wf_use_list_intern (uses, flags.build.name);
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
     {
-      WfKernel *kernel = wf_kernel_list_get (kernels, i);
+      WfUse *use = wf_use_list_get (uses, i);
 
       /* Figures from another GPU were not compiled for --arch. */
-      flags.arch = kernel->gpu == NULL ? self->fields.arch : NULL;
-      used |= wf_kernel_fill (kernel, &flags);
+      flags.build.arch = use->launch.gpu == NULL ? self->fields.build.arch : NULL;
+      used |= wf_fields_fill (offered, &flags, use);
     }
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (self->field_texts[field] != NULL && !(used & 1U << field))
-      wf_kernel_list_warn (kernels, NULL, 0,
-                           "--%s has no effect, because every kernel states its own",
-                           wf_cli_get_flag (field));
+    if (self->field_texts[field] != NULL
+        && !(used & WF_FIELD_BIT (field - wf_field_is_shape (field))))
+      wf_use_list_warn (uses, NULL, 0, "--%s has no effect, because every kernel states its own",
+                        wf_cli_get_flag (field));
 }
 
-WfKernelList *
+WfUseList *
 wf_cli_read (WfCli *self, const char *const *paths, GError **error)
 {
-  WfKernelList *kernels;
+  WfUseList *uses;
 
   if (paths == NULL || paths[0] == NULL)
     {
-      kernels = wf_kernel_list_new ();
-      wf_kernel_list_add (kernels, &self->fields);
-      return kernels;
+      uses = wf_use_list_new ();
+      wf_use_list_add (uses, &self->fields);
+      return uses;
     }
 
   self->read.progress = wf_cli_get_progress ();
-  kernels = wf_input_read_paths (paths, &self->read, error);
-  if (kernels != NULL)
-    fill_in_flags (self, kernels);
-  return kernels;
+  uses = wf_input_read_paths (paths, &self->read, error);
+  if (uses != NULL)
+    fill_in_flags (self, uses);
+  return uses;
 }
 
 gboolean
@@ -73,9 +75,9 @@ wf_cli_accept (const WfCli *self, const WfReport *report, GError **error)
 WfReport *
 wf_cli_load (WfCli *self, const char *const *paths, GError **error)
 {
-  g_autoptr (WfKernelList) kernels = wf_cli_read (self, paths, error);
+  g_autoptr (WfUseList) uses = wf_cli_read (self, paths, error);
   g_autoptr (WfReport) report
-      = kernels != NULL ? wf_report_new (kernels, self->catalog, &self->report) : NULL;
+      = uses != NULL ? wf_report_new (uses, self->catalog, &self->report) : NULL;
 
   return report != NULL && wf_cli_accept (self, report, error) ? g_steal_pointer (&report) : NULL;
 }

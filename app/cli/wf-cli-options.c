@@ -28,7 +28,9 @@ wf_cli_get_flag (WfField field)
 static const char *
 get_placeholder (WfField field)
 {
-  return wf_field_is_number (field) ? "N" : field <= WF_FIELD_GPU ? "NAME" : "VALUE";
+  return wf_field_is_number (field)                    ? "N"
+         : wf_field_has_role (field, WF_ROLE_IDENTITY) ? "NAME"
+                                                       : "VALUE";
 }
 
 static void
@@ -47,8 +49,9 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
   GOptionGroup *group = g_option_group_new (
       "launch", "Launch fields, for each kernel whose input does not state them:", "", NULL, NULL);
 
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    fields[field] = (GOptionEntry){ .long_name = wf_cli_get_flag (field),
+  for (WfField field = 0, n = 0; field < WF_N_FIELDS; field++)
+    if (wf_field_has_role (field, WF_ROLES_TYPED))
+      fields[n++] = (GOptionEntry){ .long_name = wf_cli_get_flag (field),
                                     .arg = G_OPTION_ARG_FILENAME,
                                     .arg_data = &self->field_texts[field],
                                     .description = wf_field_get_help (field),
@@ -151,7 +154,7 @@ choose_format (WfCli *self, const WfCommand *command, GError **error)
 static gboolean
 parse_fields (WfCli *self, GError **error)
 {
-  wf_kernel_init (&self->fields);
+  wf_use_init (&self->fields);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     {
       char **text = &self->field_texts[field];
@@ -166,7 +169,7 @@ parse_fields (WfCli *self, GError **error)
         return wf_refuse (error, "%s is empty: give it a value or leave the flag out",
                           wf_field_get_key (field));
     }
-  return wf_catalog_find_target (self->catalog, self->fields.arch, self->fields.gpu,
+  return wf_catalog_find_target (self->catalog, self->fields.build.arch, self->fields.launch.gpu,
                                  &self->report.target, error);
 }
 
@@ -208,7 +211,7 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
   self->report.patterns = (const char *const *)self->patterns;
   self->read = (WfReadOptions){ .catalog = self->catalog,
                                 .target = self->report.target.arch,
-                                .target_code = self->fields.arch,
+                                .target_code = self->fields.build.arch,
                                 .encoding = self->encoding };
   if (command->tail == WF_TAIL_COMPILER_FLAGS)
     self->read.compiler_flags = (const char *const *)self->tail;

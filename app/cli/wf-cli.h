@@ -2,7 +2,7 @@
 
 #include "base/wf-error.h"
 #include "input/wf-input.h"
-#include "model/wf-field.h"
+#include "model/wf-fields.h"
 #include "output/wf-views.h"
 #include "run/wf-ssh.h"
 
@@ -27,7 +27,7 @@ typedef struct
 
   WfCatalog *catalog;
   WfFormat format;
-  WfKernel fields; /* Those given as flags. */
+  WfUse fields; /* Those given as flags. */
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;
@@ -80,7 +80,7 @@ void wf_cli_clear (WfCli *self);
 WfReport *wf_cli_load (WfCli *self, const char *const *paths, GError **error);
 
 /* Its first half: the kernels with the flags' fields filled in, not yet judged. */
-WfKernelList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
+WfUseList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
 
 /* Its last step: prints the warnings, and refuses a report that --kernel left empty. */
 gboolean wf_cli_accept (const WfCli *self, const WfReport *report, GError **error);

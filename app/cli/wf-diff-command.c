@@ -5,9 +5,9 @@ static WfReport *
 load_side (WfCli *cli, const char *path, GError **error)
 {
   const char *const paths[] = { path, NULL };
-  g_autoptr (WfKernelList) kernels = wf_cli_read (cli, paths, error);
+  g_autoptr (WfUseList) uses = wf_cli_read (cli, paths, error);
 
-  return kernels != NULL ? wf_report_new (kernels, cli->catalog, &cli->report) : NULL;
+  return uses != NULL ? wf_report_new (uses, cli->catalog, &cli->report) : NULL;
 }
 
 static WfExit

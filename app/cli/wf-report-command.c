@@ -7,14 +7,14 @@ static char *arch_list;
 
 /* The architectures of --archs, or else those that the input is judged on. */
 static GPtrArray *
-dup_archs (const WfCli *cli, WfKernelList *kernels, GError **error)
+dup_archs (const WfCli *cli, WfUseList *uses, GError **error)
 {
   g_autoptr (GPtrArray) archs = NULL;
   g_auto (GStrv) names = NULL;
 
   if (arch_list == NULL)
     {
-      g_autoptr (WfReport) report = wf_report_new (kernels, cli->catalog, &cli->report);
+      g_autoptr (WfReport) report = wf_report_new (uses, cli->catalog, &cli->report);
 
       archs = wf_report_dup_archs (report);
     }
@@ -47,10 +47,10 @@ dup_archs (const WfCli *cli, WfKernelList *kernels, GError **error)
 static WfReport *
 load_matrix (WfCli *cli, const char *const *paths, GError **error)
 {
-  g_autoptr (WfKernelList) kernels = wf_cli_read (cli, paths, error);
-  g_autoptr (GPtrArray) archs = kernels != NULL ? dup_archs (cli, kernels, error) : NULL;
+  g_autoptr (WfUseList) uses = wf_cli_read (cli, paths, error);
+  g_autoptr (GPtrArray) archs = uses != NULL ? dup_archs (cli, uses, error) : NULL;
   g_autoptr (WfReport) report
-      = archs != NULL ? wf_report_new_matrix (kernels, cli->catalog, &cli->report, archs) : NULL;
+      = archs != NULL ? wf_report_new_matrix (uses, cli->catalog, &cli->report, archs) : NULL;
 
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
 }

@@ -102,7 +102,7 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
   const char *const *paths = (const char *const *)cli->paths;
   const WfReportOptions every_build
       = { WF_NO_TARGET, cli->report.patterns, .remedies = &wf_cli_remedies };
-  g_autoptr (WfKernelList) kernels = NULL;
+  g_autoptr (WfUseList) uses = NULL;
   g_autoptr (WfReport) report = NULL;
 
   if (request->mode == WF_MODE_SWEEP || request->mode == WF_MODE_LATENCY)
@@ -123,16 +123,16 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
 
   if (paths[0] != NULL && cli->host.name == NULL && cli->read.target == NULL)
     aim_at_device (cli, request->device);
-  kernels = wf_cli_read (cli, paths, error);
-  if (kernels == NULL)
+  uses = wf_cli_read (cli, paths, error);
+  if (uses == NULL)
     return FALSE;
 
   /* The device is the target, so only the inputs' own warnings hold. */
-  report = wf_report_new (kernels, cli->catalog, &every_build);
-  g_array_set_size (report->warnings, wf_kernel_list_get_n_warnings (kernels));
-  request->kernels = wf_kernel_list_new ();
+  report = wf_report_new (uses, cli->catalog, &every_build);
+  g_array_set_size (report->warnings, wf_use_list_get_n_warnings (uses));
+  request->uses = wf_use_list_new ();
   for (guint i = 0; i < report->rows->len; i++)
-    wf_kernel_list_add (request->kernels, wf_report_get_row (report, i)->kernel);
+    wf_use_list_add (request->uses, wf_report_get_row (report, i)->use);
   return wf_cli_accept (cli, report, error);
 }
 

@@ -1,27 +1,20 @@
 #pragma once
 
 #include "advice/wf-row.h"
-#include "model/wf-kernel-list.h"
+#include "model/wf-use-list.h"
 
-/* One kernel's records for different architectures are its builds. */
+/* One kernel's uses on different architectures are its builds. */
 
-/* The kernel's own GPU, or else its architecture; WF_NO_TARGET if we know neither. */
-WfTarget wf_build_get_target (const WfKernel *kernel, const WfCatalog *catalog);
-
-/* Whether @kernel's code can run on @device. Code of no known architecture is taken to. */
-WfFit wf_build_get_fit (const WfKernel *kernel, const WfCatalog *catalog, const WfArch *device);
-
-/* Lower for the build that the driver would rather pick, and then for the better estimate.
- * WF_UNKNOWN for code of no known architecture. */
-int wf_build_get_rank (const WfKernel *kernel, const WfCatalog *catalog, const WfArch *device);
-
-/* The builds (const WfKernel *) in @kernels that share @kernel's name, @kernel itself first. */
-GPtrArray *wf_builds_new (const WfKernelList *kernels, const WfKernel *kernel);
+/* The builds (const WfUse *) in @uses that share @use's name, @use itself first. */
+GPtrArray *wf_builds_new (const WfUseList *uses, const WfUse *use);
 
 /* The one of @builds that would run on @device, or else the nearest. */
-const WfKernel *wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog,
-                                const WfArch *device);
+const WfUse *wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog,
+                             const WfArch *device);
 
-/* Of the sizes recommended for @rows (const WfRow *), the commonest that launches for all of them;
+/* Whether @threads launches for each judged row, and needs no new opt-in. */
+gboolean wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads);
+
+/* Of the sizes recommended for @rows, the commonest that launches for all of them;
  * 0 if there is none. */
-int wf_rows_find_safe_threads (const GPtrArray *rows);
+int wf_rows_find_safe_threads (const WfRow *const *rows, guint n_rows);

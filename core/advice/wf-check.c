@@ -15,12 +15,12 @@ wf_check_dup_failure (const WfCheck *self, const WfRow *row)
     return wf_row_dup_summary (row);
   if (row->occupancy.blocks == 0)
     return wf_launch_error_dup_text (row->target.arch, &row->demand);
-  if (wf_row_get_findings (row) & 1U << WF_ADVICE_CANNOT_LOAD)
+  if (wf_row_get_problems (row) & 1U << WF_RULE_CANNOT_LOAD)
     return wf_row_dup_estimate (row);
-  if (self->no_spills && wf_kernel_spills (row->kernel))
+  if (self->no_spills && wf_use_spills (row->use))
     return g_strdup_printf ("It spills: %s bytes of stores and %s of loads.",
-                            WF_COUNT (MAX (row->kernel->spill_stores, 0)),
-                            WF_COUNT (MAX (row->kernel->spill_loads, 0)));
+                            WF_COUNT (MAX (row->use->build.spill_stores, 0)),
+                            WF_COUNT (MAX (row->use->build.spill_loads, 0)));
   if (percent + ROUNDING_PERCENT < self->min_occupancy_percent)
     return g_strdup_printf ("Its occupancy of %s%% is below %s%%.", WF_NUMBER (percent, 2),
                             WF_NUMBER (self->min_occupancy_percent, 2));

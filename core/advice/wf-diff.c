@@ -1,13 +1,6 @@
 #include "advice/wf-diff.h"
 
-#include "model/wf-field.h"
-
-/* What a launch decides rather than the compiler. If only one side states it, it holds for both. */
-static const WfField launch_fields[] = {
-  WF_FIELD_THREADS,          WF_FIELD_DYNAMIC_SMEM,   WF_FIELD_SMEM_PER_THREAD,
-  WF_FIELD_CARVEOUT_PERCENT, WF_FIELD_CARVEOUT_BYTES, WF_FIELD_CACHE,
-  WF_FIELD_CLUSTER,          WF_FIELD_TOTAL_THREADS,
-};
+#include "model/wf-fields.h"
 
 /* A name can have several records. The likest pair up first. */
 typedef enum
@@ -21,19 +14,21 @@ typedef enum
 static char *
 dup_key (const WfRow *row, Likeness likeness)
 {
-  static const WfField last_field[] = { WF_N_FIELDS - 1, WF_FIELD_THREADS, WF_FIELD_NAME };
+  static const WfRoles roles[] = { WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
   /* The symbol of a kernel in an anonymous namespace changes from build to build. */
-  GString *key = g_string_new (wf_kernel_get_title (row->kernel));
+  GString *key = g_string_new (wf_use_get_title (row->use));
 
   g_string_append_printf (key, "\n%d", row->target.arch != NULL ? row->target.arch->cc : 0);
-  for (WfField field = WF_FIELD_ARCH; field <= last_field[likeness]; field++)
-    {
-      WfWord scratch;
-      const char *value = wf_field_format (field, row->kernel, &scratch);
+  /* A baseline of 0.1.0 lacks the late fields, and must pair up as well as any other. */
+  for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
+    if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
+      {
+        WfWord scratch;
+        const char *value = wf_field_format (field, row->use, &scratch);
 
-      g_string_append_c (key, '\n');
-      g_string_append (key, value != NULL ? value : "");
-    }
+        g_string_append_c (key, '\n');
+        g_string_append (key, value != NULL ? value : "");
+      }
   return g_string_free (key, FALSE);
 }
 
@@ -77,27 +72,39 @@ pair_up (const WfReport *before, const WfReport *after, Likeness likeness, GHash
       }
 }
 
+/* What only the @other side says of the launch holds for both, unless its code forced that on it.
+ */
 static WfRow
-judge_beside (const WfRow *row, const WfKernel *other, const WfCatalog *catalog)
+judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog)
 {
-  WfKernel kernel = *row->kernel;
+  WfFields lent = wf_fields_with_role (WF_ROLES_LAUNCH);
+  WfUse use = *row->use;
   WfRow judged;
 
-  if (kernel.threads == WF_UNKNOWN)
-    kernel.threads = kernel.required_threads;
-  for (gsize i = 0; i < G_N_ELEMENTS (launch_fields); i++)
-    if (!wf_field_is_stated (launch_fields[i], &kernel))
-      wf_field_copy (launch_fields[i], other, &kernel);
-  judged = wf_row_judge (&kernel, catalog, row->target, row->opt_in);
+  if (use.launch.threads == WF_UNKNOWN)
+    use.launch.threads = use.build.required_threads;
+  if (use.build.bounds_known && other->build.required_cluster != WF_UNKNOWN)
+    lent &= ~WF_FIELD_BIT (WF_FIELD_CLUSTER);
+  wf_fields_fill (lent, other, &use);
+  judged = wf_row_judge (&use, catalog, row->target, row->opt_in);
+  judged.use = row->use;
   judged.kernel = row->kernel;
   return judged;
 }
 
+/* A figure that one side lacks is unknown there, except for a bound where the code was read. */
 static gboolean
-is_changed (WfField field, const WfKernel *before, const WfKernel *after)
+is_changed (WfField field, const WfUse *before, const WfUse *after)
 {
-  return field > WF_FIELD_GPU && wf_field_is_stated (field, before)
-         && wf_field_is_stated (field, after) && !wf_field_equal (field, before, after);
+  if (!wf_field_has_role (field, WF_ROLES_FIGURES) || wf_field_equal (field, before, after))
+    return FALSE;
+  /* The launch follows a required cluster, so that change is told once. */
+  if (field == WF_FIELD_CLUSTER && is_changed (WF_FIELD_REQUIRED_CLUSTER, before, after))
+    return FALSE;
+  if (wf_field_has_role (field, WF_ROLE_BOUND) && before->build.bounds_known
+      && after->build.bounds_known)
+    return TRUE;
+  return wf_field_is_stated (field, before) && wf_field_is_stated (field, after);
 }
 
 static gboolean
@@ -110,25 +117,25 @@ runs (const WfRow *row)
 static gboolean
 is_worse (const WfRow *a, const WfRow *b)
 {
-  const WfKernel *x = a->kernel, *y = b->kernel;
+  const WfUse *x = a->use, *y = b->use;
 
   return (a->judged && runs (b) && (!runs (a) || a->occupancy.warps < b->occupancy.warps))
-         || (y->spill_stores != WF_UNKNOWN && x->spill_stores > y->spill_stores)
-         || (y->spill_loads != WF_UNKNOWN && x->spill_loads > y->spill_loads);
+         || (y->build.spill_stores != WF_UNKNOWN && x->build.spill_stores > y->build.spill_stores)
+         || (y->build.spill_loads != WF_UNKNOWN && x->build.spill_loads > y->build.spill_loads);
 }
 
 static WfChange
 compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
 {
-  WfChange change = { WF_CHANGE_NONE, judge_beside (before, after->kernel, catalog),
-                      judge_beside (after, before->kernel, catalog) };
+  WfChange change = { WF_CHANGE_NONE, judge_beside (before, after->use, catalog),
+                      judge_beside (after, before->use, catalog) };
 
-  if (before->kernel->threads == WF_UNKNOWN && after->kernel->threads == WF_UNKNOWN
-      && after->kernel->required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
+  if (before->use->launch.threads == WF_UNKNOWN && after->use->launch.threads == WF_UNKNOWN
+      && after->use->build.required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
     change.after = wf_row_at (&change.after, change.before.demand.threads);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (is_changed (field, before->kernel, after->kernel))
+    if (is_changed (field, before->use, after->use))
       change.kind = WF_CHANGE_CHANGED;
   if (is_worse (&change.after, &change.before))
     change.kind = WF_CHANGE_REGRESSED;
@@ -174,24 +181,30 @@ wf_change_get_key (WfChangeKind kind)
   return keys[kind];
 }
 
+static const char *
+format_value (WfField field, const WfUse *use, WfWord *scratch)
+{
+  return wf_field_is_stated (field, use) ? wf_field_format (field, use, scratch) : "none";
+}
+
 char *
 wf_change_dup_text (const WfChange *change)
 {
   const WfRow *before = &change->before, *after = &change->after;
   GString *text = g_string_new (NULL);
 
-  if (before->kernel == NULL || after->kernel == NULL)
+  if (before->use == NULL || after->use == NULL)
     return g_string_free (text, FALSE);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (is_changed (field, before->kernel, after->kernel))
+    if (is_changed (field, before->use, after->use))
       {
         g_autofree char *label = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", ' ');
         WfWord old, new;
 
         g_string_append_printf (text, "%s %s → %s, ", label,
-                                wf_field_format (field, before->kernel, &old),
-                                wf_field_format (field, after->kernel, &new));
+                                format_value (field, before->use, &old),
+                                format_value (field, after->use, &new));
       }
   if (before->judged && after->judged && runs (before) != runs (after))
     g_string_append (text, runs (after) ? "launches now, " : "no longer launches, ");

@@ -13,7 +13,7 @@ typedef enum
 } WfChangeKind;
 
 /* Both sides are judged at their stated block size, or else at the old side's recommended one. A
- * side that does not exist has a NULL kernel. */
+ * side that does not exist has a NULL use. */
 typedef struct
 {
   WfChangeKind kind;

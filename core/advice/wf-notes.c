@@ -1,32 +1,24 @@
 /* What a result rests on: the assumptions made, and where the hardware may do otherwise. */
 
-#include "advice/wf-advice-private.h"
+#include "advice/wf-notes.h"
 
-#define NOTE(...) wf_advice_add (list, WF_ADVICE_NOTE, __VA_ARGS__)
-
-void
-wf_advice_add_estimate (GArray *list, WfAdviceKind kind, const WfRow *row)
-{
-  g_autofree char *text = wf_row_dup_estimate (row);
-
-  wf_advice_add (list, kind, "%s", text);
-}
+#define NOTE(...) wf_finding_add (list, row, WF_RULE_NOTE, __VA_ARGS__)
 
 static void
 add_assumptions (GArray *list, const WfRow *row)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
 
-  if (kernel->registers == WF_UNKNOWN)
+  if (use->build.registers == WF_UNKNOWN)
     NOTE ("No register count is given, so registers set no limit here.");
   /* Someone who types a launch knows what they left out; a file's reader may not. */
-  if (kernel->file != NULL && kernel->dynamic_smem == WF_UNKNOWN
-      && kernel->smem_per_thread == WF_UNKNOWN)
+  if (use->location.file != NULL && use->launch.dynamic_smem == WF_UNKNOWN
+      && use->launch.smem_per_thread == WF_UNKNOWN)
     NOTE ("The input states no dynamic shared memory, so none is assumed.");
-  if (kernel->line > 0 && kernel->threads == WF_UNKNOWN && kernel->max_threads == WF_UNKNOWN
-      && kernel->required_threads == WF_UNKNOWN)
+  if (use->location.line > 0 && !use->build.bounds_known && use->launch.threads == WF_UNKNOWN
+      && use->build.max_threads == WF_UNKNOWN && use->build.required_threads == WF_UNKNOWN)
     NOTE ("The input states no launch bounds: a kernel that has them accepts no larger block.");
-  if (kernel->smem_is_approximate)
+  if (use->smem_is_approximate)
     NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
   if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
     NOTE ("The SM count of “%s” is not known, or differs among the products of that name.",
@@ -63,7 +55,7 @@ static void
 add_cluster (GArray *list, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
-  WfAdvice *advice;
+  WfFinding *finding;
 
   if (row->occupancy.blocks < row->occupancy.api_blocks)
     NOTE ("NVIDIA's API says %d blocks. Measured on %s, a cluster launch holds at most %d.",
@@ -74,12 +66,12 @@ add_cluster (GArray *list, const WfRow *row)
     NOTE ("Clusters may not reach every SM. Only the device can say how many fit in all.");
   if (row->demand.cluster > arch->max_cluster_portable)
     {
-      g_autofree char *name = wf_advice_dup_source_name (row);
+      g_autofree char *name = wf_row_dup_source_name (row);
 
-      advice
+      finding
           = NOTE ("A cluster above %d blocks needs cudaFuncAttributeNonPortableClusterSizeAllowed.",
                   arch->max_cluster_portable);
-      advice->code = g_strdup_printf (
+      finding->code = g_strdup_printf (
           "cudaFuncSetAttribute(%s, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);", name);
     }
 }
@@ -90,7 +82,7 @@ wf_notes_add (GArray *list, const WfRow *row)
   const WfArch *arch = row->target.arch;
 
   if (row->fit == WF_FIT_NEEDS_PTX)
-    wf_advice_add_estimate (list, WF_ADVICE_NOTE, row);
+    wf_finding_add_estimate (list, WF_RULE_NOTE, row);
   if (arch->provisional)
     NOTE ("The limits of %s are provisional: few sources confirm them.", arch->name);
   if (wf_row_launches (row))

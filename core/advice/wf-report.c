@@ -1,8 +1,8 @@
 #include "advice/wf-report.h"
 
-#include "advice/wf-advice.h"
 #include "advice/wf-builds.h"
 #include "model/wf-demangle.h"
+#include "model/wf-use-target.h"
 
 #define MAX_NAMED_KERNELS 3
 
@@ -17,11 +17,11 @@ add_warning (WfReport *self, WfWarning warning)
 }
 
 static WfReport *
-report_new_empty (WfKernelList *kernels, const WfCatalog *catalog, const WfRemedies *remedies)
+report_new_empty (WfUseList *uses, const WfCatalog *catalog, const WfRemedies *remedies)
 {
-  WfReport *self = g_new (WfReport, 1);
+  WfReport *self = g_atomic_rc_box_new0 (WfReport);
 
-  self->kernels = wf_kernel_list_ref (kernels);
+  self->uses = wf_use_list_ref (uses);
   self->catalog = catalog;
   self->remedies = remedies;
   self->rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
@@ -30,31 +30,64 @@ report_new_empty (WfKernelList *kernels, const WfCatalog *catalog, const WfRemed
   return self;
 }
 
-WfReport *
-wf_report_new_like (const WfReport *like)
+static void
+gather_kernels (WfReport *self)
 {
-  WfReport *self = report_new_empty (like->kernels, like->catalog, like->remedies);
+  self->order = g_new (const WfRow *, self->rows->len);
+  self->kernels = wf_kernels_new (self->rows, self->order);
+}
 
+WfReport *
+wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows)
+{
+  WfReport *self = report_new_empty (like->uses, like->catalog, like->remedies);
+
+  self->copies = g_new (WfUse, rows->len);
+  for (guint i = 0; i < rows->len; i++)
+    {
+      WfRow row = *(const WfRow *)rows->pdata[i];
+
+      self->copies[i] = *row.use;
+      row.use = &self->copies[i];
+      g_array_append_val (self->rows, row);
+    }
+  gather_kernels (self);
   for (guint i = 0; i < like->warnings->len; i++)
     add_warning (self, g_array_index (like->warnings, WfWarning, i));
   return self;
 }
 
-void
-wf_report_free (WfReport *self)
+WfReport *
+wf_report_ref (WfReport *self)
 {
-  wf_kernel_list_unref (self->kernels);
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_report (gpointer data)
+{
+  const WfReport *self = data;
+
+  wf_use_list_unref (self->uses);
   g_array_unref (self->rows);
+  g_array_unref (self->kernels);
   g_array_unref (self->warnings);
   g_string_chunk_free (self->strings);
-  g_free (self);
+  g_free (self->order);
+  g_free (self->copies);
+}
+
+void
+wf_report_unref (WfReport *self)
+{
+  g_atomic_rc_box_release_full (self, clear_report);
 }
 
 static gboolean
-is_wanted (const WfKernel *kernel, const char *const *patterns)
+is_wanted (const WfUse *use, const char *const *patterns)
 {
   for (gsize i = 0; patterns != NULL && patterns[i] != NULL; i++)
-    if (wf_kernel_matches (kernel, patterns[i]))
+    if (wf_use_matches (use, patterns[i]))
       return TRUE;
   return patterns == NULL;
 }
@@ -65,35 +98,63 @@ rank_builds (const WfReport *self, const WfArch *device)
 {
   GHashTable *best = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; device != NULL && i < wf_kernel_list_get_length (self->kernels); i++)
+  for (guint i = 0; device != NULL && i < wf_use_list_get_length (self->uses); i++)
     {
-      const WfKernel *kernel = wf_kernel_list_get (self->kernels, i);
-      const int rank = wf_build_get_rank (kernel, self->catalog, device) + 1;
-      const int known = GPOINTER_TO_INT (g_hash_table_lookup (best, kernel->name));
+      const WfUse *use = wf_use_list_get (self->uses, i);
+      const int rank = wf_use_get_rank (use, self->catalog, device) + 1;
+      const int known = GPOINTER_TO_INT (g_hash_table_lookup (best, use->build.name));
 
-      if (kernel->name != NULL && rank > 0 && (known == 0 || rank < known))
-        g_hash_table_insert (best, (gpointer)kernel->name, GINT_TO_POINTER (rank));
+      if (use->build.name != NULL && rank > 0 && (known == 0 || rank < known))
+        g_hash_table_insert (best, (gpointer)use->build.name, GINT_TO_POINTER (rank));
     }
   return best;
 }
 
-static void
-add_rows (WfReport *self, const WfReportOptions *options, WfTarget target)
+/* Returns the number of kernels so far, of which there were @n_kernels before. */
+static guint
+add_rows (WfReport *self, const WfReportOptions *options, WfTarget target, guint n_kernels)
 {
+  const guint first_row = self->rows->len;
   g_autoptr (GHashTable) best = rank_builds (self, target.arch);
 
-  for (guint i = 0; i < wf_kernel_list_get_length (self->kernels); i++)
+  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
     {
-      const WfKernel *kernel = wf_kernel_list_get (self->kernels, i);
-      const int picked = GPOINTER_TO_INT (g_hash_table_lookup (best, kernel->name));
+      const WfUse *use = wf_use_list_get (self->uses, i);
+      const int picked = GPOINTER_TO_INT (g_hash_table_lookup (best, use->build.name));
       WfRow row;
 
-      if ((picked > 0 && wf_build_get_rank (kernel, self->catalog, target.arch) >= picked)
-          || !is_wanted (kernel, options->patterns))
+      if ((picked > 0 && wf_use_get_rank (use, self->catalog, target.arch) >= picked)
+          || !is_wanted (use, options->patterns))
         continue;
-      row = wf_row_judge (kernel, self->catalog, target, options->opt_in);
+      row = wf_row_judge (use, self->catalog, target, options->opt_in);
       g_array_append_val (self->rows, row);
     }
+  return wf_rows_number_kernels (self->rows, first_row, n_kernels);
+}
+
+/* Each kernel votes with the size for its foremost launch, and the winner must suit every launch.
+ */
+int
+wf_group_find_safe_threads (const GPtrArray *group)
+{
+  g_autoptr (GPtrArray) foremost = g_ptr_array_new ();
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+  int threads;
+
+  for (guint i = 0; i < group->len; i++)
+    {
+      const WfKernel *kernel = group->pdata[i];
+
+      g_ptr_array_add (foremost, (gpointer)kernel->rows[0]);
+      for (guint j = 0; j < kernel->n_rows; j++)
+        g_ptr_array_add (all, (gpointer)kernel->rows[j]);
+    }
+  threads = wf_rows_find_safe_threads ((const WfRow *const *)foremost->pdata, foremost->len);
+  if (all->len == foremost->len
+      || (threads > 0
+          && wf_rows_accept_threads ((const WfRow *const *)all->pdata, all->len, threads)))
+    return threads;
+  return wf_rows_find_safe_threads ((const WfRow *const *)all->pdata, all->len);
 }
 
 static void
@@ -103,11 +164,16 @@ find_safe_sizes (WfReport *self)
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const GPtrArray *rows = groups->pdata[i];
-      const int threads = wf_rows_find_safe_threads (rows);
+      const GPtrArray *group = groups->pdata[i];
+      const int threads = wf_group_find_safe_threads (group);
 
-      for (guint j = 0; j < rows->len; j++)
-        ((WfRow *)rows->pdata[j])->safe_threads = threads;
+      for (guint j = 0; j < group->len; j++)
+        {
+          const WfKernel *kernel = group->pdata[j];
+
+          for (guint k = 0; k < kernel->n_rows; k++)
+            ((WfRow *)kernel->rows[k])->safe_threads = threads;
+        }
     }
 }
 
@@ -115,7 +181,7 @@ find_safe_sizes (WfReport *self)
 static char *
 dup_doubt (const WfRow *row)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
 
   if (row->judged)
     return wf_row_dup_estimate (row);
@@ -123,10 +189,10 @@ dup_doubt (const WfRow *row)
     return g_strdup_printf ("No results, because no source says whether %s allows a cluster of "
                             "more than %d blocks.",
                             row->target.arch->name, row->target.arch->max_cluster_portable);
-  if (kernel->arch == NULL && kernel->gpu == NULL)
+  if (use->build.arch == NULL && use->launch.gpu == NULL)
     return g_strdup ("No results, because the input names no architecture.");
   return g_strdup_printf ("No results, because %s is not in the table.",
-                          kernel->arch != NULL ? kernel->arch : kernel->gpu);
+                          use->build.arch != NULL ? use->build.arch : use->launch.gpu);
 }
 
 static WfRemedy
@@ -134,28 +200,27 @@ get_remedy (const WfRow *row)
 {
   if (row->target.arch != NULL)
     return WF_REMEDY_NONE;
-  return row->kernel->arch == NULL && row->kernel->gpu == NULL ? WF_REMEDY_CHOOSE_TARGET
-                                                               : WF_REMEDY_ADD_ARCH;
+  return row->use->build.arch == NULL && row->use->launch.gpu == NULL ? WF_REMEDY_CHOOSE_TARGET
+                                                                      : WF_REMEDY_ADD_ARCH;
 }
 
 static void
 warn_about (WfReport *self, const char *doubt, const GPtrArray *rows)
 {
-  const WfKernel *first = ((const WfRow *)rows->pdata[0])->kernel;
+  const WfUse *first = ((const WfRow *)rows->pdata[0])->use;
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < MIN (rows->len, MAX_NAMED_KERNELS); i++)
     {
       const WfRow *row = rows->pdata[i];
-      g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (row->kernel), 40);
+      g_autofree char *name = wf_name_dup_short (wf_use_get_title (row->use), 40);
 
       g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", name);
     }
   if (rows->len > MAX_NAMED_KERNELS)
     g_string_append_printf (text, " and %s more", WF_COUNT (rows->len - MAX_NAMED_KERNELS));
   g_string_append_printf (text, ": %s", doubt);
-  add_warning (self,
-               (WfWarning){ text->str, first->file, first->line, get_remedy (rows->pdata[0]) });
+  add_warning (self, (WfWarning){ text->str, first->location, get_remedy (rows->pdata[0]) });
 }
 
 /* One warning for each kind of doubt, however many kernels share it. */
@@ -166,12 +231,12 @@ add_warnings (WfReport *self)
       = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < wf_kernel_list_get_n_warnings (self->kernels); i++)
-    add_warning (self, *wf_kernel_list_get_warning (self->kernels, i));
+  for (guint i = 0; i < wf_use_list_get_n_warnings (self->uses); i++)
+    add_warning (self, *wf_use_list_get_warning (self->uses, i));
 
   for (guint i = 0; i < self->rows->len; i++)
     {
-      const WfRow *row = wf_report_get_row (self, i);
+      const WfRow *row = self->order[i];
       g_autofree char *doubt = dup_doubt (row);
       GPtrArray *rows;
 
@@ -184,51 +249,55 @@ add_warnings (WfReport *self)
           g_hash_table_insert (rows_by_doubt, doubt, rows);
           g_ptr_array_add (doubts, g_steal_pointer (&doubt));
         }
-      g_ptr_array_add (rows, (gpointer)row);
+      if (rows->len == 0 || ((const WfRow *)rows->pdata[rows->len - 1])->kernel != row->kernel)
+        g_ptr_array_add (rows, (gpointer)row);
     }
   for (guint i = 0; i < doubts->len; i++)
     warn_about (self, doubts->pdata[i], g_hash_table_lookup (rows_by_doubt, doubts->pdata[i]));
 }
 
 WfReport *
-wf_report_new (WfKernelList *kernels, const WfCatalog *catalog, const WfReportOptions *options)
+wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options)
 {
-  WfReport *self = report_new_empty (kernels, catalog, options->remedies);
+  WfReport *self = report_new_empty (uses, catalog, options->remedies);
 
-  add_rows (self, options, options->target);
+  add_rows (self, options, options->target, 0);
+  gather_kernels (self);
   find_safe_sizes (self);
   add_warnings (self);
   return self;
 }
 
 WfReport *
-wf_report_new_matrix (WfKernelList *kernels, const WfCatalog *catalog,
-                      const WfReportOptions *options, const GPtrArray *archs)
+wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options,
+                      const GPtrArray *archs)
 {
-  WfReport *self = report_new_empty (kernels, catalog, options->remedies);
+  WfReport *self = report_new_empty (uses, catalog, options->remedies);
 
-  for (guint i = 0; i < archs->len; i++)
-    add_rows (self, options, (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN });
+  for (guint i = 0, n_kernels = 0; i < archs->len; i++)
+    n_kernels
+        = add_rows (self, options, (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN }, n_kernels);
+  gather_kernels (self);
   find_safe_sizes (self);
   add_warnings (self);
   return self;
 }
 
 static int
-compare_rows (gconstpointer a, gconstpointer b)
+compare_kernels (gconstpointer a, gconstpointer b)
 {
-  return wf_row_compare_trouble (*(const WfRow *const *)a, *(const WfRow *const *)b);
+  return wf_kernel_compare_trouble (*(const WfKernel *const *)a, *(const WfKernel *const *)b);
 }
 
 GPtrArray *
 wf_report_dup_ranking (const WfReport *self)
 {
-  GPtrArray *rows = g_ptr_array_sized_new (self->rows->len);
+  GPtrArray *kernels = g_ptr_array_sized_new (self->kernels->len);
 
-  for (guint i = 0; i < self->rows->len; i++)
-    g_ptr_array_add (rows, (gpointer)wf_report_get_row (self, i));
-  g_ptr_array_sort (rows, compare_rows);
-  return rows;
+  for (guint i = 0; i < self->kernels->len; i++)
+    g_ptr_array_add (kernels, (gpointer)wf_report_get_kernel (self, i));
+  g_ptr_array_sort (kernels, compare_kernels);
+  return kernels;
 }
 
 GPtrArray *
@@ -250,16 +319,17 @@ GPtrArray *
 wf_report_dup_groups (const WfReport *self)
 {
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
-  /* A name's nth record on each architecture joins the name's nth group. */
+  /* A name's nth kernel on each architecture joins the name's nth group. */
   g_autoptr (GHashTable) seen
       = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   g_autoptr (GHashTable) by_turn
       = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 
-  for (guint i = 0; i < self->rows->len; i++)
+  for (guint i = 0; i < self->kernels->len; i++)
     {
-      const WfRow *row = wf_report_get_row (self, i);
-      gconstpointer key[2] = { row->kernel->name, row->target.arch };
+      const WfKernel *kernel = wf_report_get_kernel (self, i);
+      const WfRow *row = kernel->rows[0];
+      gconstpointer key[2] = { row->use->build.name, row->target.arch };
       GBytes *on_arch = g_bytes_new (key, sizeof key);
       const guint turn = GPOINTER_TO_UINT (g_hash_table_lookup (seen, on_arch));
       g_autoptr (GBytes) in_turn = NULL;
@@ -275,7 +345,7 @@ wf_report_dup_groups (const WfReport *self)
           g_ptr_array_add (groups, group);
           g_hash_table_insert (by_turn, g_steal_pointer (&in_turn), group);
         }
-      g_ptr_array_add (group, (gpointer)row);
+      g_ptr_array_add (group, (gpointer)kernel);
     }
   return groups;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "advice/wf-row.h"
-#include "model/wf-kernel-list.h"
+#include "advice/wf-kernel.h"
+#include "model/wf-use-list.h"
 
 typedef struct
 {
@@ -11,28 +11,35 @@ typedef struct
   const WfRemedies *remedies; /* The front end's words, which end the warnings; or NULL. */
 } WfReportOptions;
 
-/* The kernels of a list, judged. It holds a reference to the list and borrows the catalog. */
+/* The uses of a list, judged. It holds a reference to the list and borrows the catalog. It never
+ * changes once it is made, so any thread may read it. */
 typedef struct
 {
-  WfKernelList *kernels;
+  WfUseList *uses;
   const WfCatalog *catalog;
   const WfRemedies *remedies;
   GArray *rows;     /* Of WfRow, in input order. */
+  GArray *kernels;  /* Of WfKernel: the same rows, kernel by kernel. */
   GArray *warnings; /* Of WfWarning: the list's, then those of judging. */
+
+  /* Private. */
   GStringChunk *strings;
+  const WfRow **order;
+  WfUse *copies;
 } WfReport;
 
 /* With a target, each kernel has rows only for the code that the driver would pick there. */
-WfReport *wf_report_new (WfKernelList *kernels, const WfCatalog *catalog,
-                         const WfReportOptions *options);
+WfReport *wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options);
 
 /* Every kernel on each of @archs (const WfArch *) in turn; the options' target is not used. */
-WfReport *wf_report_new_matrix (WfKernelList *kernels, const WfCatalog *catalog,
+WfReport *wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog,
                                 const WfReportOptions *options, const GPtrArray *archs);
 
-/* A report with @like's kernels and warnings and no rows yet, for a selection or what-ifs. */
-WfReport *wf_report_new_like (const WfReport *like);
-void wf_report_free (WfReport *self);
+/* A report of some of @like's @rows (const WfRow *), or of what-ifs on them, with its warnings. It
+ * copies their uses, whose strings must be those of @like's list. */
+WfReport *wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows);
+WfReport *wf_report_ref (WfReport *self);
+void wf_report_unref (WfReport *self);
 
 static inline const WfRow *
 wf_report_get_row (const WfReport *self, guint index)
@@ -40,14 +47,23 @@ wf_report_get_row (const WfReport *self, guint index)
   return &g_array_index (self->rows, WfRow, index);
 }
 
-/* The rows (const WfRow *), those in most trouble first. */
+static inline const WfKernel *
+wf_report_get_kernel (const WfReport *self, guint index)
+{
+  return &g_array_index (self->kernels, WfKernel, index);
+}
+
+/* The kernels (const WfKernel *), those in most trouble first. */
 GPtrArray *wf_report_dup_ranking (const WfReport *self);
 
 /* The architectures (const WfArch *) that the rows are judged on, oldest first. */
 GPtrArray *wf_report_dup_archs (const WfReport *self);
 
-/* The rows kernel by kernel, in input order: each item is an array of const WfRow *, with at most
- * one row per architecture. A name with several records for one architecture has several items. */
+/* The kernels name by name, in input order: each item is an array of const WfKernel *, with at most
+ * one per architecture. A name with several kernels for one architecture has several items. */
 GPtrArray *wf_report_dup_groups (const WfReport *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfReport, wf_report_free)
+/* One block size that launches for all the kernels of such an item, or 0. */
+int wf_group_find_safe_threads (const GPtrArray *group);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfReport, wf_report_unref)

@@ -10,31 +10,45 @@
 #include <math.h>
 
 static void
-add_kernel (WfRecords *self, const WfKernel *kernel)
+add_field (WfRecords *self, WfField field, const WfUse *use)
 {
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    {
-      const char *key = wf_field_get_key (field);
-      WfWord scratch;
+  WfWord scratch;
 
-      if (wf_field_is_number (field))
-        wf_records_add_count (self, key, wf_field_get_number (field, kernel));
-      else
-        wf_records_add_text (self, key, wf_field_format (field, kernel, &scratch));
-      if (field == WF_FIELD_NAME)
-        wf_records_add_text (self, "demangled", kernel->demangled);
-    }
+  if (wf_field_is_number (field))
+    wf_records_add_count (self, wf_field_get_key (field), wf_field_get_number (field, use));
+  else
+    wf_records_add_text (self, wf_field_get_key (field), wf_field_format (field, use, &scratch));
+  if (field == WF_FIELD_NAME)
+    wf_records_add_text (self, "demangled", use->build.demangled);
 }
 
 static void
-add_origin (WfRecords *self, const WfKernel *kernel)
+add_early_fields (WfRecords *self, WfRoles roles, const WfUse *use)
 {
-  wf_records_add_count (self, "launches", kernel->launches);
-  wf_records_add_count (self, "time_ns", kernel->time_ns);
-  wf_records_add_flag (self, "smem_is_approximate", kernel->smem_is_approximate);
-  wf_records_add_text (self, "compiler_messages", kernel->messages);
-  wf_records_add_text (self, "file", kernel->file);
-  wf_records_add_count (self, "line", kernel->line > 0 ? kernel->line : WF_UNKNOWN);
+  for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
+    if (wf_field_has_role (field, roles))
+      add_field (self, field, use);
+}
+
+static void
+add_late_inputs (WfRecords *self, const WfUse *use)
+{
+  g_auto (GStrv) sources = wf_use_dup_sources (use);
+
+  add_field (self, WF_FIELD_REQUIRED_CLUSTER, use);
+  add_field (self, WF_FIELD_GRID_SHAPE, use);
+  wf_records_add_flag (self, "bounds_known", use->build.bounds_known);
+  wf_records_add_texts (self, "sources", (const char *const *)sources);
+}
+
+static void
+add_origin (WfRecords *self, const WfUse *use)
+{
+  add_early_fields (self, WF_ROLE_TIMING, use);
+  wf_records_add_flag (self, "smem_is_approximate", use->smem_is_approximate);
+  wf_records_add_text (self, "compiler_messages", use->build.messages);
+  wf_records_add_text (self, "file", use->location.file);
+  wf_records_add_count (self, "line", use->location.line > 0 ? use->location.line : WF_UNKNOWN);
 }
 
 /* A figure that exists only for a row with results. */
@@ -144,37 +158,59 @@ add_steps (WfRecords *self, const WfRow *row)
 static void
 add_findings (WfRecords *self, const WfRow *row)
 {
-  const guint findings = wf_row_get_findings (row);
+  const guint problems = wf_row_get_problems (row);
   /* The compiler's messages have a column of their own. */
   g_autoptr (GArray) advice = wf_advice_list_new_of (
-      row, (WF_ALL_FINDINGS & ~(1U << WF_ADVICE_COMPILER)) | 1U << WF_ADVICE_NOTE);
+      row, (WF_ALL_PROBLEMS & ~(1U << WF_RULE_COMPILER)) | 1U << WF_RULE_NOTE);
   g_autofree const char **notes = g_new0 (const char *, advice->len + 1);
-  const char *keys[WF_N_FINDINGS + 1] = { NULL };
+  const char *keys[WF_N_PROBLEMS + 1] = { NULL };
 
-  for (WfAdviceKind kind = 0, n = 0; kind < WF_N_FINDINGS; kind++)
-    if (findings & 1U << kind)
-      keys[n++] = wf_advice_get_key (kind);
+  for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
+    if (problems & 1U << rule)
+      keys[n++] = wf_rule_get_id (rule);
   for (guint i = 0; i < advice->len; i++)
-    notes[i] = g_array_index (advice, WfAdvice, i).text;
+    notes[i] = g_array_index (advice, WfFinding, i).text;
   wf_records_add_texts (self, "findings", keys);
   wf_records_add_texts (self, "notes", notes);
 }
 
 void
-wf_records_add_row (WfRecords *self, const WfRow *row)
+wf_records_add_early_columns (WfRecords *self, const WfRow *row)
 {
-  add_kernel (self, row->kernel);
+  add_early_fields (self, WF_ROLES_TYPED, row->use);
   add_occupancy (self, row);
   add_recommendation (self, row);
   add_resources (self, row);
   add_steps (self, row);
   add_findings (self, row);
-  add_origin (self, row->kernel);
+  add_origin (self, row->use);
 }
 
 void
-wf_records_add_kernel (WfRecords *self, const WfKernel *kernel)
+wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 {
-  add_kernel (self, kernel);
-  add_origin (self, kernel);
+  const guint problems = wf_row_get_problems (row);
+  const char *severities[WF_N_PROBLEMS + 1] = { NULL };
+
+  for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
+    if (problems & 1U << rule)
+      severities[n++] = wf_finding_severity_get_key (wf_rule_get_severity (rule));
+
+  add_late_inputs (self, row->use);
+  wf_records_add_texts (self, "severities", severities);
+}
+
+void
+wf_records_add_row (WfRecords *self, const WfRow *row)
+{
+  wf_records_add_early_columns (self, row);
+  wf_records_add_late_columns (self, row);
+}
+
+void
+wf_records_add_use (WfRecords *self, const WfUse *use)
+{
+  add_early_fields (self, WF_ROLES_TYPED, use);
+  add_origin (self, use);
+  add_late_inputs (self, use);
 }

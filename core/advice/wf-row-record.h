@@ -6,5 +6,10 @@
 /* Adds the columns of a report's row: its kernel's fields, and then its results. */
 void wf_records_add_row (WfRecords *self, const WfRow *row);
 
-/* The same without the results: all that is needed to read @kernel back. */
-void wf_records_add_kernel (WfRecords *self, const WfKernel *kernel);
+/* The same in two parts, for a table with columns of its own, which go between. The early columns
+ * are those of 0.1.0. A new one goes at the end of the late ones, so that no other ever moves. */
+void wf_records_add_early_columns (WfRecords *self, const WfRow *row);
+void wf_records_add_late_columns (WfRecords *self, const WfRow *row);
+
+/* A row without its results: all that is needed to read @use back. */
+void wf_records_add_use (WfRecords *self, const WfUse *use);

@@ -1,12 +1,12 @@
 #include "advice/wf-row.h"
 
-#include "advice/wf-builds.h"
+#include "model/wf-use-target.h"
 
 WfRow
-wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
+wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
 {
-  WfRow row = { .kernel = kernel, .opt_in = opt_in };
-  const WfTarget own = target.gpu == NULL ? wf_build_get_target (kernel, catalog) : WF_NO_TARGET;
+  WfRow row = { .use = use, .opt_in = opt_in };
+  const WfTarget own = target.gpu == NULL ? wf_use_get_target (use, catalog) : WF_NO_TARGET;
   const WfArch *arch;
   int threads;
 
@@ -16,13 +16,15 @@ wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target,
   if (arch == NULL)
     return row;
 
-  row.fit = wf_build_get_fit (kernel, catalog, arch);
-  if (kernel->cluster > arch->max_cluster_portable && arch->max_cluster_nonportable == WF_UNKNOWN)
+  row.fit = wf_use_get_fit (use, catalog, arch);
+  if (wf_use_get_demand (use).cluster > arch->max_cluster_portable
+      && arch->max_cluster_nonportable == WF_UNKNOWN)
     return row;
 
   row.judged = TRUE;
-  row.demand = wf_kernel_get_demand (kernel);
-  row.recommendation = wf_recommend (&row.target, &row.demand, kernel->total_threads, opt_in);
+  row.demand = wf_use_get_demand (use);
+  row.recommendation
+      = wf_recommend (&row.target, &row.demand, wf_launch_get_total_threads (&use->launch), opt_in);
   row.safe_threads = row.recommendation.shortlist[0];
 
   /* If nothing launches, the smallest block shows the cause that no size can mend. */
@@ -85,7 +87,7 @@ wf_row_dup_summary (const WfRow *self)
 char *
 wf_row_dup_estimate (const WfRow *self)
 {
-  const char *code = self->kernel->arch != NULL ? self->kernel->arch : self->kernel->gpu;
+  const char *code = self->use->build.arch != NULL ? self->use->build.arch : self->use->launch.gpu;
 
   if (self->fit == WF_FIT_RUNS)
     return NULL;
@@ -136,17 +138,22 @@ WfGrid
 wf_row_get_grid (const WfRow *self)
 {
   WfGrid grid = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
+  const WfLaunch *launch = &self->use->launch;
+  const gint64 total_threads = wf_launch_get_total_threads (launch);
   const int cluster = MAX (self->demand.cluster, 1);
 
   if (!wf_row_launches (self))
     return grid;
   if (self->target.sm_count > 0)
     grid.resident_blocks = (gint64)self->occupancy.blocks * self->target.sm_count;
-  if (self->kernel->total_threads > 0)
+  /* A grid's shape is for the block size that came with it. */
+  if (launch->grid_shape.x > 0
+      && (launch->threads == WF_UNKNOWN || launch->threads == self->demand.threads))
+    grid.blocks = wf_launch_get_grid_blocks (launch);
+  else if (total_threads > 0)
     {
       /* A grid is a whole number of clusters. */
-      const gint64 clusters
-          = (self->kernel->total_threads - 1) / self->demand.threads / cluster + 1;
+      const gint64 clusters = (total_threads - 1) / self->demand.threads / cluster + 1;
 
       grid.blocks = MIN (clusters, G_MAXINT64 / cluster) * cluster;
     }

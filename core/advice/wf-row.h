@@ -1,12 +1,12 @@
 #pragma once
 
 #include "advice/wf-recommend.h"
-#include "model/wf-kernel.h"
+#include "model/wf-use.h"
 
-/* One kernel judged on one target. A plain value that borrows its kernel and its catalog's rows. */
+/* One use judged on one target. A plain value that borrows its use and its catalog's rows. */
 typedef struct
 {
-  const WfKernel *kernel;
+  const WfUse *use;
   WfTarget target;
   WfFit fit;       /* Anything but WF_FIT_RUNS makes the results an estimate. */
   gboolean opt_in; /* Whether advice may bring in the shared memory opt-in. */
@@ -19,11 +19,11 @@ typedef struct
 
   /* One size that launches on every architecture that the input has this kernel for, or 0. */
   int safe_threads;
+  guint kernel; /* In a report, the index of its WfKernel. */
 } WfRow;
 
 /* Without a @target, the kernel's own GPU or architecture is one. */
-WfRow wf_row_judge (const WfKernel *kernel, const WfCatalog *catalog, WfTarget target,
-                    gboolean opt_in);
+WfRow wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in);
 
 /* The same row at another block size. */
 WfRow wf_row_at (const WfRow *self, int threads);
@@ -39,7 +39,7 @@ static inline gint64
 wf_row_get_threads (const WfRow *self)
 {
   return wf_row_launches (self) || self->demand.threads > 1 ? self->demand.threads
-                                                            : self->kernel->threads;
+                                                            : self->use->launch.threads;
 }
 
 static inline double
@@ -60,7 +60,7 @@ char *wf_row_dup_estimate (const WfRow *self);
 /* What one block takes of @resource: "21,504 allocated, 21,376 used"; NULL if it takes none. */
 char *wf_row_dup_usage (const WfRow *self, WfResource resource);
 
-/* How the grid falls on the GPU. Each figure is WF_UNKNOWN without what it needs: total_threads,
+/* How the grid falls on the GPU. Each figure is WF_UNKNOWN without what it needs: the grid's size,
  * the SM count, or both. */
 typedef struct
 {

@@ -129,7 +129,7 @@ wf_steps_find (const WfRow *row)
     return steps;
 
   find_next (row, &steps);
-  if (row->kernel->registers != WF_UNKNOWN)
+  if (row->use->build.registers != WF_UNKNOWN)
     steps.slack_registers
         = find_slack (arch, &row->demand, WF_AXIS_REGISTERS, row->occupancy.blocks);
   steps.slack_shared = find_slack (arch, &row->demand, WF_AXIS_SHARED, row->occupancy.blocks);

@@ -67,6 +67,21 @@ wf_word_percent (double percent)
   return word;
 }
 
+WfWord
+wf_word_duration (gint64 ns)
+{
+  static const char *const units[] = { " ns", " µs", " ms", " s" };
+  double number = (double)ns;
+  gsize unit = 0;
+  WfWord word;
+
+  for (; number >= 999.5 && unit + 1 < G_N_ELEMENTS (units); unit++)
+    number /= 1000;
+  word = wf_word_number (number, number < 10 ? 2 : number < 100 ? 1 : 0);
+  g_strlcat (word.text, units[unit], sizeof word.text);
+  return word;
+}
+
 gsize
 wf_text_get_bom_length (const char *bytes, gsize length)
 {

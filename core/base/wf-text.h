@@ -17,6 +17,9 @@ WfWord wf_word_plural (gint64 count, const char *noun);
 /* "62.5%", "50%". */
 WfWord wf_word_percent (double percent);
 
+/* "850 ns", "41.5 µs", "1.2 s": three digits at most. */
+WfWord wf_word_duration (gint64 ns);
+
 /* With a point in any locale: exactly @decimals decimals, and at most that many. */
 WfWord wf_word_fixed (double number, int decimals);
 WfWord wf_word_number (double number, int decimals);

@@ -25,7 +25,7 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
   g_autoptr (GBytes) bytes = wf_file_load_full (path, reader->options->progress, &is_mapped, error);
   g_autoptr (GError) cause = NULL;
   gboolean has_launch;
-  WfKernel launch;
+  WfUse launch;
 
   if (bytes == NULL)
     return FALSE;
@@ -76,19 +76,19 @@ read_directory (WfReader *reader, const char *path, GError **error)
 static gboolean
 read_source (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfKernelList) list = wf_source_file_read (path, NULL, reader->options, error);
+  g_autoptr (WfUseList) list = wf_source_file_read (path, NULL, reader->options, error);
 
   if (list == NULL)
     return FALSE;
-  for (guint i = 0; i < wf_kernel_list_get_length (list); i++)
-    wf_reader_add (reader, wf_kernel_list_get (list, i), WF_ORIGIN_CODE);
-  for (guint i = 0; i < wf_kernel_list_get_n_warnings (list); i++)
+  for (guint i = 0; i < wf_use_list_get_length (list); i++)
+    wf_reader_add (reader, wf_use_list_get (list, i), WF_ORIGIN_CODE);
+  for (guint i = 0; i < wf_use_list_get_n_warnings (list); i++)
     {
-      const WfWarning *warning = wf_kernel_list_get_warning (list, i);
+      const WfWarning *warning = wf_use_list_get_warning (list, i);
 
       wf_reader_advise (reader, 0, warning->remedy, "%s", warning->text);
     }
-  if (wf_kernel_list_get_length (list) == 0)
+  if (wf_use_list_get_length (list) == 0)
     wf_reader_explain (reader, WF_REMEDY_NONE,
                        "no kernel found: it compiles to no __global__ function. A template "
                        "has to be instantiated.");
@@ -112,7 +112,7 @@ read_path (WfReader *reader, const char *path, GError **error)
   return read_file (reader, cubin != NULL ? cubin : path, FALSE, error);
 }
 
-static WfKernelList *
+static WfUseList *
 fail (const WfReader *reader, GError *cause, GError **error)
 {
   if (cause->code == WF_ERROR_CANCELLED)
@@ -122,7 +122,7 @@ fail (const WfReader *reader, GError *cause, GError **error)
   return NULL;
 }
 
-WfKernelList *
+WfUseList *
 wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GError **error)
 {
   g_autoptr (WfReader) reader = wf_reader_new (options);
@@ -139,7 +139,7 @@ wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GEr
   return wf_reader_finish (reader, error);
 }
 
-WfKernelList *
+WfUseList *
 wf_input_read_bytes (const char *label, const char *bytes, gsize length,
                      const WfReadOptions *options, GError **error)
 {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "input/wf-read-options.h"
-#include "model/wf-kernel-list.h"
+#include "model/wf-use-list.h"
 
 /* Reads files, directories and "-" (stdin) of any kind that we know, and merges them. Fails if no
  * kernel is found at all. May be slow, and may run on any thread. */
-WfKernelList *wf_input_read_paths (const char *const *paths, const WfReadOptions *options,
-                                   GError **error);
+WfUseList *wf_input_read_paths (const char *const *paths, const WfReadOptions *options,
+                                GError **error);
 
 /* The same for bytes at hand, such as a paste. @label stands in for the file's name. */
-WfKernelList *wf_input_read_bytes (const char *label, const char *bytes, gsize length,
-                                   const WfReadOptions *options, GError **error);
+WfUseList *wf_input_read_bytes (const char *label, const char *bytes, gsize length,
+                                const WfReadOptions *options, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/wf-limits.h"
 #include "model/wf-demangle.h"
-#include "model/wf-field.h"
+#include "model/wf-fields.h"
 
 #include <string.h>
 
@@ -28,10 +28,10 @@ wf_overrides_new (GArray *rows)
       g_autofree char *bare = NULL;
       GPtrArray *group;
 
-      if (row->fields.name == NULL)
+      if (row->fields.build.name == NULL)
         continue;
-      bare = wf_name_dup_parts (row->fields.name, 0);
-      group = strpbrk (bare, "*?") != NULL || g_str_has_suffix (row->fields.name, "*")
+      bare = wf_name_dup_parts (row->fields.build.name, 0);
+      group = strpbrk (bare, "*?") != NULL || g_str_has_suffix (row->fields.build.name, "*")
                   ? self->globs
                   : g_hash_table_lookup (self->by_name, bare);
       if (group == NULL)
@@ -54,81 +54,84 @@ wf_overrides_free (WfOverrides *self)
 
 /* A row that states an architecture is for that architecture's code only. */
 static gboolean
-is_for (const WfKernel *row, const WfKernel *kernel)
+is_for (const WfUse *row, const WfUse *use)
 {
   WfCode wanted, built;
 
-  if (row->arch != NULL && kernel->arch != NULL && wf_code_parse (row->arch, &wanted)
-      && wf_code_parse (kernel->arch, &built) && wanted.cc != built.cc)
+  if (row->build.arch != NULL && use->build.arch != NULL && wf_code_parse (row->build.arch, &wanted)
+      && wf_code_parse (use->build.arch, &built) && wanted.cc != built.cc)
     return FALSE;
-  return wf_kernel_matches (kernel, row->name);
+  return wf_use_matches (use, row->build.name);
 }
 
-/* Adds to @given what the rows of @group say about @kernel. */
+static WfFields
+get_given_fields (void)
+{
+  return wf_fields_with_role (WF_ROLES_FIGURES) | WF_FIELD_BIT (WF_FIELD_GPU);
+}
+
+/* Adds to @given what the rows of @group say about @use. */
 static void
-gather (const GPtrArray *group, const WfKernel *kernel, guint input, WfKernel *given)
+gather (const GPtrArray *group, const WfUse *use, guint input, WfUse *given)
 {
   for (guint i = 0; group != NULL && i < group->len; i++)
     {
       WfOverride *row = group->pdata[i];
 
-      if (row->input == input || !is_for (&row->fields, kernel))
+      if (row->input == input || !is_for (&row->fields, use))
         continue;
       row->matched = TRUE;
-      wf_kernel_fill (given, &row->fields);
-      for (WfField field = WF_FIELD_GPU; field < WF_N_FIELDS; field++)
-        if (g_str_equal (given->name, row->fields.name) && wf_field_is_stated (field, &row->fields)
-            && !wf_field_equal (field, given, &row->fields))
-          row->overruled = TRUE;
+      wf_fields_fill (wf_fields_with_role (WF_ROLES_TYPED), &row->fields, given);
+      if (g_str_equal (given->build.name, row->fields.build.name)
+          && wf_fields_find_conflicts (get_given_fields (), given, &row->fields) != 0)
+        row->overruled = TRUE;
     }
 }
 
 void
-wf_overrides_apply (WfOverrides *self, WfKernel *kernel, guint input)
+wf_overrides_apply (WfOverrides *self, WfUse *use, guint input)
 {
   g_autofree char *bare = NULL;
-  WfKernel given;
+  WfUse given;
 
   if (self->rows->len == 0)
     return;
 
-  wf_kernel_init (&given);
-  bare = wf_name_dup_parts (wf_kernel_get_title (kernel), 0);
-  if (kernel->name != NULL && !g_str_equal (kernel->name, bare))
-    gather (g_hash_table_lookup (self->by_name, kernel->name), kernel, input, &given);
-  gather (g_hash_table_lookup (self->by_name, bare), kernel, input, &given);
-  gather (self->globs, kernel, input, &given);
+  wf_use_init (&given);
+  bare = wf_name_dup_parts (wf_use_get_title (use), 0);
+  if (use->build.name != NULL && !g_str_equal (use->build.name, bare))
+    gather (g_hash_table_lookup (self->by_name, use->build.name), use, input, &given);
+  gather (g_hash_table_lookup (self->by_name, bare), use, input, &given);
+  gather (self->globs, use, input, &given);
 
-  if (kernel->arch == NULL)
-    kernel->arch = given.arch;
-  for (WfField field = WF_FIELD_GPU; field < WF_N_FIELDS; field++)
-    if (wf_field_is_stated (field, &given))
-      wf_field_copy (field, &given, kernel);
+  if (use->build.arch == NULL)
+    use->build.arch = given.build.arch;
+  wf_fields_overlay (wf_fields_find_stated (get_given_fields (), &given), &given, use);
 }
 
 void
-wf_overrides_warn (const WfOverrides *self, WfKernelList *list)
+wf_overrides_warn (const WfOverrides *self, WfUseList *list)
 {
   for (guint i = 0; i < self->rows->len; i++)
     {
       const WfOverride *row = &g_array_index (self->rows, WfOverride, i);
-      const WfKernel *fields = &row->fields;
+      const WfUse *fields = &row->fields;
       g_autofree char *name = NULL;
 
-      if (fields->name == NULL)
+      if (fields->build.name == NULL)
         {
-          wf_kernel_list_warn (list, fields->file, fields->line,
-                               "this row has neither registers nor a name, and is left out");
+          wf_use_list_warn (list, fields->location.file, fields->location.line,
+                            "this row has neither registers nor a name, and is left out");
           continue;
         }
-      name = wf_text_dup_line (fields->name, WF_SHOWN_NAME_CHARS);
+      name = wf_text_dup_line (fields->build.name, WF_SHOWN_NAME_CHARS);
       if (!row->matched)
-        wf_kernel_list_warn (list, fields->file, fields->line,
-                             "this row has no registers, and “%s” matches no kernel of another "
-                             "input",
-                             name);
+        wf_use_list_warn (list, fields->location.file, fields->location.line,
+                          "this row has no registers, and “%s” matches no kernel of another "
+                          "input",
+                          name);
       else if (row->overruled)
-        wf_kernel_list_warn (list, fields->file, fields->line,
-                             "an earlier row gives “%s” other values, and those are used", name);
+        wf_use_list_warn (list, fields->location.file, fields->location.line,
+                          "an earlier row gives “%s” other values, and those are used", name);
     }
 }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "model/wf-kernel-list.h"
+#include "model/wf-use-list.h"
 
-/* A table's row without registers. It gives its fields to the kernels that its name matches. */
+/* A table's row without registers. It is no kernel itself, but gives its fields to the kernels that
+ * its name matches. */
 typedef struct
 {
-  WfKernel fields;
+  WfUse fields;
   guint input;
   gboolean matched, overruled;
 } WfOverride;
@@ -16,11 +17,11 @@ typedef struct WfOverrides WfOverrides;
 WfOverrides *wf_overrides_new (GArray *rows);
 void wf_overrides_free (WfOverrides *self);
 
-/* Changes @kernel, which came from input number @input. Where rows disagree, one that names the
+/* Changes @use, which came from input number @input. Where rows disagree, one that names the
  * kernel wins over a glob, and then the earlier wins. */
-void wf_overrides_apply (WfOverrides *self, WfKernel *kernel, guint input);
+void wf_overrides_apply (WfOverrides *self, WfUse *use, guint input);
 
 /* Warns of the rows that matched nothing, or lost to another for the same name. */
-void wf_overrides_warn (const WfOverrides *self, WfKernelList *list);
+void wf_overrides_warn (const WfOverrides *self, WfUseList *list);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOverrides, wf_overrides_free)

@@ -14,24 +14,24 @@ static const struct
 };
 
 gboolean
-wf_reserved_settle (WfKernelList *list, const WfArch *target, WfKernel *kernel, WfCounter counter)
+wf_reserved_settle (WfUseList *list, const WfArch *target, WfUse *use, WfCounter counter)
 {
   WfCode code = { target != NULL ? target->cc : 0 };
 
-  if (kernel->static_smem < RESERVED_BYTES)
+  if (use->build.static_smem < RESERVED_BYTES)
     return TRUE;
-  if ((kernel->arch == NULL || !wf_code_parse (kernel->arch, &code)) && target == NULL)
+  if ((use->build.arch == NULL || !wf_code_parse (use->build.arch, &code)) && target == NULL)
     {
-      g_autofree char *name = wf_text_dup_line (wf_kernel_get_title (kernel), WF_SHOWN_NAME_CHARS);
+      g_autofree char *name = wf_text_dup_line (wf_use_get_title (use), WF_SHOWN_NAME_CHARS);
 
-      wf_kernel_list_advise (
-          list, kernel->file, kernel->line, WF_REMEDY_CHOOSE_TARGET,
-          "%s is left out: it has %s or %s bytes of shared memory, depending on an "
-          "architecture that the text does not name",
-          name, WF_COUNT (kernel->static_smem), WF_COUNT (kernel->static_smem - RESERVED_BYTES));
+      wf_use_list_advise (list, use->location.file, use->location.line, WF_REMEDY_CHOOSE_TARGET,
+                          "%s is left out: it has %s or %s bytes of shared memory, depending on an "
+                          "architecture that the text does not name",
+                          name, WF_COUNT (use->build.static_smem),
+                          WF_COUNT (use->build.static_smem - RESERVED_BYTES));
       return FALSE;
     }
   if (code.cc >= counted[counter].first_cc && code.cc <= counted[counter].last_cc)
-    kernel->static_smem -= RESERVED_BYTES;
+    use->build.static_smem -= RESERVED_BYTES;
   return TRUE;
 }

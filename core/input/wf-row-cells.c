@@ -10,60 +10,81 @@ const char *
 wf_cell_get_key (int cell)
 {
   static const char *const keys[WF_N_CELLS - WF_N_FIELDS]
-      = { "launches", "time_ns", "smem_is_approximate", "compiler_messages", "file", "line" };
+      = { "smem_is_approximate", "compiler_messages", "file", "line", "bounds_known", "sources" };
 
   return cell < WF_N_FIELDS ? wf_field_get_key (cell) : keys[cell - WF_N_FIELDS];
 }
 
 static gboolean
-parse_extra (int cell, WfKernel *kernel, const char *text, GError **error)
+parse_flag (const char *text, gboolean *out_flag, GError **error)
+{
+  *out_flag = g_ascii_strcasecmp (text, "true") == 0;
+  return *out_flag || g_ascii_strcasecmp (text, "false") == 0
+         || wf_refuse (error, "expected true or false");
+}
+
+static gboolean
+parse_extra (int cell, WfUse *use, const char *text, GError **error)
 {
   gint64 line;
 
   switch (cell)
     {
-    case WF_CELL_LAUNCHES:
-      return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT64, &kernel->launches, error);
-    case WF_CELL_TIME_NS:
-      return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT64, &kernel->time_ns, error);
     case WF_CELL_SMEM_IS_APPROXIMATE:
-      kernel->smem_is_approximate = g_ascii_strcasecmp (text, "true") == 0;
-      return kernel->smem_is_approximate || g_ascii_strcasecmp (text, "false") == 0
-             || wf_refuse (error, "expected true or false");
+      return parse_flag (text, &use->smem_is_approximate, error);
+    case WF_CELL_BOUNDS_KNOWN:
+      return parse_flag (text, &use->build.bounds_known, error);
     case WF_CELL_COMPILER_MESSAGES:
-      kernel->messages = text;
+      use->build.messages = text;
       return TRUE;
     case WF_CELL_FILE:
-      kernel->file = text;
+      use->location.file = text;
       return TRUE;
     default:
       if (!wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT, &line, error))
         return FALSE;
-      kernel->line = (int)line;
+      use->location.line = (int)line;
       return TRUE;
     }
 }
 
 gboolean
-wf_cell_parse (int cell, WfKernel *kernel, const char *text, const WfCatalog *catalog,
-               GError **error)
+wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog, GError **error)
 {
   if (cell == WF_FIELD_NAME && strlen (text) > WF_MAX_NAME_BYTES)
     return wf_refuse (error, "name: longer than the limit of %s bytes",
                       WF_COUNT (WF_MAX_NAME_BYTES));
   if (cell < WF_N_FIELDS)
-    return wf_field_parse (cell, kernel, text, catalog, error);
-  if (*text == '\0' || parse_extra (cell, kernel, text, error))
+    return wf_field_parse (cell, use, text, catalog, error);
+  if (*text == '\0' || parse_extra (cell, use, text, error))
     return TRUE;
 
   g_prefix_error (error, "%s: ", wf_cell_get_key (cell));
   return FALSE;
 }
 
-void
-wf_reader_add_row (WfReader *reader, const WfKernel *row, gboolean is_export)
+const char *
+wf_cells_intern_sources (const char *const *files, WfUseList *list)
 {
-  if (is_export || row->registers != WF_UNKNOWN)
+  g_autofree char *lines = g_strjoinv ("\n", (GStrv)files);
+
+  return files[0] != NULL && files[1] != NULL ? wf_use_list_intern (list, lines) : NULL;
+}
+
+/* Of its inputs, only code had no lines. A cluster may have come from the code or from the user, so
+ * a row with one proves nothing. */
+void
+wf_cells_infer_bounds_known (WfUse *use)
+{
+  use->build.bounds_known = use->location.file != NULL && use->location.line == 0
+                            && use->build.registers != WF_UNKNOWN
+                            && use->launch.cluster == WF_UNKNOWN && !wf_use_was_measured (use);
+}
+
+void
+wf_reader_add_row (WfReader *reader, const WfUse *row, gboolean is_export)
+{
+  if (is_export || row->build.registers != WF_UNKNOWN)
     wf_reader_add (reader, row, WF_ORIGIN_ROW);
   else
     wf_reader_add_override (reader, row);

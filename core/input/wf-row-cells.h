@@ -3,16 +3,16 @@
 #include "input/wf-reader.h"
 #include "model/wf-field.h"
 
-/* The cells of a row in a launch CSV or in JSON: the launch fields, and then these, which our own
+/* The cells of a row in a launch CSV or in JSON: the fields, and then these, which our own
  * exports add. */
 enum
 {
-  WF_CELL_LAUNCHES = WF_N_FIELDS,
-  WF_CELL_TIME_NS,
-  WF_CELL_SMEM_IS_APPROXIMATE,
+  WF_CELL_SMEM_IS_APPROXIMATE = WF_N_FIELDS,
   WF_CELL_COMPILER_MESSAGES,
   WF_CELL_FILE,
   WF_CELL_LINE,
+  WF_CELL_BOUNDS_KNOWN,
+  WF_CELL_SOURCES,
   WF_N_CELLS,
 };
 
@@ -21,9 +21,16 @@ enum
 
 const char *wf_cell_get_key (int cell);
 
-/* As wf_field_parse(): @text must last until @kernel is added to a list. */
-gboolean wf_cell_parse (int cell, WfKernel *kernel, const char *text, const WfCatalog *catalog,
+/* As wf_field_parse(), but not for WF_CELL_SOURCES, which is a list. @text must last until @use is
+ * added to a list. */
+gboolean wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog,
                         GError **error);
 
+/* A use's `sources` for these @files. */
+const char *wf_cells_intern_sources (const char *const *files, WfUseList *list);
+
+/* Completes a row that 0.1.0 exported, without the cell WF_CELL_BOUNDS_KNOWN. */
+void wf_cells_infer_bounds_known (WfUse *use);
+
 /* Adds @row as a kernel or, if someone wrote it without registers, as launch data for others. */
-void wf_reader_add_row (WfReader *reader, const WfKernel *row, gboolean is_export);
+void wf_reader_add_row (WfReader *reader, const WfUse *row, gboolean is_export);

@@ -68,11 +68,17 @@ measure_head (const char *name)
   return length;
 }
 
+const char *
+wf_name_get_parameters (const char *demangled)
+{
+  return demangled + measure_head (demangled);
+}
+
 char *
 wf_name_dup_parts (const char *demangled, WfNameParts parts)
 {
   static const char anonymous[] = "(anonymous namespace)::";
-  const char *end = demangled + measure_head (demangled);
+  const char *end = wf_name_get_parameters (demangled);
   GString *name = g_string_sized_new (end - demangled);
   gsize word = 0; /* Where the identifier being copied began. */
   int depth = 0;

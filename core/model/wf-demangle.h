@@ -15,5 +15,8 @@ typedef enum
  * "void a::fwd<128, b::half>(int)" with WF_NAME_TEMPLATES gives "fwd<128, half>". */
 char *wf_name_dup_parts (const char *demangled, WfNameParts parts);
 
-/* The same, as one line of at most @max_chars: what lists show. */
+/* The parameter list that ends @demangled, with its brackets; empty if it has none. */
+const char *wf_name_get_parameters (const char *demangled);
+
+/* The name with its template arguments, as one line of at most @max_chars: what lists show. */
 char *wf_name_dup_short (const char *demangled, gsize max_chars);

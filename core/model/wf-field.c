@@ -11,6 +11,7 @@ typedef enum
 {
   TEXT,
   SHAPE,
+  GRID,
   CACHE,
   /* The kinds from here on are written as numbers. */
   COUNT,
@@ -18,53 +19,85 @@ typedef enum
   PERCENT,
   THREADS,
   PROBLEM_SIZE,
+  TALLY,
 } Kind;
 
-#define FIELD(member) G_STRINGIFY (member), G_STRUCT_OFFSET (WfKernel, member)
+#define FIELD(part, member, kind, role)                                                            \
+  G_STRINGIFY (member), G_STRUCT_OFFSET (WfUse, part.member), kind, WF_ROLE_##role
 
 static const struct
 {
   const char *key;
   gsize offset;
   Kind kind;
+  WfRoles role;
   const char *label, *help;
 } fields[WF_N_FIELDS] = {
-  { FIELD (name), TEXT, "Name", "The kernel's name" },
-  { FIELD (arch), TEXT, "Architecture", "Architecture: sm_86, sm_90a or 8.6" },
-  { FIELD (gpu), TEXT, "GPU", "A product, such as “rtx 4090”" },
-  { FIELD (threads), THREADS, "Threads per block", "Threads per block: 256 or 16x16" },
-  { FIELD (block_shape), SHAPE, "Block shape", "The block's dimensions: 16x16" },
-  { FIELD (registers), COUNT, "Registers per thread", "Registers per thread" },
-  { FIELD (barriers), COUNT, "Barriers", "Barriers per block" },
-  { FIELD (static_smem), BYTES, "Static shared memory", "Static shared memory: 4096 or 4K" },
-  { FIELD (dynamic_smem), BYTES, "Dynamic shared memory", "Dynamic shared memory per block" },
-  { FIELD (smem_per_thread), BYTES, "Shared memory per thread",
+  { FIELD (build, name, TEXT, IDENTITY), "Name", "The kernel's name" },
+  { FIELD (build, arch, TEXT, IDENTITY), "Architecture", "Architecture: sm_86, sm_90a or 8.6" },
+  { FIELD (launch, gpu, TEXT, IDENTITY), "GPU", "A product, such as “rtx 4090”" },
+  { FIELD (launch, threads, THREADS, BLOCK), "Threads per block",
+    "Threads per block: 256 or 16x16" },
+  { FIELD (launch, block_shape, SHAPE, BLOCK), "Block shape", "The block's dimensions: 16x16" },
+  { FIELD (build, registers, COUNT, RESOURCE), "Registers per thread", "Registers per thread" },
+  { FIELD (build, barriers, COUNT, RESOURCE), "Barriers", "Barriers per block" },
+  { FIELD (build, static_smem, BYTES, RESOURCE), "Static shared memory",
+    "Static shared memory: 4096 or 4K" },
+  { FIELD (launch, dynamic_smem, BYTES, SETUP), "Dynamic shared memory",
+    "Dynamic shared memory per block" },
+  { FIELD (launch, smem_per_thread, BYTES, SETUP), "Shared memory per thread",
     "Dynamic shared memory that each thread adds" },
-  { FIELD (carveout_percent), PERCENT, "Carve-out percent", "Preferred carve-out: 0 to 100" },
-  { FIELD (cache), CACHE, "Cache preference", "Cache preference: none, shared, l1 or equal" },
-  { FIELD (carveout_bytes), BYTES, "Shared memory per SM",
+  { FIELD (launch, carveout_percent, PERCENT, SETUP), "Carve-out percent",
+    "Preferred carve-out: 0 to 100" },
+  { FIELD (launch, cache, CACHE, SETUP), "Cache preference",
+    "Cache preference: none, shared, l1 or equal" },
+  { FIELD (launch, carveout_bytes, BYTES, SETUP), "Shared memory per SM",
     "The SM's shared memory size, stated outright" },
-  { FIELD (cluster), COUNT, "Blocks per cluster", "Blocks per cluster" },
-  { FIELD (max_threads), THREADS, "Launch bound", "The kernel's launch bound" },
-  { FIELD (required_threads), THREADS, "Required block size",
+  { FIELD (launch, cluster, COUNT, SETUP), "Blocks per cluster", "Blocks per cluster" },
+  { FIELD (build, max_threads, THREADS, BOUND), "Launch bound", "The kernel's launch bound" },
+  { FIELD (build, required_threads, THREADS, BOUND), "Required block size",
     "The one block size that the kernel accepts" },
-  { FIELD (required_shape), SHAPE, "Required block shape", "That block's dimensions" },
-  { FIELD (total_threads), PROBLEM_SIZE, "Total threads",
+  { FIELD (build, required_shape, SHAPE, BOUND), "Required block shape",
+    "That block's dimensions" },
+  { FIELD (launch, total_threads, PROBLEM_SIZE, GRID), "Total threads",
     "The problem's size, for grid size and waves" },
-  { FIELD (stack), BYTES, "Stack frame", "Bytes of stack frame" },
-  { FIELD (spill_stores), BYTES, "Spill stores", "Bytes of spill stores" },
-  { FIELD (spill_loads), BYTES, "Spill loads", "Bytes of spill loads" },
+  { FIELD (build, stack, BYTES, LOCAL), "Stack frame", "Bytes of stack frame" },
+  { FIELD (build, spill_stores, BYTES, LOCAL), "Spill stores", "Bytes of spill stores" },
+  { FIELD (build, spill_loads, BYTES, LOCAL), "Spill loads", "Bytes of spill loads" },
+  { FIELD (timing, launches, TALLY, TIMING), "Launches", "How often it ran" },
+  { FIELD (timing, time_ns, TALLY, TIMING), "Time (ns)", "For how long in all" },
+  { FIELD (build, required_cluster, COUNT, BOUND), "Required cluster size",
+    "The blocks of the kernel's __cluster_dims__" },
+  { FIELD (launch, grid_shape, GRID, GRID), "Grid shape", "The grid's blocks: 528 or 40x40" },
 };
 
 static const char *const cache_names[] = { "none", "shared", "l1", "equal" };
 
-#define MEMBER(type, kernel, field) G_STRUCT_MEMBER (type, kernel, fields[field].offset)
+#define MEMBER(type, use, field) G_STRUCT_MEMBER (type, use, fields[field].offset)
 
 /* A shape follows its count in the table. */
 static gboolean
 has_shape (WfField field)
 {
   return field + 1 < WF_N_FIELDS && fields[field + 1].kind == SHAPE;
+}
+
+static gboolean
+has_dimensions (WfField field)
+{
+  return fields[field].kind == SHAPE || fields[field].kind == GRID;
+}
+
+gboolean
+wf_field_has_role (WfField field, WfRoles roles)
+{
+  return (fields[field].role & roles) != 0;
+}
+
+gboolean
+wf_field_is_shape (WfField field)
+{
+  return fields[field].kind == SHAPE;
 }
 
 const char *
@@ -92,72 +125,62 @@ wf_field_is_number (WfField field)
 }
 
 gint64
-wf_field_get_number (WfField field, const WfKernel *kernel)
+wf_field_get_number (WfField field, const WfUse *use)
 {
-  return MEMBER (const gint64, kernel, field);
+  return MEMBER (const gint64, use, field);
 }
 
 gboolean
-wf_field_is_stated (WfField field, const WfKernel *kernel)
+wf_field_is_stated (WfField field, const WfUse *use)
 {
   if (fields[field].kind == TEXT)
-    return MEMBER (const char *const, kernel, field) != NULL;
-  if (fields[field].kind == SHAPE)
-    return MEMBER (const WfShape, kernel, field).x != 0;
-  return wf_field_get_number (field, kernel) != WF_UNKNOWN;
+    return MEMBER (const char *const, use, field) != NULL;
+  if (has_dimensions (field))
+    return MEMBER (const WfShape, use, field).x != 0;
+  return wf_field_get_number (field, use) != WF_UNKNOWN;
 }
 
 void
-wf_field_clear (WfField field, WfKernel *kernel)
+wf_field_clear (WfField field, WfUse *use)
 {
   if (fields[field].kind == TEXT)
-    MEMBER (const char *, kernel, field) = NULL;
-  else if (fields[field].kind == SHAPE)
-    MEMBER (WfShape, kernel, field) = (WfShape){ 0 };
+    MEMBER (const char *, use, field) = NULL;
+  else if (has_dimensions (field))
+    MEMBER (WfShape, use, field) = (WfShape){ 0 };
   else
-    MEMBER (gint64, kernel, field) = WF_UNKNOWN;
+    MEMBER (gint64, use, field) = WF_UNKNOWN;
   if (has_shape (field))
-    MEMBER (WfShape, kernel, field + 1) = (WfShape){ 0 };
+    MEMBER (WfShape, use, field + 1) = (WfShape){ 0 };
 }
 
 void
-wf_field_copy (WfField field, const WfKernel *from, WfKernel *to)
+wf_field_copy (WfField field, const WfUse *from, WfUse *to)
 {
   if (fields[field].kind == SHAPE)
     field--;
   if (fields[field].kind == TEXT)
     MEMBER (const char *, to, field) = MEMBER (const char *const, from, field);
+  else if (fields[field].kind == GRID)
+    MEMBER (WfShape, to, field) = MEMBER (const WfShape, from, field);
   else
     MEMBER (gint64, to, field) = wf_field_get_number (field, from);
   if (has_shape (field))
     MEMBER (WfShape, to, field + 1) = MEMBER (const WfShape, from, field + 1);
   if (field == WF_FIELD_NAME)
-    to->demangled = from->demangled;
+    to->build.demangled = from->build.demangled;
 }
 
 gboolean
-wf_field_equal (WfField field, const WfKernel *a, const WfKernel *b)
+wf_field_equal (WfField field, const WfUse *a, const WfUse *b)
 {
-  WfWord first, second;
-
-  if (fields[field].kind >= CACHE)
-    return wf_field_get_number (field, a) == wf_field_get_number (field, b);
-  return g_strcmp0 (wf_field_format (field, a, &first), wf_field_format (field, b, &second)) == 0;
-}
-
-guint
-wf_kernel_fill (WfKernel *kernel, const WfKernel *defaults)
-{
-  guint filled = 0;
-
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (fields[field].kind != SHAPE && wf_field_is_stated (field, defaults)
-        && !wf_field_is_stated (field, kernel))
-      {
-        wf_field_copy (field, defaults, kernel);
-        filled |= 1U << field;
-      }
-  return filled;
+  if (fields[field].kind == TEXT)
+    return g_strcmp0 (MEMBER (const char *const, a, field), MEMBER (const char *const, b, field))
+           == 0;
+  if (has_dimensions (field))
+    return memcmp (&MEMBER (const WfShape, a, field), &MEMBER (const WfShape, b, field),
+                   sizeof (WfShape))
+           == 0;
+  return wf_field_get_number (field, a) == wf_field_get_number (field, b);
 }
 
 WfWord
@@ -173,25 +196,32 @@ wf_shape_format (WfShape shape)
 }
 
 const char *
-wf_field_format (WfField field, const WfKernel *kernel, WfWord *scratch)
+wf_field_format (WfField field, const WfUse *use, WfWord *scratch)
 {
-  if (!wf_field_is_stated (field, kernel))
+  if (!wf_field_is_stated (field, use))
     return NULL;
   if (fields[field].kind == TEXT)
-    return MEMBER (const char *const, kernel, field);
+    return MEMBER (const char *const, use, field);
   if (fields[field].kind == CACHE)
-    return cache_names[kernel->cache];
+    return cache_names[use->launch.cache];
 
-  if (fields[field].kind == SHAPE)
-    *scratch = wf_shape_format (MEMBER (const WfShape, kernel, field));
+  if (has_dimensions (field))
+    *scratch = wf_shape_format (MEMBER (const WfShape, use, field));
   else
     g_snprintf (scratch->text, sizeof scratch->text, "%" G_GINT64_FORMAT,
-                wf_field_get_number (field, kernel));
+                wf_field_get_number (field, use));
   return scratch->text;
 }
 
+const char *
+wf_field_format_typed (WfField field, const WfUse *use, WfWord *scratch)
+{
+  return wf_field_format (
+      has_shape (field) && wf_field_is_stated (field + 1, use) ? field + 1 : field, use, scratch);
+}
+
 static gboolean
-parse_arch (WfKernel *kernel, const char *text, const WfCatalog *catalog, GError **error)
+parse_arch (WfUse *use, const char *text, const WfCatalog *catalog, GError **error)
 {
   /* A spreadsheet saves 9.0 as 9. 10 to 13 stay refused here: sm_12 and 12.0 both exist. */
   const char version[] = { text[0], '.', '0', '\0' };
@@ -207,70 +237,86 @@ parse_arch (WfKernel *kernel, const char *text, const WfCatalog *catalog, GError
     return FALSE;
   if (!wf_code_parse (text, &code))
     return wf_refuse (error, "expected an architecture such as sm_86");
-  kernel->arch = g_intern_string (wf_code_format (code).text);
+  use->build.arch = g_intern_string (wf_code_format (code).text);
   return TRUE;
 }
 
 static gboolean
-parse_gpu (WfKernel *kernel, const char *text, const WfCatalog *catalog, GError **error)
+parse_gpu (WfUse *use, const char *text, const WfCatalog *catalog, GError **error)
 {
   WfTarget target = { .gpu = text };
 
   if (catalog != NULL && !wf_catalog_find_gpu (catalog, text, &target, error))
     return FALSE;
-  kernel->gpu = g_intern_string (target.gpu);
+  use->launch.gpu = g_intern_string (target.gpu);
   return TRUE;
 }
 
 static gboolean
-parse_cache (WfKernel *kernel, const char *text, GError **error)
+parse_cache (WfUse *use, const char *text, GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (cache_names); i++)
     if (g_ascii_strcasecmp (text, cache_names[i]) == 0)
       {
-        kernel->cache = i;
+        use->launch.cache = i;
         return TRUE;
       }
   return wf_refuse (error, "expected none, shared, l1 or equal");
 }
 
 static gboolean
-parse_block (WfField field, WfKernel *kernel, const char *text, GError **error)
+parse_block (WfField field, WfUse *use, const char *text, GError **error)
 {
   const gboolean is_shape = fields[field].kind == SHAPE;
   const WfField count_field = is_shape ? field - 1 : field;
-  const gint64 stated = wf_field_get_number (count_field, kernel);
+  const gint64 stated = wf_field_get_number (count_field, use);
   WfShape shape;
   gint64 count;
 
-  if (!wf_parse_block (text, &count, &shape, error))
+  if (!wf_parse_dimensions (text, G_MAXINT, &count, &shape, error))
     return FALSE;
   if (is_shape && stated != WF_UNKNOWN && stated != count)
     return wf_refuse (error, "that is %s threads, but %s is %s", WF_COUNT (count),
                       fields[count_field].key, WF_COUNT (stated));
 
-  MEMBER (gint64, kernel, count_field) = count;
+  MEMBER (gint64, use, count_field) = count;
   if (has_shape (count_field))
-    MEMBER (WfShape, kernel, count_field + 1) = shape;
+    MEMBER (WfShape, use, count_field + 1) = shape;
   return TRUE;
 }
 
 static gboolean
-parse_value (WfField field, WfKernel *kernel, const char *text, GError **error)
+parse_grid (WfUse *use, const char *text, GError **error)
 {
-  gint64 *number = &MEMBER (gint64, kernel, field);
+  WfShape shape;
+  gint64 blocks;
+
+  if (!wf_parse_dimensions (text, G_MAXINT64, &blocks, &shape, error))
+    return FALSE;
+  use->launch.grid_shape = shape.x != 0 ? shape : (WfShape){ (int)blocks, 1, 1 };
+  return TRUE;
+}
+
+static gboolean
+parse_value (WfField field, WfUse *use, const char *text, GError **error)
+{
+  gint64 *number = &MEMBER (gint64, use, field);
 
   switch (fields[field].kind)
     {
     case CACHE:
-      return parse_cache (kernel, text, error);
+      return parse_cache (use, text, error);
     case SHAPE:
     case THREADS:
-      return parse_block (field, kernel, text, error);
+      return parse_block (field, use, text, error);
     case BYTES:
       return wf_parse_whole (text, WF_UNIT_BYTES, 0, G_MAXINT, number, error);
     case PERCENT:
       return wf_parse_whole (text, WF_UNIT_PERCENT, 0, 100, number, error);
+    case GRID:
+      return parse_grid (use, text, error);
+    case TALLY:
+      return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT64, number, error);
     case PROBLEM_SIZE:
       return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT64, number, error);
     default:
@@ -279,7 +325,7 @@ parse_value (WfField field, WfKernel *kernel, const char *text, GError **error)
 }
 
 gboolean
-wf_field_parse (WfField field, WfKernel *kernel, const char *text, const WfCatalog *catalog,
+wf_field_parse (WfField field, WfUse *use, const char *text, const WfCatalog *catalog,
                 GError **error)
 {
   g_autofree char *trimmed = g_strstrip (g_strdup (text));
@@ -289,22 +335,22 @@ wf_field_parse (WfField field, WfKernel *kernel, const char *text, const WfCatal
     {
       /* An empty block_shape column must not undo the shape that threads gave. */
       if (fields[field].kind != SHAPE)
-        wf_field_clear (field, kernel);
+        wf_field_clear (field, use);
       return TRUE;
     }
   if (field == WF_FIELD_NAME)
     {
-      kernel->name = text;
+      use->build.name = text;
       return TRUE;
     }
   if (fields[field].kind == TEXT)
     {
-      if ((field == WF_FIELD_ARCH ? parse_arch : parse_gpu) (kernel, trimmed, catalog, error))
+      if ((field == WF_FIELD_ARCH ? parse_arch : parse_gpu) (use, trimmed, catalog, error))
         return TRUE;
       g_prefix_error (error, "%s: ", fields[field].key);
       return FALSE;
     }
-  if (parse_value (field, kernel, trimmed, error))
+  if (parse_value (field, use, trimmed, error))
     return TRUE;
 
   shown = wf_text_dup_line (trimmed, MAX_SHOWN_CHARS);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/wf-catalog.h"
-#include "model/wf-kernel.h"
+#include "model/wf-use.h"
 
-/* The launch fields. Each has one name: a CSV column, a JSON key and, with hyphens, a flag. */
+/* The fields of a use. Each has one name: a CSV column, a JSON key and, with hyphens, a flag. */
 typedef enum
 {
   WF_FIELD_NAME,
@@ -27,8 +27,40 @@ typedef enum
   WF_FIELD_STACK,
   WF_FIELD_SPILL_STORES,
   WF_FIELD_SPILL_LOADS,
+  WF_FIELD_LAUNCHES,
+  WF_FIELD_TIME_NS,
+  /* Exports have the fields from here on as their last columns, where new ones move no other. */
+  WF_FIELD_REQUIRED_CLUSTER,
+  WF_FIELD_GRID_SHAPE,
   WF_N_FIELDS,
 } WfField;
+
+#define WF_FIRST_LATE_FIELD WF_FIELD_REQUIRED_CLUSTER
+
+/* What part a field plays. Each has one role, which the table in wf-field.c states. Code that
+ * treats some fields unlike others asks for them by role, and never lists them. */
+typedef enum
+{
+  WF_ROLE_IDENTITY = 1 << 0, /* Which kernel this is, and where it runs. */
+  WF_ROLE_RESOURCE = 1 << 1, /* What the compiled code takes of an SM. */
+  WF_ROLE_LOCAL = 1 << 2,    /* Its local memory, which has no bearing on occupancy. */
+  WF_ROLE_BOUND = 1 << 3,    /* The launches that its source allows, on every architecture. */
+  WF_ROLE_BLOCK = 1 << 4,
+  WF_ROLE_SETUP = 1 << 5, /* The caller's other choices that bear on occupancy. */
+  WF_ROLE_GRID = 1 << 6,
+  WF_ROLE_TIMING = 1 << 7, /* Measured, so there is no flag or what-if for it. */
+
+  WF_ROLES_COMPILED = WF_ROLE_RESOURCE | WF_ROLE_LOCAL, /* These differ between architectures. */
+  WF_ROLES_BUILD = WF_ROLES_COMPILED | WF_ROLE_BOUND,
+  WF_ROLES_LAUNCH = WF_ROLE_BLOCK | WF_ROLE_SETUP | WF_ROLE_GRID,
+  WF_ROLES_FIGURES = WF_ROLES_BUILD | WF_ROLES_LAUNCH,
+  WF_ROLES_TYPED = WF_ROLE_IDENTITY | WF_ROLES_FIGURES,
+} WfRoles;
+
+gboolean wf_field_has_role (WfField field, WfRoles roles);
+
+/* Whether it gives the dimensions of the field before it, which is a count of threads. */
+gboolean wf_field_is_shape (WfField field);
 
 const char *wf_field_get_key (WfField field);
 
@@ -38,26 +70,26 @@ const char *wf_field_get_help (WfField field);
 
 /* FALSE for the fields that are written as text: names, shapes and the cache preference. */
 gboolean wf_field_is_number (WfField field);
-gint64 wf_field_get_number (WfField field, const WfKernel *kernel);
+gint64 wf_field_get_number (WfField field, const WfUse *use);
 
-gboolean wf_field_is_stated (WfField field, const WfKernel *kernel);
-void wf_field_clear (WfField field, WfKernel *kernel);
+gboolean wf_field_is_stated (WfField field, const WfUse *use);
+void wf_field_clear (WfField field, WfUse *use);
 
 /* A count of threads and its shape are copied together, whichever of them @field is. */
-void wf_field_copy (WfField field, const WfKernel *from, WfKernel *to);
-gboolean wf_field_equal (WfField field, const WfKernel *a, const WfKernel *b);
+void wf_field_copy (WfField field, const WfUse *from, WfUse *to);
+gboolean wf_field_equal (WfField field, const WfUse *a, const WfUse *b);
 
 /* The value as wf_field_parse() reads it, or NULL if it is not stated. @scratch may hold it. */
-const char *wf_field_format (WfField field, const WfKernel *kernel, WfWord *scratch);
+const char *wf_field_format (WfField field, const WfUse *use, WfWord *scratch);
 
 /* Reads what a user typed: "48K", "16x16", "256.0", "1,024". Blank text clears the field. A name
  * is not copied, so @text must last until the kernel is added to a list. With a @catalog, the
- * architecture or GPU must be in it. The error names the field; @kernel is then untouched. */
-gboolean wf_field_parse (WfField field, WfKernel *kernel, const char *text,
-                         const WfCatalog *catalog, GError **error);
+ * architecture or GPU must be in it. The error names the field; @use is then untouched. */
+gboolean wf_field_parse (WfField field, WfUse *use, const char *text, const WfCatalog *catalog,
+                         GError **error);
 
-/* Gives @kernel each field that only @defaults states. Returns 1 << field for each one given. */
-guint wf_kernel_fill (WfKernel *kernel, const WfKernel *defaults);
+/* The same as a user would type it: "16x16" for a count of threads that has a shape. */
+const char *wf_field_format_typed (WfField field, const WfUse *use, WfWord *scratch);
 
 /* "16x16", or "8x8x4". */
 WfWord wf_shape_format (WfShape shape);

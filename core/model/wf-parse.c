@@ -122,7 +122,8 @@ wf_parse_whole (const char *text, WfUnit unit, gint64 min, gint64 max, gint64 *o
 }
 
 gboolean
-wf_parse_block (const char *text, gint64 *out_count, WfShape *out_shape, GError **error)
+wf_parse_dimensions (const char *text, gint64 max_count, gint64 *out_count, WfShape *out_shape,
+                     GError **error)
 {
   const gboolean in_brackets = text[0] == '(' && g_str_has_suffix (text, ")");
   g_autoptr (GString) inner
@@ -142,12 +143,12 @@ wf_parse_block (const char *text, gint64 *out_count, WfShape *out_shape, GError 
 
   for (; n_sides < G_N_ELEMENTS (sides) && parts[n_sides] != NULL; n_sides++)
     {
-      if (!wf_parse_whole (g_strstrip (parts[n_sides]), WF_UNIT_NONE, 1, G_MAXINT / count,
-                           &sides[n_sides], NULL))
+      if (!wf_parse_whole (g_strstrip (parts[n_sides]), WF_UNIT_NONE, 1,
+                           MIN (max_count / count, G_MAXINT), &sides[n_sides], NULL))
         return wf_refuse (error,
                           "expected up to three whole numbers above 0, such as 16x16, with "
                           "a product of at most %s",
-                          WF_COUNT (G_MAXINT));
+                          WF_COUNT (max_count));
       count *= sides[n_sides];
     }
   *out_count = count;

@@ -14,5 +14,7 @@ typedef enum
 gboolean wf_parse_whole (const char *text, WfUnit unit, gint64 min, gint64 max, gint64 *out_number,
                          GError **error);
 
-/* Reads "256", "16x16" or "(16, 16, 1)". The shape is zero for a plain count. */
-gboolean wf_parse_block (const char *text, gint64 *out_count, WfShape *out_shape, GError **error);
+/* Reads "256", "16x16" or "(16, 16, 1)". The shape is zero for a plain count. No one
+ * dimension may exceed 2^31 - 1. */
+gboolean wf_parse_dimensions (const char *text, gint64 max_count, gint64 *out_count,
+                              WfShape *out_shape, GError **error);

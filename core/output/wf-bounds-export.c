@@ -6,8 +6,8 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
 {
   const gboolean as_written = step->min_blocks == 0;
 
-  wf_records_add_text (records, "name", row->kernel->name);
-  wf_records_add_text (records, "demangled", row->kernel->demangled);
+  wf_records_add_text (records, "name", row->use->build.name);
+  wf_records_add_text (records, "demangled", row->use->build.demangled);
   wf_records_add_text (records, "target_arch", row->target.arch->name);
   wf_records_add_count (records, "threads", wf_row_get_threads (row));
   wf_records_add_count (records, "min_blocks", as_written ? WF_UNKNOWN : step->min_blocks);
@@ -28,7 +28,7 @@ add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
 {
   if (step->min_blocks == 0)
     {
-      wf_table_add_name (table, row->kernel);
+      wf_table_add_name (table, row->use);
       wf_table_add_arch (table, row);
       wf_table_add_count (table, wf_row_get_threads (row));
       wf_table_add (table, "as written");

@@ -5,9 +5,9 @@
 #define MAX_NAME_CHARS 48
 
 void
-wf_table_add_name (WfTable *table, const WfKernel *kernel)
+wf_table_add_name (WfTable *table, const WfUse *use)
 {
-  g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (kernel), MAX_NAME_CHARS);
+  g_autofree char *name = wf_name_dup_short (wf_use_get_title (use), MAX_NAME_CHARS);
 
   wf_table_add (table, name);
 }
@@ -15,7 +15,7 @@ wf_table_add_name (WfTable *table, const WfKernel *kernel)
 void
 wf_table_add_arch (WfTable *table, const WfRow *row)
 {
-  const char *code = row->kernel->arch;
+  const char *code = row->use->build.arch;
   const char *target = row->target.arch != NULL ? row->target.arch->name : NULL;
 
   if (code != NULL && target != NULL && !g_str_has_prefix (code, target))

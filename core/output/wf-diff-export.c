@@ -6,23 +6,23 @@
 static const WfRow *
 get_newest (const WfChange *change)
 {
-  return change->after.kernel != NULL ? &change->after : &change->before;
+  return change->after.use != NULL ? &change->after : &change->before;
 }
 
 static void
 add_side (WfRecords *records, const char *side, const WfRow *row)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
   const struct
   {
     const char *key;
     gint64 count;
   } cells[] = {
-    { "threads", kernel != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
-    { "registers", kernel != NULL ? kernel->registers : WF_UNKNOWN },
-    { "static_smem", kernel != NULL ? kernel->static_smem : WF_UNKNOWN },
-    { "spill_stores", kernel != NULL ? kernel->spill_stores : WF_UNKNOWN },
-    { "spill_loads", kernel != NULL ? kernel->spill_loads : WF_UNKNOWN },
+    { "threads", use != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
+    { "registers", use != NULL ? use->build.registers : WF_UNKNOWN },
+    { "static_smem", use != NULL ? use->build.static_smem : WF_UNKNOWN },
+    { "spill_stores", use != NULL ? use->build.spill_stores : WF_UNKNOWN },
+    { "spill_loads", use != NULL ? use->build.spill_loads : WF_UNKNOWN },
     { "blocks_per_sm", row->judged ? row->occupancy.blocks : WF_UNKNOWN },
   };
   WfWord key;
@@ -49,8 +49,8 @@ append_records (GString *out, const GArray *changes, const GArray *warnings, WfF
 
       if (change->kind == WF_CHANGE_NONE)
         continue;
-      wf_records_add_text (records, "name", row->kernel->name);
-      wf_records_add_text (records, "demangled", row->kernel->demangled);
+      wf_records_add_text (records, "name", row->use->build.name);
+      wf_records_add_text (records, "demangled", row->use->build.demangled);
       wf_records_add_text (records, "target_arch",
                            row->target.arch != NULL ? row->target.arch->name : NULL);
       wf_records_add_text (records, "change", wf_change_get_key (change->kind));
@@ -70,7 +70,7 @@ add_change (WfTable *table, const WfChange *change)
   g_autofree char *text = wf_change_dup_text (change);
 
   wf_table_add (table, wf_change_get_key (change->kind));
-  wf_table_add_name (table, row->kernel);
+  wf_table_add_name (table, row->use);
   wf_table_add_arch (table, row);
   wf_table_add_count (table, wf_row_get_threads (row));
   wf_table_add (table, wf_row_format_occupancy (&change->before).text);
@@ -96,10 +96,15 @@ wf_export_diff (GString *out, const GArray *changes, const GArray *warnings, WfF
   table = wf_table_new ("Change", "Kernel", "Arch", ">Threads", ">Old", ">New", "Details", NULL);
   for (WfChangeKind kind = 0; kind <= WF_CHANGE_NONE; kind++)
     {
+      /* The launches of one kernel get one line for each kind of change. */
+      g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
       guint n = 0;
 
       for (guint i = 0; i < changes->len; i++)
-        if (g_array_index (changes, WfChange, i).kind == kind)
+        if (g_array_index (changes, WfChange, i).kind == kind
+            && g_hash_table_add (
+                listed,
+                GUINT_TO_POINTER (get_newest (&g_array_index (changes, WfChange, i))->kernel)))
           {
             n++;
             if (kind != WF_CHANGE_NONE)

@@ -1,6 +1,6 @@
 #include "output/wf-export.h"
 
-#include "model/wf-kernel-list.h"
+#include "model/wf-use-list.h"
 
 static const struct
 {

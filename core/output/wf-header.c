@@ -1,6 +1,5 @@
 #include "output/wf-views.h"
 
-#include "advice/wf-builds.h"
 #include "model/wf-demangle.h"
 
 #include <string.h>
@@ -26,18 +25,18 @@ static const char preamble[]
       "#define WARPFIT_CC 0\n"
       "#endif\n";
 
-static const WfKernel *
-get_kernel (const GPtrArray *group)
+static const WfUse *
+get_use (const GPtrArray *group)
 {
-  return ((const WfRow *)group->pdata[0])->kernel;
+  return ((const WfKernel *)group->pdata[0])->rows[0]->use;
 }
 
 /* "ns::fwd<128, -1>(float*)" gives "NS_FWD_128_M1". */
 static char *
-dup_stem (const WfKernel *kernel)
+dup_stem (const WfUse *use)
 {
   g_autofree char *name
-      = wf_name_dup_parts (wf_kernel_get_title (kernel), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+      = wf_name_dup_parts (wf_use_get_title (use), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
   GString *stem = g_string_new (NULL);
   gboolean parted = FALSE;
 
@@ -55,24 +54,24 @@ dup_stem (const WfKernel *kernel)
       g_string_append_c (stem, is_minus ? 'M' : g_ascii_toupper (*p));
       parted = FALSE;
     }
-  if (stem->len == 0 || kernel->name == NULL)
+  if (stem->len == 0 || use->build.name == NULL)
     g_string_assign (stem, "KERNEL");
   return g_string_free (stem, FALSE);
 }
 
 /* Kernels that share a stem each get a digest of their full name, which does not depend on their
- * order. Records that share even that, as an autotuner's do, are numbered. */
+ * order. Kernels that share even that, as an autotuner's do, are numbered. */
 static GPtrArray *
 dup_identifiers (const GPtrArray *groups)
 {
   g_autoptr (GHashTable) owners = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) uses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GPtrArray *identifiers = g_ptr_array_new_with_free_func (g_free);
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const char *title = wf_kernel_get_title (get_kernel (groups->pdata[i]));
-      char *stem = dup_stem (get_kernel (groups->pdata[i]));
+      const char *title = wf_use_get_title (get_use (groups->pdata[i]));
+      char *stem = dup_stem (get_use (groups->pdata[i]));
       gpointer owner;
       const gboolean shared = g_hash_table_lookup_extended (owners, stem, NULL, &owner)
                               && g_strcmp0 (owner, title) != 0;
@@ -82,19 +81,20 @@ dup_identifiers (const GPtrArray *groups)
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const WfKernel *kernel = get_kernel (groups->pdata[i]);
-      g_autofree char *stem = dup_stem (kernel);
+      const WfUse *use = get_use (groups->pdata[i]);
+      g_autofree char *stem = dup_stem (use);
       g_autofree char *digest
-          = g_compute_checksum_for_string (G_CHECKSUM_SHA256, wf_kernel_get_title (kernel), -1);
+          = g_compute_checksum_for_string (G_CHECKSUM_SHA256, wf_use_get_title (use), -1);
       /* The digest and the number are in lower case, which no stem can imitate. */
       char *base = g_hash_table_lookup (owners, stem) != NULL && strlen (stem) < MAX_STEM_CHARS
                        ? g_strdup (stem)
                        : g_strdup_printf ("%s_x%.6s", stem, digest);
-      const guint use = GPOINTER_TO_UINT (g_hash_table_lookup (uses, base)) + 1;
+      const guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, base)) + 1;
 
-      g_ptr_array_add (identifiers, use > 1 ? g_strdup_printf ("WARPFIT_%s_v%u_THREADS", base, use)
-                                            : g_strdup_printf ("WARPFIT_%s_THREADS", base));
-      g_hash_table_insert (uses, base, GUINT_TO_POINTER (use));
+      g_ptr_array_add (identifiers, count > 1
+                                        ? g_strdup_printf ("WARPFIT_%s_v%u_THREADS", base, count)
+                                        : g_strdup_printf ("WARPFIT_%s_THREADS", base));
+      g_hash_table_insert (counts, base, GUINT_TO_POINTER (count));
     }
   return identifiers;
 }
@@ -118,9 +118,11 @@ append_comment (GString *out, const char *text)
 }
 
 static void
-append_row (GString *out, GString *choice, const char *identifier, const WfRow *row, int safe)
+append_kernel (GString *out, GString *choice, const char *identifier, const WfKernel *kernel,
+               int safe)
 {
-  const int threads = row->recommendation.shortlist[0];
+  const WfRow *row = kernel->rows[0];
+  const int threads = wf_kernel_get_recommended_threads (kernel);
   const WfRow there = wf_row_at (row, MAX (threads, 1));
   g_autofree char *summary = wf_row_dup_summary (&there);
 
@@ -129,34 +131,33 @@ append_row (GString *out, GString *choice, const char *identifier, const WfRow *
       append_comment (out, summary);
       return;
     }
-  g_string_append_printf (out, "#define %s_SM%d %d /* %s occupancy%s%s */\n", identifier,
-                          row->target.arch->cc, threads, WF_PERCENT (wf_row_get_percent (&there)),
-                          row->fit != WF_FIT_RUNS ? ", estimated" : "",
-                          wf_row_get_findings (&there) & 1U << WF_ADVICE_NEEDS_OPT_IN
-                              ? ", needs the shared memory opt-in"
-                              : "");
+  g_string_append_printf (
+      out, "#define %s_SM%d %d /* %s occupancy%s%s */\n", identifier, row->target.arch->cc, threads,
+      WF_PERCENT (wf_row_get_percent (&there)), row->fit != WF_FIT_RUNS ? ", estimated" : "",
+      wf_row_get_problems (&there) & 1U << WF_RULE_NEEDS_OPT_IN ? ", needs the shared memory opt-in"
+                                                                : "");
   if (threads != safe)
     g_string_append_printf (choice, "(cc) == %d ? %d : ", row->target.arch->cc, threads);
 }
 
 static void
-append_group (GString *out, const char *identifier, const GPtrArray *rows)
+append_group (GString *out, const char *identifier, const GPtrArray *group)
 {
   g_autoptr (GString) choice = g_string_new (NULL);
-  const int safe = wf_rows_find_safe_threads (rows);
+  const int safe = wf_group_find_safe_threads (group);
   gboolean may_assume_size = FALSE;
 
   g_string_append_c (out, '\n');
-  append_comment (out, wf_kernel_get_title (get_kernel (rows)));
-  for (guint i = 0; i < rows->len; i++)
-    may_assume_size |= ((const WfRow *)rows->pdata[i])->recommendation.may_assume_size;
+  append_comment (out, wf_use_get_title (get_use (group)));
+  for (guint i = 0; i < group->len; i++)
+    may_assume_size |= ((const WfKernel *)group->pdata[i])->rows[0]->recommendation.may_assume_size;
   if (may_assume_size)
     append_comment (out, WF_MAY_ASSUME_SIZE_NOTE);
 
   if (safe > 0)
     g_string_append_printf (out, "#define %s %d\n", identifier, safe);
-  for (guint i = 0; i < rows->len; i++)
-    append_row (out, choice, identifier, rows->pdata[i], safe);
+  for (guint i = 0; i < group->len; i++)
+    append_kernel (out, choice, identifier, group->pdata[i], safe);
   if (safe > 0 || choice->len > 0)
     g_string_append_printf (out, "#define %s_FOR(cc) (%s%d)\n", identifier, choice->str, safe);
 }

@@ -2,11 +2,11 @@
 #include "output/wf-views.h"
 
 static void
-add_cell (WfTable *table, const GPtrArray *rows, const WfArch *arch)
+add_cell (WfTable *table, const GPtrArray *group, const WfArch *arch)
 {
-  for (guint i = 0; i < rows->len; i++)
+  for (guint i = 0; i < group->len; i++)
     {
-      const WfRow *row = rows->pdata[i];
+      const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
 
       if (row->target.arch == arch)
         {
@@ -44,13 +44,14 @@ wf_export_matrix (GString *out, const WfReport *report, WfFormat format)
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const GPtrArray *rows = groups->pdata[i];
-      const WfRow *first = rows->pdata[0];
+      const GPtrArray *group = groups->pdata[i];
+      const WfRow *first = ((const WfKernel *)group->pdata[0])->rows[0];
 
-      wf_table_add_name (table, first->kernel);
-      wf_table_add (table, first->kernel->threads > 0 ? WF_COUNT (first->kernel->threads) : "");
+      wf_table_add_name (table, first->use);
+      wf_table_add (table,
+                    first->use->launch.threads > 0 ? WF_COUNT (first->use->launch.threads) : "");
       for (guint j = 0; j < archs->len; j++)
-        add_cell (table, rows, archs->pdata[j]);
+        add_cell (table, group, archs->pdata[j]);
       wf_table_add_count (table, first->safe_threads > 0 ? first->safe_threads : WF_UNKNOWN);
     }
   wf_export_table (out, table, format);

@@ -4,7 +4,7 @@
 
 #include "base/wf-table.h"
 #include "model/wf-demangle.h"
-#include "model/wf-field.h"
+#include "model/wf-fields.h"
 #include "validate/wf-validation-summary.h"
 
 #include <math.h>
@@ -83,38 +83,48 @@ add_optional (WfTable *table, gint64 count)
 static void
 add_launch (WfTable *table, const WfMeasurement *m)
 {
-  const WfKernel *kernel = &m->kernel;
-  g_autofree char *name = kernel->name != NULL
-                              ? wf_name_dup_short (wf_kernel_get_title (kernel), MAX_NAME_CHARS)
-                              : NULL;
-  WfDemand demand = wf_kernel_get_demand (kernel);
+  const WfUse *use = &m->use;
+  g_autofree char *name
+      = use->build.name != NULL ? wf_name_dup_short (wf_use_get_title (use), MAX_NAME_CHARS) : NULL;
+  WfDemand demand = wf_use_get_demand (use);
   WfWord scratch;
 
   demand.threads = MAX (m->threads, 0);
   wf_table_add (table, name != NULL ? name : "");
   wf_table_add_count (table, m->threads);
-  wf_table_add_count (table, kernel->registers);
-  wf_table_add_count (table,
-                      MAX (kernel->static_smem, MAX (kernel->dynamic_smem, kernel->smem_per_thread))
-                              == WF_UNKNOWN
-                          ? WF_UNKNOWN
-                          : wf_demand_get_shared (&demand));
-  add_optional (table, kernel->barriers);
-  if (kernel->carveout_bytes != WF_UNKNOWN)
-    wf_table_add_count (table, kernel->carveout_bytes);
-  else if (kernel->carveout_percent != WF_UNKNOWN)
+  wf_table_add_count (table, use->build.registers);
+  wf_table_add_count (table, MAX (use->build.static_smem,
+                                  MAX (use->launch.dynamic_smem, use->launch.smem_per_thread))
+                                     == WF_UNKNOWN
+                                 ? WF_UNKNOWN
+                                 : wf_demand_get_shared (&demand));
+  add_optional (table, use->build.barriers);
+  if (use->launch.carveout_bytes != WF_UNKNOWN)
+    wf_table_add_count (table, use->launch.carveout_bytes);
+  else if (use->launch.carveout_percent != WF_UNKNOWN)
     wf_table_add (table, WF_PERCENT (demand.carveout_percent));
   else
-    wf_table_add (table, kernel->cache != WF_UNKNOWN
-                             ? wf_field_format (WF_FIELD_CACHE, kernel, &scratch)
+    wf_table_add (table, use->launch.cache != WF_UNKNOWN
+                             ? wf_field_format (WF_FIELD_CACHE, use, &scratch)
                              : "");
-  add_optional (table, kernel->cluster);
+  add_optional (table, use->launch.cluster);
 
   wf_table_add_count (table, m->predicted_blocks);
   wf_table_add_count (table, m->runtime_blocks);
   wf_table_add_count (table, m->measured_blocks);
   add_optional (table, m->clusters);
   add_optional (table, m->cluster_sms);
+}
+
+/* Only the grid or the time sets them apart, and neither is measured here. */
+static gboolean
+is_repeat (const WfMeasurement *m, const WfMeasurement *before)
+{
+  const WfFields fields = wf_fields_with_role (WF_ROLES_TYPED & ~WF_ROLE_GRID);
+
+  return m->use.build.name != NULL && m->threads == before->threads && m->verdict == before->verdict
+         && m->measured_blocks == before->measured_blocks
+         && wf_fields_compare (fields, &m->use, &before->use) == 0;
 }
 
 static void
@@ -127,17 +137,22 @@ add_launches (const Page *page, const WfValidation *self)
   g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
   const gboolean is_sweep = self->mode == WF_MODE_SWEEP;
   const gboolean only_mismatches = is_sweep && self->verdicts[WF_VERDICT_MISMATCH] > 0;
+  g_autoptr (GHashTable) last_shown = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   guint shown = 0;
 
   for (guint i = 0;
        i < wf_validation_get_n_measurements (self) && (!is_sweep || shown < MAX_SWEEP_ROWS); i++)
     {
       const WfMeasurement measurement = wf_validation_get_measurement (self, i), *m = &measurement;
+      /* A run holds each distinct name once, so its address will do. */
+      const WfMeasurement *before = g_hash_table_lookup (last_shown, m->use.build.name);
       const char *label = wf_verdict_get_label (m->verdict);
 
       if ((is_sweep && m->verdict == WF_VERDICT_MATCH)
-          || (only_mismatches && m->verdict != WF_VERDICT_MISMATCH))
+          || (only_mismatches && m->verdict != WF_VERDICT_MISMATCH)
+          || (before != NULL && is_repeat (m, before)))
         continue;
+      g_hash_table_insert (last_shown, (gpointer)m->use.build.name, g_memdup2 (m, sizeof *m));
       add_launch (table, m);
       if (m->note == NULL && m->refusal == NULL)
         wf_table_add (table, label);

@@ -14,10 +14,10 @@ void wf_export_report (GString *out, const WfReport *report, WfFormat format);
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
 
 /* One piece of advice as an item of a list. */
-void wf_advice_append (GString *out, const WfAdvice *advice, WfFormat format);
+void wf_finding_append (GString *out, const WfFinding *finding, WfFormat format);
 
-/* Everything about one row, as plain text. */
-void wf_row_details_append (GString *out, const WfRow *row);
+/* Everything about one kernel, as plain text. */
+void wf_kernel_details_append (GString *out, const WfKernel *kernel);
 
 /* Occupancy against block size, drawn in characters. */
 void wf_text_curve_append (GString *out, const WfRow *row);

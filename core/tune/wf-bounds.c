@@ -10,7 +10,7 @@ typedef struct
 {
   GHashTable *steps;  /* WfBoundsStep by kernel name. */
   GHashTable *bounds; /* WfLaunchBounds by the same. */
-  WfKernelList *compiled;
+  WfUseList *compiled;
   GError *error;
 } Round;
 
@@ -23,20 +23,20 @@ typedef struct
 } Sweep;
 
 static void
-take_figures (WfBoundsStep *step, const WfRow *row, const WfKernel *compiled)
+take_figures (WfBoundsStep *step, const WfRow *row, const WfUse *compiled)
 {
   const WfDemand demand
-      = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, (int)compiled->registers);
+      = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, (int)compiled->build.registers);
 
-  step->registers = compiled->registers;
-  step->stack = compiled->stack;
-  step->spill_stores = compiled->spill_stores;
-  step->spill_loads = compiled->spill_loads;
+  step->registers = compiled->build.registers;
+  step->stack = compiled->build.stack;
+  step->spill_stores = compiled->build.spill_stores;
+  step->spill_loads = compiled->build.spill_loads;
   step->blocks = wf_occupancy_blocks (row->target.arch, &demand);
   step->warps = step->blocks * row->occupancy.warps_per_block;
   step->is_free = step->blocks > row->occupancy.blocks
-                  && compiled->spill_stores <= row->kernel->spill_stores
-                  && compiled->spill_loads <= row->kernel->spill_loads;
+                  && compiled->build.spill_stores <= row->use->build.spill_stores
+                  && compiled->build.spill_loads <= row->use->build.spill_loads;
 }
 
 /* Each cap that gains a block and, for a kernel that spills already, each looser one too. */
@@ -51,7 +51,7 @@ plan_row (GArray *steps, const WfReport *report, guint index)
 
   if (!row->judged)
     return;
-  take_figures (&step, row, row->kernel);
+  take_figures (&step, row, row->use);
   g_array_append_val (steps, step);
 
   for (int blocks = 1; blocks <= most_blocks; blocks++)
@@ -64,7 +64,7 @@ plan_row (GArray *steps, const WfReport *report, guint index)
       step = (WfBoundsStep){ index, blocks, cap };
       if (cap > 0 && is_last_at_cap
           && (blocks > row->occupancy.blocks
-              || (wf_kernel_spills (row->kernel) && cap > row->kernel->registers)))
+              || (wf_use_spills (row->use) && cap > row->use->build.registers)))
         g_array_append_val (steps, step);
     }
 }
@@ -88,7 +88,7 @@ free_round (gpointer data)
 
   g_hash_table_unref (round->steps);
   g_hash_table_unref (round->bounds);
-  g_clear_pointer (&round->compiled, wf_kernel_list_unref);
+  g_clear_pointer (&round->compiled, wf_use_list_unref);
   g_clear_error (&round->error);
   g_free (round);
 }
@@ -102,7 +102,7 @@ plan_rounds (const WfReport *report, GArray *steps)
     {
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
       const WfRow *row = wf_report_get_row (report, step->row);
-      const char *name = row->kernel->name;
+      const char *name = row->use->build.name;
       const WfLaunchBounds bounds = { row->demand.threads, step->min_blocks };
       const Round *round;
       guint turn = 0;
@@ -153,14 +153,14 @@ collect (Round *round, const WfReport *report, GError **error)
       return FALSE;
     }
 
-  for (guint i = 0; i < wf_kernel_list_get_length (round->compiled); i++)
+  for (guint i = 0; i < wf_use_list_get_length (round->compiled); i++)
     {
-      const WfKernel *kernel = wf_kernel_list_get (round->compiled, i);
-      WfBoundsStep *step = g_hash_table_lookup (round->steps, kernel->name);
+      const WfUse *use = wf_use_list_get (round->compiled, i);
+      WfBoundsStep *step = g_hash_table_lookup (round->steps, use->build.name);
 
       if (step != NULL)
-        take_figures (step, wf_report_get_row (report, step->row), kernel);
-      g_hash_table_remove (round->steps, kernel->name);
+        take_figures (step, wf_report_get_row (report, step->row), use);
+      g_hash_table_remove (round->steps, use->build.name);
     }
   return g_hash_table_size (round->steps) == 0
          || wf_refuse (error, "the file changed while it was being recompiled");

@@ -2,7 +2,7 @@
 
 #include "base/wf-error.h"
 #include "input/table/wf-report-json.h"
-#include "model/wf-field.h"
+#include "model/wf-fields.h"
 
 static const struct
 {
@@ -103,20 +103,20 @@ gboolean
 wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 {
   const char *key = wf_members_get_text (row, "verdict");
-  WfKernel kernel;
+  WfUse use;
   WfVerdict verdict = 0;
 
   while (verdict < WF_N_VERDICTS && g_strcmp0 (key, verdicts[verdict].key) != 0)
     verdict++;
   if (verdict == WF_N_VERDICTS)
     return wf_refuse (error, "the verdict is missing or unknown");
-  if (!wf_json_read_kernel (row, NULL, &kernel, error))
+  if (!wf_json_read_use (row, NULL, &use, error))
     return FALSE;
-  if (kernel.name != NULL)
-    kernel.demangled = wf_members_get_text (row, "demangled");
+  if (use.build.name != NULL)
+    use.build.demangled = wf_members_get_text (row, "demangled");
 
   *out = (WfMeasurement){
-    .kernel = kernel,
+    .use = use,
     .kernel_index = wf_members_get_int (row, "kernel_index"),
     .threads = wf_members_get_int (row, "launch_threads"),
     .predicted_blocks = wf_members_get_int (row, "blocks_per_sm"),
@@ -139,12 +139,12 @@ wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 }
 
 gboolean
-wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfKernel *b)
+wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfUse *use)
 {
-  const WfKernel *a = &self->kernel;
+  /* Results of 0.1.0 give a required cluster only as the launch's. */
+  const WfFields fields = wf_fields_with_role (WF_ROLE_RESOURCE | WF_ROLE_BOUND | WF_ROLE_SETUP)
+                          & ~WF_FIELD_BIT (WF_FIELD_REQUIRED_CLUSTER);
 
-  for (WfField field = WF_FIELD_REGISTERS; field <= WF_FIELD_REQUIRED_SHAPE; field++)
-    if (!wf_field_equal (field, a, b))
-      return FALSE;
-  return wf_field_equal (WF_FIELD_NAME, a, b);
+  return wf_fields_compare (fields | WF_FIELD_BIT (WF_FIELD_NAME), &self->use, use) == 0
+         && wf_use_get_demand (&self->use).cluster == wf_use_get_demand (use).cluster;
 }

@@ -9,7 +9,7 @@
 void
 wf_request_clear (WfRequest *self)
 {
-  g_clear_pointer (&self->kernels, wf_kernel_list_unref);
+  g_clear_pointer (&self->uses, wf_use_list_unref);
 }
 
 /* Each changed row as a table of its own. */
@@ -48,11 +48,15 @@ wf_request_write (const WfRequest *self, const WfCatalog *catalog)
   wf_records_add_flag (records, "opt_in", self->opt_in);
   wf_records_add_texts (records, "architectures", (const char *const *)archs);
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; self->kernels != NULL && i < wf_kernel_list_get_length (self->kernels); i++)
+  for (guint i = 0; self->uses != NULL && i < wf_use_list_get_length (self->uses); i++)
     {
-      const WfRow row = wf_row_judge (wf_kernel_list_get (self->kernels, i), catalog, WF_NO_TARGET,
-                                      self->opt_in);
+      WfUse use = *wf_use_list_get (self->uses, i);
+      WfRow row;
 
+      /* A 0.1.0 server knows no required cluster, and must launch with it all the same. */
+      if (use.launch.cluster == WF_UNKNOWN)
+        use.launch.cluster = use.build.required_cluster;
+      row = wf_row_judge (&use, catalog, WF_NO_TARGET, self->opt_in);
       wf_records_add_row (records, &row);
       wf_records_end (records);
     }
@@ -87,14 +91,15 @@ wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *cat
     if (!wf_catalog_read_archs (catalog, archs[i], error))
       return FALSE;
 
-  self->kernels = wf_kernel_list_new ();
+  self->uses = wf_use_list_new ();
   for (gsize i = 0; i < json_array_size (rows); i++)
     {
-      WfKernel kernel;
+      WfUse use;
 
-      if (!wf_json_read_kernel (WF_MEMBERS (json_array_get (rows, i)), NULL, &kernel, error))
+      if (!wf_json_read_use (WF_MEMBERS (json_array_get (rows, i)), NULL, &use, error))
         return FALSE;
-      wf_kernel_list_add (self->kernels, &kernel);
+      use.sources = wf_json_intern_sources (WF_MEMBERS (json_array_get (rows, i)), self->uses);
+      wf_use_list_add (self->uses, &use);
     }
   return TRUE;
 }

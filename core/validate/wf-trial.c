@@ -88,7 +88,7 @@ find_preference (const WfArch *arch, int shared_per_sm, WfDemand *demand)
 static WfDemand
 get_demand (const WfRow *row)
 {
-  return row->judged ? row->demand : wf_kernel_get_demand (row->kernel);
+  return row->judged ? row->demand : wf_use_get_demand (row->use);
 }
 
 G_GNUC_PRINTF (2, 3)
@@ -114,27 +114,27 @@ cannot_load (const WfRow *row)
 
 /* A profile names the GPU that the code ran on, and no architecture. */
 static const char *
-name_build (const WfKernel *kernel)
+name_build (const WfUse *use)
 {
-  return kernel->arch != NULL ? kernel->arch : kernel->gpu;
+  return use->build.arch != NULL ? use->build.arch : use->launch.gpu;
 }
 
 /* Whether there is a launch to try; if not, @note says why. */
 static gboolean
 can_try (const WfRow *row, const WfRemedies *remedies, GString *note)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
 
   if (cannot_load (row))
     say (note,
          "This code was built for %s, %s, and cannot load on this %s device. Compile it with "
          "-arch=%s.",
-         name_build (kernel),
+         name_build (use),
          row->fit == WF_FIT_TOO_NEW ? "a newer architecture" : "a target for other devices only",
          row->target.arch->name, row->target.arch->name);
-  else if (kernel->registers == WF_UNKNOWN && kernel->name != NULL)
+  else if (use->build.registers == WF_UNKNOWN && use->build.name != NULL)
     say (note, "The input does not state this kernel's registers, so no probe can match it.");
-  else if (kernel->registers > WF_PROBE_MAX_REGISTERS)
+  else if (use->build.registers > WF_PROBE_MAX_REGISTERS)
     say (note, "No kernel can be built with more than %d registers.", WF_PROBE_MAX_REGISTERS);
   else if (row->occupancy.error == WF_LAUNCH_CARVEOUT)
     say (note, "The driver cannot be asked for more shared memory than an SM has.");
@@ -193,7 +193,7 @@ wf_trial_plan (const WfRow *row, WfProbe *out_probe)
 static gboolean
 check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GString *note)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
   g_autoptr (GString) changes = g_string_new (NULL);
   WfDemand built = probe->demand;
   gboolean faithful;
@@ -203,12 +203,12 @@ check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GS
   faithful
       = !row->judged || wf_occupancy_blocks (row->target.arch, &built) == row->occupancy.blocks;
 
-  if (built.registers != kernel->registers)
+  if (built.registers != use->build.registers)
     g_string_append_printf (changes, " and %s", WF_PLURAL (built.registers, "register"));
   if (built.static_smem != probe->demand.static_smem)
     g_string_append_printf (changes, " and %s of static shared memory",
                             WF_PLURAL (built.static_smem, "byte"));
-  if (kernel->barriers == 0 || (kernel->barriers == WF_UNKNOWN && !faithful))
+  if (use->build.barriers == 0 || (use->build.barriers == WF_UNKNOWN && !faithful))
     g_string_append (changes, " and 1 barrier");
 
   if (changes->len > 0)
@@ -216,7 +216,7 @@ check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GS
          faithful ? ", which cannot change the result" : "");
   if (!faithful)
     say (note, "That could change the result.");
-  if (kernel->registers == WF_UNKNOWN)
+  if (use->build.registers == WF_UNKNOWN)
     say (note, "No register count was stated; a real kernel may hold fewer blocks.");
   return faithful;
 }
@@ -308,7 +308,7 @@ conclude (const WfRow *row, const WfProbe *probe, const WfCount *count, GString 
     say (note,
          "The figures are for %s. That code runs here only through embedded PTX, and compiling it "
          "may change them.",
-         name_build (row->kernel));
+         name_build (row->use));
 }
 
 gboolean
@@ -318,7 +318,7 @@ wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GStr
   const int threads = get_demand (row).threads;
 
   *out = (WfMeasurement){
-    .kernel = *row->kernel,
+    .use = *row->use,
     .threads = threads > 0 ? threads : WF_UNKNOWN,
     .predicted_blocks = row->judged ? row->occupancy.blocks : WF_UNKNOWN,
     .documented_blocks = row->judged ? row->occupancy.api_blocks : WF_UNKNOWN,

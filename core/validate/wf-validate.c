@@ -19,15 +19,15 @@ typedef struct
 /* One launch to try. */
 typedef struct
 {
-  const WfKernel *kernel;
+  const WfUse *use;
   int kernel_index;
   int threads; /* Along a curve; or 0 for the kernel as it is. */
 } Item;
 
 static void
-add_item (const Run *run, const WfKernel *kernel, int kernel_index, int threads)
+add_item (const Run *run, const WfUse *use, int kernel_index, int threads)
 {
-  const Item item = { kernel, kernel_index, threads };
+  const Item item = { use, kernel_index, threads };
 
   g_array_append_val (run->items, item);
 }
@@ -37,16 +37,16 @@ static void
 add_curve (const Run *run, const WfRow *row, int index)
 {
   const int last = run->target.arch->max_threads_per_block;
-  const gint64 own = row->kernel->threads;
+  const gint64 own = row->use->launch.threads;
 
   for (int threads = WF_WARP_SIZE; threads <= last; threads += WF_WARP_SIZE)
     {
       if (own > threads - WF_WARP_SIZE && own < threads)
-        add_item (run, row->kernel, index, 0);
-      add_item (run, row->kernel, index, threads);
+        add_item (run, row->use, index, 0);
+      add_item (run, row->use, index, threads);
     }
   if (own > last)
-    add_item (run, row->kernel, index, 0);
+    add_item (run, row->use, index, 0);
 }
 
 static void
@@ -54,7 +54,7 @@ add_kernels (const Run *run)
 {
   const WfRequest *request = run->request;
   const WfReportOptions options = { .target = run->target, .opt_in = request->opt_in };
-  g_autoptr (WfReport) report = wf_report_new (request->kernels, run->catalog, &options);
+  g_autoptr (WfReport) report = wf_report_new (request->uses, run->catalog, &options);
 
   for (guint i = 0; i < report->rows->len; i++)
     {
@@ -63,17 +63,19 @@ add_kernels (const Run *run)
       if (request->mode == WF_MODE_CURVE && row->fit <= WF_FIT_NEEDS_PTX)
         add_curve (run, row, i);
       else
-        add_item (run, row->kernel, i, 0);
+        add_item (run, row->use, i, 0);
     }
 }
 
 /* The row borrows @scratch. */
 static WfRow
-judge_item (const Run *run, const Item *item, WfKernel *scratch)
+judge_item (const Run *run, const Item *item, WfUse *scratch)
 {
-  *scratch = *item->kernel;
+  *scratch = *item->use;
+  if (item->threads > 0 && item->threads != scratch->launch.threads)
+    wf_launch_release_grid (&scratch->launch);
   if (item->threads > 0)
-    wf_kernel_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
+    wf_use_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
   return wf_row_judge (scratch, run->catalog, run->target, run->request->opt_in);
 }
 
@@ -82,12 +84,12 @@ try_items (const Run *run, WfStream *stream, GError **error)
 {
   g_autoptr (GArray) probes = g_array_new (FALSE, FALSE, sizeof (WfProbe));
   g_autoptr (GString) note = g_string_new (NULL);
-  WfKernel kernel;
+  WfUse use;
   WfProbe probe;
 
   for (guint i = 0; i < run->items->len; i++)
     {
-      const WfRow row = judge_item (run, &g_array_index (run->items, Item, i), &kernel);
+      const WfRow row = judge_item (run, &g_array_index (run->items, Item, i), &use);
 
       if (wf_trial_plan (&row, &probe))
         g_array_append_val (probes, probe);
@@ -96,7 +98,7 @@ try_items (const Run *run, WfStream *stream, GError **error)
   for (guint i = 0, next = 0; i < run->items->len; i++)
     {
       const Item *item = &g_array_index (run->items, Item, i);
-      const WfRow row = judge_item (run, item, &kernel);
+      const WfRow row = judge_item (run, item, &use);
       WfMeasurement measurement;
 
       if (!wf_progress_check (stream->progress, error))
@@ -130,7 +132,7 @@ run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog
   if (!is_sweep)
     add_kernels (&run);
   for (guint i = 0; is_sweep && i < sweep->len; i++)
-    add_item (&run, &g_array_index (sweep, WfKernel, i), i, 0);
+    add_item (&run, &g_array_index (sweep, WfUse, i), i, 0);
 
   return wf_validation_open (stream, request->mode, &bench->device,
                              is_sweep ? request->seed : WF_UNKNOWN, items->len, error)

@@ -189,7 +189,7 @@ wf_validation_get_measurement (const WfValidation *self, guint index)
 }
 
 GArray *
-wf_validation_dup_curve (const WfValidation *self, const WfKernel *kernel)
+wf_validation_dup_curve (const WfValidation *self, const WfUse *use)
 {
   GArray *curve = g_array_new (FALSE, FALSE, sizeof (WfMeasurement));
 
@@ -199,11 +199,11 @@ wf_validation_dup_curve (const WfValidation *self, const WfKernel *kernel)
       WfMeasurement measurement;
 
       /* A slider asks at every step, and two cells rule out most rows of a long run. */
-      if (g_strcmp0 (wf_members_get_text (row, "name"), kernel->name) != 0
-          || wf_members_get_count (row, "registers") != kernel->registers)
+      if (g_strcmp0 (wf_members_get_text (row, "name"), use->build.name) != 0
+          || wf_members_get_count (row, "registers") != use->build.registers)
         continue;
       measurement = wf_validation_get_measurement (self, i);
-      if (wf_measurement_is_on_curve_of (&measurement, kernel))
+      if (wf_measurement_is_on_curve_of (&measurement, use))
         g_array_append_val (curve, measurement);
     }
   return curve;

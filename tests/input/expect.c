@@ -27,7 +27,7 @@ expect_dup_data (const char *folder, const char *name, gsize *out_length)
   return text;
 }
 
-WfKernelList *
+WfUseList *
 expect_read (const char *text, GError **error)
 {
   const WfReadOptions options = { expect_get_catalog () };
@@ -36,27 +36,23 @@ expect_read (const char *text, GError **error)
 }
 
 char *
-expect_dup_summary (const WfKernelList *list)
+expect_dup_summary (const WfUseList *list)
 {
   GString *summary = g_string_new (NULL);
 
-  for (guint i = 0; i < wf_kernel_list_get_length (list); i++)
+  for (guint i = 0; i < wf_use_list_get_length (list); i++)
     {
-      const WfKernel *kernel = wf_kernel_list_get (list, i);
+      const WfUse *use = wf_use_list_get (list, i);
 
       for (WfField field = 0; field < WF_N_FIELDS; field++)
         {
           WfWord scratch;
-          const char *value = wf_field_format (field, kernel, &scratch);
+          const char *value = wf_field_format (field, use, &scratch);
 
           if (value != NULL)
             g_string_append_printf (summary, "%s=%s ", wf_field_get_key (field), value);
         }
-      if (kernel->launches != WF_UNKNOWN)
-        g_string_append_printf (summary, "launches=%" G_GINT64_FORMAT " ", kernel->launches);
-      if (kernel->time_ns != WF_UNKNOWN)
-        g_string_append_printf (summary, "time_ns=%" G_GINT64_FORMAT " ", kernel->time_ns);
-      if (kernel->smem_is_approximate)
+      if (use->smem_is_approximate)
         g_string_append (summary, "approximate ");
       g_string_overwrite (summary, MAX (summary->len, 1) - 1, "\n");
     }
@@ -64,13 +60,13 @@ expect_dup_summary (const WfKernelList *list)
 }
 
 char *
-expect_dup_warnings (const WfKernelList *list)
+expect_dup_warnings (const WfUseList *list)
 {
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < wf_kernel_list_get_n_warnings (list); i++)
+  for (guint i = 0; i < wf_use_list_get_n_warnings (list); i++)
     {
-      g_autofree char *warning = wf_warning_dup_text (wf_kernel_list_get_warning (list, i));
+      g_autofree char *warning = wf_warning_dup_text (wf_use_list_get_warning (list, i));
 
       g_string_append_printf (text, "%s\n", warning);
     }
@@ -89,7 +85,7 @@ test_case (gconstpointer data)
 {
   const ExpectCase *c = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfKernelList) list = expect_read (c->text, &error);
+  g_autoptr (WfUseList) list = expect_read (c->text, &error);
   g_autofree char *summary = NULL, *warnings = NULL;
 
   if (c->summary == NULL)

@@ -55,13 +55,15 @@ static const ExpectCase json_cases[] = {
 static const ExpectCase profile_cases[] = {
   { "unknown-device", NSYS "5,2,1,1,64,1,1,16,0.049,Future 1 (0),a\n",
     "name=a threads=64 registers=16 dynamic_smem=49152 total_threads=128 launches=1 time_ns=5 "
+    "grid_shape=2x1 "
     "approximate\n",
     "the device “Future 1”" },
   { "malformed", NSYS "5,2,1,1,64,1,1,many,0,,a\n", NULL, "line 2, column 8 (Reg/Trd)" },
   { "cut-row", NSYS "5,2,1,1,64,1,1,16,,,a\n5,2,1,1,6",
-    "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=5\n", "input:3" },
+    "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=5 grid_shape=2x1\n",
+    "input:3" },
   { "grouped-digits", NSYS "41.500,2,1,1,64,1,1,16,,,a\n",
-    "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=41500\n",
+    "name=a threads=64 registers=16 total_threads=128 launches=1 time_ns=41500 grid_shape=2x1\n",
     "does not give shared memory" },
   { "copies-only", NSYS "5,,,,,,,,,,[CUDA memset]\n", NULL, "no kernel launch" },
   { "older-ncu-in-german",
@@ -82,18 +84,19 @@ static const ExpectCase file_cases[] = {
   { "/files/ncu", "ncu.csv",
     "name=relax(float *, int) arch=sm_86 threads=256 block_shape=32x8 registers=52 "
     "static_smem=4096 dynamic_smem=12288 carveout_bytes=65536 total_threads=409600 launches=2 "
-    "time_ns=83000 approximate\n" },
+    "time_ns=83000 grid_shape=40x40 approximate\n" },
   { "/files/ncu-raw", "ncu-raw.csv",
     "name=scan arch=sm_90 threads=1024 registers=30 static_smem=8448 dynamic_smem=0 "
     "total_threads=2097152 launches=1 time_ns=12032\n" },
   { "/files/nvprof", "nvprof.csv",
     V100 "threads=256 block_shape=32x8 registers=52 static_smem=4096 dynamic_smem=512 "
-         "total_threads=409600 launches=2 time_ns=82000\n" V100
+         "total_threads=409600 launches=2 time_ns=82000 grid_shape=40x40\n" V100
          "threads=128 registers=52 static_smem=4096 dynamic_smem=512 total_threads=1024 "
-         "launches=1 time_ns=2250\n" },
+         "launches=1 time_ns=2250 grid_shape=8x1\n" },
   { "/files/nsys", "nsys.csv",
     "name=relax(float *, int) arch=sm_86 gpu=NVIDIA A10 threads=256 block_shape=32x8 registers=52 "
     "static_smem=4096 dynamic_smem=12288 total_threads=409600 launches=1 time_ns=41500 "
+    "grid_shape=40x40 "
     "approximate\n" },
 };
 
@@ -109,14 +112,14 @@ test_file (gconstpointer data)
     {
       g_autofree char *output = g_strnfill (n_lines, '\n');
       g_autofree char *text = g_strconcat (output, table, NULL);
-      g_autoptr (WfKernelList) list = expect_read (text, NULL);
+      g_autoptr (WfUseList) list = expect_read (text, NULL);
       g_autofree char *summary = expect_dup_summary (list);
 
       g_assert_cmpstr (summary, ==, c->summary);
       if (n_lines == 0)
-        first_line = wf_kernel_list_get (list, 0)->line;
+        first_line = wf_use_list_get (list, 0)->location.line;
       else
-        g_assert_cmpint (wf_kernel_list_get (list, 0)->line, ==, first_line + n_lines);
+        g_assert_cmpint (wf_use_list_get (list, 0)->location.line, ==, first_line + n_lines);
     }
 }
 

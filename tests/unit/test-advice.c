@@ -14,35 +14,34 @@ one_in (GRand *random, int n)
 }
 
 static WfRow
-make_row (GRand *random, WfKernel *kernel)
+make_row (GRand *random, WfUse *use)
 {
   const WfCatalog *catalog = wf_test_catalog ();
   const WfArch *arch = wf_catalog_get_arch (
       catalog, g_rand_int_range (random, 0, wf_catalog_get_n_archs (catalog)));
   const WfDemand demand = wf_test_random_launch (random, arch);
 
-  wf_kernel_init (kernel);
-  kernel->threads = one_in (random, 3) ? WF_UNKNOWN : demand.threads;
-  kernel->registers = demand.registers + (one_in (random, 40) ? 255 : 0);
-  kernel->barriers = demand.barriers + one_in (random, 10);
-  kernel->static_smem = demand.static_smem * (one_in (random, 20) ? 2 : 1);
-  kernel->dynamic_smem = demand.dynamic_smem;
-  kernel->carveout_percent = demand.carveout_percent;
-  kernel->cache = demand.cache;
+  wf_use_init (use);
+  use->launch.threads = one_in (random, 3) ? WF_UNKNOWN : demand.threads;
+  use->build.registers = demand.registers + (one_in (random, 40) ? 255 : 0);
+  use->build.barriers = demand.barriers + one_in (random, 10);
+  use->build.static_smem = demand.static_smem * (one_in (random, 20) ? 2 : 1);
+  use->launch.dynamic_smem = demand.dynamic_smem;
+  use->launch.carveout_percent = demand.carveout_percent;
+  use->launch.cache = demand.cache;
   if (one_in (random, 10))
-    kernel->carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
+    use->launch.carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
   if (one_in (random, 4))
-    kernel->smem_per_thread = 1 << g_rand_int_range (random, 0, 12);
+    use->launch.smem_per_thread = 1 << g_rand_int_range (random, 0, 12);
   if (one_in (random, 6))
-    kernel->max_threads = g_rand_int_range (random, 1, 1025);
+    use->build.max_threads = g_rand_int_range (random, 1, 1025);
   if (one_in (random, 12))
-    kernel->required_threads = g_rand_int_range (random, 1, 1025);
+    use->build.required_threads = g_rand_int_range (random, 1, 1025);
   if (one_in (random, 12))
-    kernel->cluster = g_rand_int_range (random, 1, 20);
+    use->launch.cluster = g_rand_int_range (random, 1, 20);
   if (one_in (random, 2))
-    kernel->total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
-  return wf_row_judge (kernel, catalog,
-                       (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
+    use->launch.total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
+  return wf_row_judge (use, catalog, (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
                        one_in (random, 4));
 }
 
@@ -118,12 +117,12 @@ static void
 test_promises (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
-  int n_followed[WF_ADVICE_NOTE + 1] = { 0 };
+  int n_followed[WF_RULE_NOTE + 1] = { 0 };
 
   for (int n = 0; n < N_KERNELS; n++)
     {
-      WfKernel kernel;
-      const WfRow row = make_row (random, &kernel);
+      WfUse use;
+      const WfRow row = make_row (random, &use);
       const WfSteps steps = wf_steps_find (&row);
       g_autoptr (GArray) list = wf_advice_list_new (&row);
 
@@ -136,25 +135,25 @@ test_promises (void)
         }
       for (guint i = 0; i < list->len; i++)
         {
-          const WfAdvice *advice = &g_array_index (list, WfAdvice, i);
+          const WfFinding *advice = &g_array_index (list, WfFinding, i);
           WfRow followed;
 
           if (i > 0)
-            g_assert_cmpint (advice[-1].kind, <=, advice->kind);
+            g_assert_cmpint (advice[-1].rule, <=, advice->rule);
           if (advice->promised_blocks == 0)
             continue;
           followed = wf_row_judge (&advice->what_if, wf_test_catalog (), row.target, row.opt_in);
           g_assert_cmpint (followed.occupancy.blocks, ==, advice->promised_blocks);
-          if (advice->kind == WF_ADVICE_NEXT_STEP)
+          if (advice->rule == WF_RULE_NEXT_STEP)
             check_next_step (&row, &followed, &steps);
-          n_followed[advice->kind]++;
+          n_followed[advice->rule]++;
         }
     }
 
-  g_assert_cmpint (n_followed[WF_ADVICE_CANNOT_LAUNCH], >, 1000);
-  g_assert_cmpint (n_followed[WF_ADVICE_PARTIAL_WARP], >, 1000);
-  g_assert_cmpint (n_followed[WF_ADVICE_RECOMMENDATION], >, 1000);
-  g_assert_cmpint (n_followed[WF_ADVICE_NEXT_STEP], >, 1000);
+  g_assert_cmpint (n_followed[WF_RULE_CANNOT_LAUNCH], >, 1000);
+  g_assert_cmpint (n_followed[WF_RULE_PARTIAL_WARP], >, 1000);
+  g_assert_cmpint (n_followed[WF_RULE_RECOMMENDATION], >, 1000);
+  g_assert_cmpint (n_followed[WF_RULE_NEXT_STEP], >, 1000);
 }
 
 int

@@ -57,13 +57,13 @@ test_parse (gconstpointer data)
 {
   const Case *c = data;
   g_autoptr (GError) error = NULL;
-  WfKernel kernel;
+  WfUse use;
   WfWord scratch;
 
-  wf_kernel_init (&kernel);
-  g_assert_cmpint (wf_field_parse (c->field, &kernel, c->text, wf_test_catalog (), &error), ==,
+  wf_use_init (&use);
+  g_assert_cmpint (wf_field_parse (c->field, &use, c->text, wf_test_catalog (), &error), ==,
                    c->value != NULL);
-  g_assert_cmpstr (wf_field_format (c->field, &kernel, &scratch), ==, c->value);
+  g_assert_cmpstr (wf_field_format (c->field, &use, &scratch), ==, c->value);
   if (c->value == NULL)
     {
       g_assert_error (error, WF_ERROR, WF_ERROR_INPUT);
@@ -121,12 +121,12 @@ test_patterns (void)
     "rev*",
     "*640*",
   };
-  const WfKernel kernel = { .name = fitting[0], .demangled = fitting[1] };
+  const WfUse use = { .build.name = fitting[0], .build.demangled = fitting[1] };
 
   for (gsize i = 0; i < G_N_ELEMENTS (fitting); i++)
-    g_assert_true (wf_kernel_matches (&kernel, fitting[i]));
-  g_assert_false (wf_kernel_matches (&kernel, "rev"));
-  g_assert_false (wf_kernel_matches (&kernel, "reverse<96>"));
+    g_assert_true (wf_use_matches (&use, fitting[i]));
+  g_assert_false (wf_use_matches (&use, "rev"));
+  g_assert_false (wf_use_matches (&use, "reverse<96>"));
 }
 
 int

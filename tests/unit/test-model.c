@@ -71,9 +71,9 @@ static void
 test_case (gconstpointer data)
 {
   const Case *c = data;
-  const WfKernel kernel = wf_test_kernel (c->fields);
-  const WfArch *arch = wf_test_arch (kernel.arch);
-  const WfDemand demand = wf_kernel_get_demand (&kernel);
+  const WfUse use = wf_test_kernel (c->fields);
+  const WfArch *arch = wf_test_arch (use.build.arch);
+  const WfDemand demand = wf_use_get_demand (&use);
   g_autofree char *text = wf_launch_error_dup_text (arch, &demand);
   WfOccupancy result;
 

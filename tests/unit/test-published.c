@@ -32,14 +32,13 @@ static WfOccupancy
 judge_row (const WfCsv *csv, const WfArch *arch)
 {
   WfOccupancy occupancy;
-  WfKernel kernel;
+  WfUse use;
   WfDemand demand;
 
-  wf_kernel_init (&kernel);
+  wf_use_init (&use);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    g_assert_true (
-        wf_field_parse (field, &kernel, cell (csv, wf_field_get_key (field)), NULL, NULL));
-  demand = wf_kernel_get_demand (&kernel);
+    g_assert_true (wf_field_parse (field, &use, cell (csv, wf_field_get_key (field)), NULL, NULL));
+  demand = wf_use_get_demand (&use);
   wf_occupancy_compute (arch, &demand, &occupancy);
   return occupancy;
 }

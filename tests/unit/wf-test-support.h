@@ -7,7 +7,7 @@ const WfCatalog *wf_test_catalog (void);
 const WfArch *wf_test_arch (const char *name);
 
 /* A kernel from "threads=256 registers=40". */
-WfKernel wf_test_kernel (const char *fields);
+WfUse wf_test_kernel (const char *fields);
 
 /* A launch that has only what NVIDIA's calculator is told of, on both sides of every limit. */
 WfDemand wf_test_random_launch (GRand *random, const WfArch *arch);

@@ -52,7 +52,7 @@ test_stops (void)
 typedef struct
 {
   WfCatalog *catalog;
-  WfKernel kernel;
+  WfUse use;
   WfRow row;
 } Fixture;
 
@@ -60,11 +60,11 @@ static void
 set_up (Fixture *fixture, gconstpointer unused)
 {
   fixture->catalog = wf_catalog_new ();
-  wf_kernel_init (&fixture->kernel);
-  fixture->kernel.arch = "sm_86";
-  fixture->kernel.threads = 128;
-  fixture->kernel.registers = 168;
-  fixture->row = wf_row_judge (&fixture->kernel, fixture->catalog, WF_NO_TARGET, FALSE);
+  wf_use_init (&fixture->use);
+  fixture->use.build.arch = "sm_86";
+  fixture->use.launch.threads = 128;
+  fixture->use.build.registers = 168;
+  fixture->row = wf_row_judge (&fixture->use, fixture->catalog, WF_NO_TARGET, FALSE);
 }
 
 static void

@@ -117,7 +117,7 @@ on_activated (GtkApplication *application, const gboolean *has_file)
       while (wf_document_get_source (document) == NULL)
         g_main_context_iteration (NULL, TRUE);
       await_frame (window);
-      g_print ("kernels %u\n", wf_document_get_items (document)->len);
+      g_print ("kernels %u\n", wf_document_get_report (document)->kernels->len);
       time_slider (window);
       time_search (window);
       g_file_get_contents ("/proc/self/status", &status, NULL, NULL);

@@ -71,7 +71,7 @@ struct WfChart
 
   /* Only for charts of a launch, on which a point can be picked. The row is the chart's own. */
   WfAxis x_axis, y_axis;
-  WfKernel kernel;
+  WfUse use;
   WfRow row;
   WfPoint current;
 };

@@ -42,9 +42,9 @@ new_chart (const char *title, const WfRow *row, WfScale x, WfScale y)
 {
   WfChart *self = wf_chart_new (title, x, y);
 
-  self->kernel = *row->kernel;
+  self->use = *row->use;
   self->row = *row;
-  self->row.kernel = &self->kernel;
+  self->row.use = &self->use;
   return self;
 }
 

@@ -12,7 +12,7 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 
   if (results->device.cc != self->row.target.arch->cc)
     return;
-  curve = wf_validation_dup_curve (results, &self->kernel);
+  curve = wf_validation_dup_curve (results, &self->use);
   for (guint i = 0; i < curve->len; i++)
     {
       const WfMeasurement *measurement = &g_array_index (curve, WfMeasurement, i);
@@ -38,15 +38,15 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 
 /* The first kernel called @name, or else the first of all. */
 static gboolean
-find_kernel (const WfValidation *results, const char *name, WfKernel *out_kernel)
+find_kernel (const WfValidation *results, const char *name, WfUse *out_kernel)
 {
   for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
     {
-      const WfKernel kernel = wf_validation_get_measurement (results, i).kernel;
-      const gboolean is_named = g_strcmp0 (kernel.name, name) == 0;
+      const WfUse use = wf_validation_get_measurement (results, i).use;
+      const gboolean is_named = g_strcmp0 (use.build.name, name) == 0;
 
       if (i == 0 || is_named)
-        *out_kernel = kernel;
+        *out_kernel = use;
       if (is_named)
         break;
     }
@@ -58,19 +58,20 @@ wf_measured_chart_new (const WfValidation *results, const char *name, const WfCa
                        WfHeight height)
 {
   const WfTarget target = { wf_catalog_lookup (catalog, results->device.cc), NULL, WF_UNKNOWN };
-  WfKernel kernel;
+  WfUse use;
   g_autofree char *short_name = NULL, *title = NULL;
   WfChart *self;
   WfRow row;
 
-  if (!find_kernel (results, name, &kernel) || target.arch == NULL)
+  if (!find_kernel (results, name, &use) || target.arch == NULL)
     return NULL;
-  row = wf_row_judge (&kernel, catalog, target, FALSE);
+  row = wf_row_judge (&use, catalog, target, FALSE);
   if (!row.judged)
     return NULL;
 
-  short_name = wf_name_dup_short (wf_kernel_get_title (&kernel), 60);
-  title = g_strdup_printf ("%s: %s, %s shared", kernel.name != NULL ? short_name : "Unnamed kernel",
+  short_name = wf_name_dup_short (wf_use_get_title (&use), 60);
+  title = g_strdup_printf ("%s: %s, %s shared",
+                           use.build.name != NULL ? short_name : "Unnamed kernel",
                            WF_PLURAL (row.demand.registers, "register"),
                            WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
   self = wf_fixed_curve_chart_new (&row, title, height);

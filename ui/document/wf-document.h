@@ -6,7 +6,12 @@
 
 /* What a window shows: kernels, the target they are judged on, what-ifs and measurements. Until
  * something is loaded it is a calculator: one kernel without real figures, which is edited
- * outright. It emits "changed" after every change, and there is always a current item. */
+ * outright. There is always a current item. It needs no display.
+ *
+ * Its properties are those of the getters below: "source", "report", "kernels", "current",
+ * "launches", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
+ * the figures on show may have changed, and "report" whenever all were judged anew, as they are for
+ * another target. */
 #define WF_TYPE_DOCUMENT (wf_document_get_type ())
 G_DECLARE_FINAL_TYPE (WfDocument, wf_document, WF, DOCUMENT, GObject)
 
@@ -23,31 +28,37 @@ typedef enum
   WF_COMPARE_WITH_LAST_DIFFERENT, /* For a watched file, which one build may touch twice. */
 } WfCompare;
 
-/* Keeps the what-ifs, and the current kernel if @kernels has one of its name. */
-void wf_document_load (WfDocument *self, WfKernelList *kernels, WfSource *source,
-                       WfCompare compare);
+/* Keeps the what-ifs, and the current kernel if @uses has one of its name. */
+void wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare);
 void wf_document_show_calculator (WfDocument *self);
 
 /* The calculator's kernel, also while it is not shown. */
-const WfKernel *wf_document_get_calculator (const WfDocument *self);
+const WfUse *wf_document_get_calculator (const WfDocument *self);
 
 /* NULL for the calculator. */
 WfSource *wf_document_get_source (const WfDocument *self);
 
-/* The real figures, and a WfItem for each of its rows. Both are replaced together. */
-const WfReport *wf_document_get_report (const WfDocument *self);
-GPtrArray *wf_document_get_items (const WfDocument *self);
+/* The real figures, and a WfItem for each of its kernels. The list is always the same object. */
+WfReport *wf_document_get_report (const WfDocument *self);
+GListModel *wf_document_get_kernels (const WfDocument *self);
 
-/* NULL if the report has no row for @kernel. */
-WfItem *wf_document_find_item (const WfDocument *self, const WfKernel *kernel);
+/* The same items in an array, which lends them. */
+GPtrArray *wf_document_dup_items (const WfDocument *self);
 
 WfItem *wf_document_get_current (const WfDocument *self);
 void wf_document_set_current (WfDocument *self, WfItem *item);
 
+/* A GtkStringObject that describes each launch of the current kernel, and the choice of one. */
+GListModel *wf_document_get_launches (const WfDocument *self);
+void wf_document_set_launch (WfDocument *self, guint launch);
+
+/* Makes current the kernel and the launch of @use, if the report has a row for it. */
+void wf_document_show_use (WfDocument *self, const WfUse *use);
+
 /* The current item's row, with its what-if. */
 const WfRow *wf_document_get_row (const WfDocument *self);
 
-/* The current kernel's builds (WfKernel), itself first. The what-if's launch is laid over all of
+/* The current kernel's builds (WfUse), itself first. The what-if's launch is laid over all of
  * them, and its compiled figures only over the first. The calculator's is built for no device. */
 GArray *wf_document_dup_builds (const WfDocument *self);
 
@@ -64,23 +75,24 @@ void wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps);
 
 /* ---- What-ifs ---- */
 
-/* Makes the current kernel's fields those of @kernel. */
-void wf_document_edit (WfDocument *self, const WfKernel *kernel);
+/* Makes the current kernel's fields those of @use. */
+void wf_document_edit (WfDocument *self, const WfUse *use);
 
 /* Edits one of the main inputs, and holds the block size where it is. */
 void wf_document_move (WfDocument *self, WfAxis axis, int value);
 
-/* Gives the current kernel its real values back, for bit 1 << field of each of @fields. */
-void wf_document_reset (WfDocument *self, guint fields);
+/* Gives the current kernel its real values back for @fields. */
+void wf_document_reset (WfDocument *self, WfFields fields);
 
 /* Every WfWhatIf, also those whose kernel is not loaded. The setter takes the array. */
 const GPtrArray *wf_document_get_what_ifs (const WfDocument *self);
 void wf_document_take_what_ifs (WfDocument *self, GPtrArray *what_ifs);
 
-/* The revision rises with each edit. Saving one leaves later edits unsaved. */
+/* It is modified while it has what-ifs that are not saved. The revision rises with each edit.
+ * Saving one leaves later edits unsaved. */
 guint wf_document_get_revision (const WfDocument *self);
 void wf_document_mark_saved (WfDocument *self, guint revision);
-gboolean wf_document_has_unsaved_what_ifs (const WfDocument *self);
+gboolean wf_document_get_modified (const WfDocument *self);
 
 /* ---- Measurements ---- */
 

@@ -4,67 +4,145 @@
 
 #define MAX_NAME_CHARS 120
 
+/* A launch with a what-if. */
 typedef struct
 {
-  WfKernel kernel;
+  WfUse use;
   WfRow row;
+  WfFields fields;
 } Trial;
 
 struct _WfItem
 {
   GObject parent_instance;
-  WfKernelList *kernels;
-  guint index;
-  WfRow real;
-  Trial *trial; /* NULL without a what-if. */
+  WfReport *report;
+  guint index, launch;
+  GHashTable *trials; /* By real row; NULL until there is one. */
   WfChangeKind change;
   char *change_text, *short_name;
 };
 
 G_DEFINE_FINAL_TYPE (WfItem, wf_item, G_TYPE_OBJECT)
 
-static guint changed_signal;
+static GParamSpec *row_property;
+
+static void
+clear_kernel (WfItem *self)
+{
+  g_clear_pointer (&self->report, wf_report_unref);
+  g_clear_pointer (&self->trials, g_hash_table_unref);
+  g_clear_pointer (&self->change_text, g_free);
+  g_clear_pointer (&self->short_name, g_free);
+}
 
 static void
 wf_item_finalize (GObject *object)
 {
-  const WfItem *self = WF_ITEM (object);
-
-  wf_kernel_list_unref (self->kernels);
-  g_free (self->trial);
-  g_free (self->change_text);
-  g_free (self->short_name);
+  clear_kernel (WF_ITEM (object));
   G_OBJECT_CLASS (wf_item_parent_class)->finalize (object);
+}
+
+static void
+wf_item_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_pointer (value, (gpointer)wf_item_get_row (WF_ITEM (object)));
 }
 
 static void
 wf_item_class_init (WfItemClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = wf_item_finalize;
-  changed_signal = g_signal_new ("changed", WF_TYPE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = wf_item_finalize;
+  object_class->get_property = wf_item_get_property;
+  row_property
+      = g_param_spec_pointer ("row", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_property (object_class, 1, row_property);
 }
 
 static void
 wf_item_init (WfItem *self)
 {
-  self->change = WF_CHANGE_NONE;
 }
 
-WfItem *
-wf_item_new (const WfReport *report, guint index, const WfChange *change)
+/* The worst among its launches. A kernel is new only if all of them are. */
+static const WfChange *
+find_change (const WfItem *self, const GArray *changes)
 {
-  WfItem *self = g_object_new (WF_TYPE_ITEM, NULL);
+  const WfKernel *kernel = wf_item_get_kernel (self);
+  const WfChange *worst = NULL;
 
-  self->kernels = wf_kernel_list_ref (report->kernels);
-  self->index = index;
-  self->real = *wf_report_get_row (report, index);
-  if (change != NULL && change->kind != WF_CHANGE_NONE)
+  for (guint i = 0; i < kernel->n_rows; i++)
     {
-      self->change = change->kind;
-      self->change_text = wf_change_dup_text (change);
+      const WfChange *change = &g_array_index (
+          changes, WfChange, kernel->rows[i] - wf_report_get_row (self->report, 0));
+
+      if (worst == NULL || worst->kind == WF_CHANGE_ADDED
+          || (change->kind < worst->kind && change->kind != WF_CHANGE_ADDED))
+        worst = change;
     }
-  return self;
+  return worst;
+}
+
+static void
+set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes)
+{
+  const WfChange *change;
+
+  clear_kernel (self);
+  self->report = wf_report_ref (report);
+  self->index = index;
+  self->launch = 0;
+  change = changes != NULL ? find_change (self, changes) : NULL;
+  self->change = change != NULL ? change->kind : WF_CHANGE_NONE;
+  if (self->change != WF_CHANGE_NONE)
+    self->change_text = wf_change_dup_text (change);
+  g_object_notify_by_pspec (G_OBJECT (self), row_property);
+}
+
+/* Gives the item at @position the kernel at @index, if that has the same name and architecture. */
+static gboolean
+reuse (GListStore *items, guint position, WfReport *report, guint index, const GArray *changes)
+{
+  g_autoptr (WfItem) item = g_list_model_get_item (G_LIST_MODEL (items), position);
+  const WfFields identity = WF_FIELD_BIT (WF_FIELD_NAME) | WF_FIELD_BIT (WF_FIELD_ARCH);
+
+  if (wf_fields_compare (identity, wf_item_get_real_row (item)->use,
+                         wf_report_get_kernel (report, index)->rows[0]->use)
+      != 0)
+    return FALSE;
+  set_kernel (item, report, index, changes);
+  return TRUE;
+}
+
+void
+wf_items_update (GListStore *items, WfReport *report, const GArray *changes)
+{
+  g_autoptr (GPtrArray) added = g_ptr_array_new_with_free_func (g_object_unref);
+  guint start = 0, old_end = g_list_model_get_n_items (G_LIST_MODEL (items));
+  guint new_end = report->kernels->len;
+
+  while (start < MIN (old_end, new_end) && reuse (items, start, report, start, changes))
+    start++;
+  for (; start < MIN (old_end, new_end) && reuse (items, old_end - 1, report, new_end - 1, changes);
+       new_end--)
+    old_end--;
+
+  for (guint i = start; i < new_end; i++)
+    {
+      WfItem *item = g_object_new (WF_TYPE_ITEM, NULL);
+
+      set_kernel (item, report, i, changes);
+      g_ptr_array_add (added, item);
+    }
+  if (start < MAX (old_end, new_end))
+    g_list_store_splice (items, start, old_end - start, added->pdata, added->len);
+}
+
+const WfKernel *
+wf_item_get_kernel (const WfItem *self)
+{
+  return wf_report_get_kernel (self->report, self->index);
 }
 
 guint
@@ -73,49 +151,110 @@ wf_item_get_index (const WfItem *self)
   return self->index;
 }
 
+guint
+wf_item_get_launch (const WfItem *self)
+{
+  return self->launch;
+}
+
+void
+wf_item_set_launch (WfItem *self, guint launch)
+{
+  g_return_if_fail (launch < wf_item_get_kernel (self)->n_rows);
+
+  if (launch == self->launch)
+    return;
+  self->launch = launch;
+  g_object_notify_by_pspec (G_OBJECT (self), row_property);
+}
+
+static const Trial *
+find_trial (const WfItem *self, const WfRow *real)
+{
+  return self->trials != NULL ? g_hash_table_lookup (self->trials, real) : NULL;
+}
+
+static const WfRow *
+get_tried_row (const WfItem *self, const WfRow *real)
+{
+  const Trial *trial = find_trial (self, real);
+
+  return trial != NULL ? &trial->row : real;
+}
+
 const WfRow *
 wf_item_get_row (const WfItem *self)
 {
-  return self->trial != NULL ? &self->trial->row : &self->real;
+  return get_tried_row (self, wf_item_get_real_row (self));
 }
 
 const WfRow *
 wf_item_get_real_row (const WfItem *self)
 {
-  return &self->real;
+  return wf_item_get_kernel (self)->rows[self->launch];
+}
+
+WfFields
+wf_item_get_changed_fields (const WfItem *self)
+{
+  const Trial *trial = find_trial (self, wf_item_get_real_row (self));
+
+  return trial != NULL ? trial->fields : 0;
+}
+
+gboolean
+wf_item_has_what_if (const WfItem *self)
+{
+  return self->trials != NULL && g_hash_table_size (self->trials) > 0;
 }
 
 void
-wf_item_set_what_if (WfItem *self, const WfWhatIf *what_if, const WfCatalog *catalog,
-                     WfTarget target)
+wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, WfTarget target)
 {
-  g_clear_pointer (&self->trial, g_free);
-  if (what_if->fields != 0)
-    {
-      Trial *trial = self->trial = g_new (Trial, 1);
+  Trial *trial = g_new (Trial, 1);
 
-      trial->kernel = *self->real.kernel;
-      wf_fields_copy (what_if->fields, &what_if->values, &trial->kernel);
-      trial->row = wf_row_judge (&trial->kernel, catalog, target, self->real.opt_in);
+  trial->use = *real->use;
+  wf_fields_overlay (what_if->fields, &what_if->values, &trial->use);
+  trial->fields = wf_fields_compare (what_if->fields, real->use, &trial->use);
+  trial->row = wf_row_judge (&trial->use, self->report->catalog, target, real->opt_in);
+  trial->row.kernel = real->kernel;
+  /* The size that suits every architecture does not depend on the size being tried. */
+  if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS))
+    trial->row.safe_threads = real->safe_threads;
 
-      /* The size that suits every architecture does not depend on the size being tried. */
-      if (what_if->fields == 1U << WF_FIELD_THREADS)
-        trial->row.safe_threads = self->real.safe_threads;
-    }
-  g_signal_emit (self, changed_signal, 0);
+  if (self->trials == NULL)
+    self->trials = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_hash_table_insert (self->trials, (gpointer)real, trial);
+  if (trial->fields == 0)
+    g_hash_table_remove (self->trials, real);
+  g_object_notify_by_pspec (G_OBJECT (self), row_property);
 }
 
-guint
-wf_item_get_changed_fields (const WfItem *self)
+GPtrArray *
+wf_items_dup_rows (const GPtrArray *items)
 {
-  return self->trial != NULL ? wf_fields_compare (self->real.kernel, &self->trial->kernel) : 0;
+  const WfReport *report = ((const WfItem *)items->pdata[0])->report;
+  g_autofree const WfItem **chosen = g_new0 (const WfItem *, report->kernels->len);
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < items->len; i++)
+    chosen[wf_item_get_index (items->pdata[i])] = items->pdata[i];
+  for (guint i = 0; i < report->rows->len; i++)
+    {
+      const WfRow *real = wf_report_get_row (report, i);
+
+      if (chosen[real->kernel] != NULL)
+        g_ptr_array_add (rows, (gpointer)get_tried_row (chosen[real->kernel], real));
+    }
+  return rows;
 }
 
 const char *
 wf_item_get_short_name (WfItem *self)
 {
   if (self->short_name == NULL)
-    self->short_name = wf_name_dup_short (wf_kernel_get_title (self->real.kernel), MAX_NAME_CHARS);
+    self->short_name
+        = wf_name_dup_short (wf_use_get_title (wf_item_get_real_row (self)->use), MAX_NAME_CHARS);
   return self->short_name;
 }
 

@@ -3,28 +3,43 @@
 #include "advice/wf-diff.h"
 #include "document/wf-what-if.h"
 
-#include <glib-object.h>
+#include <gio/gio.h>
 
-/* One row of a report as the window holds it: with its what-if, and what the last rebuild did to
- * it. It keeps its kernel alive, and emits "changed" when the what-if changes. */
+/* One kernel of a report as the window holds it: with the launch on show, the what-ifs on its
+ * launches, and what the last rebuild did to it. It notifies "row" when any of that changes. */
 #define WF_TYPE_ITEM (wf_item_get_type ())
 G_DECLARE_FINAL_TYPE (WfItem, wf_item, WF, ITEM, GObject)
 
-/* @change may be NULL. */
-WfItem *wf_item_new (const WfReport *report, guint index, const WfChange *change);
+/* Makes @items, a store of WfItem, hold the kernels of @report, without what-ifs. A kernel that is
+ * still in its place keeps its item, so a list keeps its selection and its scroll position.
+ * @changes has a WfChange for each row, or is NULL. */
+void wf_items_update (GListStore *items, WfReport *report, const GArray *changes);
 
-/* Its place in the report. */
+/* The kernel as it was read, and its place in the report. */
+const WfKernel *wf_item_get_kernel (const WfItem *self);
 guint wf_item_get_index (const WfItem *self);
 
-/* The row with the what-if, which lasts until that changes; and the row as it was read. */
+/* The launch on show, as an index into the kernel's rows. */
+guint wf_item_get_launch (const WfItem *self);
+void wf_item_set_launch (WfItem *self, guint launch);
+
+/* That launch's row with its what-if, which lasts until "row" is notified; and as it was read. */
 const WfRow *wf_item_get_row (const WfItem *self);
 const WfRow *wf_item_get_real_row (const WfItem *self);
 
-void wf_item_set_what_if (WfItem *self, const WfWhatIf *what_if, const WfCatalog *catalog,
+/* The fields that its what-if changes. */
+WfFields wf_item_get_changed_fields (const WfItem *self);
+
+/* Whether any of the launches has a what-if. */
+gboolean wf_item_has_what_if (const WfItem *self);
+
+/* @real is one of the kernel's rows. @target is the one that the report was asked for. */
+void wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if,
                           WfTarget target);
 
-/* Bit 1 << field for each field that the what-if changes. */
-guint wf_item_get_changed_fields (const WfItem *self);
+/* The rows (const WfRow *) of all the launches of @items (WfItem), with their what-ifs and in the
+ * order of the inputs. There must be at least one item. */
+GPtrArray *wf_items_dup_rows (const GPtrArray *items);
 
 const char *wf_item_get_short_name (WfItem *self);
 

@@ -1,17 +1,25 @@
 #include "document/wf-order.h"
 
-#include "advice/wf-advice.h"
-
 #include <string.h>
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-typedef int (*Compare) (WfItem *a, WfItem *b);
+typedef struct
+{
+  const char *key;
+  int (*compare) (WfItem *a, WfItem *b);
+} Order;
+
+static const WfRow *
+get_foremost (const WfItem *item)
+{
+  return wf_item_get_kernel (item)->rows[0];
+}
 
 static int
 by_trouble (WfItem *a, WfItem *b)
 {
-  return wf_row_compare_trouble (wf_item_get_real_row (a), wf_item_get_real_row (b));
+  return wf_kernel_compare_trouble (wf_item_get_kernel (a), wf_item_get_kernel (b));
 }
 
 static int
@@ -23,46 +31,57 @@ by_name (WfItem *a, WfItem *b)
 static int
 by_occupancy (WfItem *a, WfItem *b)
 {
-  return COMPARE (wf_row_get_percent (wf_item_get_real_row (a)),
-                  wf_row_get_percent (wf_item_get_real_row (b)));
+  return COMPARE (wf_row_get_percent (get_foremost (a)), wf_row_get_percent (get_foremost (b)));
 }
 
 static int
 by_registers (WfItem *a, WfItem *b)
 {
-  return COMPARE (wf_item_get_real_row (b)->kernel->registers,
-                  wf_item_get_real_row (a)->kernel->registers);
+  return COMPARE (get_foremost (b)->use->build.registers, get_foremost (a)->use->build.registers);
 }
 
 static int
-compare_items (gconstpointer first, gconstpointer second, gpointer data)
+compare_items (gconstpointer a, gconstpointer b, gpointer data)
 {
-  WfItem *a = *(WfItem *const *)first, *b = *(WfItem *const *)second;
-  const Compare compare = *(const Compare *)data;
-  const int order = compare != NULL ? compare (a, b) : 0;
+  const Order *order = data;
+  const int result = order->compare ((WfItem *)a, (WfItem *)b);
 
-  return order != 0 ? order : COMPARE (wf_item_get_index (a), wf_item_get_index (b));
+  return result != 0 ? result : COMPARE (wf_item_get_index (a), wf_item_get_index (b));
 }
 
-void
-wf_items_sort (GPtrArray *items, const char *key)
+GtkSorter *
+wf_item_sorter_new (const char *key)
 {
-  static const struct
-  {
-    const char *key;
-    Compare compare;
-  } orders[] = {
+  static const Order orders[] = {
     { "trouble", by_trouble },
     { "name", by_name },
     { "occupancy", by_occupancy },
     { "registers", by_registers },
   };
-  Compare compare = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (orders); i++)
     if (g_str_equal (key, orders[i].key))
-      compare = orders[i].compare;
-  g_ptr_array_sort_with_data (items, compare_items, &compare);
+      return GTK_SORTER (gtk_custom_sorter_new (compare_items, (gpointer)&orders[i], NULL));
+  return GTK_SORTER (gtk_custom_sorter_new (NULL, NULL, NULL));
+}
+
+typedef struct
+{
+  GStrv words;
+
+  /* A library repeats each long name once per architecture, and lists intern their names. So each
+   * is searched once, and this has the words that it lacks, by its address. */
+  GHashTable *missing;
+} Search;
+
+static void
+free_search (gpointer data)
+{
+  Search *search = data;
+
+  g_strfreev (search->words);
+  g_hash_table_unref (search->missing);
+  g_free (search);
 }
 
 static gboolean
@@ -71,47 +90,45 @@ has_word (const char *text, const char *word)
   return text != NULL && strcasestr (text, word) != NULL;
 }
 
-/* A library repeats each long name once per architecture, and lists intern their names. So each is
- * searched once, and @verdicts remembers the answer by its address. */
+static const GSList *
+find_missing_words (const Search *search, const WfUse *use)
+{
+  const char *name = use->build.name;
+  gpointer missing = NULL;
+
+  if (g_hash_table_lookup_extended (search->missing, name, NULL, &missing))
+    return missing;
+  for (char **word = search->words; *word != NULL; word++)
+    if (!has_word (wf_use_get_title (use), *word)
+        && !(g_str_has_prefix (*word, "_Z") && has_word (name, *word)))
+      missing = g_slist_prepend (missing, *word);
+  g_hash_table_insert (search->missing, (gpointer)name, missing);
+  return missing;
+}
+
 static gboolean
-name_has_word (const WfKernel *kernel, const char *word, GHashTable *verdicts)
+matches (gpointer item, gpointer search)
 {
-  gpointer verdict;
+  const WfUse *use = get_foremost (item)->use;
 
-  if (!g_hash_table_lookup_extended (verdicts, kernel->name, NULL, &verdict))
-    {
-      verdict
-          = GINT_TO_POINTER (has_word (wf_kernel_get_title (kernel), word)
-                             || (g_str_has_prefix (word, "_Z") && has_word (kernel->name, word)));
-      g_hash_table_insert (verdicts, (gpointer)kernel->name, verdict);
-    }
-  return GPOINTER_TO_INT (verdict);
+  for (const GSList *word = find_missing_words (search, use); word != NULL; word = word->next)
+    if (!has_word (use->build.arch, word->data))
+      return FALSE;
+  return TRUE;
 }
 
-static void
-keep_matches (GPtrArray *items, const char *word)
+void
+wf_item_filter_set_query (GtkCustomFilter *filter, const char *query)
 {
-  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
-  guint kept = 0;
+  Search *search;
 
-  for (guint i = 0; i < items->len; i++)
+  if (*query == '\0')
     {
-      const WfKernel *kernel = wf_item_get_real_row (items->pdata[i])->kernel;
-
-      if (name_has_word (kernel, word, verdicts) || has_word (kernel->arch, word))
-        items->pdata[kept++] = items->pdata[i];
+      gtk_custom_filter_set_filter_func (filter, NULL, NULL, NULL);
+      return;
     }
-  g_ptr_array_set_size (items, kept);
-}
-
-GPtrArray *
-wf_items_search (GPtrArray *items, const char *query)
-{
-  g_auto (GStrv) words = g_strsplit (query, " ", -1);
-  GPtrArray *found = g_ptr_array_new ();
-
-  g_ptr_array_extend (found, items, NULL, NULL);
-  for (gsize i = 0; words[i] != NULL; i++)
-    keep_matches (found, words[i]);
-  return found;
+  search = g_new (Search, 1);
+  search->words = g_strsplit (query, " ", -1);
+  search->missing = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+  gtk_custom_filter_set_filter_func (filter, matches, search, free_search);
 }

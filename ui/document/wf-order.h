@@ -2,12 +2,14 @@
 
 #include "document/wf-item.h"
 
-/* Sorting and searching arrays of WfItem. Both go by the real figures, so that a row stays where
- * it is while a slider moves. */
+#include <gtk/gtk.h>
+
+/* Sorting and searching WfItems. Both go by the real figures, so that a row stays where it is while
+ * a slider moves. */
 
 /* @key is "trouble", "name", "occupancy", "registers" or "input". Ties keep their input order. */
-void wf_items_sort (GPtrArray *items, const char *key);
+GtkSorter *wf_item_sorter_new (const char *key);
 
-/* The items, lent and in order, whose name or architecture has every word of @query, in any case.
- */
-GPtrArray *wf_items_search (GPtrArray *items, const char *query);
+/* Passes the items whose name or architecture has every word of @query, in any case. It remembers
+ * what it found, so it must be set anew for the items of another report. */
+void wf_item_filter_set_query (GtkCustomFilter *filter, const char *query);

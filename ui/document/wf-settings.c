@@ -127,18 +127,18 @@ wf_settings_restore (const WfSettings *self, WfDocument *document)
 {
   g_autofree char *arch = g_key_file_get_string (self->file, "target", "arch", NULL);
   g_autofree char *gpu = g_key_file_get_string (self->file, "target", "gpu", NULL);
-  WfKernel kernel = *wf_document_get_calculator (document);
+  WfUse use = *wf_document_get_calculator (document);
   WfTarget target;
 
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
     {
       g_autofree char *text
           = g_key_file_get_string (self->file, "calculator", wf_field_get_key (field), NULL);
 
-      if (text != NULL)
-        wf_field_parse (field, &kernel, text, NULL, NULL);
+      if (text != NULL && wf_field_has_role (field, WF_ROLES_FIGURES))
+        wf_field_parse (field, &use, text, NULL, NULL);
     }
-  wf_document_edit (document, &kernel);
+  wf_document_edit (document, &use);
   wf_document_set_shows_warps (document,
                                g_key_file_get_boolean (self->file, "window", "show_warps", NULL));
   if (wf_catalog_find_target (wf_document_get_catalog (document), arch, gpu, &target, NULL))
@@ -159,12 +159,12 @@ wf_settings_remember (WfSettings *self, const WfDocument *document)
     g_key_file_set_string (self->file, "target", "arch", target.arch->name);
 
   g_key_file_remove_group (self->file, "calculator", NULL);
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
     {
       WfWord scratch;
       const char *text = wf_field_format (field, wf_document_get_calculator (document), &scratch);
 
-      if (text != NULL)
+      if (text != NULL && wf_field_has_role (field, WF_ROLES_FIGURES))
         g_key_file_set_string (self->file, "calculator", wf_field_get_key (field), text);
     }
 }

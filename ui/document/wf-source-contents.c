@@ -33,10 +33,10 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
     out->results = wf_validation_load (bytes, length, error);
   else
     {
-      out->kernels = source->text != NULL
-                         ? wf_input_read_bytes (source->title, bytes, length, options, error)
-                         : wf_input_read_paths ((const char *const *)source->paths, options, error);
-      return out->kernels != NULL;
+      out->uses = source->text != NULL
+                      ? wf_input_read_bytes (source->title, bytes, length, options, error)
+                      : wf_input_read_paths ((const char *const *)source->paths, options, error);
+      return out->uses != NULL;
     }
 
   if (out->workspace != NULL || out->results != NULL)
@@ -48,7 +48,7 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
 void
 wf_source_contents_clear (WfSourceContents *self)
 {
-  g_clear_pointer (&self->kernels, wf_kernel_list_unref);
+  g_clear_pointer (&self->uses, wf_use_list_unref);
   g_clear_pointer (&self->workspace, wf_workspace_free);
   g_clear_pointer (&self->results, wf_validation_free);
 }

@@ -6,7 +6,7 @@
 /* What a source turned out to hold: exactly one of these. */
 typedef struct
 {
-  WfKernelList *kernels;
+  WfUseList *uses;
   WfWorkspace *workspace;
   WfValidation *results;
 } WfSourceContents;

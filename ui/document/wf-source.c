@@ -1,5 +1,7 @@
 #include "document/wf-source.h"
 
+#include "toolchain/wf-compiler.h"
+
 WfSource *
 wf_source_new_for_paths (const char *const *paths, const char *const *compiler_flags)
 {
@@ -53,27 +55,23 @@ wf_source_unref (WfSource *self)
   g_atomic_rc_box_release_full (self, clear_source);
 }
 
-static gboolean
-is_code (const char *path)
-{
-  return g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".ptx");
-}
-
 gboolean
 wf_source_has_code (const WfSource *self)
 {
   for (gsize i = 0; self->paths[i] != NULL; i++)
-    if (is_code (self->paths[i]))
+    if (wf_compiler_is_source (self->paths[i]))
       return TRUE;
   return FALSE;
 }
 
 const char *
-wf_source_find_compilable (const WfSource *self, const char *file)
+wf_source_find_compilable (const WfSource *self, const WfUse *use)
 {
+  g_auto (GStrv) files = wf_use_dup_sources (use);
+
   for (gsize i = 0; self->paths[i] != NULL; i++)
-    if (is_code (self->paths[i])
-        && (self->paths[1] == NULL || g_strcmp0 (self->paths[i], file) == 0))
+    if (wf_compiler_is_source (self->paths[i])
+        && (self->paths[1] == NULL || g_strv_contains ((const char *const *)files, self->paths[i])))
       return self->paths[i];
   return NULL;
 }

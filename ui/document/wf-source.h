@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "model/wf-use.h"
 
 /* Where some kernels came from: files, or text at hand. It never changes once it is made. */
 typedef struct
@@ -21,7 +21,7 @@ void wf_source_unref (WfSource *self);
 
 gboolean wf_source_has_code (const WfSource *self);
 
-/* The .cu or .ptx file among the paths that a kernel's @file names, or NULL. */
-const char *wf_source_find_compilable (const WfSource *self, const char *file);
+/* The .cu or .ptx file among the paths that told of @use, or NULL. */
+const char *wf_source_find_compilable (const WfSource *self, const WfUse *use);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSource, wf_source_unref)

@@ -6,7 +6,7 @@ wf_what_if_new (const char *name, const char *arch, guint occurrence)
   WfWhatIf *self = g_new (WfWhatIf, 1);
 
   *self = (WfWhatIf){ g_strdup (name), g_strdup (arch), occurrence };
-  wf_kernel_init (&self->values);
+  wf_use_init (&self->values);
   return self;
 }
 
@@ -17,13 +17,14 @@ is_named_like (const WfWhatIf *self, const char *name, const char *arch)
 }
 
 WfWhatIf *
-wf_what_if_new_for (const WfKernelList *kernels, const WfKernel *kernel)
+wf_what_if_new_for (const WfUseList *uses, const WfUse *use)
 {
-  WfWhatIf *self = wf_what_if_new (kernel->name, kernel->arch, 0);
+  WfWhatIf *self = wf_what_if_new (use->build.name, use->build.arch, 0);
 
   /* A list interns its strings, so their addresses are enough. */
-  for (const WfKernel *other = wf_kernel_list_get (kernels, 0); other < kernel; other++)
-    self->occurrence += other->name == kernel->name && other->arch == kernel->arch;
+  for (const WfUse *other = wf_use_list_get (uses, 0); other < use; other++)
+    self->occurrence
+        += other->build.name == use->build.name && other->build.arch == use->build.arch;
   return self;
 }
 
@@ -36,63 +37,37 @@ wf_what_if_free (WfWhatIf *self)
 }
 
 gboolean
-wf_what_if_has_same_kernel (const WfWhatIf *self, const WfWhatIf *other)
+wf_what_if_has_same_use (const WfWhatIf *self, const WfWhatIf *other)
 {
   return self->occurrence == other->occurrence && is_named_like (self, other->name, other->arch);
 }
 
-const WfKernel *
-wf_what_if_find_kernel (const WfWhatIf *self, const WfKernelList *kernels)
+const WfUse *
+wf_what_if_find_use (const WfWhatIf *self, const WfUseList *uses)
 {
   guint seen = 0;
 
-  for (guint i = 0; i < wf_kernel_list_get_length (kernels); i++)
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
     {
-      const WfKernel *kernel = wf_kernel_list_get (kernels, i);
+      const WfUse *use = wf_use_list_get (uses, i);
 
-      if (is_named_like (self, kernel->name, kernel->arch) && seen++ == self->occurrence)
-        return kernel;
+      if (is_named_like (self, use->build.name, use->build.arch) && seen++ == self->occurrence)
+        return use;
     }
   return NULL;
 }
 
-WfField
-wf_field_get_shape (WfField field)
-{
-  return wf_field_is_shape (field + 1) ? field + 1 : WF_N_FIELDS;
-}
-
-gboolean
-wf_field_is_shape (WfField field)
-{
-  return field == WF_FIELD_BLOCK_SHAPE || field == WF_FIELD_REQUIRED_SHAPE;
-}
-
-const char *
-wf_field_format_typed (WfField field, const WfKernel *kernel, WfWord *scratch)
-{
-  const WfField shape = wf_field_get_shape (field);
-
-  if (shape != WF_N_FIELDS && wf_field_is_stated (shape, kernel))
-    field = shape;
-  return wf_field_format (field, kernel, scratch);
-}
-
-guint
-wf_fields_compare (const WfKernel *a, const WfKernel *b)
-{
-  guint fields = 0;
-
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
-    if (!wf_field_equal (field, a, b))
-      fields |= 1U << (wf_field_is_shape (field) ? field - 1 : field);
-  return fields;
-}
-
 void
-wf_fields_copy (guint fields, const WfKernel *from, WfKernel *to)
+wf_what_if_add (WfWhatIf *self, WfFields fields, const WfUse *values, const WfUse *real)
 {
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
-    if (fields & (1U << field))
-      wf_field_copy (field, from, to);
+  const WfFields grid = WF_FIELD_BIT (WF_FIELD_GRID_SHAPE);
+  const WfFields all = self->fields | fields;
+  WfUse without_grid = *real;
+
+  wf_fields_copy (fields, values, &self->values);
+  self->fields = wf_fields_compare (all & ~grid, real, &self->values);
+
+  /* Another block size gives another grid, so even the real one may then be a change. */
+  wf_fields_overlay (self->fields, &self->values, &without_grid);
+  self->fields |= wf_fields_compare (all & grid, &without_grid, &self->values);
 }

@@ -4,12 +4,12 @@
 #include "output/wf-views.h"
 
 static void
-add_kernels (WfRecords *records, const WfKernelList *kernels)
+add_uses (WfRecords *records, const WfUseList *uses)
 {
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; i < wf_kernel_list_get_length (kernels); i++)
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
     {
-      wf_records_add_kernel (records, wf_kernel_list_get (kernels, i));
+      wf_records_add_use (records, wf_use_list_get (uses, i));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -23,17 +23,17 @@ add_what_ifs (WfRecords *records, const GPtrArray *what_ifs)
     {
       const WfWhatIf *what_if = what_ifs->pdata[i];
       const char *keys[WF_N_FIELDS + 1] = { NULL };
-      WfKernel kernel = what_if->values;
+      WfUse use = what_if->values;
       gsize n_keys = 0;
 
       for (WfField field = 0; field < WF_N_FIELDS; field++)
-        if (what_if->fields & (1U << field))
+        if (what_if->fields & WF_FIELD_BIT (field))
           keys[n_keys++] = wf_field_get_key (field);
-      kernel.name = what_if->name;
-      kernel.arch = what_if->arch;
+      use.build.name = what_if->name;
+      use.build.arch = what_if->arch;
       wf_records_add_texts (records, "changed", keys);
       wf_records_add_count (records, "occurrence", what_if->occurrence);
-      wf_records_add_kernel (records, &kernel);
+      wf_records_add_use (records, &use);
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -58,8 +58,8 @@ GBytes *
 wf_workspace_serialize (const WfDocument *document)
 {
   static const char *const no_paths[] = { NULL };
-  const WfKernelList *kernels = wf_document_get_report (document)->kernels;
-  const WfKernel *current = wf_item_get_real_row (wf_document_get_current (document))->kernel;
+  const WfUseList *uses = wf_document_get_report (document)->uses;
+  const WfUse *current = wf_item_get_real_row (wf_document_get_current (document))->use;
   const WfSource *source = wf_document_get_source (document);
   const WfTarget target = wf_document_get_target (document);
   GString *out = g_string_new (NULL);
@@ -71,11 +71,11 @@ wf_workspace_serialize (const WfDocument *document)
   wf_records_add_text (records, "target_arch", target.arch != NULL ? target.arch->name : NULL);
   wf_records_add_text (records, "target_gpu", target.gpu);
   wf_records_add_flag (records, "opt_in", wf_document_get_opt_in (document));
-  wf_records_add_count (records, "current", current - wf_kernel_list_get (kernels, 0));
+  wf_records_add_count (records, "current", current - wf_use_list_get (uses, 0));
   wf_records_add_text (records, "title", source != NULL ? source->title : "Calculator");
   wf_records_add_texts (records, "paths",
                         source != NULL ? (const char *const *)source->paths : no_paths);
-  add_kernels (records, kernels);
+  add_uses (records, uses);
   add_what_ifs (records, wf_document_get_what_ifs (document));
   add_measurements (records, document);
   wf_records_end (records);

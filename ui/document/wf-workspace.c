@@ -17,23 +17,25 @@ wf_workspace_sniff (const char *bytes, gsize length)
 }
 
 static gboolean
-read_kernel (WfWorkspace *self, const json_t *item, GError **error)
+read_use (WfWorkspace *self, const json_t *item, GError **error)
 {
-  WfKernel kernel;
+  WfUse use;
 
-  if (!wf_json_read_kernel (WF_MEMBERS (item), NULL, &kernel, error))
+  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error))
     return FALSE;
-  wf_kernel_list_add (self->kernels, &kernel);
+  use.sources = wf_json_intern_sources (WF_MEMBERS (item), self->uses);
+  wf_use_list_add (self->uses, &use);
   return TRUE;
 }
 
 static gboolean
 add_field (WfWhatIf *what_if, const char *key, GError **error)
 {
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
-    if (g_strcmp0 (key, wf_field_get_key (field)) == 0)
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (wf_field_has_role (field, WF_ROLES_FIGURES)
+        && g_strcmp0 (key, wf_field_get_key (field)) == 0)
       {
-        what_if->fields |= 1U << field;
+        what_if->fields |= WF_FIELD_BIT (field - wf_field_is_shape (field));
         return TRUE;
       }
   return wf_refuse (error, "changed: expected the names of launch fields");
@@ -44,17 +46,17 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
 {
   const json_t *keys = json_object_get (item, "changed");
   WfWhatIf *what_if;
-  WfKernel kernel;
+  WfUse use;
 
-  if (!wf_json_read_kernel (WF_MEMBERS (item), NULL, &kernel, error))
+  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error))
     return FALSE;
-  what_if = wf_what_if_new (kernel.name, kernel.arch,
+  what_if = wf_what_if_new (use.build.name, use.build.arch,
                             MAX (wf_members_get_int (WF_MEMBERS (item), "occurrence"), 0));
   g_ptr_array_add (self->what_ifs, what_if);
   for (gsize i = 0; i < json_array_size (keys); i++)
     if (!add_field (what_if, json_string_value (json_array_get (keys, i)), error))
       return FALSE;
-  wf_fields_copy (what_if->fields, &kernel, &what_if->values);
+  wf_fields_copy (what_if->fields, &use, &what_if->values);
   return TRUE;
 }
 
@@ -104,7 +106,7 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
   g_autoptr (json_t) root = wf_json_parse (bytes, length, 0, &place, error);
   g_autoptr (WfWorkspace) self = g_new0 (WfWorkspace, 1);
 
-  self->kernels = wf_kernel_list_new ();
+  self->uses = wf_use_list_new ();
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_validation_free);
   self->source = read_source (root);
@@ -117,10 +119,10 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
            && wf_catalog_find_target (
                catalog, wf_members_get_text (WF_MEMBERS (root), "target_arch"),
                wf_members_get_text (WF_MEMBERS (root), "target_gpu"), &self->target, error)
-           && read_array (self, root, "kernels", read_kernel, error)
+           && read_array (self, root, "kernels", read_use, error)
            && read_array (self, root, "what_ifs", read_what_if, error)
            && read_array (self, root, "measurements", read_run, error)
-           && (wf_kernel_list_get_length (self->kernels) > 0
+           && (wf_use_list_get_length (self->uses) > 0
                || wf_refuse (error, "this workspace has no kernels")))
     return g_steal_pointer (&self);
   return NULL;
@@ -129,7 +131,7 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
 void
 wf_workspace_free (WfWorkspace *self)
 {
-  wf_kernel_list_unref (self->kernels);
+  wf_use_list_unref (self->uses);
   wf_source_unref (self->source);
   g_clear_pointer (&self->what_ifs, g_ptr_array_unref);
   g_ptr_array_unref (self->results);
@@ -139,8 +141,7 @@ wf_workspace_free (WfWorkspace *self)
 void
 wf_workspace_restore (WfWorkspace *self, WfDocument *document)
 {
-  const guint last = wf_kernel_list_get_length (self->kernels) - 1;
-  WfItem *current;
+  const guint last = wf_use_list_get_length (self->uses) - 1;
 
   /* The calculator is the cheapest thing to judge while the options change. */
   wf_document_show_calculator (document);
@@ -150,12 +151,9 @@ wf_workspace_restore (WfWorkspace *self, WfDocument *document)
   wf_document_clear_results (document);
   while (self->results->len > 0)
     wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0));
-  wf_document_load (document, self->kernels, self->source, WF_COMPARE_NEVER);
+  wf_document_load (document, self->uses, self->source, WF_COMPARE_NEVER);
 
-  current = wf_document_find_item (document,
-                                   wf_kernel_list_get (self->kernels, MIN (self->current, last)));
-  if (current != NULL)
-    wf_document_set_current (document, current);
+  wf_document_show_use (document, wf_use_list_get (self->uses, MIN (self->current, last)));
   wf_document_mark_saved (document, wf_document_get_revision (document));
   wf_workspace_free (self);
 }

@@ -7,11 +7,11 @@
 /* A document as a file holds it; docs/window.md describes the format. */
 typedef struct
 {
-  WfKernelList *kernels;
+  WfUseList *uses;
   WfSource *source;
   WfTarget target;
   gboolean opt_in;
-  guint current; /* Index in `kernels`. */
+  guint current; /* Index in `uses`. */
   GPtrArray *what_ifs, *results;
 } WfWorkspace;
 

@@ -1,7 +1,7 @@
 #include "jobs/wf-validator.h"
 
-#include "document/wf-snapshot.h"
 #include "jobs/wf-child.h"
+#include "output/wf-views.h"
 
 /* Results can arrive faster than they are worth drawing. */
 #define REFRESH_MS 150
@@ -176,31 +176,47 @@ wf_validator_find_devices (WfValidator *self, const WfMachine *machine)
   start (self, machine, arguments, NULL);
 }
 
-/* For one kernel, every build goes, so that the command line can pick the device's. */
+static GBytes *
+dup_json (const WfDocument *document, const GPtrArray *rows)
+{
+  g_autoptr (WfReport) report = wf_report_new_of_rows (wf_document_get_report (document), rows);
+  GString *text = g_string_new (NULL);
+
+  wf_export_report (text, report, WF_FORMAT_JSON);
+  return g_string_free_to_bytes (text);
+}
+
+/* Every build of the current kernel goes, so that the command line can pick the device's. */
+static GBytes *
+dup_request_for_current (const WfDocument *document)
+{
+  g_autoptr (GArray) builds = wf_document_dup_builds (document);
+  g_autofree WfRow *judged = g_new (WfRow, builds->len);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < builds->len; i++)
+    {
+      const WfUse *use = &g_array_index (builds, WfUse, i);
+
+      if (i > 0 && use->build.arch == g_array_index (builds, WfUse, 0).build.arch)
+        continue;
+      judged[i] = wf_row_judge (use, wf_document_get_catalog (document), WF_NO_TARGET, FALSE);
+      g_ptr_array_add (rows, &judged[i]);
+    }
+  return dup_json (document, rows);
+}
+
 static GBytes *
 dup_request (const WfDocument *document, WfMode mode)
 {
-  g_autoptr (WfSnapshot) request = wf_snapshot_new (wf_document_get_report (document));
-  const GPtrArray *items = wf_document_get_items (document);
+  g_autoptr (GPtrArray) items = NULL;
+  g_autoptr (GPtrArray) rows = NULL;
 
-  if (mode == WF_MODE_LAUNCHES && items->len > 1)
-    for (guint i = 0; i < items->len; i++)
-      wf_snapshot_add (request, wf_item_get_row (items->pdata[i]));
-  else
-    {
-      g_autoptr (GArray) builds = wf_document_dup_builds (document);
-
-      for (guint i = 0; i < builds->len; i++)
-        {
-          const WfKernel *build = &g_array_index (builds, WfKernel, i);
-          const WfRow row
-              = wf_row_judge (build, wf_document_get_catalog (document), WF_NO_TARGET, FALSE);
-
-          if (i == 0 || build->arch != g_array_index (builds, WfKernel, 0).arch)
-            wf_snapshot_add (request, &row);
-        }
-    }
-  return wf_snapshot_export (request, WF_FORMAT_JSON);
+  if (mode != WF_MODE_LAUNCHES || wf_document_get_report (document)->rows->len == 1)
+    return dup_request_for_current (document);
+  items = wf_document_dup_items (document);
+  rows = wf_items_dup_rows (items);
+  return dup_json (document, rows);
 }
 
 void

@@ -1,5 +1,7 @@
 #include "shell/wf-application.h"
 
+#include "base/wf-error.h"
+#include "document/wf-window-remedies.h"
 #include "shell/wf-window.h"
 #include "warpfit-resources.h"
 
@@ -59,6 +61,7 @@ wf_application_handle_local_options (GApplication *application, GVariantDict *op
 {
   WfApplication *self = WF_APPLICATION (application);
   g_autoptr (GError) error = NULL;
+  g_autofree char *text = NULL;
 
   if (self->wants_version)
     {
@@ -67,7 +70,8 @@ wf_application_handle_local_options (GApplication *application, GVariantDict *op
     }
   if (read_options (self, &error))
     return KEEP_RUNNING;
-  g_printerr ("warpfit-gui: %s\n", error->message);
+  text = wf_error_dup_text (error, &wf_window_remedies, "");
+  g_printerr ("warpfit-gui: %s\n", text);
   return EXIT_BAD_INPUT;
 }
 

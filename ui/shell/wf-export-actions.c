@@ -4,7 +4,7 @@
 #include "base/wf-file.h"
 #include "chart/wf-chart-image.h"
 #include "chart/wf-launch-chart.h"
-#include "document/wf-snapshot.h"
+#include "output/wf-views.h"
 #include "shell/wf-dialogs.h"
 #include "widgets/wf-chart-view.h"
 
@@ -12,32 +12,25 @@
 typedef struct
 {
   WfJob job;
-  WfWindow *window;
+  WfShell *shell;
   char *path; /* NULL for the clipboard. */
-  WfSnapshot *snapshot;
+  WfReport *report;
   WfFormat format;
   GBytes *bytes;
 } Export;
-
-gboolean
-wf_exporter_report (WfWindow *window, const char *path, const GError *error)
-{
-  g_autofree char *name = g_filename_display_basename (path);
-
-  if (error != NULL)
-    wf_window_show_error (window, error);
-  else
-    wf_window_toast (window, "Saved %s", name);
-  return error == NULL;
-}
 
 static gboolean
 run_export (WfJob *job, GError **error)
 {
   Export *self = (Export *)job;
 
-  if (self->snapshot != NULL)
-    self->bytes = wf_snapshot_export (self->snapshot, self->format);
+  if (self->report != NULL)
+    {
+      GString *text = g_string_new (NULL);
+
+      wf_export_report (text, self->report, self->format);
+      self->bytes = g_string_free_to_bytes (text);
+    }
   return self->path == NULL
          || wf_file_save (self->path, g_bytes_get_data (self->bytes, NULL),
                           g_bytes_get_size (self->bytes), error);
@@ -51,13 +44,12 @@ finish_export (WfJob *job, const GError *error)
 
   if (self->path != NULL)
     {
-      wf_exporter_report (self->window, self->path, error);
+      wf_shell_report_saving (self->shell, self->path, error);
       return;
     }
   text = g_utf8_make_valid (g_bytes_get_data (self->bytes, NULL), g_bytes_get_size (self->bytes));
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self->window)), text);
-  wf_window_toast (self->window, "Copied %s",
-                   WF_PLURAL (self->snapshot->report->rows->len, "kernel"));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self->shell->window)), text);
+  wf_shell_toast (self->shell, "Copied %s", WF_PLURAL (self->report->kernels->len, "kernel"));
 }
 
 static void
@@ -66,20 +58,20 @@ clear_export (WfJob *job)
   Export *self = (Export *)job;
 
   g_free (self->path);
-  g_clear_pointer (&self->snapshot, wf_snapshot_free);
+  g_clear_pointer (&self->report, wf_report_unref);
   g_clear_pointer (&self->bytes, g_bytes_unref);
 }
 
-/* Takes the snapshot or the bytes of @contents. */
+/* Takes the report or the bytes of @contents. */
 static void
-start (WfWindow *window, const char *path, Export contents)
+start (WfShell *shell, const char *path, Export contents)
 {
   static const WfJobKind kind = { run_export, finish_export, clear_export, .must_finish = TRUE };
   Export *self = g_memdup2 (&contents, sizeof contents);
 
-  self->window = window;
+  self->shell = shell;
   self->path = g_strdup (path);
-  wf_job_bar_run (wf_window_get_jobs (window), &kind, &self->job, "Exporting");
+  wf_job_bar_run (shell->jobs, &kind, &self->job, "Exporting");
 }
 
 static WfFormat
@@ -92,53 +84,56 @@ find_format (const char *key)
 }
 
 static void
-export_kernels (WfWindow *window, const char *format, const char *path)
+export_kernels (WfShell *shell, const char *format, const char *path)
 {
-  const WfDocument *document = wf_window_get_document (window);
+  const WfDocument *document = shell->document;
   g_autoptr (GVariant) scope
-      = g_action_group_get_action_state (G_ACTION_GROUP (window), "export-scope");
+      = g_action_group_get_action_state (G_ACTION_GROUP (shell->window), "export-scope");
   g_autoptr (GPtrArray) items = g_str_equal (g_variant_get_string (scope, NULL), "selected")
-                                    ? wf_window_dup_selection (window)
-                                    : g_ptr_array_ref (wf_document_get_items (document));
-  WfSnapshot *snapshot = wf_snapshot_new (wf_document_get_report (document));
-
-  for (guint i = 0; i < items->len; i++)
-    wf_snapshot_add (snapshot, wf_item_get_row (items->pdata[i]));
-  start (window, path, (Export){ .snapshot = snapshot, .format = find_format (format) });
+                                    ? wf_sidebar_dup_selection (shell->sidebar)
+                                    : wf_document_dup_items (document);
+  g_autoptr (GPtrArray) rows = wf_items_dup_rows (items);
+  WfReport *report = wf_report_new_of_rows (wf_document_get_report (document), rows);
+  start (shell, path, (Export){ .report = report, .format = find_format (format) });
 }
 
 static void
-on_copy (GSimpleAction *action, GVariant *format, gpointer window)
+on_copy (GSimpleAction *action, GVariant *format, gpointer data)
 {
-  export_kernels (window, g_variant_get_string (format, NULL), NULL);
+  WfShell *shell = data;
+
+  export_kernels (shell, g_variant_get_string (format, NULL), NULL);
 }
 
 static void
-on_export (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  WfShell *shell = data;
   const char *format = g_variant_get_string (parameter, NULL);
   g_autofree char *name
       = g_strconcat ("occupancy.", wf_format_get_extension (find_format (format)), NULL);
 
-  wf_dialog_save (window, "Export Kernels", name, "win.export-to", format);
+  wf_dialog_save (shell->window, "Export Kernels", name, "win.export-to", format);
 }
 
 static void
-on_export_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  WfShell *shell = data;
   const char *format, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &format, &path);
-  export_kernels (window, format, path);
+  export_kernels (shell, format, path);
 }
 
 static void
-on_export_charts (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_charts (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  WfShell *shell = data;
   const char *format = g_variant_get_string (parameter, NULL);
   g_autofree char *name = g_strconcat ("occupancy.", format, NULL);
 
-  wf_dialog_save (window, "Export Charts", name, "win.export-charts-to", format);
+  wf_dialog_save (shell->window, "Export Charts", name, "win.export-charts-to", format);
 }
 
 static GBytes *
@@ -149,7 +144,7 @@ render_launch (const GPtrArray *charts, const WfDocument *document, const char *
   const WfRow *row = wf_item_get_row (item);
   g_autofree char *summary = wf_row_dup_summary (row);
   g_autofree char *title = g_strdup_printf (
-      "%s on %s", row->kernel->name != NULL ? wf_item_get_short_name (item) : "Occupancy",
+      "%s on %s", row->use->build.name != NULL ? wf_item_get_short_name (item) : "Occupancy",
       row->target.gpu != NULL ? row->target.gpu : row->target.arch->name);
   g_autofree char *subtitle = g_strconcat (
       row->fit != WF_FIT_RUNS ? "Estimated" : "Predicted",
@@ -160,14 +155,14 @@ render_launch (const GPtrArray *charts, const WfDocument *document, const char *
 
 /* The charts of the page on show, or the three curves if it has none. */
 static GBytes *
-render_charts (WfWindow *window, const char *format, GError **error)
+render_charts (WfShell *shell, const char *format, GError **error)
 {
-  const WfDocument *document = wf_window_get_document (window);
+  const WfDocument *document = shell->document;
   const WfRow *row = wf_document_get_row (document);
   g_autoptr (GPtrArray) charts = g_ptr_array_new ();
   const WfChart *first;
 
-  wf_chart_view_collect (wf_window_get_page (window), charts);
+  wf_chart_view_collect (wf_shell_get_page (shell), charts);
   first = charts->len > 0 ? charts->pdata[0] : NULL;
   if (first != NULL && first->caption != NULL)
     return wf_chart_image_render (charts, "Validation", first->caption, format, error);
@@ -186,49 +181,53 @@ render_charts (WfWindow *window, const char *format, GError **error)
 }
 
 static void
-on_export_charts_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_charts_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  WfShell *shell = data;
   g_autoptr (GError) error = NULL;
   const char *format, *path;
   GBytes *bytes;
 
   g_variant_get (parameter, "(&s^&ay)", &format, &path);
-  bytes = render_charts (window, format, &error);
+  bytes = render_charts (shell, format, &error);
   if (bytes != NULL)
-    start (window, path, (Export){ .bytes = bytes });
+    start (shell, path, (Export){ .bytes = bytes });
   else
-    wf_window_show_error (window, error);
+    wf_shell_show_error (shell, error);
 }
 
 static void
-on_export_results (GSimpleAction *action, GVariant *mode, gpointer window)
+on_export_results (GSimpleAction *action, GVariant *mode, gpointer data)
 {
-  wf_dialog_save (window, "Save Results", "validation.jsonl", "win.export-results-to",
+  WfShell *shell = data;
+
+  wf_dialog_save (shell->window, "Save Results", "validation.jsonl", "win.export-results-to",
                   g_variant_get_string (mode, NULL));
 }
 
 static void
-on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer window)
+on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
+  WfShell *shell = data;
   const char *key, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &key, &path);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     {
-      const WfValidation *results = wf_document_get_results (wf_window_get_document (window), mode);
+      const WfValidation *results = wf_document_get_results (shell->document, mode);
 
       if (results != NULL && g_str_equal (key, wf_mode_get_key (results->mode)))
         {
           GString *text = g_string_new (NULL);
 
           wf_export_validation (text, results, WF_FORMAT_JSONL, NULL);
-          start (window, path, (Export){ .bytes = g_string_free_to_bytes (text) });
+          start (shell, path, (Export){ .bytes = g_string_free_to_bytes (text) });
         }
     }
 }
 
 void
-wf_export_actions_add (WfWindow *window)
+wf_export_actions_add (WfShell *shell)
 {
   static const GActionEntry actions[] = {
     { "export-scope", NULL, "s", "'all'" },
@@ -241,5 +240,6 @@ wf_export_actions_add (WfWindow *window)
     { "export-results-to", on_export_results_to, "(say)" },
   };
 
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
+  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
+                                   shell);
 }

@@ -8,11 +8,8 @@
 
 struct WfOpenActions
 {
-  WfWindow *window;
-  WfSettings *settings;
+  WfShell *shell;
   WfSourceLoader *loader;
-  GMenu *recent_menu;
-  char *latest_in_menu;
   GStrv compiler_flags;
   GCancellable *closed;
 };
@@ -20,7 +17,7 @@ struct WfOpenActions
 static const WfSource *
 get_source (const WfOpenActions *self)
 {
-  return wf_document_get_source (wf_window_get_document (self->window));
+  return wf_document_get_source (self->shell->document);
 }
 
 static gboolean
@@ -35,7 +32,7 @@ has_files (const WfOpenActions *self)
 static void
 refuse (const WfOpenActions *self, const char *text)
 {
-  wf_banner_show (wf_window_get_banner (self->window), text, NULL, NULL);
+  wf_banner_show (self->shell->banner, text, NULL, NULL);
 }
 
 static void
@@ -74,16 +71,16 @@ on_drop (WfOpenActions *self, const GValue *value)
 }
 
 static void
-on_pasted (GObject *clipboard, GAsyncResult *result, gpointer importer)
+on_pasted (GObject *clipboard, GAsyncResult *result, gpointer opening)
 {
   g_autoptr (GError) error = NULL;
   g_autofree char *text
       = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, &error);
 
   if (text != NULL)
-    open_text (importer, "Pasted text", text);
+    open_text (opening, "Pasted text", text);
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    refuse (importer, "The clipboard holds no text. Build with -Xptxas -v and copy the output.");
+    refuse (opening, "The clipboard holds no text. Build with -Xptxas -v and copy the output.");
 }
 
 static void
@@ -91,8 +88,8 @@ on_paste (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   WfOpenActions *self = data;
 
-  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self->window)), self->closed,
-                                 on_pasted, self);
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self->shell->window)),
+                                 self->closed, on_pasted, self);
 }
 
 static void
@@ -100,15 +97,15 @@ on_open (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfOpenActions *self = data;
 
-  wf_dialog_open (GTK_WINDOW (self->window), "Open", "win.open-paths");
+  wf_dialog_open (self->shell->window, "Open", "win.open-paths");
 }
 
 static void
-on_open_paths (GSimpleAction *action, GVariant *parameter, gpointer importer)
+on_open_paths (GSimpleAction *action, GVariant *parameter, gpointer opening)
 {
   g_autofree const char **paths = g_variant_get_bytestring_array (parameter, NULL);
 
-  wf_open_actions_open (importer, paths);
+  wf_open_actions_open (opening, paths);
 }
 
 static void
@@ -116,7 +113,7 @@ on_add (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfOpenActions *self = data;
 
-  wf_dialog_open (GTK_WINDOW (self->window), "Add Files", "win.add-paths");
+  wf_dialog_open (self->shell->window, "Add Files", "win.add-paths");
 }
 
 static void
@@ -135,10 +132,10 @@ on_add_paths (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_reload (GSimpleAction *action, GVariant *unused, gpointer importer)
+on_reload (GSimpleAction *action, GVariant *unused, gpointer opening)
 {
-  if (has_files (importer))
-    wf_open_actions_open (importer, (const char *const *)get_source (importer)->paths);
+  if (has_files (opening))
+    wf_open_actions_open (opening, (const char *const *)get_source (opening)->paths);
 }
 
 static void
@@ -160,7 +157,7 @@ on_calculator (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfOpenActions *self = data;
 
-  wf_document_show_calculator (wf_window_get_document (self->window));
+  wf_document_show_calculator (self->shell->document);
 }
 
 static void
@@ -177,7 +174,7 @@ on_edit_flags (GSimpleAction *action, GVariant *unused, gpointer data)
 
       g_string_append_printf (text, "%s%s", i > 0 ? " " : "", word);
     }
-  wf_dialog_ask_for_text (GTK_WINDOW (self->window), "Compiler Flags",
+  wf_dialog_ask_for_text (self->shell->window, "Compiler Flags",
                           "Used for .cu and .ptx files, such as -I include -DTILE=32.", text->str,
                           "win.set-flags");
 }
@@ -192,7 +189,7 @@ on_set_flags (GSimpleAction *action, GVariant *parameter, gpointer data)
   if (!g_shell_parse_argv (g_variant_get_string (parameter, NULL), NULL, &flags, &error)
       && !g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING))
     {
-      wf_window_show_error (self->window, error);
+      wf_shell_show_error (self->shell, error);
       return;
     }
   wf_open_actions_set_compiler_flags (self, (const char *const *)flags);
@@ -201,39 +198,14 @@ on_set_flags (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-add_recent_item (GMenu *menu, const char *path)
+on_source (const WfOpenActions *self)
 {
-  g_autofree char *shown = g_filename_display_name (path);
-  g_autofree char *line = wf_text_dup_line (shown, 48);
-  g_autoptr (GString) label = g_string_new (line);
-  g_autoptr (GMenuItem) item = NULL;
-
-  g_string_replace (label, "_", "__", 0); /* A single one would mark a mnemonic. */
-  item = g_menu_item_new (label->str, NULL);
-  g_menu_item_set_action_and_target_value (item, "win.open-paths",
-                                           g_variant_new_bytestring_array (&path, 1));
-  g_menu_append_item (menu, item);
-}
-
-static void
-on_document_changed (WfOpenActions *self)
-{
-  const GPtrArray *recent = self->settings->recent;
-
-  wf_window_enable_action (self->window, "reload", has_files (self));
-  wf_window_enable_action (self->window, "add", has_files (self));
-  if (recent->len == 0 || g_strcmp0 (recent->pdata[0], self->latest_in_menu) == 0)
-    return;
-  g_free (self->latest_in_menu);
-  self->latest_in_menu = g_strdup (recent->pdata[0]);
-  g_menu_remove_all (self->recent_menu);
-  for (guint i = 0; i < recent->len; i++)
-    add_recent_item (self->recent_menu, recent->pdata[i]);
+  wf_shell_enable_action (self->shell, "reload", has_files (self));
+  wf_shell_enable_action (self->shell, "add", has_files (self));
 }
 
 WfOpenActions *
-wf_open_actions_new (WfWindow *window, WfSaveActions *keeper, WfSettings *settings,
-                     GMenu *recent_menu)
+wf_open_actions_new (WfShell *shell, WfSaveActions *saving)
 {
   static const GActionEntry actions[] = {
     { "paste", on_paste },
@@ -251,26 +223,25 @@ wf_open_actions_new (WfWindow *window, WfSaveActions *keeper, WfSettings *settin
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
   WfOpenActions *self = g_new (WfOpenActions, 1);
 
-  *self = (WfOpenActions){ window, settings, wf_source_loader_new (window, keeper, settings),
-                           recent_menu, .closed = g_cancellable_new () };
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), self);
+  *self = (WfOpenActions){ shell, wf_source_loader_new (shell, saving),
+                           .closed = g_cancellable_new () };
+  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
+                                   self);
   gtk_drop_target_set_gtypes (drop, types, G_N_ELEMENTS (types));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
-  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (drop));
-  g_signal_connect_swapped (wf_window_get_document (window), "changed",
-                            G_CALLBACK (on_document_changed), self);
-  on_document_changed (self);
+  gtk_widget_add_controller (GTK_WIDGET (shell->window), GTK_EVENT_CONTROLLER (drop));
+  g_signal_connect_swapped (shell->document, "notify::source", G_CALLBACK (on_source), self);
+  on_source (self);
   return self;
 }
 
 void
 wf_open_actions_free (WfOpenActions *self)
 {
-  g_signal_handlers_disconnect_by_data (wf_window_get_document (self->window), self);
+  g_signal_handlers_disconnect_by_data (self->shell->document, self);
   g_cancellable_cancel (self->closed);
   g_object_unref (self->closed);
   wf_source_loader_free (self->loader);
-  g_free (self->latest_in_menu);
   g_strfreev (self->compiler_flags);
   g_free (self);
 }

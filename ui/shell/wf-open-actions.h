@@ -5,9 +5,7 @@
 /* The ways into a window: Open, paste, drop, recent files and examples. */
 typedef struct WfOpenActions WfOpenActions;
 
-/* It keeps @recent_menu in step with the settings. */
-WfOpenActions *wf_open_actions_new (WfWindow *window, WfSaveActions *keeper, WfSettings *settings,
-                                    GMenu *recent_menu);
+WfOpenActions *wf_open_actions_new (WfShell *shell, WfSaveActions *saving);
 void wf_open_actions_free (WfOpenActions *self);
 
 /* For the source files opened from now on. @flags may be NULL. */

@@ -2,7 +2,6 @@
 
 #include "base/wf-file.h"
 #include "shell/wf-dialogs.h"
-#include "shell/wf-export-actions.h"
 
 /* What follows a save or a discard. It travels through the dialogs as the actions' parameter. */
 #define THEN_NOTHING ""
@@ -11,8 +10,7 @@
 
 struct WfSaveActions
 {
-  WfWindow *window;
-  WfSettings *settings;
+  WfShell *shell;
   char *path; /* Where Save writes; NULL until there is a file. */
 
   WfWorkspace *waiting; /* For the answer about what-ifs. */
@@ -22,7 +20,7 @@ struct WfSaveActions
 typedef struct
 {
   WfJob job;
-  WfSaveActions *keeper;
+  WfSaveActions *saving;
   char *path, *then;
   GBytes *bytes;
   guint revision;
@@ -32,27 +30,26 @@ static void
 proceed (WfSaveActions *self, const char *then)
 {
   if (g_str_equal (then, THEN_CLOSE))
-    wf_window_finish (self->window);
+    gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.finish", NULL);
   else if (g_str_equal (then, THEN_OPEN) && self->waiting != NULL)
     {
       g_free (self->path);
       self->path = g_steal_pointer (&self->waiting_path);
-      wf_workspace_restore (g_steal_pointer (&self->waiting),
-                            wf_window_get_document (self->window));
+      wf_workspace_restore (g_steal_pointer (&self->waiting), self->shell->document);
     }
 }
 
 static void
 proceed_or_ask (WfSaveActions *self, const char *then)
 {
-  const WfDocument *document = wf_window_get_document (self->window);
+  const WfDocument *document = self->shell->document;
   g_autofree char *body
       = g_strdup_printf ("The what-ifs on %s will be lost unless you save them in a workspace.",
                          WF_PLURAL (wf_document_get_what_ifs (document)->len, "kernel"));
 
-  if (wf_document_has_unsaved_what_ifs (document))
-    wf_dialog_ask_to_save (GTK_WINDOW (self->window), "Save What-Ifs?", body, "win.save",
-                           "win.discard", then);
+  if (wf_document_get_modified (document))
+    wf_dialog_ask_to_save (self->shell->window, "Save What-Ifs?", body, "win.save", "win.discard",
+                           then);
   else
     proceed (self, then);
 }
@@ -70,15 +67,15 @@ static void
 finish_save (WfJob *job, const GError *error)
 {
   const Save *save = (const Save *)job;
-  WfSaveActions *self = save->keeper;
+  WfSaveActions *self = save->saving;
 
   /* After a failure, the next Save asks for another place. */
   g_clear_pointer (&self->path, g_free);
-  if (wf_exporter_report (self->window, save->path, error))
+  if (wf_shell_report_saving (self->shell, save->path, error))
     {
       self->path = g_strdup (save->path);
-      wf_settings_add_recent (self->settings, save->path);
-      wf_document_mark_saved (wf_window_get_document (self->window), save->revision);
+      wf_shell_add_recent (self->shell, save->path);
+      wf_document_mark_saved (self->shell->document, save->revision);
       proceed (self, save->then);
     }
 }
@@ -97,21 +94,21 @@ static void
 save_to (WfSaveActions *self, const char *path, const char *then)
 {
   static const WfJobKind kind = { run_save, finish_save, clear_save, .must_finish = TRUE };
-  const WfDocument *document = wf_window_get_document (self->window);
+  const WfDocument *document = self->shell->document;
   Save *save = g_new0 (Save, 1);
 
-  save->keeper = self;
+  save->saving = self;
   save->path = g_strdup (path);
   save->then = g_strdup (then);
   save->bytes = wf_workspace_serialize (document);
   save->revision = wf_document_get_revision (document);
-  wf_job_bar_run (wf_window_get_jobs (self->window), &kind, &save->job, "Saving the workspace");
+  wf_job_bar_run (self->shell->jobs, &kind, &save->job, "Saving the workspace");
 }
 
 static void
 choose_path (const WfSaveActions *self, const char *then)
 {
-  wf_dialog_save (GTK_WINDOW (self->window), "Save Workspace", "workspace" WF_WORKSPACE_EXTENSION,
+  wf_dialog_save (self->shell->window, "Save Workspace", "workspace" WF_WORKSPACE_EXTENSION,
                   "win.save-to", then);
 }
 
@@ -127,28 +124,28 @@ on_save (GSimpleAction *action, GVariant *then, gpointer data)
 }
 
 static void
-on_save_as (GSimpleAction *action, GVariant *unused, gpointer keeper)
+on_save_as (GSimpleAction *action, GVariant *unused, gpointer saving)
 {
-  choose_path (keeper, THEN_NOTHING);
+  choose_path (saving, THEN_NOTHING);
 }
 
 static void
-on_save_to (GSimpleAction *action, GVariant *parameter, gpointer keeper)
+on_save_to (GSimpleAction *action, GVariant *parameter, gpointer saving)
 {
   const char *then, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &then, &path);
-  save_to (keeper, path, then);
+  save_to (saving, path, then);
 }
 
 static void
-on_discard (GSimpleAction *action, GVariant *then, gpointer keeper)
+on_discard (GSimpleAction *action, GVariant *then, gpointer saving)
 {
-  proceed (keeper, g_variant_get_string (then, NULL));
+  proceed (saving, g_variant_get_string (then, NULL));
 }
 
 WfSaveActions *
-wf_save_actions_new (WfWindow *window, WfSettings *settings)
+wf_save_actions_new (WfShell *shell)
 {
   static const GActionEntry actions[] = {
     { "save", on_save, "s" },
@@ -158,9 +155,9 @@ wf_save_actions_new (WfWindow *window, WfSettings *settings)
   };
   WfSaveActions *self = g_new0 (WfSaveActions, 1);
 
-  self->window = window;
-  self->settings = settings;
-  g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), self);
+  self->shell = shell;
+  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
+                                   self);
   return self;
 }
 

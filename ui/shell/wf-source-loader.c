@@ -5,9 +5,8 @@
 
 struct WfSourceLoader
 {
-  WfWindow *window;
-  WfSaveActions *keeper;
-  WfSettings *settings;
+  WfShell *shell;
+  WfSaveActions *saving;
 
   WfSource *watched; /* The document's source, as last seen; NULL for the calculator. */
   const WfArch *target;
@@ -28,13 +27,13 @@ typedef struct
   Cause cause;
   WfSource *source;
   WfReadOptions options;
-  WfSourceContents loaded;
+  WfSourceContents contents;
 } Load;
 
 static WfDocument *
 get_document (const WfSourceLoader *self)
 {
-  return wf_window_get_document (self->window);
+  return self->shell->document;
 }
 
 static gboolean
@@ -42,7 +41,7 @@ run_load (WfJob *job, GError **error)
 {
   Load *load = (Load *)job;
 
-  return wf_source_contents_read (&load->loaded, load->source, &load->options, error);
+  return wf_source_contents_read (&load->contents, load->source, &load->options, error);
 }
 
 static void
@@ -51,20 +50,20 @@ clear_load (WfJob *job)
   Load *load = (Load *)job;
 
   wf_source_unref (load->source);
-  wf_source_contents_clear (&load->loaded);
+  wf_source_contents_clear (&load->contents);
 }
 
 static void
 toast_changes (const WfSourceLoader *self)
 {
-  const GPtrArray *items = wf_document_get_items (get_document (self));
+  g_autoptr (GPtrArray) items = wf_document_dup_items (get_document (self));
   guint counts[WF_CHANGE_NONE + 1] = { 0 };
 
   for (guint i = 0; i < items->len; i++)
     counts[wf_item_get_change (items->pdata[i])]++;
   if (counts[WF_CHANGE_IMPROVED] + counts[WF_CHANGE_REGRESSED] > 0)
-    wf_window_toast (self->window, "Since the build before: %s better, %s worse",
-                     WF_COUNT (counts[WF_CHANGE_IMPROVED]), WF_COUNT (counts[WF_CHANGE_REGRESSED]));
+    wf_shell_toast (self->shell, "Since the build before: %s better, %s worse",
+                    WF_COUNT (counts[WF_CHANGE_IMPROVED]), WF_COUNT (counts[WF_CHANGE_REGRESSED]));
 }
 
 static void
@@ -72,32 +71,43 @@ finish_load (WfJob *job, const GError *error)
 {
   Load *load = (Load *)job;
   WfSourceLoader *self = load->loader;
-  WfSourceContents *loaded = &load->loaded;
+  WfSourceContents *contents = &load->contents;
 
   if (error != NULL)
     {
-      wf_window_show_error (self->window, error);
+      wf_shell_show_error (self->shell, error);
       return;
     }
-  wf_banner_hide (wf_window_get_banner (self->window));
+  wf_banner_hide (self->shell->banner);
   if (load->source->paths[0] != NULL && !g_str_equal (load->source->paths[0], "-"))
-    wf_settings_add_recent (self->settings, load->source->paths[0]);
+    wf_shell_add_recent (self->shell, load->source->paths[0]);
 
-  if (loaded->workspace != NULL)
-    wf_save_actions_open (self->keeper, g_steal_pointer (&loaded->workspace),
+  if (contents->workspace != NULL)
+    wf_save_actions_open (self->saving, g_steal_pointer (&contents->workspace),
                           load->source->paths[0]);
-  else if (loaded->results != NULL)
+  else if (contents->results != NULL)
     {
-      const WfMode mode = loaded->results->mode;
+      const WfMode mode = contents->results->mode;
 
-      wf_document_take_results (get_document (self), g_steal_pointer (&loaded->results));
-      wf_window_show_results (self->window, mode);
+      wf_document_take_results (get_document (self), g_steal_pointer (&contents->results));
+      gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.show-results", "u", mode);
     }
   else
     {
-      wf_document_load (get_document (self), loaded->kernels, load->source, WF_COMPARE_WITH_SHOWN);
+      wf_document_load (get_document (self), contents->uses, load->source, WF_COMPARE_WITH_SHOWN);
       toast_changes (self);
     }
+}
+
+/* A profile may have fewer launches than the last one, and still be whole. */
+static guint
+count_kernels (const WfUseList *uses)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    g_array_append_vals (rows, &(WfRow){ wf_use_list_get (uses, i) }, 1);
+  return wf_rows_number_kernels (rows, 0, 0);
 }
 
 /* Nobody asked for this, and the build may still be writing, so it never takes kernels away. */
@@ -106,30 +116,29 @@ finish_refresh (WfJob *job, const GError *error)
 {
   const Load *load = (const Load *)job;
   const WfSourceLoader *self = load->loader;
-  WfKernelList *kernels = load->loaded.kernels;
-  const guint n_shown
-      = wf_kernel_list_get_length (wf_document_get_report (get_document (self))->kernels);
-  WfBanner *banner = wf_window_get_banner (self->window);
+  WfUseList *uses = load->contents.uses;
+  const guint n_shown = count_kernels (wf_document_get_report (get_document (self))->uses);
+  WfBanner *banner = self->shell->banner;
   g_autofree char *text = NULL;
 
-  if (load->source != self->watched || (error == NULL && kernels == NULL))
+  if (load->source != self->watched || (error == NULL && uses == NULL))
     return;
   if (error != NULL)
     {
       text = g_strdup_printf ("Still showing the last good figures. %s", error->message);
       wf_banner_show (banner, text, "Try Again", "win.reload");
     }
-  else if (load->cause == FILE_CHANGED && wf_kernel_list_get_length (kernels) < n_shown)
+  else if (load->cause == FILE_CHANGED && count_kernels (uses) < n_shown)
     {
-      text = g_strdup_printf (
-          "%s now has %s instead of %s. The build may not have finished.", load->source->title,
-          WF_PLURAL (wf_kernel_list_get_length (kernels), "kernel"), WF_COUNT (n_shown));
+      text = g_strdup_printf ("%s now has %s instead of %s. The build may not have finished.",
+                              load->source->title, WF_PLURAL (count_kernels (uses), "kernel"),
+                              WF_COUNT (n_shown));
       wf_banner_show (banner, text, "Load Anyway", "win.reload");
     }
   else
     {
       wf_banner_hide (banner);
-      wf_document_load (get_document (self), kernels, load->source,
+      wf_document_load (get_document (self), uses, load->source,
                         load->cause == FILE_CHANGED ? WF_COMPARE_WITH_LAST_DIFFERENT
                                                     : WF_COMPARE_NEVER);
       toast_changes (self);
@@ -154,8 +163,7 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
     .compiler_flags = (const char *const *)source->compiler_flags,
     .progress = &load->job.progress,
   };
-  wf_job_bar_run (wf_window_get_jobs (self->window), cause == ASKED ? &asked : &unasked, &load->job,
-                  title);
+  wf_job_bar_run (self->shell->jobs, cause == ASKED ? &asked : &unasked, &load->job, title);
 }
 
 static void
@@ -165,8 +173,9 @@ on_settled (WfSourceLoader *self)
 }
 
 static void
-on_document_changed (WfSourceLoader *self, const WfDocument *document)
+on_report (WfSourceLoader *self)
 {
+  const WfDocument *document = get_document (self);
   WfSource *source = wf_document_get_source (document);
   const WfArch *target = wf_document_get_target (document).arch;
 
@@ -187,12 +196,12 @@ on_document_changed (WfSourceLoader *self, const WfDocument *document)
 }
 
 WfSourceLoader *
-wf_source_loader_new (WfWindow *window, WfSaveActions *keeper, WfSettings *settings)
+wf_source_loader_new (WfShell *shell, WfSaveActions *saving)
 {
   WfSourceLoader *self = g_new (WfSourceLoader, 1);
 
-  *self = (WfSourceLoader){ window, keeper, settings };
-  g_signal_connect_swapped (get_document (self), "changed", G_CALLBACK (on_document_changed), self);
+  *self = (WfSourceLoader){ shell, saving };
+  g_signal_connect_swapped (get_document (self), "notify::report", G_CALLBACK (on_report), self);
   return self;
 }
 

@@ -6,8 +6,7 @@
  * document's files, and reads them again when they change. */
 typedef struct WfSourceLoader WfSourceLoader;
 
-WfSourceLoader *wf_source_loader_new (WfWindow *window, WfSaveActions *keeper,
-                                      WfSettings *settings);
+WfSourceLoader *wf_source_loader_new (WfShell *shell, WfSaveActions *saving);
 void wf_source_loader_free (WfSourceLoader *self);
 
 /* If @source cannot be read, the window says why and keeps what it has. */

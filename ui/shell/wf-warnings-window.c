@@ -83,8 +83,8 @@ on_selected (WfWarningsWindow *self)
   lookup = g_new0 (Lookup, 1);
   lookup->window = self;
   lookup->source = wf_source_ref (self->source);
-  lookup->file = g_strdup (warning->file);
-  lookup->line = warning->line;
+  lookup->file = g_strdup (warning->location.file);
+  lookup->line = warning->location.line;
   wf_job_bar_run (self->jobs, &kind, &lookup->job, "Finding the line");
 }
 
@@ -93,7 +93,7 @@ wf_warnings_window_finalize (GObject *object)
 {
   const WfWarningsWindow *self = WF_WARNINGS_WINDOW (object);
 
-  wf_report_free (self->report);
+  wf_report_unref (self->report);
   wf_source_unref (self->source);
   G_OBJECT_CLASS (wf_warnings_window_parent_class)->finalize (object);
 }
@@ -126,7 +126,7 @@ wf_warnings_window_new (GtkWindow *parent, const WfDocument *document)
 {
   WfWarningsWindow *self = g_object_new (WF_TYPE_WARNINGS_WINDOW, "transient-for", parent, NULL);
 
-  self->report = wf_report_new_like (wf_document_get_report (document));
+  self->report = wf_report_ref (wf_document_get_report (document));
   self->source = wf_source_ref (wf_document_get_source (document));
   for (guint i = 0; i < self->report->warnings->len; i++)
     {

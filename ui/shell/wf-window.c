@@ -14,27 +14,23 @@
 
 #define NARROW_PIXELS 1100
 
+#define BIND_SHELL_CHILD(widget_class, name)                                                       \
+  gtk_widget_class_bind_template_child_full (widget_class, #name, FALSE,                           \
+                                             G_STRUCT_OFFSET (WfWindow, shell.name))
+
 struct _WfWindow
 {
   AdwApplicationWindow parent_instance;
+  WfShell shell;
   AdwViewSwitcher *switcher;
-  WfBanner *banner;
-  WfJobBar *jobs;
-  AdwToastOverlay *toasts;
   GtkPaned *paned;
-  WfSidebar *sidebar;
   GtkWidget *launch_panel;
-  AdwViewStack *pages;
   GtkMenuButton *open_button, *export_button, *main_button;
   GMenuModel *open_menu, *export_menu, *main_menu;
-  GMenu *recent_menu;
 
-  WfDocument *document;
-  WfSettings *settings;
   const char *const *arch_files;
-  WfOpenActions *importer;
-  WfSaveActions *keeper;
-  AdwToast *toast; /* The last one. */
+  WfOpenActions *opening;
+  WfSaveActions *saving;
   guint reflow_idle;
 };
 
@@ -49,7 +45,7 @@ static GtkWidget *
 new_page (const WfWindow *self, const char *name)
 {
   if (g_str_equal (name, "device"))
-    return wf_device_page_new (self->document, self->settings, self->arch_files);
+    return wf_device_page_new (self->shell.document, self->shell.settings, self->arch_files);
   if (g_str_equal (name, "architectures"))
     return g_object_new (WF_TYPE_ARCHS_PAGE, NULL);
   return g_object_new (g_str_equal (name, "map") ? WF_TYPE_MAP_PAGE : WF_TYPE_CURVES_PAGE, NULL);
@@ -59,12 +55,12 @@ new_page (const WfWindow *self, const char *name)
 static void
 on_page_changed (WfWindow *self)
 {
-  const char *name = adw_view_stack_get_visible_child_name (self->pages);
+  const char *name = adw_view_stack_get_visible_child_name (self->shell.pages);
 
   if (name == NULL)
     return;
-  if (wf_window_get_page (self) == NULL)
-    adw_bin_set_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)),
+  if (wf_shell_get_page (&self->shell) == NULL)
+    adw_bin_set_child (ADW_BIN (adw_view_stack_get_visible_child (self->shell.pages)),
                        new_page (self, name));
   gtk_widget_set_visible (self->launch_panel,
                           g_str_equal (name, "curves") || g_str_equal (name, "map"));
@@ -73,8 +69,8 @@ on_page_changed (WfWindow *self)
 static WfDevicePage *
 turn_to_device_page (const WfWindow *self)
 {
-  adw_view_stack_set_visible_child_name (self->pages, "device");
-  return WF_DEVICE_PAGE (wf_window_get_page (self));
+  adw_view_stack_set_visible_child_name (self->shell.pages, "device");
+  return WF_DEVICE_PAGE (wf_shell_get_page (&self->shell));
 }
 
 static void
@@ -88,26 +84,48 @@ on_search (GSimpleAction *action, GVariant *unused, gpointer window)
 {
   const WfWindow *self = window;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), TRUE);
-  wf_sidebar_focus_search (self->sidebar);
+  gtk_widget_set_visible (GTK_WIDGET (self->shell.sidebar), TRUE);
+  wf_sidebar_focus_search (self->shell.sidebar);
 }
 
 static void
 on_step (GSimpleAction *action, GVariant *offset, gpointer window)
 {
-  wf_sidebar_step (WF_WINDOW (window)->sidebar, g_variant_get_int32 (offset));
+  wf_sidebar_step (WF_WINDOW (window)->shell.sidebar, g_variant_get_int32 (offset));
 }
 
 static void
-on_document_changed (WfWindow *self)
+on_show_results (GSimpleAction *action, GVariant *mode, gpointer window)
 {
-  const WfSource *source = wf_document_get_source (self->document);
-  g_autofree char *title = g_strconcat (
-      wf_document_has_unsaved_what_ifs (self->document) ? "• " : "",
-      source != NULL ? source->title : "", source != NULL ? " – " : "", "Warpfit", NULL);
+  wf_device_page_set_mode (turn_to_device_page (window), g_variant_get_uint32 (mode));
+}
 
-  if (g_strcmp0 (title, gtk_window_get_title (GTK_WINDOW (self))) != 0)
-    gtk_window_set_title (GTK_WINDOW (self), title);
+/* Remembers the settings and closes, without asking about what-ifs. */
+static void
+on_finish (GSimpleAction *action, GVariant *unused, gpointer window)
+{
+  const WfWindow *self = window;
+  WfSettings *settings = self->shell.settings;
+  g_autoptr (GError) error = NULL;
+
+  gtk_window_get_default_size (window, &settings->width, &settings->height);
+  settings->maximized = gtk_window_is_maximized (window);
+  settings->sidebar_width = gtk_paned_get_position (self->paned);
+  wf_settings_remember (settings, self->shell.document);
+  if (!wf_settings_save (settings, &error))
+    g_printerr ("warpfit-gui: the settings were not saved: %s\n", error->message);
+  gtk_window_destroy (window);
+}
+
+static void
+update_title (WfWindow *self)
+{
+  const WfSource *source = wf_document_get_source (self->shell.document);
+  g_autofree char *title = g_strconcat (wf_document_get_modified (self->shell.document) ? "• " : "",
+                                        source != NULL ? source->title : "",
+                                        source != NULL ? " – " : "", "Warpfit", NULL);
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
 }
 
 static void
@@ -145,7 +163,7 @@ wf_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 static gboolean
 wf_window_close_request (GtkWindow *window)
 {
-  wf_save_actions_close (WF_WINDOW (window)->keeper);
+  wf_save_actions_close (WF_WINDOW (window)->saving);
   return GDK_EVENT_STOP;
 }
 
@@ -153,7 +171,7 @@ static void
 wf_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   if (id == PROP_DOCUMENT)
-    g_value_set_object (value, WF_WINDOW (object)->document);
+    g_value_set_object (value, WF_WINDOW (object)->shell.document);
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
 }
@@ -163,9 +181,9 @@ wf_window_dispose (GObject *object)
 {
   WfWindow *self = WF_WINDOW (object);
 
-  g_clear_pointer (&self->importer, wf_open_actions_free);
-  g_clear_pointer (&self->keeper, wf_save_actions_free);
-  g_clear_weak_pointer (&self->toast);
+  g_clear_pointer (&self->opening, wf_open_actions_free);
+  g_clear_pointer (&self->saving, wf_save_actions_free);
+  g_clear_weak_pointer (&self->shell.toast);
   g_clear_handle_id (&self->reflow_idle, g_source_remove);
   G_OBJECT_CLASS (wf_window_parent_class)->dispose (object);
 }
@@ -175,8 +193,8 @@ wf_window_finalize (GObject *object)
 {
   WfWindow *self = WF_WINDOW (object);
 
-  g_object_unref (self->document);
-  wf_settings_free (self->settings);
+  g_object_unref (self->shell.document);
+  wf_settings_free (self->shell.settings);
   G_OBJECT_CLASS (wf_window_parent_class)->finalize (object);
 }
 
@@ -206,14 +224,14 @@ wf_window_class_init (WfWindowClass *klass)
   g_type_ensure (WF_TYPE_SIDEBAR);
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("shell/wf-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfWindow, switcher);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, banner);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, jobs);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, toasts);
+  BIND_SHELL_CHILD (widget_class, banner);
+  BIND_SHELL_CHILD (widget_class, jobs);
+  BIND_SHELL_CHILD (widget_class, toasts);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, paned);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, sidebar);
+  BIND_SHELL_CHILD (widget_class, sidebar);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, launch_panel);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, pages);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, recent_menu);
+  BIND_SHELL_CHILD (widget_class, pages);
+  BIND_SHELL_CHILD (widget_class, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, open_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, export_button);
@@ -223,29 +241,23 @@ wf_window_class_init (WfWindowClass *klass)
 }
 
 static void
-add_property_action (WfWindow *self, const char *name, GtkWidget *widget, const char *property)
-{
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, widget, property);
-
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
-}
-
-static void
 wf_window_init (WfWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "validate", on_validate },
-    { "search", on_search },
+    { "validate", on_validate }, { "show-results", on_show_results, "u" },
+    { "finish", on_finish },     { "search", on_search },
     { "step", on_step, "i" },
   };
 
+  self->shell.window = GTK_WINDOW (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   wf_menu_button_set_menu (self->open_button, self->open_menu);
   wf_menu_button_set_menu (self->export_button, self->export_menu);
   wf_menu_button_set_menu (self->main_button, self->main_menu);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  add_property_action (self, "page", GTK_WIDGET (self->pages), "visible-child-name");
-  add_property_action (self, "sidebar", GTK_WIDGET (self->sidebar), "visible");
+  wf_shell_add_property_action (&self->shell, "page", G_OBJECT (self->shell.pages),
+                                "visible-child-name");
+  wf_shell_add_property_action (&self->shell, "sidebar", G_OBJECT (self->shell.sidebar), "visible");
 }
 
 static void
@@ -253,17 +265,19 @@ restore_settings (WfWindow *self)
 {
   g_autoptr (GError) problem = NULL;
 
-  self->settings = wf_settings_load (&problem);
+  self->shell.settings = wf_settings_load (&problem);
   if (problem != NULL)
     {
       g_prefix_error (&problem, "the saved settings could not be read, so the defaults are used: ");
-      wf_window_show_error (self, problem);
+      wf_shell_show_error (&self->shell, problem);
     }
-  wf_settings_restore (self->settings, self->document);
-  gtk_window_set_default_size (GTK_WINDOW (self), self->settings->width, self->settings->height);
-  fit_width (self, self->settings->width);
-  gtk_paned_set_position (self->paned, self->settings->sidebar_width);
-  if (self->settings->maximized)
+  wf_shell_add_recent (&self->shell, NULL);
+  wf_settings_restore (self->shell.settings, self->shell.document);
+  gtk_window_set_default_size (GTK_WINDOW (self), self->shell.settings->width,
+                               self->shell.settings->height);
+  fit_width (self, self->shell.settings->width);
+  gtk_paned_set_position (self->paned, self->shell.settings->sidebar_width);
+  if (self->shell.settings->maximized)
     gtk_window_maximize (GTK_WINDOW (self));
 }
 
@@ -272,18 +286,20 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
 {
   WfWindow *self = g_object_new (WF_TYPE_WINDOW, "application", application, NULL);
 
-  self->document = wf_document_new (catalog);
+  self->shell.document = wf_document_new (catalog);
   self->arch_files = arch_files;
   restore_settings (self);
 
-  self->keeper = wf_save_actions_new (self, self->settings);
-  self->importer = wf_open_actions_new (self, self->keeper, self->settings, self->recent_menu);
-  wf_export_actions_add (self);
-  wf_view_actions_add (self);
-  g_signal_connect_object (self->document, "changed", G_CALLBACK (on_document_changed), self,
+  self->saving = wf_save_actions_new (&self->shell);
+  self->opening = wf_open_actions_new (&self->shell, self->saving);
+  wf_export_actions_add (&self->shell);
+  wf_view_actions_add (&self->shell);
+  g_signal_connect_object (self->shell.document, "notify::source", G_CALLBACK (update_title), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->shell.document, "notify::modified", G_CALLBACK (update_title),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->shell.pages, "notify::visible-child", G_CALLBACK (on_page_changed),
+                           self, G_CONNECT_SWAPPED);
   on_page_changed (self);
   return self;
 }
@@ -291,91 +307,13 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
 void
 wf_window_open (WfWindow *self, const char *const *paths, const char *const *compiler_flags)
 {
-  wf_open_actions_set_compiler_flags (self->importer, compiler_flags);
+  wf_open_actions_set_compiler_flags (self->opening, compiler_flags);
   if (paths != NULL)
-    wf_open_actions_open (self->importer, paths);
+    wf_open_actions_open (self->opening, paths);
 }
 
 WfDocument *
 wf_window_get_document (const WfWindow *self)
 {
-  return self->document;
-}
-
-WfBanner *
-wf_window_get_banner (const WfWindow *self)
-{
-  return self->banner;
-}
-
-WfJobBar *
-wf_window_get_jobs (const WfWindow *self)
-{
-  return self->jobs;
-}
-
-GtkWidget *
-wf_window_get_page (const WfWindow *self)
-{
-  return adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
-}
-
-GPtrArray *
-wf_window_dup_selection (const WfWindow *self)
-{
-  return wf_sidebar_dup_selection (self->sidebar);
-}
-
-void
-wf_window_show_results (WfWindow *self, WfMode mode)
-{
-  wf_device_page_set_mode (turn_to_device_page (self), mode);
-}
-
-void
-wf_window_toast (WfWindow *self, const char *format, ...)
-{
-  g_autofree char *text = NULL, *line = NULL;
-  AdwToast *toast = adw_toast_new ("");
-  va_list args;
-
-  va_start (args, format);
-  text = g_strdup_vprintf (format, args);
-  va_end (args);
-
-  /* A toast's own title would be read as markup. */
-  line = wf_text_dup_line (text, 80);
-  adw_toast_set_custom_title (toast, gtk_label_new (line));
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, toast);
-  adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
-void
-wf_window_show_error (WfWindow *self, const GError *error)
-{
-  wf_banner_show (self->banner, error->message, NULL, NULL);
-}
-
-void
-wf_window_enable_action (WfWindow *self, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
-}
-
-void
-wf_window_finish (WfWindow *self)
-{
-  WfSettings *settings = self->settings;
-  g_autoptr (GError) error = NULL;
-
-  gtk_window_get_default_size (GTK_WINDOW (self), &settings->width, &settings->height);
-  settings->maximized = gtk_window_is_maximized (GTK_WINDOW (self));
-  settings->sidebar_width = gtk_paned_get_position (self->paned);
-  wf_settings_remember (settings, self->document);
-  if (!wf_settings_save (settings, &error))
-    g_printerr ("warpfit-gui: the settings were not saved: %s\n", error->message);
-  gtk_window_destroy (GTK_WINDOW (self));
+  return self->shell.document;
 }

@@ -9,7 +9,7 @@ struct _WfAdviceRow
   GtkLabel *text, *code;
 
   WfDocument *document;
-  WfKernel what_if; /* Only its numbers are used. */
+  WfUse what_if; /* Only its numbers are used. */
 };
 
 G_DEFINE_FINAL_TYPE (WfAdviceRow, wf_advice_row, ADW_TYPE_BIN)
@@ -17,7 +17,7 @@ G_DEFINE_FINAL_TYPE (WfAdviceRow, wf_advice_row, ADW_TYPE_BIN)
 static void
 on_apply (WfAdviceRow *self)
 {
-  const WfKernel what_if = self->what_if;
+  const WfUse what_if = self->what_if;
 
   wf_document_edit (self->document, &what_if);
 }
@@ -53,31 +53,32 @@ wf_advice_row_init (WfAdviceRow *self)
 }
 
 static const char *
-get_icon_name (WfAdviceKind kind)
+get_icon_name (WfRule rule)
 {
-  if (kind < WF_N_FINDINGS)
+  if (rule < WF_N_PROBLEMS)
     return "wf-warning-symbolic";
-  if (kind == WF_ADVICE_RECOMMENDATION)
+  if (rule == WF_RULE_RECOMMENDATION)
     return "wf-recommended-symbolic";
-  return kind == WF_ADVICE_NEXT_STEP ? "wf-curves-symbolic" : "wf-note-symbolic";
+  return rule == WF_RULE_NEXT_STEP ? "wf-curves-symbolic" : "wf-note-symbolic";
 }
 
 void
-wf_advice_row_set (WfAdviceRow *self, const WfAdvice *advice, WfDocument *document)
+wf_advice_row_set (WfAdviceRow *self, const WfFinding *finding, WfDocument *document)
 {
-  const char *icon_name = get_icon_name (advice->kind);
-  g_autofree char *name = g_strconcat ("Try: ", wf_advice_get_label (advice->kind), NULL);
+  const char *icon_name = get_icon_name (finding->rule);
+  g_autofree char *name = g_strconcat ("Try: ", wf_rule_get_label (finding->rule), NULL);
 
   self->document = document;
-  self->what_if = advice->what_if;
+  self->what_if = finding->what_if;
   if (g_strcmp0 (gtk_image_get_icon_name (GTK_IMAGE (self->icon)), icon_name) != 0)
     gtk_image_set_from_icon_name (GTK_IMAGE (self->icon), icon_name);
-  wf_widget_set_class (self->icon, "warning", advice->kind < WF_N_FINDINGS);
-  wf_widget_set_class (self->icon, "success", advice->kind == WF_ADVICE_RECOMMENDATION);
-  wf_widget_set_class (self->icon, "accent", advice->kind == WF_ADVICE_NEXT_STEP);
-  wf_label_set (self->text, advice->text);
-  wf_label_set (self->code, advice->code);
-  gtk_widget_set_visible (self->copy, advice->code != NULL);
-  gtk_widget_set_visible (self->apply, advice->promised_blocks > 0);
+  wf_widget_set_class (self->icon, "warning", finding->severity == WF_FINDING_WARNING);
+  wf_widget_set_class (self->icon, "error", finding->severity == WF_FINDING_ERROR);
+  wf_widget_set_class (self->icon, "success", finding->rule == WF_RULE_RECOMMENDATION);
+  wf_widget_set_class (self->icon, "accent", finding->rule == WF_RULE_NEXT_STEP);
+  wf_label_set (self->text, finding->text);
+  wf_label_set (self->code, finding->code);
+  gtk_widget_set_visible (self->copy, finding->code != NULL);
+  gtk_widget_set_visible (self->apply, finding->promised_blocks > 0);
   wf_widget_set_name (self->apply, name);
 }

@@ -10,4 +10,4 @@
 G_DECLARE_FINAL_TYPE (WfAdviceRow, wf_advice_row, WF, ADVICE_ROW, AdwBin)
 
 /* @document must outlive the row. */
-void wf_advice_row_set (WfAdviceRow *self, const WfAdvice *advice, WfDocument *document);
+void wf_advice_row_set (WfAdviceRow *self, const WfFinding *finding, WfDocument *document);

@@ -8,7 +8,8 @@
 struct _WfAnswer
 {
   WfPane parent_instance;
-  GtkLabel *name, *summary, *change;
+  GtkLabel *name, *summary, *change, *history;
+  GtkDropDown *launches;
   GtkWidget *copy, *estimate, *reset;
 };
 
@@ -31,6 +32,38 @@ show_change (const WfAnswer *self, const WfItem *item)
   wf_widget_set_class (GTK_WIDGET (self->change), "success", change == WF_CHANGE_IMPROVED);
 }
 
+/* Where a kernel's figures came from is worth a line once there is more than one answer. */
+static void
+show_history (const WfAnswer *self, const WfDocument *document)
+{
+  const WfItem *item = wf_document_get_current (document);
+  const WfKernel *kernel = wf_item_get_kernel (item);
+  const WfUse *use = wf_item_get_real_row (item)->use;
+  g_autofree char *launches = wf_kernel_dup_launches (kernel);
+  g_autofree char *sources = wf_use_dup_sources_text (use, TRUE);
+  g_autofree char *paths = wf_use_dup_sources_text (use, FALSE);
+  g_autoptr (GString) text = g_string_new (launches);
+
+  if (use->sources != NULL || kernel->is_disputed)
+    g_string_append_printf (text, "%sFrom %s.", text->len > 0 ? " " : "", sources);
+  wf_label_show (self->history, text->str);
+  wf_widget_set_tooltip (GTK_WIDGET (self->history), paths);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->launches), kernel->n_rows > 1);
+  gtk_drop_down_set_model (self->launches, wf_document_get_launches (document));
+  gtk_drop_down_set_selected (self->launches, wf_item_get_launch (item));
+}
+
+static void
+on_launch_chosen (WfAnswer *self)
+{
+  WfDocument *document = wf_pane_get_document (WF_PANE (self));
+  const guint launch = gtk_drop_down_get_selected (self->launches);
+
+  if (!wf_pane_is_updating (WF_PANE (self)) && launch != GTK_INVALID_LIST_POSITION)
+    wf_document_set_launch (document, launch);
+}
+
 static void
 wf_answer_update (WfPane *pane, WfDocument *document)
 {
@@ -39,16 +72,17 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   const WfRow *row = wf_item_get_row (item);
   const gboolean is_loaded = wf_document_get_source (document) != NULL;
   g_autofree char *summary = wf_row_dup_summary (row);
-  g_autofree char *title = wf_text_dup_line (wf_kernel_get_title (row->kernel), MAX_TOOLTIP_CHARS);
+  g_autofree char *title = wf_text_dup_line (wf_use_get_title (row->use), MAX_TOOLTIP_CHARS);
 
   wf_label_set (self->name, is_loaded ? wf_item_get_short_name (item) : "Calculator");
   wf_widget_set_tooltip (GTK_WIDGET (self->name), is_loaded ? title : NULL);
   wf_label_set (self->summary, summary);
   wf_widget_set_class (GTK_WIDGET (self->summary), "error", row->judged && !wf_row_launches (row));
-  gtk_widget_set_visible (self->copy, row->kernel->name != NULL);
+  gtk_widget_set_visible (self->copy, row->use->build.name != NULL);
   gtk_widget_set_visible (self->estimate, row->fit != WF_FIT_RUNS);
   gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);
   show_change (self, item);
+  show_history (self, document);
 }
 
 static void
@@ -62,9 +96,12 @@ wf_answer_class_init (WfAnswerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, name);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, summary);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, change);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, history);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, launches);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, copy);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, estimate);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, reset);
+  gtk_widget_class_bind_template_callback (widget_class, on_launch_chosen);
 }
 
 static void

@@ -17,31 +17,32 @@ struct _WfInputRow
   WfField field;
   WfAxis axis;
   GtkAdjustment *slider;
-  WfWord shown;          /* The entry's text, until the user types. */
-  const WfKernel *owner; /* Whose value that is. Only compared, never read. */
+  WfWord shown;       /* The entry's text, until the user types. */
+  const WfUse *owner; /* Whose value that is. Only compared, never read. */
 };
 
 G_DEFINE_FINAL_TYPE (WfInputRow, wf_input_row, WF_TYPE_PANE)
 
-static guint
+static WfFields
 get_fields (const WfInputRow *self)
 {
   if (self->field != SHARED_TOTAL)
-    return 1U << self->field;
-  return 1U << WF_FIELD_STATIC_SMEM | 1U << WF_FIELD_DYNAMIC_SMEM | 1U << WF_FIELD_SMEM_PER_THREAD;
+    return WF_FIELD_BIT (self->field);
+  return WF_FIELD_BIT (WF_FIELD_STATIC_SMEM) | WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM)
+         | WF_FIELD_BIT (WF_FIELD_SMEM_PER_THREAD);
 }
 
 /* Empty if the value is not stated. */
 static WfWord
 format_value (const WfInputRow *self, const WfRow *row)
 {
-  const WfDemand demand = row->judged ? row->demand : wf_kernel_get_demand (row->kernel);
+  const WfDemand demand = row->judged ? row->demand : wf_use_get_demand (row->use);
   WfWord word = { "" }, scratch;
   const char *text;
 
   if (self->field == SHARED_TOTAL)
     return wf_word_bytes (wf_demand_get_shared (&demand));
-  text = wf_field_format_typed (self->field, row->kernel, &scratch);
+  text = wf_field_format_typed (self->field, row->use, &scratch);
   if (text != NULL)
     g_strlcpy (word.text, text, sizeof word.text);
   return word;
@@ -55,7 +56,7 @@ show_problem (const WfInputRow *self, const char *text)
 }
 
 static void
-update_entry (WfInputRow *self, const WfRow *row, const WfKernel *owner)
+update_entry (WfInputRow *self, const WfRow *row, const WfUse *owner)
 {
   const WfWord value = format_value (self, row);
   const gboolean follows
@@ -91,7 +92,7 @@ wf_input_row_update (WfPane *pane, WfDocument *document)
   const WfRow *row = wf_item_get_row (item), *real = wf_item_get_real_row (item);
   const gboolean changed = (wf_item_get_changed_fields (item) & get_fields (self)) != 0;
 
-  update_entry (self, row, real->kernel);
+  update_entry (self, row, real->use);
   if (self->slider != NULL && row->judged)
     update_slider (self, row);
   gtk_widget_set_sensitive (GTK_WIDGET (self), row->judged || self->slider == NULL);
@@ -110,7 +111,7 @@ wf_input_row_update (WfPane *pane, WfDocument *document)
 static gboolean
 apply_text (const WfInputRow *self, WfDocument *document, const char *text, GError **error)
 {
-  WfKernel kernel = *wf_document_get_row (document)->kernel;
+  WfUse use = *wf_document_get_row (document)->use;
   gint64 bytes = 0;
 
   if (self->field == SHARED_TOTAL)
@@ -124,9 +125,9 @@ apply_text (const WfInputRow *self, WfDocument *document, const char *text, GErr
       return TRUE;
     }
 
-  if (!wf_field_parse (self->field, &kernel, text, NULL, error))
+  if (!wf_field_parse (self->field, &use, text, NULL, error))
     return FALSE;
-  wf_document_edit (document, &kernel);
+  wf_document_edit (document, &use);
   return TRUE;
 }
 

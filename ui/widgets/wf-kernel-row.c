@@ -24,20 +24,26 @@ append_detail (GString *text, const char *detail)
 static void
 show_details (const WfKernelRow *self, const WfRow *row)
 {
-  const guint findings = wf_row_get_findings (row);
+  const WfKernel *kernel = wf_item_get_kernel (self->item);
+  g_autofree char *sources = kernel->is_disputed ? wf_use_dup_sources_text (row->use, TRUE) : NULL;
+  const guint problems = wf_row_get_problems (row);
   g_autofree char *limiters = wf_row_launches (row) ? wf_row_dup_limiters (row) : NULL;
-  g_autoptr (GString) text = g_string_new (findings != 0 ? "⚠ " : NULL);
+  g_autoptr (GString) text = g_string_new (problems != 0 ? "⚠ " : NULL);
   g_autoptr (GString) details = g_string_new (NULL);
 
-  for (WfAdviceKind kind = 0; kind < WF_N_FINDINGS; kind++)
-    if (findings & (1U << kind))
-      append_detail (details, wf_advice_get_label (kind));
+  if (kernel->timing.time_ns != WF_UNKNOWN)
+    append_detail (details, wf_word_duration (kernel->timing.time_ns).text);
+  append_detail (details, sources);
+  for (WfRule rule = 0; rule < WF_N_PROBLEMS; rule++)
+    if (problems & (1U << rule))
+      append_detail (details, wf_rule_get_label (rule));
   append_detail (details, limiters);
-  append_detail (details, row->kernel->arch != NULL ? row->kernel->arch : row->kernel->gpu);
+  append_detail (details,
+                 row->use->build.arch != NULL ? row->use->build.arch : row->use->launch.gpu);
   g_string_append (text, details->str);
   wf_label_set (self->details, text->str);
-  wf_widget_set_class (GTK_WIDGET (self->details), "warning", findings != 0);
-  wf_widget_set_class (GTK_WIDGET (self->details), "dim-label", findings == 0);
+  wf_widget_set_class (GTK_WIDGET (self->details), "warning", problems != 0);
+  wf_widget_set_class (GTK_WIDGET (self->details), "dim-label", problems == 0);
 }
 
 static void
@@ -53,7 +59,7 @@ show_mark (const WfKernelRow *self)
   g_autoptr (GString) text = g_string_new (words[change]);
   GtkWidget *mark = GTK_WIDGET (self->mark);
 
-  if (wf_item_get_changed_fields (self->item) != 0)
+  if (wf_item_has_what_if (self->item))
     append_detail (text, "what-if");
   wf_label_show (self->mark, text->str);
   wf_widget_set_class (mark, "error", change == WF_CHANGE_REGRESSED);
@@ -82,8 +88,8 @@ wf_kernel_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
 
   if (self->item == NULL)
     return FALSE;
-  title = wf_text_dup_line (wf_kernel_get_title (wf_item_get_row (self->item)->kernel),
-                            MAX_TOOLTIP_CHARS);
+  title
+      = wf_text_dup_line (wf_use_get_title (wf_item_get_row (self->item)->use), MAX_TOOLTIP_CHARS);
   gtk_tooltip_set_text (tooltip, title);
   return TRUE;
 }
@@ -124,7 +130,7 @@ wf_kernel_row_set_item (WfKernelRow *self, WfItem *item)
   g_set_object (&self->item, item);
   if (item != NULL)
     {
-      g_signal_connect_swapped (item, "changed", G_CALLBACK (update), self);
+      g_signal_connect_swapped (item, "notify::row", G_CALLBACK (update), self);
       update (self);
     }
 }

@@ -5,7 +5,9 @@
 #include "widgets/wf-widget.h"
 
 /* The rest are under "More". */
-#define SLIDER_FIELDS (1U << WF_FIELD_THREADS | 1U << WF_FIELD_REGISTERS | 1U << WF_FIELD_BARRIERS)
+#define SLIDER_FIELDS                                                                              \
+  (WF_FIELD_BIT (WF_FIELD_THREADS) | WF_FIELD_BIT (WF_FIELD_REGISTERS)                             \
+   | WF_FIELD_BIT (WF_FIELD_BARRIERS))
 
 struct _WfLaunchPanel
 {
@@ -38,7 +40,7 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
 {
   const WfLaunchPanel *self = WF_LAUNCH_PANEL (pane);
   const WfRow *row = wf_document_get_row (document);
-  const guint changed = wf_item_get_changed_fields (wf_document_get_current (document));
+  const WfFields changed = wf_item_get_changed_fields (wf_document_get_current (document));
   GtkWidget *meter = NULL;
 
   wf_label_set (self->more, changed & ~SLIDER_FIELDS ? "More (changed)" : "More");
@@ -57,8 +59,8 @@ on_expanded (WfLaunchPanel *self)
 {
   if (gtk_widget_get_first_child (GTK_WIDGET (self->fields)) != NULL)
     return;
-  for (WfField field = WF_FIRST_WHAT_IF_FIELD; field < WF_N_FIELDS; field++)
-    if (!wf_field_is_shape (field) && !(SLIDER_FIELDS & (1U << field)))
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (wf_fields_with_role (WF_ROLES_FIGURES) & ~SLIDER_FIELDS & WF_FIELD_BIT (field))
       gtk_box_append (self->fields, wf_input_row_new_for_field (field));
 }
 

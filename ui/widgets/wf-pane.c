@@ -27,13 +27,23 @@ wf_pane_finalize (GObject *object)
 static void
 wf_pane_class_init (WfPaneClass *klass)
 {
+  static const char *const watched[] = { "row", NULL };
+
   G_OBJECT_CLASS (klass)->finalize = wf_pane_finalize;
   GTK_WIDGET_CLASS (klass)->map = wf_pane_map;
+  klass->watched = watched;
 }
 
 static void
 wf_pane_init (WfPane *self)
 {
+}
+
+static void
+on_notify (WfPane *self, GParamSpec *property)
+{
+  if (g_strv_contains (WF_PANE_GET_CLASS (self)->watched, property->name))
+    wf_pane_update (self);
 }
 
 WfDocument *
@@ -45,7 +55,7 @@ wf_pane_get_document (WfPane *self)
   if (priv->document == NULL && window != NULL)
     {
       g_object_get (window, "document", &priv->document, NULL);
-      g_signal_connect_object (priv->document, "changed", G_CALLBACK (wf_pane_update), self,
+      g_signal_connect_object (priv->document, "notify", G_CALLBACK (on_notify), self,
                                G_CONNECT_SWAPPED);
     }
   return priv->document;

@@ -13,6 +13,8 @@ struct _WfPaneClass
 {
   AdwBinClass parent_class;
 
+  /* The properties of the document that it shows, up to a NULL. By default that is "row". */
+  const char *const *watched;
   void (*update) (WfPane *self, WfDocument *document);
 };
 

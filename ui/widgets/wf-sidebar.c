@@ -14,12 +14,10 @@ struct _WfSidebar
   GtkSelectionModel *selection;
   GtkMenuButton *sort_button;
   GMenuModel *sort_menu;
-  GListStore *store;
+  GtkSortListModel *sorted;
+  GtkCustomFilter *filter;
 
-  GPtrArray *items; /* The document's, as last seen. */
-  GPtrArray *sorted, *shown;
   GSimpleAction *sort;
-  gboolean refilling;
 };
 
 G_DEFINE_FINAL_TYPE (WfSidebar, wf_sidebar, WF_TYPE_PANE)
@@ -37,86 +35,112 @@ select_position (const WfSidebar *self, guint position)
   gtk_widget_activate_action (self->list, "list.scroll-to-item", "u", position);
 }
 
+static guint
+count_shown (const WfSidebar *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+}
+
+/* The document keeps it alive. */
+static WfItem *
+get_shown (const WfSidebar *self, guint position)
+{
+  g_autoptr (WfItem) item = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+
+  return item;
+}
+
+/* FALSE if the search hides the current kernel. */
+static gboolean
+find_current (WfSidebar *self, guint *out_position)
+{
+  WfItem *current = wf_document_get_current (get_document (self));
+
+  if (!gtk_filter_match (GTK_FILTER (self->filter), current))
+    return FALSE;
+  for (*out_position = 0; *out_position < count_shown (self); ++*out_position)
+    if (get_shown (self, *out_position) == current)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 select_current (WfSidebar *self)
 {
   guint position;
 
-  if (g_ptr_array_find (self->shown, wf_document_get_current (get_document (self)), &position)
+  if (find_current (self, &position)
       && !gtk_selection_model_is_selected (self->selection, position))
     select_position (self, position);
 }
 
-static void
-show_count (WfSidebar *self)
+/* Before anything is loaded there is only the calculator, and no list to act on. */
+static gboolean
+has_list (WfSidebar *self)
 {
-  const char *title = wf_document_get_source (get_document (self))->title;
-  const WfWord all = wf_word_plural (self->items->len, "kernel");
-
-  if (self->shown->len < self->items->len)
-    wf_label_printf (self->count, "%s of %s · %s", WF_COUNT (self->shown->len), all.text, title);
-  else
-    wf_label_printf (self->count, "%s · %s", all.text, title);
+  return gtk_sort_list_model_get_model (self->sorted) != NULL
+         && wf_document_get_source (get_document (self)) != NULL;
 }
 
 static void
-refill (WfSidebar *self)
+on_search (WfSidebar *self)
 {
-  const guint n_shown = g_list_model_get_n_items (G_LIST_MODEL (self->store));
+  const char *title;
+  guint n_all;
 
-  g_ptr_array_unref (self->shown);
-  self->shown = wf_items_search (self->sorted, gtk_editable_get_text (self->search));
-  self->refilling = TRUE;
-  g_list_store_splice (self->store, 0, n_shown, self->shown->pdata, self->shown->len);
+  if (!has_list (self))
+    return;
+  wf_item_filter_set_query (self->filter, gtk_editable_get_text (self->search));
   select_current (self);
-  self->refilling = FALSE;
-  gtk_widget_set_visible (self->no_match, self->shown->len == 0);
-  show_count (self);
+
+  title = wf_document_get_source (get_document (self))->title;
+  n_all = g_list_model_get_n_items (G_LIST_MODEL (self->sorted));
+  gtk_widget_set_visible (self->no_match, count_shown (self) == 0);
+  if (count_shown (self) < n_all)
+    wf_label_printf (self->count, "%s of %s · %s", WF_COUNT (count_shown (self)),
+                     WF_PLURAL (n_all, "kernel"), title);
+  else
+    wf_label_printf (self->count, "%s · %s", WF_PLURAL (n_all, "kernel"), title);
 }
 
 static void
-resort (WfSidebar *self)
+on_sort_changed (WfSidebar *self)
 {
   g_autoptr (GVariant) key = g_action_get_state (G_ACTION (self->sort));
+  g_autoptr (GtkSorter) sorter = wf_item_sorter_new (g_variant_get_string (key, NULL));
 
-  wf_items_sort (self->sorted, g_variant_get_string (key, NULL));
-  refill (self);
+  gtk_sort_list_model_set_sorter (self->sorted, sorter);
+  on_search (self);
 }
 
+/* Items that were kept have new figures, so all are sorted and searched again. */
+static void
+on_report (WfSidebar *self)
+{
+  const WfDocument *document = get_document (self);
+  const guint n_warnings = wf_document_get_report (document)->warnings->len;
+
+  gtk_widget_set_visible (self->welcome, !has_list (self));
+  gtk_widget_set_visible (self->browser, has_list (self));
+  gtk_widget_set_visible (self->warnings, n_warnings > 0);
+  gtk_button_set_label (GTK_BUTTON (self->warnings), WF_PLURAL (n_warnings, "Warning"));
+  on_sort_changed (self);
+}
+
+/* Unlike other panes it keeps up while hidden, because keys and exports still use its list. */
 static void
 wf_sidebar_update (WfPane *pane, WfDocument *document)
 {
   WfSidebar *self = WF_SIDEBAR (pane);
-  const gboolean is_loaded = wf_document_get_source (document) != NULL;
-  const guint n_warnings = wf_document_get_report (document)->warnings->len;
-  GPtrArray *items = wf_document_get_items (document);
 
-  gtk_widget_set_visible (self->welcome, !is_loaded);
-  gtk_widget_set_visible (self->browser, is_loaded);
-  if (items == self->items)
-    {
-      if (is_loaded)
-        select_current (self);
-      return;
-    }
-  g_ptr_array_set_size (self->sorted, 0);
-  g_ptr_array_extend (self->sorted, items, NULL, NULL);
-  g_clear_pointer (&self->items, g_ptr_array_unref);
-  self->items = g_ptr_array_ref (items);
-  if (!is_loaded)
+  if (gtk_sort_list_model_get_model (self->sorted) != NULL)
     return;
-
-  resort (self);
-  gtk_widget_set_visible (self->warnings, n_warnings > 0);
-  gtk_button_set_label (GTK_BUTTON (self->warnings), WF_PLURAL (n_warnings, "Warning"));
-}
-
-/* A hidden list is not updated, so its rows may be of an earlier load. */
-static gboolean
-is_in_step (WfSidebar *self)
-{
-  return self->items != NULL && self->items == wf_document_get_items (get_document (self))
-         && wf_document_get_source (get_document (self)) != NULL;
+  gtk_sort_list_model_set_model (self->sorted, wf_document_get_kernels (document));
+  g_signal_connect_object (document, "notify::report", G_CALLBACK (on_report), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "notify::current", G_CALLBACK (select_current), self,
+                           G_CONNECT_SWAPPED);
+  on_report (self);
 }
 
 static void
@@ -125,25 +149,17 @@ on_selection_changed (WfSidebar *self)
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
   guint position;
 
-  if (self->refilling || !is_in_step (self) || gtk_bitset_is_empty (selected))
+  if (!has_list (self) || gtk_bitset_is_empty (selected))
     return;
-  if (!g_ptr_array_find (self->shown, wf_document_get_current (get_document (self)), &position)
-      || !gtk_bitset_contains (selected, position))
+  if (!find_current (self, &position) || !gtk_bitset_contains (selected, position))
     wf_document_set_current (get_document (self),
-                             self->shown->pdata[gtk_bitset_get_minimum (selected)]);
-}
-
-static void
-on_search (WfSidebar *self)
-{
-  if (is_in_step (self))
-    refill (self);
+                             get_shown (self, gtk_bitset_get_minimum (selected)));
 }
 
 static void
 on_search_entered (WfSidebar *self)
 {
-  if (self->shown->len > 0)
+  if (count_shown (self) > 0)
     {
       select_position (self, 0);
       gtk_widget_child_focus (self->list, GTK_DIR_TAB_FORWARD);
@@ -155,13 +171,6 @@ on_search_stopped (WfSidebar *self)
 {
   gtk_editable_set_text (self->search, "");
   gtk_widget_child_focus (self->list, GTK_DIR_TAB_FORWARD);
-}
-
-static void
-on_sort_changed (WfSidebar *self)
-{
-  if (is_in_step (self))
-    resort (self);
 }
 
 static void
@@ -182,9 +191,6 @@ wf_sidebar_finalize (GObject *object)
 {
   WfSidebar *self = WF_SIDEBAR (object);
 
-  g_clear_pointer (&self->items, g_ptr_array_unref);
-  g_ptr_array_unref (self->sorted);
-  g_ptr_array_unref (self->shown);
   g_object_unref (self->sort);
   G_OBJECT_CLASS (wf_sidebar_parent_class)->finalize (object);
 }
@@ -196,7 +202,6 @@ wf_sidebar_class_init (WfSidebarClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = wf_sidebar_finalize;
   WF_PANE_CLASS (klass)->update = wf_sidebar_update;
-  g_type_ensure (WF_TYPE_ITEM);
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, welcome);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, browser);
@@ -206,7 +211,8 @@ wf_sidebar_class_init (WfSidebarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, warnings);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, count);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, selection);
-  gtk_widget_class_bind_template_child (widget_class, WfSidebar, store);
+  gtk_widget_class_bind_template_child (widget_class, WfSidebar, sorted);
+  gtk_widget_class_bind_template_child (widget_class, WfSidebar, filter);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, sort_button);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, sort_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_selection_changed);
@@ -222,8 +228,6 @@ wf_sidebar_init (WfSidebar *self)
 {
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
-  self->sorted = g_ptr_array_new ();
-  self->shown = g_ptr_array_new ();
   self->sort = g_simple_action_new_stateful ("sort", G_VARIANT_TYPE_STRING,
                                              g_variant_new_string ("trouble"));
   g_signal_connect_swapped (self->sort, "notify::state", G_CALLBACK (on_sort_changed), self);
@@ -236,7 +240,7 @@ wf_sidebar_init (WfSidebar *self)
 void
 wf_sidebar_focus_search (WfSidebar *self)
 {
-  if (is_in_step (self))
+  if (has_list (self))
     {
       gtk_widget_grab_focus (GTK_WIDGET (self->search));
       gtk_editable_select_region (self->search, 0, -1);
@@ -248,10 +252,10 @@ wf_sidebar_step (WfSidebar *self, int offset)
 {
   guint position;
 
-  if (!is_in_step (self) || self->shown->len == 0)
+  if (!has_list (self) || count_shown (self) == 0)
     return;
-  if (g_ptr_array_find (self->shown, wf_document_get_current (get_document (self)), &position))
-    select_position (self, CLAMP ((int)position + offset, 0, (int)self->shown->len - 1));
+  if (find_current (self, &position))
+    select_position (self, CLAMP ((int)position + offset, 0, (int)count_shown (self) - 1));
   else
     select_position (self, 0);
 }
@@ -261,11 +265,10 @@ wf_sidebar_dup_selection (WfSidebar *self)
 {
   GPtrArray *items = g_ptr_array_new ();
 
-  for (guint i = 0; is_in_step (self) && i < self->shown->len; i++)
+  for (guint i = 0; has_list (self) && i < count_shown (self); i++)
     if (gtk_selection_model_is_selected (self->selection, i))
-      g_ptr_array_add (items, self->shown->pdata[i]);
+      g_ptr_array_add (items, get_shown (self, i));
   if (items->len == 0)
     g_ptr_array_add (items, wf_document_get_current (get_document (self)));
-  wf_items_sort (items, "input");
   return items;
 }

@@ -11,5 +11,5 @@ void wf_sidebar_focus_search (WfSidebar *self);
 /* Makes the kernel @offset rows away the current one. */
 void wf_sidebar_step (WfSidebar *self, int offset);
 
-/* The selected WfItems, lent and in input order; the current one if no row is selected. */
+/* The selected WfItems, lent; the current one if no row is selected. */
 GPtrArray *wf_sidebar_dup_selection (WfSidebar *self);

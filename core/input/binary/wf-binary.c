@@ -4,7 +4,7 @@
 #include "base/wf-error.h"
 #include "input/binary/wf-fatbin.h"
 #include "input/wf-reserved.h"
-#include "model/wf-field.h"
+#include "model/wf-fields.h"
 
 #include <ar.h>
 
@@ -135,37 +135,40 @@ collect_archive (WfImages *images, const char *bytes, gsize length)
 }
 
 static void
-add_kernels (WfReader *reader, const WfImage *image, const WfKernel *launch)
+add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
 {
   const WfCubin *cubin = image->cubin;
   const WfWord arch = wf_code_format (image->code.cc == cubin->code.cc ? image->code : cubin->code);
-  const WfKernel blank = wf_reader_start_kernel (reader, 0);
+  const WfUse blank = wf_reader_start_use (reader, 0);
 
   for (guint i = 0; i < cubin->kernels->len; i++)
     {
       const WfCubinKernel *found = &g_array_index (cubin->kernels, WfCubinKernel, i);
       const WfShape shape = found->required_shape;
-      WfKernel kernel = blank;
+      WfUse use = blank;
 
-      kernel.name = found->name;
-      kernel.arch = arch.text;
-      kernel.registers = found->registers;
-      kernel.barriers = found->barriers;
-      kernel.static_smem = found->shared_bytes;
-      kernel.stack = found->stack;
-      kernel.max_threads = found->max_threads;
-      kernel.cluster = found->cluster;
-      kernel.required_shape = shape;
+      use.build.name = found->name;
+      use.build.arch = arch.text;
+      use.build.registers = found->registers;
+      use.build.barriers = found->barriers;
+      use.build.static_smem = found->shared_bytes;
+      use.build.stack = found->stack;
+      use.build.max_threads = found->max_threads;
+      use.build.required_cluster = found->cluster;
+      use.build.bounds_known = TRUE;
+      use.build.required_shape = shape;
       if (shape.x > 0)
-        kernel.required_threads = (gint64)shape.x * shape.y * shape.z;
+        use.build.required_threads = (gint64)shape.x * shape.y * shape.z;
       if (!cubin->is_unlinked)
-        wf_reserved_settle (reader->list, reader->options->target, &kernel, WF_COUNTED_IN_CUBIN);
+        wf_reserved_settle (reader->list, reader->options->target, &use, WF_COUNTED_IN_CUBIN);
       if (launch != NULL)
         {
-          wf_kernel_fill (&kernel, launch);
-          kernel.threads = kernel.required_threads;
+          wf_fields_fill (wf_fields_with_role (WF_ROLES_FIGURES), launch, &use);
+          use.launch.threads = use.build.required_threads;
         }
-      wf_reader_add (reader, &kernel, cubin->is_unlinked ? WF_ORIGIN_UNLINKED : WF_ORIGIN_CODE);
+      /* A launch cannot choose another cluster than the one that the code requires. */
+      use.launch.cluster = use.build.required_cluster;
+      wf_reader_add (reader, &use, cubin->is_unlinked ? WF_ORIGIN_UNLINKED : WF_ORIGIN_CODE);
     }
 }
 

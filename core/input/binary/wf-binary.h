@@ -11,9 +11,9 @@ gboolean wf_binary_is_one (const char *bytes, gsize length);
 
 typedef struct
 {
-  const WfKernel *launch; /* Fields that the kernels get where they lack them, or NULL. */
-  gboolean is_found;      /* Nobody named this file, so it need not hold device code. */
-  gboolean is_mapped;     /* The bytes are a whole mapped file. */
+  const WfUse *launch; /* Fields that the kernels get where they lack them, or NULL. */
+  gboolean is_found;   /* Nobody named this file, so it need not hold device code. */
+  gboolean is_mapped;  /* The bytes are a whole mapped file. */
 } WfBinaryHints;
 
 /* Reads what can be read, and warns of the rest. Fails if damage leaves nothing. */

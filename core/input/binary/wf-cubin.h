@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-kernel.h"
+#include "model/wf-use.h"
 
 #include <gelf.h>
 

@@ -37,8 +37,8 @@ read_count (const json_t *metadata, const char *key, int min, int max, gint64 *o
 }
 
 gboolean
-wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
-                        gboolean *out_is_found, GError **error)
+wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch, gboolean *out_is_found,
+                        GError **error)
 {
   g_autoptr (json_t) metadata = NULL;
   gint64 n_warps = 0, n_blocks = 1;
@@ -56,21 +56,20 @@ wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
   if (json_object_get (metadata, "num_warps") == NULL)
     return TRUE;
 
-  wf_kernel_init (out_launch);
+  wf_use_init (out_launch);
   if (!read_count (metadata, "num_warps", 1, G_MAXINT / WF_WARP_SIZE, &n_warps, error)
       || !read_count (metadata, "num_ctas", 1, G_MAXINT, &n_blocks, error)
-      || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->dynamic_smem, error))
+      || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->launch.dynamic_smem, error))
     return FALSE;
-  out_launch->required_threads = n_warps * WF_WARP_SIZE;
+  out_launch->build.required_threads = n_warps * WF_WARP_SIZE;
   if (n_blocks > 1)
-    out_launch->cluster = n_blocks;
+    out_launch->build.required_cluster = n_blocks;
   *out_is_found = TRUE;
   return TRUE;
 }
 
 gboolean
-wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
-                       GError **error)
+wf_triton_read_launch (const char *path, WfUse *out_launch, gboolean *out_is_found, GError **error)
 {
   g_autofree char *json_path = dup_neighbour (path, ".cubin", ".json");
   g_autoptr (GBytes) json = json_path != NULL ? wf_file_load (json_path, NULL, error) : NULL;
@@ -87,7 +86,7 @@ wf_triton_dup_cubin_path (const char *path)
 {
   g_autofree char *cubin = dup_neighbour (path, ".json", ".cubin");
   gboolean is_found;
-  WfKernel launch;
+  WfUse launch;
 
   return cubin != NULL && wf_triton_read_launch (cubin, &launch, &is_found, NULL) && is_found
              ? g_steal_pointer (&cubin)

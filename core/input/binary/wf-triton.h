@@ -1,15 +1,15 @@
 #pragma once
 
-#include "model/wf-kernel.h"
+#include "model/wf-use.h"
 
 /* Triton and torch.compile keep NAME.json beside each NAME.cubin, with how it is launched. */
 
 /* @out_is_found is FALSE if @json is some other program's. */
-gboolean wf_triton_parse_launch (const char *json, gsize length, WfKernel *out_launch,
+gboolean wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch,
                                  gboolean *out_is_found, GError **error);
 
 /* The same for the cubin at @path, which need not have such a neighbour. */
-gboolean wf_triton_read_launch (const char *path, WfKernel *out_launch, gboolean *out_is_found,
+gboolean wf_triton_read_launch (const char *path, WfUse *out_launch, gboolean *out_is_found,
                                 GError **error);
 
 /* The cubin that the file at @path describes, or NULL if it is not such a file. */

@@ -1,6 +1,7 @@
 #include "input/log/wf-log.h"
 
 #include "base/wf-limits.h"
+#include "input/log/wf-linking.h"
 #include "input/log/wf-log-match.h"
 #include "input/wf-reserved.h"
 
@@ -67,7 +68,7 @@ add_message (Log *self, guint index, const char *message)
   if (n_lines > MAX_MESSAGES_PER_KERNEL || (earlier != NULL && strstr (earlier, message) != NULL))
     return;
   all = earlier != NULL ? g_strjoin ("\n", earlier, message, NULL) : g_strdup (message);
-  self->messages[index] = wf_kernel_list_intern (self->reader->list, all);
+  self->messages[index] = wf_use_list_intern (self->reader->list, all);
 }
 
 static char *
@@ -121,18 +122,18 @@ attach_messages (Log *self)
     }
 }
 
-static WfKernel
+static WfUse
 start_kernel (const Log *self, const WfStatement *first, const WfStatement *figures)
 {
-  WfKernel kernel = wf_reader_start_kernel (self->reader, first->line);
+  WfUse use = wf_reader_start_use (self->reader, first->line);
 
-  kernel.name = first->name;
-  kernel.arch = first->arch;
-  kernel.registers = figures->registers;
-  kernel.barriers = figures->barriers;
-  kernel.static_smem = figures->static_smem;
-  kernel.stack = figures->stack;
-  return kernel;
+  use.build.name = first->name;
+  use.build.arch = first->arch;
+  use.build.registers = figures->registers;
+  use.build.barriers = figures->barriers;
+  use.build.static_smem = figures->static_smem;
+  use.build.stack = figures->stack;
+  return use;
 }
 
 static gboolean
@@ -181,7 +182,7 @@ add_record (Log *self, guint index)
 {
   const WfLogRecord *record = get_record (self, index);
   const char *flaw = find_flaw (record);
-  WfKernel kernel;
+  WfUse use;
 
   if (flaw != NULL)
     {
@@ -194,19 +195,19 @@ add_record (Log *self, guint index)
     warn (self, record->used->line, record->name, WF_SHOWN_NAME_CHARS,
           ": the text ends in its last line; if that line was cut, shared memory is missing");
 
-  kernel = start_kernel (self, record->first, record->used);
-  kernel.name = record->name;
-  kernel.messages = self->messages[index];
+  use = start_kernel (self, record->first, record->used);
+  use.build.name = record->name;
+  use.build.messages = self->messages[index];
   if (record->frame != NULL)
     {
-      kernel.stack = record->frame->stack;
-      kernel.spill_stores = record->frame->spill_stores;
-      kernel.spill_loads = record->frame->spill_loads;
+      use.build.stack = record->frame->stack;
+      use.build.spill_stores = record->frame->spill_stores;
+      use.build.spill_loads = record->frame->spill_loads;
     }
   if (record->used->stack != WF_UNKNOWN)
-    wf_reader_add_linked (self->reader, &kernel);
+    wf_reader_add_linked (self->reader, &use);
   else
-    wf_reader_add (self->reader, &kernel, WF_ORIGIN_PTXAS);
+    wf_reader_add (self->reader, &use, WF_ORIGIN_PTXAS);
 }
 
 /* Whether the file whose listing starts at statement @index is an object that awaits linking. */
@@ -224,16 +225,16 @@ static void
 add_listed (Log *self, const WfStatement *statement)
 {
   const WfStatement *first = self->function != NULL ? g_steal_pointer (&self->function) : statement;
-  WfKernel kernel = start_kernel (self, first, statement);
+  WfUse use = start_kernel (self, first, statement);
 
-  kernel.arch = self->arch;
+  use.build.arch = self->arch;
   if (statement->figures == WF_FIGURES_CUT)
     warn (self, first->line, first->name, WF_SHOWN_NAME_CHARS, FIGURES_CUT);
   else if (statement->figures == WF_FIGURES_WHOLE
            && (self->is_unlinked
-               || wf_reserved_settle (self->reader->list, self->reader->options->target, &kernel,
+               || wf_reserved_settle (self->reader->list, self->reader->options->target, &use,
                                       WF_COUNTED_IN_CUBIN)))
-    wf_reader_add (self->reader, &kernel, WF_ORIGIN_CODE);
+    wf_reader_add (self->reader, &use, WF_ORIGIN_CODE);
 }
 
 /* Outside a listing, "Function x:" may be anybody's words. */
@@ -309,7 +310,7 @@ explain_absence (const Log *self, gboolean warned)
 gboolean
 wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
-  const guint n_warnings = wf_kernel_list_get_n_warnings (reader->list);
+  const guint n_warnings = wf_use_list_get_n_warnings (reader->list);
   const guint n_kernels = wf_reader_count (reader);
   g_autofree char *clean = wf_log_dup_clean (text, length);
   g_autoptr (GArray) statements = wf_log_scan (reader, clean, error);
@@ -342,6 +343,6 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
   if (self.n_warnings > MAX_WARNINGS)
     wf_reader_warn (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
   if (wf_reader_count (reader) == n_kernels && !has_figures)
-    explain_absence (&self, wf_kernel_list_get_n_warnings (reader->list) > n_warnings);
+    explain_absence (&self, wf_use_list_get_n_warnings (reader->list) > n_warnings);
   return TRUE;
 }

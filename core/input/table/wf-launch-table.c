@@ -46,8 +46,9 @@ find_cell (const WfCsv *csv, int cell)
 {
   const int column = wf_csv_find_column (csv, wf_cell_get_key (cell));
 
-  return column < 0 && cell < WF_N_FIELDS ? wf_csv_find_column (csv, wf_field_get_label (cell))
-                                          : column;
+  return column < 0 && cell < WF_N_FIELDS && wf_field_has_role (cell, WF_ROLES_TYPED)
+             ? wf_csv_find_column (csv, wf_field_get_label (cell))
+             : column;
 }
 
 /* The field that @title was probably meant to be, or NO_FIELD. */
@@ -66,6 +67,8 @@ guess_field (const char *title)
       g_autofree char *own = wf_text_dup_key (wf_field_get_key (field));
       const gsize length = strlen (own);
 
+      if (!wf_field_has_role (field, WF_ROLES_TYPED))
+        continue;
       if (wf_text_distance (key, own) <= (length > 5) + (length > 3) + 0U
           || (length > 5 && g_str_has_prefix (key, own)))
         return field;
@@ -95,7 +98,7 @@ wf_launch_table_is_header (const WfCsv *csv)
     if (is_logged_figure (wf_csv_get_title (csv, column)))
       return FALSE;
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    n_fields += find_cell (csv, field) >= 0;
+    n_fields += wf_field_has_role (field, WF_ROLES_TYPED) && find_cell (csv, field) >= 0;
   if (n_fields != 1)
     return n_fields > 1;
 
@@ -146,12 +149,22 @@ is_aside (const WfCsv *csv, const int *columns)
   return n_titles == n_stated || (first[0] == '#' && wf_csv_get_n_cells (csv) == 1);
 }
 
+/* The name of the one file may itself hold the mark that parts the items of a list. */
+static const char *
+intern_sources (WfReader *reader, const char *cell, const char *file)
+{
+  const char *text = wf_csv_unescape (cell);
+  g_auto (GStrv) files = g_strsplit (g_strcmp0 (text, file) != 0 ? text : "", ";", -1);
+
+  return wf_cells_intern_sources ((const char *const *)files, reader->list);
+}
+
 static gboolean
 read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_export,
           GError **error)
 {
   const int line = wf_csv_get_line (csv);
-  WfKernel row = wf_reader_start_kernel (reader, line);
+  WfUse row = wf_reader_start_use (reader, line);
 
   for (int column = wf_csv_get_n_columns (csv); column < wf_csv_get_n_cells (csv); column++)
     if (*wf_csv_get_cell (csv, column) != '\0')
@@ -167,8 +180,8 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_ex
     }
 
   if (columns[WF_CELL_FILE] >= 0)
-    wf_kernel_init (&row);
-  for (int cell = 0; cell < WF_N_CELLS; cell++)
+    wf_use_init (&row);
+  for (int cell = 0; cell < WF_CELL_SOURCES; cell++)
     if (columns[cell] >= 0
         && !wf_cell_parse (cell, &row, wf_csv_unescape (wf_csv_get_cell (csv, columns[cell])),
                            is_export ? NULL : reader->options->catalog, error))
@@ -176,6 +189,10 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_ex
         g_prefix_error (error, "line %d, column %d: ", line, columns[cell] + 1);
         return FALSE;
       }
+  if (is_export && columns[WF_CELL_BOUNDS_KNOWN] < 0)
+    wf_cells_infer_bounds_known (&row);
+  row.sources
+      = intern_sources (reader, wf_csv_get_cell (csv, columns[WF_CELL_SOURCES]), row.location.file);
   wf_reader_add_row (reader, &row, is_export);
   return TRUE;
 }
@@ -190,7 +207,7 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
 
   /* In a user's own table, "file" or "line" may mean anything. */
   for (int cell = 0; cell < WF_N_CELLS; cell++)
-    columns[cell] = is_export || cell <= WF_CELL_TIME_NS ? find_cell (csv, cell) : -1;
+    columns[cell] = is_export || cell < WF_N_FIELDS ? find_cell (csv, cell) : -1;
   if (!check_titles (reader, csv, columns, is_export, error))
     return FALSE;
 

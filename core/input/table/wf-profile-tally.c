@@ -1,17 +1,29 @@
 #include "input/table/wf-profile-tally.h"
 
 #include "base/wf-limits.h"
-#include "input/wf-row-cells.h"
+#include "model/wf-fields.h"
 
 #include <string.h>
 
 struct WfProfileTally
 {
   WfReader *reader;
-  GPtrArray *kernels;
-  GHashTable *configurations; /* The same kernels, as a set. */
+  GPtrArray *uses;
+  GHashTable *configurations; /* The same uses, as a set. */
   GHashTable *devices;        /* A WfTarget for each name. */
 };
+
+static guint
+hash_configuration (gconstpointer use)
+{
+  return wf_fields_hash (wf_fields_with_role (WF_ROLES_FIGURES), use);
+}
+
+static gboolean
+equal_configurations (gconstpointer a, gconstpointer b)
+{
+  return wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), a, b) == 0;
+}
 
 WfProfileTally *
 wf_profile_tally_new (WfReader *reader)
@@ -19,8 +31,8 @@ wf_profile_tally_new (WfReader *reader)
   WfProfileTally *self = g_new (WfProfileTally, 1);
 
   self->reader = reader;
-  self->kernels = g_ptr_array_new_with_free_func (g_free);
-  self->configurations = wf_reader_new_kernel_set ();
+  self->uses = g_ptr_array_new_with_free_func (g_free);
+  self->configurations = g_hash_table_new (hash_configuration, equal_configurations);
   self->devices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return self;
 }
@@ -28,7 +40,7 @@ wf_profile_tally_new (WfReader *reader)
 void
 wf_profile_tally_free (WfProfileTally *self)
 {
-  g_ptr_array_unref (self->kernels);
+  g_ptr_array_unref (self->uses);
   g_hash_table_unref (self->configurations);
   g_hash_table_unref (self->devices);
   g_free (self);
@@ -48,7 +60,7 @@ measure_unnumbered (const char *text, const char *brackets)
 }
 
 static const WfTarget *
-find_device (WfProfileTally *self, const char *device, const WfKernel *launch)
+find_device (WfProfileTally *self, const char *device, const WfUse *launch)
 {
   WfTarget *target = g_hash_table_lookup (self->devices, device);
   g_autofree char *name = NULL, *shown = NULL;
@@ -62,62 +74,64 @@ find_device (WfProfileTally *self, const char *device, const WfKernel *launch)
   name = g_strndup (device, measure_unnumbered (device, "()"));
   shown = wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
   if (!wf_catalog_find_gpu (self->reader->options->catalog, name, target, NULL)
-      && launch->arch == NULL && self->reader->options->target == NULL)
-    wf_reader_advise (self->reader, launch->line, WF_REMEDY_CHOOSE_TARGET,
+      && launch->build.arch == NULL && self->reader->options->target == NULL)
+    wf_reader_advise (self->reader, launch->location.line, WF_REMEDY_CHOOSE_TARGET,
                       "the device “%s” is not in the table of GPUs", shown);
   return target;
 }
 
 void
-wf_profile_tally_add (WfProfileTally *self, const WfKernel *launch, const char *device)
+wf_profile_tally_add (WfProfileTally *self, const WfUse *launch, const char *device)
 {
   const WfTarget *target = device != NULL ? find_device (self, device, launch) : NULL;
-  g_autofree char *name = g_strndup (launch->name, measure_unnumbered (launch->name, "[]"));
-  WfKernel kernel = *launch, *known;
+  g_autofree char *name
+      = g_strndup (launch->build.name, measure_unnumbered (launch->build.name, "[]"));
+  WfUse use = *launch, *known;
 
   if (target != NULL && target->arch != NULL
-      && (kernel.arch == NULL || g_str_equal (kernel.arch, target->arch->name)))
+      && (use.build.arch == NULL || g_str_equal (use.build.arch, target->arch->name)))
     {
-      kernel.arch = target->arch->name;
-      kernel.gpu = target->gpu;
+      use.build.arch = target->arch->name;
+      use.launch.gpu = target->gpu;
     }
-  kernel.name = wf_kernel_list_intern (self->reader->list, name);
-  kernel.arch = wf_kernel_list_intern (self->reader->list, kernel.arch);
-  kernel.launches = 1;
+  use.build.name = wf_use_list_intern (self->reader->list, name);
+  use.build.arch = wf_use_list_intern (self->reader->list, use.build.arch);
+  use.timing.launches = 1;
 
-  known = g_hash_table_lookup (self->configurations, &kernel);
+  known = g_hash_table_lookup (self->configurations, &use);
   if (known == NULL)
     {
-      known = g_memdup2 (&kernel, sizeof kernel);
-      g_ptr_array_add (self->kernels, known);
+      known = g_memdup2 (&use, sizeof use);
+      g_ptr_array_add (self->uses, known);
       g_hash_table_add (self->configurations, known);
       return;
     }
-  known->launches++;
-  known->smem_is_approximate = known->smem_is_approximate || kernel.smem_is_approximate;
-  if (kernel.time_ns == WF_UNKNOWN || known->time_ns == WF_UNKNOWN
-      || __builtin_add_overflow (known->time_ns, kernel.time_ns, &known->time_ns))
-    known->time_ns = WF_UNKNOWN;
+  known->timing.launches++;
+  known->smem_is_approximate = known->smem_is_approximate || use.smem_is_approximate;
+  if (use.timing.time_ns == WF_UNKNOWN || known->timing.time_ns == WF_UNKNOWN
+      || __builtin_add_overflow (known->timing.time_ns, use.timing.time_ns, &known->timing.time_ns))
+    known->timing.time_ns = WF_UNKNOWN;
 }
 
 void
 wf_profile_tally_finish (WfProfileTally *self)
 {
-  const guint n_before = wf_reader_count (self->reader);
-  gboolean has_smem = FALSE;
+  gboolean has_smem = FALSE, has_registers = FALSE;
 
-  for (guint i = 0; i < self->kernels->len; i++)
+  for (guint i = 0; i < self->uses->len; i++)
     {
-      const WfKernel *kernel = self->kernels->pdata[i];
+      const WfUse *use = self->uses->pdata[i];
 
-      has_smem
-          = has_smem || kernel->static_smem != WF_UNKNOWN || kernel->dynamic_smem != WF_UNKNOWN;
-      wf_reader_add_row (self->reader, kernel, FALSE);
+      has_smem = has_smem || use->build.static_smem != WF_UNKNOWN
+                 || use->launch.dynamic_smem != WF_UNKNOWN;
+      has_registers = has_registers || use->build.registers != WF_UNKNOWN;
+      wf_reader_add (self->reader, use,
+                     use->build.registers != WF_UNKNOWN ? WF_ORIGIN_ROW : WF_ORIGIN_TIMING);
     }
-  if (self->kernels->len == 0)
+  if (self->uses->len == 0)
     wf_reader_explain (self->reader, WF_REMEDY_NONE,
                        "no kernel found: this profile has no kernel launch");
-  else if (wf_reader_count (self->reader) == n_before)
+  else if (!has_registers)
     wf_reader_explain (self->reader, WF_REMEDY_NONE,
                        "this profile has no register counts; with Nsight Compute, "
                        "add --section LaunchStats");

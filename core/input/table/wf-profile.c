@@ -73,7 +73,7 @@ typedef struct
 
   /* The launch being read. */
   char *key, *device;
-  WfKernel kernel;
+  WfUse use;
   gint64 numbers[CC];
 } Profile;
 
@@ -152,7 +152,7 @@ get_line (const Profile *self)
 static void
 start_launch (Profile *self)
 {
-  self->kernel = wf_reader_start_kernel (self->reader, get_line (self));
+  self->use = wf_reader_start_use (self->reader, get_line (self));
   g_clear_pointer (&self->device, g_free);
   for (gsize i = 0; i < G_N_ELEMENTS (self->numbers); i++)
     self->numbers[i] = WF_UNKNOWN;
@@ -175,33 +175,37 @@ finish_launch (Profile *self)
 {
   const gint64 *numbers = self->numbers;
   const gint64 n_blocks = multiply (&numbers[GRID_X], numbers[GRID], G_MAXINT64);
-  WfKernel *kernel = &self->kernel;
+  WfUse *use = &self->use;
 
-  kernel->threads = multiply (&numbers[BLOCK_X], numbers[BLOCK], G_MAXINT);
-  if (kernel->threads > numbers[BLOCK_X] && numbers[BLOCK_X] > 0)
-    kernel->block_shape = (WfShape){ (int)numbers[BLOCK_X], (int)MAX (numbers[BLOCK_Y], 1),
-                                     (int)MAX (numbers[BLOCK_Z], 1) };
-  if (kernel->threads <= 0 || n_blocks <= 0
-      || __builtin_mul_overflow (kernel->threads, n_blocks, &kernel->total_threads))
-    kernel->total_threads = WF_UNKNOWN;
-  kernel->registers = numbers[REGISTERS];
-  kernel->static_smem = numbers[STATIC_SMEM];
-  kernel->dynamic_smem = numbers[DYNAMIC_SMEM];
-  kernel->carveout_bytes = numbers[SM_SMEM];
-  kernel->cluster = numbers[CLUSTER] > 0 ? numbers[CLUSTER] : WF_UNKNOWN;
-  kernel->time_ns = numbers[DURATION];
-  if (kernel->arch == NULL && numbers[CC_MAJOR] > 0 && numbers[CC_MAJOR] < 100
+  use->launch.threads = multiply (&numbers[BLOCK_X], numbers[BLOCK], G_MAXINT);
+  if (use->launch.threads > numbers[BLOCK_X] && numbers[BLOCK_X] > 0)
+    use->launch.block_shape = (WfShape){ (int)numbers[BLOCK_X], (int)MAX (numbers[BLOCK_Y], 1),
+                                         (int)MAX (numbers[BLOCK_Z], 1) };
+  if (use->launch.threads <= 0 || n_blocks <= 0
+      || __builtin_mul_overflow (use->launch.threads, n_blocks, &use->launch.total_threads))
+    use->launch.total_threads = WF_UNKNOWN;
+  if (n_blocks > 0 && numbers[GRID_X] > 0)
+    use->launch.grid_shape = (WfShape){ (int)numbers[GRID_X], (int)MAX (numbers[GRID_Y], 1),
+                                        (int)MAX (numbers[GRID_Z], 1) };
+  use->build.registers = numbers[REGISTERS];
+  use->build.static_smem = numbers[STATIC_SMEM];
+  use->launch.dynamic_smem = numbers[DYNAMIC_SMEM];
+  use->launch.carveout_bytes = numbers[SM_SMEM];
+  use->launch.cluster = numbers[CLUSTER] > 0 ? numbers[CLUSTER] : WF_UNKNOWN;
+  use->timing.time_ns = numbers[DURATION];
+  if (use->build.arch == NULL && numbers[CC_MAJOR] > 0 && numbers[CC_MAJOR] < 100
       && numbers[CC_MINOR] >= 0 && numbers[CC_MINOR] < 10)
-    kernel->arch = g_intern_string (
+    use->build.arch = g_intern_string (
         wf_code_format ((WfCode){ (int)(numbers[CC_MAJOR] * 10 + numbers[CC_MINOR]) }).text);
 
   /* Copies and memsets have no block. */
-  if (kernel->threads != WF_UNKNOWN || kernel->registers != WF_UNKNOWN)
+  if (use->launch.threads != WF_UNKNOWN || use->build.registers != WF_UNKNOWN)
     {
-      if (kernel->name != NULL)
-        wf_profile_tally_add (self->launches, kernel, self->device);
+      if (use->build.name != NULL)
+        wf_profile_tally_add (self->launches, use, self->device);
       else
-        wf_reader_warn (self->reader, kernel->line, "this launch has no name, and is left out");
+        wf_reader_warn (self->reader, use->location.line,
+                        "this launch has no name, and is left out");
     }
   start_launch (self);
 }
@@ -217,7 +221,7 @@ read_number (Profile *self, Metric metric, const char *text, const char *unit, G
   if (!is_wide && self->numbers[metric] > G_MAXINT)
     return wf_refuse (error, "expected at most %s", WF_COUNT (G_MAXINT));
   if (is_rounded && (metric == STATIC_SMEM || metric == DYNAMIC_SMEM))
-    self->kernel.smem_is_approximate = TRUE;
+    self->use.smem_is_approximate = TRUE;
   return TRUE;
 }
 
@@ -247,7 +251,7 @@ read_value (Profile *self, Metric metric, const char *text, const char *unit, GE
     case NAME:
       if (strlen (text) > WF_MAX_NAME_BYTES)
         return wf_refuse (error, "longer than the limit of %s bytes", WF_COUNT (WF_MAX_NAME_BYTES));
-      self->kernel.name = wf_kernel_list_intern (self->reader->list, text);
+      self->use.build.name = wf_use_list_intern (self->reader->list, text);
       return TRUE;
     case DEVICE:
       /* Nsight Compute may give only the device's number. */
@@ -259,7 +263,7 @@ read_value (Profile *self, Metric metric, const char *text, const char *unit, GE
         /* A spreadsheet saves 12.0 as 12, and no profiler here knows sm_12. */
         g_autofree char *version = g_strconcat (text, strpbrk (text, ".,_") ? "" : ".0", NULL);
 
-        return wf_field_parse (WF_FIELD_ARCH, &self->kernel, version, NULL, error);
+        return wf_field_parse (WF_FIELD_ARCH, &self->use, version, NULL, error);
       }
     default:
       if (*text == '(' && (metric == BLOCK || metric == GRID))

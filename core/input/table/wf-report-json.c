@@ -34,15 +34,15 @@ spell (const json_t *value, WfWord *scratch)
 }
 
 gboolean
-wf_json_read_kernel (WfMembers row, const WfCatalog *catalog, WfKernel *out_kernel, GError **error)
+wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GError **error)
 {
-  WfKernel kernel;
+  WfUse use;
 
   if (row.columns == NULL && !json_is_object (row.values))
     return wf_refuse (error, "expected an object");
 
-  wf_kernel_init (&kernel);
-  for (int cell = 0; cell < WF_N_CELLS; cell++)
+  wf_use_init (&use);
+  for (int cell = 0; cell < WF_CELL_SOURCES; cell++)
     {
       const json_t *value = wf_members_get (row, wf_cell_get_key (cell));
       const gboolean is_kept
@@ -53,11 +53,22 @@ wf_json_read_kernel (WfMembers row, const WfCatalog *catalog, WfKernel *out_kern
       if (text == NULL || (is_kept && text == scratch.text))
         return wf_refuse (error, "%s: expected %s", wf_cell_get_key (cell),
                           is_kept ? "a string" : "a single value");
-      if (*text != '\0' && !wf_cell_parse (cell, &kernel, text, catalog, error))
+      if (*text != '\0' && !wf_cell_parse (cell, &use, text, catalog, error))
         return FALSE;
     }
-  *out_kernel = kernel;
+  if (wf_members_get (row, "smem_is_approximate") != NULL
+      && wf_members_get (row, "bounds_known") == NULL)
+    wf_cells_infer_bounds_known (&use);
+  *out_use = use;
   return TRUE;
+}
+
+const char *
+wf_json_intern_sources (WfMembers row, WfUseList *list)
+{
+  g_auto (GStrv) files = wf_members_dup_texts (row, wf_cell_get_key (WF_CELL_SOURCES));
+
+  return wf_cells_intern_sources ((const char *const *)files, list);
 }
 
 static const char *
@@ -87,23 +98,24 @@ static gboolean
 read_row (WfReader *reader, const json_t *row, int line, guint *n_rows, GError **error)
 {
   const gboolean is_export = json_object_get (row, WF_EXPORT_KEY) != NULL;
-  WfKernel kernel;
+  WfUse use;
 
   ++*n_rows;
   if (!wf_progress_check (reader->options->progress, error))
     return FALSE;
-  if (!wf_json_read_kernel (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &kernel,
-                            error))
+  if (!wf_json_read_use (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &use,
+                         error))
     {
       g_prefix_error (error, "kernel %u: ", *n_rows);
       return FALSE;
     }
   if (json_object_get (row, "file") == NULL)
     {
-      kernel.file = reader->file;
-      kernel.line = line;
+      use.location.file = reader->file;
+      use.location.line = line;
     }
-  wf_reader_add_row (reader, &kernel, is_export);
+  use.sources = wf_json_intern_sources (WF_MEMBERS (row), reader->list);
+  wf_reader_add_row (reader, &use, is_export);
   return TRUE;
 }
 

@@ -3,11 +3,13 @@
 #include "base/wf-json.h"
 #include "input/wf-reader.h"
 
-/* Reads one row of our JSON into @out_kernel, ignoring the results and any unknown key. The strings
+/* Reads one row of our JSON into @out_use, ignoring the results and any unknown key. The strings
  * belong to @row until the kernel is added to a list, which also demangles its name. With a
  * @catalog, the architecture and GPU must be in it. The error names the key. */
-gboolean wf_json_read_kernel (WfMembers row, const WfCatalog *catalog, WfKernel *out_kernel,
-                              GError **error);
+gboolean wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GError **error);
+
+/* The row's sources, which wf_json_read_use() leaves out because they need a list to hold them. */
+const char *wf_json_intern_sources (WfMembers row, WfUseList *list);
 
 /* Whether @text starts like our JSON or JSON lines. A build log in JSON does not. */
 gboolean wf_json_is_ours (const char *text, gsize length);

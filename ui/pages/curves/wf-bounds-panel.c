@@ -1,7 +1,6 @@
 #include "pages/curves/wf-bounds-panel.h"
 
 #include "chart/wf-bounds-chart.h"
-#include "document/wf-snapshot.h"
 #include "jobs/wf-job-bar.h"
 #include "tune/wf-bounds.h"
 #include "widgets/wf-chart-view.h"
@@ -16,8 +15,9 @@ struct _WfBoundsPanel
   WfChartView *chart;
 
   /* What the chart is for. It is put away while the launch is another. */
+  WfReport *basis;
   WfItem *item;
-  WfKernel kernel;
+  WfUse use;
   GArray *steps;
 };
 
@@ -27,21 +27,22 @@ typedef struct
 {
   WfJob job;
   WfBoundsPanel *panel;
+  WfReport *basis;
   WfItem *item;
   WfSource *source;
   const char *path;
-  WfSnapshot *snapshot;
+  WfReport *report; /* Of the one row to sweep. */
   GArray *steps;
 } Sweep;
 
 /* The what-if's launch on the compiler's real figures, which a sweep starts from. */
-static WfKernel
+static WfUse
 get_swept_kernel (const WfItem *item)
 {
-  WfKernel kernel = *wf_item_get_row (item)->kernel;
+  WfUse use = *wf_item_get_row (item)->use;
 
-  wf_fields_copy (WF_COMPILED_FIELDS, wf_item_get_real_row (item)->kernel, &kernel);
-  return kernel;
+  wf_fields_copy (wf_fields_with_role (WF_ROLES_COMPILED), wf_item_get_real_row (item)->use, &use);
+  return use;
 }
 
 static const char *
@@ -50,8 +51,7 @@ find_path (const WfDocument *document)
   const WfSource *source = wf_document_get_source (document);
   const WfRow *row = wf_document_get_row (document);
 
-  return source != NULL && row->judged ? wf_source_find_compilable (source, row->kernel->file)
-                                       : NULL;
+  return source != NULL && row->judged ? wf_source_find_compilable (source, row->use) : NULL;
 }
 
 static void
@@ -59,8 +59,10 @@ wf_bounds_panel_update (WfPane *pane, WfDocument *document)
 {
   const WfBoundsPanel *self = WF_BOUNDS_PANEL (pane);
   const WfItem *item = wf_document_get_current (document);
-  const WfKernel kernel = get_swept_kernel (item);
-  const gboolean is_swept = item == self->item && wf_fields_compare (&kernel, &self->kernel) == 0;
+  const WfUse use = get_swept_kernel (item);
+  const gboolean is_swept
+      = wf_document_get_report (document) == self->basis && item == self->item
+        && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &use, &self->use) == 0;
 
   gtk_widget_set_visible (self->content, find_path (document) != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->problem), is_swept && self->steps == NULL);
@@ -73,12 +75,12 @@ static gboolean
 run_sweep (WfJob *job, GError **error)
 {
   Sweep *sweep = (Sweep *)job;
-  const WfReport *report = sweep->snapshot->report;
+  const WfReport *report = sweep->report;
   const WfRow *row = wf_report_get_row (report, 0);
   const WfReadOptions options = {
     .catalog = report->catalog,
     .target = row->target.arch,
-    .target_code = row->kernel->arch,
+    .target_code = row->use->build.arch,
     .compiler_flags = (const char *const *)sweep->source->compiler_flags,
     .progress = &job->progress,
   };
@@ -104,8 +106,10 @@ finish_sweep (WfJob *job, const GError *error)
   WfBoundsPanel *self = sweep->panel;
   GtkWidget *outcome;
 
+  g_clear_pointer (&self->basis, wf_report_unref);
+  self->basis = wf_report_ref (sweep->basis);
   g_set_object (&self->item, sweep->item);
-  self->kernel = *wf_report_get_row (sweep->snapshot->report, 0)->kernel;
+  self->use = *wf_report_get_row (sweep->report, 0)->use;
   g_clear_pointer (&self->steps, g_array_unref);
   self->steps = g_steal_pointer (&sweep->steps);
   wf_label_set (self->problem, error != NULL ? error->message : NULL);
@@ -120,9 +124,10 @@ clear_sweep (WfJob *job)
 {
   Sweep *sweep = (Sweep *)job;
 
+  wf_report_unref (sweep->basis);
   g_object_unref (sweep->item);
   wf_source_unref (sweep->source);
-  wf_snapshot_free (sweep->snapshot);
+  wf_report_unref (sweep->report);
   g_clear_pointer (&sweep->steps, g_array_unref);
 }
 
@@ -131,18 +136,20 @@ on_sweep (WfBoundsPanel *self)
 {
   static const WfJobKind kind = { run_sweep, finish_sweep, clear_sweep };
   const WfDocument *document = wf_pane_get_document (WF_PANE (self));
-  const WfKernel kernel = get_swept_kernel (wf_document_get_current (document));
+  const WfUse use = get_swept_kernel (wf_document_get_current (document));
   const WfRow row
-      = wf_row_judge (&kernel, wf_document_get_catalog (document),
-                      wf_document_get_target (document), wf_document_get_opt_in (document));
+      = wf_row_judge (&use, wf_document_get_catalog (document), wf_document_get_target (document),
+                      wf_document_get_opt_in (document));
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   Sweep *sweep = g_new0 (Sweep, 1);
 
   sweep->panel = self;
+  sweep->basis = wf_report_ref (wf_document_get_report (document));
   sweep->item = g_object_ref (wf_document_get_current (document));
   sweep->source = wf_source_ref (wf_document_get_source (document));
   sweep->path = find_path (document);
-  sweep->snapshot = wf_snapshot_new (wf_document_get_report (document));
-  wf_snapshot_add (sweep->snapshot, &row);
+  g_ptr_array_add (rows, (gpointer)&row);
+  sweep->report = wf_report_new_of_rows (wf_document_get_report (document), rows);
   wf_job_bar_run (self->jobs, &kind, &sweep->job, "Recompiling");
 }
 
@@ -151,6 +158,7 @@ wf_bounds_panel_finalize (GObject *object)
 {
   WfBoundsPanel *self = WF_BOUNDS_PANEL (object);
 
+  g_clear_pointer (&self->basis, wf_report_unref);
   g_clear_object (&self->item);
   g_clear_pointer (&self->steps, g_array_unref);
   G_OBJECT_CLASS (wf_bounds_panel_parent_class)->finalize (object);

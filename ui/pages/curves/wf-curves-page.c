@@ -18,7 +18,7 @@ struct _WfCurvesPage
   GtkOrientable *small_charts;
   WfChartView *threads, *registers, *shared, *barriers;
 
-  const WfKernel *kernel; /* Only compared, never read. */
+  const WfUse *use; /* Only compared, never read. */
   guint hold_timer, reflow_idle;
 };
 
@@ -36,10 +36,10 @@ on_hold_over (gpointer data)
 
 /* Advice comes and goes during a drag. Keeping its room stops the charts from jumping about. */
 static void
-hold_advice_room (WfCurvesPage *self, const WfKernel *kernel)
+hold_advice_room (WfCurvesPage *self, const WfUse *use)
 {
   g_clear_handle_id (&self->hold_timer, g_source_remove);
-  if (kernel == self->kernel)
+  if (use == self->use)
     {
       gtk_widget_set_size_request (self->advice_room, -1,
                                    gtk_widget_get_height (self->advice_room));
@@ -47,7 +47,7 @@ hold_advice_room (WfCurvesPage *self, const WfKernel *kernel)
     }
   else
     on_hold_over (self);
-  self->kernel = kernel;
+  self->use = use;
 }
 
 static void
@@ -59,7 +59,7 @@ show_advice (GtkBox *box, guint kinds, WfDocument *document)
   for (guint i = 0; i < list->len; i++)
     {
       row = wf_box_get_next_row (box, row, WF_TYPE_ADVICE_ROW);
-      wf_advice_row_set (WF_ADVICE_ROW (row), &g_array_index (list, WfAdvice, i), document);
+      wf_advice_row_set (WF_ADVICE_ROW (row), &g_array_index (list, WfFinding, i), document);
     }
   wf_box_hide_rest (box, row);
   gtk_widget_set_visible (GTK_WIDGET (box), row != NULL);
@@ -84,12 +84,12 @@ new_chart (const WfDocument *document, WfAxis axis)
 static void
 wf_curves_page_update (WfPane *pane, WfDocument *document)
 {
-  const guint leading_kinds = (1U << WF_ADVICE_SLACK) - 1;
+  const guint leading_kinds = (1U << WF_RULE_SLACK) - 1;
   WfCurvesPage *self = WF_CURVES_PAGE (pane);
   WfChartView *const views[WF_N_AXES]
       = { self->threads, self->registers, self->shared, self->barriers };
 
-  hold_advice_room (self, wf_item_get_real_row (wf_document_get_current (document))->kernel);
+  hold_advice_room (self, wf_item_get_real_row (wf_document_get_current (document))->use);
   show_advice (self->advice, leading_kinds, document);
   show_advice (self->notes, ~leading_kinds, document);
   for (WfAxis axis = 0; axis < WF_N_AXES; axis++)
@@ -129,10 +129,12 @@ wf_curves_page_dispose (GObject *object)
 static void
 wf_curves_page_class_init (WfCurvesPageClass *klass)
 {
+  static const char *const watched[] = { "row", "shows-warps", "results", NULL };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = wf_curves_page_dispose;
   WF_PANE_CLASS (klass)->update = wf_curves_page_update;
+  WF_PANE_CLASS (klass)->watched = watched;
   g_type_ensure (WF_TYPE_CHART_VIEW);
   g_type_ensure (WF_TYPE_BOUNDS_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class,

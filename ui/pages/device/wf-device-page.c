@@ -178,11 +178,13 @@ wf_device_page_finalize (GObject *object)
 static void
 wf_device_page_class_init (WfDevicePageClass *klass)
 {
+  static const char *const watched[] = { "row", "shows-warps", "results", NULL };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = wf_device_page_finalize;
   widget_class->unroot = wf_device_page_unroot;
   WF_PANE_CLASS (klass)->update = wf_device_page_update;
+  WF_PANE_CLASS (klass)->watched = watched;
   g_type_ensure (WF_TYPE_RESULTS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WF_RESOURCE ("pages/device/wf-device-page.ui"));

@@ -64,7 +64,7 @@ show_counts (WfTableView *table, const WfValidation *results)
   for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
     {
       const WfMeasurement row = wf_validation_get_measurement (results, i);
-      g_autofree char *name = wf_name_dup_short (wf_kernel_get_title (&row.kernel), 120);
+      g_autofree char *name = wf_name_dup_short (wf_use_get_title (&row.use), 120);
       WfWord words[4];
       const char *const cells[] = {
         name,
@@ -105,9 +105,10 @@ show_charts (const WfResultsView *self, const WfValidation *results, const WfDoc
   if (results->mode == WF_MODE_LATENCY)
     first = wf_latency_chart_new (results, WF_WORKLOAD_MEMORY);
   else if (results->mode == WF_MODE_CURVE)
-    first = wf_measured_chart_new (
-        results, wf_document_get_row (document)->kernel->name, wf_document_get_catalog (document),
-        wf_document_get_shows_warps (document) ? WF_HEIGHT_WARPS : WF_HEIGHT_PERCENT);
+    first = wf_measured_chart_new (results, wf_document_get_row (document)->use->build.name,
+                                   wf_document_get_catalog (document),
+                                   wf_document_get_shows_warps (document) ? WF_HEIGHT_WARPS
+                                                                          : WF_HEIGHT_PERCENT);
   gtk_widget_set_visible (self->charts, first != NULL || second != NULL);
   wf_chart_view_take_chart (self->first_chart, first);
   wf_chart_view_take_chart (self->second_chart, second);

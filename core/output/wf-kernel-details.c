@@ -3,22 +3,22 @@
 static void
 append_launch (GString *out, const WfRow *row)
 {
-  const WfKernel *kernel = row->kernel;
+  const WfUse *use = row->use;
   const WfArch *arch = row->target.arch;
-  const WfDemand demand = row->judged ? row->demand : wf_kernel_get_demand (kernel);
+  const WfDemand demand = row->judged ? row->demand : wf_use_get_demand (use);
   g_autoptr (GString) line = g_string_new (NULL);
 
-  if (kernel->name != NULL)
-    wf_paragraph_append (out, "", wf_kernel_get_title (kernel));
+  if (use->build.name != NULL)
+    wf_paragraph_append (out, "", wf_use_get_title (use));
   if (row->target.gpu != NULL)
     g_string_append_printf (line, "%s · ", row->target.gpu);
   if (arch != NULL)
     g_string_append_printf (line, "%s (%s) · ", arch->name, arch->family);
   if (wf_row_get_threads (row) != WF_UNKNOWN)
     g_string_append_printf (line, "%s%s · ", WF_PLURAL (wf_row_get_threads (row), "thread"),
-                            kernel->threads == WF_UNKNOWN ? " (recommended)" : "");
-  if (kernel->registers != WF_UNKNOWN)
-    g_string_append_printf (line, "%s · ", WF_PLURAL (kernel->registers, "register"));
+                            use->launch.threads == WF_UNKNOWN ? " (recommended)" : "");
+  if (use->build.registers != WF_UNKNOWN)
+    g_string_append_printf (line, "%s · ", WF_PLURAL (use->build.registers, "register"));
   g_string_append_printf (line, "%s shared", WF_PLURAL (wf_demand_get_shared (&demand), "byte"));
   wf_paragraph_append (out, "", line->str);
 }
@@ -42,13 +42,31 @@ append_resources (GString *out, const WfRow *row)
   wf_table_append_text (table, out);
 }
 
-void
-wf_row_details_append (GString *out, const WfRow *row)
+static void
+append_history (GString *out, const WfKernel *kernel)
 {
+  const WfUse *use = kernel->rows[0]->use;
+  g_autofree char *sources = wf_use_dup_sources_text (use, FALSE);
+  g_autofree char *launches = wf_kernel_dup_launches (kernel);
+  g_autofree char *shown = wf_kernel_dup_launch (kernel, kernel->rows[0]);
+
+  if (use->sources != NULL)
+    wf_paragraph_append (out, "From ", sources);
+  if (launches != NULL)
+    wf_paragraph_append (out, "", launches);
+  if (kernel->n_rows > 1)
+    wf_paragraph_append (out, "Shown here: ", shown);
+}
+
+void
+wf_kernel_details_append (GString *out, const WfKernel *kernel)
+{
+  const WfRow *row = kernel->rows[0];
   g_autofree char *summary = wf_row_dup_summary (row);
   g_autoptr (GArray) advice = wf_advice_list_new (row);
 
   append_launch (out, row);
+  append_history (out, kernel);
   g_string_append_printf (out, "\n%s\n", summary);
   if (row->judged && wf_row_get_threads (row) != WF_UNKNOWN)
     {
@@ -58,5 +76,5 @@ wf_row_details_append (GString *out, const WfRow *row)
   if (advice->len > 0)
     g_string_append_c (out, '\n');
   for (guint i = 0; i < advice->len; i++)
-    wf_advice_append (out, &g_array_index (advice, WfAdvice, i), WF_FORMAT_TABLE);
+    wf_finding_append (out, &g_array_index (advice, WfFinding, i), WF_FORMAT_TABLE);
 }

@@ -1,0 +1,126 @@
+#include "advice/wf-finding.h"
+
+#include "model/wf-demangle.h"
+
+static const struct
+{
+  const char *id, *label;
+  WfFindingSeverity severity;
+} rules[] = {
+  [WF_RULE_CANNOT_LAUNCH] = { "cannot_launch", "cannot launch", WF_FINDING_ERROR },
+  [WF_RULE_CANNOT_LOAD] = { "cannot_load", "cannot load", WF_FINDING_ERROR },
+  [WF_RULE_NEEDS_OPT_IN] = { "needs_opt_in", "needs opt-in", WF_FINDING_WARNING },
+  [WF_RULE_SPILLS] = { "spills", "spills", WF_FINDING_WARNING },
+  [WF_RULE_PARTIAL_WARP] = { "partial_warp", "partial warp", WF_FINDING_WARNING },
+  [WF_RULE_IDLE_SMS] = { "idle_sms", "idle SMs", WF_FINDING_WARNING },
+  [WF_RULE_COMPILER] = { "compiler_warning", "compiler warning", WF_FINDING_WARNING },
+  [WF_RULE_RECOMMENDATION] = { "recommendation", "block size", WF_FINDING_ADVICE },
+  [WF_RULE_NEXT_STEP] = { "next_step", "next step", WF_FINDING_ADVICE },
+  [WF_RULE_SLACK] = { "slack", "slack", WF_FINDING_NOTE },
+  [WF_RULE_GRID] = { "grid", "grid", WF_FINDING_NOTE },
+  [WF_RULE_NOTE] = { "note", "note", WF_FINDING_NOTE },
+};
+
+const char *
+wf_rule_get_id (WfRule rule)
+{
+  return rules[rule].id;
+}
+
+const char *
+wf_rule_get_label (WfRule rule)
+{
+  return rules[rule].label;
+}
+
+WfFindingSeverity
+wf_rule_get_severity (WfRule rule)
+{
+  return rules[rule].severity;
+}
+
+const char *
+wf_finding_severity_get_key (WfFindingSeverity severity)
+{
+  static const char *const keys[] = { "error", "warning", "advice", "note" };
+
+  return keys[severity];
+}
+
+static void
+clear_finding (gpointer data)
+{
+  WfFinding *finding = data;
+
+  g_free (finding->text);
+  g_free (finding->code);
+}
+
+GArray *
+wf_findings_new (void)
+{
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfFinding));
+
+  g_array_set_clear_func (list, clear_finding);
+  return list;
+}
+
+WfFinding *
+wf_finding_add (GArray *list, const WfRow *row, WfRule rule, const char *format, ...)
+{
+  WfFinding finding = { rule, wf_rule_get_severity (rule), row->use->location };
+  va_list args;
+
+  va_start (args, format);
+  finding.text = g_strdup_vprintf (format, args);
+  va_end (args);
+  g_array_append_val (list, finding);
+  return &g_array_index (list, WfFinding, list->len - 1);
+}
+
+void
+wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if)
+{
+  WfDemand demand;
+
+  /* Advice holds at one block size, so an unstated one must not move with the recommendation. */
+  finding->what_if = *what_if;
+  if (what_if->launch.threads == WF_UNKNOWN && wf_row_launches (row))
+    finding->what_if.launch.threads = row->demand.threads;
+
+  demand = wf_use_get_demand (&finding->what_if);
+  if (demand.threads == 0)
+    demand.threads = wf_recommend (&row->target, &demand,
+                                   wf_launch_get_total_threads (&what_if->launch), row->opt_in)
+                         .shortlist[0];
+  finding->promised_blocks = wf_occupancy_blocks (row->target.arch, &demand);
+}
+
+void
+wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads)
+{
+  WfUse what_if = *row->use;
+
+  what_if.launch.threads = threads;
+  what_if.launch.block_shape = row->use->build.required_shape;
+  wf_finding_offer (finding, row, &what_if);
+}
+
+char *
+wf_row_dup_source_name (const WfRow *row)
+{
+  g_autofree char *name = NULL;
+
+  if (row->use->build.name == NULL)
+    return g_strdup ("kernel");
+  name = wf_name_dup_parts (wf_use_get_title (row->use), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+  return wf_text_dup_line (name, G_MAXINT);
+}
+
+void
+wf_finding_add_estimate (GArray *list, WfRule rule, const WfRow *row)
+{
+  g_autofree char *text = wf_row_dup_estimate (row);
+
+  wf_finding_add (list, row, rule, "%s", text);
+}

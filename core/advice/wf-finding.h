@@ -1,0 +1,76 @@
+#pragma once
+
+#include "advice/wf-row.h"
+
+/* What a finding is about, in the order in which they are shown. */
+typedef enum
+{
+  /* Problems: something is wrong. */
+  WF_RULE_CANNOT_LAUNCH,
+  WF_RULE_CANNOT_LOAD,
+  WF_RULE_NEEDS_OPT_IN,
+  WF_RULE_SPILLS,
+  WF_RULE_PARTIAL_WARP,
+  WF_RULE_IDLE_SMS,
+  WF_RULE_COMPILER,
+  /* What to change. */
+  WF_RULE_RECOMMENDATION,
+  WF_RULE_NEXT_STEP,
+  WF_RULE_SLACK,
+  WF_RULE_GRID,
+  /* What the result rests on. */
+  WF_RULE_NOTE,
+} WfRule;
+
+#define WF_N_PROBLEMS (WF_RULE_COMPILER + 1)
+#define WF_ALL_PROBLEMS ((1U << WF_N_PROBLEMS) - 1)
+
+typedef enum
+{
+  WF_FINDING_ERROR,   /* The kernel cannot run as it is. */
+  WF_FINDING_WARNING, /* It is likely to be slow, or needs a step that the input does not show. */
+  WF_FINDING_ADVICE,
+  WF_FINDING_NOTE,
+} WfFindingSeverity;
+
+/* One thing to say about a row. Its sentences name no flag and no control of the window. */
+typedef struct
+{
+  WfRule rule;
+  WfFindingSeverity severity;
+  WfLocation location;
+  char *text; /* Plain sentences. */
+  char *code; /* A line to copy into the program, or NULL. */
+
+  /* If `promised_blocks` is above 0, `what_if` is the use with this advice followed. */
+  int promised_blocks;
+  WfUse what_if;
+} WfFinding;
+
+/* "needs_opt_in" for machines, and "needs opt-in" for people. An id never changes. */
+const char *wf_rule_get_id (WfRule rule);
+const char *wf_rule_get_label (WfRule rule);
+
+WfFindingSeverity wf_rule_get_severity (WfRule rule);
+const char *wf_finding_severity_get_key (WfFindingSeverity severity);
+
+/* ---- For the rules ---- */
+
+/* An empty array of WfFinding, which frees their strings. */
+GArray *wf_findings_new (void);
+
+/* Appends a finding about @row and lends it, until the next one is added. */
+WfFinding *wf_finding_add (GArray *list, const WfRow *row, WfRule rule, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+/* Adds the sentence that says why the row's results are an estimate. */
+void wf_finding_add_estimate (GArray *list, WfRule rule, const WfRow *row);
+
+/* Makes @what_if the finding's, and promises the blocks that it gives on the row's target. */
+void wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if);
+
+/* Offers the row's use with blocks of @threads. */
+void wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads);
+
+/* The kernel's name as its source would spell it. */
+char *wf_row_dup_source_name (const WfRow *row);

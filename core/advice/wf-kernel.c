@@ -1,0 +1,232 @@
+#include "advice/wf-kernel.h"
+
+#include "advice/wf-builds.h"
+#include "advice/wf-problems.h"
+#include "model/wf-fields.h"
+
+#define MAX_NAMED_SOURCES 4
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static WfFields
+get_shared_fields (const WfUse *use)
+{
+  return wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD
+                              | (wf_use_was_measured (use) ? 0 : WF_ROLE_BLOCK | WF_ROLE_SETUP));
+}
+
+static guint
+hash_use (gconstpointer use)
+{
+  return wf_fields_hash (get_shared_fields (use), use);
+}
+
+static gboolean
+are_one_kernel (gconstpointer a, gconstpointer b)
+{
+  return wf_use_was_measured (a) == wf_use_was_measured (b)
+         && wf_fields_compare (get_shared_fields (a), a, b) == 0;
+}
+
+guint
+wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
+{
+  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_use, are_one_kernel);
+  const WfFields telling = wf_fields_with_role (WF_ROLE_GRID | WF_ROLE_TIMING);
+  guint next = first_number;
+
+  for (guint i = first_row; i < rows->len; i++)
+    {
+      WfRow *row = &g_array_index (rows, WfRow, i);
+      const gboolean may_repeat
+          = row->use->build.name != NULL && wf_fields_find_stated (telling, row->use) != 0;
+      const WfRow *first = may_repeat ? g_hash_table_lookup (firsts, row->use) : NULL;
+
+      row->kernel = first != NULL ? first->kernel : next++;
+      if (may_repeat && first == NULL)
+        g_hash_table_insert (firsts, (gpointer)row->use, row);
+    }
+  return next;
+}
+
+static int
+compare_trouble (const WfRow *a, gint64 a_ns, const WfRow *b, gint64 b_ns)
+{
+  if (wf_row_has_error (a) != wf_row_has_error (b))
+    return wf_row_has_error (b) - wf_row_has_error (a);
+  if (a_ns != b_ns)
+    return COMPARE (b_ns, a_ns);
+  if (wf_use_spills (a->use) != wf_use_spills (b->use))
+    return wf_use_spills (b->use) - wf_use_spills (a->use);
+  if (a->judged != b->judged)
+    return b->judged - a->judged;
+  return COMPARE (wf_row_get_percent (a), wf_row_get_percent (b));
+}
+
+int
+wf_kernel_compare_trouble (const WfKernel *a, const WfKernel *b)
+{
+  return compare_trouble (a->rows[0], a->timing.time_ns, b->rows[0], b->timing.time_ns);
+}
+
+static int
+compare_rows (gconstpointer first, gconstpointer second, gpointer unused)
+{
+  const WfRow *a = *(const WfRow *const *)first, *b = *(const WfRow *const *)second;
+
+  if (a->kernel != b->kernel)
+    return COMPARE (a->kernel, b->kernel);
+  return compare_trouble (a, a->use->timing.time_ns, b, b->use->timing.time_ns);
+}
+
+static void
+add_to_total (gint64 *total, gint64 part)
+{
+  if (part != WF_UNKNOWN && __builtin_add_overflow (MAX (*total, 0), part, total))
+    *total = G_MAXINT64;
+}
+
+static guint
+hash_name (gconstpointer key)
+{
+  const WfRow *row = ((const WfKernel *)key)->rows[0];
+
+  return g_direct_hash (row->use->build.name) * 31 + g_direct_hash (row->target.arch);
+}
+
+static gboolean
+have_one_name (gconstpointer first, gconstpointer second)
+{
+  const WfRow *a = ((const WfKernel *)first)->rows[0], *b = ((const WfKernel *)second)->rows[0];
+
+  return a->use->build.name == b->use->build.name && a->target.arch == b->target.arch;
+}
+
+/* The first of a name is marked first, and then passes the mark on to all the others. */
+static void
+mark_disputed (GArray *kernels)
+{
+  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_name, have_one_name);
+  gboolean has_dispute = FALSE;
+
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
+      WfKernel *first = g_hash_table_lookup (firsts, kernel);
+
+      if (first == NULL)
+        g_hash_table_add (firsts, kernel);
+      else if (first->rows[0]->use->location.file != kernel->rows[0]->use->location.file)
+        first->is_disputed = has_dispute = TRUE;
+    }
+  for (guint i = 0; has_dispute && i < kernels->len; i++)
+    {
+      WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
+
+      kernel->is_disputed = ((const WfKernel *)g_hash_table_lookup (firsts, kernel))->is_disputed;
+    }
+}
+
+GArray *
+wf_kernels_new (GArray *rows, const WfRow **order)
+{
+  GArray *kernels = g_array_new (FALSE, FALSE, sizeof (WfKernel));
+  guint number = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    order[i] = &g_array_index (rows, WfRow, i);
+  g_qsort_with_data (order, (int)rows->len, sizeof *order, compare_rows, NULL);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      WfRow *row = (WfRow *)order[i];
+      WfKernel *kernel;
+
+      if (i == 0 || row->kernel != number)
+        g_array_append_vals (kernels, &(WfKernel){ &order[i], 0, { WF_UNKNOWN, WF_UNKNOWN } }, 1);
+      number = row->kernel;
+      row->kernel = kernels->len - 1;
+      kernel = &g_array_index (kernels, WfKernel, row->kernel);
+      kernel->n_rows++;
+      add_to_total (&kernel->timing.launches, row->use->timing.launches);
+      add_to_total (&kernel->timing.time_ns, row->use->timing.time_ns);
+    }
+  mark_disputed (kernels);
+  return kernels;
+}
+
+int
+wf_kernel_get_recommended_threads (const WfKernel *self)
+{
+  const int threads = self->rows[0]->recommendation.shortlist[0];
+
+  if (self->n_rows == 1
+      || (threads > 0 && wf_rows_accept_threads (self->rows, self->n_rows, threads)))
+    return threads;
+  return wf_rows_find_safe_threads (self->rows, self->n_rows);
+}
+
+char *
+wf_kernel_dup_launches (const WfKernel *self)
+{
+  const WfTiming timing = self->timing;
+  GString *text;
+
+  if (self->n_rows == 1 && !wf_use_was_measured (self->rows[0]->use))
+    return NULL;
+  text = g_string_new (wf_use_was_measured (self->rows[0]->use) ? "Ran" : "Launched");
+  if (timing.launches != WF_UNKNOWN)
+    g_string_append_printf (text, " %s",
+                            timing.launches == 1 ? "once" : WF_PLURAL (timing.launches, "time"));
+  if (self->n_rows > 1)
+    g_string_append_printf (text, " in %s", WF_PLURAL (self->n_rows, "configuration"));
+  if (timing.time_ns != WF_UNKNOWN)
+    g_string_append_printf (text, " for %s", wf_word_duration (timing.time_ns).text);
+  return g_string_free (g_string_append_c (text, '.'), FALSE);
+}
+
+char *
+wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
+{
+  const WfUse *use = row->use;
+  const WfShape grid = use->launch.grid_shape;
+  const gint64 blocks
+      = grid.x > 0 ? wf_launch_get_grid_blocks (&use->launch) : wf_row_get_grid (row).blocks;
+  GString *text = g_string_new (NULL);
+  WfWord scratch;
+
+  if (grid.y > 1 || grid.z > 1)
+    g_string_printf (text, "%s blocks of ", wf_shape_format (grid).text);
+  else if (blocks != WF_UNKNOWN)
+    g_string_printf (text, "%s of ", WF_PLURAL (blocks, "block"));
+  if (use->launch.threads != WF_UNKNOWN)
+    g_string_append_printf (text, "%s threads",
+                            wf_field_format_typed (WF_FIELD_THREADS, use, &scratch));
+  else
+    g_string_append (text, "any size");
+  if (use->launch.dynamic_smem > 0)
+    g_string_append_printf (text, ", %s dynamic", WF_PLURAL (use->launch.dynamic_smem, "byte"));
+  if (use->timing.time_ns != WF_UNKNOWN && self->timing.time_ns > 0)
+    g_string_append_printf (text, " · %s (%s)", wf_word_duration (use->timing.time_ns).text,
+                            WF_PERCENT (100.0 * use->timing.time_ns / self->timing.time_ns));
+  return g_string_free (text, FALSE);
+}
+
+char *
+wf_use_dup_sources_text (const WfUse *use, gboolean are_short)
+{
+  g_auto (GStrv) files = wf_use_dup_sources (use);
+  const guint n_files = g_strv_length (files);
+  const guint n_named = n_files > MAX_NAMED_SOURCES ? MAX_NAMED_SOURCES - 1 : n_files;
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_named; i++)
+    {
+      g_autofree char *name = are_short ? g_path_get_basename (files[i]) : g_strdup (files[i]);
+
+      g_string_append_printf (text, "%s%s", i == 0 ? "" : i + 1 < n_files ? ", " : " and ", name);
+    }
+  if (n_named < n_files)
+    g_string_append_printf (text, " and %s more", WF_COUNT (n_files - n_named));
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "advice/wf-row.h"
+
+/* One kernel on one target, as people see it: one line, and one macro, however many ways it was
+ * launched. Machines get its rows one by one. It borrows them from its report. */
+typedef struct
+{
+  /* The first stands for the kernel: one that cannot run, or else the one that takes most time. */
+  const WfRow *const *rows;
+  guint n_rows;
+
+  WfTiming timing; /* Of all the rows. */
+
+  /* Another kernel has its name and architecture, but came from another input. */
+  gboolean is_disputed;
+} WfKernel;
+
+/* Numbers the kernels of @rows (WfRow) from @first_row on, which are for one target or for none,
+ * in the order of their first rows. Returns the number after the last.
+ *
+ * Rows are of one kernel if their builds are the same, and either both launches were measured or
+ * they differ only in their grids. Other launches were written down to be compared. */
+guint wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number);
+
+/* The WfKernels of numbered @rows, in the order of their first rows. They point into @order, which
+ * must have room for as many pointers as there are rows. Renumbers the rows without gaps. */
+GArray *wf_kernels_new (GArray *rows, const WfRow **order);
+
+/* Sorts those in most trouble first: those that cannot run, then by total time where there is one,
+ * then those that spill, and then by lowest occupancy. */
+int wf_kernel_compare_trouble (const WfKernel *a, const WfKernel *b);
+
+/* The one block size to recommend for all of its launches; 0 if there is none. */
+int wf_kernel_get_recommended_threads (const WfKernel *self);
+
+/* "Ran 1,200 times in 3 configurations for 12.5 ms."; NULL for one launch without a timing. */
+char *wf_kernel_dup_launches (const WfKernel *self);
+
+/* "40x40 blocks of 32x8 threads, 512 bytes dynamic · 82 µs (97.3%)". */
+char *wf_kernel_dup_launch (const WfKernel *self, const WfRow *row);
+
+/* "build.log, app and profile.csv", without their folders if they @are_short. */
+char *wf_use_dup_sources_text (const WfUse *use, gboolean are_short);

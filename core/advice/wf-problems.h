@@ -1,0 +1,12 @@
+#pragma once
+
+#include "advice/wf-finding.h"
+
+/* Bit 1 << rule for each of the row's problems, without the cost of their sentences. */
+guint wf_row_get_problems (const WfRow *row);
+
+/* Whether one of them is an error. */
+gboolean wf_row_has_error (const WfRow *row);
+
+/* Adds those that are among @rules to @list. */
+void wf_problems_add (GArray *list, const WfRow *row, guint rules);

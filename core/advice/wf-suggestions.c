@@ -1,0 +1,169 @@
+/* What to change, and what room there is for change. */
+
+#include "advice/wf-suggestions.h"
+#include "advice/wf-steps.h"
+#include "model/wf-field.h"
+
+static void
+append_shapes (GString *text, const WfRow *row, int threads)
+{
+  const char *lead = ", or ";
+
+  for (int dimensions = 2; dimensions <= 3; dimensions++)
+    {
+      const WfShape shape
+          = wf_recommend_shape (row->target.arch, &row->demand, threads, dimensions);
+
+      if (shape.x == 0)
+        continue;
+      g_string_append_printf (text, "%s%s", row->demand.required_threads > 0 ? ", as " : lead,
+                              wf_shape_format (shape).text);
+      lead = " or ";
+    }
+}
+
+static void
+add_recommendation (GArray *list, const WfRow *row)
+{
+  const int *sizes = row->recommendation.shortlist;
+  g_autofree char *reason = wf_recommendation_dup_reason (&row->recommendation);
+  g_autoptr (GString) text = g_string_new (NULL);
+  const WfRow there = wf_row_at (row, MAX (sizes[0], 1));
+  WfFinding *finding;
+
+  if (sizes[0] == 0)
+    return;
+
+  g_string_printf (text, "Recommended: %s", WF_PLURAL (sizes[0], "thread"));
+  append_shapes (text, row, sizes[0]);
+  if (sizes[0] != row->demand.threads)
+    g_string_append_printf (text, " (%s occupancy)", WF_PERCENT (wf_row_get_percent (&there)));
+  g_string_append_printf (text, ". %s", reason);
+  if (sizes[2] != 0)
+    g_string_append_printf (text, " Also time %d and %d.", MIN (sizes[1], sizes[2]),
+                            MAX (sizes[1], sizes[2]));
+  else if (sizes[1] != 0)
+    g_string_append_printf (text, " Also time %d.", sizes[1]);
+  if (row->safe_threads != sizes[0] && row->safe_threads != 0)
+    g_string_append_printf (text, " For one size on every architecture in the input, use %d.",
+                            row->safe_threads);
+
+  finding = wf_finding_add (list, row, WF_RULE_RECOMMENDATION, "%s", text->str);
+  if (sizes[0] != row->demand.threads)
+    wf_finding_offer_threads (finding, row, sizes[0]);
+}
+
+/* Adds "8 fewer registers (64)" to @text, and makes that change to @what_if. */
+static void
+append_cut (GString *text, WfUse *what_if, const WfRow *row, WfAxis axis, int value)
+{
+  const gint64 cut = wf_demand_get (&row->demand, axis) - value;
+
+  if (value == WF_UNKNOWN)
+    return;
+  if (text->len > 0)
+    g_string_append (text, " and ");
+  if (axis == WF_AXIS_SHARED)
+    g_string_append_printf (text, "%s less shared memory", WF_PLURAL (cut, "byte"));
+  else
+    g_string_append_printf (text, "%s fewer %s%s", WF_COUNT (cut),
+                            axis == WF_AXIS_REGISTERS ? "register" : "barrier", cut > 1 ? "s" : "");
+  g_string_append_printf (text, " (%s)", WF_COUNT (value));
+  wf_use_move (what_if, row->demand.threads, axis, value);
+}
+
+static void
+add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
+{
+  const int warps = steps->next_blocks * row->occupancy.warps_per_block;
+  g_autoptr (GString) text = g_string_new (NULL);
+  WfUse what_if = *row->use;
+  WfFinding *finding;
+
+  if (steps->next_blocks == WF_UNKNOWN)
+    return;
+
+  append_cut (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
+  append_cut (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
+  append_cut (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
+  g_string_append_printf (text, ": %s to %s, with %d blocks instead of %d.",
+                          WF_PERCENT (wf_row_get_percent (row)),
+                          WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
+                          steps->next_blocks, row->occupancy.blocks);
+  if (steps->bounds_registers != WF_UNKNOWN)
+    g_string_append_printf (text, " These launch bounds cap registers at %d, which may %s.",
+                            steps->bounds_registers,
+                            wf_use_spills (row->use) ? "spill more" : "cause spills");
+
+  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "%s", text->str);
+  if (steps->bounds_registers != WF_UNKNOWN)
+    finding->code
+        = g_strdup_printf ("__launch_bounds__(%d, %d)", row->demand.threads, steps->next_blocks);
+  wf_finding_offer (finding, row, &what_if);
+}
+
+static void
+add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
+{
+  const gint64 before_opt_in
+      = row->target.arch->default_max_shared_per_block - wf_demand_get_shared (&row->demand);
+  const gboolean has_registers = steps->slack_registers > 0, has_shared = steps->slack_shared > 0;
+  g_autoptr (GString) text = g_string_new ("Without losing a block there is ");
+
+  g_string_append (text,
+                   has_registers || has_shared ? "room for " : "no room for more shared memory");
+  if (has_registers)
+    g_string_append_printf (text, "%d more register%s%s", steps->slack_registers,
+                            steps->slack_registers > 1 ? "s" : "",
+                            has_shared ? " and " : ", but for no more shared memory");
+  if (has_shared)
+    g_string_append_printf (text, "%s more of dynamic shared memory",
+                            WF_PLURAL (steps->slack_shared, "byte"));
+  if (before_opt_in >= 0 && steps->slack_shared > before_opt_in)
+    g_string_append_printf (text, " (%s without the opt-in)", WF_COUNT (before_opt_in));
+  if (steps->slack_registers == 0)
+    g_string_append (text, has_shared ? ", but for no more registers" : " or registers");
+  wf_finding_add (list, row, WF_RULE_SLACK, "%s.", text->str);
+}
+
+static void
+add_grid (GArray *list, const WfRow *row)
+{
+  const WfGrid grid = wf_row_get_grid (row);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (grid.blocks != WF_UNKNOWN)
+    g_string_printf (text, "The grid has %s", WF_PLURAL (grid.blocks, "block"));
+  if (grid.waves != WF_UNKNOWN)
+    g_string_append_printf (text, ": %s, %s%s full", WF_PLURAL (grid.waves, "wave"),
+                            grid.waves > 1 ? "the last " : "",
+                            WF_PERCENT (100.0 * grid.last_wave_blocks / grid.resident_blocks));
+  if (grid.blocks > row->target.arch->max_grid[0] && row->use->launch.grid_shape.y <= 1)
+    g_string_append_printf (text, ". One dimension holds at most %s, so it needs a second",
+                            WF_COUNT (row->target.arch->max_grid[0]));
+  if (grid.resident_blocks != WF_UNKNOWN)
+    g_string_append_printf (text, "%sThe GPU's %s hold %s%s at once: the largest cooperative grid",
+                            text->len > 0 ? ". " : "", WF_PLURAL (row->target.sm_count, "SM"),
+                            row->demand.cluster > 1 ? "at most " : "",
+                            WF_PLURAL (grid.resident_blocks, "block"));
+  if (text->len > 0)
+    wf_finding_add (list, row, WF_RULE_GRID, "%s.", text->str);
+}
+
+void
+wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
+{
+  if (row->judged && (rules & 1U << WF_RULE_RECOMMENDATION))
+    add_recommendation (list, row);
+  if (wf_row_launches (row) && (rules & (1U << WF_RULE_NEXT_STEP | 1U << WF_RULE_SLACK)))
+    {
+      const WfSteps steps = wf_steps_find (row);
+
+      if (rules & 1U << WF_RULE_NEXT_STEP)
+        add_next_step (list, row, &steps);
+      if (rules & 1U << WF_RULE_SLACK)
+        add_slack (list, row, &steps);
+    }
+  if (wf_row_launches (row) && (rules & 1U << WF_RULE_GRID))
+    add_grid (list, row);
+}

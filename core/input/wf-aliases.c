@@ -1,0 +1,193 @@
+#include "input/wf-aliases.h"
+
+#include "model/wf-name-key.h"
+
+#include <string.h>
+
+/* A name that fits more kernels than this is left as it is. */
+#define MAX_CANDIDATES 4096
+
+typedef struct
+{
+  WfUseList *list;
+  GHashTable *keys;        /* A WfNameKey for each name. */
+  GHashTable *inputs;      /* For each name that others may take, the first input that has it. */
+  GHashTable *by_instance; /* Arrays of the WfSightings that have such a name, */
+  GHashTable *by_bare;     /* by two parts of its key. */
+} Index;
+
+static gboolean
+is_mangled (const char *name)
+{
+  return g_str_has_prefix (name, "_Z");
+}
+
+/* The symbol of a kernel in an anonymous namespace changes from one compilation to the next. */
+static gboolean
+may_be_alias (const WfSighting *sighting)
+{
+  const WfBuild *build = &sighting->use.build;
+
+  return build->name != NULL && !build->bounds_known
+         && (!is_mangled (build->name) || strstr (build->name, "_GLOBAL__N") != NULL);
+}
+
+static const WfNameKey *
+get_key (const Index *self, const char *name)
+{
+  WfNameKey *key = g_hash_table_lookup (self->keys, name);
+
+  if (key == NULL)
+    {
+      key = wf_name_key_new (wf_use_list_get_demangled (self->list, name));
+      g_hash_table_insert (self->keys, (gpointer)name, key);
+    }
+  return key;
+}
+
+static void
+file_under (GHashTable *table, char *key, WfSighting *sighting)
+{
+  GPtrArray *sightings = g_hash_table_lookup (table, key);
+
+  if (sightings == NULL)
+    {
+      sightings = g_ptr_array_new ();
+      g_hash_table_insert (table, key, sightings);
+    }
+  g_ptr_array_add (sightings, sighting);
+}
+
+static void
+offer_name (const Index *self, WfSighting *sighting)
+{
+  const char *name = sighting->use.build.name;
+  const WfNameKey *key = get_key (self, name);
+
+  if (!g_hash_table_contains (self->inputs, name))
+    g_hash_table_insert (self->inputs, (gpointer)name, GUINT_TO_POINTER (sighting->input));
+  file_under (self->by_instance, key->instance, sighting);
+  file_under (self->by_bare, key->bare, sighting);
+}
+
+/* 0 if @other cannot be the kernel that @alias means, and higher the surer it is. */
+static int
+score (const Index *self, const WfSighting *alias, const WfSighting *other, gboolean is_bare)
+{
+  const WfNameKey *key = get_key (self, alias->use.build.name);
+  const WfNameKey *full = get_key (self, other->use.build.name);
+  const gboolean same_parameters = g_strcmp0 (key->parameters, full->parameters) == 0;
+  /* Nsight prints a template's parameters as T1 and T2, so those need not be the same. */
+  const gboolean is_overload = !same_parameters && key->parameters != NULL
+                               && full->parameters != NULL && strchr (key->instance, '<') == NULL;
+  gboolean agrees;
+
+  if (other->input == alias->input || is_overload || !wf_name_key_fits_scopes (key, full))
+    return 0;
+  agrees = wf_sighting_contradict_build (&alias->use, &other->use) == 0;
+  /* A whole name says which kernel is meant even if this is another build of it. */
+  if (!agrees && (is_bare || is_mangled (alias->use.build.name)))
+    return 0;
+  return 1 + 4 * g_str_equal (key->scoped, full->scoped) + 2 * same_parameters + agrees;
+}
+
+/* NULL if no name fits, or several fit equally well. */
+static const char *
+find_name (const Index *self, const WfSighting *alias)
+{
+  const char *own = alias->use.build.name, *best = NULL;
+  const guint known_input = GPOINTER_TO_UINT (g_hash_table_lookup (self->inputs, own));
+  const gboolean is_bare = !is_mangled (own) && strpbrk (own, "<(") == NULL;
+  const WfNameKey *key = get_key (self, own);
+  const GPtrArray *candidates = is_bare ? g_hash_table_lookup (self->by_bare, key->bare)
+                                        : g_hash_table_lookup (self->by_instance, key->instance);
+  int best_score = 0;
+
+  /* In a log, a plain name is the symbol of an extern "C" kernel. */
+  if ((known_input != 0 && known_input != alias->input) || (is_bare && !wf_sighting_is_row (alias))
+      || candidates == NULL || candidates->len > MAX_CANDIDATES)
+    return NULL;
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      const WfSighting *other = candidates->pdata[i];
+      const int other_score = score (self, alias, other, is_bare);
+
+      if (other_score > best_score)
+        best = other->use.build.name;
+      else if (other_score == best_score && other->use.build.name != best)
+        best = NULL;
+      best_score = MAX (best_score, other_score);
+    }
+  return best;
+}
+
+/* An alias that finds no other name may itself be what a later one means. */
+static void
+resolve (const Index *self, GArray *sightings, gboolean rows)
+{
+  g_autoptr (GHashTable) found = wf_sighting_new_set ();
+  g_autofree const char **names = g_new0 (const char *, sightings->len);
+
+  for (guint i = 0; i < sightings->len; i++)
+    {
+      WfSighting *alias = &g_array_index (sightings, WfSighting, i);
+      gpointer name;
+
+      if (!may_be_alias (alias) || wf_sighting_is_row (alias) != rows)
+        continue;
+      if (!g_hash_table_lookup_extended (found, alias, NULL, &name))
+        {
+          name = (gpointer)find_name (self, alias);
+          g_hash_table_insert (found, alias, name);
+          if (name == NULL)
+            offer_name (self, alias);
+        }
+      names[i] = name;
+    }
+  /* Only now, because the set finds its members by name. */
+  for (guint i = 0; i < sightings->len; i++)
+    if (names[i] != NULL)
+      g_array_index (sightings, WfSighting, i).use.build.name = names[i];
+}
+
+static gboolean
+has_work (const GArray *sightings)
+{
+  const WfSighting *all = (const WfSighting *)sightings->data;
+
+  for (guint i = 0; i < sightings->len && all[0].input != all[sightings->len - 1].input; i++)
+    if (may_be_alias (&all[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static GHashTable *
+new_table (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+void
+wf_aliases_resolve (GArray *sightings, WfUseList *list)
+{
+  g_autoptr (GHashTable) keys
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)wf_name_key_free);
+  g_autoptr (GHashTable) inputs = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) by_instance = new_table ();
+  g_autoptr (GHashTable) by_bare = new_table ();
+  g_autoptr (GHashTable) offered = wf_sighting_new_set ();
+  const Index self = { list, keys, inputs, by_instance, by_bare };
+
+  if (!has_work (sightings))
+    return;
+  for (guint i = 0; i < sightings->len; i++)
+    {
+      WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
+
+      if (sighting->use.build.name != NULL && !may_be_alias (sighting)
+          && g_hash_table_add (offered, sighting))
+        offer_name (&self, sighting);
+    }
+  resolve (&self, sightings, FALSE);
+  resolve (&self, sightings, TRUE);
+}

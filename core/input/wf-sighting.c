@@ -1,0 +1,93 @@
+#include "input/wf-sighting.h"
+
+/* A profiler reports the registers that the driver allocates, which are never fewer than this. */
+#define MIN_PROFILED_REGISTERS 16
+
+/* Nsight Systems prints sizes to a thousandth of a megabyte, the coarsest of the profilers. */
+#define ROUNDING_BYTES 1000
+
+static gboolean
+is_rounding (WfField field, const WfUse *a, const WfUse *b)
+{
+  return (a->smem_is_approximate || b->smem_is_approximate)
+         && ABS (wf_field_get_number (field, a) - wf_field_get_number (field, b)) <= ROUNDING_BYTES;
+}
+
+/* A launch that ran kept to the bounds of the code that it ran. */
+static WfFields
+find_broken_bounds (const WfUse *told, const WfBuild *known)
+{
+  const gint64 threads = wf_use_was_measured (told) ? told->launch.threads : WF_UNKNOWN;
+
+  if (threads == WF_UNKNOWN)
+    return 0;
+  if (known->required_threads > 0 && threads != known->required_threads)
+    return WF_FIELD_BIT (WF_FIELD_REQUIRED_THREADS);
+  return known->max_threads > 0 && threads > known->max_threads
+             ? WF_FIELD_BIT (WF_FIELD_MAX_THREADS)
+             : 0;
+}
+
+WfFields
+wf_sighting_contradict_build (const WfUse *told, const WfUse *known)
+{
+  const WfFields bounds = wf_fields_with_role (WF_ROLE_BOUND);
+  const WfFields told_bounds = wf_fields_find_stated (bounds, told);
+  const WfFields known_bounds = wf_fields_find_stated (bounds, known);
+  WfFields fields = wf_fields_find_conflicts (wf_fields_with_role (WF_ROLES_BUILD), told, known);
+
+  if (known->build.bounds_known)
+    fields |= told_bounds & ~known_bounds;
+  if (told->build.bounds_known)
+    fields |= known_bounds & ~told_bounds;
+
+  /* A binary gives the stack of the kernel with its callees, and ptxas that of the kernel alone. */
+  if (wf_field_is_stated (WF_FIELD_SPILL_STORES, told)
+          != wf_field_is_stated (WF_FIELD_SPILL_STORES, known)
+      || told->build.bounds_known != known->build.bounds_known)
+    fields &= ~WF_FIELD_BIT (WF_FIELD_STACK);
+  if (wf_use_was_measured (told) && told->build.registers == MIN_PROFILED_REGISTERS
+      && known->build.registers < MIN_PROFILED_REGISTERS)
+    fields &= ~WF_FIELD_BIT (WF_FIELD_REGISTERS);
+  if (is_rounding (WF_FIELD_STATIC_SMEM, told, known))
+    fields &= ~WF_FIELD_BIT (WF_FIELD_STATIC_SMEM);
+  return fields | find_broken_bounds (told, &known->build);
+}
+
+WfFields
+wf_sighting_contradict_launch (const WfUse *told, const WfUse *known)
+{
+  const WfFields fields = wf_fields_find_conflicts (
+      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), told, known);
+
+  return is_rounding (WF_FIELD_DYNAMIC_SMEM, told, known)
+             ? fields & ~WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM)
+             : fields;
+}
+
+static guint
+hash_sighting (gconstpointer key)
+{
+  const WfUse *use = &((const WfSighting *)key)->use;
+
+  return wf_fields_hash (wf_fields_with_role (WF_ROLES_BUILD | WF_ROLE_BLOCK), use) * 31
+         + g_direct_hash (use->build.arch);
+}
+
+static gboolean
+equal_sightings (gconstpointer first, gconstpointer second)
+{
+  const WfUse *a = &((const WfSighting *)first)->use, *b = &((const WfSighting *)second)->use;
+
+  return a->build.bounds_known == b->build.bounds_known
+         && wf_use_was_measured (a) == wf_use_was_measured (b)
+         && wf_fields_compare (
+                wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD | WF_ROLE_BLOCK), a, b)
+                == 0;
+}
+
+GHashTable *
+wf_sighting_new_set (void)
+{
+  return g_hash_table_new (hash_sighting, equal_sightings);
+}

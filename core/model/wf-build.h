@@ -1,0 +1,21 @@
+#pragma once
+
+#include "model/wf-occupancy.h"
+
+/* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
+ * WF_UNKNOWN, a string NULL and a shape zero. Sizes are bytes. */
+typedef struct
+{
+  const char *name, *demangled; /* The symbol, where an input gives it, and its C++ name. */
+  const char *arch;
+
+  gint64 registers, barriers, static_smem;
+  gint64 stack, spill_stores, spill_loads;
+
+  /* The launches that its source allows: __launch_bounds__, a required block, __cluster_dims__. */
+  gint64 max_threads, required_threads, required_cluster;
+  WfShape required_shape;
+  gboolean bounds_known; /* Its code was read, so a bound that is not stated does not exist. */
+
+  const char *messages; /* The compiler's warnings about it, one per line. */
+} WfBuild;

@@ -1,0 +1,126 @@
+#include "model/wf-fields.h"
+
+G_STATIC_ASSERT (WF_N_FIELDS <= 64);
+
+/* Takes the first field out of a set that is not empty. */
+static WfField
+pop (WfFields *fields)
+{
+  const WfField field = __builtin_ctzll (*fields);
+
+  *fields &= *fields - 1;
+  return field;
+}
+
+static gboolean
+has_shape (WfField field)
+{
+  return field + 1 < WF_N_FIELDS && wf_field_is_shape (field + 1);
+}
+
+WfFields
+wf_fields_with_role (WfRoles roles)
+{
+  WfFields fields = 0;
+
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (wf_field_has_role (field, roles) && !wf_field_is_shape (field))
+      fields |= WF_FIELD_BIT (field);
+  return fields;
+}
+
+WfFields
+wf_fields_find_stated (WfFields fields, const WfUse *use)
+{
+  WfFields stated = 0;
+
+  while (fields != 0)
+    {
+      const WfField field = pop (&fields);
+
+      stated |= wf_field_is_stated (field, use) ? WF_FIELD_BIT (field) : 0;
+    }
+  return stated;
+}
+
+WfFields
+wf_fields_compare (WfFields fields, const WfUse *a, const WfUse *b)
+{
+  WfFields differing = 0;
+
+  while (fields != 0)
+    {
+      const WfField field = pop (&fields);
+
+      if (!wf_field_equal (field, a, b) || (has_shape (field) && !wf_field_equal (field + 1, a, b)))
+        differing |= WF_FIELD_BIT (field);
+    }
+  return differing;
+}
+
+static gboolean
+conflicts (WfField field, const WfUse *a, const WfUse *b)
+{
+  return wf_field_is_stated (field, a) && wf_field_is_stated (field, b)
+         && !wf_field_equal (field, a, b);
+}
+
+WfFields
+wf_fields_find_conflicts (WfFields fields, const WfUse *a, const WfUse *b)
+{
+  WfFields conflicting = 0;
+
+  while (fields != 0)
+    {
+      const WfField field = pop (&fields);
+
+      if (conflicts (field, a, b) || (has_shape (field) && conflicts (field + 1, a, b)))
+        conflicting |= WF_FIELD_BIT (field);
+    }
+  return conflicting;
+}
+
+guint
+wf_fields_hash (WfFields fields, const WfUse *use)
+{
+  guint64 hash = (guintptr)use->build.name;
+
+  while (fields != 0)
+    {
+      const WfField field = pop (&fields);
+
+      if (wf_field_is_number (field))
+        hash = hash * 1000003 + (guint64)wf_field_get_number (field, use);
+    }
+  return (guint)(hash ^ hash >> 32);
+}
+
+void
+wf_fields_copy (WfFields fields, const WfUse *from, WfUse *to)
+{
+  while (fields != 0)
+    wf_field_copy (pop (&fields), from, to);
+}
+
+WfFields
+wf_fields_fill (WfFields fields, const WfUse *from, WfUse *to)
+{
+  const WfFields offered = wf_fields_find_stated (fields, from);
+  const WfFields filled = offered & ~wf_fields_find_stated (offered, to);
+
+  wf_fields_copy (filled, from, to);
+  return filled;
+}
+
+void
+wf_fields_overlay (WfFields fields, const WfUse *from, WfUse *to)
+{
+  const gboolean resizes_block
+      = (fields & WF_FIELD_BIT (WF_FIELD_THREADS)) && from->launch.threads != to->launch.threads;
+  const gboolean resizes_problem = (fields & WF_FIELD_BIT (WF_FIELD_TOTAL_THREADS))
+                                   && from->launch.total_threads != to->launch.total_threads;
+
+  if ((resizes_block || resizes_problem) && !(fields & WF_FIELD_BIT (WF_FIELD_GRID_SHAPE)))
+    wf_launch_release_grid (&to->launch);
+  wf_fields_copy (fields, from, to);
+}

@@ -1,0 +1,33 @@
+#include "model/wf-launch.h"
+
+static gint64
+multiply (gint64 a, gint64 b)
+{
+  gint64 product;
+
+  return a > 0 && b > 0 && !__builtin_mul_overflow (a, b, &product) ? product : WF_UNKNOWN;
+}
+
+gint64
+wf_launch_get_grid_blocks (const WfLaunch *self)
+{
+  return multiply (multiply (self->grid_shape.x, self->grid_shape.y), self->grid_shape.z);
+}
+
+gint64
+wf_launch_get_total_threads (const WfLaunch *self)
+{
+  if (self->total_threads != WF_UNKNOWN)
+    return self->total_threads;
+  return multiply (wf_launch_get_grid_blocks (self), self->threads);
+}
+
+void
+wf_launch_release_grid (WfLaunch *self)
+{
+  /* A grid that came without a block size holds at any. */
+  if (self->threads == WF_UNKNOWN)
+    return;
+  self->total_threads = wf_launch_get_total_threads (self);
+  self->grid_shape = (WfShape){ 0 };
+}

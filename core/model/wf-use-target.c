@@ -1,0 +1,54 @@
+#include "model/wf-use-target.h"
+
+#include <stdlib.h>
+
+WfTarget
+wf_use_get_target (const WfUse *use, const WfCatalog *catalog)
+{
+  WfTarget target = WF_NO_TARGET;
+  WfCode code;
+
+  if (use->launch.gpu != NULL && wf_catalog_find_gpu (catalog, use->launch.gpu, &target, NULL))
+    return target;
+  if (use->build.arch != NULL && wf_code_parse (use->build.arch, &code))
+    target.arch = wf_catalog_lookup (catalog, code.cc);
+  return target;
+}
+
+/* Figures that come with only a GPU's name were compiled for that GPU. */
+static gboolean
+get_code (const WfUse *use, const WfCatalog *catalog, WfCode *out_code)
+{
+  const WfArch *arch;
+
+  if (use->build.arch != NULL)
+    return wf_code_parse (use->build.arch, out_code);
+  arch = wf_use_get_target (use, catalog).arch;
+  *out_code = (WfCode){ arch != NULL ? arch->cc : 0 };
+  return arch != NULL;
+}
+
+WfFit
+wf_use_get_fit (const WfUse *use, const WfCatalog *catalog, const WfArch *device)
+{
+  WfCode code;
+
+  return get_code (use, catalog, &code)
+             ? wf_code_fit (code, wf_catalog_lookup (catalog, code.cc), device)
+             : WF_FIT_RUNS;
+}
+
+int
+wf_use_get_rank (const WfUse *use, const WfCatalog *catalog, const WfArch *device)
+{
+  WfCode code;
+
+  if (!get_code (use, catalog, &code))
+    return WF_UNKNOWN;
+  /* First the fit, then the distance, and last the most specific target. */
+  return (int)wf_code_fit (code, wf_catalog_lookup (catalog, code.cc), device) << 16
+         | abs (code.cc - device->cc) << 2
+         | (code.suffix == 'a'   ? 0
+            : code.suffix == 'f' ? 1
+                                 : 2);
+}

@@ -1,0 +1,137 @@
+#include "model/wf-use.h"
+
+#include "model/wf-demangle.h"
+
+#include <string.h>
+
+void
+wf_use_init (WfUse *use)
+{
+  static const WfBuild build = {
+    .registers = WF_UNKNOWN,
+    .barriers = WF_UNKNOWN,
+    .static_smem = WF_UNKNOWN,
+    .stack = WF_UNKNOWN,
+    .spill_stores = WF_UNKNOWN,
+    .spill_loads = WF_UNKNOWN,
+    .max_threads = WF_UNKNOWN,
+    .required_threads = WF_UNKNOWN,
+    .required_cluster = WF_UNKNOWN,
+  };
+  static const WfLaunch launch = {
+    .threads = WF_UNKNOWN,
+    .dynamic_smem = WF_UNKNOWN,
+    .smem_per_thread = WF_UNKNOWN,
+    .carveout_percent = WF_UNKNOWN,
+    .carveout_bytes = WF_UNKNOWN,
+    .cache = WF_UNKNOWN,
+    .cluster = WF_UNKNOWN,
+    .total_threads = WF_UNKNOWN,
+  };
+
+  *use = (WfUse){ build, launch, { WF_UNKNOWN, WF_UNKNOWN } };
+}
+
+static int
+or_zero (gint64 value)
+{
+  return (int)CLAMP (value, 0, G_MAXINT);
+}
+
+WfDemand
+wf_use_get_demand (const WfUse *use)
+{
+  return (WfDemand){
+    .threads = or_zero (use->launch.threads),
+    .registers = or_zero (use->build.registers),
+    .barriers = or_zero (use->build.barriers),
+    .static_smem = or_zero (use->build.static_smem),
+    .dynamic_smem = or_zero (use->launch.dynamic_smem),
+    .smem_per_thread = or_zero (use->launch.smem_per_thread),
+    .carveout_percent = (int)MIN (use->launch.carveout_percent, 100),
+    .carveout_bytes = (int)MIN (use->launch.carveout_bytes, G_MAXINT),
+    .cache = (WfCache)or_zero (use->launch.cache),
+    .cluster = or_zero (use->launch.cluster != WF_UNKNOWN ? use->launch.cluster
+                                                          : use->build.required_cluster),
+    .max_threads = or_zero (use->build.max_threads),
+    .required_threads = or_zero (use->build.required_threads),
+    .shape = use->launch.block_shape,
+    .required_shape = use->build.required_shape,
+    .large_static_smem = use->timing.launches > 0
+                         || (use->build.arch != NULL && g_str_has_suffix (use->build.arch, "a")),
+  };
+}
+
+static void
+update (gint64 *field, int value)
+{
+  if (value != or_zero (*field))
+    *field = value;
+}
+
+void
+wf_use_move (WfUse *use, int threads, WfAxis axis, int value)
+{
+  WfDemand demand = wf_use_get_demand (use);
+
+  demand.threads = threads;
+  demand = wf_demand_with (&demand, axis, value);
+  if (axis == WF_AXIS_THREADS && use->launch.threads != value)
+    {
+      use->launch.threads = value;
+      use->launch.block_shape = demand.shape;
+    }
+  update (&use->build.registers, demand.registers);
+  update (&use->build.barriers, demand.barriers);
+  update (&use->build.static_smem, demand.static_smem);
+  update (&use->launch.dynamic_smem, demand.dynamic_smem);
+  update (&use->launch.smem_per_thread, demand.smem_per_thread);
+}
+
+const char *
+wf_use_get_title (const WfUse *use)
+{
+  if (use->build.demangled != NULL)
+    return use->build.demangled;
+  return use->build.name != NULL ? use->build.name : "(unnamed)";
+}
+
+static gboolean
+fits (const char *pattern, const char *name)
+{
+  return g_str_equal (pattern, name)
+         || (strpbrk (pattern, "*?") != NULL && g_pattern_match_simple (pattern, name));
+}
+
+gboolean
+wf_use_matches (const WfUse *use, const char *pattern)
+{
+  const char *title = wf_use_get_title (use);
+
+  if (fits (pattern, title) || (use->build.name != NULL && fits (pattern, use->build.name)))
+    return TRUE;
+  for (WfNameParts parts = 0; parts <= (WF_NAME_SCOPES | WF_NAME_TEMPLATES); parts++)
+    {
+      g_autofree char *name = wf_name_dup_parts (title, parts);
+
+      if (fits (pattern, name))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+GStrv
+wf_use_dup_sources (const WfUse *use)
+{
+  const char *lines = use->sources != NULL ? use->sources : use->location.file;
+
+  return g_strsplit (lines != NULL ? lines : "", "\n", -1);
+}
+
+char *
+wf_location_dup_text (WfLocation self)
+{
+  if (self.file != NULL && self.line > 0)
+    return g_strdup_printf ("%s:%d", self.file, self.line);
+  return g_strdup (self.file);
+}

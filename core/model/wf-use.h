@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/wf-build.h"
+#include "model/wf-curve.h"
+#include "model/wf-launch.h"
+
+/* What was measured: how often a launch ran, and for how long in all; or WF_UNKNOWN. */
+typedef struct
+{
+  gint64 launches, time_ns;
+} WfTiming;
+
+/* A place in an input. */
+typedef struct
+{
+  const char *file; /* NULL if there is none. */
+  int line;         /* From 1; 0 where the input has no lines. */
+} WfLocation;
+
+/* One way in which a kernel is used: a build, a launch and, if it was measured, a timing. A kernel
+ * that only a compiler told of has one use, whose launch is unknown. Start from wf_use_init().
+ *
+ * The strings belong to a WfUseList, so a plain copy serves as a what-if while that list lives. */
+typedef struct
+{
+  WfBuild build;
+  WfLaunch launch;
+  WfTiming timing;
+  gboolean smem_is_approximate; /* The input printed a shared size in rounded units. */
+
+  WfLocation location;
+  const char *sources; /* Every input that told of it, one per line; NULL if only that one did. */
+} WfUse;
+
+void wf_use_init (WfUse *use);
+
+/* What the model judges. An unstated resource counts as unused, and an unstated block
+ * size as 0 threads, to be chosen by the caller. */
+WfDemand wf_use_get_demand (const WfUse *use);
+
+/* Moves one of the four main inputs, as wf_demand_with() does, for blocks of @threads. Fields that
+ * it does not change stay as they were, unknown ones too. */
+void wf_use_move (WfUse *use, int threads, WfAxis axis, int value);
+
+/* The full demangled name, or a stand-in for a kernel without a name. */
+const char *wf_use_get_title (const WfUse *use);
+
+/* Whether @pattern is the symbol, the demangled name (with or without its parameters, template
+ * arguments or namespaces), or a glob that fits one of them. */
+gboolean wf_use_matches (const WfUse *use, const char *pattern);
+
+/* The names of the inputs that told of it. */
+GStrv wf_use_dup_sources (const WfUse *use);
+
+/* "build.log:12"; NULL if @self has no file. */
+char *wf_location_dup_text (WfLocation self);
+
+static inline gboolean
+wf_use_was_measured (const WfUse *use)
+{
+  return use->timing.launches != WF_UNKNOWN || use->timing.time_ns != WF_UNKNOWN;
+}
+
+static inline gboolean
+wf_use_spills (const WfUse *use)
+{
+  return use->build.spill_stores > 0 || use->build.spill_loads > 0;
+}

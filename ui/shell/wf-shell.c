@@ -1,0 +1,91 @@
+#include "shell/wf-shell.h"
+
+#include "base/wf-error.h"
+#include "document/wf-window-remedies.h"
+
+GtkWidget *
+wf_shell_get_page (const WfShell *self)
+{
+  return adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
+}
+
+void
+wf_shell_toast (WfShell *self, const char *format, ...)
+{
+  g_autofree char *text = NULL, *line = NULL;
+  AdwToast *toast = adw_toast_new ("");
+  va_list args;
+
+  va_start (args, format);
+  text = g_strdup_vprintf (format, args);
+  va_end (args);
+
+  /* A toast's own title would be read as markup. */
+  line = wf_text_dup_line (text, 80);
+  adw_toast_set_custom_title (toast, gtk_label_new (line));
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, toast);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+void
+wf_shell_enable_action (const WfShell *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->window), name)), enabled);
+}
+
+void
+wf_shell_show_error (const WfShell *self, const GError *error)
+{
+  g_autofree char *text = wf_error_dup_text (error, &wf_window_remedies, "");
+
+  wf_banner_show (self->banner, text, NULL, NULL);
+}
+
+gboolean
+wf_shell_report_saving (WfShell *self, const char *path, const GError *error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (error != NULL)
+    wf_shell_show_error (self, error);
+  else
+    wf_shell_toast (self, "Saved %s", name);
+  return error == NULL;
+}
+
+void
+wf_shell_add_property_action (const WfShell *self, const char *name, GObject *object,
+                              const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (G_ACTION_MAP (self->window), G_ACTION (action));
+}
+
+static void
+add_recent_item (GMenu *menu, const char *path)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autofree char *line = wf_text_dup_line (shown, 48);
+  g_autoptr (GString) label = g_string_new (line);
+  g_autoptr (GMenuItem) item = NULL;
+
+  g_string_replace (label, "_", "__", 0); /* A single one would mark a mnemonic. */
+  item = g_menu_item_new (label->str, NULL);
+  g_menu_item_set_action_and_target_value (item, "win.open-paths",
+                                           g_variant_new_bytestring_array (&path, 1));
+  g_menu_append_item (menu, item);
+}
+
+void
+wf_shell_add_recent (const WfShell *self, const char *path)
+{
+  if (path != NULL)
+    wf_settings_add_recent (self->settings, path);
+  g_menu_remove_all (self->recent_menu);
+  for (guint i = 0; i < self->settings->recent->len; i++)
+    add_recent_item (self->recent_menu, self->settings->recent->pdata[i]);
+}

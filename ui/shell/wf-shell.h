@@ -1,0 +1,45 @@
+#pragma once
+
+#include "document/wf-settings.h"
+#include "jobs/wf-job-bar.h"
+#include "widgets/wf-banner.h"
+#include "widgets/wf-sidebar.h"
+
+/* The parts of a window that its groups of actions work with. The window fills it in and owns all
+ * of it. The groups know only this, and reach anything else through the window's actions. */
+typedef struct
+{
+  GtkWindow *window;
+  WfDocument *document;
+  WfSettings *settings;
+
+  WfBanner *banner;
+  WfJobBar *jobs;
+  WfSidebar *sidebar;
+  AdwViewStack *pages;
+  GMenu *recent_menu;
+  AdwToastOverlay *toasts;
+  AdwToast *toast; /* The last one, as a weak pointer. */
+} WfShell;
+
+/* The page on show; NULL until it has been made. */
+GtkWidget *wf_shell_get_page (const WfShell *self);
+
+/* A passing word that something is done. */
+void wf_shell_toast (WfShell *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* With the window's words for its remedies. */
+void wf_shell_show_error (const WfShell *self, const GError *error);
+
+/* Tells the user how the writing of @path went; TRUE if there was no @error. */
+gboolean wf_shell_report_saving (WfShell *self, const char *path, const GError *error);
+
+/* Puts @path first among the recent files, in the settings and the menu. NULL only fills the menu.
+ */
+void wf_shell_add_recent (const WfShell *self, const char *path);
+
+void wf_shell_enable_action (const WfShell *self, const char *name, gboolean enabled);
+
+/* Adds the action @name, which toggles or sets a @property of @object. */
+void wf_shell_add_property_action (const WfShell *self, const char *name, GObject *object,
+                                   const char *property);
