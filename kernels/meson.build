@@ -66,9 +66,11 @@ endif
 
 kernels_sources = files('probe/wf-ptx.c')
 if cudart_dep.found()
-  kernels_sources += files('driver/wf-cuda.c', 'probe/wf-gpu.c', 'probe/wf-modules.c')
   kernels_sources += files(
-    cudart_version.version_compare('>= 13000') ? 'driver/wf-function-runtime.c' : 'driver/wf-function-driver.c',
+    'driver/wf-cuda.c',
+    'driver/wf-function.c',
+    'probe/wf-gpu.c',
+    'probe/wf-modules.c',
   )
 else
   kernels_sources += files('probe/wf-gpu-absent.c')

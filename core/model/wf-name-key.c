@@ -4,12 +4,21 @@
 
 #include <string.h>
 
-/* Applied in turn. The first is for the whole name, and the rest for each of its parts. */
+/* Of an address such as "&(int next<float>(float*))", Nsight prints only "&next<float>". */
+#define IN_ANGLES "(<(?:[^<>]++|(?1))*+>)"
+#define IN_BRACKETS "(\\((?:[^()]++|(?3))*+\\))"
+#define FUNCTION_ADDRESS                                                                           \
+  "&\\((?:[^()<>]|" IN_ANGLES ")*?(?<![\\w:])([\\w:]++(?1)?)" IN_BRACKETS "\\)"
+
+#define N_WHOLE_NAME_RULES 2
+
+/* Applied in turn. The first ones are for the whole name, and the rest for each of its parts. */
 static const struct
 {
   const char *pattern, *replacement;
 } rules[] = {
   { "(<?unnamed>|\\(anonymous namespace\\)|\\b_GLOBAL__N_\\w++)::", "" },
+  { FUNCTION_ADDRESS, "&\\2" },
   { "\\b\\w++::", "" },
   { "\\([\\w ]++\\)(?=-?\\d)|(?<=[<,])[\\w ]++=(?=-?\\d)", "" }, /* The type of a value. */
   { "\\b(\\d++)[ul]++\\b", "\\1" },
@@ -48,13 +57,13 @@ dup_rewritten (const char *text, gsize first_rule, gsize n_rules)
 static char *
 dup_reduced (const char *part)
 {
-  return dup_rewritten (part, 1, G_N_ELEMENTS (rules) - 1);
+  return dup_rewritten (part, N_WHOLE_NAME_RULES, G_N_ELEMENTS (rules) - N_WHOLE_NAME_RULES);
 }
 
 WfNameKey *
 wf_name_key_new (const char *demangled)
 {
-  g_autofree char *name = dup_rewritten (demangled, 0, 1);
+  g_autofree char *name = dup_rewritten (demangled, 0, N_WHOLE_NAME_RULES);
   g_autofree char *instance = wf_name_dup_parts (name, WF_NAME_TEMPLATES);
   const char *parameters = wf_name_get_parameters (name);
   const WfNameKey key = {

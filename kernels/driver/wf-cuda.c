@@ -4,7 +4,6 @@
 
 #include "base/wf-error.h"
 #include "model/wf-arch-table.h"
-#include "probe/wf-gpu.h"
 
 static WfWord
 format_version (int version)
@@ -131,16 +130,4 @@ wf_cuda_read_properties (int index, WfArch *out_arch, GError **error)
   };
   wf_arch_set_cc (out_arch, p.major * 10 + p.minor);
   return TRUE;
-}
-
-GArray *
-wf_gpu_list (GError **error)
-{
-  g_autoptr (GArray) devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
-
-  g_array_set_size (devices, wf_cuda_count_devices (error));
-  for (guint i = 0; i < devices->len; i++)
-    if (!wf_cuda_describe (i, &g_array_index (devices, WfDevice, i), error))
-      return NULL;
-  return devices->len > 0 ? g_steal_pointer (&devices) : NULL;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validate/wf-bench.h"
+#include "run/wf-device.h"
 
 #include <cuda_runtime_api.h>
 

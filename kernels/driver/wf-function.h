@@ -2,9 +2,9 @@
 
 #include <cuda_runtime_api.h>
 
-/* A kernel compiled from PTX for the current device, and the runtime's calls on it. CUDA 13's
- * runtime makes them itself. CUDA 12.0's knows only kernels that nvcc registered, so for 12.x the
- * same calls go to the driver, whose entry points the runtime hands out. */
+/* A kernel compiled from PTX for the current device. It is loaded, set up and launched through the
+ * driver's entry points, which cudart hands out, because the runtime of CUDA 12.0 can call only
+ * kernels that nvcc registered. So the program needs no libcuda to start. */
 typedef struct WfFunction WfFunction;
 
 /* Any thread may call it. Of @out_attributes, it sets numRegs and sharedSizeBytes at least. */

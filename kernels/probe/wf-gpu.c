@@ -277,3 +277,15 @@ wf_gpu_open (int index, GError **error)
   self->modules = wf_modules_new (&bench->device);
   return g_steal_pointer (&bench);
 }
+
+GArray *
+wf_gpu_list (GError **error)
+{
+  g_autoptr (GArray) devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
+
+  g_array_set_size (devices, wf_cuda_count_devices (error));
+  for (guint i = 0; i < devices->len; i++)
+    if (!wf_cuda_describe (i, &g_array_index (devices, WfDevice, i), error))
+      return NULL;
+  return devices->len > 0 ? g_steal_pointer (&devices) : NULL;
+}

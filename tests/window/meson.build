@@ -10,3 +10,5 @@ executable('empty-window', 'empty-window.c', dependencies: toolkit_dep)
 executable('drag-source', 'drag-source.c', dependencies: toolkit_dep)
 
 unit_tests += {'charts': executable('test-charts', 'test-charts.c', dependencies: ui_dep)}
+
+unit_tests += {'document': executable('test-document', 'test-document.c', dependencies: ui_dep)}

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/wf-unknown.h"
+
 #define MAX_FIELDS 64
 
 static void

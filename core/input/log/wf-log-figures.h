@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/log/wf-log-scan.h"
+#include "input/log/wf-log-statement.h"
 
 /* The lines that hold figures. Each function fills in @statement, or returns FALSE and leaves the
  * cursor where it was. */

@@ -1,5 +1,4 @@
-/* WfFunction for CUDA 12. The driver numbers its errors, attributes and cache preferences as the
- * runtime does. */
+/* The driver numbers its errors, attributes and cache preferences as the runtime does. */
 
 #include "driver/wf-function.h"
 
@@ -16,6 +15,7 @@ SAME (CU_FUNC_CACHE_PREFER_EQUAL, cudaFuncCachePreferEqual);
 struct WfFunction
 {
   CUlibrary library;
+  CUkernel kernel;
   CUfunction function;
 };
 
@@ -33,10 +33,21 @@ static struct
   typeof (cuLaunchKernelEx) *cuLaunchKernelEx;
 } driver;
 
-#define FIND(name)                                                                                 \
-  (cudaGetDriverEntryPoint (#name, (void **)&driver.name, cudaEnableLegacyStream, NULL)            \
-       == cudaSuccess                                                                              \
-   && driver.name != NULL)
+static gboolean
+find_entry_point (const char *name, void **out_function)
+{
+#if CUDART_VERSION >= 12050
+  const cudaError_t status = cudaGetDriverEntryPointByVersion (name, out_function, CUDART_VERSION,
+                                                               cudaEnableLegacyStream, NULL);
+#else
+  const cudaError_t status
+      = cudaGetDriverEntryPoint (name, out_function, cudaEnableLegacyStream, NULL);
+#endif
+
+  return status == cudaSuccess && *out_function != NULL;
+}
+
+#define FIND(name) find_entry_point (#name, (void **)&driver.name)
 
 static gboolean
 find_entry_points (void)
@@ -62,7 +73,6 @@ wf_function_load (const char *ptx, const char *entry, WfFunction **out_function,
 {
   int static_smem = 0;
   WfFunction self;
-  CUkernel kernel;
   CUresult status;
 
   if (!find_entry_points ())
@@ -71,9 +81,9 @@ wf_function_load (const char *ptx, const char *entry, WfFunction **out_function,
   if (status != CUDA_SUCCESS)
     return (cudaError_t)status;
 
-  status = driver.cuLibraryGetKernel (&kernel, self.library, entry);
+  status = driver.cuLibraryGetKernel (&self.kernel, self.library, entry);
   if (status == CUDA_SUCCESS)
-    status = driver.cuKernelGetFunction (&self.function, kernel);
+    status = driver.cuKernelGetFunction (&self.function, self.kernel);
   if (status == CUDA_SUCCESS)
     status = driver.cuFuncGetAttribute (&out_attributes->numRegs, CU_FUNC_ATTRIBUTE_NUM_REGS,
                                         self.function);
@@ -108,9 +118,14 @@ wf_function_set_cache (const WfFunction *self, enum cudaFuncCache preference)
   return (cudaError_t)driver.cuFuncSetCacheConfig (self->function, (CUfunc_cache)preference);
 }
 
+/* Programs ask the runtime, so its answer is the one to compare with. An older runtime refuses
+ * kernels that nvcc did not register, and leaves only the driver's answer. */
 cudaError_t
 wf_function_ask_blocks (const WfFunction *self, int threads, size_t dynamic_smem, int *out_blocks)
 {
+  if (CUDART_VERSION >= 13000)
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor (out_blocks, self->kernel, threads,
+                                                          dynamic_smem);
   return (cudaError_t)driver.cuOccupancyMaxActiveBlocksPerMultiprocessor (
       out_blocks, self->function, threads, dynamic_smem);
 }
