@@ -38,6 +38,7 @@ ui_sources = files(
   'chart/wf-scale.c',
   'document/wf-document.c',
   'document/wf-excerpt.c',
+  'document/wf-item-list.c',
   'document/wf-item.c',
   'document/wf-order.c',
   'document/wf-settings.c',

@@ -102,28 +102,34 @@ have_one_name (gconstpointer first, gconstpointer second)
   return a->use->build.name == b->use->build.name && a->target.arch == b->target.arch;
 }
 
-/* The first of a name is marked first, and then passes the mark on to all the others. */
 static void
-mark_disputed (GArray *kernels)
+compare_namesakes (GArray *kernels)
 {
-  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_name, have_one_name);
+  g_autoptr (GHashTable) latest = g_hash_table_new (hash_name, have_one_name);
   gboolean has_dispute = FALSE;
 
   for (guint i = 0; i < kernels->len; i++)
     {
       WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
-      WfKernel *first = g_hash_table_lookup (firsts, kernel);
+      const WfKernel *before = g_hash_table_lookup (latest, kernel);
 
-      if (first == NULL)
-        g_hash_table_add (firsts, kernel);
-      else if (first->rows[0]->use->location.file != kernel->rows[0]->use->location.file)
-        first->is_disputed = has_dispute = TRUE;
+      if (before != NULL)
+        {
+          kernel->occurrence = before->occurrence + 1;
+          kernel->is_disputed
+              = before->is_disputed
+                || before->rows[0]->use->location.file != kernel->rows[0]->use->location.file;
+          has_dispute |= kernel->is_disputed;
+        }
+      g_hash_table_add (latest, kernel);
     }
+
+  /* Only the last of a name knows of them all. */
   for (guint i = 0; has_dispute && i < kernels->len; i++)
     {
       WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
 
-      kernel->is_disputed = ((const WfKernel *)g_hash_table_lookup (firsts, kernel))->is_disputed;
+      kernel->is_disputed = ((const WfKernel *)g_hash_table_lookup (latest, kernel))->is_disputed;
     }
 }
 
@@ -151,7 +157,7 @@ wf_kernels_new (GArray *rows, const WfRow **order)
       add_to_total (&kernel->timing.launches, row->use->timing.launches);
       add_to_total (&kernel->timing.time_ns, row->use->timing.time_ns);
     }
-  mark_disputed (kernels);
+  compare_namesakes (kernels);
   return kernels;
 }
 

@@ -12,7 +12,9 @@ typedef struct
 
   WfTiming timing; /* Of all the rows. */
 
-  /* Another kernel has its name and architecture, but came from another input. */
+  /* Among the kernels with its name and target: its number, from 0, and whether they came from
+   * several inputs. */
+  guint occurrence;
   gboolean is_disputed;
 } WfKernel;
 

@@ -137,10 +137,15 @@ add_rows (WfReport *self, const WfReportOptions *options, WfTarget target, guint
 int
 wf_group_find_safe_threads (const GPtrArray *group)
 {
-  g_autoptr (GPtrArray) foremost = g_ptr_array_new ();
-  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+  g_autoptr (GPtrArray) foremost = NULL;
+  g_autoptr (GPtrArray) all = NULL;
   int threads;
 
+  if (group->len == 1)
+    return wf_kernel_get_recommended_threads (group->pdata[0]);
+
+  foremost = g_ptr_array_sized_new (group->len);
+  all = g_ptr_array_sized_new (group->len);
   for (guint i = 0; i < group->len; i++)
     {
       const WfKernel *kernel = group->pdata[i];
@@ -315,37 +320,31 @@ wf_report_dup_archs (const WfReport *self)
   return archs;
 }
 
+/* A name's nth kernel on each architecture joins the name's nth group. */
 GPtrArray *
 wf_report_dup_groups (const WfReport *self)
 {
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
-  /* A name's nth kernel on each architecture joins the name's nth group. */
-  g_autoptr (GHashTable) seen
-      = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-  g_autoptr (GHashTable) by_turn
-      = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+  g_autoptr (GHashTable) by_name
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 
   for (guint i = 0; i < self->kernels->len; i++)
     {
       const WfKernel *kernel = wf_report_get_kernel (self, i);
-      const WfRow *row = kernel->rows[0];
-      gconstpointer key[2] = { row->use->build.name, row->target.arch };
-      GBytes *on_arch = g_bytes_new (key, sizeof key);
-      const guint turn = GPOINTER_TO_UINT (g_hash_table_lookup (seen, on_arch));
-      g_autoptr (GBytes) in_turn = NULL;
-      GPtrArray *group;
+      const char *name = kernel->rows[0]->use->build.name;
+      GPtrArray *named = g_hash_table_lookup (by_name, name);
 
-      g_hash_table_insert (seen, on_arch, GUINT_TO_POINTER (turn + 1));
-      key[1] = GUINT_TO_POINTER (turn);
-      in_turn = g_bytes_new (key, sizeof key);
-      group = g_hash_table_lookup (by_turn, in_turn);
-      if (group == NULL)
+      if (named == NULL)
         {
-          group = g_ptr_array_new ();
-          g_ptr_array_add (groups, group);
-          g_hash_table_insert (by_turn, g_steal_pointer (&in_turn), group);
+          named = g_ptr_array_new ();
+          g_hash_table_insert (by_name, (gpointer)name, named);
         }
-      g_ptr_array_add (group, (gpointer)kernel);
+      if (kernel->occurrence == named->len)
+        {
+          g_ptr_array_add (groups, g_ptr_array_new ());
+          g_ptr_array_add (named, groups->pdata[groups->len - 1]);
+        }
+      g_ptr_array_add (named->pdata[kernel->occurrence], (gpointer)kernel);
     }
   return groups;
 }

@@ -33,12 +33,14 @@ add_early_fields (WfRecords *self, WfRoles roles, const WfUse *use)
 static void
 add_late_inputs (WfRecords *self, const WfUse *use)
 {
-  g_auto (GStrv) sources = wf_use_dup_sources (use);
+  /* Most rows have one source, which needs no copy. */
+  const char *const only[] = { use->location.file, NULL };
+  g_auto (GStrv) several = use->sources != NULL ? wf_use_dup_sources (use) : NULL;
 
   add_field (self, WF_FIELD_REQUIRED_CLUSTER, use);
   add_field (self, WF_FIELD_GRID_SHAPE, use);
   wf_records_add_flag (self, "bounds_known", use->build.bounds_known);
-  wf_records_add_texts (self, "sources", (const char *const *)sources);
+  wf_records_add_texts (self, "sources", several != NULL ? (const char *const *)several : only);
 }
 
 static void

@@ -224,12 +224,26 @@ take (Join *self, WfSighting *sighting)
   Build *build = g_hash_table_lookup (self->decided, sighting);
 
   if (build == NULL)
-    build = find_build (self, sighting);
-  if (build == NULL)
-    return;
-  g_hash_table_insert (self->decided, sighting, build);
+    {
+      build = find_build (self, sighting);
+      if (build == NULL)
+        return;
+      g_hash_table_insert (self->decided, sighting, build);
+    }
   if (build->first != sighting)
     add_member (build, sighting);
+}
+
+/* One table alone has nothing to be joined with. */
+static gboolean
+has_work (const GArray *sightings)
+{
+  const WfSighting *all = (const WfSighting *)sightings->data;
+
+  for (guint i = 0; i < sightings->len; i++)
+    if (all[i].input != all[0].input || !wf_sighting_is_row (&all[i]))
+      return TRUE;
+  return FALSE;
 }
 
 void
@@ -241,6 +255,8 @@ wf_join (GArray *sightings, WfUseList *list, const WfCatalog *catalog)
   g_autoptr (GArray) disputes = g_array_new (FALSE, TRUE, sizeof (Dispute));
   Join self = { catalog, builds, 0, newest, decided, disputes };
 
+  if (!has_work (sightings))
+    return;
   wf_aliases_resolve (sightings, list);
   for (Kind kind = 0; kind < N_KINDS; kind++)
     for (guint i = 0; i < sightings->len; i++)

@@ -18,15 +18,21 @@ has_shape (WfField field)
   return field + 1 < WF_N_FIELDS && wf_field_is_shape (field + 1);
 }
 
+/* Hash tables ask this for every row, so each answer is worked out once. */
 WfFields
 wf_fields_with_role (WfRoles roles)
 {
-  WfFields fields = 0;
+  static WfFields answers[WF_ROLES_ALL + 1];
+  static gsize is_ready;
 
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (wf_field_has_role (field, roles) && !wf_field_is_shape (field))
-      fields |= WF_FIELD_BIT (field);
-  return fields;
+  if (g_once_init_enter (&is_ready))
+    {
+      for (WfField field = 0; field < WF_N_FIELDS; field++)
+        for (guint set = 0; set <= WF_ROLES_ALL && !wf_field_is_shape (field); set++)
+          answers[set] |= wf_field_has_role (field, set) ? WF_FIELD_BIT (field) : 0;
+      g_once_init_leave (&is_ready, TRUE);
+    }
+  return answers[roles];
 }
 
 WfFields

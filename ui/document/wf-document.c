@@ -1,6 +1,7 @@
 #include "document/wf-document.h"
 
 #include "advice/wf-builds.h"
+#include "document/wf-item-list.h"
 #include "document/wf-window-remedies.h"
 
 #include <gtk/gtk.h>
@@ -20,7 +21,7 @@ struct _WfDocument
   WfSource *source;
 
   WfReport *report;
-  GListStore *items;
+  WfItemList *items;
   WfItem *current;
   GtkStringList *launches;
   gboolean is_listing_launches; /* A view's selection moves meanwhile, which is no choice. */
@@ -82,13 +83,10 @@ find_row (const WfDocument *self, const WfUse *use)
   return NULL;
 }
 
-/* The store keeps it alive. */
 static WfItem *
 get_item (const WfDocument *self, guint index)
 {
-  g_autoptr (WfItem) item = g_list_model_get_item (G_LIST_MODEL (self->items), index);
-
-  return item;
+  return wf_item_list_get_items (self->items)->pdata[index];
 }
 
 static void
@@ -174,7 +172,7 @@ judge (WfDocument *self, gboolean keeps_place)
   changes = dup_changes (self, self->report);
 
   g_object_freeze_notify (G_OBJECT (self));
-  wf_items_update (self->items, self->report, changes);
+  wf_item_list_update (self->items, self->report, changes);
   apply_what_ifs (self);
   show_row (self, choose_row (self, former));
   notify (self, PROP_REPORT);
@@ -271,7 +269,7 @@ wf_document_init (WfDocument *self)
   self->calculator = wf_use_list_new ();
   wf_use_list_add (self->calculator, &use);
   self->uses = wf_use_list_ref (self->calculator);
-  self->items = g_list_store_new (WF_TYPE_ITEM);
+  self->items = g_object_new (WF_TYPE_ITEM_LIST, NULL);
   self->launches = gtk_string_list_new (NULL);
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
   self->options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
@@ -359,14 +357,10 @@ wf_document_get_kernels (const WfDocument *self)
   return G_LIST_MODEL (self->items);
 }
 
-GPtrArray *
-wf_document_dup_items (const WfDocument *self)
+const GPtrArray *
+wf_document_get_items (const WfDocument *self)
 {
-  GPtrArray *items = g_ptr_array_sized_new (self->report->kernels->len);
-
-  for (guint i = 0; i < self->report->kernels->len; i++)
-    g_ptr_array_add (items, get_item (self, i));
-  return items;
+  return wf_item_list_get_items (self->items);
 }
 
 WfItem *

@@ -42,8 +42,8 @@ WfSource *wf_document_get_source (const WfDocument *self);
 WfReport *wf_document_get_report (const WfDocument *self);
 GListModel *wf_document_get_kernels (const WfDocument *self);
 
-/* The same items in an array, which lends them. */
-GPtrArray *wf_document_dup_items (const WfDocument *self);
+/* The same items, until "report" is notified. */
+const GPtrArray *wf_document_get_items (const WfDocument *self);
 
 WfItem *wf_document_get_current (const WfDocument *self);
 void wf_document_set_current (WfDocument *self, WfItem *item);

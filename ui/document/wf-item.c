@@ -84,8 +84,8 @@ find_change (const WfItem *self, const GArray *changes)
   return worst;
 }
 
-static void
-set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes)
+void
+wf_item_set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes)
 {
   const WfChange *change;
 
@@ -98,45 +98,6 @@ set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes)
   if (self->change != WF_CHANGE_NONE)
     self->change_text = wf_change_dup_text (change);
   g_object_notify_by_pspec (G_OBJECT (self), row_property);
-}
-
-/* Gives the item at @position the kernel at @index, if that has the same name and architecture. */
-static gboolean
-reuse (GListStore *items, guint position, WfReport *report, guint index, const GArray *changes)
-{
-  g_autoptr (WfItem) item = g_list_model_get_item (G_LIST_MODEL (items), position);
-  const WfFields identity = WF_FIELD_BIT (WF_FIELD_NAME) | WF_FIELD_BIT (WF_FIELD_ARCH);
-
-  if (wf_fields_compare (identity, wf_item_get_real_row (item)->use,
-                         wf_report_get_kernel (report, index)->rows[0]->use)
-      != 0)
-    return FALSE;
-  set_kernel (item, report, index, changes);
-  return TRUE;
-}
-
-void
-wf_items_update (GListStore *items, WfReport *report, const GArray *changes)
-{
-  g_autoptr (GPtrArray) added = g_ptr_array_new_with_free_func (g_object_unref);
-  guint start = 0, old_end = g_list_model_get_n_items (G_LIST_MODEL (items));
-  guint new_end = report->kernels->len;
-
-  while (start < MIN (old_end, new_end) && reuse (items, start, report, start, changes))
-    start++;
-  for (; start < MIN (old_end, new_end) && reuse (items, old_end - 1, report, new_end - 1, changes);
-       new_end--)
-    old_end--;
-
-  for (guint i = start; i < new_end; i++)
-    {
-      WfItem *item = g_object_new (WF_TYPE_ITEM, NULL);
-
-      set_kernel (item, report, i, changes);
-      g_ptr_array_add (added, item);
-    }
-  if (start < MAX (old_end, new_end))
-    g_list_store_splice (items, start, old_end - start, added->pdata, added->len);
 }
 
 const WfKernel *

@@ -10,10 +10,10 @@
 #define WF_TYPE_ITEM (wf_item_get_type ())
 G_DECLARE_FINAL_TYPE (WfItem, wf_item, WF, ITEM, GObject)
 
-/* Makes @items, a store of WfItem, hold the kernels of @report, without what-ifs. A kernel that is
- * still in its place keeps its item, so a list keeps its selection and its scroll position.
- * @changes has a WfChange for each row, or is NULL. */
-void wf_items_update (GListStore *items, WfReport *report, const GArray *changes);
+/* Makes it stand for the kernel at @index of @report, without what-ifs. A new item needs this
+ * first.
+ * @changes has a WfChange for each row of the report, or is NULL. */
+void wf_item_set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes);
 
 /* The kernel as it was read, and its place in the report. */
 const WfKernel *wf_item_get_kernel (const WfItem *self);

@@ -209,13 +209,11 @@ dup_request_for_current (const WfDocument *document)
 static GBytes *
 dup_request (const WfDocument *document, WfMode mode)
 {
-  g_autoptr (GPtrArray) items = NULL;
   g_autoptr (GPtrArray) rows = NULL;
 
   if (mode != WF_MODE_LAUNCHES || wf_document_get_report (document)->rows->len == 1)
     return dup_request_for_current (document);
-  items = wf_document_dup_items (document);
-  rows = wf_items_dup_rows (items);
+  rows = wf_items_dup_rows (wf_document_get_items (document));
   return dup_json (document, rows);
 }
 

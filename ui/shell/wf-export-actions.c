@@ -89,10 +89,11 @@ export_kernels (WfShell *shell, const char *format, const char *path)
   const WfDocument *document = shell->document;
   g_autoptr (GVariant) scope
       = g_action_group_get_action_state (G_ACTION_GROUP (shell->window), "export-scope");
-  g_autoptr (GPtrArray) items = g_str_equal (g_variant_get_string (scope, NULL), "selected")
-                                    ? wf_sidebar_dup_selection (shell->sidebar)
-                                    : wf_document_dup_items (document);
-  g_autoptr (GPtrArray) rows = wf_items_dup_rows (items);
+  g_autoptr (GPtrArray) selected = g_str_equal (g_variant_get_string (scope, NULL), "selected")
+                                       ? wf_sidebar_dup_selection (shell->sidebar)
+                                       : NULL;
+  g_autoptr (GPtrArray) rows
+      = wf_items_dup_rows (selected != NULL ? selected : wf_document_get_items (document));
   WfReport *report = wf_report_new_of_rows (wf_document_get_report (document), rows);
   start (shell, path, (Export){ .report = report, .format = find_format (format) });
 }

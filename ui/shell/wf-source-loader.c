@@ -56,7 +56,7 @@ clear_load (WfJob *job)
 static void
 toast_changes (const WfSourceLoader *self)
 {
-  g_autoptr (GPtrArray) items = wf_document_dup_items (get_document (self));
+  const GPtrArray *items = wf_document_get_items (get_document (self));
   guint counts[WF_CHANGE_NONE + 1] = { 0 };
 
   for (guint i = 0; i < items->len; i++)
