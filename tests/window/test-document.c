@@ -1,6 +1,7 @@
 /* The window's document, without a display. */
 
-#include "document/wf-order.h"
+#include "document/wf-item-filter.h"
+#include "document/wf-item-sorter.h"
 #include "document/wf-workspace.h"
 #include "input/wf-input.h"
 
@@ -198,7 +199,8 @@ test_sort_and_search (Fixture *f, gconstpointer unused)
 {
   GtkSortListModel *sorted
       = gtk_sort_list_model_new (g_object_ref (f->kernels), wf_item_sorter_new ("trouble"));
-  GtkCustomFilter *filter = gtk_custom_filter_new (NULL, NULL, NULL);
+  WfItemFilter *filter = g_object_new (WF_TYPE_ITEM_FILTER, NULL);
+  WfReport *report = wf_document_get_report (f->document);
   g_autoptr (GListModel) shown
       = G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (sorted), GTK_FILTER (filter)));
   g_autoptr (GtkSorter) by_registers = wf_item_sorter_new ("registers");
@@ -206,10 +208,18 @@ test_sort_and_search (Fixture *f, gconstpointer unused)
   assert_names (shown, "scan fill sort");
   gtk_sort_list_model_set_sorter (sorted, by_registers);
   assert_names (shown, "sort scan fill");
-  wf_item_filter_set_query (filter, "L SM_90");
+  wf_item_filter_search (filter, report, "L SM_90");
   assert_names (shown, "fill");
-  wf_item_filter_set_query (filter, "fill sm_80");
+  wf_item_filter_search (filter, report, "fill sm_80");
   assert_names (shown, "");
+  wf_item_filter_search (filter, report, "s");
+  assert_names (shown, "sort scan fill");
+  wf_item_filter_search (filter, report, "so");
+  assert_names (shown, "sort");
+  wf_item_filter_search (filter, report, "sc");
+  assert_names (shown, "scan");
+  wf_item_filter_search (filter, report, "");
+  assert_names (shown, "sort scan fill");
 }
 
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)

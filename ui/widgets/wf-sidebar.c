@@ -1,6 +1,7 @@
 #include "widgets/wf-sidebar.h"
 
-#include "document/wf-order.h"
+#include "document/wf-item-filter.h"
+#include "document/wf-item-sorter.h"
 #include "widgets/wf-kernel-row.h"
 #include "widgets/wf-widget.h"
 
@@ -15,7 +16,7 @@ struct _WfSidebar
   GtkMenuButton *sort_button;
   GMenuModel *sort_menu;
   GtkSortListModel *sorted;
-  GtkCustomFilter *filter;
+  WfItemFilter *filter;
 
   GSimpleAction *sort;
 };
@@ -90,7 +91,8 @@ on_search (WfSidebar *self)
 
   if (!has_list (self))
     return;
-  wf_item_filter_set_query (self->filter, gtk_editable_get_text (self->search));
+  wf_item_filter_search (self->filter, wf_document_get_report (get_document (self)),
+                         gtk_editable_get_text (self->search));
   select_current (self);
 
   title = wf_document_get_source (get_document (self))->title;
@@ -202,6 +204,7 @@ wf_sidebar_class_init (WfSidebarClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = wf_sidebar_finalize;
   WF_PANE_CLASS (klass)->update = wf_sidebar_update;
+  g_type_ensure (WF_TYPE_ITEM_FILTER);
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, welcome);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, browser);
