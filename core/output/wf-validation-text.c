@@ -140,6 +140,8 @@ add_launches (const Page *page, const WfValidation *self)
   g_autoptr (GHashTable) last_shown = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   guint shown = 0;
 
+  if (is_sweep && self->verdicts[WF_VERDICT_MATCH] == wf_validation_get_n_measurements (self))
+    return;
   for (guint i = 0;
        i < wf_validation_get_n_measurements (self) && (!is_sweep || shown < MAX_SWEEP_ROWS); i++)
     {

@@ -54,7 +54,13 @@ wf_run_clear (WfRun *self)
   g_clear_pointer (&self->rows, json_decref);
 }
 
-/* Keys are written back as they are, so only those of our own kind are kept. */
+/* Keys are written back as they are, so only plain ones are kept. */
+static gboolean
+is_plain (const char *key)
+{
+  return g_ascii_islower (*key) && key[strspn (key, G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
+}
+
 static void
 drop_foreign_keys (json_t *object)
 {
@@ -63,7 +69,7 @@ drop_foreign_keys (json_t *object)
   void *next;
 
   json_object_foreach_safe (object, next, key, value)
-    if (!g_ascii_islower (*key) || key[strspn (key, G_CSET_a_2_z G_CSET_DIGITS "_")] != '\0')
+    if (!is_plain (key))
       json_object_del (object, key);
 }
 
@@ -73,6 +79,7 @@ take_header (WfRun *self, json_t *header, GError **error)
   if (!wf_members_check_schema (WF_MEMBERS (header), TRUE, error)
       || !self->kind->accept_header (self, WF_MEMBERS (header), error))
     return FALSE;
+  drop_foreign_keys (header);
   self->header = json_incref (header);
   self->expected = wf_members_get_count (WF_MEMBERS (header), "expected");
   self->state = WF_RUN_OPEN;
@@ -82,12 +89,28 @@ take_header (WfRun *self, json_t *header, GError **error)
 static json_t *
 share (WfRun *self, json_t *value)
 {
-  json_t *shared = g_hash_table_lookup (self->values, value);
+  /* jansson has only one null, and most cells are that. */
+  json_t *shared = json_is_null (value) ? value : g_hash_table_lookup (self->values, value);
 
   if (shared != NULL)
     return shared;
   g_hash_table_add (self->values, value);
   return value;
+}
+
+/* Adds a column for a new key. -1 if the key is not kept. */
+static gssize
+find_column (WfRun *self, const char *key)
+{
+  const json_t *known = json_object_get (self->columns, key);
+  const gssize next = (gssize)json_object_size (self->columns);
+
+  if (known != NULL)
+    return json_integer_value (known);
+  if (!is_plain (key))
+    return -1;
+  json_object_set_new (self->columns, key, json_integer (next));
+  return next;
 }
 
 static gboolean
@@ -105,17 +128,15 @@ take_row (WfRun *self, json_t *row, GError **error)
   if (!self->kind->accept_row (self, WF_MEMBERS (row), error))
     return FALSE;
 
-  json_object_foreach (row, key, value)
-    if (json_object_get (self->columns, key) == NULL)
-      json_object_set_new (self->columns, key,
-                           json_integer ((json_int_t)json_object_size (self->columns)));
-
   cells = json_array ();
-  json_object_foreach (self->columns, key, value)
+  json_object_foreach (row, key, value)
     {
-      json_t *cell = json_object_get (row, key);
+      const gssize column = find_column (self, key);
 
-      json_array_append (cells, cell != NULL ? share (self, cell) : json_null ());
+      while ((gssize)json_array_size (cells) <= column)
+        json_array_append (cells, json_null ());
+      if (column >= 0)
+        json_array_set (cells, column, share (self, value));
     }
   json_array_append_new (self->rows, cells);
   return TRUE;
@@ -133,6 +154,7 @@ take_summary (WfRun *self, json_t *summary)
     self->state = WF_RUN_STOPPED;
   else if (wf_run_get_n_rows (self) == sent)
     self->state = WF_RUN_COMPLETE;
+  drop_foreign_keys (summary);
   self->summary = json_incref (summary);
   self->kind->accept_summary (self, members);
 }
@@ -145,7 +167,6 @@ wf_run_take (WfRun *self, json_t *object, GError **error)
   if (self->summary != NULL)
     return wf_refuse (error, "there is more after the closing line");
 
-  drop_foreign_keys (object);
   if (self->state == WF_RUN_EMPTY)
     return take_header (self, object, error);
   if (json_object_get (object, "summary") == NULL)
