@@ -144,6 +144,28 @@ compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
   return change;
 }
 
+static void
+mark_launches (GArray *changes)
+{
+  g_autoptr (GHashTable) kept_before = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) kept_after = g_hash_table_new (NULL, NULL);
+  WfChange *all = (WfChange *)changes->data;
+
+  for (guint i = 0; i < changes->len; i++)
+    if (all[i].before.use != NULL && all[i].after.use != NULL)
+      {
+        g_hash_table_add (kept_before, GUINT_TO_POINTER (all[i].before.kernel));
+        g_hash_table_add (kept_after, GUINT_TO_POINTER (all[i].after.kernel));
+      }
+  for (guint i = 0; i < changes->len; i++)
+    if (all[i].kind == WF_CHANGE_ADDED)
+      all[i].is_launch_only
+          = g_hash_table_contains (kept_after, GUINT_TO_POINTER (all[i].after.kernel));
+    else if (all[i].kind == WF_CHANGE_REMOVED)
+      all[i].is_launch_only
+          = g_hash_table_contains (kept_before, GUINT_TO_POINTER (all[i].before.kernel));
+}
+
 GArray *
 wf_diff_new (const WfReport *before, const WfReport *after)
 {
@@ -169,6 +191,7 @@ wf_diff_new (const WfReport *before, const WfReport *after)
 
         g_array_append_val (changes, change);
       }
+  mark_launches (changes);
   return changes;
 }
 
@@ -194,7 +217,8 @@ wf_change_dup_text (const WfChange *change)
   GString *text = g_string_new (NULL);
 
   if (before->use == NULL || after->use == NULL)
-    return g_string_free (text, FALSE);
+    return g_string_free (
+        g_string_append (text, change->is_launch_only ? "only some of its launches" : ""), FALSE);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (is_changed (field, before->use, after->use))

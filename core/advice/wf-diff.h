@@ -18,6 +18,7 @@ typedef struct
 {
   WfChangeKind kind;
   WfRow before, after;
+  gboolean is_launch_only; /* A launch was added or removed, and its kernel is on both sides. */
 } WfChange;
 
 /* A WfChange for each row of @after, in its order, and then for each removed row. */
@@ -26,5 +27,5 @@ GArray *wf_diff_new (const WfReport *before, const WfReport *after);
 /* "regressed", "added" and so on. */
 const char *wf_change_get_key (WfChangeKind kind);
 
-/* "registers 64 → 72, blocks per SM 4 → 3"; empty unless both sides exist and differ. */
+/* "registers 64 → 72, blocks per SM 4 → 3"; empty if there is nothing to add to its kind. */
 char *wf_change_dup_text (const WfChange *change);

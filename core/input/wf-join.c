@@ -145,7 +145,7 @@ dup_cause (const WfUse *told, const Match *match)
     return g_strdup_printf ("it fits several builds in %s", known->location.file);
   if (match->conflicts == 0)
     return g_strdup_printf ("%s has no code for the GPU that ran it", known->location.file);
-  if (here == NULL && wf_use_was_measured (told))
+  if (here == NULL && !told->build.bounds_known)
     return g_strdup_printf ("it ran with %s, but %s is %s in %s",
                             WF_PLURAL (told->launch.threads, "thread"), wf_field_get_key (field),
                             there, known->location.file);

@@ -1,6 +1,7 @@
 #include "input/wf-merge.h"
 
-/* How many of a build's stated launches are compared with all the others. */
+/* This many of a build's stated launches are compared with all the others, and the rest with only
+ * the last so many, which keeps a huge table from taking quadratic time. */
 #define MAX_COMPARED_LAUNCHES 256
 
 void
@@ -11,6 +12,7 @@ wf_merge_build (WfUse *known, const WfUse *told)
       && told->build.stack != WF_UNKNOWN)
     known->build.stack = told->build.stack;
   wf_fields_fill (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH), told, known);
+  known->build.bounds_known |= told->build.bounds_known;
   if (known->build.messages == NULL)
     known->build.messages = told->build.messages;
   /* A line in a log is the best place that a finding can point to. */
@@ -26,15 +28,13 @@ absorb (const GPtrArray *kept, const WfSighting *told, guint *n_compared)
   const WfFields stated = wf_fields_find_stated (
       wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), &told->use);
   gboolean is_absorbed = FALSE;
+  guint first = 0;
 
   if (stated == 0 && !wf_sighting_is_row (told))
     return kept->len > 0;
-  if (++*n_compared > MAX_COMPARED_LAUNCHES && wf_sighting_is_row (told))
-    return FALSE;
-  for (guint i = *n_compared > MAX_COMPARED_LAUNCHES
-                     ? kept->len - MIN (kept->len, MAX_COMPARED_LAUNCHES)
-                     : 0;
-       i < kept->len; i++)
+  if (++*n_compared > MAX_COMPARED_LAUNCHES)
+    first = kept->len - MIN (kept->len, MAX_COMPARED_LAUNCHES);
+  for (guint i = first; i < kept->len; i++)
     {
       WfSighting *other = kept->pdata[i];
 

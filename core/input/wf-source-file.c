@@ -25,7 +25,7 @@ wf_source_file_read (const char *path, const char *changed_ptx, const WfReadOpti
   if (wf_reader_count (reader) == 0)
     return wf_use_list_new ();
 
-  /* Only the log tells of spills and warnings. Its lines are gone afterwards, so none is kept. */
+  /* Only the log tells of spills and warnings. Nobody can see it, so its line numbers go below. */
   reader->is_quiet = TRUE;
   if (!wf_log_read (reader, compiled.log, strlen (compiled.log), error))
     return NULL;

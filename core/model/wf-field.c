@@ -23,7 +23,9 @@ typedef enum
 } Kind;
 
 #define FIELD(part, member, kind, role)                                                            \
-  G_STRINGIFY (member), G_STRUCT_OFFSET (WfUse, part.member), kind, WF_ROLE_##role
+  G_STRINGIFY (member),                                                                            \
+      G_STRUCT_OFFSET (WfUse, part) + G_STRUCT_OFFSET (typeof (((WfUse *)NULL)->part), member),    \
+      kind, WF_ROLE_##role
 
 static const struct
 {
@@ -76,8 +78,8 @@ static const char *const cache_names[] = { "none", "shared", "l1", "equal" };
 #define MEMBER(type, use, field) G_STRUCT_MEMBER (type, use, fields[field].offset)
 
 /* A shape follows its count in the table. */
-static gboolean
-has_shape (WfField field)
+gboolean
+wf_field_has_shape (WfField field)
 {
   return field + 1 < WF_N_FIELDS && fields[field + 1].kind == SHAPE;
 }
@@ -149,7 +151,7 @@ wf_field_clear (WfField field, WfUse *use)
     MEMBER (WfShape, use, field) = (WfShape){ 0 };
   else
     MEMBER (gint64, use, field) = WF_UNKNOWN;
-  if (has_shape (field))
+  if (wf_field_has_shape (field))
     MEMBER (WfShape, use, field + 1) = (WfShape){ 0 };
 }
 
@@ -164,7 +166,7 @@ wf_field_copy (WfField field, const WfUse *from, WfUse *to)
     MEMBER (WfShape, to, field) = MEMBER (const WfShape, from, field);
   else
     MEMBER (gint64, to, field) = wf_field_get_number (field, from);
-  if (has_shape (field))
+  if (wf_field_has_shape (field))
     MEMBER (WfShape, to, field + 1) = MEMBER (const WfShape, from, field + 1);
   if (field == WF_FIELD_NAME)
     to->build.demangled = from->build.demangled;
@@ -217,7 +219,8 @@ const char *
 wf_field_format_typed (WfField field, const WfUse *use, WfWord *scratch)
 {
   return wf_field_format (
-      has_shape (field) && wf_field_is_stated (field + 1, use) ? field + 1 : field, use, scratch);
+      wf_field_has_shape (field) && wf_field_is_stated (field + 1, use) ? field + 1 : field, use,
+      scratch);
 }
 
 static gboolean
@@ -280,7 +283,7 @@ parse_block (WfField field, WfUse *use, const char *text, GError **error)
                       fields[count_field].key, WF_COUNT (stated));
 
   MEMBER (gint64, use, count_field) = count;
-  if (has_shape (count_field))
+  if (wf_field_has_shape (count_field))
     MEMBER (WfShape, use, count_field + 1) = shape;
   return TRUE;
 }

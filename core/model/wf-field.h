@@ -60,7 +60,8 @@ typedef enum
 
 gboolean wf_field_has_role (WfField field, WfRoles roles);
 
-/* Whether it gives the dimensions of the field before it, which is a count of threads. */
+/* A count of threads may have a shape, which is the field after it. */
+gboolean wf_field_has_shape (WfField field);
 gboolean wf_field_is_shape (WfField field);
 
 const char *wf_field_get_key (WfField field);

@@ -12,12 +12,6 @@ pop (WfFields *fields)
   return field;
 }
 
-static gboolean
-has_shape (WfField field)
-{
-  return field + 1 < WF_N_FIELDS && wf_field_is_shape (field + 1);
-}
-
 /* Hash tables ask this for every row, so each answer is worked out once. */
 WfFields
 wf_fields_with_role (WfRoles roles)
@@ -58,7 +52,8 @@ wf_fields_compare (WfFields fields, const WfUse *a, const WfUse *b)
     {
       const WfField field = pop (&fields);
 
-      if (!wf_field_equal (field, a, b) || (has_shape (field) && !wf_field_equal (field + 1, a, b)))
+      if (!wf_field_equal (field, a, b)
+          || (wf_field_has_shape (field) && !wf_field_equal (field + 1, a, b)))
         differing |= WF_FIELD_BIT (field);
     }
   return differing;
@@ -80,7 +75,7 @@ wf_fields_find_conflicts (WfFields fields, const WfUse *a, const WfUse *b)
     {
       const WfField field = pop (&fields);
 
-      if (conflicts (field, a, b) || (has_shape (field) && conflicts (field + 1, a, b)))
+      if (conflicts (field, a, b) || (wf_field_has_shape (field) && conflicts (field + 1, a, b)))
         conflicting |= WF_FIELD_BIT (field);
     }
   return conflicting;

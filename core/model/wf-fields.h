@@ -9,10 +9,13 @@ typedef guint64 WfFields;
 
 WfFields wf_fields_with_role (WfRoles roles);
 
-/* Each of these returns those of @fields that: @use states; differ between @a and @b; both state,
- * and with different values. */
+/* Those of @fields that @use states. */
 WfFields wf_fields_find_stated (WfFields fields, const WfUse *use);
+
+/* Those that differ between @a and @b, also by being stated in only one. */
 WfFields wf_fields_compare (WfFields fields, const WfUse *a, const WfUse *b);
+
+/* Those that both state, with different values. */
 WfFields wf_fields_find_conflicts (WfFields fields, const WfUse *a, const WfUse *b);
 
 /* A hash of the numbers among @fields, and of the name, which must be interned. */

@@ -19,7 +19,8 @@ typedef struct
   int x, y, z;
 } WfShape;
 
-/* One launch, with nothing unknown left in it. Start from WF_DEMAND (). Sizes are bytes. */
+/* What one block of a launch asks of an SM, with nothing unknown left in it. Start from WF_DEMAND
+ * (). Sizes are bytes. */
 typedef struct
 {
   int threads, registers, barriers;
@@ -29,7 +30,8 @@ typedef struct
   int cluster, max_threads, required_threads; /* 0: none. */
   WfShape shape, required_shape;
 
-  /* ptxas refuses more than 48 KiB, except for an `a` target. A profiler's row ran, however. */
+  /* Whether it may declare more than 48 KiB. ptxas allows that only for an `a` target, but a launch
+   * that a profiler saw run had whatever it declared. */
   gboolean large_static_smem;
 } WfDemand;
 

@@ -199,8 +199,8 @@ def test_the_figures_tell_which_instance_a_bare_name_means(write):
 
 
 def test_a_profile_without_registers_still_gives_the_time(write):
-    profile = "ID,Process ID,Kernel Name,Block Size,Grid Size,Metric Name,Metric Unit,Metric Value\n"
-    profile += '0,7,k(),"(64, 1, 1)","(4, 2, 1)",gpu__time_duration.sum,us,2.5\n'
+    profile = "ID,Kernel Name,Block Size,Grid Size,Metric Name,Metric Unit,Metric Value\n"
+    profile += '0,k(),"(64, 1, 1)","(4, 2, 1)",gpu__time_duration.sum,us,2.5\n'
     (row,) = kernels("report", write("a.log", entry("_Z1kv", 32)), write("p.csv", profile))
     assert (row["threads"], row["grid_shape"], row["time_ns"]) == (64, "4x2", 2500)
 
@@ -222,6 +222,8 @@ def test_500_grid_sizes_are_one_line_ranked_by_their_total(write):
 
     heavier = write("q.csv", [[*row[:7], 72, *row[8:]] for row in many])
     assert warpfit("diff", profile, heavier, status=1).stdout.startswith("1 regression, 1 removed")
+    fewer = write("r.csv", [launch("once()", 32), *many[:100]])
+    assert warpfit("diff", profile, fewer).stdout.count("only some of its launches") == 1
 
 
 @pytest.mark.parametrize(

@@ -38,19 +38,21 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 
 /* The first kernel called @name, or else the first of all. */
 static gboolean
-find_kernel (const WfValidation *results, const char *name, WfUse *out_kernel)
+find_kernel (const WfValidation *results, const char *name, WfUse *out_use)
 {
-  for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
+  const guint n_measurements = wf_validation_get_n_measurements (results);
+
+  for (guint i = 0; i < n_measurements; i++)
     {
       const WfUse use = wf_validation_get_measurement (results, i).use;
       const gboolean is_named = g_strcmp0 (use.build.name, name) == 0;
 
       if (i == 0 || is_named)
-        *out_kernel = use;
+        *out_use = use;
       if (is_named)
         break;
     }
-  return wf_validation_get_n_measurements (results) > 0;
+  return n_measurements > 0;
 }
 
 WfChart *

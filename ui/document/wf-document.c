@@ -1,6 +1,5 @@
 #include "document/wf-document.h"
 
-#include "advice/wf-builds.h"
 #include "document/wf-item-list.h"
 #include "document/wf-window-remedies.h"
 
@@ -411,22 +410,10 @@ wf_document_get_row (const WfDocument *self)
 GArray *
 wf_document_dup_builds (const WfDocument *self)
 {
-  const WfUse *tried = wf_document_get_row (self)->use;
-  const WfFields launch_fields
-      = wf_item_get_changed_fields (self->current) & ~wf_fields_with_role (WF_ROLES_COMPILED);
-  g_autoptr (GPtrArray) real
-      = wf_builds_new (self->uses, wf_item_get_real_row (self->current)->use);
-  GArray *builds = g_array_sized_new (FALSE, FALSE, sizeof (WfUse), real->len);
+  GArray *builds = wf_item_dup_builds (self->current);
 
-  for (guint i = 0; i < real->len; i++)
-    {
-      WfUse build = i == 0 ? *tried : *(const WfUse *)real->pdata[i];
-
-      wf_fields_overlay (launch_fields, tried, &build);
-      if (self->source == NULL)
-        build.build.arch = NULL;
-      g_array_append_val (builds, build);
-    }
+  if (self->source == NULL)
+    g_array_index (builds, WfUse, 0).build.arch = NULL;
   return builds;
 }
 
@@ -535,25 +522,9 @@ wf_document_edit (WfDocument *self, const WfUse *use)
 void
 wf_document_move (WfDocument *self, WfAxis axis, int value)
 {
-  const WfRow *row = wf_document_get_row (self);
-  const WfUse *real = wf_item_get_real_row (self->current)->use;
-  WfUse use = *row->use;
+  const WfUse moved = wf_item_get_moved_use (self->current, axis, value);
 
-  if (!row->judged || wf_demand_get (&row->demand, axis) == value)
-    return;
-
-  /* An unstated block size follows the recommendation, which would take the point off its curve. */
-  use.launch.threads = wf_row_get_threads (row);
-
-  /* A drag down through the static size and up again must give that size back. */
-  if (axis == WF_AXIS_SHARED)
-    {
-      use.build.static_smem = MAX (use.build.static_smem, real->build.static_smem);
-      use.launch.smem_per_thread = MAX (use.launch.smem_per_thread, real->launch.smem_per_thread);
-      use.launch.dynamic_smem = real->launch.dynamic_smem;
-    }
-  wf_use_move (&use, row->demand.threads, axis, value);
-  wf_document_edit (self, &use);
+  wf_document_edit (self, &moved);
 }
 
 void

@@ -58,8 +58,7 @@ void wf_document_show_use (WfDocument *self, const WfUse *use);
 /* The current item's row, with its what-if. */
 const WfRow *wf_document_get_row (const WfDocument *self);
 
-/* The current kernel's builds (WfUse), itself first. The what-if's launch is laid over all of
- * them, and its compiled figures only over the first. The calculator's is built for no device. */
+/* As wf_item_dup_builds() for the current kernel. The calculator's is built for no device. */
 GArray *wf_document_dup_builds (const WfDocument *self);
 
 /* ---- Judging ---- */

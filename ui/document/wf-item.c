@@ -1,5 +1,6 @@
 #include "document/wf-item.h"
 
+#include "advice/wf-builds.h"
 #include "model/wf-demangle.h"
 
 #define MAX_NAME_CHARS 120
@@ -77,8 +78,7 @@ find_change (const WfItem *self, const GArray *changes)
       const WfChange *change = &g_array_index (
           changes, WfChange, kernel->rows[i] - wf_report_get_row (self->report, 0));
 
-      if (worst == NULL || worst->kind == WF_CHANGE_ADDED
-          || (change->kind < worst->kind && change->kind != WF_CHANGE_ADDED))
+      if (!change->is_launch_only && (worst == NULL || change->kind < worst->kind))
         worst = change;
     }
   return worst;
@@ -189,6 +189,49 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, W
   if (trial->fields == 0)
     g_hash_table_remove (self->trials, real);
   g_object_notify_by_pspec (G_OBJECT (self), row_property);
+}
+
+WfUse
+wf_item_get_moved_use (const WfItem *self, WfAxis axis, int value)
+{
+  const WfRow *row = wf_item_get_row (self);
+  const WfUse *real = wf_item_get_real_row (self)->use;
+  WfUse use = *row->use;
+
+  if (!row->judged || wf_demand_get (&row->demand, axis) == value)
+    return use;
+
+  /* An unstated block size follows the recommendation, which would take the point off its curve. */
+  use.launch.threads = wf_row_get_threads (row);
+
+  /* A drag down through the static size and up again must give that size back. */
+  if (axis == WF_AXIS_SHARED)
+    {
+      use.build.static_smem = MAX (use.build.static_smem, real->build.static_smem);
+      use.launch.smem_per_thread = MAX (use.launch.smem_per_thread, real->launch.smem_per_thread);
+      use.launch.dynamic_smem = real->launch.dynamic_smem;
+    }
+  wf_use_move (&use, row->demand.threads, axis, value);
+  return use;
+}
+
+GArray *
+wf_item_dup_builds (const WfItem *self)
+{
+  const WfUse *tried = wf_item_get_row (self)->use;
+  const WfFields launch_fields
+      = wf_item_get_changed_fields (self) & ~wf_fields_with_role (WF_ROLES_COMPILED);
+  g_autoptr (GPtrArray) real = wf_builds_new (self->report->uses, wf_item_get_real_row (self)->use);
+  GArray *builds = g_array_sized_new (FALSE, FALSE, sizeof (WfUse), real->len);
+
+  for (guint i = 0; i < real->len; i++)
+    {
+      WfUse build = i == 0 ? *tried : *(const WfUse *)real->pdata[i];
+
+      wf_fields_overlay (launch_fields, tried, &build);
+      g_array_append_val (builds, build);
+    }
+  return builds;
 }
 
 GPtrArray *

@@ -37,6 +37,13 @@ gboolean wf_item_has_what_if (const WfItem *self);
 void wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if,
                           WfTarget target);
 
+/* The use on show with one of its main inputs moved, and its block size held where it is. */
+WfUse wf_item_get_moved_use (const WfItem *self, WfAxis axis, int value);
+
+/* The kernel's builds (WfUse), the one on show first. The what-if's launch is laid over all of
+ * them, and its compiled figures only over the first. */
+GArray *wf_item_dup_builds (const WfItem *self);
+
 /* The rows (const WfRow *) of all the launches of @items (WfItem), with their what-ifs and in the
  * order of the inputs. There must be at least one item. */
 GPtrArray *wf_items_dup_rows (const GPtrArray *items);
