@@ -13,7 +13,7 @@ from pathlib import Path
 
 # Each may depend only on those before it.
 LAYERS = [
-    *(f"core/{name}" for name in ("base", "model", "toolchain", "input", "advice", "run")),
+    *(f"core/{name}" for name in ("base", "model", "toolchain", "input", "advice", "gate", "run")),
     *(f"core/{name}" for name in ("validate", "tune", "output")),
     "kernels/driver",
     "kernels/probe",

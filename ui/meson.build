@@ -45,6 +45,7 @@ ui_sources = files(
   'document/wf-settings.c',
   'document/wf-source-contents.c',
   'document/wf-source.c',
+  'document/wf-survey.c',
   'document/wf-watch.c',
   'document/wf-what-if.c',
   'document/wf-window-remedies.c',

@@ -1,6 +1,21 @@
 #include "wf-cli.h"
 
-#include "toolchain/wf-compiler.h"
+#include "input/wf-source-file.h"
+
+/* With --kernel, the rest of a large module need never be assembled. */
+static WfReport *
+load_some (WfCli *cli, char **out_ptx, GError **error)
+{
+  g_autoptr (WfUseList) uses
+      = wf_source_file_read_some (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
+  g_autoptr (WfReport) report = NULL;
+
+  if (uses == NULL)
+    g_prefix_error (error, "%s: ", cli->paths[0]);
+  else if (wf_cli_complete (cli, uses, error))
+    report = wf_report_new (uses, cli->catalog, &cli->report);
+  return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
+}
 
 static WfExit
 run (WfCli *cli, GError **error)
@@ -8,12 +23,14 @@ run (WfCli *cli, GError **error)
   g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (WfReport) report = NULL;
   g_autoptr (GArray) steps = NULL;
+  g_autofree char *ptx = NULL;
 
   if (g_strv_length (cli->paths) != 1 || !wf_compiler_is_source (cli->paths[0]))
     return wf_cli_refuse (error, "bounds takes one .cu or .ptx file");
 
-  report = wf_cli_load (cli, (const char *const *)cli->paths, error);
-  steps = report != NULL ? wf_bounds_sweep (cli->paths[0], report, &cli->read, error) : NULL;
+  report = cli->patterns != NULL ? load_some (cli, &ptx, error)
+                                 : wf_cli_load (cli, (const char *const *)cli->paths, error);
+  steps = report != NULL ? wf_bounds_sweep (cli->paths[0], ptx, report, &cli->read, error) : NULL;
   if (steps == NULL)
     return WF_EXIT_BAD_INPUT;
 

@@ -7,8 +7,9 @@ static gboolean wants_curve;
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (WfReport) report = NULL;
+  g_autoptr (GArray) violations = NULL;
+  g_autoptr (WfOutput) out = NULL;
   const WfRow *row;
 
   if (cli->paths[0] != NULL)
@@ -21,14 +22,17 @@ run (WfCli *cli, GError **error)
     return WF_EXIT_BAD_INPUT;
 
   row = wf_report_get_row (report, 0);
-  wf_export_report (out, report, cli->format);
+  violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
+  out = wf_cli_open_output (cli);
+  wf_export_report (out, report, violations, cli->format);
   if (cli->format == WF_FORMAT_TABLE && row->judged
       && (wants_curve || (cli->output_path == NULL && isatty (STDOUT_FILENO))))
     {
-      g_string_append_c (out, '\n');
-      wf_text_curve_append (out, row);
+      g_string_append_c (out->text, '\n');
+      wf_text_curve_append (out->text, row);
     }
-  return wf_cli_write (cli, out, error) ? wf_cli_check (report) : WF_EXIT_BAD_INPUT;
+  return wf_output_finish (out, error) ? wf_cli_conclude (cli, violations, report)
+                                       : WF_EXIT_BAD_INPUT;
 }
 
 static const GOptionEntry options[] = {
@@ -44,7 +48,8 @@ const WfCommand wf_calc_command = {
               "  warpfit calc --gpu \"h100 80gb hbm3\" --threads 16x16 --registers 72 "
               "--dynamic-smem 48K\n"
               "  warpfit calc --arch 8.9 --registers 153 --total-threads 1000000 --format json\n",
-  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER,
+  .formats = WF_REPORT_FORMATS,
+  .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .options = options,
   .run = run,

@@ -2,66 +2,144 @@
 
 #include "wf-cli.h"
 
-#include "advice/wf-check.h"
-#include "model/wf-demangle.h"
+#include "base/wf-limits.h"
+#include "gate/wf-policy-file.h"
 
-#define MAX_PRINTED_FAILURES 50
+#define MAX_PRINTED_LINES 50
 
-static gboolean wants_check;
-static WfCheck check;
-
-static gboolean
-parse_min_occupancy (const char *flag, const char *text, gpointer data, GError **error)
+static struct
 {
-  char *end;
-  const double percent = g_ascii_strtod (text, &end);
+  gboolean check, no_spills;
+  char *min_occupancy;
+  GStrv policies;
+} flags;
 
-  if (end == text || (*end != '\0' && !g_str_equal (end, "%")) || !(percent >= 0 && percent <= 100))
-    return wf_refuse (error, "%s is “%s”: expected a percentage from 0 to 100", flag, text);
-  check.min_occupancy_percent = percent;
-  wants_check = TRUE;
-  return TRUE;
-}
+static WfGate gate = { WF_NO_LIMITS };
 
 const GOptionEntry wf_cli_check_options[] = {
-  { "check", 0, 0, G_OPTION_ARG_NONE, &wants_check, "Exit with 1 if a kernel cannot launch" },
-  { "min-occupancy", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, parse_min_occupancy,
+  { "check", 0, 0, G_OPTION_ARG_NONE, &flags.check,
+    "Exit with 1 if a kernel cannot launch, or was not read" },
+  { "min-occupancy", 0, 0, G_OPTION_ARG_FILENAME, &flags.min_occupancy,
     "The same, or if its occupancy is below this", "PERCENT" },
-  { "no-spills", 0, 0, G_OPTION_ARG_NONE, &check.no_spills, "The same, or if it spills" },
+  { "no-spills", 0, 0, G_OPTION_ARG_NONE, &flags.no_spills, "The same, or if it may spill" },
+  { "policy", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.policies,
+    "The same, with the limits and waivers of a CSV file", "FILE" },
   G_OPTION_ENTRY_NULL,
 };
 
-WfExit
-wf_cli_check (const WfReport *report)
+static gboolean
+wants_checks (void)
 {
-  guint n_failed = 0, n_unstated = 0;
+  return flags.check || flags.no_spills || flags.min_occupancy != NULL || flags.policies != NULL;
+}
 
-  if (!wants_check && !check.no_spills)
-    return WF_EXIT_DONE;
-
-  for (guint i = 0; i < report->kernels->len; i++)
+gboolean
+wf_cli_parse_checks (WfCli *self, GError **error)
+{
+  self->is_gate = wants_checks ();
+  if (flags.no_spills)
+    gate.limits.values[WF_CHECK_SPILLS] = TRUE;
+  if (flags.min_occupancy != NULL
+      && !wf_check_parse_limit (WF_CHECK_OCCUPANCY, flags.min_occupancy,
+                                &gate.limits.values[WF_CHECK_OCCUPANCY], error))
     {
-      const WfKernel *kernel = wf_report_get_kernel (report, i);
-      const WfRow *row = kernel->rows[0];
-      g_autofree char *failure = NULL, *name = NULL;
-
-      for (guint j = 0; j < kernel->n_rows && failure == NULL; j++)
-        failure = wf_check_dup_failure (&check, kernel->rows[j]);
-
-      n_unstated += row->use->build.spill_stores == WF_UNKNOWN;
-      if (failure == NULL || n_failed++ >= MAX_PRINTED_FAILURES)
-        continue;
-      name = wf_name_dup_short (wf_use_get_title (row->use), 60);
-      wf_cli_say ("%s%s%s: %s", name, row->judged ? " on " : "",
-                  row->judged ? row->target.arch->name : "", failure);
+      g_prefix_error (error, "--min-occupancy is “%s”: ", flags.min_occupancy);
+      return FALSE;
     }
+  if (flags.policies == NULL)
+    return TRUE;
+  if (flags.policies[1] != NULL)
+    return wf_refuse (error, "--policy can be given once");
+  gate.policy = wf_policy_load (flags.policies[0], self->catalog, error);
+  return gate.policy != NULL && wf_cli_protect (self, (const char *const *)flags.policies, error);
+}
 
-  if (check.no_spills && n_unstated > 0)
-    wf_cli_say ("warning: --no-spills cannot check %s, as only ptxas -v reports spills",
-                WF_PLURAL (n_unstated, "kernel"));
-  if (n_failed == 0)
+WfGate *
+wf_cli_get_gate (void)
+{
+  return &gate;
+}
+
+GArray *
+wf_cli_check (const WfReport *report, const GArray *warnings)
+{
+  GArray *violations = wf_violations_new ();
+
+  wf_gate_check_warnings (warnings, violations);
+  if (wants_checks ())
+    wf_gate_check_report (&gate, report, violations);
+  return violations;
+}
+
+static void
+warn_of_policy (void)
+{
+  g_autoptr (GPtrArray) rows = wf_policy_dup_unmatched (gate.policy);
+
+  for (guint i = 0; i < MIN (rows->len, MAX_PRINTED_LINES); i++)
+    {
+      const WfPolicyRow *row = rows->pdata[i];
+      g_autofree char *name = wf_text_dup_line (row->name, WF_SHOWN_NAME_CHARS);
+
+      wf_cli_say ("warning: %s:%d: no kernel matches “%s”", flags.policies[0], row->line, name);
+    }
+}
+
+static void
+say_violations (const GArray *violations, gboolean waived)
+{
+  guint n_found = 0;
+
+  for (guint i = 0; i < violations->len; i++)
+    {
+      const WfViolation *violation = &g_array_index (violations, WfViolation, i);
+      g_autofree char *text = NULL;
+
+      if ((violation->waiver != NULL) != waived || n_found++ >= MAX_PRINTED_LINES)
+        continue;
+      text = wf_violation_dup_text (violation);
+      wf_cli_say ("%s%s", violation->row == NULL ? "not checked: " : "", text);
+    }
+  if (n_found > MAX_PRINTED_LINES)
+    wf_cli_say ("and %s more; --format json lists them all",
+                WF_COUNT (n_found - MAX_PRINTED_LINES));
+}
+
+static void
+say_failure (const GArray *violations, const WfReport *report)
+{
+  g_autoptr (GHashTable) failed = g_hash_table_new (NULL, NULL);
+  guint n_removed = 0;
+
+  for (guint i = 0; i < violations->len; i++)
+    {
+      const WfViolation *violation = &g_array_index (violations, WfViolation, i);
+
+      if (violation->waiver == NULL && violation->check == WF_CHECK_REMOVED)
+        n_removed++;
+      else if (violation->waiver == NULL && violation->row != NULL)
+        g_hash_table_add (failed, GUINT_TO_POINTER (violation->row->kernel));
+    }
+  if (g_hash_table_size (failed) > 0)
+    wf_cli_say ("%s of %s failed the check", WF_COUNT (g_hash_table_size (failed)),
+                WF_PLURAL (report->kernels->len, "kernel"));
+  else if (n_removed > 0)
+    wf_cli_say ("the check failed: the new build lacks %s", WF_PLURAL (n_removed, "kernel"));
+  else
+    wf_cli_say ("the check failed, because not everything could be checked");
+}
+
+WfExit
+wf_cli_conclude (const WfCli *self, const GArray *violations, const WfReport *report)
+{
+  if (violations == NULL)
     return WF_EXIT_DONE;
-  wf_cli_say ("%s of %s failed the check", WF_COUNT (n_failed),
-              WF_PLURAL (report->kernels->len, "kernel"));
+  if (gate.policy != NULL && self->patterns == NULL)
+    warn_of_policy ();
+  say_violations (violations, TRUE);
+  say_violations (violations, FALSE);
+  if (wf_violations_pass (violations))
+    return WF_EXIT_DONE;
+  say_failure (violations, report);
   return WF_EXIT_CHECK_FAILED;
 }

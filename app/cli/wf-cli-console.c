@@ -1,15 +1,16 @@
 /* Results, messages and progress. */
 
-#include "base/wf-file.h"
 #include "wf-cli.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #define BAR_COLUMNS 30
 #define REDRAW_US 50000
+#define TIDY_S 2
 #define ERASE_LINE "\r\033[K"
 
 const WfRemedies wf_cli_remedies = { {
@@ -26,7 +27,8 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_LOCATE_PROGRAM] = "--remote-program gives its path on the host.",
 } };
 
-static gboolean bar_is_shown;
+static WfProgress progress;
+static volatile sig_atomic_t bar_is_shown;
 
 static void
 hide_bar (void)
@@ -37,18 +39,32 @@ hide_bar (void)
 }
 
 gboolean
-wf_cli_write (const WfCli *self, const GString *text, GError **error)
+wf_cli_protect (const WfCli *self, const char *const *inputs, GError **error)
+{
+  return wf_overwrite_check (self->output_path, self->product, self->format, inputs, error);
+}
+
+static const char *
+get_destination (const WfCli *self)
+{
+  return self->output_path != NULL ? self->output_path : "-";
+}
+
+WfOutput *
+wf_cli_open_output (const WfCli *self)
 {
   hide_bar ();
-  if (self->output_path != NULL && !g_str_equal (self->output_path, "-"))
-    return wf_file_save (self->output_path, text->str, text->len, error);
+  return wf_output_new (get_destination (self), &progress);
+}
 
-  /* A reader that has seen enough, such as head, is no fault. */
-  if ((fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0)
-      || errno == EPIPE)
-    return TRUE;
-  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the output: %s", g_strerror (errno));
-  return FALSE;
+gboolean
+wf_cli_write (const WfCli *self, const GString *text, GError **error)
+{
+  /* After Ctrl+C, a run still writes what it has measured. */
+  WfProgress *watcher = wf_progress_check (&progress, NULL) ? &progress : NULL;
+
+  hide_bar ();
+  return wf_output_save (get_destination (self), text->str, text->len, watcher, error);
 }
 
 void
@@ -101,22 +117,40 @@ draw_bar (WfProgress *self, const char *step, gsize done, gsize total)
   drawn_us = now_us;
 }
 
-static WfProgress progress;
-
+/* One Ctrl+C often arrives twice, as with timeout. Only a later one means that tidying is stuck. */
 static void
 on_signal (int number)
 {
-  wf_progress_cancel (&progress);
+  static time_t first_s = -1;
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  if (first_s < 0)
+    first_s = now.tv_sec;
+  if (!wf_progress_cancel (&progress) && now.tv_sec - first_s <= TIDY_S)
+    return;
+  if (bar_is_shown)
+    (void)!write (STDERR_FILENO, ERASE_LINE, strlen (ERASE_LINE));
+  _exit (WF_EXIT_INTERRUPTED);
+}
+
+void
+wf_cli_handle_signals (void)
+{
+  struct sigaction action = { .sa_handler = on_signal }, hangup;
+
+  sigfillset (&action.sa_mask);
+  sigaction (SIGINT, &action, NULL);
+  sigaction (SIGTERM, &action, NULL);
+
+  /* nohup has it ignored. */
+  if (sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+    sigaction (SIGHUP, &action, NULL);
+  progress.report = isatty (STDERR_FILENO) ? draw_bar : NULL;
 }
 
 WfProgress *
 wf_cli_get_progress (void)
 {
-  /* A second Ctrl+C ends the program, should the first find it stuck. */
-  const struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESETHAND };
-
-  sigaction (SIGINT, &action, NULL);
-  sigaction (SIGTERM, &action, NULL);
-  progress.report = isatty (STDERR_FILENO) ? draw_bar : NULL;
   return &progress;
 }

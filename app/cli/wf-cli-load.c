@@ -26,10 +26,17 @@ fill_in_flags (const WfCli *self, WfUseList *uses)
     }
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (self->field_texts[field] != NULL
+    if (self->field_texts[field] != NULL && wf_use_list_get_length (uses) > 0
         && !(used & WF_FIELD_BIT (field - wf_field_is_shape (field))))
       wf_use_list_warn (uses, NULL, 0, "--%s has no effect, because every kernel states its own",
                         wf_cli_get_flag (field));
+}
+
+gboolean
+wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error)
+{
+  fill_in_flags (self, uses);
+  return wf_cli_protect (self, wf_use_list_get_paths (uses), error);
 }
 
 WfUseList *
@@ -44,32 +51,52 @@ wf_cli_read (WfCli *self, const char *const *paths, GError **error)
       return uses;
     }
 
-  self->read.progress = wf_cli_get_progress ();
+  if (!wf_cli_protect (self, paths, error))
+    return NULL;
   uses = wf_input_read_paths (paths, &self->read, error);
-  if (uses != NULL)
-    fill_in_flags (self, uses);
+  if (uses != NULL && !wf_cli_complete (self, uses, error))
+    g_clear_pointer (&uses, wf_use_list_unref);
   return uses;
+}
+
+void
+wf_cli_say_warnings (const WfCli *self, const GArray *warnings)
+{
+  guint n_found = 0;
+
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const WfWarning *warning = &g_array_index (warnings, WfWarning, i);
+      g_autofree char *text = NULL;
+
+      if ((self->is_gate && warning->kind == WF_WARNING_GAP) || n_found++ >= MAX_PRINTED_WARNINGS)
+        continue;
+      text = wf_warning_dup_text (warning);
+      wf_cli_say ("warning: %s", text);
+    }
+  if (n_found > MAX_PRINTED_WARNINGS)
+    wf_cli_say ("%s; --format json lists them all",
+                WF_PLURAL (n_found - MAX_PRINTED_WARNINGS, "more warning"));
 }
 
 gboolean
 wf_cli_accept (const WfCli *self, const WfReport *report, GError **error)
 {
-  const GArray *warnings = report->warnings;
-
-  for (guint i = 0; i < MIN (warnings->len, MAX_PRINTED_WARNINGS); i++)
+  if (report->rows->len > 0 || self->patterns == NULL)
     {
-      g_autofree char *text = wf_warning_dup_text (&g_array_index (warnings, WfWarning, i));
+      wf_cli_say_warnings (self, report->warnings);
+      return TRUE;
+    }
+
+  /* The kernel may be one that was left out. The report's own warnings would say what follows. */
+  for (guint i = 0; i < MIN (wf_use_list_get_n_warnings (report->uses), MAX_PRINTED_WARNINGS); i++)
+    {
+      g_autofree char *text = wf_warning_dup_text (&g_array_index (report->warnings, WfWarning, i));
 
       wf_cli_say ("warning: %s", text);
     }
-  if (warnings->len > MAX_PRINTED_WARNINGS)
-    wf_cli_say ("%s; --format json lists them all",
-                WF_PLURAL (warnings->len - MAX_PRINTED_WARNINGS, "more warning"));
-
-  if (report->rows->len == 0 && self->patterns != NULL)
-    return wf_refuse (error, "no kernel matches “%s”. For part of a name, write '*%s*'",
-                      self->patterns[0], self->patterns[0]);
-  return TRUE;
+  return wf_refuse (error, "no kernel matches “%s”. For part of a name, write '*%s*'",
+                    self->patterns[0], self->patterns[0]);
 }
 
 WfReport *

@@ -140,8 +140,7 @@ choose_format (WfCli *self, const WfCommand *command, GError **error)
     if (command->formats & 1U << format
         && (self->format_name != NULL
                 ? g_ascii_strcasecmp (self->format_name, wf_format_get_key (format)) == 0
-                : dot != NULL
-                      && g_ascii_strcasecmp (dot + 1, wf_format_get_extension (format)) == 0))
+                : dot != NULL && wf_format_has_extension (format, dot + 1)))
       {
         self->format = format;
         return TRUE;
@@ -199,12 +198,14 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
 
   if (self->paths == NULL)
     self->paths = g_new0 (char *, 1);
+  self->product = command->product;
   self->catalog = wf_catalog_new ();
   for (gsize i = 0; self->arch_files != NULL && self->arch_files[i] != NULL; i++)
     if (!wf_catalog_load_archs (self->catalog, self->arch_files[i], error))
       return FALSE;
   if (!choose_format (self, command, error) || !parse_fields (self, error)
-      || !parse_host (self, error))
+      || !parse_host (self, error) || !wf_cli_parse_checks (self, error)
+      || !wf_cli_protect (self, (const char *const *)self->arch_files, error))
     return FALSE;
 
   self->report.remedies = &wf_cli_remedies;
@@ -212,7 +213,8 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
   self->read = (WfReadOptions){ .catalog = self->catalog,
                                 .target = self->report.target.arch,
                                 .target_code = self->fields.build.arch,
-                                .encoding = self->encoding };
+                                .encoding = self->encoding,
+                                .progress = wf_cli_get_progress () };
   if (command->tail == WF_TAIL_COMPILER_FLAGS)
     self->read.compiler_flags = (const char *const *)self->tail;
   else if (self->tail != NULL && self->tail[0] != NULL)

@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "input/wf-input.h"
 #include "model/wf-fields.h"
+#include "output/wf-overwrite.h"
 #include "output/wf-views.h"
 #include "run/wf-ssh.h"
 
@@ -26,8 +27,10 @@ typedef struct
   gboolean wants_help; /* It has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;
+  WfExportKind product;
   WfFormat format;
-  WfUse fields; /* Those given as flags. */
+  gboolean is_gate; /* A gap then fails the command, and is not printed as a mere warning. */
+  WfUse fields;     /* Those given as flags. */
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;
@@ -35,6 +38,8 @@ typedef struct
 
 #define WF_TEXT_FORMATS                                                                            \
   (1U << WF_FORMAT_TABLE | 1U << WF_FORMAT_CSV | 1U << WF_FORMAT_JSON | 1U << WF_FORMAT_MARKDOWN)
+
+#define WF_REPORT_FORMATS (WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER | 1U << WF_FORMAT_SARIF)
 
 /* The groups of flags that several commands share. */
 typedef enum
@@ -55,6 +60,7 @@ typedef struct
 {
   const char *name, *arguments, *summary, *examples;
   guint formats; /* Bit 1 << format for each that it can write. */
+  WfExportKind product;
   WfOptionGroups groups;
   WfTail tail;
   const GOptionEntry *options; /* Its own flags, or NULL. */
@@ -82,24 +88,45 @@ WfReport *wf_cli_load (WfCli *self, const char *const *paths, GError **error);
 /* Its first half: the kernels with the flags' fields filled in, not yet judged. */
 WfUseList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
 
+/* The same for kernels that were read by other means. */
+gboolean wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error);
+
+void wf_cli_say_warnings (const WfCli *self, const GArray *warnings);
+
 /* Its last step: prints the warnings, and refuses a report that --kernel left empty. */
 gboolean wf_cli_accept (const WfCli *self, const WfReport *report, GError **error);
 
 /* Sets a usage error, for `return wf_cli_refuse (error, ...)` from a command. */
 #define wf_cli_refuse(...) (wf_refuse (__VA_ARGS__), WF_EXIT_BAD_INPUT)
 
-/* Writes the command's result to -o FILE, atomically, or to stdout. */
+/* Refuses a -o FILE that would destroy one of @inputs. */
+gboolean wf_cli_protect (const WfCli *self, const char *const *inputs, GError **error);
+
+/* Where the command's result goes: to -o FILE, atomically, or to stdout. */
+WfOutput *wf_cli_open_output (const WfCli *self);
+
+/* Writes a result that is at hand. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);
 
-/* Applies the checks that the flags ask for, if any, and prints what fails them. */
+/* The flags of WF_GROUP_CHECKS. Parsing them sets `is_gate` if they ask for anything. */
 extern const GOptionEntry wf_cli_check_options[];
-WfExit wf_cli_check (const WfReport *report);
+gboolean wf_cli_parse_checks (WfCli *self, GError **error);
+WfGate *wf_cli_get_gate (void);
+
+/* The gaps among @warnings, and what @report fails of the checks that the flags ask for. */
+GArray *wf_cli_check (const WfReport *report, const GArray *warnings);
+
+/* Prints the @violations, which may be NULL, and what else there is to say of the checks. */
+WfExit wf_cli_conclude (const WfCli *self, const GArray *violations, const WfReport *report);
 
 /* Prints "warpfit: " and a line to stderr. */
 void wf_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* Draws a progress bar if stderr is a terminal; it goes away when `done` reaches `total`. From the
- * first call on, Ctrl+C and SIGTERM cancel this progress rather than end the program. */
+/* From here on, Ctrl+C, SIGTERM and SIGHUP end the program at once or, while something holds the
+ * progress, cancel it so that it can tidy up. */
+void wf_cli_handle_signals (void);
+
+/* Draws a progress bar if stderr is a terminal; it goes away when `done` reaches `total`. */
 WfProgress *wf_cli_get_progress (void);
 
 /* The remedies of errors and warnings, in the command line's terms. */

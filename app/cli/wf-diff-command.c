@@ -1,57 +1,95 @@
 #include "wf-cli.h"
 
+static gboolean requires_all;
+
+static WfUseList *
+read_side (WfCli *cli, const char *path, GError **error)
+{
+  return wf_cli_read (cli, (const char *const[]){ path, NULL }, error);
+}
+
 /* --kernel may match on one side only, for a kernel that was added or removed. */
 static WfReport *
-load_side (WfCli *cli, const char *path, GError **error)
+judge_side (const WfCli *cli, WfUseList *uses, const WfUseList *others)
 {
-  const char *const paths[] = { path, NULL };
-  g_autoptr (WfUseList) uses = wf_cli_read (cli, paths, error);
+  WfReportOptions options = cli->report;
 
-  return uses != NULL ? wf_report_new (uses, cli->catalog, &cli->report) : NULL;
+  options.compared_uses = others;
+  return wf_report_new (uses, cli->catalog, &options);
+}
+
+/* Both sides warn alike of their launch tables and of --kernel. */
+static GArray *
+dup_warnings (const WfReport *before, const WfReport *after)
+{
+  const GArray *const sides[] = { before->warnings, after->warnings };
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GArray *warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
+
+  for (gsize side = 0; side < G_N_ELEMENTS (sides); side++)
+    for (guint i = 0; i < sides[side]->len; i++)
+      if (g_hash_table_add (seen, wf_warning_dup_text (&g_array_index (sides[side], WfWarning, i))))
+        g_array_append_val (warnings, g_array_index (sides[side], WfWarning, i));
+  return warnings;
+}
+
+static WfExit
+compare (const WfCli *cli, const WfReport *before, const WfReport *after, GError **error)
+{
+  g_autoptr (GArray) warnings = dup_warnings (before, after);
+  g_autoptr (GArray) changes = wf_diff_new (before, after);
+  g_autoptr (GArray) violations = wf_cli_check (after, warnings);
+  g_autoptr (WfOutput) out = wf_cli_open_output (cli);
+
+  wf_cli_say_warnings (cli, warnings);
+  wf_cli_get_gate ()->requires_all = requires_all;
+  wf_gate_check_changes (wf_cli_get_gate (), changes, violations);
+  wf_export_diff (out, changes, warnings, violations, cli->format);
+  if (!wf_output_finish (out, error))
+    return WF_EXIT_BAD_INPUT;
+  return wf_cli_conclude (cli, violations, after);
 }
 
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  g_autoptr (GString) out = g_string_new (NULL);
+  g_autoptr (WfUseList) old_uses = NULL;
+  g_autoptr (WfUseList) new_uses = NULL;
   g_autoptr (WfReport) before = NULL;
   g_autoptr (WfReport) after = NULL;
-  g_autoptr (GArray) warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
-  g_autoptr (GArray) changes = NULL;
 
-  if (g_strv_length (cli->paths) != 2)
+  if (g_strv_length (cli->paths) < 2)
     return wf_cli_refuse (error, "diff takes two inputs: warpfit diff OLD NEW");
-  before = load_side (cli, cli->paths[0], error);
-  after = before != NULL ? load_side (cli, cli->paths[1], error) : NULL;
-  if (after == NULL)
+  cli->is_gate = TRUE;
+  cli->read.launch_tables = (const char *const *)cli->paths + 2;
+  old_uses = read_side (cli, cli->paths[0], error);
+  new_uses = old_uses != NULL ? read_side (cli, cli->paths[1], error) : NULL;
+  if (new_uses == NULL)
     return WF_EXIT_BAD_INPUT;
 
-  wf_cli_accept (cli, before, NULL);
-  if (!wf_cli_accept (cli, after, before->rows->len == 0 ? error : NULL) && before->rows->len == 0)
+  before = judge_side (cli, old_uses, new_uses);
+  after = judge_side (cli, new_uses, old_uses);
+  if (before->rows->len + after->rows->len == 0 && !wf_cli_accept (cli, after, error))
     return WF_EXIT_BAD_INPUT;
-
-  changes = wf_diff_new (before, after);
-  g_array_append_vals (warnings, before->warnings->data, before->warnings->len);
-  g_array_append_vals (warnings, after->warnings->data, after->warnings->len);
-  wf_export_diff (out, changes, warnings, cli->format);
-  if (!wf_cli_write (cli, out, error))
-    return WF_EXIT_BAD_INPUT;
-
-  for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, WfChange, i).kind == WF_CHANGE_REGRESSED)
-      return WF_EXIT_CHECK_FAILED;
-  return WF_EXIT_DONE;
+  return compare (cli, before, after, error);
 }
+
+static const GOptionEntry options[] = {
+  { "require-all", 0, 0, G_OPTION_ARG_NONE, &requires_all, "Exit with 1 if a kernel was removed" },
+  G_OPTION_ENTRY_NULL,
+};
 
 const WfCommand wf_diff_command = {
   .name = "diff",
-  .arguments = "OLD NEW",
+  .arguments = "OLD NEW [LAUNCHES]...",
   .summary = "Show what a rebuild changed, and exit with 1 for a regression",
   .examples = "  warpfit diff before.log after.log\n"
               "  warpfit report build.log -o baseline.json\n"
-              "  warpfit diff baseline.json build.log --format markdown\n",
-  .formats = WF_TEXT_FORMATS,
-  .groups = WF_GROUP_KERNELS,
+              "  warpfit diff baseline.json build.log --format markdown\n"
+              "  warpfit diff old.so new.so launches.csv --policy policy.csv -o warpfit.sarif\n",
+  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_SARIF,
+  .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .tail = WF_TAIL_COMPILER_FLAGS,
+  .options = options,
   .run = run,
 };

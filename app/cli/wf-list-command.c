@@ -35,6 +35,9 @@ run (WfCli *cli, GError **error)
   const char *what = g_strv_length (cli->paths) == 1 ? cli->paths[0] : "";
   g_autoptr (GString) out = g_string_new (NULL);
 
+  cli->product = g_str_equal (what, "archs") ? WF_EXPORT_ARCHS : WF_EXPORT_OTHER;
+  if (!wf_cli_protect (cli, (const char *const *)cli->arch_files, error))
+    return WF_EXIT_BAD_INPUT;
   if (g_str_equal (what, "archs"))
     wf_export_archs (out, cli->catalog, cli->format);
   else if (g_str_equal (what, "gpus"))
@@ -54,6 +57,7 @@ const WfCommand wf_list_command = {
               "  warpfit list archs -o my-archs.csv\n"
               "  warpfit list devices --host gpu-server\n",
   .formats = WF_TEXT_FORMATS,
+  .product = WF_EXPORT_ARCHS,
   .groups = WF_GROUP_HOST,
   .run = run,
 };

@@ -72,7 +72,10 @@ main (int argc, char **argv)
   if (g_str_equal (argv[1], "--version"))
     return puts ("warpfit " WF_VERSION) < 0;
 
+  wf_cli_handle_signals ();
   status = run (argv + 1, &error);
+  if (error == NULL)
+    wf_progress_check (wf_cli_get_progress (), &error);
   if (error == NULL)
     return status;
 

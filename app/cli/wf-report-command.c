@@ -50,7 +50,8 @@ load_matrix (WfCli *cli, const char *const *paths, GError **error)
   g_autoptr (WfUseList) uses = wf_cli_read (cli, paths, error);
   g_autoptr (GPtrArray) archs = uses != NULL ? dup_archs (cli, uses, error) : NULL;
   g_autoptr (WfReport) report
-      = archs != NULL ? wf_report_new_matrix (uses, cli->catalog, &cli->report, archs) : NULL;
+      = archs != NULL ? wf_report_new_matrix (uses, cli->catalog, &cli->report, archs, error)
+                      : NULL;
 
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
 }
@@ -61,8 +62,9 @@ run (WfCli *cli, GError **error)
   const char *const *paths
       = cli->paths[0] != NULL ? (const char *const *)cli->paths : wf_cli_just_stdin;
   const gboolean is_matrix = wants_matrix || arch_list != NULL;
-  g_autoptr (GString) out = g_string_new (NULL);
   g_autoptr (WfReport) report = NULL;
+  g_autoptr (GArray) violations = NULL;
+  g_autoptr (WfOutput) out = NULL;
 
   if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
@@ -70,8 +72,11 @@ run (WfCli *cli, GError **error)
   if (report == NULL)
     return WF_EXIT_BAD_INPUT;
 
-  (is_matrix ? wf_export_matrix : wf_export_report) (out, report, cli->format);
-  return wf_cli_write (cli, out, error) ? wf_cli_check (report) : WF_EXIT_BAD_INPUT;
+  violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
+  out = wf_cli_open_output (cli);
+  (is_matrix ? wf_export_matrix : wf_export_report) (out, report, violations, cli->format);
+  return wf_output_finish (out, error) ? wf_cli_conclude (cli, violations, report)
+                                       : WF_EXIT_BAD_INPUT;
 }
 
 static const GOptionEntry options[] = {
@@ -90,7 +95,8 @@ const WfCommand wf_report_command = {
               "  warpfit report build.log launches.csv --gpu \"rtx 4090\" -o block_sizes.h\n"
               "  warpfit report libkernels.so --archs 75,86,90 --threads 512 --check\n"
               "  warpfit report kernels.cu --arch sm_86 --kernel 'softmax*' -- -O3 -Iinclude\n",
-  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER,
+  .formats = WF_REPORT_FORMATS,
+  .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .tail = WF_TAIL_COMPILER_FLAGS,
   .options = options,

@@ -127,9 +127,11 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
   if (uses == NULL)
     return FALSE;
 
-  /* The device is the target, so only the inputs' own warnings hold. */
+  /* The device is the target, so the warnings about other targets do not hold. */
   report = wf_report_new (uses, cli->catalog, &every_build);
-  g_array_set_size (report->warnings, wf_use_list_get_n_warnings (uses));
+  for (guint i = report->warnings->len; i-- > wf_use_list_get_n_warnings (uses);)
+    if (g_array_index (report->warnings, WfWarning, i).kind != WF_WARNING_GAP)
+      g_array_remove_index (report->warnings, i);
   request->uses = wf_use_list_new ();
   for (guint i = 0; i < report->rows->len; i++)
     wf_use_list_add (request->uses, wf_report_get_row (report, i)->use);
@@ -166,16 +168,13 @@ finish (const WfCli *cli, const WfValidation *results, gboolean was_printed, GEr
 static GBytes *
 find_saved (const WfCli *cli)
 {
-  g_autoptr (GBytes) bytes = NULL;
+  g_autoptr (GString) start = NULL;
 
-  if (flags.again || flags.curve || flags.sweep || flags.latency || g_strv_length (cli->paths) != 1
-      || !g_file_test (cli->paths[0], G_FILE_TEST_IS_REGULAR))
+  if (flags.again || flags.curve || flags.sweep || flags.latency || g_strv_length (cli->paths) != 1)
     return NULL;
-  bytes = wf_file_load (cli->paths[0], NULL, NULL);
-  return bytes != NULL && g_bytes_get_size (bytes) > 0
-                 && wf_validation_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes))
-             ? g_steal_pointer (&bytes)
-             : NULL;
+  start = wf_file_peek (cli->paths[0]);
+  return wf_validation_sniff (start->str, start->len) ? wf_file_load (cli->paths[0], NULL, NULL)
+                                                      : NULL;
 }
 
 static WfExit
@@ -237,6 +236,7 @@ measure (WfCli *cli, const WfRequest *request, GError **error)
   /* The lines would run through the bar. */
   if (streams && isatty (STDOUT_FILENO))
     stream.progress->report = NULL;
+  wf_progress_hold (stream.progress);
   done = cli->host.name != NULL ? run_on_host (cli, request, &stream, error)
                                 : run_here (request, cli->catalog, &stream, error);
 
@@ -244,6 +244,7 @@ measure (WfCli *cli, const WfRequest *request, GError **error)
   status = finish (cli, results, streams, done ? error : &cause);
   if (cause != NULL)
     wf_cli_say_error (cause);
+  wf_progress_release (stream.progress);
   return status;
 }
 
@@ -253,7 +254,8 @@ run (WfCli *cli, GError **error)
   g_autoptr (GBytes) saved = find_saved (cli);
   g_auto (WfRequest) request = { 0 };
 
-  if (!parse_flags (cli, &request, error))
+  if (!parse_flags (cli, &request, error)
+      || !wf_cli_protect (cli, (const char *const *)cli->paths, error))
     return WF_EXIT_BAD_INPUT;
   if (saved != NULL)
     return show_saved (cli, saved, error);
@@ -289,6 +291,7 @@ const WfCommand wf_validate_command = {
               "  warpfit validate sweep.json\n"
               "  warpfit validate --latency --device 1\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_JSONL,
+  .product = WF_EXPORT_RESULTS,
   .groups = WF_GROUP_KERNELS | WF_GROUP_HOST,
   .tail = WF_TAIL_COMPILER_FLAGS,
   .options = options,

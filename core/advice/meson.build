@@ -1,11 +1,11 @@
 core_sources += files(
   'wf-advice.c',
   'wf-builds.c',
-  'wf-check.c',
   'wf-diff.c',
   'wf-finding.c',
   'wf-kernel.c',
   'wf-notes.c',
+  'wf-pairing.c',
   'wf-problems.c',
   'wf-recommend.c',
   'wf-report.c',

@@ -1,76 +1,8 @@
 #include "advice/wf-diff.h"
 
+#include "advice/wf-pairing.h"
 #include "model/wf-fields.h"
-
-/* A name can have several records. The likest pair up first. */
-typedef enum
-{
-  SAME_FIGURES,
-  SAME_BLOCK,
-  SAME_KERNEL,
-  N_LIKENESSES,
-} Likeness;
-
-static char *
-dup_key (const WfRow *row, Likeness likeness)
-{
-  static const WfRoles roles[] = { WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
-  /* The symbol of a kernel in an anonymous namespace changes from build to build. */
-  GString *key = g_string_new (wf_use_get_title (row->use));
-
-  g_string_append_printf (key, "\n%d", row->target.arch != NULL ? row->target.arch->cc : 0);
-  /* A baseline of 0.1.0 lacks the late fields, and must pair up as well as any other. */
-  for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
-    if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
-      {
-        WfWord scratch;
-        const char *value = wf_field_format (field, row->use, &scratch);
-
-        g_string_append_c (key, '\n');
-        g_string_append (key, value != NULL ? value : "");
-      }
-  return g_string_free (key, FALSE);
-}
-
-/* Gives each row of @after that has no partner yet the first free one of @before that is alike. */
-static void
-pair_up (const WfReport *before, const WfReport *after, Likeness likeness, GHashTable *taken,
-         const WfRow **partners)
-{
-  g_autoptr (GHashTable) waiting
-      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
-
-  for (guint i = 0; i < before->rows->len; i++)
-    {
-      const WfRow *row = wf_report_get_row (before, i);
-      g_autofree char *key = NULL;
-      GQueue *queue;
-
-      if (g_hash_table_contains (taken, row))
-        continue;
-      key = dup_key (row, likeness);
-      queue = g_hash_table_lookup (waiting, key);
-      if (queue == NULL)
-        {
-          queue = g_queue_new ();
-          g_hash_table_insert (waiting, g_steal_pointer (&key), queue);
-        }
-      g_queue_push_tail (queue, (gpointer)row);
-    }
-
-  for (guint i = 0; i < after->rows->len; i++)
-    if (partners[i] == NULL)
-      {
-        g_autofree char *key = dup_key (wf_report_get_row (after, i), likeness);
-        GQueue *queue = g_hash_table_lookup (waiting, key);
-
-        if (queue != NULL && !g_queue_is_empty (queue))
-          {
-            partners[i] = g_queue_pop_head (queue);
-            g_hash_table_add (taken, (gpointer)partners[i]);
-          }
-      }
-}
+#include "model/wf-name-key.h"
 
 /* What only the @other side says of the launch holds for both, unless its code forced that on it.
  */
@@ -113,15 +45,83 @@ runs (const WfRow *row)
   return wf_row_launches (row) && row->fit <= WF_FIT_NEEDS_PTX;
 }
 
-/* Whether @a is worse than @b in any way. At two block sizes, only warps compare. */
 static gboolean
-is_worse (const WfRow *a, const WfRow *b)
+exceeds (gint64 a, gint64 b)
 {
-  const WfUse *x = a->use, *y = b->use;
+  return b != WF_UNKNOWN && a > b;
+}
 
-  return (a->judged && runs (b) && (!runs (a) || a->occupancy.warps < b->occupancy.warps))
-         || (y->build.spill_stores != WF_UNKNOWN && x->build.spill_stores > y->build.spill_stores)
-         || (y->build.spill_loads != WF_UNKNOWN && x->build.spill_loads > y->build.spill_loads);
+static gboolean
+are_known (gint64 a, gint64 b)
+{
+  return a != WF_UNKNOWN && b != WF_UNKNOWN;
+}
+
+/* Whether @a spills more than @b, by the finest measure that both have. */
+static gboolean
+spills_more (const WfUse *a, const WfUse *b)
+{
+  const WfBuild *x = &a->build, *y = &b->build;
+  const gboolean have_bytes
+      = are_known (x->spill_stores, y->spill_stores) || are_known (x->spill_loads, y->spill_loads);
+
+  if (exceeds (x->spill_stores, y->spill_stores) || exceeds (x->spill_loads, y->spill_loads))
+    return TRUE;
+  if (exceeds (y->spill_stores, x->spill_stores) || exceeds (y->spill_loads, x->spill_loads))
+    return FALSE;
+  /* The bytes leave out what a called function spills, and the instructions do not. */
+  if (are_known (x->spill_instructions, y->spill_instructions))
+    return x->spill_instructions > y->spill_instructions;
+  if (have_bytes || (wf_use_knows_spills (a) && !wf_use_spills (a)))
+    return FALSE;
+
+  /* What is left is a log beside a binary, or a toolkit that records no spills. Any growth of the
+   * frame may then be spills. */
+  return exceeds (x->stack, y->stack)
+         || (wf_use_spills (a) && wf_use_knows_spills (b) && !wf_use_spills (b)
+             && (x->stack != y->stack || x->stack == WF_UNKNOWN));
+}
+
+/* At two block sizes, only warps compare. */
+static gboolean
+holds_fewer (const WfRow *a, const WfRow *b)
+{
+  return a->judged && runs (b) && (!runs (a) || a->occupancy.warps < b->occupancy.warps);
+}
+
+static void
+classify (WfChange *self)
+{
+  const WfRow *before = &self->before, *after = &self->after;
+  const gboolean spills_less = spills_more (before->use, after->use);
+
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (is_changed (field, before->use, after->use))
+      self->kind = WF_CHANGE_CHANGED;
+
+  if (spills_more (after->use, before->use))
+    self->kind = WF_CHANGE_REGRESSED;
+  else if (holds_fewer (after, before))
+    {
+      self->kind = WF_CHANGE_REGRESSED;
+      self->is_trade = spills_less && runs (after);
+    }
+  else if ((spills_less || holds_fewer (before, after))
+           && !exceeds (after->use->build.stack, before->use->build.stack))
+    self->kind = WF_CHANGE_IMPROVED;
+}
+
+static gboolean
+is_renamed (const WfUse *before, const WfUse *after)
+{
+  const char *old_title = wf_use_get_title (before), *new_title = wf_use_get_title (after);
+  g_autofree char *old_name = NULL, *new_name = NULL;
+
+  if (g_str_equal (old_title, new_title))
+    return FALSE;
+  old_name = wf_name_dup_stable (old_title);
+  new_name = wf_name_dup_stable (new_title);
+  return !g_str_equal (old_name, new_name);
 }
 
 static WfChange
@@ -134,13 +134,10 @@ compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
       && after->use->build.required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
     change.after = wf_row_at (&change.after, change.before.demand.threads);
 
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (is_changed (field, before->use, after->use))
-      change.kind = WF_CHANGE_CHANGED;
-  if (is_worse (&change.after, &change.before))
-    change.kind = WF_CHANGE_REGRESSED;
-  else if (is_worse (&change.before, &change.after))
-    change.kind = WF_CHANGE_IMPROVED;
+  change.has_new_parameters = is_renamed (before->use, after->use);
+  if (change.has_new_parameters)
+    change.kind = WF_CHANGE_CHANGED;
+  classify (&change);
   return change;
 }
 
@@ -169,12 +166,9 @@ mark_launches (GArray *changes)
 GArray *
 wf_diff_new (const WfReport *before, const WfReport *after)
 {
-  g_autofree const WfRow **partners = g_new0 (const WfRow *, after->rows->len + 1);
+  g_autofree const WfRow **partners = wf_pairing_new (before, after);
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
   GArray *changes = g_array_new (FALSE, FALSE, sizeof (WfChange));
-
-  for (Likeness likeness = 0; likeness < N_LIKENESSES; likeness++)
-    pair_up (before, after, likeness, taken, partners);
 
   for (guint i = 0; i < after->rows->len; i++)
     {
@@ -183,6 +177,7 @@ wf_diff_new (const WfReport *before, const WfReport *after)
                                                   : (WfChange){ WF_CHANGE_ADDED, .after = *row };
 
       g_array_append_val (changes, change);
+      g_hash_table_add (taken, (gpointer)partners[i]);
     }
   for (guint i = 0; i < before->rows->len; i++)
     if (!g_hash_table_contains (taken, wf_report_get_row (before, i)))
@@ -193,6 +188,16 @@ wf_diff_new (const WfReport *before, const WfReport *after)
       }
   mark_launches (changes);
   return changes;
+}
+
+gboolean
+wf_diff_has_pairs (const GArray *changes)
+{
+  for (guint i = 0; i < changes->len; i++)
+    if (g_array_index (changes, WfChange, i).before.use != NULL
+        && g_array_index (changes, WfChange, i).after.use != NULL)
+      return TRUE;
+  return FALSE;
 }
 
 const char *
@@ -220,6 +225,10 @@ wf_change_dup_text (const WfChange *change)
     return g_string_free (
         g_string_append (text, change->is_launch_only ? "only some of its launches" : ""), FALSE);
 
+  if (change->is_trade)
+    g_string_append (text, "a trade of occupancy for fewer spills: ");
+  if (change->has_new_parameters)
+    g_string_append (text, "new parameters, ");
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (is_changed (field, before->use, after->use))
       {
@@ -230,6 +239,9 @@ wf_change_dup_text (const WfChange *change)
                                 format_value (field, before->use, &old),
                                 format_value (field, after->use, &new));
       }
+  if (exceeds (after->use->build.stack, before->use->build.stack)
+      && !wf_use_knows_spills (after->use))
+    g_string_append (text, "spills not recorded, ");
   if (before->judged && after->judged && runs (before) != runs (after))
     g_string_append (text, runs (after) ? "launches now, " : "no longer launches, ");
   else if (before->judged && after->judged && before->occupancy.blocks != after->occupancy.blocks)

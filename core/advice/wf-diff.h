@@ -19,10 +19,22 @@ typedef struct
   WfChangeKind kind;
   WfRow before, after;
   gboolean is_launch_only; /* A launch was added or removed, and its kernel is on both sides. */
+  gboolean is_trade;       /* A regression in occupancy that bought fewer spills. */
+  gboolean has_new_parameters;
+  const char *waiver; /* Why a policy lets it pass, once a gate has seen it; or NULL. */
 } WfChange;
+
+static inline const WfRow *
+wf_change_get_newest (const WfChange *self)
+{
+  return self->after.use != NULL ? &self->after : &self->before;
+}
 
 /* A WfChange for each row of @after, in its order, and then for each removed row. */
 GArray *wf_diff_new (const WfReport *before, const WfReport *after);
+
+/* Whether any kernel is on both sides. */
+gboolean wf_diff_has_pairs (const GArray *changes);
 
 /* "regressed", "added" and so on. */
 const char *wf_change_get_key (WfChangeKind kind);

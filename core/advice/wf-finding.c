@@ -18,6 +18,7 @@ static const struct
   [WF_RULE_NEXT_STEP] = { "next_step", "next step", WF_FINDING_ADVICE },
   [WF_RULE_SLACK] = { "slack", "slack", WF_FINDING_NOTE },
   [WF_RULE_GRID] = { "grid", "grid", WF_FINDING_NOTE },
+  [WF_RULE_STACK] = { "stack", "stack frame", WF_FINDING_NOTE },
   [WF_RULE_NOTE] = { "note", "note", WF_FINDING_NOTE },
 };
 

@@ -18,6 +18,7 @@ typedef enum
   WF_RULE_NEXT_STEP,
   WF_RULE_SLACK,
   WF_RULE_GRID,
+  WF_RULE_STACK,
   /* What the result rests on. */
   WF_RULE_NOTE,
 } WfRule;

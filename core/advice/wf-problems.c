@@ -135,6 +135,17 @@ add_opt_in (GArray *list, const WfRow *row)
 }
 
 static void
+add_spills (GArray *list, const WfRow *row)
+{
+  g_autofree char *amount = wf_use_dup_spills (row->use);
+
+  wf_finding_add (list, row, WF_RULE_SPILLS,
+                  "Registers spill to local memory: %s. A higher register cap may run faster, even "
+                  "at lower occupancy.",
+                  amount);
+}
+
+static void
 add_partial_warp (GArray *list, const WfRow *row)
 {
   const int threads = row->demand.threads;
@@ -173,7 +184,6 @@ add_compiler_messages (GArray *list, const WfRow *row)
 void
 wf_problems_add (GArray *list, const WfRow *row, guint rules)
 {
-  const WfUse *use = row->use;
   const guint problems = wf_row_get_problems (row) & rules;
 
   if (problems & BIT (WF_RULE_CANNOT_LAUNCH))
@@ -183,11 +193,7 @@ wf_problems_add (GArray *list, const WfRow *row, guint rules)
   if (problems & BIT (WF_RULE_NEEDS_OPT_IN))
     add_opt_in (list, row);
   if (problems & BIT (WF_RULE_SPILLS))
-    wf_finding_add (list, row, WF_RULE_SPILLS,
-                    "Registers spill to local memory: %s bytes of stores and %s of loads. A higher "
-                    "register cap may run faster, even at lower occupancy.",
-                    WF_COUNT (MAX (use->build.spill_stores, 0)),
-                    WF_COUNT (MAX (use->build.spill_loads, 0)));
+    add_spills (list, row);
   if (problems & BIT (WF_RULE_PARTIAL_WARP))
     add_partial_warp (list, row);
   if (problems & BIT (WF_RULE_IDLE_SMS))

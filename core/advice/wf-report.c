@@ -1,7 +1,10 @@
 #include "advice/wf-report.h"
 
 #include "advice/wf-builds.h"
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
 #include "model/wf-demangle.h"
+#include "model/wf-patterns.h"
 #include "model/wf-use-target.h"
 
 #define MAX_NAMED_KERNELS 3
@@ -70,7 +73,8 @@ clear_report (gpointer data)
 
   wf_use_list_unref (self->uses);
   g_array_unref (self->rows);
-  g_array_unref (self->kernels);
+  if (self->kernels != NULL)
+    g_array_unref (self->kernels);
   g_array_unref (self->warnings);
   g_string_chunk_free (self->strings);
   g_free (self->order);
@@ -83,13 +87,37 @@ wf_report_unref (WfReport *self)
   g_atomic_rc_box_release_full (self, clear_report);
 }
 
-static gboolean
-is_wanted (const WfUse *use, const char *const *patterns)
+/* Whether each of the report's uses is wanted. Warns of each pattern that matches nothing. */
+static gboolean *
+dup_wanted (WfReport *self, const WfReportOptions *options)
 {
-  for (gsize i = 0; patterns != NULL && patterns[i] != NULL; i++)
-    if (wf_use_matches (use, patterns[i]))
-      return TRUE;
-  return patterns == NULL;
+  const char *const *texts = options->patterns;
+  g_autoptr (WfPatterns) patterns = wf_patterns_new (texts);
+  const WfUseList *others = options->compared_uses;
+  gboolean *wanted = g_new (gboolean, wf_use_list_get_length (self->uses) + 1);
+
+  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+    wanted[i]
+        = texts == NULL || wf_patterns_match (patterns, wf_use_list_get (self->uses, i))->len > 0;
+  for (guint i = 0; texts != NULL && others != NULL && i < wf_use_list_get_length (others); i++)
+    wf_patterns_match (patterns, wf_use_list_get (others, i));
+
+  for (guint i = 0; texts != NULL && texts[i] != NULL; i++)
+    if (!wf_patterns_has_matched (patterns, i))
+      {
+        g_autofree char *shown = wf_text_dup_line (texts[i], WF_SHOWN_NAME_CHARS);
+        g_autofree char *text = g_strdup_printf ("no kernel matches “%s”", shown);
+
+        add_warning (self, (WfWarning){ text, .kind = WF_WARNING_GAP });
+      }
+  return wanted;
+}
+
+static void
+copy_warnings (WfReport *self)
+{
+  for (guint i = 0; i < wf_use_list_get_n_warnings (self->uses); i++)
+    add_warning (self, *wf_use_list_get_warning (self->uses, i));
 }
 
 /* For each name, 1 + the rank of the build that the driver would pick on @device. */
@@ -112,7 +140,7 @@ rank_builds (const WfReport *self, const WfArch *device)
 
 /* Returns the number of kernels so far, of which there were @n_kernels before. */
 static guint
-add_rows (WfReport *self, const WfReportOptions *options, WfTarget target, guint n_kernels)
+add_rows (WfReport *self, const gboolean *wanted, WfTarget target, gboolean opt_in, guint n_kernels)
 {
   const guint first_row = self->rows->len;
   g_autoptr (GHashTable) best = rank_builds (self, target.arch);
@@ -123,10 +151,9 @@ add_rows (WfReport *self, const WfReportOptions *options, WfTarget target, guint
       const int picked = GPOINTER_TO_INT (g_hash_table_lookup (best, use->build.name));
       WfRow row;
 
-      if ((picked > 0 && wf_use_get_rank (use, self->catalog, target.arch) >= picked)
-          || !is_wanted (use, options->patterns))
+      if (!wanted[i] || (picked > 0 && wf_use_get_rank (use, self->catalog, target.arch) >= picked))
         continue;
-      row = wf_row_judge (use, self->catalog, target, options->opt_in);
+      row = wf_row_judge (use, self->catalog, target, opt_in);
       g_array_append_val (self->rows, row);
     }
   return wf_rows_number_kernels (self->rows, first_row, n_kernels);
@@ -230,14 +257,11 @@ warn_about (WfReport *self, const char *doubt, const GPtrArray *rows)
 
 /* One warning for each kind of doubt, however many kernels share it. */
 static void
-add_warnings (WfReport *self)
+add_doubts (WfReport *self)
 {
   g_autoptr (GHashTable) rows_by_doubt
       = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
   g_autoptr (GPtrArray) doubts = g_ptr_array_new_with_free_func (g_free);
-
-  for (guint i = 0; i < wf_use_list_get_n_warnings (self->uses); i++)
-    add_warning (self, *wf_use_list_get_warning (self->uses, i));
 
   for (guint i = 0; i < self->rows->len; i++)
     {
@@ -261,30 +285,47 @@ add_warnings (WfReport *self)
     warn_about (self, doubts->pdata[i], g_hash_table_lookup (rows_by_doubt, doubts->pdata[i]));
 }
 
+static WfReport *
+report_new_on (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options,
+               const WfTarget *targets, guint n_targets)
+{
+  g_autoptr (WfReport) self = report_new_empty (uses, catalog, options->remedies);
+  g_autofree gboolean *wanted = NULL;
+
+  copy_warnings (self);
+  wanted = dup_wanted (self, options);
+  for (guint i = 0, n_kernels = 0; i < n_targets; i++)
+    {
+      n_kernels = add_rows (self, wanted, targets[i], options->opt_in, n_kernels);
+      if (i > 0 && self->rows->len > WF_MAX_KERNELS)
+        return NULL;
+    }
+  gather_kernels (self);
+  find_safe_sizes (self);
+  add_doubts (self);
+  return g_steal_pointer (&self);
+}
+
 WfReport *
 wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options)
 {
-  WfReport *self = report_new_empty (uses, catalog, options->remedies);
-
-  add_rows (self, options, options->target, 0);
-  gather_kernels (self);
-  find_safe_sizes (self);
-  add_warnings (self);
-  return self;
+  return report_new_on (uses, catalog, options, &options->target, 1);
 }
 
 WfReport *
 wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options,
-                      const GPtrArray *archs)
+                      const GPtrArray *archs, GError **error)
 {
-  WfReport *self = report_new_empty (uses, catalog, options->remedies);
+  g_autofree WfTarget *targets = g_new (WfTarget, archs->len + 1);
+  WfReport *self;
 
-  for (guint i = 0, n_kernels = 0; i < archs->len; i++)
-    n_kernels
-        = add_rows (self, options, (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN }, n_kernels);
-  gather_kernels (self);
-  find_safe_sizes (self);
-  add_warnings (self);
+  for (guint i = 0; i < archs->len; i++)
+    targets[i] = (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN };
+  self = report_new_on (uses, catalog, options, targets, archs->len);
+  if (self == NULL)
+    wf_refuse (error,
+               "the matrix is beyond the limit of %s cells; choose fewer kernels or architectures",
+               WF_COUNT (WF_MAX_KERNELS));
   return self;
 }
 

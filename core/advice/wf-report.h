@@ -9,6 +9,9 @@ typedef struct
   const char *const *patterns; /* Keep only the kernels that one of them matches; NULL keeps all. */
   gboolean opt_in;
   const WfRemedies *remedies; /* The front end's words, which end the warnings; or NULL. */
+
+  /* The other side of a comparison, or NULL. A pattern that matches there need not match here. */
+  const WfUseList *compared_uses;
 } WfReportOptions;
 
 /* The uses of a list, judged. It holds a reference to the list and borrows the catalog. It never
@@ -33,7 +36,8 @@ WfReport *wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfRepo
 
 /* Every kernel on each of @archs (const WfArch *) in turn; the options' target is not used. */
 WfReport *wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog,
-                                const WfReportOptions *options, const GPtrArray *archs);
+                                const WfReportOptions *options, const GPtrArray *archs,
+                                GError **error);
 
 /* A report of some of @like's @rows (const WfRow *), or of what-ifs on them, with its warnings. It
  * copies their uses, whose strings must be those of @like's list. */

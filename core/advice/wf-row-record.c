@@ -200,6 +200,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 
   add_late_inputs (self, row->use);
   wf_records_add_texts (self, "severities", severities);
+  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, row->use);
 }
 
 void
@@ -215,4 +216,5 @@ wf_records_add_use (WfRecords *self, const WfUse *use)
   add_early_fields (self, WF_ROLES_TYPED, use);
   add_origin (self, use);
   add_late_inputs (self, use);
+  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, use);
 }

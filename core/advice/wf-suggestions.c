@@ -150,6 +150,16 @@ add_grid (GArray *list, const WfRow *row)
     wf_finding_add (list, row, WF_RULE_GRID, "%s.", text->str);
 }
 
+static void
+add_stack (GArray *list, const WfRow *row)
+{
+  wf_finding_add (
+      list, row, WF_RULE_STACK, "Each thread has a stack frame of %s in local memory%s.",
+      WF_PLURAL (row->use->build.stack, "byte"),
+      wf_use_knows_spills (row->use) ? ", for arrays or calls. Nothing spills"
+                                     : ". The input does not say whether registers spill into it");
+}
+
 void
 wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
 {
@@ -166,4 +176,6 @@ wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
     }
   if (wf_row_launches (row) && (rules & 1U << WF_RULE_GRID))
     add_grid (list, row);
+  if (row->use->build.stack > 0 && !wf_use_spills (row->use) && (rules & 1U << WF_RULE_STACK))
+    add_stack (list, row);
 }

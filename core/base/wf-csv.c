@@ -1,6 +1,7 @@
 #include "base/wf-csv.h"
 
 #include "base/wf-error.h"
+#include "base/wf-limits.h"
 #include "base/wf-text.h"
 
 #include <csv.h>
@@ -141,6 +142,8 @@ wf_csv_get_separator (const WfCsv *self)
 static gboolean
 read_row (WfCsv *self, GError **error)
 {
+  const char *row = self->next;
+
   g_ptr_array_set_size (self->cells, 0);
   self->row_ended = FALSE;
   while (!self->row_ended && self->next < self->end)
@@ -148,9 +151,18 @@ read_row (WfCsv *self, GError **error)
       const char *start = self->next;
 
       if (self->cells->len == 0 && self->parser.entry_pos == 0)
-        self->line = self->next_line;
+        {
+          self->line = self->next_line;
+          row = start;
+        }
       self->next = skip_line (start, self->end);
       self->next_line++;
+      if ((gsize)(self->next - row) > WF_MAX_RECORD_BYTES)
+        {
+          wf_refuse_size (error, WF_MAX_RECORD_BYTES, "one row; is a quote never closed?");
+          g_prefix_error (error, "line %d: ", self->line);
+          return FALSE;
+        }
       csv_parse (&self->parser, start, self->next - start, on_cell, on_row, self);
     }
 
@@ -185,6 +197,13 @@ int
 wf_csv_get_n_cells (const WfCsv *self)
 {
   return self->cells->len;
+}
+
+gboolean
+wf_csv_is_unfinished (const WfCsv *self)
+{
+  return self->next == self->end && self->end[-1] != '\n' && self->end[-1] != '\r'
+         && self->cells->len < self->titles->len;
 }
 
 int

@@ -20,12 +20,15 @@ const char *wf_csv_get_title (const WfCsv *self, int column);
 char wf_csv_get_separator (const WfCsv *self);
 
 /* Moves to the next row that is not empty. FALSE at the end, or with @error for a quote that is
- * never closed or a row of more than WF_CSV_MAX_COLUMNS cells. */
+ * never closed, or a row beyond WF_CSV_MAX_COLUMNS or WF_MAX_RECORD_BYTES. */
 gboolean wf_csv_next (WfCsv *self, GError **error);
 
 /* A trimmed cell of the current row: empty if the row is too short or @column is -1. */
 const char *wf_csv_get_cell (const WfCsv *self, int column);
 int wf_csv_get_n_cells (const WfCsv *self);
+
+/* Whether the text ends in the current row, with no line end and fewer cells than the header. */
+gboolean wf_csv_is_unfinished (const WfCsv *self);
 
 /* The line, from 1, on which the current row starts. */
 int wf_csv_get_line (const WfCsv *self);

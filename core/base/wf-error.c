@@ -60,6 +60,15 @@ wf_error_suggests (const GError *error, WfRemedy remedy)
   return error->domain == WF_ERROR && (wf_error_get_private (error)->remedies & 1U << remedy) != 0;
 }
 
+WfRemedy
+wf_error_get_remedy (const GError *error)
+{
+  for (WfRemedy remedy = 0; remedy < WF_N_REMEDIES; remedy++)
+    if (wf_error_suggests (error, remedy))
+      return remedy;
+  return WF_REMEDY_NONE;
+}
+
 char *
 wf_error_dup_text (const GError *error, const WfRemedies *remedies, const char *lead)
 {

@@ -5,138 +5,176 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include <string.h>
 #include <unistd.h>
 
-#define CHUNK_BYTES (1 << 16)
+#define FIRST_STREAM_BYTES (1 << 16)
+#define PEEKED_BYTES 4096
 #define POLL_MS 100
 
-/* A mapped file that a rebuild truncates kills the process, so only large ones are worth it. */
-#define MIN_MAPPED_BYTES (16 << 20)
-
-static GBytes *
-refuse_size (guint64 limit, const char *what, GError **error)
+static gboolean
+refuse_change (GError **error)
 {
-  wf_refuse (error, "larger than the limit of %d GiB for %s", (int)(limit / WF_GIB), what);
-  return NULL;
+  return wf_refuse (error, "it changed while it was being read; try again when the build is done");
 }
 
-static GBytes *
-load_stream (int fd, const WfProgress *progress, GError **error)
+static gboolean
+reserve (char **buffer, gsize length, GError **error)
 {
-  g_autoptr (GString) bytes = g_string_new (NULL);
-  struct pollfd ready = { .fd = fd, .events = POLLIN };
-  char chunk[CHUNK_BYTES];
+  char *larger = g_try_realloc (*buffer, MAX (length, 1));
 
-  while (wf_progress_check (progress, error))
+  if (larger == NULL)
+    return wf_refuse (error, "there is not enough memory to read it");
+  *buffer = larger;
+  return TRUE;
+}
+
+static gboolean
+read_stream (WfFile *self, const WfProgress *progress, GError **error)
+{
+  struct pollfd ready = { .fd = self->fd, .events = POLLIN };
+  gssize n_read = -1;
+  gsize capacity = 0;
+
+  while (n_read != 0)
     {
-      gssize n_read;
-
+      if (self->length > WF_MAX_STREAM_BYTES)
+        return wf_refuse_size (error, WF_MAX_STREAM_BYTES, "a pipe; name the file instead");
+      if (self->length == capacity)
+        {
+          capacity = CLAMP (2 * capacity, FIRST_STREAM_BYTES, WF_MAX_STREAM_BYTES + 1);
+          if (!reserve (&self->owned, capacity, error))
+            return FALSE;
+        }
+      if (!wf_progress_check (progress, error))
+        return FALSE;
       if (poll (&ready, 1, POLL_MS) <= 0)
         continue;
-      n_read = read (fd, chunk, sizeof chunk);
-      if (n_read == 0)
-        return g_string_free_to_bytes (g_steal_pointer (&bytes));
+      n_read = read (self->fd, self->owned + self->length, capacity - self->length);
       if (n_read < 0 && errno != EINTR && errno != EAGAIN)
-        {
-          wf_refuse (error, "%s", g_strerror (errno));
-          return NULL;
-        }
-      if (bytes->len + MAX (n_read, 0) >= WF_MAX_STREAM_BYTES)
-        return refuse_size (WF_MAX_STREAM_BYTES, "a pipe; name the file instead", error);
-      g_string_append_len (bytes, chunk, MAX (n_read, 0));
+        return wf_refuse (error, "%s", g_strerror (errno));
+      self->length += MAX (n_read, 0);
     }
-  return NULL;
+  self->bytes = self->owned;
+  close (self->fd);
+  self->fd = -1;
+  return TRUE;
 }
 
-static GBytes *
-load (int fd, const WfProgress *progress, gboolean *out_is_mapped, GError **error)
+static gboolean
+prepare (WfFile *self, const char *path, const WfProgress *progress, GError **error)
 {
-  g_autoptr (GMappedFile) mapped = NULL;
-  struct stat status;
+  const struct stat *status = &self->opened;
 
-  if (fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && status.st_size >= MIN_MAPPED_BYTES
-      && lseek (fd, 0, SEEK_CUR) == 0)
+  if (self->fd < 0 || fstat (self->fd, &self->opened) != 0)
+    return wf_refuse (error, "%s", g_strerror (errno));
+  if ((S_ISCHR (status->st_mode) || S_ISBLK (status->st_mode)) && !isatty (self->fd)
+      && !g_str_equal (path, "/dev/null") && !g_str_equal (path, "-"))
+    return wf_refuse (error, "this is a device, not a file");
+
+  /* The files of /proc claim to be empty, and someone may have read the start of stdin. */
+  if (!S_ISREG (status->st_mode) || status->st_size == 0 || lseek (self->fd, 0, SEEK_CUR) != 0)
+    return read_stream (self, progress, error);
+  self->length = status->st_size;
+  return self->length <= WF_MAX_FILE_BYTES || wf_refuse_size (error, WF_MAX_FILE_BYTES, "a file");
+}
+
+WfFile *
+wf_file_open (const char *path, const WfProgress *progress, GError **error)
+{
+  g_autoptr (WfFile) self = g_new0 (WfFile, 1);
+
+  /* Opening a named pipe would otherwise wait for its writer, where nothing can cancel it. */
+  self->fd = g_str_equal (path, "-") ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                     : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  return prepare (self, path, progress, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+wf_file_close (WfFile *self)
+{
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self->owned);
+  g_free (self);
+}
+
+gboolean
+wf_file_read (const WfFile *self, guint64 offset, gsize length, char *out)
+{
+  if (offset > self->length || length > self->length - offset)
+    return FALSE;
+  if (self->fd < 0)
     {
-      if ((guint64)status.st_size > WF_MAX_FILE_BYTES)
-        return refuse_size (WF_MAX_FILE_BYTES, "a file", error);
-      mapped = g_mapped_file_new_from_fd (fd, FALSE, NULL);
+      memcpy (out, self->bytes + offset, length);
+      return TRUE;
     }
-  *out_is_mapped = mapped != NULL;
-  return mapped != NULL ? g_mapped_file_get_bytes (mapped) : load_stream (fd, progress, error);
+  for (gsize done = 0; done < length;)
+    {
+      const gssize n_read = pread (self->fd, out + done, length - done, (off_t)(offset + done));
+
+      if (n_read == 0 || (n_read < 0 && errno != EINTR))
+        return FALSE;
+      done += MAX (n_read, 0);
+    }
+  return TRUE;
+}
+
+gboolean
+wf_file_check_unchanged (const WfFile *self, GError **error)
+{
+  struct stat now;
+
+  return self->fd < 0
+         || (fstat (self->fd, &now) == 0 && now.st_size == self->opened.st_size
+             && now.st_mtim.tv_sec == self->opened.st_mtim.tv_sec
+             && now.st_mtim.tv_nsec == self->opened.st_mtim.tv_nsec)
+         || refuse_change (error);
 }
 
 GBytes *
-wf_file_load_full (const char *path, const WfProgress *progress, gboolean *out_is_mapped,
-                   GError **error)
+wf_file_read_all (const WfFile *self, GError **error)
 {
-  struct stat status;
-  GBytes *bytes = NULL;
-  int fd;
+  g_autofree char *bytes = NULL;
 
-  if (g_str_equal (path, "-"))
-    return load (STDIN_FILENO, progress, out_is_mapped, error);
-
-  /* Opening a named pipe would otherwise wait for its writer, where nothing can cancel it. */
-  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (fd < 0)
-    {
-      wf_refuse (error, "%s", g_strerror (errno));
-      return NULL;
-    }
-  if (fstat (fd, &status) == 0 && (S_ISCHR (status.st_mode) || S_ISBLK (status.st_mode))
-      && !isatty (fd) && !g_str_equal (path, "/dev/null"))
-    wf_refuse (error, "this is a device, not a file");
-  else
-    bytes = load (fd, progress, out_is_mapped, error);
-  close (fd);
-  return bytes;
+  if (self->fd < 0)
+    return g_bytes_new_static (self->bytes, self->length);
+  if (self->length > WF_MAX_TEXT_BYTES)
+    wf_refuse_size (error, WF_MAX_TEXT_BYTES, "text");
+  else if (!reserve (&bytes, self->length, error))
+    return NULL;
+  else if (wf_file_read (self, 0, self->length, bytes))
+    return g_bytes_new_take (g_steal_pointer (&bytes), self->length);
+  else if (wf_file_check_unchanged (self, error))
+    wf_refuse (error, "it cannot be read to its end");
+  return NULL;
 }
 
 GBytes *
 wf_file_load (const char *path, const WfProgress *progress, GError **error)
 {
-  gboolean is_mapped;
-
-  return wf_file_load_full (path, progress, &is_mapped, error);
-}
-
-/* A device or a pipe, such as /dev/stdout, must be written to and not replaced. */
-static gboolean
-write_through (const char *path, const char *bytes, gsize length)
-{
-  FILE *file = fopen (path, "we");
-  gboolean written;
+  g_autoptr (WfFile) file = wf_file_open (path, progress, error);
+  g_autoptr (GBytes) bytes = NULL;
 
   if (file == NULL)
-    return FALSE;
-  written = fwrite (bytes, 1, length, file) == length;
-  return fclose (file) == 0 && written;
+    return NULL;
+  if (file->fd < 0)
+    return g_bytes_new_take (g_steal_pointer (&file->owned), file->length);
+  bytes = wf_file_read_all (file, error);
+  return bytes != NULL && wf_file_check_unchanged (file, error) ? g_steal_pointer (&bytes) : NULL;
 }
 
-gboolean
-wf_file_save (const char *path, const char *bytes, gsize length, GError **error)
+GString *
+wf_file_peek (const char *path)
 {
-  g_autoptr (GError) cause = NULL;
-  GStatBuf status;
-  const gboolean exists = g_stat (path, &status) == 0;
-  /* Replace the file that a link points to, and keep the link. */
-  g_autofree char *real_path = realpath (path, NULL);
+  g_autoptr (WfFile) file = g_file_test (path, G_FILE_TEST_IS_REGULAR) && !g_str_equal (path, "-")
+                                ? wf_file_open (path, NULL, NULL)
+                                : NULL;
+  GString *start = g_string_new (NULL);
 
-  if (exists && !S_ISREG (status.st_mode)
-          ? write_through (path, bytes, length)
-          : g_file_set_contents_full (real_path != NULL ? real_path : path, bytes, length,
-                                      G_FILE_SET_CONTENTS_CONSISTENT,
-                                      exists ? (int)status.st_mode & 0777 : 0666, &cause))
-    return TRUE;
-
-  /* GLib's message names its temporary file, and ends in the reason. */
-  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write %s: %s", path,
-               cause == NULL                              ? g_strerror (errno)
-               : g_strrstr (cause->message, ": ") != NULL ? g_strrstr (cause->message, ": ") + 2
-                                                          : cause->message);
-  return FALSE;
+  if (file == NULL)
+    return start;
+  g_string_set_size (start, MIN (file->length, PEEKED_BYTES));
+  return wf_file_read (file, 0, start->len, start->str) ? start : g_string_truncate (start, 0);
 }

@@ -9,11 +9,27 @@ wf_progress_report (WfProgress *self, const char *step, gsize done, gsize total)
     self->report (self, step, done, total);
 }
 
-void
+gboolean
 wf_progress_cancel (WfProgress *self)
 {
+  if (self == NULL)
+    return TRUE;
+  g_atomic_int_set (&self->cancelled, TRUE);
+  return g_atomic_int_get (&self->n_holds) == 0;
+}
+
+void
+wf_progress_hold (WfProgress *self)
+{
   if (self != NULL)
-    g_atomic_int_set (&self->cancelled, TRUE);
+    g_atomic_int_inc (&self->n_holds);
+}
+
+void
+wf_progress_release (WfProgress *self)
+{
+  if (self != NULL)
+    g_atomic_int_add (&self->n_holds, -1);
 }
 
 gboolean

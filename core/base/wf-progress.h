@@ -9,13 +9,18 @@ struct WfProgress
 {
   /* Optional. Called on the working thread; @total is 0 when it is not known. */
   void (*report) (WfProgress *self, const char *step, gsize done, gsize total);
-  int cancelled;
+  int cancelled, n_holds;
 };
 
 void wf_progress_report (WfProgress *self, const char *step, gsize done, gsize total);
 
-/* Safe from any thread and from a signal handler. */
-void wf_progress_cancel (WfProgress *self);
+/* Safe from any thread and from a signal handler. Returns TRUE if nothing is held, so that the
+ * program may as well end at once. */
+gboolean wf_progress_cancel (WfProgress *self);
+
+/* Work holds its progress while it has something to tidy up, such as a temporary file. */
+void wf_progress_hold (WfProgress *self);
+void wf_progress_release (WfProgress *self);
 
 /* Returns FALSE with WF_ERROR_CANCELLED once the work was cancelled. */
 gboolean wf_progress_check (const WfProgress *self, GError **error);

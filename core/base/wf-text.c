@@ -145,3 +145,13 @@ wf_text_distance (const char *a, const char *b)
     }
   return row[length];
 }
+
+int
+wf_text_count_lines (const char *start, const char *end)
+{
+  int n_lines = 0;
+
+  for (; start < end; start++)
+    n_lines += *start == '\n';
+  return n_lines;
+}

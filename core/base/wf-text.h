@@ -32,6 +32,9 @@ WfWord wf_word_number (double number, int decimals);
 /* The size of the UTF-8 byte-order mark that starts @bytes, or 0 without one. */
 gsize wf_text_get_bom_length (const char *bytes, gsize length);
 
+/* The line ends from @start up to @end. */
+int wf_text_count_lines (const char *start, const char *end);
+
 /* Lower-case letters and digits only, so that "Static SMEM" and "static_smem" compare equal. */
 char *wf_text_dup_key (const char *text);
 

@@ -8,6 +8,7 @@
 #include "input/table/wf-launch-table.h"
 #include "input/table/wf-profile.h"
 #include "input/table/wf-report-json.h"
+#include "input/wf-row-cells.h"
 
 /* What people have at hand that we do not read, and what to make of it. */
 static const struct
@@ -36,7 +37,6 @@ read_text (WfReader *reader, const char *text, gsize length, GError **error)
 {
   g_autoptr (WfCsv) csv = NULL;
   const char *table;
-  int n_lines = 0;
 
   if (wf_json_is_ours (text, length))
     return wf_json_read (reader, text, length, error);
@@ -51,37 +51,98 @@ read_text (WfReader *reader, const char *text, gsize length, GError **error)
     csv = wf_csv_new (table, length - (table - text), wf_profile_is_header);
   if (csv == NULL)
     return wf_log_read (reader, text, length, error);
-  for (; text < table; text++)
-    n_lines += *text == '\n';
-  return wf_profile_read (reader, csv, n_lines, error);
+  return wf_profile_read (reader, csv, wf_text_count_lines (text, table), error);
+}
+
+/* Takes @bytes, and returns them as valid UTF-8. */
+static GBytes *
+decode (GBytes *bytes, const char *encoding, GError **error)
+{
+  g_autoptr (GBytes) raw = bytes;
+  g_autoptr (GError) cause = NULL;
+  g_autofree char *converted = NULL;
+  gsize length = g_bytes_get_size (raw);
+  const char *text = length > 0 ? g_bytes_get_data (raw, NULL) : "";
+  char *valid;
+
+  if (encoding == NULL && g_utf8_validate_len (text, length, NULL))
+    return g_steal_pointer (&raw);
+  if (length > WF_MAX_CONVERTED_BYTES)
+    {
+      wf_refuse_size (error, WF_MAX_CONVERTED_BYTES, "text that is not plain UTF-8");
+      return NULL;
+    }
+  if (encoding != NULL)
+    text = converted = g_convert (text, (gssize)length, "UTF-8", encoding, NULL, &length, &cause);
+  if (text == NULL)
+    {
+      wf_refuse (error, "the text cannot be read in that encoding: %s", cause->message);
+      return NULL;
+    }
+  valid = g_utf8_make_valid (text, (gssize)length);
+  return g_bytes_new_take (valid, strlen (valid));
+}
+
+/* No reader can see text through zero bytes, which UTF-16 has between all its letters. */
+static gboolean
+report_zeros (WfReader *reader, gboolean has_kernels, GError **error)
+{
+  if (has_kernels)
+    {
+      wf_reader_advise (
+          reader, WF_WARNING_GAP, 0, WF_REMEDY_NAME_ENCODING,
+          "kernels may be missing: a part of it has zero bytes, so is not UTF-8 text");
+      return TRUE;
+    }
+  wf_refuse (error, "it has zero bytes, so it is not UTF-8 text, and it is no binary that we know");
+  return wf_error_suggest (error, WF_REMEDY_NAME_ENCODING);
+}
+
+static gboolean
+read_text_file (WfReader *reader, const WfFile *file, const char *encoding, gboolean is_found,
+                GError **error)
+{
+  const guint n_kernels = wf_reader_count (reader);
+  g_autoptr (GBytes) bytes = wf_file_read_all (file, error);
+  gboolean has_zeros, is_read;
+  const char *text;
+  gsize length, skipped;
+
+  if (bytes == NULL || !wf_file_check_unchanged (file, error))
+    return FALSE;
+  has_zeros = encoding == NULL && file->length > 0
+              && memchr (g_bytes_get_data (bytes, NULL), '\0', file->length) != NULL;
+  bytes = decode (g_steal_pointer (&bytes), encoding, error);
+  if (bytes == NULL)
+    return FALSE;
+
+  length = g_bytes_get_size (bytes);
+  text = length > 0 ? g_bytes_get_data (bytes, NULL) : "";
+  skipped = wf_text_get_bom_length (text, length);
+  is_read = (is_found ? wf_log_read : read_text) (reader, text + skipped, length - skipped, error);
+  if (has_zeros && is_read)
+    return report_zeros (reader, wf_reader_count (reader) > n_kernels, error);
+  return is_read;
 }
 
 gboolean
-wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
-                 GError **error)
+wf_content_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GError **error)
 {
-  const char *encoding = reader->options->encoding;
-  g_autofree char *converted = NULL, *valid = NULL;
-  g_autoptr (GError) cause = NULL;
-  const char *text;
+  char start[WF_BINARY_SNIFFED_BYTES] = "";
+  const gsize length = MIN (file->length, sizeof start);
 
-  if (wf_binary_is_one (bytes, length))
-    return wf_binary_read (reader, bytes, length, hints, error);
+  wf_file_read (file, 0, length, start);
+  if (wf_binary_is_one (start, length))
+    return wf_binary_read (reader, file, hints, error);
   for (gsize i = 0; i < G_N_ELEMENTS (strangers); i++)
-    if (wf_bytes_have_prefix (bytes, length, strangers[i].magic))
+    if (wf_bytes_have_prefix (start, length, strangers[i].magic))
       return wf_refuse (error, "%s", strangers[i].advice);
-  if (length > WF_MAX_TEXT_BYTES)
-    return wf_refuse (error, "this is not a binary, and text is limited to %d GiB",
-                      (int)(WF_MAX_TEXT_BYTES / WF_GIB));
 
-  if (encoding != NULL)
-    {
-      bytes = converted = g_convert (bytes, length, "UTF-8", encoding, NULL, &length, &cause);
-      if (converted == NULL)
-        return wf_refuse (error, "the text cannot be read in that encoding: %s", cause->message);
-    }
-  valid = g_utf8_make_valid (bytes, length);
-  text = valid + wf_text_get_bom_length (bytes, length);
-  return hints.is_found ? wf_log_read (reader, text, strlen (text), error)
-                        : read_text (reader, text, strlen (text), error);
+  /* What we wrote is UTF-8, so that a baseline can stand beside a log in any encoding. */
+  return read_text_file (reader, file,
+                         wf_json_is_ours (start, length)
+                                 || wf_bytes_have_prefix (start, length, WF_EXPORT_CSV_START)
+                             ? NULL
+                             : reader->options->encoding,
+                         hints.is_found, error);
 }

@@ -2,6 +2,6 @@
 
 #include "input/binary/wf-binary.h"
 
-/* Recognises what kind of input @bytes are, and gives them to the reader of that kind. */
-gboolean wf_content_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
+/* Recognises what kind of input @file is, and gives it to the reader of that kind. */
+gboolean wf_content_read (WfReader *reader, const WfFile *file, WfBinaryHints hints,
                           GError **error);

@@ -12,9 +12,9 @@
 
 typedef struct
 {
-  GPtrArray *found, *unreadable;
+  WfListing listing;
   GHashTable *seen; /* Devices and inodes: a library goes by several names. */
-  WfProgress *progress;
+  const WfProgress *progress;
 } Search;
 
 static void
@@ -30,7 +30,7 @@ consider_file (Search *self, const char *path)
   fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0)
     {
-      g_ptr_array_add (self->unreadable, g_strdup (path));
+      g_ptr_array_add (self->listing.unreadable, g_strdup (path));
       return;
     }
   length = read (fd, start, sizeof start);
@@ -39,7 +39,7 @@ consider_file (Search *self, const char *path)
   if (length > 0 && (wf_binary_is_one (start, length) || g_str_has_suffix (path, ".log"))
       && g_hash_table_add (self->seen, g_strdup_printf ("%ju %ju", (uintmax_t)status.st_dev,
                                                         (uintmax_t)status.st_ino)))
-    g_ptr_array_add (self->found, g_strdup (path));
+    g_ptr_array_add (self->listing.files, g_strdup (path));
 }
 
 static int
@@ -58,8 +58,8 @@ search (Search *self, const char *path, int depth, GError **error)
   if (depth > WF_MAX_DIRECTORY_DEPTH)
     return wf_refuse (error, "directories are nested deeper than the limit of %d",
                       WF_MAX_DIRECTORY_DEPTH);
-  if (directory == NULL)
-    g_ptr_array_add (self->unreadable, g_strdup (path));
+  g_ptr_array_add (directory != NULL ? self->listing.folders : self->listing.unreadable,
+                   g_strdup (path));
   while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
     if (!g_str_equal (name, ".git"))
       g_ptr_array_add (names, g_strdup (name));
@@ -80,12 +80,21 @@ search (Search *self, const char *path, int depth, GError **error)
   return TRUE;
 }
 
-GPtrArray *
-wf_directory_search (const char *path, GPtrArray *unreadable, WfProgress *progress, GError **error)
+gboolean
+wf_directory_search (WfListing *out, const char *path, const WfProgress *progress, GError **error)
 {
-  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Search self = { found, unreadable, seen, progress };
 
-  return search (&self, path, 0, error) ? g_steal_pointer (&found) : NULL;
+  out->files = g_ptr_array_new_with_free_func (g_free);
+  out->folders = g_ptr_array_new_with_free_func (g_free);
+  out->unreadable = g_ptr_array_new_with_free_func (g_free);
+  return search (&(Search){ *out, seen, progress }, path, 0, error);
+}
+
+void
+wf_listing_clear (WfListing *self)
+{
+  g_clear_pointer (&self->files, g_ptr_array_unref);
+  g_clear_pointer (&self->folders, g_ptr_array_unref);
+  g_clear_pointer (&self->unreadable, g_ptr_array_unref);
 }

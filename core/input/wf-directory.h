@@ -2,7 +2,18 @@
 
 #include "base/wf-progress.h"
 
-/* The paths of the binaries and .log files under @path, by name, each file once. Links to
- * directories are not followed. A directory that cannot be opened is added to @unreadable. */
-GPtrArray *wf_directory_search (const char *path, GPtrArray *unreadable, WfProgress *progress,
-                                GError **error);
+/* What lies under a directory. Each is an array of paths, by name. */
+typedef struct
+{
+  GPtrArray *files;      /* The binaries and .log files, each file once. */
+  GPtrArray *folders;    /* Those that were searched. */
+  GPtrArray *unreadable; /* Files and folders that could not be opened. */
+} WfListing;
+
+/* Fills the zeroed @out, which must be cleared in every case. Links to directories are not
+ * followed. */
+gboolean wf_directory_search (WfListing *out, const char *path, const WfProgress *progress,
+                              GError **error);
+void wf_listing_clear (WfListing *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfListing, wf_listing_clear)

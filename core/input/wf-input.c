@@ -21,53 +21,62 @@ static const struct
 static gboolean
 read_file (WfReader *reader, const char *path, gboolean is_found, GError **error)
 {
-  gboolean is_mapped = FALSE;
-  g_autoptr (GBytes) bytes = wf_file_load_full (path, reader->options->progress, &is_mapped, error);
+  g_autoptr (WfFile) file = wf_file_open (path, reader->options->progress, error);
+  g_autofree char *json_path = wf_triton_dup_json_path (path);
+  const guint n_kernels = wf_reader_count (reader);
   g_autoptr (GError) cause = NULL;
   gboolean has_launch;
   WfUse launch;
 
-  if (bytes == NULL)
+  if (file == NULL)
     return FALSE;
   if (!wf_triton_read_launch (path, &launch, &has_launch, &cause))
-    wf_reader_warn (reader, 0, "the JSON file beside it gives no launch: %s", cause->message);
-  return wf_content_read (reader, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
-                          (WfBinaryHints){ has_launch ? &launch : NULL, is_found, is_mapped },
-                          error);
+    wf_reader_miss (reader, 0, "the JSON file beside it gives no launch: %s", cause->message);
+  if (!wf_content_read (reader, file, (WfBinaryHints){ has_launch ? &launch : NULL, is_found },
+                        error))
+    return FALSE;
+
+  if (!is_found || wf_reader_count (reader) > n_kernels)
+    wf_use_list_add_path (reader->list, path);
+  if (has_launch)
+    wf_use_list_add_path (reader->list, json_path);
+  return TRUE;
 }
 
-/* One bad file among many is a warning. */
+/* One bad file among many leaves a gap, and the others are still read. */
 static gboolean
 read_directory (WfReader *reader, const char *path, GError **error)
 {
   WfProgress *progress = reader->options->progress;
-  g_autoptr (GPtrArray) unreadable = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) found = wf_directory_search (path, unreadable, progress, error);
+  g_auto (WfListing) listing = { 0 };
   const guint n_kernels = wf_reader_count (reader);
 
-  if (found == NULL)
+  if (!wf_directory_search (&listing, path, progress, error))
     return FALSE;
-  for (guint i = 0; i < unreadable->len; i++)
+  for (guint i = 0; i < listing.unreadable->len; i++)
     {
-      wf_reader_begin (reader, unreadable->pdata[i]);
-      wf_reader_warn (reader, 0, "cannot be opened, and is left out");
+      wf_reader_begin (reader, listing.unreadable->pdata[i]);
+      wf_reader_miss (reader, 0, "cannot be opened, and is left out");
     }
-  for (guint i = 0; i < found->len; i++)
+  for (guint i = 0; i < listing.files->len; i++)
     {
+      const char *file = listing.files->pdata[i];
       g_autoptr (GError) cause = NULL;
 
-      wf_reader_begin (reader, found->pdata[i]);
-      wf_progress_report (progress, reader->file, i, found->len);
-      reader->is_quiet = g_str_has_suffix (found->pdata[i], ".log");
-      if (!read_file (reader, found->pdata[i], TRUE, &cause))
-        wf_reader_warn (reader, 0, "%s", cause->message);
-      if (!wf_progress_check (progress, error))
+      wf_reader_begin (reader, file);
+      wf_progress_report (progress, reader->file, i, listing.files->len);
+      /* Under a named encoding, a log without kernels may be one that is in another. */
+      reader->is_quiet = g_str_has_suffix (file, ".log") && reader->options->encoding == NULL;
+      if (!read_file (reader, file, TRUE, &cause))
+        wf_reader_advise (reader, WF_WARNING_GAP, 0, wf_error_get_remedy (cause), "%s",
+                          cause->message);
+      if (!wf_reader_check (reader, error))
         return FALSE;
     }
 
   wf_reader_begin (reader, path);
   if (wf_reader_count (reader) == n_kernels)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found in the binaries and .log files of this directory. "
                        "A source file is compiled only if you name it.");
   return TRUE;
@@ -86,10 +95,12 @@ read_source (WfReader *reader, const char *path, GError **error)
     {
       const WfWarning *warning = wf_use_list_get_warning (list, i);
 
-      wf_reader_advise (reader, 0, warning->remedy, "%s", warning->text);
+      wf_reader_advise (reader, warning->kind, 0, warning->remedy, "%s", warning->text);
     }
+  for (const char *const *file = wf_use_list_get_paths (list); *file != NULL; file++)
+    wf_use_list_add_path (reader->list, *file);
   if (wf_use_list_get_length (list) == 0)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
                        "no kernel found: it compiles to no __global__ function. A template "
                        "has to be instantiated.");
   return TRUE;
@@ -110,6 +121,21 @@ read_path (WfReader *reader, const char *path, GError **error)
   if (cubin != NULL)
     wf_reader_begin (reader, cubin);
   return read_file (reader, cubin != NULL ? cubin : path, FALSE, error);
+}
+
+static gboolean
+read_launch_table (WfReader *reader, const char *path, GError **error)
+{
+  const guint n_kernels = wf_reader_count (reader);
+
+  wf_reader_begin (reader, path);
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return wf_refuse (error, "there is no such launch table");
+  if (!read_file (reader, path, FALSE, error))
+    return FALSE;
+  return wf_reader_count (reader) == n_kernels
+         || wf_refuse (error, "this has kernels of its own; a launch table has names, block sizes "
+                              "and the like, but no registers");
 }
 
 static WfUseList *
@@ -133,9 +159,12 @@ wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GEr
     {
       wf_reader_begin (reader, g_str_equal (paths[i], "-") ? "stdin" : paths[i]);
       wf_progress_report (options->progress, reader->file, i, n_paths);
-      if (!read_path (reader, paths[i], &cause))
+      if (!read_path (reader, paths[i], &cause) || !wf_reader_check (reader, &cause))
         return fail (reader, cause, error);
     }
+  for (const char *const *table = options->launch_tables; table != NULL && *table != NULL; table++)
+    if (!read_launch_table (reader, *table, &cause))
+      return fail (reader, cause, error);
   return wf_reader_finish (reader, error);
 }
 
@@ -147,7 +176,7 @@ wf_input_read_bytes (const char *label, const char *bytes, gsize length,
   GError *cause = NULL;
 
   wf_reader_begin (reader, label);
-  if (!wf_content_read (reader, length > 0 ? bytes : "", length, (WfBinaryHints){ 0 }, &cause))
+  if (!wf_content_read (reader, &WF_FILE_OF (bytes, length), (WfBinaryHints){ 0 }, &cause))
     return fail (reader, cause, error);
   return wf_reader_finish (reader, error);
 }

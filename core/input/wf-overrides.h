@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wf-fields.h"
 #include "model/wf-use-list.h"
 
 /* A table's row without registers. It is no kernel itself, but gives its fields to the kernels that
@@ -8,12 +9,15 @@ typedef struct
 {
   WfUse fields;
   guint input;
+
+  /* Private. */
   gboolean matched, overruled;
+  WfFields stated;
 } WfOverride;
 
 typedef struct WfOverrides WfOverrides;
 
-/* Indexes @rows, an array of WfOverride that must outlive the result. */
+/* Indexes @rows, an array of WfOverride with interned names, which must outlive the result. */
 WfOverrides *wf_overrides_new (GArray *rows);
 void wf_overrides_free (WfOverrides *self);
 

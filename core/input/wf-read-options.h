@@ -13,6 +13,7 @@ typedef struct
   const char *encoding;              /* Of text that is not UTF-8. */
   const char *const *compiler_flags; /* For .cu and .ptx files. */
   WfProgress *progress;
+  const char *const *launch_tables; /* More paths, which must add launches and no kernels. */
 } WfReadOptions;
 
 static inline WfCompiler

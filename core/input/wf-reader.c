@@ -73,7 +73,7 @@ wf_reader_add (WfReader *self, const WfUse *use, WfOrigin origin)
 {
   const WfSighting sighting = { wf_reader_intern (self, use), origin, self->input };
 
-  /* One beyond the limit is kept, for wf_reader_finish() to refuse. */
+  /* One beyond the limit is kept, for wf_reader_check() to refuse. */
   if (self->sightings->len <= WF_MAX_KERNELS)
     g_array_append_val (self->sightings, sighting);
 }
@@ -92,10 +92,31 @@ wf_reader_count (const WfReader *self)
   return self->sightings->len;
 }
 
-void
-wf_reader_explain (WfReader *self, WfRemedy remedy, const char *reason)
+gboolean
+wf_reader_is_whole (const WfReader *self)
 {
-  const WfWarning warning = { wf_use_list_intern (self->list, reason), { self->file }, remedy };
+  for (guint i = 0; i < self->reasons->len; i++)
+    if (g_array_index (self->reasons, WfWarning, i).kind == WF_WARNING_GAP)
+      return FALSE;
+  for (guint i = 0; i < wf_use_list_get_n_warnings (self->list); i++)
+    if (wf_use_list_get_warning (self->list, i)->kind == WF_WARNING_GAP)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+wf_reader_check (const WfReader *self, GError **error)
+{
+  return wf_progress_check (self->options->progress, error)
+         && wf_limits_check_kernels (MAX (self->sightings->len, self->overrides->len),
+                                     wf_use_list_get_string_bytes (self->list), error);
+}
+
+void
+wf_reader_explain (WfReader *self, WfWarningKind kind, WfRemedy remedy, const char *reason)
+{
+  const WfWarning warning
+      = { wf_use_list_intern (self->list, reason), { self->file }, remedy, kind };
 
   if (!self->is_quiet)
     g_array_append_val (self->reasons, warning);
@@ -198,16 +219,12 @@ fill_list (WfReader *self, GError **error)
 WfUseList *
 wf_reader_finish (WfReader *self, GError **error)
 {
-
-  if (self->sightings->len > WF_MAX_KERNELS)
-    {
-      wf_refuse (error, "the inputs hold more than %s kernels, which is the limit",
-                 WF_COUNT (WF_MAX_KERNELS));
-      return NULL;
-    }
+  if (!wf_reader_check (self, error))
+    return NULL;
   settle_unlinked (self);
   wf_join (self->sightings, self->list, self->options->catalog);
-  if (!fill_list (self, error))
+  if (!fill_list (self, error)
+      || !wf_limits_check_kernels (0, wf_use_list_get_string_bytes (self->list), error))
     return NULL;
   if (wf_use_list_get_length (self->list) == 0)
     {
@@ -218,7 +235,8 @@ wf_reader_finish (WfReader *self, GError **error)
     {
       const WfWarning *reason = &g_array_index (self->reasons, WfWarning, i);
 
-      wf_use_list_advise (self->list, reason->location.file, 0, reason->remedy, "%s", reason->text);
+      wf_use_list_add_warning (self->list, reason->kind, reason->location, reason->remedy, "%s",
+                               reason->text);
     }
   return wf_use_list_ref (self->list);
 }

@@ -41,14 +41,23 @@ void wf_reader_add_override (WfReader *self, const WfUse *row);
 
 guint wf_reader_count (const WfReader *self);
 
+/* Whether no input so far has left a gap. */
+gboolean wf_reader_is_whole (const WfReader *self);
+
+/* Fails once the work is cancelled or beyond a limit. A reader asks as it goes. */
+gboolean wf_reader_check (const WfReader *self, GError **error);
+
+/* A plain warning and a gap in the current input, and either kind with a remedy. */
 #define wf_reader_warn(self, line, ...)                                                            \
   wf_use_list_warn ((self)->list, (self)->file, line, __VA_ARGS__)
+#define wf_reader_miss(self, line, ...)                                                            \
+  wf_use_list_miss ((self)->list, (self)->file, line, __VA_ARGS__)
+#define wf_reader_advise(self, kind, line, ...)                                                    \
+  wf_use_list_add_warning ((self)->list, kind, (WfLocation){ (self)->file, line }, __VA_ARGS__)
 
-#define wf_reader_advise(self, line, ...)                                                          \
-  wf_use_list_advise ((self)->list, (self)->file, line, __VA_ARGS__)
-
-/* Says why the current input has no kernel: the error if no input has one, or else a warning. */
-void wf_reader_explain (WfReader *self, WfRemedy remedy, const char *reason);
+/* Says why the current input has no kernel: the error if no input has one, or else a warning. It is
+ * a gap unless the input is known to have none. */
+void wf_reader_explain (WfReader *self, WfWarningKind kind, WfRemedy remedy, const char *reason);
 
 /* The merged list. Fails if it is empty. */
 WfUseList *wf_reader_finish (WfReader *self, GError **error);

@@ -24,11 +24,12 @@ wf_reserved_settle (WfUseList *list, const WfArch *target, WfUse *use, WfCounter
     {
       g_autofree char *name = wf_text_dup_line (wf_use_get_title (use), WF_SHOWN_NAME_CHARS);
 
-      wf_use_list_advise (list, use->location.file, use->location.line, WF_REMEDY_CHOOSE_TARGET,
-                          "%s is left out: it has %s or %s bytes of shared memory, depending on an "
-                          "architecture that the text does not name",
-                          name, WF_COUNT (use->build.static_smem),
-                          WF_COUNT (use->build.static_smem - RESERVED_BYTES));
+      wf_use_list_add_warning (
+          list, WF_WARNING_GAP, use->location, WF_REMEDY_CHOOSE_TARGET,
+          "%s is left out: it has %s or %s bytes of shared memory, depending on an "
+          "architecture that the text does not name",
+          name, WF_COUNT (use->build.static_smem),
+          WF_COUNT (use->build.static_smem - RESERVED_BYTES));
       return FALSE;
     }
   if (code.cc >= counted[counter].first_cc && code.cc <= counted[counter].last_cc)

@@ -16,8 +16,12 @@ enum
   WF_N_CELLS,
 };
 
-/* Only an export of ours has this column. */
+/* Only an export of ours has this column, and as CSV it starts with those. */
 #define WF_EXPORT_KEY "target_arch"
+#define WF_EXPORT_CSV_START "name,demangled,arch,gpu,"
+
+/* A validation's rows have this beside the columns of a report, among others of their own. */
+#define WF_RESULTS_KEY "verdict"
 
 const char *wf_cell_get_key (int cell);
 

@@ -11,6 +11,7 @@ core_sources += files(
   'wf-name-key.c',
   'wf-occupancy.c',
   'wf-parse.c',
+  'wf-patterns.c',
   'wf-use-list.c',
   'wf-use-target.c',
   'wf-use.c',

@@ -11,6 +11,7 @@ typedef struct
 
   gint64 registers, barriers, static_smem;
   gint64 stack, spill_stores, spill_loads;
+  gint64 spill_instructions; /* What a binary records in place of those bytes. */
 
   /* The launches that its source allows: __launch_bounds__, a required block, __cluster_dims__. */
   gint64 max_threads, required_threads, required_cluster;

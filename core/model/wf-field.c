@@ -71,6 +71,8 @@ static const struct
   { FIELD (build, required_cluster, COUNT, BOUND), "Required cluster size",
     "The blocks of the kernel's __cluster_dims__" },
   { FIELD (launch, grid_shape, GRID, GRID), "Grid shape", "The grid's blocks: 528 or 40x40" },
+  { FIELD (build, spill_instructions, COUNT, LOCAL), "Spill instructions",
+    "Instructions that spill or refill registers" },
 };
 
 static const char *const cache_names[] = { "none", "shared", "l1", "equal" };

@@ -32,6 +32,7 @@ typedef enum
   /* Exports have the fields from here on as their last columns, where new ones move no other. */
   WF_FIELD_REQUIRED_CLUSTER,
   WF_FIELD_GRID_SHAPE,
+  WF_FIELD_SPILL_INSTRUCTIONS,
   WF_N_FIELDS,
 } WfField;
 

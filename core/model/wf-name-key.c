@@ -17,7 +17,7 @@ static const struct
 {
   const char *pattern, *replacement;
 } rules[] = {
-  { "(<?unnamed>|\\(anonymous namespace\\)|\\b_GLOBAL__N_\\w++)::", "" },
+  { "(<?unnamed>|\\(anonymous namespace\\)|\\b(_GLOBAL__N|_INTERNAL)_\\w++)::", "" },
   { FUNCTION_ADDRESS, "&\\2" },
   { "\\b\\w++::", "" },
   { "\\([\\w ]++\\)(?=-?\\d)|(?<=[<,])[\\w ]++=(?=-?\\d)", "" }, /* The type of a value. */
@@ -93,4 +93,28 @@ wf_name_key_fits_scopes (const WfNameKey *self, const WfNameKey *full)
 
   return g_str_has_suffix (full->scoped, self->scoped)
          && (length == full_length || full->scoped[full_length - length - 1] == ':');
+}
+
+/* Under -rdc, a static kernel is "__nv_static_", a length, "_", that much text, "_" and its symbol.
+ */
+static const char *
+skip_static_prefix (const char *symbol)
+{
+  static const char prefix[] = "__nv_static_";
+  char *rest;
+  guint64 length;
+
+  if (!g_str_has_prefix (symbol, prefix))
+    return symbol;
+  length = g_ascii_strtoull (symbol + strlen (prefix), &rest, 10);
+  return length < strlen (rest) && strlen (rest) - length > 2 ? rest + length + 2 : symbol;
+}
+
+char *
+wf_name_dup_stable (const char *demangled)
+{
+  const char *symbol = skip_static_prefix (demangled);
+  g_autofree char *inner = symbol != demangled ? wf_demangle (symbol) : NULL;
+
+  return dup_rewritten (inner != NULL ? inner : symbol, 0, 1);
 }

@@ -22,4 +22,8 @@ void wf_name_key_free (WfNameKey *self);
  */
 gboolean wf_name_key_fits_scopes (const WfNameKey *self, const WfNameKey *full);
 
+/* A demangled name without the parts that nvcc makes up anew for each build: those of anonymous
+ * namespaces and of what is static. */
+char *wf_name_dup_stable (const char *demangled);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfNameKey, wf_name_key_free)

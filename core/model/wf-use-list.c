@@ -1,22 +1,31 @@
 #include "model/wf-use-list.h"
 
+#include "base/wf-limits.h"
 #include "model/wf-demangle.h"
+
+#include <string.h>
 
 struct WfUseList
 {
   GArray *uses, *warnings;
+  GPtrArray *paths;
+  const char *stamp;
   GStringChunk *strings;
+  guint64 string_bytes;
+  GHashTable *interned;
   GHashTable *demangled; /* By interned name: a library repeats each once per architecture. */
 };
 
 WfUseList *
 wf_use_list_new (void)
 {
-  WfUseList *self = g_atomic_rc_box_new (WfUseList);
+  WfUseList *self = g_atomic_rc_box_new0 (WfUseList);
 
   self->uses = g_array_new (FALSE, FALSE, sizeof (WfUse));
   self->warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
+  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->strings = g_string_chunk_new (1 << 16);
+  self->interned = g_hash_table_new (g_str_hash, g_str_equal);
   self->demangled = g_hash_table_new (NULL, NULL);
   return self;
 }
@@ -34,7 +43,9 @@ clear_list (gpointer data)
 
   g_array_unref (self->uses);
   g_array_unref (self->warnings);
+  g_ptr_array_unref (self->paths);
   g_string_chunk_free (self->strings);
+  g_hash_table_unref (self->interned);
   g_hash_table_unref (self->demangled);
 }
 
@@ -44,10 +55,61 @@ wf_use_list_unref (WfUseList *self)
   g_atomic_rc_box_release_full (self, clear_list);
 }
 
+/* Each string also costs a place in a hash table. */
+#define STRING_OVERHEAD_BYTES 32
+
+static const char *
+store (WfUseList *self, const char *text)
+{
+  const gsize length = strlen (text);
+
+  self->string_bytes += length + STRING_OVERHEAD_BYTES;
+  return self->string_bytes <= WF_MAX_STRING_BYTES
+             ? g_string_chunk_insert_len (self->strings, text, (gssize)length)
+             : "";
+}
+
 const char *
 wf_use_list_intern (WfUseList *self, const char *text)
 {
-  return text != NULL ? g_string_chunk_insert_const (self->strings, text) : NULL;
+  const char *known = text != NULL ? g_hash_table_lookup (self->interned, text) : NULL;
+
+  if (known == NULL && text != NULL)
+    {
+      known = store (self, text);
+      g_hash_table_add (self->interned, (gpointer)known);
+    }
+  return known;
+}
+
+guint64
+wf_use_list_get_string_bytes (const WfUseList *self)
+{
+  return self->string_bytes;
+}
+
+void
+wf_use_list_add_path (WfUseList *self, const char *path)
+{
+  g_ptr_array_add (self->paths, g_strdup (path));
+}
+
+const char *const *
+wf_use_list_get_paths (const WfUseList *self)
+{
+  return (const char *const *)self->paths->pdata;
+}
+
+void
+wf_use_list_set_stamp (WfUseList *self, const char *stamp)
+{
+  self->stamp = wf_use_list_intern (self, stamp);
+}
+
+const char *
+wf_use_list_get_stamp (const WfUseList *self)
+{
+  return self->stamp;
 }
 
 const char *
@@ -57,9 +119,10 @@ wf_use_list_get_demangled (WfUseList *self, const char *name)
 
   if (known == NULL && name != NULL)
     {
-      g_autofree char *demangled = wf_demangle (name);
+      g_autofree char *demangled
+          = self->string_bytes <= WF_MAX_STRING_BYTES ? wf_demangle (name) : NULL;
 
-      known = demangled != NULL ? g_string_chunk_insert (self->strings, demangled) : name;
+      known = demangled != NULL ? store (self, demangled) : name;
       g_hash_table_insert (self->demangled, (gpointer)name, (gpointer)known);
     }
   return known;
@@ -94,18 +157,23 @@ wf_use_list_get (const WfUseList *self, guint index)
 }
 
 void
-wf_use_list_advise (WfUseList *self, const char *file, int line, WfRemedy remedy,
-                    const char *format, ...)
+wf_use_list_add_warning (WfUseList *self, WfWarningKind kind, WfLocation location, WfRemedy remedy,
+                         const char *format, ...)
 {
   g_autofree char *text = NULL;
-  WfWarning warning = { .location = { wf_use_list_intern (self, file), line }, .remedy = remedy };
+  WfWarning warning
+      = { NULL, { wf_use_list_intern (self, location.file), location.line }, remedy, kind };
   va_list args;
 
   va_start (args, format);
   text = g_strdup_vprintf (format, args);
   va_end (args);
   warning.text = wf_use_list_intern (self, text);
-  g_array_append_val (self->warnings, warning);
+
+  /* A table can raise one warning on each of millions of rows. Each is copied for a report. */
+  self->string_bytes += 4 * sizeof warning;
+  if (self->string_bytes <= WF_MAX_STRING_BYTES)
+    g_array_append_val (self->warnings, warning);
 }
 
 guint

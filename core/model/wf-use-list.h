@@ -3,12 +3,19 @@
 #include "base/wf-remedy.h"
 #include "model/wf-use.h"
 
+typedef enum
+{
+  WF_WARNING_PLAIN,
+  WF_WARNING_GAP, /* Something was not read, or is in doubt, so no check of the input can pass. */
+} WfWarningKind;
+
 /* Something the user should know about an input, and where. */
 typedef struct
 {
   const char *text;
   WfLocation location;
   WfRemedy remedy;
+  WfWarningKind kind;
 } WfWarning;
 
 /* Uses in input order, the warnings raised while reading them, and all their strings. Adding
@@ -31,12 +38,28 @@ const char *wf_use_list_intern (WfUseList *self, const char *text);
 /* The C++ name of an interned @name, or @name itself if it does not demangle. */
 const char *wf_use_list_get_demangled (WfUseList *self, const char *name);
 
-void wf_use_list_advise (WfUseList *self, const char *file, int line, WfRemedy remedy,
-                         const char *format, ...) G_GNUC_PRINTF (5, 6);
+/* Once this is beyond WF_MAX_STRING_BYTES, new strings are lost, and the list is of no use. */
+guint64 wf_use_list_get_string_bytes (const WfUseList *self);
 
-/* A warning that has no remedy. */
+/* The paths of the files that the uses were read from, which no output may replace. */
+void wf_use_list_add_path (WfUseList *self, const char *path);
+const char *const *wf_use_list_get_paths (const WfUseList *self);
+
+/* For a caller that watches those files: a mark of the state in which they were read, or NULL. */
+void wf_use_list_set_stamp (WfUseList *self, const char *stamp);
+const char *wf_use_list_get_stamp (const WfUseList *self);
+
+void wf_use_list_add_warning (WfUseList *self, WfWarningKind kind, WfLocation location,
+                              WfRemedy remedy, const char *format, ...) G_GNUC_PRINTF (5, 6);
+
+/* A plain warning, and a gap, that have no remedy. */
 #define wf_use_list_warn(self, file, line, ...)                                                    \
-  wf_use_list_advise (self, file, line, WF_REMEDY_NONE, __VA_ARGS__)
+  wf_use_list_add_warning (self, WF_WARNING_PLAIN, (WfLocation){ file, line }, WF_REMEDY_NONE,     \
+                           __VA_ARGS__)
+#define wf_use_list_miss(self, file, line, ...)                                                    \
+  wf_use_list_add_warning (self, WF_WARNING_GAP, (WfLocation){ file, line }, WF_REMEDY_NONE,       \
+                           __VA_ARGS__)
+
 guint wf_use_list_get_n_warnings (const WfUseList *self);
 const WfWarning *wf_use_list_get_warning (const WfUseList *self, guint index);
 

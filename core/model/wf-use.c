@@ -1,8 +1,6 @@
 #include "model/wf-use.h"
 
-#include "model/wf-demangle.h"
-
-#include <string.h>
+#include "base/wf-text.h"
 
 void
 wf_use_init (WfUse *use)
@@ -14,6 +12,7 @@ wf_use_init (WfUse *use)
     .stack = WF_UNKNOWN,
     .spill_stores = WF_UNKNOWN,
     .spill_loads = WF_UNKNOWN,
+    .spill_instructions = WF_UNKNOWN,
     .max_threads = WF_UNKNOWN,
     .required_threads = WF_UNKNOWN,
     .required_cluster = WF_UNKNOWN,
@@ -96,30 +95,6 @@ wf_use_get_title (const WfUse *use)
   return use->build.name != NULL ? use->build.name : "(unnamed)";
 }
 
-static gboolean
-fits (const char *pattern, const char *name)
-{
-  return g_str_equal (pattern, name)
-         || (strpbrk (pattern, "*?") != NULL && g_pattern_match_simple (pattern, name));
-}
-
-gboolean
-wf_use_matches (const WfUse *use, const char *pattern)
-{
-  const char *title = wf_use_get_title (use);
-
-  if (fits (pattern, title) || (use->build.name != NULL && fits (pattern, use->build.name)))
-    return TRUE;
-  for (WfNameParts parts = 0; parts <= (WF_NAME_SCOPES | WF_NAME_TEMPLATES); parts++)
-    {
-      g_autofree char *name = wf_name_dup_parts (title, parts);
-
-      if (fits (pattern, name))
-        return TRUE;
-    }
-  return FALSE;
-}
-
 GStrv
 wf_use_dup_sources (const WfUse *use)
 {
@@ -134,4 +109,20 @@ wf_location_dup_text (WfLocation self)
   if (self.file != NULL && self.line > 0)
     return g_strdup_printf ("%s:%d", self.file, self.line);
   return g_strdup (self.file);
+}
+
+char *
+wf_use_dup_spills (const WfUse *use)
+{
+  const WfBuild *build = &use->build;
+
+  if (build->spill_stores > 0 || build->spill_loads > 0)
+    return g_strdup_printf ("%s bytes of stores and %s of loads",
+                            WF_COUNT (MAX (build->spill_stores, 0)),
+                            WF_COUNT (MAX (build->spill_loads, 0)));
+  if (build->stack > 0)
+    return g_strdup_printf ("%s, in a stack frame of %s",
+                            WF_PLURAL (build->spill_instructions, "instruction"),
+                            WF_PLURAL (build->stack, "byte"));
+  return g_strdup (WF_PLURAL (build->spill_instructions, "instruction"));
 }

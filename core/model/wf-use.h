@@ -45,15 +45,14 @@ void wf_use_move (WfUse *use, int threads, WfAxis axis, int value);
 /* The full demangled name, or a stand-in for a kernel without a name. */
 const char *wf_use_get_title (const WfUse *use);
 
-/* Whether @pattern is the symbol, the demangled name (with or without its parameters, template
- * arguments or namespaces), or a glob that fits one of them. */
-gboolean wf_use_matches (const WfUse *use, const char *pattern);
-
 /* The names of the inputs that told of it. */
 GStrv wf_use_dup_sources (const WfUse *use);
 
 /* "build.log:12"; NULL if @self has no file. */
 char *wf_location_dup_text (WfLocation self);
+
+/* "928 bytes of stores and 940 of loads", or what a binary tells: "307 instructions, …". */
+char *wf_use_dup_spills (const WfUse *use);
 
 static inline gboolean
 wf_use_was_measured (const WfUse *use)
@@ -64,5 +63,15 @@ wf_use_was_measured (const WfUse *use)
 static inline gboolean
 wf_use_spills (const WfUse *use)
 {
-  return use->build.spill_stores > 0 || use->build.spill_loads > 0;
+  return use->build.spill_stores > 0 || use->build.spill_loads > 0
+         || use->build.spill_instructions > 0;
+}
+
+/* Whether wf_use_spills() can be trusted to say no. A kernel without a stack has nowhere to spill.
+ */
+static inline gboolean
+wf_use_knows_spills (const WfUse *use)
+{
+  return use->build.spill_stores != WF_UNKNOWN || use->build.spill_loads != WF_UNKNOWN
+         || use->build.spill_instructions != WF_UNKNOWN || use->build.stack == 0;
 }

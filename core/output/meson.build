@@ -9,9 +9,11 @@ core_sources += files(
   'wf-header.c',
   'wf-kernel-details.c',
   'wf-matrix.c',
+  'wf-overwrite.c',
   'wf-report-export.c',
   'wf-report-text.c',
   'wf-run-export.c',
+  'wf-sarif.c',
   'wf-text-curve.c',
   'wf-validation-text.c',
 )

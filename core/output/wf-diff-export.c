@@ -3,12 +3,6 @@
 
 #include <math.h>
 
-static const WfRow *
-get_newest (const WfChange *change)
-{
-  return change->after.use != NULL ? &change->after : &change->before;
-}
-
 static void
 add_side (WfRecords *records, const char *side, const WfRow *row)
 {
@@ -36,40 +30,83 @@ add_side (WfRecords *records, const char *side, const WfRow *row)
   wf_records_add_number (records, key.text, row->judged ? wf_row_get_percent (row) : NAN, 2);
 }
 
+/* These came after the sides' other columns, and so stand behind them all. */
 static void
-append_records (GString *out, const GArray *changes, const GArray *warnings, WfFormat format)
+add_late_side (WfRecords *records, const char *stack_key, const char *spills_key, const WfUse *use)
 {
-  g_autoptr (WfRecords) records = wf_export_begin (out, format, "changes");
+  wf_records_add_count (records, stack_key, use != NULL ? use->build.stack : WF_UNKNOWN);
+  wf_records_add_count (records, spills_key,
+                        use != NULL ? use->build.spill_instructions : WF_UNKNOWN);
+}
 
-  for (guint i = 0; i < changes->len; i++)
-    {
-      const WfChange *change = &g_array_index (changes, WfChange, i);
-      const WfRow *row = get_newest (change);
-      g_autofree char *text = wf_change_dup_text (change);
+static void
+add_record (WfRecords *records, const WfChange *change)
+{
+  const WfRow *row = wf_change_get_newest (change);
+  const WfUse *old = change->before.use;
+  g_autofree char *text = wf_change_dup_text (change);
 
-      if (change->kind == WF_CHANGE_NONE)
-        continue;
-      wf_records_add_text (records, "name", row->use->build.name);
-      wf_records_add_text (records, "demangled", row->use->build.demangled);
-      wf_records_add_text (records, "target_arch",
-                           row->target.arch != NULL ? row->target.arch->name : NULL);
-      wf_records_add_text (records, "change", wf_change_get_key (change->kind));
-      wf_records_add_flag (records, "regression", change->kind == WF_CHANGE_REGRESSED);
-      wf_records_add_text (records, "details", *text != '\0' ? text : NULL);
-      add_side (records, "old", &change->before);
-      add_side (records, "new", &change->after);
-      wf_records_end (records);
-    }
-  wf_export_end (records, warnings);
+  wf_records_add_text (records, "name", row->use->build.name);
+  wf_records_add_text (records, "demangled", row->use->build.demangled);
+  wf_records_add_text (records, "target_arch",
+                       row->target.arch != NULL ? row->target.arch->name : NULL);
+  wf_records_add_text (records, "change", wf_change_get_key (change->kind));
+  wf_records_add_flag (records, "regression", change->kind == WF_CHANGE_REGRESSED);
+  wf_records_add_text (records, "details", *text != '\0' ? text : NULL);
+  add_side (records, "old", &change->before);
+  add_side (records, "new", &change->after);
+  add_late_side (records, "old_stack", "old_spill_instructions", old);
+  add_late_side (records, "new_stack", "new_spill_instructions", change->after.use);
+  wf_records_add_text (records, "old_name", old != NULL ? old->build.name : NULL);
+  wf_records_add_flag (records, "trade", change->is_trade);
+  wf_records_add_text (records, "waiver", change->waiver);
+  wf_records_end (records);
+}
+
+static void
+write_records (WfOutput *out, const GArray *changes, const GArray *warnings,
+               const GArray *violations, WfFormat format)
+{
+  g_autoptr (WfRecords) records = wf_export_begin (out->text, format, "changes");
+
+  for (guint i = 0; i < changes->len && wf_output_drain (out); i++)
+    if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_NONE)
+      add_record (records, &g_array_index (changes, WfChange, i));
+  wf_export_end_checked (records, warnings, violations);
+}
+
+/* How people see the changes grouped: trades and waived regressions apart from the others. */
+typedef enum
+{
+  GROUP_REGRESSED,
+  GROUP_TRADE,
+  GROUP_WAIVED,
+  GROUP_UNCHANGED = GROUP_WAIVED + WF_CHANGE_NONE,
+} Group;
+
+static Group
+get_group (const WfChange *change)
+{
+  if (change->kind != WF_CHANGE_REGRESSED)
+    return GROUP_WAIVED + change->kind;
+  return change->waiver != NULL ? GROUP_WAIVED : change->is_trade ? GROUP_TRADE : GROUP_REGRESSED;
+}
+
+static const char *
+get_label (Group group)
+{
+  static const char *const labels[] = { "regressed", "trade", "waived" };
+
+  return group <= GROUP_WAIVED ? labels[group] : wf_change_get_key (group - GROUP_WAIVED);
 }
 
 static void
 add_change (WfTable *table, const WfChange *change)
 {
-  const WfRow *row = get_newest (change);
+  const WfRow *row = wf_change_get_newest (change);
   g_autofree char *text = wf_change_dup_text (change);
 
-  wf_table_add (table, wf_change_get_key (change->kind));
+  wf_table_add (table, get_label (get_group (change)));
   wf_table_add_name (table, row->use);
   wf_table_add_arch (table, row);
   wf_table_add_count (table, wf_row_get_threads (row));
@@ -78,47 +115,75 @@ add_change (WfTable *table, const WfChange *change)
   wf_table_add (table, text);
 }
 
-void
-wf_export_diff (GString *out, const GArray *changes, const GArray *warnings, WfFormat format)
+/* The launches of one kernel get one line for each group. Returns the number of kernels. */
+static guint
+add_group (WfTable *table, const GArray *changes, Group group)
+{
+  g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < changes->len; i++)
+    {
+      const WfChange *change = &g_array_index (changes, WfChange, i);
+
+      if (get_group (change) == group
+          && g_hash_table_add (listed, GUINT_TO_POINTER (wf_change_get_newest (change)->kernel))
+          && group != GROUP_UNCHANGED)
+        add_change (table, change);
+    }
+  return g_hash_table_size (listed);
+}
+
+static void
+append_text (GString *out, const GArray *changes, const GArray *violations, WfFormat format)
 {
   const char *bold = format == WF_FORMAT_MARKDOWN ? "**" : "";
-  g_autoptr (GString) counts = NULL;
-  g_autoptr (WfTable) table = NULL;
-  guint n_listed = 0;
+  g_autoptr (WfTable) table
+      = wf_table_new ("Change", "Kernel", "Arch", ">Threads", ">Old", ">New", "Details", NULL);
+  const guint n_regressions = add_group (table, changes, GROUP_REGRESSED);
+  guint n_listed = n_regressions;
 
-  if (wf_format_has_records (format))
+  g_string_append_printf (out, "%s%s%s", bold,
+                          n_regressions > 0              ? WF_PLURAL (n_regressions, "regression")
+                          : !wf_diff_has_pairs (changes) ? "Nothing compared"
+                          : wf_violations_pass (violations) ? "No regressions"
+                                                            : "Failed",
+                          bold);
+  for (Group group = GROUP_TRADE; group <= GROUP_UNCHANGED; group++)
     {
-      append_records (out, changes, warnings, format);
-      return;
+      const guint n = add_group (table, changes, group);
+
+      n_listed += group != GROUP_UNCHANGED ? n : 0;
+      if (n > 0)
+        g_string_append_printf (out, ", %s %s%s", WF_COUNT (n), get_label (group),
+                                group == GROUP_TRADE && n > 1 ? "s" : "");
     }
-
-  counts = g_string_new (NULL);
-  table = wf_table_new ("Change", "Kernel", "Arch", ">Threads", ">Old", ">New", "Details", NULL);
-  for (WfChangeKind kind = 0; kind <= WF_CHANGE_NONE; kind++)
-    {
-      /* The launches of one kernel get one line for each kind of change. */
-      g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
-      guint n = 0;
-
-      for (guint i = 0; i < changes->len; i++)
-        if (g_array_index (changes, WfChange, i).kind == kind
-            && g_hash_table_add (
-                listed,
-                GUINT_TO_POINTER (get_newest (&g_array_index (changes, WfChange, i))->kernel)))
-          {
-            n++;
-            if (kind != WF_CHANGE_NONE)
-              add_change (table, &g_array_index (changes, WfChange, i));
-          }
-      n_listed += kind != WF_CHANGE_NONE ? n : 0;
-      if (kind == WF_CHANGE_REGRESSED)
-        g_string_printf (counts, "%s%s%s", bold,
-                         n > 0 ? WF_PLURAL (n, "regression") : "No regressions", bold);
-      else if (n > 0)
-        g_string_append_printf (counts, ", %s %s", WF_COUNT (n), wf_change_get_key (kind));
-    }
-
-  g_string_append_printf (out, "%s.\n%s", counts->str, n_listed > 0 ? "\n" : "");
+  g_string_append (out, n_listed > 0 ? ".\n\n" : ".\n");
   if (n_listed > 0)
     wf_export_table (out, table, format);
+}
+
+/* The table has the regressions already. */
+static void
+append_other_violations (GString *out, const GArray *violations)
+{
+  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (WfViolation));
+
+  for (guint i = 0; i < violations->len; i++)
+    if (!wf_violation_is_regression (&g_array_index (violations, WfViolation, i)))
+      g_array_append_val (others, g_array_index (violations, WfViolation, i));
+  wf_violations_append_markdown (out, others);
+}
+
+void
+wf_export_diff (WfOutput *out, const GArray *changes, const GArray *warnings,
+                const GArray *violations, WfFormat format)
+{
+  if (format == WF_FORMAT_SARIF)
+    wf_export_sarif (out, NULL, warnings, violations);
+  else if (wf_format_has_records (format))
+    write_records (out, changes, warnings, violations, format);
+  else
+    append_text (out->text, changes, violations, format);
+  if (format == WF_FORMAT_MARKDOWN)
+    append_other_violations (out->text, violations);
 }

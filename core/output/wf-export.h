@@ -10,6 +10,7 @@ typedef enum
   WF_FORMAT_JSON,
   WF_FORMAT_MARKDOWN,
   WF_FORMAT_HEADER,
+  WF_FORMAT_SARIF,
   WF_FORMAT_JSONL, /* Only for runs. */
   WF_N_FORMATS,
 } WfFormat;
@@ -17,6 +18,9 @@ typedef enum
 /* "markdown", and "md". */
 const char *wf_format_get_key (WfFormat format);
 const char *wf_format_get_extension (WfFormat format);
+
+/* Whether @extension, in any case, is the format's own or another that is usual for it: "cuh". */
+gboolean wf_format_has_extension (WfFormat format, const char *extension);
 
 static inline gboolean
 wf_format_has_records (WfFormat format)
@@ -30,6 +34,9 @@ WfRecords *wf_export_new_records (GString *out, WfFormat format);
 /* Writes records under @key as a whole CSV or JSON document: begin, add records, and end. */
 WfRecords *wf_export_begin (GString *out, WfFormat format, const char *key);
 void wf_export_end (WfRecords *records, const GArray *warnings);
+
+/* The end of a document that may have been through a gate; if not, @violations is NULL. */
+void wf_export_end_checked (WfRecords *records, const GArray *warnings, const GArray *violations);
 
 /* Appends @table as Markdown or as plain text, whichever @format is. */
 void wf_export_table (GString *out, const WfTable *table, WfFormat format);

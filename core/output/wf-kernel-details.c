@@ -20,6 +20,8 @@ append_launch (GString *out, const WfRow *row)
   if (use->build.registers != WF_UNKNOWN)
     g_string_append_printf (line, "%s · ", WF_PLURAL (use->build.registers, "register"));
   g_string_append_printf (line, "%s shared", WF_PLURAL (wf_demand_get_shared (&demand), "byte"));
+  if (use->build.stack > 0)
+    g_string_append_printf (line, " · %s of stack", WF_PLURAL (use->build.stack, "byte"));
   wf_paragraph_append (out, "", line->str);
 }
 

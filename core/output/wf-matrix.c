@@ -18,22 +18,13 @@ add_cell (WfTable *table, const GPtrArray *group, const WfArch *arch)
   wf_table_add (table, NULL);
 }
 
-void
-wf_export_matrix (GString *out, const WfReport *report, WfFormat format)
+static void
+append_matrix (GString *out, const WfReport *report, WfFormat format)
 {
-  g_autoptr (GPtrArray) archs = NULL;
-  g_autoptr (GPtrArray) groups = NULL;
-  g_autoptr (WfTable) table = NULL;
+  g_autoptr (GPtrArray) archs = wf_report_dup_archs (report);
+  g_autoptr (GPtrArray) groups = wf_report_dup_groups (report);
+  g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Threads", NULL);
 
-  if (format != WF_FORMAT_TABLE && format != WF_FORMAT_MARKDOWN)
-    {
-      wf_export_report (out, report, format);
-      return;
-    }
-
-  archs = wf_report_dup_archs (report);
-  groups = wf_report_dup_groups (report);
-  table = wf_table_new ("Kernel", ">Threads", NULL);
   for (guint i = 0; i < archs->len; i++)
     {
       g_autofree char *title = g_strconcat (">", ((const WfArch *)archs->pdata[i])->name, NULL);
@@ -60,4 +51,17 @@ wf_export_matrix (GString *out, const WfReport *report, WfFormat format)
                        "Occupancy at the stated block size, or else at each recommended one. “~”: "
                        "an estimate, as it runs only through embedded PTX. “fails”: the launch "
                        "cannot run. “no code”: nothing in the input can load there.");
+}
+
+void
+wf_export_matrix (WfOutput *out, const WfReport *report, const GArray *violations, WfFormat format)
+{
+  if (format != WF_FORMAT_TABLE && format != WF_FORMAT_MARKDOWN)
+    {
+      wf_export_report (out, report, violations, format);
+      return;
+    }
+  append_matrix (out->text, report, format);
+  if (format == WF_FORMAT_MARKDOWN)
+    wf_violations_append_markdown (out->text, violations);
 }

@@ -2,23 +2,39 @@
 
 #include "advice/wf-row-record.h"
 
-void
-wf_export_report (GString *out, const WfReport *report, WfFormat format)
+static void
+write_records (WfOutput *out, const WfReport *report, const GArray *violations, WfFormat format)
 {
-  g_autoptr (WfRecords) records = NULL;
+  g_autoptr (WfRecords) records = wf_export_begin (out->text, format, "kernels");
 
-  if (format == WF_FORMAT_HEADER)
-    wf_header_append (out, report);
-  else if (!wf_format_has_records (format))
-    wf_report_append_text (out, report, format);
-  else
+  for (guint i = 0; i < report->rows->len && wf_output_drain (out); i++)
     {
-      records = wf_export_begin (out, format, "kernels");
-      for (guint i = 0; i < report->rows->len; i++)
-        {
-          wf_records_add_row (records, wf_report_get_row (report, i));
-          wf_records_end (records);
-        }
-      wf_export_end (records, report->warnings);
+      wf_records_add_row (records, wf_report_get_row (report, i));
+      wf_records_end (records);
     }
+  wf_export_end_checked (records, report->warnings, violations);
+}
+
+void
+wf_export_report (WfOutput *out, const WfReport *report, const GArray *violations, WfFormat format)
+{
+  if (format == WF_FORMAT_HEADER)
+    wf_header_append (out->text, report);
+  else if (format == WF_FORMAT_SARIF)
+    wf_export_sarif (out, report, report->warnings, violations);
+  else if (wf_format_has_records (format))
+    write_records (out, report, violations, format);
+  else
+    wf_report_append_text (out->text, report, format);
+  if (format == WF_FORMAT_MARKDOWN)
+    wf_violations_append_markdown (out->text, violations);
+}
+
+GBytes *
+wf_export_report_to_bytes (const WfReport *report, WfFormat format)
+{
+  g_autoptr (WfOutput) out = wf_output_new (NULL, NULL);
+
+  wf_export_report (out, report, NULL, format);
+  return g_string_free_to_bytes (g_steal_pointer (&out->text));
 }

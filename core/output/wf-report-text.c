@@ -42,6 +42,7 @@ add_kernel (WfTable *table, const WfKernel *kernel)
   wf_table_add_count (table, use->build.registers);
   wf_table_add_printf (table, "%s%s", use->smem_is_approximate ? "~" : "",
                        WF_COUNT (wf_demand_get_shared (&demand)));
+  wf_table_add (table, use->build.stack > 0 ? WF_COUNT (use->build.stack) : "");
   wf_table_add (table, use->launch.threads != WF_UNKNOWN ? WF_COUNT (use->launch.threads) : "");
   wf_table_add_count (table, row->judged ? row->occupancy.blocks : WF_UNKNOWN);
   wf_table_add (table, wf_row_format_occupancy (row).text);
@@ -125,9 +126,9 @@ void
 wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
 {
   g_autoptr (GPtrArray) kernels = wf_report_dup_ranking (report);
-  g_autoptr (WfTable) table = wf_table_new ("Kernel", "Arch", ">Time (ms)", ">Launches", ">Regs",
-                                            ">Shared", ">Threads", ">Blocks", ">Occupancy",
-                                            "Limited by", ">Recommended", "Findings", "From", NULL);
+  g_autoptr (WfTable) table = wf_table_new (
+      "Kernel", "Arch", ">Time (ms)", ">Launches", ">Regs", ">Shared", ">Stack", ">Threads",
+      ">Blocks", ">Occupancy", "Limited by", ">Recommended", "Findings", "From", NULL);
   /* A few kernels have room for all their advice. */
   const guint rules
       = kernels->len <= 3 ? ~(1U << WF_RULE_NOTE) : WF_ALL_PROBLEMS | 1U << WF_RULE_NEXT_STEP;

@@ -1,14 +1,20 @@
 #pragma once
 
 #include "advice/wf-advice.h"
-#include "advice/wf-diff.h"
+#include "base/wf-output.h"
+#include "gate/wf-gate.h"
 #include "output/wf-export.h"
 #include "tune/wf-bounds.h"
 #include "validate/wf-validation.h"
 
 /* The ways of writing results out. Each appends to @out, in any @format that its command has. */
 
-void wf_export_report (GString *out, const WfReport *report, WfFormat format);
+/* @violations are a gate's (WfViolation), or NULL. */
+void wf_export_report (WfOutput *out, const WfReport *report, const GArray *violations,
+                       WfFormat format);
+
+/* The same, as bytes at hand. */
+GBytes *wf_export_report_to_bytes (const WfReport *report, WfFormat format);
 
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
@@ -26,9 +32,18 @@ void wf_text_curve_append (GString *out, const WfRow *row);
 void wf_header_append (GString *out, const WfReport *report);
 
 /* Kernels down and architectures across; CSV and JSON have a row for each cell. */
-void wf_export_matrix (GString *out, const WfReport *report, WfFormat format);
+void wf_export_matrix (WfOutput *out, const WfReport *report, const GArray *violations,
+                       WfFormat format);
 
-void wf_export_diff (GString *out, const GArray *changes, const GArray *warnings, WfFormat format);
+/* The checks that failed, as a section of Markdown; nothing if there are none. */
+void wf_violations_append_markdown (GString *out, const GArray *violations);
+
+/* The problems of @report and the @violations, either of which may be NULL, as SARIF 2.1.0. */
+void wf_export_sarif (WfOutput *out, const WfReport *report, const GArray *warnings,
+                      const GArray *violations);
+
+void wf_export_diff (WfOutput *out, const GArray *changes, const GArray *warnings,
+                     const GArray *violations, WfFormat format);
 void wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfFormat format);
 /* JSON lines, JSON and CSV can be opened again, and the other formats are for people. */
 void wf_export_validation (GString *out, const WfValidation *validation, WfFormat format,

@@ -162,6 +162,9 @@ load_csv (WfRun *self, WfCsv *csv, GError **error)
       g_autoptr (json_t) header = NULL;
       g_autoptr (json_t) summary = NULL;
 
+      /* The file was cut here, so the run stays incomplete. */
+      if (wf_csv_is_unfinished (csv))
+        return TRUE;
       for (int i = 0; i < wf_csv_get_n_columns (csv); i++)
         {
           const char *key = wf_csv_get_title (csv, i);

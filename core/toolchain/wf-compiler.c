@@ -8,12 +8,16 @@
 
 #include <string.h>
 
+/* nvcc hands each whole command to a shell, as one argument, which Linux limits to 128 KiB. */
+#define MAX_ENTRY_LIST_BYTES 65536
+
 /* One run of a compiler. */
 typedef struct
 {
   const char *source;  /* The user's file, which decides on the compiler. */
   const char *ptx;     /* Its PTX, or NULL. */
   gboolean is_changed; /* Compile that text, not the file. */
+  const char *const *entries;
   gboolean wants_ptx;
 } Job;
 
@@ -27,6 +31,21 @@ gboolean
 wf_compiler_is_source (const char *path)
 {
   return is_cuda (path) || g_str_has_suffix (path, ".ptx");
+}
+
+gboolean
+wf_compiler_flags_are_plain (const char *const *flags)
+{
+  static const char pattern[] = "^(-[DIUO][\\w./=,+:-]*|-[gGw]|\\w[\\w./=,+-]*|[./][\\w./+-]*"
+                                "|--?(std|arch|code|gencode|gpu-architecture|generate-code|"
+                                "maxrregcount|rdc|isystem|lineinfo"
+                                "|use_fast_math|fmad|ftz|prec-div|prec-sqrt|expt-[a-z-]+|extended-"
+                                "lambda)(=[\\w./=,+]*)?)\\z";
+
+  for (; *flags != NULL; flags++)
+    if (!g_regex_match_simple (pattern, *flags, G_REGEX_RAW, 0))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -60,9 +79,18 @@ choose_code (const char *ptx, const WfCompiler *self)
 static void
 add_user_flags (GStrvBuilder *argv, const char *const *flags, gboolean is_nvcc)
 {
-  static const char *const with_value[] = { "-o", "--output-file", "-x", "--x", NULL };
-  static const char *const phases[]
-      = { "-c", "--compile", "-cubin", "--cubin", "-ptx", "--ptx", "-fatbin", "--fatbin", NULL };
+  static const char *const with_value[]
+      = { "-o",  "--output-file",       "-x",  "--x",
+          "-MF", "--dependency-output", "-MT", "--dependency-target-name",
+          NULL };
+  static const char *const phases[] = { "-c",      "--compile",
+                                        "-cubin",  "--cubin",
+                                        "-ptx",    "--ptx",
+                                        "-fatbin", "--fatbin",
+                                        "-MD",     "--generate-dependencies-with-compile",
+                                        "-MMD",    "--generate-nonsystem-dependencies-with-compile",
+                                        "-MP",     "--generate-dependency-targets",
+                                        NULL };
 
   for (; flags != NULL && *flags != NULL; flags++)
     if (g_strv_contains (with_value, *flags))
@@ -77,10 +105,28 @@ add_user_flags (GStrvBuilder *argv, const char *const *flags, gboolean is_nvcc)
       }
 }
 
+/* The list only saves time, so it is left out where a shell would not pass it on as it is. */
+static void
+add_entries (GStrvBuilder *argv, const char *const *entries)
+{
+  g_autofree char *list = g_strjoinv (",", (GStrv)entries);
+  const gsize length = strspn (list, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_,");
+
+  if (list[length] == '\0' && length <= MAX_ENTRY_LIST_BYTES)
+    g_strv_builder_add_many (argv, "-e", list, NULL);
+}
+
+static gboolean
+reads_headers (const Job *job)
+{
+  return is_cuda (job->source) && !job->is_changed;
+}
+
 static GStrv
 dup_command (const Job *job, const char *input, const char *output, const WfCompiler *self)
 {
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+  g_autofree char *rule = g_strconcat (output, ".d", NULL);
   const WfCode code = choose_code (job->ptx, self);
 
   /* nvcc also assembles PTX, and so hands ptxas what the user's flags mean for it. */
@@ -93,6 +139,10 @@ dup_command (const Job *job, const char *input, const char *output, const WfComp
                              "-v", NULL);
   if (code.cc != 0)
     g_strv_builder_add_many (argv, "-arch", wf_code_format (code).text, NULL);
+  if (job->entries != NULL)
+    add_entries (argv, job->entries);
+  if (reads_headers (job))
+    g_strv_builder_add_many (argv, "-MMD", "-MF", rule, NULL);
   add_user_flags (argv, self->flags, is_cuda (job->source));
   g_strv_builder_add_many (argv, "-o", output, input, NULL);
   return g_strv_builder_end (argv);
@@ -158,10 +208,35 @@ dup_output (const char *const *argv, const WfScratch *scratch, const WfProgress 
   return NULL;
 }
 
+/* nvcc writes a rule for make, with each header on a line of its own. */
+static GStrv
+dup_included (const char *output)
+{
+  g_autofree char *path = g_strconcat (output, ".d", NULL);
+  g_autoptr (GStrvBuilder) headers = g_strv_builder_new ();
+  g_autofree char *rule = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  if (!g_file_get_contents (path, &rule, NULL, NULL))
+    return NULL;
+  lines = g_strsplit (rule, "\n", -1);
+  for (gsize i = 0; lines[i] != NULL; i++)
+    if (lines[i][0] == ' ')
+      {
+        g_autoptr (GString) header = g_string_new (g_strchug (lines[i]));
+
+        if (g_str_has_suffix (header->str, " \\"))
+          g_string_truncate (header, header->len - 2);
+        g_string_replace (header, "\\ ", " ", 0);
+        g_strv_builder_add (headers, header->str);
+      }
+  return g_strv_builder_end (headers);
+}
+
 static gboolean
 run (const Job *job, const WfCompiler *self, WfCompiled *out, GError **error)
 {
-  g_autoptr (WfScratch) scratch = wf_scratch_new (error);
+  g_autoptr (WfScratch) scratch = wf_scratch_new (self->progress, error);
   g_autofree char *input = scratch != NULL ? dup_input (job, scratch, error) : NULL;
   g_autofree char *output = NULL;
   g_auto (GStrv) argv = NULL;
@@ -171,18 +246,19 @@ run (const Job *job, const WfCompiler *self, WfCompiled *out, GError **error)
   output = wf_scratch_dup_path (scratch, "output");
   argv = dup_command (job, input, output, self);
   out->is_for_default_arch
-      = job->ptx == NULL && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
+      = is_cuda (job->source) && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
   out->log = dup_output ((const char *const *)argv, scratch, self->progress, error);
   if (out->log == NULL)
     return FALSE;
   if (!g_file_test (output, G_FILE_TEST_EXISTS))
     return wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], out->log);
+  out->included = dup_included (output);
   out->code = wf_file_load (output, self->progress, error);
   return out->code != NULL;
 }
 
 char *
-wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GError **error)
+wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GStrv *out_included, GError **error)
 {
   const Job job = { .source = path, .wants_ptx = TRUE };
   g_auto (WfCompiled) ptx = { 0 };
@@ -193,18 +269,24 @@ wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GError **error)
     ptx.code = wf_file_load (path, self->progress, error);
   if (ptx.code == NULL)
     return NULL;
+  if (out_included != NULL)
+    *out_included = g_steal_pointer (&ptx.included);
   return g_strndup (g_bytes_get_data (ptx.code, NULL), g_bytes_get_size (ptx.code));
 }
 
 gboolean
-wf_compiler_compile (const WfCompiler *self, const char *path, const char *changed_ptx,
+wf_compiler_compile (const WfCompiler *self, const char *path, const WfPtxPart *part,
                      WfCompiled *out, GError **error)
 {
-  const gboolean reads_ptx = changed_ptx == NULL && !is_cuda (path);
-  g_autofree char *own_ptx = reads_ptx ? wf_compiler_dup_ptx (self, path, error) : NULL;
-  const Job job = { path, reads_ptx ? own_ptx : changed_ptx, .is_changed = changed_ptx != NULL };
+  g_autofree char *ptx = NULL;
 
-  return (!reads_ptx || own_ptx != NULL) && run (&job, self, out, error);
+  if (part != NULL)
+    return run (&(Job){ path, part->text, .is_changed = TRUE, .entries = part->entries }, self, out,
+                error);
+  if (is_cuda (path))
+    return run (&(Job){ path }, self, out, error);
+  ptx = wf_compiler_dup_ptx (self, path, NULL, error);
+  return ptx != NULL && run (&(Job){ path, ptx }, self, out, error);
 }
 
 void
@@ -212,4 +294,5 @@ wf_compiled_clear (WfCompiled *self)
 {
   g_clear_pointer (&self->code, g_bytes_unref);
   g_clear_pointer (&self->log, g_free);
+  g_clear_pointer (&self->included, g_strfreev);
 }

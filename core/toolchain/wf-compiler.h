@@ -14,25 +14,37 @@ typedef struct
   const WfArch *target;
   const char *target_code; /* The target as typed, where a suffix matters: "sm_90a". */
   const char *const *flags;
-  const WfProgress *progress;
+  WfProgress *progress;
 } WfCompiler;
 
 typedef struct
 {
-  GBytes *code; /* A cubin or a fat binary. */
-  char *log;    /* What the compiler printed, with the figures of ptxas -v. */
+  GBytes *code;   /* A cubin or a fat binary. */
+  char *log;      /* What the compiler printed, with the figures of ptxas -v. */
+  GStrv included; /* The headers that it read; may be NULL. */
   gboolean is_for_default_arch;
 } WfCompiled;
+
+/* PTX to compile in the place of a source file: its own, or an edited copy. */
+typedef struct
+{
+  const char *text;
+  const char *const *entries; /* The kernels that are needed, which may spare the rest; or NULL. */
+} WfPtxPart;
 
 /* Whether @path ends in .cu or .ptx. */
 gboolean wf_compiler_is_source (const char *path);
 
-/* The PTX of the source file at @path. */
-char *wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GError **error);
+/* Whether @flags can only shape the code. Others, such as -ccbin, may make nvcc run any program. */
+gboolean wf_compiler_flags_are_plain (const char *const *flags);
 
-/* Compiles the source file at @path into the zeroed @out. With @changed_ptx, an edited copy of the
- * file's PTX, that is compiled instead, and @path only says whose flags these are. */
-gboolean wf_compiler_compile (const WfCompiler *self, const char *path, const char *changed_ptx,
+/* The PTX of the source file at @path. @out_included, which may be NULL, is as in WfCompiled. */
+char *wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GStrv *out_included,
+                           GError **error);
+
+/* Compiles the source file at @path into the zeroed @out. With a @part, that is compiled instead,
+ * and @path only says whose flags these are. */
+gboolean wf_compiler_compile (const WfCompiler *self, const char *path, const WfPtxPart *part,
                               WfCompiled *out, GError **error);
 
 void wf_compiled_clear (WfCompiled *self);

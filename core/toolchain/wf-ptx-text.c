@@ -23,6 +23,23 @@ wf_ptx_find_target (const char *ptx)
   return code;
 }
 
+GStrv
+wf_ptx_dup_entries (const char *ptx)
+{
+  g_autoptr (GRegex) entry = g_regex_new (ENTRY_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autoptr (GMatchInfo) match = NULL;
+
+  for (g_regex_match (entry, ptx, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    {
+      g_autofree char *name = g_match_info_fetch (match, 1);
+
+      g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}
+
 char *
 wf_ptx_dup_with_bounds (const char *ptx, GHashTable *bounds)
 {

@@ -7,6 +7,9 @@
 /* What its .target directive names; zero if it has none. */
 WfCode wf_ptx_find_target (const char *ptx);
 
+/* The symbols of the kernels that it defines. */
+GStrv wf_ptx_dup_entries (const char *ptx);
+
 /* The arguments of __launch_bounds__. */
 typedef struct
 {

@@ -10,16 +10,20 @@
 struct WfScratch
 {
   char *path;
+  WfProgress *progress;
 };
 
 WfScratch *
-wf_scratch_new (GError **error)
+wf_scratch_new (WfProgress *progress, GError **error)
 {
   g_autoptr (GError) cause = NULL;
-  const WfScratch scratch = { g_dir_make_tmp ("warpfit-XXXXXX", &cause) };
+  WfScratch scratch = { .progress = progress };
 
+  wf_progress_hold (progress);
+  scratch.path = g_dir_make_tmp ("warpfit-XXXXXX", &cause);
   if (scratch.path != NULL)
     return g_memdup2 (&scratch, sizeof scratch);
+  wf_progress_release (progress);
   g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "no temporary folder: %s", cause->message);
   return NULL;
 }
@@ -35,6 +39,7 @@ void
 wf_scratch_free (WfScratch *self)
 {
   nftw (self->path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  wf_progress_release (self->progress);
   g_free (self->path);
   g_free (self);
 }

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <glib.h>
+#include "base/wf-progress.h"
 
 /* A temporary folder in which a toolkit's program may leave files. Freeing it removes them. */
 typedef struct WfScratch WfScratch;
 
-WfScratch *wf_scratch_new (GError **error);
+/* It holds @progress for as long as it exists. */
+WfScratch *wf_scratch_new (WfProgress *progress, GError **error);
 void wf_scratch_free (WfScratch *self);
 
 /* A file in the folder, or the folder itself if @name is NULL. */

@@ -75,9 +75,11 @@ compile_round (gpointer data, gpointer user_data)
   const Sweep *sweep = user_data;
   Round *round = data;
   g_autofree char *ptx = wf_ptx_dup_with_bounds (sweep->ptx, round->bounds);
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->bounds, NULL);
+  const WfPtxPart part = { ptx, (const char *const *)names };
 
   if (wf_progress_check (sweep->options.progress, &round->error))
-    round->compiled = wf_source_file_read (sweep->path, ptx, &sweep->options, &round->error);
+    round->compiled = wf_source_file_read (sweep->path, &part, &sweep->options, &round->error);
   g_async_queue_push (sweep->finished, round);
 }
 
@@ -167,16 +169,16 @@ collect (Round *round, const WfReport *report, GError **error)
 }
 
 GArray *
-wf_bounds_sweep (const char *path, const WfReport *report, const WfReadOptions *options,
-                 GError **error)
+wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report,
+                 const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
   const WfCompiler compiler = wf_read_options_get_compiler (options);
-  g_autofree char *ptx = wf_compiler_dup_ptx (&compiler, path, error);
-  Sweep sweep = { path, ptx, report, *options };
+  g_autofree char *made = ptx == NULL ? wf_compiler_dup_ptx (&compiler, path, NULL, error) : NULL;
+  Sweep sweep = { path, ptx != NULL ? ptx : made, report, *options };
   g_autoptr (GPtrArray) rounds = NULL;
 
-  if (ptx == NULL)
+  if (sweep.ptx == NULL)
     return NULL;
   for (guint i = 0; i < report->rows->len; i++)
     plan_row (steps, report, i);

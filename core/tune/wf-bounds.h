@@ -16,6 +16,6 @@ typedef struct
 /* Recompiles the .cu or .ptx file at @path, from which @report was read, at each register cap that
  * would gain one of its rows a block; for a kernel that spills, at the looser caps too. Returns
  * each row's WfBoundsSteps in turn, the kernel as it is written first. Slow; any thread may call
- * it. It never writes to @path. */
-GArray *wf_bounds_sweep (const char *path, const WfReport *report, const WfReadOptions *options,
-                         GError **error);
+ * it. It never writes to @path. @ptx is the file's PTX if that is at hand, or else NULL. */
+GArray *wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report,
+                         const WfReadOptions *options, GError **error);

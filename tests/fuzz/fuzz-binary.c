@@ -4,5 +4,5 @@
 gboolean
 fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
 {
-  return wf_binary_read (reader, bytes, length, (WfBinaryHints){ 0 }, error);
+  return wf_binary_read (reader, &WF_FILE_OF (bytes, length), (WfBinaryHints){ 0 }, error);
 }

@@ -19,5 +19,5 @@ fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
   wf_reader_add (reader, &use, WF_ORIGIN_CODE);
 
   wf_reader_begin (reader, "table");
-  return wf_content_read (reader, bytes, length, (WfBinaryHints){ 0 }, error);
+  return wf_content_read (reader, &WF_FILE_OF (bytes, length), (WfBinaryHints){ 0 }, error);
 }

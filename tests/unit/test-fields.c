@@ -2,6 +2,7 @@
 
 #include "base/wf-error.h"
 #include "model/wf-demangle.h"
+#include "model/wf-patterns.h"
 #include "wf-test-support.h"
 
 typedef struct
@@ -109,6 +110,14 @@ test_exploding_name (void)
   g_assert_null (wf_demangle (symbol->str));
 }
 
+static gboolean
+matches (const WfUse *use, const char *text)
+{
+  g_autoptr (WfPatterns) patterns = wf_patterns_new ((const char *const[]){ text, NULL });
+
+  return wf_patterns_match (patterns, use)->len > 0;
+}
+
 static void
 test_patterns (void)
 {
@@ -124,9 +133,9 @@ test_patterns (void)
   const WfUse use = { .build.name = fitting[0], .build.demangled = fitting[1] };
 
   for (gsize i = 0; i < G_N_ELEMENTS (fitting); i++)
-    g_assert_true (wf_use_matches (&use, fitting[i]));
-  g_assert_false (wf_use_matches (&use, "rev"));
-  g_assert_false (wf_use_matches (&use, "reverse<96>"));
+    g_assert_true (matches (&use, fitting[i]));
+  g_assert_false (matches (&use, "rev"));
+  g_assert_false (matches (&use, "reverse<96>"));
 }
 
 int

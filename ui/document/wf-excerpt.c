@@ -17,16 +17,15 @@ load (const WfSource *source, const char *file)
   return g_file_test (file, G_FILE_TEST_IS_REGULAR) ? wf_file_load (file, NULL, NULL) : NULL;
 }
 
-/* PowerShell saves a log as UTF-16. */
 static GBytes *
-decode (GBytes *contents)
+decode (GBytes *contents, const char *encoding)
 {
   gsize length;
   const char *bytes = g_bytes_get_data (contents, &length);
-  char *converted = NULL;
+  char *converted = encoding != NULL && length > 0
+                        ? g_convert (bytes, (gssize)length, "UTF-8", encoding, NULL, &length, NULL)
+                        : NULL;
 
-  if (length >= 2 && (memcmp (bytes, "\xff\xfe", 2) == 0 || memcmp (bytes, "\xfe\xff", 2) == 0))
-    converted = g_convert (bytes, length, "UTF-8", "UTF-16", NULL, &length, NULL);
   return converted != NULL ? g_bytes_new_take (converted, length) : g_bytes_ref (contents);
 }
 
@@ -43,7 +42,7 @@ char *
 wf_excerpt_new (const WfSource *source, const char *file, int line, int *out_index)
 {
   g_autoptr (GBytes) contents = file != NULL && line > 0 ? load (source, file) : NULL;
-  g_autoptr (GBytes) decoded = contents != NULL ? decode (contents) : NULL;
+  g_autoptr (GBytes) decoded = contents != NULL ? decode (contents, source->encoding) : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
   const int first = MAX (line - LINES_BEFORE, 1);
   gsize left = 0;

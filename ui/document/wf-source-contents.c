@@ -1,6 +1,7 @@
 #include "document/wf-source-contents.h"
 
 #include "base/wf-file.h"
+#include "document/wf-survey.h"
 
 static gboolean
 has_workspace_name (const WfSource *source)
@@ -8,22 +9,40 @@ has_workspace_name (const WfSource *source)
   return source->paths[0] != NULL && g_str_has_suffix (source->paths[0], WF_WORKSPACE_EXTENSION);
 }
 
-/* NULL for what only the input readers can open. A pipe cannot be looked into first. */
+/* NULL for what only the input readers can open. */
 static GBytes *
-peek (const WfSource *source)
+load_own (const WfSource *source)
 {
+  g_autoptr (GString) start = NULL;
+
   if (source->text != NULL)
     return g_bytes_ref (source->text);
   if (source->paths[1] != NULL || !g_file_test (source->paths[0], G_FILE_TEST_IS_REGULAR))
     return NULL;
-  return wf_file_load (source->paths[0], NULL, NULL);
+  start = wf_file_peek (source->paths[0]);
+  return has_workspace_name (source) || wf_workspace_sniff (start->str, start->len)
+                 || wf_validation_sniff (start->str, start->len)
+             ? wf_file_load (source->paths[0], NULL, NULL)
+             : NULL;
+}
+
+/* 0.1.0 saved no stamp, so the inputs count as unchanged if they are older than the workspace. */
+static void
+infer_stamp (const WfWorkspace *workspace, const WfSource *own, const WfProgress *progress)
+{
+  g_autoptr (WfSurvey) inputs
+      = wf_survey_new ((const char *const *)workspace->source->paths, NULL, progress);
+  g_autoptr (WfSurvey) saved = wf_survey_new ((const char *const *)own->paths, NULL, progress);
+
+  if (inputs->newest_us <= saved->newest_us)
+    wf_use_list_set_stamp (workspace->uses, inputs->stamp);
 }
 
 gboolean
 wf_source_contents_read (WfSourceContents *out, const WfSource *source,
                          const WfReadOptions *options, GError **error)
 {
-  g_autoptr (GBytes) contents = peek (source);
+  g_autoptr (GBytes) contents = load_own (source);
   const gsize length = contents != NULL ? g_bytes_get_size (contents) : 0;
   const char *bytes = length > 0 ? g_bytes_get_data (contents, NULL) : "";
 
@@ -39,6 +58,8 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
       return out->uses != NULL;
     }
 
+  if (out->workspace != NULL && wf_use_list_get_stamp (out->workspace->uses) == NULL)
+    infer_stamp (out->workspace, source, options->progress);
   if (out->workspace != NULL || out->results != NULL)
     return TRUE;
   g_prefix_error (error, "%s: ", source->title);

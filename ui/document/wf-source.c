@@ -3,14 +3,15 @@
 #include "toolchain/wf-compiler.h"
 
 WfSource *
-wf_source_new_for_paths (const char *const *paths, const char *const *compiler_flags)
+wf_source_new_for_paths (const char *const *paths, WfReading reading)
 {
   WfSource *self = g_atomic_rc_box_new0 (WfSource);
   g_autofree char *first = g_filename_display_basename (paths[0]);
   const guint length = g_strv_length ((GStrv)paths);
 
-  self->compiler_flags
-      = compiler_flags != NULL ? g_strdupv ((GStrv)compiler_flags) : g_new0 (char *, 1);
+  self->compiler_flags = reading.compiler_flags != NULL ? g_strdupv ((GStrv)reading.compiler_flags)
+                                                        : g_new0 (char *, 1);
+  self->encoding = g_strdup (reading.encoding);
   self->paths = g_new0 (char *, length + 1);
   for (guint i = 0; i < length; i++)
     self->paths[i]
@@ -28,7 +29,7 @@ wf_source_new_for_text (const char *title, GBytes *text)
   WfSource *self = g_atomic_rc_box_new (WfSource);
 
   *self = (WfSource){ g_strdup (title), g_new0 (char *, 1), g_new0 (char *, 1),
-                      text != NULL ? g_bytes_ref (text) : NULL };
+                      .text = text != NULL ? g_bytes_ref (text) : NULL };
   return self;
 }
 
@@ -46,6 +47,7 @@ clear_source (gpointer data)
   g_free (self->title);
   g_strfreev (self->paths);
   g_strfreev (self->compiler_flags);
+  g_free (self->encoding);
   g_clear_pointer (&self->text, g_bytes_unref);
 }
 
@@ -53,6 +55,30 @@ void
 wf_source_unref (WfSource *self)
 {
   g_atomic_rc_box_release_full (self, clear_source);
+}
+
+WfReading
+wf_source_get_reading (const WfSource *self)
+{
+  return (WfReading){ (const char *const *)self->compiler_flags, self->encoding };
+}
+
+gboolean
+wf_source_has_files (const WfSource *self)
+{
+  return self != NULL && self->paths[0] != NULL
+         && !g_strv_contains ((const char *const *)self->paths, "-");
+}
+
+gboolean
+wf_source_continues (const WfSource *self, const WfSource *earlier)
+{
+  if (!wf_source_has_files (self) || !wf_source_has_files (earlier))
+    return self == earlier;
+  for (gsize i = 0; earlier->paths[i] != NULL; i++)
+    if (g_strcmp0 (self->paths[i], earlier->paths[i]) != 0)
+      return FALSE;
+  return TRUE;
 }
 
 gboolean

@@ -2,16 +2,32 @@
 
 #include "model/wf-use.h"
 
-/* Where some kernels came from: files, or text at hand. It never changes once it is made. */
+/* How to read files. Either member may be NULL. */
+typedef struct
+{
+  const char *const *compiler_flags; /* For .cu and .ptx files. */
+  const char *encoding;              /* Of text that is not UTF-8. */
+} WfReading;
+
+/* Where some kernels came from: files, or text at hand. It never changes once it is shared. */
 typedef struct
 {
   char *title;          /* "build.log", "build.log and 2 more", "Pasted text". */
   GStrv paths;          /* Absolute; empty for text. */
-  GStrv compiler_flags; /* For .cu and .ptx files; never NULL. */
-  GBytes *text;         /* NULL for files. */
+  GStrv compiler_flags; /* Never NULL. */
+  char *encoding;
+  GBytes *text; /* NULL for files. */
+
+  /* Of a workspace's code. Unless its flags are sound, it is compiled only when the user asks. */
+  enum
+  {
+    WF_FLAGS_SOUND,
+    WF_FLAGS_LOST,  /* 0.1.0 saved none. */
+    WF_FLAGS_RISKY, /* They could run a program, and anyone may have written the file. */
+  } flags_state;
 } WfSource;
 
-WfSource *wf_source_new_for_paths (const char *const *paths, const char *const *compiler_flags);
+WfSource *wf_source_new_for_paths (const char *const *paths, WfReading reading);
 
 /* @text may be NULL, where only the title is known. */
 WfSource *wf_source_new_for_text (const char *title, GBytes *text);
@@ -19,7 +35,14 @@ WfSource *wf_source_new_for_text (const char *title, GBytes *text);
 WfSource *wf_source_ref (WfSource *self);
 void wf_source_unref (WfSource *self);
 
+WfReading wf_source_get_reading (const WfSource *self);
 gboolean wf_source_has_code (const WfSource *self);
+
+/* Whether it is files that can be read again. @self may be NULL. */
+gboolean wf_source_has_files (const WfSource *self);
+
+/* Whether @self is @earlier, or the same files read again, perhaps with more. Both may be NULL. */
+gboolean wf_source_continues (const WfSource *self, const WfSource *earlier);
 
 /* The .cu or .ptx file among the paths that told of @use, or NULL. */
 const char *wf_source_find_compilable (const WfSource *self, const WfUse *use);

@@ -5,7 +5,7 @@
 struct _WfWatch
 {
   GObject parent_instance;
-  GPtrArray *monitors;
+  GHashTable *monitors; /* By path. */
   guint timer;
 };
 
@@ -19,7 +19,7 @@ wf_watch_finalize (GObject *object)
   WfWatch *self = WF_WATCH (object);
 
   g_clear_handle_id (&self->timer, g_source_remove);
-  g_ptr_array_unref (self->monitors);
+  g_hash_table_unref (self->monitors);
   G_OBJECT_CLASS (wf_watch_parent_class)->finalize (object);
 }
 
@@ -31,10 +31,16 @@ wf_watch_class_init (WfWatchClass *klass)
                                  G_TYPE_NONE, 0);
 }
 
+static GHashTable *
+new_monitors (void)
+{
+  return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+}
+
 static void
 wf_watch_init (WfWatch *self)
 {
-  self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
+  self->monitors = new_monitors ();
 }
 
 static gboolean
@@ -48,31 +54,54 @@ on_settled (gpointer data)
 }
 
 static void
-on_changed (WfWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
+touch (WfWatch *self)
 {
-  if (event == G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED)
-    return;
   g_clear_handle_id (&self->timer, g_source_remove);
   self->timer = g_timeout_add (SETTLE_MS, on_settled, self);
 }
 
-WfWatch *
-wf_watch_new (const char *const *paths)
+static void
+on_changed (WfWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
-  WfWatch *self = g_object_new (WF_TYPE_WATCH, NULL);
+  if (event != G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED)
+    touch (self);
+}
 
-  for (gsize i = 0; paths[i] != NULL; i++)
+WfWatch *
+wf_watch_new (void)
+{
+  return g_object_new (WF_TYPE_WATCH, NULL);
+}
+
+/* NULL where a file system cannot be watched. Reload still works there. */
+static GFileMonitor *
+new_monitor (WfWatch *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  GFileMonitor *monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
+
+  if (monitor == NULL)
+    return NULL;
+  g_file_monitor_set_rate_limit (monitor, SETTLE_MS / 2);
+  g_signal_connect_object (monitor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  return monitor;
+}
+
+/* A path that is new may have changed between the caller's look at it and now. */
+void
+wf_watch_set_paths (WfWatch *self, const char *const *paths)
+{
+  g_autoptr (GHashTable) former = self->monitors;
+
+  self->monitors = new_monitors ();
+  for (; *paths != NULL; paths++)
     {
-      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
-      GFileMonitor *monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL);
+      GFileMonitor *kept = g_hash_table_lookup (former, *paths);
+      GFileMonitor *monitor = kept != NULL ? g_object_ref (kept) : new_monitor (self, *paths);
 
-      /* Where a file system cannot be watched, Reload still works. */
-      if (monitor == NULL)
-        continue;
-      g_file_monitor_set_rate_limit (monitor, SETTLE_MS / 2);
-      g_signal_connect_object (monitor, "changed", G_CALLBACK (on_changed), self,
-                               G_CONNECT_SWAPPED);
-      g_ptr_array_add (self->monitors, monitor);
+      if (monitor != NULL)
+        g_hash_table_insert (self->monitors, g_strdup (*paths), monitor);
+      if (monitor != NULL && kept == NULL)
+        touch (self);
     }
-  return self;
 }

@@ -6,4 +6,7 @@
 #define WF_TYPE_WATCH (wf_watch_get_type ())
 G_DECLARE_FINAL_TYPE (WfWatch, wf_watch, WF, WATCH, GObject)
 
-WfWatch *wf_watch_new (const char *const *paths);
+WfWatch *wf_watch_new (void);
+
+/* A folder's own entries are watched, and not those of the folders in it. */
+void wf_watch_set_paths (WfWatch *self, const char *const *paths);

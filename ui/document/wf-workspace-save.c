@@ -54,6 +54,33 @@ add_measurements (WfRecords *records, const WfDocument *document)
   wf_records_end_list (records);
 }
 
+/* What it takes to read the inputs again as they were read, and to tell whether that is needed. */
+static void
+add_reading (WfRecords *records, const WfSource *source, const WfUseList *uses)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (const char *const *path = wf_use_list_get_paths (uses); *path != NULL; path++)
+    g_ptr_array_add (files, g_canonicalize_filename (*path, NULL));
+  wf_records_add_texts (
+      records, "compiler_flags",
+      source->flags_state != WF_FLAGS_LOST ? (const char *const *)source->compiler_flags : NULL);
+  wf_records_add_text (records, "encoding", source->encoding);
+  wf_records_add_text (records, "stamp", wf_use_list_get_stamp (uses));
+  wf_records_add_texts (records, "read_files", (const char *const *)files->pdata);
+}
+
+static void
+add_gaps (WfRecords *records, const WfUseList *uses)
+{
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (guint i = 0; i < wf_use_list_get_n_warnings (uses); i++)
+    if (wf_use_list_get_warning (uses, i)->kind == WF_WARNING_GAP)
+      g_ptr_array_add (texts, wf_warning_dup_text (wf_use_list_get_warning (uses, i)));
+  wf_records_add_texts (records, "gaps", (const char *const *)texts->pdata);
+}
+
 GBytes *
 wf_workspace_serialize (const WfDocument *document)
 {
@@ -78,6 +105,9 @@ wf_workspace_serialize (const WfDocument *document)
   add_uses (records, uses);
   add_what_ifs (records, wf_document_get_what_ifs (document));
   add_measurements (records, document);
+  add_gaps (records, uses);
+  if (wf_source_has_files (source))
+    add_reading (records, source, uses);
   wf_records_end (records);
   return g_string_free_to_bytes (out);
 }

@@ -1,13 +1,24 @@
 #include "document/wf-workspace.h"
 
 #include "base/wf-error.h"
+#include "base/wf-json-stream.h"
+#include "base/wf-limits.h"
 #include "input/table/wf-report-json.h"
+#include "toolchain/wf-compiler.h"
 
 #include <string.h>
 
 #define SNIFFED_BYTES 4096
 
-typedef gboolean (*ReadItem) (WfWorkspace *self, const json_t *item, GError **error);
+static const char *const list_keys[]
+    = { "kernels", "what_ifs", "measurements", "gaps", "read_files", NULL };
+
+typedef struct
+{
+  WfJsonStream stream;
+  WfWorkspace *workspace;
+  guint n_items[G_N_ELEMENTS (list_keys)]; /* Of each list, so far. */
+} Parser;
 
 gboolean
 wf_workspace_sniff (const char *bytes, gsize length)
@@ -25,7 +36,8 @@ read_use (WfWorkspace *self, const json_t *item, GError **error)
     return FALSE;
   use.sources = wf_json_intern_sources (WF_MEMBERS (item), self->uses);
   wf_use_list_add (self->uses, &use);
-  return TRUE;
+  return wf_limits_check_kernels (wf_use_list_get_length (self->uses),
+                                  wf_use_list_get_string_bytes (self->uses), error);
 }
 
 static gboolean
@@ -60,70 +72,130 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
   return TRUE;
 }
 
+/* An empty array starts a run, and its lines follow. */
 static gboolean
-read_run (WfWorkspace *self, const json_t *lines, GError **error)
+read_run_line (WfWorkspace *self, const json_t *item, GError **error)
 {
-  WfValidation *results = wf_validation_new ();
+  WfValidation *results;
 
-  g_ptr_array_add (self->results, results);
-  for (gsize i = 0; i < json_array_size (lines); i++)
-    if (!wf_run_take (&results->run, json_array_get (lines, i), error))
-      return FALSE;
-  return results->run.state != WF_RUN_EMPTY || wf_refuse (error, "expected the lines of a run");
+  if (json_is_array (item))
+    {
+      g_ptr_array_add (self->results, wf_validation_new ());
+      return self->results->len <= WF_N_MODES || wf_refuse (error, "there are too many runs");
+    }
+  if (self->results->len == 0)
+    return wf_refuse (error, "expected the lines of a run");
+  results = self->results->pdata[self->results->len - 1];
+  return wf_run_take (&results->run, (json_t *)item, error);
 }
 
 static gboolean
-read_array (WfWorkspace *self, const json_t *root, const char *key, ReadItem read, GError **error)
+read_gap (WfWorkspace *self, const json_t *item, GError **error)
 {
-  const json_t *array = json_object_get (root, key);
-
-  if (array != NULL && !json_is_array (array))
-    return wf_refuse (error, "%s: expected an array", key);
-  for (gsize i = 0; i < json_array_size (array); i++)
-    if (!read (self, json_array_get (array, i), error))
-      {
-        g_prefix_error (error, "%s, item %zu: ", key, i + 1);
-        return FALSE;
-      }
+  if (!json_is_string (item))
+    return wf_refuse (error, "expected a string");
+  wf_use_list_miss (self->uses, NULL, 0, "%s", json_string_value (item));
   return TRUE;
+}
+
+static gboolean
+read_path (WfWorkspace *self, const json_t *item, GError **error)
+{
+  if (!json_is_string (item))
+    return wf_refuse (error, "expected a string");
+  wf_use_list_add_path (self->uses, json_string_value (item));
+  return TRUE;
+}
+
+static gboolean
+take_item (WfJsonStream *stream, const json_t *before, const char *key, const json_t *item,
+           GError **error)
+{
+  static gboolean (*const readers[]) (WfWorkspace * self, const json_t *item, GError **error)
+      = { read_use, read_what_if, read_run_line, read_gap, read_path };
+  Parser *self = (Parser *)stream;
+  gsize list = 0;
+
+  if (!wf_members_check_schema (WF_MEMBERS (before), FALSE, error))
+    return FALSE;
+  while (list + 1 < G_N_ELEMENTS (readers) && !g_str_equal (key, list_keys[list]))
+    list++;
+  self->n_items[list] += readers[list] != read_run_line || json_is_array (item);
+  if (readers[list](self->workspace, item, error))
+    return TRUE;
+  g_prefix_error (error, "%s, item %u: ", key, MAX (self->n_items[list], 1));
+  return FALSE;
 }
 
 static WfSource *
 read_source (const json_t *root)
 {
   g_auto (GStrv) paths = wf_members_dup_texts (WF_MEMBERS (root), "paths");
+  g_auto (GStrv) flags = wf_members_dup_texts (WF_MEMBERS (root), "compiler_flags");
+  const WfReading reading
+      = { (const char *const *)flags, wf_members_get_text (WF_MEMBERS (root), "encoding") };
   const char *title = wf_members_get_text (WF_MEMBERS (root), "title");
+  WfSource *source;
 
-  if (paths[0] != NULL)
-    return wf_source_new_for_paths ((const char *const *)paths, NULL);
-  return wf_source_new_for_text (title != NULL ? title : "Workspace", NULL);
+  if (paths[0] == NULL)
+    return wf_source_new_for_text (title != NULL ? title : "Workspace", NULL);
+  source = wf_source_new_for_paths ((const char *const *)paths, reading);
+  if (wf_source_has_code (source) && !json_is_array (json_object_get (root, "compiler_flags")))
+    source->flags_state = WF_FLAGS_LOST;
+  else if (wf_source_has_code (source) && !wf_compiler_flags_are_plain (reading.compiler_flags))
+    source->flags_state = WF_FLAGS_RISKY;
+  return source;
+}
+
+static gboolean
+check_lists (const WfWorkspace *self, const json_t *root, GError **error)
+{
+  for (const char *const *key = list_keys; *key != NULL; key++)
+    if (json_object_get (root, *key) != NULL)
+      return wf_refuse (error, "%s: expected an array", *key);
+  for (guint i = 0; i < self->results->len; i++)
+    if (((const WfValidation *)self->results->pdata[i])->run.state == WF_RUN_EMPTY)
+      return wf_refuse (error, "measurements, item %u: expected the lines of a run", i + 1);
+  return wf_use_list_get_length (self->uses) > 0
+         || wf_refuse (error, "this workspace has no kernels");
+}
+
+static json_t *
+parse (WfWorkspace *self, const char *bytes, gsize length, GError **error)
+{
+  Parser parser = { { bytes, bytes + length, list_keys, take_item }, self };
+  g_autoptr (json_t) root = wf_json_stream_parse (&parser.stream, error);
+
+  if (root != NULL && !wf_json_stream_has_more (&parser.stream))
+    return g_steal_pointer (&root);
+  if (root != NULL)
+    wf_refuse (error, "more follows its end");
+  if (root != NULL || parser.stream.is_broken)
+    g_prefix_error (error, "line %d: this workspace is damaged: ",
+                    1 + wf_text_count_lines (bytes, parser.stream.next));
+  return NULL;
 }
 
 WfWorkspace *
 wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, GError **error)
 {
-  WfJsonPlace place;
-  g_autoptr (json_t) root = wf_json_parse (bytes, length, 0, &place, error);
   g_autoptr (WfWorkspace) self = g_new0 (WfWorkspace, 1);
+  g_autoptr (json_t) root = NULL;
 
   self->uses = wf_use_list_new ();
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_validation_free);
+  root = parse (self, bytes, length, error);
   self->source = read_source (root);
   self->opt_in = wf_members_get_flag (WF_MEMBERS (root), "opt_in");
   self->current = MAX (wf_members_get_int (WF_MEMBERS (root), "current"), 0);
+  wf_use_list_set_stamp (self->uses, wf_members_get_text (WF_MEMBERS (root), "stamp"));
 
-  if (root == NULL)
-    g_prefix_error (error, "line %d: this workspace is damaged: ", place.line);
-  else if (wf_members_check_schema (WF_MEMBERS (root), FALSE, error)
-           && wf_catalog_find_target (
-               catalog, wf_members_get_text (WF_MEMBERS (root), "target_arch"),
-               wf_members_get_text (WF_MEMBERS (root), "target_gpu"), &self->target, error)
-           && read_array (self, root, "kernels", read_use, error)
-           && read_array (self, root, "what_ifs", read_what_if, error)
-           && read_array (self, root, "measurements", read_run, error)
-           && (wf_use_list_get_length (self->uses) > 0
-               || wf_refuse (error, "this workspace has no kernels")))
+  if (root != NULL && wf_members_check_schema (WF_MEMBERS (root), FALSE, error)
+      && wf_catalog_find_target (catalog, wf_members_get_text (WF_MEMBERS (root), "target_arch"),
+                                 wf_members_get_text (WF_MEMBERS (root), "target_gpu"),
+                                 &self->target, error)
+      && check_lists (self, root, error))
     return g_steal_pointer (&self);
   return NULL;
 }

@@ -180,10 +180,8 @@ static GBytes *
 dup_json (const WfDocument *document, const GPtrArray *rows)
 {
   g_autoptr (WfReport) report = wf_report_new_of_rows (wf_document_get_report (document), rows);
-  GString *text = g_string_new (NULL);
 
-  wf_export_report (text, report, WF_FORMAT_JSON);
-  return g_string_free_to_bytes (text);
+  return wf_export_report_to_bytes (report, WF_FORMAT_JSON);
 }
 
 /* Every build of the current kernel goes, so that the command line can pick the device's. */

@@ -5,6 +5,7 @@
 #include "shell/wf-window.h"
 #include "warpfit-resources.h"
 
+#include <glib-unix.h>
 #include <locale.h>
 
 #define EXIT_BAD_INPUT 2
@@ -14,7 +15,7 @@ struct _WfApplication
 {
   AdwApplication parent_instance;
   GStrv paths, arch_files, compiler_flags;
-  char *arch, *gpu;
+  char *arch, *gpu, *encoding;
   gboolean wants_version;
   WfTarget target;
 };
@@ -23,6 +24,17 @@ G_DEFINE_FINAL_TYPE (WfApplication, wf_application, ADW_TYPE_APPLICATION)
 
 /* Never freed: a cancelled job may still be reading it when the program ends. */
 static WfCatalog *catalog;
+
+/* Closing the window stops its jobs, which remove their temporary files. */
+static gboolean
+on_signal (gpointer application)
+{
+  GtkWindow *window = gtk_application_get_active_window (application);
+
+  if (window != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (window), "win.finish", NULL);
+  return G_SOURCE_CONTINUE;
+}
 
 static void
 wf_application_activate (GApplication *application)
@@ -36,13 +48,15 @@ wf_application_activate (GApplication *application)
       gtk_window_present (shown);
       return;
     }
+  g_unix_signal_add (SIGINT, on_signal, application);
+  g_unix_signal_add (SIGTERM, on_signal, application);
   gtk_window_set_default_icon_name (WF_APP_ID);
   window = wf_window_new (GTK_APPLICATION (application), catalog,
                           (const char *const *)self->arch_files);
   if (self->target.arch != NULL)
     wf_document_set_target (wf_window_get_document (window), self->target);
   wf_window_open (window, (const char *const *)self->paths,
-                  (const char *const *)self->compiler_flags);
+                  (WfReading){ (const char *const *)self->compiler_flags, self->encoding });
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -102,6 +116,7 @@ wf_application_finalize (GObject *object)
   g_strfreev (self->compiler_flags);
   g_free (self->arch);
   g_free (self->gpu);
+  g_free (self->encoding);
   G_OBJECT_CLASS (wf_application_parent_class)->finalize (object);
 }
 
@@ -126,6 +141,8 @@ wf_application_init (WfApplication *self)
       "ARCH" },
     { "arch-file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arch_files,
       "Add or replace architectures", "FILE" },
+    { "encoding", 0, 0, G_OPTION_ARG_STRING, &self->encoding,
+      "The encoding of text that is not UTF-8", "NAME" },
     { "version", 0, 0, G_OPTION_ARG_NONE, &self->wants_version, "Print the version", NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->paths, NULL,
       "[FILE|DIR]... [-- COMPILER FLAGS]" },

@@ -85,16 +85,26 @@ wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name
   show_chooser (chooser, action, detail);
 }
 
+/* What was typed or chosen, if the dialog has a place for that; otherwise the @detail. */
+static const char *
+get_answer (AdwMessageDialog *dialog, const char *detail)
+{
+  GtkWidget *control = adw_message_dialog_get_extra_child (dialog);
+
+  if (GTK_IS_DROP_DOWN (control))
+    return gtk_string_object_get_string (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (control)));
+  return control != NULL ? gtk_editable_get_text (GTK_EDITABLE (control)) : detail;
+}
+
 static void
 on_answered (AdwMessageDialog *dialog, const char *response, const Reply *reply)
 {
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
-  GtkWidget *entry = adw_message_dialog_get_extra_child (dialog);
 
   if (parent != NULL && !g_str_equal (response, "cancel"))
     gtk_widget_activate_action (
         parent, g_str_equal (response, "accept") ? reply->action : reply->other_action, "s",
-        entry != NULL ? gtk_editable_get_text (GTK_EDITABLE (entry)) : reply->detail);
+        get_answer (dialog, reply->detail));
 }
 
 static AdwMessageDialog *
@@ -128,18 +138,41 @@ wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
   show_question (dialog, "_Save");
 }
 
+static void
+ask_with (GtkWindow *parent, const char *heading, const char *body, GtkWidget *control,
+          const char *action)
+{
+  AdwMessageDialog *dialog = new_question (parent, heading, body);
+
+  wf_widget_set_name (control, heading);
+  adw_message_dialog_set_extra_child (dialog, control);
+  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), action, NULL, NULL);
+  show_question (dialog, "_Apply");
+  gtk_widget_grab_focus (control);
+}
+
 void
 wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char *body, const char *text,
                         const char *action)
 {
-  AdwMessageDialog *dialog = new_question (parent, heading, body);
-  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "activates-default", TRUE, NULL);
+  ask_with (parent, heading, body,
+            g_object_new (GTK_TYPE_ENTRY, "text", text, "activates-default", TRUE, NULL), action);
+}
 
-  wf_widget_set_name (entry, heading);
-  adw_message_dialog_set_extra_child (dialog, entry);
-  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), action, NULL, NULL);
-  show_question (dialog, "_Apply");
-  gtk_widget_grab_focus (entry);
+void
+wf_dialog_ask_for_choice (GtkWindow *parent, const char *heading, const char *body,
+                          const char *const *choices, const char *current, const char *action)
+{
+  GtkStringList *list = gtk_string_list_new (choices);
+  GtkWidget *drop_down = gtk_drop_down_new (G_LIST_MODEL (list), NULL);
+  guint position = 0;
+
+  while (choices[position] != NULL && g_ascii_strcasecmp (choices[position], current) != 0)
+    position++;
+  if (choices[position] == NULL)
+    gtk_string_list_append (list, current);
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (drop_down), position);
+  ask_with (parent, heading, body, drop_down, action);
 }
 
 void

@@ -21,4 +21,8 @@ void wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *
 void wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char *body,
                              const char *text, const char *action);
 
+/* Activates @action with the choice ("s"), which starts as @current, even if that is not listed. */
+void wf_dialog_ask_for_choice (GtkWindow *parent, const char *heading, const char *body,
+                               const char *const *choices, const char *current, const char *action);
+
 void wf_dialog_about (GtkWindow *parent);

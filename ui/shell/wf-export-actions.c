@@ -1,7 +1,6 @@
 #include "shell/wf-export-actions.h"
 
 #include "base/wf-error.h"
-#include "base/wf-file.h"
 #include "chart/wf-chart-image.h"
 #include "chart/wf-launch-chart.h"
 #include "output/wf-views.h"
@@ -23,17 +22,19 @@ static gboolean
 run_export (WfJob *job, GError **error)
 {
   Export *self = (Export *)job;
+  g_autoptr (WfOutput) out = NULL;
 
-  if (self->report != NULL)
+  if (self->path == NULL)
     {
-      GString *text = g_string_new (NULL);
-
-      wf_export_report (text, self->report, self->format);
-      self->bytes = g_string_free_to_bytes (text);
+      self->bytes = wf_export_report_to_bytes (self->report, self->format);
+      return TRUE;
     }
-  return self->path == NULL
-         || wf_file_save (self->path, g_bytes_get_data (self->bytes, NULL),
-                          g_bytes_get_size (self->bytes), error);
+  if (self->report == NULL)
+    return wf_output_save (self->path, g_bytes_get_data (self->bytes, NULL),
+                           g_bytes_get_size (self->bytes), NULL, error);
+  out = wf_output_new (self->path, NULL);
+  wf_export_report (out, self->report, NULL, self->format);
+  return wf_output_finish (out, error);
 }
 
 static void
@@ -67,8 +68,16 @@ static void
 start (WfShell *shell, const char *path, Export contents)
 {
   static const WfJobKind kind = { run_export, finish_export, clear_export, .must_finish = TRUE };
-  Export *self = g_memdup2 (&contents, sizeof contents);
+  Export *self;
 
+  if (!wf_shell_protect_inputs (shell, path,
+                                contents.report != NULL ? WF_EXPORT_REPORT : WF_EXPORT_OTHER,
+                                contents.format))
+    {
+      clear_export (&contents.job);
+      return;
+    }
+  self = g_memdup2 (&contents, sizeof contents);
   self->shell = shell;
   self->path = g_strdup (path);
   wf_job_bar_run (shell->jobs, &kind, &self->job, "Exporting");
@@ -95,6 +104,7 @@ export_kernels (WfShell *shell, const char *format, const char *path)
   g_autoptr (GPtrArray) rows
       = wf_items_dup_rows (selected != NULL ? selected : wf_document_get_items (document));
   WfReport *report = wf_report_new_of_rows (wf_document_get_report (document), rows);
+
   start (shell, path, (Export){ .report = report, .format = find_format (format) });
 }
 

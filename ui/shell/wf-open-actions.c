@@ -10,7 +10,11 @@ struct WfOpenActions
 {
   WfShell *shell;
   WfSourceLoader *loader;
+
+  /* For the files that are opened next. Those on show keep their own. */
   GStrv compiler_flags;
+  char *encoding;
+
   GCancellable *closed;
 };
 
@@ -23,10 +27,35 @@ get_source (const WfOpenActions *self)
 static gboolean
 has_files (const WfOpenActions *self)
 {
-  const WfSource *source = get_source (self);
+  return wf_source_has_files (get_source (self));
+}
 
-  return source != NULL && source->paths[0] != NULL
-         && !g_strv_contains ((const char *const *)source->paths, "-");
+static WfReading
+get_default_reading (const WfOpenActions *self)
+{
+  return (WfReading){ (const char *const *)self->compiler_flags, self->encoding };
+}
+
+/* How the files on show are read again. */
+static WfReading
+get_reading (const WfOpenActions *self)
+{
+  WfReading reading
+      = has_files (self) ? wf_source_get_reading (get_source (self)) : get_default_reading (self);
+
+  if (has_files (self)
+      && (get_source (self)->flags_state == WF_FLAGS_LOST
+          || !wf_source_has_code (get_source (self))))
+    reading.compiler_flags = (const char *const *)self->compiler_flags;
+  return reading;
+}
+
+static void
+load (const WfOpenActions *self, GStrv paths, WfReading reading)
+{
+  g_autoptr (WfSource) source = wf_source_new_for_paths ((const char *const *)paths, reading);
+
+  wf_source_loader_load (self->loader, source);
 }
 
 static void
@@ -128,14 +157,14 @@ on_add_paths (GSimpleAction *action, GVariant *parameter, gpointer data)
     g_strv_builder_addv (builder, (const char **)get_source (self)->paths);
   g_strv_builder_addv (builder, added);
   paths = g_strv_builder_end (builder);
-  wf_open_actions_open (self, (const char *const *)paths);
+  load (self, paths, get_reading (self));
 }
 
 static void
 on_reload (GSimpleAction *action, GVariant *unused, gpointer opening)
 {
   if (has_files (opening))
-    wf_open_actions_open (opening, (const char *const *)get_source (opening)->paths);
+    load (opening, get_source (opening)->paths, get_reading (opening));
 }
 
 static void
@@ -165,10 +194,11 @@ on_edit_flags (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfOpenActions *self = data;
   g_autoptr (GString) text = g_string_new (NULL);
+  const char *const *flags = get_reading (self).compiler_flags;
 
-  for (gsize i = 0; self->compiler_flags != NULL && self->compiler_flags[i] != NULL; i++)
+  for (gsize i = 0; flags != NULL && flags[i] != NULL; i++)
     {
-      const char *flag = self->compiler_flags[i];
+      const char *flag = flags[i];
       g_autofree char *word
           = strpbrk (flag, " \t'\"\\#") != NULL ? g_shell_quote (flag) : g_strdup (flag);
 
@@ -192,9 +222,55 @@ on_set_flags (GSimpleAction *action, GVariant *parameter, gpointer data)
       wf_shell_show_error (self->shell, error);
       return;
     }
-  wf_open_actions_set_compiler_flags (self, (const char *const *)flags);
+  g_strfreev (self->compiler_flags);
+  self->compiler_flags = g_steal_pointer (&flags);
   if (has_files (self) && wf_source_has_code (get_source (self)))
-    on_reload (NULL, NULL, self);
+    load (self, get_source (self)->paths,
+          (WfReading){ (const char *const *)self->compiler_flags, get_source (self)->encoding });
+}
+
+/* The files that an encoding is chosen for: those that were just refused, or else those on show. */
+static const WfSource *
+find_encoded (const WfOpenActions *self)
+{
+  const WfSource *refused = wf_source_loader_get_refused (self->loader);
+
+  if (wf_source_has_files (refused) && gtk_widget_get_visible (GTK_WIDGET (self->shell->banner)))
+    return refused;
+  return has_files (self) ? get_source (self) : NULL;
+}
+
+static void
+on_edit_encoding (GSimpleAction *action, GVariant *unused, gpointer data)
+{
+  static const char *const encodings[]
+      = { "UTF-8",        "UTF-16",  "UTF-16LE", "UTF-16BE",  "UTF-32", "Windows-1252",
+          "Windows-1251", "GB18030", "Big5",     "Shift_JIS", "EUC-KR", NULL };
+  const WfOpenActions *self = data;
+  const WfSource *source = find_encoded (self);
+  const char *current = source != NULL ? source->encoding : self->encoding;
+  g_autofree char *body
+      = g_strdup_printf ("For %s. Windows PowerShell saves a log as UTF-16.",
+                         source != NULL ? source->title : "the files that you open next");
+
+  wf_dialog_ask_for_choice (self->shell->window, "Text Encoding", body, encodings,
+                            current != NULL ? current : encodings[0], "win.set-encoding");
+}
+
+static void
+on_set_encoding (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WfOpenActions *self = data;
+  const WfSource *source = find_encoded (self);
+  const char *name = g_variant_get_string (parameter, NULL);
+  WfReading reading = source != get_source (self) && source != NULL ? wf_source_get_reading (source)
+                                                                    : get_reading (self);
+
+  reading.encoding = g_str_equal (name, "UTF-8") ? NULL : name;
+  if (source != NULL)
+    load (self, source->paths, reading);
+  else
+    wf_open_actions_set_reading (self, reading);
 }
 
 static void
@@ -218,6 +294,8 @@ wf_open_actions_new (WfShell *shell, WfSaveActions *saving)
     { "calculator", on_calculator },
     { "edit-flags", on_edit_flags },
     { "set-flags", on_set_flags, "s" },
+    { "edit-encoding", on_edit_encoding },
+    { "set-encoding", on_set_encoding, "s" },
   };
   GType types[] = { GDK_TYPE_FILE_LIST, G_TYPE_STRING };
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
@@ -243,23 +321,26 @@ wf_open_actions_free (WfOpenActions *self)
   g_object_unref (self->closed);
   wf_source_loader_free (self->loader);
   g_strfreev (self->compiler_flags);
+  g_free (self->encoding);
   g_free (self);
 }
 
 void
-wf_open_actions_set_compiler_flags (WfOpenActions *self, const char *const *flags)
+wf_open_actions_set_reading (WfOpenActions *self, WfReading reading)
 {
+  GStrv flags = g_strdupv ((GStrv)reading.compiler_flags);
+  char *encoding = g_strdup (reading.encoding);
+
   g_strfreev (self->compiler_flags);
-  self->compiler_flags = g_strdupv ((GStrv)flags);
+  g_free (self->encoding);
+  self->compiler_flags = flags;
+  self->encoding = encoding;
 }
 
 void
 wf_open_actions_open (WfOpenActions *self, const char *const *paths)
 {
-  g_autoptr (WfSource) source = NULL;
-
   g_return_if_fail (paths[0] != NULL);
 
-  source = wf_source_new_for_paths (paths, (const char *const *)self->compiler_flags);
-  wf_source_loader_load (self->loader, source);
+  load (self, (GStrv)paths, get_default_reading (self));
 }

@@ -8,7 +8,7 @@ typedef struct WfOpenActions WfOpenActions;
 WfOpenActions *wf_open_actions_new (WfShell *shell, WfSaveActions *saving);
 void wf_open_actions_free (WfOpenActions *self);
 
-/* For the source files opened from now on. @flags may be NULL. */
-void wf_open_actions_set_compiler_flags (WfOpenActions *self, const char *const *flags);
+/* For the files that are opened from now on. */
+void wf_open_actions_set_reading (WfOpenActions *self, WfReading reading);
 
 void wf_open_actions_open (WfOpenActions *self, const char *const *paths);

@@ -1,6 +1,6 @@
 #include "shell/wf-save-actions.h"
 
-#include "base/wf-file.h"
+#include "base/wf-output.h"
 #include "shell/wf-dialogs.h"
 
 /* What follows a save or a discard. It travels through the dialogs as the actions' parameter. */
@@ -11,7 +11,8 @@
 struct WfSaveActions
 {
   WfShell *shell;
-  char *path; /* Where Save writes; NULL until there is a file. */
+  char *path;       /* Where Save writes; NULL until there is a file. */
+  WfSource *source; /* What that file is a workspace of. */
 
   WfWorkspace *waiting; /* For the answer about what-ifs. */
   char *waiting_path;
@@ -22,9 +23,20 @@ typedef struct
   WfJob job;
   WfSaveActions *saving;
   char *path, *then;
+  WfSource *source;
   GBytes *bytes;
   guint revision;
 } Save;
+
+/* Either may be NULL. */
+static void
+remember (WfSaveActions *self, const char *path, WfSource *source)
+{
+  g_free (self->path);
+  g_clear_pointer (&self->source, wf_source_unref);
+  self->path = g_strdup (path);
+  self->source = source != NULL ? wf_source_ref (source) : NULL;
+}
 
 static void
 proceed (WfSaveActions *self, const char *then)
@@ -33,8 +45,7 @@ proceed (WfSaveActions *self, const char *then)
     gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.finish", NULL);
   else if (g_str_equal (then, THEN_OPEN) && self->waiting != NULL)
     {
-      g_free (self->path);
-      self->path = g_steal_pointer (&self->waiting_path);
+      remember (self, self->waiting_path, self->waiting->source);
       wf_workspace_restore (g_steal_pointer (&self->waiting), self->shell->document);
     }
 }
@@ -59,8 +70,8 @@ run_save (WfJob *job, GError **error)
 {
   const Save *save = (const Save *)job;
 
-  return wf_file_save (save->path, g_bytes_get_data (save->bytes, NULL),
-                       g_bytes_get_size (save->bytes), error);
+  return wf_output_save (save->path, g_bytes_get_data (save->bytes, NULL),
+                         g_bytes_get_size (save->bytes), NULL, error);
 }
 
 static void
@@ -70,10 +81,9 @@ finish_save (WfJob *job, const GError *error)
   WfSaveActions *self = save->saving;
 
   /* After a failure, the next Save asks for another place. */
-  g_clear_pointer (&self->path, g_free);
+  remember (self, error == NULL ? save->path : NULL, save->source);
   if (wf_shell_report_saving (self->shell, save->path, error))
     {
-      self->path = g_strdup (save->path);
       wf_shell_add_recent (self->shell, save->path);
       wf_document_mark_saved (self->shell->document, save->revision);
       proceed (self, save->then);
@@ -83,8 +93,9 @@ finish_save (WfJob *job, const GError *error)
 static void
 clear_save (WfJob *job)
 {
-  const Save *save = (const Save *)job;
+  Save *save = (Save *)job;
 
+  g_clear_pointer (&save->source, wf_source_unref);
   g_free (save->path);
   g_free (save->then);
   g_bytes_unref (save->bytes);
@@ -95,8 +106,13 @@ save_to (WfSaveActions *self, const char *path, const char *then)
 {
   static const WfJobKind kind = { run_save, finish_save, clear_save, .must_finish = TRUE };
   const WfDocument *document = self->shell->document;
-  Save *save = g_new0 (Save, 1);
+  WfSource *source = wf_document_get_source (document);
+  Save *save;
 
+  if (!wf_shell_protect_inputs (self->shell, path, WF_EXPORT_OTHER, WF_FORMAT_JSON))
+    return;
+  save = g_new0 (Save, 1);
+  save->source = source != NULL ? wf_source_ref (source) : NULL;
   save->saving = self;
   save->path = g_strdup (path);
   save->then = g_strdup (then);
@@ -117,7 +133,9 @@ on_save (GSimpleAction *action, GVariant *then, gpointer data)
 {
   WfSaveActions *self = data;
 
-  if (self->path != NULL)
+  /* Other inputs make another workspace, which must not replace that one unasked. */
+  if (self->path != NULL
+      && wf_source_continues (wf_document_get_source (self->shell->document), self->source))
     save_to (self, self->path, g_variant_get_string (then, NULL));
   else
     choose_path (self, g_variant_get_string (then, NULL));
@@ -172,7 +190,7 @@ void
 wf_save_actions_free (WfSaveActions *self)
 {
   drop_waiting (self);
-  g_free (self->path);
+  remember (self, NULL, NULL);
   g_free (self);
 }
 

@@ -45,6 +45,21 @@ wf_shell_show_error (const WfShell *self, const GError *error)
 }
 
 gboolean
+wf_shell_protect_inputs (const WfShell *self, const char *path, WfExportKind kind, WfFormat format)
+{
+  const WfSource *source = wf_document_get_source (self->document);
+  const WfUseList *uses = wf_document_get_report (self->document)->uses;
+  g_autoptr (GError) error = NULL;
+
+  if (source == NULL
+      || (wf_overwrite_check (path, kind, format, (const char *const *)source->paths, &error)
+          && wf_overwrite_check (path, kind, format, wf_use_list_get_paths (uses), &error)))
+    return TRUE;
+  wf_shell_show_error (self, error);
+  return FALSE;
+}
+
+gboolean
 wf_shell_report_saving (WfShell *self, const char *path, const GError *error)
 {
   g_autofree char *name = g_filename_display_basename (path);

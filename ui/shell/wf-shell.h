@@ -2,6 +2,7 @@
 
 #include "document/wf-settings.h"
 #include "jobs/wf-job-bar.h"
+#include "output/wf-overwrite.h"
 #include "widgets/wf-banner.h"
 #include "widgets/wf-sidebar.h"
 
@@ -30,6 +31,10 @@ void wf_shell_toast (WfShell *self, const char *format, ...) G_GNUC_PRINTF (2, 3
 
 /* With the window's words for its remedies. */
 void wf_shell_show_error (const WfShell *self, const GError *error);
+
+/* Whether @path may be written, as wf_overwrite_check() decides; if not, it tells the user. */
+gboolean wf_shell_protect_inputs (const WfShell *self, const char *path, WfExportKind kind,
+                                  WfFormat format);
 
 /* Tells the user how the writing of @path went; TRUE if there was no @error. */
 gboolean wf_shell_report_saving (WfShell *self, const char *path, const GError *error);

@@ -1,7 +1,10 @@
 #include "shell/wf-source-loader.h"
 
+#include "base/wf-error.h"
 #include "document/wf-source-contents.h"
+#include "document/wf-survey.h"
 #include "document/wf-watch.h"
+#include "document/wf-window-remedies.h"
 
 struct WfSourceLoader
 {
@@ -10,7 +13,9 @@ struct WfSourceLoader
 
   WfSource *watched; /* The document's source, as last seen; NULL for the calculator. */
   const WfArch *target;
+  gboolean awaits_target; /* Its code has yet to be compiled for that target. */
   WfWatch *watch;
+  WfSource *refused; /* What the user last asked for, if that failed. */
 };
 
 typedef enum
@@ -27,8 +32,15 @@ typedef struct
   Cause cause;
   WfSource *source;
   WfReadOptions options;
+  WfUseList *shown; /* For a refresh. */
+
+  /* A refresh has no contents if the files are as they were, or may not be compiled unasked. */
   WfSourceContents contents;
+  WfSurvey *survey;
+  gboolean has_changed;
 } Load;
+
+static void start (WfSourceLoader *self, WfSource *source, Cause cause);
 
 static WfDocument *
 get_document (const WfSourceLoader *self)
@@ -36,12 +48,43 @@ get_document (const WfSourceLoader *self)
   return self->shell->document;
 }
 
+static void
+survey (Load *load, const WfUseList *uses)
+{
+  g_clear_pointer (&load->survey, wf_survey_free);
+  load->survey = wf_survey_new ((const char *const *)load->source->paths,
+                                wf_use_list_get_paths (uses), &load->job.progress);
+}
+
 static gboolean
 run_load (WfJob *job, GError **error)
 {
   Load *load = (Load *)job;
+  const gint64 start_us = g_get_real_time ();
+  gboolean is_outdated;
 
-  return wf_source_contents_read (&load->contents, load->source, &load->options, error);
+  if (!wf_source_contents_read (&load->contents, load->source, &load->options, error))
+    return FALSE;
+  if (load->contents.uses == NULL || !wf_source_has_files (load->source))
+    return TRUE;
+
+  /* A file that was saved during a long compilation is newer than what was read. */
+  survey (load, load->contents.uses);
+  is_outdated = load->survey->newest_us > start_us && load->survey->newest_us <= g_get_real_time ();
+  wf_use_list_set_stamp (load->contents.uses, is_outdated ? "" : load->survey->stamp);
+  return TRUE;
+}
+
+/* Much happens in a build folder that leaves its binaries as they are. */
+static gboolean
+run_refresh (WfJob *job, GError **error)
+{
+  Load *load = (Load *)job;
+
+  survey (load, load->shown);
+  load->has_changed = load->cause == TARGET_CHANGED
+                      || g_strcmp0 (load->survey->stamp, wf_use_list_get_stamp (load->shown)) != 0;
+  return !load->has_changed || load->source->flags_state != WF_FLAGS_SOUND || run_load (job, error);
 }
 
 static void
@@ -50,7 +93,9 @@ clear_load (WfJob *job)
   Load *load = (Load *)job;
 
   wf_source_unref (load->source);
+  wf_use_list_unref (load->shown);
   wf_source_contents_clear (&load->contents);
+  g_clear_pointer (&load->survey, wf_survey_free);
 }
 
 static void
@@ -67,15 +112,29 @@ toast_changes (const WfSourceLoader *self)
 }
 
 static void
+show_refusal (const WfSourceLoader *self, const GError *error)
+{
+  g_autofree char *text = wf_error_dup_text (error, &wf_window_remedies, "");
+
+  if (wf_source_has_files (self->refused)
+      && (wf_error_suggests (error, WF_REMEDY_NAME_ENCODING) || self->refused->encoding != NULL))
+    wf_banner_show (self->shell->banner, text, "Choose Encoding…", "win.edit-encoding");
+  else
+    wf_shell_show_error (self->shell, error);
+}
+
+static void
 finish_load (WfJob *job, const GError *error)
 {
   Load *load = (Load *)job;
   WfSourceLoader *self = load->loader;
   WfSourceContents *contents = &load->contents;
 
+  g_clear_pointer (&self->refused, wf_source_unref);
   if (error != NULL)
     {
-      wf_shell_show_error (self->shell, error);
+      self->refused = wf_source_ref (load->source);
+      show_refusal (self, error);
       return;
     }
   wf_banner_hide (self->shell->banner);
@@ -110,19 +169,64 @@ count_kernels (const WfUseList *uses)
   return wf_rows_number_kernels (rows, 0, 0);
 }
 
+static void
+on_settled (WfSourceLoader *self)
+{
+  start (self, self->watched, self->awaits_target ? TARGET_CHANGED : FILE_CHANGED);
+}
+
+/* Folders and links come and go, so each look at the files renews the watch. */
+static void
+renew_watch (WfSourceLoader *self, const Load *load)
+{
+  if (self->watch == NULL)
+    {
+      self->watch = wf_watch_new ();
+      g_signal_connect_swapped (self->watch, "settled", G_CALLBACK (on_settled), self);
+    }
+  wf_watch_set_paths (self->watch, (const char *const *)load->survey->watched);
+}
+
+static void
+ask_to_compile (const WfSourceLoader *self, gboolean has_changed)
+{
+  g_autofree char *joined = g_strjoinv (" ", self->watched->compiler_flags);
+  g_autofree char *flags = wf_text_dup_line (joined, G_MAXINT);
+  g_autofree char *text = g_strconcat (has_changed ? "The saved figures may be out of date. " : "",
+                                       self->watched->flags_state == WF_FLAGS_LOST
+                                           ? "This workspace has no record of its compiler flags: "
+                                             "set them in the menu, if it had any."
+                                           : "This workspace has compiler flags that could run a "
+                                             "program, so it compiles only when you ask: ",
+                                       flags, NULL);
+
+  if (has_changed || self->watched->flags_state == WF_FLAGS_RISKY)
+    wf_banner_show (self->shell->banner, text, "Compile", "win.reload");
+}
+
 /* Nobody asked for this, and the build may still be writing, so it never takes kernels away. */
 static void
 finish_refresh (WfJob *job, const GError *error)
 {
   const Load *load = (const Load *)job;
-  const WfSourceLoader *self = load->loader;
+  WfSourceLoader *self = load->loader;
   WfUseList *uses = load->contents.uses;
-  const guint n_shown = count_kernels (wf_document_get_report (get_document (self))->uses);
+  guint n_shown;
   WfBanner *banner = self->shell->banner;
   g_autofree char *text = NULL;
 
-  if (load->source != self->watched || (error == NULL && uses == NULL))
+  if (load->source != self->watched)
     return;
+  self->awaits_target = FALSE;
+  if (self->watch == NULL && uses != NULL)
+    wf_shell_toast (self->shell, "The inputs have changed, and were read again");
+  renew_watch (self, load);
+  if (load->source->flags_state != WF_FLAGS_SOUND)
+    ask_to_compile (self, load->has_changed);
+  if (error == NULL && uses == NULL)
+    return;
+
+  n_shown = count_kernels (wf_document_get_report (get_document (self))->uses);
   if (error != NULL)
     {
       text = g_strdup_printf ("Still showing the last good figures. %s", error->message);
@@ -150,28 +254,27 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
 {
   /* Two kinds, so that a file which changes does not cancel what the user asked for. */
   static const WfJobKind asked = { run_load, finish_load, clear_load };
-  static const WfJobKind unasked = { run_load, finish_refresh, clear_load };
+  static const WfJobKind unasked = { run_refresh, finish_refresh, clear_load };
   g_autofree char *title = g_strconcat ("Reading ", source->title, NULL);
   Load *load = g_new0 (Load, 1);
 
   load->loader = self;
   load->cause = cause;
+  self->awaits_target = self->awaits_target || cause == TARGET_CHANGED;
   load->source = wf_source_ref (source);
+  load->shown = wf_use_list_ref (wf_document_get_report (get_document (self))->uses);
   load->options = (WfReadOptions){
     .catalog = wf_document_get_catalog (get_document (self)),
     .target = wf_document_get_target (get_document (self)).arch,
+    .encoding = source->encoding,
     .compiler_flags = (const char *const *)source->compiler_flags,
     .progress = &load->job.progress,
   };
   wf_job_bar_run (self->shell->jobs, cause == ASKED ? &asked : &unasked, &load->job, title);
 }
 
-static void
-on_settled (WfSourceLoader *self)
-{
-  start (self, self->watched, FILE_CHANGED);
-}
-
+/* The first look at a new source starts the watch, and finds what changed while a workspace was
+ * closed. */
 static void
 on_report (WfSourceLoader *self)
 {
@@ -183,14 +286,12 @@ on_report (WfSourceLoader *self)
     {
       g_clear_pointer (&self->watched, wf_source_unref);
       g_clear_object (&self->watch);
-      if (source != NULL)
-        {
-          self->watched = wf_source_ref (source);
-          self->watch = wf_watch_new ((const char *const *)source->paths);
-          g_signal_connect_swapped (self->watch, "settled", G_CALLBACK (on_settled), self);
-        }
+      self->awaits_target = FALSE;
+      self->watched = source != NULL ? wf_source_ref (source) : NULL;
+      if (wf_source_has_files (source))
+        start (self, source, FILE_CHANGED);
     }
-  else if (target != self->target && source != NULL && wf_source_has_code (source))
+  else if (target != self->target && wf_source_has_files (source) && wf_source_has_code (source))
     start (self, source, TARGET_CHANGED);
   self->target = target;
 }
@@ -210,6 +311,7 @@ wf_source_loader_free (WfSourceLoader *self)
 {
   g_signal_handlers_disconnect_by_data (get_document (self), self);
   g_clear_pointer (&self->watched, wf_source_unref);
+  g_clear_pointer (&self->refused, wf_source_unref);
   g_clear_object (&self->watch);
   g_free (self);
 }
@@ -218,4 +320,10 @@ void
 wf_source_loader_load (WfSourceLoader *self, WfSource *source)
 {
   start (self, source, ASKED);
+}
+
+const WfSource *
+wf_source_loader_get_refused (const WfSourceLoader *self)
+{
+  return self->refused;
 }

@@ -11,3 +11,6 @@ void wf_source_loader_free (WfSourceLoader *self);
 
 /* If @source cannot be read, the window says why and keeps what it has. */
 void wf_source_loader_load (WfSourceLoader *self, WfSource *source);
+
+/* The source that was last asked for, if it could not be read; otherwise NULL. */
+const WfSource *wf_source_loader_get_refused (const WfSourceLoader *self);

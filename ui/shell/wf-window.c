@@ -305,9 +305,9 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
 }
 
 void
-wf_window_open (WfWindow *self, const char *const *paths, const char *const *compiler_flags)
+wf_window_open (WfWindow *self, const char *const *paths, WfReading reading)
 {
-  wf_open_actions_set_compiler_flags (self->opening, compiler_flags);
+  wf_open_actions_set_reading (self->opening, reading);
   if (paths != NULL)
     wf_open_actions_open (self->opening, paths);
 }

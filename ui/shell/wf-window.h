@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE (WfWindow, wf_window, WF, WINDOW, AdwApplicationWindow)
 WfWindow *wf_window_new (GtkApplication *application, const WfCatalog *catalog,
                          const char *const *arch_files);
 
-/* Either may be NULL. */
-void wf_window_open (WfWindow *self, const char *const *paths, const char *const *compiler_flags);
+/* @paths may be NULL. @reading holds for later files too. */
+void wf_window_open (WfWindow *self, const char *const *paths, WfReading reading);
 
 WfDocument *wf_window_get_document (const WfWindow *self);

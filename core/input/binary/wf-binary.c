@@ -23,10 +23,20 @@ wf_binary_is_one (const char *bytes, gsize length)
   return FALSE;
 }
 
+static gboolean
+starts_with (const WfFile *file, WfSpan part, const char *magic)
+{
+  char start[WF_BINARY_SNIFFED_BYTES];
+  const gsize length = MIN (part.length, sizeof start);
+
+  return wf_file_read (file, part.offset, length, start)
+         && wf_bytes_have_prefix (start, length, magic);
+}
+
 /* Adds the code in the sections called @wanted, and returns how many there are; -1 if the section
  * table cannot be trusted. */
 static int
-collect_sections (WfImages *images, Elf *elf, const char *bytes, gsize length, const char *wanted)
+collect_sections (WfImages *images, Elf *elf, WfSpan part, const char *wanted)
 {
   gsize n_sections, names, n_bytes = 0;
   int n_found = 0;
@@ -45,9 +55,10 @@ collect_sections (WfImages *images, Elf *elf, const char *bytes, gsize length, c
         return -1;
       if (!g_str_equal (name, wanted) || header.sh_type == SHT_NOBITS)
         continue;
-      if (header.sh_offset > length || header.sh_size > length - MAX (header.sh_offset, n_bytes))
+      if (header.sh_offset > part.length
+          || header.sh_size > part.length - MAX (header.sh_offset, n_bytes))
         return -1;
-      wf_images_add_fatbins (images, bytes + header.sh_offset, header.sh_size);
+      wf_images_add_fatbins (images, (WfSpan){ part.offset + header.sh_offset, header.sh_size });
       n_bytes += header.sh_size;
       n_found++;
     }
@@ -55,82 +66,82 @@ collect_sections (WfImages *images, Elf *elf, const char *bytes, gsize length, c
 }
 
 static void
-collect_elf (WfImages *images, const char *bytes, gsize length)
+collect_elf (WfImages *images, Elf *elf, WfSpan part)
 {
-  g_autoptr (Elf) elf = wf_elf_new (bytes, length);
   GElf_Ehdr header = { 0 };
   const gboolean has_header = elf != NULL && gelf_getehdr (elf, &header) != NULL;
   int n_found = -1;
 
   if (has_header && header.e_machine == EM_CUDA)
     {
-      const WfImage image = { bytes, length };
-
-      g_array_append_val (images->images, image);
+      wf_images_add (images, &(WfImage){ part });
       return;
     }
 
   /* A program built with -rdc also keeps the unlinked code, which never runs. */
   if (has_header)
-    n_found = collect_sections (images, elf, bytes, length, ".nv_fatbin");
+    n_found = collect_sections (images, elf, part, ".nv_fatbin");
   if (n_found == 0)
-    n_found = collect_sections (images, elf, bytes, length, "__nv_relfatbin");
+    n_found = collect_sections (images, elf, part, "__nv_relfatbin");
 
   /* The section table comes last, so it is the first thing that a cut file lacks. */
   if (n_found < 0)
     {
       images->is_damaged = images->is_damaged || !has_header || header.e_shoff != 0;
-      wf_images_search (images, bytes, length);
+      wf_images_search (images, part);
     }
 }
 
+/* @elf is libelf's view of that @part of the file, or NULL. */
 static void
-collect_file (WfImages *images, const char *bytes, gsize length)
+collect_file (WfImages *images, Elf *elf, WfSpan part)
 {
-  if (wf_bytes_have_prefix (bytes, length, ELFMAG))
-    collect_elf (images, bytes, length);
-  else if (wf_bytes_have_prefix (bytes, length, WF_FATBIN_MAGIC))
-    wf_images_add_fatbins (images, bytes, length);
+  if (starts_with (images->file, part, ELFMAG))
+    collect_elf (images, elf, part);
+  else if (starts_with (images->file, part, WF_FATBIN_MAGIC))
+    wf_images_add_fatbins (images, part);
   else
-    wf_images_search (images, bytes, length);
+    wf_images_search (images, part);
 }
 
 /* libelf gives the size of a member that was cut as if nothing were missing. */
 static guint64
-get_stated_size (const char *member)
+get_stated_size (const WfFile *file, guint64 member)
 {
-  const struct ar_hdr *header = (const struct ar_hdr *)member - 1;
-  g_autofree char *digits = g_strndup (header->ar_size, sizeof header->ar_size);
+  char digits[sizeof ((struct ar_hdr *)NULL)->ar_size + 1] = "";
 
-  return g_ascii_strtoull (digits, NULL, 10);
+  return wf_file_read (file, member - sizeof (struct ar_hdr) + offsetof (struct ar_hdr, ar_size),
+                       sizeof digits - 1, digits)
+             ? g_ascii_strtoull (digits, NULL, 10)
+             : G_MAXUINT64;
 }
 
 static void
-collect_archive (WfImages *images, const char *bytes, gsize length)
+collect_archive (WfImages *images, Elf *archive)
 {
-  g_autoptr (Elf) archive = wf_elf_new (bytes, length);
-  Elf_Cmd command = ELF_C_READ_MMAP;
-  gsize end = SARMAG;
+  const WfFile *file = images->file;
+  Elf_Cmd command = file->fd >= 0 ? ELF_C_READ : ELF_C_READ_MMAP;
+  guint64 end = SARMAG;
 
-  while (archive != NULL && command != ELF_C_NULL)
+  while (archive != NULL && command != ELF_C_NULL && wf_images_want_more (images))
     {
-      g_autoptr (Elf) member = elf_begin (-1, command, archive);
+      g_autoptr (Elf) member = elf_begin (file->fd, command, archive);
       const Elf_Arhdr *header = member != NULL ? elf_getarhdr (member) : NULL;
-      const gsize start = header != NULL ? (gsize)elf_getbase (member) : 0;
+      const guint64 start = header != NULL ? (guint64)elf_getbase (member) : 0;
 
-      if (header == NULL || start < end + sizeof (struct ar_hdr) || start > length
-          || header->ar_size < 0 || get_stated_size (bytes + start) > length - start)
+      if (header == NULL || start < end + sizeof (struct ar_hdr) || start > file->length
+          || header->ar_size < 0 || get_stated_size (file, start) > file->length - start)
         break;
-      end = start + MIN ((gsize)header->ar_size, length - start);
-      collect_file (images, bytes + start, end - start);
+      end = start + MIN ((guint64)header->ar_size, file->length - start);
+      collect_file (images, member, (WfSpan){ start, end - start });
       command = elf_next (member);
     }
 
   /* Members are padded to an even size. */
-  if (length - end > 1)
+  if (file->length - end > 1)
     {
       images->is_damaged = TRUE;
-      wf_images_search (images, bytes + end, length - end);
+      wf_images_search (images, (WfSpan){ end, file->length - end });
     }
 }
 
@@ -153,6 +164,7 @@ add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
       use.build.barriers = found->barriers;
       use.build.static_smem = found->shared_bytes;
       use.build.stack = found->stack;
+      use.build.spill_instructions = found->spill_instructions;
       use.build.max_threads = found->max_threads;
       use.build.required_cluster = found->cluster;
       use.build.bounds_known = TRUE;
@@ -172,41 +184,41 @@ add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
     }
 }
 
+/* Objects for link-time optimisation lie in a build folder beside the program made of them. */
 static void
 explain_absence (WfReader *reader, const WfImages *images, gboolean is_found)
 {
   if (images->images->len == 0 && images->has_lto)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, is_found ? WF_WARNING_PLAIN : WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this binary holds code for link-time "
                        "optimisation only; give the linked program");
   else if (images->images->len == 0 && images->has_ptx)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this binary holds PTX only, which has no register "
                        "counts; build it for a real architecture, such as -arch=sm_86");
   else if (!is_found)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
                        images->images->len > 0 ? "no kernel found: this binary holds no CUDA kernel"
                                                : "no kernel found: this binary holds no CUDA code");
 }
 
 gboolean
-wf_binary_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
-                GError **error)
+wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GError **error)
 {
-  g_autoptr (WfImages) images = wf_images_new ();
+  g_autoptr (WfImages) images = wf_images_new (file, reader->options->progress);
+  g_autoptr (Elf) elf = wf_elf_new (file);
+  const WfSpan whole = { 0, file->length };
   const guint n_kernels = wf_reader_count (reader);
   const char *damage = NULL;
 
-  if (wf_bytes_have_prefix (bytes, length, THIN_ARCHIVE_MAGIC))
+  if (starts_with (file, whole, THIN_ARCHIVE_MAGIC))
     return hints.is_found
            || wf_refuse (error, "a thin archive only names its objects; give those instead");
-  images->mapping = hints.is_mapped ? bytes : NULL;
-  images->mapping_bytes = length;
-  if (wf_bytes_have_prefix (bytes, length, ARMAG))
-    collect_archive (images, bytes, length);
+  if (starts_with (file, whole, ARMAG))
+    collect_archive (images, elf);
   else
-    collect_file (images, bytes, length);
-  if (!wf_images_read (images, reader->file, reader->options->progress, error))
+    collect_file (images, elf, whole);
+  if (!wf_images_read (images, reader->file, error) || !wf_file_check_unchanged (file, error))
     return FALSE;
 
   for (guint i = 0; i < images->images->len; i++)
@@ -220,11 +232,14 @@ wf_binary_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints
     }
   if (damage == NULL && images->is_damaged)
     damage = "this binary is cut short or damaged";
+  if (damage == NULL && images->has_stranger)
+    damage = "this binary holds code in a form that this program does not know; give the output "
+             "of cuobjdump -res-usage instead";
 
   if (damage != NULL && wf_reader_count (reader) == n_kernels)
     return wf_refuse (error, "%s", damage);
   if (damage != NULL)
-    wf_reader_warn (reader, 0, "kernels may be missing: %s", damage);
+    wf_reader_miss (reader, 0, "kernels may be missing: %s", damage);
   else if (wf_reader_count (reader) == n_kernels)
     explain_absence (reader, images, hints.is_found);
   return TRUE;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-file.h"
 #include "input/wf-reader.h"
 
 /* Enough of a file's start for wf_binary_is_one(). */
@@ -13,9 +14,7 @@ typedef struct
 {
   const WfUse *launch; /* Fields that the kernels get where they lack them, or NULL. */
   gboolean is_found;   /* Nobody named this file, so it need not hold device code. */
-  gboolean is_mapped;  /* The bytes are a whole mapped file. */
 } WfBinaryHints;
 
 /* Reads what can be read, and warns of the rest. Fails if damage leaves nothing. */
-gboolean wf_binary_read (WfReader *reader, const char *bytes, gsize length, WfBinaryHints hints,
-                         GError **error);
+gboolean wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GError **error);

@@ -14,6 +14,12 @@
 #define NEW_FLAG_ARCH_SPECIFIC 0x8
 
 #define SYMBOL_IS_KERNEL 0x10
+#define MAX_SECTIONS (1 << 20)
+
+/* ptxas marks its spills from 12.6 on, as pairs of this kind of annotation and a code offset. */
+#define FIRST_VERSION_WITH_SPILLS 126
+#define ANNOTATION_SPILL 1
+#define ANNOTATION_BYTES 8
 
 /* Before they became attributes, these were kept in the header of a kernel's code section. */
 #define OLD_REGISTERS(header) ((header).sh_info >> 24)
@@ -30,8 +36,10 @@ enum
   ATTRIBUTE_FRAME_SIZE = 0x11,
   ATTRIBUTE_STACK_SIZE = 0x12,
   ATTRIBUTE_REGISTERS = 0x2F,
+  ATTRIBUTE_VERSION = 0x37,
   ATTRIBUTE_CLUSTER = 0x3D,
   ATTRIBUTE_BARRIERS = 0x4C,
+  ATTRIBUTE_ANNOTATIONS = 0x55,
 
   /* In .nv.compat. */
   COMPAT_ARCH_SPECIFIC = 0x09,
@@ -42,6 +50,7 @@ typedef struct
   const char *next, *end;
   guint kind;
   guint32 values[3];
+  gsize size; /* Of the whole value, which ends at `next`. */
 } Attributes;
 
 typedef struct
@@ -52,10 +61,26 @@ typedef struct
   gsize names;                    /* The section that holds the sections' names. */
   guint *by_section, *by_symbol;  /* A kernel's number, from 1. */
   gsize budget_bytes, file_bytes; /* Sections and names that overlap must not multiply the work. */
+  gboolean may_hide_spills;       /* From a kernel that has a stack, but no marks of its own. */
 } Parser;
 
+/* libelf makes room for every section as it opens a file. A count that does not fit the header is
+ * kept as the size of the first section. */
+static gboolean
+claims_too_many_sections (const WfFile *file)
+{
+  Elf64_Ehdr header;
+  Elf64_Shdr first;
+
+  return wf_file_read (file, 0, sizeof header, (char *)&header)
+         && memcmp (header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_ident[EI_CLASS] == ELFCLASS64
+         && header.e_shnum == 0 && header.e_shoff != 0
+         && wf_file_read (file, header.e_shoff, sizeof first, (char *)&first)
+         && first.sh_size > MAX_SECTIONS;
+}
+
 Elf *
-wf_elf_new (const char *bytes, gsize length)
+wf_elf_new (const WfFile *file)
 {
   static gsize is_ready;
 
@@ -64,7 +89,10 @@ wf_elf_new (const char *bytes, gsize length)
       elf_version (EV_CURRENT);
       g_once_init_leave (&is_ready, TRUE);
     }
-  return elf_memory ((char *)bytes, length);
+  if (claims_too_many_sections (file))
+    return NULL;
+  return file->fd >= 0 ? elf_begin (file->fd, ELF_C_READ, NULL)
+                       : elf_memory ((char *)file->bytes, file->length);
 }
 
 static gboolean
@@ -102,6 +130,7 @@ next_attribute (Attributes *self)
 
   for (gsize i = 0; i < MIN (size / 4, G_N_ELEMENTS (self->values)); i++)
     self->values[i] = (guint32)wf_bytes_get_number (value + 2 + 4 * i, 4);
+  self->size = size;
   self->kind = (guchar)self->next[1];
   self->next += ATTRIBUTE_HEADER_BYTES + size;
   return TRUE;
@@ -126,6 +155,18 @@ multiply (const guint32 *sides)
   return product > 0 && product <= G_MAXINT ? product : WF_UNKNOWN;
 }
 
+static gint64
+count_spills (const Attributes *attribute)
+{
+  const char *start = attribute->next - attribute->size;
+  gsize n = 0;
+
+  while (n < attribute->size / ANNOTATION_BYTES
+         && wf_bytes_get_number (start + n * ANNOTATION_BYTES, 4) == ANNOTATION_SPILL)
+    n++;
+  return (gint64)n;
+}
+
 static void
 apply_to_kernel (const Attributes *attribute, WfCubinKernel *kernel)
 {
@@ -137,6 +178,10 @@ apply_to_kernel (const Attributes *attribute, WfCubinKernel *kernel)
     kernel->cluster = multiply (values);
   else if (attribute->kind == ATTRIBUTE_BARRIERS)
     kernel->barriers = values[0] & 0xFF;
+  else if (attribute->kind == ATTRIBUTE_VERSION && values[0] >= FIRST_VERSION_WITH_SPILLS)
+    kernel->spill_instructions = MAX (kernel->spill_instructions, 0);
+  else if (attribute->kind == ATTRIBUTE_ANNOTATIONS)
+    kernel->spill_instructions = MAX (kernel->spill_instructions, 0) + count_spills (attribute);
   else if (attribute->kind == ATTRIBUTE_REQUIRED_THREADS && multiply (values) != WF_UNKNOWN)
     kernel->required_shape = (WfShape){ (int)values[0], (int)values[1], (int)values[2] };
 }
@@ -155,8 +200,15 @@ apply_by_symbol (const Parser *self, const Attributes *attribute)
     kernel->stack = value;
 }
 
+typedef enum
+{
+  OF_TARGET,
+  OF_ALL,
+  OF_FUNCTION, /* A kernel or, under -rdc, a function that kernels call. */
+} Subject;
+
 static gboolean
-read_attributes (Parser *self, Elf_Scn *section, gboolean is_compat, WfCubinKernel *kernel)
+read_attributes (Parser *self, Elf_Scn *section, Subject subject, WfCubinKernel *kernel)
 {
   const Elf_Data *data = elf_rawdata (section, NULL);
   Attributes attributes;
@@ -166,15 +218,15 @@ read_attributes (Parser *self, Elf_Scn *section, gboolean is_compat, WfCubinKern
 
   attributes = (Attributes){ data->d_buf, (const char *)data->d_buf + data->d_size };
   while (next_attribute (&attributes))
-    if (is_compat)
-      {
-        if (attributes.kind == COMPAT_ARCH_SPECIFIC && attributes.values[0] == 1)
-          self->cubin->code.suffix = 'a';
-      }
-    else if (kernel != NULL)
-      apply_to_kernel (&attributes, kernel);
-    else
+    if (subject == OF_TARGET && attributes.kind == COMPAT_ARCH_SPECIFIC
+        && attributes.values[0] == 1)
+      self->cubin->code.suffix = 'a';
+    else if (subject == OF_ALL)
       apply_by_symbol (self, &attributes);
+    else if (subject == OF_FUNCTION && kernel != NULL)
+      apply_to_kernel (&attributes, kernel);
+    else if (subject == OF_FUNCTION && attributes.kind == ATTRIBUTE_ANNOTATIONS)
+      self->may_hide_spills = TRUE;
   return attributes.next == attributes.end;
 }
 
@@ -210,21 +262,27 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
         return refuse_damage (error, "section table");
       kernel->shared_bytes = (gint64)header.sh_size;
     }
-  else if (kernel != NULL && strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
-    return read_attributes (self, section, FALSE, kernel) || refuse_damage (error, "attributes");
+  else if (strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
+    return read_attributes (self, section, OF_FUNCTION, kernel)
+           || refuse_damage (error, "attributes");
   else if (g_str_equal (name, ".nv.info"))
-    return read_attributes (self, section, FALSE, NULL) || refuse_damage (error, "attributes");
+    return read_attributes (self, section, OF_ALL, NULL) || refuse_damage (error, "attributes");
   else if (g_str_equal (name, ".nv.compat"))
-    read_attributes (self, section, TRUE, NULL);
+    read_attributes (self, section, OF_TARGET, NULL);
   else if (g_str_equal (name, ".note.nv.tkinfo"))
     read_tool_note (self, section);
+  else if (g_str_equal (name, ".nv_debug_info_reg_sass"))
+    self->may_hide_spills = TRUE;
   return TRUE;
 }
 
 static gboolean
 add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError **error)
 {
-  WfCubinKernel kernel = { .stack = WF_UNKNOWN, .max_threads = WF_UNKNOWN, .cluster = WF_UNKNOWN };
+  WfCubinKernel kernel = { .stack = WF_UNKNOWN,
+                           .spill_instructions = WF_UNKNOWN,
+                           .max_threads = WF_UNKNOWN,
+                           .cluster = WF_UNKNOWN };
   const gsize length = name != NULL ? strnlen (name, WF_MAX_NAME_BYTES + 1) : 0;
   GElf_Shdr code;
 
@@ -237,6 +295,10 @@ add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError 
     return refuse_damage (error, "symbol table");
   if (code.sh_offset > self->file_bytes || code.sh_size > self->file_bytes - code.sh_offset)
     return refuse_damage (error, "code");
+
+  self->cubin->name_bytes += length;
+  if (!wf_limits_check_kernels (self->cubin->kernels->len + 1, self->cubin->name_bytes, error))
+    return FALSE;
 
   kernel.name = g_utf8_make_valid (name, (gssize)length);
   kernel.registers = OLD_REGISTERS (code) > 0 ? (gint64)OLD_REGISTERS (code) : WF_UNKNOWN;
@@ -310,6 +372,17 @@ read_header (Parser *self, GError **error)
   return self->cubin->code.cc >= 10 || refuse_damage (error, "header");
 }
 
+/* Without a stack, the marks are of spills to shared memory, which ptxas -v does not count either.
+ * Code for debugging has no marks, and those of a function that was compiled apart are its own. */
+static void
+settle_spills (const Parser *self, WfCubinKernel *kernel)
+{
+  if (kernel->stack == 0)
+    kernel->spill_instructions = MIN (kernel->spill_instructions, 0);
+  else if (kernel->spill_instructions == 0 && self->may_hide_spills)
+    kernel->spill_instructions = WF_UNKNOWN;
+}
+
 static gboolean
 parse (Parser *self, GError **error)
 {
@@ -320,8 +393,13 @@ parse (Parser *self, GError **error)
     if (!read_section (self, section, error))
       return FALSE;
   for (guint i = 0; i < self->cubin->kernels->len; i++)
-    if (g_array_index (self->cubin->kernels, WfCubinKernel, i).registers == WF_UNKNOWN)
-      return refuse_damage (error, "register counts");
+    {
+      WfCubinKernel *kernel = &g_array_index (self->cubin->kernels, WfCubinKernel, i);
+
+      if (kernel->registers == WF_UNKNOWN)
+        return refuse_damage (error, "register counts");
+      settle_spills (self, kernel);
+    }
   return TRUE;
 }
 
@@ -336,7 +414,7 @@ clear_kernel (gpointer data)
 WfCubin *
 wf_cubin_new (const char *bytes, gsize length, GError **error)
 {
-  g_autoptr (Elf) elf = wf_elf_new (bytes, length);
+  g_autoptr (Elf) elf = wf_elf_new (&WF_FILE_OF (bytes, length));
   g_autoptr (WfCubin) cubin = g_new0 (WfCubin, 1);
   Parser parser = { .elf = elf, .cubin = cubin, .budget_bytes = length, .file_bytes = length };
   gboolean is_read;

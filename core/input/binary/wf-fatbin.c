@@ -4,12 +4,6 @@
 #include "input/binary/wf-fatbin.h"
 
 #include "base/wf-bytes.h"
-#include "base/wf-error.h"
-#include "base/wf-limits.h"
-
-#include <lz4.h>
-#include <sys/mman.h>
-#include <zstd.h>
 
 #define FATBIN_HEADER_BYTES 16
 #define FATBIN_SIZE(header) wf_bytes_get_number ((header) + 8, 8)
@@ -28,6 +22,7 @@ enum
   KIND_PTX = 1,
   KIND_CUBIN = 2,
   KIND_LTO = 8,
+  LAST_KNOWN_KIND = 0x80, /* The others up to here hold no finished code. */
 
   FLAG_LZ4 = 0x2000,
   FLAG_ZSTD = 0x8000,
@@ -36,67 +31,14 @@ enum
 };
 
 #define MAX_CC 999
-#define MAX_THREADS 4
-#define BYTES_PER_THREAD (8 << 20)
-#define RESIDENT_BYTES (8 << 20)
-
-/* The images still to be read, shared by the threads. */
-typedef struct
-{
-  const WfImages *source;
-  const char *label;
-  WfProgress *progress;
-  int next;
-} Queue;
-
-/* What one thread keeps from image to image. */
-typedef struct
-{
-  ZSTD_DCtx *zstd;
-  char *buffer;
-  gsize capacity;
-} Unpacker;
+#define FIRST_SEARCHED_BYTES 256
+#define SEARCHED_BYTES (1 << 16)
 
 static void
-clear_image (gpointer data)
-{
-  WfImage *image = data;
-
-  g_clear_pointer (&image->cubin, wf_cubin_free);
-  g_clear_error (&image->error);
-}
-
-WfImages *
-wf_images_new (void)
-{
-  WfImages *self = g_new0 (WfImages, 1);
-
-  self->images = g_array_new (FALSE, FALSE, sizeof (WfImage));
-  g_array_set_clear_func (self->images, clear_image);
-  return self;
-}
-
-void
-wf_images_free (WfImages *self)
-{
-  g_array_unref (self->images);
-  g_free (self);
-}
-
-/* Pages that were looked at count as our memory until they are given back. That loses nothing: they
- * stay in the system's cache, and return when they are read again. */
-static void
-move_on (const WfImages *self, const char *from, const char *to)
-{
-  if (self->mapping != NULL && (guintptr)from / RESIDENT_BYTES != (guintptr)to / RESIDENT_BYTES)
-    madvise ((char *)self->mapping, self->mapping_bytes, MADV_DONTNEED);
-}
-
-static void
-add_cubin (WfImages *self, const char *header)
+add_cubin (WfImages *self, const char *header, WfSpan payload)
 {
   const guint64 flags = ENTRY_FLAGS (header), cc = ENTRY_ARCH (header);
-  WfImage image = { header + ENTRY_HEADER_SIZE (header), ENTRY_PAYLOAD_SIZE (header) };
+  WfImage image = { payload };
 
   if (cc >= 10 && cc <= MAX_CC)
     image.code = (WfCode){ (int)cc, flags & FLAG_ARCH_SPECIFIC ? 'a'
@@ -107,158 +49,110 @@ add_cubin (WfImages *self, const char *header)
       image.packing = flags & FLAG_LZ4    ? WF_PACKING_LZ4
                       : flags & FLAG_ZSTD ? WF_PACKING_ZSTD
                                           : WF_PACKING_UNKNOWN;
-      image.length = MIN (image.length, ENTRY_PACKED_SIZE (header));
+      image.stored.length = MIN (payload.length, ENTRY_PACKED_SIZE (header));
       image.unpacked_bytes = ENTRY_UNPACKED_SIZE (header);
     }
-  g_array_append_val (self->images, image);
+  wf_images_add (self, &image);
+}
+
+static void
+add_entry (WfImages *self, const char *header, WfSpan payload)
+{
+  const guint64 kind = ENTRY_KIND (header);
+
+  if (kind == KIND_CUBIN)
+    add_cubin (self, header, payload);
+  self->has_ptx = self->has_ptx || kind == KIND_PTX;
+  self->has_lto = self->has_lto || kind == KIND_LTO;
+  self->has_stranger
+      = self->has_stranger || kind == 0 || kind > LAST_KNOWN_KIND || (kind & (kind - 1)) != 0;
 }
 
 /* Returns how far the fat binary at @start could be read. */
-static const char *
-add_fatbin (WfImages *self, const char *start, const char *limit)
+static guint64
+add_fatbin (WfImages *self, guint64 start, guint64 limit)
 {
-  const char *p = start + FATBIN_HEADER_BYTES;
-  const char *end = p + MIN (FATBIN_SIZE (start), (guint64)(limit - p));
+  char header[MIN_ENTRY_HEADER_BYTES];
+  const guint64 size = wf_file_read (self->file, start, FATBIN_HEADER_BYTES, header)
+                           ? FATBIN_SIZE (header)
+                           : G_MAXUINT64;
+  guint64 at = start + FATBIN_HEADER_BYTES;
+  const guint64 end = at + MIN (size, limit - at);
 
-  while (end - p >= MIN_ENTRY_HEADER_BYTES && ENTRY_HEADER_SIZE (p) >= MIN_ENTRY_HEADER_BYTES
-         && ENTRY_HEADER_SIZE (p) <= (guint64)(end - p)
-         && ENTRY_PAYLOAD_SIZE (p) <= (guint64)(end - p) - ENTRY_HEADER_SIZE (p))
+  while (end - at >= sizeof header && wf_images_want_more (self)
+         && wf_file_read (self->file, at, sizeof header, header)
+         && ENTRY_HEADER_SIZE (header) >= sizeof header && ENTRY_HEADER_SIZE (header) <= end - at
+         && ENTRY_PAYLOAD_SIZE (header) <= end - at - ENTRY_HEADER_SIZE (header))
     {
-      const char *next = p + ENTRY_HEADER_SIZE (p) + ENTRY_PAYLOAD_SIZE (p);
-      const guint64 kind = ENTRY_KIND (p);
+      const WfSpan payload = { at + ENTRY_HEADER_SIZE (header), ENTRY_PAYLOAD_SIZE (header) };
 
-      if (kind == KIND_CUBIN)
-        add_cubin (self, p);
-      else if (wf_bytes_have_prefix (p + ENTRY_HEADER_SIZE (p), ENTRY_PAYLOAD_SIZE (p), ELFMAG)
-               && kind != KIND_LTO && (kind & (kind - 1)) != 0)
-        self->is_damaged = TRUE;
-      self->has_ptx = self->has_ptx || kind == KIND_PTX;
-      self->has_lto = self->has_lto || kind == KIND_LTO;
-      move_on (self, p, next);
-      p = next;
+      add_entry (self, header, payload);
+      at = payload.offset + payload.length;
     }
-  if ((guint64)(p - start) - FATBIN_HEADER_BYTES != FATBIN_SIZE (start))
+  if (at - start - FATBIN_HEADER_BYTES != size)
     self->is_damaged = TRUE;
-  return p;
+  return at;
 }
 
-static void
-add_all (WfImages *self, const char *bytes, gsize length, gboolean may_hold_more)
+/* Where the first fat binary from @at on starts, or else @end. Sets @is_padding to FALSE if
+ * anything but zeros stands before it. */
+static guint64
+find_fatbin (const WfImages *self, guint64 at, guint64 end, gboolean *is_padding)
 {
-  static const char header[] = WF_FATBIN_MAGIC "\x00\x10";
-  const char *p = bytes, *end = bytes + length;
+  static const char magic[] = WF_FATBIN_MAGIC "\x00\x10";
+  char chunk[SEARCHED_BYTES];
 
-  while (p < end)
+  for (gsize wanted = FIRST_SEARCHED_BYTES; at < end && wf_images_want_more (self);
+       wanted = sizeof chunk)
     {
-      const char *found = memmem (p, end - p, header, sizeof header);
+      const gsize length = MIN (wanted, end - at);
+      const char *found;
+      gsize n_passed;
 
-      if (found == NULL || end - found < FATBIN_HEADER_BYTES)
-        found = end;
-      /* The linker pads with zeros. */
-      for (; !may_hold_more && !self->is_damaged && p < found; p++)
-        self->is_damaged = *p != '\0';
-      p = found < end ? add_fatbin (self, found, end) : end;
-    }
-}
-
-void
-wf_images_add_fatbins (WfImages *self, const char *bytes, gsize length)
-{
-  add_all (self, bytes, length, FALSE);
-}
-
-void
-wf_images_search (WfImages *self, const char *bytes, gsize length)
-{
-  add_all (self, bytes, length, TRUE);
-}
-
-static gboolean
-unpack (Unpacker *self, const WfImage *image, GError **error)
-{
-  const gsize size = image->unpacked_bytes;
-  gboolean is_whole;
-
-  if (image->packing == WF_PACKING_UNKNOWN)
-    return wf_refuse (error, "a cubin is compressed in a way that this program does not know; give "
-                             "the output of cuobjdump -res-usage instead");
-  if (size >= WF_MAX_CUBIN_BYTES || image->length >= WF_MAX_CUBIN_BYTES)
-    return wf_refuse (error, "a cubin would unpack to more than the limit of %d GiB",
-                      (int)(WF_MAX_CUBIN_BYTES / WF_GIB));
-  if (size >= self->capacity)
-    {
-      g_free (self->buffer);
-      self->buffer = g_try_malloc (size + 1);
-      self->capacity = self->buffer != NULL ? size + 1 : 0;
-      if (self->buffer == NULL)
-        return wf_refuse (error, "no memory to unpack a cubin of %s bytes", WF_COUNT (size));
-    }
-
-  if (image->packing == WF_PACKING_LZ4)
-    is_whole = LZ4_decompress_safe (image->bytes, self->buffer, (int)image->length, (int)size)
-               == (int)size;
-  else
-    is_whole
-        = ZSTD_decompressDCtx (self->zstd, self->buffer, size, image->bytes, image->length) == size;
-  return is_whole || wf_refuse (error, "a compressed cubin is cut short or damaged");
-}
-
-static void
-read_queue (Queue *queue, gboolean reports)
-{
-  const GArray *images = queue->source->images;
-  Unpacker unpacker = { ZSTD_createDCtx () };
-
-  while (wf_progress_check (queue->progress, NULL))
-    {
-      const guint index = (guint)g_atomic_int_add (&queue->next, 1);
-      WfImage *image;
-
-      if (index >= images->len)
+      if (!wf_file_read (self->file, at, length, chunk))
         break;
-      if (reports)
-        wf_progress_report (queue->progress, queue->label, index, images->len);
-      image = &g_array_index (images, WfImage, index);
-      if (image->packing == WF_PACKING_NONE)
-        image->cubin = wf_cubin_new (image->bytes, image->length, &image->error);
-      else if (unpack (&unpacker, image, &image->error))
-        image->cubin = wf_cubin_new (unpacker.buffer, image->unpacked_bytes, &image->error);
-      move_on (queue->source, index > 0 ? image[-1].bytes : image->bytes, image->bytes);
+      found = memmem (chunk, length, magic, sizeof magic);
+      if (found != NULL && end - at - (found - chunk) < FATBIN_HEADER_BYTES)
+        found = NULL;
+
+      /* Chunks overlap, so that a header across two of them is found too. */
+      n_passed = found != NULL       ? (gsize)(found - chunk)
+                 : length < end - at ? length - sizeof magic
+                                     : length;
+      for (gsize i = 0; *is_padding && i < n_passed; i++)
+        *is_padding = chunk[i] == '\0';
+      at += n_passed;
+      if (found != NULL)
+        return at;
     }
-  ZSTD_freeDCtx (unpacker.zstd);
-  g_free (unpacker.buffer);
+  *is_padding = *is_padding && at == end;
+  return end;
 }
 
-static gpointer
-run_thread (gpointer queue)
+static void
+add_all (WfImages *self, WfSpan part, gboolean may_hold_more)
 {
-  read_queue (queue, FALSE);
-  return NULL;
-}
+  const guint64 end = part.offset + part.length;
+  gboolean is_padding = TRUE;
 
-gboolean
-wf_images_read (WfImages *self, const char *label, WfProgress *progress, GError **error)
-{
-  Queue queue = { self, label, progress };
-  GThread *threads[MAX_THREADS] = { NULL };
-  guint64 total_bytes = 0, n_threads;
-
-  for (guint i = 0; i < self->images->len; i++)
+  for (guint64 at = part.offset; at < end;)
     {
-      const guint64 size = g_array_index (self->images, WfImage, i).unpacked_bytes;
-
-      total_bytes += size < WF_MAX_CUBIN_BYTES ? size : 0;
+      at = find_fatbin (self, at, end, &is_padding);
+      if (at < end)
+        at = add_fatbin (self, at, end);
     }
-  if (total_bytes > WF_MAX_UNPACKED_BYTES)
-    return wf_refuse (error, "its code would unpack to more than the limit of %d GiB",
-                      (int)(WF_MAX_UNPACKED_BYTES / WF_GIB));
+  /* The linker pads with zeros. */
+  self->is_damaged = self->is_damaged || (!may_hold_more && !is_padding);
+}
 
-  n_threads = MIN (total_bytes / BYTES_PER_THREAD, MIN (g_get_num_processors (), MAX_THREADS));
-  for (guint i = 1; i < n_threads; i++)
-    threads[i] = g_thread_try_new ("unpack", run_thread, &queue, NULL);
-  read_queue (&queue, TRUE);
-  for (guint i = 1; i < n_threads; i++)
-    if (threads[i] != NULL)
-      g_thread_join (threads[i]);
-  return wf_progress_check (progress, error);
+void
+wf_images_add_fatbins (WfImages *self, WfSpan part)
+{
+  add_all (self, part, FALSE);
+}
+
+void
+wf_images_search (WfImages *self, WfSpan part)
+{
+  add_all (self, part, TRUE);
 }

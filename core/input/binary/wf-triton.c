@@ -68,10 +68,16 @@ wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch, gbool
   return TRUE;
 }
 
+char *
+wf_triton_dup_json_path (const char *path)
+{
+  return dup_neighbour (path, ".cubin", ".json");
+}
+
 gboolean
 wf_triton_read_launch (const char *path, WfUse *out_launch, gboolean *out_is_found, GError **error)
 {
-  g_autofree char *json_path = dup_neighbour (path, ".cubin", ".json");
+  g_autofree char *json_path = wf_triton_dup_json_path (path);
   g_autoptr (GBytes) json = json_path != NULL ? wf_file_load (json_path, NULL, error) : NULL;
 
   *out_is_found = FALSE;

@@ -84,7 +84,7 @@ wf_reader_add_linked (WfReader *self, const WfUse *use)
       {
         g_autofree char *name = wf_text_dup_line (linked.build.name, WF_SHOWN_NAME_CHARS);
 
-        wf_reader_warn (self, linked.location.line,
+        wf_reader_miss (self, linked.location.line,
                         "%s was compiled for several architectures, and the linker does not say "
                         "which it linked; the figures of ptxas may be too low",
                         name);

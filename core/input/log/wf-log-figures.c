@@ -122,7 +122,8 @@ wf_figures_take_used (WfCursor *cursor, WfStatement *statement)
       && (!is_whole || (used.tool == WF_TOOL_LINKER && is_lower_case)
           || g_str_has_prefix (ahead.at, "...") || g_str_has_prefix (ahead.at, "…")))
     used.figures = WF_FIGURES_CUT;
-  else if (!is_past_smem && *ahead.at == '\0' && used.figures == WF_FIGURES_WHOLE)
+  else if (!is_past_smem && ahead.at[strspn (ahead.at, " ")] == '\0'
+           && used.figures == WF_FIGURES_WHOLE)
     used.figures = WF_FIGURES_MAYBE_CUT;
 
   used.says = WF_SAYS_USED;

@@ -381,7 +381,7 @@ wf_log_scan (WfReader *reader, const char *text, GError **error)
         {
           reported = at;
           wf_progress_report (reader->options->progress, reader->file, at - text, length);
-          if (!wf_progress_check (reader->options->progress, error))
+          if (!wf_reader_check (reader, error))
             return NULL;
         }
     }

@@ -14,10 +14,6 @@
 #define FIGURES_CUT " is left out: the line with its figures is cut short or damaged"
 #define FIGURES_MISSING " is left out: the line with its registers is missing"
 
-/* From 2.0 up to 9.0, ptxas ends a kernel's line with its constant memory. */
-#define FIRST_CC_WITH_CMEM 20
-#define FIRST_CC_WITHOUT_CMEM 90
-
 typedef struct
 {
   WfReader *reader;
@@ -53,7 +49,7 @@ warn (Log *self, int line, const char *subject, gsize max_chars, const char *tex
   if (++self->n_warnings > MAX_WARNINGS)
     return;
   shown = wf_text_dup_line (subject != NULL ? subject : "a kernel without a name", max_chars);
-  wf_reader_warn (self->reader, line, "%s%s", shown, text);
+  wf_reader_miss (self->reader, line, "%s%s", shown, text);
 }
 
 static void
@@ -136,16 +132,6 @@ start_kernel (const Log *self, const WfStatement *first, const WfStatement *figu
   return use;
 }
 
-static gboolean
-lacks_constant_memory (const WfLogRecord *record)
-{
-  WfCode code;
-
-  return record->used->figures == WF_FIGURES_MAYBE_CUT && record->first->arch != NULL
-         && wf_code_parse (record->first->arch, &code) && code.cc >= FIRST_CC_WITH_CMEM
-         && code.cc < FIRST_CC_WITHOUT_CMEM;
-}
-
 /* A question often quotes one line of the log above it again. */
 static gboolean
 is_quotation (const Log *self, guint index)
@@ -191,7 +177,7 @@ add_record (Log *self, guint index)
     }
   if (is_quotation (self, index))
     return;
-  if (lacks_constant_memory (record))
+  if (record->used->figures == WF_FIGURES_MAYBE_CUT)
     warn (self, record->used->line, record->name, WF_SHOWN_NAME_CHARS,
           ": the text ends in its last line; if that line was cut, shared memory is missing");
 
@@ -282,6 +268,7 @@ has_statement (const Log *self, WfSays says)
 static void
 explain_absence (const Log *self, gboolean warned)
 {
+  WfWarningKind kind = WF_WARNING_GAP;
   WfRemedy remedy = WF_REMEDY_NONE;
   g_autofree char *reason = NULL;
   const char *advice;
@@ -292,8 +279,11 @@ explain_absence (const Log *self, gboolean warned)
   else if (warned)
     advice = "Compile with -Xptxas -v, and give all of the output.";
   else if (has_statement (self, WF_SAYS_PROPERTIES) || has_statement (self, WF_SAYS_LISTED))
-    advice = "The text reports only device functions. Compile a file with a __global__ function, "
-             "with -Xptxas -v.";
+    {
+      advice = "The text reports only device functions. Compile a file with a __global__ function, "
+               "with -Xptxas -v.";
+      kind = WF_WARNING_PLAIN;
+    }
   else if (has_statement (self, WF_SAYS_MESSAGE))
     advice
         = "The text has the compiler's warnings but no register counts: compile with -Xptxas -v.";
@@ -304,7 +294,7 @@ explain_absence (const Log *self, gboolean warned)
       remedy = WF_REMEDY_NAME_ENCODING;
     }
   reason = g_strconcat ("no kernel found. ", advice, NULL);
-  wf_reader_explain (self->reader, remedy, reason);
+  wf_reader_explain (self->reader, kind, remedy, reason);
 }
 
 gboolean
@@ -312,13 +302,17 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
   const guint n_warnings = wf_use_list_get_n_warnings (reader->list);
   const guint n_kernels = wf_reader_count (reader);
-  g_autofree char *clean = wf_log_dup_clean (text, length);
-  g_autoptr (GArray) statements = wf_log_scan (reader, clean, error);
+  g_autofree char *clean = NULL;
+  g_autoptr (GArray) statements = NULL;
   g_autoptr (GArray) records = NULL;
   g_autofree const char **messages = NULL;
-  Log self = { reader, statements };
+  Log self = { reader };
   gboolean has_figures = FALSE;
 
+  if (length > WF_MAX_LOG_BYTES)
+    return wf_refuse_size (error, WF_MAX_LOG_BYTES, "a log");
+  clean = wf_log_dup_clean (text, length);
+  self.statements = statements = wf_log_scan (reader, clean, error);
   if (statements == NULL)
     return FALSE;
   g_clear_pointer (&clean, g_free);
@@ -341,7 +335,7 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
 
   drop_function (&self);
   if (self.n_warnings > MAX_WARNINGS)
-    wf_reader_warn (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
+    wf_reader_miss (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
   if (wf_reader_count (reader) == n_kernels && !has_figures)
     explain_absence (&self, wf_use_list_get_n_warnings (reader->list) > n_warnings);
   return TRUE;

@@ -1,45 +1,10 @@
 #include "input/table/wf-launch-table.h"
 
 #include "base/wf-error.h"
+#include "input/table/wf-titles.h"
 #include "input/wf-row-cells.h"
 
 #include <string.h>
-
-#define MAX_TITLE_CHARS 40
-#define NO_FIELD WF_N_FIELDS
-
-/* What people call the fields, where that is more than a slip of the finger away. */
-static const struct
-{
-  const char *key;
-  WfField field;
-} nicknames[] = {
-  { "kernel", WF_FIELD_NAME },
-  { "kernelname", WF_FIELD_NAME },
-  { "function", WF_FIELD_NAME },
-  { "sm", WF_FIELD_ARCH },
-  { "cc", WF_FIELD_ARCH },
-  { "computecapability", WF_FIELD_ARCH },
-  { "device", WF_FIELD_GPU },
-  { "block", WF_FIELD_THREADS },
-  { "blocksize", WF_FIELD_THREADS },
-  { "blockdim", WF_FIELD_THREADS },
-  { "numthreads", WF_FIELD_THREADS },
-  { "reg", WF_FIELD_REGISTERS },
-  { "regs", WF_FIELD_REGISTERS },
-  { "numregs", WF_FIELD_REGISTERS },
-  { "regsperthread", WF_FIELD_REGISTERS },
-  { "smem", WF_FIELD_STATIC_SMEM },
-  { "shmem", WF_FIELD_STATIC_SMEM },
-  { "shared", WF_FIELD_STATIC_SMEM },
-  { "sharedmem", WF_FIELD_STATIC_SMEM },
-  { "sharedmemory", WF_FIELD_STATIC_SMEM },
-  { "staticshared", WF_FIELD_STATIC_SMEM },
-  { "dynsmem", WF_FIELD_DYNAMIC_SMEM },
-  { "dynamicshared", WF_FIELD_DYNAMIC_SMEM },
-  { "carveout", WF_FIELD_CARVEOUT_PERCENT },
-  { "launchbounds", WF_FIELD_MAX_THREADS },
-};
 
 static int
 find_cell (const WfCsv *csv, int cell)
@@ -49,31 +14,6 @@ find_cell (const WfCsv *csv, int cell)
   return column < 0 && cell < WF_N_FIELDS && wf_field_has_role (cell, WF_ROLES_TYPED)
              ? wf_csv_find_column (csv, wf_field_get_label (cell))
              : column;
-}
-
-/* The field that @title was probably meant to be, or NO_FIELD. */
-static WfField
-guess_field (const char *title)
-{
-  g_autofree char *key = wf_text_dup_key (title);
-
-  if (strlen (key) > MAX_TITLE_CHARS)
-    return NO_FIELD;
-  for (gsize i = 0; i < G_N_ELEMENTS (nicknames); i++)
-    if (g_str_equal (key, nicknames[i].key))
-      return nicknames[i].field;
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    {
-      g_autofree char *own = wf_text_dup_key (wf_field_get_key (field));
-      const gsize length = strlen (own);
-
-      if (!wf_field_has_role (field, WF_ROLES_TYPED))
-        continue;
-      if (wf_text_distance (key, own) <= (length > 5) + (length > 3) + 0U
-          || (length > 5 && g_str_has_prefix (key, own)))
-        return field;
-    }
-  return NO_FIELD;
 }
 
 /* A wrapped log has lines such as "registers, 0 stack, 528 bytes smem". */
@@ -104,31 +44,80 @@ wf_launch_table_is_header (const WfCsv *csv)
 
   /* That one field is among those guessed. */
   for (int column = 0; column < wf_csv_get_n_columns (csv); column++)
-    n_fields += guess_field (wf_csv_get_title (csv, column)) != NO_FIELD;
+    n_fields += wf_title_guess_field (wf_csv_get_title (csv, column)) != WF_NO_FIELD;
   return n_fields > 2;
 }
 
 static gboolean
+is_read (const int *columns, int column)
+{
+  for (int cell = 0; cell < WF_N_CELLS; cell++)
+    if (column >= 0 && columns[cell] == column)
+      return TRUE;
+  return FALSE;
+}
+
+/* Refuses a column that stands twice, and names those that are not read. */
+static gboolean
 check_titles (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_export,
               GError **error)
 {
+  g_autoptr (json_t) exported = is_export ? wf_titles_dup_exported () : NULL;
+  g_autoptr (GPtrArray) ignored = g_ptr_array_new ();
+  WfFields read = 0;
+
   for (int column = 0; column < wf_csv_get_n_columns (csv); column++)
     {
-      g_autofree char *title = wf_text_dup_line (wf_csv_get_title (csv, column), MAX_TITLE_CHARS);
+      const char *title = wf_csv_get_title (csv, column);
       const int first = wf_csv_find_column (csv, title);
-      const WfField meant = guess_field (title);
-      gboolean is_read = FALSE;
+      g_autofree char *shown = wf_text_dup_line (title, WF_SHOWN_TITLE_CHARS);
+      g_autofree char *key = g_strdelimit (g_ascii_strdown (title, -1), " -", '_');
 
-      for (WfField field = 0; field < WF_N_FIELDS; field++)
-        is_read = is_read || (first >= 0 && columns[field] == first);
-      if (is_read && first != column)
+      if (is_read (columns, first) && first != column)
         return wf_refuse (error, "line %d: columns %d and %d are both “%s”", wf_csv_get_line (csv),
-                          first + 1, column + 1, title);
-      if (!is_read && !is_export && meant != NO_FIELD && columns[meant] < 0)
-        wf_reader_warn (
-            reader, wf_csv_get_line (csv), "the column “%s” is not read. Did you mean %s%s?", title,
-            wf_field_get_key (meant), meant == WF_FIELD_STATIC_SMEM ? " or dynamic_smem" : "");
+                          first + 1, column + 1, shown);
+      if (!is_read (columns, column) && *title != '\0' && json_object_get (exported, key) == NULL)
+        g_ptr_array_add (ignored, (gpointer)title);
     }
+
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    read |= columns[field] >= 0 ? WF_FIELD_BIT (field) : 0;
+  if (!is_export || wf_csv_find_column (csv, WF_RESULTS_KEY) < 0)
+    wf_titles_warn (reader, wf_csv_get_line (csv), "column", ignored, read);
+  return TRUE;
+}
+
+/* A column without a title is worth a word only once it has a value. */
+static void
+check_untitled (WfReader *reader, const WfCsv *csv, gboolean *was_named)
+{
+  for (int column = 0; column < MIN (wf_csv_get_n_cells (csv), wf_csv_get_n_columns (csv));
+       column++)
+    if (!was_named[column] && *wf_csv_get_title (csv, column) == '\0'
+        && *wf_csv_get_cell (csv, column) != '\0')
+      {
+        wf_reader_warn (reader, wf_csv_get_line (csv), "column %d has no title, and is not read",
+                        column + 1);
+        was_named[column] = TRUE;
+      }
+}
+
+/* Whether the row is worth reading. We write every cell of a row, and people need not. */
+static gboolean
+check_length (WfReader *reader, const WfCsv *csv, int export_column)
+{
+  const int line = wf_csv_get_line (csv);
+
+  if (export_column >= 0 && wf_csv_is_unfinished (csv))
+    {
+      wf_reader_miss (reader, line, "the file is cut short in this row, which is left out");
+      return FALSE;
+    }
+  if (wf_csv_is_unfinished (csv))
+    wf_reader_warn (reader, line, "the file ends before this row does, so it may be cut short");
+  else if (wf_csv_get_n_cells (csv) <= export_column)
+    wf_reader_miss (reader, line, "this row has only %d of its %d cells, so it may be cut short",
+                    wf_csv_get_n_cells (csv), wf_csv_get_n_columns (csv));
   return TRUE;
 }
 
@@ -200,7 +189,9 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_ex
 gboolean
 wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
 {
-  const gboolean is_export = wf_csv_find_column (csv, WF_EXPORT_KEY) >= 0;
+  const int export_column = wf_csv_find_column (csv, WF_EXPORT_KEY);
+  const gboolean is_export = export_column >= 0;
+  g_autofree gboolean *was_named = g_new0 (gboolean, wf_csv_get_n_columns (csv));
   g_autoptr (GError) cause = NULL;
   int columns[WF_N_CELLS];
   guint n_rows = 0;
@@ -211,9 +202,10 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
   if (!check_titles (reader, csv, columns, is_export, error))
     return FALSE;
 
-  while (wf_progress_check (reader->options->progress, &cause) && wf_csv_next (csv, &cause))
-    if (!is_aside (csv, columns))
+  while (wf_reader_check (reader, &cause) && wf_csv_next (csv, &cause))
+    if (!is_aside (csv, columns) && check_length (reader, csv, export_column))
       {
+        check_untitled (reader, csv, was_named);
         if (!read_row (reader, csv, columns, is_export, error))
           return FALSE;
         n_rows++;
@@ -224,7 +216,7 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
       return FALSE;
     }
   if (n_rows == 0)
-    wf_reader_explain (reader, WF_REMEDY_NONE,
+    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: the table has a header but no rows");
   return TRUE;
 }

@@ -75,8 +75,9 @@ find_device (WfProfileTally *self, const char *device, const WfUse *launch)
   shown = wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
   if (!wf_catalog_find_gpu (self->reader->options->catalog, name, target, NULL)
       && launch->build.arch == NULL && self->reader->options->target == NULL)
-    wf_reader_advise (self->reader, launch->location.line, WF_REMEDY_CHOOSE_TARGET,
-                      "the device “%s” is not in the table of GPUs", shown);
+    wf_reader_advise (self->reader, WF_WARNING_PLAIN, launch->location.line,
+                      WF_REMEDY_CHOOSE_TARGET, "the device “%s” is not in the table of GPUs",
+                      shown);
   return target;
 }
 
@@ -99,6 +100,9 @@ wf_profile_tally_add (WfProfileTally *self, const WfUse *launch, const char *dev
   use.timing.launches = 1;
 
   known = g_hash_table_lookup (self->configurations, &use);
+  /* One beyond the limit is kept, for the reader to refuse. */
+  if (known == NULL && self->uses->len > WF_MAX_KERNELS)
+    return;
   if (known == NULL)
     {
       known = g_memdup2 (&use, sizeof use);
@@ -116,25 +120,32 @@ wf_profile_tally_add (WfProfileTally *self, const WfUse *launch, const char *dev
 void
 wf_profile_tally_finish (WfProfileTally *self)
 {
-  gboolean has_smem = FALSE, has_registers = FALSE;
+  const WfFields smem = WF_FIELD_BIT (WF_FIELD_STATIC_SMEM) | WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM);
+  const WfFields registers = WF_FIELD_BIT (WF_FIELD_REGISTERS);
+  const WfUse *lacking = NULL;
+  WfFields given = 0;
 
   for (guint i = 0; i < self->uses->len; i++)
     {
       const WfUse *use = self->uses->pdata[i];
 
-      has_smem = has_smem || use->build.static_smem != WF_UNKNOWN
-                 || use->launch.dynamic_smem != WF_UNKNOWN;
-      has_registers = has_registers || use->build.registers != WF_UNKNOWN;
+      given |= wf_fields_find_stated (smem | registers, use);
+      if (lacking == NULL && wf_fields_find_stated (given, use) != given)
+        lacking = use;
       wf_reader_add (self->reader, use,
                      use->build.registers != WF_UNKNOWN ? WF_ORIGIN_ROW : WF_ORIGIN_TIMING);
     }
   if (self->uses->len == 0)
-    wf_reader_explain (self->reader, WF_REMEDY_NONE,
+    wf_reader_explain (self->reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this profile has no kernel launch");
-  else if (!has_registers)
-    wf_reader_explain (self->reader, WF_REMEDY_NONE,
+  else if (!(given & registers))
+    wf_reader_explain (self->reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
                        "this profile has no register counts; with Nsight Compute, "
                        "add --section LaunchStats");
-  else if (!has_smem)
-    wf_reader_warn (self->reader, 0, "this profile does not give shared memory, which counts as 0");
+  else if (!(given & smem))
+    wf_reader_miss (self->reader, 0, "this profile does not give shared memory, which counts as 0");
+  else if (lacking != NULL)
+    wf_reader_miss (self->reader, lacking->location.line,
+                    "this launch lacks its registers or a shared size, which others have; the "
+                    "profile may be cut short");
 }

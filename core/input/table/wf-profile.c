@@ -204,7 +204,7 @@ finish_launch (Profile *self)
       if (use->build.name != NULL)
         wf_profile_tally_add (self->launches, use, self->device);
       else
-        wf_reader_warn (self->reader, use->location.line,
+        wf_reader_miss (self->reader, use->location.line,
                         "this launch has no name, and is left out");
     }
   start_launch (self);
@@ -340,6 +340,17 @@ take_units (Profile *self)
   return TRUE;
 }
 
+/* Whether the text stops short of a column that we read. */
+static gboolean
+is_cut (const Profile *self)
+{
+  int last = self->metric_value;
+
+  for (Metric metric = 0; metric < N_METRICS; metric++)
+    last = MAX (last, self->columns[metric]);
+  return wf_csv_is_unfinished (self->csv) && wf_csv_get_n_cells (self->csv) <= last;
+}
+
 static gboolean
 read_row (Profile *self, GError **error)
 {
@@ -352,10 +363,11 @@ read_row (Profile *self, GError **error)
       return TRUE;
     }
   /* The profiler's remarks, or a row that was cut. */
-  if (wf_csv_get_n_cells (self->csv) <= MAX (name, self->metric_name))
+  if (wf_csv_get_n_cells (self->csv) <= MAX (name, self->metric_name) || is_cut (self))
     {
-      if (wf_csv_get_n_cells (self->csv) > 2 && g_ascii_isdigit (*wf_csv_get_cell (self->csv, 0)))
-        wf_reader_warn (self->reader, get_line (self), "this row is cut short, and is left out");
+      if ((wf_csv_get_n_cells (self->csv) > 2 || wf_csv_is_unfinished (self->csv))
+          && g_ascii_isdigit (*wf_csv_get_cell (self->csv, 0)))
+        wf_reader_miss (self->reader, get_line (self), "this row is cut short, and is left out");
       return TRUE;
     }
   if (self->metric_name >= 0)
@@ -407,8 +419,7 @@ wf_profile_read (WfReader *reader, WfCsv *csv, int n_lines_before, GError **erro
                              "--print-gpu-trace --csv”");
   read_header (&self);
   start_launch (&self);
-  while (wf_progress_check (reader->options->progress, &cause) && wf_csv_next (csv, &cause)
-         && read_row (&self, &cause))
+  while (wf_reader_check (reader, &cause) && wf_csv_next (csv, &cause) && read_row (&self, &cause))
     continue;
   finish_launch (&self);
 

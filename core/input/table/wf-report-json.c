@@ -1,11 +1,14 @@
 #include "input/table/wf-report-json.h"
 
 #include "base/wf-error.h"
+#include "base/wf-json-stream.h"
+#include "input/table/wf-titles.h"
 #include "input/wf-row-cells.h"
 
 #include <string.h>
 
 #define SNIFFED_BYTES 4096
+#define MAX_NAMED_KEYS 1000
 
 /* A value as a CSV cell would spell it; NULL for an array or an object. */
 static const char *
@@ -94,19 +97,74 @@ wf_json_is_ours (const char *text, gsize length)
   return FALSE;
 }
 
+typedef struct
+{
+  WfJsonStream stream;
+  WfReader *reader;
+  guint n_rows;
+
+  json_t *exported; /* The keys of a report. */
+  json_t *ignored;  /* Those of the rows' keys that are not read, as the keys of an object. */
+  WfFields read;
+} Reading;
+
 static gboolean
-read_row (WfReader *reader, const json_t *row, int line, guint *n_rows, GError **error)
+is_cell (const char *key)
+{
+  for (int cell = 0; cell < WF_N_CELLS; cell++)
+    if (g_str_equal (key, wf_cell_get_key (cell)))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+note_keys (Reading *self, const json_t *row, gboolean is_export)
+{
+  const char *key;
+  json_t *value;
+
+  if (is_export && json_object_get (row, WF_RESULTS_KEY) != NULL)
+    return;
+  json_object_foreach ((json_t *)row, key, value)
+    {
+      if (json_object_size (self->ignored) < MAX_NAMED_KEYS && !g_str_equal (key, "schema")
+          && (is_export ? json_object_get (self->exported, key) == NULL : !is_cell (key)))
+        json_object_set_new (self->ignored, key, json_null ());
+    }
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (!(self->read & WF_FIELD_BIT (field))
+        && json_object_get (row, wf_field_get_key (field)) != NULL)
+      self->read |= WF_FIELD_BIT (field);
+}
+
+static void
+warn_of_keys (const Reading *self)
+{
+  g_autoptr (GPtrArray) keys = g_ptr_array_new ();
+  const char *key;
+  json_t *value;
+
+  json_object_foreach (self->ignored, key, value)
+    {
+      g_ptr_array_add (keys, (gpointer)key);
+    }
+  wf_titles_warn (self->reader, 0, "key", keys, self->read);
+}
+
+static gboolean
+read_row (Reading *self, const json_t *row, int line, GError **error)
 {
   const gboolean is_export = json_object_get (row, WF_EXPORT_KEY) != NULL;
+  WfReader *reader = self->reader;
   WfUse use;
 
-  ++*n_rows;
-  if (!wf_progress_check (reader->options->progress, error))
+  self->n_rows++;
+  if (!wf_reader_check (reader, error))
     return FALSE;
   if (!wf_json_read_use (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &use,
                          error))
     {
-      g_prefix_error (error, "kernel %u: ", *n_rows);
+      g_prefix_error (error, "kernel %u: ", self->n_rows);
       return FALSE;
     }
   if (json_object_get (row, "file") == NULL)
@@ -115,50 +173,67 @@ read_row (WfReader *reader, const json_t *row, int line, guint *n_rows, GError *
       use.location.line = line;
     }
   use.sources = wf_json_intern_sources (WF_MEMBERS (row), reader->list);
+  note_keys (self, row, is_export);
   wf_reader_add_row (reader, &use, is_export);
+  return TRUE;
+}
+
+/* A baseline that lacked kernels when it was saved lacks them still. */
+static gboolean
+take_item (WfJsonStream *stream, const json_t *before, const char *key, const json_t *item,
+           GError **error)
+{
+  Reading *self = (Reading *)stream;
+
+  if (g_str_equal (key, "kernels"))
+    return wf_members_check_schema (WF_MEMBERS (before), FALSE, error)
+           && read_row (self, item, 0, error);
+  if (g_str_equal (key, "gaps") && json_is_string (item))
+    wf_reader_miss (self->reader, 0, "saved from an incomplete input: %s",
+                    json_string_value (item));
   return TRUE;
 }
 
 /* A report, a bare array of rows, or one of JSON lines: a row, or what stands around the rows. */
 static gboolean
-read_value (WfReader *reader, const json_t *value, int line, guint *n_rows, GError **error)
+read_value (Reading *self, int line, GError **error)
 {
-  const json_t *rows = json_is_array (value) ? value : json_object_get (value, "kernels");
+  g_autoptr (json_t) value = wf_json_stream_parse (&self->stream, error);
 
-  if (!wf_members_check_schema (WF_MEMBERS (value), FALSE, error))
+  if (value == NULL || !wf_members_check_schema (WF_MEMBERS (value), FALSE, error))
     return FALSE;
-  for (gsize i = 0; i < json_array_size (rows); i++)
-    if (!read_row (reader, json_array_get (rows, i), 0, n_rows, error))
-      return FALSE;
-  if (json_object_get (value, "registers") != NULL || json_object_get (value, "threads") != NULL)
-    return read_row (reader, value, line, n_rows, error);
+  if (json_object_get (value, "registers") != NULL || json_object_get (value, "threads") != NULL
+      || json_object_get (value, "name") != NULL)
+    return read_row (self, value, line, error);
   return TRUE;
 }
 
 gboolean
 wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
-  const char *end = text + length, *counted = text;
-  guint n_rows = 0;
+  static const char *const lists[] = { "kernels",  "warnings",     "gaps",       "violations",
+                                       "what_ifs", "measurements", "read_files", NULL };
+  g_autoptr (json_t) exported = wf_titles_dup_exported ();
+  g_autoptr (json_t) ignored = json_object ();
+  Reading self = {
+    { text, text + length, lists, take_item }, reader, .exported = exported, .ignored = ignored
+  };
   int line = 1;
 
-  for (const char *p = skip_space (text, end); p < end; p = skip_space (p, end))
+  while (wf_json_stream_has_more (&self.stream))
     {
-      WfJsonPlace place;
-      g_autoptr (json_t) value = wf_json_parse (p, end - p, JSON_DISABLE_EOF_CHECK, &place, error);
-
-      for (; counted < p; counted++)
-        line += *counted == '\n';
-      if (value == NULL)
-        {
-          g_prefix_error (error, "line %d: broken JSON: ", line + place.line - 1);
-          return FALSE;
-        }
-      if (!read_value (reader, value, line, &n_rows, error))
-        return FALSE;
-      p += place.offset;
+      line += wf_text_count_lines (text, self.stream.next);
+      text = self.stream.next;
+      if (read_value (&self, line, error))
+        continue;
+      if (self.stream.is_broken)
+        g_prefix_error (
+            error, "line %d: broken JSON: ", line + wf_text_count_lines (text, self.stream.next));
+      return FALSE;
     }
-  if (n_rows == 0)
-    wf_reader_explain (reader, WF_REMEDY_NONE, "no kernel found: this JSON lists none");
+  warn_of_keys (&self);
+  if (self.n_rows == 0)
+    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
+                       "no kernel found: this JSON lists none");
   return TRUE;
 }

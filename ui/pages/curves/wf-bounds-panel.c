@@ -85,7 +85,7 @@ run_sweep (WfJob *job, GError **error)
     .progress = &job->progress,
   };
 
-  sweep->steps = wf_bounds_sweep (sweep->path, report, &options, error);
+  sweep->steps = wf_bounds_sweep (sweep->path, NULL, report, &options, error);
   return sweep->steps != NULL;
 }
 

@@ -1,0 +1,137 @@
+#include "advice/wf-pairing.h"
+
+#include "model/wf-demangle.h"
+#include "model/wf-fields.h"
+#include "model/wf-name-key.h"
+
+/* A kernel keeps its place through these changes to its name. The least changed pair up first.
+ * Another template argument makes another kernel. */
+typedef enum
+{
+  SAME_NAME,
+  NEW_HIDDEN_SCOPE,
+  NEW_PARAMETERS,
+  N_RENAMINGS,
+} Renaming;
+
+/* A name can have several records. The likest pair up first. */
+typedef enum
+{
+  SAME_FIGURES,
+  SAME_BLOCK,
+  SAME_KERNEL,
+  N_LIKENESSES,
+} Likeness;
+
+typedef struct
+{
+  const WfReport *before, *after;
+  const WfRow **partners;
+  gboolean *is_taken; /* For each row of `before`. */
+  guint n_pairs;
+
+  Renaming renaming;
+  GHashTable *names;    /* What is left of a title after that renaming, by the title's address. */
+  GStringChunk *unique; /* One copy of each of those, so that addresses compare. */
+} Pairing;
+
+static char *
+dup_name (const char *title, Renaming renaming)
+{
+  g_autofree char *stable = renaming == SAME_NAME ? g_strdup (title) : wf_name_dup_stable (title);
+
+  return renaming == NEW_PARAMETERS ? wf_name_dup_parts (stable, WF_NAME_SCOPES | WF_NAME_TEMPLATES)
+                                    : g_steal_pointer (&stable);
+}
+
+static const char *
+get_name (const Pairing *self, const char *title)
+{
+  char *name = g_hash_table_lookup (self->names, title);
+
+  if (name == NULL)
+    {
+      g_autofree char *made = dup_name (title, self->renaming);
+
+      name = g_string_chunk_insert_const (self->unique, made);
+      g_hash_table_insert (self->names, (gpointer)title, name);
+    }
+  return name;
+}
+
+static char *
+dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
+{
+  static const WfRoles roles[] = { WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
+  GString *key = g_string_new (NULL);
+
+  g_string_printf (key, "%p\n%d", (gconstpointer)get_name (self, wf_use_get_title (row->use)),
+                   row->target.arch != NULL ? row->target.arch->cc : 0);
+  /* A baseline of 0.1.0 lacks the late fields, and must pair up as well as any other. */
+  for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
+    if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
+      {
+        WfWord scratch;
+        const char *value = wf_field_format (field, row->use, &scratch);
+
+        g_string_append_c (key, '\n');
+        g_string_append (key, value != NULL ? value : "");
+      }
+  return g_string_free (key, FALSE);
+}
+
+/* Gives each new row that has no partner yet the first free old one that is alike. */
+static void
+pair_up (Pairing *self, Likeness likeness)
+{
+  g_autoptr (GHashTable) waiting
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+
+  for (guint i = 0; i < self->before->rows->len; i++)
+    if (!self->is_taken[i])
+      {
+        g_autofree char *key = dup_key (self, wf_report_get_row (self->before, i), likeness);
+        GQueue *queue = g_hash_table_lookup (waiting, key);
+
+        if (queue == NULL)
+          {
+            queue = g_queue_new ();
+            g_hash_table_insert (waiting, g_steal_pointer (&key), queue);
+          }
+        g_queue_push_tail (queue, GUINT_TO_POINTER (i));
+      }
+
+  for (guint i = 0; i < self->after->rows->len; i++)
+    if (self->partners[i] == NULL)
+      {
+        g_autofree char *key = dup_key (self, wf_report_get_row (self->after, i), likeness);
+        GQueue *queue = g_hash_table_lookup (waiting, key);
+
+        if (queue != NULL && !g_queue_is_empty (queue))
+          {
+            const guint index = GPOINTER_TO_UINT (g_queue_pop_head (queue));
+
+            self->partners[i] = wf_report_get_row (self->before, index);
+            self->is_taken[index] = TRUE;
+            self->n_pairs++;
+          }
+      }
+}
+
+const WfRow **
+wf_pairing_new (const WfReport *before, const WfReport *after)
+{
+  const guint most_pairs = MIN (before->rows->len, after->rows->len);
+  g_autofree gboolean *is_taken = g_new0 (gboolean, before->rows->len + 1);
+  Pairing self = { before, after, g_new0 (const WfRow *, after->rows->len + 1), is_taken };
+
+  for (self.renaming = 0; self.renaming < N_RENAMINGS; self.renaming++)
+    {
+      g_autoptr (GHashTable) names = self.names = g_hash_table_new (NULL, NULL);
+      g_autoptr (GStringChunk) unique = self.unique = g_string_chunk_new (1 << 16);
+
+      for (Likeness likeness = 0; likeness < N_LIKENESSES && self.n_pairs < most_pairs; likeness++)
+        pair_up (&self, likeness);
+    }
+  return self.partners;
+}

@@ -1,0 +1,178 @@
+#include "base/wf-output.h"
+
+#include "base/wf-error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define DRAINED_BYTES (1 << 20)
+#define MAX_LINKS 40
+
+WfOutput *
+wf_output_new (const char *path, WfProgress *progress)
+{
+  const WfOutput output = { g_string_new (NULL), g_strdup (path), .progress = progress, .fd = -1 };
+
+  return g_memdup2 (&output, sizeof output);
+}
+
+void
+wf_output_free (WfOutput *self)
+{
+  if (self->fd >= 0)
+    close (self->fd);
+  if (self->temporary != NULL)
+    unlink (self->temporary);
+  if (self->target != NULL)
+    wf_progress_release (self->progress);
+  if (self->text != NULL)
+    g_string_free (self->text, TRUE);
+  g_free (self->path);
+  g_free (self->target);
+  g_free (self->temporary);
+  g_free (self);
+}
+
+/* Where the links at @path end, whether or not a file is there. If they lead to one of our own
+ * descriptors, as /dev/stdout does, that is @out_fd, and otherwise it is -1. */
+static char *
+follow_links (const char *path, int *out_fd)
+{
+  g_autofree char *descriptors = realpath ("/proc/self/fd", NULL);
+  char *place = g_strdup (path);
+
+  *out_fd = -1;
+  for (int i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *link = g_file_read_link (place, NULL);
+      g_autofree char *folder = g_path_get_dirname (place);
+      g_autofree char *real_folder = realpath (folder, NULL);
+      g_autofree char *name = g_path_get_basename (place);
+
+      if (link == NULL)
+        break;
+      if (descriptors != NULL && g_strcmp0 (real_folder, descriptors) == 0)
+        {
+          *out_fd = (int)g_ascii_strtoll (name, NULL, 10);
+          break;
+        }
+      g_free (place);
+      place = g_path_is_absolute (link) ? g_strdup (link) : g_build_filename (folder, link, NULL);
+    }
+  return place;
+}
+
+/* The file that will replace @target, which has the @old status or, with NULL, does not exist. */
+static int
+open_temporary (WfOutput *self, const char *target, const struct stat *old)
+{
+  g_autofree char *folder = g_path_get_dirname (target);
+  g_autofree char *path = g_build_filename (folder, ".warpfit-XXXXXX", NULL);
+  int fd;
+
+  self->target = g_strdup (target);
+  wf_progress_hold (self->progress);
+  fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, old != NULL ? 0600 : 0666);
+  if (fd < 0)
+    return fd;
+  self->temporary = g_steal_pointer (&path);
+
+  /* Only root can give a file away, and some file systems have neither owners nor modes. */
+  if (old != NULL && fchown (fd, old->st_uid, old->st_gid) != 0)
+    (void)!fchown (fd, (uid_t)-1, old->st_gid);
+  if (old != NULL)
+    fchmod (fd, old->st_mode & ALLPERMS);
+  return fd;
+}
+
+/* -1, with errno set, if it fails. */
+static int
+open_destination (WfOutput *self)
+{
+  int own_fd = STDOUT_FILENO;
+  g_autofree char *target
+      = g_str_equal (self->path, "-") ? NULL : follow_links (self->path, &own_fd);
+  struct stat old;
+
+  if (target == NULL || own_fd >= 0)
+    return fcntl (own_fd, F_DUPFD_CLOEXEC, 0);
+  if (stat (self->path, &old) != 0)
+    return errno == ENOENT ? open_temporary (self, target, NULL) : -1;
+  if (!S_ISREG (old.st_mode))
+    return open (self->path, O_WRONLY | O_CLOEXEC);
+  /* Renaming would replace a file that is protected from writing. */
+  return access (target, W_OK) == 0 ? open_temporary (self, target, &old) : -1;
+}
+
+static gboolean
+is_sound (const WfOutput *self)
+{
+  return self->failure == 0 && wf_progress_check (self->progress, NULL);
+}
+
+static void
+write_bytes (WfOutput *self, const char *bytes, gsize length)
+{
+  if (self->fd < 0 && is_sound (self))
+    {
+      self->fd = open_destination (self);
+      self->failure = self->fd < 0 ? errno : 0;
+    }
+  for (gsize done = 0; done < length && is_sound (self);)
+    {
+      const gssize written = write (self->fd, bytes + done, length - done);
+
+      if (written < 0 && errno != EINTR)
+        self->failure = errno;
+      done += MAX (written, 0);
+    }
+}
+
+gboolean
+wf_output_drain (WfOutput *self)
+{
+  if (self->path != NULL && self->text->len >= DRAINED_BYTES)
+    {
+      write_bytes (self, self->text->str, self->text->len);
+      g_string_truncate (self->text, 0);
+    }
+  return is_sound (self);
+}
+
+gboolean
+wf_output_finish (WfOutput *self, GError **error)
+{
+  const gboolean is_stdout = g_str_equal (self->path, "-");
+
+  write_bytes (self, self->text->str, self->text->len);
+  if (!wf_progress_check (self->progress, error))
+    return FALSE;
+  if (self->failure == 0 && self->temporary != NULL)
+    {
+      if (fsync (self->fd) == 0 && rename (self->temporary, self->target) == 0)
+        g_clear_pointer (&self->temporary, g_free);
+      else
+        self->failure = errno;
+    }
+
+  /* A reader that has seen enough, such as head, is no fault. */
+  if (self->failure == 0 || (is_stdout && self->failure == EPIPE))
+    return TRUE;
+  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write %s: %s",
+               is_stdout ? "the output" : self->path, g_strerror (self->failure));
+  return FALSE;
+}
+
+gboolean
+wf_output_save (const char *path, const char *bytes, gsize length, WfProgress *progress,
+                GError **error)
+{
+  g_autoptr (WfOutput) output = wf_output_new (path, progress);
+
+  write_bytes (output, bytes, length);
+  return wf_output_finish (output, error);
+}

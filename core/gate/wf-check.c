@@ -1,0 +1,162 @@
+#include "gate/wf-check.h"
+
+#include "advice/wf-advice.h"
+#include "base/wf-error.h"
+#include "model/wf-launch-error.h"
+#include "model/wf-parse.h"
+
+/* Occupancy is printed with two decimals, and a threshold may be copied from there. */
+#define ROUNDING_PERCENT 0.005
+
+static const struct
+{
+  const char *key, *description, *limit_key;
+} checks[WF_N_CHECKS] = {
+  [WF_CHECK_OCCUPANCY] = { "occupancy", "Occupancy must reach its limit.", "min_occupancy" },
+  [WF_CHECK_REGISTERS]
+  = { "registers", "Registers must stay within their limit.", "max_registers" },
+  [WF_CHECK_SHARED] = { "shared", "Shared memory must stay within its limit.", "max_shared" },
+  [WF_CHECK_STACK] = { "stack", "The stack frame must stay within its limit.", "max_stack" },
+  [WF_CHECK_SPILLS] = { "spills", "Registers must not spill.", "no_spills" },
+  [WF_CHECK_LAUNCH] = { "launch", "The kernel must be able to launch." },
+  [WF_CHECK_REGRESSION] = { "regression", "A rebuild must not lose occupancy or spill more." },
+  [WF_CHECK_TRADE] = { "trade", "A rebuild must not give up occupancy, even to spill less." },
+  [WF_CHECK_REMOVED] = { "removed", "A rebuild must keep every kernel." },
+  [WF_CHECK_COMPLETE] = { "complete", "Every input must be read whole, and every kernel checked." },
+};
+
+const char *
+wf_check_get_key (WfCheck check)
+{
+  return checks[check].key;
+}
+
+const char *
+wf_check_get_description (WfCheck check)
+{
+  return checks[check].description;
+}
+
+const char *
+wf_check_get_limit_key (WfCheck check)
+{
+  return checks[check].limit_key;
+}
+
+static gboolean
+parse_percent (const char *text, double *out_percent, GError **error)
+{
+  g_autofree char *pointed = g_strdelimit (g_strdup (text), ",", '.');
+  char *end;
+  const double percent = g_ascii_strtod (pointed, &end);
+
+  if (end == pointed || (*g_strchug (end) != '\0' && !g_str_equal (end, "%"))
+      || !(percent >= 0 && percent <= 100))
+    return wf_refuse (error, "expected a percentage from 0 to 100");
+  *out_percent = percent;
+  return TRUE;
+}
+
+static gboolean
+parse_answer (const char *text, double *out_answer, GError **error)
+{
+  static const char *const answers[] = { "no", "yes", "false", "true", "0", "1" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (answers); i++)
+    if (g_ascii_strcasecmp (text, answers[i]) == 0)
+      {
+        *out_answer = (double)(i % 2);
+        return TRUE;
+      }
+  return wf_refuse (error, "expected yes or no");
+}
+
+gboolean
+wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError **error)
+{
+  gint64 count;
+
+  if (check == WF_CHECK_OCCUPANCY)
+    return parse_percent (text, out_limit, error);
+  if (check == WF_CHECK_SPILLS)
+    return parse_answer (text, out_limit, error);
+  if (!wf_parse_whole (text, check == WF_CHECK_REGISTERS ? WF_UNIT_NONE : WF_UNIT_BYTES, 0,
+                       G_MAXINT, &count, error))
+    return FALSE;
+  *out_limit = (double)count;
+  return TRUE;
+}
+
+static char *
+dup_launch_failure (const WfRow *row)
+{
+  if (!row->judged)
+    return wf_row_dup_summary (row);
+  if (row->occupancy.blocks == 0)
+    return wf_launch_error_dup_text (row->target.arch, &row->demand);
+  return wf_row_get_problems (row) & 1U << WF_RULE_CANNOT_LOAD ? wf_row_dup_estimate (row) : NULL;
+}
+
+static char *
+dup_spill_failure (const WfUse *use)
+{
+  g_autofree char *amount = wf_use_spills (use) ? wf_use_dup_spills (use) : NULL;
+
+  if (amount != NULL)
+    return g_strdup_printf ("It spills: %s.", amount);
+  if (wf_use_knows_spills (use))
+    return NULL;
+  if (use->build.stack == WF_UNKNOWN)
+    return g_strdup ("Its input does not say whether it spills. Add the output of ptxas -v.");
+  return g_strdup_printf (
+      "It has a stack frame of %s, and its input does not say whether registers "
+      "spill into it. Add the output of ptxas -v.",
+      WF_PLURAL (use->build.stack, "byte"));
+}
+
+static char *
+dup_excess (gint64 amount, double limit, const char *what, const char *unit)
+{
+  if (amount == WF_UNKNOWN)
+    return g_strdup_printf ("Its input does not state its %s.", what);
+  if ((double)amount <= limit)
+    return NULL;
+  return g_strdup_printf ("Its %s of %s%s is above %s.", what, WF_COUNT (amount), unit,
+                          WF_COUNT ((gint64)limit));
+}
+
+static gint64
+get_shared (const WfRow *row)
+{
+  const WfDemand demand = row->judged ? row->demand : wf_use_get_demand (row->use);
+
+  return row->use->build.static_smem != WF_UNKNOWN || row->use->launch.dynamic_smem != WF_UNKNOWN
+             ? wf_demand_get_shared (&demand)
+             : WF_UNKNOWN;
+}
+
+char *
+wf_check_dup_failure (WfCheck check, double limit, const WfRow *row)
+{
+  const double percent = wf_row_get_percent (row);
+
+  switch (check)
+    {
+    case WF_CHECK_LAUNCH:
+      return dup_launch_failure (row);
+    case WF_CHECK_SPILLS:
+      return limit > 0 ? dup_spill_failure (row->use) : NULL;
+    case WF_CHECK_REGISTERS:
+      return dup_excess (row->use->build.registers, limit, "register count", "");
+    case WF_CHECK_SHARED:
+      return dup_excess (get_shared (row), limit, "shared memory", " bytes");
+    case WF_CHECK_STACK:
+      return dup_excess (row->use->build.stack, limit, "stack frame", " bytes");
+    default:
+      /* A launch that fails has no occupancy, and WF_CHECK_LAUNCH says why. */
+      return wf_row_launches (row) && percent + ROUNDING_PERCENT < limit
+                 ? g_strdup_printf ("Its occupancy of %s%% is below %s%%.", WF_NUMBER (percent, 2),
+                                    WF_NUMBER (limit, 2))
+                 : NULL;
+    }
+}

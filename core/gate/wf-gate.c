@@ -1,0 +1,157 @@
+#include "gate/wf-gate.h"
+
+#include "model/wf-demangle.h"
+
+#define MAX_NAME_CHARS 60
+
+static void
+clear_violation (gpointer data)
+{
+  const WfViolation *violation = data;
+
+  g_free (violation->text);
+}
+
+GArray *
+wf_violations_new (void)
+{
+  GArray *violations = g_array_new (FALSE, FALSE, sizeof (WfViolation));
+
+  g_array_set_clear_func (violations, clear_violation);
+  return violations;
+}
+
+/* Takes @text. Returns the reason of the waiver, or NULL. */
+static const char *
+add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, char *text)
+{
+  const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
+  const WfViolation violation
+      = { check, row, row->use->location, text, waiver != NULL ? waiver->reason : NULL };
+
+  g_array_append_val (violations, violation);
+  return violation.waiver;
+}
+
+static void
+add_gap (GArray *violations, WfLocation location, const char *text)
+{
+  const WfViolation violation = { WF_CHECK_COMPLETE, NULL, location, g_strdup (text) };
+
+  g_array_append_val (violations, violation);
+}
+
+void
+wf_gate_check_warnings (const GArray *warnings, GArray *violations)
+{
+  for (guint i = 0; i < warnings->len; i++)
+    {
+      const WfWarning *warning = &g_array_index (warnings, WfWarning, i);
+
+      if (warning->kind == WF_WARNING_GAP)
+        add_gap (violations, warning->location, warning->text);
+    }
+}
+
+static char *
+dup_failure (const WfGate *self, WfCheck check, const WfRow *row)
+{
+  const WfPolicyRow *rule;
+  g_autofree char *failure = NULL;
+
+  if (check == WF_CHECK_LAUNCH)
+    return wf_check_dup_failure (check, NAN, row);
+  rule = wf_policy_find_limit (self->policy, check, row);
+  if (rule != NULL)
+    failure = wf_check_dup_failure (check, rule->limits.values[check], row);
+  if (failure != NULL)
+    return g_strdup_printf ("%s Policy: %s", failure, rule->reason);
+  return isnan (self->limits.values[check])
+             ? NULL
+             : wf_check_dup_failure (check, self->limits.values[check], row);
+}
+
+static void
+check_kernel (const WfGate *self, WfCheck check, const WfKernel *kernel, GArray *violations)
+{
+  for (guint i = 0; i < kernel->n_rows; i++)
+    {
+      char *failure = dup_failure (self, check, kernel->rows[i]);
+
+      if (failure != NULL)
+        {
+          add (self, violations, check, kernel->rows[i], failure);
+          return;
+        }
+    }
+}
+
+void
+wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violations)
+{
+  for (guint i = 0; i < report->kernels->len; i++)
+    {
+      check_kernel (self, WF_CHECK_LAUNCH, wf_report_get_kernel (report, i), violations);
+      for (WfCheck check = 0; check < WF_N_LIMITS; check++)
+        check_kernel (self, check, wf_report_get_kernel (report, i), violations);
+    }
+}
+
+static void
+check_change (const WfGate *self, WfChange *change, GArray *violations)
+{
+  const WfRow *row = wf_change_get_newest (change);
+  const gboolean is_changed
+      = change->kind == WF_CHANGE_CHANGED || change->kind == WF_CHANGE_IMPROVED;
+  g_autofree char *details = change->kind != WF_CHANGE_NONE ? wf_change_dup_text (change) : NULL;
+
+  if (change->kind == WF_CHANGE_REGRESSED)
+    change->waiver
+        = add (self, violations, change->is_trade ? WF_CHECK_TRADE : WF_CHECK_REGRESSION, row,
+               g_strdup_printf ("%s %s.", change->is_trade ? "It made" : "It regressed:", details));
+  else if (change->kind == WF_CHANGE_REMOVED && self->requires_all && !change->is_launch_only)
+    change->waiver
+        = add (self, violations, WF_CHECK_REMOVED, row, g_strdup ("It is not in the new build."));
+  else if (is_changed && !(change->before.judged && change->after.judged))
+    add (self, violations, WF_CHECK_COMPLETE, row,
+         g_strdup_printf ("It has no occupancy to compare, and it changed: %s.", details));
+}
+
+void
+wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
+{
+  for (guint i = 0; i < changes->len; i++)
+    {
+      WfChange *change = &g_array_index (changes, WfChange, i);
+
+      /* A row of the policy that names a kernel of either build is not a stray. */
+      wf_policy_find_waiver (self->policy, WF_CHECK_REGRESSION, wf_change_get_newest (change));
+      check_change (self, change, violations);
+    }
+  if (!wf_diff_has_pairs (changes))
+    add_gap (violations, (WfLocation){ 0 },
+             "no kernel could be compared: none is in both inputs, under one name and for one "
+             "architecture");
+}
+
+gboolean
+wf_violations_pass (const GArray *violations)
+{
+  for (guint i = 0; i < violations->len; i++)
+    if (g_array_index (violations, WfViolation, i).waiver == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+char *
+wf_violation_dup_text (const WfViolation *self)
+{
+  const WfArch *arch = self->row != NULL ? self->row->target.arch : NULL;
+  g_autofree char *name = NULL;
+
+  if (self->row == NULL)
+    return wf_warning_dup_text (&(WfWarning){ self->text, self->location });
+  name = wf_name_dup_short (wf_use_get_title (self->row->use), MAX_NAME_CHARS);
+  return g_strconcat (name, arch != NULL ? " on " : "", arch != NULL ? arch->name : "", ": ",
+                      self->text, self->waiver != NULL ? " Waived: " : NULL, self->waiver, NULL);
+}

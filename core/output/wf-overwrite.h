@@ -1,0 +1,18 @@
+#pragma once
+
+#include "output/wf-export.h"
+
+/* What is about to be written. Each but the first can be an input too. */
+typedef enum
+{
+  WF_EXPORT_OTHER,
+  WF_EXPORT_REPORT,
+  WF_EXPORT_RESULTS,
+  WF_EXPORT_ARCHS,
+} WfExportKind;
+
+/* Refuses to write to @path if that is one of the @inputs, under any name, unless it holds an
+ * earlier export of the same @kind and @format. "-" is stdout as the path, and stdin as an input.
+ * Either may be NULL. */
+gboolean wf_overwrite_check (const char *path, WfExportKind kind, WfFormat format,
+                             const char *const *inputs, GError **error);

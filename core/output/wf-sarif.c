@@ -1,0 +1,249 @@
+/* SARIF 2.1.0, the form in which code scanning services and editors take findings. */
+
+#include "model/wf-demangle.h"
+#include "model/wf-name-key.h"
+#include "output/wf-views.h"
+
+#include <string.h>
+
+#define SCHEMA_URI                                                                                 \
+  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+#define MAX_NAME_CHARS 200
+
+typedef struct
+{
+  WfOutput *out;
+  char *folder;  /* The current one, with a slash at its end. */
+  json_t *rules; /* Those used so far, by id. */
+  guint n_results;
+} Log;
+
+typedef struct
+{
+  const char *rule, *description, *level;
+  const WfRow *row;
+  WfLocation location;
+  const char *text, *waiver;
+} Result;
+
+static json_t *
+new_text (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return json_string (valid);
+}
+
+/* In a message, braces mark a placeholder and "](" ends the text of a link. */
+static json_t *
+new_message (const char *text)
+{
+  g_autoptr (GString) plain = g_string_new (text);
+
+  g_string_replace (plain, "{", "{{", 0);
+  g_string_replace (plain, "}", "}}", 0);
+  g_string_replace (plain, "](", "] (", 0);
+  return json_pack ("{so}", "text", new_text (plain->str));
+}
+
+/* A service can place a result in its repository only by a relative path. */
+static json_t *
+new_uri (const Log *self, const char *file)
+{
+  g_autofree char *path = g_canonicalize_filename (file, NULL);
+  const gboolean is_inside = g_str_has_prefix (path, self->folder);
+  g_autofree char *escaped
+      = g_uri_escape_string (path + (is_inside ? strlen (self->folder) : 0), "/", FALSE);
+
+  return json_sprintf ("%s%s", is_inside ? "" : "file://", escaped);
+}
+
+/* NULL if nothing is known. */
+static json_t *
+new_locations (const Log *self, WfLocation location, const WfRow *row)
+{
+  g_autoptr (json_t) place = json_object ();
+
+  if (location.file != NULL)
+    json_object_set_new (
+        place, "physicalLocation",
+        json_pack ("{s{so}so*}", "artifactLocation", "uri", new_uri (self, location.file), "region",
+                   location.line > 0 ? json_pack ("{si}", "startLine", location.line) : NULL));
+  if (row != NULL && row->use->build.name != NULL)
+    {
+      g_autofree char *name = wf_name_dup_parts (wf_use_get_title (row->use), 0);
+
+      json_object_set_new (place, "logicalLocations",
+                           json_pack ("[{sosososs}]", "name", new_text (name), "fullyQualifiedName",
+                                      new_text (wf_use_get_title (row->use)), "decoratedName",
+                                      new_text (row->use->build.name), "kind", "function"));
+    }
+  return json_object_size (place) > 0 ? json_pack ("[O]", place) : NULL;
+}
+
+/* What lets a service know a result again in the next build, when its figures have moved. */
+static json_t *
+new_fingerprints (const Result *result)
+{
+  const WfRow *row = result->row;
+  g_autofree char *name = row != NULL ? wf_name_dup_stable (wf_use_get_title (row->use)) : NULL;
+  g_autofree char *identity
+      = g_strdup_printf ("%s\n%s\n%d", result->rule, name != NULL ? name : result->text,
+                         row != NULL && row->target.arch != NULL ? row->target.arch->cc : 0);
+  g_autofree char *hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
+
+  return json_pack ("{ss}", "kernel/v1", hash);
+}
+
+static char *
+dup_text (const Result *result)
+{
+  const WfRow *row = result->row;
+  g_autofree char *name = NULL;
+
+  if (row == NULL)
+    return g_strdup (result->text);
+  name = wf_name_dup_short (wf_use_get_title (row->use), MAX_NAME_CHARS);
+  return g_strconcat (name, row->target.arch != NULL ? " on " : "",
+                      row->target.arch != NULL ? row->target.arch->name : "", ": ", result->text,
+                      NULL);
+}
+
+/* Takes @value. */
+static void
+append_json (GString *out, json_t *value)
+{
+  g_autofree char *text = json_dumps (value, 0);
+
+  g_string_append (out, text);
+  json_decref (value);
+}
+
+static void
+write_result (Log *self, const Result *result)
+{
+  g_autofree char *text = dup_text (result);
+  json_t *suppressions = result->waiver != NULL
+                             ? json_pack ("[{ssssso}]", "kind", "external", "status", "accepted",
+                                          "justification", new_text (result->waiver))
+                             : NULL;
+
+  if (json_object_get (self->rules, result->rule) == NULL)
+    json_object_set_new (self->rules, result->rule,
+                         json_pack ("{ssso}", "id", result->rule, "shortDescription",
+                                    new_message (result->description)));
+  g_string_append (self->out->text, self->n_results++ > 0 ? ",\n    " : "\n    ");
+  append_json (self->out->text,
+               json_pack ("{sssssoso*soso*}", "ruleId", result->rule, "level", result->level,
+                          "message", new_message (text), "locations",
+                          new_locations (self, result->location, result->row),
+                          "partialFingerprints", new_fingerprints (result), "suppressions",
+                          suppressions));
+}
+
+/* Adds to @told, for each kernel, a bit for each rule whose finding a violation stands for. */
+static void
+write_violation (Log *self, const WfViolation *violation, GHashTable *told)
+{
+  g_autofree char *rule = g_strconcat ("check/", wf_check_get_key (violation->check), NULL);
+  const guint covered = violation->check == WF_CHECK_SPILLS ? 1U << WF_RULE_SPILLS
+                        : violation->check == WF_CHECK_LAUNCH
+                            ? 1U << WF_RULE_CANNOT_LAUNCH | 1U << WF_RULE_CANNOT_LOAD
+                            : 0;
+
+  /* Not every service reads suppressions, so a waived failure is also turned down to a note. */
+  write_result (self, &(Result){ rule, wf_check_get_description (violation->check),
+                                 violation->waiver != NULL ? "note" : "error", violation->row,
+                                 violation->location, violation->text, violation->waiver });
+  if (violation->row != NULL)
+    {
+      gpointer kernel = GUINT_TO_POINTER (violation->row->kernel);
+
+      g_hash_table_insert (
+          told, kernel,
+          GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (told, kernel)) | covered));
+    }
+}
+
+/* Each problem that any of its launches has, once. */
+static void
+write_kernel (Log *self, const WfKernel *kernel, guint told_rules)
+{
+  for (guint i = 0; i < kernel->n_rows; i++)
+    {
+      const WfRow *row = kernel->rows[i];
+      g_autoptr (GArray) findings = wf_advice_list_new_of (row, WF_ALL_PROBLEMS & ~told_rules);
+
+      for (guint j = 0; j < findings->len; j++)
+        {
+          const WfFinding *finding = &g_array_index (findings, WfFinding, j);
+          g_autofree char *text = g_strjoin (" ", finding->text, finding->code, NULL);
+
+          write_result (self, &(Result){ wf_rule_get_id (finding->rule),
+                                         wf_rule_get_label (finding->rule),
+                                         wf_finding_severity_get_key (finding->severity), row,
+                                         finding->location, text });
+          told_rules |= 1U << finding->rule;
+        }
+    }
+}
+
+static void
+write_invocation (const Log *self, const GArray *warnings)
+{
+  GString *out = self->out->text;
+  gboolean is_whole = TRUE;
+
+  g_string_append (out, "\n  \"invocations\": [{\"toolExecutionNotifications\": [");
+  for (guint i = 0; i < warnings->len && wf_output_drain (self->out); i++)
+    {
+      const WfWarning *warning = &g_array_index (warnings, WfWarning, i);
+
+      is_whole = is_whole && warning->kind != WF_WARNING_GAP;
+      g_string_append (out, i > 0 ? ",\n    " : "\n    ");
+      append_json (out, json_pack ("{sssoso*}", "level",
+                                   warning->kind == WF_WARNING_GAP ? "error" : "warning", "message",
+                                   new_message (warning->text), "locations",
+                                   new_locations (self, warning->location, NULL)));
+    }
+  g_string_append_printf (out, "], \"executionSuccessful\": %s}],", is_whole ? "true" : "false");
+}
+
+static json_t *
+new_tool (const Log *self)
+{
+  json_t *rules = json_array (), *rule;
+  const char *id;
+
+  json_object_foreach (self->rules, id, rule)
+    {
+      json_array_append (rules, rule);
+    }
+  return json_pack ("{s{ssssso}}", "driver", "name", "Warpfit", "version", WF_VERSION, "rules",
+                    rules);
+}
+
+/* The results are written as they come, so the tool, which lists their rules, stands last. */
+void
+wf_export_sarif (WfOutput *out, const WfReport *report, const GArray *warnings,
+                 const GArray *violations)
+{
+  g_autofree char *current = g_get_current_dir ();
+  g_autofree char *folder = g_build_path ("/", current, "/", NULL);
+  g_autoptr (json_t) rules = json_object ();
+  g_autoptr (GHashTable) told = g_hash_table_new (NULL, NULL);
+  Log log = { out, folder, rules };
+
+  g_string_append (out->text, "{\"$schema\": \"" SCHEMA_URI
+                              "\", \"version\": \"2.1.0\", \"runs\": [{\n  \"results\": [");
+  for (guint i = 0; violations != NULL && i < violations->len && wf_output_drain (out); i++)
+    write_violation (&log, &g_array_index (violations, WfViolation, i), told);
+  for (guint i = 0; report != NULL && i < report->kernels->len && wf_output_drain (out); i++)
+    write_kernel (&log, wf_report_get_kernel (report, i),
+                  GPOINTER_TO_UINT (g_hash_table_lookup (told, GUINT_TO_POINTER (i))));
+  g_string_append (out->text, "],");
+  write_invocation (&log, warnings);
+  g_string_append (out->text, "\n  \"tool\": ");
+  append_json (out->text, new_tool (&log));
+  g_string_append (out->text, "\n}]}\n");
+}

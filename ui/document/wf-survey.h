@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/wf-progress.h"
+
+/* The state of some inputs on the disk, at one moment. */
+typedef struct
+{
+  char *stamp;      /* Changes when any of the files does. */
+  gint64 newest_us; /* When the last of them was written, as g_get_real_time() counts. */
+  GStrv watched;    /* Where a change would show: the files, their folders and their links. */
+} WfSurvey;
+
+/* Looks at the files and folders at @paths, and at the other files that were @read with them, such
+ * as headers. It may be slow, and any thread may call it. @read may be NULL. */
+WfSurvey *wf_survey_new (const char *const *paths, const char *const *read,
+                         const WfProgress *progress);
+void wf_survey_free (WfSurvey *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSurvey, wf_survey_free)
