@@ -129,17 +129,31 @@ say_failure (const GArray *violations, const WfReport *report)
     wf_cli_say ("the check failed, because not everything could be checked");
 }
 
+/* A diff on stdout has its regressions in plain view. */
+static GArray *
+dup_untold (const WfCli *self, const GArray *violations)
+{
+  GArray *untold = g_array_new (FALSE, FALSE, sizeof (WfViolation));
+
+  for (guint i = 0; i < violations->len; i++)
+    if (self->output_path != NULL || !wf_violation_is_regression (&g_array_index (violations, WfViolation, i)))
+      g_array_append_val (untold, g_array_index (violations, WfViolation, i));
+  return untold;
+}
+
 WfExit
 wf_cli_conclude (const WfCli *self, const GArray *violations, const WfReport *report)
 {
+  g_autoptr (GArray) untold = NULL;
+
   if (violations == NULL)
     return WF_EXIT_DONE;
   if (gate.policy != NULL && self->patterns == NULL)
     warn_of_policy ();
-  say_violations (violations, TRUE);
-  say_violations (violations, FALSE);
-  if (wf_violations_pass (violations))
-    return WF_EXIT_DONE;
-  say_failure (violations, report);
-  return WF_EXIT_CHECK_FAILED;
+  untold = dup_untold (self, violations);
+  say_violations (untold, TRUE);
+  say_violations (untold, FALSE);
+  if (!wf_violations_pass (untold))
+    say_failure (violations, report);
+  return wf_violations_pass (violations) ? WF_EXIT_DONE : WF_EXIT_CHECK_FAILED;
 }

@@ -226,7 +226,7 @@ wf_change_dup_text (const WfChange *change)
         g_string_append (text, change->is_launch_only ? "only some of its launches" : ""), FALSE);
 
   if (change->is_trade)
-    g_string_append (text, "a trade of occupancy for fewer spills: ");
+    g_string_append (text, "a trade for fewer spills: ");
   if (change->has_new_parameters)
     g_string_append (text, "new parameters, ");
   for (WfField field = 0; field < WF_N_FIELDS; field++)

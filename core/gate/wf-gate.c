@@ -64,6 +64,8 @@ dup_failure (const WfGate *self, WfCheck check, const WfRow *row)
   rule = wf_policy_find_limit (self->policy, check, row);
   if (rule != NULL)
     failure = wf_check_dup_failure (check, rule->limits.values[check], row);
+  if (failure != NULL && wf_policy_find_waiver (self->policy, check, row) != NULL)
+    return g_steal_pointer (&failure);
   if (failure != NULL)
     return g_strdup_printf ("%s Policy: %s", failure, rule->reason);
   return isnan (self->limits.values[check])
@@ -130,8 +132,7 @@ wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
     }
   if (!wf_diff_has_pairs (changes))
     add_gap (violations, (WfLocation){ 0 },
-             "no kernel could be compared: none is in both inputs, under one name and for one "
-             "architecture");
+             "no kernel could be compared, as none has the same name and architecture in both");
 }
 
 gboolean

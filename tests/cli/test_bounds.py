@@ -89,3 +89,22 @@ def test_refusals():
     assert ".cu or .ptx" in warpfit("bounds", EXAMPLES / "kernels.log", status=2).stderr
     without_toolkit = {"PATH": "/nonexistent"}
     assert "nvcc" in warpfit("bounds", SOURCE, env=without_toolkit, status=3).stderr
+
+
+@needs("nvcc")
+def test_one_kernel_is_assembled_alone_and_gets_the_same_figures(tmp_path):
+    (tmp_path / "nvcc").write_text(
+        f'#!/bin/sh\necho "$*" >>{tmp_path}/calls\nexec {shutil.which("nvcc")} "$@"\n'
+    )
+    (tmp_path / "nvcc").chmod(0o755)
+    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    command = ("bounds", EXAMPLES / "kernels.cu", "--arch", "sm_86", "-f", "json")
+    alone = json.loads(warpfit(*command, "-k", "attention<32>", env=environment).stdout)["steps"]
+    whole = json.loads(warpfit(*command).stdout)["steps"]
+
+    symbol = alone[0]["name"]
+    assert len(alone) > 2
+    assert alone == [step for step in whole if step["name"] == symbol]
+    first, *others = (tmp_path / "calls").read_text().splitlines()
+    assert first.startswith("-ptx")
+    assert [f" -e {symbol} " in call for call in others] == [True] * len(alone)

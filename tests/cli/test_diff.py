@@ -66,3 +66,87 @@ def test_saved_report_is_a_baseline(tmp_path):
     warpfit("report", EXAMPLES / "multi-arch.log", "-o", baseline)
     result = warpfit("diff", baseline, EXAMPLES / "multi-arch.log")
     assert result.stdout == "No regressions, 24 unchanged.\n"
+
+
+ANONYMOUS = "_ZN37_GLOBAL__N__{}_4_n_cu_{}1kEPf"
+STATIC = "__nv_static_25__{}_4_n_cu_{}__Z1kPf"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "has_new_parameters"),
+    [
+        ("_Z1kPf", "_Z1kPfi", True),
+        ("k", "_Z1kPf", True),
+        ("_ZN1n1kILi4EEEvPf", "_ZN1n1kILi4EEEvPKf", True),
+        ("_Z1kPf", "_ZN12_GLOBAL__N_11kEPf", False),
+        (ANONYMOUS.format("1" * 9, "2" * 8), ANONYMOUS.format("3" * 9, "4" * 8), False),
+        (STATIC.format("1" * 8, "2" * 8), STATIC.format("3" * 8, "4" * 8), False),
+        ("_INTERNAL_11_n_cu_22::k(float*)", "_INTERNAL_33_n_cu_44::k(float*)", False),
+    ],
+)
+def test_a_kernel_is_paired_through_a_change_of_its_name(diff, old, new, has_new_parameters):
+    output = diff(f"{old},sm_90,256,32,,0", f"{new},sm_90,256,32,,928", "-f", "json", status=1)
+    (entry,) = json.loads(output)["changes"]
+    assert (entry["change"], entry["old_name"], entry["name"]) == ("regressed", old, new)
+    assert ("new parameters" in entry["details"]) == has_new_parameters
+
+
+def test_an_overload_that_stays_keeps_its_partner(diff):
+    old = "_Z1kPf,sm_90,256,32,,0\n_Z1kPd,sm_90,256,128,,0\n"
+    new = "_Z1kPdi,sm_90,256,128,,0\n_Z1kPf,sm_90,256,32,,0\n"
+    assert diff(old, new, status=0).startswith("No regressions, 1 changed, 1 unchanged.")
+
+
+@pytest.mark.parametrize(
+    "new", ["_Z1kILi8EEvPf,sm_90", "_ZN1n1kILi4EEEvPf,sm_90", "_Z1kILi4EEvPf,sm_80"]
+)
+def test_comparing_nothing_is_no_pass(diff, new):
+    output = diff("_Z1kILi4EEvPf,sm_90,256,32,,0", f"{new},256,32,,0", status=1)
+    assert output.startswith("Nothing compared, 1 added, 1 removed.")
+
+
+def test_a_change_without_an_architecture_is_no_pass(diff):
+    diff("k,,256,32,,0", "k,,256,32,,0", status=0)
+    assert "no occupancy to compare" in diff("k,,256,32,,0", "k,,256,255,,0", "-f", "json", status=1)
+
+
+def test_require_all(diff):
+    old, new = "a,sm_90,,32,,\nb,sm_90,,32,,\n", "a,sm_90,,32,,\n"
+    diff(old, new, status=0)
+    diff(new, old, "--require-all", status=0)
+    assert "b on sm_90: It is not in" in diff(old, new, "--require-all", "-f", "markdown", status=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        # Registers, stack, bytes of spills, and instructions of them.
+        ("128,0,,", "32,104,,", "regressed"),
+        ("128,64,,", "32,104,,", "regressed"),
+        ("128,64,0,", "32,104,0,", "changed"),
+        ("128,64,,0", "32,104,,0", "changed"),
+        ("128,64,,", "32,64,,", "improved"),
+        ("32,64,,10", "32,64,,12", "regressed"),
+        ("32,64,0,", "32,104,,12", "regressed"),
+        ("32,64,40,", "32,104,,12", "regressed"),
+        ("32,104,,12", "32,0,0,", "improved"),
+    ],
+)
+def test_a_grown_frame_is_never_an_improvement(tmp_path, old, new, change):
+    header = "name,arch,threads,registers,stack,spill_stores,spill_instructions\nk,sm_90,256,"
+    (tmp_path / "old.csv").write_text(header + old + "\n")
+    (tmp_path / "new.csv").write_text(header + new + "\n")
+    command = ("diff", "old.csv", "new.csv", "-f", "json")
+    output = warpfit(*command, cwd=tmp_path, status=int(change == "regressed")).stdout
+    (entry,) = json.loads(output)["changes"]
+    assert (entry["change"], entry["new_stack"]) == (change, int(new.split(",")[1]))
+
+
+def test_a_launch_table_holds_for_both_sides(diff, tmp_path):
+    # At 1,024 threads, 65 registers do not fit; the shared memory hides any other loss.
+    old, new = "k,sm_90,,64,200K,0", "k,sm_90,,65,200K,0"
+    (tmp_path / "small.csv").write_text("name,threads\nk,128\n")
+    (tmp_path / "large.csv").write_text("name,threads\nk*,1024\n")
+    diff(old, new, "small.csv", status=0)
+    assert "no longer launches" in diff(old, new, "large.csv", status=1)
+    diff(old, new, "old.csv", status=2)

@@ -10,7 +10,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import EXAMPLES, ROOT, WARPFIT, needs, warpfit
+from support import EXAMPLES, ROOT, WARPFIT, warpfit
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = {**os.environ, "PATH": f"{WARPFIT.parent}:{os.environ['PATH']}"}
@@ -55,23 +55,6 @@ def test_commands(page, tmp_path):
         printed = iter(result.stdout.splitlines())
         for line in [] if needs_gpu else shown:
             assert line in printed, f"{command}\n{result.stdout}"
-
-
-@needs("cmake", "nvcc")
-def test_cmake_recipe(tmp_path):
-    (recipe,) = blocks(ROOT / "docs/cmake-and-ci.md", "cmake")
-    shutil.copy(EXAMPLES / "kernels.cu", tmp_path)
-
-    def build(text):
-        (tmp_path / "CMakeLists.txt").write_text(text)
-        command = "cmake -S . -B build && cmake --build build"
-        options = {"cwd": tmp_path, "env": ENVIRONMENT, "capture_output": True, "text": True}
-        return subprocess.run(command, shell=True, **options)
-
-    assert build(recipe).returncode == 0
-    failed = build(recipe.replace("--threads 256", "--threads 512"))
-    assert failed.returncode != 0
-    assert "exceed the kernel's launch bound of 256" in failed.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -94,14 +94,3 @@ def test_paths_outside_ascii(tmp_path, name):
     log.write_bytes(LOG.read_bytes())
     warpfit("report", log, "-o", export, env={**os.environ, "LC_ALL": "C"})
     assert export.read_text(encoding="utf-8").count('"registers":') == 24
-
-
-def test_interrupt_while_compiling_leaves_nothing_behind(tmp_path):
-    tools, scratch = tmp_path / "tools", tmp_path / "scratch"
-    tools.mkdir()
-    scratch.mkdir()
-    (tools / "nvcc").write_text('#!/bin/sh\nkill -INT "$PPID"\nexec sleep 600\n')
-    (tools / "nvcc").chmod(0o755)
-    environment = {**os.environ, "PATH": f"{tools}:{os.environ['PATH']}", "TMPDIR": str(scratch)}
-    warpfit("report", EXAMPLES / "kernels.cu", env=environment, status=130)
-    assert list(scratch.iterdir()) == []

@@ -4,17 +4,9 @@ import os
 import subprocess
 
 import pytest
-from support import BUILD, WARPFIT_GUI, needs
+from support import WARPFIT_GUI, needs
 
 APP_ID = "io.github.warpfit.Warpfit"
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    root = tmp_path_factory.mktemp("installed")
-    command = ["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", root]
-    subprocess.run(command, check=True)
-    return next(root.rglob("bin/warpfit")).parent.parent
 
 
 def run(prefix, *command):

@@ -10,7 +10,7 @@ static const ExpectCase launch_cases[] = {
   { "tabs", "Registers\tNAME\t Threads \n32\tscale\t256.0", SCALE },
   { "labels", "Name,Threads per block,Registers per thread\nscale,256,32\n", SCALE },
   { "title", "\uFEFFMy kernels,,\n,,\nname,threads,registers\n,,\n scale , 256 ,32\n\n", SCALE },
-  { "extra-columns", "owner,name,threads,registers,line\nAda,scale,256,32,north\n", SCALE },
+  { "extra-columns", "owner,name,threads,registers,line\nAda,scale,256,32,north\n", SCALE, "“owner”, “line” are not read" },
   { "comment", "name,threads,registers\n# tuned\nscale,256,32\n", SCALE },
   { "joined", "name,threads,registers\nscale,256,32\nname,threads,registers\nscale,256,32\n",
     SCALE SCALE },
@@ -36,7 +36,7 @@ static const ExpectCase json_cases[] = {
   { "report",
     "{\"schema\": 1, \"kernels\": [{\"name\": \"scale\", \"arch\": null, "
     "\"threads\": 256, \"registers\": 32.0, \"limiters\": []}]}",
-    SCALE },
+    SCALE, "the key “limiters” is not read" },
   { "lines",
     "{\"schema\": 1, \"device\": {\"name\": \"x\"}}\n"
     "{\"name\": \"scale\", \"threads\": 256, \"registers\": 32}\n{\"summary\": {}}\n",

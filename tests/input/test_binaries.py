@@ -107,7 +107,7 @@ def claim_unpacked_size(size):
 
 @pytest.mark.parametrize(
     ("size", "copies", "message"),
-    [(1 << 31, 1, "limit of 2 GiB"), (1 << 30, 65, "limit of 64 GiB"), (100, 1, "damaged")],
+    [((1 << 29) + 1, 1, "limit of 512 MiB"), (1 << 27, 3, "unpack to"), (100, 1, "damaged")],
 )
 def test_unpacking_is_limited(size, copies, message, tmp_path):
     (tmp_path / "a.fatbin").write_bytes(claim_unpacked_size(size) * copies)
@@ -121,7 +121,7 @@ def test_one_bad_cubin_leaves_the_others(tmp_path):
     assert "kernels may be missing" in warpfit("report", tmp_path / "a.fatbin").stderr
 
 
-@pytest.mark.parametrize(("gib", "message"), [(1, "limited to 1 GiB"), (64, "limit of 64 GiB")])
+@pytest.mark.parametrize(("gib", "message"), [(1, "limit of 1 GiB"), (64, "limit of 64 GiB")])
 def test_file_sizes_are_limited(gib, message, tmp_path):
     with open(tmp_path / "sparse", "wb") as file:
         file.truncate((gib << 30) + 1)

@@ -120,7 +120,8 @@ def test_a_damaged_workspace_is_refused_and_loses_nothing(window, tmp_path):
         [
             ("", "damaged"),
             (text[: len(text) // 2], "damaged"),
-            ("[1, 2]", "has no kernels"),
+            ("[1, 2]", "expected an object"),
+            ("{}", "has no kernels"),
             (changed(schema=2), "use a newer Warpfit"),
             (changed(kernels=7), "kernels: expected an array"),
             (changed(kernels=[{"registers": -1}]), "kernels, item 1: registers"),

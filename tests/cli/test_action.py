@@ -1,0 +1,57 @@
+"""The GitHub Action's script, in the environment that action.yml gives it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import EXAMPLES, ROOT, WARPFIT
+
+PASSED = dict(re.findall(r"(INPUT_\w+): \$\{\{ inputs\.([\w-]+) ", (ROOT / "action.yml").read_text()))
+
+
+@pytest.fixture
+def action(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    shutil.copy(EXAMPLES / "kernels.log", tmp_path / "my $(build) *.log")
+
+    def run(inputs):
+        inputs = {"program": str(WARPFIT), "path": "my $(build) *.log", **inputs}
+        assert set(inputs) <= set(PASSED.values())
+        environment = {
+            **os.environ,
+            **{variable: inputs.get(name, "") for variable, name in PASSED.items()},
+            "RUNNER_TEMP": str(tmp_path),
+            "GITHUB_OUTPUT": "outputs",
+            "GITHUB_STEP_SUMMARY": "summary",
+        }
+        return subprocess.run([ROOT / "scripts/action"], cwd=tmp_path, env=environment).returncode
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("inputs", "status", "summary"),
+    [
+        ({}, 0, "| softmax |"),
+        ({"no-spills": "True"}, 1, "### Failed"),
+        ({"no-spills": "true", "policy": "policy.csv"}, 0, "### Waived"),
+        ({"min-occupancy": "20"}, 1, "is below 20%"),
+        ({"options": "--gpu=h100 80gb hbm3\n  --threads=1024\n"}, 1, "### Failed"),
+        ({"baseline": "kernels.log"}, 0, "**No regressions**"),
+        ({"baseline": "multi-arch.log", "require-all": "true"}, 1, "not in the new build"),
+    ],
+)
+def test_it_writes_its_findings_and_passes_on_the_verdict(action, tmp_path, inputs, status, summary):
+    assert action(inputs) == status
+    assert summary in (tmp_path / "summary").read_text()
+    assert (tmp_path / "outputs").read_text() == "sarif-file=warpfit.sarif\n"
+    assert json.loads((tmp_path / "warpfit.sarif").read_text())["version"] == "2.1.0"
+
+
+@pytest.mark.parametrize("inputs", [{"path": ""}, {"path": "gone.so"}, {"no-spills": "yes"}])
+def test_bad_inputs_fail(action, tmp_path, inputs):
+    assert action(inputs) == 2
+    assert not (tmp_path / "outputs").exists()
