@@ -136,7 +136,8 @@ dup_untold (const WfCli *self, const GArray *violations)
   GArray *untold = g_array_new (FALSE, FALSE, sizeof (WfViolation));
 
   for (guint i = 0; i < violations->len; i++)
-    if (self->output_path != NULL || !wf_violation_is_regression (&g_array_index (violations, WfViolation, i)))
+    if (self->output_path != NULL
+        || !wf_violation_is_regression (&g_array_index (violations, WfViolation, i)))
       g_array_append_val (untold, g_array_index (violations, WfViolation, i));
   return untold;
 }

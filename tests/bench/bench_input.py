@@ -1,59 +1,16 @@
 """Times the input readers beside their peers, and against ten times the input."""
 
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from costs import measure, report, show
 from input.peers import find_library
-from support import WARPFIT
 
-RUNS = 5
 MAX_GROWTH = 12
-
-
-@dataclass
-class Cost:
-    seconds: float
-    kib: int
-
-
-def measure(command: list[object], source: Path | None = None, runs: int = RUNS) -> Cost:
-    """The shortest of several runs, and the peak memory as GNU time reports it."""
-    seconds = []
-    with tempfile.NamedTemporaryFile("r") as memory:
-        for _ in range(runs):
-            with open(source or os.devnull, "rb") as stdin:
-                start = time.perf_counter()
-                result = subprocess.run(
-                    ["time", "-q", "-f", "%M", "-o", memory.name, *map(str, command)],
-                    stdin=stdin,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                )
-                seconds.append(time.perf_counter() - start)
-            if result.returncode not in (0, 2):
-                sys.exit(f"{command} failed with status {result.returncode}")
-        return Cost(min(seconds), int(memory.read()))
-
-
-def report(path: Path) -> Cost:
-    return measure([WARPFIT, "report", "--format", "csv", path])
-
-
-def show(what: str, ours: float, theirs: float, unit: str, peer: str, target: float) -> bool:
-    ratio = ours / theirs
-    print(
-        f"{what}: {ours:.3g} {unit}, {ratio:.2f}x {peer} ({theirs:.3g} {unit}); "
-        f"target at most {target:g}x: {'met' if ratio <= target else 'MISSED'}",
-        flush=True,
-    )
-    return ratio <= target
 
 
 def compare_with_peers(folder: Path) -> list[bool]:
