@@ -10,6 +10,7 @@
 struct WfTable
 {
   GPtrArray *cells; /* The titles, and then row after row. */
+  GStringChunk *texts;
   GArray *to_right;
 };
 
@@ -28,7 +29,8 @@ wf_table_new (const char *first_title, ...)
   WfTable *self = g_new (WfTable, 1);
   va_list args;
 
-  self->cells = g_ptr_array_new_with_free_func (g_free);
+  self->cells = g_ptr_array_new ();
+  self->texts = g_string_chunk_new (4096);
   self->to_right = g_array_new (FALSE, FALSE, sizeof (gboolean));
   va_start (args, first_title);
   for (const char *title = first_title; title != NULL; title = va_arg (args, const char *))
@@ -41,6 +43,7 @@ void
 wf_table_free (WfTable *self)
 {
   g_ptr_array_unref (self->cells);
+  g_string_chunk_free (self->texts);
   g_array_unref (self->to_right);
   g_free (self);
 }
@@ -48,7 +51,9 @@ wf_table_free (WfTable *self)
 void
 wf_table_add (WfTable *self, const char *text)
 {
-  g_ptr_array_add (self->cells, wf_text_dup_line (text != NULL ? text : "–", MAX_CELL_CHARS));
+  g_autofree char *line = wf_text_dup_line (text != NULL ? text : "–", MAX_CELL_CHARS);
+
+  g_ptr_array_add (self->cells, g_string_chunk_insert (self->texts, line));
 }
 
 void

@@ -93,9 +93,9 @@ function(warpfit_check)
       COMMAND Warpfit::warpfit report "$<TARGET_FILE_NAME:${arg_TARGET}>" --format json
         --output "${arg_BASELINE}"
       WORKING_DIRECTORY "$<TARGET_FILE_DIR:${arg_TARGET}>"
-      DEPENDS "${code}"
       COMMENT "Saving the kernels of ${arg_TARGET} as its baseline"
       VERBATIM)
+    add_dependencies("${name}_baseline" "${arg_TARGET}")
   endif()
 
   # The stamp is made only after a pass, so that a failure stays one until its cause is gone.

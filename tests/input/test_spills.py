@@ -18,7 +18,7 @@ __device__ __noinline__ float mix(const float *x, int n) {
   _Pragma("unroll") for (int i = 0; i < 48; i++) sum += a[i];
   return sum;
 }
-__global__ void caller(float *x, int n) { x[threadIdx.x] = mix(x, n); }
+__global__ void caller(float *x, int n) { x[threadIdx.x] = mix(x + threadIdx.x, n); }
 """
 
 

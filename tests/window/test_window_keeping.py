@@ -76,15 +76,15 @@ def test_an_input_that_is_gone_leaves_the_saved_figures(window, launch, log, tmp
 def test_a_workspace_keeps_its_flags_and_follows_a_header(launch, tmp_path):
     (tmp_path / "k.cu").write_text('#include "tile.h"\n' + SOURCE)
     (tmp_path / "tile.h").write_text("#define TILE (4 * N)\n")
-    window = launch("k.cu", "--arch", "sm_86", "--", "-DN=100")
-    window.expect(lambda: window.value("Shared memory per block"), "1600")
+    window = launch("k.cu", "--arch", "sm_86", "--", "-DN=50")
+    window.expect(lambda: window.value("Shared memory per block"), "800")
     save_and_close(window, tmp_path / "a.warpfit")
 
     (tmp_path / "tile.h").write_text("#define TILE (2 * N)\n")
     window = launch("a.warpfit")
-    window.expect(lambda: window.value("Shared memory per block"), "800")
-    (tmp_path / "tile.h").write_text("#define TILE N\n")
     window.expect(lambda: window.value("Shared memory per block"), "400")
+    (tmp_path / "tile.h").write_text("#define TILE N\n")
+    window.expect(lambda: window.value("Shared memory per block"), "200")
 
 
 @needs("nvcc")
