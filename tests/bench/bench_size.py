@@ -79,13 +79,16 @@ def try_limits(folder: Path) -> list[bool]:
         cost = measure([WARPFIT, "report", path, "-f", form, "-o", folder / form], runs=1)
         results.append(fits(f"a log of 500,000 kernels, as {form}", cost, 0))
     results.append(fits("that JSON", report(folder / "json", runs=1), 0))
-    results.append(fits("a diff of two such logs", measure([WARPFIT, "diff", path, path], runs=1), 0))
+    results.append(
+        fits("a diff of two such logs", measure([WARPFIT, "diff", path, path], runs=1), 0)
+    )
     return results
 
 
 def time_bounds(folder: Path) -> bool:
     """One of a module's 46 kernels, beside assembling all of them once."""
-    instance = "template __global__ void attention<{}>(const float *, const float *, const float *, float *, int, int);\n"
+    parameters = "const float *, const float *, const float *, float *, int, int"
+    instance = f"template __global__ void attention<{{}}>({parameters});\n"
     sizes = [size for size in range(24, 66) if size not in (32, 64)]
     source = (EXAMPLES / "kernels.cu").read_text() + "".join(map(instance.format, sizes))
     (folder / "many.cu").write_text(source)
@@ -107,7 +110,11 @@ def main() -> int:
         if library is None:
             print("launch tables, JSON and bounds: skipped; needs the toolkit with libcusparse")
         else:
-            results += [*time_tables(folder, library), weigh_json(folder, library), time_bounds(folder)]
+            results += [
+                *time_tables(folder, library),
+                weigh_json(folder, library),
+                time_bounds(folder),
+            ]
     return int(not all(results))
 
 

@@ -9,7 +9,9 @@ import subprocess
 import pytest
 from support import EXAMPLES, ROOT, WARPFIT
 
-PASSED = dict(re.findall(r"(INPUT_\w+): \$\{\{ inputs\.([\w-]+) ", (ROOT / "action.yml").read_text()))
+PASSED = dict(
+    re.findall(r"(INPUT_\w+): \$\{\{ inputs\.([\w-]+) ", (ROOT / "action.yml").read_text())
+)
 
 
 @pytest.fixture
@@ -44,7 +46,9 @@ def action(tmp_path):
         ({"baseline": "multi-arch.log", "require-all": "true"}, 1, "not in the new build"),
     ],
 )
-def test_it_writes_its_findings_and_passes_on_the_verdict(action, tmp_path, inputs, status, summary):
+def test_it_writes_its_findings_and_passes_on_the_verdict(
+    action, tmp_path, inputs, status, summary
+):
     assert action(inputs) == status
     assert summary in (tmp_path / "summary").read_text()
     assert (tmp_path / "outputs").read_text() == "sarif-file=warpfit.sarif\n"

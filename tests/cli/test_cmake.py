@@ -12,7 +12,8 @@ pytestmark = needs("cmake", "nvcc", "make", "ninja")
 
 SOURCE = """
 __global__ void __launch_bounds__(128) bounded(float *x) { x[threadIdx.x] *= 2; }
-__global__ void tiled(float *x) { __shared__ float t[TILE]; t[threadIdx.x] = *x; __syncthreads(); *x = t[1]; }
+__global__ void tiled(float *x)
+{ __shared__ float t[TILE]; t[threadIdx.x] = *x; __syncthreads(); *x = t[1]; }
 """
 START = """cmake_minimum_required(VERSION 3.20)
 set(CMAKE_CUDA_ARCHITECTURES 86)
@@ -59,7 +60,9 @@ warpfit_check(TARGET k LAUNCHES sizes.csv POLICY policy.csv BASELINE base.json N
 """
     configure(project, prefix, START + text, generator)
     cmake(project, "--build", "b", "--target", "k_warpfit_baseline")
-    assert {row["file"] for row in json.loads((project / "base.json").read_text())["kernels"]} == {"libk.so"}
+    assert {row["file"] for row in json.loads((project / "base.json").read_text())["kernels"]} == {
+        "libk.so"
+    }
     cmake(project, "--build", "b")
 
     (project / "sizes.csv").write_text("name,threads\n*,256\n")

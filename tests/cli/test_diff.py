@@ -107,7 +107,9 @@ def test_comparing_nothing_is_no_pass(diff, new):
 
 def test_a_change_without_an_architecture_is_no_pass(diff):
     diff("k,,256,32,,0", "k,,256,32,,0", status=0)
-    assert "no occupancy to compare" in diff("k,,256,32,,0", "k,,256,255,,0", "-f", "json", status=1)
+    assert "no occupancy to compare" in diff(
+        "k,,256,32,,0", "k,,256,255,,0", "-f", "json", status=1
+    )
 
 
 def test_require_all(diff):

@@ -83,7 +83,9 @@ def test_a_file_that_is_cut_while_it_is_read_kills_nothing(sample, tmp_path):
     writer = threading.Thread(target=rebuild)
     writer.start()
     try:
-        results = [subprocess.run([WARPFIT, "report", path], capture_output=True) for _ in range(30)]
+        results = [
+            subprocess.run([WARPFIT, "report", path], capture_output=True) for _ in range(30)
+        ]
     finally:
         done.set()
         writer.join()

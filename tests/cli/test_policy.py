@@ -58,7 +58,9 @@ def test_limits_and_waivers(run, columns, rows, failed):
 def test_flags_hold_beside_the_policy_and_can_be_waived(run):
     flags = ("report", "old.csv", "--no-spills")
     run("name,no_spills,reason\nscan,no,Known.\n", *flags, status=1)
-    assert "Waived: Known." in run("name,waive,reason\nscan,spills,Known.\n", *flags, status=0).stderr
+    assert (
+        "Waived: Known." in run("name,waive,reason\nscan,spills,Known.\n", *flags, status=0).stderr
+    )
 
 
 def test_a_limit_on_a_figure_that_is_not_stated_fails(run, tmp_path):
@@ -96,11 +98,16 @@ def test_a_removal_can_be_waived(run, tmp_path):
     (tmp_path / "new.csv").write_text(KERNELS.replace(GEMM_32, "other"))
     command = ("diff", "old.csv", "new.csv", "--require-all")
     run("name,waive,reason\ngemm<64>,removed,Gone.\n", *command, status=1)
-    assert "no kernel" not in run("name,waive,reason\ngemm<32>,removed,Gone.\n", *command, status=0).stderr
+    assert (
+        "no kernel"
+        not in run("name,waive,reason\ngemm<32>,removed,Gone.\n", *command, status=0).stderr
+    )
 
 
 def test_a_policy_as_a_spreadsheet_saves_it(run):
-    policy = "\ufeffOur limits;;\r\n;;\r\nKernel;Min Occupancy;Reason\r\n# Tiles\r\ngemm;37,5 %;Why.\r\n"
+    policy = (
+        "\ufeffOur limits;;\r\n;;\r\nKernel;Min Occupancy;Reason\r\n# Tiles\r\ngemm;37,5 %;Why.\r\n"
+    )
     assert "25% is below 37.5%" in run(policy, status=1).stderr
 
 

@@ -1,7 +1,7 @@
 """SARIF output.
 
-WARPFIT_SARIF_SCHEMA names a copy of sarif-schema-2.1.0.json, which OASIS publishes with the standard
-and no distribution packages.
+WARPFIT_SARIF_SCHEMA names a copy of sarif-schema-2.1.0.json, which OASIS publishes with the
+standard and no distribution packages.
 """
 
 import json
@@ -54,8 +54,12 @@ def test_results_and_rules_agree_with_the_exit_status(sarif, name):
     log = sarif(name)
     (run,) = log["runs"]
     assert log["version"] == "2.1.0"
-    assert {r["ruleId"] for r in run["results"]} == {r["id"] for r in run["tool"]["driver"]["rules"]}
-    failures = [r for r in run["results"] if r["ruleId"].startswith("check/") and r["level"] == "error"]
+    assert {r["ruleId"] for r in run["results"]} == {
+        r["id"] for r in run["tool"]["driver"]["rules"]
+    }
+    failures = [
+        r for r in run["results"] if r["ruleId"].startswith("check/") and r["level"] == "error"
+    ]
     assert bool(failures) == (COMMANDS[name][0] == 1)
     assert run["invocations"][0]["executionSuccessful"] == (name != "gap")
 
@@ -67,7 +71,10 @@ def test_a_result_points_at_its_kernel(sarif, tmp_path):
     place = location["physicalLocation"]
     assert location["logicalLocations"][0]["name"] == "softmax"
     assert place["artifactLocation"]["uri"] == "worse.log"
-    assert "softmax" in (tmp_path / "worse.log").read_text().splitlines()[place["region"]["startLine"] - 1]
+    assert (
+        "softmax"
+        in (tmp_path / "worse.log").read_text().splitlines()[place["region"]["startLine"] - 1]
+    )
 
 
 def test_a_waiver_is_a_suppression_and_its_finding_is_not_repeated(sarif):

@@ -10,7 +10,8 @@ from support import ROOT, needs
 
 REBUILD = BUILD.replace(LIGHT, entry("_Z5lightPf", 80))
 SOURCE = """
-__global__ void k(float *x) { __shared__ float t[TILE]; t[threadIdx.x] = *x; __syncthreads(); *x = t[1]; }
+__global__ void k(float *x)
+{ __shared__ float t[TILE]; t[threadIdx.x] = *x; __syncthreads(); *x = t[1]; }
 """
 
 
