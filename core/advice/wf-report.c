@@ -94,7 +94,7 @@ dup_wanted (WfReport *self, const WfReportOptions *options)
   const char *const *texts = options->patterns;
   g_autoptr (WfPatterns) patterns = wf_patterns_new (texts);
   const WfUseList *others = options->compared_uses;
-  gboolean *wanted = g_new (gboolean, wf_use_list_get_length (self->uses) + 1);
+  gboolean *wanted = g_new0 (gboolean, wf_use_list_get_length (self->uses) + 1);
 
   for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
     wanted[i]

@@ -105,7 +105,7 @@ wf_file_read (const WfFile *self, guint64 offset, gsize length, char *out)
 {
   if (offset > self->length || length > self->length - offset)
     return FALSE;
-  if (self->fd < 0)
+  if (self->fd < 0 && self->bytes != NULL)
     {
       memcpy (out, self->bytes + offset, length);
       return TRUE;

@@ -27,7 +27,7 @@ add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, ch
 {
   const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
   const WfViolation violation
-      = { check, row, row->use->location, text, waiver != NULL ? waiver->reason : NULL };
+      = { check, row, row->use->location, g_steal_pointer (&text), waiver != NULL ? waiver->reason : NULL };
 
   g_array_append_val (violations, violation);
   return violation.waiver;

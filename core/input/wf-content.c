@@ -74,7 +74,7 @@ decode (GBytes *bytes, const char *encoding, GError **error)
     }
   if (encoding != NULL)
     text = converted = g_convert (text, (gssize)length, "UTF-8", encoding, NULL, &length, &cause);
-  if (text == NULL)
+  if (cause != NULL)
     {
       wf_refuse (error, "the text cannot be read in that encoding: %s", cause->message);
       return NULL;

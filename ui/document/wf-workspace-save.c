@@ -106,7 +106,7 @@ wf_workspace_serialize (const WfDocument *document)
   add_what_ifs (records, wf_document_get_what_ifs (document));
   add_measurements (records, document);
   add_gaps (records, uses);
-  if (wf_source_has_files (source))
+  if (source != NULL && wf_source_has_files (source))
     add_reading (records, source, uses);
   wf_records_end (records);
   return g_string_free_to_bytes (out);

@@ -288,10 +288,11 @@ on_report (WfSourceLoader *self)
       g_clear_object (&self->watch);
       self->awaits_target = FALSE;
       self->watched = source != NULL ? wf_source_ref (source) : NULL;
-      if (wf_source_has_files (source))
+      if (source != NULL && wf_source_has_files (source))
         start (self, source, FILE_CHANGED);
     }
-  else if (target != self->target && wf_source_has_files (source) && wf_source_has_code (source))
+  else if (target != self->target && source != NULL && wf_source_has_files (source)
+           && wf_source_has_code (source))
     start (self, source, TARGET_CHANGED);
   self->target = target;
 }
