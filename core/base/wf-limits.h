@@ -12,6 +12,7 @@
 #define WF_MAX_RECORD_BYTES (4 * WF_MIB)
 #define WF_MAX_POLICY_BYTES (16 * WF_MIB)
 #define WF_MAX_CUBIN_BYTES (512 * WF_MIB)
+#define WF_MAX_PTX_FUNCTION_BYTES (16 * WF_MIB)
 #define WF_MAX_STRING_BYTES (256 * WF_MIB)
 #define WF_MAX_NAME_BYTES 65536
 #define WF_MAX_DIRECTORY_DEPTH 64
@@ -21,6 +22,9 @@
  * libraries stay below ten times. */
 #define WF_UNPACKED_ALLOWANCE_BYTES (256 * WF_MIB)
 #define WF_MAX_UNPACKED_RATIO 100
+
+/* Up to this much PTX in all the binaries is read without being asked for. */
+#define WF_UNASKED_PTX_BYTES (32 * WF_MIB)
 
 /* Of a name inside a message. */
 #define WF_SHOWN_NAME_CHARS 120

@@ -26,8 +26,8 @@ static const char *
 add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, char *text)
 {
   const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
-  const WfViolation violation
-      = { check, row, row->use->location, g_steal_pointer (&text), waiver != NULL ? waiver->reason : NULL };
+  const WfViolation violation = { check, row, row->use->location, g_steal_pointer (&text),
+                                  waiver != NULL ? waiver->reason : NULL };
 
   g_array_append_val (violations, violation);
   return violation.waiver;

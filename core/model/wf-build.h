@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wf-facts.h"
 #include "model/wf-occupancy.h"
 
 /* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
@@ -14,9 +15,11 @@ typedef struct
   gint64 spill_instructions; /* What a binary records in place of those bytes. */
 
   /* The launches that its source allows: __launch_bounds__, a required block, __cluster_dims__. */
-  gint64 max_threads, required_threads, required_cluster;
+  gint64 max_threads, required_threads, required_cluster, max_cluster;
   WfShape required_shape;
   gboolean bounds_known; /* Its code was read, so a bound that is not stated does not exist. */
 
-  const char *messages; /* The compiler's warnings about it, one per line. */
+  WfFacts facts;
+  const char *spill_sites; /* As wf-spill-sites.h writes them. */
+  const char *messages;    /* The compiler's warnings about it, one per line. */
 } WfBuild;

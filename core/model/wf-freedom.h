@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/wf-build.h"
+
+/* Whether a kernel's block size may change. */
+typedef enum
+{
+  WF_FREEDOM_UNKNOWN,
+  WF_FREEDOM_FIXED, /* It is written for one size. */
+  WF_FREEDOM_FREE,  /* Proved: any size gives the same results, if the grid covers the same threads.
+                     */
+} WfFreedom;
+
+WfFreedom wf_build_get_freedom (const WfBuild *self);
+
+/* Why, in a sentence. */
+char *wf_build_dup_freedom_reason (const WfBuild *self);
+
+const char *wf_freedom_get_key (WfFreedom self);

@@ -1,0 +1,68 @@
+#include "toolchain/freedom/wf-view.h"
+
+#define ADD wf_polynomial_add
+#define TIMES wf_polynomial_multiply
+#define VARIABLE(which) wf_polynomial_of_variable (which, 1)
+#define INVERSE(which) wf_polynomial_of_variable (which, -1)
+
+/* Some axes of the block, or of the grid, counted as one. */
+typedef struct
+{
+  WfPolynomial index, size;
+  WfPolynomial inverse; /* One over the size. */
+} Fold;
+
+static Fold
+fold_nothing (void)
+{
+  return (Fold){ wf_polynomial_of_number (0), wf_polynomial_of_number (1),
+                 wf_polynomial_of_number (1) };
+}
+
+/* Makes variables of y and z, which follow @index and @size. */
+static Fold
+fold (WfView *self, WfGeometry index, WfGeometry size, WfUsage usage)
+{
+  Fold rest = fold_nothing ();
+
+  for (int axis = 2; axis >= 1; axis--)
+    if (usage & (1 << (index + axis) | 1 << (size + axis)))
+      {
+        self->values[index + axis] = VARIABLE (index + axis);
+        self->values[size + axis] = VARIABLE (size + axis);
+        rest.index = ADD (TIMES (rest.index, VARIABLE (size + axis)), VARIABLE (index + axis));
+        rest.size = TIMES (rest.size, VARIABLE (size + axis));
+        rest.inverse = TIMES (rest.inverse, INVERSE (size + axis));
+      }
+  return rest;
+}
+
+/* With one axis, a thread's place is g = ctaid × ntid + tid and the total is T = nctaid × ntid. So
+ * tid is g − ctaid × ntid, and nctaid is T ÷ ntid. The folded axes extend that in the plain way. */
+void
+wf_view_init (WfView *self, WfViewKey key)
+{
+  const int axis = key.kind <= WF_VIEW_Z ? (int)key.kind : 0;
+  const WfPolynomial threads
+      = TIMES (VARIABLE (WF_BLOCK_SIZE + axis),
+               wf_polynomial_of_number (key.has_whole_warps ? WF_WARP_SIZE : 1));
+  WfPolynomial *values = self->values + axis, block_rank, before;
+  Fold block = fold_nothing (), grid = fold_nothing ();
+
+  for (int i = 0; i < WF_N_GEOMETRY; i++)
+    self->values[i] = wf_polynomial_of_symbol (i + 1, WF_RANGE_NATURAL);
+  if (key.kind >= WF_VIEW_ROW)
+    block = fold (self, WF_THREAD_INDEX, WF_BLOCK_SIZE, key.usage);
+  if (key.kind == WF_VIEW_GRID)
+    grid = fold (self, WF_BLOCK_INDEX, WF_GRID_SIZE, key.usage);
+
+  values[WF_BLOCK_INDEX] = VARIABLE (WF_BLOCK_INDEX + axis);
+  values[WF_BLOCK_SIZE] = TIMES (threads, block.inverse);
+  values[WF_GRID_SIZE] = TIMES (wf_polynomial_of_symbol (WF_SYMBOL_TOTAL, WF_RANGE_NATURAL),
+                                TIMES (INVERSE (WF_BLOCK_SIZE + axis), grid.inverse));
+  block_rank = ADD (TIMES (grid.index, values[WF_GRID_SIZE]), values[WF_BLOCK_INDEX]);
+  before = ADD (TIMES (block_rank, threads), TIMES (block.index, values[WF_BLOCK_SIZE]));
+  values[WF_THREAD_INDEX] = wf_polynomial_subtract (
+      wf_polynomial_of_symbol (WF_SYMBOL_PLACE, WF_RANGE_NATURAL), before);
+  values[WF_THREAD_INDEX].range = WF_RANGE_NATURAL;
+}

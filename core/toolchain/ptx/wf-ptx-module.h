@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/wf-occupancy.h"
+#include "toolchain/ptx/wf-ptx-lexer.h"
+
+/* The outline of a PTX module: its functions, found without reading their instructions. Any text
+ * gives one. It points into that text, which must outlive it. */
+
+typedef struct
+{
+  WfToken name;
+  gboolean is_kernel;
+  WfToken head; /* From after the name up to the body: parameters and directives. */
+  WfToken body; /* Between the braces. Its start is NULL if it is cut short, or stands twice. */
+
+  /* What its directives ask for; zero where they are silent. */
+  WfShape max_shape, required_shape, cluster_shape;
+  int max_cluster, max_registers;
+} WfPtxFunction;
+
+typedef struct
+{
+  WfCode target;        /* Zero if it names none. */
+  GPtrArray *functions; /* Those that it defines (WfPtxFunction), in order. */
+
+  /* Private. */
+  GHashTable *by_name, *shared_names;
+} WfPtxModule;
+
+WfPtxModule *wf_ptx_module_new (const char *text, gsize length);
+void wf_ptx_module_free (WfPtxModule *self);
+
+/* NULL if the module does not define it. */
+const WfPtxFunction *wf_ptx_module_find (const WfPtxModule *self, WfToken name);
+
+/* Whether @name is a variable in shared memory that stands outside any function. */
+gboolean wf_ptx_module_is_shared (const WfPtxModule *self, WfToken name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfPtxModule, wf_ptx_module_free)
