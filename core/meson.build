@@ -8,7 +8,7 @@ core_deps = [
   cc.find_library('m'),
 ]
 
-foreach library : ['libelf', 'liblz4', 'libzstd']
+foreach library : ['libdw', 'libelf', 'liblz4', 'libzstd']
   core_deps += dependency(library, static: standalone)
 endforeach
 

@@ -4,7 +4,7 @@
 
 /* With --kernel, the rest of a large module need never be assembled. */
 static WfReport *
-load_some (WfCli *cli, char **out_ptx, GError **error)
+load (WfCli *cli, char **out_ptx, GError **error)
 {
   g_autoptr (WfUseList) uses
       = wf_source_file_read_some (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
@@ -12,6 +12,8 @@ load_some (WfCli *cli, char **out_ptx, GError **error)
 
   if (uses == NULL)
     g_prefix_error (error, "%s: ", cli->paths[0]);
+  else if (wf_use_list_get_length (uses) == 0 && cli->patterns == NULL)
+    wf_refuse (error, "%s: no kernel found: it compiles to no __global__ function", cli->paths[0]);
   else if (wf_cli_complete (cli, uses, error))
     report = wf_report_new (uses, cli->catalog, &cli->report);
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
@@ -28,8 +30,7 @@ run (WfCli *cli, GError **error)
   if (g_strv_length (cli->paths) != 1 || !wf_compiler_is_source (cli->paths[0]))
     return wf_cli_refuse (error, "bounds takes one .cu or .ptx file");
 
-  report = cli->patterns != NULL ? load_some (cli, &ptx, error)
-                                 : wf_cli_load (cli, (const char *const *)cli->paths, error);
+  report = load (cli, &ptx, error);
   steps = report != NULL ? wf_bounds_sweep (cli->paths[0], ptx, report, &cli->read, error) : NULL;
   if (steps == NULL)
     return WF_EXIT_BAD_INPUT;

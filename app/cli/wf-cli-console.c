@@ -21,6 +21,9 @@ const WfRemedies wf_cli_remedies = { {
     = "For text that is not UTF-8, name its encoding, as in --encoding UTF-16.",
     [WF_REMEDY_SAVE_ARCH] = "Save it as a file for --arch-file:",
     [WF_REMEDY_STATE_THREADS] = "State one with --threads.",
+    [WF_REMEDY_GIVE_SIZES]
+    = "Give the real sizes with --threads, or fill in the table that --format launches writes.",
+    [WF_REMEDY_READ_CODE] = "--read-code reads it all, and --kernel NAME that of one.",
     [WF_REMEDY_CHOOSE_KERNEL] = "--kernel NAME shows all of it for one.",
     [WF_REMEDY_CHOOSE_DEVICE] = "--device picks another GPU.",
     [WF_REMEDY_CHOOSE_HOST] = "--host uses a GPU server, through ssh.",
@@ -91,6 +94,21 @@ wf_cli_say_error (const GError *error)
   g_autofree char *text = wf_error_dup_text (error, &wf_cli_remedies, "hint: ");
 
   wf_cli_say ("%s", text);
+}
+
+void
+wf_cli_say_assumptions (const WfCli *self, const WfReport *report)
+{
+  g_autofree char *count = NULL, *text = NULL;
+
+  /* Records on stdout are for a program that reads their size_basis. */
+  if (self->format == WF_FORMAT_HEADER
+      || (self->output_path != NULL && wf_format_exports_sizes (self->format)))
+    count = wf_report_dup_assumptions (report);
+  if (count == NULL)
+    return;
+  text = wf_remedies_dup_text (&wf_cli_remedies, WF_REMEDY_GIVE_SIZES, count);
+  wf_cli_say ("note: %s", text);
 }
 
 static void

@@ -28,14 +28,26 @@ fill_in_flags (const WfCli *self, WfUseList *uses)
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (self->field_texts[field] != NULL && wf_use_list_get_length (uses) > 0
         && !(used & WF_FIELD_BIT (field - wf_field_is_shape (field))))
-      wf_use_list_warn (uses, NULL, 0, "--%s has no effect, because every kernel states its own",
-                        wf_cli_get_flag (field));
+      wf_use_list_warn (uses, NULL, 0, "--%s has no effect, because every kernel states its own%s",
+                        wf_cli_get_flag (field),
+                        field == WF_FIELD_THREADS ? "; --try-threads tries another" : "");
+}
+
+static void
+try_threads (const WfCli *self, WfUseList *uses)
+{
+  for (guint i = 0; self->tried_threads != NULL && i < wf_use_list_get_length (uses); i++)
+    {
+      wf_use_start_trying (wf_use_list_get (uses, i));
+      wf_fields_overlay (WF_FIELD_BIT (WF_FIELD_THREADS), &self->trial, wf_use_list_get (uses, i));
+    }
 }
 
 gboolean
 wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error)
 {
   fill_in_flags (self, uses);
+  try_threads (self, uses);
   return wf_cli_protect (self, wf_use_list_get_paths (uses), error);
 }
 
@@ -48,6 +60,7 @@ wf_cli_read (WfCli *self, const char *const *paths, GError **error)
     {
       uses = wf_use_list_new ();
       wf_use_list_add (uses, &self->fields);
+      try_threads (self, uses);
       return uses;
     }
 
@@ -82,7 +95,7 @@ wf_cli_say_warnings (const WfCli *self, const GArray *warnings)
 gboolean
 wf_cli_accept (const WfCli *self, const WfReport *report, GError **error)
 {
-  if (report->rows->len > 0 || self->patterns == NULL)
+  if (report->rows->len > 0 || (self->patterns == NULL && self->excluded == NULL))
     {
       wf_cli_say_warnings (self, report->warnings);
       return TRUE;
@@ -95,6 +108,9 @@ wf_cli_accept (const WfCli *self, const WfReport *report, GError **error)
 
       wf_cli_say ("warning: %s", text);
     }
+  if (self->excluded != NULL)
+    return wf_refuse (error, "no kernel is left after %s--exclude",
+                      self->patterns != NULL ? "--kernel and " : "");
   return wf_refuse (error, "no kernel matches “%s”. For part of a name, write '*%s*'",
                     self->patterns[0], self->patterns[0]);
 }

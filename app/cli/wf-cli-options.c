@@ -39,6 +39,12 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
   const GOptionEntry entries[] = {
     { "kernel", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->patterns,
       "Only kernels that match: a name or a glob", "PATTERN" },
+    { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->excluded,
+      "Leave out the kernels that match", "PATTERN" },
+    { "try-threads", 0, 0, G_OPTION_ARG_FILENAME, &self->tried_threads,
+      "Judge at this block size, whatever the input states", "N" },
+    { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
+      "Read the PTX of a large binary too" },
     { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
       "Let advice use more than 48 KiB of shared memory" },
     { "encoding", 0, 0, G_OPTION_ARG_FILENAME, &self->encoding,
@@ -173,6 +179,24 @@ parse_fields (WfCli *self, GError **error)
 }
 
 static gboolean
+parse_trial (WfCli *self, GError **error)
+{
+  g_autofree char *text
+      = self->tried_threads != NULL ? g_utf8_make_valid (self->tried_threads, -1) : NULL;
+
+  wf_use_init (&self->trial);
+  if (text == NULL)
+    return TRUE;
+  if (!wf_field_parse (WF_FIELD_THREADS, &self->trial, text, NULL, error))
+    {
+      g_prefix_error (error, "--try-threads: ");
+      return FALSE;
+    }
+  return self->trial.launch.threads > 0
+         || wf_refuse (error, "--try-threads needs a size, such as 256 or 16x16");
+}
+
+static gboolean
 parse_host (WfCli *self, GError **error)
 {
   self->host = (WfHost){ self->host_name, self->remote_program };
@@ -204,17 +228,24 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
     if (!wf_catalog_load_archs (self->catalog, self->arch_files[i], error))
       return FALSE;
   if (!choose_format (self, command, error) || !parse_fields (self, error)
-      || !parse_host (self, error) || !wf_cli_parse_checks (self, error)
+      || !parse_trial (self, error) || !parse_host (self, error)
+      || !wf_cli_parse_checks (self, error)
       || !wf_cli_protect (self, (const char *const *)self->arch_files, error))
     return FALSE;
 
   self->report.remedies = &wf_cli_remedies;
   self->report.patterns = (const char *const *)self->patterns;
+  self->report.excluded = (const char *const *)self->excluded;
   self->read = (WfReadOptions){ .catalog = self->catalog,
                                 .target = self->report.target.arch,
                                 .target_code = self->fields.build.arch,
                                 .encoding = self->encoding,
-                                .progress = wf_cli_get_progress () };
+                                .progress = wf_cli_get_progress (),
+                                /* These formats are about nothing but block sizes. */
+                                .reads_all_code = self->read.reads_all_code
+                                                  || self->format == WF_FORMAT_HEADER
+                                                  || self->format == WF_FORMAT_LAUNCHES,
+                                .wanted_kernels = self->report.patterns };
   if (command->tail == WF_TAIL_COMPILER_FLAGS)
     self->read.compiler_flags = (const char *const *)self->tail;
   else if (self->tail != NULL && self->tail[0] != NULL)
@@ -230,6 +261,8 @@ wf_cli_clear (WfCli *self)
   g_free (self->host_name);
   g_free (self->remote_program);
   g_strfreev (self->patterns);
+  g_strfreev (self->excluded);
+  g_free (self->tried_threads);
   g_strfreev (self->arch_files);
   g_free (self->encoding);
   g_free (self->output_path);

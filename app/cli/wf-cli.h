@@ -21,9 +21,9 @@ typedef struct
 {
   GStrv paths; /* Never NULL. */
   GStrv tail;  /* What follows "--", or NULL. The command says what that means. */
-  GStrv patterns, arch_files;
+  GStrv patterns, excluded, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
-  char *host_name, *remote_program;
+  char *tried_threads, *host_name, *remote_program;
   gboolean wants_help; /* It has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;
@@ -31,6 +31,7 @@ typedef struct
   WfFormat format;
   gboolean is_gate; /* A gap then fails the command, and is not printed as a mere warning. */
   WfUse fields;     /* Those given as flags. */
+  WfUse trial;      /* The block of --try-threads. */
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;
@@ -93,7 +94,8 @@ gboolean wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error);
 
 void wf_cli_say_warnings (const WfCli *self, const GArray *warnings);
 
-/* Its last step: prints the warnings, and refuses a report that --kernel left empty. */
+/* Its last step: prints the warnings, and refuses a report that --kernel or --exclude left empty.
+ */
 gboolean wf_cli_accept (const WfCli *self, const WfReport *report, GError **error);
 
 /* Sets a usage error, for `return wf_cli_refuse (error, ...)` from a command. */
@@ -104,6 +106,9 @@ gboolean wf_cli_protect (const WfCli *self, const char *const *inputs, GError **
 
 /* Where the command's result goes: to -o FILE, atomically, or to stdout. */
 WfOutput *wf_cli_open_output (const WfCli *self);
+
+/* Says how many of the sizes that went into a header or a file are guesses. */
+void wf_cli_say_assumptions (const WfCli *self, const WfReport *report);
 
 /* Writes a result that is at hand. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);

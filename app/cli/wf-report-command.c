@@ -1,9 +1,11 @@
 #include "wf-cli.h"
 
+#include "model/wf-parse.h"
+
 #include <unistd.h>
 
-static gboolean wants_matrix;
-static char *arch_list;
+static gboolean wants_matrix, wants_findings;
+static char *arch_list, *top_text;
 
 /* The architectures of --archs, or else those that the input is judged on. */
 static GPtrArray *
@@ -36,7 +38,7 @@ dup_archs (const WfCli *cli, WfUseList *uses, GError **error)
       if (!g_ptr_array_find (archs, arch, NULL))
         g_ptr_array_add (archs, (gpointer)arch);
     }
-  if (archs->len == 0 && (arch_list != NULL || cli->patterns == NULL))
+  if (archs->len == 0 && (arch_list != NULL || (cli->patterns == NULL && cli->excluded == NULL)))
     {
       wf_refuse (error, "the matrix has no architectures: name some, as in --archs 75,86,90");
       return NULL;
@@ -63,9 +65,16 @@ run (WfCli *cli, GError **error)
       = cli->paths[0] != NULL ? (const char *const *)cli->paths : wf_cli_just_stdin;
   const gboolean is_matrix = wants_matrix || arch_list != NULL;
   g_autoptr (WfReport) report = NULL;
+  g_autoptr (WfReport) shown = NULL;
   g_autoptr (GArray) violations = NULL;
   g_autoptr (WfOutput) out = NULL;
+  gint64 top = G_MAXINT;
 
+  if (top_text != NULL && !wf_parse_whole (top_text, WF_UNIT_NONE, 1, G_MAXINT, &top, NULL))
+    return wf_cli_refuse (error, "--top takes a number of kernels, from 1");
+  if (is_matrix && (top_text != NULL || wants_findings))
+    return wf_cli_refuse (error, "a matrix has no ranking for --top or --findings; choose its "
+                                 "kernels with --kernel or --exclude");
   if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
   report = (is_matrix ? load_matrix : wf_cli_load) (cli, paths, error);
@@ -73,13 +82,20 @@ run (WfCli *cli, GError **error)
     return WF_EXIT_BAD_INPUT;
 
   violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
+  shown = top_text != NULL || wants_findings
+              ? wf_report_new_of_worst (report, (guint)top, wants_findings)
+              : wf_report_ref (report);
   out = wf_cli_open_output (cli);
-  (is_matrix ? wf_export_matrix : wf_export_report) (out, report, violations, cli->format);
-  return wf_output_finish (out, error) ? wf_cli_conclude (cli, violations, report)
-                                       : WF_EXIT_BAD_INPUT;
+  (is_matrix ? wf_export_matrix : wf_export_report) (out, shown, violations, cli->format);
+  if (!wf_output_finish (out, error))
+    return WF_EXIT_BAD_INPUT;
+  wf_cli_say_assumptions (cli, shown);
+  return wf_cli_conclude (cli, violations, report);
 }
 
 static const GOptionEntry options[] = {
+  { "top", 0, 0, G_OPTION_ARG_FILENAME, &top_text, "Show only the N kernels in most trouble", "N" },
+  { "findings", 0, 0, G_OPTION_ARG_NONE, &wants_findings, "Show only the kernels with a finding" },
   { "matrix", 0, 0, G_OPTION_ARG_NONE, &wants_matrix,
     "Show each kernel on each architecture in the input" },
   { "archs", 0, 0, G_OPTION_ARG_FILENAME, &arch_list, "The same, on these architectures: 75,86,90",
@@ -95,7 +111,7 @@ const WfCommand wf_report_command = {
               "  warpfit report build.log launches.csv --gpu \"rtx 4090\" -o block_sizes.h\n"
               "  warpfit report libkernels.so --archs 75,86,90 --threads 512 --check\n"
               "  warpfit report kernels.cu --arch sm_86 --kernel 'softmax*' -- -O3 -Iinclude\n",
-  .formats = WF_REPORT_FORMATS,
+  .formats = WF_REPORT_FORMATS | 1U << WF_FORMAT_LAUNCHES,
   .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .tail = WF_TAIL_COMPILER_FLAGS,

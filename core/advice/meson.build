@@ -2,6 +2,8 @@ core_sources += files(
   'wf-advice.c',
   'wf-builds.c',
   'wf-diff.c',
+  'wf-edit.c',
+  'wf-family.c',
   'wf-finding.c',
   'wf-kernel.c',
   'wf-notes.c',
@@ -11,6 +13,9 @@ core_sources += files(
   'wf-report.c',
   'wf-row-record.c',
   'wf-row.c',
+  'wf-shapes.c',
+  'wf-size-advice.c',
+  'wf-size-rule.c',
   'wf-steps.c',
   'wf-suggestions.c',
 )

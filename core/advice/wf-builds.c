@@ -47,9 +47,11 @@ wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads)
       const WfDemand trial = wf_demand_with (&row->demand, WF_AXIS_THREADS, threads);
       const WfDemand own
           = wf_demand_with (&row->demand, WF_AXIS_THREADS, row->recommendation.shortlist[0]);
+      const WfSizeRule rule = wf_size_rule_for (row->use);
 
       if (row->judged
-          && (wf_occupancy_blocks (row->target.arch, &trial) == 0
+          && ((!wf_size_rule_allows (&rule, threads) && threads != own.threads)
+              || wf_occupancy_blocks (row->target.arch, &trial) == 0
               || (!row->opt_in && wf_demand_needs_opt_in (row->target.arch, &trial)
                   && !wf_demand_needs_opt_in (row->target.arch, &own))))
         return FALSE;
@@ -57,7 +59,7 @@ wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads)
   return TRUE;
 }
 
-/* The smallest recommendation is safe unless sizes are required, so no other size need be tried. */
+/* The smallest recommendation is safe unless sizes are kept, so no other size need be tried. */
 int
 wf_rows_find_safe_threads (const WfRow *const *rows, guint n_rows)
 {

@@ -12,7 +12,7 @@ GPtrArray *wf_builds_new (const WfUseList *uses, const WfUse *use);
 const WfUse *wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog,
                              const WfArch *device);
 
-/* Whether @threads launches for each judged row, and needs no new opt-in. */
+/* Whether each judged row allows @threads and launches with them, and needs no new opt-in. */
 gboolean wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads);
 
 /* Of the sizes recommended for @rows, the commonest that launches for all of them;

@@ -21,6 +21,7 @@ judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog)
   judged = wf_row_judge (&use, catalog, row->target, row->opt_in);
   judged.use = row->use;
   judged.kernel = row->kernel;
+  judged.family = row->family;
   return judged;
 }
 

@@ -1,5 +1,6 @@
 #include "advice/wf-finding.h"
 
+#include "advice/wf-shapes.h"
 #include "model/wf-demangle.h"
 
 static const struct
@@ -91,9 +92,7 @@ wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if)
 
   demand = wf_use_get_demand (&finding->what_if);
   if (demand.threads == 0)
-    demand.threads = wf_recommend (&row->target, &demand,
-                                   wf_launch_get_total_threads (&what_if->launch), row->opt_in)
-                         .shortlist[0];
+    demand.threads = wf_recommend (&row->target, what_if, row->opt_in).shortlist[0];
   finding->promised_blocks = wf_occupancy_blocks (row->target.arch, &demand);
 }
 
@@ -103,7 +102,7 @@ wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads)
   WfUse what_if = *row->use;
 
   what_if.launch.threads = threads;
-  what_if.launch.block_shape = row->use->build.required_shape;
+  what_if.launch.block_shape = wf_row_find_own_shape (row, threads);
   wf_finding_offer (finding, row, &what_if);
 }
 

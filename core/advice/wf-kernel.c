@@ -161,12 +161,22 @@ wf_kernels_new (GArray *rows, const WfRow **order)
   return kernels;
 }
 
+guint
+wf_kernel_get_problems (const WfKernel *self)
+{
+  guint problems = 0;
+
+  for (guint i = 0; i < self->n_rows; i++)
+    problems |= wf_row_get_problems (self->rows[i]);
+  return problems;
+}
+
 int
 wf_kernel_get_recommended_threads (const WfKernel *self)
 {
   const int threads = self->rows[0]->recommendation.shortlist[0];
 
-  if (self->n_rows == 1
+  if (self->n_rows == 1 || wf_kernel_keeps_size (self)
       || (threads > 0 && wf_rows_accept_threads (self->rows, self->n_rows, threads)))
     return threads;
   return wf_rows_find_safe_threads (self->rows, self->n_rows);

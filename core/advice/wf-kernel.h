@@ -33,7 +33,17 @@ GArray *wf_kernels_new (GArray *rows, const WfRow **order);
  * then those that spill, and then by lowest occupancy. */
 int wf_kernel_compare_trouble (const WfKernel *a, const WfKernel *b);
 
-/* The one block size to recommend for all of its launches; 0 if there is none. */
+/* Bit 1 << rule for each problem that any of its launches has. */
+guint wf_kernel_get_problems (const WfKernel *self);
+
+static inline gboolean
+wf_kernel_keeps_size (const WfKernel *self)
+{
+  return wf_size_basis_is_kept (self->rows[0]->recommendation.basis);
+}
+
+/* The one block size to recommend for all of its launches; 0 if there is none. A kernel that keeps
+ * its size, and ran at several, keeps that of its first row. */
 int wf_kernel_get_recommended_threads (const WfKernel *self);
 
 /* "Ran 1,200 times in 3 configurations for 12.5 ms."; NULL for one launch without a timing. */

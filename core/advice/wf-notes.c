@@ -18,6 +18,11 @@ add_assumptions (GArray *list, const WfRow *row)
   if (use->location.line > 0 && !use->build.bounds_known && use->launch.threads == WF_UNKNOWN
       && use->build.max_threads == WF_UNKNOWN && use->build.required_threads == WF_UNKNOWN)
     NOTE ("The input states no launch bounds: a kernel that has them accepts no larger block.");
+  if (use->tried_from != WF_UNKNOWN && wf_size_basis_is_kept (row->recommendation.basis)
+      && row->demand.threads != row->recommendation.shortlist[0])
+    NOTE (
+        "The block size that is being tried may give wrong results: only the kept one is known to "
+        "work.");
   if (use->smem_is_approximate)
     NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
   if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
@@ -64,7 +69,7 @@ add_cluster (GArray *list, const WfRow *row)
     NOTE ("Fewer blocks may fit: cluster launches were not measured on %s.", arch->name);
   if (row->demand.cluster > 1)
     NOTE ("Clusters may not reach every SM. Only the device can say how many fit in all.");
-  if (row->demand.cluster > arch->max_cluster_portable)
+  if (row->demand.cluster > arch->max_cluster_portable && !(row->use->build.facts & WF_FACT_TRITON))
     {
       g_autofree char *name = wf_row_dup_source_name (row);
 

@@ -1,10 +1,11 @@
-/* The rule has two parts. What the kernel holds gives a preferred size; the recommendation is then
- * the size nearest to it among those that keep nearly the most warps at work. docs/advice.md gives
- * the reason for each term. */
+/* Where a size may be chosen, what the kernel holds gives a preferred one. The recommendation is
+ * then the size nearest to it among those that keep nearly the most warps at work. docs/advice.md
+ * gives the reason for each term. */
 
 #include "advice/wf-recommend.h"
 
 #include "model/wf-curve.h"
+#include "model/wf-freedom.h"
 
 /* An SM starts blocks at a limited rate, so short threads need blocks of about this size. */
 #define LIGHT_THREADS 256
@@ -22,6 +23,7 @@
 
 typedef struct
 {
+  const WfSizeRule *rule;
   int length;
   struct
   {
@@ -47,6 +49,8 @@ consider (Candidates *candidates, const WfArch *arch, const WfDemand *demand, gb
 {
   WfOccupancy result;
 
+  if (!wf_size_rule_allows (candidates->rule, demand->threads))
+    return;
   wf_occupancy_compute (arch, demand, &result);
   if (result.blocks == 0 || (!opt_in && wf_demand_needs_opt_in (arch, demand)))
     return;
@@ -90,37 +94,29 @@ keep_powers_of_two (Candidates *candidates)
 
 static int
 choose_preferred (const WfTarget *target, const WfDemand *demand, gint64 total_threads,
-                  WfRecommendation *recommendation)
+                  WfChoice *choice)
 {
   const WfArch *arch = target->arch;
   const int light_registers = arch->registers_per_sm / (arch->max_warps_per_sm * WF_WARP_SIZE);
   const int table_threads
       = MIN (demand->static_smem / TABLE_BYTES_PER_THREAD, arch->max_threads_per_block);
-  WfBasis *basis = &recommendation->basis;
   int threads = LIGHT_THREADS;
-
-  if (recommendation->may_assume_size && demand->max_threads > 0
-      && demand->max_threads < arch->max_threads_per_block)
-    {
-      *basis = WF_BASIS_BOUND;
-      return demand->max_threads;
-    }
 
   if (table_threads >= HEAVY_THREADS)
     {
-      *basis = WF_BASIS_SHARED_TABLE;
+      *choice = WF_CHOICE_SHARED_TABLE;
       while (2 * threads <= table_threads)
         threads *= 2;
       return threads;
     }
 
   if (demand->registers > light_registers || demand->smem_per_thread > 0)
-    *basis = WF_BASIS_RESOURCES;
+    *choice = WF_CHOICE_RESOURCES;
   else if (knows_grid (target, total_threads) && total_threads / LIGHT_THREADS < target->sm_count)
-    *basis = WF_BASIS_GRID;
+    *choice = WF_CHOICE_GRID;
   else
-    *basis = WF_BASIS_BALANCE;
-  return *basis == WF_BASIS_BALANCE ? LIGHT_THREADS : HEAVY_THREADS;
+    *choice = WF_CHOICE_BALANCE;
+  return *choice == WF_CHOICE_BALANCE ? LIGHT_THREADS : HEAVY_THREADS;
 }
 
 /* The candidate nearest to @wanted by ratio that keeps at least @least_warps and is not in @taken
@@ -147,36 +143,48 @@ pick_nearest (const Candidates *candidates, int wanted, double least_warps, cons
   return nearest;
 }
 
-WfRecommendation
-wf_recommend (const WfTarget *target, const WfDemand *demand, gint64 total_threads, gboolean opt_in)
+static WfRecommendation
+keep (const WfArch *arch, const WfUse *use, const WfSizeRule *rule)
 {
-  WfRecommendation result = { .may_assume_size = demand->barriers > 0 || demand->static_smem > 0 };
+  const WfDemand demand = wf_use_get_demand (use);
+  const WfDemand only = wf_demand_with (&demand, WF_AXIS_THREADS, rule->kept);
+
+  return wf_occupancy_blocks (arch, &only) > 0
+             ? (WfRecommendation){ { only.threads }, WF_CHOICE_KEPT, rule->basis }
+             : (WfRecommendation){ .basis = rule->basis };
+}
+
+static WfRecommendation
+choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboolean opt_in)
+{
+  const WfDemand demand = wf_use_get_demand (use);
+  const gint64 total_threads = wf_launch_get_total_threads (&use->launch);
+  WfRecommendation result
+      = { .basis = rule->basis,
+          .is_only_guess = rule->basis == WF_SIZE_ASSUMED && (use->build.facts & WF_FACT_READ) };
   int *list = result.shortlist;
   int preferred, peak = 0;
   Candidates candidates;
 
-  if (demand->required_threads > 0)
-    {
-      const WfDemand only = wf_demand_with (demand, WF_AXIS_THREADS, demand->required_threads);
-
-      return wf_occupancy_blocks (target->arch, &only) > 0
-                 ? (WfRecommendation){ { only.threads }, WF_BASIS_REQUIRED }
-                 : (WfRecommendation){ .basis = WF_BASIS_NONE };
-    }
-
-  find_candidates (&candidates, target, demand, total_threads, opt_in);
+  candidates.rule = rule;
+  find_candidates (&candidates, target, &demand, total_threads, opt_in);
   if (candidates.length == 0)
-    return (WfRecommendation){ .basis = WF_BASIS_NONE };
-  if (result.may_assume_size)
+    return result;
+  if (result.is_only_guess
+      || (rule->basis == WF_SIZE_ASSUMED && (demand.barriers > 0 || demand.static_smem > 0)))
     keep_powers_of_two (&candidates);
   for (int i = 0; i < candidates.length; i++)
     peak = MAX (peak, candidates.items[i].warps);
 
-  preferred = choose_preferred (target, demand, total_threads, &result);
+  preferred = choose_preferred (target, &demand, total_threads, &result.choice);
   list[0] = pick_nearest (&candidates, preferred, ENOUGH_OCCUPANCY * peak, list);
   if (list[0] != preferred)
-    result.basis = preferred > candidates.items[candidates.length - 1].threads ? WF_BASIS_LIMIT
-                                                                               : WF_BASIS_OCCUPANCY;
+    result.choice = preferred > candidates.items[candidates.length - 1].threads
+                            || !wf_size_rule_allows (rule, preferred)
+                        ? WF_CHOICE_LIMIT
+                        : WF_CHOICE_OCCUPANCY;
+  if (result.is_only_guess)
+    return result;
 
   /* What no log shows, such as locality or uneven work, pulls either way: offer both sides. */
   list[1] = pick_nearest (&candidates, MAX (list[0] / 2, 1), 0, list);
@@ -184,50 +192,73 @@ wf_recommend (const WfTarget *target, const WfDemand *demand, gint64 total_threa
   return result;
 }
 
-char *
-wf_recommendation_dup_reason (const WfRecommendation *self)
+WfRecommendation
+wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in)
 {
-  static const char *const reasons[] = {
-    [WF_BASIS_NONE] = "No block size can launch",
-    [WF_BASIS_REQUIRED] = "The kernel accepts no other block size",
-    [WF_BASIS_BALANCE] = "Large enough that starting blocks costs little, and small enough to "
-                         "spread evenly over the SMs",
-    [WF_BASIS_RESOURCES] = "A small block hands its registers and shared memory on sooner, and "
-                           "this size gives up little or no occupancy",
-    [WF_BASIS_SHARED_TABLE] = "Every block fills its own static shared memory, so a larger block "
-                              "spreads that cost over more threads",
-    [WF_BASIS_BOUND] = "It is the launch bound that the kernel was compiled for",
-    [WF_BASIS_GRID] = "The problem is small, and smaller blocks spread it over more SMs",
-    [WF_BASIS_OCCUPANCY] = "The usual sizes would leave clearly fewer warps resident than this one",
-    [WF_BASIS_LIMIT]
-    = "The kernel's limits rule out the usual size, and this one suits it best below that",
-  };
+  WfSizeRule rule = wf_size_rule_for (use);
 
-  return g_strconcat (reasons[self->basis],
-                      self->may_assume_size ? ". " WF_MAY_ASSUME_SIZE_NOTE : ".", NULL);
+  if (rule.basis == WF_SIZE_FREE)
+    {
+      const WfRecommendation chosen = choose (target, use, &rule, opt_in);
+
+      if (chosen.choice != WF_CHOICE_NONE)
+        return chosen;
+      rule = wf_size_rule_to_keep (use);
+    }
+  return rule.kept > 0 ? keep (target->arch, use, &rule) : choose (target, use, &rule, opt_in);
 }
 
-WfShape
-wf_recommend_shape (const WfArch *arch, const WfDemand *demand, int threads, int dimensions)
+static const char *
+explain_keeping (WfSizeBasis basis, const WfUse *use)
 {
-  const WfShape required = demand->required_shape;
-  int x = WF_WARP_SIZE, z = 1;
+  if (basis == WF_SIZE_REQUIRED)
+    return use->build.facts & WF_FACT_TRITON ? "It follows from num_warps, so another size means "
+                                               "compiling with another num_warps."
+                                             : "The kernel accepts no other block size.";
+  if (basis == WF_SIZE_STATED)
+    return "The input states this size, and no other is known to work.";
+  return "It is the launch bound, and no other size is known to work.";
+}
 
-  if (demand->required_threads > 0)
-    return (required.z > 1 ? 3 : required.y > 1 ? 2 : 1) == dimensions ? required : (WfShape){ 0 };
-
-  /* A warp along x reads whole cache lines; x narrows only to leave each other side at least 2. */
-  while (x > 1 && (threads % x != 0 || threads / x < 1 << (dimensions - 1)))
-    x /= 2;
-  for (int side = 2; dimensions == 3 && side * side <= threads / x; side++)
-    if (threads / x % side == 0)
-      z = side;
-  if (dimensions == 3 && z == 1 && x > 2)
+static const char *
+explain_guess (const WfUse *use)
+{
+  switch (wf_build_get_freedom (&use->build))
     {
-      x /= 2;
-      z = 2;
+    case WF_FREEDOM_FIXED:
+      return "The kernel is written for one size, and the input does not say which.";
+    case WF_FREEDOM_FREE:
+      return "Which sizes work depends on a launch that the input does not give.";
+    default:
+      return "The kernel may be written for one size, and the input does not say which.";
     }
-  if (x == 1 || threads / x / z > arch->max_block[1] || z > arch->max_block[2])
-    return (WfShape){ 0 };
-  return (WfShape){ x, threads / x / z, z };
+}
+
+char *
+wf_recommendation_dup_reason (const WfRecommendation *self, const WfUse *use)
+{
+  static const char *const reasons[] = {
+    [WF_CHOICE_BALANCE] = "Large enough that starting blocks costs little, and small enough to "
+                          "spread evenly over the SMs",
+    [WF_CHOICE_RESOURCES] = "A small block hands its registers and shared memory on sooner, and "
+                            "this size gives up little or no occupancy",
+    [WF_CHOICE_SHARED_TABLE] = "Every block fills its own static shared memory, so a larger block "
+                               "spreads that cost over more threads",
+    [WF_CHOICE_GRID] = "The problem is small, and smaller blocks spread it over more SMs",
+    [WF_CHOICE_OCCUPANCY]
+    = "The usual sizes would leave clearly fewer warps resident than this one",
+    [WF_CHOICE_LIMIT] = "The kernel's limits rule out the usual size, and this one suits it best",
+  };
+
+  if (self->choice == WF_CHOICE_NONE)
+    return g_strdup (
+        wf_size_basis_is_kept (self->basis)
+            ? "The kernel's own block size cannot launch, and no other is known to work."
+            : "No block size can launch.");
+  if (self->choice == WF_CHOICE_KEPT)
+    return g_strdup (explain_keeping (self->basis, use));
+  if (self->is_only_guess)
+    return g_strdup (explain_guess (use));
+  return g_strconcat (reasons[self->choice],
+                      wf_use_may_need_its_size (use) ? ". " WF_MAY_ASSUME_SIZE_NOTE : ".", NULL);
 }

@@ -45,6 +45,7 @@ wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows)
 {
   WfReport *self = report_new_empty (like->uses, like->catalog, like->remedies);
 
+  self->families = wf_families_ref (like->families);
   self->copies = g_new (WfUse, rows->len);
   for (guint i = 0; i < rows->len; i++)
     {
@@ -72,6 +73,7 @@ clear_report (gpointer data)
   const WfReport *self = data;
 
   wf_use_list_unref (self->uses);
+  wf_families_unref (self->families);
   g_array_unref (self->rows);
   if (self->kernels != NULL)
     g_array_unref (self->kernels);
@@ -87,29 +89,43 @@ wf_report_unref (WfReport *self)
   g_atomic_rc_box_release_full (self, clear_report);
 }
 
-/* Whether each of the report's uses is wanted. Warns of each pattern that matches nothing. */
-static gboolean *
-dup_wanted (WfReport *self, const WfReportOptions *options)
+/* Sets @wanted to @value for each of the report's uses that one of @texts matches. Warns of each
+ * that matches nothing there or among the @others. */
+static void
+mark_matches (WfReport *self, const char *const *texts, const WfUseList *others, gboolean *wanted,
+              gboolean value)
 {
-  const char *const *texts = options->patterns;
   g_autoptr (WfPatterns) patterns = wf_patterns_new (texts);
-  const WfUseList *others = options->compared_uses;
-  gboolean *wanted = g_new0 (gboolean, wf_use_list_get_length (self->uses) + 1);
 
   for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
-    wanted[i]
-        = texts == NULL || wf_patterns_match (patterns, wf_use_list_get (self->uses, i))->len > 0;
-  for (guint i = 0; texts != NULL && others != NULL && i < wf_use_list_get_length (others); i++)
+    if (wf_patterns_match (patterns, wf_use_list_get (self->uses, i))->len > 0)
+      wanted[i] = value;
+  for (guint i = 0; others != NULL && i < wf_use_list_get_length (others); i++)
     wf_patterns_match (patterns, wf_use_list_get (others, i));
 
-  for (guint i = 0; texts != NULL && texts[i] != NULL; i++)
+  for (guint i = 0; texts[i] != NULL; i++)
     if (!wf_patterns_has_matched (patterns, i))
       {
         g_autofree char *shown = wf_text_dup_line (texts[i], WF_SHOWN_NAME_CHARS);
-        g_autofree char *text = g_strdup_printf ("no kernel matches “%s”", shown);
+        g_autofree char *text = g_strdup_printf ("no kernel matches “%s”%s", shown,
+                                                 value ? "" : ", so it excludes none");
 
-        add_warning (self, (WfWarning){ text, .kind = WF_WARNING_GAP });
+        add_warning (self, (WfWarning){ text, .kind = value ? WF_WARNING_GAP : WF_WARNING_PLAIN });
       }
+}
+
+/* Whether each of the report's uses is wanted. */
+static gboolean *
+dup_wanted (WfReport *self, const WfReportOptions *options)
+{
+  gboolean *wanted = g_new0 (gboolean, wf_use_list_get_length (self->uses) + 1);
+
+  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+    wanted[i] = options->patterns == NULL;
+  if (options->patterns != NULL)
+    mark_matches (self, options->patterns, options->compared_uses, wanted, TRUE);
+  if (options->excluded != NULL)
+    mark_matches (self, options->excluded, options->compared_uses, wanted, FALSE);
   return wanted;
 }
 
@@ -154,6 +170,7 @@ add_rows (WfReport *self, const gboolean *wanted, WfTarget target, gboolean opt_
       if (!wanted[i] || (picked > 0 && wf_use_get_rank (use, self->catalog, target.arch) >= picked))
         continue;
       row = wf_row_judge (use, self->catalog, target, opt_in);
+      row.family = wf_families_find (self->families, use);
       g_array_append_val (self->rows, row);
     }
   return wf_rows_number_kernels (self->rows, first_row, n_kernels);
@@ -178,7 +195,7 @@ wf_group_find_safe_threads (const GPtrArray *group)
       const WfKernel *kernel = group->pdata[i];
 
       g_ptr_array_add (foremost, (gpointer)kernel->rows[0]);
-      for (guint j = 0; j < kernel->n_rows; j++)
+      for (guint j = 0; j < (wf_kernel_keeps_size (kernel) ? 1 : kernel->n_rows); j++)
         g_ptr_array_add (all, (gpointer)kernel->rows[j]);
     }
   threads = wf_rows_find_safe_threads ((const WfRow *const *)foremost->pdata, foremost->len);
@@ -245,7 +262,7 @@ warn_about (WfReport *self, const char *doubt, const GPtrArray *rows)
   for (guint i = 0; i < MIN (rows->len, MAX_NAMED_KERNELS); i++)
     {
       const WfRow *row = rows->pdata[i];
-      g_autofree char *name = wf_name_dup_short (wf_use_get_title (row->use), 40);
+      g_autofree char *name = wf_name_dup_short (wf_use_get_title (row->use), WF_SHOWN_NAME_CHARS);
 
       g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", name);
     }
@@ -292,6 +309,7 @@ report_new_on (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions 
   g_autoptr (WfReport) self = report_new_empty (uses, catalog, options->remedies);
   g_autofree gboolean *wanted = NULL;
 
+  self->families = wf_families_new (uses);
   copy_warnings (self);
   wanted = dup_wanted (self, options);
   for (guint i = 0, n_kernels = 0; i < n_targets; i++)
@@ -344,6 +362,29 @@ wf_report_dup_ranking (const WfReport *self)
     g_ptr_array_add (kernels, (gpointer)wf_report_get_kernel (self, i));
   g_ptr_array_sort (kernels, compare_kernels);
   return kernels;
+}
+
+WfReport *
+wf_report_new_of_worst (const WfReport *like, guint max_kernels, gboolean only_problems)
+{
+  g_autoptr (GPtrArray) ranking = wf_report_dup_ranking (like);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+  g_autofree gboolean *is_kept = g_new0 (gboolean, ranking->len + 1);
+  guint n_kept = 0;
+  WfReport *self;
+
+  for (guint i = 0; i < ranking->len && n_kept < max_kernels; i++)
+    if (!only_problems || wf_kernel_get_problems (ranking->pdata[i]) != 0)
+      {
+        is_kept[((const WfKernel *)ranking->pdata[i])->rows[0]->kernel] = TRUE;
+        n_kept++;
+      }
+  for (guint i = 0; i < like->rows->len; i++)
+    if (is_kept[wf_report_get_row (like, i)->kernel])
+      g_ptr_array_add (rows, (gpointer)wf_report_get_row (like, i));
+  self = wf_report_new_of_rows (like, rows);
+  self->n_hidden = ranking->len - n_kept;
+  return self;
 }
 
 GPtrArray *

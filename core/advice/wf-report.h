@@ -7,6 +7,7 @@ typedef struct
 {
   WfTarget target;
   const char *const *patterns; /* Keep only the kernels that one of them matches; NULL keeps all. */
+  const char *const *excluded; /* Then leave out those that one of these matches; or NULL. */
   gboolean opt_in;
   const WfRemedies *remedies; /* The front end's words, which end the warnings; or NULL. */
 
@@ -24,8 +25,10 @@ typedef struct
   GArray *rows;     /* Of WfRow, in input order. */
   GArray *kernels;  /* Of WfKernel: the same rows, kernel by kernel. */
   GArray *warnings; /* Of WfWarning: the list's, then those of judging. */
+  guint n_hidden;   /* The kernels that wf_report_new_of_worst() left out. */
 
   /* Private. */
+  WfFamilies *families;
   GStringChunk *strings;
   const WfRow **order;
   WfUse *copies;
@@ -42,6 +45,10 @@ WfReport *wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog,
 /* A report of some of @like's @rows (const WfRow *), or of what-ifs on them, with its warnings. It
  * copies their uses, whose strings must be those of @like's list. */
 WfReport *wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows);
+
+/* A report of the @max_kernels of @like that are in most trouble and, if asked, have a problem. */
+WfReport *wf_report_new_of_worst (const WfReport *like, guint max_kernels, gboolean only_problems);
+
 WfReport *wf_report_ref (WfReport *self);
 void wf_report_unref (WfReport *self);
 

@@ -3,9 +3,12 @@
 #include "advice/wf-row-record.h"
 
 #include "advice/wf-advice.h"
+#include "advice/wf-shapes.h"
 #include "advice/wf-steps.h"
 #include "model/wf-field.h"
+#include "model/wf-freedom.h"
 #include "model/wf-launch-error.h"
+#include "model/wf-spill-sites.h"
 
 #include <math.h>
 
@@ -67,6 +70,55 @@ add_size (WfRecords *self, const char *key, int threads)
 }
 
 static void
+add_spill_sites (WfRecords *self, const char *text)
+{
+  g_autoptr (GArray) sites = NULL;
+  g_autoptr (json_t) items = NULL;
+
+  if (wf_records_get_kind (self) == WF_RECORDS_CSV)
+    {
+      wf_records_add_text (self, "spill_sites", text);
+      return;
+    }
+  sites = wf_spill_sites_parse (text);
+  items = json_array ();
+  for (guint i = 0; i < sites->len; i++)
+    {
+      const WfSpillSite *site = &g_array_index (sites, WfSpillSite, i);
+
+      json_array_append_new (items, json_pack ("{sssisi}", "file", site->file, "line", site->line,
+                                               "instructions", site->instructions));
+    }
+  wf_records_add_value (self, "spill_sites", items);
+}
+
+static void
+add_code (WfRecords *self, const WfUse *use)
+{
+  g_autofree char *facts = wf_facts_dup_text (use->build.facts);
+
+  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, use);
+  add_spill_sites (self, use->build.spill_sites);
+  wf_records_add_text (self, "code_facts", facts);
+  add_size (self, "max_cluster", use->build.max_cluster);
+  wf_records_add_count (self, "tried_from", use->tried_from);
+}
+
+static void
+add_freedom (WfRecords *self, const WfRow *row)
+{
+  const WfBuild *build = &row->use->build;
+  const WfRecommendation *recommendation = &row->recommendation;
+  g_autofree char *reason = wf_build_dup_freedom_reason (build);
+
+  wf_records_add_text (self, "block_freedom", wf_freedom_get_key (wf_build_get_freedom (build)));
+  wf_records_add_text (self, "block_freedom_reason", reason);
+  wf_records_add_text (
+      self, "size_basis",
+      recommendation->shortlist[0] > 0 ? wf_size_basis_get_key (recommendation->basis) : NULL);
+}
+
+static void
 add_occupancy (WfRecords *self, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
@@ -97,7 +149,7 @@ add_recommendation (WfRecords *self, const WfRow *row)
   static const char *const shape_keys[] = { "recommended_shape_2d", "recommended_shape_3d" };
   const int *sizes = row->recommendation.shortlist;
   g_autofree char *reason
-      = row->judged ? wf_recommendation_dup_reason (&row->recommendation) : NULL;
+      = row->judged ? wf_recommendation_dup_reason (&row->recommendation, row->use) : NULL;
 
   add_size (self, "recommended_threads", sizes[0]);
   wf_records_add_counts (self, "shortlist", row->judged ? sizes : NULL,
@@ -106,8 +158,7 @@ add_recommendation (WfRecords *self, const WfRow *row)
   for (int i = 0; i < 2; i++)
     {
       const WfShape shape
-          = sizes[0] > 0 ? wf_recommend_shape (row->target.arch, &row->demand, sizes[0], i + 2)
-                         : (WfShape){ 0 };
+          = sizes[0] > 0 ? wf_row_find_shape (row, sizes[0], i + 2) : (WfShape){ 0 };
 
       wf_records_add_text (self, shape_keys[i], shape.x > 0 ? wf_shape_format (shape).text : NULL);
     }
@@ -139,14 +190,14 @@ add_steps (WfRecords *self, const WfRow *row)
 {
   const WfSteps steps = wf_steps_find (row);
   const WfGrid grid = wf_row_get_grid (row);
-  const int bounds[] = { row->demand.threads, steps.next_blocks };
+  const int bounds[] = { steps.edit.max_threads, steps.edit.min_blocks };
 
   wf_records_add_count (self, "next_blocks_per_sm", steps.next_blocks);
   wf_records_add_count (self, "next_registers", steps.next_registers);
   wf_records_add_count (self, "next_shared", steps.next_shared);
   wf_records_add_count (self, "next_barriers", steps.next_barriers);
-  wf_records_add_counts (self, "next_launch_bounds", steps.bounds_registers > 0 ? bounds : NULL, 2);
-  wf_records_add_count (self, "next_register_cap", steps.bounds_registers);
+  wf_records_add_counts (self, "next_launch_bounds", bounds[0] > 0 ? bounds : NULL, 2);
+  add_size (self, "next_register_cap", steps.edit.registers);
   wf_records_add_count (self, "slack_registers", steps.slack_registers);
   wf_records_add_count (self, "free_dynamic_smem", steps.slack_shared);
   wf_records_add_count (self, "grid_blocks", grid.blocks);
@@ -193,6 +244,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 {
   const guint problems = wf_row_get_problems (row);
   const char *severities[WF_N_PROBLEMS + 1] = { NULL };
+  g_autofree char *edit = wf_edit_dup_code (row, wf_steps_find_next (row).edit);
 
   for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
     if (problems & 1U << rule)
@@ -200,7 +252,9 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 
   add_late_inputs (self, row->use);
   wf_records_add_texts (self, "severities", severities);
-  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, row->use);
+  add_code (self, row->use);
+  add_freedom (self, row);
+  wf_records_add_text (self, "next_edit", edit);
 }
 
 void
@@ -216,5 +270,5 @@ wf_records_add_use (WfRecords *self, const WfUse *use)
   add_early_fields (self, WF_ROLES_TYPED, use);
   add_origin (self, use);
   add_late_inputs (self, use);
-  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, use);
+  add_code (self, use);
 }

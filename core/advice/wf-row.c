@@ -23,14 +23,14 @@ wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gbool
 
   row.judged = TRUE;
   row.demand = wf_use_get_demand (use);
-  row.recommendation
-      = wf_recommend (&row.target, &row.demand, wf_launch_get_total_threads (&use->launch), opt_in);
+  row.recommendation = wf_recommend (&row.target, use, opt_in);
   row.safe_threads = row.recommendation.shortlist[0];
 
   /* If nothing launches, the smallest block shows the cause that no size can mend. */
-  threads = row.demand.threads > 0            ? row.demand.threads
-            : row.demand.required_threads > 0 ? row.demand.required_threads
-                                              : MAX (row.recommendation.shortlist[0], 1);
+  threads = row.demand.threads > 0 ? row.demand.threads
+            : wf_size_basis_is_kept (row.recommendation.basis)
+                ? wf_size_rule_to_keep (use).kept
+                : MAX (row.recommendation.shortlist[0], 1);
   return wf_row_at (&row, threads);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "advice/wf-family.h"
 #include "advice/wf-recommend.h"
 #include "model/wf-use.h"
 
@@ -19,7 +20,8 @@ typedef struct
 
   /* One size that launches on every architecture that the input has this kernel for, or 0. */
   int safe_threads;
-  guint kernel; /* In a report, the index of its WfKernel. */
+  guint kernel;           /* In a report, the index of its WfKernel. */
+  const WfFamily *family; /* In a report, if it has a name; else NULL. */
 } WfRow;
 
 /* Without a @target, the kernel's own GPU or architecture is one. */
@@ -46,6 +48,21 @@ static inline double
 wf_row_get_percent (const WfRow *self)
 {
   return self->judged ? wf_occupancy_percent (self->target.arch, self->occupancy.warps) : 0;
+}
+
+/* The kernel's name for people, which tells it from the others of its report. */
+static inline const char *
+wf_row_get_label (const WfRow *self)
+{
+  return self->family != NULL ? wf_families_get_label (self->family->all, self->use)
+                              : wf_use_get_title (self->use);
+}
+
+/* Whether its recommended size is a guess. */
+static inline gboolean
+wf_row_is_assumed (const WfRow *self)
+{
+  return self->recommendation.shortlist[0] > 0 && self->recommendation.basis == WF_SIZE_ASSUMED;
 }
 
 /* "18.8% occupancy · 3 blocks · 12 of 64 warps · limited by registers", or why there is none. */

@@ -111,24 +111,27 @@ find_next (const WfRow *row, WfSteps *steps)
   steps->next_shared = values[WF_AXIS_SHARED];
   steps->next_barriers = values[WF_AXIS_BARRIERS];
   if (steps->next_registers != WF_UNKNOWN)
-    {
-      const int cap = wf_bounds_get_register_cap (arch, next.threads, steps->next_blocks);
+    steps->edit = wf_edit_find (row, steps->next_registers, steps->next_blocks);
+}
 
-      steps->bounds_registers = cap > 0 ? cap : WF_UNKNOWN;
-    }
+WfSteps
+wf_steps_find_next (const WfRow *row)
+{
+  WfSteps steps = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, { 0 }, WF_UNKNOWN, WF_UNKNOWN };
+
+  if (wf_row_launches (row))
+    find_next (row, &steps);
+  return steps;
 }
 
 WfSteps
 wf_steps_find (const WfRow *row)
 {
-  WfSteps steps
-      = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
+  WfSteps steps = wf_steps_find_next (row);
   const WfArch *arch = row->target.arch;
 
   if (!wf_row_launches (row))
     return steps;
-
-  find_next (row, &steps);
   if (row->use->build.registers != WF_UNKNOWN)
     steps.slack_registers
         = find_slack (arch, &row->demand, WF_AXIS_REGISTERS, row->occupancy.blocks);

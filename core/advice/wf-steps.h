@@ -1,6 +1,6 @@
 #pragma once
 
-#include "advice/wf-row.h"
+#include "advice/wf-edit.h"
 
 /* The steps of occupancy on either side of a launch. WF_UNKNOWN marks what does not apply. */
 typedef struct
@@ -9,14 +9,16 @@ typedef struct
   int next_blocks;
   int next_registers, next_shared, next_barriers;
 
-  /* The cap of __launch_bounds__ (threads, next_blocks), where ptxas would honour it. */
-  int bounds_registers;
+  WfRegisterCap edit; /* What brings the registers down that far; zero if nothing need or can. */
 
   /* What can be added before a block is lost. The shared bytes are the free dynamic memory. */
   int slack_registers, slack_shared;
 } WfSteps;
 
 WfSteps wf_steps_find (const WfRow *row);
+
+/* The same without the slack, which takes longer. */
+WfSteps wf_steps_find_next (const WfRow *row);
 
 /* The register cap that __launch_bounds__ (@threads, @blocks) gives; 0 if ptxas would ignore the
  * bounds. */

@@ -1,57 +1,8 @@
 /* What to change, and what room there is for change. */
 
 #include "advice/wf-suggestions.h"
+#include "advice/wf-size-advice.h"
 #include "advice/wf-steps.h"
-#include "model/wf-field.h"
-
-static void
-append_shapes (GString *text, const WfRow *row, int threads)
-{
-  const char *lead = ", or ";
-
-  for (int dimensions = 2; dimensions <= 3; dimensions++)
-    {
-      const WfShape shape
-          = wf_recommend_shape (row->target.arch, &row->demand, threads, dimensions);
-
-      if (shape.x == 0)
-        continue;
-      g_string_append_printf (text, "%s%s", row->demand.required_threads > 0 ? ", as " : lead,
-                              wf_shape_format (shape).text);
-      lead = " or ";
-    }
-}
-
-static void
-add_recommendation (GArray *list, const WfRow *row)
-{
-  const int *sizes = row->recommendation.shortlist;
-  g_autofree char *reason = wf_recommendation_dup_reason (&row->recommendation);
-  g_autoptr (GString) text = g_string_new (NULL);
-  const WfRow there = wf_row_at (row, MAX (sizes[0], 1));
-  WfFinding *finding;
-
-  if (sizes[0] == 0)
-    return;
-
-  g_string_printf (text, "Recommended: %s", WF_PLURAL (sizes[0], "thread"));
-  append_shapes (text, row, sizes[0]);
-  if (sizes[0] != row->demand.threads)
-    g_string_append_printf (text, " (%s occupancy)", WF_PERCENT (wf_row_get_percent (&there)));
-  g_string_append_printf (text, ". %s", reason);
-  if (sizes[2] != 0)
-    g_string_append_printf (text, " Also time %d and %d.", MIN (sizes[1], sizes[2]),
-                            MAX (sizes[1], sizes[2]));
-  else if (sizes[1] != 0)
-    g_string_append_printf (text, " Also time %d.", sizes[1]);
-  if (row->safe_threads != sizes[0] && row->safe_threads != 0)
-    g_string_append_printf (text, " For one size on every architecture in the input, use %d.",
-                            row->safe_threads);
-
-  finding = wf_finding_add (list, row, WF_RULE_RECOMMENDATION, "%s", text->str);
-  if (sizes[0] != row->demand.threads)
-    wf_finding_offer_threads (finding, row, sizes[0]);
-}
 
 /* Adds "8 fewer registers (64)" to @text, and makes that change to @what_if. */
 static void
@@ -86,19 +37,22 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
   append_cut (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
   append_cut (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
   append_cut (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
-  g_string_append_printf (text, ": %s to %s, with %d blocks instead of %d.",
+  g_string_append_printf (text, " would take it from %s to %s, with %d blocks instead of %d.",
                           WF_PERCENT (wf_row_get_percent (row)),
                           WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
                           steps->next_blocks, row->occupancy.blocks);
-  if (steps->bounds_registers != WF_UNKNOWN)
-    g_string_append_printf (text, " These launch bounds cap registers at %d, which may %s.",
-                            steps->bounds_registers,
-                            wf_use_spills (row->use) ? "spill more" : "cause spills");
+  if (steps->next_shared != WF_UNKNOWN && (row->use->build.facts & WF_FACT_TRITON))
+    g_string_append (text, " A lower num_stages or a smaller tile takes less.");
+  if (steps->edit.registers > 0)
+    {
+      g_autofree char *how = wf_edit_dup_text (
+          row, steps->edit, wf_use_spills (row->use) ? "may spill more" : "may cause spills");
 
-  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "%s", text->str);
-  if (steps->bounds_registers != WF_UNKNOWN)
-    finding->code
-        = g_strdup_printf ("__launch_bounds__(%d, %d)", row->demand.threads, steps->next_blocks);
+      g_string_append_printf (text, " %s", how);
+    }
+
+  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "To try, and time: %s", text->str);
+  finding->code = wf_edit_dup_code (row, steps->edit);
   wf_finding_offer (finding, row, &what_if);
 }
 
@@ -164,7 +118,7 @@ void
 wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
 {
   if (row->judged && (rules & 1U << WF_RULE_RECOMMENDATION))
-    add_recommendation (list, row);
+    wf_size_advice_add (list, row);
   if (wf_row_launches (row) && (rules & (1U << WF_RULE_NEXT_STEP | 1U << WF_RULE_SLACK)))
     {
       const WfSteps steps = wf_steps_find (row);

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+/* A wider cell is shown whole, but pushes only its own row out of line. */
+#define MAX_PADDED_COLUMNS 96
 #define PARAGRAPH_COLUMNS 100
 #define MAX_CELL_CHARS 2000
 
@@ -96,7 +98,8 @@ dup_widths (const WfTable *self)
   int *widths = g_new0 (int, n_columns);
 
   for (guint i = n_columns; i < self->cells->len; i++)
-    widths[i % n_columns] = MAX (widths[i % n_columns], measure (self->cells->pdata[i]));
+    widths[i % n_columns]
+        = MAX (widths[i % n_columns], MIN (measure (self->cells->pdata[i]), MAX_PADDED_COLUMNS));
   for (guint i = 0; i < n_columns; i++)
     if (widths[i] > 0 || self->cells->len == n_columns)
       widths[i] = MAX (widths[i], measure (self->cells->pdata[i]));
@@ -114,7 +117,7 @@ wf_table_append_text (const WfTable *self, GString *out)
     {
       const guint column = i % n_columns;
       const char *cell = self->cells->pdata[i];
-      const int padding = widths[column] - measure (cell);
+      const int padding = MAX (widths[column] - measure (cell), 0);
       const gboolean to_right = g_array_index (self->to_right, gboolean, column);
 
       if (widths[column] > 0 && *cell == '\0')

@@ -1,9 +1,5 @@
 #include "gate/wf-gate.h"
 
-#include "model/wf-demangle.h"
-
-#define MAX_NAME_CHARS 60
-
 static void
 clear_violation (gpointer data)
 {
@@ -26,8 +22,10 @@ static const char *
 add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, char *text)
 {
   const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
-  const WfViolation violation = { check, row, row->use->location, g_steal_pointer (&text),
-                                  waiver != NULL ? waiver->reason : NULL };
+  const WfLocation location
+      = check == WF_CHECK_SPILLS ? wf_use_get_spill_location (row->use) : row->use->location;
+  const WfViolation violation
+      = { check, row, location, g_steal_pointer (&text), waiver != NULL ? waiver->reason : NULL };
 
   g_array_append_val (violations, violation);
   return violation.waiver;
@@ -148,11 +146,10 @@ char *
 wf_violation_dup_text (const WfViolation *self)
 {
   const WfArch *arch = self->row != NULL ? self->row->target.arch : NULL;
-  g_autofree char *name = NULL;
 
   if (self->row == NULL)
     return wf_warning_dup_text (&(WfWarning){ self->text, self->location });
-  name = wf_name_dup_short (wf_use_get_title (self->row->use), MAX_NAME_CHARS);
-  return g_strconcat (name, arch != NULL ? " on " : "", arch != NULL ? arch->name : "", ": ",
-                      self->text, self->waiver != NULL ? " Waived: " : NULL, self->waiver, NULL);
+  return g_strconcat (wf_row_get_label (self->row), arch != NULL ? " on " : "",
+                      arch != NULL ? arch->name : "", ": ", self->text,
+                      self->waiver != NULL ? " Waived: " : NULL, self->waiver, NULL);
 }

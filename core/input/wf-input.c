@@ -5,6 +5,7 @@
 #include "input/binary/wf-triton.h"
 #include "input/wf-content.h"
 #include "input/wf-directory.h"
+#include "input/wf-ptx-file.h"
 #include "input/wf-source-file.h"
 
 /* The profilers' own formats are theirs alone. */
@@ -113,6 +114,8 @@ read_path (WfReader *reader, const char *path, GError **error)
 
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
     return read_directory (reader, path, error);
+  if (wf_compiler_lacks_ptxas_for (path))
+    return wf_ptx_file_read (reader, path, error);
   if (wf_compiler_is_source (path))
     return read_source (reader, path, error);
   for (gsize i = 0; i < G_N_ELEMENTS (reports); i++)

@@ -13,6 +13,10 @@ wf_merge_build (WfUse *known, const WfUse *told)
     known->build.stack = told->build.stack;
   wf_fields_fill (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH), told, known);
   known->build.bounds_known |= told->build.bounds_known;
+  known->build.facts = wf_facts_merge (known->build.facts, told->build.facts);
+  known->build.max_cluster = MAX (known->build.max_cluster, told->build.max_cluster);
+  if (known->build.spill_sites == NULL)
+    known->build.spill_sites = told->build.spill_sites;
   if (known->build.messages == NULL)
     known->build.messages = told->build.messages;
   /* A line in a log is the best place that a finding can point to. */

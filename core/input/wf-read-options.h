@@ -14,6 +14,10 @@ typedef struct
   const char *const *compiler_flags; /* For .cu and .ptx files. */
   WfProgress *progress;
   const char *const *launch_tables; /* More paths, which must add launches and no kernels. */
+
+  /* A binary's PTX is read if there is little of it, or if one of these asks for it. */
+  gboolean reads_all_code;
+  const char *const *wanted_kernels; /* Patterns. The PTX of other kernels is then left unread. */
 } WfReadOptions;
 
 static inline WfCompiler

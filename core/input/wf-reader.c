@@ -62,6 +62,7 @@ wf_reader_intern (WfReader *self, const WfUse *use)
   copy.build.arch = wf_use_list_intern (self->list, use->build.arch);
   copy.launch.gpu = wf_use_list_intern (self->list, use->launch.gpu);
   copy.build.messages = wf_use_list_intern (self->list, use->build.messages);
+  copy.build.spill_sites = wf_use_list_intern (self->list, use->build.spill_sites);
   copy.sources = wf_use_list_intern (self->list, use->sources);
   if (use->location.file != self->file)
     copy.location.file = wf_use_list_intern (self->list, use->location.file);

@@ -13,6 +13,7 @@ typedef struct
   guint input;      /* Its number, from 1. */
 
   gboolean is_quiet; /* It need not hold a kernel, so it is not asked why it has none. */
+  guint64 ptx_bytes; /* Of the binaries' PTX that has been read. */
 
   /* Private. */
   GArray *sightings, *overrides;

@@ -10,7 +10,8 @@ const char *
 wf_cell_get_key (int cell)
 {
   static const char *const keys[WF_N_CELLS - WF_N_FIELDS]
-      = { "smem_is_approximate", "compiler_messages", "file", "line", "bounds_known", "sources" };
+      = { "smem_is_approximate", "compiler_messages", "file",       "line",        "bounds_known",
+          "code_facts",          "max_cluster",       "tried_from", "spill_sites", "sources" };
 
   return cell < WF_N_FIELDS ? wf_field_get_key (cell) : keys[cell - WF_N_FIELDS];
 }
@@ -24,10 +25,19 @@ parse_flag (const char *text, gboolean *out_flag, GError **error)
 }
 
 static gboolean
+parse_count (const char *text, int *out_count, GError **error)
+{
+  gint64 count;
+
+  if (!wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT, &count, error))
+    return FALSE;
+  *out_count = (int)count;
+  return TRUE;
+}
+
+static gboolean
 parse_extra (int cell, WfUse *use, const char *text, GError **error)
 {
-  gint64 line;
-
   switch (cell)
     {
     case WF_CELL_SMEM_IS_APPROXIMATE:
@@ -40,11 +50,18 @@ parse_extra (int cell, WfUse *use, const char *text, GError **error)
     case WF_CELL_FILE:
       use->location.file = text;
       return TRUE;
-    default:
-      if (!wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT, &line, error))
-        return FALSE;
-      use->location.line = (int)line;
+    case WF_CELL_CODE_FACTS:
+      use->build.facts = wf_facts_parse (text);
       return TRUE;
+    case WF_CELL_SPILL_SITES:
+      use->build.spill_sites = text;
+      return TRUE;
+    case WF_CELL_MAX_CLUSTER:
+      return parse_count (text, &use->build.max_cluster, error);
+    case WF_CELL_TRIED_FROM:
+      return parse_count (text, &use->tried_from, error);
+    default:
+      return parse_count (text, &use->location.line, error);
     }
 }
 

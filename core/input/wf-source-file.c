@@ -9,17 +9,17 @@
 #include <string.h>
 
 static WfUseList *
-read_compiled (const char *path, const WfCompiled *compiled, const WfReadOptions *options,
-               GError **error)
+read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
+               const WfReadOptions *options, GError **error)
 {
-  const WfReadOptions quiet = { options->catalog, options->target };
+  const WfReadOptions quiet = { options->catalog, options->target, .reads_all_code = TRUE };
   g_autoptr (WfReader) reader = wf_reader_new (&quiet);
   const WfFile code
       = WF_FILE_OF (g_bytes_get_data (compiled->code, NULL), g_bytes_get_size (compiled->code));
   WfUseList *list;
 
   wf_reader_begin (reader, path);
-  if (!wf_binary_read (reader, &code, (WfBinaryHints){ .is_found = TRUE }, error))
+  if (!wf_binary_read (reader, &code, (WfBinaryHints){ .is_found = TRUE, .ptx = ptx }, error))
     return NULL;
   /* A file of device functions, or of templates that nothing instantiates, has no kernel. */
   if (wf_reader_count (reader) == 0 && wf_reader_is_whole (reader))
@@ -60,7 +60,9 @@ wf_source_file_read (const char *path, const WfPtxPart *part, const WfReadOption
 
   if (!wf_compiler_compile (&compiler, path, part, &compiled, error))
     return NULL;
-  return add_paths (read_compiled (path, &compiled, options, error), path, compiled.included);
+  return add_paths (
+      read_compiled (path, &compiled, part != NULL ? part->text : compiled.ptx, options, error),
+      path, compiled.included);
 }
 
 static GStrv
@@ -75,7 +77,7 @@ dup_matching_entries (const char *ptx, const char *const *texts)
       g_autofree char *demangled = wf_demangle (entries[i]);
       const WfUse use = { .build = { entries[i], demangled } };
 
-      if (wf_patterns_match (patterns, &use)->len > 0)
+      if (texts == NULL || wf_patterns_match (patterns, &use)->len > 0)
         g_strv_builder_add (matching, entries[i]);
     }
   return g_strv_builder_end (matching);

@@ -9,6 +9,6 @@ WfUseList *wf_source_file_read (const char *path, const WfPtxPart *part,
                                 const WfReadOptions *options, GError **error);
 
 /* The same, but it compiles little more than the kernels that @patterns match, which takes a large
- * module seconds instead of minutes. @out_ptx is the whole module. */
+ * module seconds instead of minutes. NULL matches all. @out_ptx is the whole module. */
 WfUseList *wf_source_file_read_some (const char *path, const char *const *patterns,
                                      const WfReadOptions *options, char **out_ptx, GError **error);

@@ -15,8 +15,9 @@ typedef struct
   gint64 spill_instructions; /* What a binary records in place of those bytes. */
 
   /* The launches that its source allows: __launch_bounds__, a required block, __cluster_dims__. */
-  gint64 max_threads, required_threads, required_cluster, max_cluster;
+  gint64 max_threads, required_threads, required_cluster;
   WfShape required_shape;
+  int max_cluster;       /* The third argument of __launch_bounds__, or 0. */
   gboolean bounds_known; /* Its code was read, so a bound that is not stated does not exist. */
 
   WfFacts facts;

@@ -74,6 +74,23 @@ wf_name_get_parameters (const char *demangled)
   return demangled + measure_head (demangled);
 }
 
+/* Only the name of a template spells out its return type. That is void, or stands for it, and may
+ * hold any expression, so the name is found from its end. */
+static const char *
+skip_return_type (const char *name, const char *end)
+{
+  const char *p = end;
+  int depth = 0;
+
+  if (g_str_has_prefix (name, "void "))
+    return name + strlen ("void ");
+  if (end == name || end[-1] != '>')
+    return name;
+  while (--p > name && (depth > 0 || *p != ' '))
+    depth += (*p == '>' || *p == ')') - (*p == '<' || *p == '(');
+  return p > name && (*end == '(' || memchr (name, '<', p - name) != NULL) ? p + 1 : name;
+}
+
 char *
 wf_name_dup_parts (const char *demangled, WfNameParts parts)
 {
@@ -83,8 +100,7 @@ wf_name_dup_parts (const char *demangled, WfNameParts parts)
   gsize word = 0; /* Where the identifier being copied began. */
   int depth = 0;
 
-  /* A kernel returns void, which only the names of templates spell out. */
-  for (const char *p = demangled + (g_str_has_prefix (demangled, "void ") ? 5 : 0); p < end; p++)
+  for (const char *p = skip_return_type (demangled, end); p < end; p++)
     {
       depth += *p == '<';
       if (*p == '(' && g_str_has_prefix (p, anonymous))

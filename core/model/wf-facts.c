@@ -2,10 +2,10 @@
 
 /* In the order of their bits. */
 static const char *const words[] = {
-  "ptx",         "ptx_not_read",   "free_x",     "free_y",       "free_z",
-  "tied_x",      "tied_y",         "tied_z",     "whole_warps",  "bounds_check",
-  "grid_stride", "no_index",       "no_size",    "barrier",      "shared_memory",
-  "hidden_call", "not_understood", "other_arch", "register_cap", "triton",
+  "ptx",        "ptx_not_read", "free_x",      "free_y",        "free_z",      "tied_x",
+  "tied_y",     "tied_z",       "whole_warps", "bounds_check",  "grid_stride", "along_grid_y",
+  "no_index",   "no_size",      "barrier",     "shared_memory", "hidden_call", "not_understood",
+  "other_arch", "register_cap", "triton",
 };
 
 G_STATIC_ASSERT (WF_FACT_TRITON == 1 << (G_N_ELEMENTS (words) - 1));

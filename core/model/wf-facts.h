@@ -22,19 +22,20 @@ typedef enum
   WF_FACT_WHOLE_WARPS = 1 << 8,
   WF_FACT_BOUNDS_CHECK = 1 << 9, /* Threads beyond the problem do nothing. */
   WF_FACT_GRID_STRIDE = 1 << 10,
+  WF_FACT_ALONG_GRID_Y = 1 << 11, /* The block's x continues along the grid's y. */
 
   /* What stands in the way of a proof. */
-  WF_FACT_NO_INDEX = 1 << 11,
-  WF_FACT_NO_SIZE = 1 << 12, /* It reads the thread's index, but never the block's size. */
-  WF_FACT_BARRIER = 1 << 13,
-  WF_FACT_SHARED = 1 << 14,
-  WF_FACT_HIDDEN_CALL = 1 << 15,
-  WF_FACT_NOT_UNDERSTOOD = 1 << 16,
-  WF_FACT_OTHER_ARCH = 1 << 17,
+  WF_FACT_NO_INDEX = 1 << 12,
+  WF_FACT_NO_SIZE = 1 << 13, /* It reads the thread's index, but never the block's size. */
+  WF_FACT_BARRIER = 1 << 14,
+  WF_FACT_SHARED = 1 << 15,
+  WF_FACT_HIDDEN_CALL = 1 << 16,
+  WF_FACT_NOT_UNDERSTOOD = 1 << 17,
+  WF_FACT_OTHER_ARCH = 1 << 18,
 
   /* How its source may be edited. */
-  WF_FACT_REGISTER_CAP = 1 << 18, /* It has __maxnreg__, or may have. */
-  WF_FACT_TRITON = 1 << 19,
+  WF_FACT_REGISTER_CAP = 1 << 19, /* It has __maxnreg__, or may have. */
+  WF_FACT_TRITON = 1 << 20,
 } WfFacts;
 
 #define WF_FACT_FREE(axis) (WF_FACT_FREE_X << (axis))
@@ -43,7 +44,8 @@ typedef enum
 #define WF_FACTS_FREE (WF_FACT_FREE_X | WF_FACT_FREE_Y | WF_FACT_FREE_Z)
 #define WF_FACTS_TIED (WF_FACT_TIED_X | WF_FACT_TIED_Y | WF_FACT_TIED_Z)
 #define WF_FACTS_OF_PROOF                                                                          \
-  (WF_FACTS_FREE | WF_FACT_WHOLE_WARPS | WF_FACT_BOUNDS_CHECK | WF_FACT_GRID_STRIDE)
+  (WF_FACTS_FREE | WF_FACT_WHOLE_WARPS | WF_FACT_BOUNDS_CHECK | WF_FACT_GRID_STRIDE                \
+   | WF_FACT_ALONG_GRID_Y)
 #define WF_FACTS_OF_SOURCE (WF_FACT_REGISTER_CAP | WF_FACT_TRITON)
 
 /* Words with spaces between them: "ptx free_x bounds_check". NULL for no facts. */

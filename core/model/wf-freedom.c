@@ -42,6 +42,8 @@ dup_proof (WfFacts facts)
 
   if ((facts & (WF_FACTS_FREE | WF_FACTS_TIED)) != WF_FACT_FREE_X)
     g_string_append_printf (text, " along %s", name_axes (facts, WF_FACT_FREE_X));
+  if (facts & WF_FACT_ALONG_GRID_Y)
+    g_string_append (text, " along the grid's y");
   if (facts & WF_FACT_WHOLE_WARPS)
     g_string_append (text, " and in its warp");
   if (facts & WF_FACT_GRID_STRIDE)
@@ -71,7 +73,7 @@ get_obstacle (const WfBuild *self)
     { WF_FACT_BARRIER, "The threads of a block synchronise with each other" },
     { WF_FACT_HIDDEN_CALL, "It calls a function whose code is not at hand" },
     { WF_FACT_NOT_UNDERSTOOD, "A part of its code was not understood" },
-    { WF_FACT_OTHER_ARCH, "Its PTX is free, but is for another architecture and may differ" },
+    { WF_FACT_OTHER_ARCH, "Its PTX is for another architecture, whose code may differ" },
     { WF_FACT_READ, "Its results may depend on the block that a thread is in" },
     { WF_FACT_DEFERRED, "Its PTX was not read, because the input holds so much" },
   };

@@ -138,6 +138,7 @@ wf_use_list_add (WfUseList *self, const WfUse *use)
   copy.build.arch = wf_use_list_intern (self, use->build.arch);
   copy.launch.gpu = wf_use_list_intern (self, use->launch.gpu);
   copy.build.messages = wf_use_list_intern (self, use->build.messages);
+  copy.build.spill_sites = wf_use_list_intern (self, use->build.spill_sites);
   copy.location.file = wf_use_list_intern (self, use->location.file);
   copy.sources = wf_use_list_intern (self, use->sources);
   g_array_append_val (self->uses, copy);

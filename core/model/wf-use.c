@@ -1,6 +1,7 @@
 #include "model/wf-use.h"
 
 #include "base/wf-text.h"
+#include "model/wf-spill-sites.h"
 
 void
 wf_use_init (WfUse *use)
@@ -28,7 +29,7 @@ wf_use_init (WfUse *use)
     .total_threads = WF_UNKNOWN,
   };
 
-  *use = (WfUse){ build, launch, { WF_UNKNOWN, WF_UNKNOWN } };
+  *use = (WfUse){ build, launch, { WF_UNKNOWN, WF_UNKNOWN }, .tried_from = WF_UNKNOWN };
 }
 
 static int
@@ -87,6 +88,22 @@ wf_use_move (WfUse *use, int threads, WfAxis axis, int value)
   update (&use->launch.smem_per_thread, demand.smem_per_thread);
 }
 
+void
+wf_use_start_trying (WfUse *use)
+{
+  use->tried_from = wf_use_get_stated_threads (use, &use->tried_from_shape);
+}
+
+int
+wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape)
+{
+  const gboolean is_trying = use->tried_from != WF_UNKNOWN;
+
+  if (out_shape != NULL)
+    *out_shape = is_trying ? use->tried_from_shape : use->launch.block_shape;
+  return is_trying ? use->tried_from : or_zero (use->launch.threads);
+}
+
 const char *
 wf_use_get_title (const WfUse *use)
 {
@@ -125,4 +142,14 @@ wf_use_dup_spills (const WfUse *use)
                             WF_PLURAL (build->spill_instructions, "instruction"),
                             WF_PLURAL (build->stack, "byte"));
   return g_strdup (WF_PLURAL (build->spill_instructions, "instruction"));
+}
+
+WfLocation
+wf_use_get_spill_location (const WfUse *use)
+{
+  g_autoptr (GArray) sites = wf_spill_sites_parse (use->build.spill_sites);
+  const WfSpillSite *worst = (const WfSpillSite *)sites->data;
+
+  return sites->len > 0 ? (WfLocation){ g_intern_string (worst->file), worst->line }
+                        : use->location;
 }

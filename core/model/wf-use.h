@@ -28,6 +28,11 @@ typedef struct
   WfTiming timing;
   gboolean smem_is_approximate; /* The input printed a shared size in rounded units. */
 
+  /* While another block size is being tried, the one that the input states: 0 if it states none.
+   * Otherwise WF_UNKNOWN. */
+  int tried_from;
+  WfShape tried_from_shape;
+
   WfLocation location;
   const char *sources; /* Every input that told of it, one per line; NULL if only that one did. */
 } WfUse;
@@ -42,6 +47,13 @@ WfDemand wf_use_get_demand (const WfUse *use);
  * it does not change stay as they were, unknown ones too. */
 void wf_use_move (WfUse *use, int threads, WfAxis axis, int value);
 
+/* Call before the block size is changed only to see what would happen. Advice then still goes by
+ * the size that the input states. */
+void wf_use_start_trying (WfUse *use);
+
+/* The block size that the input states, or 0. @out_shape may be NULL. */
+int wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape);
+
 /* The full demangled name, or a stand-in for a kernel without a name. */
 const char *wf_use_get_title (const WfUse *use);
 
@@ -53,6 +65,9 @@ char *wf_location_dup_text (WfLocation self);
 
 /* "928 bytes of stores and 940 of loads", or what a binary tells: "307 instructions, …". */
 char *wf_use_dup_spills (const WfUse *use);
+
+/* The source line with most spills if that is known, or else the use's own location. */
+WfLocation wf_use_get_spill_location (const WfUse *use);
 
 static inline gboolean
 wf_use_was_measured (const WfUse *use)

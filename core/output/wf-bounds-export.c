@@ -5,13 +5,14 @@ static void
 add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
 {
   const gboolean as_written = step->min_blocks == 0;
+  g_autofree char *edit = wf_edit_dup_code (row, step->edit);
 
   wf_records_add_text (records, "name", row->use->build.name);
   wf_records_add_text (records, "demangled", row->use->build.demangled);
   wf_records_add_text (records, "target_arch", row->target.arch->name);
-  wf_records_add_count (records, "threads", wf_row_get_threads (row));
+  wf_records_add_count (records, "threads", step->threads);
   wf_records_add_count (records, "min_blocks", as_written ? WF_UNKNOWN : step->min_blocks);
-  wf_records_add_count (records, "register_cap", as_written ? WF_UNKNOWN : step->register_cap);
+  wf_records_add_count (records, "register_cap", as_written ? WF_UNKNOWN : step->edit.registers);
   wf_records_add_count (records, "registers", step->registers);
   wf_records_add_count (records, "stack", step->stack);
   wf_records_add_count (records, "spill_stores", step->spill_stores);
@@ -20,26 +21,34 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
   wf_records_add_number (records, "occupancy_percent",
                          wf_occupancy_percent (row->target.arch, step->warps), 2);
   wf_records_add_flag (records, "free", step->is_free);
+  wf_records_add_count (records, "static_smem", step->static_smem);
+  wf_records_add_text (records, "edit", edit);
   wf_records_end (records);
 }
 
 static void
 add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
 {
+  g_autofree char *edit = wf_edit_dup_code (row, step->edit);
+
   if (step->min_blocks == 0)
     {
-      wf_table_add_name (table, row->use);
+      wf_table_add (table, wf_row_get_label (row));
       wf_table_add_arch (table, row);
-      wf_table_add_count (table, wf_row_get_threads (row));
+      wf_table_add_count (table, step->threads);
       wf_table_add (table, "as written");
     }
   else
     {
       for (int i = 0; i < 3; i++)
         wf_table_add (table, "");
-      wf_table_add_printf (table, "(%d, %d)", row->demand.threads, step->min_blocks);
+      if (edit != NULL)
+        wf_table_add (table, edit);
+      else
+        wf_table_add_printf (table, "its bound, with %s", WF_PLURAL (step->min_blocks, "block"));
     }
   wf_table_add_count (table, step->registers);
+  wf_table_add (table, step->static_smem > 0 ? WF_COUNT (step->static_smem) : "");
   wf_table_add_count (table, step->spill_stores);
   wf_table_add_count (table, step->spill_loads);
   wf_table_add_count (table, step->blocks);
@@ -54,7 +63,7 @@ wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfF
 {
   g_autoptr (WfRecords) records = wf_export_begin (out, format, "steps");
   g_autoptr (WfTable) table
-      = wf_table_new ("Kernel", "Arch", ">Threads", "Launch bounds", ">Regs", ">Spill stores",
+      = wf_table_new ("Kernel", "Arch", ">Threads", "Edit", ">Regs", ">Shared", ">Spill stores",
                       ">Spill loads", ">Blocks", ">Occupancy", "", NULL);
 
   for (guint i = 0; i < steps->len; i++)

@@ -1,17 +1,5 @@
 #include "output/wf-cells.h"
 
-#include "model/wf-demangle.h"
-
-#define MAX_NAME_CHARS 48
-
-void
-wf_table_add_name (WfTable *table, const WfUse *use)
-{
-  g_autofree char *name = wf_name_dup_short (wf_use_get_title (use), MAX_NAME_CHARS);
-
-  wf_table_add (table, name);
-}
-
 void
 wf_table_add_arch (WfTable *table, const WfRow *row)
 {

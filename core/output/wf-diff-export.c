@@ -107,7 +107,7 @@ add_change (WfTable *table, const WfChange *change)
   g_autofree char *text = wf_change_dup_text (change);
 
   wf_table_add (table, get_label (get_group (change)));
-  wf_table_add_name (table, row->use);
+  wf_table_add (table, wf_row_get_label (row));
   wf_table_add_arch (table, row);
   wf_table_add_count (table, wf_row_get_threads (row));
   wf_table_add (table, wf_row_format_occupancy (&change->before).text);

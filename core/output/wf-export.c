@@ -12,6 +12,7 @@ static const struct
   [WF_FORMAT_MARKDOWN] = { "markdown", { "md" } },
   [WF_FORMAT_HEADER] = { "header", { "h", "cuh", "hpp", "hh", "hxx" } },
   [WF_FORMAT_SARIF] = { "sarif", { "sarif" } },
+  [WF_FORMAT_LAUNCHES] = { "launches", { "csv" } },
   [WF_FORMAT_JSONL] = { "jsonl", { "jsonl" } },
 };
 

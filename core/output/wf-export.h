@@ -11,6 +11,7 @@ typedef enum
   WF_FORMAT_MARKDOWN,
   WF_FORMAT_HEADER,
   WF_FORMAT_SARIF,
+  WF_FORMAT_LAUNCHES,
   WF_FORMAT_JSONL, /* Only for runs. */
   WF_N_FORMATS,
 } WfFormat;
@@ -26,6 +27,13 @@ static inline gboolean
 wf_format_has_records (WfFormat format)
 {
   return format == WF_FORMAT_CSV || format == WF_FORMAT_JSON;
+}
+
+/* Whether it hands recommended sizes to a program, which cannot tell a guess as people can. */
+static inline gboolean
+wf_format_exports_sizes (WfFormat format)
+{
+  return wf_format_has_records (format) || format == WF_FORMAT_HEADER;
 }
 
 /* For CSV, JSON or JSON lines. */

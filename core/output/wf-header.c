@@ -1,6 +1,9 @@
 #include "output/wf-views.h"
 
+#include "advice/wf-shapes.h"
 #include "model/wf-demangle.h"
+#include "model/wf-field.h"
+#include "model/wf-freedom.h"
 
 #include <string.h>
 
@@ -14,6 +17,9 @@ static const char preamble[]
       " *   WARPFIT_<KERNEL>_THREADS          one size for every architecture below\n"
       " *   WARPFIT_<KERNEL>_THREADS_SM<cc>   the size for one of them\n"
       " *   WARPFIT_<KERNEL>_THREADS_FOR(cc)  the same, chosen by a number such as 86\n"
+      " *\n"
+      " * A size that is marked as assumed is a guess, at which the kernel may give wrong "
+      "results.\n"
       " *\n"
       " * In __launch_bounds__, pass WARPFIT_CC to the last. On the host, pass the ptxVersion\n"
       " * that cudaFuncGetAttributes gives for the kernel. Including this file twice is harmless.\n"
@@ -124,6 +130,7 @@ append_kernel (GString *out, GString *choice, const char *identifier, const WfKe
   const WfRow *row = kernel->rows[0];
   const int threads = wf_kernel_get_recommended_threads (kernel);
   const WfRow there = wf_row_at (row, MAX (threads, 1));
+  const WfShape shape = wf_row_find_own_shape (row, threads);
   g_autofree char *summary = wf_row_dup_summary (&there);
 
   if (threads == 0)
@@ -131,13 +138,32 @@ append_kernel (GString *out, GString *choice, const char *identifier, const WfKe
       append_comment (out, summary);
       return;
     }
-  g_string_append_printf (
-      out, "#define %s_SM%d %d /* %s occupancy%s%s */\n", identifier, row->target.arch->cc, threads,
-      WF_PERCENT (wf_row_get_percent (&there)), row->fit != WF_FIT_RUNS ? ", estimated" : "",
-      wf_row_get_problems (&there) & 1U << WF_RULE_NEEDS_OPT_IN ? ", needs the shared memory opt-in"
-                                                                : "");
+  g_string_append_printf (out, "#define %s_SM%d %d /* %s, ", identifier, row->target.arch->cc,
+                          threads, wf_size_basis_get_key (row->recommendation.basis));
+  if (shape.x > 0)
+    g_string_append_printf (out, "as %s, ", wf_shape_format (shape).text);
+  g_string_append_printf (out, "%s occupancy%s%s */\n", WF_PERCENT (wf_row_get_percent (&there)),
+                          row->fit != WF_FIT_RUNS ? ", estimated" : "",
+                          wf_row_get_problems (&there) & 1U << WF_RULE_NEEDS_OPT_IN
+                              ? ", needs the shared memory opt-in"
+                              : "");
   if (threads != safe)
     g_string_append_printf (choice, "(cc) == %d ? %d : ", row->target.arch->cc, threads);
+}
+
+/* What to know before using a size of @row's; NULL if there is nothing. */
+static char *
+dup_caution (const WfRow *row)
+{
+  const WfBuild *build = &row->use->build;
+
+  if (row->recommendation.is_only_guess)
+    return wf_recommendation_dup_reason (&row->recommendation, row->use);
+  if (row->recommendation.basis == WF_SIZE_FREE && !(build->facts & WF_FACT_BOUNDS_CHECK))
+    return wf_build_dup_freedom_reason (build);
+  return g_strdup (wf_row_is_assumed (row) && wf_use_may_need_its_size (row->use)
+                       ? WF_MAY_ASSUME_SIZE_NOTE
+                       : NULL);
 }
 
 static void
@@ -145,17 +171,24 @@ append_group (GString *out, const char *identifier, const GPtrArray *group)
 {
   g_autoptr (GString) choice = g_string_new (NULL);
   const int safe = wf_group_find_safe_threads (group);
-  gboolean may_assume_size = FALSE;
+  g_autofree char *caution = NULL;
+  gboolean is_assumed = FALSE;
 
   g_string_append_c (out, '\n');
   append_comment (out, wf_use_get_title (get_use (group)));
   for (guint i = 0; i < group->len; i++)
-    may_assume_size |= ((const WfKernel *)group->pdata[i])->rows[0]->recommendation.may_assume_size;
-  if (may_assume_size)
-    append_comment (out, WF_MAY_ASSUME_SIZE_NOTE);
+    {
+      const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
+
+      caution = caution != NULL ? caution : dup_caution (row);
+      is_assumed |= wf_row_is_assumed (row);
+    }
+  if (caution != NULL)
+    append_comment (out, caution);
 
   if (safe > 0)
-    g_string_append_printf (out, "#define %s %d\n", identifier, safe);
+    g_string_append_printf (out, "#define %s %d%s\n", identifier, safe,
+                            is_assumed ? " /* assumed */" : "");
   for (guint i = 0; i < group->len; i++)
     append_kernel (out, choice, identifier, group->pdata[i], safe);
   if (safe > 0 || choice->len > 0)
@@ -167,8 +200,11 @@ wf_header_append (GString *out, const WfReport *report)
 {
   g_autoptr (GPtrArray) groups = wf_report_dup_groups (report);
   g_autoptr (GPtrArray) identifiers = dup_identifiers (groups);
+  g_autofree char *assumptions = wf_report_dup_assumptions (report);
 
   g_string_append (out, preamble);
+  if (assumptions != NULL)
+    append_comment (g_string_append_c (out, '\n'), assumptions);
   for (guint i = 0; i < groups->len; i++)
     append_group (out, identifiers->pdata[i], groups->pdata[i]);
 }

@@ -1,5 +1,21 @@
 #include "output/wf-views.h"
 
+static const char *
+get_size_remark (const WfRow *row)
+{
+  static const char *const remarks[] = {
+    [WF_SIZE_ASSUMED] = " (a guess)",   [WF_SIZE_FREE] = " (recommended)",
+    [WF_SIZE_REQUIRED] = " (required)", [WF_SIZE_STATED] = "",
+    [WF_SIZE_BOUND] = " (its bound)",
+  };
+  const WfUse *use = row->use;
+
+  if (use->launch.threads != WF_UNKNOWN)
+    return use->tried_from != WF_UNKNOWN ? " (tried)" : "";
+  return remarks[wf_recommendation_is_open (&row->recommendation) ? WF_SIZE_FREE
+                                                                  : row->recommendation.basis];
+}
+
 static void
 append_launch (GString *out, const WfRow *row)
 {
@@ -16,7 +32,10 @@ append_launch (GString *out, const WfRow *row)
     g_string_append_printf (line, "%s (%s) · ", arch->name, arch->family);
   if (wf_row_get_threads (row) != WF_UNKNOWN)
     g_string_append_printf (line, "%s%s · ", WF_PLURAL (wf_row_get_threads (row), "thread"),
-                            use->launch.threads == WF_UNKNOWN ? " (recommended)" : "");
+                            get_size_remark (row));
+  if (use->build.max_threads > 0
+      && (use->launch.threads != WF_UNKNOWN || row->recommendation.basis != WF_SIZE_BOUND))
+    g_string_append_printf (line, "bound %s · ", WF_COUNT (use->build.max_threads));
   if (use->build.registers != WF_UNKNOWN)
     g_string_append_printf (line, "%s · ", WF_PLURAL (use->build.registers, "register"));
   g_string_append_printf (line, "%s shared", WF_PLURAL (wf_demand_get_shared (&demand), "byte"));

@@ -1,3 +1,4 @@
+#include "advice/wf-size-advice.h"
 #include "output/wf-cells.h"
 #include "output/wf-views.h"
 
@@ -18,6 +19,22 @@ add_cell (WfTable *table, const GPtrArray *group, const WfArch *arch)
   wf_table_add (table, NULL);
 }
 
+/* A guess on one architecture makes the size for them all a guess. */
+static const char *
+get_basis (const GPtrArray *group)
+{
+  const WfRow *shown = ((const WfKernel *)group->pdata[0])->rows[0];
+
+  for (guint i = 1; i < group->len && !wf_row_is_assumed (shown); i++)
+    {
+      const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
+
+      if (row->recommendation.shortlist[0] > 0 && row->recommendation.basis != WF_SIZE_FREE)
+        shown = row;
+    }
+  return shown->safe_threads > 0 ? wf_row_get_basis_label (shown) : "";
+}
+
 static void
 append_matrix (GString *out, const WfReport *report, WfFormat format)
 {
@@ -32,18 +49,20 @@ append_matrix (GString *out, const WfReport *report, WfFormat format)
       wf_table_add_column (table, title);
     }
   wf_table_add_column (table, ">Safe size");
+  wf_table_add_column (table, "Basis");
 
   for (guint i = 0; i < groups->len; i++)
     {
       const GPtrArray *group = groups->pdata[i];
       const WfRow *first = ((const WfKernel *)group->pdata[0])->rows[0];
 
-      wf_table_add_name (table, first->use);
+      wf_table_add (table, wf_row_get_label (first));
       wf_table_add (table,
                     first->use->launch.threads > 0 ? WF_COUNT (first->use->launch.threads) : "");
       for (guint j = 0; j < archs->len; j++)
         add_cell (table, group, archs->pdata[j]);
       wf_table_add_count (table, first->safe_threads > 0 ? first->safe_threads : WF_UNKNOWN);
+      wf_table_add (table, get_basis (group));
     }
   wf_export_table (out, table, format);
   g_string_append_c (out, '\n');

@@ -20,6 +20,8 @@ wf_export_report (WfOutput *out, const WfReport *report, const GArray *violation
 {
   if (format == WF_FORMAT_HEADER)
     wf_header_append (out->text, report);
+  else if (format == WF_FORMAT_LAUNCHES)
+    wf_export_launches (out, report);
   else if (format == WF_FORMAT_SARIF)
     wf_export_sarif (out, report, report->warnings, violations);
   else if (wf_format_has_records (format))

@@ -8,7 +8,6 @@
 
 #define SCHEMA_URI                                                                                 \
   "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-#define MAX_NAME_CHARS 200
 
 typedef struct
 {
@@ -99,12 +98,10 @@ static char *
 dup_text (const Result *result)
 {
   const WfRow *row = result->row;
-  g_autofree char *name = NULL;
 
   if (row == NULL)
     return g_strdup (result->text);
-  name = wf_name_dup_short (wf_use_get_title (row->use), MAX_NAME_CHARS);
-  return g_strconcat (name, row->target.arch != NULL ? " on " : "",
+  return g_strconcat (wf_row_get_label (row), row->target.arch != NULL ? " on " : "",
                       row->target.arch != NULL ? row->target.arch->name : "", ": ", result->text,
                       NULL);
 }
@@ -141,6 +138,14 @@ write_result (Log *self, const Result *result)
                           suppressions));
 }
 
+/* A report may hold only some of the kernels that were checked, so their numbers are no use. */
+static char *
+dup_kernel_key (const WfRow *row)
+{
+  return g_strdup_printf ("%p %p", (gconstpointer)row->use->build.name,
+                          (gconstpointer)row->target.arch);
+}
+
 /* Adds to @told, for each kernel, a bit for each rule whose finding a violation stands for. */
 static void
 write_violation (Log *self, const WfViolation *violation, GHashTable *told)
@@ -157,7 +162,7 @@ write_violation (Log *self, const WfViolation *violation, GHashTable *told)
                                  violation->location, violation->text, violation->waiver });
   if (violation->row != NULL)
     {
-      gpointer kernel = GUINT_TO_POINTER (violation->row->kernel);
+      char *kernel = dup_kernel_key (violation->row);
 
       g_hash_table_insert (
           told, kernel,
@@ -167,8 +172,11 @@ write_violation (Log *self, const WfViolation *violation, GHashTable *told)
 
 /* Each problem that any of its launches has, once. */
 static void
-write_kernel (Log *self, const WfKernel *kernel, guint told_rules)
+write_kernel (Log *self, const WfKernel *kernel, GHashTable *told)
 {
+  g_autofree char *key = dup_kernel_key (kernel->rows[0]);
+  guint told_rules = GPOINTER_TO_UINT (g_hash_table_lookup (told, key));
+
   for (guint i = 0; i < kernel->n_rows; i++)
     {
       const WfRow *row = kernel->rows[i];
@@ -231,7 +239,7 @@ wf_export_sarif (WfOutput *out, const WfReport *report, const GArray *warnings,
   g_autofree char *current = g_get_current_dir ();
   g_autofree char *folder = g_build_path ("/", current, "/", NULL);
   g_autoptr (json_t) rules = json_object ();
-  g_autoptr (GHashTable) told = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) told = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Log log = { out, folder, rules };
 
   g_string_append (out->text, "{\"$schema\": \"" SCHEMA_URI
@@ -239,8 +247,7 @@ wf_export_sarif (WfOutput *out, const WfReport *report, const GArray *warnings,
   for (guint i = 0; violations != NULL && i < violations->len && wf_output_drain (out); i++)
     write_violation (&log, &g_array_index (violations, WfViolation, i), told);
   for (guint i = 0; report != NULL && i < report->kernels->len && wf_output_drain (out); i++)
-    write_kernel (&log, wf_report_get_kernel (report, i),
-                  GPOINTER_TO_UINT (g_hash_table_lookup (told, GUINT_TO_POINTER (i))));
+    write_kernel (&log, wf_report_get_kernel (report, i), told);
   g_string_append (out->text, "],");
   write_invocation (&log, warnings);
   g_string_append (out->text, "\n  \"tool\": ");

@@ -19,6 +19,16 @@ GBytes *wf_export_report_to_bytes (const WfReport *report, WfFormat format);
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
 
+/* What the results for these @kernels (const WfKernel *) rest on, as a list. */
+void wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
+                             const GPtrArray *kernels, gboolean has_more_advice);
+
+/* "3 of 5 recommended sizes are assumed…", for whoever exports them; NULL if none is. */
+char *wf_report_dup_assumptions (const WfReport *report);
+
+/* A launch table with a row for each kernel, filled in only where an input gives the launch. */
+void wf_export_launches (WfOutput *out, const WfReport *report);
+
 /* One piece of advice as an item of a list. */
 void wf_finding_append (GString *out, const WfFinding *finding, WfFormat format);
 

@@ -34,6 +34,17 @@ wf_compiler_is_source (const char *path)
 }
 
 gboolean
+wf_compiler_lacks_ptxas_for (const char *path)
+{
+  g_autofree char *ptxas = NULL;
+
+  if (!g_str_has_suffix (path, ".ptx"))
+    return FALSE;
+  ptxas = g_find_program_in_path ("ptxas");
+  return ptxas == NULL;
+}
+
+gboolean
 wf_compiler_flags_are_plain (const char *const *flags)
 {
   static const char pattern[] = "^(-[DIUO][\\w./=,+:-]*|-[gGw]|\\w[\\w./=,+-]*|[./][\\w./+-]*"
@@ -122,6 +133,20 @@ reads_headers (const Job *job)
   return is_cuda (job->source) && !job->is_changed;
 }
 
+/* Line information changes no code. It places the spills, and keeps the PTX inside the cubin. Code
+ * for debugging has both already, and the compilers warn if they are asked twice. */
+static gboolean
+wants_lines (const Job *job, const WfCompiler *self)
+{
+  if (job->is_changed || job->wants_ptx)
+    return FALSE;
+  if (job->ptx != NULL)
+    return strstr (job->ptx, ".file") != NULL && strstr (job->ptx, ".debug_info") == NULL;
+  return self->flags == NULL
+         || (!g_strv_contains (self->flags, "-G")
+             && !g_strv_contains (self->flags, "--device-debug"));
+}
+
 static GStrv
 dup_command (const Job *job, const char *input, const char *output, const WfCompiler *self)
 {
@@ -141,6 +166,8 @@ dup_command (const Job *job, const char *input, const char *output, const WfComp
     g_strv_builder_add_many (argv, "-arch", wf_code_format (code).text, NULL);
   if (job->entries != NULL)
     add_entries (argv, job->entries);
+  if (wants_lines (job, self))
+    g_strv_builder_add (argv, "-lineinfo");
   if (reads_headers (job))
     g_strv_builder_add_many (argv, "-MMD", "-MF", rule, NULL);
   add_user_flags (argv, self->flags, is_cuda (job->source));
@@ -278,15 +305,13 @@ gboolean
 wf_compiler_compile (const WfCompiler *self, const char *path, const WfPtxPart *part,
                      WfCompiled *out, GError **error)
 {
-  g_autofree char *ptx = NULL;
-
   if (part != NULL)
     return run (&(Job){ path, part->text, .is_changed = TRUE, .entries = part->entries }, self, out,
                 error);
   if (is_cuda (path))
     return run (&(Job){ path }, self, out, error);
-  ptx = wf_compiler_dup_ptx (self, path, NULL, error);
-  return ptx != NULL && run (&(Job){ path, ptx }, self, out, error);
+  out->ptx = wf_compiler_dup_ptx (self, path, NULL, error);
+  return out->ptx != NULL && run (&(Job){ path, out->ptx }, self, out, error);
 }
 
 void
@@ -294,5 +319,6 @@ wf_compiled_clear (WfCompiled *self)
 {
   g_clear_pointer (&self->code, g_bytes_unref);
   g_clear_pointer (&self->log, g_free);
+  g_clear_pointer (&self->ptx, g_free);
   g_clear_pointer (&self->included, g_strfreev);
 }

@@ -21,6 +21,7 @@ typedef struct
 {
   GBytes *code;   /* A cubin or a fat binary. */
   char *log;      /* What the compiler printed, with the figures of ptxas -v. */
+  char *ptx;      /* The text of a .ptx file; else NULL. */
   GStrv included; /* The headers that it read; may be NULL. */
   gboolean is_for_default_arch;
 } WfCompiled;
@@ -34,6 +35,9 @@ typedef struct
 
 /* Whether @path ends in .cu or .ptx. */
 gboolean wf_compiler_is_source (const char *path);
+
+/* Whether @path ends in .ptx, and there is nothing to assemble it with. */
+gboolean wf_compiler_lacks_ptxas_for (const char *path);
 
 /* Whether @flags can only shape the code. Others, such as -ccbin, may make nvcc run any program. */
 gboolean wf_compiler_flags_are_plain (const char *const *flags);

@@ -1,73 +1,79 @@
 #include "toolchain/wf-ptx-text.h"
 
-#include <string.h>
-
-/* An entry's name, and all from there to its body: parameters, directives, pragmas and comments. */
-#define ENTRY_PATTERN "\\.entry\\s+([\\w$%]+)((?://[^\\n]*|/\\*.*?\\*/|\"[^\"]*\"\\s*;|[^{;])*+)\\{"
-#define BOUNDS_PATTERN "\\.(maxntid|minnctapersm|maxnctapersm|maxnreg)\\s+\\w+(\\s*,\\s*\\w+)*"
+#include "toolchain/ptx/wf-ptx-module.h"
 
 WfCode
 wf_ptx_find_target (const char *ptx)
 {
-  g_autoptr (GRegex) directive
-      = g_regex_new ("^\\s*\\.target\\s+(sm_\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-  g_autofree char *target = NULL;
-  WfCode code = { 0 };
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
 
-  if (g_regex_match (directive, ptx, 0, &match))
-    {
-      target = g_match_info_fetch (match, 1);
-      wf_code_parse (target, &code);
-    }
-  return code;
+  return module->target;
 }
 
 GStrv
 wf_ptx_dup_entries (const char *ptx)
 {
-  g_autoptr (GRegex) entry = g_regex_new (ENTRY_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  g_autoptr (GMatchInfo) match = NULL;
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
+  GPtrArray *names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  for (g_regex_match (entry, ptx, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
+  for (guint i = 0; i < module->functions->len; i++)
     {
-      g_autofree char *name = g_match_info_fetch (match, 1);
+      const WfPtxFunction *function = module->functions->pdata[i];
 
-      g_strv_builder_add (names, name);
+      if (function->is_kernel)
+        g_ptr_array_add (names, g_strndup (function->name.start, function->name.length));
     }
-  return g_strv_builder_end (names);
+  return (GStrv)g_ptr_array_free (names, FALSE);
+}
+
+static gboolean
+is_cap (WfToken token)
+{
+  return wf_token_is (token, ".maxntid") || wf_token_is (token, ".minnctapersm")
+         || wf_token_is (token, ".maxnctapersm") || wf_token_is (token, ".maxnreg");
+}
+
+static void
+append_without_caps (GString *out, WfToken head)
+{
+  WfLexer lexer = { head.start, head.start + head.length };
+  const char *copied = head.start;
+
+  for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
+    if (is_cap (token))
+      {
+        g_string_append_len (out, copied, token.start - copied);
+        do
+          wf_lexer_next (&lexer);
+        while (wf_lexer_accept (&lexer, ','));
+        copied = lexer.next;
+      }
+  g_string_append_len (out, copied, lexer.end - copied);
 }
 
 char *
-wf_ptx_dup_with_bounds (const char *ptx, GHashTable *bounds)
+wf_ptx_dup_with_caps (const char *ptx, GHashTable *caps)
 {
-  g_autoptr (GRegex) entry = g_regex_new (ENTRY_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-  g_autoptr (GRegex) old_bounds = g_regex_new (BOUNDS_PATTERN, G_REGEX_RAW, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
   GString *edited = g_string_new (NULL);
-  int copied = 0;
+  const char *copied = ptx;
 
-  for (g_regex_match (entry, ptx, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL))
+  for (guint i = 0; i < module->functions->len; i++)
     {
-      g_autofree char *name = g_match_info_fetch (match, 1);
-      const WfLaunchBounds *wanted = g_hash_table_lookup (bounds, name);
-      g_autofree char *kept = NULL;
-      int start, end;
+      const WfPtxFunction *function = module->functions->pdata[i];
+      g_autofree char *name = g_strndup (function->name.start, function->name.length);
+      const WfRegisterCap *cap = g_hash_table_lookup (caps, name);
 
-      if (wanted == NULL)
+      if (cap == NULL)
         continue;
-      g_match_info_fetch_pos (match, 2, &start, &end);
-      kept = g_regex_replace_literal (old_bounds, ptx + start, end - start, 0, "", 0, NULL);
-      g_string_append_len (edited, ptx + copied, start - copied);
-      g_string_append_printf (edited, "%s\n.minnctapersm %d\n", kept, wanted->min_blocks);
-      /* A required shape is a bound already, and ptxas refuses both together. */
-      if (strstr (kept, ".reqntid") == NULL)
-        g_string_append_printf (edited, ".maxntid %d\n", wanted->max_threads);
-      copied = end;
+      g_string_append_len (edited, copied, function->head.start - copied);
+      append_without_caps (edited, function->head);
+      if (cap->max_threads > 0)
+        g_string_append_printf (edited, "\n.maxntid %d\n.minnctapersm %d\n", cap->max_threads,
+                                cap->min_blocks);
+      else
+        g_string_append_printf (edited, "\n.maxnreg %d\n", cap->registers);
+      copied = function->head.start + function->head.length;
     }
-  g_string_append (edited, ptx + copied);
-  return g_string_free (edited, FALSE);
+  return g_string_free (g_string_append (edited, copied), FALSE);
 }

@@ -10,12 +10,14 @@ WfCode wf_ptx_find_target (const char *ptx);
 /* The symbols of the kernels that it defines. */
 GStrv wf_ptx_dup_entries (const char *ptx);
 
-/* The arguments of __launch_bounds__. */
+/* A limit on a kernel's registers. With `max_threads`, it follows from __launch_bounds__ with these
+ * two arguments. Without, it is stated outright, as by __maxnreg__. */
 typedef struct
 {
+  int registers;
   int max_threads, min_blocks;
-} WfLaunchBounds;
+} WfRegisterCap;
 
-/* @ptx with new bounds on the kernels in @bounds, which maps symbols to WfLaunchBounds. They
- * replace any bounds or register cap that such a kernel had. */
-char *wf_ptx_dup_with_bounds (const char *ptx, GHashTable *bounds);
+/* @ptx with new caps on the kernels in @caps, which maps symbols to WfRegisterCaps. They replace
+ * any bounds or cap that such a kernel had. */
+char *wf_ptx_dup_with_caps (const char *ptx, GHashTable *caps);

@@ -3,13 +3,12 @@
 #include "advice/wf-steps.h"
 #include "base/wf-error.h"
 #include "input/wf-source-file.h"
-#include "toolchain/wf-ptx-text.h"
 
 /* One compilation, which tries the next step of every kernel at once. */
 typedef struct
 {
   GHashTable *steps;  /* WfBoundsStep by kernel name. */
-  GHashTable *bounds; /* WfLaunchBounds by the same. */
+  GHashTable *bounds; /* Their WfRegisterCaps by the same. */
   WfUseList *compiled;
   GError *error;
 } Round;
@@ -22,50 +21,63 @@ typedef struct
   GAsyncQueue *finished;
 } Sweep;
 
+static WfRow
+get_start (const WfReport *report, guint index)
+{
+  const WfRow *row = wf_report_get_row (report, index);
+
+  return row->use->launch.threads == WF_UNKNOWN && row->demand.max_threads > 0
+             ? wf_row_at (row, row->demand.max_threads)
+             : *row;
+}
+
+/* A cap changes more than the registers: spills may go to shared memory. */
 static void
 take_figures (WfBoundsStep *step, const WfRow *row, const WfUse *compiled)
 {
-  const WfDemand demand
-      = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, (int)compiled->build.registers);
+  WfDemand demand = row->demand;
 
+  demand.registers = wf_use_get_demand (compiled).registers;
+  demand.barriers = wf_use_get_demand (compiled).barriers;
+  demand.static_smem = wf_use_get_demand (compiled).static_smem;
+  step->threads = (int)wf_row_get_threads (row);
   step->registers = compiled->build.registers;
+  step->static_smem = compiled->build.static_smem;
   step->stack = compiled->build.stack;
   step->spill_stores = compiled->build.spill_stores;
   step->spill_loads = compiled->build.spill_loads;
   step->blocks = wf_occupancy_blocks (row->target.arch, &demand);
   step->warps = step->blocks * row->occupancy.warps_per_block;
   step->is_free = step->blocks > row->occupancy.blocks
+                  && compiled->build.static_smem <= row->use->build.static_smem
                   && compiled->build.spill_stores <= row->use->build.spill_stores
                   && compiled->build.spill_loads <= row->use->build.spill_loads;
 }
 
 /* Each cap that gains a block and, for a kernel that spills already, each looser one too. */
 static void
-plan_row (GArray *steps, const WfReport *report, guint index)
+plan_row (GArray *steps, const WfRow *row, guint index)
 {
-  const WfRow *row = wf_report_get_row (report, index);
   const WfArch *arch = row->target.arch;
-  const WfDemand lightest = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, 0);
-  const int most_blocks = row->judged ? wf_occupancy_blocks (arch, &lightest) : 0;
+  const int bound = wf_edit_get_bound (row), threads = bound > 0 ? bound : row->demand.threads;
   WfBoundsStep step = { .row = index };
+  int reached = 0;
 
-  if (!row->judged)
-    return;
   take_figures (&step, row, row->use);
   g_array_append_val (steps, step);
 
-  for (int blocks = 1; blocks <= most_blocks; blocks++)
+  for (int n = 1, cap; (cap = wf_bounds_get_register_cap (arch, threads, n)) > 0; n++)
     {
-      const int cap = wf_bounds_get_register_cap (arch, lightest.threads, blocks);
-      const gboolean is_last_at_cap
-          = blocks == most_blocks
-            || wf_bounds_get_register_cap (arch, lightest.threads, blocks + 1) != cap;
+      const WfDemand capped = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, cap);
+      const int blocks = wf_occupancy_blocks (arch, &capped);
 
-      step = (WfBoundsStep){ index, blocks, cap };
-      if (cap > 0 && is_last_at_cap
+      step = (WfBoundsStep){ index, .edit = wf_edit_find (row, cap, blocks) };
+      step.min_blocks = bound > 0 ? step.edit.min_blocks : blocks;
+      if (blocks > reached && step.edit.registers > 0
           && (blocks > row->occupancy.blocks
               || (wf_use_spills (row->use) && cap > row->use->build.registers)))
         g_array_append_val (steps, step);
+      reached = MAX (reached, blocks);
     }
 }
 
@@ -74,7 +86,7 @@ compile_round (gpointer data, gpointer user_data)
 {
   const Sweep *sweep = user_data;
   Round *round = data;
-  g_autofree char *ptx = wf_ptx_dup_with_bounds (sweep->ptx, round->bounds);
+  g_autofree char *ptx = wf_ptx_dup_with_caps (sweep->ptx, round->bounds);
   g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->bounds, NULL);
   const WfPtxPart part = { ptx, (const char *const *)names };
 
@@ -105,7 +117,6 @@ plan_rounds (const WfReport *report, GArray *steps)
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
       const WfRow *row = wf_report_get_row (report, step->row);
       const char *name = row->use->build.name;
-      const WfLaunchBounds bounds = { row->demand.threads, step->min_blocks };
       const Round *round;
       guint turn = 0;
 
@@ -117,13 +128,13 @@ plan_rounds (const WfReport *report, GArray *steps)
       if (turn == rounds->len)
         {
           const Round fresh = { g_hash_table_new (g_str_hash, g_str_equal),
-                                g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free) };
+                                g_hash_table_new (g_str_hash, g_str_equal) };
 
           g_ptr_array_add (rounds, g_memdup2 (&fresh, sizeof fresh));
         }
       round = rounds->pdata[turn];
       g_hash_table_insert (round->steps, (gpointer)name, step);
-      g_hash_table_insert (round->bounds, (gpointer)name, g_memdup2 (&bounds, sizeof bounds));
+      g_hash_table_insert (round->bounds, (gpointer)name, &step->edit);
     }
   return rounds;
 }
@@ -161,7 +172,11 @@ collect (Round *round, const WfReport *report, GError **error)
       WfBoundsStep *step = g_hash_table_lookup (round->steps, use->build.name);
 
       if (step != NULL)
-        take_figures (step, wf_report_get_row (report, step->row), use);
+        {
+          const WfRow start = get_start (report, step->row);
+
+          take_figures (step, &start, use);
+        }
       g_hash_table_remove (round->steps, use->build.name);
     }
   return g_hash_table_size (round->steps) == 0
@@ -181,7 +196,12 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report,
   if (sweep.ptx == NULL)
     return NULL;
   for (guint i = 0; i < report->rows->len; i++)
-    plan_row (steps, report, i);
+    {
+      const WfRow start = get_start (report, i);
+
+      if (start.judged)
+        plan_row (steps, &start, i);
+    }
   rounds = plan_rounds (report, steps);
   compile_rounds (&sweep, rounds);
   for (guint i = 0; i < rounds->len; i++)

@@ -1,14 +1,17 @@
 #pragma once
 
+#include "advice/wf-edit.h"
 #include "advice/wf-report.h"
 #include "input/wf-input.h"
 
-/* A kernel recompiled under __launch_bounds__ (threads, min_blocks). */
+/* A kernel recompiled under a register cap. */
 typedef struct
 {
-  guint row;                    /* Its row in the report that was swept. */
-  int min_blocks, register_cap; /* Both 0 for the kernel as it is written. */
-  gint64 registers, stack, spill_stores, spill_loads;
+  guint row;          /* Its row in the report that was swept. */
+  int threads;        /* The block size that it is judged at: its launch's, or else its bound. */
+  WfRegisterCap edit; /* Zero for the kernel as it is written. */
+  int min_blocks;     /* What the edit asks for, of blocks of its bound if it has one. */
+  gint64 registers, static_smem, stack, spill_stores, spill_loads;
   int blocks, warps;
   gboolean is_free; /* It gains a block, and spills no more than the kernel as written. */
 } WfBoundsStep;

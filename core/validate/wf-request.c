@@ -98,7 +98,7 @@ wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *cat
 
       if (!wf_json_read_use (WF_MEMBERS (json_array_get (rows, i)), NULL, &use, error))
         return FALSE;
-      use.sources = wf_json_intern_sources (WF_MEMBERS (json_array_get (rows, i)), self->uses);
+      wf_json_read_lists (WF_MEMBERS (json_array_get (rows, i)), self->uses, &use);
       wf_use_list_add (self->uses, &use);
     }
   return TRUE;

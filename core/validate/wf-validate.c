@@ -72,6 +72,10 @@ static WfRow
 judge_item (const Run *run, const Item *item, WfUse *scratch)
 {
   *scratch = *item->use;
+  /* Results are saved as flat tables too. */
+  scratch->build.spill_sites = NULL;
+  if (item->threads > 0)
+    wf_use_start_trying (scratch);
   if (item->threads > 0 && item->threads != scratch->launch.threads)
     wf_launch_release_grid (&scratch->launch);
   if (item->threads > 0)

@@ -89,7 +89,7 @@ get_csv_type (const char *key)
       = { "demangled", "file",        "compiler_messages", "version", "device",
           "driver",    "driver_cuda", "runtime_cuda",      NULL };
   static const char *const lists[]
-      = { "limiters", "shortlist", "findings", "severities", "sources", NULL };
+      = { "limiters", "shortlist", "findings", "severities", "sources", "spill_sites", NULL };
   static const char *const sentences[] = { "notes", "table_differences", NULL };
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)

@@ -1,6 +1,7 @@
 /* Follows every piece of advice for random kernels, and holds it to what it promised. */
 
 #include "advice/wf-advice.h"
+#include "advice/wf-shapes.h"
 #include "advice/wf-steps.h"
 #include "model/wf-launch-error.h"
 #include "wf-test-support.h"
@@ -16,6 +17,13 @@ one_in (GRand *random, int n)
 static WfRow
 make_row (GRand *random, WfUse *use)
 {
+  static const char *const code[] = { "ptx free_x bounds_check",
+                                      "ptx free_x",
+                                      "ptx free_x free_y bounds_check",
+                                      "ptx free_x whole_warps bounds_check",
+                                      "ptx free_x tied_y",
+                                      "ptx tied_x no_size",
+                                      "ptx tied_x barrier" };
   const WfCatalog *catalog = wf_test_catalog ();
   const WfArch *arch = wf_catalog_get_arch (
       catalog, g_rand_int_range (random, 0, wf_catalog_get_n_archs (catalog)));
@@ -41,6 +49,10 @@ make_row (GRand *random, WfUse *use)
     use->launch.cluster = g_rand_int_range (random, 1, 20);
   if (one_in (random, 2))
     use->launch.total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
+  if (one_in (random, 2))
+    use->location.file = "input";
+  if (one_in (random, 3))
+    use->build.facts = wf_facts_parse (code[g_rand_int_range (random, 0, G_N_ELEMENTS (code))]);
   return wf_row_judge (use, catalog, (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
                        one_in (random, 4));
 }
@@ -59,9 +71,19 @@ check_recommendation (const WfRow *row)
   const WfArch *arch = row->target.arch;
   const WfDemand smallest = wf_demand_with (&row->demand, WF_AXIS_THREADS, 1);
   const int *sizes = row->recommendation.shortlist;
+  const gboolean is_kept = wf_size_basis_is_kept (row->recommendation.basis);
 
-  g_assert_cmpint (sizes[0] > 0, ==, wf_demand_find_largest_block (arch, &row->demand) > 0);
-  if (row->recommendation.may_assume_size && sizes[0] >= WF_WARP_SIZE)
+  if (is_kept)
+    {
+      g_assert_true (sizes[0] == 0 || sizes[0] == row->use->launch.threads
+                     || sizes[0] == row->demand.max_threads
+                     || sizes[0] == row->demand.required_threads);
+      g_assert_cmpint (sizes[1], ==, 0);
+    }
+  else
+    g_assert_cmpint (sizes[0] > 0, ==, wf_demand_find_largest_block (arch, &row->demand) > 0);
+  if (wf_row_is_assumed (row) && (row->demand.barriers > 0 || row->demand.static_smem > 0)
+      && sizes[0] >= WF_WARP_SIZE)
     g_assert_cmpint (sizes[0] & (sizes[0] - 1), ==, 0);
   for (int i = 0; i < WF_SHORTLIST_LENGTH && sizes[i] > 0; i++)
     {
@@ -69,14 +91,14 @@ check_recommendation (const WfRow *row)
 
       g_assert_true (wf_row_launches (&there));
       g_assert_cmpint (sizes[i], !=, sizes[(i + 1) % WF_SHORTLIST_LENGTH]);
-      if (!row->opt_in && row->demand.required_threads == 0)
+      if (!row->opt_in && !is_kept)
         g_assert_cmpint (wf_demand_needs_opt_in (arch, &there.demand), ==,
                          wf_demand_needs_opt_in (arch, &smallest));
       for (int dimensions = 2; dimensions <= 3; dimensions++)
         {
           WfDemand shaped = there.demand;
 
-          shaped.shape = wf_recommend_shape (arch, &row->demand, sizes[i], dimensions);
+          shaped.shape = wf_row_find_shape (row, sizes[i], dimensions);
           if (shaped.shape.x != 0)
             g_assert_cmpint (shaped.shape.x * shaped.shape.y * shaped.shape.z, ==, sizes[i]);
           g_assert_cmpint (wf_occupancy_blocks (arch, &shaped), ==, there.occupancy.blocks);
@@ -108,9 +130,16 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
   for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)
     if (values[axis] != WF_UNKNOWN)
       g_assert_cmpint (blocks_with (followed, axis, values[axis] + 1), <=, row->occupancy.blocks);
-  if (steps->bounds_registers != WF_UNKNOWN)
-    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, steps->bounds_registers), >=,
+  if (steps->edit.registers > 0)
+    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, steps->edit.registers), >=,
                      steps->next_blocks);
+  if (steps->edit.max_threads > 0)
+    {
+      g_assert_cmpint (steps->edit.max_threads, >=, row->demand.threads);
+      g_assert_true (row->use->launch.threads > 0
+                     || steps->edit.max_threads == row->use->build.max_threads);
+      g_assert_cmpint (row->demand.required_threads, ==, 0);
+    }
 }
 
 static void

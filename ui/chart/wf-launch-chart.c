@@ -95,16 +95,18 @@ add_spans (WfChart *self)
 static void
 add_recommendation (WfChart *self)
 {
-  const int threads = self->row.recommendation.shortlist[0];
+  const WfRecommendation *recommendation = &self->row.recommendation;
+  const char *label = wf_recommendation_is_open (recommendation) ? "Recommended" : "Its own size";
+  const int threads = recommendation->shortlist[0];
 
-  if (threads > 0)
+  if (threads > 0 && !recommendation->is_only_guess)
     {
       const WfRow there = wf_row_at (&self->row, threads);
 
       wf_chart_add_mark (self, WF_SYMBOL_RECOMMENDED, threads,
                          wf_curve_chart_get_height (self, there.occupancy.warps));
-      wf_chart_add_key (self, WF_SYMBOL_RECOMMENDED, 0, "Recommended");
-      g_string_append_printf (self->description, " Recommended: %s.", WF_COUNT (threads));
+      wf_chart_add_key (self, WF_SYMBOL_RECOMMENDED, 0, label);
+      g_string_append_printf (self->description, " %s: %s.", label, WF_COUNT (threads));
     }
 }
 

@@ -1,9 +1,6 @@
 #include "document/wf-item.h"
 
 #include "advice/wf-builds.h"
-#include "model/wf-demangle.h"
-
-#define MAX_NAME_CHARS 120
 
 /* A launch with a what-if. */
 typedef struct
@@ -20,7 +17,7 @@ struct _WfItem
   guint index, launch;
   GHashTable *trials; /* By real row; NULL until there is one. */
   WfChangeKind change;
-  char *change_text, *short_name;
+  char *change_text;
 };
 
 G_DEFINE_FINAL_TYPE (WfItem, wf_item, G_TYPE_OBJECT)
@@ -33,7 +30,6 @@ clear_kernel (WfItem *self)
   g_clear_pointer (&self->report, wf_report_unref);
   g_clear_pointer (&self->trials, g_hash_table_unref);
   g_clear_pointer (&self->change_text, g_free);
-  g_clear_pointer (&self->short_name, g_free);
 }
 
 static void
@@ -169,18 +165,32 @@ wf_item_has_what_if (const WfItem *self)
   return self->trials != NULL && g_hash_table_size (self->trials) > 0;
 }
 
+/* A size that is set here is only tried, unless the advice asked for the kernel's own. Moving
+ * another slider holds the size at the guess, which is no answer to that. */
+static gboolean
+is_trying_threads (const WfRow *real, const WfWhatIf *what_if)
+{
+  return (what_if->fields & WF_FIELD_BIT (WF_FIELD_THREADS)) && real->use->location.file != NULL
+         && (!real->recommendation.is_only_guess
+             || what_if->values.launch.threads == real->recommendation.shortlist[0]);
+}
+
 void
 wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, WfTarget target)
 {
   Trial *trial = g_new (Trial, 1);
 
   trial->use = *real->use;
+  if (is_trying_threads (real, what_if))
+    wf_use_start_trying (&trial->use);
   wf_fields_overlay (what_if->fields, &what_if->values, &trial->use);
   trial->fields = wf_fields_compare (what_if->fields, real->use, &trial->use);
   trial->row = wf_row_judge (&trial->use, self->report->catalog, target, real->opt_in);
   trial->row.kernel = real->kernel;
+  trial->row.family = real->family;
   /* The size that suits every architecture does not depend on the size being tried. */
-  if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS))
+  if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS)
+      && trial->row.recommendation.basis == real->recommendation.basis)
     trial->row.safe_threads = real->safe_threads;
 
   if (self->trials == NULL)
@@ -228,6 +238,8 @@ wf_item_dup_builds (const WfItem *self)
     {
       WfUse build = i == 0 ? *tried : *(const WfUse *)real->pdata[i];
 
+      if (tried->tried_from != WF_UNKNOWN)
+        wf_use_start_trying (&build);
       wf_fields_overlay (launch_fields, tried, &build);
       g_array_append_val (builds, build);
     }
@@ -254,12 +266,9 @@ wf_items_dup_rows (const GPtrArray *items)
 }
 
 const char *
-wf_item_get_short_name (WfItem *self)
+wf_item_get_short_name (const WfItem *self)
 {
-  if (self->short_name == NULL)
-    self->short_name
-        = wf_name_dup_short (wf_use_get_title (wf_item_get_real_row (self)->use), MAX_NAME_CHARS);
-  return self->short_name;
+  return wf_row_get_label (wf_item_get_real_row (self));
 }
 
 WfChangeKind

@@ -48,7 +48,7 @@ GArray *wf_item_dup_builds (const WfItem *self);
  * order of the inputs. There must be at least one item. */
 GPtrArray *wf_items_dup_rows (const GPtrArray *items);
 
-const char *wf_item_get_short_name (WfItem *self);
+const char *wf_item_get_short_name (const WfItem *self);
 
 WfChangeKind wf_item_get_change (const WfItem *self);
 

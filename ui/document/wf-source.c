@@ -12,6 +12,7 @@ wf_source_new_for_paths (const char *const *paths, WfReading reading)
   self->compiler_flags = reading.compiler_flags != NULL ? g_strdupv ((GStrv)reading.compiler_flags)
                                                         : g_new0 (char *, 1);
   self->encoding = g_strdup (reading.encoding);
+  self->reads_all_code = reading.reads_all_code;
   self->paths = g_new0 (char *, length + 1);
   for (guint i = 0; i < length; i++)
     self->paths[i]
@@ -60,7 +61,8 @@ wf_source_unref (WfSource *self)
 WfReading
 wf_source_get_reading (const WfSource *self)
 {
-  return (WfReading){ (const char *const *)self->compiler_flags, self->encoding };
+  return (WfReading){ (const char *const *)self->compiler_flags, self->encoding,
+                      self->reads_all_code };
 }
 
 gboolean

@@ -2,11 +2,12 @@
 
 #include "model/wf-use.h"
 
-/* How to read files. Either member may be NULL. */
+/* How to read files. It may be zero. */
 typedef struct
 {
   const char *const *compiler_flags; /* For .cu and .ptx files. */
   const char *encoding;              /* Of text that is not UTF-8. */
+  gboolean reads_all_code;           /* Even the PTX of a large binary. */
 } WfReading;
 
 /* Where some kernels came from: files, or text at hand. It never changes once it is shared. */
@@ -17,6 +18,7 @@ typedef struct
   GStrv compiler_flags; /* Never NULL. */
   char *encoding;
   GBytes *text; /* NULL for files. */
+  gboolean reads_all_code;
 
   /* Of a workspace's code. Unless its flags are sound, it is compiled only when the user asks. */
   enum

@@ -34,7 +34,7 @@ read_use (WfWorkspace *self, const json_t *item, GError **error)
 
   if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error))
     return FALSE;
-  use.sources = wf_json_intern_sources (WF_MEMBERS (item), self->uses);
+  wf_json_read_lists (WF_MEMBERS (item), self->uses, &use);
   wf_use_list_add (self->uses, &use);
   return wf_limits_check_kernels (wf_use_list_get_length (self->uses),
                                   wf_use_list_get_string_bytes (self->uses), error);

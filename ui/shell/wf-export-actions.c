@@ -38,11 +38,22 @@ run_export (WfJob *job, GError **error)
 }
 
 static void
+tell_assumptions (const Export *self)
+{
+  g_autofree char *count = wf_report_dup_assumptions (self->report);
+
+  if (count != NULL)
+    wf_banner_show (self->shell->banner, count, NULL, NULL);
+}
+
+static void
 finish_export (WfJob *job, const GError *error)
 {
   const Export *self = (const Export *)job;
   g_autofree char *text = NULL;
 
+  if (error == NULL && self->report != NULL && wf_format_exports_sizes (self->format))
+    tell_assumptions (self);
   if (self->path != NULL)
     {
       wf_shell_report_saving (self->shell, self->path, error);
@@ -122,7 +133,8 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
   WfShell *shell = data;
   const char *format = g_variant_get_string (parameter, NULL);
   g_autofree char *name
-      = g_strconcat ("occupancy.", wf_format_get_extension (find_format (format)), NULL);
+      = g_strconcat (find_format (format) == WF_FORMAT_LAUNCHES ? "launches." : "occupancy.",
+                     wf_format_get_extension (find_format (format)), NULL);
 
   wf_dialog_save (shell->window, "Export Kernels", name, "win.export-to", format);
 }

@@ -161,6 +161,16 @@ on_add_paths (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+on_read_code (GSimpleAction *action, GVariant *unused, gpointer opening)
+{
+  WfReading reading = get_reading (opening);
+
+  reading.reads_all_code = TRUE;
+  if (has_files (opening))
+    load (opening, get_source (opening)->paths, reading);
+}
+
+static void
 on_reload (GSimpleAction *action, GVariant *unused, gpointer opening)
 {
   if (has_files (opening))
@@ -290,6 +300,7 @@ wf_open_actions_new (WfShell *shell, WfSaveActions *saving)
     { "add", on_add },
     { "add-paths", on_add_paths, "aay" },
     { "reload", on_reload },
+    { "read-code", on_read_code },
     { "example", on_example, "s" },
     { "calculator", on_calculator },
     { "edit-flags", on_edit_flags },

@@ -124,6 +124,23 @@ show_refusal (const WfSourceLoader *self, const GError *error)
 }
 
 static void
+offer_to_read_code (const WfSourceLoader *self, const Load *load)
+{
+  const WfUseList *uses = load->contents.uses;
+
+  for (guint i = 0; wf_source_has_files (load->source) && !load->source->reads_all_code
+                    && i < wf_use_list_get_length (uses);
+       i++)
+    if (wf_use_list_get (uses, i)->build.facts & WF_FACT_DEFERRED)
+      {
+        wf_banner_show (self->shell->banner,
+                        "There is too much code to read unasked, so no block size is proved yet.",
+                        "Read Code", "win.read-code");
+        return;
+      }
+}
+
+static void
 finish_load (WfJob *job, const GError *error)
 {
   Load *load = (Load *)job;
@@ -155,6 +172,7 @@ finish_load (WfJob *job, const GError *error)
     {
       wf_document_load (get_document (self), contents->uses, load->source, WF_COMPARE_WITH_SHOWN);
       toast_changes (self);
+      offer_to_read_code (self, load);
     }
 }
 
@@ -246,6 +264,7 @@ finish_refresh (WfJob *job, const GError *error)
                         load->cause == FILE_CHANGED ? WF_COMPARE_WITH_LAST_DIFFERENT
                                                     : WF_COMPARE_NEVER);
       toast_changes (self);
+      offer_to_read_code (self, load);
     }
 }
 
@@ -269,6 +288,7 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
     .encoding = source->encoding,
     .compiler_flags = (const char *const *)source->compiler_flags,
     .progress = &load->job.progress,
+    .reads_all_code = source->reads_all_code,
   };
   wf_job_bar_run (self->shell->jobs, cause == ASKED ? &asked : &unasked, &load->job, title);
 }

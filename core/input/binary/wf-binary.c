@@ -2,7 +2,9 @@
 
 #include "base/wf-bytes.h"
 #include "base/wf-error.h"
+#include "input/binary/wf-embedded-ptx.h"
 #include "input/binary/wf-fatbin.h"
+#include "input/binary/wf-unpack.h"
 #include "input/wf-reserved.h"
 #include "model/wf-fields.h"
 
@@ -146,6 +148,12 @@ collect_archive (WfImages *images, Elf *archive)
 }
 
 static void
+read_cubin (WfImage *image, const char *bytes, gsize length)
+{
+  image->cubin = wf_cubin_new (bytes, length, &image->error);
+}
+
+static void
 add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
 {
   const WfCubin *cubin = image->cubin;
@@ -167,7 +175,10 @@ add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
       use.build.spill_instructions = found->spill_instructions;
       use.build.max_threads = found->max_threads;
       use.build.required_cluster = found->cluster;
+      use.build.max_cluster = found->max_cluster;
       use.build.bounds_known = TRUE;
+      use.build.facts = found->facts | (launch != NULL ? launch->build.facts : 0);
+      use.build.spill_sites = found->spill_sites;
       use.build.required_shape = shape;
       if (shape.x > 0)
         use.build.required_threads = (gint64)shape.x * shape.y * shape.z;
@@ -192,7 +203,7 @@ explain_absence (WfReader *reader, const WfImages *images, gboolean is_found)
     wf_reader_explain (reader, is_found ? WF_WARNING_PLAIN : WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this binary holds code for link-time "
                        "optimisation only; give the linked program");
-  else if (images->images->len == 0 && images->has_ptx)
+  else if (images->images->len == 0 && images->ptx->len > 0)
     wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this binary holds PTX only, which has no register "
                        "counts; build it for a real architecture, such as -arch=sm_86");
@@ -218,7 +229,9 @@ wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErro
     collect_archive (images, elf);
   else
     collect_file (images, elf, whole);
-  if (!wf_images_read (images, reader->file, error) || !wf_file_check_unchanged (file, error))
+  if (!wf_images_unpack (images, images->images, read_cubin, reader->file, error)
+      || !wf_embedded_ptx_read (reader, images, hints.ptx, error)
+      || !wf_file_check_unchanged (file, error))
     return FALSE;
 
   for (guint i = 0; i < images->images->len; i++)

@@ -6,6 +6,7 @@
 #include "base/wf-bytes.h"
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
+#include "input/binary/wf-spill-lines.h"
 
 /* The ELF flags hold the target: in their first byte up to ABI version 7, then in their second. */
 #define LAST_OLD_ABI 7
@@ -15,6 +16,14 @@
 
 #define SYMBOL_IS_KERNEL 0x10
 #define MAX_SECTIONS (1 << 20)
+#define NO_REGISTER_CAP 255
+
+/* Where the PTX's target stands: in the flags up to ABI version 7, and then in a note. */
+#define OLD_SOURCE_CC(flags) (((flags) >> 16) & 0xFF)
+#define NOTE_SOURCE_CC_OFFSET 26
+
+/* A linked cubin has one such section for each object, with a number after the name. */
+#define PTX_SECTION ".nv_debug_ptx_txt"
 
 /* ptxas marks its spills from 12.6 on, as pairs of this kind of annotation and a code offset. */
 #define FIRST_VERSION_WITH_SPILLS 126
@@ -35,9 +44,11 @@ enum
   ATTRIBUTE_REQUIRED_THREADS = 0x10,
   ATTRIBUTE_FRAME_SIZE = 0x11,
   ATTRIBUTE_STACK_SIZE = 0x12,
+  ATTRIBUTE_MAX_REGISTERS = 0x1B,
   ATTRIBUTE_REGISTERS = 0x2F,
   ATTRIBUTE_VERSION = 0x37,
   ATTRIBUTE_CLUSTER = 0x3D,
+  ATTRIBUTE_MAX_CLUSTER = 0x3F,
   ATTRIBUTE_BARRIERS = 0x4C,
   ATTRIBUTE_ANNOTATIONS = 0x55,
 
@@ -62,6 +73,7 @@ typedef struct
   guint *by_section, *by_symbol;  /* A kernel's number, from 1. */
   gsize budget_bytes, file_bytes; /* Sections and names that overlap must not multiply the work. */
   gboolean may_hide_spills;       /* From a kernel that has a stack, but no marks of its own. */
+  GArray *spills;                 /* Of WfSpill. */
 } Parser;
 
 /* libelf makes room for every section as it opens a file. A count that does not fit the header is
@@ -156,32 +168,46 @@ multiply (const guint32 *sides)
 }
 
 static gint64
-count_spills (const Attributes *attribute)
+add_spills (const Parser *self, const Attributes *attribute, gsize section)
 {
-  const char *start = attribute->next - attribute->size;
-  gsize n = 0;
+  const char *next = attribute->next - attribute->size;
+  gint64 n = 0;
 
-  while (n < attribute->size / ANNOTATION_BYTES
-         && wf_bytes_get_number (start + n * ANNOTATION_BYTES, 4) == ANNOTATION_SPILL)
-    n++;
-  return (gint64)n;
+  for (; attribute->next - next >= ANNOTATION_BYTES
+         && wf_bytes_get_number (next, 4) == ANNOTATION_SPILL;
+       next += ANNOTATION_BYTES, n++)
+    {
+      const WfSpill spill = { self->by_section[section] - 1, (guint32)section,
+                              (guint32)wf_bytes_get_number (next + 4, 4) };
+
+      g_array_append_val (self->spills, spill);
+    }
+  return n;
 }
 
 static void
-apply_to_kernel (const Attributes *attribute, WfCubinKernel *kernel)
+apply_to_kernel (const Parser *self, const Attributes *attribute, gsize section)
 {
+  WfCubinKernel *kernel = get_kernel (self, self->by_section, self->n_sections, section);
   const guint32 *values = attribute->values;
 
+  if (kernel == NULL)
+    return;
   if (attribute->kind == ATTRIBUTE_MAX_THREADS)
     kernel->max_threads = multiply (values);
   else if (attribute->kind == ATTRIBUTE_CLUSTER)
     kernel->cluster = multiply (values);
+  else if (attribute->kind == ATTRIBUTE_MAX_CLUSTER)
+    kernel->max_cluster = (int)MIN (values[0], G_MAXINT);
+  else if (attribute->kind == ATTRIBUTE_MAX_REGISTERS && values[0] < NO_REGISTER_CAP)
+    kernel->facts |= WF_FACT_REGISTER_CAP;
   else if (attribute->kind == ATTRIBUTE_BARRIERS)
     kernel->barriers = values[0] & 0xFF;
   else if (attribute->kind == ATTRIBUTE_VERSION && values[0] >= FIRST_VERSION_WITH_SPILLS)
     kernel->spill_instructions = MAX (kernel->spill_instructions, 0);
   else if (attribute->kind == ATTRIBUTE_ANNOTATIONS)
-    kernel->spill_instructions = MAX (kernel->spill_instructions, 0) + count_spills (attribute);
+    kernel->spill_instructions
+        = MAX (kernel->spill_instructions, 0) + add_spills (self, attribute, section);
   else if (attribute->kind == ATTRIBUTE_REQUIRED_THREADS && multiply (values) != WF_UNKNOWN)
     kernel->required_shape = (WfShape){ (int)values[0], (int)values[1], (int)values[2] };
 }
@@ -207,9 +233,11 @@ typedef enum
   OF_FUNCTION, /* A kernel or, under -rdc, a function that kernels call. */
 } Subject;
 
+/* @code is the section of the function that they are about. */
 static gboolean
-read_attributes (Parser *self, Elf_Scn *section, Subject subject, WfCubinKernel *kernel)
+read_attributes (Parser *self, Elf_Scn *section, Subject subject, gsize code)
 {
+  const WfCubinKernel *kernel = get_kernel (self, self->by_section, self->n_sections, code);
   const Elf_Data *data = elf_rawdata (section, NULL);
   Attributes attributes;
 
@@ -224,7 +252,7 @@ read_attributes (Parser *self, Elf_Scn *section, Subject subject, WfCubinKernel 
     else if (subject == OF_ALL)
       apply_by_symbol (self, &attributes);
     else if (subject == OF_FUNCTION && kernel != NULL)
-      apply_to_kernel (&attributes, kernel);
+      apply_to_kernel (self, &attributes, code);
     else if (subject == OF_FUNCTION && attributes.kind == ATTRIBUTE_ANNOTATIONS)
       self->may_hide_spills = TRUE;
   return attributes.next == attributes.end;
@@ -240,6 +268,22 @@ read_tool_note (Parser *self, Elf_Scn *section)
   if (data != NULL && data->d_buf != NULL && spend (self, data->d_size)
       && memmem (data->d_buf, data->d_size, family.text, strlen (family.text)) != NULL)
     self->cubin->code.suffix = 'f';
+}
+
+static void
+read_source_note (const Parser *self, Elf_Scn *section)
+{
+  const Elf_Data *data = elf_rawdata (section, NULL);
+
+  if (data != NULL && data->d_buf != NULL && data->d_size >= NOTE_SOURCE_CC_OFFSET + 2)
+    self->cubin->source_cc
+        = (int)wf_bytes_get_number ((const char *)data->d_buf + NOTE_SOURCE_CC_OFFSET, 2);
+}
+
+static gboolean
+is_ptx_section (const char *name)
+{
+  return name != NULL && strncmp (name, PTX_SECTION, strlen (PTX_SECTION)) == 0;
 }
 
 static gboolean
@@ -263,14 +307,18 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
       kernel->shared_bytes = (gint64)header.sh_size;
     }
   else if (strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
-    return read_attributes (self, section, OF_FUNCTION, kernel)
+    return read_attributes (self, section, OF_FUNCTION, header.sh_info)
            || refuse_damage (error, "attributes");
   else if (g_str_equal (name, ".nv.info"))
-    return read_attributes (self, section, OF_ALL, NULL) || refuse_damage (error, "attributes");
+    return read_attributes (self, section, OF_ALL, 0) || refuse_damage (error, "attributes");
   else if (g_str_equal (name, ".nv.compat"))
-    read_attributes (self, section, OF_TARGET, NULL);
+    read_attributes (self, section, OF_TARGET, 0);
   else if (g_str_equal (name, ".note.nv.tkinfo"))
     read_tool_note (self, section);
+  else if (g_str_equal (name, ".note.nv.cuinfo"))
+    read_source_note (self, section);
+  else if (is_ptx_section (name))
+    self->cubin->ptx_bytes += MIN (header.sh_size, self->file_bytes);
   else if (g_str_equal (name, ".nv_debug_info_reg_sass"))
     self->may_hide_spills = TRUE;
   return TRUE;
@@ -367,6 +415,7 @@ read_header (Parser *self, GError **error)
   self->cubin->code.cc = (int)(header.e_flags >> (is_old ? 0 : 8)) & 0xFF;
   if (header.e_flags & (is_old ? OLD_FLAG_ARCH_SPECIFIC : NEW_FLAG_ARCH_SPECIFIC))
     self->cubin->code.suffix = 'a';
+  self->cubin->source_cc = is_old ? (int)OLD_SOURCE_CC (header.e_flags) : 0;
   self->cubin->is_unlinked = header.e_type == ET_REL;
   self->by_section = g_new0 (guint, self->n_sections);
   return self->cubin->code.cc >= 10 || refuse_damage (error, "header");
@@ -399,7 +448,11 @@ parse (Parser *self, GError **error)
       if (kernel->registers == WF_UNKNOWN)
         return refuse_damage (error, "register counts");
       settle_spills (self, kernel);
+      /* A launch bound caps the registers too, and cannot stand beside __maxnreg__. */
+      if (kernel->max_threads > 0)
+        kernel->facts &= ~WF_FACT_REGISTER_CAP;
     }
+  wf_spill_lines_add (self->cubin, self->elf, self->spills);
   return TRUE;
 }
 
@@ -409,6 +462,7 @@ clear_kernel (gpointer data)
   WfCubinKernel *kernel = data;
 
   g_free (kernel->name);
+  g_free (kernel->spill_sites);
 }
 
 WfCubin *
@@ -416,7 +470,10 @@ wf_cubin_new (const char *bytes, gsize length, GError **error)
 {
   g_autoptr (Elf) elf = wf_elf_new (&WF_FILE_OF (bytes, length));
   g_autoptr (WfCubin) cubin = g_new0 (WfCubin, 1);
-  Parser parser = { .elf = elf, .cubin = cubin, .budget_bytes = length, .file_bytes = length };
+  g_autoptr (GArray) spills = g_array_new (FALSE, FALSE, sizeof (WfSpill));
+  Parser parser = {
+    .elf = elf, .cubin = cubin, .budget_bytes = length, .file_bytes = length, .spills = spills
+  };
   gboolean is_read;
 
   cubin->kernels = g_array_new (FALSE, FALSE, sizeof (WfCubinKernel));
@@ -432,4 +489,31 @@ wf_cubin_free (WfCubin *self)
 {
   g_array_unref (self->kernels);
   g_free (self);
+}
+
+/* Its lines end in zero bytes. */
+GString *
+wf_cubin_dup_ptx (const char *bytes, gsize length)
+{
+  g_autoptr (Elf) elf = wf_elf_new (&WF_FILE_OF (bytes, length));
+  GString *text = g_string_new (NULL);
+  GElf_Shdr header;
+  gsize names;
+
+  if (elf_getshdrstrndx (elf, &names) != 0)
+    return text;
+  for (Elf_Scn *section = elf_nextscn (elf, NULL); gelf_getshdr (section, &header) != NULL;
+       section = elf_nextscn (elf, section))
+    {
+      const Elf_Data *data = is_ptx_section (elf_strptr (elf, names, header.sh_name))
+                                 ? elf_rawdata (section, NULL)
+                                 : NULL;
+
+      if (data != NULL && data->d_buf != NULL && data->d_size <= length - text->len)
+        g_string_append_len (text, data->d_buf, (gssize)data->d_size);
+    }
+  for (gsize i = 0; i < text->len; i++)
+    if (text->str[i] == '\0')
+      text->str[i] = '\n';
+  return text;
 }

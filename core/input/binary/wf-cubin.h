@@ -12,7 +12,11 @@ typedef struct
   gint64 registers, barriers, stack, spill_instructions;
   gint64 shared_bytes; /* With the reserved part, where the cubin counts it. */
   gint64 max_threads, cluster;
+  int max_cluster;
   WfShape required_shape;
+  WfFacts facts;
+  char *spill_sites;
+  gboolean is_wanted; /* Its PTX is to be read. */
 } WfCubinKernel;
 
 typedef struct
@@ -20,7 +24,10 @@ typedef struct
   WfCode code;
   gboolean is_unlinked; /* Compiled with -rdc, and not yet through the device linker. */
   GArray *kernels;
-  gsize name_bytes; /* Of all of them. */
+  gsize name_bytes; /* Of all of them, and of their spill sites. */
+
+  int source_cc;   /* The target of the PTX that it was assembled from; 0 if it does not say. */
+  gsize ptx_bytes; /* Of that PTX, which a cubin with line information holds. */
 } WfCubin;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Elf, elf_end)
@@ -31,5 +38,8 @@ Elf *wf_elf_new (const WfFile *file);
 /* May run on any thread. The result does not refer to @bytes. */
 WfCubin *wf_cubin_new (const char *bytes, gsize length, GError **error);
 void wf_cubin_free (WfCubin *self);
+
+/* The PTX that the cubin in @bytes holds. */
+GString *wf_cubin_dup_ptx (const char *bytes, gsize length);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfCubin, wf_cubin_free)

@@ -4,6 +4,7 @@
 #include "input/binary/wf-fatbin.h"
 
 #include "base/wf-bytes.h"
+#include "base/wf-limits.h"
 
 #define FATBIN_HEADER_BYTES 16
 #define FATBIN_SIZE(header) wf_bytes_get_number ((header) + 8, 8)
@@ -34,11 +35,11 @@ enum
 #define FIRST_SEARCHED_BYTES 256
 #define SEARCHED_BYTES (1 << 16)
 
-static void
-add_cubin (WfImages *self, const char *header, WfSpan payload)
+static WfImage
+read_entry (const WfImages *self, const char *header, WfSpan payload)
 {
   const guint64 flags = ENTRY_FLAGS (header), cc = ENTRY_ARCH (header);
-  WfImage image = { payload };
+  WfImage image = { payload, .fatbin = self->n_fatbins };
 
   if (cc >= 10 && cc <= MAX_CC)
     image.code = (WfCode){ (int)cc, flags & FLAG_ARCH_SPECIFIC ? 'a'
@@ -52,17 +53,19 @@ add_cubin (WfImages *self, const char *header, WfSpan payload)
       image.stored.length = MIN (payload.length, ENTRY_PACKED_SIZE (header));
       image.unpacked_bytes = ENTRY_UNPACKED_SIZE (header);
     }
-  wf_images_add (self, &image);
+  return image;
 }
 
 static void
 add_entry (WfImages *self, const char *header, WfSpan payload)
 {
   const guint64 kind = ENTRY_KIND (header);
+  const WfImage image = read_entry (self, header, payload);
 
   if (kind == KIND_CUBIN)
-    add_cubin (self, header, payload);
-  self->has_ptx = self->has_ptx || kind == KIND_PTX;
+    wf_images_add (self, &image);
+  else if (kind == KIND_PTX && self->ptx->len < WF_MAX_KERNELS)
+    g_array_append_val (self->ptx, image);
   self->has_lto = self->has_lto || kind == KIND_LTO;
   self->has_stranger
       = self->has_stranger || kind == 0 || kind > LAST_KNOWN_KIND || (kind & (kind - 1)) != 0;
@@ -79,6 +82,7 @@ add_fatbin (WfImages *self, guint64 start, guint64 limit)
   guint64 at = start + FATBIN_HEADER_BYTES;
   const guint64 end = at + MIN (size, limit - at);
 
+  self->n_fatbins++;
   while (end - at >= sizeof header && wf_images_want_more (self)
          && wf_file_read (self->file, at, sizeof header, header)
          && ENTRY_HEADER_SIZE (header) >= sizeof header && ENTRY_HEADER_SIZE (header) <= end - at

@@ -17,26 +17,39 @@ typedef enum
   WF_PACKING_UNKNOWN,
 } WfPacking;
 
-/* One cubin, as it is stored. */
+/* One cubin or PTX module, as it is stored. */
 typedef struct
 {
   WfSpan stored;
   WfPacking packing;
   guint64 unpacked_bytes;
-  WfCode code; /* What the fat binary says it is for; zero for a cubin on its own. */
+  WfCode code;  /* What the fat binary says it is for; zero for a cubin on its own. */
+  guint fatbin; /* The number of the one that holds it, from 1. */
 
-  /* wf_images_read() sets one of these. */
+  /* Unpacking a cubin sets one of these. */
   WfCubin *cubin;
   GError *error;
+
+  GPtrArray *described; /* Of PTX: the cubins (WfImage) whose kernels are looked up in it. */
 } WfImage;
+
+static inline guint64
+wf_image_measure (const WfImage *self)
+{
+  return MAX (self->stored.length, self->unpacked_bytes);
+}
+
+/* An array of WfImage that frees what they hold. */
+GArray *wf_image_array_new (void);
 
 /* The device code that was found in one file. */
 typedef struct
 {
   const WfFile *file;
   WfProgress *progress;
-  GArray *images;
-  gboolean has_ptx, has_lto;
+  GArray *images, *ptx; /* The cubins and the PTX, each in the order of their fat binaries. */
+  guint n_fatbins;
+  gboolean has_lto;
   gboolean is_damaged;   /* Some of the file had to be passed over. */
   gboolean has_stranger; /* So had an entry of a kind that we do not know. */
 } WfImages;
@@ -48,8 +61,5 @@ void wf_images_add (WfImages *self, const WfImage *image);
 
 /* Whether looking for more is of any use: the work is neither cancelled nor beyond its limit. */
 gboolean wf_images_want_more (const WfImages *self);
-
-/* Unpacks and reads every image, on several threads. Fails if cancelled or beyond a limit. */
-gboolean wf_images_read (WfImages *self, const char *label, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfImages, wf_images_free)

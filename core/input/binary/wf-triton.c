@@ -62,6 +62,7 @@ wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch, gbool
       || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->launch.dynamic_smem, error))
     return FALSE;
   out_launch->build.required_threads = n_warps * WF_WARP_SIZE;
+  out_launch->build.facts = WF_FACT_TRITON;
   if (n_blocks > 1)
     out_launch->build.required_cluster = n_blocks;
   *out_is_found = TRUE;

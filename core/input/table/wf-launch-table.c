@@ -62,6 +62,8 @@ static gboolean
 check_titles (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_export,
               GError **error)
 {
+  /* The table that we write to be filled in has these. */
+  static const char *const for_people[] = { "block_freedom", "demangled", NULL };
   g_autoptr (json_t) exported = is_export ? wf_titles_dup_exported () : NULL;
   g_autoptr (GPtrArray) ignored = g_ptr_array_new ();
   WfFields read = 0;
@@ -76,7 +78,8 @@ check_titles (WfReader *reader, const WfCsv *csv, const int *columns, gboolean i
       if (is_read (columns, first) && first != column)
         return wf_refuse (error, "line %d: columns %d and %d are both “%s”", wf_csv_get_line (csv),
                           first + 1, column + 1, shown);
-      if (!is_read (columns, column) && *title != '\0' && json_object_get (exported, key) == NULL)
+      if (!is_read (columns, column) && *title != '\0' && json_object_get (exported, key) == NULL
+          && !g_strv_contains (for_people, key))
         g_ptr_array_add (ignored, (gpointer)title);
     }
 

@@ -2,8 +2,10 @@
 
 #include "base/wf-error.h"
 #include "base/wf-json-stream.h"
+#include "base/wf-limits.h"
 #include "input/table/wf-titles.h"
 #include "input/wf-row-cells.h"
+#include "model/wf-spill-sites.h"
 
 #include <string.h>
 
@@ -45,7 +47,7 @@ wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GErro
     return wf_refuse (error, "expected an object");
 
   wf_use_init (&use);
-  for (int cell = 0; cell < WF_CELL_SOURCES; cell++)
+  for (int cell = 0; cell < WF_CELL_SPILL_SITES; cell++)
     {
       const json_t *value = wf_members_get (row, wf_cell_get_key (cell));
       const gboolean is_kept
@@ -66,12 +68,34 @@ wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GErro
   return TRUE;
 }
 
-const char *
-wf_json_intern_sources (WfMembers row, WfUseList *list)
+static char *
+dup_spill_sites (const json_t *items)
+{
+  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (WfSpillSite));
+  gsize room = WF_MAX_RECORD_BYTES;
+
+  for (gsize i = 0; i < json_array_size (items); i++)
+    {
+      const WfMembers item = WF_MEMBERS (json_array_get (items, i));
+      const WfSpillSite site
+          = { wf_members_get_text (item, "file"), wf_members_get_int (item, "line"),
+              wf_members_get_int (item, "instructions") };
+
+      if (site.file != NULL && site.line > 0 && site.instructions > 0)
+        g_array_append_val (sites, site);
+    }
+  return wf_spill_sites_dup_text (sites, &room);
+}
+
+void
+wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use)
 {
   g_auto (GStrv) files = wf_members_dup_texts (row, wf_cell_get_key (WF_CELL_SOURCES));
+  g_autofree char *sites
+      = dup_spill_sites (wf_members_get (row, wf_cell_get_key (WF_CELL_SPILL_SITES)));
 
-  return wf_cells_intern_sources ((const char *const *)files, list);
+  use->sources = wf_cells_intern_sources ((const char *const *)files, list);
+  use->build.spill_sites = wf_use_list_intern (list, sites);
 }
 
 static const char *
@@ -172,7 +196,7 @@ read_row (Reading *self, const json_t *row, int line, GError **error)
       use.location.file = reader->file;
       use.location.line = line;
     }
-  use.sources = wf_json_intern_sources (WF_MEMBERS (row), reader->list);
+  wf_json_read_lists (WF_MEMBERS (row), reader->list, &use);
   note_keys (self, row, is_export);
   wf_reader_add_row (reader, &use, is_export);
   return TRUE;

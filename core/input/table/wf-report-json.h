@@ -8,8 +8,9 @@
  * @catalog, the architecture and GPU must be in it. The error names the key. */
 gboolean wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GError **error);
 
-/* The row's sources, which wf_json_read_use() leaves out because they need a list to hold them. */
-const char *wf_json_intern_sources (WfMembers row, WfUseList *list);
+/* Gives @use the row's sources and spill sites, which wf_json_read_use() leaves out because they
+ * need a @list to hold them. */
+void wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use);
 
 /* Whether @text starts like our JSON or JSON lines. A build log in JSON does not. */
 gboolean wf_json_is_ours (const char *text, gsize length);

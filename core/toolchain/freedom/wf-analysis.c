@@ -117,18 +117,18 @@ judge_excess (const Kernel *self, int axis, const gboolean *strides)
 /* A call passes and returns only steady values, so each function can be proved on its own. Returns
  * no facts if the proof fails. */
 static WfFacts
-prove (Kernel *self, WfViewKind kind, gboolean has_whole_warps)
+prove (Kernel *self, WfViewKey key)
 {
-  const int axis = kind <= WF_VIEW_Z ? (int)kind : 0;
+  const int axis = key.kind <= WF_VIEW_Z ? (int)key.kind : 0;
   const WfPtxBody *own = self->bodies->pdata[0];
   g_autofree gboolean *strides = NULL;
   WfView view;
 
   if (!reads (self, WF_THREAD_INDEX, axis) || !reads (self, WF_BLOCK_SIZE, axis)
-      || (!has_whole_warps && (self->usage & WF_USES_WARP)))
+      || (!key.has_whole_warps && (self->usage & WF_USES_WARP)))
     return 0;
 
-  wf_view_init (&view, (WfViewKey){ kind, has_whole_warps, self->usage });
+  wf_view_init (&view, key);
   strides = g_new0 (gboolean, own->n_registers + 1);
   for (guint i = 0; i < self->bodies->len; i++)
     {
@@ -140,8 +140,9 @@ prove (Kernel *self, WfViewKind kind, gboolean has_whole_warps)
         return 0;
     }
 
-  return WF_FACT_FREE (axis) | (has_whole_warps ? WF_FACT_WHOLE_WARPS : 0)
-         | judge_excess (self, axis, strides);
+  return WF_FACT_FREE (axis) | (key.has_whole_warps ? WF_FACT_WHOLE_WARPS : 0)
+         | (key.is_crossed ? WF_FACT_ALONG_GRID_Y : 0)
+         | judge_excess (self, key.is_crossed ? 1 : axis, strides);
 }
 
 static WfFacts
@@ -163,7 +164,7 @@ prove_each_axis (Kernel *self)
 
   for (WfViewKind kind = WF_VIEW_X; kind <= WF_VIEW_Z; kind++)
     {
-      const WfFacts proved = prove (self, kind, FALSE);
+      const WfFacts proved = prove (self, (WfViewKey){ kind });
 
       are_all_checked &= proved == 0 || (proved & WF_FACT_BOUNDS_CHECK);
       facts |= proved;
@@ -175,12 +176,18 @@ static WfFacts
 find_freedom (Kernel *self)
 {
   const WfFacts by_axis = prove_each_axis (self);
+  const WfViewKey others[] = {
+    { WF_VIEW_ROW, FALSE, self->usage },
+    { WF_VIEW_GRID, FALSE, self->usage },
+    { WF_VIEW_ROW, FALSE, self->usage, .is_crossed = TRUE },
+    { WF_VIEW_ROW, TRUE, self->usage },
+    { WF_VIEW_GRID, TRUE, self->usage },
+    { WF_VIEW_ROW, TRUE, self->usage, .is_crossed = TRUE },
+  };
   WfFacts by_rank = 0;
 
-  for (int has_whole_warps = 0; has_whole_warps <= 1 && !(by_axis & WF_FACT_FREE_X);
-       has_whole_warps++)
-    for (WfViewKind kind = WF_VIEW_ROW; kind <= WF_VIEW_GRID && by_rank == 0; kind++)
-      by_rank = prove (self, kind, has_whole_warps);
+  for (gsize i = 0; i < G_N_ELEMENTS (others) && by_rank == 0 && !(by_axis & WF_FACT_FREE_X); i++)
+    by_rank = prove (self, others[i]);
   return by_rank != 0 ? by_rank : by_axis | find_tied_axes (self, by_axis);
 }
 

@@ -3,6 +3,7 @@
 
 #include "toolchain/freedom/wf-evaluate.h"
 
+#define BLOCK_BITS 0x7FF
 #define VAGUE wf_polynomial_of_symbol (WF_SYMBOL_VAGUE, WF_RANGE_WRAPPED)
 
 static gboolean
@@ -80,6 +81,8 @@ apply_mask (WfOp op, const WfPolynomial *value, const WfPolynomial *mask)
   if (!wf_polynomial_to_number (mask, &bits) || bits > G_MAXINT32 || bits < G_MININT32
       || (bits < 0 && op != WF_OP_AND))
     return WF_POLYNOMIAL_LOST;
+  if (op == WF_OP_AND && value->range == WF_RANGE_OF_BLOCK && (bits & BLOCK_BITS) == BLOCK_BITS)
+    return *value;
   low = keep_low_bits (value, (int)g_bit_storage (bits < 0 ? ~bits : bits));
   return op == WF_OP_AND && bits >= 0 ? low : wf_polynomial_add (*value, low);
 }
@@ -87,6 +90,8 @@ apply_mask (WfOp op, const WfPolynomial *value, const WfPolynomial *mask)
 static WfPolynomial
 evaluate (WfOpcode opcode, const WfPolynomial *a, const WfPolynomial *b, const WfPolynomial *c)
 {
+  if ((opcode.flags & WF_OP_IS_NARROW) && !(is_exact (a, FALSE) && is_exact (b, FALSE)))
+    return WF_POLYNOMIAL_LOST;
   switch (opcode.op)
     {
     case WF_OP_MOV:

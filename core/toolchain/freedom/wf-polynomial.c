@@ -124,7 +124,7 @@ WfPolynomial
 wf_polynomial_add (WfPolynomial a, WfPolynomial b)
 {
   a.is_lost |= b.is_lost;
-  a.range = MIN (a.range, b.range);
+  a.range = MIN (MIN (a.range, b.range), WF_RANGE_NATURAL);
   for (guint i = 0; i < b.n_terms; i++)
     add_term (&a, b.terms[i]);
   return settle (&a);
@@ -163,7 +163,7 @@ add_product (WfPolynomial *self, WfTerm a, const WfTerm *b)
 WfPolynomial
 wf_polynomial_multiply (WfPolynomial a, WfPolynomial b)
 {
-  WfPolynomial product = { a.is_lost || b.is_lost, MIN (a.range, b.range) };
+  WfPolynomial product = { a.is_lost || b.is_lost, MIN (MIN (a.range, b.range), WF_RANGE_NATURAL) };
 
   for (guint i = 0; i < a.n_terms; i++)
     for (guint j = 0; j < b.n_terms; j++)

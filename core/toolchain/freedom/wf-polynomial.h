@@ -29,6 +29,7 @@ typedef enum
   WF_RANGE_WRAPPED,
   WF_RANGE_SIGNED,
   WF_RANGE_NATURAL,
+  WF_RANGE_OF_BLOCK, /* It counts threads or warps of one block, so it is below 2,048. */
 } WfValueRange;
 
 typedef struct

@@ -140,6 +140,10 @@ compute (Proof *self, const WfInstruction *instruction)
   for (guint i = 0; i + 1 < instruction->n_arguments; i++)
     operands[i] = read_operand (self, instruction, i);
   result = wf_evaluate (instruction->opcode, operands);
+  /* Cooperative groups keep a tile's number in 16 bits. */
+  if (instruction->opcode.op == WF_OP_SHR && !result.is_lost && result.range >= WF_RANGE_SIGNED
+      && wf_view_counts_threads (self->view, &operands[0]))
+    result.range = WF_RANGE_OF_BLOCK;
   write_register (self, target, &result, instruction->guard == WF_UNKNOWN);
   if (self->strides != NULL && instruction->may_repeat)
     self->strides[target] = adds_total (instruction->opcode.op, operands) || self->strides[target];

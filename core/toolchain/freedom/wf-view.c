@@ -46,7 +46,8 @@ wf_view_init (WfView *self, WfViewKey key)
   const WfPolynomial threads
       = TIMES (VARIABLE (WF_BLOCK_SIZE + axis),
                wf_polynomial_of_number (key.has_whole_warps ? WF_WARP_SIZE : 1));
-  WfPolynomial *values = self->values + axis, block_rank, before;
+  const int grid_axis = key.is_crossed ? 1 : axis;
+  WfPolynomial *values = self->values, block_rank, before;
   Fold block = fold_nothing (), grid = fold_nothing ();
 
   for (int i = 0; i < WF_N_GEOMETRY; i++)
@@ -56,13 +57,30 @@ wf_view_init (WfView *self, WfViewKey key)
   if (key.kind == WF_VIEW_GRID)
     grid = fold (self, WF_BLOCK_INDEX, WF_GRID_SIZE, key.usage);
 
-  values[WF_BLOCK_INDEX] = VARIABLE (WF_BLOCK_INDEX + axis);
-  values[WF_BLOCK_SIZE] = TIMES (threads, block.inverse);
-  values[WF_GRID_SIZE] = TIMES (wf_polynomial_of_symbol (WF_SYMBOL_TOTAL, WF_RANGE_NATURAL),
-                                TIMES (INVERSE (WF_BLOCK_SIZE + axis), grid.inverse));
-  block_rank = ADD (TIMES (grid.index, values[WF_GRID_SIZE]), values[WF_BLOCK_INDEX]);
-  before = ADD (TIMES (block_rank, threads), TIMES (block.index, values[WF_BLOCK_SIZE]));
-  values[WF_THREAD_INDEX] = wf_polynomial_subtract (
+  values[WF_BLOCK_INDEX + grid_axis] = VARIABLE (WF_BLOCK_INDEX + grid_axis);
+  values[WF_BLOCK_SIZE + axis] = TIMES (threads, block.inverse);
+  values[WF_GRID_SIZE + grid_axis]
+      = TIMES (wf_polynomial_of_symbol (WF_SYMBOL_TOTAL, WF_RANGE_NATURAL),
+               TIMES (INVERSE (WF_BLOCK_SIZE + axis), grid.inverse));
+  block_rank = ADD (TIMES (grid.index, values[WF_GRID_SIZE + grid_axis]),
+                    values[WF_BLOCK_INDEX + grid_axis]);
+  before = ADD (TIMES (block_rank, threads), TIMES (block.index, values[WF_BLOCK_SIZE + axis]));
+  values[WF_THREAD_INDEX + axis] = wf_polynomial_subtract (
       wf_polynomial_of_symbol (WF_SYMBOL_PLACE, WF_RANGE_NATURAL), before);
-  values[WF_THREAD_INDEX].range = WF_RANGE_NATURAL;
+  values[WF_THREAD_INDEX + axis].range = WF_RANGE_NATURAL;
+  self->rank
+      = ADD (values[WF_THREAD_INDEX + axis], TIMES (block.index, values[WF_BLOCK_SIZE + axis]));
+  self->threads = threads;
+}
+
+gboolean
+wf_view_counts_threads (const WfView *self, const WfPolynomial *value)
+{
+  const WfPolynomial beyond_rank = wf_polynomial_subtract (*value, self->rank);
+  const WfPolynomial beyond_size = wf_polynomial_subtract (*value, self->threads);
+  gint64 number;
+
+  return (wf_polynomial_to_number (&beyond_rank, &number)
+          || wf_polynomial_to_number (&beyond_size, &number))
+         && number >= 0 && number <= WF_WARP_SIZE;
 }

@@ -25,6 +25,8 @@ typedef struct
   /* For the same: the special registers that the kernel reads. An axis that it is blind to is 1
    * long, or else the threads along it would only repeat each other. */
   WfUsage usage;
+
+  gboolean is_crossed; /* Only for a row of blocks: it runs along the grid's y. */
 } WfViewKey;
 
 /* The symbols of a view, after which the proof may number its own. */
@@ -38,6 +40,10 @@ enum
 typedef struct
 {
   WfPolynomial values[WF_N_GEOMETRY];
+  WfPolynomial rank, threads; /* In the block, and of the block. */
 } WfView;
 
 void wf_view_init (WfView *self, WfViewKey key);
+
+/* Whether @value is the thread's rank in its block, or the block's size, perhaps rounded up. */
+gboolean wf_view_counts_threads (const WfView *self, const WfPolynomial *value);

@@ -137,12 +137,12 @@ on_sweep (WfBoundsPanel *self)
   static const WfJobKind kind = { run_sweep, finish_sweep, clear_sweep };
   const WfDocument *document = wf_pane_get_document (WF_PANE (self));
   const WfUse use = get_swept_kernel (wf_document_get_current (document));
-  const WfRow row
-      = wf_row_judge (&use, wf_document_get_catalog (document), wf_document_get_target (document),
-                      wf_document_get_opt_in (document));
+  WfRow row = wf_row_judge (&use, wf_document_get_catalog (document),
+                            wf_document_get_target (document), wf_document_get_opt_in (document));
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   Sweep *sweep = g_new0 (Sweep, 1);
 
+  row.family = wf_document_get_row (document)->family;
   sweep->panel = self;
   sweep->basis = wf_report_ref (wf_document_get_report (document));
   sweep->item = g_object_ref (wf_document_get_current (document));

@@ -1,0 +1,112 @@
+/* nvcc refuses __launch_bounds__ beside __maxnreg__ or __block_size__. A bound that is smaller than
+ * a launch compiles, and makes that launch fail. */
+
+#include "advice/wf-edit.h"
+
+#include "advice/wf-steps.h"
+
+static gboolean
+has_one_bound (const WfRow *row)
+{
+  return row->family == NULL || row->family->have_one_bound;
+}
+
+int
+wf_edit_get_bound (const WfRow *row)
+{
+  const WfBuild *build = &row->use->build;
+  const WfFamily *family = row->family;
+  const int largest
+      = family != NULL ? family->largest_threads : wf_use_get_stated_threads (row->use, NULL);
+
+  if (build->required_threads > 0 || (build->facts & WF_FACTS_OF_SOURCE))
+    return 0;
+  if (row->demand.max_threads > 0)
+    return row->demand.max_threads;
+  /* A bound for a larger launch would give coarser caps than __maxnreg__ does. */
+  return largest > 0 && largest <= row->demand.threads
+                 && (family == NULL || !family->has_register_cap)
+             ? row->demand.threads
+             : 0;
+}
+
+WfRegisterCap
+wf_edit_find (const WfRow *row, int registers, int blocks)
+{
+  WfRegisterCap edit = { registers, wf_edit_get_bound (row) };
+
+  if (edit.max_threads == 0)
+    return edit;
+  edit.min_blocks = edit.max_threads == row->demand.threads ? blocks - 1 : 0;
+  do
+    edit.registers
+        = wf_bounds_get_register_cap (row->target.arch, edit.max_threads, ++edit.min_blocks);
+  while (edit.registers > registers);
+  return edit.registers > 0 ? edit : (WfRegisterCap){ 0 };
+}
+
+char *
+wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
+{
+  const WfBuild *build = &row->use->build;
+
+  if (edit.registers == 0 || !has_one_bound (row))
+    return NULL;
+  if (build->facts & WF_FACT_TRITON)
+    return g_strdup_printf ("maxnreg=%d", edit.registers);
+  if (edit.max_threads == 0)
+    return g_strdup_printf ("__maxnreg__(%d)", edit.registers);
+  if (build->max_cluster > 0)
+    return g_strdup_printf ("__launch_bounds__(%d, %d, %d)", edit.max_threads, edit.min_blocks,
+                            build->max_cluster);
+  if (edit.min_blocks == 1 && !wf_row_launches (row))
+    return g_strdup_printf ("__launch_bounds__(%d)", edit.max_threads);
+  return g_strdup_printf ("__launch_bounds__(%d, %d)", edit.max_threads, edit.min_blocks);
+}
+
+static const char *
+get_place (const WfRow *row)
+{
+  const WfBuild *build = &row->use->build;
+
+  if (build->facts & WF_FACT_TRITON)
+    return "As a launch option, this";
+  if (build->max_threads > 0)
+    return "In place of its launch bounds, this";
+  if (build->facts & WF_FACT_REGISTER_CAP)
+    return "In place of its register cap, this";
+  if (!build->bounds_known && row->use->location.file != NULL)
+    return "In place of any __launch_bounds__ or __maxnreg__ that it has, this";
+  return "This";
+}
+
+/* The compiler may let another instance grow up to the cap. Launch bounds allow for that. */
+static void
+append_reach (GString *text, const WfRow *row, WfRegisterCap edit)
+{
+  const WfArch *arch = row->target.arch;
+  const int largest = wf_demand_find_largest_block (arch, &WF_DEMAND (.registers = edit.registers));
+
+  g_string_append (text, " It reaches every instance of the template");
+  if (edit.max_threads == 0 && largest < arch->max_threads_per_block)
+    g_string_append_printf (text, ", and suits blocks of up to %d threads", largest);
+  g_string_append_c (text, '.');
+}
+
+char *
+wf_edit_dup_text (const WfRow *row, WfRegisterCap edit, const char *outcome)
+{
+  GString *text = g_string_new (NULL);
+
+  if (has_one_bound (row))
+    g_string_printf (text, "%s caps", get_place (row));
+  else if (edit.max_threads > 0)
+    g_string_printf (text, "Its launch bound differs between builds: asking for %s there caps",
+                     WF_PLURAL (edit.min_blocks, "block"));
+  else
+    g_string_assign (text, "Other builds of it have launch bounds: use those to cap");
+  g_string_append_printf (text, " registers at %d, which %s.", edit.registers, outcome);
+  if (row->family != NULL && row->family->n_instances > 1)
+    append_reach (text, row, edit);
+  return g_string_free (text, FALSE);
+}

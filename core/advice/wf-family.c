@@ -1,0 +1,143 @@
+#include "advice/wf-family.h"
+
+#include "model/wf-demangle.h"
+#include "model/wf-labels.h"
+
+#include <string.h>
+
+typedef struct
+{
+  WfFamily family;
+  const WfBuild *first;
+} Entry;
+
+struct WfFamilies
+{
+  WfUseList *uses;
+  GPtrArray *entries;
+  GHashTable *by_name; /* By interned name. */
+
+  /* Only tables for people need these, so they are made when first asked for. */
+  GHashTable *labels; /* By title. */
+};
+
+/* The name that the instances of a template share. NULL for any other kernel. */
+static char *
+dup_template_name (const WfUse *use)
+{
+  const char *title = wf_use_get_title (use), *end = wf_name_get_parameters (title);
+
+  return end > title && end[-1] == '>' ? wf_name_dup_parts (title, WF_NAME_SCOPES) : NULL;
+}
+
+static Entry *
+add_instance (WfFamilies *self, GHashTable *templates, const WfUse *use)
+{
+  g_autofree char *name = dup_template_name (use);
+  Entry *entry = name != NULL ? g_hash_table_lookup (templates, name) : NULL;
+
+  if (entry == NULL)
+    {
+      entry = g_new (Entry, 1);
+      *entry = (Entry){ { self, .largest_threads = 1, .have_one_bound = TRUE }, &use->build };
+      g_ptr_array_add (self->entries, entry);
+      if (name != NULL)
+        g_hash_table_insert (templates, g_steal_pointer (&name), entry);
+    }
+  entry->family.n_instances++;
+  g_hash_table_insert (self->by_name, (gpointer)use->build.name, entry);
+  return entry;
+}
+
+static void
+add_use (Entry *entry, const WfUse *use)
+{
+  WfFamily *family = &entry->family;
+  const int threads = wf_use_get_stated_threads (use, NULL);
+
+  family->largest_threads
+      = threads > 0 && family->largest_threads > 0 ? MAX (family->largest_threads, threads) : 0;
+  family->has_register_cap |= (use->build.facts & WF_FACT_REGISTER_CAP) != 0;
+  family->have_one_bound &= use->build.max_threads == entry->first->max_threads
+                            && use->build.max_cluster == entry->first->max_cluster;
+}
+
+WfFamilies *
+wf_families_new (WfUseList *uses)
+{
+  g_autoptr (GHashTable) templates = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  WfFamilies *self = g_atomic_rc_box_new0 (WfFamilies);
+
+  self->uses = wf_use_list_ref (uses);
+  self->entries = g_ptr_array_new_with_free_func (g_free);
+  self->by_name = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      const WfUse *use = wf_use_list_get (uses, i);
+      Entry *entry = g_hash_table_lookup (self->by_name, use->build.name);
+
+      if (use->build.name != NULL)
+        add_use (entry != NULL ? entry : add_instance (self, templates, use), use);
+    }
+  return self;
+}
+
+WfFamilies *
+wf_families_ref (WfFamilies *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_families (gpointer data)
+{
+  WfFamilies *self = data;
+
+  g_clear_pointer (&self->labels, g_hash_table_unref);
+  g_hash_table_unref (self->by_name);
+  g_ptr_array_unref (self->entries);
+  wf_use_list_unref (self->uses);
+}
+
+void
+wf_families_unref (WfFamilies *self)
+{
+  g_atomic_rc_box_release_full (self, clear_families);
+}
+
+const WfFamily *
+wf_families_find (const WfFamilies *self, const WfUse *use)
+{
+  return g_hash_table_lookup (self->by_name, use->build.name);
+}
+
+static GHashTable *
+make_labels (const WfUseList *uses)
+{
+  GHashTable *by_title = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr (GPtrArray) titles = g_ptr_array_new ();
+  g_autoptr (GPtrArray) labels = NULL;
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      gpointer title = (gpointer)wf_use_get_title (wf_use_list_get (uses, i));
+
+      if (g_hash_table_insert (by_title, title, NULL))
+        g_ptr_array_add (titles, title);
+    }
+  labels = wf_labels_new (titles);
+  for (guint i = 0; i < titles->len; i++)
+    g_hash_table_insert (by_title, titles->pdata[i], g_steal_pointer (&labels->pdata[i]));
+  return by_title;
+}
+
+const char *
+wf_families_get_label (WfFamilies *self, const WfUse *use)
+{
+  const char *label;
+
+  if (g_once_init_enter (&self->labels))
+    g_once_init_leave (&self->labels, make_labels (self->uses));
+  label = g_hash_table_lookup (self->labels, wf_use_get_title (use));
+  return label != NULL ? label : wf_use_get_title (use);
+}

@@ -1,0 +1,244 @@
+/* A cubin's PTX is inside it, if it has line information, or else beside it in its fat binary. */
+
+#include "input/binary/wf-embedded-ptx.h"
+
+#include "base/wf-bytes.h"
+#include "base/wf-limits.h"
+#include "input/binary/wf-unpack.h"
+#include "model/wf-patterns.h"
+#include "toolchain/freedom/wf-analysis.h"
+
+/* How many of a fat binary's PTX modules are considered for each of its cubins. */
+#define MAX_CANDIDATES 64
+
+static WfCubinKernel *
+get_kernel (const WfCubin *cubin, guint index)
+{
+  return &g_array_index (cubin->kernels, WfCubinKernel, index);
+}
+
+/* Source code can test __CUDA_ARCH__, so only the PTX that a cubin was made from proves anything.
+ */
+static gboolean
+is_source_of (WfCode target, const WfImage *image)
+{
+  const WfCubin *cubin = image->cubin;
+  const WfCode code = image->code.cc == cubin->code.cc ? image->code : cubin->code;
+
+  if (cubin->source_cc != 0 && cubin->source_cc != code.cc)
+    return target.cc == cubin->source_cc;
+  return target.cc == code.cc && target.suffix == code.suffix;
+}
+
+static WfFacts
+combine (const WfCubinKernel *kernel, WfFacts facts, gboolean is_source)
+{
+  if (kernel->barriers > 0)
+    facts = wf_facts_withdraw (facts, WF_FACT_BARRIER);
+  if (is_source)
+    return facts;
+  /* A kernel is often empty for the architectures that it does not support. */
+  return wf_facts_withdraw (facts & ~WF_FACT_NO_INDEX, WF_FACT_OTHER_ARCH)
+         | (kernel->facts & WF_FACT_REGISTER_CAP);
+}
+
+/* Several architectures' cubins may share the module, so each kernel is examined once. */
+static void
+describe (const GPtrArray *images, const char *text, gsize length, const WfImage *neighbour)
+{
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (text, length);
+  g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
+  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < images->len; i++)
+    {
+      const WfImage *image = images->pdata[i];
+
+      for (guint j = 0; j < image->cubin->kernels->len; j++)
+        {
+          WfCubinKernel *kernel = get_kernel (image->cubin, j);
+          const WfPtxFunction *function
+              = wf_ptx_module_find (module, (WfToken){ kernel->name, strlen (kernel->name) });
+          WfFacts facts = GPOINTER_TO_UINT (g_hash_table_lookup (known, function));
+
+          if (!kernel->is_wanted)
+            continue;
+          kernel->facts &= ~WF_FACT_DEFERRED;
+          if (function == NULL || !function->is_kernel)
+            continue;
+          facts = facts != 0 ? facts : wf_analysis_examine (analysis, function);
+          g_hash_table_insert (known, (gpointer)function, GUINT_TO_POINTER (facts));
+          kernel->facts
+              = combine (kernel, facts, neighbour == NULL || is_source_of (neighbour->code, image));
+        }
+    }
+}
+
+static void
+read_module (WfImage *image, const char *bytes, gsize length)
+{
+  g_autoptr (GString) own
+      = wf_bytes_have_prefix (bytes, length, ELFMAG) ? wf_cubin_dup_ptx (bytes, length) : NULL;
+
+  if (own != NULL)
+    describe (image->described, own->str, own->len, NULL);
+  else
+    describe (image->described, bytes, length, image);
+}
+
+/* Returns whether any kernel is. Without @patterns, all are. */
+static gboolean
+mark_wanted (WfReader *reader, const WfCubin *cubin, WfPatterns *patterns)
+{
+  gboolean is_any_wanted = FALSE;
+
+  for (guint i = 0; i < cubin->kernels->len; i++)
+    {
+      WfCubinKernel *kernel = get_kernel (cubin, i);
+      WfUse use = { 0 };
+
+      if (patterns != NULL)
+        {
+          use.build.name = wf_use_list_intern (reader->list, kernel->name);
+          use.build.demangled = wf_use_list_get_demangled (reader->list, use.build.name);
+        }
+      kernel->is_wanted = patterns == NULL || wf_patterns_match (patterns, &use)->len > 0;
+      kernel->facts |= WF_FACT_DEFERRED;
+      is_any_wanted |= kernel->is_wanted;
+    }
+  return is_any_wanted;
+}
+
+/* The index of the cubin's own source, or else of the nearest module; WF_UNKNOWN if there is none.
+ * @first is that of the first module that may be in its fat binary. */
+static int
+choose_module (const GArray *modules, guint first, const WfImage *image)
+{
+  int best = WF_UNKNOWN, best_distance = G_MAXINT;
+
+  for (guint i = first; i < MIN (modules->len, first + MAX_CANDIDATES); i++)
+    {
+      const WfImage *module = &g_array_index (modules, WfImage, i);
+      const int distance
+          = is_source_of (module->code, image) ? -1 : ABS (module->code.cc - image->cubin->code.cc);
+
+      if (module->fatbin == image->fatbin && distance < best_distance)
+        {
+          best = (int)i;
+          best_distance = distance;
+        }
+    }
+  return best;
+}
+
+typedef struct
+{
+  GArray *jobs;     /* Of WfImage: what is to be unpacked. */
+  guint64 n_bytes;  /* Of the PTX in them. */
+  guint *by_module; /* The number of each module's job, from 1. */
+} Plan;
+
+static guint
+add_job (Plan *self, const WfImage *holder, guint64 n_bytes)
+{
+  const WfImage job = { holder->stored, holder->packing, holder->unpacked_bytes, holder->code,
+                        .described = g_ptr_array_new () };
+
+  g_array_append_val (self->jobs, job);
+  self->n_bytes += MIN (n_bytes, WF_MAX_CUBIN_BYTES);
+  return self->jobs->len;
+}
+
+static void
+add_cubin (Plan *self, const GArray *modules, int index, WfImage *image)
+{
+  guint job;
+
+  if (index == WF_UNKNOWN)
+    job = add_job (self, image, image->cubin->ptx_bytes);
+  else if (self->by_module[index] != 0)
+    job = self->by_module[index];
+  else
+    job = self->by_module[index]
+        = add_job (self, &g_array_index (modules, WfImage, index),
+                   wf_image_measure (&g_array_index (modules, WfImage, index)));
+  g_ptr_array_add (g_array_index (self->jobs, WfImage, job - 1).described, image);
+}
+
+static void
+make_plan (Plan *self, WfReader *reader, const WfImages *images)
+{
+  const char *const *texts = reader->options->wanted_kernels;
+  g_autoptr (WfPatterns) patterns = texts != NULL ? wf_patterns_new (texts) : NULL;
+  const GArray *modules = images->ptx;
+
+  for (guint i = 0, first = 0; i < images->images->len; i++)
+    {
+      WfImage *image = &g_array_index (images->images, WfImage, i);
+      int index;
+
+      if (image->cubin == NULL)
+        continue;
+      while (first < modules->len && g_array_index (modules, WfImage, first).fatbin < image->fatbin)
+        first++;
+      index = image->cubin->ptx_bytes > 0 ? WF_UNKNOWN : choose_module (modules, first, image);
+      if ((index != WF_UNKNOWN || image->cubin->ptx_bytes > 0)
+          && mark_wanted (reader, image->cubin, patterns))
+        add_cubin (self, modules, index, image);
+    }
+}
+
+static void
+read_source (WfReader *reader, const WfImages *images, const char *source)
+{
+  g_autoptr (GPtrArray) described = g_ptr_array_new ();
+
+  for (guint i = 0; i < images->images->len; i++)
+    {
+      WfImage *image = &g_array_index (images->images, WfImage, i);
+
+      if (image->cubin != NULL && mark_wanted (reader, image->cubin, NULL))
+        g_ptr_array_add (described, image);
+    }
+  describe (described, source, strlen (source), NULL);
+}
+
+static void
+mark_unreadable (const GPtrArray *described)
+{
+  for (guint i = 0; i < described->len; i++)
+    {
+      const WfCubin *cubin = ((const WfImage *)described->pdata[i])->cubin;
+
+      for (guint j = 0; j < cubin->kernels->len; j++)
+        get_kernel (cubin, j)->facts
+            = wf_facts_merge (get_kernel (cubin, j)->facts, WF_FACT_READ | WF_FACT_NOT_UNDERSTOOD);
+    }
+}
+
+gboolean
+wf_embedded_ptx_read (WfReader *reader, const WfImages *images, const char *source, GError **error)
+{
+  const WfReadOptions *options = reader->options;
+  g_autoptr (GArray) jobs = wf_image_array_new ();
+  g_autofree guint *by_module = g_new0 (guint, images->ptx->len + 1);
+  Plan plan = { jobs, .by_module = by_module };
+
+  if (source != NULL)
+    {
+      read_source (reader, images, source);
+      return TRUE;
+    }
+
+  make_plan (&plan, reader, images);
+  if (!options->reads_all_code && options->wanted_kernels == NULL
+      && reader->ptx_bytes + plan.n_bytes > WF_UNASKED_PTX_BYTES)
+    return TRUE;
+  reader->ptx_bytes += plan.n_bytes;
+  if (!wf_images_unpack (images, jobs, read_module, "Reading code", error))
+    return FALSE;
+  for (guint i = 0; i < jobs->len; i++)
+    if (g_array_index (jobs, WfImage, i).error != NULL)
+      mark_unreadable (g_array_index (jobs, WfImage, i).described);
+  return TRUE;
+}

@@ -1,0 +1,69 @@
+#include "output/wf-views.h"
+
+#include "model/wf-fields.h"
+#include "model/wf-freedom.h"
+
+static const WfField columns[]
+    = { WF_FIELD_THREADS, WF_FIELD_DYNAMIC_SMEM, WF_FIELD_TOTAL_THREADS };
+
+/* What all the rows of one name agree on. A table's row reaches every one of them. */
+typedef struct
+{
+  WfUse use;
+  WfFreedom freedom;
+} Line;
+
+static void
+add_row (GArray *lines, GHashTable *numbers, const WfUse *use)
+{
+  const guint number = GPOINTER_TO_UINT (g_hash_table_lookup (numbers, use->build.name));
+  Line own = { *use, wf_build_get_freedom (&use->build) };
+  Line *line = number > 0 ? &g_array_index (lines, Line, number - 1) : NULL;
+
+  if (use->tried_from != WF_UNKNOWN)
+    {
+      own.use.launch.threads = use->tried_from > 0 ? use->tried_from : WF_UNKNOWN;
+      own.use.launch.block_shape = use->tried_from_shape;
+    }
+  if (own.use.launch.threads == WF_UNKNOWN)
+    {
+      own.use.launch.threads = use->build.required_threads;
+      own.use.launch.block_shape = use->build.required_shape;
+    }
+  if (line == NULL)
+    {
+      g_array_append_val (lines, own);
+      g_hash_table_insert (numbers, (gpointer)use->build.name, GUINT_TO_POINTER (lines->len));
+      return;
+    }
+  line->freedom = MIN (line->freedom, own.freedom);
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    if (wf_fields_compare (WF_FIELD_BIT (columns[i]), &line->use, &own.use) != 0)
+      wf_field_clear (columns[i], &line->use);
+}
+
+/* A guess is never written: read back, it would count as stated. */
+void
+wf_export_launches (WfOutput *out, const WfReport *report)
+{
+  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_CSV, out->text);
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < report->rows->len; i++)
+    if (wf_report_get_row (report, i)->use->build.name != NULL)
+      add_row (lines, numbers, wf_report_get_row (report, i)->use);
+  for (guint i = 0; i < lines->len && wf_output_drain (out); i++)
+    {
+      const Line *line = &g_array_index (lines, Line, i);
+      WfWord scratch;
+
+      wf_records_add_text (records, "name", line->use.build.name);
+      for (gsize j = 0; j < G_N_ELEMENTS (columns); j++)
+        wf_records_add_text (records, wf_field_get_key (columns[j]),
+                             wf_field_format_typed (columns[j], &line->use, &scratch));
+      wf_records_add_text (records, "block_freedom", wf_freedom_get_key (line->freedom));
+      wf_records_add_text (records, "demangled", line->use.build.demangled);
+      wf_records_end (records);
+    }
+}
