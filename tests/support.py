@@ -37,3 +37,8 @@ def needs(*programs: str) -> pytest.MarkDecorator:
     """Skips a test, and says why, unless the programs are on PATH."""
     missing = [program for program in programs if shutil.which(program) is None]
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
+
+
+def needs_gpu() -> pytest.MarkDecorator:
+    devices = subprocess.run([WARPFIT, "list", "devices"], capture_output=True)
+    return pytest.mark.skipif(devices.returncode != 0, reason="needs a GPU")

@@ -3,8 +3,6 @@
 
 #include "advice/wf-edit.h"
 
-#include "advice/wf-steps.h"
-
 static gboolean
 has_one_bound (const WfRow *row)
 {
@@ -43,6 +41,13 @@ wf_edit_find (const WfRow *row, int registers, int blocks)
         = wf_bounds_get_register_cap (row->target.arch, edit.max_threads, ++edit.min_blocks);
   while (edit.registers > registers);
   return edit.registers > 0 ? edit : (WfRegisterCap){ 0 };
+}
+
+WfRegisterCap
+wf_edit_find_next (const WfRow *row, const WfSteps *steps)
+{
+  return steps->next_registers > 0 ? wf_edit_find (row, steps->next_registers, steps->next_blocks)
+                                   : (WfRegisterCap){ 0 };
 }
 
 char *

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "advice/wf-row.h"
+#include "advice/wf-steps.h"
 #include "toolchain/wf-ptx-text.h"
 
 /* An edit to a kernel's source that limits its registers, still compiles, and leaves every launch
@@ -12,6 +12,9 @@ int wf_edit_get_bound (const WfRow *row);
 
 /* The mildest edit that leaves at most @registers, where the aim is @blocks at the row's size. */
 WfRegisterCap wf_edit_find (const WfRow *row, int registers, int blocks);
+
+/* The one for the next of @row's @steps. */
+WfRegisterCap wf_edit_find_next (const WfRow *row, const WfSteps *steps);
 
 /* The text to paste: "__launch_bounds__(256, 4)", "__maxnreg__(64)" or "maxnreg=64". NULL if there
  * is no edit, or if the kernel's family has no one bound that could be written out. */

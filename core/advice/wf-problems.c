@@ -1,7 +1,7 @@
 /* What is wrong with a launch. */
 
 #include "advice/wf-problems.h"
-#include "advice/wf-steps.h"
+#include "advice/wf-edit.h"
 #include "model/wf-launch-error.h"
 #include "model/wf-spill-sites.h"
 

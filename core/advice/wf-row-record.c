@@ -3,8 +3,8 @@
 #include "advice/wf-row-record.h"
 
 #include "advice/wf-advice.h"
+#include "advice/wf-edit.h"
 #include "advice/wf-shapes.h"
-#include "advice/wf-steps.h"
 #include "model/wf-field.h"
 #include "model/wf-freedom.h"
 #include "model/wf-launch-error.h"
@@ -189,15 +189,16 @@ static void
 add_steps (WfRecords *self, const WfRow *row)
 {
   const WfSteps steps = wf_steps_find (row);
+  const WfRegisterCap edit = wf_edit_find_next (row, &steps);
   const WfGrid grid = wf_row_get_grid (row);
-  const int bounds[] = { steps.edit.max_threads, steps.edit.min_blocks };
+  const int bounds[] = { edit.max_threads, edit.min_blocks };
 
   wf_records_add_count (self, "next_blocks_per_sm", steps.next_blocks);
   wf_records_add_count (self, "next_registers", steps.next_registers);
   wf_records_add_count (self, "next_shared", steps.next_shared);
   wf_records_add_count (self, "next_barriers", steps.next_barriers);
   wf_records_add_counts (self, "next_launch_bounds", bounds[0] > 0 ? bounds : NULL, 2);
-  add_size (self, "next_register_cap", steps.edit.registers);
+  add_size (self, "next_register_cap", edit.registers);
   wf_records_add_count (self, "slack_registers", steps.slack_registers);
   wf_records_add_count (self, "free_dynamic_smem", steps.slack_shared);
   wf_records_add_count (self, "grid_blocks", grid.blocks);
@@ -244,7 +245,8 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 {
   const guint problems = wf_row_get_problems (row);
   const char *severities[WF_N_PROBLEMS + 1] = { NULL };
-  g_autofree char *edit = wf_edit_dup_code (row, wf_steps_find_next (row).edit);
+  const WfSteps steps = wf_steps_find_next (row);
+  g_autofree char *edit = wf_edit_dup_code (row, wf_edit_find_next (row, &steps));
 
   for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
     if (problems & 1U << rule)

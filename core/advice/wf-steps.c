@@ -110,14 +110,12 @@ find_next (const WfRow *row, WfSteps *steps)
   steps->next_registers = values[WF_AXIS_REGISTERS];
   steps->next_shared = values[WF_AXIS_SHARED];
   steps->next_barriers = values[WF_AXIS_BARRIERS];
-  if (steps->next_registers != WF_UNKNOWN)
-    steps->edit = wf_edit_find (row, steps->next_registers, steps->next_blocks);
 }
 
 WfSteps
 wf_steps_find_next (const WfRow *row)
 {
-  WfSteps steps = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, { 0 }, WF_UNKNOWN, WF_UNKNOWN };
+  WfSteps steps = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
 
   if (wf_row_launches (row))
     find_next (row, &steps);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "advice/wf-edit.h"
+#include "advice/wf-row.h"
 
 /* The steps of occupancy on either side of a launch. WF_UNKNOWN marks what does not apply. */
 typedef struct
@@ -8,8 +8,6 @@ typedef struct
   /* The next step up, and the most that each resource which must fall may then be. */
   int next_blocks;
   int next_registers, next_shared, next_barriers;
-
-  WfRegisterCap edit; /* What brings the registers down that far; zero if nothing need or can. */
 
   /* What can be added before a block is lost. The shared bytes are the free dynamic memory. */
   int slack_registers, slack_shared;

@@ -1,8 +1,8 @@
 /* What to change, and what room there is for change. */
 
 #include "advice/wf-suggestions.h"
+#include "advice/wf-edit.h"
 #include "advice/wf-size-advice.h"
-#include "advice/wf-steps.h"
 
 /* Adds "8 fewer registers (64)" to @text, and makes that change to @what_if. */
 static void
@@ -27,6 +27,7 @@ static void
 add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
 {
   const int warps = steps->next_blocks * row->occupancy.warps_per_block;
+  const WfRegisterCap edit = wf_edit_find_next (row, steps);
   g_autoptr (GString) text = g_string_new (NULL);
   WfUse what_if = *row->use;
   WfFinding *finding;
@@ -37,22 +38,23 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
   append_cut (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
   append_cut (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
   append_cut (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
-  g_string_append_printf (text, " would take it from %s to %s, with %d blocks instead of %d.",
+  g_string_append_printf (text,
+                          ": %s to %s, with %d blocks instead of %d. It may run faster or slower.",
                           WF_PERCENT (wf_row_get_percent (row)),
                           WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
                           steps->next_blocks, row->occupancy.blocks);
   if (steps->next_shared != WF_UNKNOWN && (row->use->build.facts & WF_FACT_TRITON))
     g_string_append (text, " A lower num_stages or a smaller tile takes less.");
-  if (steps->edit.registers > 0)
+  if (edit.registers > 0)
     {
       g_autofree char *how = wf_edit_dup_text (
-          row, steps->edit, wf_use_spills (row->use) ? "may spill more" : "may cause spills");
+          row, edit, wf_use_spills (row->use) ? "may spill more" : "may cause spills");
 
       g_string_append_printf (text, " %s", how);
     }
 
-  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "To try, and time: %s", text->str);
-  finding->code = wf_edit_dup_code (row, steps->edit);
+  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "Try %s", text->str);
+  finding->code = wf_edit_dup_code (row, edit);
   wf_finding_offer (finding, row, &what_if);
 }
 

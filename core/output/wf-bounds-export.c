@@ -22,6 +22,8 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
                          wf_occupancy_percent (row->target.arch, step->warps), 2);
   wf_records_add_flag (records, "free", step->is_free);
   wf_records_add_count (records, "static_smem", step->static_smem);
+  wf_records_add_count (records, "max_threads",
+                        step->edit.max_threads > 0 ? step->edit.max_threads : WF_UNKNOWN);
   wf_records_add_text (records, "edit", edit);
   wf_records_end (records);
 }

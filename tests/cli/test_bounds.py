@@ -51,8 +51,8 @@ def test_ptxas_honours_every_suggestion(tmp_path, arch):
 
 
 @needs("ptxas")
-@pytest.mark.parametrize("directives", ["", ".maxntid 512, 1, 1\n.minnctapersm 1", ".reqntid 256"])
-def test_sweep_replaces_a_kernels_own_bounds(tmp_path, directives):
+@pytest.mark.parametrize("directives", ["", ".maxntid 256, 1, 1\n.minnctapersm 1", ".reqntid 256", ".maxnreg 200"])
+def test_sweep_replaces_a_kernels_own_cap(tmp_path, directives):
     (tmp_path / "k.ptx").write_text(hungry_ptx("sm_90", directives))
     steps = sweep(tmp_path / "k.ptx", "--threads", 256)
     capped = {step["min_blocks"]: step["registers"] for step in steps[1:]}

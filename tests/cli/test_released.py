@@ -21,6 +21,19 @@ COMMANDS = {
     "validation-latency": (["validate", RECORDINGS / "h100-latency.jsonl"], 0),
 }
 
+# 0.1.0 named sizes and launch bounds that could break a kernel. What is advised may differ now, and
+# so may the results for a kernel that is now judged at its bound.
+ADVICE = re.compile("recommended_.*|shortlist|reason|safe_threads|next_launch_bounds|notes")
+AT_BOUND = re.compile(".*_per_sm|occupancy_percent|judged_threads|limit_.*|.*_allocated|free_dyn.*")
+
+
+def uncorrected(rows):
+    def stands(row, key):
+        is_at_bound = row["name"] == "bounded" and AT_BOUND.fullmatch(key)
+        return not ADVICE.fullmatch(key) and not is_at_bound
+
+    return [{key: row[key] if stands(row, key) else None for key in row} for row in rows]
+
 
 def run(*args, status=0):
     return warpfit(*args, cwd=RELEASED, status=status).stdout
@@ -38,10 +51,17 @@ def assert_keeps(name, text):
     """Every key or column of the released file is still there, in its place and with its value."""
     released = (RELEASED / name).read_text()
     if name.endswith(".json"):
-        assert narrowed(read_json(text), read_json(released)) == read_json(released)
+        new, old = read_json(text), read_json(released)
+        if name == "report.json":
+            new["kernels"], old["kernels"] = uncorrected(new["kernels"]), uncorrected(old["kernels"])
+        assert narrowed(new, old) == old
     else:
         old = read_csv(released)
-        assert [row[: len(old[0])] for row in read_csv(text)] == old
+        new = [row[: len(old[0])] for row in read_csv(text)]
+        assert new[0] == old[0]
+        if name == "report.csv":
+            new, old = (uncorrected(dict(zip(t[0], r, strict=True)) for r in t[1:]) for t in (new, old))
+        assert new == old
 
 
 def flags(help_text):
@@ -64,7 +84,7 @@ def test_a_saved_file_opens_whole(name, saved, form):
     if (name, form) == ("report", "json"):
         # The warnings were about the inputs, and are not raised again.
         old = json.loads((RELEASED / "report.json").read_text())["kernels"]
-        assert narrowed(json.loads(text)["kernels"], old) == old
+        assert uncorrected(narrowed(json.loads(text)["kernels"], old)) == uncorrected(old)
     else:
         assert_keeps(f"{name}.{form}", text)
 
@@ -95,7 +115,10 @@ def test_the_header_keeps_its_macros():
 
     old = macros((RELEASED / "report.h").read_text())
     assert len(old) > 50
-    assert macros(run("report", *BUILDS, "--format", "header")) >= old
+    new = macros(run("report", *BUILDS, "--format", "header"))
+    assert dict(new).keys() >= dict(old).keys()
+    # These two have shared memory, and now keep their own sizes.
+    assert {name.split("_")[1] for name, _ in old - new} == {"BOUNDED", "TUNED"}
 
 
 def test_an_architecture_file_opens_whole(tmp_path):

@@ -7,14 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import WARPFIT, needs, warpfit
+from support import WARPFIT, needs, needs_gpu, warpfit
 from validation import LAUNCH, interrupt_sweep, parse_stream
 
-DEVICES = subprocess.run([WARPFIT, "list", "devices"], capture_output=True, text=True)
-pytestmark = [
-    pytest.mark.skipif(DEVICES.returncode != 0, reason="needs a GPU"),
-    pytest.mark.xdist_group("gpu"),
-]
+pytestmark = [needs_gpu(), pytest.mark.xdist_group("gpu")]
 
 
 def validate(*args, status=0):

@@ -5,6 +5,16 @@ support_dep = declare_dependency(
   compile_args: cuda_headers_dep.found() ? '-DWF_HAVE_TOOLKIT' : [],
 )
 
-foreach name : ['advice', 'catalog', 'fields', 'model', 'process', 'published', 'run', 'toolkit']
+foreach name : [
+  'advice',
+  'catalog',
+  'fields',
+  'freedom',
+  'model',
+  'process',
+  'published',
+  'run',
+  'toolkit',
+]
   unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)}
 endforeach

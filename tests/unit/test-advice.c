@@ -1,8 +1,8 @@
 /* Follows every piece of advice for random kernels, and holds it to what it promised. */
 
 #include "advice/wf-advice.h"
+#include "advice/wf-edit.h"
 #include "advice/wf-shapes.h"
-#include "advice/wf-steps.h"
 #include "model/wf-launch-error.h"
 #include "wf-test-support.h"
 
@@ -123,6 +123,7 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
 {
   const int values[]
       = { WF_UNKNOWN, steps->next_registers, steps->next_shared, steps->next_barriers };
+  const WfRegisterCap edit = wf_edit_find_next (row, steps);
 
   g_assert_cmpint (followed->demand.threads, ==, row->demand.threads);
   g_assert_cmpint (followed->occupancy.blocks, ==, steps->next_blocks);
@@ -130,14 +131,14 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
   for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)
     if (values[axis] != WF_UNKNOWN)
       g_assert_cmpint (blocks_with (followed, axis, values[axis] + 1), <=, row->occupancy.blocks);
-  if (steps->edit.registers > 0)
-    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, steps->edit.registers), >=,
+  if (edit.registers > 0)
+    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, edit.registers), >=,
                      steps->next_blocks);
-  if (steps->edit.max_threads > 0)
+  if (edit.max_threads > 0)
     {
-      g_assert_cmpint (steps->edit.max_threads, >=, row->demand.threads);
+      g_assert_cmpint (edit.max_threads, >=, row->demand.threads);
       g_assert_true (row->use->launch.threads > 0
-                     || steps->edit.max_threads == row->use->build.max_threads);
+                     || edit.max_threads == row->use->build.max_threads);
       g_assert_cmpint (row->demand.required_threads, ==, 0);
     }
 }

@@ -101,7 +101,7 @@ def test_the_rarer_fields_are_under_more(window):
 
 def test_advice_can_be_tried_and_its_code_copied(window, desktop):
     window.press("Copy Code")
-    window.expect(desktop.get_clipboard, "__launch_bounds__(256, 5)")
+    window.expect(desktop.get_clipboard, "__maxnreg__(48)")
     window.press("Try: next step")
     window.sees("83.3% occupancy · 5 blocks")
     assert window.value(REGISTERS) == "48"

@@ -4,6 +4,7 @@
 #include "toolchain/freedom/wf-evaluate.h"
 
 #define BLOCK_BITS 0x7FF
+#define MUL24_BITS 0xFFFFFF
 #define VAGUE wf_polynomial_of_symbol (WF_SYMBOL_VAGUE, WF_RANGE_WRAPPED)
 
 static gboolean
@@ -71,6 +72,16 @@ keep_low_bits (const WfPolynomial *value, int n_bits)
              : WF_POLYNOMIAL_LOST;
 }
 
+/* Whether @mask leaves @value as it is. __umul24() cuts the launch's own sizes and indexes to 24
+ * bits, which like all of their arithmetic is taken not to overflow. */
+static gboolean
+fits (const WfPolynomial *value, gint64 mask)
+{
+  return (value->range == WF_RANGE_OF_BLOCK && (mask & BLOCK_BITS) == BLOCK_BITS)
+         || (value->range == WF_RANGE_NATURAL && value->n_terms == 1 && mask == MUL24_BITS
+             && !wf_polynomial_is_steady (value));
+}
+
 /* A mask that treats all the high bits alike changes only low ones, which may be steady. */
 static WfPolynomial
 apply_mask (WfOp op, const WfPolynomial *value, const WfPolynomial *mask)
@@ -81,7 +92,7 @@ apply_mask (WfOp op, const WfPolynomial *value, const WfPolynomial *mask)
   if (!wf_polynomial_to_number (mask, &bits) || bits > G_MAXINT32 || bits < G_MININT32
       || (bits < 0 && op != WF_OP_AND))
     return WF_POLYNOMIAL_LOST;
-  if (op == WF_OP_AND && value->range == WF_RANGE_OF_BLOCK && (bits & BLOCK_BITS) == BLOCK_BITS)
+  if (op == WF_OP_AND && fits (value, bits))
     return *value;
   low = keep_low_bits (value, (int)g_bit_storage (bits < 0 ? ~bits : bits));
   return op == WF_OP_AND && bits >= 0 ? low : wf_polynomial_add (*value, low);
@@ -90,8 +101,6 @@ apply_mask (WfOp op, const WfPolynomial *value, const WfPolynomial *mask)
 static WfPolynomial
 evaluate (WfOpcode opcode, const WfPolynomial *a, const WfPolynomial *b, const WfPolynomial *c)
 {
-  if ((opcode.flags & WF_OP_IS_NARROW) && !(is_exact (a, FALSE) && is_exact (b, FALSE)))
-    return WF_POLYNOMIAL_LOST;
   switch (opcode.op)
     {
     case WF_OP_MOV:

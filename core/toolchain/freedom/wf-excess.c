@@ -69,7 +69,7 @@ has_wide_mask (const Excess *self, const WfInstruction *instruction)
 {
   const WfArgument mask = wf_ptx_body_get_argument (self->body, instruction, 2);
 
-  return mask.kind == WF_ARGUMENT_NUMBER && (mask.value & 0x3FFF0000) == 0x3FFF0000;
+  return mask.kind == WF_ARGUMENT_NUMBER && (mask.value & 0xFF0000) == 0xFF0000;
 }
 
 static gboolean

@@ -8,12 +8,11 @@ typedef struct
   const char *names;
   WfOp op;
   guint8 n_operands;
-  WfOpFlags flags;
 } Family;
 
 static const Family families[] = {
   { "abs addc alloca bfe bfi bfind bmsk brev clz cnot copysign cos createpolicy dp2a dp4a ex2 fma "
-    "fns isspacep istypep lg2 lop3 madc max min popc prmt rcp rsqrt sad set shf sin "
+    "fns isspacep istypep lg2 lop3 mad24 madc max min mul24 popc prmt rcp rsqrt sad set shf sin "
     "slct sqrt stacksave subc suq szext tanh testp txq vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 "
     "vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr vsub "
     "vsub2 vsub4",
@@ -36,8 +35,6 @@ static const Family families[] = {
   { "neg", WF_OP_NEG, 2 },
   { "mul", WF_OP_MUL, 3 },
   { "mad", WF_OP_MAD, 4 },
-  { "mul24", WF_OP_MUL, 3, WF_OP_IS_NARROW },
-  { "mad24", WF_OP_MAD, 4, WF_OP_IS_NARROW },
   { "div", WF_OP_DIV, 3 },
   { "rem", WF_OP_REM, 3 },
   { "shl", WF_OP_SHL, 3 },
@@ -137,7 +134,7 @@ wf_opcode_parse (WfToken word)
   gboolean is_plain = TRUE;
 
   if (family != NULL)
-    self = (WfOpcode){ family->op, family->flags, .n_operands = family->n_operands };
+    self = (WfOpcode){ family->op, .n_operands = family->n_operands };
   if (self.op == WF_OP_BARRIER && wf_token_has_part (word, "warp"))
     self = (WfOpcode){ WF_OP_WARP };
   for (WfToken part = wf_token_take_part (&word); part.length > 0;

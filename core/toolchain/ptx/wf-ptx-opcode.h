@@ -51,7 +51,6 @@ typedef enum
   WF_OP_IS_PRIVATE = 1 << 5, /* It is on parameters or local memory. */
   WF_OP_IS_SHARED = 1 << 6,
   WF_OP_IS_FOR_BLOCK = 1 << 7, /* It orders memory within a block or a cluster only. */
-  WF_OP_IS_NARROW = 1 << 8,    /* It multiplies only the low 24 bits. */
 } WfOpFlags;
 
 typedef struct

@@ -1,0 +1,32 @@
+"""Small CUDA sources for the tests of advice."""
+
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from support import kernels
+
+# A body that wants 128 registers, and works at any block size.
+HUNGRY = """{
+  float v[100];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  p += i;
+  _Pragma("unroll") for (int k = 0; k < 100; k++) v[k] = ((volatile float *)p)[k * 1024];
+  _Pragma("unroll") for (int k = 0; k < 100; k++) ((volatile float *)p)[k * 1024] = v[99 - k];
+}"""
+
+
+def compile_source(folder: Path, source: str, output: str, *flags: str) -> str:
+    """Writes k.cu, compiles it to `output`, and returns the log."""
+    (folder / "k.cu").write_text(source)
+    command = ["nvcc", "-Xptxas=-v", *flags, "k.cu", "-o", output]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout + result.stderr
+
+
+def by_name(*args: object, **options: Any) -> dict[str, dict[str, Any]]:  # noqa: ANN401
+    """The rows of a report, by the name that the source gives each kernel."""
+    rows = kernels("report", *args, **options)
+    return {row["demangled"].split("(")[0].removeprefix("void "): row for row in rows}

@@ -1,0 +1,35 @@
+#include "fuzz.h"
+#include "model/wf-freedom.h"
+#include "toolchain/freedom/wf-analysis.h"
+#include "toolchain/wf-ptx-text.h"
+
+static void
+rewrite (const char *bytes, gsize length)
+{
+  static const WfRegisterCap cap = { 32, 256, 8 };
+  g_autofree char *text = g_strndup (bytes, length);
+  g_auto (GStrv) entries = wf_ptx_dup_entries (text);
+  g_autoptr (GHashTable) caps = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (gsize i = 0; entries[i] != NULL; i++)
+    g_hash_table_insert (caps, entries[i], (gpointer)&cap);
+  g_free (wf_ptx_dup_with_caps (text, caps));
+}
+
+gboolean
+fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
+{
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (length > 0 ? bytes : "", length);
+  g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
+
+  for (guint i = 0; i < module->functions->len; i++)
+    {
+      WfUse use = wf_reader_start_use (reader, 0);
+
+      use.build.facts = wf_analysis_examine (analysis, module->functions->pdata[i]);
+      g_free (wf_build_dup_freedom_reason (&use.build));
+      wf_reader_add (reader, &use, WF_ORIGIN_CODE);
+    }
+  rewrite (length > 0 ? bytes : "", length);
+  return TRUE;
+}
