@@ -63,7 +63,7 @@ def launches_for(kernel, facts):
 
 @needs_gpu()
 def test_free_kernels_give_one_output_at_every_size(tmp_path):
-    judged = build(tmp_path, "-arch=native")
+    judged = build(tmp_path, "-arch=native", "-lineinfo")
     plan = [
         (index, launch)
         for index, (kernel, row) in enumerate(judged)
