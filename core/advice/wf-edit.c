@@ -3,6 +3,8 @@
 
 #include "advice/wf-edit.h"
 
+#include "model/wf-launch-error.h"
+
 static gboolean
 has_one_bound (const WfRow *row)
 {

@@ -51,7 +51,8 @@ dup_proof (WfFacts facts)
   g_string_append (text, facts & WF_FACT_WHOLE_WARPS ? ", so any number of whole warps works"
                                                      : ", so any block size works");
   if (!(facts & WF_FACT_BOUNDS_CHECK))
-    g_string_append (text, " that divides its threads, as no bounds check was found");
+    g_string_append (
+        text, " that divides its threads, as no bounds check or plain grid-stride loop was found");
   if (facts & WF_FACTS_TIED)
     g_string_append_printf (text, "; the length along %s must stay",
                             name_axes (facts, WF_FACT_TIED_X));
@@ -84,7 +85,8 @@ get_obstacle (const WfBuild *self)
   for (gsize i = 0; i < G_N_ELEMENTS (obstacles); i++)
     if (self->facts & obstacles[i].fact)
       return obstacles[i].text;
-  return self->bounds_known ? "The binary holds no PTX for it" : "Its code is not at hand";
+  return self->bounds_known ? "The binary holds no PTX for it; -lineinfo keeps a copy"
+                            : "Its code is not at hand";
 }
 
 char *

@@ -149,7 +149,13 @@ wf_use_get_spill_location (const WfUse *use)
 {
   g_autoptr (GArray) sites = wf_spill_sites_parse (use->build.spill_sites);
   const WfSpillSite *worst = (const WfSpillSite *)sites->data;
+  g_autofree char *input = NULL;
 
-  return sites->len > 0 ? (WfLocation){ g_intern_string (worst->file), worst->line }
-                        : use->location;
+  if (sites->len == 0)
+    return use->location;
+  /* A source file keeps the name that it was given by. */
+  input = use->location.file != NULL ? g_canonicalize_filename (use->location.file, NULL) : NULL;
+  return (WfLocation){ g_strcmp0 (input, worst->file) == 0 ? use->location.file
+                                                           : g_intern_string (worst->file),
+                       worst->line };
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'freedom/wf-excess.c',
   'freedom/wf-polynomial.c',
   'freedom/wf-proof.c',
+  'freedom/wf-stride.c',
   'freedom/wf-view.c',
   'ptx/wf-ptx-body.c',
   'ptx/wf-ptx-lexer.c',

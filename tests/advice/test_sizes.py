@@ -226,3 +226,32 @@ def test_much_ptx_is_read_only_on_demand(built, tmp_path):
     assert freedoms(by_name(large, "--read-code")) == FREEDOM
     assert freedoms(by_name(large, "--kernel", "checked")) == {"checked": "free"}
     assert "CHECKED_THREADS_SM90 256 /* free" in warpfit("report", large, "-f", "header").stdout
+
+
+# Whether the grid may have another total, and the body of a loop over i.
+LOOPS = {
+    "plain": (True, "p[i] *= 2;"),
+    "nested": (True, "float s = 0; for (int k = 0; k < n; k++) s += p[k]; p[n + i] = s;"),
+    "branching": (True, "if (p[i] > 0) p[i + n] = sinf(p[i]);"),
+    "first_place": (False, "p[i] = I;"),
+    "own_cell": (False, "p[n + I] += p[i];"),
+    "own_branch": (False, "if (I & 1) p[i] = sinf(p[i]);"),
+    "total": (False, "p[i] /= gridDim.x * blockDim.x;"),
+    "counter": (False, "p[i] = turns++;"),
+    "generator": (False, "turns = turns * 1664525 + 1; p[i] = turns;"),
+}
+
+
+@needs("nvcc")
+@pytest.mark.parametrize("index", ["int", "size_t"])
+def test_a_grid_stride_loop_allows_another_total_only_if_its_turns_are_apart(index, tmp_path):
+    head = f"unsigned turns = 0; for ({index} i = I; i < n; i += gridDim.x * blockDim.x)"
+    lines = ["#define I (blockIdx.x * blockDim.x + threadIdx.x)"]
+    for name, (_, body) in LOOPS.items():
+        lines.append(f"__global__ void {name}(float *p, int n) {{ {head} {{ {body} }} }}")
+    compile_source(tmp_path, "\n".join(lines), "k.o", "-arch=sm_90", "-c")
+    rows = by_name(tmp_path / "k.o")
+    assert set(freedoms(rows).values()) == {"free"}
+    for fact in ("grid_stride", "bounds_check"):
+        found = {name: fact in row["code_facts"] for name, row in rows.items()}
+        assert found == {name: may_grow for name, (may_grow, _) in LOOPS.items()}

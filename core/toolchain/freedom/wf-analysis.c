@@ -3,6 +3,7 @@
 #include "base/wf-limits.h"
 #include "toolchain/freedom/wf-excess.h"
 #include "toolchain/freedom/wf-proof.h"
+#include "toolchain/freedom/wf-stride.h"
 
 /* Kernels share the functions that they call, so the work could grow with the square of the text.
  * It is counted in instructions, and these allow far more than any real module takes. */
@@ -108,7 +109,9 @@ judge_excess (const Kernel *self, int axis, const gboolean *strides)
   const WfPtxBody *own = self->bodies->pdata[0];
   const gboolean reads_total = reads (self, WF_GRID_SIZE, axis);
 
-  if (reads_total && !wf_excess_ends_loop (own, strides))
+  if (reads_total
+      && !(wf_excess_ends_loop (own, strides)
+           && wf_stride_has_independent_turns (own, strides, axis)))
     return 0;
   return (reads_total ? WF_FACT_GRID_STRIDE : 0)
          | (wf_excess_is_idle (own, axis) ? WF_FACT_BOUNDS_CHECK : 0);
