@@ -101,7 +101,8 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
 {
   const char *const *paths = (const char *const *)cli->paths;
   const WfReportOptions every_build
-      = { WF_NO_TARGET, cli->report.patterns, .remedies = &wf_cli_remedies };
+      = { WF_NO_TARGET, cli->report.patterns, .excluded = cli->report.excluded,
+          .remedies = &wf_cli_remedies };
   g_autoptr (WfUseList) uses = NULL;
   g_autoptr (WfReport) report = NULL;
 

@@ -148,3 +148,8 @@ def test_curve_has_every_size_and_the_kernels_own():
 )
 def test_bad_usage(flags, words):
     assert words in simulated("validate", *flags.split(), status=2).stderr
+
+
+def test_excluded_kernels_are_not_measured():
+    rows = measure(EXAMPLES / "kernels.log", "--exclude", "attention", "--exclude", "s*")
+    assert sorted(row["demangled"].split("(")[0] for row in rows) == ["histogram", "relax_chain"]

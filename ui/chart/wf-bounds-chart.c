@@ -42,7 +42,7 @@ wf_bounds_chart_new (const GArray *steps, const WfArch *arch)
   for (guint i = 0; i < steps->len; i++)
     most = MAX (most, get_spill_bytes (&g_array_index (steps, WfBoundsStep, i)));
   self = wf_chart_new ("Spills against occupancy", occupancy, wf_scale_fit (most, "Bytes spilled"));
-  g_string_assign (self->description, "Recompiled under launch bounds.");
+  g_string_assign (self->description, "Recompiled under register caps.");
   for (guint i = 0; i < steps->len; i++)
     add_step (self, &g_array_index (steps, WfBoundsStep, i), arch);
   return self;
