@@ -237,6 +237,9 @@ LOOPS = {
     "own_cell": (False, "p[n + I] += p[i];"),
     "own_branch": (False, "if (I & 1) p[i] = sinf(p[i]);"),
     "total": (False, "p[i] /= gridDim.x * blockDim.x;"),
+    "past_total": (False, "p[i] = gridDim.x * blockDim.x + 5;"),
+    "argument": (False, "p[i] = twice(I + n * i);"),
+    "callee": (False, "p[i] = place();"),
     "counter": (False, "p[i] = turns++;"),
     "generator": (False, "turns = turns * 1664525 + 1; p[i] = turns;"),
 }
@@ -246,7 +249,11 @@ LOOPS = {
 @pytest.mark.parametrize("index", ["int", "size_t"])
 def test_a_grid_stride_loop_allows_another_total_only_if_its_turns_are_apart(index, tmp_path):
     head = f"unsigned turns = 0; for ({index} i = I; i < n; i += gridDim.x * blockDim.x)"
-    lines = ["#define I (blockIdx.x * blockDim.x + threadIdx.x)"]
+    lines = [
+        "#define I (blockIdx.x * blockDim.x + threadIdx.x)",
+        "__device__ __noinline__ int twice(int v) { return 2 * v; }",
+        "__device__ __noinline__ int place() { return I; }",
+    ]
     for name, (_, body) in LOOPS.items():
         lines.append(f"__global__ void {name}(float *p, int n) {{ {head} {{ {body} }} }}")
     compile_source(tmp_path, "\n".join(lines), "k.o", "-arch=sm_90", "-c")

@@ -102,6 +102,17 @@ reads (const Kernel *self, WfGeometry which, int axis)
   return (self->usage & 1 << (which + axis)) != 0;
 }
 
+static gboolean
+only_strides (const Kernel *self, int axis, const gboolean *strides)
+{
+  const WfPtxBody *own = self->bodies->pdata[0];
+
+  for (guint i = 1; i < self->bodies->len; i++)
+    if (((const WfPtxBody *)self->bodies->pdata[i])->usage & WF_USES_GEOMETRY)
+      return FALSE;
+  return wf_excess_ends_loop (own, strides) && wf_stride_has_independent_turns (own, strides, axis);
+}
+
 /* A larger grid also has another total, which only a grid-stride loop is indifferent to. */
 static WfFacts
 judge_excess (const Kernel *self, int axis, const gboolean *strides)
@@ -109,9 +120,7 @@ judge_excess (const Kernel *self, int axis, const gboolean *strides)
   const WfPtxBody *own = self->bodies->pdata[0];
   const gboolean reads_total = reads (self, WF_GRID_SIZE, axis);
 
-  if (reads_total
-      && !(wf_excess_ends_loop (own, strides)
-           && wf_stride_has_independent_turns (own, strides, axis)))
+  if (reads_total && !only_strides (self, axis, strides))
     return 0;
   return (reads_total ? WF_FACT_GRID_STRIDE : 0)
          | (wf_excess_is_idle (own, axis) ? WF_FACT_BOUNDS_CHECK : 0);

@@ -98,6 +98,41 @@ classify_registers (const Turns *self)
     }
 }
 
+static gboolean
+has_changing_operand (const Turns *self, guint index)
+{
+  const WfInstruction *instruction = wf_ptx_body_get_instruction (self->body, index);
+
+  for (guint i = 1; i < instruction->n_arguments; i++)
+    {
+      const Register *operand = get_register (self, instruction, i);
+
+      if (operand != NULL && (operand->is_index || operand->loop == self->loops[index]))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Adding the total to something that no turn changes makes no index. Nor is the next turn's index
+ * one, until it is copied to where that turn finds it. */
+static void
+drop_false_indexes (const Turns *self)
+{
+  for (guint i = 0; i < self->body->instructions->len; i++)
+    {
+      const WfInstruction *instruction = wf_ptx_body_get_instruction (self->body, i);
+      Register *result, *copied;
+
+      if (self->loops[i] == 0 || instruction->opcode.op < WF_FIRST_PLAIN_OP)
+        continue;
+      result = &self->registers[wf_ptx_body_get_argument (self->body, instruction, 0).value];
+      copied = instruction->opcode.op == WF_OP_MOV ? get_register (self, instruction, 1) : NULL;
+      result->is_index = result->is_index && has_changing_operand (self, i);
+      if (result->is_index && result->taint != 0 && copied != NULL && copied->taint == 0)
+        copied->is_index = FALSE;
+    }
+}
+
 /* Before its loop, an index still holds the thread's first place. */
 static Taint
 get_taint (const Turns *self, WfArgument argument, gboolean is_in_loop)
@@ -134,8 +169,11 @@ does_harm (const Turns *self, guint index, Taint taint)
 
   if (instruction->opcode.op == WF_OP_BRANCH)
     return taint != 0 && instruction->target > index && instruction->target < self->loops[index];
-  return (instruction->writes_memory || instruction->opcode.op == WF_OP_CALL)
-         && (instruction->may_repeat ? taint : taint & FROM_EARLIER_TURN) != 0;
+  if (instruction->writes_memory && !instruction->may_repeat)
+    return (taint & FROM_EARLIER_TURN) != 0;
+  /* What goes into local memory or a parameter cannot be followed. */
+  return taint != 0 && (instruction->writes_memory || instruction->n_results == 0)
+         && instruction->opcode.op != WF_OP_RETURN;
 }
 
 static gboolean
@@ -180,5 +218,6 @@ wf_stride_has_independent_turns (const WfPtxBody *body, const gboolean *strides,
     registers[i].is_index = strides[i];
   find_stride_loops (&self);
   classify_registers (&self);
+  drop_false_indexes (&self);
   return settles_without_harm (&self);
 }
