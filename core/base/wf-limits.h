@@ -24,7 +24,7 @@
 #define WF_MAX_UNPACKED_RATIO 100
 
 /* Up to this much PTX in all the binaries is read without being asked for. */
-#define WF_UNASKED_PTX_BYTES (32 * WF_MIB)
+#define WF_UNASKED_PTX_BYTES (8 * WF_MIB)
 
 /* Of a name inside a message. */
 #define WF_SHOWN_NAME_CHARS 120
