@@ -224,7 +224,7 @@ read_bytes (GBytes *bytes, const WfCatalog *catalog, WfPolicy *policy, GError **
   if (length > WF_MAX_POLICY_BYTES)
     return wf_refuse_size (error, WF_MAX_POLICY_BYTES, "a policy");
   if (memchr (raw, '\0', length) != NULL)
-    return wf_refuse (error, "it has zero bytes; save a policy as CSV, in UTF-8");
+    return wf_refuse (error, "it has NUL bytes; save a policy as CSV, in UTF-8");
   text = g_utf8_make_valid (raw, (gssize)length);
   csv = wf_csv_new (text, strlen (text), is_header);
   if (csv == NULL)

@@ -83,7 +83,7 @@ decode (GBytes *bytes, const char *encoding, GError **error)
   return g_bytes_new_take (valid, strlen (valid));
 }
 
-/* No reader can see text through zero bytes, which UTF-16 has between all its letters. */
+/* No reader can see text through NUL bytes, which UTF-16 has between all its letters. */
 static gboolean
 report_zeros (WfReader *reader, gboolean has_kernels, GError **error)
 {
@@ -91,10 +91,10 @@ report_zeros (WfReader *reader, gboolean has_kernels, GError **error)
     {
       wf_reader_advise (
           reader, WF_WARNING_GAP, 0, WF_REMEDY_NAME_ENCODING,
-          "kernels may be missing: a part of it has zero bytes, so is not UTF-8 text");
+          "kernels may be missing: a part of it has NUL bytes, so is not UTF-8 text");
       return TRUE;
     }
-  wf_refuse (error, "it has zero bytes, so it is not UTF-8 text, and it is no binary that we know");
+  wf_refuse (error, "it has NUL bytes, so it is not UTF-8 text, and it is no binary that we know");
   return wf_error_suggest (error, WF_REMEDY_NAME_ENCODING);
 }
 
