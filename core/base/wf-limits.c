@@ -8,8 +8,8 @@ wf_refuse_size (GError **error, guint64 limit_bytes, const char *what)
 {
   const int mib = (int)(limit_bytes / WF_MIB);
 
-  return wf_refuse (error, "larger than the limit of %d %s for %s", mib < 1024 ? mib : mib / 1024,
-                    mib < 1024 ? "MiB" : "GiB", what);
+  return wf_refuse (error, "larger than the limit of %s %s for %s",
+                    WF_COUNT (mib % 1024 ? mib : mib / 1024), mib % 1024 ? "MiB" : "GiB", what);
 }
 
 gboolean

@@ -5,7 +5,7 @@
 /* docs/inputs.md states these. Input up to any of them can be read in 2 GB of memory. */
 #define WF_MIB ((guint64)1 << 20)
 #define WF_MAX_FILE_BYTES (65536 * WF_MIB)
-#define WF_MAX_TEXT_BYTES (1024 * WF_MIB)
+#define WF_MAX_TEXT_BYTES (1280 * WF_MIB)
 #define WF_MAX_STREAM_BYTES (512 * WF_MIB)
 #define WF_MAX_LOG_BYTES (512 * WF_MIB)
 #define WF_MAX_CONVERTED_BYTES (128 * WF_MIB)

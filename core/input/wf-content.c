@@ -89,9 +89,8 @@ report_zeros (WfReader *reader, gboolean has_kernels, GError **error)
 {
   if (has_kernels)
     {
-      wf_reader_advise (
-          reader, WF_WARNING_GAP, 0, WF_REMEDY_NAME_ENCODING,
-          "kernels may be missing: a part of it has NUL bytes, so is not UTF-8 text");
+      wf_reader_advise (reader, WF_WARNING_GAP, 0, WF_REMEDY_NAME_ENCODING,
+                        "kernels may be missing: a part of it has NUL bytes, so is not UTF-8 text");
       return TRUE;
     }
   wf_refuse (error, "it has NUL bytes, so it is not UTF-8 text, and it is no binary that we know");

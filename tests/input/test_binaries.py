@@ -121,11 +121,11 @@ def test_one_bad_cubin_leaves_the_others(tmp_path):
     assert "kernels may be missing" in warpfit("report", tmp_path / "a.fatbin").stderr
 
 
-@pytest.mark.parametrize(("gib", "message"), [(1, "limit of 1 GiB"), (64, "limit of 64 GiB")])
-def test_file_sizes_are_limited(gib, message, tmp_path):
+@pytest.mark.parametrize(("mib", "limit"), [(1280, "1,280 MiB"), (65536, "64 GiB")])
+def test_file_sizes_are_limited(mib, limit, tmp_path):
     with open(tmp_path / "sparse", "wb") as file:
-        file.truncate((gib << 30) + 1)
-    assert message in warpfit("report", tmp_path / "sparse", status=2).stderr
+        file.truncate((mib << 20) + 1)
+    assert f"limit of {limit}" in warpfit("report", tmp_path / "sparse", status=2).stderr
 
 
 def test_a_triton_cache_brings_the_launch(tmp_path):
