@@ -13,7 +13,12 @@ CASES = {
     "stated": ("", "", "--threads 256", "__launch_bounds__(256, 3)"),
     "only_tried": ("", "", "--try-threads 256", "__maxnreg__(80)"),
     "bounded": ("", "__launch_bounds__(512)", "--threads 128", "__launch_bounds__(512, 2)"),
-    "clustered": ("", "__launch_bounds__(256, 1, 2)", "--threads 256", "__launch_bounds__(256, 3, 2)"),
+    "clustered": (
+        "",
+        "__launch_bounds__(256, 1, 2)",
+        "--threads 256",
+        "__launch_bounds__(256, 3, 2)",
+    ),
     "capped": ("", "__maxnreg__(128)", "--threads 256", "__maxnreg__(80)"),
     "sized": ("__block_size__((256, 1, 1))", "", "--threads 256", "__maxnreg__(80)"),
     "fixed_cluster": ("__cluster_dims__(2)", "", "--threads 256", "__launch_bounds__(256, 3)"),

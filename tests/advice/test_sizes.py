@@ -122,7 +122,10 @@ def test_ptx_for_another_architecture_proves_nothing(tmp_path):
       i = blockIdx.x * 128 + threadIdx.x;
     #endif
       p[i]++; }"""
-    codes = ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=[sm_90,compute_90]"]
+    codes = [
+        "-gencode=arch=compute_80,code=sm_80",
+        "-gencode=arch=compute_90,code=[sm_90,compute_90]",
+    ]
     for flags, older in (([], "unknown"), (["-lineinfo"], "fixed")):
         compile_source(tmp_path, source, "k.o", "-c", *codes, *flags)
         rows = kernels("report", tmp_path / "k.o")

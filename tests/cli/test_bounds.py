@@ -51,7 +51,9 @@ def test_ptxas_honours_every_suggestion(tmp_path, arch):
 
 
 @needs("ptxas")
-@pytest.mark.parametrize("directives", ["", ".maxntid 256, 1, 1\n.minnctapersm 1", ".reqntid 256", ".maxnreg 200"])
+@pytest.mark.parametrize(
+    "directives", ["", ".maxntid 256, 1, 1\n.minnctapersm 1", ".reqntid 256", ".maxnreg 200"]
+)
 def test_sweep_replaces_a_kernels_own_cap(tmp_path, directives):
     (tmp_path / "k.ptx").write_text(hungry_ptx("sm_90", directives))
     steps = sweep(tmp_path / "k.ptx", "--threads", 256)

@@ -53,14 +53,19 @@ def assert_keeps(name, text):
     if name.endswith(".json"):
         new, old = read_json(text), read_json(released)
         if name == "report.json":
-            new["kernels"], old["kernels"] = uncorrected(new["kernels"]), uncorrected(old["kernels"])
+            new["kernels"], old["kernels"] = (
+                uncorrected(new["kernels"]),
+                uncorrected(old["kernels"]),
+            )
         assert narrowed(new, old) == old
     else:
         old = read_csv(released)
         new = [row[: len(old[0])] for row in read_csv(text)]
         assert new[0] == old[0]
         if name == "report.csv":
-            new, old = (uncorrected(dict(zip(t[0], r, strict=True)) for r in t[1:]) for t in (new, old))
+            new, old = (
+                uncorrected(dict(zip(t[0], r, strict=True)) for r in t[1:]) for t in (new, old)
+            )
         assert new == old
 
 

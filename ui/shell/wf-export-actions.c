@@ -40,7 +40,7 @@ run_export (WfJob *job, GError **error)
 static void
 tell_assumptions (const Export *self)
 {
-  g_autofree char *count = wf_report_dup_assumptions (self->report);
+  g_autofree char *count = self->report != NULL ? wf_report_dup_assumptions (self->report) : NULL;
 
   if (count != NULL)
     wf_banner_show (self->shell->banner, count, NULL, NULL);
@@ -52,9 +52,9 @@ finish_export (WfJob *job, const GError *error)
   const Export *self = (const Export *)job;
   g_autofree char *text = NULL;
 
-  if (error == NULL && self->report != NULL && wf_format_exports_sizes (self->format))
+  if (error == NULL && wf_format_exports_sizes (self->format))
     tell_assumptions (self);
-  if (self->path != NULL)
+  if (self->path != NULL || self->report == NULL)
     {
       wf_shell_report_saving (self->shell, self->path, error);
       return;

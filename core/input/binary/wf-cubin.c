@@ -432,6 +432,25 @@ settle_spills (const Parser *self, WfCubinKernel *kernel)
     kernel->spill_instructions = WF_UNKNOWN;
 }
 
+static void
+add_spill_sites (const Parser *self)
+{
+  g_autofree char **sites = g_new0 (char *, self->cubin->kernels->len + 1);
+
+  wf_spill_lines_find (self->elf, self->spills, sites);
+  for (guint i = 0; i < self->cubin->kernels->len; i++)
+    {
+      WfCubinKernel *kernel = &g_array_index (self->cubin->kernels, WfCubinKernel, i);
+      g_autofree char *text = sites[i];
+
+      if (text != NULL && kernel->spill_instructions > 0)
+        {
+          self->cubin->name_bytes += strlen (text);
+          kernel->spill_sites = g_steal_pointer (&text);
+        }
+    }
+}
+
 static gboolean
 parse (Parser *self, GError **error)
 {
@@ -452,7 +471,7 @@ parse (Parser *self, GError **error)
       if (kernel->max_threads > 0)
         kernel->facts &= ~WF_FACT_REGISTER_CAP;
     }
-  wf_spill_lines_add (self->cubin, self->elf, self->spills);
+  add_spill_sites (self);
   return TRUE;
 }
 

@@ -45,7 +45,7 @@ find_section (Elf *elf, const char *name, GElf_Shdr *out_header)
 static void
 relocate (Elf *elf, const char *name, const Elf_Data *table)
 {
-  GElf_Shdr header;
+  GElf_Shdr header = { 0 };
   Elf_Data *entries = elf_getdata (find_section (elf, name, &header), NULL);
   Elf_Data *symbols = entries != NULL ? elf_getdata (elf_getscn (elf, header.sh_link), NULL) : NULL;
   GElf_Rela entry;
@@ -142,7 +142,7 @@ find_row (const GArray *rows, const WfSpill *spill)
 }
 
 static void
-add_sites (WfCubin *cubin, const GArray *rows, const GArray *spills)
+write_sites (const GArray *rows, const GArray *spills, char **texts)
 {
   g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (WfSpillSite));
   gsize room = MAX_SITES_BYTES;
@@ -150,22 +150,20 @@ add_sites (WfCubin *cubin, const GArray *rows, const GArray *spills)
   for (guint i = 0; i < spills->len; i++)
     {
       const WfSpill *spill = &g_array_index (spills, WfSpill, i);
-      WfCubinKernel *kernel = &g_array_index (cubin->kernels, WfCubinKernel, spill->kernel);
       const Row *row = find_row (rows, spill);
 
       if (row != NULL)
         g_array_append_vals (sites, (&(WfSpillSite){ row->file, row->line, 1 }), 1);
       if (i + 1 < spills->len && spill[1].kernel == spill->kernel)
         continue;
-      if (kernel->spill_instructions > 0 && kernel->spill_sites == NULL)
-        kernel->spill_sites = wf_spill_sites_dup_text (sites, &room);
+      if (texts[spill->kernel] == NULL)
+        texts[spill->kernel] = wf_spill_sites_dup_text (sites, &room);
       g_array_set_size (sites, 0);
     }
-  cubin->name_bytes += MAX_SITES_BYTES - room;
 }
 
 void
-wf_spill_lines_add (WfCubin *cubin, Elf *elf, const GArray *spills)
+wf_spill_lines_find (Elf *elf, const GArray *spills, char **sites)
 {
   GElf_Shdr header;
   Elf_Data *table
@@ -192,5 +190,5 @@ wf_spill_lines_add (WfCubin *cubin, Elf *elf, const GArray *spills)
        dwarf_next_lines (dwarf, offset, &offset, &unit, NULL, NULL, &lines, &n_lines) == 0;)
     add_rows (rows, lines, n_lines);
   g_array_sort (rows, compare_rows);
-  add_sites (cubin, rows, spills);
+  write_sites (rows, spills, sites);
 }

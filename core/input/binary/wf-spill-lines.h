@@ -1,6 +1,7 @@
 #pragma once
 
-#include "input/binary/wf-cubin.h"
+#include <gelf.h>
+#include <glib.h>
 
 /* An instruction that spills or refills a register. */
 typedef struct
@@ -9,5 +10,6 @@ typedef struct
   guint32 section, offset;
 } WfSpill;
 
-/* Gives the kernels of @cubin the source lines of their @spills (WfSpill), if @elf has any. */
-void wf_spill_lines_add (WfCubin *cubin, Elf *elf, const GArray *spills);
+/* Sets the elements of @sites, one for each kernel, to the source lines of its @spills (WfSpill),
+ * if @elf has any. They are written as in wf-spill-sites.h, and the caller frees them. */
+void wf_spill_lines_find (Elf *elf, const GArray *spills, char **sites);

@@ -10,6 +10,6 @@ typedef struct WfAnalysis WfAnalysis;
 WfAnalysis *wf_analysis_new (const WfPtxModule *module);
 void wf_analysis_free (WfAnalysis *self);
 
-WfFacts wf_analysis_examine (WfAnalysis *self, const WfPtxFunction *kernel);
+WfFacts wf_analysis_examine (WfAnalysis *analysis, const WfPtxFunction *kernel);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfAnalysis, wf_analysis_free)

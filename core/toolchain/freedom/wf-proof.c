@@ -216,9 +216,10 @@ gboolean
 wf_proof_holds (const WfPtxBody *body, const WfView *view, gboolean *strides)
 {
   g_autofree Register *registers = g_new0 (Register, body->n_registers + 1);
-  Proof self = { body, view, registers, strides };
+  Proof self = { body, view, registers };
   gboolean holds;
 
+  self.strides = strides;
   count_writes (&self);
   holds = settle (&self);
   for (guint i = 0; i < body->n_registers; i++)

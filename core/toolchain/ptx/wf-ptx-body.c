@@ -96,7 +96,7 @@ read_operand_token (Parser *self, WfToken token, Operands *operands)
     {
       operands->are_bare = FALSE;
       operands->depth
-          += (memchr ("([{", *token.start, 3) != NULL) - (memchr (")]}", *token.start, 3) != NULL);
+          += (strchr ("([{", *token.start) != NULL) - (strchr (")]}", *token.start) != NULL);
       return;
     }
   else if (!wf_token_to_number (token, &argument.value))
@@ -223,20 +223,28 @@ declare_registers (Parser *self, WfToken name)
          && wf_ptx_names_count_registers (self->names) <= self->max_registers;
 }
 
+/* Goes up to its numbers. FALSE if there is no further one. */
+static gboolean
+skip_source_attribute (WfLexer *lexer)
+{
+  if (!wf_lexer_accept (lexer, ','))
+    return FALSE;
+  if (wf_token_is (wf_lexer_next (lexer), "function_name"))
+    wf_lexer_next (lexer);
+  return TRUE;
+}
+
 /* It has no semicolon: ".loc 1 20 5, function_name $L__info_string0 + 4, inlined_at 1 9 3". */
 static void
 skip_source_line (WfLexer *lexer)
 {
   gint64 number;
 
-  for (;;)
-    if (wf_token_to_number (wf_lexer_peek (lexer), &number)
-        || wf_token_is_mark (wf_lexer_peek (lexer), '+'))
+  do
+    while (wf_token_to_number (wf_lexer_peek (lexer), &number)
+           || wf_token_is_mark (wf_lexer_peek (lexer), '+'))
       wf_lexer_next (lexer);
-    else if (!wf_lexer_accept (lexer, ','))
-      return;
-    else if (wf_token_is (wf_lexer_next (lexer), "function_name"))
-      wf_lexer_next (lexer);
+  while (skip_source_attribute (lexer));
 }
 
 static gboolean
