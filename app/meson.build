@@ -5,15 +5,33 @@ cli_sources = files(
   'cli/wf-cli-console.c',
   'cli/wf-cli-load.c',
   'cli/wf-cli-options.c',
+  'cli/wf-cli-relay.c',
   'cli/wf-diff-command.c',
   'cli/wf-list-command.c',
   'cli/wf-main.c',
   'cli/wf-report-command.c',
+  'cli/wf-trace-command.c',
   'cli/wf-validate-command.c',
 )
 cli_deps = [core_dep, kernels_dep]
 
 warpfit = executable('warpfit', cli_sources, dependencies: cli_deps, install: true)
+
+# It is built here to lie beside the program. It runs inside other people's programs, which have
+# no sanitizer's runtime, and its thread outlives any attempt to unload it.
+if cupti_headers_dep.found()
+  shared_library(
+    'warpfit-inject',
+    inject_sources,
+    include_directories: [core_include, kernels_include],
+    dependencies: [cupti_headers_dep, dependency('threads'), dependency('dl')],
+    c_args: '-fno-sanitize=all',
+    link_args: ['-fno-sanitize=all', '-Wl,-z,nodelete'],
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: inject_dir,
+  )
+endif
 
 custom_target(
   output: 'warpfit.1',

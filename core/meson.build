@@ -22,6 +22,7 @@ subdir('advice')
 subdir('gate')
 subdir('run')
 subdir('validate')
+subdir('trace')
 subdir('tune')
 subdir('output')
 

@@ -64,7 +64,37 @@ if not cudart_dep.found()
   summary('CUDA runtime', 'none: validation works only through --host')
 endif
 
-kernels_sources = files('probe/wf-ptx.c')
+# NVIDIA's own installer has kept CUPTI's headers in a folder apart.
+cupti_headers_dep = dependency('', required: false)
+foreach root : toolkit_roots
+  foreach folder : ['include', f'targets/@cpu@-linux/include', 'targets/sbsa-linux/include', 'extras/CUPTI/include']
+    if (root != '' and cuda_headers_dep.found() and not cupti_headers_dep.found()
+        and fs.is_file(root / folder / 'cupti.h'))
+      candidate = declare_dependency(
+        compile_args: root == '/usr' ? [] : ['-isystem' + root / folder],
+        dependencies: cuda_headers_dep,
+      )
+      if cc.has_type('CUpti_ActivityKernel9', prefix: '#include <cupti.h>', dependencies: candidate)
+        cupti_headers_dep = candidate
+      endif
+    endif
+  endforeach
+endforeach
+summary('Tracing', cupti_headers_dep.found() ? 'yes' : 'only through --host: cupti.h is missing')
+
+inject_dir = get_option('libdir') / 'warpfit'
+inject_sources = files(
+  'inject/wf-activity.c',
+  'inject/wf-callbacks.c',
+  'inject/wf-cupti-search.c',
+  'inject/wf-cupti.c',
+  'inject/wf-inject.c',
+  'inject/wf-launch-calls.c',
+  'inject/wf-outbox.c',
+  'inject/wf-resources.c',
+)
+
+kernels_sources = files('driver/wf-injection.c', 'probe/wf-ptx.c')
 if cudart_dep.found()
   kernels_sources += files(
     'driver/wf-cuda.c',
@@ -81,6 +111,10 @@ kernels_dep = declare_dependency(
   link_with: static_library(
     'warpfit-kernels',
     kernels_sources,
+    c_args: [
+      f'-DWF_INJECT_DIR="@inject_dir@"',
+      '-DWF_HAS_INJECT=@0@'.format(cupti_headers_dep.found().to_int()),
+    ],
     dependencies: [core_dep, cuda_headers_dep],
   ),
   include_directories: kernels_include,

@@ -14,9 +14,10 @@ from pathlib import Path
 # Each may depend only on those before it.
 LAYERS = [
     *(f"core/{name}" for name in ("base", "model", "toolchain", "input", "advice", "gate", "run")),
-    *(f"core/{name}" for name in ("validate", "tune", "output")),
+    *(f"core/{name}" for name in ("validate", "trace", "tune", "output")),
     "kernels/driver",
     "kernels/probe",
+    "kernels/inject",
     *(f"ui/{name}" for name in ("document", "chart", "widgets", "jobs", "pages", "shell")),
     "app",
 ]

@@ -12,6 +12,7 @@ subdir('unit')
 subdir('input')
 subdir('fuzz')
 subdir('device')
+subdir('trace')
 subdir('window')
 subdir('bench')
 

@@ -2,6 +2,8 @@
 
 #include "wf-cli.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,10 +30,12 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_CHOOSE_DEVICE] = "--device picks another GPU.",
     [WF_REMEDY_CHOOSE_HOST] = "--host uses a GPU server, through ssh.",
     [WF_REMEDY_LOCATE_PROGRAM] = "--remote-program gives its path on the host.",
+    [WF_REMEDY_LOCATE_CUPTI] = "--cupti gives the path of a libcupti, or of its folder.",
 } };
 
 static WfProgress progress;
 static volatile sig_atomic_t bar_is_shown;
+static sigset_t ignored_at_start;
 
 static void
 hide_bar (void)
@@ -68,6 +72,24 @@ wf_cli_write (const WfCli *self, const GString *text, GError **error)
 
   hide_bar ();
   return wf_output_save (get_destination (self), text->str, text->len, watcher, error);
+}
+
+/* Not through stdio: Ctrl+C would fail a write that waits for a slow reader, and tear its line. */
+gboolean
+wf_cli_print (const char *bytes, gsize length)
+{
+  for (gsize done = 0; done < length;)
+    {
+      const gssize written = write (STDOUT_FILENO, bytes + done, length - done);
+
+      /* ssh makes the terminal that it shares with us non-blocking. */
+      if (written < 0 && errno == EAGAIN)
+        poll (&(struct pollfd){ STDOUT_FILENO, POLLOUT }, 1, -1);
+      else if (written < 0 && errno != EINTR)
+        return FALSE;
+      done += MAX (written, 0);
+    }
+  return TRUE;
 }
 
 void
@@ -155,16 +177,25 @@ on_signal (int number)
 void
 wf_cli_handle_signals (void)
 {
-  struct sigaction action = { .sa_handler = on_signal }, hangup;
+  struct sigaction action = { .sa_handler = on_signal }, before;
 
+  for (int number = 1; number < SIGRTMIN; number++)
+    if (sigaction (number, NULL, &before) == 0 && before.sa_handler == SIG_IGN)
+      sigaddset (&ignored_at_start, number);
   sigfillset (&action.sa_mask);
   sigaction (SIGINT, &action, NULL);
   sigaction (SIGTERM, &action, NULL);
 
   /* nohup has it ignored. */
-  if (sigaction (SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+  if (!wf_cli_was_ignoring (SIGHUP))
     sigaction (SIGHUP, &action, NULL);
   progress.report = isatty (STDERR_FILENO) ? draw_bar : NULL;
+}
+
+gboolean
+wf_cli_was_ignoring (int number)
+{
+  return sigismember (&ignored_at_start, number) == 1;
 }
 
 WfProgress *

@@ -3,6 +3,8 @@
 
 #include "wf-cli.h"
 
+#include "model/wf-parse.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -34,13 +36,23 @@ get_placeholder (WfField field)
 }
 
 static void
-add_kernel_flags (WfCli *self, GOptionContext *context)
+add_choice_flags (WfCli *self, GOptionContext *context)
 {
   const GOptionEntry entries[] = {
     { "kernel", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->patterns,
       "Only kernels that match: a name or a glob", "PATTERN" },
     { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->excluded,
       "Leave out the kernels that match", "PATTERN" },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_context_add_main_entries (context, entries, NULL);
+}
+
+static void
+add_kernel_flags (WfCli *self, GOptionContext *context)
+{
+  const GOptionEntry entries[] = {
     { "try-threads", 0, 0, G_OPTION_ARG_FILENAME, &self->tried_threads,
       "Judge at this block size, whatever the input states", "N" },
     { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
@@ -125,12 +137,18 @@ parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
     add_host_flags (self, context);
   if (command->groups & WF_GROUP_CHECKS)
     g_option_context_add_main_entries (context, wf_cli_check_options, NULL);
+  if (command->groups & (WF_GROUP_KERNELS | WF_GROUP_CHOICE))
+    add_choice_flags (self, context);
   if (command->groups & WF_GROUP_KERNELS)
     add_kernel_flags (self, context);
   g_option_context_add_main_entries (context, entries, NULL);
 
   if (!g_option_context_parse_strv (context, args, &cause))
-    return wf_refuse (error, "%s. See %s --help", cause->message, program);
+    return wf_refuse (error, "%s. %sSee %s --help", cause->message,
+                      command->tail == WF_TAIL_PROGRAM && self->tail == NULL
+                          ? "A program with options of its own comes after “--”. "
+                          : "",
+                      program);
   if (self->wants_help)
     print_help (context, command);
   return TRUE;
@@ -205,6 +223,16 @@ parse_host (WfCli *self, GError **error)
   return wf_host_check (&self->host, error);
 }
 
+/* --cooperative may stand without its value, as flags that are true or false usually do. */
+static gboolean
+is_bare_switch (char *const *argv)
+{
+  WfUse use;
+
+  return g_str_equal (argv[0], "--cooperative")
+         && (argv[1] == NULL || !wf_field_parse (WF_FIELD_COOPERATIVE, &use, argv[1], NULL, NULL));
+}
+
 gboolean
 wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error)
 {
@@ -212,7 +240,7 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
   g_auto (GStrv) args = NULL;
 
   for (; *argv != NULL && !g_str_equal (*argv, "--"); argv++)
-    g_strv_builder_add (own, *argv);
+    g_strv_builder_add (own, is_bare_switch (argv) ? "--cooperative=true" : *argv);
   self->tail = *argv != NULL ? g_strdupv (argv + 1) : NULL;
   args = g_strv_builder_end (own);
   if (!parse_flags (self, command, &args, error))
@@ -248,8 +276,19 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
                                 .wanted_kernels = self->report.patterns };
   if (command->tail == WF_TAIL_COMPILER_FLAGS)
     self->read.compiler_flags = (const char *const *)self->tail;
-  else if (self->tail != NULL && self->tail[0] != NULL)
+  else if (command->tail == WF_TAIL_UNUSED && self->tail != NULL && self->tail[0] != NULL)
     wf_cli_say ("warning: %s has no use for what follows “--”, and ignores it", command->name);
+  return TRUE;
+}
+
+gboolean
+wf_cli_parse_top (const char *text, guint *out_top, GError **error)
+{
+  gint64 top = G_MAXINT;
+
+  if (text != NULL && !wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT, &top, NULL))
+    return wf_refuse (error, "--top takes a number of kernels, from 1");
+  *out_top = (guint)top;
   return TRUE;
 }
 

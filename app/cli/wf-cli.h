@@ -45,9 +45,10 @@ typedef struct
 /* The groups of flags that several commands share. */
 typedef enum
 {
-  WF_GROUP_KERNELS = 1 << 0, /* The launch fields, and how to read inputs. */
+  WF_GROUP_KERNELS = 1 << 0, /* The launch fields, how to read inputs, and the choice below. */
   WF_GROUP_CHECKS = 1 << 1,
   WF_GROUP_HOST = 1 << 2,
+  WF_GROUP_CHOICE = 1 << 3, /* Which kernels to show. */
 } WfOptionGroups;
 
 /* What a command makes of the arguments after "--". */
@@ -55,6 +56,7 @@ typedef enum
 {
   WF_TAIL_UNUSED,
   WF_TAIL_COMPILER_FLAGS,
+  WF_TAIL_PROGRAM,
 } WfTail;
 
 typedef struct
@@ -71,7 +73,7 @@ typedef struct
 } WfCommand;
 
 extern const WfCommand wf_calc_command, wf_report_command, wf_diff_command, wf_bounds_command,
-    wf_validate_command, wf_list_command;
+    wf_validate_command, wf_trace_command, wf_list_command;
 
 /* The field's flag, without its leading hyphens. */
 const char *wf_cli_get_flag (WfField field);
@@ -113,6 +115,12 @@ void wf_cli_say_assumptions (const WfCli *self, const WfReport *report);
 /* Writes a result that is at hand. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);
 
+/* Writes to stdout at once, and whole in spite of signals. After a failure, errno says why. */
+gboolean wf_cli_print (const char *bytes, gsize length);
+
+/* Reads the @text of --top, which may be NULL for no limit. */
+gboolean wf_cli_parse_top (const char *text, guint *out_top, GError **error);
+
 /* The flags of WF_GROUP_CHECKS. Parsing them sets `is_gate` if they ask for anything. */
 extern const GOptionEntry wf_cli_check_options[];
 gboolean wf_cli_parse_checks (WfCli *self, GError **error);
@@ -130,6 +138,9 @@ void wf_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
 /* From here on, Ctrl+C, SIGTERM and SIGHUP end the program at once or, while something holds the
  * progress, cancel it so that it can tidy up. */
 void wf_cli_handle_signals (void);
+
+/* Whether the signal @number was ignored before that. */
+gboolean wf_cli_was_ignoring (int number);
 
 /* Draws a progress bar if stderr is a terminal; it goes away when `done` reaches `total`. */
 WfProgress *wf_cli_get_progress (void);

@@ -1,6 +1,11 @@
 #include "wf-cli.h"
 
+#include "model/wf-parse.h"
+
+#define MAX_SLOWDOWN_PERCENT 10000
+
 static gboolean requires_all;
+static char *max_slowdown;
 
 static WfUseList *
 read_side (WfCli *cli, const char *path, GError **error)
@@ -50,6 +55,17 @@ compare (const WfCli *cli, const WfReport *before, const WfReport *after, GError
   return wf_cli_conclude (cli, violations, after);
 }
 
+static gboolean
+parse_slowdown (WfGate *gate, GError **error)
+{
+  gate->limits_slowdown = max_slowdown != NULL;
+  if (max_slowdown == NULL
+      || wf_parse_percent (max_slowdown, MAX_SLOWDOWN_PERCENT, &gate->max_slowdown_percent, error))
+    return TRUE;
+  g_prefix_error (error, "--max-slowdown is “%s”: ", max_slowdown);
+  return FALSE;
+}
+
 static WfExit
 run (WfCli *cli, GError **error)
 {
@@ -60,6 +76,8 @@ run (WfCli *cli, GError **error)
 
   if (g_strv_length (cli->paths) < 2)
     return wf_cli_refuse (error, "diff takes two inputs: warpfit diff OLD NEW");
+  if (!parse_slowdown (wf_cli_get_gate (), error))
+    return WF_EXIT_BAD_INPUT;
   cli->is_gate = TRUE;
   cli->read.launch_tables = (const char *const *)cli->paths + 2;
   old_uses = read_side (cli, cli->paths[0], error);
@@ -76,6 +94,8 @@ run (WfCli *cli, GError **error)
 
 static const GOptionEntry options[] = {
   { "require-all", 0, 0, G_OPTION_ARG_NONE, &requires_all, "Exit with 1 if a kernel was removed" },
+  { "max-slowdown", 0, 0, G_OPTION_ARG_FILENAME, &max_slowdown,
+    "Exit with 1 if a traced kernel got slower by more", "PERCENT" },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -86,6 +106,7 @@ const WfCommand wf_diff_command = {
   .examples = "  warpfit diff before.log after.log\n"
               "  warpfit report build.log -o baseline.json\n"
               "  warpfit diff baseline.json build.log --format markdown\n"
+              "  warpfit diff before.json after.json --max-slowdown 5\n"
               "  warpfit diff old.so new.so launches.csv --policy policy.csv -o warpfit.sarif\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_SARIF,
   .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,

@@ -1,7 +1,5 @@
 #include "wf-cli.h"
 
-#include "model/wf-parse.h"
-
 #include <unistd.h>
 
 static gboolean wants_matrix, wants_findings;
@@ -68,10 +66,10 @@ run (WfCli *cli, GError **error)
   g_autoptr (WfReport) shown = NULL;
   g_autoptr (GArray) violations = NULL;
   g_autoptr (WfOutput) out = NULL;
-  gint64 top = G_MAXINT;
+  guint top;
 
-  if (top_text != NULL && !wf_parse_whole (top_text, WF_UNIT_NONE, 1, G_MAXINT, &top, NULL))
-    return wf_cli_refuse (error, "--top takes a number of kernels, from 1");
+  if (!wf_cli_parse_top (top_text, &top, error))
+    return WF_EXIT_BAD_INPUT;
   if (is_matrix && (top_text != NULL || wants_findings))
     return wf_cli_refuse (error, "a matrix has no ranking for --top or --findings; choose its "
                                  "kernels with --kernel or --exclude");
@@ -82,9 +80,8 @@ run (WfCli *cli, GError **error)
     return WF_EXIT_BAD_INPUT;
 
   violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
-  shown = top_text != NULL || wants_findings
-              ? wf_report_new_of_worst (report, (guint)top, wants_findings)
-              : wf_report_ref (report);
+  shown = top_text != NULL || wants_findings ? wf_report_new_of_worst (report, top, wants_findings)
+                                             : wf_report_ref (report);
   out = wf_cli_open_output (cli);
   (is_matrix ? wf_export_matrix : wf_export_report) (out, shown, violations, cli->format);
   if (!wf_output_finish (out, error))

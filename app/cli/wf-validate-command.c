@@ -16,25 +16,15 @@ static struct
   char *device, *seed, *random;
 } flags;
 
-/* Not through stdio: Ctrl+C would fail a write that waits for a slow reader, and tear its line. */
 static gboolean
 print_line (const char *line, GError **error)
 {
   g_autofree char *text = g_strconcat (line, "\n", NULL);
 
-  for (const char *rest = text; *rest != '\0';)
-    {
-      const gssize written = write (STDOUT_FILENO, rest, strlen (rest));
-
-      if (written < 0 && errno != EINTR)
-        {
-          g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the output: %s",
-                       g_strerror (errno));
-          return FALSE;
-        }
-      rest += MAX (written, 0);
-    }
-  return TRUE;
+  if (wf_cli_print (text, strlen (text)))
+    return TRUE;
+  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the output: %s", g_strerror (errno));
+  return FALSE;
 }
 
 static gboolean
@@ -100,9 +90,7 @@ static gboolean
 load_kernels (WfCli *cli, WfRequest *request, GError **error)
 {
   const char *const *paths = (const char *const *)cli->paths;
-  const WfReportOptions every_build
-      = { WF_NO_TARGET, cli->report.patterns, .excluded = cli->report.excluded,
-          .remedies = &wf_cli_remedies };
+  WfReportOptions every_build = cli->report;
   g_autoptr (WfUseList) uses = NULL;
   g_autoptr (WfReport) report = NULL;
 
@@ -129,6 +117,7 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
     return FALSE;
 
   /* The device is the target, so the warnings about other targets do not hold. */
+  every_build.target = WF_NO_TARGET;
   report = wf_report_new (uses, cli->catalog, &every_build);
   for (guint i = report->warnings->len; i-- > wf_use_list_get_n_warnings (uses);)
     if (g_array_index (report->warnings, WfWarning, i).kind != WF_WARNING_GAP)

@@ -1,6 +1,7 @@
 core_sources += files(
   'wf-advice.c',
   'wf-builds.c',
+  'wf-cannot-launch.c',
   'wf-diff.c',
   'wf-edit.c',
   'wf-family.c',
@@ -18,4 +19,5 @@ core_sources += files(
   'wf-size-rule.c',
   'wf-steps.c',
   'wf-suggestions.c',
+  'wf-time-change.c',
 )

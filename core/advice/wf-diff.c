@@ -164,6 +164,55 @@ mark_launches (GArray *changes)
           = g_hash_table_contains (kept_before, GUINT_TO_POINTER (all[i].before.kernel));
 }
 
+/* Among a kernel's pairs, the one that takes most of the new time says which old kernel it is. */
+static const WfChange **
+dup_leaders (const GArray *changes, guint n_kernels)
+{
+  const WfChange **leaders = g_new0 (const WfChange *, n_kernels + 1);
+
+  for (guint i = 0; i < changes->len; i++)
+    {
+      const WfChange *change = &g_array_index (changes, WfChange, i);
+      const WfChange **leader = &leaders[change->after.kernel];
+
+      if (change->before.use != NULL && change->after.use != NULL
+          && (*leader == NULL
+              || change->after.use->timing.time_ns > (*leader)->after.use->timing.time_ns))
+        *leader = change;
+    }
+  return leaders;
+}
+
+/* Occupancy is not speed, so what was measured to be faster has not regressed. */
+static void
+compare_times (GArray *changes, const WfReport *before, const WfReport *after)
+{
+  g_autofree const WfChange **leaders = dup_leaders (changes, after->kernels->len);
+  g_autofree WfTimeChange *times = g_new0 (WfTimeChange, after->kernels->len + 1);
+
+  for (guint i = 0; i < after->kernels->len; i++)
+    if (leaders[i] != NULL)
+      times[i] = wf_time_change_measure (wf_report_get_kernel (before, leaders[i]->before.kernel),
+                                         wf_report_get_kernel (after, i));
+  for (guint i = 0; i < changes->len; i++)
+    {
+      WfChange *change = &g_array_index (changes, WfChange, i);
+
+      if (change->before.use == NULL || change->after.use == NULL)
+        continue;
+      change->time = times[change->after.kernel];
+      change->leads = change == leaders[change->after.kernel];
+      if (change->kind == WF_CHANGE_REGRESSED && runs (&change->after)
+          && wf_time_change_is_faster (&change->time))
+        {
+          change->kind = WF_CHANGE_IMPROVED;
+          change->is_trade = FALSE;
+        }
+      else if (change->kind == WF_CHANGE_IMPROVED && wf_time_change_is_slower (&change->time))
+        change->kind = WF_CHANGE_CHANGED;
+    }
+}
+
 GArray *
 wf_diff_new (const WfReport *before, const WfReport *after)
 {
@@ -188,6 +237,7 @@ wf_diff_new (const WfReport *before, const WfReport *after)
         g_array_append_val (changes, change);
       }
   mark_launches (changes);
+  compare_times (changes, before, after);
   return changes;
 }
 
@@ -197,6 +247,15 @@ wf_diff_has_pairs (const GArray *changes)
   for (guint i = 0; i < changes->len; i++)
     if (g_array_index (changes, WfChange, i).before.use != NULL
         && g_array_index (changes, WfChange, i).after.use != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+wf_diff_has_times (const GArray *changes)
+{
+  for (guint i = 0; i < changes->len; i++)
+    if (g_array_index (changes, WfChange, i).time.is_known)
       return TRUE;
   return FALSE;
 }

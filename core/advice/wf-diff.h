@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/wf-report.h"
+#include "advice/wf-time-change.h"
 
 typedef enum
 {
@@ -22,6 +23,10 @@ typedef struct
   gboolean is_trade;       /* A regression in occupancy that bought fewer spills. */
   gboolean has_new_parameters;
   const char *waiver; /* Why a policy lets it pass, once a gate has seen it; or NULL. */
+
+  /* Of the whole kernel. Only one of its changes, that of its foremost launch, leads. */
+  WfTimeChange time;
+  gboolean leads;
 } WfChange;
 
 static inline const WfRow *
@@ -35,6 +40,9 @@ GArray *wf_diff_new (const WfReport *before, const WfReport *after);
 
 /* Whether any kernel is on both sides. */
 gboolean wf_diff_has_pairs (const GArray *changes);
+
+/* Whether any kernel has a time on both sides. */
+gboolean wf_diff_has_times (const GArray *changes);
 
 /* "regressed", "added" and so on. */
 const char *wf_change_get_key (WfChangeKind kind);

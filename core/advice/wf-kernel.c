@@ -4,6 +4,8 @@
 #include "advice/wf-problems.h"
 #include "model/wf-fields.h"
 
+#include <math.h>
+
 #define MAX_NAMED_SOURCES 4
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -49,6 +51,15 @@ wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
   return next;
 }
 
+/* Too few blocks count for more than a thin last wave. */
+static int
+rate_grid (const WfRow *row)
+{
+  const guint problems = wf_use_was_measured (row->use) ? wf_row_get_problems (row) : 0;
+
+  return problems & 1U << WF_RULE_IDLE_SMS ? 2 : problems & 1U << WF_RULE_THIN_WAVE ? 1 : 0;
+}
+
 static int
 compare_trouble (const WfRow *a, gint64 a_ns, const WfRow *b, gint64 b_ns)
 {
@@ -56,6 +67,8 @@ compare_trouble (const WfRow *a, gint64 a_ns, const WfRow *b, gint64 b_ns)
     return wf_row_has_error (b) - wf_row_has_error (a);
   if (a_ns != b_ns)
     return COMPARE (b_ns, a_ns);
+  if (rate_grid (a) != rate_grid (b))
+    return rate_grid (b) - rate_grid (a);
   if (wf_use_spills (a->use) != wf_use_spills (b->use))
     return wf_use_spills (b->use) - wf_use_spills (a->use);
   if (a->judged != b->judged)
@@ -76,6 +89,8 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer unused)
 
   if (a->kernel != b->kernel)
     return COMPARE (a->kernel, b->kernel);
+  if (wf_use_was_refused (a->use) != wf_use_was_refused (b->use))
+    return wf_use_was_refused (b->use) - wf_use_was_refused (a->use);
   return compare_trouble (a, a->use->timing.time_ns, b, b->use->timing.time_ns);
 }
 
@@ -149,13 +164,18 @@ wf_kernels_new (GArray *rows, const WfRow **order)
       WfKernel *kernel;
 
       if (i == 0 || row->kernel != number)
-        g_array_append_vals (kernels, &(WfKernel){ &order[i], 0, { WF_UNKNOWN, WF_UNKNOWN } }, 1);
+        g_array_append_vals (kernels, &(WfKernel){ &order[i], 0, wf_no_timing }, 1);
       number = row->kernel;
       row->kernel = kernels->len - 1;
       kernel = &g_array_index (kernels, WfKernel, row->kernel);
       kernel->n_rows++;
+      kernel->n_refused += wf_use_was_refused (row->use);
       add_to_total (&kernel->timing.launches, row->use->timing.launches);
       add_to_total (&kernel->timing.time_ns, row->use->timing.time_ns);
+      add_to_total (&kernel->timing.refused_launches, row->use->timing.refused_launches);
+      if (!isnan (row->use->timing.time_percent))
+        kernel->timing.time_percent
+            = fmax (kernel->timing.time_percent, 0) + row->use->timing.time_percent;
     }
   compare_namesakes (kernels);
   return kernels;
@@ -190,6 +210,8 @@ wf_kernel_dup_launches (const WfKernel *self)
 
   if (self->n_rows == 1 && !wf_use_was_measured (self->rows[0]->use))
     return NULL;
+  if (timing.launches == 0 && timing.refused_launches > 0)
+    return g_strdup ("Never ran.");
   text = g_string_new (wf_use_was_measured (self->rows[0]->use) ? "Ran" : "Launched");
   if (timing.launches != WF_UNKNOWN)
     g_string_append_printf (text, " %s",
@@ -222,6 +244,8 @@ wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
     g_string_append (text, "any size");
   if (use->launch.dynamic_smem > 0)
     g_string_append_printf (text, ", %s dynamic", WF_PLURAL (use->launch.dynamic_smem, "byte"));
+  if (wf_use_was_refused (use))
+    g_string_append (text, " · refused");
   if (use->timing.time_ns != WF_UNKNOWN && self->timing.time_ns > 0)
     g_string_append_printf (text, " · %s (%s)", wf_word_duration (use->timing.time_ns).text,
                             WF_PERCENT (100.0 * use->timing.time_ns / self->timing.time_ns));

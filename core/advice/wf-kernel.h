@@ -10,12 +10,14 @@ typedef struct
   const WfRow *const *rows;
   guint n_rows;
 
-  WfTiming timing; /* Of all the rows. */
+  WfTiming timing; /* The counts, time and share of all the rows. */
 
   /* Among the kernels with its name and target: its number, from 0, and whether they came from
    * several inputs. */
   guint occurrence;
   gboolean is_disputed;
+
+  guint n_refused; /* The rows whose launches a trace saw refused, which come first. */
 } WfKernel;
 
 /* Numbers the kernels of @rows (WfRow) from @first_row on, which are for one target or for none,
@@ -30,7 +32,8 @@ guint wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
 GArray *wf_kernels_new (GArray *rows, const WfRow **order);
 
 /* Sorts those in most trouble first: those that cannot run, then by total time where there is one,
- * then those that spill, and then by lowest occupancy. */
+ * then measured ones with too few blocks or a thin last wave, then those that spill, and then by
+ * lowest occupancy. */
 int wf_kernel_compare_trouble (const WfKernel *a, const WfKernel *b);
 
 /* Bit 1 << rule for each problem that any of its launches has. */

@@ -2,6 +2,8 @@
 
 #include "advice/wf-notes.h"
 
+#include "advice/wf-cannot-launch.h"
+
 #define NOTE(...) wf_finding_add (list, row, WF_RULE_NOTE, __VA_ARGS__)
 
 static void
@@ -23,6 +25,10 @@ add_assumptions (GArray *list, const WfRow *row)
     NOTE (
         "The block size that is being tried may give wrong results: only the kept one is known to "
         "work.");
+  if (use->timing.is_partial)
+    NOTE ("The trace is partial: its counts and times cover only a part of the run.");
+  if (wf_use_was_traced (use) && !use->build.bounds_known)
+    NOTE ("The code of some kernels was not found, so their barriers and bounds are not known.");
   if (use->smem_is_approximate)
     NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
   if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
@@ -69,15 +75,12 @@ add_cluster (GArray *list, const WfRow *row)
     NOTE ("Fewer blocks may fit: cluster launches were not measured on %s.", arch->name);
   if (row->demand.cluster > 1)
     NOTE ("Clusters may not reach every SM. Only the device can say how many fit in all.");
-  if (row->demand.cluster > arch->max_cluster_portable && !(row->use->build.facts & WF_FACT_TRITON))
+  if (row->demand.cluster > arch->max_cluster_portable && !wf_row_is_triton (row))
     {
-      g_autofree char *name = wf_row_dup_source_name (row);
-
       finding
           = NOTE ("A cluster above %d blocks needs cudaFuncAttributeNonPortableClusterSizeAllowed.",
                   arch->max_cluster_portable);
-      finding->code = g_strdup_printf (
-          "cudaFuncSetAttribute(%s, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);", name);
+      finding->code = wf_row_dup_opt_in_code (row, WF_LAUNCH_CLUSTER_OPT_IN);
     }
 }
 

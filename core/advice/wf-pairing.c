@@ -17,6 +17,7 @@ typedef enum
 /* A name can have several records. The likest pair up first. */
 typedef enum
 {
+  SAME_TRACED_LAUNCH, /* With its grid, and whether it was refused. */
   SAME_FIGURES,
   SAME_BLOCK,
   SAME_KERNEL,
@@ -62,11 +63,16 @@ get_name (const Pairing *self, const char *title)
 static char *
 dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
 {
-  static const WfRoles roles[] = { WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
+  static const WfRoles roles[]
+      = { WF_ROLE_IDENTITY | WF_ROLES_LAUNCH, WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
   GString *key = g_string_new (NULL);
 
   g_string_printf (key, "%p\n%d", (gconstpointer)get_name (self, wf_use_get_title (row->use)),
                    row->target.arch != NULL ? row->target.arch->cc : 0);
+  if (likeness == SAME_TRACED_LAUNCH)
+    g_string_append_printf (key, "\n%s %d %" G_GINT64_FORMAT,
+                            wf_shape_format (row->use->launch.grid_shape).text,
+                            wf_use_was_refused (row->use), row->use->build.registers);
   /* A baseline of 0.1.0 lacks the late fields, and must pair up as well as any other. */
   for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
     if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
@@ -88,7 +94,9 @@ pair_up (Pairing *self, Likeness likeness)
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
 
   for (guint i = 0; i < self->before->rows->len; i++)
-    if (!self->is_taken[i])
+    if (!self->is_taken[i]
+        && (likeness != SAME_TRACED_LAUNCH
+            || wf_use_was_traced (wf_report_get_row (self->before, i)->use)))
       {
         g_autofree char *key = dup_key (self, wf_report_get_row (self->before, i), likeness);
         GQueue *queue = g_hash_table_lookup (waiting, key);
@@ -101,7 +109,7 @@ pair_up (Pairing *self, Likeness likeness)
         g_queue_push_tail (queue, GUINT_TO_POINTER (i));
       }
 
-  for (guint i = 0; i < self->after->rows->len; i++)
+  for (guint i = 0; i < self->after->rows->len && g_hash_table_size (waiting) > 0; i++)
     if (self->partners[i] == NULL)
       {
         g_autofree char *key = dup_key (self, wf_report_get_row (self->after, i), likeness);

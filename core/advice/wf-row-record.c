@@ -19,6 +19,8 @@ add_field (WfRecords *self, WfField field, const WfUse *use)
 
   if (wf_field_is_number (field))
     wf_records_add_count (self, wf_field_get_key (field), wf_field_get_number (field, use));
+  else if (wf_field_is_switch (field) && wf_field_is_stated (field, use))
+    wf_records_add_flag (self, wf_field_get_key (field), wf_field_get_number (field, use) != 0);
   else
     wf_records_add_text (self, wf_field_get_key (field), wf_field_format (field, use, &scratch));
   if (field == WF_FIELD_NAME)
@@ -105,6 +107,19 @@ add_code (WfRecords *self, const WfUse *use)
 }
 
 static void
+add_trace (WfRecords *self, const WfUse *use)
+{
+  const WfCode device = { use->launch.gpu_cc };
+
+  for (WfField field = WF_FIELD_SM_COUNT; field <= WF_FIELD_DRIVER_ERROR; field++)
+    add_field (self, field, use);
+  wf_records_add_text (self, "refusal", wf_launch_error_get_key (use->timing.refusal));
+  wf_records_add_number (self, "time_percent", use->timing.time_percent, 4);
+  wf_records_add_text (self, "gpu_arch", device.cc != 0 ? wf_code_format (device).text : NULL);
+  wf_records_add_flag (self, "partial", use->timing.is_partial);
+}
+
+static void
 add_freedom (WfRecords *self, const WfRow *row)
 {
   const WfBuild *build = &row->use->build;
@@ -123,8 +138,7 @@ add_occupancy (WfRecords *self, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
   const WfOccupancy *result = &row->occupancy;
-  g_autofree char *error_text
-      = result->error != WF_LAUNCH_OK ? wf_launch_error_dup_text (arch, &row->demand) : NULL;
+  g_autofree char *error_text = wf_row_dup_launch_error (row);
   const char *limiters[WF_N_RESOURCES + 1] = { NULL };
 
   for (WfResource resource = 0, n = 0; resource < WF_N_RESOURCES; resource++)
@@ -257,6 +271,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
   add_code (self, row->use);
   add_freedom (self, row);
   wf_records_add_text (self, "next_edit", edit);
+  add_trace (self, row->use);
 }
 
 void
@@ -273,4 +288,5 @@ wf_records_add_use (WfRecords *self, const WfUse *use)
   add_origin (self, use);
   add_late_inputs (self, use);
   add_code (self, use);
+  add_trace (self, use);
 }

@@ -1,18 +1,16 @@
 #include "advice/wf-row.h"
 
+#include "model/wf-launch-error.h"
+#include "model/wf-refusal.h"
 #include "model/wf-use-target.h"
 
 WfRow
 wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
 {
-  WfRow row = { .use = use, .opt_in = opt_in };
-  const WfTarget own = target.gpu == NULL ? wf_use_get_target (use, catalog) : WF_NO_TARGET;
-  const WfArch *arch;
+  WfRow row = { use, wf_use_choose_target (use, catalog, target), .opt_in = opt_in };
+  const WfArch *arch = row.target.arch;
   int threads;
 
-  /* --arch alone keeps a kernel's own GPU, and so its SM count, if that is one of its kind. */
-  row.target = target.arch == NULL || own.arch == target.arch ? own : target;
-  arch = row.target.arch;
   if (arch == NULL)
     return row;
 
@@ -34,6 +32,19 @@ wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gbool
   return wf_row_at (&row, threads);
 }
 
+static void
+apply_refusal (WfRow *self)
+{
+  WfOccupancy *result = &self->occupancy;
+  const WfLaunchError cause = wf_refusal_find (self->use, &self->target, result->blocks);
+
+  if (cause == WF_LAUNCH_OK)
+    return;
+  result->error = cause;
+  result->blocks = result->warps = result->api_blocks = 0;
+  result->limiters = 0;
+}
+
 WfRow
 wf_row_at (const WfRow *self, int threads)
 {
@@ -44,7 +55,23 @@ wf_row_at (const WfRow *self, int threads)
   if (threads != row.demand.threads)
     row.demand = wf_demand_with (&row.demand, WF_AXIS_THREADS, threads);
   wf_occupancy_compute (row.target.arch, &row.demand, &row.occupancy);
+  if (row.occupancy.blocks > 0
+      && (row.use->launch.threads == WF_UNKNOWN || row.use->launch.threads == threads))
+    apply_refusal (&row);
   return row;
+}
+
+char *
+wf_row_dup_launch_error (const WfRow *self)
+{
+  const WfLaunchError error = self->occupancy.error;
+
+  if (error == WF_LAUNCH_OK)
+    return NULL;
+  if (error <= WF_LAUNCH_SHARED)
+    return wf_launch_error_dup_text (self->target.arch, &self->demand);
+  return wf_refusal_dup_text (error, self->use, &self->target,
+                              wf_occupancy_blocks (self->target.arch, &self->demand));
 }
 
 char *

@@ -58,6 +58,12 @@ wf_row_get_label (const WfRow *self)
                               : wf_use_get_title (self->use);
 }
 
+static inline gboolean
+wf_row_is_triton (const WfRow *self)
+{
+  return (self->use->build.facts & WF_FACT_TRITON) != 0;
+}
+
 /* Whether its recommended size is a guess. */
 static inline gboolean
 wf_row_is_assumed (const WfRow *self)
@@ -70,6 +76,9 @@ char *wf_row_dup_summary (const WfRow *self);
 
 /* "registers and shared memory". At full occupancy nothing holds a kernel back, so it is empty. */
 char *wf_row_dup_limiters (const WfRow *self);
+
+/* Why it cannot launch; NULL if it can, or has no results. */
+char *wf_row_dup_launch_error (const WfRow *self);
 
 /* Why the results are an estimate; NULL if they are not. */
 char *wf_row_dup_estimate (const WfRow *self);

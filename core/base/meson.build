@@ -1,5 +1,7 @@
 core_sources += files(
   'wf-csv.c',
+  'wf-descendants.c',
+  'wf-distribution.c',
   'wf-error.c',
   'wf-file.c',
   'wf-json-stream.c',

@@ -1,5 +1,6 @@
 #include "base/wf-process.h"
 
+#include "base/wf-descendants.h"
 #include "base/wf-error.h"
 
 #include <errno.h>
@@ -40,6 +41,7 @@ typedef struct
   GPid pid;
   struct pollfd pipes[N_PIPES];
   Stage stage;
+  guint ignored_signals;
   gboolean has_ended, takes_results;
   gint64 since_us; /* The last results, signal or exit: what the time limits count from. */
   GError *error;
@@ -85,29 +87,50 @@ open_input (GBytes *input, int *out_fd, GError **error)
   return FALSE;
 }
 
+/* GLib gives these their default actions in a child. */
+static const int reset_signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM };
+
 static void
-start_group (gpointer unused)
+prepare_child (gpointer data)
 {
-  setpgid (0, 0);
+  const Child *self = data;
+
+  if (self->process->has_own_group)
+    setpgid (0, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (reset_signals); i++)
+    if (self->ignored_signals & 1U << i)
+      signal (reset_signals[i], SIG_IGN);
+}
+
+static guint
+find_ignored_signals (void)
+{
+  struct sigaction action;
+  guint ignored = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (reset_signals); i++)
+    if (sigaction (reset_signals[i], NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+      ignored |= 1U << i;
+  return ignored;
 }
 
 static gboolean
 start (Child *self, GError **error)
 {
   const WfProcess *process = self->process;
-  const gboolean keeps_stdio = process->results_fd > STDERR_FILENO;
+  const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD
+                            | (process->keeps_stdin ? G_SPAWN_CHILD_INHERITS_STDIN : 0)
+                            | (process->is_guest ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
   g_auto (GStrv) environment = dup_environment (process->environment);
   int input = -1, results[2] = { -1, -1 };
   const gboolean started
       = (process->input == NULL || open_input (process->input, &input, error))
-        && g_unix_open_pipe (results, FD_CLOEXEC, error)
+        && (process->keeps_stdout || g_unix_open_pipe (results, FD_CLOEXEC, error))
         && g_spawn_async_with_pipes_and_fds (
-            process->directory, process->argv, (const char *const *)environment,
-            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD
-                | (keeps_stdio && input < 0 ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
-            process->has_own_group ? start_group : NULL, NULL, input, keeps_stdio ? -1 : results[1],
-            process->errors == WF_ERRORS_MERGED ? results[1] : -1, &results[1],
-            &process->results_fd, keeps_stdio, &self->pid, NULL, NULL,
+            process->directory, process->argv, (const char *const *)environment, flags,
+            process->has_own_group || process->is_guest ? prepare_child : NULL, self, input,
+            results[1], process->errors == WF_ERRORS_MERGED ? results[1] : -1, NULL, NULL, 0,
+            &self->pid, NULL, NULL,
             process->errors == WF_ERRORS_KEPT ? &self->pipes[ERRORS].fd : NULL, error);
 
   self->pipes[RESULTS].fd = results[0];
@@ -119,12 +142,15 @@ start (Child *self, GError **error)
 static void
 signal_child (Child *self, Stage stage)
 {
+  const int number = stage == KILLED ? SIGKILL : SIGTERM;
+
   self->stage = stage;
   self->since_us = g_get_monotonic_time ();
+  if (self->process->is_guest && !self->has_ended)
+    wf_descendants_signal (self->pid, number);
   /* Once it has been waited for, its number may be another process's. A group's stays taken. */
   if (self->process->has_own_group || !self->has_ended)
-    kill (self->process->has_own_group ? -self->pid : self->pid,
-          stage == KILLED ? SIGKILL : SIGTERM);
+    kill (self->process->has_own_group ? -self->pid : self->pid, number);
 }
 
 static void
@@ -241,6 +267,9 @@ attend (Child *self, const WfProgress *progress)
           self->takes_results = self->process->grace_s > 0;
           stop (self);
         }
+      if (self->process->on_tick != NULL && !self->has_ended
+          && !self->process->on_tick (self->process, self->pid, self->outcome->results))
+        stop (self);
       if (!has_open_pipe (self))
         closed_wait_ms = MIN (2 * closed_wait_ms + 1, POLL_MS);
       if (poll (self->pipes, N_PIPES, has_open_pipe (self) ? POLL_MS : closed_wait_ms) > 0)
@@ -257,6 +286,7 @@ wf_process_run (WfProcess *self, const WfProgress *progress, WfProcessOutcome *o
   Child child = { self, out, .pipes = { { -1, POLLIN }, { -1, POLLIN } }, .takes_results = TRUE,
                   .since_us = g_get_monotonic_time () };
 
+  child.ignored_signals = self->is_guest ? find_ignored_signals () : 0;
   *out = (WfProcessOutcome){ -1, .results = g_string_new (NULL), .errors = g_string_new (NULL) };
   if (wf_progress_check (progress, &child.error) && start (&child, &child.error))
     attend (&child, progress);

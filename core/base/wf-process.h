@@ -13,6 +13,15 @@ typedef enum
   WF_ERRORS_KEPT,   /* Into the outcome's `errors`. */
 } WfErrorRoute;
 
+typedef struct
+{
+  int exit_status; /* -1 if it did not exit by itself. */
+  int signal;      /* The signal that ended it, or 0. */
+  gboolean fell_silent;
+  GString *results; /* What `on_line` did not take. */
+  GString *errors;  /* Only the last few KiB. */
+} WfProcessOutcome;
+
 /* Only `argv` must be set. To give `on_line` more to work with, embed this as the first member of a
  * larger struct. */
 typedef struct WfProcess WfProcess;
@@ -25,12 +34,19 @@ struct WfProcess
   GBytes *input;                  /* Its stdin. */
   WfErrorRoute errors;
 
-  /* By default, its results are what it prints, and its stdin is empty unless `input` is set. With
-   * a descriptor above 2 here, it writes its results to that, and keeps our stdin and stdout. */
-  int results_fd;
+  /* By default, its results are what it prints, and its stdin is empty unless `input` is set. */
+  gboolean keeps_stdin, keeps_stdout;
+
+  /* The user's own program starts as it would have without us: with the descriptors that we were
+   * given, and ignoring the signals that we ignore. Stopping it also stops its descendants. */
+  gboolean is_guest;
 
   /* Gets each whole line of the results, without its end. Failing stops the program. */
   gboolean (*on_line) (WfProcess *self, const char *line, GError **error);
+
+  /* Called at least ten times a second until it has ended. It may take from the results so far.
+   * Returning FALSE stops the program, which is no failure. */
+  gboolean (*on_tick) (WfProcess *self, GPid pid, GString *results);
 
   guint silence_s; /* It is stopped if it gives no results for this long. 0: it never is. */
   guint grace_s;   /* The time from SIGTERM to SIGKILL, in which results still count. */
@@ -38,15 +54,6 @@ struct WfProcess
   /* Stopping it then also stops the programs that it started, but it cannot use the terminal. */
   gboolean has_own_group;
 };
-
-typedef struct
-{
-  int exit_status; /* -1 if it did not exit by itself. */
-  int signal;      /* The signal that ended it, or 0. */
-  gboolean fell_silent;
-  GString *results; /* What `on_line` did not take. */
-  GString *errors;  /* Only the last few KiB. */
-} WfProcessOutcome;
 
 /* Succeeds if the program ended by itself, with any status, or was stopped for its silence. Fails
  * if it was cancelled or `on_line` failed, and with a G_SPAWN_ERROR if it could not be started.

@@ -85,7 +85,9 @@ begin_item (WfRecords *self)
 {
   Level *level = &self->levels[self->depth];
 
-  if (self->depth > 0)
+  if (self->depth > 0 && self->kind == WF_RECORDS_JSON_LINES)
+    g_string_append (self->out, level->has_records ? ", " : "");
+  else if (self->depth > 0)
     g_string_append (self->out, level->has_records ? ",\n    " : "\n    ");
 }
 
@@ -279,5 +281,5 @@ wf_records_end_list (WfRecords *self)
   g_return_if_fail (self->depth > 0);
 
   self->depth--;
-  g_string_append (self->out, self->depth == 0 ? "\n  ]" : "]");
+  g_string_append (self->out, is_spread (self) ? "\n  ]" : "]");
 }

@@ -2,7 +2,6 @@
 
 #include "advice/wf-advice.h"
 #include "base/wf-error.h"
-#include "model/wf-launch-error.h"
 #include "model/wf-parse.h"
 
 /* Occupancy is printed with two decimals, and a threshold may be copied from there. */
@@ -22,6 +21,7 @@ static const struct
   [WF_CHECK_REGRESSION] = { "regression", "A rebuild must not lose occupancy or spill more." },
   [WF_CHECK_TRADE] = { "trade", "A rebuild must not give up occupancy, even to spill less." },
   [WF_CHECK_REMOVED] = { "removed", "A rebuild must keep every kernel." },
+  [WF_CHECK_SLOWDOWN] = { "slowdown", "A kernel must not get slower by more than the limit." },
   [WF_CHECK_COMPLETE] = { "complete", "Every input must be read whole, and every kernel checked." },
 };
 
@@ -44,20 +44,6 @@ wf_check_get_limit_key (WfCheck check)
 }
 
 static gboolean
-parse_percent (const char *text, double *out_percent, GError **error)
-{
-  g_autofree char *pointed = g_strdelimit (g_strdup (text), ",", '.');
-  char *end;
-  const double percent = g_ascii_strtod (pointed, &end);
-
-  if (end == pointed || (*g_strchug (end) != '\0' && !g_str_equal (end, "%"))
-      || !(percent >= 0 && percent <= 100))
-    return wf_refuse (error, "expected a percentage from 0 to 100");
-  *out_percent = percent;
-  return TRUE;
-}
-
-static gboolean
 parse_answer (const char *text, double *out_answer, GError **error)
 {
   static const char *const answers[] = { "no", "yes", "false", "true", "0", "1" };
@@ -77,7 +63,7 @@ wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError
   gint64 count;
 
   if (check == WF_CHECK_OCCUPANCY)
-    return parse_percent (text, out_limit, error);
+    return wf_parse_percent (text, 100, out_limit, error);
   if (check == WF_CHECK_SPILLS)
     return parse_answer (text, out_limit, error);
   if (!wf_parse_whole (text, check == WF_CHECK_REGISTERS ? WF_UNIT_NONE : WF_UNIT_BYTES, 0,
@@ -93,7 +79,7 @@ dup_launch_failure (const WfRow *row)
   if (!row->judged)
     return wf_row_dup_summary (row);
   if (row->occupancy.blocks == 0)
-    return wf_launch_error_dup_text (row->target.arch, &row->demand);
+    return wf_row_dup_launch_error (row);
   return wf_row_get_problems (row) & 1U << WF_RULE_CANNOT_LOAD ? wf_row_dup_estimate (row) : NULL;
 }
 

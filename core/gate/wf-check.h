@@ -20,6 +20,7 @@ typedef enum
   WF_CHECK_REGRESSION,
   WF_CHECK_TRADE,
   WF_CHECK_REMOVED,
+  WF_CHECK_SLOWDOWN,
 
   WF_CHECK_COMPLETE, /* Everything was read and compared. Only this one cannot be waived. */
   WF_N_CHECKS,

@@ -117,6 +117,22 @@ check_change (const WfGate *self, WfChange *change, GArray *violations)
          g_strdup_printf ("It has no occupancy to compare, and it changed: %s.", details));
 }
 
+static void
+check_time (const WfGate *self, const WfChange *change, GArray *violations)
+{
+  const WfTimeChange *time = &change->time;
+
+  if (change->leads && wf_time_change_is_slower (time)
+      && time->percent > self->max_slowdown_percent)
+    add (self, violations, WF_CHECK_SLOWDOWN, &change->after,
+         g_strdup_printf (
+             "A launch takes %s, up from %s: %s slower, beyond the limit of %s and the "
+             "noise of %s.",
+             wf_word_duration ((gint64)time->after_ns).text,
+             wf_word_duration ((gint64)time->before_ns).text, WF_PERCENT (time->percent),
+             WF_PERCENT (self->max_slowdown_percent), WF_PERCENT (time->noise_percent)));
+}
+
 void
 wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
 {
@@ -127,7 +143,11 @@ wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
       /* A row of the policy that names a kernel of either build is not a stray. */
       wf_policy_find_waiver (self->policy, WF_CHECK_REGRESSION, wf_change_get_newest (change));
       check_change (self, change, violations);
+      if (self->limits_slowdown)
+        check_time (self, change, violations);
     }
+  if (self->limits_slowdown && wf_diff_has_pairs (changes) && !wf_diff_has_times (changes))
+    add_gap (violations, (WfLocation){ 0 }, "no time could be compared, which takes two traces");
   if (!wf_diff_has_pairs (changes))
     add_gap (violations, (WfLocation){ 0 },
              "no kernel could be compared, as none has the same name and architecture in both");

@@ -9,6 +9,9 @@ typedef struct
   WfLimits limits;  /* For every kernel, whatever limits the policy adds. */
   WfPolicy *policy; /* May be NULL. It is for one set of reports, whose names it remembers. */
   gboolean requires_all;
+
+  gboolean limits_slowdown;
+  double max_slowdown_percent;
 } WfGate;
 
 /* A check that failed. It borrows from a report or a diff, and from the policy. */

@@ -5,6 +5,8 @@
 #include "input/wf-join.h"
 #include "input/wf-overrides.h"
 
+#include <math.h>
+
 #define MAX_REASONS_SHOWN 8
 
 WfReader *
@@ -191,6 +193,24 @@ refuse_empty (const WfReader *self, GError **error)
     wf_error_suggest (error, g_array_index (shown, WfWarning, i).remedy);
 }
 
+/* A saved row keeps the share that it had, since others may have been left out of its file. */
+static void
+share_out_time (WfReader *self)
+{
+  WfSighting *sightings = (WfSighting *)self->sightings->data;
+  g_autofree double *totals_ns = g_new0 (double, self->input + 1);
+
+  for (guint i = 0; i < self->sightings->len; i++)
+    totals_ns[sightings[i].input] += MAX (sightings[i].use.timing.time_ns, 0);
+  for (guint i = 0; i < self->sightings->len; i++)
+    {
+      WfTiming *timing = &sightings[i].use.timing;
+
+      if (timing->time_ns != WF_UNKNOWN && isnan (timing->time_percent))
+        timing->time_percent = 100.0 * timing->time_ns / totals_ns[sightings[i].input];
+    }
+}
+
 /* Moves the sightings that are left into the list, with the overrides laid over them. */
 static gboolean
 fill_list (WfReader *self, GError **error)
@@ -223,6 +243,7 @@ wf_reader_finish (WfReader *self, GError **error)
   if (!wf_reader_check (self, error))
     return NULL;
   settle_unlinked (self);
+  share_out_time (self);
   wf_join (self->sightings, self->list, self->options->catalog);
   if (!fill_list (self, error)
       || !wf_limits_check_kernels (0, wf_use_list_get_string_bytes (self->list), error))

@@ -2,6 +2,7 @@
 
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
+#include "model/wf-launch-error.h"
 #include "model/wf-parse.h"
 
 #include <string.h>
@@ -9,9 +10,20 @@
 const char *
 wf_cell_get_key (int cell)
 {
-  static const char *const keys[WF_N_CELLS - WF_N_FIELDS]
-      = { "smem_is_approximate", "compiler_messages", "file",       "line",        "bounds_known",
-          "code_facts",          "max_cluster",       "tried_from", "spill_sites", "sources" };
+  static const char *const keys[WF_N_CELLS - WF_N_FIELDS] = { "smem_is_approximate",
+                                                              "compiler_messages",
+                                                              "file",
+                                                              "line",
+                                                              "bounds_known",
+                                                              "code_facts",
+                                                              "max_cluster",
+                                                              "tried_from",
+                                                              "refusal",
+                                                              "time_percent",
+                                                              "gpu_arch",
+                                                              "partial",
+                                                              "spill_sites",
+                                                              "sources" };
 
   return cell < WF_N_FIELDS ? wf_field_get_key (cell) : keys[cell - WF_N_FIELDS];
 }
@@ -32,6 +44,17 @@ parse_count (const char *text, int *out_count, GError **error)
   if (!wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT, &count, error))
     return FALSE;
   *out_count = (int)count;
+  return TRUE;
+}
+
+static gboolean
+parse_capability (const char *text, int *out_cc, GError **error)
+{
+  WfCode code;
+
+  if (!wf_code_parse (text, &code))
+    return wf_refuse (error, "expected an architecture such as sm_86");
+  *out_cc = code.cc;
   return TRUE;
 }
 
@@ -60,6 +83,15 @@ parse_extra (int cell, WfUse *use, const char *text, GError **error)
       return parse_count (text, &use->build.max_cluster, error);
     case WF_CELL_TRIED_FROM:
       return parse_count (text, &use->tried_from, error);
+    case WF_CELL_REFUSAL:
+      use->timing.refusal = wf_launch_error_parse (text);
+      return TRUE;
+    case WF_CELL_TIME_PERCENT:
+      return wf_parse_percent (text, 100, &use->timing.time_percent, error);
+    case WF_CELL_GPU_ARCH:
+      return parse_capability (text, &use->launch.gpu_cc, error);
+    case WF_CELL_PARTIAL:
+      return parse_flag (text, &use->timing.is_partial, error);
     default:
       return parse_count (text, &use->location.line, error);
     }

@@ -17,7 +17,9 @@ is_rounding (WfField field, const WfUse *a, const WfUse *b)
 static WfFields
 find_broken_bounds (const WfUse *told, const WfBuild *known)
 {
-  const gint64 threads = wf_use_was_measured (told) ? told->launch.threads : WF_UNKNOWN;
+  const gint64 threads = wf_use_was_measured (told) && !wf_use_was_refused (told)
+                             ? told->launch.threads
+                             : WF_UNKNOWN;
 
   if (threads == WF_UNKNOWN)
     return 0;

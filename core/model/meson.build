@@ -1,4 +1,5 @@
 core_sources += files(
+  'wf-arch-derive.c',
   'wf-arch-table.c',
   'wf-arch.c',
   'wf-catalog.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'wf-occupancy.c',
   'wf-parse.c',
   'wf-patterns.c',
+  'wf-refusal.c',
   'wf-spill-sites.c',
   'wf-use-list.c',
   'wf-use-target.c',

@@ -24,6 +24,7 @@ struct WfCatalog
 {
   GArray *archs;
   GArray *products; /* Read on first use: most commands name no GPU. */
+  GSList *adopted;  /* Of WfArch. Threads share it, so it only grows, and only at its head. */
 };
 
 static GStrv
@@ -113,7 +114,22 @@ wf_catalog_free (WfCatalog *self)
 {
   g_array_unref (self->archs);
   g_clear_pointer (&self->products, g_array_unref);
+  g_slist_free_full (self->adopted, g_free);
   g_free (self);
+}
+
+void
+wf_catalog_adopt (const WfCatalog *self, const WfArch *arch)
+{
+  GSList **head = (GSList **)&self->adopted;
+  GSList *link;
+
+  if (wf_catalog_lookup (self, arch->cc) != NULL)
+    return;
+  link = g_slist_prepend (NULL, g_memdup2 (arch, sizeof *arch));
+  do
+    link->next = g_atomic_pointer_get (head);
+  while (!g_atomic_pointer_compare_and_exchange (head, link->next, link));
 }
 
 gboolean
@@ -167,6 +183,10 @@ wf_catalog_lookup (const WfCatalog *self, int cc)
   for (guint i = self->archs->len; i-- > 0;)
     if (wf_catalog_get_arch (self, i)->cc == cc)
       return wf_catalog_get_arch (self, i);
+  for (const GSList *link = g_atomic_pointer_get ((GSList **)&self->adopted); link != NULL;
+       link = link->next)
+    if (((const WfArch *)link->data)->cc == cc)
+      return link->data;
   return NULL;
 }
 

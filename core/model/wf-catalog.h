@@ -29,6 +29,10 @@ void wf_catalog_free (WfCatalog *self);
 gboolean wf_catalog_load_archs (WfCatalog *self, const char *path, GError **error);
 gboolean wf_catalog_read_archs (WfCatalog *self, const char *csv, GError **error);
 
+/* Takes in the row that a trace brought for its GPU, unless that capability is known. Such a row
+ * can be looked up, but is not listed. Any thread may add one, and what was lent stays valid. */
+void wf_catalog_adopt (const WfCatalog *self, const WfArch *arch);
+
 guint wf_catalog_get_n_archs (const WfCatalog *self);
 const WfArch *wf_catalog_get_arch (const WfCatalog *self, guint index);
 guint wf_catalog_get_n_gpus (const WfCatalog *self);

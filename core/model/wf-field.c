@@ -13,8 +13,10 @@ typedef enum
   SHAPE,
   GRID,
   CACHE,
+  SWITCH,
   /* The kinds from here on are written as numbers. */
   COUNT,
+  POSITIVE,
   BYTES,
   PERCENT,
   THREADS,
@@ -73,6 +75,17 @@ static const struct
   { FIELD (launch, grid_shape, GRID, GRID), "Grid shape", "The grid's blocks: 528 or 40x40" },
   { FIELD (build, spill_instructions, COUNT, LOCAL), "Spill instructions",
     "Instructions that spill or refill registers" },
+  { FIELD (launch, sm_count, POSITIVE, GRID), "SM count",
+    "The SMs of an unlisted GPU, or of a slice of one" },
+  { FIELD (launch, cooperative, SWITCH, GRID), "Cooperative launch",
+    "A cooperative launch: true or false" },
+  { FIELD (timing, median_ns, TALLY, TIMING), "Median (ns)", "The median time of a launch" },
+  { FIELD (timing, stddev_ns, TALLY, TIMING), "Deviation (ns)", "Its standard deviation" },
+  { FIELD (timing, allowed_dynamic_smem, BYTES, TIMING), "Allowed dynamic shared memory",
+    "What the program opted in to" },
+  { FIELD (timing, refused_launches, TALLY, TIMING), "Refused launches",
+    "How often the driver refused it" },
+  { FIELD (timing, driver_error, COUNT, TIMING), "Driver error", "The code that it gave" },
 };
 
 static const char *const cache_names[] = { "none", "shared", "l1", "equal" };
@@ -120,6 +133,12 @@ const char *
 wf_field_get_help (WfField field)
 {
   return fields[field].help;
+}
+
+gboolean
+wf_field_is_switch (WfField field)
+{
+  return fields[field].kind == SWITCH;
 }
 
 gboolean
@@ -208,6 +227,8 @@ wf_field_format (WfField field, const WfUse *use, WfWord *scratch)
     return MEMBER (const char *const, use, field);
   if (fields[field].kind == CACHE)
     return cache_names[use->launch.cache];
+  if (fields[field].kind == SWITCH)
+    return wf_field_get_number (field, use) ? "true" : "false";
 
   if (has_dimensions (field))
     *scratch = wf_shape_format (MEMBER (const WfShape, use, field));
@@ -270,6 +291,20 @@ parse_cache (WfUse *use, const char *text, GError **error)
 }
 
 static gboolean
+parse_switch (const char *text, gint64 *out_value, GError **error)
+{
+  static const char *const words[] = { "false", "true", "no", "yes", "0", "1" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_ascii_strcasecmp (text, words[i]) == 0)
+      {
+        *out_value = i % 2;
+        return TRUE;
+      }
+  return wf_refuse (error, "expected true or false");
+}
+
+static gboolean
 parse_block (WfField field, WfUse *use, const char *text, GError **error)
 {
   const gboolean is_shape = fields[field].kind == SHAPE;
@@ -311,6 +346,10 @@ parse_value (WfField field, WfUse *use, const char *text, GError **error)
     {
     case CACHE:
       return parse_cache (use, text, error);
+    case SWITCH:
+      return parse_switch (text, number, error);
+    case POSITIVE:
+      return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT, number, error);
     case SHAPE:
     case THREADS:
       return parse_block (field, use, text, error);

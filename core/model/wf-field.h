@@ -33,6 +33,13 @@ typedef enum
   WF_FIELD_REQUIRED_CLUSTER,
   WF_FIELD_GRID_SHAPE,
   WF_FIELD_SPILL_INSTRUCTIONS,
+  WF_FIELD_SM_COUNT,
+  WF_FIELD_COOPERATIVE,
+  WF_FIELD_MEDIAN_NS,
+  WF_FIELD_STDDEV_NS,
+  WF_FIELD_ALLOWED_DYNAMIC_SMEM,
+  WF_FIELD_REFUSED_LAUNCHES,
+  WF_FIELD_DRIVER_ERROR,
   WF_N_FIELDS,
 } WfField;
 
@@ -71,7 +78,11 @@ const char *wf_field_get_key (WfField field);
 const char *wf_field_get_label (WfField field);
 const char *wf_field_get_help (WfField field);
 
-/* FALSE for the fields that are written as text: names, shapes and the cache preference. */
+/* Whether it is true or false. */
+gboolean wf_field_is_switch (WfField field);
+
+/* FALSE for those, and for the fields that are written as text: names, shapes and the cache
+ * preference. */
 gboolean wf_field_is_number (WfField field);
 gint64 wf_field_get_number (WfField field, const WfUse *use);
 

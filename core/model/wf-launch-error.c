@@ -20,9 +20,28 @@ wf_launch_error_get_key (WfLaunchError error)
     [WF_LAUNCH_BOUND] = "launch_bound",
     [WF_LAUNCH_REGISTERS_PER_BLOCK] = "registers_per_block",
     [WF_LAUNCH_SHARED] = "shared_memory",
+    [WF_LAUNCH_EMPTY_BLOCK] = "empty_block",
+    [WF_LAUNCH_EMPTY_GRID] = "empty_grid",
+    [WF_LAUNCH_GRID_SHAPE] = "grid_shape",
+    [WF_LAUNCH_OPT_IN] = "shared_memory_opt_in",
+    [WF_LAUNCH_CLUSTER_GRID] = "cluster_grid",
+    [WF_LAUNCH_REQUIRED_CLUSTER] = "required_cluster",
+    [WF_LAUNCH_CLUSTER_OPT_IN] = "cluster_opt_in",
+    [WF_LAUNCH_COOPERATIVE] = "cooperative_grid",
+    [WF_LAUNCH_REFUSED] = "refused",
   };
 
   return keys[error];
+}
+
+WfLaunchError
+wf_launch_error_parse (const char *key)
+{
+  WfLaunchError error = WF_LAUNCH_OK + 1;
+
+  while (error < WF_LAUNCH_REFUSED && !g_str_equal (key, wf_launch_error_get_key (error)))
+    error++;
+  return error;
 }
 
 int

@@ -5,6 +5,9 @@
 /* The stable code of the launch_error column; NULL for WF_LAUNCH_OK. */
 const char *wf_launch_error_get_key (WfLaunchError error);
 
+/* A code that a later version added reads as WF_LAUNCH_REFUSED. */
+WfLaunchError wf_launch_error_parse (const char *key);
+
 /* The cause, with its figures, and the largest block that can run; NULL if @demand can run. */
 char *wf_launch_error_dup_text (const WfArch *arch, const WfDemand *demand);
 

@@ -7,6 +7,7 @@
 typedef struct
 {
   const char *gpu;
+  int gpu_cc; /* Its capability as a trace found it, which holds whatever its name says; or 0. */
 
   gint64 threads;
   WfShape block_shape;
@@ -19,6 +20,9 @@ typedef struct
   /* Where both are stated, the shape is the grid, whatever the size of the problem. */
   gint64 total_threads;
   WfShape grid_shape;
+
+  gint64 sm_count;    /* The SMs that the grid can use, where the GPU's name does not tell. */
+  gint64 cooperative; /* 1 or 0. */
 } WfLaunch;
 
 /* The blocks of the grid's shape, or WF_UNKNOWN. */

@@ -155,3 +155,17 @@ wf_parse_dimensions (const char *text, gint64 max_count, gint64 *out_count, WfSh
   *out_shape = (WfShape){ (int)sides[0], (int)sides[1], (int)sides[2] };
   return TRUE;
 }
+
+gboolean
+wf_parse_percent (const char *text, int max, double *out_percent, GError **error)
+{
+  g_autofree char *pointed = g_strdelimit (g_strdup (text), ",", '.');
+  char *end;
+  const double percent = g_ascii_strtod (pointed, &end);
+
+  if (end == pointed || (*g_strchug (end) != '\0' && !g_str_equal (end, "%"))
+      || !(percent >= 0 && percent <= max))
+    return wf_refuse (error, "expected a percentage from 0 to %d", max);
+  *out_percent = percent;
+  return TRUE;
+}

@@ -18,3 +18,6 @@ gboolean wf_parse_whole (const char *text, WfUnit unit, gint64 min, gint64 max, 
  * dimension may exceed 2^31 - 1. */
 gboolean wf_parse_dimensions (const char *text, gint64 max_count, gint64 *out_count,
                               WfShape *out_shape, GError **error);
+
+/* Reads "12.5", "12,5" or "12.5%", from 0 to @max. */
+gboolean wf_parse_percent (const char *text, int max, double *out_percent, GError **error);

@@ -2,17 +2,44 @@
 
 #include <stdlib.h>
 
-WfTarget
-wf_use_get_target (const WfUse *use, const WfCatalog *catalog)
+static WfTarget
+find_target (const WfUse *use, const WfCatalog *catalog)
 {
   WfTarget target = WF_NO_TARGET;
   WfCode code;
 
+  if (use->launch.gpu_cc != 0)
+    return (WfTarget){ wf_catalog_lookup (catalog, use->launch.gpu_cc), use->launch.gpu,
+                       WF_UNKNOWN };
   if (use->launch.gpu != NULL && wf_catalog_find_gpu (catalog, use->launch.gpu, &target, NULL))
     return target;
   if (use->build.arch != NULL && wf_code_parse (use->build.arch, &code))
     target.arch = wf_catalog_lookup (catalog, code.cc);
   return target;
+}
+
+WfTarget
+wf_use_get_target (const WfUse *use, const WfCatalog *catalog)
+{
+  WfTarget target = find_target (use, catalog);
+
+  if (target.arch != NULL && use->launch.sm_count != WF_UNKNOWN)
+    target.sm_count = (int)use->launch.sm_count;
+  return target;
+}
+
+WfTarget
+wf_use_choose_target (const WfUse *use, const WfCatalog *catalog, WfTarget wanted)
+{
+  const WfTarget own = wanted.gpu == NULL ? wf_use_get_target (use, catalog) : WF_NO_TARGET;
+
+  /* An architecture alone keeps a kernel's own GPU, and so its SM count, if that is of its kind. */
+  if (wanted.arch == NULL || own.arch == wanted.arch)
+    return own;
+  if (use->launch.sm_count != WF_UNKNOWN
+      && (use->launch.gpu == NULL || g_strcmp0 (use->launch.gpu, wanted.gpu) == 0))
+    wanted.sm_count = (int)use->launch.sm_count;
+  return wanted;
 }
 
 /* Figures that come with only a GPU's name were compiled for that GPU. */

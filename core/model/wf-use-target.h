@@ -8,6 +8,9 @@
 /* The kernel's own GPU, or else its architecture; WF_NO_TARGET if we know neither. */
 WfTarget wf_use_get_target (const WfUse *use, const WfCatalog *catalog);
 
+/* Where it is judged if the user asks for @wanted, which may be WF_NO_TARGET. */
+WfTarget wf_use_choose_target (const WfUse *use, const WfCatalog *catalog, WfTarget wanted);
+
 /* Whether @use's code can run on @device. Code of no known architecture is taken to. */
 WfFit wf_use_get_fit (const WfUse *use, const WfCatalog *catalog, const WfArch *device);
 

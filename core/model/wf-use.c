@@ -3,6 +3,19 @@
 #include "base/wf-text.h"
 #include "model/wf-spill-sites.h"
 
+#include <math.h>
+
+const WfTiming wf_no_timing = {
+  .launches = WF_UNKNOWN,
+  .time_ns = WF_UNKNOWN,
+  .time_percent = NAN,
+  .median_ns = WF_UNKNOWN,
+  .stddev_ns = WF_UNKNOWN,
+  .allowed_dynamic_smem = WF_UNKNOWN,
+  .refused_launches = WF_UNKNOWN,
+  .driver_error = WF_UNKNOWN,
+};
+
 void
 wf_use_init (WfUse *use)
 {
@@ -27,9 +40,11 @@ wf_use_init (WfUse *use)
     .cache = WF_UNKNOWN,
     .cluster = WF_UNKNOWN,
     .total_threads = WF_UNKNOWN,
+    .sm_count = WF_UNKNOWN,
+    .cooperative = WF_UNKNOWN,
   };
 
-  *use = (WfUse){ build, launch, { WF_UNKNOWN, WF_UNKNOWN }, .tried_from = WF_UNKNOWN };
+  *use = (WfUse){ build, launch, wf_no_timing, .tried_from = WF_UNKNOWN };
 }
 
 static int

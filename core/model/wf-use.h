@@ -4,11 +4,23 @@
 #include "model/wf-curve.h"
 #include "model/wf-launch.h"
 
-/* What was measured: how often a launch ran, and for how long in all; or WF_UNKNOWN. */
+/* What was measured of a launch. A figure that was not is WF_UNKNOWN, or NAN. */
 typedef struct
 {
-  gint64 launches, time_ns;
+  gint64 launches, time_ns; /* How often it ran, and for how long in all. */
+  double time_percent;      /* Its share of the time of all the kernels that were measured. */
+
+  /* Only a trace gives the rest. */
+  gint64 median_ns, stddev_ns;
+  gint64 allowed_dynamic_smem; /* What the program is known to have opted in to. */
+  gboolean is_partial;         /* The trace covers only a part of the run. */
+
+  /* A launch that the driver refused never ran, and so has a use of its own. */
+  gint64 refused_launches, driver_error;
+  WfLaunchError refusal;
 } WfTiming;
+
+extern const WfTiming wf_no_timing;
 
 /* A place in an input. */
 typedef struct
@@ -73,6 +85,18 @@ static inline gboolean
 wf_use_was_measured (const WfUse *use)
 {
   return use->timing.launches != WF_UNKNOWN || use->timing.time_ns != WF_UNKNOWN;
+}
+
+static inline gboolean
+wf_use_was_refused (const WfUse *use)
+{
+  return use->timing.refused_launches > 0;
+}
+
+static inline gboolean
+wf_use_was_traced (const WfUse *use)
+{
+  return use->launch.gpu_cc != 0;
 }
 
 static inline gboolean

@@ -17,5 +17,6 @@ core_sources += files(
   'wf-run-export.c',
   'wf-sarif.c',
   'wf-text-curve.c',
+  'wf-trace-text.c',
   'wf-validation-text.c',
 )

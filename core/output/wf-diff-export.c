@@ -40,6 +40,22 @@ add_late_side (WfRecords *records, const char *stack_key, const char *spills_key
 }
 
 static void
+add_time (WfRecords *records, const WfTimeChange *time)
+{
+  wf_records_add_number (records, "old_mean_ns", time->is_known ? time->before_ns : NAN, 1);
+  wf_records_add_number (records, "new_mean_ns", time->is_known ? time->after_ns : NAN, 1);
+  wf_records_add_number (records, "time_change_percent", time->is_known ? time->percent : NAN, 2);
+  wf_records_add_number (records, "noise_percent", time->is_known ? time->noise_percent : NAN, 2);
+  wf_records_add_text (records, "time_verdict", wf_time_change_get_verdict (time));
+}
+
+static gboolean
+tells_time (const WfChange *change)
+{
+  return change->leads && change->time.is_known;
+}
+
+static void
 add_record (WfRecords *records, const WfChange *change)
 {
   const WfRow *row = wf_change_get_newest (change);
@@ -60,6 +76,7 @@ add_record (WfRecords *records, const WfChange *change)
   wf_records_add_text (records, "old_name", old != NULL ? old->build.name : NULL);
   wf_records_add_flag (records, "trade", change->is_trade);
   wf_records_add_text (records, "waiver", change->waiver);
+  add_time (records, &change->time);
   wf_records_end (records);
 }
 
@@ -70,7 +87,8 @@ write_records (WfOutput *out, const GArray *changes, const GArray *warnings,
   g_autoptr (WfRecords) records = wf_export_begin (out->text, format, "changes");
 
   for (guint i = 0; i < changes->len && wf_output_drain (out); i++)
-    if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_NONE)
+    if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_NONE
+        || tells_time (&g_array_index (changes, WfChange, i)))
       add_record (records, &g_array_index (changes, WfChange, i));
   wf_export_end_checked (records, warnings, violations);
 }
@@ -162,6 +180,48 @@ append_text (GString *out, const GArray *changes, const GArray *violations, WfFo
     wf_export_table (out, table, format);
 }
 
+static int
+compare_effects (gconstpointer first, gconstpointer second)
+{
+  const WfTimeChange *a = &(*(const WfChange *const *)first)->time;
+  const WfTimeChange *b = &(*(const WfChange *const *)second)->time;
+  const gboolean is_a_clear = wf_time_change_is_slower (a) || wf_time_change_is_faster (a);
+  const gboolean is_b_clear = wf_time_change_is_slower (b) || wf_time_change_is_faster (b);
+
+  if (is_a_clear != is_b_clear)
+    return is_b_clear - is_a_clear;
+  return (fabs (b->total_ns) > fabs (a->total_ns)) - (fabs (b->total_ns) < fabs (a->total_ns));
+}
+
+/* The changes that are beyond the noise come first, by what they do to the whole run. */
+static void
+append_times (GString *out, const GArray *changes, WfFormat format)
+{
+  g_autoptr (GPtrArray) timed = g_ptr_array_new ();
+  g_autoptr (WfTable) table
+      = wf_table_new ("Kernel", ">Old", ">New", ">Change", ">Noise", "Verdict", NULL);
+
+  for (guint i = 0; i < changes->len; i++)
+    if (tells_time (&g_array_index (changes, WfChange, i)))
+      g_ptr_array_add (timed, &g_array_index (changes, WfChange, i));
+  g_ptr_array_sort (timed, compare_effects);
+  for (guint i = 0; i < timed->len; i++)
+    {
+      const WfChange *change = timed->pdata[i];
+      const WfTimeChange *time = &change->time;
+
+      wf_table_add (table, wf_row_get_label (&change->after));
+      wf_table_add (table, wf_word_duration ((gint64)time->before_ns).text);
+      wf_table_add (table, wf_word_duration ((gint64)time->after_ns).text);
+      wf_table_add_printf (table, "%s%s%%", time->percent < 0 ? "-" : "+",
+                           wf_word_fixed (fabs (time->percent), 1).text);
+      wf_table_add_printf (table, "±%s%%", wf_word_fixed (time->noise_percent, 1).text);
+      wf_table_add (table, wf_time_change_get_verdict (time));
+    }
+  g_string_append (out, "\nMean time of a launch, as measured:\n\n");
+  wf_export_table (out, table, format);
+}
+
 /* The table has the regressions already. */
 static void
 append_other_violations (GString *out, const GArray *violations)
@@ -184,6 +244,8 @@ wf_export_diff (WfOutput *out, const GArray *changes, const GArray *warnings,
     write_records (out, changes, warnings, violations, format);
   else
     append_text (out->text, changes, violations, format);
+  if ((format == WF_FORMAT_TABLE || format == WF_FORMAT_MARKDOWN) && wf_diff_has_times (changes))
+    append_times (out->text, changes, format);
   if (format == WF_FORMAT_MARKDOWN)
     append_other_violations (out->text, violations);
 }

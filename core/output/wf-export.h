@@ -46,5 +46,8 @@ void wf_export_end (WfRecords *records, const GArray *warnings);
 /* The end of a document that may have been through a gate; if not, @violations is NULL. */
 void wf_export_end_checked (WfRecords *records, const GArray *warnings, const GArray *violations);
 
+/* Just the JSON members that this ends with, for a document that has others too. */
+void wf_export_add_verdict (WfRecords *records, const GArray *warnings, const GArray *violations);
+
 /* Appends @table as Markdown or as plain text, whichever @format is. */
 void wf_export_table (GString *out, const WfTable *table, WfFormat format);

@@ -3,7 +3,8 @@
 #include "advice/wf-row-record.h"
 
 static void
-write_records (WfOutput *out, const WfReport *report, const GArray *violations, WfFormat format)
+write_records (WfOutput *out, const WfReport *report, const WfTrace *trace,
+               const GArray *violations, WfFormat format)
 {
   g_autoptr (WfRecords) records = wf_export_begin (out->text, format, "kernels");
 
@@ -12,7 +13,13 @@ write_records (WfOutput *out, const WfReport *report, const GArray *violations, 
       wf_records_add_row (records, wf_report_get_row (report, i));
       wf_records_end (records);
     }
-  wf_export_end_checked (records, report->warnings, violations);
+  if (format != WF_FORMAT_JSON)
+    return;
+  wf_records_end_list (records);
+  if (trace != NULL)
+    wf_trace_add_to (trace, records);
+  wf_export_add_verdict (records, report->warnings, violations);
+  wf_records_end (records);
 }
 
 void
@@ -25,11 +32,21 @@ wf_export_report (WfOutput *out, const WfReport *report, const GArray *violation
   else if (format == WF_FORMAT_SARIF)
     wf_export_sarif (out, report, report->warnings, violations);
   else if (wf_format_has_records (format))
-    write_records (out, report, violations, format);
+    write_records (out, report, NULL, violations, format);
   else
     wf_report_append_text (out->text, report, format);
   if (format == WF_FORMAT_MARKDOWN)
     wf_violations_append_markdown (out->text, violations);
+}
+
+void
+wf_export_trace (WfOutput *out, const WfTrace *trace, const WfReport *report,
+                 const GArray *violations, WfFormat format)
+{
+  if (wf_format_has_records (format))
+    write_records (out, report, trace, violations, format);
+  else
+    wf_export_report (out, report, violations, format);
 }
 
 GBytes *

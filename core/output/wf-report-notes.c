@@ -65,6 +65,7 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
 {
   g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  const gboolean is_trace = wf_report_is_of_trace (report);
 
   for (guint i = 0; i < kernels->len; i++)
     {
@@ -72,8 +73,9 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
       const WfRow *row = kernel->rows[0];
       g_autoptr (GArray) advice = wf_advice_list_new_of (row, 1U << WF_RULE_NOTE);
 
-      add_size_notes (notes, seen, report, row);
-      if (kernel->n_rows > 1)
+      if (!wf_use_was_refused (row->use))
+        add_size_notes (notes, seen, report, row);
+      if (kernel->n_rows > 1 && !is_trace)
         add_note (notes, seen,
                   "A kernel with several launches shows the one that takes most time, or that is "
                   "in most trouble. CSV and JSON list them all.");

@@ -5,6 +5,9 @@
 
 #define MAX_ADVISED_KERNELS 10
 
+/* Of a trace's time. There is nothing to gain from a kernel that takes less. */
+#define MIN_ADVISED_PERCENT 1
+
 static void
 add_findings (WfTable *table, const WfKernel *kernel)
 {
@@ -86,6 +89,37 @@ count_siblings (const GPtrArray *kernels, const WfRow *row)
   return n > 0 ? n - 1 : 0;
 }
 
+/* Each way in which a kernel was refused has its own cure, and the launches that ran may want
+ * advice too. */
+static GPtrArray *
+dup_advised_rows (const GPtrArray *kernels)
+{
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      const WfKernel *kernel = kernels->pdata[i];
+      guint causes = 0;
+
+      for (guint j = 0; j < kernel->n_refused; j++)
+        {
+          if (!(causes & 1U << kernel->rows[j]->occupancy.error))
+            g_ptr_array_add (rows, (gpointer)kernel->rows[j]);
+          causes |= 1U << kernel->rows[j]->occupancy.error;
+        }
+    }
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      const WfKernel *kernel = kernels->pdata[i];
+      const gboolean is_slight = i > 0 && wf_use_was_traced (kernel->rows[0]->use)
+                                 && kernel->timing.time_percent < MIN_ADVISED_PERCENT;
+
+      if (kernel->n_refused < kernel->n_rows && !is_slight)
+        g_ptr_array_add (rows, (gpointer)kernel->rows[kernel->n_refused]);
+    }
+  return rows;
+}
+
 /* Where places are short, all that comes from one function shares one. Returns whether some advice
  * found no place. */
 static gboolean
@@ -96,40 +130,55 @@ append_all_advice (GString *out, WfFormat format, const GPtrArray *kernels)
       = kernels->len <= 3 ? ~(1U << WF_RULE_NOTE) : WF_ALL_PROBLEMS | 1U << WF_RULE_NEXT_STEP;
   const gboolean is_grouped = kernels->len > MAX_ADVISED_KERNELS;
   g_autoptr (GHashTable) advised = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) rows = dup_advised_rows (kernels);
   gboolean has_more = FALSE;
   guint n_advised = 0;
 
-  for (guint i = 0; i < kernels->len; i++)
+  for (guint i = 0; i < rows->len; i++)
     {
-      const WfRow *row = ((const WfKernel *)kernels->pdata[i])->rows[0];
+      const WfRow *row = rows->pdata[i];
+      const gboolean is_refused = wf_use_was_refused (row->use);
       const gboolean has_place
           = n_advised < MAX_ADVISED_KERNELS && !g_hash_table_contains (advised, row->family);
       g_autoptr (GArray) advice
-          = has_place || !has_more ? wf_advice_list_new_of (row, rules) : NULL;
+          = has_place || !has_more
+                ? wf_advice_list_new_of (row, is_refused ? 1U << WF_RULE_CANNOT_LAUNCH : rules)
+                : NULL;
 
       if (advice == NULL || advice->len == 0)
         continue;
       has_more |= !has_place;
       if (!has_place)
         continue;
-      append_advice (out, format, row, advice, is_grouped ? count_siblings (kernels, row) : 0);
+      append_advice (out, format, row, advice,
+                     is_grouped && !is_refused ? count_siblings (kernels, row) : 0);
       n_advised++;
-      if (is_grouped && row->family != NULL)
+      if (is_grouped && !is_refused && row->family != NULL)
         g_hash_table_add (advised, (gpointer)row->family);
     }
   return has_more;
+}
+
+static void
+append_table (GString *out, const GPtrArray *kernels, WfFormat format)
+{
+  g_autoptr (WfTable) table
+      = wf_table_new ("Kernel", "Arch", ">Time (ms)", ">Launches", ">Regs", ">Shared", ">Stack",
+                      ">Bound", ">Threads", ">Blocks", ">Occupancy", "Limited by", ">Recommended",
+                      "Basis", "Findings", "From", NULL);
+
+  for (guint i = 0; i < kernels->len; i++)
+    add_kernel (table, kernels->pdata[i]);
+  wf_export_table (out, table, format);
 }
 
 void
 wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
 {
   g_autoptr (GPtrArray) kernels = wf_report_dup_ranking (report);
-  g_autoptr (WfTable) table
-      = wf_table_new ("Kernel", "Arch", ">Time (ms)", ">Launches", ">Regs", ">Shared", ">Stack",
-                      ">Bound", ">Threads", ">Blocks", ">Occupancy", "Limited by", ">Recommended",
-                      "Basis", "Findings", "From", NULL);
+  const gboolean is_trace = wf_report_is_of_trace (report);
 
-  if (kernels->len == 1 && format == WF_FORMAT_TABLE && report->n_hidden == 0)
+  if (kernels->len == 1 && format == WF_FORMAT_TABLE && report->n_hidden == 0 && !is_trace)
     {
       wf_kernel_details_append (out, kernels->pdata[0]);
       return;
@@ -140,9 +189,10 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
       return;
     }
 
-  for (guint i = 0; i < kernels->len; i++)
-    add_kernel (table, kernels->pdata[i]);
-  wf_export_table (out, table, format);
+  if (is_trace)
+    wf_trace_append_table (out, report, kernels, format);
+  else
+    append_table (out, kernels, format);
   if (report->n_hidden > 0)
     g_string_append_printf (out, "\nNot shown: %s.\n", WF_PLURAL (report->n_hidden, "more kernel"));
   wf_report_append_notes (out, format, report, kernels, append_all_advice (out, format, kernels));

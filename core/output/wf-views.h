@@ -4,6 +4,7 @@
 #include "base/wf-output.h"
 #include "gate/wf-gate.h"
 #include "output/wf-export.h"
+#include "trace/wf-trace.h"
 #include "tune/wf-bounds.h"
 #include "validate/wf-validation.h"
 
@@ -15,6 +16,17 @@ void wf_export_report (WfOutput *out, const WfReport *report, const GArray *viol
 
 /* The same, as bytes at hand. */
 GBytes *wf_export_report_to_bytes (const WfReport *report, WfFormat format);
+
+/* The @report of a @trace, which as JSON also tells of the run. */
+void wf_export_trace (WfOutput *out, const WfTrace *trace, const WfReport *report,
+                      const GArray *violations, WfFormat format);
+
+/* Whether all its rows were traced, and are judged on the architecture that they ran on. */
+gboolean wf_report_is_of_trace (const WfReport *report);
+
+/* For such a report: what ran where, and its @kernels (const WfKernel *) by their times. */
+void wf_trace_append_table (GString *out, const WfReport *report, const GPtrArray *kernels,
+                            WfFormat format);
 
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);

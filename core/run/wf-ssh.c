@@ -1,7 +1,6 @@
 #include "run/wf-ssh.h"
 
 #include "base/wf-error.h"
-#include "base/wf-process.h"
 #include "base/wf-text.h"
 
 #include <string.h>
@@ -11,7 +10,6 @@
 typedef struct
 {
   WfProcess process;
-  const WfHost *host;
   WfStream *stream;
 } Call;
 
@@ -56,9 +54,8 @@ wf_host_check (const WfHost *self, GError **error)
   return check_host (self->name, error) && check_program (get_program (self), error);
 }
 
-/* Sets the error that the exit @status of ssh stands for, and returns FALSE. */
-static gboolean
-explain (const WfHost *self, int status, GError **error)
+gboolean
+wf_host_explain (const WfHost *self, int status, GError **error)
 {
   const char *host = self->name;
   g_autofree char *path = wf_text_dup_line (get_program (self), 200);
@@ -104,30 +101,30 @@ wf_host_blame (const WfHost *self, GError *cause, GError **error)
 }
 
 /* When ssh is ended early, the server's warpfit ends with the next line that it cannot write. */
-static gboolean
-run_ssh (Call *call, const char *arguments, WfProcessOutcome *out, GError **error)
+gboolean
+wf_host_run (const WfHost *self, const char *arguments, WfProcess *process,
+             const WfProgress *progress, WfProcessOutcome *out, GError **error)
 {
-  const char *path = get_program (call->host);
+  const char *path = get_program (self);
   const char *home = g_str_has_prefix (path, "~/") ? "~/" : "";
   g_autofree char *quoted = g_shell_quote (path + strlen (home));
   g_autofree char *command = g_strconcat (home, quoted, " ", arguments, NULL);
   /* No terminal, which would alter the bytes. Keep-alives turn a dead link into an error. */
   const char *const argv[]
-      = { "ssh", "-T", "-o", "ServerAliveInterval=15", "--", call->host->name, command, NULL };
+      = { "ssh", "-T", "-o", "ServerAliveInterval=15", "--", self->name, command, NULL };
   g_autoptr (GError) cause = NULL;
 
-  if (!wf_host_check (call->host, error))
+  if (!wf_host_check (self, error))
     return FALSE;
-  call->process.argv = argv;
-  wf_process_run (&call->process, call->stream != NULL ? call->stream->progress : NULL, out,
-                  &cause);
-  call->process.argv = NULL;
+  process->argv = argv;
+  wf_process_run (process, progress, out, &cause);
+  process->argv = NULL;
 
   if (cause == NULL)
     return TRUE;
   if (cause->domain != WF_ERROR)
     return wf_unavailable (error, "reaching a host needs the ssh program: %s", cause->message);
-  return wf_host_blame (call->host, g_steal_pointer (&cause), error);
+  return wf_host_blame (self, g_steal_pointer (&cause), error);
 }
 
 /* What follows the summary comes from a logout script. */
@@ -143,25 +140,24 @@ gboolean
 wf_host_stream (const WfHost *self, const char *arguments, GBytes *request, WfStream *stream,
                 GError **error)
 {
-  Call call = { { .input = request, .on_line = on_line }, self, stream };
+  Call call = { { .input = request, .on_line = on_line }, stream };
   g_auto (WfProcessOutcome) outcome = { 0 };
 
-  if (!run_ssh (&call, arguments, &outcome, error))
+  if (!wf_host_run (self, arguments, &call.process, stream->progress, &outcome, error))
     return FALSE;
   /* Ctrl+C reaches ssh as well, which is then no fault of the connection. */
   return stream->run->state == WF_RUN_COMPLETE
          || (wf_progress_check (stream->progress, error)
-             && explain (self, outcome.exit_status, error));
+             && wf_host_explain (self, outcome.exit_status, error));
 }
 
 GString *
 wf_host_ask (const WfHost *self, const char *arguments, GError **error)
 {
-  Call call = { .host = self };
   g_auto (WfProcessOutcome) outcome = { 0 };
 
-  if (!run_ssh (&call, arguments, &outcome, error)
-      || (outcome.exit_status != 0 && !explain (self, outcome.exit_status, error)))
+  if (!wf_host_run (self, arguments, &(WfProcess){ 0 }, NULL, &outcome, error)
+      || (outcome.exit_status != 0 && !wf_host_explain (self, outcome.exit_status, error)))
     return NULL;
   return g_string_new_len (outcome.results->str, (gssize)outcome.results->len);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-process.h"
 #include "run/wf-stream.h"
 
 /* A server, reached through the user's own ssh. Its diagnostics go straight to our stderr. */
@@ -12,8 +13,12 @@ typedef struct
 /* Refuses a name or a path that ssh, or a shell at either end, could take for anything else. */
 gboolean wf_host_check (const WfHost *self, GError **error);
 
-/* Both run the server's warpfit with @arguments, which must be a constant, because a shell reads
- * them. Anything that varies goes in @request, on its stdin. */
+/* The next three run the server's warpfit with @arguments, which a shell reads. So anything that
+ * varies must be in base64, or go in @request, on its stdin. */
+
+/* As wf_process_run(), for a @process without `argv`. */
+gboolean wf_host_run (const WfHost *self, const char *arguments, WfProcess *process,
+                      const WfProgress *progress, WfProcessOutcome *out, GError **error);
 
 /* Passes the run that it prints to @stream. Fails unless that is complete. */
 gboolean wf_host_stream (const WfHost *self, const char *arguments, GBytes *request,
@@ -21,6 +26,9 @@ gboolean wf_host_stream (const WfHost *self, const char *arguments, GBytes *requ
 
 /* Returns all that it prints. */
 GString *wf_host_ask (const WfHost *self, const char *arguments, GError **error);
+
+/* Sets the error that the exit @status of ssh stands for, and returns FALSE. */
+gboolean wf_host_explain (const WfHost *self, int status, GError **error);
 
 /* Our request was sound, so an answer that cannot be read is the server's fault. Takes @cause, and
  * returns FALSE. */

@@ -80,6 +80,9 @@ judge_item (const Run *run, const Item *item, WfUse *scratch)
     wf_launch_release_grid (&scratch->launch);
   if (item->threads > 0)
     wf_use_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
+  /* A probe has a grid of its own, and sets the attributes that the program may have lacked. */
+  scratch->launch.cooperative = scratch->launch.sm_count = WF_UNKNOWN;
+  scratch->timing.refusal = WF_LAUNCH_OK;
   return wf_row_judge (scratch, run->catalog, run->target, run->request->opt_in);
 }
 

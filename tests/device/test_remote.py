@@ -12,59 +12,18 @@ import time
 from pathlib import Path
 
 import pytest
+from ssh_server import NEEDS_SSH, serve, write_program
 from support import EXAMPLES, WARPFIT, needs, warpfit
 from validation import LAUNCH, RECORDINGS, SIMULATED, interrupt_sweep, parse_stream, simulated
 
-SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
-pytestmark = [needs("ssh", "ssh-keygen"), pytest.mark.skipif(SSHD is None, reason="needs sshd")]
-
-
-def write_program(path, body):
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return path
+pytestmark = NEEDS_SSH
 
 
 @pytest.fixture(scope="module")
 def env(tmp_path_factory):
-    """An environment whose ssh knows only the hosts "server" and "dead"."""
     home = tmp_path_factory.mktemp("ssh")
-    for key in ("host", "user"):
-        subprocess.run(
-            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / key], check=True
-        )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    (home / "sshd_config").write_text(
-        f"ListenAddress 127.0.0.1:{port}\nHostKey {home}/host\nPidFile {home}/pid\n"
-        f"AuthorizedKeysFile {home}/user.pub\nStrictModes no\nUsePAM no\n"
-        f"AuthenticationMethods publickey\nPermitUserRC no\nSetEnv HOME={home}\n"
-    )
-    (home / "known_hosts").write_text(f"[127.0.0.1]:{port} {(home / 'host.pub').read_text()}")
-    if os.geteuid() == 0:
-        Path("/run/sshd").mkdir(exist_ok=True)  # Root's sshd insists on it.
-
-    # A port that is bound, but not listened on, refuses connections.
-    with (
-        socket.socket() as dead,
-        subprocess.Popen([SSHD, "-D", "-f", home / "sshd_config"]) as sshd,
-    ):
-        dead.bind(("127.0.0.1", 0))
-        (home / "config").write_text(
-            f"Host dead\nPort {dead.getsockname()[1]}\n"
-            f"Host *\nHostName 127.0.0.1\nPort {port}\nUser {getpass.getuser()}\nBatchMode yes\n"
-            f"IdentityFile {home}/user\nIdentitiesOnly yes\nIdentityAgent none\n"
-            f"UserKnownHostsFile {home}/known_hosts\n"
-        )
-        write_program(home / "ssh", f'exec {shutil.which("ssh")} -F {home}/config "$@"')
-        (home / "in home").symlink_to(SIMULATED)
-        try:
-            while not (home / "pid").exists():
-                assert sshd.poll() is None, "sshd did not start"
-                time.sleep(0.02)
-            yield os.environ | {"PATH": f"{home}:{os.environ['PATH']}"}
-        finally:
-            sshd.terminate()
+    (home / "in home").symlink_to(SIMULATED)
+    yield from serve(home)
 
 
 def remote(env, *args, program=SIMULATED, status=0):

@@ -158,34 +158,17 @@ add_kernels (WfReader *reader, const WfImage *image, const WfUse *launch)
 {
   const WfCubin *cubin = image->cubin;
   const WfWord arch = wf_code_format (image->code.cc == cubin->code.cc ? image->code : cubin->code);
-  const WfUse blank = wf_reader_start_use (reader, 0);
 
   for (guint i = 0; i < cubin->kernels->len; i++)
     {
-      const WfCubinKernel *found = &g_array_index (cubin->kernels, WfCubinKernel, i);
-      const WfShape shape = found->required_shape;
-      WfUse use = blank;
+      WfUse use = wf_reader_start_use (reader, 0);
 
-      use.build.name = found->name;
-      use.build.arch = arch.text;
-      use.build.registers = found->registers;
-      use.build.barriers = found->barriers;
-      use.build.static_smem = found->shared_bytes;
-      use.build.stack = found->stack;
-      use.build.spill_instructions = found->spill_instructions;
-      use.build.max_threads = found->max_threads;
-      use.build.required_cluster = found->cluster;
-      use.build.max_cluster = found->max_cluster;
-      use.build.bounds_known = TRUE;
-      use.build.facts = found->facts | (launch != NULL ? launch->build.facts : 0);
-      use.build.spill_sites = found->spill_sites;
-      use.build.required_shape = shape;
-      if (shape.x > 0)
-        use.build.required_threads = (gint64)shape.x * shape.y * shape.z;
+      wf_cubin_describe (cubin, i, arch.text, &use);
       if (!cubin->is_unlinked)
         wf_reserved_settle (reader->list, reader->options->target, &use, WF_COUNTED_IN_CUBIN);
       if (launch != NULL)
         {
+          use.build.facts |= launch->build.facts;
           wf_fields_fill (wf_fields_with_role (WF_ROLES_FIGURES), launch, &use);
           use.launch.threads = use.build.required_threads;
         }

@@ -536,3 +536,27 @@ wf_cubin_dup_ptx (const char *bytes, gsize length)
       text->str[i] = '\n';
   return text;
 }
+
+void
+wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *use)
+{
+  const WfCubinKernel *kernel = &g_array_index (self->kernels, WfCubinKernel, index);
+  const WfShape shape = kernel->required_shape;
+  WfBuild *build = &use->build;
+
+  build->name = kernel->name;
+  build->arch = arch;
+  build->registers = kernel->registers;
+  build->barriers = kernel->barriers;
+  build->static_smem = kernel->shared_bytes;
+  build->stack = kernel->stack;
+  build->spill_instructions = kernel->spill_instructions;
+  build->max_threads = kernel->max_threads;
+  build->required_cluster = kernel->cluster;
+  build->max_cluster = kernel->max_cluster;
+  build->bounds_known = TRUE;
+  build->facts = kernel->facts;
+  build->spill_sites = kernel->spill_sites;
+  build->required_shape = shape;
+  build->required_threads = shape.x > 0 ? (gint64)shape.x * shape.y * shape.z : WF_UNKNOWN;
+}

@@ -39,6 +39,10 @@ Elf *wf_elf_new (const WfFile *file);
 WfCubin *wf_cubin_new (const char *bytes, gsize length, GError **error);
 void wf_cubin_free (WfCubin *self);
 
+/* Sets the build of @use to the kernel at @index, for code called @arch. It borrows the strings,
+ * and its static shared memory is as the cubin counts it. */
+void wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *use);
+
 /* The PTX that the cubin in @bytes holds. */
 GString *wf_cubin_dup_ptx (const char *bytes, gsize length);
 

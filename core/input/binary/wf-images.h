@@ -30,7 +30,7 @@ typedef struct
   WfCubin *cubin;
   GError *error;
 
-  GPtrArray *described; /* Of PTX: the cubins (WfImage) whose kernels are looked up in it. */
+  GPtrArray *described; /* Of PTX: what is looked up in it, in the terms of whoever reads it. */
 } WfImage;
 
 static inline guint64

@@ -5,12 +5,14 @@
 #include "base/wf-limits.h"
 #include "input/table/wf-titles.h"
 #include "input/wf-row-cells.h"
+#include "model/wf-arch-table.h"
 #include "model/wf-spill-sites.h"
 
 #include <string.h>
 
 #define SNIFFED_BYTES 4096
 #define MAX_NAMED_KEYS 1000
+#define MAX_DERIVED_ARCHS 16
 
 /* A value as a CSV cell would spell it; NULL for an array or an object. */
 static const char *
@@ -218,13 +220,32 @@ take_item (WfJsonStream *stream, const json_t *before, const char *key, const js
   return TRUE;
 }
 
+/* A trace brings the rows of the GPUs that the table lacked. */
+static gboolean
+adopt_archs (const WfReader *reader, WfMembers document, GError **error)
+{
+  g_auto (GStrv) tables = wf_members_dup_texts (document, "derived_archs");
+  g_autoptr (GArray) archs = g_array_new (FALSE, FALSE, sizeof (WfArch));
+
+  for (gsize i = 0; tables[i] != NULL && i < MAX_DERIVED_ARCHS; i++)
+    if (!wf_arch_table_read (archs, tables[i], strlen (tables[i]), error))
+      {
+        g_prefix_error (error, "derived_archs: ");
+        return FALSE;
+      }
+  for (guint i = 0; i < archs->len; i++)
+    wf_catalog_adopt (reader->options->catalog, &g_array_index (archs, WfArch, i));
+  return TRUE;
+}
+
 /* A report, a bare array of rows, or one of JSON lines: a row, or what stands around the rows. */
 static gboolean
 read_value (Reading *self, int line, GError **error)
 {
   g_autoptr (json_t) value = wf_json_stream_parse (&self->stream, error);
 
-  if (value == NULL || !wf_members_check_schema (WF_MEMBERS (value), FALSE, error))
+  if (value == NULL || !wf_members_check_schema (WF_MEMBERS (value), FALSE, error)
+      || !adopt_archs (self->reader, WF_MEMBERS (value), error))
     return FALSE;
   if (json_object_get (value, "registers") != NULL || json_object_get (value, "threads") != NULL
       || json_object_get (value, "name") != NULL)

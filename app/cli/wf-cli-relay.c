@@ -1,0 +1,115 @@
+/* The program stays in our process group, so that it keeps the terminal. Ctrl+C and `timeout`
+ * signal the whole group, and `kill` just us, but a signal does not say which it was. So a witness
+ * in the group tells: a `cat` with nothing to read, which dies of whatever reaches the program. */
+
+#include "wf-cli-relay.h"
+
+#include "wf-cli.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* How long the witness has to die. */
+#define WITNESS_US 100000
+
+static const int relayed[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
+
+static volatile sig_atomic_t is_pending[NSIG], was_interrupted;
+
+static struct
+{
+  GPid pid;
+  int input_fd;
+} witness;
+
+static void
+on_signal (int number)
+{
+  is_pending[number] = TRUE;
+  was_interrupted = was_interrupted || (number != SIGUSR1 && number != SIGUSR2);
+}
+
+static void
+forbid_core (gpointer unused)
+{
+  setrlimit (RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+}
+
+static void
+call_witness (void)
+{
+  static const char *const argv[] = { "cat", NULL };
+
+  if (!g_spawn_async_with_pipes (
+          NULL, (char **)argv, NULL,
+          G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES
+              | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+          forbid_core, NULL, &witness.pid, &witness.input_fd, NULL, NULL, NULL))
+    witness.pid = 0;
+}
+
+void
+wf_relay_start (void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
+    {
+      const struct sigaction action = {
+        .sa_handler = wf_cli_was_ignoring (relayed[i]) ? SIG_IGN : on_signal,
+        .sa_flags = SA_RESTART,
+      };
+
+      sigaction (relayed[i], &action, NULL);
+    }
+  /* Whoever ignores this never learns how a child ended. */
+  signal (SIGCHLD, SIG_DFL);
+  call_witness ();
+}
+
+static gboolean
+reached_group (void)
+{
+  g_usleep (WITNESS_US);
+  if (witness.pid == 0 || waitpid (witness.pid, NULL, WNOHANG) == 0)
+    return FALSE;
+  close (witness.input_fd);
+  call_witness ();
+  return TRUE;
+}
+
+void
+wf_relay_pass_on (GPid pid)
+{
+  gboolean has_any = FALSE, has_reached;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
+    has_any |= is_pending[relayed[i]];
+  if (!has_any)
+    return;
+  has_reached = reached_group ();
+  for (gsize i = 0; i < G_N_ELEMENTS (relayed); i++)
+    if (is_pending[relayed[i]])
+      {
+        is_pending[relayed[i]] = FALSE;
+        if (!has_reached)
+          kill (pid, relayed[i]);
+      }
+}
+
+gboolean
+wf_relay_was_interrupted (void)
+{
+  return was_interrupted;
+}
+
+void
+wf_relay_stop (void)
+{
+  if (witness.pid == 0)
+    return;
+  kill (witness.pid, SIGKILL);
+  close (witness.input_fd);
+  waitpid (witness.pid, NULL, 0);
+  witness.pid = 0;
+}

@@ -1,0 +1,128 @@
+#include "advice/wf-cannot-launch.h"
+
+#include "advice/wf-edit.h"
+#include "model/wf-launch-error.h"
+#include "model/wf-refusal.h"
+
+char *
+wf_row_dup_opt_in_code (const WfRow *row, WfLaunchError lack)
+{
+  g_autofree char *name = wf_row_dup_source_name (row);
+
+  if (lack == WF_LAUNCH_CLUSTER_OPT_IN)
+    return g_strdup_printf (
+        "cudaFuncSetAttribute(%s, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);", name);
+  if (lack != WF_LAUNCH_OPT_IN)
+    return NULL;
+  return g_strdup_printf (
+      "cudaFuncSetAttribute(%s, cudaFuncAttributeMaxDynamicSharedMemorySize, %" G_GINT64_FORMAT
+      ");",
+      name, wf_demand_get_shared (&row->demand) - row->demand.static_smem);
+}
+
+/* Changes @use so that the row's cause goes away, and says how; NULL where a smaller block,
+ * which the cause's own text names, is the whole fix. */
+static char *
+dup_fix (const WfRow *row, WfUse *use)
+{
+  const WfArch *arch = row->target.arch;
+  const WfDemand *demand = &row->demand;
+
+  switch (row->occupancy.error)
+    {
+    case WF_LAUNCH_REGISTERS_PER_THREAD:
+      use->build.registers = arch->max_registers_per_thread;
+      return g_strdup_printf ("Compile the kernel for %s.", arch->name);
+    case WF_LAUNCH_STATIC_SHARED:
+      use->launch.dynamic_smem = MIN ((gint64)demand->dynamic_smem + demand->static_smem, G_MAXINT);
+      use->build.static_smem = 0;
+      return g_strdup (use->launch.dynamic_smem <= arch->optin_max_shared_per_block
+                           ? "Make it dynamic (extern __shared__) and opt in."
+                           : "Use less of it.");
+    case WF_LAUNCH_BARRIERS:
+      use->build.barriers = WF_MAX_BARRIERS;
+      return g_strdup ("Number the barriers from 0, without gaps.");
+    case WF_LAUNCH_CARVEOUT:
+      use->launch.carveout_bytes = WF_UNKNOWN;
+      return g_strdup ("Leave the carve-out to the driver.");
+    case WF_LAUNCH_NO_CLUSTERS:
+      use->launch.cluster = WF_UNKNOWN;
+      return g_strdup ("Launch without clusters.");
+    case WF_LAUNCH_CLUSTER_SIZE:
+      use->launch.cluster = arch->max_cluster_portable;
+      return g_strdup_printf ("Clusters of up to %d are portable.", arch->max_cluster_portable);
+    case WF_LAUNCH_SHAPE:
+      use->launch.block_shape = (WfShape){ 0 };
+      return g_strdup ("Make x the block's long side.");
+    case WF_LAUNCH_SHARED:
+      wf_use_move (use, demand->threads, WF_AXIS_SHARED, arch->optin_max_shared_per_block);
+      return g_strdup_printf (
+          "Use %s less%s.",
+          WF_PLURAL (wf_demand_get_shared (demand) - arch->optin_max_shared_per_block, "byte"),
+          wf_row_is_triton (row) ? ": lower num_stages, or take a smaller tile"
+          : row->use->launch.threads == WF_UNKNOWN && demand->smem_per_thread > 0 ? " at least"
+                                                                                  : "");
+    default:
+      return NULL;
+    }
+}
+
+/* The size to offer in place of one that cannot launch; 0 if no other is known to work. */
+static int
+find_other_size (const WfRow *row)
+{
+  const WfRecommendation *recommendation = &row->recommendation;
+
+  if (recommendation->basis == WF_SIZE_ASSUMED && !recommendation->is_only_guess)
+    return MAX (wf_demand_find_largest_block (row->target.arch, &row->demand), 1);
+  return recommendation->is_only_guess ? 0 : recommendation->shortlist[0];
+}
+
+/* What the program was told; empty unless the row still fails as the trace saw it fail. */
+static char *
+dup_refusal (const WfRow *row)
+{
+  const WfTiming *timing = &row->use->timing;
+  g_autofree char *error = wf_driver_error_dup_text (timing->driver_error);
+
+  if (!wf_use_was_refused (row->use) || row->occupancy.error != timing->refusal)
+    return g_strdup ("");
+  return g_strdup_printf ("The driver refused %s %s with %s. ", WF_COUNT (timing->refused_launches),
+                          timing->refused_launches == 1 ? "launch" : "launches", error);
+}
+
+void
+wf_cannot_launch_add (GArray *list, const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  const int threads = row->demand.threads, other_size = find_other_size (row);
+  g_autofree char *refusal = dup_refusal (row), *cause = wf_row_dup_launch_error (row);
+  WfUse fixed = *row->use;
+  g_autofree char *fix = dup_fix (row, &fixed);
+  const int cap = row->occupancy.error == WF_LAUNCH_REGISTERS_PER_BLOCK
+                      ? wf_bounds_get_register_cap (arch, threads, 1)
+                      : 0;
+  const WfRegisterCap edit = cap > 0 ? wf_edit_find (row, cap, 1) : (WfRegisterCap){ 0 };
+  WfFinding *finding;
+
+  if (edit.registers > 0)
+    {
+      g_autofree char *outcome = g_strdup_printf ("lets %d threads launch", threads);
+
+      fix = wf_edit_dup_text (row, edit, outcome);
+      fixed.build.registers = edit.registers;
+    }
+  finding = wf_finding_add (list, row, WF_RULE_CANNOT_LAUNCH, "%s%s%s%s", refusal, cause,
+                            fix != NULL ? " " : "", fix != NULL ? fix : "");
+  if (row->occupancy.error > WF_LAUNCH_SHARED)
+    {
+      finding->code = wf_row_dup_opt_in_code (row, row->occupancy.error);
+      return;
+    }
+
+  finding->code = wf_edit_dup_code (row, edit);
+  if (other_size > 0 && (cap > 0 || fix == NULL))
+    wf_finding_offer_threads (finding, row, other_size);
+  else if (fix != NULL)
+    wf_finding_offer (finding, row, &fixed);
+}

@@ -1,0 +1,180 @@
+#include "output/wf-cells.h"
+#include "output/wf-views.h"
+
+#include "model/wf-field.h"
+#include "model/wf-freedom.h"
+
+#include <math.h>
+
+/* For each kernel. */
+#define MAX_REFUSED_LINES 5
+
+gboolean
+wf_report_is_of_trace (const WfReport *report)
+{
+  for (guint i = 0; i < report->rows->len; i++)
+    {
+      const WfRow *row = wf_report_get_row (report, i);
+
+      if (!wf_use_was_traced (row->use) || !wf_use_was_measured (row->use)
+          || row->target.arch == NULL || row->target.arch->cc != row->use->launch.gpu_cc)
+        return FALSE;
+    }
+  return report->rows->len > 0;
+}
+
+static char *
+dup_gpus (const WfReport *report)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < report->kernels->len; i++)
+    {
+      const WfRow *row = wf_report_get_kernel (report, i)->rows[0];
+      const WfLaunch *launch = &row->use->launch;
+      char *gpu
+          = g_strdup_printf ("%s (%s, %s)", launch->gpu != NULL ? launch->gpu : "a GPU",
+                             row->target.arch->name, WF_PLURAL (MAX (launch->sm_count, 0), "SM"));
+
+      if (g_hash_table_add (seen, gpu))
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " and " : "", gpu);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+append_summary (GString *out, const WfReport *report, WfFormat format)
+{
+  g_autofree char *gpus = dup_gpus (report), *text = NULL, *line = NULL;
+  double launches = 0, time_ns = 0;
+
+  for (guint i = 0; i < report->kernels->len; i++)
+    {
+      launches += MAX (wf_report_get_kernel (report, i)->timing.launches, 0);
+      time_ns += MAX (wf_report_get_kernel (report, i)->timing.time_ns, 0);
+    }
+  text = g_strdup_printf ("%s ran %s for %s on %s.", WF_PLURAL (report->kernels->len, "kernel"),
+                          WF_PLURAL ((gint64)MIN (launches, 1e18), "time"),
+                          wf_word_duration ((gint64)MIN (time_ns, 1e18)).text, gpus);
+  line = wf_text_dup_line (text, G_MAXINT);
+  if (format == WF_FORMAT_MARKDOWN)
+    wf_markdown_append_text (out, line);
+  else
+    g_string_append (out, line);
+  g_string_append (out, "\n\n");
+}
+
+/* Those that leave most to gain come first. */
+static void
+add_findings (WfTable *table, const WfRow *row)
+{
+  static const WfRule order[WF_N_PROBLEMS] = {
+    WF_RULE_CANNOT_LAUNCH, WF_RULE_CANNOT_LOAD, WF_RULE_NEEDS_OPT_IN, WF_RULE_IDLE_SMS,
+    WF_RULE_THIN_WAVE,     WF_RULE_SPILLS,      WF_RULE_PARTIAL_WARP, WF_RULE_COMPILER,
+  };
+  const guint problems = wf_row_get_problems (row);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
+    if (problems & 1U << order[i])
+      g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "",
+                              order[i] == WF_RULE_CANNOT_LAUNCH && wf_use_was_refused (row->use)
+                                  ? "refused"
+                                  : wf_rule_get_label (order[i]));
+  wf_table_add (table, text->str);
+}
+
+static void
+add_shape (WfTable *table, WfShape shape, gint64 count, guint n_others)
+{
+  const WfWord word = shape.y > 1 || shape.z > 1 ? wf_shape_format (shape) : wf_word_count (count);
+
+  if (count == WF_UNKNOWN)
+    wf_table_add (table, NULL);
+  else
+    wf_table_add_printf (table, "%s%s", word.text, n_others > 0 ? "*" : "");
+}
+
+/* @timing is that of all the launches that the line stands for. */
+static void
+add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_others)
+{
+  const WfUse *use = row->use;
+  const WfDemand demand = wf_use_get_demand (use);
+  const WfFreedom freedom = wf_build_get_freedom (&use->build);
+  const gint64 waves = wf_row_get_grid (row).waves;
+  g_autofree char *limiters = wf_row_dup_limiters (row);
+
+  wf_table_add (table, wf_row_get_label (row));
+  wf_table_add (table, isnan (timing->time_percent)  ? NULL
+                       : timing->time_percent < 0.05 ? "<0.1%"
+                                                     : WF_PERCENT (timing->time_percent));
+  wf_table_add (table, timing->time_ns >= 0 ? wf_word_duration (timing->time_ns).text : NULL);
+  wf_table_add_count (table,
+                      wf_use_was_refused (use) ? timing->refused_launches : timing->launches);
+  wf_table_add (table,
+                use->timing.median_ns >= 0 ? wf_word_duration (use->timing.median_ns).text : NULL);
+  add_shape (table, use->launch.grid_shape, wf_launch_get_grid_blocks (&use->launch), n_others);
+  add_shape (table, use->launch.block_shape, use->launch.threads, 0);
+  wf_table_add_count (table, use->build.registers);
+  wf_table_add_count (table, wf_demand_get_shared (&demand));
+  wf_table_add (table, wf_row_format_occupancy (row).text);
+  wf_table_add (table, limiters);
+  wf_table_add_count (table, waves);
+  wf_table_add (table, freedom != WF_FREEDOM_UNKNOWN ? wf_freedom_get_key (freedom) : "");
+  add_findings (table, row);
+}
+
+static int
+compare_times (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = (*(const WfKernel *const *)first)->timing.time_ns;
+  const gint64 b = (*(const WfKernel *const *)second)->timing.time_ns;
+
+  return (b > a) - (b < a);
+}
+
+static WfTable *
+new_table (const GPtrArray *kernels, gboolean *out_has_others)
+{
+  WfTable *table = wf_table_new ("Kernel", ">Share", ">Time", ">Launches", ">Median", ">Grid",
+                                 ">Block", ">Regs", ">Shared", ">Occupancy", "Limited by", ">Waves",
+                                 "Size", "Findings", NULL);
+  g_autoptr (GPtrArray) by_time = g_ptr_array_copy ((GPtrArray *)kernels, NULL, NULL);
+
+  for (guint i = 0; i < kernels->len; i++)
+    {
+      const WfKernel *kernel = kernels->pdata[i];
+
+      for (guint j = 0; j < MIN (kernel->n_refused, MAX_REFUSED_LINES); j++)
+        add_line (table, kernel->rows[j], &kernel->rows[j]->use->timing, 0);
+    }
+  g_ptr_array_sort (by_time, compare_times);
+  for (guint i = 0; i < by_time->len; i++)
+    {
+      const WfKernel *kernel = by_time->pdata[i];
+      const guint first = kernel->n_refused;
+
+      if (first < kernel->n_rows)
+        add_line (table, kernel->rows[first], &kernel->timing, kernel->n_rows - first - 1);
+      *out_has_others |= first + 1 < kernel->n_rows;
+    }
+  return table;
+}
+
+void
+wf_trace_append_table (GString *out, const WfReport *report, const GPtrArray *kernels,
+                       WfFormat format)
+{
+  gboolean has_others = FALSE;
+  g_autoptr (WfTable) table = new_table (kernels, &has_others);
+
+  append_summary (out, report, format);
+  wf_export_table (out, table, format);
+  if (has_others)
+    g_string_append_printf (out,
+                            "\n%s* It ran in other configurations too. The median and what follows "
+                            "are for the one that took most time.\n",
+                            format == WF_FORMAT_MARKDOWN ? "\\" : "");
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/wf-catalog.h"
+#include "model/wf-use-list.h"
+
+/* The code that a traced program has loaded, from its own file, its libraries and the compilers
+ * that it ran. */
+typedef struct WfLoadedCode WfLoadedCode;
+
+WfLoadedCode *wf_loaded_code_new (const char *spool_path);
+void wf_loaded_code_free (WfLoadedCode *self);
+
+/* Reads what is new in the spool, and the PTX of those of the kernels called @names that it has not
+ * read yet. */
+void wf_loaded_code_update (WfLoadedCode *self, const GPtrArray *names);
+
+/* Completes the build of a traced @use from the code that it ran. Where several kernels fit, it
+ * gets only what they agree on. The new strings are those of @list. */
+void wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
+                              const WfCatalog *catalog);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfLoadedCode, wf_loaded_code_free)

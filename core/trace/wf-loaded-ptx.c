@@ -1,0 +1,172 @@
+/* The driver does not say which of the images that it was given a cubin came from. So a kernel gets
+ * what all the PTX of its name agrees on, and nothing if a kernel of that name may have no PTX. */
+
+#include "trace/wf-loaded-ptx.h"
+
+#include "base/wf-bytes.h"
+#include "input/binary/wf-fatbin.h"
+#include "input/binary/wf-unpack.h"
+#include "toolchain/freedom/wf-analysis.h"
+
+#include <string.h>
+
+/* A kernel that waits for its PTX. */
+typedef struct
+{
+  const WfLoadedKernel *kernel;
+  guint n_rivals; /* The kernels of its name and architecture that wait, itself among them. */
+
+  /* Several threads may answer at once. */
+  guint n_answers;
+  WfFacts facts;
+} Wish;
+
+G_LOCK_DEFINE_STATIC (answers);
+
+static void
+answer (const GPtrArray *wishes, const char *text, gsize length)
+{
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (text, length);
+  g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
+
+  for (guint i = 0; i < wishes->len; i++)
+    {
+      Wish *wish = wishes->pdata[i];
+      const char *name = wf_loaded_kernel_get (wish->kernel)->name;
+      const WfPtxFunction *function = wf_ptx_module_find (module, (WfToken){ name, strlen (name) });
+      WfFacts facts;
+
+      if (function == NULL || !function->is_kernel)
+        continue;
+      facts = wf_analysis_examine (analysis, function);
+      G_LOCK (answers);
+      wish->facts = wf_facts_merge (wish->facts, facts);
+      wish->n_answers++;
+      G_UNLOCK (answers);
+    }
+}
+
+static void
+answer_from_image (WfImage *image, const char *bytes, gsize length)
+{
+  answer (image->described, bytes, length);
+}
+
+static gboolean
+has_cubin_for (const WfImages *images, int cc)
+{
+  for (guint i = 0; i < images->images->len; i++)
+    if (g_array_index (images->images, WfImage, i).code.cc == cc)
+      return TRUE;
+  return FALSE;
+}
+
+/* Source code can test __CUDA_ARCH__, so only the PTX that a cubin was made from proves anything.
+ * What the driver compiles itself has the suffix of the device, whatever that of the PTX. */
+static gboolean
+may_be_source (const WfImages *images, WfCode target, const WfCubin *cubin)
+{
+  if (cubin->source_cc != 0 && cubin->source_cc != cubin->code.cc)
+    return target.cc == cubin->source_cc;
+  return target.cc == cubin->code.cc
+         && (target.suffix == cubin->code.suffix || !has_cubin_for (images, target.cc));
+}
+
+static void
+answer_from_fatbin (const GPtrArray *wishes, const char *bytes, gsize length)
+{
+  const WfFile file = WF_FILE_OF (bytes, length);
+  g_autoptr (WfImages) images = wf_images_new (&file, NULL);
+
+  wf_images_add_fatbins (images, (WfSpan){ 0, length });
+  for (guint i = images->ptx->len; i-- > 0;)
+    {
+      WfImage *module = &g_array_index (images->ptx, WfImage, i);
+
+      module->described = g_ptr_array_new ();
+      for (guint j = 0; j < wishes->len; j++)
+        if (may_be_source (images, module->code,
+                           ((const Wish *)wishes->pdata[j])->kernel->owner->cubin))
+          g_ptr_array_add (module->described, wishes->pdata[j]);
+      if (module->described->len == 0)
+        g_array_remove_index (images->ptx, i);
+    }
+  wf_images_unpack (images, images->ptx, answer_from_image, "Reading code", NULL);
+}
+
+static void
+answer_from_file (const GPtrArray *wishes, const char *path)
+{
+  g_autofree char *bytes = NULL;
+  g_autoptr (GString) own = NULL;
+  gsize length;
+
+  if (wishes->len == 0 || !g_file_get_contents (path, &bytes, &length, NULL))
+    return;
+  if (wf_bytes_have_prefix (bytes, length, WF_FATBIN_MAGIC))
+    answer_from_fatbin (wishes, bytes, length);
+  else if (!wf_bytes_have_prefix (bytes, length, ELFMAG))
+    answer (wishes, bytes, length);
+  else if ((own = wf_cubin_dup_ptx (bytes, length)) != NULL)
+    answer (wishes, own->str, own->len);
+}
+
+static Wish *
+make_wish (const GArray *kernels, guint index)
+{
+  Wish wish = { &g_array_index (kernels, WfLoadedKernel, index) };
+  const WfCubin *own = wish.kernel->owner->cubin;
+
+  for (guint i = 0; i < kernels->len && own->ptx_bytes == 0; i++)
+    {
+      const WfCubin *other = g_array_index (kernels, WfLoadedKernel, i).owner->cubin;
+
+      wish.n_rivals += other->ptx_bytes == 0 && other->code.cc == own->code.cc;
+    }
+  return g_memdup2 (&wish, sizeof wish);
+}
+
+static void
+grant (const Wish *wish)
+{
+  WfCubinKernel *kernel = wf_loaded_kernel_get (wish->kernel);
+  const WfFacts facts = wish->n_answers >= wish->n_rivals ? wish->facts : 0;
+
+  kernel->facts &= WF_FACTS_OF_SOURCE;
+  if (facts != 0)
+    kernel->facts = (kernel->facts & WF_FACT_TRITON)
+                    | (kernel->barriers > 0 ? wf_facts_withdraw (facts, WF_FACT_BARRIER) : facts);
+}
+
+void
+wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) homeless = g_ptr_array_new ();
+  g_autoptr (GHashTable) by_cubin
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  GHashTableIter iterator;
+  gpointer path, wishes;
+
+  for (guint i = 0; i < namesakes->len; i++)
+    for (guint j = 0; j < ((const GArray *)namesakes->pdata[i])->len; j++)
+      {
+        Wish *wish = make_wish (namesakes->pdata[i], j);
+        const WfLoadedCubin *owner = wish->kernel->owner;
+
+        if (owner->cubin->ptx_bytes > 0 && !g_hash_table_contains (by_cubin, owner->path))
+          g_hash_table_insert (by_cubin, owner->path, g_ptr_array_new ());
+        g_ptr_array_add (owner->cubin->ptx_bytes > 0 ? g_hash_table_lookup (by_cubin, owner->path)
+                                                     : homeless,
+                         wish);
+        g_ptr_array_add (all, wish);
+      }
+
+  g_hash_table_iter_init (&iterator, by_cubin);
+  while (g_hash_table_iter_next (&iterator, &path, &wishes))
+    answer_from_file (wishes, path);
+  for (guint i = 0; i < source_paths->len; i++)
+    answer_from_file (homeless, source_paths->pdata[i]);
+  for (guint i = 0; i < all->len; i++)
+    grant (all->pdata[i]);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "input/binary/wf-cubin.h"
+
+/* A cubin that the driver loaded, as a file of the spool. */
+typedef struct
+{
+  char *path;
+  WfCubin *cubin;
+} WfLoadedCubin;
+
+/* One of its kernels. */
+typedef struct
+{
+  const WfLoadedCubin *owner;
+  guint index;
+} WfLoadedKernel;
+
+static inline WfCubinKernel *
+wf_loaded_kernel_get (const WfLoadedKernel *self)
+{
+  return &g_array_index (self->owner->cubin->kernels, WfCubinKernel, self->index);
+}
+
+/* Gives kernels the facts of their PTX, which is inside their cubins or in the files at
+ * @source_paths. Each of @namesakes is a GArray of all the WfLoadedKernels of one name. */
+void wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths);

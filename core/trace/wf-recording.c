@@ -1,0 +1,174 @@
+#include "trace/wf-recording.h"
+
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "base/wf-process.h"
+#include "trace/wf-spool.h"
+#include "trace/wf-traced-gpu.h"
+#include "trace/wf-traced-use.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DRAIN_US 50000
+
+/* From SIGTERM to SIGKILL: time for a job to save its state. */
+#define GRACE_S 10
+
+typedef struct WfRecorder
+{
+  WfProcess process;
+  WfRecording *recording;
+  WfSpool *spool;
+  WfTally *tally;
+  WfLoadedCode *code;
+  gint64 started_us, drained_us;
+} Recorder;
+
+/* On a server, no shell has seen the "~". */
+static char *
+dup_directory (const WfTraceRequest *request)
+{
+  const char *path = request->directory;
+
+  if (path != NULL && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
+    return g_build_filename (g_get_home_dir (), path + 1, NULL);
+  return g_strdup (path);
+}
+
+gboolean
+wf_trace_request_check (const WfTraceRequest *request, GError **error)
+{
+  const char *program = request->command[0];
+  g_autofree char *directory = dup_directory (request);
+  g_autofree char *here = g_canonicalize_filename (directory != NULL ? directory : ".", NULL);
+  g_autofree char *path
+      = g_path_is_absolute (program) ? g_strdup (program) : g_build_filename (here, program, NULL);
+  g_autofree char *found = strchr (program, '/') == NULL ? g_find_program_in_path (program) : NULL;
+  g_autofree char *shown = wf_text_dup_line (program, WF_SHOWN_NAME_CHARS);
+
+  if (!g_file_test (here, G_FILE_TEST_IS_DIR))
+    return wf_refuse (error, "there is no folder %s", here);
+  if (found != NULL)
+    return TRUE;
+  if (strchr (program, '/') == NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return wf_refuse (error, "“%s” is not on the PATH. For the file in this folder, write ./%s",
+                      shown, shown);
+  if (strchr (program, '/') == NULL)
+    return wf_refuse (error, "there is no program “%s” on the PATH", shown);
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return wf_refuse (error, "%s is a folder, not a program", shown);
+  return access (path, X_OK) == 0
+         || wf_refuse (error, "cannot run %s: %s", shown, g_strerror (errno));
+}
+
+void
+wf_recording_update (WfRecording *self)
+{
+  const Recorder *recorder = self->recorder;
+  const WfTally *tally = recorder->tally;
+  WfTrace *trace = self->trace;
+
+  wf_spool_drain (recorder->spool, recorder->tally, trace);
+  for (guint i = trace->devices->len; i < tally->devices->len; i++)
+    wf_traced_gpu_add (trace, &g_array_index (tally->devices, WfSpoolDevice, i), self->catalog);
+  wf_loaded_code_update (recorder->code, tally->names);
+  wf_use_list_unref (trace->uses);
+  trace->uses = wf_traced_uses_new (tally, trace->devices, recorder->code, self->catalog);
+  trace->n_lumped = tally->n_lumped;
+}
+
+static void
+pass_output (WfRecording *self, GString *output)
+{
+  if (output->len > 0)
+    self->take_output (self, output->str, output->len);
+  g_string_truncate (output, 0);
+}
+
+static gboolean
+on_tick (WfProcess *process, GPid pid, GString *output)
+{
+  Recorder *recorder = (Recorder *)process;
+  WfRecording *self = recorder->recording;
+  WfTrace *trace = self->trace;
+  const gint64 now_us = g_get_monotonic_time (), limit_ms = trace->request->duration_ms;
+
+  pass_output (self, output);
+  trace->seconds = (double)(now_us - recorder->started_us) / G_USEC_PER_SEC;
+  if (now_us - recorder->drained_us >= DRAIN_US)
+    {
+      wf_spool_drain (recorder->spool, recorder->tally, trace);
+      recorder->drained_us = now_us;
+    }
+  if (self->attend != NULL && !self->attend (self, pid) && trace->end == WF_TRACE_CUT)
+    trace->end = WF_TRACE_INTERRUPTED;
+  if (limit_ms > 0 && trace->seconds * 1000 >= limit_ms && trace->end == WF_TRACE_CUT)
+    trace->end = WF_TRACE_TIME_UP;
+  return trace->end == WF_TRACE_CUT;
+}
+
+static GStrv
+dup_environment (const WfRecording *self, const WfSpool *spool, const char *directory)
+{
+  const char *cupti = self->trace->request->cupti;
+  GStrv items = g_environ_setenv (NULL, WF_HOOK_VARIABLE, self->library, TRUE);
+
+  items = g_environ_setenv (items, WF_SPOOL_VARIABLE, wf_spool_get_path (spool), TRUE);
+  if (cupti != NULL)
+    items = g_environ_setenv (items, WF_CUPTI_VARIABLE, cupti, TRUE);
+  if (directory != NULL)
+    items = g_environ_setenv (items, "PWD", directory, TRUE);
+  return items;
+}
+
+static gboolean
+run_program (WfRecording *self, Recorder *recorder, GError **error)
+{
+  WfTrace *trace = self->trace;
+  g_autofree char *given = dup_directory (trace->request);
+  g_autofree char *directory = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
+  g_auto (GStrv) environment = dup_environment (self, recorder->spool, directory);
+  g_auto (WfProcessOutcome) outcome = { 0 };
+  g_autoptr (GError) cause = NULL;
+
+  recorder->process = (WfProcess){
+    trace->request->command,
+    (const char *const *)environment,
+    directory,
+    .keeps_stdin = TRUE,
+    .keeps_stdout = self->take_output == NULL,
+    .is_guest = TRUE,
+    .on_tick = on_tick,
+    .grace_s = GRACE_S,
+  };
+  recorder->started_us = g_get_monotonic_time ();
+  if (!wf_process_run (&recorder->process, NULL, &outcome, &cause))
+    return wf_refuse (error, "%s", cause->message);
+
+  pass_output (self, outcome.results);
+  trace->seconds = (double)(g_get_monotonic_time () - recorder->started_us) / G_USEC_PER_SEC;
+  trace->exit_status = outcome.exit_status;
+  trace->signal = outcome.signal;
+  if (trace->end == WF_TRACE_CUT)
+    trace->end = WF_TRACE_ENDED;
+  wf_recording_update (self);
+  return TRUE;
+}
+
+gboolean
+wf_recording_run (WfRecording *self, GError **error)
+{
+  g_autoptr (WfSpool) spool = wf_spool_new (self->progress, error);
+  g_autoptr (WfTally) tally = wf_tally_new ();
+  g_autoptr (WfLoadedCode) code
+      = spool != NULL ? wf_loaded_code_new (wf_spool_get_path (spool)) : NULL;
+  Recorder recorder = { .recording = self, spool, tally, code };
+  gboolean has_run;
+
+  self->recorder = &recorder;
+  has_run = spool != NULL && run_program (self, &recorder, error);
+  self->recorder = NULL;
+  return has_run;
+}

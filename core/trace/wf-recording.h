@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/wf-progress.h"
+#include "model/wf-catalog.h"
+#include "trace/wf-trace.h"
+
+/* Runs the user's program on this machine, and records it. To give the functions more to work with,
+ * embed this as the first member of a larger struct. */
+typedef struct WfRecording WfRecording;
+
+struct WfRecording
+{
+  WfTrace *trace;      /* What to run, and where the results go. */
+  WfCatalog *catalog;  /* It may gain the architecture of a GPU. */
+  const char *library; /* The path of the one that goes into the program. */
+  WfProgress *progress;
+
+  /* Both are optional. `attend` is called ten times a second, and stops the program by returning
+   * FALSE. `take_output` gets what the program prints to stdout, which otherwise goes to ours. */
+  gboolean (*attend) (WfRecording *self, GPid pid);
+  void (*take_output) (WfRecording *self, const char *bytes, gsize length);
+
+  struct WfRecorder *recorder; /* Private. */
+};
+
+/* Fails, before anything runs, if there is no such program or folder. */
+gboolean wf_trace_request_check (const WfTraceRequest *request, GError **error);
+
+/* Fails only if the program could not be started. */
+gboolean wf_recording_run (WfRecording *self, GError **error);
+
+/* For `attend`: brings the trace up to what has been recorded so far. */
+void wf_recording_update (WfRecording *self);

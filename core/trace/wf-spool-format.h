@@ -1,0 +1,79 @@
+#pragma once
+
+#include <stdint.h>
+
+/* How the library inside a traced program tells Warpfit what it saw. Both are of one build, so the
+ * format has no versions. This header may use nothing but libc.
+ *
+ * They share a private folder, the spool. A file gets its name there only once it is whole, and
+ * means the same in any order, so processes need no locks and one that dies leaves nothing torn.
+ * A file also survives what a pipe does not: a program that closes all its descriptors. */
+
+#define WF_HOOK_VARIABLE "CUDA_INJECTION64_PATH"
+#define WF_SPOOL_VARIABLE "WARPFIT_SPOOL"
+#define WF_CUPTI_VARIABLE "WARPFIT_CUPTI"
+
+#define WF_SPOOL_BATCH ".batch"   /* A series of frames. */
+#define WF_SPOOL_CUBIN ".cubin"   /* Code that the driver loaded. */
+#define WF_SPOOL_SOURCE ".source" /* What it was given to load, if that is PTX or holds some. */
+
+#define WF_FRAME_ALIGNMENT 8
+#define WF_SPOOL_MAX_DEVICES 64
+
+typedef enum
+{
+  WF_FRAME_NAME,   /* A string. */
+  WF_FRAME_DEVICE, /* A WfSpoolDevice, before the batch's first launch on it. */
+  WF_FRAME_LAUNCH, /* A WfSpoolLaunch. */
+
+  /* The rest hold a WfSpoolEvent. */
+  WF_FRAME_ATTACHED,
+  WF_FRAME_LAUNCHING, /* Once for a process, at its first launch. */
+  WF_FRAME_ENDED,     /* Such a process has sent everything. */
+  WF_FRAME_DROPPED,   /* That number of launches is missing. */
+  WF_FRAME_NO_CUPTI,
+  WF_FRAME_WRONG_CUPTI, /* Its path, with the driver's CUDA version as the number. */
+  WF_FRAME_OTHER_PROFILER,
+  WF_FRAME_CUPTI_ERROR, /* Its name and number. */
+} WfFrameKind;
+
+typedef struct
+{
+  uint32_t kind, length; /* Of what follows, with its padding. */
+} WfFrame;
+
+typedef struct
+{
+  int64_t number;
+  char text[1024];
+} WfSpoolEvent;
+
+typedef struct
+{
+  char name[256];
+  uint64_t memory_bytes;
+  int32_t index, driver_version, major, minor, sm_count, has_clusters;
+  int32_t threads_per_sm, blocks_per_sm, threads_per_block, max_block[3], max_grid[3];
+  int32_t registers_per_sm, registers_per_block;
+  int32_t shared_per_sm, shared_per_block, optin_shared_per_block, reserved_shared_per_block;
+} WfSpoolDevice;
+
+/* What tells one configuration from another. It has no padding. A figure that is not known is -1.
+ */
+typedef struct
+{
+  uint32_t name; /* The offset of that string in the batch. */
+  int32_t device;
+  int32_t grid[3], block[3], cluster;
+  int32_t registers, static_smem, dynamic_smem;
+  int32_t carveout_percent, cache, is_cooperative;
+  int32_t has_time;
+  int32_t error, allowed_dynamic_smem; /* Of a launch that was refused. */
+} WfSpoolSetup;
+
+typedef struct
+{
+  WfSpoolSetup setup;
+  uint64_t duration_ns;
+  uint64_t shared_per_sm; /* The size that the driver chose, or 0. */
+} WfSpoolLaunch;

@@ -1,0 +1,199 @@
+#include "trace/wf-spool.h"
+
+#include "base/wf-error.h"
+#include "toolchain/wf-scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+struct WfSpool
+{
+  WfScratch *scratch;
+  char *path;
+  int lock_fd;
+};
+
+typedef struct
+{
+  WfTally *tally;
+  WfTrace *trace;
+  GHashTable *names;                   /* By their offsets: the tally's indices, from 1. */
+  guint devices[WF_SPOOL_MAX_DEVICES]; /* The same, by CUDA's numbers. */
+} Batch;
+
+WfSpool *
+wf_spool_new (WfProgress *progress, GError **error)
+{
+  WfSpool spool = { wf_scratch_new (progress, error) };
+  g_autofree char *path = spool.scratch != NULL ? wf_scratch_dup_path (spool.scratch, NULL) : NULL;
+  g_autoptr (WfSpool) self = NULL;
+
+  if (path == NULL)
+    return NULL;
+  spool.path = g_canonicalize_filename (path, NULL);
+  spool.lock_fd = open (path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  self = g_memdup2 (&spool, sizeof spool);
+  /* Where the file system has no locks, the program's attempt fails too, and so it writes on. */
+  if (self->lock_fd >= 0 && (flock (self->lock_fd, LOCK_EX) == 0 || errno != EINTR))
+    return g_steal_pointer (&self);
+  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "%s: %s", path, g_strerror (errno));
+  return NULL;
+}
+
+void
+wf_spool_free (WfSpool *self)
+{
+  /* A process that outlives the program stops writing once the lock is free. */
+  if (self->lock_fd >= 0)
+    close (self->lock_fd);
+  wf_scratch_free (self->scratch);
+  g_free (self->path);
+  g_free (self);
+}
+
+const char *
+wf_spool_get_path (const WfSpool *self)
+{
+  return self->path;
+}
+
+static void
+set_fault (WfFrameKind kind, const WfSpoolEvent *event, GError **error)
+{
+  g_autofree char *whole = g_strndup (event->text, sizeof event->text);
+  g_autofree char *text = wf_text_dup_line (whole, sizeof event->text);
+  const int number = (int)event->number;
+
+  if (kind == WF_FRAME_OTHER_PROFILER)
+    wf_unavailable (error,
+                    "another profiler is attached to the program, and CUPTI serves only one. "
+                    "Run it without that profiler");
+  else if (kind == WF_FRAME_CUPTI_ERROR)
+    wf_unavailable (error,
+                    "CUPTI refused to trace: %s (error %d). It may do so on a virtual GPU, under "
+                    "WSL and with confidential computing",
+                    text, number);
+  else if (kind == WF_FRAME_NO_CUPTI)
+    wf_unavailable (error, "no libcupti was found. It comes with the CUDA toolkit, as pip's "
+                           "nvidia-cuda-cupti and as conda's cuda-cupti");
+  else
+    wf_unavailable (error,
+                    "the version of %s does not suit: it must be from CUDA 11.8 to 13, know this "
+                    "GPU, and be no newer than the driver, which supports CUDA %d.%d",
+                    text, number / 1000, number % 1000 / 10);
+  if (kind == WF_FRAME_NO_CUPTI || kind == WF_FRAME_WRONG_CUPTI)
+    wf_error_suggest (error, WF_REMEDY_LOCATE_CUPTI);
+}
+
+static void
+take_event (WfTrace *trace, WfFrameKind kind, const WfSpoolEvent *event)
+{
+  if (kind == WF_FRAME_ATTACHED)
+    trace->n_attached++;
+  else if (kind == WF_FRAME_LAUNCHING)
+    trace->n_launching++;
+  else if (kind == WF_FRAME_ENDED)
+    trace->n_ended++;
+  else if (kind == WF_FRAME_DROPPED)
+    trace->n_dropped += CLAMP (event->number, 0, G_MAXINT64 - trace->n_dropped);
+  else if (trace->fault == NULL)
+    set_fault (kind, event, &trace->fault);
+}
+
+static void
+take_launch (const Batch *self, WfSpoolLaunch launch)
+{
+  WfSpoolSetup *setup = &launch.setup;
+  const guint name
+      = GPOINTER_TO_UINT (g_hash_table_lookup (self->names, GUINT_TO_POINTER (setup->name)));
+  const guint device
+      = (guint)setup->device < WF_SPOOL_MAX_DEVICES ? self->devices[setup->device] : 0;
+
+  setup->name = name - 1;
+  setup->device = (int32_t)device - 1;
+  if (name == 0 || device == 0 || !wf_tally_add_launch (self->tally, &launch))
+    self->trace->n_dropped++;
+}
+
+/* A program with a stray pointer can write into a batch, so nothing in one is trusted. */
+static gboolean
+take_frame (Batch *self, WfFrame frame, const char *payload, gsize offset)
+{
+  const WfSpoolDevice *device = (const WfSpoolDevice *)payload;
+
+  if (frame.kind == WF_FRAME_LAUNCH && frame.length == sizeof (WfSpoolLaunch))
+    take_launch (self, *(const WfSpoolLaunch *)payload);
+  else if (frame.kind == WF_FRAME_NAME && memchr (payload, '\0', frame.length) != NULL)
+    g_hash_table_insert (self->names, GSIZE_TO_POINTER (offset),
+                         GUINT_TO_POINTER (wf_tally_add_name (self->tally, payload) + 1));
+  else if (frame.kind == WF_FRAME_DEVICE && frame.length == sizeof *device
+           && (guint)device->index < WF_SPOOL_MAX_DEVICES)
+    self->devices[device->index] = wf_tally_add_device (self->tally, device) + 1;
+  else if (frame.kind > WF_FRAME_LAUNCH && frame.kind <= WF_FRAME_CUPTI_ERROR
+           && frame.length == sizeof (WfSpoolEvent))
+    take_event (self->trace, frame.kind, (const WfSpoolEvent *)payload);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static gboolean
+take_batch (Batch *self, const char *bytes, gsize length)
+{
+  gsize offset = 0;
+
+  while (length - offset >= sizeof (WfFrame))
+    {
+      const WfFrame frame = *(const WfFrame *)(bytes + offset);
+
+      offset += sizeof frame;
+      if (frame.length > length - offset || frame.length % WF_FRAME_ALIGNMENT != 0
+          || !take_frame (self, frame, bytes + offset, offset))
+        return FALSE;
+      offset += frame.length;
+    }
+  return offset == length;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Their names sort each process's batches in time, which gives the rows a steady order. */
+static GPtrArray *
+list_batches (const WfSpool *self)
+{
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GDir) folder = g_dir_open (self->path, 0, NULL);
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    if (g_str_has_suffix (name, WF_SPOOL_BATCH))
+      g_ptr_array_add (paths, g_build_filename (self->path, name, NULL));
+  g_ptr_array_sort (paths, compare_names);
+  return paths;
+}
+
+void
+wf_spool_drain (WfSpool *self, WfTally *tally, WfTrace *trace)
+{
+  g_autoptr (GPtrArray) paths = list_batches (self);
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+      Batch batch = { tally, trace, names };
+      g_autofree char *bytes = NULL;
+      gsize length;
+
+      if ((!g_file_get_contents (paths->pdata[i], &bytes, &length, NULL)
+           || !take_batch (&batch, bytes, length))
+          && trace->fault == NULL)
+        wf_unavailable (&trace->fault, "the program's records are damaged");
+      unlink (paths->pdata[i]);
+    }
+}

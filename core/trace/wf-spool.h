@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/wf-progress.h"
+#include "trace/wf-tally.h"
+#include "trace/wf-trace.h"
+
+/* Our end of the folder that wf-spool-format.h describes. Freeing it removes the folder. */
+typedef struct WfSpool WfSpool;
+
+WfSpool *wf_spool_new (WfProgress *progress, GError **error);
+void wf_spool_free (WfSpool *self);
+
+const char *wf_spool_get_path (const WfSpool *self);
+
+/* Empties it of batches: their launches go to @tally, and their events to @trace. */
+void wf_spool_drain (WfSpool *self, WfTally *tally, WfTrace *trace);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSpool, wf_spool_free)

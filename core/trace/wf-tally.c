@@ -1,0 +1,143 @@
+#include "trace/wf-tally.h"
+
+#include "base/wf-limits.h"
+
+#include <string.h>
+
+/* A kernel's further configurations are told apart without their grids, and beyond twice as many
+ * also without their blocks and dynamic shared memory. */
+#define MAX_CONFIGURATIONS 1024
+
+static guint
+hash_setup (gconstpointer key)
+{
+  const guint32 *words = key;
+  guint hash = 0;
+
+  for (gsize i = 0; i < sizeof (WfSpoolSetup) / sizeof *words; i++)
+    hash = hash * 1000003 + words[i];
+  return hash;
+}
+
+static gboolean
+equal_setups (gconstpointer a, gconstpointer b)
+{
+  return memcmp (a, b, sizeof (WfSpoolSetup)) == 0;
+}
+
+static void
+free_configuration (gpointer data)
+{
+  WfConfiguration *configuration = data;
+
+  wf_distribution_clear (&configuration->times_ns);
+  g_free (configuration);
+}
+
+WfTally *
+wf_tally_new (void)
+{
+  WfTally *self = g_new0 (WfTally, 1);
+
+  self->names = g_ptr_array_new_with_free_func (g_free);
+  self->devices = g_array_new (FALSE, FALSE, sizeof (WfSpoolDevice));
+  self->configurations = g_ptr_array_new_with_free_func (free_configuration);
+  self->name_numbers = g_hash_table_new (g_str_hash, g_str_equal);
+  self->known = g_hash_table_new (hash_setup, equal_setups);
+  self->n_configurations = g_array_new (FALSE, TRUE, sizeof (guint));
+  return self;
+}
+
+void
+wf_tally_free (WfTally *self)
+{
+  g_hash_table_unref (self->name_numbers);
+  g_hash_table_unref (self->known);
+  g_ptr_array_unref (self->names);
+  g_array_unref (self->devices);
+  g_ptr_array_unref (self->configurations);
+  g_array_unref (self->n_configurations);
+  g_free (self);
+}
+
+guint
+wf_tally_add_name (WfTally *self, const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  const guint number = GPOINTER_TO_UINT (g_hash_table_lookup (self->name_numbers, valid));
+
+  if (number > 0)
+    return number - 1;
+  g_ptr_array_add (self->names, valid);
+  g_hash_table_insert (self->name_numbers, g_steal_pointer (&valid),
+                       GUINT_TO_POINTER (self->names->len));
+  g_array_set_size (self->n_configurations, self->names->len);
+  return self->names->len - 1;
+}
+
+guint
+wf_tally_add_device (WfTally *self, const WfSpoolDevice *device)
+{
+  for (guint i = 0; i < self->devices->len; i++)
+    {
+      const WfSpoolDevice *known = &g_array_index (self->devices, WfSpoolDevice, i);
+
+      if (strncmp (known->name, device->name, sizeof known->name) == 0
+          && known->sm_count == device->sm_count && known->major == device->major
+          && known->minor == device->minor)
+        return i;
+    }
+  g_array_append_vals (self->devices, device, 1);
+  return self->devices->len - 1;
+}
+
+/* Makes @setup less exact if its kernel has too many. Returns whether it did. */
+static gboolean
+lump (const WfTally *self, WfSpoolSetup *setup)
+{
+  const guint n_known = g_array_index (self->n_configurations, guint, setup->name);
+
+  if (n_known < MAX_CONFIGURATIONS)
+    return FALSE;
+  memset (setup->grid, 0, sizeof setup->grid);
+  if (n_known >= 2 * MAX_CONFIGURATIONS && !g_hash_table_contains (self->known, setup))
+    {
+      memset (setup->block, 0, sizeof setup->block);
+      setup->dynamic_smem = -1;
+    }
+  return TRUE;
+}
+
+static WfConfiguration *
+find_configuration (WfTally *self, WfSpoolSetup setup)
+{
+  WfConfiguration *found = g_hash_table_lookup (self->known, &setup);
+  const gboolean is_lumped = found == NULL && lump (self, &setup);
+
+  if (is_lumped)
+    found = g_hash_table_lookup (self->known, &setup);
+  self->n_lumped += is_lumped;
+  if (found != NULL || self->configurations->len >= WF_MAX_KERNELS)
+    return found;
+
+  found = g_memdup2 (&(WfConfiguration){ setup, is_lumped }, sizeof *found);
+  g_ptr_array_add (self->configurations, found);
+  g_hash_table_add (self->known, found);
+  g_array_index (self->n_configurations, guint, setup.name)++;
+  return found;
+}
+
+gboolean
+wf_tally_add_launch (WfTally *self, const WfSpoolLaunch *launch)
+{
+  WfConfiguration *configuration = find_configuration (self, launch->setup);
+
+  if (configuration == NULL)
+    return FALSE;
+  configuration->count++;
+  configuration->shared_per_sm
+      = MAX (configuration->shared_per_sm, (gint64)MIN (launch->shared_per_sm, G_MAXINT));
+  if (launch->setup.has_time)
+    wf_distribution_add (&configuration->times_ns, (gint64)MIN (launch->duration_ns, G_MAXINT64));
+  return TRUE;
+}

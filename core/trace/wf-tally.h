@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/wf-distribution.h"
+#include "trace/wf-spool-format.h"
+
+/* The launches of one configuration. */
+typedef struct
+{
+  WfSpoolSetup setup; /* Its `name` and `device` are indices into the tally's. */
+  gboolean is_lumped; /* Of several grids, or even blocks, which its setup then gives as 0. */
+  gint64 count;
+  WfDistribution times_ns;
+  gint64 shared_per_sm; /* The most that the driver chose, or 0. */
+} WfConfiguration;
+
+/* Counts launches by configuration, so that its memory does not grow with their number. The members
+ * are read-only. */
+typedef struct
+{
+  GPtrArray *names;          /* Valid UTF-8. */
+  GArray *devices;           /* Of WfSpoolDevice. GPUs of one kind count as one. */
+  GPtrArray *configurations; /* In the order of their first launches. */
+  gint64 n_lumped;
+
+  /* Private. */
+  GHashTable *name_numbers, *known;
+  GArray *n_configurations; /* Of each name. */
+} WfTally;
+
+WfTally *wf_tally_new (void);
+void wf_tally_free (WfTally *self);
+
+/* Each returns the index that a launch is to have. */
+guint wf_tally_add_name (WfTally *self, const char *name);
+guint wf_tally_add_device (WfTally *self, const WfSpoolDevice *device);
+
+/* FALSE if it is beyond the limit on kernels, and so left out. */
+gboolean wf_tally_add_launch (WfTally *self, const WfSpoolLaunch *launch);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfTally, wf_tally_free)

@@ -1,0 +1,84 @@
+#include "trace/wf-trace-server.h"
+
+#include "advice/wf-row-record.h"
+#include "trace/wf-trace-wire.h"
+
+#define BEAT_US 500000
+
+/* A large trace is sent less often, so that it takes a tenth of our time and 256 KB/s at most. */
+#define REST_FACTOR 9
+#define US_PER_BYTE 4
+
+static void
+send_text (WfTraceServer *self, const GString *text)
+{
+  self->is_deserted = self->is_deserted || !self->send (text->str, text->len);
+}
+
+static void
+take_output (WfRecording *recording, const char *bytes, gsize length)
+{
+  g_autofree char *encoded = g_base64_encode ((const guchar *)bytes, length);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, WF_WIRE_START " \"output\", \"bytes\": \"%s\"}\n", encoded);
+  send_text ((WfTraceServer *)recording, line);
+}
+
+/* Returns the number of bytes. */
+static gsize
+send_trace (WfTraceServer *self)
+{
+  const WfTrace *trace = self->recording.trace;
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, lines);
+
+  for (guint i = 0; i < wf_use_list_get_length (trace->uses); i++)
+    {
+      wf_records_add_text (records, WF_WIRE_KEY, "use");
+      wf_records_add_use (records, wf_use_list_get (trace->uses, i));
+      wf_records_end (records);
+    }
+  wf_records_add_text (records, WF_WIRE_KEY, "state");
+  wf_trace_add_state (trace, records);
+  wf_records_end (records);
+  send_text (self, lines);
+  return lines->len;
+}
+
+/* Only a write shows whether the client is still there, so an empty line stands in for a report. */
+static gboolean
+attend (WfRecording *recording, GPid pid)
+{
+  WfTraceServer *self = (WfTraceServer *)recording;
+  const gint64 now_us = g_get_monotonic_time ();
+
+  if (now_us >= self->beat_us && now_us >= self->report_us)
+    {
+      gint64 n_bytes;
+
+      wf_recording_update (recording);
+      n_bytes = (gint64)send_trace (self);
+      self->report_us
+          = now_us + MAX (REST_FACTOR * (g_get_monotonic_time () - now_us), US_PER_BYTE * n_bytes);
+    }
+  else if (now_us >= self->beat_us)
+    send_text (self, &(GString){ (char *)"\n", 1 });
+  if (now_us >= self->beat_us)
+    self->beat_us = now_us + BEAT_US;
+  return !self->is_deserted && wf_progress_check (recording->progress, NULL);
+}
+
+void
+wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *bytes, gsize length))
+{
+  self->recording.attend = attend;
+  self->recording.take_output = take_output;
+  self->send = send;
+}
+
+void
+wf_trace_server_report (WfTraceServer *self)
+{
+  send_trace (self);
+}

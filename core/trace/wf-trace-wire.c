@@ -1,0 +1,128 @@
+#include "trace/wf-trace-wire.h"
+
+#include "base/wf-error.h"
+
+#include <string.h>
+
+/* A request is a series of strings with their terminators, since arguments need not be UTF-8. */
+enum
+{
+  VERSION,
+  DIRECTORY,
+  CUPTI,
+  DURATION,
+  COMMAND,
+};
+
+static void
+append_string (GString *bytes, const char *text)
+{
+  g_string_append_c (g_string_append (bytes, text != NULL ? text : ""), '\0');
+}
+
+char *
+wf_trace_request_encode (const WfTraceRequest *request)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+
+  append_string (bytes, WF_VERSION);
+  append_string (bytes, request->directory);
+  append_string (bytes, request->cupti);
+  append_string (bytes, WF_NUMBER (request->duration_ms, 0));
+  for (const char *const *word = request->command; *word != NULL; word++)
+    append_string (bytes, *word);
+  return g_base64_encode ((const guchar *)bytes->str, bytes->len);
+}
+
+static const char *
+or_null (const char *text)
+{
+  return *text != '\0' ? text : NULL;
+}
+
+GStrv
+wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error)
+{
+  gsize length;
+  g_autofree char *bytes = (char *)g_base64_decode (word, &length);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) strings = NULL;
+
+  for (gsize i = 0; i < length && bytes[length - 1] == '\0'; i += strlen (bytes + i) + 1)
+    g_strv_builder_add (builder, bytes + i);
+  strings = g_strv_builder_end (builder);
+  if (g_strv_length (strings) <= COMMAND || !g_str_equal (strings[VERSION], WF_VERSION))
+    {
+      wf_refuse (error, "this request is not from warpfit " WF_VERSION);
+      return NULL;
+    }
+  *out_request
+      = (WfTraceRequest){ (const char *const *)strings + COMMAND, or_null (strings[DIRECTORY]),
+                          or_null (strings[CUPTI]), g_ascii_strtoll (strings[DURATION], NULL, 10) };
+  return g_steal_pointer (&strings);
+}
+
+void
+wf_trace_add_state (const WfTrace *self, WfRecords *records)
+{
+  const GError *fault = self->fault;
+
+  wf_trace_add_to (self, records);
+  wf_records_add_count (records, "end", self->end);
+  wf_records_add_count (records, "attached", self->n_attached);
+  wf_records_add_count (records, "launching", self->n_launching);
+  wf_records_add_count (records, "ended", self->n_ended);
+  wf_records_add_count (records, "lumped", self->n_lumped);
+  wf_records_add_text (records, "fault", fault != NULL ? fault->message : NULL);
+  wf_records_add_flag (records, "bad_input", g_error_matches (fault, WF_ERROR, WF_ERROR_INPUT));
+  wf_records_add_flag (records, "needs_cupti",
+                       fault != NULL && wf_error_suggests (fault, WF_REMEDY_LOCATE_CUPTI));
+}
+
+static void
+read_fault (WfTrace *self, WfMembers state)
+{
+  const char *text = wf_members_get_text (state, "fault");
+
+  g_clear_error (&self->fault);
+  if (text == NULL)
+    return;
+  (wf_members_get_flag (state, "bad_input") ? wf_refuse : wf_unavailable) (
+      &self->fault, "on %s: %s", self->host, text);
+  if (wf_members_get_flag (state, "needs_cupti"))
+    wf_error_suggest (&self->fault, WF_REMEDY_LOCATE_CUPTI);
+}
+
+gboolean
+wf_trace_read_state (WfTrace *self, WfMembers state, GError **error)
+{
+  const json_t *devices = wf_members_get (state, "devices");
+  g_auto (GStrv) archs = wf_members_dup_texts (state, "derived_archs");
+  const int end = wf_members_get_int (state, "end");
+
+  if (end < WF_TRACE_CUT || end > WF_TRACE_INTERRUPTED)
+    return wf_refuse (error, "the state of the trace is missing");
+  self->end = end;
+  self->exit_status = wf_members_get_int (state, "exit_status");
+  self->signal = MAX (wf_members_get_int (state, "signal"), 0);
+  self->seconds = wf_members_get_number (state, "seconds");
+  self->n_attached = wf_members_get_count (state, "attached");
+  self->n_launching = wf_members_get_count (state, "launching");
+  self->n_ended = wf_members_get_count (state, "ended");
+  self->n_dropped = wf_members_get_count (state, "dropped_records");
+  self->n_lumped = wf_members_get_count (state, "lumped");
+  read_fault (self, state);
+
+  g_ptr_array_set_size (self->derived_archs, 0);
+  for (gsize i = 0; archs[i] != NULL; i++)
+    g_ptr_array_add (self->derived_archs, g_strdup (archs[i]));
+  g_array_set_size (self->devices, 0);
+  for (gsize i = 0; i < json_array_size (devices); i++)
+    {
+      WfDevice device;
+
+      if (wf_device_read (WF_MEMBERS (json_array_get (devices, i)), &device, NULL))
+        g_array_append_val (self->devices, device);
+    }
+  return TRUE;
+}

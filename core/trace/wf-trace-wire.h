@@ -1,0 +1,25 @@
+#pragma once
+
+#include "trace/wf-trace.h"
+
+/* What passes between a trace's client and its server, which are of one version.
+ *
+ * The request is one word of base64 on the server's command line, where no shell can alter it, and
+ * stdin stays free for the program. The server prints JSON lines, whose first key is "trace":
+ *
+ *   output  Some of the program's stdout, in base64.
+ *   use     A row of the trace.
+ *   state   The rest of the trace. With the rows since the last state, it replaces all before.
+ *
+ * So the client has the trace so far at whatever moment it loses the server. */
+
+#define WF_WIRE_KEY "trace"
+#define WF_WIRE_START "{\"" WF_WIRE_KEY "\":"
+
+char *wf_trace_request_encode (const WfTraceRequest *request);
+
+/* The strings of @out_request are those of the result. */
+GStrv wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error);
+
+void wf_trace_add_state (const WfTrace *self, WfRecords *records);
+gboolean wf_trace_read_state (WfTrace *self, WfMembers state, GError **error);

@@ -1,0 +1,186 @@
+#include "trace/wf-trace.h"
+
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+
+#include <string.h>
+
+#define WARN(...) wf_use_list_warn (self->uses, NULL, 0, __VA_ARGS__)
+#define MISS(...) wf_use_list_miss (self->uses, NULL, 0, __VA_ARGS__)
+
+static WfWord
+count_launches (gint64 count)
+{
+  WfWord word;
+
+  g_snprintf (word.text, sizeof word.text, "%s %s", WF_COUNT (count),
+              count == 1 ? "launch" : "launches");
+  return word;
+}
+
+WfTrace *
+wf_trace_new (const WfTraceRequest *request, const char *host)
+{
+  const WfTrace trace = { request,
+                          host,
+                          wf_use_list_new (),
+                          g_array_new (FALSE, FALSE, sizeof (WfDevice)),
+                          g_ptr_array_new_null_terminated (1, g_free, TRUE),
+                          .exit_status = -1 };
+
+  return g_memdup2 (&trace, sizeof trace);
+}
+
+void
+wf_trace_free (WfTrace *self)
+{
+  wf_use_list_unref (self->uses);
+  g_array_unref (self->devices);
+  g_ptr_array_unref (self->derived_archs);
+  g_clear_error (&self->fault);
+  g_free (self);
+}
+
+gboolean
+wf_trace_is_partial (const WfTrace *self)
+{
+  return self->end != WF_TRACE_ENDED || self->n_ended < self->n_launching || self->n_dropped > 0
+         || self->fault != NULL;
+}
+
+gboolean
+wf_trace_has_failed (const WfTrace *self)
+{
+  return self->end == WF_TRACE_ENDED && self->exit_status != 0;
+}
+
+char *
+wf_trace_dup_ending (const WfTrace *self)
+{
+  if (self->signal != 0)
+    return g_strdup_printf ("was killed by signal %d (%s)", self->signal,
+                            g_strsignal (self->signal));
+  return g_strdup_printf ("exited with status %d", self->exit_status);
+}
+
+static gboolean
+explain_absence (const WfTrace *self, GError **error)
+{
+  g_autofree char *program = wf_text_dup_line (self->request->command[0], WF_SHOWN_NAME_CHARS);
+
+  if (self->fault != NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->fault));
+      return FALSE;
+    }
+  if (self->n_dropped > 0)
+    return wf_unavailable (error,
+                           "%s made %s, but their records were lost. Another profiler inside the "
+                           "program may have taken them, or the temporary folder may be full",
+                           program, count_launches (self->n_dropped).text);
+  if (self->n_ended < self->n_launching)
+    return wf_refuse (error, "%s ended abruptly, before any of its launches was recorded", program);
+  if (self->end != WF_TRACE_ENDED)
+    return wf_refuse (error, "%s had launched no kernel when it was stopped", program);
+  return wf_refuse (error, "%s launched no kernel%s", program,
+                    self->n_attached > 0
+                        ? ""
+                        : ": it never started CUDA, or did so in a container or with a cleared "
+                          "environment, where the trace cannot follow");
+}
+
+/* A stop that the user asked for leaves no gap: the trace is what it was meant to be. */
+static void
+explain_end (const WfTrace *self)
+{
+  const gint64 n_cut = self->n_launching - self->n_ended;
+
+  if (self->end == WF_TRACE_TIME_UP)
+    WARN ("the trace is partial: the program was stopped after %s",
+          wf_word_duration (self->request->duration_ms * 1000000).text);
+  else if (self->end == WF_TRACE_INTERRUPTED)
+    MISS ("the trace is partial: it was interrupted");
+  else if (self->end == WF_TRACE_CUT)
+    MISS ("the trace is partial: the connection to %s was lost", self->host);
+  else if (n_cut > 0 && self->n_launching == 1)
+    MISS ("the trace is partial: the process that used the GPU did not exit in the normal way, so "
+          "its last launches may be missing");
+  else if (n_cut > 0)
+    MISS ("the trace is partial: %s of the %s processes that used the GPU did not exit in the "
+          "normal way, so their last launches may be missing",
+          WF_COUNT (n_cut), WF_COUNT (self->n_launching));
+}
+
+static void
+explain_losses (const WfTrace *self, gint64 n_untimed)
+{
+  if (self->fault != NULL)
+    wf_use_list_add_warning (self->uses, WF_WARNING_GAP, (WfLocation){ 0 },
+                             wf_error_get_remedy (self->fault), "a process was not traced: %s",
+                             self->fault->message);
+  if (self->n_dropped > 0)
+    MISS ("the records of %s were dropped", count_launches (self->n_dropped).text);
+  if (n_untimed > 0)
+    WARN ("no time is known for %s that had not finished, or had faulted, when the program ended",
+          count_launches (n_untimed).text);
+  if (self->n_lumped > 0)
+    WARN ("a kernel ran in too many configurations to list, so %s are counted without their grids",
+          count_launches (self->n_lumped).text);
+  for (guint i = 0; i < self->derived_archs->len; i++)
+    {
+      const char *row = strchr (self->derived_archs->pdata[i], '\n') + 1;
+
+      WARN ("the table of architectures lacks the limits that the GPU of capability %.*s reports, "
+            "so they are taken from the device",
+            (int)strcspn (row, ","), row);
+    }
+}
+
+gboolean
+wf_trace_conclude (WfTrace *self, GError **error)
+{
+  gint64 n_untimed = 0;
+
+  if (wf_use_list_get_length (self->uses) == 0)
+    return explain_absence (self, error);
+  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+    {
+      WfTiming *timing = &wf_use_list_get (self->uses, i)->timing;
+
+      timing->is_partial = wf_trace_is_partial (self);
+      n_untimed += timing->time_ns == WF_UNKNOWN ? timing->launches : 0;
+    }
+  explain_end (self);
+  explain_losses (self, n_untimed);
+  if (wf_trace_has_failed (self))
+    {
+      g_autofree char *ending = wf_trace_dup_ending (self);
+
+      MISS ("the program %s", ending);
+    }
+  return TRUE;
+}
+
+void
+wf_trace_add_to (const WfTrace *self, WfRecords *records)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (const char *const *word = self->request->command; *word != NULL; word++)
+    g_ptr_array_add (words, g_utf8_make_valid (*word, -1));
+  wf_records_add_texts (records, "command", (const char *const *)words->pdata);
+  wf_records_add_text (records, "host", self->host);
+  wf_records_add_count (records, "exit_status", self->exit_status);
+  wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);
+  wf_records_add_number (records, "seconds", self->seconds, 2);
+  wf_records_add_flag (records, "partial", wf_trace_is_partial (self));
+  wf_records_add_count (records, "dropped_records", self->n_dropped);
+  wf_records_add_texts (records, "derived_archs", (const char *const *)self->derived_archs->pdata);
+  wf_records_begin_list (records, "devices");
+  for (guint i = 0; i < self->devices->len; i++)
+    {
+      wf_device_add_to (&g_array_index (self->devices, WfDevice, i), records);
+      wf_records_end (records);
+    }
+  wf_records_end_list (records);
+}

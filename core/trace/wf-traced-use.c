@@ -1,0 +1,131 @@
+#include "trace/wf-traced-use.h"
+
+#include "model/wf-refusal.h"
+#include "model/wf-use-target.h"
+
+static gint64
+or_unknown (gint64 value)
+{
+  return MAX (value, WF_UNKNOWN);
+}
+
+/* All zero if a side is not positive, which only a refused launch can have. */
+static WfShape
+get_shape (const int32_t *sides)
+{
+  return sides[0] > 0 && sides[1] > 0 && sides[2] > 0 ? (WfShape){ sides[0], sides[1], sides[2] }
+                                                      : (WfShape){ 0 };
+}
+
+static void
+set_launch (WfLaunch *launch, const WfSpoolSetup *setup, const WfDevice *device)
+{
+  const WfShape block = get_shape (setup->block);
+  const gint64 threads = MIN (MIN ((gint64)block.x * block.y, G_MAXINT) * block.z, G_MAXINT);
+
+  launch->gpu = *device->name != '\0' ? device->name : NULL;
+  launch->gpu_cc = device->cc;
+  launch->sm_count = device->sm_count > 0 ? device->sm_count : WF_UNKNOWN;
+  launch->threads = threads > 0 ? threads : WF_UNKNOWN;
+  if ((block.y > 1 || block.z > 1) && threads < G_MAXINT)
+    launch->block_shape = block;
+  launch->grid_shape = get_shape (setup->grid);
+  launch->total_threads = wf_launch_get_total_threads (launch);
+  launch->dynamic_smem = or_unknown (setup->dynamic_smem);
+  launch->carveout_percent = MIN (or_unknown (setup->carveout_percent), 100);
+  launch->cache
+      = setup->cache > WF_CACHE_NONE && setup->cache <= WF_CACHE_EQUAL ? setup->cache : WF_UNKNOWN;
+  launch->cluster = setup->cluster > 0 ? setup->cluster : WF_UNKNOWN;
+  launch->cooperative = setup->is_cooperative != 0;
+}
+
+static void
+set_timing (WfTiming *timing, const WfConfiguration *configuration, double all_ns)
+{
+  const WfSpoolSetup *setup = &configuration->setup;
+  const WfDistribution *times = &configuration->times_ns;
+
+  if (setup->error != 0)
+    {
+      timing->launches = 0;
+      timing->refused_launches = configuration->count;
+      timing->driver_error = or_unknown (setup->error);
+      timing->allowed_dynamic_smem = or_unknown (setup->allowed_dynamic_smem);
+      return;
+    }
+  timing->launches = configuration->count;
+  timing->allowed_dynamic_smem = or_unknown (setup->dynamic_smem);
+  if (times->count == 0)
+    return;
+  timing->time_ns = times->total;
+  timing->time_percent = 100.0 * times->total / all_ns;
+  timing->median_ns = wf_distribution_get_median (times);
+  timing->stddev_ns = wf_distribution_get_stddev (times);
+}
+
+/* The size that the driver gave the SM is stated only where it tells something: a what-if would
+ * otherwise be held to a size that the driver is free to change. */
+static void
+note_carveout (WfUse *use, const WfArch *arch, gint64 shared_per_sm)
+{
+  WfDemand demand = wf_use_get_demand (use);
+  const int expected = wf_occupancy_blocks (arch, &demand);
+
+  demand.carveout_bytes = (int)shared_per_sm;
+  if (shared_per_sm > 0 && shared_per_sm <= arch->max_shared_per_sm
+      && wf_occupancy_blocks (arch, &demand) != expected)
+    use->launch.carveout_bytes = shared_per_sm;
+}
+
+static WfLaunchError
+diagnose (const WfUse *use, const WfTarget *target, gboolean is_lumped)
+{
+  const WfDemand demand = wf_use_get_demand (use);
+  WfOccupancy occupancy;
+  WfLaunchError cause;
+
+  wf_occupancy_compute (target->arch, &demand, &occupancy);
+  if (occupancy.error != WF_LAUNCH_OK && demand.threads > 0)
+    return occupancy.error;
+  cause = wf_refusal_diagnose (use, target, occupancy.blocks);
+  return is_lumped && cause <= WF_LAUNCH_EMPTY_GRID ? WF_LAUNCH_REFUSED : cause;
+}
+
+WfUseList *
+wf_traced_uses_new (const WfTally *tally, const GArray *devices, const WfLoadedCode *code,
+                    const WfCatalog *catalog)
+{
+  WfUseList *list = wf_use_list_new ();
+  double all_ns = 0;
+
+  for (guint i = 0; i < tally->configurations->len; i++)
+    all_ns += ((const WfConfiguration *)tally->configurations->pdata[i])->times_ns.total;
+  for (guint i = 0; i < tally->configurations->len; i++)
+    {
+      const WfConfiguration *configuration = tally->configurations->pdata[i];
+      const WfSpoolSetup *setup = &configuration->setup;
+      const char *name = tally->names->pdata[setup->name];
+      WfTarget target;
+      WfUse use;
+
+      wf_use_init (&use);
+      use.build.name = *name != '\0' ? name : NULL;
+      use.build.registers = or_unknown (setup->registers);
+      use.build.static_smem = or_unknown (setup->static_smem);
+      set_launch (&use.launch, setup, &g_array_index (devices, WfDevice, setup->device));
+      set_timing (&use.timing, configuration, all_ns);
+      wf_loaded_code_complete (code, &use, list, catalog);
+      if (use.launch.cluster == WF_UNKNOWN)
+        use.launch.cluster = use.build.required_cluster;
+
+      target = wf_use_get_target (&use, catalog);
+      if (target.arch != NULL && use.build.arch == NULL)
+        use.build.arch = target.arch->name;
+      if (target.arch != NULL && setup->error != 0)
+        use.timing.refusal = diagnose (&use, &target, configuration->is_lumped);
+      else if (target.arch != NULL)
+        note_carveout (&use, target.arch, configuration->shared_per_sm);
+      wf_use_list_add (list, &use);
+    }
+  return list;
+}

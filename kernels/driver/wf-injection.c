@@ -1,0 +1,67 @@
+#include "driver/wf-injection.h"
+
+#include "base/wf-error.h"
+#include "trace/wf-spool-format.h"
+
+#include <dlfcn.h>
+
+#define LIBRARY "libwarpfit-inject.so"
+#define DRIVER "libcuda.so.1"
+
+/* In a build folder or an unpacked tarball it lies beside the program. */
+static char *
+find_library (void)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "/");
+  g_autofree char *prefix = g_path_get_dirname (folder);
+  g_autofree char *beside = g_build_filename (folder, LIBRARY, NULL);
+  g_autofree char *installed = g_canonicalize_filename (WF_INJECT_DIR "/" LIBRARY, prefix);
+
+  if (g_file_test (beside, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&beside);
+  return g_file_test (installed, G_FILE_TEST_EXISTS) ? g_steal_pointer (&installed) : NULL;
+}
+
+char *
+wf_injection_dup_library (GError **error)
+{
+  const char *other = g_getenv (WF_HOOK_VARIABLE);
+  g_autofree char *path = find_library ();
+
+  if (!WF_HAS_INJECT)
+    wf_unavailable (error, "this warpfit was built without CUPTI's headers, so it cannot trace. "
+                           "Build it again with a CUDA toolkit that has cupti.h");
+  else if (path == NULL)
+    wf_unavailable (error, LIBRARY " is missing. It belongs beside the warpfit program");
+  else if (other != NULL && *other != '\0')
+    wf_unavailable (error,
+                    "another profiler is attached: " WF_HOOK_VARIABLE " already names %s. Run "
+                    "without that profiler, or unset the variable",
+                    other);
+  else
+    return g_steal_pointer (&path);
+  return NULL;
+}
+
+gboolean
+wf_injection_check_driver (GError **error)
+{
+  if (dlopen (DRIVER, RTLD_LAZY) != NULL)
+    return TRUE;
+  wf_unavailable (error, "no NVIDIA driver is installed (" DRIVER " was not found), so there is "
+                         "nothing to trace");
+  return wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
+}
+
+gboolean
+wf_injection_check_gpu (GError **error)
+{
+  int (*const start) (unsigned flags) = dlsym (dlopen (DRIVER, RTLD_LAZY), "cuInit");
+  const int result = start != NULL ? start (0) : -1;
+
+  if (result == 0)
+    return TRUE;
+  wf_unavailable (error, "the NVIDIA driver has no usable GPU (CUDA error %d)", result);
+  return wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
+}

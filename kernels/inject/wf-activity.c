@@ -1,0 +1,202 @@
+#include "inject/wf-activity.h"
+
+#include "inject/wf-cupti.h"
+#include "inject/wf-outbox.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+/* About 4,800 launches. Smaller buffers cost more per launch, and larger ones no less. */
+#define BUFFER_BYTES (1 << 20)
+#define MIN_RECORD_BYTES 128
+#define N_DISOWNED 65536
+
+/* Later versions of the record add members only behind those that we read. */
+typedef CUpti_ActivityKernel9 Record;
+
+/* CUPTI returns a buffer only once all of its kernels have finished, which a busy program puts off
+ * for minutes, and a forced flush loses the times of the others. So we read finished records where
+ * they lie. One is taken a round after it was first seen finished, when CUPTI has done with it. */
+typedef enum
+{
+  UNFINISHED,
+  FINISHED,
+  TAKEN,
+} Stage;
+
+typedef struct Buffer
+{
+  LIST_ENTRY (Buffer) link;
+  uint8_t stages[BUFFER_BYTES / MIN_RECORD_BYTES]; /* By a record's offset. */
+  alignas (max_align_t) uint8_t bytes[BUFFER_BYTES];
+} Buffer;
+
+static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
+static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic int64_t n_accounted;
+static _Atomic uint32_t disowned[N_DISOWNED];
+
+void
+wf_activity_disown (uint32_t correlation_id)
+{
+  disowned[correlation_id % N_DISOWNED] = correlation_id;
+}
+
+static bool
+has_time (const Record *record)
+{
+  return record->start != 0 && record->end >= record->start;
+}
+
+static bool
+is_disowned (const Record *record)
+{
+  return !has_time (record) && record->correlationId != 0
+         && disowned[record->correlationId % N_DISOWNED] == record->correlationId;
+}
+
+static void
+take (const Record *record)
+{
+  const WfSpoolLaunch launch = {
+    {
+        .device = record->deviceId,
+        .grid = { record->gridX, record->gridY, record->gridZ },
+        .block = { record->blockX, record->blockY, record->blockZ },
+        .cluster = record->clusterX * record->clusterY * record->clusterZ,
+        .registers = record->registersPerThread,
+        .static_smem = record->staticSharedMemory,
+        .dynamic_smem = record->dynamicSharedMemory,
+        .carveout_percent
+        = record->isSharedMemoryCarveoutRequested ? record->sharedMemoryCarveoutRequested : -1,
+        .cache = record->cacheConfig.config.requested,
+        .is_cooperative
+        = record->launchType == CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_SINGLE_DEVICE
+          || record->launchType == CUPTI_ACTIVITY_LAUNCH_TYPE_COOPERATIVE_MULTI_DEVICE,
+        .has_time = has_time (record),
+    },
+    has_time (record) ? record->end - record->start : 0,
+    record->sharedMemoryExecuted,
+  };
+
+  wf_outbox_add_launch (&launch, record->name);
+  n_accounted++;
+}
+
+/* Takes the records that are ready, or all of a buffer that @is_returned. Returns whether one is
+ * unfinished. The zeros behind the last record end the walk. */
+static bool
+walk (Buffer *buffer, size_t length, bool is_returned)
+{
+  bool has_unfinished = false;
+
+  for (CUpti_Activity *item = NULL;
+       wf_cupti.cuptiActivityGetNextRecord (buffer->bytes, length, &item) == CUPTI_SUCCESS;)
+    {
+      const Record *record = (const Record *)item;
+      uint8_t *stage = &buffer->stages[((uint8_t *)item - buffer->bytes) / MIN_RECORD_BYTES];
+
+      if (item->kind == CUPTI_ACTIVITY_KIND_INVALID)
+        break;
+      if (item->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || *stage == TAKEN
+          || is_disowned (record))
+        continue;
+      if (is_returned || *stage == FINISHED)
+        {
+          take (record);
+          *stage = TAKEN;
+        }
+      else if (has_time (record))
+        *stage = FINISHED;
+      else
+        has_unfinished = true;
+    }
+  return has_unfinished;
+}
+
+static void CUPTIAPI
+lend_buffer (uint8_t **out_bytes, size_t *out_size, size_t *out_max_records)
+{
+  const int saved_errno = errno;
+  Buffer *buffer = calloc (1, sizeof *buffer);
+
+  *out_bytes = buffer != NULL ? buffer->bytes : NULL;
+  *out_size = buffer != NULL ? sizeof buffer->bytes : 0;
+  *out_max_records = 0;
+  pthread_mutex_lock (&lent_lock);
+  if (buffer != NULL)
+    LIST_INSERT_HEAD (&lent, buffer, link);
+  pthread_mutex_unlock (&lent_lock);
+  errno = saved_errno;
+}
+
+/* NULL for a buffer of a profiler that was there before us. */
+static Buffer *
+reclaim (const uint8_t *bytes)
+{
+  Buffer *buffer;
+
+  pthread_mutex_lock (&lent_lock);
+  for (buffer = LIST_FIRST (&lent); buffer != NULL && buffer->bytes != bytes;)
+    buffer = LIST_NEXT (buffer, link);
+  if (buffer != NULL)
+    LIST_REMOVE (buffer, link);
+  pthread_mutex_unlock (&lent_lock);
+  return buffer;
+}
+
+static void CUPTIAPI
+take_buffer (CUcontext context, uint32_t stream, uint8_t *bytes, size_t size, size_t length)
+{
+  const int saved_errno = errno;
+  Buffer *buffer = wf_outbox_is_ours () ? reclaim (bytes) : NULL;
+
+  if (buffer != NULL)
+    walk (buffer, length, true);
+  free (buffer);
+  errno = saved_errno;
+}
+
+bool
+wf_activity_start (void)
+{
+  return wf_cupti_check (wf_cupti.cuptiActivityRegisterCallbacks (lend_buffer, take_buffer))
+         && wf_cupti_check (wf_cupti.cuptiActivityEnable (CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
+}
+
+static void
+flush (uint32_t flags)
+{
+  size_t n_dropped = 0;
+
+  wf_cupti.cuptiActivityFlushAll (flags);
+  wf_cupti.cuptiActivityGetNumDroppedRecords (NULL, 0, &n_dropped);
+  n_accounted += (int64_t)n_dropped;
+  if (n_dropped > 0)
+    wf_outbox_tell (WF_FRAME_DROPPED, (int64_t)n_dropped, NULL);
+}
+
+bool
+wf_activity_collect (void)
+{
+  bool has_unfinished = false;
+
+  flush (0);
+  pthread_mutex_lock (&lent_lock);
+  for (Buffer *buffer = LIST_FIRST (&lent); buffer != NULL; buffer = LIST_NEXT (buffer, link))
+    has_unfinished |= walk (buffer, sizeof buffer->bytes, false);
+  pthread_mutex_unlock (&lent_lock);
+  return has_unfinished;
+}
+
+int64_t
+wf_activity_finish (void)
+{
+  flush (CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  return n_accounted;
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* CUPTI's records of the kernels that ran, on their way to the outbox. */
+
+bool wf_activity_start (void);
+
+/* Passes on the kernels that have finished. Returns whether others are still to finish. */
+bool wf_activity_collect (void);
+
+/* Passes on those too, without their times. Returns the number of launches accounted for in all. */
+int64_t wf_activity_finish (void);
+
+/* CUPTI also makes a record, without times, for some launches that are then refused. */
+void wf_activity_disown (uint32_t correlation_id);

@@ -1,0 +1,197 @@
+#include "inject/wf-callbacks.h"
+
+#include "inject/wf-launch-calls.h"
+#include "inject/wf-outbox.h"
+#include "inject/wf-resources.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#define MAX_CALL_IDS 2048
+
+typedef enum
+{
+  LAUNCH,
+  LAUNCH_GRAPH,
+  BEGIN_CAPTURE,
+  END_CAPTURE,
+  LOAD_IMAGE,
+  LOAD_FILE,
+} Purpose;
+
+/* A name stands for all its variants, such as cuLaunchKernel_ptsz. Their numbers are looked up, so
+ * the user's CUPTI may be older or newer than the headers of this build. */
+typedef struct
+{
+  const char *name;
+  Purpose purpose;
+  WfLaunchCall kind;
+} Watch;
+
+static const Watch watches[] = {
+  { "cuLaunchKernel", LAUNCH, WF_CALL_DRIVER },
+  { "cuLaunchCooperativeKernel", LAUNCH, WF_CALL_DRIVER_COOPERATIVE },
+  { "cuLaunchKernelEx", LAUNCH, WF_CALL_DRIVER_CONFIG },
+  { "cudaLaunchKernel", LAUNCH, WF_CALL_RUNTIME },
+  { "cudaLaunchCooperativeKernel", LAUNCH, WF_CALL_RUNTIME_COOPERATIVE },
+  { "cudaLaunchKernelExC", LAUNCH, WF_CALL_RUNTIME_CONFIG },
+  { "cuGraphLaunch", LAUNCH_GRAPH },
+  { "cuStreamBeginCapture", BEGIN_CAPTURE },
+  { "cuStreamBeginCaptureToGraph", BEGIN_CAPTURE },
+  { "cuStreamEndCapture", END_CAPTURE },
+  { "cuModuleLoadData", LOAD_IMAGE },
+  { "cuModuleLoadDataEx", LOAD_IMAGE },
+  { "cuModuleLoadFatBinary", LOAD_IMAGE },
+  { "cuLibraryLoadData", LOAD_IMAGE },
+  { "cuModuleLoad", LOAD_FILE },
+  { "cuLibraryLoadFromFile", LOAD_FILE },
+};
+
+static const Watch *driver_watches[MAX_CALL_IDS], *runtime_watches[MAX_CALL_IDS];
+static atomic_bool has_launched, has_finished;
+static atomic_int n_captures;
+static _Atomic int64_t n_accepted;
+
+/* The runtime passes most launches on to the driver, but refuses some by itself. */
+static _Thread_local bool driver_saw_launch;
+
+static void
+announce_launch (void)
+{
+  if (!has_launched && !has_finished && wf_outbox_is_ours ()
+      && !atomic_exchange (&has_launched, true))
+    wf_outbox_tell (WF_FRAME_LAUNCHING, 0, NULL);
+}
+
+static void
+end_launch (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
+{
+  const bool is_driver = kind < WF_CALL_RUNTIME;
+
+  if (error != 0 && (is_driver || !driver_saw_launch))
+    wf_launch_call_report (kind, call, error);
+  else if (is_driver && has_finished && wf_outbox_is_ours ())
+    wf_outbox_tell (WF_FRAME_DROPPED, 1, NULL);
+  else if (is_driver && n_captures == 0)
+    n_accepted++;
+  driver_saw_launch = is_driver;
+}
+
+/* All the calls that load code take it as their second argument. */
+static void
+end_call (const Watch *watch, const CUpti_CallbackData *call)
+{
+  const int error = *(const int *)call->functionReturnValue;
+  const cuModuleLoad_params *load = call->functionParams;
+
+  if (watch->purpose == LAUNCH)
+    end_launch (watch->kind, call, error);
+  else if (watch->purpose == END_CAPTURE
+           && (error == 0 || error == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED))
+    n_captures--;
+  else if (watch->purpose == BEGIN_CAPTURE && error == 0)
+    n_captures++;
+  else if (watch->purpose == LOAD_IMAGE && error == 0)
+    wf_resources_add_image (load->fname);
+  else if (watch->purpose == LOAD_FILE && error == 0)
+    wf_resources_add_file (load->fname);
+}
+
+static void
+on_call (const Watch *watch, const CUpti_CallbackData *call)
+{
+  if (call->callbackSite == CUPTI_API_EXIT)
+    end_call (watch, call);
+  else if (watch->purpose == LAUNCH || watch->purpose == LAUNCH_GRAPH)
+    {
+      driver_saw_launch = false;
+      announce_launch ();
+    }
+}
+
+static void
+on_resource (CUpti_CallbackId id, const CUpti_ResourceData *resource)
+{
+  const CUpti_ModuleResourceData *module = resource->resourceDescriptor;
+
+  if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED)
+    wf_resources_add_device (resource->context);
+  else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED && module->pCubin != NULL)
+    wf_outbox_save_code (WF_SPOOL_CUBIN, module->pCubin, module->cubinSize);
+}
+
+static const Watch **
+get_watches (CUpti_CallbackDomain domain)
+{
+  return domain == CUPTI_CB_DOMAIN_DRIVER_API ? driver_watches : runtime_watches;
+}
+
+static void CUPTIAPI
+on_callback (void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data)
+{
+  const int saved_errno = errno;
+
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE)
+    on_resource (id, data);
+  else if ((domain == CUPTI_CB_DOMAIN_DRIVER_API || domain == CUPTI_CB_DOMAIN_RUNTIME_API)
+           && id < MAX_CALL_IDS && get_watches (domain)[id] != NULL)
+    on_call (get_watches (domain)[id], data);
+  errno = saved_errno;
+}
+
+static const Watch *
+find_watch (const char *name)
+{
+  for (size_t i = 0; i < sizeof watches / sizeof *watches; i++)
+    {
+      const size_t length = strlen (watches[i].name);
+
+      if (strncmp (name, watches[i].name, length) == 0
+          && (name[length] == '\0' || name[length] == '_'))
+        return &watches[i];
+    }
+  return NULL;
+}
+
+static void
+watch_calls (CUpti_SubscriberHandle subscriber, CUpti_CallbackDomain domain)
+{
+  for (CUpti_CallbackId id = 1; id < MAX_CALL_IDS; id++)
+    {
+      const char *name = NULL;
+
+      if (wf_cupti.cuptiGetCallbackName (domain, id, &name) == CUPTI_SUCCESS && name != NULL)
+        get_watches (domain)[id] = find_watch (name);
+      if (get_watches (domain)[id] != NULL)
+        wf_cupti.cuptiEnableCallback (true, subscriber, domain, id);
+    }
+}
+
+bool
+wf_callbacks_start (void)
+{
+  CUpti_SubscriberHandle subscriber;
+
+  if (!wf_cupti_check (wf_cupti.cuptiSubscribe (&subscriber, on_callback, NULL)))
+    return false;
+  watch_calls (subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
+  watch_calls (subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
+  return wf_cupti_check (wf_cupti.cuptiEnableCallback (true, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                                                       CUPTI_CBID_RESOURCE_CONTEXT_CREATED))
+         && wf_cupti_check (wf_cupti.cuptiEnableCallback (
+             true, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED));
+}
+
+bool
+wf_callbacks_saw_launch (void)
+{
+  return has_launched;
+}
+
+int64_t
+wf_callbacks_finish (void)
+{
+  has_finished = true;
+  return n_accepted;
+}

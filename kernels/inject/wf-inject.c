@@ -1,0 +1,124 @@
+/* The library that the driver loads into a traced program. It must leave that program as it is: it
+ * prints nothing, handles no signal, keeps no descriptor, and needs only libc. */
+
+#include "inject/wf-activity.h"
+#include "inject/wf-callbacks.h"
+#include "inject/wf-cupti.h"
+#include "inject/wf-outbox.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ROUND_MS 100
+
+/* At exit: how long kernels that still run are waited for, and how long all the rest may take. */
+#define UNFINISHED_MS 1000
+#define UNFINISHED_POLL_MS 2
+#define EXIT_MS 10000
+
+static sem_t is_exiting, has_finished;
+
+static bool
+wait_for (sem_t *semaphore, long ms)
+{
+  struct timespec deadline;
+  int result;
+
+  clock_gettime (CLOCK_MONOTONIC, &deadline);
+  ms += deadline.tv_nsec / 1000000;
+  deadline = (struct timespec){ deadline.tv_sec + ms / 1000, ms % 1000 * 1000000 };
+  do
+    result = sem_clockwait (semaphore, CLOCK_MONOTONIC, &deadline);
+  while (result != 0 && errno == EINTR);
+  return result == 0;
+}
+
+static void
+finish (void)
+{
+  const int64_t n_launched = wf_callbacks_finish ();
+  int64_t n_missing;
+
+  for (int ms = 0; ms < UNFINISHED_MS && wf_activity_collect (); ms += UNFINISHED_POLL_MS)
+    usleep (UNFINISHED_POLL_MS * 1000);
+  n_missing = n_launched - wf_activity_finish ();
+  if (n_missing > 0)
+    wf_outbox_tell (WF_FRAME_DROPPED, n_missing, NULL);
+  wf_outbox_send ();
+  if (wf_callbacks_saw_launch ())
+    wf_outbox_tell (WF_FRAME_ENDED, 0, NULL);
+}
+
+static void *
+run_courier (void *unused)
+{
+  while (!wait_for (&is_exiting, ROUND_MS))
+    {
+      wf_outbox_check_reader ();
+      wf_activity_collect ();
+      wf_outbox_send ();
+    }
+  finish ();
+  sem_post (&has_finished);
+  return NULL;
+}
+
+/* The courier does the work, because a signal handler may call exit() inside CUPTI, with its locks
+ * taken. The program then still ends. */
+static void
+on_program_exit (void)
+{
+  if (!wf_outbox_is_ours ())
+    return;
+  sem_post (&is_exiting);
+  wait_for (&has_finished, EXIT_MS);
+}
+
+/* With all signals blocked, so that the program's own threads get them. */
+static void
+start_courier (void)
+{
+  sigset_t all, before;
+  pthread_t thread;
+
+  sem_init (&is_exiting, 0, 0);
+  sem_init (&has_finished, 0, 0);
+  sigfillset (&all);
+  pthread_sigmask (SIG_SETMASK, &all, &before);
+  if (pthread_create (&thread, NULL, run_courier, NULL) == 0)
+    {
+      pthread_setname_np (thread, "warpfit");
+      pthread_detach (thread);
+      atexit (on_program_exit);
+    }
+  pthread_sigmask (SIG_SETMASK, &before, NULL);
+}
+
+static void
+attach (void)
+{
+  if (!wf_outbox_open ())
+    return;
+  wf_outbox_tell (WF_FRAME_ATTACHED, 0, NULL);
+  if (wf_cupti_load () && wf_callbacks_start () && wf_activity_start ())
+    start_courier ();
+}
+
+__attribute__ ((visibility ("default"))) int InitializeInjection (void);
+
+/* The driver calls this as CUDA starts. Whatever goes wrong, the program is to run on. */
+int
+InitializeInjection (void)
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  const int saved_errno = errno;
+
+  pthread_once (&once, attach);
+  errno = saved_errno;
+  return 1;
+}

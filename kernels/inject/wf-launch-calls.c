@@ -1,0 +1,151 @@
+#include "inject/wf-launch-calls.h"
+
+#include "inject/wf-activity.h"
+#include "inject/wf-outbox.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+
+/* A program often aborts at a refusal, so the first ones do not wait for the next batch. */
+#define N_URGENT_REFUSALS 100
+
+/* After these, every call fails: a kernel has faulted, a capture is broken, or CUDA has shut down.
+ */
+static bool
+is_aftermath (int error)
+{
+  switch (error)
+    {
+    case CUDA_ERROR_NOT_INITIALIZED:
+    case CUDA_ERROR_DEINITIALIZED:
+    case cudaErrorInsufficientDriver:
+    case CUDA_ERROR_NO_DEVICE:
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR ... CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_STREAM_CAPTURE_INVALIDATED:
+      return true;
+    default:
+      return false;
+    }
+}
+
+static void
+set_sizes (WfSpoolSetup *setup, dim3 grid, dim3 block, size_t dynamic_smem)
+{
+  const unsigned sizes[2][3] = { { grid.x, grid.y, grid.z }, { block.x, block.y, block.z } };
+
+  for (int axis = 0; axis < 3; axis++)
+    {
+      setup->grid[axis] = (int32_t)sizes[0][axis];
+      setup->block[axis] = (int32_t)sizes[1][axis];
+    }
+  setup->dynamic_smem = dynamic_smem < INT_MAX ? (int32_t)dynamic_smem : INT_MAX;
+}
+
+#define SET_DRIVER_SIZES(setup, from)                                                              \
+  set_sizes (setup, (dim3){ (from)->gridDimX, (from)->gridDimY, (from)->gridDimZ },                \
+             (dim3){ (from)->blockDimX, (from)->blockDimY, (from)->blockDimZ },                    \
+             (from)->sharedMemBytes)
+
+/* The runtime's attributes have the driver's numbers and layout. */
+static void
+read_attributes (WfSpoolSetup *setup, const CUlaunchAttribute *attributes, unsigned n_attributes)
+{
+  for (unsigned i = 0; attributes != NULL && i < n_attributes; i++)
+    {
+      const CUlaunchAttributeValue *value = &attributes[i].value;
+
+      if (attributes[i].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+        setup->is_cooperative = value->cooperative != 0;
+      else if (attributes[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+        setup->cluster = (int32_t)(value->clusterDim.x * value->clusterDim.y * value->clusterDim.z);
+    }
+}
+
+/* Returns the driver's handle of the kernel, or NULL for a call to the runtime. */
+static CUfunction
+read_arguments (WfSpoolSetup *setup, WfLaunchCall kind, const CUpti_CallbackData *call)
+{
+  const cuLaunchKernel_params *driver = call->functionParams;
+  const cuLaunchKernelEx_params *driver_ex = call->functionParams;
+  const cudaLaunchKernel_v7000_params *runtime = call->functionParams;
+  const cudaLaunchKernelExC_v11060_params *runtime_ex = call->functionParams;
+
+  setup->is_cooperative = kind == WF_CALL_DRIVER_COOPERATIVE || kind == WF_CALL_RUNTIME_COOPERATIVE;
+  switch (kind)
+    {
+    case WF_CALL_DRIVER:
+    case WF_CALL_DRIVER_COOPERATIVE:
+      SET_DRIVER_SIZES (setup, driver);
+      return driver->f;
+    case WF_CALL_DRIVER_CONFIG:
+      if (driver_ex->config == NULL)
+        return NULL;
+      SET_DRIVER_SIZES (setup, driver_ex->config);
+      read_attributes (setup, driver_ex->config->attrs, driver_ex->config->numAttrs);
+      return driver_ex->f;
+    case WF_CALL_RUNTIME_CONFIG:
+      if (runtime_ex->config == NULL)
+        return NULL;
+      set_sizes (setup, runtime_ex->config->gridDim, runtime_ex->config->blockDim,
+                 runtime_ex->config->dynamicSmemBytes);
+      read_attributes (setup, (const CUlaunchAttribute *)runtime_ex->config->attrs,
+                       runtime_ex->config->numAttrs);
+      return NULL;
+    default:
+      set_sizes (setup, runtime->gridDim, runtime->blockDim, runtime->sharedMem);
+      return NULL;
+    }
+}
+
+static int32_t
+ask (CUfunction function, CUfunction_attribute attribute)
+{
+  int value;
+
+  return wf_cupti.cuFuncGetAttribute (&value, attribute, function) == CUDA_SUCCESS ? value : -1;
+}
+
+/* The runtime of CUDA 13 launches a CUkernel, which has a CUfunction in each context. */
+static void
+read_function (WfSpoolSetup *setup, CUfunction function)
+{
+  if (ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS) < 0
+      && (wf_cupti.cuKernelGetFunction == NULL
+          || wf_cupti.cuKernelGetFunction (&function, (CUkernel)function) != CUDA_SUCCESS))
+    return;
+  setup->registers = ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS);
+  setup->static_smem = ask (function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  setup->allowed_dynamic_smem = ask (function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+  setup->carveout_percent = ask (function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+}
+
+void
+wf_launch_call_report (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
+{
+  static atomic_uint n_refusals;
+  WfSpoolLaunch launch = { { .registers = -1,
+                             .static_smem = -1,
+                             .carveout_percent = -1,
+                             .error = error,
+                             .allowed_dynamic_smem = -1 } };
+  uint32_t device = 0;
+  CUfunction function;
+
+  if (is_aftermath (error) || !wf_outbox_is_ours ())
+    return;
+  wf_activity_disown (call->correlationId);
+  function = read_arguments (&launch.setup, kind, call);
+  if (function != NULL && call->symbolName != NULL)
+    read_function (&launch.setup, function);
+  if (call->context != NULL)
+    wf_cupti.cuptiGetDeviceId (call->context, &device);
+  launch.setup.device = (int32_t)device;
+  wf_outbox_add_launch (&launch, call->symbolName);
+  if (n_refusals++ < N_URGENT_REFUSALS)
+    wf_outbox_send ();
+}

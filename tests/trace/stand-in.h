@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cupti.h>
+
+/* A driver and a CUPTI that behave as the real ones were seen to, and run nothing. Both are in one
+ * library, libcuda.so.1. The stand-in libcupti has only its version, and depends on that library,
+ * where dlsym() then finds the rest. stand_in.py drives them. */
+
+typedef struct
+{
+  const char *name;
+  int registers, static_smem, allowed_dynamic_smem;
+} StandInKernel;
+
+typedef struct
+{
+  StandInKernel kernel;
+  int device, grid[3], block[3], dynamic_smem, shared_per_sm;
+  int error;        /* What the launch returns. */
+  int runtime_only; /* The runtime refuses it without asking the driver. */
+  long duration_ns; /* With 0, it never finishes. */
+} StandInLaunch;
+
+/* For stand_in.py. */
+void stand_in_use_device (int device);
+void stand_in_load (const char *image, const char *cubin, size_t cubin_bytes);
+void stand_in_launch (const StandInLaunch *launch, long count);
+void stand_in_drop (size_t count);
+
+/* From the driver to CUPTI. */
+void stand_in_call_back (CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data);
+void stand_in_record (const StandInLaunch *launch, uint32_t correlation_id);
+
+/* A number from the environment. */
+int stand_in_get_setting (const char *name, int fallback);
