@@ -111,6 +111,9 @@ static void
 add_spills (GArray *list, const WfRow *row)
 {
   const WfBuild *build = &row->use->build;
+  const gboolean has_all = row->judged
+                           && build->registers >= row->target.arch->max_registers_per_thread
+                           && !wf_row_is_triton (row);
   g_autofree char *amount = wf_use_dup_spills (row->use);
   g_autoptr (GArray) sites = wf_spill_sites_parse (build->spill_sites);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -122,10 +125,12 @@ add_spills (GArray *list, const WfRow *row)
       append_sites (text, sites);
       g_string_append_c (text, '.');
     }
-  g_string_append_printf (text, " %s may run faster, even at lower occupancy.",
+  g_string_append_printf (text, " %s may run faster%s.",
                           wf_row_is_triton (row)
                               ? "A smaller tile, another num_warps or a higher maxnreg"
-                              : "A higher register cap");
+                          : has_all ? "Code that keeps fewer values at once"
+                                    : "A higher register cap",
+                          has_all ? "" : ", even at lower occupancy");
   if (sites->len == 0 && build->spill_instructions > 0 && !wf_row_is_triton (row))
     g_string_append (text, " Compile with -lineinfo to see the lines.");
   wf_finding_add (list, row, WF_RULE_SPILLS, "%s", text->str)->location

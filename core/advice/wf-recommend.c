@@ -215,6 +215,8 @@ explain_keeping (WfSizeBasis basis, const WfUse *use)
     return use->build.facts & WF_FACT_TRITON ? "It follows from num_warps, so another size means "
                                                "compiling with another num_warps."
                                              : "The kernel accepts no other block size.";
+  if (basis == WF_SIZE_STATED && wf_use_was_traced (use))
+    return "The program launched it at this size, and no other is known to work.";
   if (basis == WF_SIZE_STATED)
     return "The input states this size, and no other is known to work.";
   return "It is the launch bound, and no other size is known to work.";

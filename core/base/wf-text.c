@@ -59,6 +59,15 @@ wf_word_number (double number, int decimals)
 }
 
 WfWord
+wf_word_launches (gint64 count)
+{
+  WfWord word;
+
+  g_snprintf (word.text, sizeof word.text, "%s launch%s", WF_COUNT (count), count == 1 ? "" : "es");
+  return word;
+}
+
+WfWord
 wf_word_percent (double percent)
 {
   WfWord word = wf_word_number (percent, 1);

@@ -14,6 +14,9 @@ WfWord wf_word_count (gint64 count);
 /* "1 block", "3 blocks". */
 WfWord wf_word_plural (gint64 count, const char *noun);
 
+/* "1 launch", "3 launches". */
+WfWord wf_word_launches (gint64 count);
+
 /* "62.5%", "50%". */
 WfWord wf_word_percent (double percent);
 
@@ -26,6 +29,7 @@ WfWord wf_word_number (double number, int decimals);
 
 #define WF_COUNT(count) (wf_word_count (count).text)
 #define WF_PLURAL(count, noun) (wf_word_plural (count, noun).text)
+#define WF_LAUNCHES(count) (wf_word_launches (count).text)
 #define WF_PERCENT(percent) (wf_word_percent (percent).text)
 #define WF_NUMBER(number, decimals) (wf_word_number (number, decimals).text)
 

@@ -70,11 +70,12 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
   for (guint i = 0; i < kernels->len; i++)
     {
       const WfKernel *kernel = kernels->pdata[i];
-      const WfRow *row = kernel->rows[0];
+      const WfRow *row = kernel->rows[MIN (kernel->n_refused, kernel->n_rows - 1)];
       g_autoptr (GArray) advice = wf_advice_list_new_of (row, 1U << WF_RULE_NOTE);
 
-      if (!wf_use_was_refused (row->use))
-        add_size_notes (notes, seen, report, row);
+      if (wf_use_was_refused (row->use))
+        continue;
+      add_size_notes (notes, seen, report, row);
       if (kernel->n_rows > 1 && !is_trace)
         add_note (notes, seen,
                   "A kernel with several launches shows the one that takes most time, or that is "

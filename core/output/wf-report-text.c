@@ -4,6 +4,7 @@
 #include "output/wf-cells.h"
 
 #define MAX_ADVISED_KERNELS 10
+#define MAX_ADVISED_REFUSALS 30
 
 /* Of a trace's time. There is nothing to gain from a kernel that takes less. */
 #define MIN_ADVISED_PERCENT 1
@@ -139,7 +140,8 @@ append_all_advice (GString *out, WfFormat format, const GPtrArray *kernels)
       const WfRow *row = rows->pdata[i];
       const gboolean is_refused = wf_use_was_refused (row->use);
       const gboolean has_place
-          = n_advised < MAX_ADVISED_KERNELS && !g_hash_table_contains (advised, row->family);
+          = n_advised < (is_refused ? MAX_ADVISED_REFUSALS : MAX_ADVISED_KERNELS)
+            && !g_hash_table_contains (advised, row->family);
       g_autoptr (GArray) advice
           = has_place || !has_more
                 ? wf_advice_list_new_of (row, is_refused ? 1U << WF_RULE_CANNOT_LAUNCH : rules)

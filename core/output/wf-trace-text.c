@@ -9,6 +9,9 @@
 /* For each kernel. */
 #define MAX_REFUSED_LINES 5
 
+/* Libraries name their kernels at such length that nothing else would fit on a line. */
+#define MAX_LABEL_CHARS 60
+
 gboolean
 wf_report_is_of_trace (const WfReport *report)
 {
@@ -46,18 +49,31 @@ dup_gpus (const WfReport *report)
 static void
 append_summary (GString *out, const WfReport *report, WfFormat format)
 {
-  g_autofree char *gpus = dup_gpus (report), *text = NULL, *line = NULL;
-  double launches = 0, time_ns = 0;
+  g_autofree char *gpus = dup_gpus (report), *line = NULL;
+  g_autoptr (GString) text = g_string_new (NULL);
+  gint64 n_kernels = 0, launches = 0, refused = 0, time_ns = 0;
 
   for (guint i = 0; i < report->kernels->len; i++)
     {
-      launches += MAX (wf_report_get_kernel (report, i)->timing.launches, 0);
-      time_ns += MAX (wf_report_get_kernel (report, i)->timing.time_ns, 0);
+      const WfTiming *timing = &wf_report_get_kernel (report, i)->timing;
+
+      n_kernels += timing->launches > 0;
+      launches += CLAMP (timing->launches, 0, G_MAXINT64 - launches);
+      refused += CLAMP (timing->refused_launches, 0, G_MAXINT64 - refused);
+      time_ns += CLAMP (timing->time_ns, 0, G_MAXINT64 - time_ns);
     }
-  text = g_strdup_printf ("%s ran %s for %s on %s.", WF_PLURAL (report->kernels->len, "kernel"),
-                          WF_PLURAL ((gint64)MIN (launches, 1e18), "time"),
-                          wf_word_duration ((gint64)MIN (time_ns, 1e18)).text, gpus);
-  line = wf_text_dup_line (text, G_MAXINT);
+  if (launches > 0)
+    g_string_printf (text, "%s of %s", WF_LAUNCHES (launches), WF_PLURAL (n_kernels, "kernel"));
+  else
+    g_string_assign (text, "Nothing");
+  if (time_ns > 0)
+    g_string_append_printf (text, " took %s on %s.", wf_word_duration (time_ns).text, gpus);
+  else
+    g_string_append_printf (text, " ran on %s.", gpus);
+  if (refused > 0)
+    g_string_append_printf (text, " The driver refused %s.", WF_LAUNCHES (refused));
+
+  line = wf_text_dup_line (text->str, G_MAXINT);
   if (format == WF_FORMAT_MARKDOWN)
     wf_markdown_append_text (out, line);
   else
@@ -104,9 +120,10 @@ add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_othe
   const WfDemand demand = wf_use_get_demand (use);
   const WfFreedom freedom = wf_build_get_freedom (&use->build);
   const gint64 waves = wf_row_get_grid (row).waves;
+  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
   g_autofree char *limiters = wf_row_dup_limiters (row);
 
-  wf_table_add (table, wf_row_get_label (row));
+  wf_table_add (table, label);
   wf_table_add (table, isnan (timing->time_percent)  ? NULL
                        : timing->time_percent < 0.05 ? "<0.1%"
                                                      : WF_PERCENT (timing->time_percent));

@@ -8,16 +8,6 @@
 #define WARN(...) wf_use_list_warn (self->uses, NULL, 0, __VA_ARGS__)
 #define MISS(...) wf_use_list_miss (self->uses, NULL, 0, __VA_ARGS__)
 
-static WfWord
-count_launches (gint64 count)
-{
-  WfWord word;
-
-  g_snprintf (word.text, sizeof word.text, "%s %s", WF_COUNT (count),
-              count == 1 ? "launch" : "launches");
-  return word;
-}
-
 WfTrace *
 wf_trace_new (const WfTraceRequest *request, const char *host)
 {
@@ -77,7 +67,7 @@ explain_absence (const WfTrace *self, GError **error)
     return wf_unavailable (error,
                            "%s made %s, but their records were lost. Another profiler inside the "
                            "program may have taken them, or the temporary folder may be full",
-                           program, count_launches (self->n_dropped).text);
+                           program, WF_LAUNCHES (self->n_dropped));
   if (self->n_ended < self->n_launching)
     return wf_refuse (error, "%s ended abruptly, before any of its launches was recorded", program);
   if (self->end != WF_TRACE_ENDED)
@@ -119,13 +109,13 @@ explain_losses (const WfTrace *self, gint64 n_untimed)
                              wf_error_get_remedy (self->fault), "a process was not traced: %s",
                              self->fault->message);
   if (self->n_dropped > 0)
-    MISS ("the records of %s were dropped", count_launches (self->n_dropped).text);
+    MISS ("the records of %s were dropped", WF_LAUNCHES (self->n_dropped));
   if (n_untimed > 0)
     WARN ("no time is known for %s that had not finished, or had faulted, when the program ended",
-          count_launches (n_untimed).text);
+          WF_LAUNCHES (n_untimed));
   if (self->n_lumped > 0)
     WARN ("a kernel ran in too many configurations to list, so %s are counted without their grids",
-          count_launches (self->n_lumped).text);
+          WF_LAUNCHES (self->n_lumped));
   for (guint i = 0; i < self->derived_archs->len; i++)
     {
       const char *row = strchr (self->derived_archs->pdata[i], '\n') + 1;

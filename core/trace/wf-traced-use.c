@@ -63,17 +63,21 @@ set_timing (WfTiming *timing, const WfConfiguration *configuration, double all_n
   timing->stddev_ns = wf_distribution_get_stddev (times);
 }
 
-/* The size that the driver gave the SM is stated only where it tells something: a what-if would
- * otherwise be held to a size that the driver is free to change. */
+/* What the driver made of a preference is stated only where the model expects otherwise: a what-if
+ * would else be held to a size that the driver is free to change. Without a preference CUPTI's
+ * figure is of no use, as it has been seen to be less than one block takes. */
 static void
 note_carveout (WfUse *use, const WfArch *arch, gint64 shared_per_sm)
 {
   WfDemand demand = wf_use_get_demand (use);
-  const int expected = wf_occupancy_blocks (arch, &demand);
+  WfOccupancy expected;
 
+  wf_occupancy_compute (arch, &demand, &expected);
+  if (!wf_demand_has_preference (&demand) || shared_per_sm < MAX (expected.shared_allocated, 1)
+      || shared_per_sm > arch->max_shared_per_sm)
+    return;
   demand.carveout_bytes = (int)shared_per_sm;
-  if (shared_per_sm > 0 && shared_per_sm <= arch->max_shared_per_sm
-      && wf_occupancy_blocks (arch, &demand) != expected)
+  if (wf_occupancy_blocks (arch, &demand) != expected.blocks)
     use->launch.carveout_bytes = shared_per_sm;
 }
 

@@ -14,6 +14,7 @@
 /* About 4,800 launches. Smaller buffers cost more per launch, and larger ones no less. */
 #define BUFFER_BYTES (1 << 20)
 #define MIN_RECORD_BYTES 128
+#define MAX_BLOCK_SIDE 1024
 #define N_DISOWNED 65536
 
 /* Later versions of the record add members only behind those that we read. */
@@ -38,6 +39,8 @@ typedef struct Buffer
 
 static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
 static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
+static size_t record_bytes;
+static atomic_bool has_other_kinds; /* The program has asked CUPTI for records of its own. */
 static _Atomic int64_t n_accounted;
 static _Atomic uint32_t disowned[N_DISOWNED];
 
@@ -88,35 +91,77 @@ take (const Record *record)
   n_accounted++;
 }
 
-/* Takes the records that are ready, or all of a buffer that @is_returned. Returns whether one is
- * unfinished. The zeros behind the last record end the walk. */
-static bool
-walk (Buffer *buffer, size_t length, bool is_returned)
+static uint8_t *
+get_stage (Buffer *buffer, const Record *record)
 {
-  bool has_unfinished = false;
+  return &buffer->stages[((const uint8_t *)record - buffer->bytes) / MIN_RECORD_BYTES];
+}
 
+static void
+take_all (Buffer *buffer, size_t length)
+{
   for (CUpti_Activity *item = NULL;
        wf_cupti.cuptiActivityGetNextRecord (buffer->bytes, length, &item) == CUPTI_SUCCESS;)
     {
       const Record *record = (const Record *)item;
-      uint8_t *stage = &buffer->stages[((uint8_t *)item - buffer->bytes) / MIN_RECORD_BYTES];
 
-      if (item->kind == CUPTI_ACTIVITY_KIND_INVALID)
+      if (item->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
+        has_other_kinds = true;
+      else if (*get_stage (buffer, record) != TAKEN && !is_disowned (record))
+        take (record);
+    }
+}
+
+/* A record gets its kind only once it is finished, and CUPTI's own walk stops at the first that has
+ * none. A kernel that runs for long would then hide all those of other streams. */
+static bool
+is_unfinished_kernel (const Record *record)
+{
+  return record->kind == CUPTI_ACTIVITY_KIND_INVALID && !has_other_kinds && record->gridX > 0
+         && record->blockX > 0 && record->blockX <= MAX_BLOCK_SIDE;
+}
+
+/* Returns whether a kernel in it is unfinished. */
+static bool
+take_finished (Buffer *buffer)
+{
+  bool has_unfinished = false;
+
+  for (size_t offset = 0; record_bytes > 0 && offset + record_bytes <= BUFFER_BYTES;
+       offset += record_bytes)
+    {
+      const Record *record = (const Record *)(buffer->bytes + offset);
+      const bool is_kernel = record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+      uint8_t *stage = get_stage (buffer, record);
+
+      if (!is_kernel && !is_unfinished_kernel (record))
         break;
-      if (item->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || *stage == TAKEN
-          || is_disowned (record))
-        continue;
-      if (is_returned || *stage == FINISHED)
-        {
-          take (record);
-          *stage = TAKEN;
-        }
-      else if (has_time (record))
-        *stage = FINISHED;
+      if (*stage == FINISHED)
+        take (record);
+      if (*stage != UNFINISHED || (is_kernel && has_time (record)))
+        *stage = *stage == UNFINISHED ? FINISHED : TAKEN;
       else
-        has_unfinished = true;
+        has_unfinished |= !is_disowned (record);
     }
   return has_unfinished;
+}
+
+/* The size of a kernel's record differs among versions, so we see how far CUPTI steps over one. */
+static size_t
+measure_record (void)
+{
+  alignas (max_align_t) uint32_t words[1024];
+  CUpti_Activity *item = NULL;
+  size_t step;
+
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    words[i] = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+  for (int i = 0; i < 2; i++)
+    if (wf_cupti.cuptiActivityGetNextRecord ((uint8_t *)words, sizeof words, &item)
+        != CUPTI_SUCCESS)
+      return 0;
+  step = (const uint8_t *)item - (const uint8_t *)words;
+  return step >= sizeof (Record) ? step : 0;
 }
 
 static void CUPTIAPI
@@ -157,7 +202,7 @@ take_buffer (CUcontext context, uint32_t stream, uint8_t *bytes, size_t size, si
   Buffer *buffer = wf_outbox_is_ours () ? reclaim (bytes) : NULL;
 
   if (buffer != NULL)
-    walk (buffer, length, true);
+    take_all (buffer, length);
   free (buffer);
   errno = saved_errno;
 }
@@ -165,6 +210,7 @@ take_buffer (CUcontext context, uint32_t stream, uint8_t *bytes, size_t size, si
 bool
 wf_activity_start (void)
 {
+  record_bytes = measure_record ();
   return wf_cupti_check (wf_cupti.cuptiActivityRegisterCallbacks (lend_buffer, take_buffer))
          && wf_cupti_check (wf_cupti.cuptiActivityEnable (CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
 }
@@ -189,14 +235,19 @@ wf_activity_collect (void)
   flush (0);
   pthread_mutex_lock (&lent_lock);
   for (Buffer *buffer = LIST_FIRST (&lent); buffer != NULL; buffer = LIST_NEXT (buffer, link))
-    has_unfinished |= walk (buffer, sizeof buffer->bytes, false);
+    has_unfinished |= take_finished (buffer);
   pthread_mutex_unlock (&lent_lock);
   return has_unfinished;
 }
 
-int64_t
+void
 wf_activity_finish (void)
 {
   flush (CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+}
+
+int64_t
+wf_activity_count (void)
+{
   return n_accounted;
 }

@@ -10,8 +10,11 @@ bool wf_activity_start (void);
 /* Passes on the kernels that have finished. Returns whether others are still to finish. */
 bool wf_activity_collect (void);
 
-/* Passes on those too, without their times. Returns the number of launches accounted for in all. */
-int64_t wf_activity_finish (void);
+/* Passes on those too, without their times. */
+void wf_activity_finish (void);
+
+/* The launches that have been passed on, or reported as dropped. */
+int64_t wf_activity_count (void);
 
 /* CUPTI also makes a record, without times, for some launches that are then refused. */
 void wf_activity_disown (uint32_t correlation_id);

@@ -44,9 +44,12 @@ finish (void)
   const int64_t n_launched = wf_callbacks_finish ();
   int64_t n_missing;
 
-  for (int ms = 0; ms < UNFINISHED_MS && wf_activity_collect (); ms += UNFINISHED_POLL_MS)
+  for (int ms = 0;
+       ms < UNFINISHED_MS && (wf_activity_collect () || wf_activity_count () < n_launched);
+       ms += UNFINISHED_POLL_MS)
     usleep (UNFINISHED_POLL_MS * 1000);
-  n_missing = n_launched - wf_activity_finish ();
+  wf_activity_finish ();
+  n_missing = n_launched - wf_activity_count ();
   if (n_missing > 0)
     wf_outbox_tell (WF_FRAME_DROPPED, n_missing, NULL);
   wf_outbox_send ();

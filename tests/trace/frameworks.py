@@ -39,6 +39,9 @@ def run_cupy():
 
 def run_numba():
     import numpy
+
+    # Some versions of numba-cuda still ask for this, which NumPy has dropped.
+    vars(numpy).setdefault("row_stack", numpy.vstack)
     from numba import cuda
 
     @cuda.jit

@@ -242,8 +242,11 @@ int main(int argc, char **argv) {
     return 1;
   }
   if (scene == "crash") {
-    repeat({OF(scale), 4096, 256}, 10);
-    spin<<<1, 32>>>(5000000000);
+    cudaStream_t beside;
+    cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
+    repeat({OF(scale), 4096, 256}, 4);
+    spin<<<1, 32, 0, beside>>>(5000000000);
+    repeat({OF(scale), 4096, 256}, 6);
     sleep(1);
     abort();
   }

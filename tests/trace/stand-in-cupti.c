@@ -91,6 +91,8 @@ cuptiActivityEnable (CUpti_ActivityKind kind)
 static void
 return_buffer (void)
 {
+  for (size_t offset = 0; offset < length; offset += sizeof (Record))
+    ((Record *)(bytes + offset))->kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
   if (bytes != NULL)
     complete (NULL, 0, bytes, capacity, length);
   bytes = NULL;
@@ -103,7 +105,9 @@ stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
 {
   const bool has_time = launch->error == 0 && launch->duration_ns > 0;
   const Record record = {
-    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+    has_time ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_INVALID,
+    .isSharedMemoryCarveoutRequested = launch->carveout_percent > 0,
+    .sharedMemoryCarveoutRequested = launch->carveout_percent,
     .registersPerThread = launch->kernel.registers > 16 ? launch->kernel.registers : 16,
     .start = has_time ? 1000 : 0,
     .end = has_time ? 1000 + launch->duration_ns : 0,

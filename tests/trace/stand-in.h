@@ -15,7 +15,7 @@ typedef struct
 typedef struct
 {
   StandInKernel kernel;
-  int device, grid[3], block[3], dynamic_smem, shared_per_sm;
+  int device, grid[3], block[3], dynamic_smem, carveout_percent, shared_per_sm;
   int error;        /* What the launch returns. */
   int runtime_only; /* The runtime refuses it without asking the driver. */
   long duration_ns; /* With 0, it never finishes. */

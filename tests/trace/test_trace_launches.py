@@ -63,15 +63,23 @@ def test_each_gpu_is_judged_by_what_it_reports(tmp_path):
     assert kernels("report", tmp_path / "trace.json") == saved["kernels"]
 
 
-def test_the_drivers_carveout_counts_where_it_matters(tmp_path):
-    saved, _ = play(
-        tmp_path,
-        "launch('small', shared_per_sm=32768); launch('tight', dynamic_smem=20000, shared_per_sm=65536)",
-    )
-    assert [(row["carveout_bytes"], row["blocks_per_sm"]) for row in saved["kernels"]] == [
-        (None, 8),
-        (65536, 3),
-    ]
+@pytest.mark.parametrize(
+    ("figures", "stated", "blocks"),
+    [
+        ("carveout_percent=25, shared_per_sm=65536", None, 3),
+        ("carveout_percent=25, shared_per_sm=102400", 102400, 4),
+        ("carveout_percent=25, shared_per_sm=8192", None, 3),
+        ("shared_per_sm=32768", None, 8),
+    ],
+)
+def test_the_size_that_the_driver_made_of_a_preference_counts(figures, stated, blocks, tmp_path):
+    (row,) = play(tmp_path, f"launch(dynamic_smem=20000, {figures})")[0]["kernels"]
+    assert (row["carveout_bytes"], row["blocks_per_sm"]) == (stated, blocks)
+
+
+def test_a_size_that_ran_is_kept_unless_the_code_is_proved_free(tmp_path):
+    (row,) = play(tmp_path, "launch(block=32)")[0]["kernels"]
+    assert (row["recommended_threads"], row["size_basis"]) == (32, "stated")
 
 
 @pytest.mark.parametrize(
