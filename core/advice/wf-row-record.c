@@ -113,7 +113,7 @@ add_trace (WfRecords *self, const WfUse *use)
 
   for (WfField field = WF_FIELD_SM_COUNT; field <= WF_FIELD_DRIVER_ERROR; field++)
     add_field (self, field, use);
-  wf_records_add_text (self, "refusal", wf_launch_error_get_key (use->timing.refusal));
+  wf_records_add_text (self, "refusal_cause", wf_launch_error_get_key (use->timing.refusal));
   wf_records_add_number (self, "time_percent", use->timing.time_percent, 4);
   wf_records_add_text (self, "gpu_arch", device.cc != 0 ? wf_code_format (device).text : NULL);
   wf_records_add_flag (self, "partial", use->timing.is_partial);

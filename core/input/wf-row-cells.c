@@ -18,7 +18,7 @@ wf_cell_get_key (int cell)
                                                               "code_facts",
                                                               "max_cluster",
                                                               "tried_from",
-                                                              "refusal",
+                                                              "refusal_cause",
                                                               "time_percent",
                                                               "gpu_arch",
                                                               "partial",

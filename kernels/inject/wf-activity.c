@@ -14,8 +14,10 @@
 /* About 4,800 launches. Smaller buffers cost more per launch, and larger ones no less. */
 #define BUFFER_BYTES (1 << 20)
 #define MIN_RECORD_BYTES 128
-#define MAX_BLOCK_SIDE 1024
 #define N_DISOWNED 65536
+
+/* CUPTI sets this in the kind of a record until it is whole. */
+#define UNFINISHED_BIT (1U << 31)
 
 /* Later versions of the record add members only behind those that we read. */
 typedef CUpti_ActivityKernel9 Record;
@@ -40,14 +42,13 @@ typedef struct Buffer
 static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
 static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
 static size_t record_bytes;
-static atomic_bool has_other_kinds; /* The program has asked CUPTI for records of its own. */
 static _Atomic int64_t n_accounted;
 static _Atomic uint32_t disowned[N_DISOWNED];
 
-void
+bool
 wf_activity_disown (uint32_t correlation_id)
 {
-  disowned[correlation_id % N_DISOWNED] = correlation_id;
+  return atomic_exchange (&disowned[correlation_id % N_DISOWNED], correlation_id) != correlation_id;
 }
 
 static bool
@@ -105,23 +106,14 @@ take_all (Buffer *buffer, size_t length)
     {
       const Record *record = (const Record *)item;
 
-      if (item->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-        has_other_kinds = true;
-      else if (*get_stage (buffer, record) != TAKEN && !is_disowned (record))
+      if (item->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL
+          && *get_stage (buffer, record) != TAKEN && !is_disowned (record))
         take (record);
     }
 }
 
-/* A record gets its kind only once it is finished, and CUPTI's own walk stops at the first that has
- * none. A kernel that runs for long would then hide all those of other streams. */
-static bool
-is_unfinished_kernel (const Record *record)
-{
-  return record->kind == CUPTI_ACTIVITY_KIND_INVALID && !has_other_kinds && record->gridX > 0
-         && record->blockX > 0 && record->blockX <= MAX_BLOCK_SIDE;
-}
-
-/* Returns whether a kernel in it is unfinished. */
+/* Returns whether a kernel in it is unfinished. CUPTI's own walk stops at the first such record, so
+ * one that runs for long would hide all those of other streams. */
 static bool
 take_finished (Buffer *buffer)
 {
@@ -131,14 +123,14 @@ take_finished (Buffer *buffer)
        offset += record_bytes)
     {
       const Record *record = (const Record *)(buffer->bytes + offset);
-      const bool is_kernel = record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+      const uint32_t kind = __atomic_load_n (&record->kind, __ATOMIC_ACQUIRE);
       uint8_t *stage = get_stage (buffer, record);
 
-      if (!is_kernel && !is_unfinished_kernel (record))
+      if ((kind & ~UNFINISHED_BIT) != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
         break;
       if (*stage == FINISHED)
         take (record);
-      if (*stage != UNFINISHED || (is_kernel && has_time (record)))
+      if (*stage != UNFINISHED || (!(kind & UNFINISHED_BIT) && has_time (record)))
         *stage = *stage == UNFINISHED ? FINISHED : TAKEN;
       else
         has_unfinished |= !is_disowned (record);

@@ -16,5 +16,6 @@ void wf_activity_finish (void);
 /* The launches that have been passed on, or reported as dropped. */
 int64_t wf_activity_count (void);
 
-/* CUPTI also makes a record, without times, for some launches that are then refused. */
-void wf_activity_disown (uint32_t correlation_id);
+/* CUPTI also makes a record, without times, for some launches that are then refused. False if
+ * that launch was disowned before. */
+bool wf_activity_disown (uint32_t correlation_id);

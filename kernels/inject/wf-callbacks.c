@@ -53,9 +53,6 @@ static atomic_bool has_launched, has_finished;
 static atomic_int n_captures;
 static _Atomic int64_t n_accepted;
 
-/* The runtime passes most launches on to the driver, but refuses some by itself. */
-static _Thread_local bool driver_saw_launch;
-
 static void
 announce_launch (void)
 {
@@ -69,13 +66,12 @@ end_launch (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
 {
   const bool is_driver = kind < WF_CALL_RUNTIME;
 
-  if (error != 0 && (is_driver || !driver_saw_launch))
+  if (error != 0)
     wf_launch_call_report (kind, call, error);
   else if (is_driver && has_finished && wf_outbox_is_ours ())
     wf_outbox_tell (WF_FRAME_DROPPED, 1, NULL);
   else if (is_driver && n_captures == 0)
     n_accepted++;
-  driver_saw_launch = is_driver;
 }
 
 /* All the calls that load code take it as their second argument. */
@@ -104,10 +100,7 @@ on_call (const Watch *watch, const CUpti_CallbackData *call)
   if (call->callbackSite == CUPTI_API_EXIT)
     end_call (watch, call);
   else if (watch->purpose == LAUNCH || watch->purpose == LAUNCH_GRAPH)
-    {
-      driver_saw_launch = false;
-      announce_launch ();
-    }
+    announce_launch ();
 }
 
 static void

@@ -136,9 +136,10 @@ wf_launch_call_report (WfLaunchCall kind, const CUpti_CallbackData *call, int er
   uint32_t device = 0;
   CUfunction function;
 
-  if (is_aftermath (error) || !wf_outbox_is_ours ())
+  /* The runtime refuses some launches by itself. It passes the others on to the driver under the
+   * same id, so their refusals come here twice. */
+  if (is_aftermath (error) || !wf_outbox_is_ours () || !wf_activity_disown (call->correlationId))
     return;
-  wf_activity_disown (call->correlationId);
   function = read_arguments (&launch.setup, kind, call);
   if (function != NULL && call->symbolName != NULL)
     read_function (&launch.setup, function);

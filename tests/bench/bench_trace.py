@@ -13,7 +13,7 @@ from pathlib import Path
 from support import ROOT, WARPFIT
 
 TRACE = ROOT / "tests" / "trace"
-ROUNDS = 3
+ROUNDS = 7
 
 
 def measure(command: list[object], **variables: str) -> float:

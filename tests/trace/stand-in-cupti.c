@@ -105,7 +105,7 @@ stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
 {
   const bool has_time = launch->error == 0 && launch->duration_ns > 0;
   const Record record = {
-    has_time ? CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL : CUPTI_ACTIVITY_KIND_INVALID,
+    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL | (has_time ? 0 : 1U << 31),
     .isSharedMemoryCarveoutRequested = launch->carveout_percent > 0,
     .sharedMemoryCarveoutRequested = launch->carveout_percent,
     .registersPerThread = launch->kernel.registers > 16 ? launch->kernel.registers : 16,
@@ -158,7 +158,8 @@ cuptiActivityGetNextRecord (uint8_t *buffer, size_t validBufferSizeBytes, CUpti_
   if (offset + sizeof (Record) > validBufferSizeBytes)
     return CUPTI_ERROR_MAX_LIMIT_REACHED;
   *record = (CUpti_Activity *)(buffer + offset);
-  return (*record)->kind != CUPTI_ACTIVITY_KIND_INVALID ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_KIND;
+  return (*record)->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL ? CUPTI_SUCCESS
+                                                                  : CUPTI_ERROR_INVALID_KIND;
 }
 
 void
