@@ -17,14 +17,17 @@ warpfit, warpfit\\-gui \\- CUDA occupancy and launch\\-configuration calculator
 .RI [ FILE ]...
 .SH DESCRIPTION
 Warpfit works out how many blocks of a CUDA kernel fit on an SM, what limits them and which block
-size to launch. It reads compiler logs, binaries, source files, profiler exports and CSV files.
+size to launch. It reads compiler logs, binaries, source files, profiler exports and CSV files,
+and traces the launches of a running program.
 .B warpfit\\-gui
-shows the same in a window. Only validation needs a GPU, and only compiling needs the CUDA toolkit.
+shows the same in a window. Only validating and tracing need a GPU,
+and only compiling needs the CUDA toolkit.
 .SH COMMANDS"""
 
 CLOSING = """\
 .SH EXIT STATUS
-0 done; 1 a check failed; 2 bad usage or input; 3 no usable GPU or toolkit; 130 interrupted.
+0 done; 1 a check or the traced program failed; 2 bad usage or input;
+3 no usable GPU or toolkit; 130 interrupted.
 .SH SEE ALSO
 The manual, which is installed under
 .IR share/doc/warpfit ."""

@@ -42,6 +42,7 @@ typedef struct
   struct pollfd pipes[N_PIPES];
   Stage stage;
   guint ignored_signals;
+  WfDescendants *descendants; /* Of a guest that is being stopped. */
   gboolean has_ended, takes_results;
   gint64 since_us; /* The last results, signal or exit: what the time limits count from. */
   GError *error;
@@ -147,7 +148,8 @@ signal_child (Child *self, Stage stage)
   self->stage = stage;
   self->since_us = g_get_monotonic_time ();
   if (self->process->is_guest && !self->has_ended)
-    wf_descendants_signal (self->pid, number);
+    wf_descendants_gather (self->descendants, self->pid);
+  wf_descendants_signal (self->descendants, number);
   /* Once it has been waited for, its number may be another process's. A group's stays taken. */
   if (self->process->has_own_group || !self->has_ended)
     kill (self->process->has_own_group ? -self->pid : self->pid, number);
@@ -228,13 +230,19 @@ check_for_end (Child *self)
     self->outcome->signal = WTERMSIG (status);
 }
 
+static gboolean
+is_alive (const Child *self)
+{
+  return !self->has_ended || wf_descendants_signal (self->descendants, 0);
+}
+
 /* Acts on the time limits. FALSE once nothing more is to be waited for. */
 static gboolean
 check_time (Child *self)
 {
   const gint64 elapsed_s = (g_get_monotonic_time () - self->since_us) / G_USEC_PER_SEC;
 
-  if (self->has_ended || self->stage == KILLED)
+  if (!is_alive (self) || self->stage == KILLED)
     return elapsed_s < LINGER_S;
   if (self->stage == TERMINATED && elapsed_s >= self->process->grace_s)
     signal_child (self, KILLED);
@@ -260,7 +268,7 @@ attend (Child *self, const WfProgress *progress)
    */
   int closed_wait_ms = 0;
 
-  while ((!self->has_ended || has_open_pipe (self)) && check_time (self))
+  while ((is_alive (self) || has_open_pipe (self)) && check_time (self))
     {
       if (self->stage == RUNNING && !wf_progress_check (progress, &self->error))
         {
@@ -283,7 +291,12 @@ attend (Child *self, const WfProgress *progress)
 gboolean
 wf_process_run (WfProcess *self, const WfProgress *progress, WfProcessOutcome *out, GError **error)
 {
-  Child child = { self, out, .pipes = { { -1, POLLIN }, { -1, POLLIN } }, .takes_results = TRUE,
+  g_autoptr (WfDescendants) descendants = wf_descendants_new ();
+  Child child = { self,
+                  out,
+                  .pipes = { { -1, POLLIN }, { -1, POLLIN } },
+                  .descendants = descendants,
+                  .takes_results = TRUE,
                   .since_us = g_get_monotonic_time () };
 
   child.ignored_signals = self->is_guest ? find_ignored_signals () : 0;

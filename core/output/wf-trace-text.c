@@ -46,26 +46,23 @@ dup_gpus (const WfReport *report)
   return g_string_free (text, FALSE);
 }
 
+/* Of the whole run, as the shares are, whichever kernels are shown. */
 static void
 append_summary (GString *out, const WfReport *report, WfFormat format)
 {
   g_autofree char *gpus = dup_gpus (report), *line = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
-  gint64 n_kernels = 0, launches = 0, refused = 0, time_ns = 0;
+  gint64 launches = 0, refused = 0, time_ns = 0;
 
-  for (guint i = 0; i < report->kernels->len; i++)
+  for (guint i = 0; i < wf_use_list_get_length (report->uses); i++)
     {
-      const WfTiming *timing = &wf_report_get_kernel (report, i)->timing;
+      const WfTiming *timing = &wf_use_list_get (report->uses, i)->timing;
 
-      n_kernels += timing->launches > 0;
       launches += CLAMP (timing->launches, 0, G_MAXINT64 - launches);
       refused += CLAMP (timing->refused_launches, 0, G_MAXINT64 - refused);
       time_ns += CLAMP (timing->time_ns, 0, G_MAXINT64 - time_ns);
     }
-  if (launches > 0)
-    g_string_printf (text, "%s of %s", WF_LAUNCHES (launches), WF_PLURAL (n_kernels, "kernel"));
-  else
-    g_string_assign (text, "Nothing");
+  g_string_assign (text, launches > 0 ? WF_LAUNCHES (launches) : "Nothing");
   if (time_ns > 0)
     g_string_append_printf (text, " took %s on %s.", wf_word_duration (time_ns).text, gpus);
   else

@@ -31,6 +31,7 @@ typedef enum
   WF_FRAME_LAUNCHING, /* Once for a process, at its first launch. */
   WF_FRAME_ENDED,     /* Such a process has sent everything. */
   WF_FRAME_DROPPED,   /* That number of launches is missing. */
+  WF_FRAME_BACKLOG,   /* The change in the number that still wait for their records. */
   WF_FRAME_NO_CUPTI,
   WF_FRAME_WRONG_CUPTI, /* Its path, with the driver's CUDA version as the number. */
   WF_FRAME_OTHER_PROFILER,

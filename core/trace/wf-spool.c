@@ -99,6 +99,8 @@ take_event (WfTrace *trace, WfFrameKind kind, const WfSpoolEvent *event)
     trace->n_ended++;
   else if (kind == WF_FRAME_DROPPED)
     trace->n_dropped += CLAMP (event->number, 0, G_MAXINT64 - trace->n_dropped);
+  else if (kind == WF_FRAME_BACKLOG)
+    trace->n_waiting += CLAMP (event->number, -G_MAXINT, G_MAXINT);
   else if (trace->fault == NULL)
     set_fault (kind, event, &trace->fault);
 }

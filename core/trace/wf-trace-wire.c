@@ -72,6 +72,7 @@ wf_trace_add_state (const WfTrace *self, WfRecords *records)
   wf_records_add_count (records, "attached", self->n_attached);
   wf_records_add_count (records, "launching", self->n_launching);
   wf_records_add_count (records, "ended", self->n_ended);
+  wf_records_add_count (records, "waiting", self->n_waiting);
   wf_records_add_count (records, "lumped", self->n_lumped);
   wf_records_add_text (records, "fault", fault != NULL ? fault->message : NULL);
   wf_records_add_flag (records, "bad_input", g_error_matches (fault, WF_ERROR, WF_ERROR_INPUT));
@@ -110,6 +111,7 @@ wf_trace_read_state (WfTrace *self, WfMembers state, GError **error)
   self->n_launching = wf_members_get_count (state, "launching");
   self->n_ended = wf_members_get_count (state, "ended");
   self->n_dropped = wf_members_get_count (state, "dropped_records");
+  self->n_waiting = wf_members_get_count (state, "waiting");
   self->n_lumped = wf_members_get_count (state, "lumped");
   read_fault (self, state);
 

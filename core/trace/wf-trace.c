@@ -110,6 +110,9 @@ explain_losses (const WfTrace *self, gint64 n_untimed)
                              self->fault->message);
   if (self->n_dropped > 0)
     MISS ("the records of %s were dropped", WF_LAUNCHES (self->n_dropped));
+  if (self->n_waiting > 0)
+    WARN ("it lacks at least %s that had not finished, or came after one that had not",
+          WF_LAUNCHES (self->n_waiting));
   if (n_untimed > 0)
     WARN ("no time is known for %s that had not finished, or had faulted, when the program ended",
           WF_LAUNCHES (n_untimed));

@@ -38,6 +38,7 @@ typedef struct
    */
   gint64 n_attached, n_launching, n_ended;
   gint64 n_dropped; /* Launches that are known to be missing. */
+  gint64 n_waiting; /* Those that had no record yet when their processes were last heard of. */
   gint64 n_lumped;  /* Launches that were counted without their grids. */
   GError *fault;    /* Why some process, or the whole run, could not be traced. */
 } WfTrace;

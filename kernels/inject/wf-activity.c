@@ -16,9 +16,6 @@
 #define MIN_RECORD_BYTES 128
 #define N_DISOWNED 65536
 
-/* CUPTI sets this in the kind of a record until it is whole. */
-#define UNFINISHED_BIT (1U << 31)
-
 /* Later versions of the record add members only behind those that we read. */
 typedef CUpti_ActivityKernel9 Record;
 
@@ -41,7 +38,6 @@ typedef struct Buffer
 
 static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
 static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
-static size_t record_bytes;
 static _Atomic int64_t n_accounted;
 static _Atomic uint32_t disowned[N_DISOWNED];
 
@@ -92,68 +88,28 @@ take (const Record *record)
   n_accounted++;
 }
 
-static uint8_t *
-get_stage (Buffer *buffer, const Record *record)
-{
-  return &buffer->stages[((const uint8_t *)record - buffer->bytes) / MIN_RECORD_BYTES];
-}
-
+/* Takes the records that are ready, or all of a buffer that @is_returned. CUPTI's walk ends at the
+ * first that is unfinished, and at the zeros behind the last. */
 static void
-take_all (Buffer *buffer, size_t length)
+walk (Buffer *buffer, size_t length, bool is_returned)
 {
   for (CUpti_Activity *item = NULL;
        wf_cupti.cuptiActivityGetNextRecord (buffer->bytes, length, &item) == CUPTI_SUCCESS;)
     {
       const Record *record = (const Record *)item;
+      uint8_t *stage = &buffer->stages[((const uint8_t *)item - buffer->bytes) / MIN_RECORD_BYTES];
 
-      if (item->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL
-          && *get_stage (buffer, record) != TAKEN && !is_disowned (record))
-        take (record);
+      if (item->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || *stage == TAKEN
+          || is_disowned (record))
+        continue;
+      if (is_returned || *stage == FINISHED)
+        {
+          take (record);
+          *stage = TAKEN;
+        }
+      else if (has_time (record))
+        *stage = FINISHED;
     }
-}
-
-/* Returns whether a kernel in it is unfinished. CUPTI's own walk stops at the first such record, so
- * one that runs for long would hide all those of other streams. */
-static bool
-take_finished (Buffer *buffer)
-{
-  bool has_unfinished = false;
-
-  for (size_t offset = 0; record_bytes > 0 && offset + record_bytes <= BUFFER_BYTES;
-       offset += record_bytes)
-    {
-      const Record *record = (const Record *)(buffer->bytes + offset);
-      const uint32_t kind = __atomic_load_n (&record->kind, __ATOMIC_ACQUIRE);
-      uint8_t *stage = get_stage (buffer, record);
-
-      if ((kind & ~UNFINISHED_BIT) != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-        break;
-      if (*stage == FINISHED)
-        take (record);
-      if (*stage != UNFINISHED || (!(kind & UNFINISHED_BIT) && has_time (record)))
-        *stage = *stage == UNFINISHED ? FINISHED : TAKEN;
-      else
-        has_unfinished |= !is_disowned (record);
-    }
-  return has_unfinished;
-}
-
-/* The size of a kernel's record differs among versions, so we see how far CUPTI steps over one. */
-static size_t
-measure_record (void)
-{
-  alignas (max_align_t) uint32_t words[1024];
-  CUpti_Activity *item = NULL;
-  size_t step;
-
-  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-    words[i] = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
-  for (int i = 0; i < 2; i++)
-    if (wf_cupti.cuptiActivityGetNextRecord ((uint8_t *)words, sizeof words, &item)
-        != CUPTI_SUCCESS)
-      return 0;
-  step = (const uint8_t *)item - (const uint8_t *)words;
-  return step >= sizeof (Record) ? step : 0;
 }
 
 static void CUPTIAPI
@@ -194,7 +150,7 @@ take_buffer (CUcontext context, uint32_t stream, uint8_t *bytes, size_t size, si
   Buffer *buffer = wf_outbox_is_ours () ? reclaim (bytes) : NULL;
 
   if (buffer != NULL)
-    take_all (buffer, length);
+    walk (buffer, length, true);
   free (buffer);
   errno = saved_errno;
 }
@@ -202,7 +158,6 @@ take_buffer (CUcontext context, uint32_t stream, uint8_t *bytes, size_t size, si
 bool
 wf_activity_start (void)
 {
-  record_bytes = measure_record ();
   return wf_cupti_check (wf_cupti.cuptiActivityRegisterCallbacks (lend_buffer, take_buffer))
          && wf_cupti_check (wf_cupti.cuptiActivityEnable (CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
 }
@@ -224,10 +179,15 @@ wf_activity_collect (void)
 {
   bool has_unfinished = false;
 
+  /* A buffer with records that CUPTI keeps through this has an unfinished one. */
   flush (0);
   pthread_mutex_lock (&lent_lock);
   for (Buffer *buffer = LIST_FIRST (&lent); buffer != NULL; buffer = LIST_NEXT (buffer, link))
-    has_unfinished |= take_finished (buffer);
+    {
+      walk (buffer, sizeof buffer->bytes, false);
+      has_unfinished
+          |= ((const CUpti_Activity *)buffer->bytes)->kind != CUPTI_ACTIVITY_KIND_INVALID;
+    }
   pthread_mutex_unlock (&lent_lock);
   return has_unfinished;
 }

@@ -183,8 +183,13 @@ wf_callbacks_saw_launch (void)
 }
 
 int64_t
+wf_callbacks_count (void)
+{
+  return n_accepted;
+}
+
+void
 wf_callbacks_finish (void)
 {
   has_finished = true;
-  return n_accepted;
 }

@@ -10,5 +10,8 @@ bool wf_callbacks_start (void);
 /* Whether the program has tried to launch a kernel or a graph. */
 bool wf_callbacks_saw_launch (void);
 
-/* Returns a number of launches that must have a record by now. Later ones count as dropped. */
-int64_t wf_callbacks_finish (void);
+/* The launches that are sure to get a record. Those of graphs are not among them. */
+int64_t wf_callbacks_count (void);
+
+/* From now on, a launch counts as dropped. */
+void wf_callbacks_finish (void);

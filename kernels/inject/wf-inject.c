@@ -38,20 +38,36 @@ wait_for (sem_t *semaphore, long ms)
   return result == 0;
 }
 
+static int64_t
+count_unrecorded (void)
+{
+  const int64_t n = wf_callbacks_count () - wf_activity_count ();
+
+  return n > 0 ? n : 0;
+}
+
+/* So that Warpfit knows what is missing if the program dies now. */
+static void
+tell_backlog (int64_t n_launches)
+{
+  static int64_t n_told;
+
+  if (n_launches != n_told)
+    wf_outbox_tell (WF_FRAME_BACKLOG, n_launches - n_told, NULL);
+  n_told = n_launches;
+}
+
 static void
 finish (void)
 {
-  const int64_t n_launched = wf_callbacks_finish ();
-  int64_t n_missing;
-
-  for (int ms = 0;
-       ms < UNFINISHED_MS && (wf_activity_collect () || wf_activity_count () < n_launched);
+  wf_callbacks_finish ();
+  for (int ms = 0; ms < UNFINISHED_MS && (wf_activity_collect () || count_unrecorded () > 0);
        ms += UNFINISHED_POLL_MS)
     usleep (UNFINISHED_POLL_MS * 1000);
   wf_activity_finish ();
-  n_missing = n_launched - wf_activity_count ();
-  if (n_missing > 0)
-    wf_outbox_tell (WF_FRAME_DROPPED, n_missing, NULL);
+  if (count_unrecorded () > 0)
+    wf_outbox_tell (WF_FRAME_DROPPED, count_unrecorded (), NULL);
+  tell_backlog (0);
   wf_outbox_send ();
   if (wf_callbacks_saw_launch ())
     wf_outbox_tell (WF_FRAME_ENDED, 0, NULL);
@@ -64,6 +80,7 @@ run_courier (void *unused)
     {
       wf_outbox_check_reader ();
       wf_activity_collect ();
+      tell_backlog (count_unrecorded ());
       wf_outbox_send ();
     }
   finish ();

@@ -2,11 +2,13 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
-from support import WARPFIT_GUI, needs
+from support import BUILD, WARPFIT_GUI, needs
 
 APP_ID = "io.github.warpfit.Warpfit"
+STAND_IN_DRIVER = BUILD / "tests/trace/libcuda.so.1"
 
 
 def run(prefix, *command):
@@ -19,6 +21,14 @@ def run(prefix, *command):
 def test_installed_program_does_the_main_job(prefix):
     log = prefix / "share/warpfit/examples/kernels.log"
     assert "WARPFIT_SOFTMAX_THREADS" in run(prefix, "warpfit", "report", log, "-f", "header").stdout
+
+
+@pytest.mark.skipif(not STAND_IN_DRIVER.exists(), reason="needs CUPTI's headers")
+def test_installed_program_finds_its_library(prefix):
+    command = [prefix / "bin/warpfit", "trace", "--", "printenv", "CUDA_INJECTION64_PATH"]
+    environment = os.environ | {"LD_LIBRARY_PATH": str(STAND_IN_DRIVER.parent)}
+    library = Path(subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip())
+    assert library.is_file() and library.is_relative_to(prefix)
 
 
 @needs("man")

@@ -242,11 +242,8 @@ int main(int argc, char **argv) {
     return 1;
   }
   if (scene == "crash") {
-    cudaStream_t beside;
-    cudaStreamCreateWithFlags(&beside, cudaStreamNonBlocking);
-    repeat({OF(scale), 4096, 256}, 4);
-    spin<<<1, 32, 0, beside>>>(5000000000);
-    repeat({OF(scale), 4096, 256}, 6);
+    repeat({OF(scale), 4096, 256}, 10);
+    spin<<<1, 32>>>(5000000000);
     sleep(1);
     abort();
   }

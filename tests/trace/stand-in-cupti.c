@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define MAX_IDS 1024
+#define UNFINISHED_BIT (1U << 31)
 
 typedef CUpti_ActivityKernel9 Record;
 
@@ -105,7 +106,7 @@ stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
 {
   const bool has_time = launch->error == 0 && launch->duration_ns > 0;
   const Record record = {
-    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL | (has_time ? 0 : 1U << 31),
+    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL | (has_time ? 0 : UNFINISHED_BIT),
     .isSharedMemoryCarveoutRequested = launch->carveout_percent > 0,
     .sharedMemoryCarveoutRequested = launch->carveout_percent,
     .registersPerThread = launch->kernel.registers > 16 ? launch->kernel.registers : 16,

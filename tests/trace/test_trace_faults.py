@@ -65,7 +65,8 @@ def test_a_program_that_closes_its_descriptors_and_moves_is_still_traced(tmp_pat
 def test_an_abrupt_end_keeps_what_had_finished(ending, status, exit_status, number, tmp_path):
     code = f"launch(count=9); launch('stuck', duration_ns=0); launch(); {SETTLE}; {ending}"
     saved, result = play(tmp_path, code, status=status)
-    assert counts(saved) == {"k": 10}
+    assert counts(saved) == {"k": 9}
+    assert "at least 2 launches" in result.stderr
     assert (saved["partial"], saved["exit_status"], saved["signal"]) == (True, exit_status, number)
     assert saved["kernels"][0]["partial"] and "partial" in result.stderr
     warpfit("report", tmp_path / "trace.json", "--check", status=1)
@@ -114,6 +115,12 @@ def test_a_duration_stops_the_program_and_its_children(tmp_path):
     code = "launch(); print(subprocess.Popen(['sleep', '600']).pid, flush=True); time.sleep(600)"
     saved, result = play(tmp_path, code, flags=["--duration", "4s"])
     assert counts(saved) == {"k": 1} and saved["partial"] and not saved["gaps"]
+    wait_until(lambda: not is_alive(int(result.stdout)))
+
+
+def test_a_child_that_ignores_the_stop_is_killed(tmp_path):
+    child = "['sh', '-c', 'trap \"\" TERM; echo $$; exec sleep 600']"
+    _, result = play(tmp_path, f"launch(); subprocess.run({child})", flags=["--duration", "4"])
     wait_until(lambda: not is_alive(int(result.stdout)))
 
 

@@ -49,10 +49,11 @@ def test_kernels_that_outlast_main_are_timed(launcher, tmp_path):
     assert row["median_ns"] == pytest.approx(5_000_000, rel=0.01)
 
 
-def test_a_crash_beside_a_running_kernel_keeps_the_finished_ones(launcher, tmp_path):
+def test_a_crash_during_a_running_kernel_keeps_the_finished_ones(launcher, tmp_path):
     saved, _ = trace(tmp_path, launcher, "crash", status=1)
     assert [(row["name"], row["launches"]) for row in saved["kernels"]] == [("scale", 10)]
     assert saved["partial"] and saved["signal"] == signal.SIGABRT
+    assert any("at least 1 launch" in warning for warning in saved["warnings"])
 
 
 def test_a_fault_is_not_blamed_on_later_launches(launcher, tmp_path):

@@ -42,6 +42,7 @@ def train(n_steps):
 
 if __name__ == "__main__":
     wants_profile = len(sys.argv) > 2
+    # The profiler's cheapest setting: by default it records the CPU's operators too.
     only_gpu = [torch.profiler.ProfilerActivity.CUDA]
     watch = torch.profiler.profile(activities=only_gpu) if wants_profile else None
     with watch or contextlib.nullcontext():

@@ -41,3 +41,9 @@ def test_a_remedy_is_in_the_window_s_own_terms(launch):
     window = launch()
     window.paste("nothing of use")
     assert "--" not in window.sees("no kernel found", "If the file is not UTF-8")
+
+
+def test_a_trace_opens_with_its_refusals(launch):
+    window = launch(ROOT / "tests" / "data" / "traces" / "refused.json")
+    window.select("roomy")
+    window.sees("Cannot launch on sm_90", "The driver refused 2 launches", "Never ran.")
