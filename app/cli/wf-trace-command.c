@@ -209,6 +209,7 @@ present (const WfCli *cli, const WfTrace *trace, guint top, GError **error)
   if (report->warnings->len > 0 || violations != NULL)
     fputc ('\n', stderr);
   wf_cli_say_warnings (cli, report->warnings);
+  wf_cli_say_assumptions (cli, report);
   return is_saved ? wf_cli_conclude (cli, violations, report) : WF_EXIT_BAD_INPUT;
 }
 
@@ -294,7 +295,7 @@ const WfCommand wf_trace_command = {
   .examples = "  warpfit trace -- ./app --size 4096\n"
               "  warpfit trace -o train.json --duration 60 --top 15 -- python3 train.py\n"
               "  warpfit trace --host gpu-server --directory work/app -o after.json -- ./app\n",
-  .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_SARIF,
+  .formats = WF_REPORT_FORMATS | 1U << WF_FORMAT_LAUNCHES,
   .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_CHOICE | WF_GROUP_CHECKS | WF_GROUP_HOST,
   .tail = WF_TAIL_PROGRAM,

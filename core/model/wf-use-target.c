@@ -8,9 +8,12 @@ find_target (const WfUse *use, const WfCatalog *catalog)
   WfTarget target = WF_NO_TARGET;
   WfCode code;
 
-  if (use->launch.gpu_cc != 0)
-    return (WfTarget){ wf_catalog_lookup (catalog, use->launch.gpu_cc), use->launch.gpu,
-                       WF_UNKNOWN };
+  if (wf_use_was_traced (use))
+    {
+      target.arch = wf_catalog_lookup (catalog, use->launch.gpu_cc);
+      target.gpu = target.arch != NULL ? use->launch.gpu : NULL;
+      return target;
+    }
   if (use->launch.gpu != NULL && wf_catalog_find_gpu (catalog, use->launch.gpu, &target, NULL))
     return target;
   if (use->build.arch != NULL && wf_code_parse (use->build.arch, &code))

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define MAX_OPEN_FOLDERS 8
+#define MAX_SWEEPS 10
 
 struct WfScratch
 {
@@ -38,7 +39,9 @@ remove_entry (const char *path, const struct stat *status, int type, struct FTW 
 void
 wf_scratch_free (WfScratch *self)
 {
-  nftw (self->path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  /* A process that was left behind may add a file as we go. */
+  for (int i = 0; i < MAX_SWEEPS && g_file_test (self->path, G_FILE_TEST_EXISTS); i++)
+    nftw (self->path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
   wf_progress_release (self->progress);
   g_free (self->path);
   g_free (self);

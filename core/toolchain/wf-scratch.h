@@ -2,7 +2,7 @@
 
 #include "base/wf-progress.h"
 
-/* A temporary folder in which a toolkit's program may leave files. Freeing it removes them. */
+/* A temporary folder in which another program may leave files. Freeing it removes them. */
 typedef struct WfScratch WfScratch;
 
 /* It holds @progress for as long as it exists. */

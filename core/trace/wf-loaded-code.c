@@ -173,7 +173,7 @@ wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
       = use->build.name != NULL ? g_hash_table_lookup (self->kernels, use->build.name) : NULL;
   const WfArch *device = wf_use_get_target (use, catalog).arch;
   int best_rank = G_MAXINT;
-  WfUse known;
+  WfUse known = *use;
 
   for (guint i = 0; device != NULL && kernels != NULL && i < kernels->len; i++)
     {

@@ -234,6 +234,7 @@ wf_outbox_save_code (const char *suffix, const char *bytes, size_t length)
 
   snprintf (path, sizeof path, "%s/%zx-%" PRIx64 "%s", spool.folder, length,
             hash_bytes (bytes, length), suffix);
-  if (access (path, F_OK) != 0 && (spool.code_bytes += length) <= MAX_CODE_BYTES)
+  if (access (path, F_OK) != 0
+      && atomic_fetch_add (&spool.code_bytes, length) + length <= MAX_CODE_BYTES)
     publish (path, bytes, length);
 }

@@ -37,7 +37,8 @@ def time_launches(launcher: Path, bare: Path) -> None:
     ]
     alone, peer, ours = (min(times) / 1000 for times in zip(*rounds, strict=True))
     print(f"A launch: {alone:.2f} µs alone, {peer:.2f} with bare CUPTI, {ours:.2f} traced")
-    print(f"  {ours / peer:.2f} times bare CUPTI's; {(ours - alone) / (peer - alone):.2f} times what that adds")
+    added = (ours - alone) / (peer - alone)
+    print(f"  {ours / peer:.2f} times bare CUPTI's; {added:.2f} times what that adds")
 
 
 def read_memory_kb(pid: int) -> tuple[str, int] | None:

@@ -27,7 +27,9 @@ def test_installed_program_does_the_main_job(prefix):
 def test_installed_program_finds_its_library(prefix):
     command = [prefix / "bin/warpfit", "trace", "--", "printenv", "CUDA_INJECTION64_PATH"]
     environment = os.environ | {"LD_LIBRARY_PATH": str(STAND_IN_DRIVER.parent)}
-    library = Path(subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip())
+    library = Path(
+        subprocess.run(command, env=environment, capture_output=True, text=True).stdout.strip()
+    )
     assert library.is_file() and library.is_relative_to(prefix)
 
 

@@ -1,19 +1,12 @@
 """--host, through a real ssh and an sshd of the test's own on loopback."""
 
-import getpass
 import json
-import os
 import shlex
-import shutil
 import signal
-import socket
-import subprocess
-import time
-from pathlib import Path
 
 import pytest
 from ssh_server import NEEDS_SSH, serve, write_program
-from support import EXAMPLES, WARPFIT, needs, warpfit
+from support import EXAMPLES, WARPFIT, warpfit
 from validation import LAUNCH, RECORDINGS, SIMULATED, interrupt_sweep, parse_stream, simulated
 
 pytestmark = NEEDS_SSH

@@ -24,7 +24,16 @@ class Launch(ctypes.Structure):
         ("device", ctypes.c_int),
         ("grid", Sides),
         ("block", Sides),
-        *((key, ctypes.c_int) for key in ("dynamic_smem", "carveout_percent", "shared_per_sm", "error", "runtime_only")),
+        *(
+            (key, ctypes.c_int)
+            for key in (
+                "dynamic_smem",
+                "carveout_percent",
+                "shared_per_sm",
+                "error",
+                "runtime_only",
+            )
+        ),
         ("duration_ns", ctypes.c_long),
     )
 

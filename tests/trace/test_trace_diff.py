@@ -33,7 +33,9 @@ def compare(tmp_path, old, new, *flags, status):
     ],
 )
 def test_a_slowdown_must_exceed_the_limit_and_the_noise(new, limit, verdict, status, tmp_path):
-    result = compare(tmp_path, [{"median_ns": 100_000}], [new], "--max-slowdown", limit, status=status)
+    result = compare(
+        tmp_path, [{"median_ns": 100_000}], [new], "--max-slowdown", limit, status=status
+    )
     (change,) = result["changes"]
     assert change["time_verdict"] == verdict
     assert change["time_change_percent"] == pytest.approx(new["median_ns"] / 1000 - 100)
@@ -45,10 +47,15 @@ def test_time_is_no_gate_unless_asked(tmp_path):
     assert result["changes"][0]["time_verdict"] == "slower"
 
 
-@pytest.mark.parametrize(("time_ns", "kind", "status"), [(80_000, "improved", 0), (100_000, "regressed", 1)])
+@pytest.mark.parametrize(
+    ("time_ns", "kind", "status"), [(80_000, "improved", 0), (100_000, "regressed", 1)]
+)
 def test_lost_occupancy_passes_only_if_it_is_faster(time_ns, kind, status, tmp_path):
     new = [{"median_ns": time_ns, "registers": 128}]
-    assert compare(tmp_path, [{"median_ns": 100_000}], new, status=status)["changes"][0]["change"] == kind
+    assert (
+        compare(tmp_path, [{"median_ns": 100_000}], new, status=status)["changes"][0]["change"]
+        == kind
+    )
 
 
 def test_configurations_pair_by_their_grids_in_any_order(tmp_path):
@@ -58,7 +65,9 @@ def test_configurations_pair_by_their_grids_in_any_order(tmp_path):
 
 
 def test_a_policy_can_waive_a_slowdown(tmp_path):
-    (policy := tmp_path / "policy.csv").write_text("name,waive,reason\nk,slowdown,It does more now\n")
+    (policy := tmp_path / "policy.csv").write_text(
+        "name,waive,reason\nk,slowdown,It does more now\n"
+    )
     flags = ("--max-slowdown", "5%", "--policy", policy)
     result = compare(tmp_path, [{"median_ns": 100_000}], [{"median_ns": 200_000}], *flags, status=0)
     assert result["violations"][0]["waiver"] == "It does more now"

@@ -74,7 +74,10 @@ def test_an_abrupt_end_keeps_what_had_finished(ending, status, exit_status, numb
 
 def test_a_kernel_that_never_finishes_has_no_time_and_none_counts_twice(tmp_path):
     saved, _ = play(tmp_path, f"launch(count=9); launch('stuck', duration_ns=0); {SETTLE}")
-    assert [(row["launches"], row["time_ns"]) for row in saved["kernels"]] == [(9, 45000), (1, None)]
+    assert [(row["launches"], row["time_ns"]) for row in saved["kernels"]] == [
+        (9, 45000),
+        (1, None),
+    ]
     assert "no time is known for 1 launch" in saved["warnings"][0]
 
 
@@ -166,7 +169,8 @@ def test_what_stops_a_trace_is_named(variables, message, tmp_path):
 
 
 def test_no_driver():
-    if subprocess.run([STAND_IN[0], "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"], capture_output=True).returncode == 0:
+    probe = [STAND_IN[0], "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"]
+    if subprocess.run(probe, capture_output=True).returncode == 0:
         pytest.skip("this machine has a driver")
     assert "no NVIDIA driver" in warpfit("trace", "--", "true", status=3).stderr
 

@@ -89,7 +89,11 @@ def test_a_size_that_ran_is_kept_unless_the_code_is_proved_free(tmp_path):
         ("block=2048, error=9, runtime_only=1", "threads_per_block", "invalid configuration"),
         ("grid=0, error=1", "empty_grid", "Round the number of blocks up"),
         ("grid=-3, error=1", "empty_grid", "0 or negative"),
-        ("dynamic_smem=49153, error=1", "shared_memory_opt_in", "MaxDynamicSharedMemorySize, 49153"),
+        (
+            "dynamic_smem=49153, error=1",
+            "shared_memory_opt_in",
+            "MaxDynamicSharedMemorySize, 49153",
+        ),
         ("dynamic_smem=49152, error=1", "refused", "within the limits"),
         ("error=209, runtime_only=1", "refused", "Compile the kernel for this GPU"),
     ],
@@ -123,7 +127,9 @@ def test_a_name_stays_text(tmp_path):
 def test_a_choice_of_no_kernel_does_not_cost_the_run(tmp_path):
     code = "launch('a'); launch('b', count=3)"
     (row,) = play(tmp_path, code, flags=["--kernel", "a"])[0]["kernels"]
-    assert row["time_percent"] == kernels("report", tmp_path / "trace.json")[0]["time_percent"] == 25
+    assert (
+        row["time_percent"] == kernels("report", tmp_path / "trace.json")[0]["time_percent"] == 25
+    )
     assert counts(play(tmp_path, code, flags=["--kernel", "c"])[0]) == {"a": 1, "b": 3}
 
 
@@ -136,7 +142,9 @@ def compile_kernel(path, body, *flags, head=""):
     source.write_text(f'extern "C" __global__ void {head} k(int *x) {{ {body} }}')
     for kind in ("cubin", "fatbin", "ptx"):
         output = path.with_suffix(f".{kind}")
-        subprocess.run(["nvcc", "-arch=sm_90", f"-{kind}", *flags, source, "-o", output], check=True)
+        subprocess.run(
+            ["nvcc", "-arch=sm_90", f"-{kind}", *flags, source, "-o", output], check=True
+        )
     return path
 
 
@@ -147,7 +155,12 @@ def load(path, image):
 @needs("nvcc")
 @pytest.mark.parametrize(
     ("image", "flags", "freedom"),
-    [("fatbin", [], "free"), ("ptx", [], "free"), ("cubin", ["-lineinfo"], "free"), ("cubin", [], "unknown")],
+    [
+        ("fatbin", [], "free"),
+        ("ptx", [], "free"),
+        ("cubin", ["-lineinfo"], "free"),
+        ("cubin", [], "unknown"),
+    ],
 )
 def test_a_launch_is_joined_with_its_code(image, flags, freedom, tmp_path):
     path = compile_kernel(tmp_path / "k", FREE, *flags, head="__launch_bounds__(512)")
@@ -181,4 +194,7 @@ def test_cooperative_grids_must_fit():
     launch = ("calc", "--arch", "sm_90", "--sm-count", 10, "--threads", 1024, "--registers", 32)
     assert kernels(*launch, "--cooperative", "--grid-shape", 20)[0]["launch_error"] is None
     assert kernels(*launch, "--grid-shape", 21, "--cooperative", "no")[0]["waves"] == 2
-    assert "exceed the 20" in warpfit(*launch, "--grid-shape", 21, "--cooperative", "--check", status=1).stderr
+    assert (
+        "exceed the 20"
+        in warpfit(*launch, "--grid-shape", 21, "--cooperative", "--check", status=1).stderr
+    )

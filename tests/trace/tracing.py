@@ -92,7 +92,9 @@ def counts(saved):
 
 def build_launcher(folder):
     program = folder / "launcher"
-    subprocess.run(["nvcc", "-arch=native", HERE / "launcher.cu", "-lcuda", "-o", program], check=True)
+    subprocess.run(
+        ["nvcc", "-arch=native", HERE / "launcher.cu", "-lcuda", "-o", program], check=True
+    )
     return program
 
 
