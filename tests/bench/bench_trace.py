@@ -14,7 +14,6 @@ from support import ROOT, WARPFIT
 
 TRACE = ROOT / "tests" / "trace"
 ROUNDS = 7
-TRAINING_ROUNDS = 3
 
 
 def measure(command: list[object], **variables: str) -> float:
@@ -72,9 +71,9 @@ def watch_memory(launcher: Path, count: int, folder: Path) -> None:
 
 def time_training(folder: Path) -> None:
     step = [sys.executable, TRACE / "torch_step.py", 500]
-    commands = [step, [*step, folder / "profile.json"], [WARPFIT, "trace", "--", *step]]
-    rounds = [[measure(command) for command in commands] for _ in range(TRAINING_ROUNDS)]
-    alone, peer, ours = map(min, zip(*rounds, strict=True))
+    alone = measure(step)
+    peer = measure([*step, folder / "profile.json"])
+    ours = measure([WARPFIT, "trace", "--", *step])
     print(
         f"A training step: {alone * 1000:.3f} ms alone, {peer * 1000:.3f} under torch.profiler, "
         f"{ours * 1000:.3f} traced: {ours / peer:.3f} times the profiler's"
