@@ -46,4 +46,5 @@ def test_a_remedy_is_in_the_window_s_own_terms(launch):
 def test_a_trace_opens_with_its_refusals(launch):
     window = launch(ROOT / "tests" / "data" / "traces" / "refused.json")
     window.select("roomy")
-    window.sees("Cannot launch on sm_90", "The driver refused 2 launches", "Never ran.")
+    window.sees("Never ran.")
+    window.sees("The driver refused 2 launches", "60,000 bytes of dynamic shared memory")
