@@ -76,13 +76,11 @@ prepare_output (WfCli *cli, const WfTraceRequest *request, GError **error)
 static gboolean
 record (WfRecording *recording, GError **error)
 {
-  WfTrace *trace = recording->trace;
+  const WfTrace *trace = recording->trace;
   const WfTraceRequest *given = trace->request;
   g_autofree char *cupti
       = given->cupti != NULL ? g_canonicalize_filename (given->cupti, NULL) : NULL;
-  const WfTraceRequest request = { given->command, given->directory, cupti, given->duration_ms };
   g_autofree char *library = NULL;
-  gboolean has_run;
 
   if (!wf_trace_request_check (given, error))
     return FALSE;
@@ -91,11 +89,7 @@ record (WfRecording *recording, GError **error)
   recording->library = library = wf_injection_dup_library (error);
   if (library == NULL || !wf_injection_check_driver (error))
     return FALSE;
-
-  trace->request = &request;
-  has_run = wf_recording_run (recording, error);
-  trace->request = given;
-  return has_run
+  return wf_recording_run (recording, error)
          && (trace->n_launching > 0 || trace->fault != NULL || wf_injection_check_gpu (error));
 }
 

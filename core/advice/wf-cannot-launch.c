@@ -87,8 +87,8 @@ dup_refusal (const WfRow *row)
 
   if (!wf_use_was_refused (row->use) || row->occupancy.error != timing->refusal)
     return g_strdup ("");
-  return g_strdup_printf ("The driver refused %s with %s. ", WF_LAUNCHES (timing->refused_launches),
-                          error);
+  return g_strdup_printf ("The driver refused %s with %s. ",
+                          WF_PLURAL (timing->refused_launches, "launch"), error);
 }
 
 void

@@ -43,7 +43,7 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
                           WF_PERCENT (wf_row_get_percent (row)),
                           WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
                           steps->next_blocks, row->occupancy.blocks);
-  if (steps->next_shared != WF_UNKNOWN && (row->use->build.facts & WF_FACT_TRITON))
+  if (steps->next_shared != WF_UNKNOWN && wf_row_is_triton (row))
     g_string_append (text, " A lower num_stages or a smaller tile takes less.");
   if (edit.registers > 0)
     {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The launches of one run share its clocks, temperature and memory layout, so their spread
- * understates how two runs differ. docs/benchmarks.md has the measurement behind these. */
+ * understates how two runs differ. These are estimates, which docs/benchmarks.md checks. */
 #define RUN_NOISE 0.03
 #define RUN_NOISE_NS 250
 

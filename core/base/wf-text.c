@@ -27,7 +27,7 @@ wf_word_plural (gint64 count, const char *noun)
   g_strlcat (word.text, " ", sizeof word.text);
   g_strlcat (word.text, noun, sizeof word.text);
   if (count != 1)
-    g_strlcat (word.text, "s", sizeof word.text);
+    g_strlcat (word.text, g_str_has_suffix (noun, "ch") ? "es" : "s", sizeof word.text);
   return word;
 }
 
@@ -59,11 +59,11 @@ wf_word_number (double number, int decimals)
 }
 
 WfWord
-wf_word_launches (gint64 count)
+wf_word_cuda_version (int version)
 {
   WfWord word;
 
-  g_snprintf (word.text, sizeof word.text, "%s launch%s", WF_COUNT (count), count == 1 ? "" : "es");
+  g_snprintf (word.text, sizeof word.text, "%d.%d", version / 1000, version % 1000 / 10);
   return word;
 }
 
@@ -163,4 +163,10 @@ wf_text_count_lines (const char *start, const char *end)
   for (; start < end; start++)
     n_lines += *start == '\n';
   return n_lines;
+}
+
+int
+wf_texts_compare (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *)a, *(const char *const *)b);
 }

@@ -11,11 +11,8 @@ typedef struct
 /* "1,152", in any locale. */
 WfWord wf_word_count (gint64 count);
 
-/* "1 block", "3 blocks". */
+/* "1 block", "3 blocks", "3 launches". */
 WfWord wf_word_plural (gint64 count, const char *noun);
-
-/* "1 launch", "3 launches". */
-WfWord wf_word_launches (gint64 count);
 
 /* "62.5%", "50%". */
 WfWord wf_word_percent (double percent);
@@ -23,13 +20,15 @@ WfWord wf_word_percent (double percent);
 /* "850 ns", "41.5 µs", "1.2 s": three digits at most. */
 WfWord wf_word_duration (gint64 ns);
 
+/* "13.0" for 13000, as CUDA numbers its versions. */
+WfWord wf_word_cuda_version (int version);
+
 /* With a point in any locale: exactly @decimals decimals, and at most that many. */
 WfWord wf_word_fixed (double number, int decimals);
 WfWord wf_word_number (double number, int decimals);
 
 #define WF_COUNT(count) (wf_word_count (count).text)
 #define WF_PLURAL(count, noun) (wf_word_plural (count, noun).text)
-#define WF_LAUNCHES(count) (wf_word_launches (count).text)
 #define WF_PERCENT(percent) (wf_word_percent (percent).text)
 #define WF_NUMBER(number, decimals) (wf_word_number (number, decimals).text)
 
@@ -45,6 +44,15 @@ char *wf_text_dup_key (const char *text);
 /* @text as one line of valid UTF-8 without control characters, and at most @max_chars long:
  * a longer one loses its middle to an ellipsis. */
 char *wf_text_dup_line (const char *text, gsize max_chars);
+
+static inline const char *
+wf_text_or_null (const char *text)
+{
+  return *text != '\0' ? text : NULL;
+}
+
+/* For sorting a GPtrArray of strings. */
+int wf_texts_compare (gconstpointer a, gconstpointer b);
 
 /* The number of single-character edits between two short strings. */
 guint wf_text_distance (const char *a, const char *b);

@@ -43,20 +43,6 @@ wf_check_get_limit_key (WfCheck check)
   return checks[check].limit_key;
 }
 
-static gboolean
-parse_answer (const char *text, double *out_answer, GError **error)
-{
-  static const char *const answers[] = { "no", "yes", "false", "true", "0", "1" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (answers); i++)
-    if (g_ascii_strcasecmp (text, answers[i]) == 0)
-      {
-        *out_answer = (double)(i % 2);
-        return TRUE;
-      }
-  return wf_refuse (error, "expected yes or no");
-}
-
 gboolean
 wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError **error)
 {
@@ -64,10 +50,11 @@ wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError
 
   if (check == WF_CHECK_OCCUPANCY)
     return wf_parse_percent (text, 100, out_limit, error);
-  if (check == WF_CHECK_SPILLS)
-    return parse_answer (text, out_limit, error);
-  if (!wf_parse_whole (text, check == WF_CHECK_REGISTERS ? WF_UNIT_NONE : WF_UNIT_BYTES, 0,
-                       G_MAXINT, &count, error))
+  if (check == WF_CHECK_SPILLS && !wf_parse_answer (text, &count))
+    return wf_refuse (error, "expected yes or no");
+  if (check != WF_CHECK_SPILLS
+      && !wf_parse_whole (text, check == WF_CHECK_REGISTERS ? WF_UNIT_NONE : WF_UNIT_BYTES, 0,
+                          G_MAXINT, &count, error))
     return FALSE;
   *out_limit = (double)count;
   return TRUE;

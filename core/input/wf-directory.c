@@ -2,6 +2,7 @@
 
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
+#include "base/wf-text.h"
 #include "input/binary/wf-binary.h"
 
 #include <fcntl.h>
@@ -42,12 +43,6 @@ consider_file (Search *self, const char *path)
     g_ptr_array_add (self->listing.files, g_strdup (path));
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *)a, *(const char *const *)b);
-}
-
 static gboolean
 search (Search *self, const char *path, int depth, GError **error)
 {
@@ -63,7 +58,7 @@ search (Search *self, const char *path, int depth, GError **error)
   while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
     if (!g_str_equal (name, ".git"))
       g_ptr_array_add (names, g_strdup (name));
-  g_ptr_array_sort (names, compare_names);
+  g_ptr_array_sort (names, wf_texts_compare);
 
   for (guint i = 0; i < names->len; i++)
     {

@@ -291,20 +291,6 @@ parse_cache (WfUse *use, const char *text, GError **error)
 }
 
 static gboolean
-parse_switch (const char *text, gint64 *out_value, GError **error)
-{
-  static const char *const words[] = { "false", "true", "no", "yes", "0", "1" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
-    if (g_ascii_strcasecmp (text, words[i]) == 0)
-      {
-        *out_value = i % 2;
-        return TRUE;
-      }
-  return wf_refuse (error, "expected true or false");
-}
-
-static gboolean
 parse_block (WfField field, WfUse *use, const char *text, GError **error)
 {
   const gboolean is_shape = fields[field].kind == SHAPE;
@@ -347,7 +333,7 @@ parse_value (WfField field, WfUse *use, const char *text, GError **error)
     case CACHE:
       return parse_cache (use, text, error);
     case SWITCH:
-      return parse_switch (text, number, error);
+      return wf_parse_answer (text, number) || wf_refuse (error, "expected true or false");
     case POSITIVE:
       return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT, number, error);
     case SHAPE:

@@ -76,7 +76,6 @@ typedef enum
   WF_LAUNCH_CLUSTER_OPT_IN,
   WF_LAUNCH_COOPERATIVE,
   WF_LAUNCH_REFUSED,
-  WF_N_LAUNCH_ERRORS,
 } WfLaunchError;
 
 typedef struct

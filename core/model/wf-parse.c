@@ -169,3 +169,17 @@ wf_parse_percent (const char *text, int max, double *out_percent, GError **error
   *out_percent = percent;
   return TRUE;
 }
+
+gboolean
+wf_parse_answer (const char *text, gint64 *out_answer)
+{
+  static const char *const answers[] = { "no", "yes", "false", "true", "0", "1" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (answers); i++)
+    if (g_ascii_strcasecmp (text, answers[i]) == 0)
+      {
+        *out_answer = i % 2;
+        return TRUE;
+      }
+  return FALSE;
+}

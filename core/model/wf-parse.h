@@ -21,3 +21,6 @@ gboolean wf_parse_dimensions (const char *text, gint64 max_count, gint64 *out_co
 
 /* Reads "12.5", "12,5" or "12.5%", from 0 to @max. */
 gboolean wf_parse_percent (const char *text, int max, double *out_percent, GError **error);
+
+/* Reads "yes", "true" or "1" as 1, and their opposites as 0, in any case. */
+gboolean wf_parse_answer (const char *text, gint64 *out_answer);

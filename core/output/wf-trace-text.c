@@ -62,13 +62,13 @@ append_summary (GString *out, const WfReport *report, WfFormat format)
       refused += CLAMP (timing->refused_launches, 0, G_MAXINT64 - refused);
       time_ns += CLAMP (timing->time_ns, 0, G_MAXINT64 - time_ns);
     }
-  g_string_assign (text, launches > 0 ? WF_LAUNCHES (launches) : "Nothing");
+  g_string_assign (text, launches > 0 ? WF_PLURAL (launches, "launch") : "Nothing");
   if (time_ns > 0)
     g_string_append_printf (text, " took %s on %s.", wf_word_duration (time_ns).text, gpus);
   else
     g_string_append_printf (text, " ran on %s.", gpus);
   if (refused > 0)
-    g_string_append_printf (text, " The driver refused %s.", WF_LAUNCHES (refused));
+    g_string_append_printf (text, " The driver refused %s.", WF_PLURAL (refused, "launch"));
 
   line = wf_text_dup_line (text->str, G_MAXINT);
   if (format == WF_FORMAT_MARKDOWN)

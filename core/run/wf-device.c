@@ -7,12 +7,6 @@
 /* Far above any real device, and low enough for products of it to fit an int. */
 #define MAX_WARPS_PER_SM 4096
 
-static const char *
-or_null (const char *text)
-{
-  return *text != '\0' ? text : NULL;
-}
-
 static WfWord
 name_arch (const WfDevice *self)
 {
@@ -42,9 +36,9 @@ wf_device_add_to (const WfDevice *self, WfRecords *records)
   wf_records_add_count (records, "device_sms", self->sm_count);
   wf_records_add_count (records, "device_warps_per_sm", self->max_warps_per_sm);
   wf_records_add_count (records, "device_memory", self->memory_bytes);
-  wf_records_add_text (records, "driver", or_null (self->driver));
-  wf_records_add_text (records, "driver_cuda", or_null (self->driver_cuda));
-  wf_records_add_text (records, "runtime_cuda", or_null (self->runtime_cuda));
+  wf_records_add_text (records, "driver", wf_text_or_null (self->driver));
+  wf_records_add_text (records, "driver_cuda", wf_text_or_null (self->driver_cuda));
+  wf_records_add_text (records, "runtime_cuda", wf_text_or_null (self->runtime_cuda));
 }
 
 gboolean

@@ -55,11 +55,14 @@ wf_host_check (const WfHost *self, GError **error)
 }
 
 gboolean
-wf_host_explain (const WfHost *self, int status, GError **error)
+wf_host_explain (const WfHost *self, int status, const WfProgress *progress, GError **error)
 {
   const char *host = self->name;
   g_autofree char *path = wf_text_dup_line (get_program (self), 200);
 
+  /* Ctrl+C reaches ssh as well, which is then no fault of the connection. */
+  if (!wf_progress_check (progress, error))
+    return FALSE;
   switch (status)
     {
     case 255:
@@ -145,10 +148,8 @@ wf_host_stream (const WfHost *self, const char *arguments, GBytes *request, WfSt
 
   if (!wf_host_run (self, arguments, &call.process, stream->progress, &outcome, error))
     return FALSE;
-  /* Ctrl+C reaches ssh as well, which is then no fault of the connection. */
   return stream->run->state == WF_RUN_COMPLETE
-         || (wf_progress_check (stream->progress, error)
-             && wf_host_explain (self, outcome.exit_status, error));
+         || wf_host_explain (self, outcome.exit_status, stream->progress, error);
 }
 
 GString *
@@ -157,7 +158,7 @@ wf_host_ask (const WfHost *self, const char *arguments, GError **error)
   g_auto (WfProcessOutcome) outcome = { 0 };
 
   if (!wf_host_run (self, arguments, &(WfProcess){ 0 }, NULL, &outcome, error)
-      || (outcome.exit_status != 0 && !wf_host_explain (self, outcome.exit_status, error)))
+      || (outcome.exit_status != 0 && !wf_host_explain (self, outcome.exit_status, NULL, error)))
     return NULL;
   return g_string_new_len (outcome.results->str, (gssize)outcome.results->len);
 }

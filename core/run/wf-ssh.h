@@ -27,8 +27,10 @@ gboolean wf_host_stream (const WfHost *self, const char *arguments, GBytes *requ
 /* Returns all that it prints. */
 GString *wf_host_ask (const WfHost *self, const char *arguments, GError **error);
 
-/* Sets the error that the exit @status of ssh stands for, and returns FALSE. */
-gboolean wf_host_explain (const WfHost *self, int status, GError **error);
+/* Sets the error that the exit @status of ssh stands for, or that of a cancelled @progress, and
+ * returns FALSE. */
+gboolean wf_host_explain (const WfHost *self, int status, const WfProgress *progress,
+                          GError **error);
 
 /* Our request was sound, so an answer that cannot be read is the server's fault. Takes @cause, and
  * returns FALSE. */

@@ -61,15 +61,13 @@ has_cubin_for (const WfImages *images, int cc)
   return FALSE;
 }
 
-/* Source code can test __CUDA_ARCH__, so only the PTX that a cubin was made from proves anything.
- * What the driver compiles itself has the suffix of the device, whatever that of the PTX. */
+/* What the driver compiles itself has the suffix of the device, whatever that of the PTX. */
 static gboolean
 may_be_source (const WfImages *images, WfCode target, const WfCubin *cubin)
 {
-  if (cubin->source_cc != 0 && cubin->source_cc != cubin->code.cc)
-    return target.cc == cubin->source_cc;
-  return target.cc == cubin->code.cc
-         && (target.suffix == cubin->code.suffix || !has_cubin_for (images, target.cc));
+  if (!has_cubin_for (images, target.cc))
+    target.suffix = cubin->code.suffix;
+  return wf_cubin_is_made_from (cubin, cubin->code, target);
 }
 
 static void

@@ -112,7 +112,8 @@ on_tick (WfProcess *process, GPid pid, GString *output)
 static GStrv
 dup_environment (const WfRecording *self, const WfSpool *spool, const char *directory)
 {
-  const char *cupti = self->trace->request->cupti;
+  const char *given = self->trace->request->cupti;
+  g_autofree char *cupti = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
   GStrv items = g_environ_setenv (NULL, WF_HOOK_VARIABLE, self->library, TRUE);
 
   items = g_environ_setenv (items, WF_SPOOL_VARIABLE, wf_spool_get_path (spool), TRUE);

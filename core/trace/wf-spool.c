@@ -82,8 +82,8 @@ set_fault (WfFrameKind kind, const WfSpoolEvent *event, GError **error)
   else
     wf_unavailable (error,
                     "the version of %s does not suit: it must be from CUDA 11.8 to 13, know this "
-                    "GPU, and be no newer than the driver, which supports CUDA %d.%d",
-                    text, number / 1000, number % 1000 / 10);
+                    "GPU, and be no newer than the driver, which supports CUDA %s",
+                    text, wf_word_cuda_version (number).text);
   if (kind == WF_FRAME_NO_CUPTI || kind == WF_FRAME_WRONG_CUPTI)
     wf_error_suggest (error, WF_REMEDY_LOCATE_CUPTI);
 }
@@ -160,12 +160,6 @@ take_batch (Batch *self, const char *bytes, gsize length)
   return offset == length;
 }
 
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Their names sort each process's batches in time, which gives the rows a steady order. */
 static GPtrArray *
 list_batches (const WfSpool *self)
@@ -176,7 +170,7 @@ list_batches (const WfSpool *self)
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
     if (g_str_has_suffix (name, WF_SPOOL_BATCH))
       g_ptr_array_add (paths, g_build_filename (self->path, name, NULL));
-  g_ptr_array_sort (paths, compare_names);
+  g_ptr_array_sort (paths, wf_texts_compare);
   return paths;
 }
 

@@ -94,9 +94,7 @@ wf_trace_on_host (WfTrace *trace, const WfHost *host, WfCatalog *catalog,
   const gboolean has_run = wf_host_run (host, arguments, &self.process, progress, &outcome, error);
 
   wf_use_list_unref (self.arriving);
-  /* Ctrl+C reaches ssh as well, which is then no fault of the connection. */
   return has_run
          && (trace->end != WF_TRACE_CUT
-             || (wf_progress_check (progress, error)
-                 && wf_host_explain (host, outcome.exit_status, error)));
+             || wf_host_explain (host, outcome.exit_status, progress, error));
 }

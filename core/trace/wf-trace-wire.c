@@ -34,12 +34,6 @@ wf_trace_request_encode (const WfTraceRequest *request)
   return g_base64_encode ((const guchar *)bytes->str, bytes->len);
 }
 
-static const char *
-or_null (const char *text)
-{
-  return *text != '\0' ? text : NULL;
-}
-
 GStrv
 wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error)
 {
@@ -57,8 +51,9 @@ wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError *
       return NULL;
     }
   *out_request
-      = (WfTraceRequest){ (const char *const *)strings + COMMAND, or_null (strings[DIRECTORY]),
-                          or_null (strings[CUPTI]), g_ascii_strtoll (strings[DURATION], NULL, 10) };
+      = (WfTraceRequest){ (const char *const *)strings + COMMAND,
+                          wf_text_or_null (strings[DIRECTORY]), wf_text_or_null (strings[CUPTI]),
+                          g_ascii_strtoll (strings[DURATION], NULL, 10) };
   return g_steal_pointer (&strings);
 }
 

@@ -67,7 +67,7 @@ explain_absence (const WfTrace *self, GError **error)
     return wf_unavailable (error,
                            "%s made %s, but their records were lost. Another profiler inside the "
                            "program may have taken them, or the temporary folder may be full",
-                           program, WF_LAUNCHES (self->n_dropped));
+                           program, WF_PLURAL (self->n_dropped, "launch"));
   if (self->n_ended < self->n_launching)
     return wf_refuse (error, "%s ended abruptly, before any of its launches was recorded", program);
   if (self->end != WF_TRACE_ENDED)
@@ -109,16 +109,16 @@ explain_losses (const WfTrace *self, gint64 n_untimed)
                              wf_error_get_remedy (self->fault), "a process was not traced: %s",
                              self->fault->message);
   if (self->n_dropped > 0)
-    MISS ("the records of %s were dropped", WF_LAUNCHES (self->n_dropped));
+    MISS ("the records of %s were dropped", WF_PLURAL (self->n_dropped, "launch"));
   if (self->n_waiting > 0)
     WARN ("it lacks at least %s that had not finished, or came after one that had not",
-          WF_LAUNCHES (self->n_waiting));
+          WF_PLURAL (self->n_waiting, "launch"));
   if (n_untimed > 0)
     WARN ("no time is known for %s that had not finished, or had faulted, when the program ended",
-          WF_LAUNCHES (n_untimed));
+          WF_PLURAL (n_untimed, "launch"));
   if (self->n_lumped > 0)
     WARN ("a kernel ran in too many configurations to list, so %s are counted without their grids",
-          WF_LAUNCHES (self->n_lumped));
+          WF_PLURAL (self->n_lumped, "launch"));
   for (guint i = 0; i < self->derived_archs->len; i++)
     {
       const char *row = strchr (self->derived_archs->pdata[i], '\n') + 1;
@@ -157,11 +157,7 @@ wf_trace_conclude (WfTrace *self, GError **error)
 void
 wf_trace_add_to (const WfTrace *self, WfRecords *records)
 {
-  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-
-  for (const char *const *word = self->request->command; *word != NULL; word++)
-    g_ptr_array_add (words, g_utf8_make_valid (*word, -1));
-  wf_records_add_texts (records, "command", (const char *const *)words->pdata);
+  wf_records_add_texts (records, "command", self->request->command);
   wf_records_add_text (records, "host", self->host);
   wf_records_add_count (records, "exit_status", self->exit_status);
   wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);

@@ -56,8 +56,8 @@ wf_traced_gpu_add (WfTrace *trace, const WfSpoolDevice *gpu, WfCatalog *catalog)
   g_autofree char *derived = device.cc > 0 ? dup_derived_arch (gpu, device.cc, catalog) : NULL;
 
   g_strlcpy (device.name, name, sizeof device.name);
-  g_snprintf (device.driver_cuda, sizeof device.driver_cuda, "%d.%d", gpu->driver_version / 1000,
-              gpu->driver_version % 1000 / 10);
+  g_strlcpy (device.driver_cuda, wf_word_cuda_version (gpu->driver_version).text,
+             sizeof device.driver_cuda);
   g_array_append_val (trace->devices, device);
   if (derived != NULL && wf_catalog_read_archs (catalog, derived, NULL))
     g_ptr_array_add (trace->derived_archs, g_steal_pointer (&derived));

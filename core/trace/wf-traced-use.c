@@ -23,7 +23,7 @@ set_launch (WfLaunch *launch, const WfSpoolSetup *setup, const WfDevice *device)
   const WfShape block = get_shape (setup->block);
   const gint64 threads = MIN (MIN ((gint64)block.x * block.y, G_MAXINT) * block.z, G_MAXINT);
 
-  launch->gpu = *device->name != '\0' ? device->name : NULL;
+  launch->gpu = wf_text_or_null (device->name);
   launch->gpu_cc = device->cc;
   launch->sm_count = device->sm_count > 0 ? device->sm_count : WF_UNKNOWN;
   launch->threads = threads > 0 ? threads : WF_UNKNOWN;
@@ -108,12 +108,11 @@ wf_traced_uses_new (const WfTally *tally, const GArray *devices, const WfLoadedC
     {
       const WfConfiguration *configuration = tally->configurations->pdata[i];
       const WfSpoolSetup *setup = &configuration->setup;
-      const char *name = tally->names->pdata[setup->name];
       WfTarget target;
       WfUse use;
 
       wf_use_init (&use);
-      use.build.name = *name != '\0' ? name : NULL;
+      use.build.name = wf_text_or_null (tally->names->pdata[setup->name]);
       use.build.registers = or_unknown (setup->registers);
       use.build.static_smem = or_unknown (setup->static_smem);
       set_launch (&use.launch, setup, &g_array_index (devices, WfDevice, setup->device));

@@ -4,16 +4,6 @@
 
 #include <math.h>
 
-static WfWord
-count_launches (guint count)
-{
-  WfWord word;
-
-  g_snprintf (word.text, sizeof word.text, "%s %s", WF_COUNT (count),
-              count == 1 ? "launch" : "launches");
-  return word;
-}
-
 static void
 append_model (const WfValidation *self, GString *text)
 {
@@ -26,7 +16,7 @@ append_model (const WfValidation *self, GString *text)
     g_string_append (text, "The device contradicts the prediction.");
   else if (mismatches > 0)
     g_string_append_printf (text, "The device contradicts the prediction in %s of %s.",
-                            WF_COUNT (mismatches), count_launches (total).text);
+                            WF_COUNT (mismatches), WF_PLURAL (total, "launch"));
   else if (matches == 0)
     g_string_append (text, "No prediction was confirmed or contradicted.");
   else if (total == 1)
@@ -34,7 +24,7 @@ append_model (const WfValidation *self, GString *text)
   else
     g_string_append_printf (text, "The device confirms the prediction in %s of %s.",
                             matches == total ? "each" : WF_COUNT (matches),
-                            count_launches (total).text);
+                            WF_PLURAL (total, "launch"));
 
   for (WfVerdict verdict = 0; verdict < WF_N_VERDICTS; verdict++)
     if (verdicts[verdict] > 0 && verdict != WF_VERDICT_MISMATCH
@@ -77,7 +67,7 @@ append_api (const WfValidation *self, GString *text)
 
   if (refused > 0 && wf_validation_get_n_measurements (self) > 1)
     g_string_append_printf (text, " The driver refused %s, as predicted.",
-                            count_launches (refused).text);
+                            WF_PLURAL (refused, "launch"));
   if (ran > 1)
     g_string_append_printf (
         text, " The CUDA occupancy API agrees with the device in %s of the %s that ran",
@@ -91,10 +81,10 @@ append_api (const WfValidation *self, GString *text)
     g_string_append_printf (text,
                             " With a carve-out or cache preference, more blocks ran than the API "
                             "predicts in %s.",
-                            count_launches (off_preferring).text);
+                            WF_PLURAL (off_preferring, "launch"));
   if (off_clustered > 0)
     g_string_append_printf (text, " With clusters, of which the API is not told, fewer ran in %s.",
-                            count_launches (off_clustered).text);
+                            WF_PLURAL (off_clustered, "launch"));
 }
 
 static void

@@ -5,15 +5,6 @@
 #include "base/wf-error.h"
 #include "model/wf-arch-table.h"
 
-static WfWord
-format_version (int version)
-{
-  WfWord word;
-
-  g_snprintf (word.text, sizeof word.text, "%d.%d", version / 1000, version % 1000 / 10);
-  return word;
-}
-
 gboolean
 wf_cuda_check (cudaError_t status, const char *action, GError **error)
 {
@@ -54,7 +45,7 @@ wf_cuda_count_devices (GError **error)
     wf_unavailable (error,
                     "the NVIDIA driver is too old: it supports CUDA %s, and this warpfit was built "
                     "with %s. Update the driver, or build with an older toolkit (12.0 or later)",
-                    format_version (driver).text, format_version (CUDART_VERSION).text);
+                    wf_word_cuda_version (driver).text, wf_word_cuda_version (CUDART_VERSION).text);
   else if (status != cudaSuccess && status != cudaErrorNoDevice)
     wf_cuda_check (status, "start", error);
   else if (visible != NULL)
@@ -98,8 +89,9 @@ wf_cuda_describe (int index, WfDevice *out_device, GError **error)
     .memory_bytes = (gint64)properties.totalGlobalMem,
   };
   g_strlcpy (out_device->name, properties.name, sizeof out_device->name);
-  g_strlcpy (out_device->driver_cuda, format_version (driver).text, sizeof out_device->driver_cuda);
-  g_strlcpy (out_device->runtime_cuda, format_version (CUDART_VERSION).text,
+  g_strlcpy (out_device->driver_cuda, wf_word_cuda_version (driver).text,
+             sizeof out_device->driver_cuda);
+  g_strlcpy (out_device->runtime_cuda, wf_word_cuda_version (CUDART_VERSION).text,
              sizeof out_device->runtime_cuda);
   read_driver_version (out_device);
   return TRUE;

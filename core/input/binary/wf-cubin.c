@@ -560,3 +560,11 @@ wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *us
   build->required_shape = shape;
   build->required_threads = shape.x > 0 ? (gint64)shape.x * shape.y * shape.z : WF_UNKNOWN;
 }
+
+gboolean
+wf_cubin_is_made_from (const WfCubin *self, WfCode code, WfCode target)
+{
+  if (self->source_cc != 0 && self->source_cc != code.cc)
+    return target.cc == self->source_cc;
+  return target.cc == code.cc && target.suffix == code.suffix;
+}

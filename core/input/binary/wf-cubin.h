@@ -43,6 +43,10 @@ void wf_cubin_free (WfCubin *self);
  * and its static shared memory is as the cubin counts it. */
 void wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *use);
 
+/* Whether it was assembled from PTX for @target, if its own code is @code. Source code can test
+ * __CUDA_ARCH__, so no other PTX proves anything about it. */
+gboolean wf_cubin_is_made_from (const WfCubin *self, WfCode code, WfCode target);
+
 /* The PTX that the cubin in @bytes holds. */
 GString *wf_cubin_dup_ptx (const char *bytes, gsize length);
 

@@ -17,17 +17,13 @@ get_kernel (const WfCubin *cubin, guint index)
   return &g_array_index (cubin->kernels, WfCubinKernel, index);
 }
 
-/* Source code can test __CUDA_ARCH__, so only the PTX that a cubin was made from proves anything.
- */
 static gboolean
 is_source_of (WfCode target, const WfImage *image)
 {
   const WfCubin *cubin = image->cubin;
   const WfCode code = image->code.cc == cubin->code.cc ? image->code : cubin->code;
 
-  if (cubin->source_cc != 0 && cubin->source_cc != code.cc)
-    return target.cc == cubin->source_cc;
-  return target.cc == code.cc && target.suffix == code.suffix;
+  return wf_cubin_is_made_from (cubin, code, target);
 }
 
 static WfFacts
