@@ -91,7 +91,10 @@ inject_sources = files(
   'inject/wf-inject.c',
   'inject/wf-launch-calls.c',
   'inject/wf-outbox.c',
+  'inject/wf-reach.c',
   'inject/wf-resources.c',
+  'inject/wf-snapshot.c',
+  'inject/wf-wishes.c',
 )
 
 kernels_sources = files('driver/wf-injection.c', 'probe/wf-ptx.c')

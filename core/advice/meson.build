@@ -10,6 +10,7 @@ core_sources += files(
   'wf-notes.c',
   'wf-pairing.c',
   'wf-problems.c',
+  'wf-program-gain.c',
   'wf-recommend.c',
   'wf-report.c',
   'wf-row-record.c',

@@ -195,8 +195,13 @@ choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboole
 WfRecommendation
 wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in)
 {
+  const WfTuning *tuning = wf_use_get_tuning (use, target->arch);
   WfSizeRule rule = wf_size_rule_for (use);
 
+  if (tuning != NULL && wf_tuning_chose_size (tuning) && rule.basis != WF_SIZE_REQUIRED)
+    return (WfRecommendation){ { wf_variant_get_threads (&tuning->best) },
+                               WF_CHOICE_KEPT,
+                               WF_SIZE_MEASURED };
   if (rule.basis == WF_SIZE_FREE)
     {
       const WfRecommendation chosen = choose (target, use, &rule, opt_in);
@@ -215,6 +220,10 @@ explain_keeping (WfSizeBasis basis, const WfUse *use)
     return use->build.facts & WF_FACT_TRITON ? "It follows from num_warps, so another size means "
                                                "compiling with another num_warps."
                                              : "The kernel accepts no other block size.";
+  if (basis == WF_SIZE_MEASURED)
+    return use->tuning->outcome == WF_TUNING_FASTER
+               ? "It was the fastest in replay, together with the rest of its tuned edit."
+               : "No other size was faster in replay.";
   if (basis == WF_SIZE_STATED && wf_use_was_traced (use))
     return "The program launched it at this size, and no other is known to work.";
   if (basis == WF_SIZE_STATED)

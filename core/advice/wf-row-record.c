@@ -9,6 +9,7 @@
 #include "model/wf-freedom.h"
 #include "model/wf-launch-error.h"
 #include "model/wf-spill-sites.h"
+#include "model/wf-tuning-json.h"
 
 #include <math.h>
 
@@ -110,6 +111,7 @@ static void
 add_trace (WfRecords *self, const WfUse *use)
 {
   const WfCode device = { use->launch.gpu_cc };
+  g_autoptr (json_t) tuning = use->tuning != NULL ? wf_tuning_to_json (use->tuning) : NULL;
 
   for (WfField field = WF_FIELD_SM_COUNT; field <= WF_FIELD_DRIVER_ERROR; field++)
     add_field (self, field, use);
@@ -117,6 +119,7 @@ add_trace (WfRecords *self, const WfUse *use)
   wf_records_add_number (self, "time_percent", use->timing.time_percent, 4);
   wf_records_add_text (self, "gpu_arch", device.cc != 0 ? wf_code_format (device).text : NULL);
   wf_records_add_flag (self, "partial", use->timing.is_partial);
+  wf_records_add_value (self, WF_TUNING_KEY, tuning);
 }
 
 static void

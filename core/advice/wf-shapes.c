@@ -52,6 +52,8 @@ wf_row_find_own_shape (const WfRow *row, int threads)
   const WfSizeRule rule = wf_size_rule_for (row->use);
   WfShape shape = row->use->build.required_shape;
 
+  if (row->recommendation.basis == WF_SIZE_MEASURED && threads == row->recommendation.shortlist[0])
+    shape = row->use->tuning->best.dimensions.block;
   if (row->recommendation.basis == WF_SIZE_FREE && wf_size_rule_allows (&rule, threads))
     shape = check_sides (row->target.arch, fill_free_axes (&rule, threads));
   return count_dimensions (shape) > 1 ? shape : (WfShape){ 0 };

@@ -52,8 +52,10 @@ append_verdict (GString *text, const WfRow *row)
     {
       g_autofree char *reason = wf_recommendation_dup_reason (recommendation, row->use);
       const gboolean is_open = wf_recommendation_is_open (recommendation);
+      const gboolean is_measured = recommendation->basis == WF_SIZE_MEASURED;
 
-      g_string_append (text, is_open                         ? "Recommended: "
+      g_string_append (text, is_measured                     ? "Measured: "
+                             : is_open                       ? "Recommended: "
                              : recommendation->is_only_guess ? "A guess: "
                                                              : "Keep ");
       append_size (text, row, threads);

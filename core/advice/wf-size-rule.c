@@ -13,7 +13,8 @@
 const char *
 wf_size_basis_get_key (WfSizeBasis self)
 {
-  static const char *const keys[] = { "assumed", "free", "required", "stated", "bound" };
+  static const char *const keys[]
+      = { "assumed", "free", "required", "stated", "bound", "measured" };
 
   return keys[self];
 }

@@ -12,6 +12,7 @@ typedef enum
   WF_SIZE_REQUIRED,
   WF_SIZE_STATED,
   WF_SIZE_BOUND,
+  WF_SIZE_MEASURED, /* Or because it was the fastest in a tuning. */
 } WfSizeBasis;
 
 const char *wf_size_basis_get_key (WfSizeBasis self);

@@ -125,7 +125,9 @@ wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
     {
       const WfSteps steps = wf_steps_find (row);
 
-      if (rules & 1U << WF_RULE_NEXT_STEP)
+      /* A guess has no place beside a timing. */
+      if ((rules & 1U << WF_RULE_NEXT_STEP)
+          && wf_use_get_tuning (row->use, row->target.arch) == NULL)
         add_next_step (list, row, &steps);
       if (rules & 1U << WF_RULE_SLACK)
         add_slack (list, row, &steps);

@@ -119,9 +119,10 @@ static gboolean
 start (Child *self, GError **error)
 {
   const WfProcess *process = self->process;
-  const GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD
-                            | (process->keeps_stdin ? G_SPAWN_CHILD_INHERITS_STDIN : 0)
-                            | (process->is_guest ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
+  const GSpawnFlags flags
+      = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD
+        | (process->keeps_stdin && process->input_fd == 0 ? G_SPAWN_CHILD_INHERITS_STDIN : 0)
+        | (process->is_guest ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
   g_auto (GStrv) environment = dup_environment (process->environment);
   int input = -1, results[2] = { -1, -1 };
   const gboolean started
@@ -129,10 +130,10 @@ start (Child *self, GError **error)
         && (process->keeps_stdout || g_unix_open_pipe (results, FD_CLOEXEC, error))
         && g_spawn_async_with_pipes_and_fds (
             process->directory, process->argv, (const char *const *)environment, flags,
-            process->has_own_group || process->is_guest ? prepare_child : NULL, self, input,
-            results[1], process->errors == WF_ERRORS_MERGED ? results[1] : -1, NULL, NULL, 0,
-            &self->pid, NULL, NULL,
-            process->errors == WF_ERRORS_KEPT ? &self->pipes[ERRORS].fd : NULL, error);
+            process->has_own_group || process->is_guest ? prepare_child : NULL, self,
+            process->input_fd > 0 ? process->input_fd : input, results[1],
+            process->errors == WF_ERRORS_MERGED ? results[1] : -1, NULL, NULL, 0, &self->pid, NULL,
+            NULL, process->errors == WF_ERRORS_KEPT ? &self->pipes[ERRORS].fd : NULL, error);
 
   self->pipes[RESULTS].fd = results[0];
   close_fd (&results[1]);

@@ -32,9 +32,10 @@ struct WfProcess
   const char *const *environment; /* NAME=VALUE items, which are laid over our environment. */
   const char *directory;          /* Where it starts. */
   GBytes *input;                  /* Its stdin. */
+  int input_fd;                   /* Or else this descriptor, unless it is 0. */
   WfErrorRoute errors;
 
-  /* By default, its results are what it prints, and its stdin is empty unless `input` is set. */
+  /* By default, its results are what it prints, and its stdin is empty unless one is given. */
   gboolean keeps_stdin, keeps_stdout;
 
   /* The user's own program starts as it would have without us: with the descriptors that we were

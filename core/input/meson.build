@@ -1,5 +1,6 @@
 core_sources += files(
   'binary/wf-binary.c',
+  'binary/wf-cubin-parts.c',
   'binary/wf-cubin.c',
   'binary/wf-embedded-ptx.c',
   'binary/wf-fatbin.c',

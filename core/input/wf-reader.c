@@ -66,6 +66,7 @@ wf_reader_intern (WfReader *self, const WfUse *use)
   copy.build.messages = wf_use_list_intern (self->list, use->build.messages);
   copy.build.spill_sites = wf_use_list_intern (self->list, use->build.spill_sites);
   copy.sources = wf_use_list_intern (self->list, use->sources);
+  wf_use_list_keep_tuning (self->list, use->tuning);
   if (use->location.file != self->file)
     copy.location.file = wf_use_list_intern (self->list, use->location.file);
   return copy;

@@ -4,26 +4,18 @@
 #include "base/wf-limits.h"
 #include "model/wf-launch-error.h"
 #include "model/wf-parse.h"
+#include "model/wf-tuning-json.h"
 
 #include <string.h>
 
 const char *
 wf_cell_get_key (int cell)
 {
-  static const char *const keys[WF_N_CELLS - WF_N_FIELDS] = { "smem_is_approximate",
-                                                              "compiler_messages",
-                                                              "file",
-                                                              "line",
-                                                              "bounds_known",
-                                                              "code_facts",
-                                                              "max_cluster",
-                                                              "tried_from",
-                                                              "refusal_cause",
-                                                              "time_percent",
-                                                              "gpu_arch",
-                                                              "partial",
-                                                              "spill_sites",
-                                                              "sources" };
+  static const char *const keys[WF_N_CELLS - WF_N_FIELDS]
+      = { "smem_is_approximate", "compiler_messages", "file",        "line",
+          "bounds_known",        "code_facts",        "max_cluster", "tried_from",
+          "refusal_cause",       "time_percent",      "gpu_arch",    "partial",
+          "spill_sites",         "sources",           WF_TUNING_KEY };
 
   return cell < WF_N_FIELDS ? wf_field_get_key (cell) : keys[cell - WF_N_FIELDS];
 }
@@ -118,6 +110,18 @@ wf_cells_intern_sources (const char *const *files, WfUseList *list)
   g_autofree char *lines = g_strjoinv ("\n", (GStrv)files);
 
   return files[0] != NULL && files[1] != NULL ? wf_use_list_intern (list, lines) : NULL;
+}
+
+gboolean
+wf_cells_read_tuning (const json_t *value, WfUseList *list, WfUse *use, GError **error)
+{
+  g_autoptr (WfTuning) tuning = NULL;
+
+  if (value == NULL || json_is_null (value))
+    return TRUE;
+  tuning = wf_tuning_new_from_json (value, error);
+  use->tuning = wf_use_list_keep_tuning (list, tuning);
+  return tuning != NULL;
 }
 
 /* Of its inputs, only code had no lines. A cluster may have come from the code or from the user, so

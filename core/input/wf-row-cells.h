@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-json.h"
 #include "input/wf-reader.h"
 #include "model/wf-field.h"
 
@@ -19,9 +20,10 @@ enum
   WF_CELL_TIME_PERCENT,
   WF_CELL_GPU_ARCH,
   WF_CELL_PARTIAL,
-  /* The rest are lists in JSON. */
+  /* The rest are nested in JSON. */
   WF_CELL_SPILL_SITES,
   WF_CELL_SOURCES,
+  WF_CELL_TUNING,
   WF_N_CELLS,
 };
 
@@ -34,13 +36,16 @@ enum
 
 const char *wf_cell_get_key (int cell);
 
-/* As wf_field_parse(), but not for WF_CELL_SOURCES, which is a list. @text must last until @use is
+/* As wf_field_parse(), but not from WF_CELL_SOURCES on. @text must last until @use is
  * added to a list. */
 gboolean wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog,
                         GError **error);
 
 /* A use's `sources` for these @files. */
 const char *wf_cells_intern_sources (const char *const *files, WfUseList *list);
+
+/* Gives @use the tuning in @value, which may be NULL or null, and which @list then holds. */
+gboolean wf_cells_read_tuning (const json_t *value, WfUseList *list, WfUse *use, GError **error);
 
 /* Completes a row that 0.1.0 exported, without the cell WF_CELL_BOUNDS_KNOWN. */
 void wf_cells_infer_bounds_known (WfUse *use);

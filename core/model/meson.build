@@ -18,7 +18,10 @@ core_sources += files(
   'wf-patterns.c',
   'wf-refusal.c',
   'wf-spill-sites.c',
+  'wf-tuning-json.c',
+  'wf-tuning.c',
   'wf-use-list.c',
   'wf-use-target.c',
   'wf-use.c',
+  'wf-variant.c',
 )

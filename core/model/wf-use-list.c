@@ -12,7 +12,7 @@ struct WfUseList
   const char *stamp;
   GStringChunk *strings;
   guint64 string_bytes;
-  GHashTable *interned;
+  GHashTable *interned, *tunings;
   GHashTable *demangled; /* By interned name: a library repeats each once per architecture. */
 };
 
@@ -26,6 +26,7 @@ wf_use_list_new (void)
   self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->strings = g_string_chunk_new (1 << 16);
   self->interned = g_hash_table_new (g_str_hash, g_str_equal);
+  self->tunings = g_hash_table_new_full (NULL, NULL, (GDestroyNotify)wf_tuning_unref, NULL);
   self->demangled = g_hash_table_new (NULL, NULL);
   return self;
 }
@@ -46,6 +47,7 @@ clear_list (gpointer data)
   g_ptr_array_unref (self->paths);
   g_string_chunk_free (self->strings);
   g_hash_table_unref (self->interned);
+  g_hash_table_unref (self->tunings);
   g_hash_table_unref (self->demangled);
 }
 
@@ -80,6 +82,14 @@ wf_use_list_intern (WfUseList *self, const char *text)
       g_hash_table_add (self->interned, (gpointer)known);
     }
   return known;
+}
+
+const WfTuning *
+wf_use_list_keep_tuning (WfUseList *self, const WfTuning *tuning)
+{
+  if (tuning != NULL)
+    g_hash_table_add (self->tunings, wf_tuning_ref (tuning));
+  return tuning;
 }
 
 guint64
@@ -141,6 +151,7 @@ wf_use_list_add (WfUseList *self, const WfUse *use)
   copy.build.spill_sites = wf_use_list_intern (self, use->build.spill_sites);
   copy.location.file = wf_use_list_intern (self, use->location.file);
   copy.sources = wf_use_list_intern (self, use->sources);
+  wf_use_list_keep_tuning (self, use->tuning);
   g_array_append_val (self->uses, copy);
   return wf_use_list_get (self, self->uses->len - 1);
 }

@@ -35,6 +35,9 @@ WfUse *wf_use_list_get (const WfUseList *self, guint index);
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_use_list_intern (WfUseList *self, const char *text);
 
+/* Holds a reference to @tuning, which may be NULL, for as long as the list lives. Returns it. */
+const WfTuning *wf_use_list_keep_tuning (WfUseList *self, const WfTuning *tuning);
+
 /* The C++ name of an interned @name, or @name itself if it does not demangle. */
 const char *wf_use_list_get_demangled (WfUseList *self, const char *name);
 

@@ -119,6 +119,19 @@ wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape)
   return is_trying ? use->tried_from : or_zero (use->launch.threads);
 }
 
+const WfTuning *
+wf_use_get_tuning (const WfUse *use, const WfArch *arch)
+{
+  const WfTuning *tuning = use->tuning;
+
+  return tuning != NULL && tuning->outcome != WF_TUNING_NOT_TUNED && arch != NULL
+                 && arch->cc == use->launch.gpu_cc
+                 && tuning->original.registers == use->build.registers
+                 && tuning->original.dynamic_smem == use->launch.dynamic_smem
+             ? tuning
+             : NULL;
+}
+
 const char *
 wf_use_get_title (const WfUse *use)
 {

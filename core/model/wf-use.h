@@ -3,6 +3,7 @@
 #include "model/wf-build.h"
 #include "model/wf-curve.h"
 #include "model/wf-launch.h"
+#include "model/wf-tuning.h"
 
 /* What was measured of a launch. A figure that was not is WF_UNKNOWN, or NAN. */
 typedef struct
@@ -32,12 +33,14 @@ typedef struct
 /* One way in which a kernel is used: a build, a launch and, if it was measured, a timing. A kernel
  * that only a compiler told of has one use, whose launch is unknown. Start from wf_use_init().
  *
- * The strings belong to a WfUseList, so a plain copy serves as a what-if while that list lives. */
+ * The strings and the tuning belong to a WfUseList, so a plain copy serves as a what-if while that
+ * list lives. */
 typedef struct
 {
   WfBuild build;
   WfLaunch launch;
   WfTiming timing;
+  const WfTuning *tuning;       /* NULL unless it was chosen for tuning. */
   gboolean smem_is_approximate; /* The input printed a shared size in rounded units. */
 
   /* While another block size is being tried, the one that the input states: 0 if it states none.
@@ -65,6 +68,9 @@ void wf_use_start_trying (WfUse *use);
 
 /* The block size that the input states, or 0. @out_shape may be NULL. */
 int wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape);
+
+/* Its tuning, if that was measured on @arch and no what-if has changed the code since; or NULL. */
+const WfTuning *wf_use_get_tuning (const WfUse *use, const WfArch *arch);
 
 /* The full demangled name, or a stand-in for a kernel without a name. */
 const char *wf_use_get_title (const WfUse *use);

@@ -18,5 +18,7 @@ core_sources += files(
   'wf-sarif.c',
   'wf-text-curve.c',
   'wf-trace-text.c',
+  'wf-tuned-macros.c',
+  'wf-tuning-text.c',
   'wf-validation-text.c',
 )

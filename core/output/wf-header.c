@@ -131,6 +131,7 @@ append_kernel (GString *out, GString *choice, const char *identifier, const WfKe
   const int threads = wf_kernel_get_recommended_threads (kernel);
   const WfRow there = wf_row_at (row, MAX (threads, 1));
   const WfShape shape = wf_row_find_own_shape (row, threads);
+  const gboolean is_measured = row->recommendation.basis == WF_SIZE_MEASURED;
   g_autofree char *summary = wf_row_dup_summary (&there);
 
   if (threads == 0)
@@ -142,7 +143,9 @@ append_kernel (GString *out, GString *choice, const char *identifier, const WfKe
                           threads, wf_size_basis_get_key (row->recommendation.basis));
   if (shape.x > 0)
     g_string_append_printf (out, "as %s, ", wf_shape_format (shape).text);
-  g_string_append_printf (out, "%s occupancy%s%s */\n", WF_PERCENT (wf_row_get_percent (&there)),
+  g_string_append_printf (out, "%s occupancy%s%s */\n",
+                          WF_PERCENT (is_measured ? row->use->tuning->best.occupancy_percent
+                                                  : wf_row_get_percent (&there)),
                           row->fit != WF_FIT_RUNS ? ", estimated" : "",
                           wf_row_get_problems (&there) & 1U << WF_RULE_NEEDS_OPT_IN
                               ? ", needs the shared memory opt-in"
@@ -159,11 +162,33 @@ dup_caution (const WfRow *row)
 
   if (row->recommendation.is_only_guess)
     return wf_recommendation_dup_reason (&row->recommendation, row->use);
+  if (row->recommendation.basis == WF_SIZE_MEASURED
+      && row->use->tuning->evidence == WF_EVIDENCE_TESTED)
+    return g_strdup ("Its code does not prove this size safe: it was tested on one input only.");
   if (row->recommendation.basis == WF_SIZE_FREE && !(build->facts & WF_FACT_BOUNDS_CHECK))
     return wf_build_dup_freedom_reason (build);
   return g_strdup (wf_row_is_assumed (row) && wf_use_may_need_its_size (row->use)
                        ? WF_MAY_ASSUME_SIZE_NOTE
                        : NULL);
+}
+
+/* That of the first kernel that has a faster one. */
+static void
+append_tuning (GString *out, const char *identifier, const GPtrArray *group)
+{
+  g_autofree char *prefix = g_strndup (identifier, strlen (identifier) - strlen ("_THREADS"));
+
+  for (guint i = 0; i < group->len; i++)
+    {
+      const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
+      const WfTuning *tuning = wf_use_get_tuning (row->use, row->target.arch);
+
+      if (tuning != NULL && tuning->outcome == WF_TUNING_FASTER)
+        {
+          wf_tuned_macros_append (out, prefix, row->use);
+          return;
+        }
+    }
 }
 
 static void
@@ -193,6 +218,7 @@ append_group (GString *out, const char *identifier, const GPtrArray *group)
     append_kernel (out, choice, identifier, group->pdata[i], safe);
   if (safe > 0 || choice->len > 0)
     g_string_append_printf (out, "#define %s_FOR(cc) (%s%d)\n", identifier, choice->str, safe);
+  append_tuning (out, identifier, group);
 }
 
 void

@@ -3,6 +3,17 @@
 #include "advice/wf-row-record.h"
 
 static void
+add_gain (WfRecords *records, const WfReport *report)
+{
+  const WfProgramGain gain = wf_program_gain_find (report->uses);
+
+  if (gain.n_tunings == 0)
+    return;
+  wf_records_add_count (records, "gpu_time_ns", gain.time_ns);
+  wf_records_add_count (records, "predicted_gpu_time_ns", gain.tuned_ns);
+}
+
+static void
 write_records (WfOutput *out, const WfReport *report, const WfTrace *trace,
                const GArray *violations, WfFormat format)
 {
@@ -18,6 +29,7 @@ write_records (WfOutput *out, const WfReport *report, const WfTrace *trace,
   wf_records_end_list (records);
   if (trace != NULL)
     wf_trace_add_to (trace, records);
+  add_gain (records, report);
   wf_export_add_verdict (records, report->warnings, violations);
   wf_records_end (records);
 }

@@ -198,4 +198,5 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
   if (report->n_hidden > 0)
     g_string_append_printf (out, "\nNot shown: %s.\n", WF_PLURAL (report->n_hidden, "more kernel"));
   wf_report_append_notes (out, format, report, kernels, append_all_advice (out, format, kernels));
+  wf_tunings_append_text (out, report, format);
 }

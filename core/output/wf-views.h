@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/wf-advice.h"
+#include "advice/wf-program-gain.h"
 #include "base/wf-output.h"
 #include "gate/wf-gate.h"
 #include "output/wf-export.h"
@@ -28,6 +29,10 @@ gboolean wf_report_is_of_trace (const WfReport *report);
 void wf_trace_append_table (GString *out, const WfReport *report, const GPtrArray *kernels,
                             WfFormat format);
 
+/* The gain of each tuned kernel and of the program, and then the edits. Nothing if none was tuned.
+ */
+void wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format);
+
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
 
@@ -52,6 +57,9 @@ void wf_text_curve_append (GString *out, const WfRow *row);
 
 /* A C header of the recommended block sizes. */
 void wf_header_append (GString *out, const WfReport *report);
+
+/* The rest of a @use's faster tuning, for that header. Its macros start with @prefix. */
+void wf_tuned_macros_append (GString *out, const char *prefix, const WfUse *use);
 
 /* Kernels down and architectures across; CSV and JSON have a row for each cell. */
 void wf_export_matrix (WfOutput *out, const WfReport *report, const GArray *violations,

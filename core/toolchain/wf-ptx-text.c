@@ -74,6 +74,11 @@ wf_ptx_dup_with_caps (const char *ptx, GHashTable *caps)
       else
         g_string_append_printf (edited, "\n.maxnreg %d\n", cap->registers);
       copied = function->head.start + function->head.length;
+      if (cap->spills_to_shared && function->body.start != NULL)
+        {
+          g_string_append (edited, "{\n.pragma \"enable_smem_spilling\";\n");
+          copied = function->body.start;
+        }
     }
   return g_string_free (g_string_append (edited, copied), FALSE);
 }

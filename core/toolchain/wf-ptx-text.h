@@ -16,6 +16,7 @@ typedef struct
 {
   int registers;
   int max_threads, min_blocks;
+  gboolean spills_to_shared; /* Only with `max_threads`. */
 } WfRegisterCap;
 
 /* @ptx with new caps on the kernels in @caps, which maps symbols to WfRegisterCaps. They replace

@@ -3,7 +3,6 @@
 #include "input/wf-reserved.h"
 #include "input/wf-sighting.h"
 #include "model/wf-use-target.h"
-#include "trace/wf-loaded-ptx.h"
 #include "trace/wf-spool-format.h"
 
 #include <string.h>
@@ -165,15 +164,15 @@ keep_agreed (WfUse *known, const WfUse *other)
   known->build.facts = a & b & WF_FACT_READ ? wf_facts_merge (a, b) : (a | b) & WF_FACTS_OF_SOURCE;
 }
 
-void
-wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
-                         const WfCatalog *catalog)
+GPtrArray *
+wf_loaded_code_find (const WfLoadedCode *self, const WfUse *use, WfUseList *list,
+                     const WfCatalog *catalog)
 {
   const GArray *kernels
       = use->build.name != NULL ? g_hash_table_lookup (self->kernels, use->build.name) : NULL;
   const WfArch *device = wf_use_get_target (use, catalog).arch;
+  GPtrArray *fitting = g_ptr_array_new ();
   int best_rank = G_MAXINT;
-  WfUse known = *use;
 
   for (guint i = 0; device != NULL && kernels != NULL && i < kernels->len; i++)
     {
@@ -185,13 +184,35 @@ wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
           || wf_sighting_contradict_build (use, &found) != 0)
         continue;
       if (rank < best_rank)
-        known = found;
-      else
-        keep_agreed (&known, &found);
+        g_ptr_array_set_size (fitting, 0);
+      g_ptr_array_add (fitting, (gpointer)kernel);
       best_rank = rank;
     }
-  if (best_rank == G_MAXINT)
+  return fitting;
+}
+
+char *
+wf_loaded_code_dup_ptx (const WfLoadedCode *self, const WfLoadedKernel *kernel)
+{
+  return wf_loaded_ptx_dup (kernel, self->source_paths);
+}
+
+void
+wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
+                         const WfCatalog *catalog)
+{
+  g_autoptr (GPtrArray) fitting = wf_loaded_code_find (self, use, list, catalog);
+  WfUse known;
+
+  if (fitting->len == 0)
     return;
+  known = describe (fitting->pdata[0], list);
+  for (guint i = 1; i < fitting->len; i++)
+    {
+      const WfUse other = describe (fitting->pdata[i], list);
+
+      keep_agreed (&known, &other);
+    }
   wf_fields_fill (wf_fields_with_role (WF_ROLE_RESOURCE), use, &known);
   known.build.spill_sites = wf_use_list_intern (list, known.build.spill_sites);
   known.build.name = use->build.name;

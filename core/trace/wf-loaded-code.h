@@ -2,6 +2,7 @@
 
 #include "model/wf-catalog.h"
 #include "model/wf-use-list.h"
+#include "trace/wf-loaded-ptx.h"
 
 /* The code that a traced program has loaded, from its own file, its libraries and the compilers
  * that it ran. */
@@ -13,6 +14,13 @@ void wf_loaded_code_free (WfLoadedCode *self);
 /* Reads what is new in the spool, and the PTX of those of the kernels called @names that it has not
  * read yet. */
 void wf_loaded_code_update (WfLoadedCode *self, const GPtrArray *names);
+
+/* The kernels (const WfLoadedKernel *) that a traced @use of @list may have run. */
+GPtrArray *wf_loaded_code_find (const WfLoadedCode *self, const WfUse *use, WfUseList *list,
+                                const WfCatalog *catalog);
+
+/* As wf_loaded_ptx_dup(), for one of those. */
+char *wf_loaded_code_dup_ptx (const WfLoadedCode *self, const WfLoadedKernel *kernel);
 
 /* Completes the build of a traced @use from the code that it ran. Where several kernels fit, it
  * gets only what they agree on. The new strings are those of @list. */

@@ -7,6 +7,7 @@
 #include "input/binary/wf-fatbin.h"
 #include "input/binary/wf-unpack.h"
 #include "toolchain/freedom/wf-analysis.h"
+#include "toolchain/ptx/wf-ptx-isolate.h"
 
 #include <string.h>
 
@@ -19,6 +20,7 @@ typedef struct
   /* Several threads may answer at once. */
   guint n_answers;
   WfFacts facts;
+  char **text; /* Where to leave the first PTX that has it, or NULL. */
 } Wish;
 
 G_LOCK_DEFINE_STATIC (answers);
@@ -42,6 +44,8 @@ answer (const GPtrArray *wishes, const char *text, gsize length)
       G_LOCK (answers);
       wish->facts = wf_facts_merge (wish->facts, facts);
       wish->n_answers++;
+      if (wish->text != NULL && *wish->text == NULL)
+        *wish->text = wf_ptx_dup_isolated (module, (WfToken){ text, length }, function);
       G_UNLOCK (answers);
     }
 }
@@ -167,4 +171,18 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
     answer_from_file (homeless, source_paths->pdata[i]);
   for (guint i = 0; i < all->len; i++)
     grant (all->pdata[i]);
+}
+
+char *
+wf_loaded_ptx_dup (const WfLoadedKernel *kernel, const GPtrArray *source_paths)
+{
+  g_autoptr (GPtrArray) wishes = g_ptr_array_new ();
+  char *text = NULL;
+
+  g_ptr_array_add (wishes, &(Wish){ kernel, .text = &text });
+  if (kernel->owner->cubin->ptx_bytes > 0)
+    answer_from_file (wishes, kernel->owner->path);
+  for (guint i = 0; i < source_paths->len && text == NULL; i++)
+    answer_from_file (wishes, source_paths->pdata[i]);
+  return text;
 }

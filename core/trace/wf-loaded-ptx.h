@@ -25,3 +25,6 @@ wf_loaded_kernel_get (const WfLoadedKernel *self)
 /* Gives kernels the facts of their PTX, which is inside their cubins or in the files at
  * @source_paths. Each of @namesakes is a GArray of all the WfLoadedKernels of one name. */
 void wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths);
+
+/* PTX that @kernel may have been assembled from, without the bodies of other kernels; or NULL. */
+char *wf_loaded_ptx_dup (const WfLoadedKernel *kernel, const GPtrArray *source_paths);

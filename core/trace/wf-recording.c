@@ -114,7 +114,8 @@ dup_environment (const WfRecording *self, const WfSpool *spool, const char *dire
 {
   const char *given = self->trace->request->cupti;
   g_autofree char *cupti = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
-  GStrv items = g_environ_setenv (NULL, WF_HOOK_VARIABLE, self->library, TRUE);
+  GStrv items = g_environ_setenv (g_strdupv ((GStrv)self->environment), WF_HOOK_VARIABLE,
+                                  self->library, TRUE);
 
   items = g_environ_setenv (items, WF_SPOOL_VARIABLE, wf_spool_get_path (spool), TRUE);
   if (cupti != NULL)
@@ -138,6 +139,8 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
     trace->request->command,
     (const char *const *)environment,
     directory,
+    .input_fd = self->input_fd,
+    .errors = self->hides_errors ? WF_ERRORS_KEPT : WF_ERRORS_SHARED,
     .keeps_stdin = TRUE,
     .keeps_stdout = self->take_output == NULL,
     .is_guest = TRUE,
@@ -162,7 +165,7 @@ gboolean
 wf_recording_run (WfRecording *self, GError **error)
 {
   g_autoptr (WfSpool) spool = wf_spool_new (self->progress, error);
-  g_autoptr (WfTally) tally = wf_tally_new ();
+  g_autoptr (WfTally) tally = wf_tally_new (self->harvest != NULL);
   g_autoptr (WfLoadedCode) code
       = spool != NULL ? wf_loaded_code_new (wf_spool_get_path (spool)) : NULL;
   Recorder recorder = { .recording = self, spool, tally, code };
@@ -170,6 +173,8 @@ wf_recording_run (WfRecording *self, GError **error)
 
   self->recorder = &recorder;
   has_run = spool != NULL && run_program (self, &recorder, error);
+  if (has_run && self->harvest != NULL)
+    self->harvest (self, tally, code);
   self->recorder = NULL;
   return has_run;
 }

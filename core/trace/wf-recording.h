@@ -2,6 +2,8 @@
 
 #include "base/wf-progress.h"
 #include "model/wf-catalog.h"
+#include "trace/wf-loaded-code.h"
+#include "trace/wf-tally.h"
 #include "trace/wf-trace.h"
 
 /* Runs the user's program on this machine, and records it. To give the functions more to work with,
@@ -19,6 +21,13 @@ struct WfRecording
    * FALSE. `take_output` gets what the program prints to stdout, which otherwise goes to ours. */
   gboolean (*attend) (WfRecording *self, GPid pid);
   void (*take_output) (WfRecording *self, const char *bytes, gsize length);
+
+  /* For a tuner. `harvest` is called once the trace is complete, while the code is still at hand.
+   * The trace's uses are then the tally's configurations, in order. */
+  void (*harvest) (WfRecording *self, const WfTally *tally, const WfLoadedCode *code);
+  const char *const *environment; /* More NAME=VALUE items, or NULL. */
+  int input_fd;                   /* The program's stdin; 0 for our own. */
+  gboolean hides_errors;          /* What it prints to stderr is dropped. */
 
   struct WfRecorder *recorder; /* Private. */
 };

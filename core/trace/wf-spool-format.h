@@ -77,4 +77,5 @@ typedef struct
   WfSpoolSetup setup;
   uint64_t duration_ns;
   uint64_t shared_per_sm; /* The size that the driver chose, or 0. */
+  uint64_t is_in_graph;
 } WfSpoolLaunch;

@@ -8,6 +8,8 @@
  * also without their blocks and dynamic shared memory. */
 #define MAX_CONFIGURATIONS 1024
 
+#define MAX_SAMPLES 512
+
 static guint
 hash_setup (gconstpointer key)
 {
@@ -31,14 +33,16 @@ free_configuration (gpointer data)
   WfConfiguration *configuration = data;
 
   wf_distribution_clear (&configuration->times_ns);
+  g_clear_pointer (&configuration->samples, g_array_unref);
   g_free (configuration);
 }
 
 WfTally *
-wf_tally_new (void)
+wf_tally_new (gboolean keeps_samples)
 {
   WfTally *self = g_new0 (WfTally, 1);
 
+  self->keeps_samples = keeps_samples;
   self->names = g_ptr_array_new_with_free_func (g_free);
   self->devices = g_array_new (FALSE, FALSE, sizeof (WfSpoolDevice));
   self->configurations = g_ptr_array_new_with_free_func (free_configuration);
@@ -127,6 +131,29 @@ find_configuration (WfTally *self, WfSpoolSetup setup)
   return found;
 }
 
+/* An odd stride keeps meeting both halves of a program that alternates between two buffers. */
+static void
+add_sample (WfConfiguration *self, const WfSpoolLaunch *launch)
+{
+  const WfLaunchSample sample = { self->n_direct++, (gint64)MIN (launch->duration_ns, G_MAXINT64) };
+  guint n_kept = 0;
+
+  if (self->samples == NULL)
+    {
+      self->samples = g_array_new (FALSE, FALSE, sizeof sample);
+      self->stride = 1;
+    }
+  if (sample.number % self->stride == 0 && launch->setup.has_time)
+    g_array_append_val (self->samples, sample);
+  if (self->samples->len < MAX_SAMPLES)
+    return;
+  self->stride *= 3;
+  for (guint i = 0; i < self->samples->len; i += 3)
+    g_array_index (self->samples, WfLaunchSample, n_kept++)
+        = g_array_index (self->samples, WfLaunchSample, i);
+  g_array_set_size (self->samples, n_kept);
+}
+
 gboolean
 wf_tally_add_launch (WfTally *self, const WfSpoolLaunch *launch)
 {
@@ -139,5 +166,7 @@ wf_tally_add_launch (WfTally *self, const WfSpoolLaunch *launch)
       = MAX (configuration->shared_per_sm, (gint64)MIN (launch->shared_per_sm, G_MAXINT));
   if (launch->setup.has_time)
     wf_distribution_add (&configuration->times_ns, (gint64)MIN (launch->duration_ns, G_MAXINT64));
+  if (self->keeps_samples && !launch->is_in_graph)
+    add_sample (configuration, launch);
   return TRUE;
 }

@@ -3,6 +3,12 @@
 #include "base/wf-distribution.h"
 #include "trace/wf-spool-format.h"
 
+/* One of a configuration's launches outside graphs, which are numbered from 0. */
+typedef struct
+{
+  gint64 number, duration_ns;
+} WfLaunchSample;
+
 /* The launches of one configuration. */
 typedef struct
 {
@@ -11,6 +17,10 @@ typedef struct
   gint64 count;
   WfDistribution times_ns;
   gint64 shared_per_sm; /* The most that the driver chose, or 0. */
+
+  /* Only if the tally keeps samples, and there is such a launch. */
+  GArray *samples; /* Of WfLaunchSample: every `stride`th, which is a few hundred at most. */
+  gint64 n_direct, stride;
 } WfConfiguration;
 
 /* Counts launches by configuration, so that its memory does not grow with their number. The members
@@ -21,13 +31,14 @@ typedef struct
   GArray *devices;           /* Of WfSpoolDevice. GPUs of one kind count as one. */
   GPtrArray *configurations; /* In the order of their first launches. */
   gint64 n_lumped;
+  gboolean keeps_samples;
 
   /* Private. */
   GHashTable *name_numbers, *known;
   GArray *n_configurations; /* Of each name. */
 } WfTally;
 
-WfTally *wf_tally_new (void);
+WfTally *wf_tally_new (gboolean keeps_samples);
 void wf_tally_free (WfTally *self);
 
 /* Each returns the index that a launch is to have. */

@@ -35,9 +35,9 @@ take_use (const Client *self, WfMembers line, GError **error)
 {
   WfUse use;
 
-  if (!wf_json_read_use (line, NULL, &use, error))
+  if (!wf_json_read_use (line, NULL, &use, error)
+      || !wf_json_read_lists (line, self->arriving, &use, error))
     return FALSE;
-  wf_json_read_lists (line, self->arriving, &use);
   wf_use_list_add (self->arriving, &use);
   return TRUE;
 }

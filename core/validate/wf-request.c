@@ -96,9 +96,9 @@ wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *cat
     {
       WfUse use;
 
-      if (!wf_json_read_use (WF_MEMBERS (json_array_get (rows, i)), NULL, &use, error))
+      if (!wf_json_read_use (WF_MEMBERS (json_array_get (rows, i)), NULL, &use, error)
+          || !wf_json_read_lists (WF_MEMBERS (json_array_get (rows, i)), self->uses, &use, error))
         return FALSE;
-      wf_json_read_lists (WF_MEMBERS (json_array_get (rows, i)), self->uses, &use);
       wf_use_list_add (self->uses, &use);
     }
   return TRUE;

@@ -74,6 +74,7 @@ judge_item (const Run *run, const Item *item, WfUse *scratch)
   *scratch = *item->use;
   /* Results are saved as flat tables too. */
   scratch->build.spill_sites = NULL;
+  scratch->tuning = NULL;
   if (item->threads > 0)
     wf_use_start_trying (scratch);
   if (item->threads > 0 && item->threads != scratch->launch.threads)

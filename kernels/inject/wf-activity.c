@@ -82,6 +82,7 @@ take (const Record *record)
     },
     has_time (record) ? record->end - record->start : 0,
     record->sharedMemoryExecuted,
+    record->graphNodeId != 0,
   };
 
   wf_outbox_add_launch (&launch, record->name);

@@ -3,6 +3,7 @@
 #include "inject/wf-launch-calls.h"
 #include "inject/wf-outbox.h"
 #include "inject/wf-resources.h"
+#include "inject/wf-wishes.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -66,6 +67,8 @@ end_launch (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
 {
   const bool is_driver = kind < WF_CALL_RUNTIME;
 
+  if (is_driver)
+    wf_wishes_end_launch (error);
   if (error != 0)
     wf_launch_call_report (kind, call, error);
   else if (is_driver && has_finished && wf_outbox_is_ours ())
@@ -101,6 +104,10 @@ on_call (const Watch *watch, const CUpti_CallbackData *call)
     end_call (watch, call);
   else if (watch->purpose == LAUNCH || watch->purpose == LAUNCH_GRAPH)
     announce_launch ();
+  /* Waiting for the GPU would break a graph that is being recorded. */
+  if (call->callbackSite == CUPTI_API_ENTER && watch->purpose == LAUNCH
+      && watch->kind < WF_CALL_RUNTIME && n_captures == 0)
+    wf_wishes_begin_launch (watch->kind, call);
 }
 
 static void

@@ -5,13 +5,27 @@
 
 /* The functions of the driver and of CUPTI that the library calls. It links with neither. */
 
+#if CUDA_VERSION < 12040
+CUresult cuFuncGetParamInfo (CUfunction func, size_t index, size_t *offset, size_t *size);
+#endif
+
 #define WF_DRIVER_FUNCTIONS(EACH)                                                                  \
   EACH (cuDriverGetVersion)                                                                        \
   EACH (cuDeviceGetAttribute)                                                                      \
   EACH (cuDeviceGetName)                                                                           \
   EACH (cuDeviceTotalMem_v2)                                                                       \
   EACH (cuFuncGetAttribute)                                                                        \
-  EACH (cuKernelGetFunction)
+  EACH (cuKernelGetFunction)                                                                       \
+  EACH (cuCtxGetDevice)                                                                            \
+  EACH (cuCtxGetLimit)                                                                             \
+  EACH (cuCtxSynchronize)                                                                          \
+  EACH (cuDeviceGetUuid_v2)                                                                        \
+  EACH (cuFuncGetModule)                                                                           \
+  EACH (cuFuncGetParamInfo)                                                                        \
+  EACH (cuMemcpy)                                                                                  \
+  EACH (cuMemGetAddressRange_v2)                                                                   \
+  EACH (cuModuleGetGlobal_v2)                                                                      \
+  EACH (cuPointerGetAttributes)
 
 #define WF_CUPTI_FUNCTIONS(EACH)                                                                   \
   EACH (cuptiGetVersion)                                                                           \
@@ -31,7 +45,7 @@
 
 typedef struct
 {
-  WF_DRIVER_FUNCTIONS (WF_POINTER_TO) /* A driver before CUDA 12 lacks cuKernelGetFunction. */
+  WF_DRIVER_FUNCTIONS (WF_POINTER_TO) /* An older driver lacks some of these. */
   WF_CUPTI_FUNCTIONS (WF_POINTER_TO)
   int driver_version; /* 13000 for CUDA 13.0. */
 } WfCupti;

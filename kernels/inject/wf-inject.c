@@ -5,6 +5,7 @@
 #include "inject/wf-callbacks.h"
 #include "inject/wf-cupti.h"
 #include "inject/wf-outbox.h"
+#include "inject/wf-wishes.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -125,6 +126,7 @@ attach (void)
   if (!wf_outbox_open ())
     return;
   wf_outbox_tell (WF_FRAME_ATTACHED, 0, NULL);
+  wf_wishes_open ();
   if (wf_cupti_load () && wf_callbacks_start () && wf_activity_start ())
     start_courier ();
 }

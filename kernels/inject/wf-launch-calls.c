@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* A program often aborts at a refusal, so the first ones do not wait for the next batch. */
 #define N_URGENT_REFUSALS 100
@@ -53,23 +54,28 @@ set_sizes (WfSpoolSetup *setup, dim3 grid, dim3 block, size_t dynamic_smem)
 
 /* The runtime's attributes have the driver's numbers and layout. */
 static void
-read_attributes (WfSpoolSetup *setup, const CUlaunchAttribute *attributes, unsigned n_attributes)
+read_attributes (WfLaunchArguments *out, const CUlaunchAttribute *attributes, unsigned n_attributes)
 {
   for (unsigned i = 0; attributes != NULL && i < n_attributes; i++)
     {
       const CUlaunchAttributeValue *value = &attributes[i].value;
 
       if (attributes[i].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
-        setup->is_cooperative = value->cooperative != 0;
+        out->setup.is_cooperative = value->cooperative != 0;
       else if (attributes[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
-        setup->cluster = (int32_t)(value->clusterDim.x * value->clusterDim.y * value->clusterDim.z);
+        {
+          memcpy (out->cluster, &value->clusterDim, sizeof out->cluster);
+          out->setup.cluster
+              = (int32_t)(value->clusterDim.x * value->clusterDim.y * value->clusterDim.z);
+        }
     }
 }
 
 /* Returns the driver's handle of the kernel, or NULL for a call to the runtime. */
 static CUfunction
-read_arguments (WfSpoolSetup *setup, WfLaunchCall kind, const CUpti_CallbackData *call)
+read_arguments (WfLaunchArguments *out, WfLaunchCall kind, const CUpti_CallbackData *call)
 {
+  WfSpoolSetup *setup = &out->setup;
   const cuLaunchKernel_params *driver = call->functionParams;
   const cuLaunchKernelEx_params *driver_ex = call->functionParams;
   const cudaLaunchKernel_v7000_params *runtime = call->functionParams;
@@ -81,19 +87,23 @@ read_arguments (WfSpoolSetup *setup, WfLaunchCall kind, const CUpti_CallbackData
     case WF_CALL_DRIVER:
     case WF_CALL_DRIVER_COOPERATIVE:
       SET_DRIVER_SIZES (setup, driver);
+      out->parameters = driver->kernelParams;
+      out->extra = kind == WF_CALL_DRIVER ? driver->extra : NULL;
       return driver->f;
     case WF_CALL_DRIVER_CONFIG:
       if (driver_ex->config == NULL)
         return NULL;
       SET_DRIVER_SIZES (setup, driver_ex->config);
-      read_attributes (setup, driver_ex->config->attrs, driver_ex->config->numAttrs);
+      read_attributes (out, driver_ex->config->attrs, driver_ex->config->numAttrs);
+      out->parameters = driver_ex->kernelParams;
+      out->extra = driver_ex->extra;
       return driver_ex->f;
     case WF_CALL_RUNTIME_CONFIG:
       if (runtime_ex->config == NULL)
         return NULL;
       set_sizes (setup, runtime_ex->config->gridDim, runtime_ex->config->blockDim,
                  runtime_ex->config->dynamicSmemBytes);
-      read_attributes (setup, (const CUlaunchAttribute *)runtime_ex->config->attrs,
+      read_attributes (out, (const CUlaunchAttribute *)runtime_ex->config->attrs,
                        runtime_ex->config->numAttrs);
       return NULL;
     default:
@@ -111,42 +121,49 @@ ask (CUfunction function, CUfunction_attribute attribute)
 }
 
 /* The runtime of CUDA 13 launches a CUkernel, which has a CUfunction in each context. */
-static void
+static CUfunction
 read_function (WfSpoolSetup *setup, CUfunction function)
 {
   if (ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS) < 0
       && (wf_cupti.cuKernelGetFunction == NULL
           || wf_cupti.cuKernelGetFunction (&function, (CUkernel)function) != CUDA_SUCCESS))
-    return;
+    return NULL;
   setup->registers = ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS);
   setup->static_smem = ask (function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   setup->allowed_dynamic_smem = ask (function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
   setup->carveout_percent = ask (function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  return function;
+}
+
+void
+wf_launch_call_read (WfLaunchCall kind, const CUpti_CallbackData *call, WfLaunchArguments *out)
+{
+  CUfunction function = read_arguments (out, kind, call);
+
+  if (function != NULL && call->symbolName != NULL)
+    out->function = read_function (&out->setup, function);
 }
 
 void
 wf_launch_call_report (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
 {
   static atomic_uint n_refusals;
-  WfSpoolLaunch launch = { { .registers = -1,
-                             .static_smem = -1,
-                             .carveout_percent = -1,
-                             .error = error,
-                             .allowed_dynamic_smem = -1 } };
+  WfLaunchArguments launch = { { .registers = -1,
+                                 .static_smem = -1,
+                                 .carveout_percent = -1,
+                                 .error = error,
+                                 .allowed_dynamic_smem = -1 } };
   uint32_t device = 0;
-  CUfunction function;
 
   /* The runtime refuses some launches by itself. It passes the others on to the driver under the
    * same id, so their refusals come here twice. */
   if (is_aftermath (error) || !wf_outbox_is_ours () || !wf_activity_disown (call->correlationId))
     return;
-  function = read_arguments (&launch.setup, kind, call);
-  if (function != NULL && call->symbolName != NULL)
-    read_function (&launch.setup, function);
+  wf_launch_call_read (kind, call, &launch);
   if (call->context != NULL)
     wf_cupti.cuptiGetDeviceId (call->context, &device);
   launch.setup.device = (int32_t)device;
-  wf_outbox_add_launch (&launch, call->symbolName);
+  wf_outbox_add_launch (&(WfSpoolLaunch){ launch.setup }, call->symbolName);
   if (n_refusals++ < N_URGENT_REFUSALS)
     wf_outbox_send ();
 }

@@ -32,9 +32,9 @@ read_use (WfWorkspace *self, const json_t *item, GError **error)
 {
   WfUse use;
 
-  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error))
+  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error)
+      || !wf_json_read_lists (WF_MEMBERS (item), self->uses, &use, error))
     return FALSE;
-  wf_json_read_lists (WF_MEMBERS (item), self->uses, &use);
   wf_use_list_add (self->uses, &use);
   return wf_limits_check_kernels (wf_use_list_get_length (self->uses),
                                   wf_use_list_get_string_bytes (self->uses), error);

@@ -152,6 +152,17 @@ intern_sources (WfReader *reader, const char *cell, const char *file)
 }
 
 static gboolean
+read_tuning (WfReader *reader, const char *cell, WfUse *row, GError **error)
+{
+  g_autoptr (json_t) value = NULL;
+
+  if (*cell == '\0')
+    return TRUE;
+  value = wf_json_parse_object (cell, strlen (cell), error);
+  return value != NULL && wf_cells_read_tuning (value, reader->list, row, error);
+}
+
+static gboolean
 read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_export,
           GError **error)
 {
@@ -181,6 +192,11 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_ex
         g_prefix_error (error, "line %d, column %d: ", line, columns[cell] + 1);
         return FALSE;
       }
+  if (!read_tuning (reader, wf_csv_get_cell (csv, columns[WF_CELL_TUNING]), &row, error))
+    {
+      g_prefix_error (error, "line %d, column %d: ", line, columns[WF_CELL_TUNING] + 1);
+      return FALSE;
+    }
   if (is_export && columns[WF_CELL_BOUNDS_KNOWN] < 0)
     wf_cells_infer_bounds_known (&row);
   row.sources

@@ -89,8 +89,8 @@ dup_spill_sites (const json_t *items)
   return wf_spill_sites_dup_text (sites, &room);
 }
 
-void
-wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use)
+gboolean
+wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use, GError **error)
 {
   g_auto (GStrv) files = wf_members_dup_texts (row, wf_cell_get_key (WF_CELL_SOURCES));
   g_autofree char *sites
@@ -98,6 +98,8 @@ wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use)
 
   use->sources = wf_cells_intern_sources ((const char *const *)files, list);
   use->build.spill_sites = wf_use_list_intern (list, sites);
+  return wf_cells_read_tuning (wf_members_get (row, wf_cell_get_key (WF_CELL_TUNING)), list, use,
+                               error);
 }
 
 static const char *
@@ -187,8 +189,8 @@ read_row (Reading *self, const json_t *row, int line, GError **error)
   self->n_rows++;
   if (!wf_reader_check (reader, error))
     return FALSE;
-  if (!wf_json_read_use (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &use,
-                         error))
+  if (!wf_json_read_use (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &use, error)
+      || !wf_json_read_lists (WF_MEMBERS (row), reader->list, &use, error))
     {
       g_prefix_error (error, "kernel %u: ", self->n_rows);
       return FALSE;
@@ -198,7 +200,6 @@ read_row (Reading *self, const json_t *row, int line, GError **error)
       use.location.file = reader->file;
       use.location.line = line;
     }
-  wf_json_read_lists (WF_MEMBERS (row), reader->list, &use);
   note_keys (self, row, is_export);
   wf_reader_add_row (reader, &use, is_export);
   return TRUE;

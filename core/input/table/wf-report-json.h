@@ -8,9 +8,9 @@
  * @catalog, the architecture and GPU must be in it. The error names the key. */
 gboolean wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GError **error);
 
-/* Gives @use the row's sources and spill sites, which wf_json_read_use() leaves out because they
- * need a @list to hold them. */
-void wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use);
+/* Gives @use the row's sources, spill sites and tuning, which wf_json_read_use() leaves out because
+ * they need a @list to hold them. */
+gboolean wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use, GError **error);
 
 /* Whether @text starts like our JSON or JSON lines. A build log in JSON does not. */
 gboolean wf_json_is_ours (const char *text, gsize length);

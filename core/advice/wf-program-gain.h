@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/wf-use-list.h"
+
+/* What the tunings of a trace mean for the whole program. */
+typedef struct
+{
+  gint64 time_ns;  /* Of all its kernels, as measured. */
+  gint64 tuned_ns; /* A prediction: each tuned configuration gains what it gained in replay. */
+  guint n_tunings;
+} WfProgramGain;
+
+WfProgramGain wf_program_gain_find (const WfUseList *uses);

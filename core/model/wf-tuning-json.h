@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/wf-json.h"
+#include "model/wf-tuning.h"
+
+/* A tuning as the object that data/report.schema.json describes. */
+
+#define WF_TUNING_KEY "tuning"
+
+json_t *wf_tuning_to_json (const WfTuning *self);
+
+/* The error names the member that is wrong. */
+WfTuning *wf_tuning_new_from_json (const json_t *object, GError **error);

@@ -1,0 +1,83 @@
+#include "model/wf-tuning.h"
+
+#include <math.h>
+
+WfTuning *
+wf_tuning_new (void)
+{
+  WfTuning *self = g_atomic_rc_box_new0 (WfTuning);
+
+  self->speedup = self->speedup_low = self->speedup_high = self->seconds = NAN;
+  self->rounds = WF_UNKNOWN;
+  self->program_ns = WF_UNKNOWN;
+  self->variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
+  self->notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  return self;
+}
+
+WfTuning *
+wf_tuning_ref (const WfTuning *self)
+{
+  return g_atomic_rc_box_acquire ((WfTuning *)self);
+}
+
+static void
+clear_tuning (gpointer data)
+{
+  const WfTuning *self = data;
+
+  g_free (self->reason);
+  g_free (self->edit);
+  g_array_unref (self->variants);
+  g_ptr_array_unref (self->notes);
+  g_ptr_array_unref (self->warnings);
+}
+
+void
+wf_tuning_unref (WfTuning *self)
+{
+  g_atomic_rc_box_release_full (self, clear_tuning);
+}
+
+void
+wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *format, ...)
+{
+  va_list args;
+
+  self->outcome = outcome;
+  g_free (self->reason);
+  va_start (args, format);
+  self->reason = g_strdup_vprintf (format, args);
+  va_end (args);
+}
+
+gboolean
+wf_tuning_chose_size (const WfTuning *self)
+{
+  for (guint i = 0; self->outcome == WF_TUNING_NO_GAIN && i < self->variants->len; i++)
+    {
+      const WfVariant *variant = &g_array_index (self->variants, WfVariant, i);
+
+      if (variant->median_ns != WF_UNKNOWN
+          && wf_variant_get_threads (variant) != wf_variant_get_threads (&self->original))
+        return TRUE;
+    }
+  return self->outcome == WF_TUNING_FASTER;
+}
+
+const char *
+wf_tuning_outcome_get_key (WfTuningOutcome self)
+{
+  static const char *const keys[WF_N_TUNING_OUTCOMES] = { "not_tuned", "no_gain", "faster" };
+
+  return keys[self];
+}
+
+const char *
+wf_evidence_get_key (WfEvidence self)
+{
+  static const char *const keys[WF_N_EVIDENCES] = { NULL, "proved", "tested" };
+
+  return keys[self];
+}

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "model/wf-occupancy.h"
+
+/* What became of a variant when it was replayed. */
+typedef enum
+{
+  WF_VARIANT_IDENTICAL,
+  WF_VARIANT_CLOSE, /* Within the tolerance. */
+  WF_VARIANT_DIFFERS,
+  WF_VARIANT_REFUSED,
+  WF_VARIANT_FAULTED,
+  WF_VARIANT_TIMED_OUT,
+  WF_VARIANT_NOT_BUILT,
+  WF_N_VARIANT_RESULTS,
+} WfVariantResult;
+
+/* How a variant's grid follows from the original's, so that it holds for other inputs too. */
+typedef enum
+{
+  WF_GRID_KEPT,
+  WF_GRID_DIVIDED,    /* It has exactly the same threads. */
+  WF_GRID_ROUNDED_UP, /* It has at least those. */
+  WF_GRID_PER_SM,     /* The kernel strides by the grid, whose x is a multiple of the SM count. */
+  WF_N_GRID_RULES,
+} WfGridRule;
+
+typedef struct
+{
+  WfShape block, grid;
+  WfGridRule rule;
+  int blocks_per_sm;   /* For WF_GRID_PER_SM. */
+  gboolean is_crossed; /* The block's x continues along the grid's y. */
+} WfDimensions;
+
+/* What a variant changes in the kernel's source. All zero: it runs the program's own code. */
+typedef struct
+{
+  int max_threads, min_blocks; /* Of __launch_bounds__. */
+  int register_cap;            /* Of __maxnreg__, for a kernel that cannot have those. */
+  gboolean smem_spilling;
+} WfRecipe;
+
+/* One way to launch a kernel, and its outcome. A figure that is not known is WF_UNKNOWN, or NAN. */
+typedef struct
+{
+  WfDimensions dimensions;
+  WfRecipe recipe;
+  int dynamic_smem, carveout_percent;
+
+  int registers;
+  double occupancy_percent;
+  gint64 median_ns; /* Measured in replay. */
+  WfVariantResult result;
+  char detail[120]; /* Why it has that result, where there is more to say. */
+} WfVariant;
+
+const char *wf_variant_result_get_key (WfVariantResult self);
+const char *wf_grid_rule_get_key (WfGridRule self);
+
+static inline gboolean
+wf_variant_result_passes (WfVariantResult self)
+{
+  return self <= WF_VARIANT_CLOSE;
+}
+
+static inline gboolean
+wf_recipe_recompiles (WfRecipe self)
+{
+  return self.max_threads > 0 || self.register_cap > 0;
+}
+
+static inline int
+wf_shape_get_side (WfShape self, int axis)
+{
+  return axis == 0 ? self.x : axis == 1 ? self.y : self.z;
+}
+
+/* Only a block's volume is sure to fit an int. */
+static inline gint64
+wf_shape_get_volume (WfShape self)
+{
+  return (gint64)MIN ((double)self.x * self.y * self.z, 0x1p62);
+}
+
+static inline int
+wf_variant_get_threads (const WfVariant *self)
+{
+  return (int)wf_shape_get_volume (self->dimensions.block);
+}
+
+gboolean wf_shape_equal (WfShape a, WfShape b);
+gboolean wf_recipe_equal (WfRecipe a, WfRecipe b);
+
+/* Whether both have the same block and the same grid, by whatever rule. */
+gboolean wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b);
+
+/* The length of the block that runs along the grid's @axis. */
+int wf_dimensions_get_step (const WfDimensions *self, int axis);
+
+/* A C expression for the grid's side along @axis, if it is to cover @threads: "(n + 127) / 128". */
+char *wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads);
+
+/* "__launch_bounds__(128, 8)" or "__maxnreg__(64)"; NULL if it has neither. @max_cluster is the
+ * kernel's own, or 0. */
+char *wf_recipe_dup_attribute (WfRecipe self, int max_cluster);
+
+#define WF_SMEM_SPILLING_STATEMENT "asm volatile(\".pragma \\\"enable_smem_spilling\\\";\");"

@@ -1,0 +1,172 @@
+#include "output/wf-views.h"
+
+#include "model/wf-field.h"
+
+#include <math.h>
+
+#define MAX_LABEL_CHARS 60
+
+static int
+compare_times (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = (*(const WfRow *const *)first)->use->timing.time_ns;
+  const gint64 b = (*(const WfRow *const *)second)->use->timing.time_ns;
+
+  return (b > a) - (b < a);
+}
+
+static GPtrArray *
+dup_tuned_rows (const WfReport *report)
+{
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < report->rows->len; i++)
+    if (wf_report_get_row (report, i)->use->tuning != NULL)
+      g_ptr_array_add (rows, (gpointer)wf_report_get_row (report, i));
+  g_ptr_array_sort (rows, compare_times);
+  return rows;
+}
+
+static void
+add_duration (WfTable *table, gint64 ns)
+{
+  wf_table_add (table, ns > 0 ? wf_word_duration (ns).text : NULL);
+}
+
+static WfWord
+format_shape (WfShape shape)
+{
+  return shape.y > 1 || shape.z > 1 ? wf_shape_format (shape) : wf_word_count (shape.x);
+}
+
+static char *
+dup_change (const WfTuning *tuning)
+{
+  const WfVariant *before = &tuning->original, *after = &tuning->best;
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (4, g_free, TRUE);
+
+  if (!wf_shape_equal (before->dimensions.block, after->dimensions.block))
+    g_ptr_array_add (parts,
+                     g_strdup_printf ("block %s → %s", format_shape (before->dimensions.block).text,
+                                      format_shape (after->dimensions.block).text));
+  if (after->dimensions.rule == WF_GRID_PER_SM)
+    g_ptr_array_add (
+        parts, g_strdup_printf ("%s per SM", WF_PLURAL (after->dimensions.blocks_per_sm, "block")));
+  if (wf_recipe_recompiles (after->recipe))
+    g_ptr_array_add (parts, before->registers != after->registers ? g_strdup_printf (
+                                "registers %d → %d", before->registers, after->registers)
+                                                                  : g_strdup ("launch bounds"));
+  if (after->recipe.smem_spilling)
+    g_ptr_array_add (parts, g_strdup ("spills to shared"));
+  if (after->carveout_percent != before->carveout_percent)
+    g_ptr_array_add (parts, g_strdup_printf ("carve-out %d%%", after->carveout_percent));
+  return g_strjoinv (", ", (GStrv)parts->pdata);
+}
+
+static void
+add_line (WfTable *table, const WfRow *row)
+{
+  const WfTuning *tuning = row->use->tuning;
+  const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
+  const double percent = row->use->timing.time_percent;
+  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  g_autofree char *change = is_faster ? dup_change (tuning) : NULL;
+
+  wf_table_add (table, label);
+  wf_table_add (table, isnan (percent) ? NULL : percent < 0.05 ? "<0.1%" : WF_PERCENT (percent));
+  add_duration (table, tuning->program_ns);
+  add_duration (table, tuning->original.median_ns);
+  add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
+  if (is_faster)
+    wf_table_add_printf (table, "%s×", wf_word_fixed (tuning->speedup, 2).text);
+  else
+    wf_table_add (table, tuning->outcome == WF_TUNING_NO_GAIN ? "no gain" : "not tuned");
+  wf_table_add (table, is_faster ? wf_evidence_get_key (tuning->evidence) : "");
+  wf_table_add (table, is_faster ? change : "");
+}
+
+static void
+append_sentence (GString *out, const char *text, WfFormat format)
+{
+  g_string_append_c (out, '\n');
+  if (format != WF_FORMAT_MARKDOWN)
+    {
+      wf_paragraph_append (out, "", text);
+      return;
+    }
+  wf_markdown_append_text (out, text);
+  g_string_append (out, "\n\n");
+}
+
+static void
+append_total (GString *out, const WfReport *report, WfFormat format)
+{
+  const WfProgramGain gain = wf_program_gain_find (report->uses);
+  g_autofree char *text = NULL;
+
+  if (gain.tuned_ns >= gain.time_ns || gain.tuned_ns <= 0)
+    return;
+  text = g_strdup_printf (
+      "If the gains hold in the program, its GPU time falls from %s to %s: %s× as fast. To "
+      "confirm that, make the edits, trace it again and compare the two with “warpfit diff”.",
+      wf_word_duration (gain.time_ns).text, wf_word_duration (gain.tuned_ns).text,
+      wf_word_fixed ((double)gain.time_ns / gain.tuned_ns, 2).text);
+  append_sentence (out, text, format);
+}
+
+static void
+append_items (GString *out, const GPtrArray *texts, WfFindingSeverity severity, WfFormat format)
+{
+  for (guint i = 0; i < texts->len; i++)
+    wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, severity, .text = texts->pdata[i] },
+                       format);
+}
+
+/* Indented code has no closing mark that a name could imitate. */
+static void
+append_edit (GString *out, const char *edit)
+{
+  g_auto (GStrv) lines = g_strsplit (edit, "\n", -1);
+
+  g_string_append_c (out, '\n');
+  for (gsize i = 0; lines[i] != NULL; i++)
+    {
+      g_autofree char *line = wf_text_dup_line (lines[i], G_MAXINT);
+
+      g_string_append_printf (out, "    %s\n", line);
+    }
+}
+
+static void
+append_answer (GString *out, const WfRow *row, WfFormat format)
+{
+  const WfTuning *tuning = row->use->tuning;
+  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  g_autofree char *text = g_strdup_printf (
+      "%s%s: %s", label, tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "",
+      tuning->reason);
+
+  append_sentence (out, text, format);
+  append_items (out, tuning->warnings, WF_FINDING_WARNING, format);
+  append_items (out, tuning->notes, WF_FINDING_NOTE, format);
+  if (tuning->edit != NULL)
+    append_edit (out, tuning->edit);
+}
+
+void
+wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
+{
+  g_autoptr (GPtrArray) rows = dup_tuned_rows (report);
+  g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Share", ">In program", ">Replayed",
+                                            ">Tuned", ">Gain", "Evidence", "Change", NULL);
+
+  if (rows->len == 0)
+    return;
+  for (guint i = 0; i < rows->len; i++)
+    add_line (table, rows->pdata[i]);
+  g_string_append (out, out->len > 0 ? "\n" : "");
+  wf_export_table (out, table, format);
+  append_total (out, report, format);
+  for (guint i = 0; i < rows->len; i++)
+    append_answer (out, rows->pdata[i], format);
+}

@@ -1,0 +1,130 @@
+#include "toolchain/wf-ptx-traits.h"
+
+#include "toolchain/ptx/wf-ptx-body.h"
+
+/* The PTX version of CUDA 13.0. */
+#define FIRST_VERSION_WITH_PRAGMA 9
+
+#define MAX_COPIES 4
+
+/* Which special registers a value is a plain copy of: 1 << WfGeometry. */
+#define COUNTS_BLOCKS (1 << WF_BLOCK_INDEX | 1 << WF_GRID_SIZE)
+#define COUNTS_THREADS (1 << WF_BLOCK_SIZE)
+
+static gboolean
+starts_with_any (WfToken word, const char *const *names)
+{
+  const WfToken first = wf_token_take_part (&word);
+
+  for (; *names != NULL && word.length > 0; names++)
+    if (wf_token_is (first, *names))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+read_word (WfPtxTraits *self, WfToken word)
+{
+  static const char *const textures[] = { "tex", "tld4", "txq", "suld", "sust", "sured", NULL };
+  static const char *const hidden[]
+      = { "cp", "wmma", "wgmma", "ldmatrix", "stmatrix", "multimem", "tcgen05", "tensormap", NULL };
+  static const char *const moves[] = { "setmaxnreg", NULL };
+
+  self->uses_textures |= starts_with_any (word, textures);
+  self->has_hidden_accesses |= starts_with_any (word, hidden) || wf_token_has_part (word, "async")
+                               || wf_token_has_part (word, "bulk");
+  self->moves_registers |= starts_with_any (word, moves);
+  if (wf_token_has_part (word, "f16") || wf_token_has_part (word, "f16x2"))
+    self->floats |= WF_FLOAT_HALF;
+  if (wf_token_has_part (word, "bf16") || wf_token_has_part (word, "bf16x2"))
+    self->floats |= WF_FLOAT_BRAIN;
+  self->floats |= wf_token_has_part (word, "f32") ? WF_FLOAT_SINGLE : 0;
+  self->floats |= wf_token_has_part (word, "f64") ? WF_FLOAT_DOUBLE : 0;
+}
+
+static int
+get_origin (const WfPtxBody *body, const int *origins, const WfInstruction *instruction,
+            guint index)
+{
+  const WfArgument argument = wf_ptx_body_get_argument (body, instruction, index);
+
+  if (argument.kind == WF_ARGUMENT_GEOMETRY)
+    return 1 << argument.value;
+  return argument.kind == WF_ARGUMENT_REGISTER ? origins[argument.value] : 0;
+}
+
+static gboolean
+is_copy (const WfInstruction *instruction)
+{
+  return instruction->opcode.op == WF_OP_MOV || instruction->opcode.op == WF_OP_CVT;
+}
+
+static gboolean
+scales_its_operands (const WfPtxBody *body, const int *origins, const WfInstruction *instruction)
+{
+  const WfOp op = instruction->opcode.op;
+
+  for (guint i = instruction->n_results; i < instruction->n_arguments; i++)
+    if ((get_origin (body, origins, instruction, i) & COUNTS_BLOCKS) && !is_copy (instruction)
+        && !((op == WF_OP_MUL || op == WF_OP_MAD) && i <= 2
+             && get_origin (body, origins, instruction, 3 - i) == COUNTS_THREADS))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+scales_block_index (const WfPtxBody *body)
+{
+  g_autofree int *origins = g_new0 (int, body->n_registers + 1);
+
+  for (int pass = 0; pass < MAX_COPIES; pass++)
+    for (guint i = 0; i < body->instructions->len; i++)
+      {
+        const WfInstruction *instruction = wf_ptx_body_get_instruction (body, i);
+
+        if (is_copy (instruction))
+          origins[wf_ptx_body_get_argument (body, instruction, 0).value]
+              |= get_origin (body, origins, instruction, 1);
+      }
+  for (guint i = 0; i < body->instructions->len; i++)
+    if (!scales_its_operands (body, origins, wf_ptx_body_get_instruction (body, i)))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+read_geometry (WfPtxTraits *self, const WfPtxModule *module)
+{
+  WfUsage usage = 0;
+  gboolean scales = TRUE;
+
+  for (guint i = 0; i < module->functions->len; i++)
+    {
+      g_autoptr (WfPtxBody) body = wf_ptx_body_new (module, module->functions->pdata[i]);
+
+      usage |= body->usage;
+      scales = scales && !(body->usage & WF_USES_UNREAD) && scales_block_index (body);
+    }
+  self->reads_block_size = (usage & 1 << WF_BLOCK_SIZE) != 0;
+  self->reads_grid_size = (usage & 1 << WF_GRID_SIZE) != 0;
+  self->scales_block_index = scales && (usage & 1 << WF_BLOCK_INDEX);
+}
+
+WfPtxTraits
+wf_ptx_traits_find (const char *ptx, const char *name)
+{
+  g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
+  WfLexer lexer = { ptx, ptx + strlen (ptx) };
+  WfPtxTraits self = { 0 };
+
+  if (wf_ptx_module_find (module, (WfToken){ name, strlen (name) }) == NULL)
+    return (WfPtxTraits){ .has_hidden_accesses = TRUE };
+  for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
+    if (wf_token_is (token, ".version"))
+      self.may_spill_to_shared
+          = g_ascii_strtoll (lexer.next, NULL, 10) >= FIRST_VERSION_WITH_PRAGMA;
+    else if (wf_token_is_name (token) && memchr (token.start, '.', token.length) != NULL)
+      read_word (&self, token);
+  read_geometry (&self, module);
+  return self;
+}

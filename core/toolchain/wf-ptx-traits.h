@@ -1,0 +1,29 @@
+#pragma once
+
+#include <glib.h>
+
+/* The kinds of floating-point number. */
+typedef enum
+{
+  WF_FLOAT_HALF = 1 << 0,
+  WF_FLOAT_BRAIN = 1 << 1,
+  WF_FLOAT_SINGLE = 1 << 2,
+  WF_FLOAT_DOUBLE = 1 << 3,
+} WfFloats;
+
+/* What a tuner must know of a kernel's PTX, beyond its block freedom. */
+typedef struct
+{
+  WfFloats floats; /* Those that it computes with. */
+  gboolean uses_textures;
+  gboolean has_hidden_accesses; /* It touches memory in ways that a footprint does not show. */
+  gboolean moves_registers;     /* With setmaxnreg, which needs the count that it was built for. */
+  gboolean may_spill_to_shared; /* It is from a toolkit that knows the pragma. */
+
+  /* Along x. */
+  gboolean reads_block_size, reads_grid_size;
+  gboolean scales_block_index; /* It uses blockIdx and gridDim only multiplied by blockDim. */
+} WfPtxTraits;
+
+/* @ptx is as wf_ptx_dup_isolated() leaves it for the kernel called @name. */
+WfPtxTraits wf_ptx_traits_find (const char *ptx, const char *name);

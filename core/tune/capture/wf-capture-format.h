@@ -1,0 +1,90 @@
+#pragma once
+
+#include <stdint.h>
+
+/* The folder of one captured launch. The library inside the program writes the first three files,
+ * so this header may use nothing but libc. Users keep captures: a change needs a new version.
+ *
+ *   launch  A WfCaptureHeader, its WfCaptureRegions, the parameters, the variables' names, and then
+ *           a byte for each page of memory, which is 1 if the launch changed it. Written last.
+ *   before  The regions as the launch found them, in order, each from the start of a page.
+ *   after   The pages that it changed, at the same offsets. The rest are holes.
+ *   N.cubin From 1: each cubin that the kernel may have come from.
+ *   N.ptx   Its PTX, if it has any. */
+
+#define WF_CAPTURE_LAUNCH "launch"
+#define WF_CAPTURE_BEFORE "before"
+#define WF_CAPTURE_AFTER "after"
+
+#define WF_CAPTURE_MAGIC "WFLAUNCH"
+#define WF_CAPTURE_VERSION 1
+#define WF_CAPTURE_PAGE_BYTES 4096
+#define WF_CAPTURE_MAX_REGIONS 262144
+#define WF_CAPTURE_MAX_PARAMETER_BYTES 32768
+
+typedef struct
+{
+  char magic[8];
+  uint32_t version, n_regions, parameter_bytes, name_bytes;
+  uint8_t uuid[16]; /* Of the GPU. */
+  int32_t grid[3], block[3];
+  int32_t cluster[3]; /* Zero unless the launch itself asked for one. */
+  int32_t dynamic_smem, is_cooperative;
+  int32_t stack_bytes; /* The context's limit for each thread. */
+} WfCaptureHeader;
+
+typedef enum
+{
+  WF_REGION_DEVICE,
+  WF_REGION_MANAGED,
+  WF_REGION_HOST,
+  WF_REGION_VARIABLE, /* From here on, it has a name, and another address in every process. */
+  WF_REGION_CONSTANT,
+  WF_N_REGION_KINDS,
+} WfRegionKind;
+
+typedef struct
+{
+  uint64_t address, length;
+  uint32_t kind;
+  uint32_t name; /* Its offset among the names. */
+} WfCaptureRegion;
+
+static inline uint64_t
+wf_capture_round_to_page (uint64_t length)
+{
+  return (length + WF_CAPTURE_PAGE_BYTES - 1) & -(uint64_t)WF_CAPTURE_PAGE_BYTES;
+}
+
+/* The rest is how Warpfit asks for captures. Both sides are of one build, and it is not kept.
+ *
+ * The variable names a folder with a file of WfWishes, which all the program's processes map. The
+ * nth wish, from 1, is for the launch folder called n. That holds a list of the variables to save:
+ * for each a digit, which is its WfRegionKind, and its name with a terminator. */
+
+#define WF_WISHES_VARIABLE "WARPFIT_CAPTURE"
+#define WF_WISHES_FILE "wishes"
+#define WF_WISH_VARIABLES "variables"
+#define WF_MAX_WISHES 64
+
+typedef enum
+{
+  WF_WISH_WITHDRAWN,
+  WF_WISH_OPEN,
+  WF_WISH_BEGUN,
+  WF_WISH_GRANTED,
+  WF_WISH_NO_DISK,      /* `number` is the bytes that were known to be needed. */
+  WF_WISH_DRIVER_ERROR, /* `number` is its code. */
+  WF_WISH_OLD_DRIVER,
+  WF_WISH_PEER_MEMORY,
+  WF_WISH_TOO_LARGE,
+} WfWishState;
+
+typedef struct
+{
+  char name[65536 + 8];
+  int32_t grid[3], block[3], dynamic_smem, registers;
+  _Atomic int64_t n_to_pass; /* The launches of this kind that are still to come before it. */
+  _Atomic int32_t state;
+  int64_t number;
+} WfWish;
