@@ -104,9 +104,13 @@ if cudart_dep.found()
     'driver/wf-function.c',
     'probe/wf-gpu.c',
     'probe/wf-modules.c',
+    'replay/wf-addresses.c',
+    'replay/wf-driver.c',
+    'replay/wf-gpu-machine.c',
+    'replay/wf-tools.c',
   )
 else
-  kernels_sources += files('probe/wf-gpu-absent.c')
+  kernels_sources += files('probe/wf-gpu-absent.c', 'replay/wf-gpu-machine-absent.c')
 endif
 
 kernels_include = include_directories('.')

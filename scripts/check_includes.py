@@ -17,6 +17,7 @@ LAYERS = [
     *(f"core/{name}" for name in ("validate", "trace", "tune", "output")),
     "kernels/driver",
     "kernels/probe",
+    "kernels/replay",
     "kernels/inject",
     *(f"ui/{name}" for name in ("document", "chart", "widgets", "jobs", "pages", "shell")),
     "app",

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <glib.h>
+
+/* Statistics of a few measurements that are all at hand. */
+
+/* Sorts @values, of which there must be at least one. */
+double wf_median (double *values, gsize n_values);
+
+typedef struct
+{
+  double ratio, low, high;
+} WfRatio;
+
+/* With fewer pairs, no interval reaches 95%. */
+#define WF_MIN_PAIRS 6
+
+/* The median of @before[i] / @after[i], and an interval that holds the true median with a
+ * confidence of at least 95%. It comes from the sign test, which assumes nothing of the noise but
+ * that the pairs are independent. With too few pairs it is from 0 to INFINITY. */
+WfRatio wf_ratio_of_pairs (const double *before, const double *after, gsize n_pairs);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "toolchain/wf-ptx-traits.h"
+
+/* How far the numbers in @got lie from those in @expected: 0 if the bytes are the same, and
+ * INFINITY if they differ as anything but floats, or by more than @limit.
+ *
+ * Memory has no types, so it is read as each of @floats in turn, and the best reading counts. A
+ * difference is relative to the larger of the two numbers, or to the median of those that differ if
+ * that is larger still: a sum that cancels to nearly zero is no more wrong than its neighbours. */
+double wf_closeness_measure (const char *got, const char *expected, gsize length, WfFloats floats,
+                             double limit);

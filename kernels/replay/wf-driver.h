@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cuda.h>
+#include <glib.h>
+
+/* The functions of the driver that a replay calls. It cannot use the runtime, which would start the
+ * driver before the capture's addresses have been set aside. */
+
+#define WF_REPLAY_FUNCTIONS(EACH)                                                                  \
+  EACH (cuInit, init)                                                                              \
+  EACH (cuGetErrorString, get_error_string)                                                        \
+  EACH (cuDeviceGetCount, count_devices)                                                           \
+  EACH (cuDeviceGetAttribute, get_device_attribute)                                                \
+  EACH (cuDeviceGetName, get_device_name)                                                          \
+  EACH (cuDeviceGetUuid, get_device_uuid)                                                          \
+  EACH (cuDevicePrimaryCtxRetain, retain_context)                                                  \
+  EACH (cuCtxSetCurrent, set_context)                                                              \
+  EACH (cuCtxSetLimit, set_limit)                                                                  \
+  EACH (cuMemGetInfo, get_memory_info)                                                             \
+  EACH (cuMemAddressReserve, reserve)                                                              \
+  EACH (cuMemCreate, create)                                                                       \
+  EACH (cuMemMap, map)                                                                             \
+  EACH (cuMemSetAccess, set_access)                                                                \
+  EACH (cuMemAlloc, allocate)                                                                      \
+  EACH (cuMemcpyHtoD, write)                                                                       \
+  EACH (cuMemcpyDtoH, read)                                                                        \
+  EACH (cuMemcpyDtoDAsync, copy)                                                                   \
+  EACH (cuMemsetD8Async, fill)                                                                     \
+  EACH (cuModuleLoadData, load_module)                                                             \
+  EACH (cuModuleGetFunction, get_function)                                                         \
+  EACH (cuModuleGetGlobal, get_variable)                                                           \
+  EACH (cuFuncGetAttribute, get_attribute)                                                         \
+  EACH (cuFuncSetAttribute, set_attribute)                                                         \
+  EACH (cuFuncSetCacheConfig, set_cache)                                                           \
+  EACH (cuOccupancyMaxActiveBlocksPerMultiprocessor, count_blocks)                                 \
+  EACH (cuLaunchKernelEx, launch)                                                                  \
+  EACH (cuEventCreate, create_event)                                                               \
+  EACH (cuEventRecord, record_event)                                                               \
+  EACH (cuEventQuery, query_event)                                                                 \
+  EACH (cuEventSynchronize, wait_for_event)                                                        \
+  EACH (cuEventElapsedTime, get_elapsed_time)
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a member. */
+#define WF_REPLAY_POINTER(function, member) typeof (function) *member;
+
+typedef struct
+{
+  WF_REPLAY_FUNCTIONS (WF_REPLAY_POINTER)
+} WfDriver;
+
+extern WfDriver wf_driver;
+
+/* Fills that in, and starts the driver. */
+gboolean wf_driver_start (GError **error);
+
+/* Turns a failure into an error, unless one is set already. Returns whether none is. */
+gboolean wf_driver_check (CUresult result, GError **error);

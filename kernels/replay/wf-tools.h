@@ -1,0 +1,27 @@
+#pragma once
+
+#include "replay/wf-driver.h"
+#include "tune/replay/wf-machine.h"
+
+/* Our own kernels in a replay, and the stopwatch that they serve. All the functions do nothing once
+ * @error is set. */
+typedef struct
+{
+  CUfunction digest, hold;
+  CUdeviceptr table, digests;
+  CUevent start, end;
+  guint64 hold_ns;
+  double overhead_ns; /* What the events add to a kernel's time. */
+} WfTools;
+
+gboolean wf_tools_init (WfTools *self, GError **error);
+
+void wf_tools_digest (const WfTools *self, const WfMachineRange *ranges, guint n_ranges,
+                      guint64 *out, GError **error);
+
+/* Time what is enqueued between them, in nanoseconds. */
+void wf_tools_start_watch (const WfTools *self, GError **error);
+double wf_tools_stop_watch (WfTools *self, GError **error);
+
+/* Whether a kernel that only reads the clock was held up. */
+gboolean wf_tools_sense_sharing (const WfTools *self, GError **error);
