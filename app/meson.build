@@ -5,12 +5,14 @@ cli_sources = files(
   'cli/wf-cli-console.c',
   'cli/wf-cli-load.c',
   'cli/wf-cli-options.c',
+  'cli/wf-cli-program.c',
   'cli/wf-cli-relay.c',
   'cli/wf-diff-command.c',
   'cli/wf-list-command.c',
   'cli/wf-main.c',
   'cli/wf-report-command.c',
   'cli/wf-trace-command.c',
+  'cli/wf-tune-command.c',
   'cli/wf-validate-command.c',
 )
 cli_deps = [core_dep, kernels_dep]

@@ -133,6 +133,8 @@ parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
   g_option_context_set_help_enabled (context, FALSE);
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, NULL);
+  if (command->shared_options != NULL)
+    g_option_context_add_main_entries (context, command->shared_options, NULL);
   if (command->groups & WF_GROUP_HOST)
     add_host_flags (self, context);
   if (command->groups & WF_GROUP_CHECKS)

@@ -66,14 +66,15 @@ typedef struct
   WfExportKind product;
   WfOptionGroups groups;
   WfTail tail;
-  const GOptionEntry *options; /* Its own flags, or NULL. */
+  const GOptionEntry *options;        /* Its own flags, or NULL. */
+  const GOptionEntry *shared_options; /* More, which another command has too; or NULL. */
 
   /* With @error set, the error's code decides the exit status and the value is ignored. */
   WfExit (*run) (WfCli *cli, GError **error);
 } WfCommand;
 
 extern const WfCommand wf_calc_command, wf_report_command, wf_diff_command, wf_bounds_command,
-    wf_validate_command, wf_trace_command, wf_list_command;
+    wf_validate_command, wf_trace_command, wf_tune_command, wf_list_command;
 
 /* The field's flag, without its leading hyphens. */
 const char *wf_cli_get_flag (WfField field);

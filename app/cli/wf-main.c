@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 static const WfCommand *const commands[] = {
-  &wf_calc_command,   &wf_report_command,   &wf_trace_command, &wf_diff_command,
-  &wf_bounds_command, &wf_validate_command, &wf_list_command,
+  &wf_calc_command, &wf_report_command, &wf_trace_command,    &wf_tune_command,
+  &wf_diff_command, &wf_bounds_command, &wf_validate_command, &wf_list_command,
 };
 
 static void
@@ -20,7 +20,8 @@ print_usage (FILE *stream)
          "  warpfit calc --arch sm_86 --threads 256 --registers 40\n"
          "  nvcc -arch=sm_90 -Xptxas -v -c kernels.cu 2>&1 | warpfit report\n"
          "  warpfit report build/libkernels.so --gpu \"rtx 4090\" -o block_sizes.h\n"
-         "  warpfit trace -- ./app --size 4096\n\n"
+         "  warpfit trace -- ./app --size 4096\n"
+         "  warpfit tune -- ./app --size 4096\n\n"
          "Exit status: 0 done, 1 a check or the traced program failed, 2 bad usage or input,\n"
          "3 no GPU or toolkit.\n"
          "“warpfit COMMAND --help” lists a command's options; warpfit-gui is the desktop app.\n",

@@ -12,6 +12,7 @@ core_sources += files(
   'wf-progress.c',
   'wf-records.c',
   'wf-remedy.c',
+  'wf-rewind.c',
   'wf-statistics.c',
   'wf-table.c',
   'wf-text.c',

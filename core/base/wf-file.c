@@ -178,3 +178,11 @@ wf_file_peek (const char *path)
   g_string_set_size (start, MIN (file->length, PEEKED_BYTES));
   return wf_file_read (file, 0, start->len, start->str) ? start : g_string_truncate (start, 0);
 }
+
+char *
+wf_path_dup_expanded (const char *path)
+{
+  if (path != NULL && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
+    return g_build_filename (g_get_home_dir (), path + 1, NULL);
+  return g_strdup (path);
+}

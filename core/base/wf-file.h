@@ -41,4 +41,8 @@ GBytes *wf_file_load (const char *path, const WfProgress *progress, GError **err
  * or is not a regular file: a pipe cannot be looked into and then read again. */
 GString *wf_file_peek (const char *path);
 
+/* @path, which may be NULL, with the home folder for a leading "~". On a server, no shell has seen
+ * it. */
+char *wf_path_dup_expanded (const char *path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfFile, wf_file_close)

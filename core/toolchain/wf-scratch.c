@@ -4,6 +4,7 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define MAX_OPEN_FOLDERS 8
 #define MAX_SWEEPS 10
@@ -12,6 +13,7 @@ struct WfScratch
 {
   char *path;
   WfProgress *progress;
+  int guard_fd; /* Or 0. */
 };
 
 WfScratch *
@@ -29,6 +31,28 @@ wf_scratch_new (WfProgress *progress, GError **error)
   return NULL;
 }
 
+static void
+leave_session (gpointer unused)
+{
+  setsid ();
+}
+
+/* The guard is a shell that waits for the end of a pipe which only we hold. */
+WfScratch *
+wf_scratch_new_guarded (WfProgress *progress, GError **error)
+{
+  WfScratch *self = wf_scratch_new (progress, error);
+
+  if (self != NULL)
+    g_spawn_async_with_pipes (
+        NULL,
+        (char **)(const char *[]){ "/bin/sh", "-c", "read -r _; command -p rm -rf -- \"$0\"",
+                                   self->path, NULL },
+        NULL, G_SPAWN_CLOEXEC_PIPES | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+        leave_session, NULL, NULL, &self->guard_fd, NULL, NULL, NULL);
+  return self;
+}
+
 static int
 remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
 {
@@ -37,11 +61,19 @@ remove_entry (const char *path, const struct stat *status, int type, struct FTW 
 }
 
 void
-wf_scratch_free (WfScratch *self)
+wf_folder_remove (const char *path)
 {
   /* A process that was left behind may add a file as we go. */
-  for (int i = 0; i < MAX_SWEEPS && g_file_test (self->path, G_FILE_TEST_EXISTS); i++)
-    nftw (self->path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  for (int i = 0; i < MAX_SWEEPS && g_file_test (path, G_FILE_TEST_EXISTS); i++)
+    nftw (path, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+void
+wf_scratch_free (WfScratch *self)
+{
+  wf_folder_remove (self->path);
+  if (self->guard_fd > 0)
+    close (self->guard_fd);
   wf_progress_release (self->progress);
   g_free (self->path);
   g_free (self);

@@ -7,9 +7,15 @@ typedef struct WfScratch WfScratch;
 
 /* It holds @progress for as long as it exists. */
 WfScratch *wf_scratch_new (WfProgress *progress, GError **error);
+
+/* The same for the user's data, which goes even if this process is killed. */
+WfScratch *wf_scratch_new_guarded (WfProgress *progress, GError **error);
 void wf_scratch_free (WfScratch *self);
 
 /* A file in the folder, or the folder itself if @name is NULL. */
 char *wf_scratch_dup_path (const WfScratch *self, const char *name);
+
+/* Removes a folder with all that is in it, and follows no link. */
+void wf_folder_remove (const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfScratch, wf_scratch_free)

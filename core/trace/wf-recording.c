@@ -1,6 +1,7 @@
 #include "trace/wf-recording.h"
 
 #include "base/wf-error.h"
+#include "base/wf-file.h"
 #include "base/wf-limits.h"
 #include "base/wf-process.h"
 #include "trace/wf-spool.h"
@@ -26,22 +27,11 @@ typedef struct WfRecorder
   gint64 started_us, drained_us;
 } Recorder;
 
-/* On a server, no shell has seen the "~". */
-static char *
-dup_directory (const WfTraceRequest *request)
-{
-  const char *path = request->directory;
-
-  if (path != NULL && path[0] == '~' && (path[1] == '/' || path[1] == '\0'))
-    return g_build_filename (g_get_home_dir (), path + 1, NULL);
-  return g_strdup (path);
-}
-
 gboolean
 wf_trace_request_check (const WfTraceRequest *request, GError **error)
 {
   const char *program = request->command[0];
-  g_autofree char *directory = dup_directory (request);
+  g_autofree char *directory = wf_path_dup_expanded (request->directory);
   g_autofree char *here = g_canonicalize_filename (directory != NULL ? directory : ".", NULL);
   g_autofree char *path
       = g_path_is_absolute (program) ? g_strdup (program) : g_build_filename (here, program, NULL);
@@ -129,7 +119,7 @@ static gboolean
 run_program (WfRecording *self, Recorder *recorder, GError **error)
 {
   WfTrace *trace = self->trace;
-  g_autofree char *given = dup_directory (trace->request);
+  g_autofree char *given = wf_path_dup_expanded (trace->request->directory);
   g_autofree char *directory = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
   g_auto (GStrv) environment = dup_environment (self, recorder->spool, directory);
   g_auto (WfProcessOutcome) outcome = { 0 };
@@ -165,7 +155,7 @@ gboolean
 wf_recording_run (WfRecording *self, GError **error)
 {
   g_autoptr (WfSpool) spool = wf_spool_new (self->progress, error);
-  g_autoptr (WfTally) tally = wf_tally_new (self->harvest != NULL);
+  g_autoptr (WfTally) tally = wf_tally_new (self->harvester != NULL);
   g_autoptr (WfLoadedCode) code
       = spool != NULL ? wf_loaded_code_new (wf_spool_get_path (spool)) : NULL;
   Recorder recorder = { .recording = self, spool, tally, code };
@@ -173,8 +163,8 @@ wf_recording_run (WfRecording *self, GError **error)
 
   self->recorder = &recorder;
   has_run = spool != NULL && run_program (self, &recorder, error);
-  if (has_run && self->harvest != NULL)
-    self->harvest (self, tally, code);
+  if (has_run && self->harvester != NULL)
+    self->harvester->harvest (self->harvester, tally, code);
   self->recorder = NULL;
   return has_run;
 }

@@ -6,6 +6,15 @@
 #include "trace/wf-tally.h"
 #include "trace/wf-trace.h"
 
+/* Looks at a run once its trace is complete, while its code is still at hand. The trace's uses are
+ * then the tally's configurations, in order, and those have samples. */
+typedef struct WfHarvester WfHarvester;
+
+struct WfHarvester
+{
+  void (*harvest) (WfHarvester *self, const WfTally *tally, const WfLoadedCode *code);
+};
+
 /* Runs the user's program on this machine, and records it. To give the functions more to work with,
  * embed this as the first member of a larger struct. */
 typedef struct WfRecording WfRecording;
@@ -22,9 +31,8 @@ struct WfRecording
   gboolean (*attend) (WfRecording *self, GPid pid);
   void (*take_output) (WfRecording *self, const char *bytes, gsize length);
 
-  /* For a tuner. `harvest` is called once the trace is complete, while the code is still at hand.
-   * The trace's uses are then the tally's configurations, in order. */
-  void (*harvest) (WfRecording *self, const WfTally *tally, const WfLoadedCode *code);
+  /* For a tuner. */
+  WfHarvester *harvester;
   const char *const *environment; /* More NAME=VALUE items, or NULL. */
   int input_fd;                   /* The program's stdin; 0 for our own. */
   gboolean hides_errors;          /* What it prints to stderr is dropped. */

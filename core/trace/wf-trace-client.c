@@ -10,20 +10,19 @@
 typedef struct
 {
   WfProcess process;
+  const WfTraceClient *client;
   WfTrace *trace;
-  WfCatalog *catalog;
-  gboolean (*print) (const char *bytes, gsize length);
   WfUseList *arriving;
-} Client;
+} Call;
 
 static gboolean
-take_output (const Client *self, WfMembers line, GError **error)
+take_output (const Call *self, WfMembers line, GError **error)
 {
   const char *encoded = wf_members_get_text (line, "bytes");
   gsize length;
   g_autofree guchar *bytes = g_base64_decode (encoded != NULL ? encoded : "", &length);
 
-  if (self->print ((const char *)bytes, length))
+  if (self->client->print ((const char *)bytes, length))
     return TRUE;
   g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the program's output: %s",
                g_strerror (errno));
@@ -31,34 +30,28 @@ take_output (const Client *self, WfMembers line, GError **error)
 }
 
 static gboolean
-take_use (const Client *self, WfMembers line, GError **error)
+take_state (Call *self, WfMembers line, GError **error)
 {
-  WfUse use;
+  WfTrace *trace = self->trace;
 
-  if (!wf_json_read_use (line, NULL, &use, error)
-      || !wf_json_read_lists (line, self->arriving, &use, error))
+  if (!wf_trace_read_state (trace, line, self->client->catalog, error))
     return FALSE;
-  wf_use_list_add (self->arriving, &use);
+  wf_use_list_unref (trace->uses);
+  trace->uses = self->arriving;
+  self->arriving = wf_use_list_new ();
   return TRUE;
 }
 
 static gboolean
-take_state (Client *self, WfMembers line, GError **error)
+take_news (const Call *self, WfMembers line, gboolean is_step)
 {
-  WfTrace *trace = self->trace;
-  const guint n_known = trace->derived_archs->len;
+  const char *text = wf_members_get_text (line, "text");
 
-  if (!wf_trace_read_state (trace, line, error))
-    return FALSE;
-  for (guint i = n_known; i < trace->derived_archs->len; i++)
-    if (!wf_catalog_read_archs (self->catalog, trace->derived_archs->pdata[i], error))
-      {
-        g_ptr_array_set_size (trace->derived_archs, (int)i);
-        return FALSE;
-      }
-  wf_use_list_unref (trace->uses);
-  trace->uses = self->arriving;
-  self->arriving = wf_use_list_new ();
+  if (text != NULL && is_step)
+    wf_progress_report (self->client->progress, text, MAX (wf_members_get_int (line, "done"), 0),
+                        MAX (wf_members_get_int (line, "total"), 0));
+  else if (text != NULL)
+    self->client->say (text);
   return TRUE;
 }
 
@@ -66,7 +59,7 @@ take_state (Client *self, WfMembers line, GError **error)
 static gboolean
 on_line (WfProcess *process, const char *text, GError **error)
 {
-  Client *self = (Client *)process;
+  Call *self = (Call *)process;
   const char *start = strstr (text, WF_WIRE_START), *kind;
   g_autoptr (json_t) line
       = start != NULL ? wf_json_parse_object (start, strlen (start), error) : NULL;
@@ -77,24 +70,24 @@ on_line (WfProcess *process, const char *text, GError **error)
   if (g_strcmp0 (kind, "output") == 0)
     return take_output (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "use") == 0)
-    return take_use (self, WF_MEMBERS (line), error);
+    return wf_json_add_use (WF_MEMBERS (line), self->arriving, error);
+  if (g_strcmp0 (kind, "step") == 0 || g_strcmp0 (kind, "notice") == 0)
+    return take_news (self, WF_MEMBERS (line), g_str_equal (kind, "step"));
   return take_state (self, WF_MEMBERS (line), error);
 }
 
 gboolean
-wf_trace_on_host (WfTrace *trace, const WfHost *host, WfCatalog *catalog,
-                  gboolean (*print) (const char *bytes, gsize length), WfProgress *progress,
-                  GError **error)
+wf_trace_client_run (const WfTraceClient *self, WfTrace *trace, GError **error)
 {
   g_autofree char *request = wf_trace_request_encode (trace->request);
-  g_autofree char *arguments = g_strconcat ("trace --serve=", request, NULL);
-  Client self
-      = { { .keeps_stdin = TRUE, .on_line = on_line }, trace, catalog, print, wf_use_list_new () };
+  g_autofree char *arguments = g_strconcat (self->arguments, " --serve=", request, NULL);
+  Call call = { { .keeps_stdin = TRUE, .on_line = on_line }, self, trace, wf_use_list_new () };
   g_auto (WfProcessOutcome) outcome = { 0 };
-  const gboolean has_run = wf_host_run (host, arguments, &self.process, progress, &outcome, error);
+  const gboolean has_run
+      = wf_host_run (self->host, arguments, &call.process, self->progress, &outcome, error);
 
-  wf_use_list_unref (self.arriving);
+  wf_use_list_unref (call.arriving);
   return has_run
-         && (trace->end != WF_TRACE_CUT
-             || wf_host_explain (host, outcome.exit_status, progress, error));
+         && ((trace->end != WF_TRACE_CUT && (!self->goes_on || outcome.exit_status == 0))
+             || wf_host_explain (self->host, outcome.exit_status, self->progress, error));
 }

@@ -4,8 +4,19 @@
 #include "run/wf-ssh.h"
 #include "trace/wf-trace.h"
 
-/* Has @host record the program of @trace, which keeps our stdin and stderr, and whose stdout goes
- * to @print. @catalog may gain an architecture. After a failure, @trace has what arrived before. */
-gboolean wf_trace_on_host (WfTrace *trace, const WfHost *host, WfCatalog *catalog,
-                           gboolean (*print) (const char *bytes, gsize length),
-                           WfProgress *progress, GError **error);
+/* Has a server trace a program, and perhaps tune it. */
+typedef struct
+{
+  const WfHost *host;
+  const char *arguments; /* Of its warpfit, before the request: "trace". */
+  gboolean goes_on;      /* Its work does not end with the program. */
+  WfCatalog *catalog;
+  WfProgress *progress;
+
+  /* They get what the program prints to stdout, and the server's notices. */
+  gboolean (*print) (const char *bytes, gsize length);
+  void (*say) (const char *text);
+} WfTraceClient;
+
+/* Whether or not it fails, @trace then holds all that arrived. */
+gboolean wf_trace_client_run (const WfTraceClient *self, WfTrace *trace, GError **error);

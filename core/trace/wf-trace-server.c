@@ -82,3 +82,29 @@ wf_trace_server_report (WfTraceServer *self)
 {
   send_trace (self);
 }
+
+static void
+send_news (WfTraceServer *self, const char *kind, const char *text, gsize done, gsize total)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, line);
+
+  wf_records_add_text (records, WF_WIRE_KEY, kind);
+  wf_records_add_text (records, "text", text);
+  wf_records_add_count (records, "done", (gint64)done);
+  wf_records_add_count (records, "total", (gint64)total);
+  wf_records_end (records);
+  send_text (self, line);
+}
+
+void
+wf_trace_server_say (WfTraceServer *self, const char *text)
+{
+  send_news (self, "notice", text, 0, 0);
+}
+
+void
+wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total)
+{
+  send_news (self, "step", step, done, total);
+}

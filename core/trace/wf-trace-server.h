@@ -11,8 +11,9 @@ typedef struct
   /* Returns FALSE once the client has gone, which stops the program. */
   gboolean (*send) (const char *bytes, gsize length);
 
-  /* Private. */
   gboolean is_deserted;
+
+  /* Private. */
   gint64 beat_us, report_us;
 } WfTraceServer;
 
@@ -21,3 +22,7 @@ void wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *by
 
 /* Sends the trace as it is. The last one must have an end. */
 void wf_trace_server_report (WfTraceServer *self);
+
+/* Send news of a tuning: a line for the user, and a report of its progress. */
+void wf_trace_server_say (WfTraceServer *self, const char *text);
+void wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total);

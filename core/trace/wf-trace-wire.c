@@ -83,14 +83,16 @@ read_fault (WfTrace *self, WfMembers state)
   g_clear_error (&self->fault);
   if (text == NULL)
     return;
-  (wf_members_get_flag (state, "bad_input") ? wf_refuse : wf_unavailable) (
-      &self->fault, "on %s: %s", self->host, text);
+  (wf_members_get_flag (state, "bad_input") ? wf_refuse : wf_unavailable) (&self->fault, "%s",
+                                                                           text);
+  if (self->host != NULL)
+    g_prefix_error (&self->fault, "on %s: ", self->host);
   if (wf_members_get_flag (state, "needs_cupti"))
     wf_error_suggest (&self->fault, WF_REMEDY_LOCATE_CUPTI);
 }
 
 gboolean
-wf_trace_read_state (WfTrace *self, WfMembers state, GError **error)
+wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError **error)
 {
   const json_t *devices = wf_members_get (state, "devices");
   g_auto (GStrv) archs = wf_members_dup_texts (state, "derived_archs");
@@ -110,9 +112,13 @@ wf_trace_read_state (WfTrace *self, WfMembers state, GError **error)
   self->n_lumped = wf_members_get_count (state, "lumped");
   read_fault (self, state);
 
-  g_ptr_array_set_size (self->derived_archs, 0);
-  for (gsize i = 0; archs[i] != NULL; i++)
-    g_ptr_array_add (self->derived_archs, g_strdup (archs[i]));
+  g_strfreev (self->command);
+  self->command = wf_members_dup_texts (state, "command");
+  for (guint i = self->derived_archs->len; i < g_strv_length (archs); i++)
+    if (wf_catalog_read_archs (catalog, archs[i], error))
+      g_ptr_array_add (self->derived_archs, g_strdup (archs[i]));
+    else
+      return FALSE;
   g_array_set_size (self->devices, 0);
   for (gsize i = 0; i < json_array_size (devices); i++)
     {

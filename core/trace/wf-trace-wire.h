@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wf-catalog.h"
 #include "trace/wf-trace.h"
 
 /* What passes between a trace's client and its server, which are of one version.
@@ -8,6 +9,8 @@
  * stdin stays free for the program. The server prints JSON lines, whose first key is "trace":
  *
  *   output  Some of the program's stdout, in base64.
+ *   notice  A line for the user, about a tuning.
+ *   step    How far a tuning is.
  *   use     A row of the trace.
  *   state   The rest of the trace. With the rows since the last state, it replaces all before.
  *
@@ -22,4 +25,6 @@ char *wf_trace_request_encode (const WfTraceRequest *request);
 GStrv wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error);
 
 void wf_trace_add_state (const WfTrace *self, WfRecords *records);
-gboolean wf_trace_read_state (WfTrace *self, WfMembers state, GError **error);
+
+/* @catalog gains the architectures that the trace has derived. */
+gboolean wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError **error);

@@ -13,6 +13,7 @@ wf_trace_new (const WfTraceRequest *request, const char *host)
 {
   const WfTrace trace = { request,
                           host,
+                          g_strdupv ((GStrv)request->command),
                           wf_use_list_new (),
                           g_array_new (FALSE, FALSE, sizeof (WfDevice)),
                           g_ptr_array_new_null_terminated (1, g_free, TRUE),
@@ -24,6 +25,7 @@ wf_trace_new (const WfTraceRequest *request, const char *host)
 void
 wf_trace_free (WfTrace *self)
 {
+  g_strfreev (self->command);
   wf_use_list_unref (self->uses);
   g_array_unref (self->devices);
   g_ptr_array_unref (self->derived_archs);
@@ -87,7 +89,10 @@ explain_end (const WfTrace *self)
 
   if (self->end == WF_TRACE_TIME_UP)
     WARN ("the trace is partial: the program was stopped after %s",
-          wf_word_duration (self->request->duration_ms * 1000000).text);
+          wf_word_duration (self->request->duration_ms > 0
+                                ? self->request->duration_ms * 1000000
+                                : (gint64)(CLAMP (self->seconds, 0, 1e9) * 1e9))
+              .text);
   else if (self->end == WF_TRACE_INTERRUPTED)
     MISS ("the trace is partial: it was interrupted");
   else if (self->end == WF_TRACE_CUT)
@@ -157,7 +162,7 @@ wf_trace_conclude (WfTrace *self, GError **error)
 void
 wf_trace_add_to (const WfTrace *self, WfRecords *records)
 {
-  wf_records_add_texts (records, "command", self->request->command);
+  wf_records_add_texts (records, "command", (const char *const *)self->command);
   wf_records_add_text (records, "host", self->host);
   wf_records_add_count (records, "exit_status", self->exit_status);
   wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);

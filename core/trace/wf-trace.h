@@ -25,6 +25,7 @@ typedef struct
 {
   const WfTraceRequest *request;
   const char *host; /* NULL: this machine. */
+  GStrv command;    /* What ran: the request's, unless the trace was read from elsewhere. */
 
   WfUseList *uses;          /* One for each configuration of each kernel. */
   GArray *devices;          /* Of WfDevice: one for each kind of GPU. */

@@ -102,6 +102,17 @@ wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use, GError **error)
                                error);
 }
 
+gboolean
+wf_json_add_use (WfMembers row, WfUseList *list, GError **error)
+{
+  WfUse use;
+
+  if (!wf_json_read_use (row, NULL, &use, error) || !wf_json_read_lists (row, list, &use, error))
+    return FALSE;
+  wf_use_list_add (list, &use);
+  return TRUE;
+}
+
 static const char *
 skip_space (const char *p, const char *end)
 {

@@ -12,6 +12,9 @@ gboolean wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_u
  * they need a @list to hold them. */
 gboolean wf_json_read_lists (WfMembers row, WfUseList *list, WfUse *use, GError **error);
 
+/* Both of those, for a row that we wrote, which is then added to @list. */
+gboolean wf_json_add_use (WfMembers row, WfUseList *list, GError **error);
+
 /* Whether @text starts like our JSON or JSON lines. A build log in JSON does not. */
 gboolean wf_json_is_ours (const char *text, gsize length);
 gboolean wf_json_read (WfReader *reader, const char *text, gsize length, GError **error);

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "model/wf-catalog.h"
+#include "toolchain/wf-scratch.h"
+#include "trace/wf-trace.h"
+
+/* A launch that was chosen for tuning. */
+typedef struct
+{
+  guint use;         /* Its index in the trace. */
+  gint64 program_ns; /* What it took there, or WF_UNKNOWN. */
+  char *obstacle;    /* Why it was not captured, in a sentence; or NULL. */
+} WfSubject;
+
+/* A private folder of captures. The nth subject, from 1, has the folder called n, and the file
+ * WF_CAPTURE_INDEX has the trace and the subjects. */
+typedef struct
+{
+  char *folder;
+  GArray *subjects;
+
+  WfScratch *scratch; /* Private. */
+} WfCaptureSet;
+
+#define WF_CAPTURE_INDEX "capture.json"
+
+/* An empty one. With @kept_folder, which must be new or empty, it stays; without, it goes when it
+ * is freed, or when this process ends in any way. */
+WfCaptureSet *wf_capture_set_new (const char *kept_folder, WfProgress *progress, GError **error);
+
+/* One that was kept. Fills in the empty @trace. */
+WfCaptureSet *wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog,
+                                   GError **error);
+
+/* The part of that which takes the text of the index. Returns the subjects. */
+GArray *wf_capture_index_read (const char *text, gsize length, WfTrace *trace, WfCatalog *catalog,
+                               GError **error);
+
+void wf_capture_set_free (WfCaptureSet *self);
+
+/* Writes the index. */
+gboolean wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **error);
+
+static inline WfSubject *
+wf_capture_set_get (const WfCaptureSet *self, guint index)
+{
+  return &g_array_index (self->subjects, WfSubject, index);
+}
+
+/* The file called @name of the subject at @index, or its folder if that is NULL. */
+char *wf_capture_set_dup_path (const WfCaptureSet *self, guint index, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfCaptureSet, wf_capture_set_free)

@@ -1,0 +1,43 @@
+#include "tune/capture/wf-typical.h"
+
+#include <math.h>
+
+static int
+compare_durations (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = ((const WfLaunchSample *)first)->duration_ns;
+  const gint64 b = ((const WfLaunchSample *)second)->duration_ns;
+
+  return (a > b) - (a < b);
+}
+
+/* A first launch that is the slowest of several has paid for page faults or a cold start. */
+static double
+find_typical_ns (const GArray *samples)
+{
+  g_autoptr (GArray) sorted = g_array_copy ((GArray *)samples);
+  WfLaunchSample *all = (WfLaunchSample *)sorted->data;
+  double rest_ns = 0;
+  guint i;
+
+  g_array_sort (sorted, compare_durations);
+  if (sorted->len > 2 && all[sorted->len - 1].number == 0)
+    g_array_set_size (sorted, sorted->len - 1);
+  for (i = 0; i < sorted->len; i++)
+    rest_ns += (double)all[i].duration_ns / 2;
+  for (i = 0; i + 1 < sorted->len && rest_ns > (double)all[i].duration_ns; i++)
+    rest_ns -= (double)all[i].duration_ns;
+  return (double)all[i].duration_ns;
+}
+
+WfLaunchSample
+wf_samples_find_typical (const GArray *samples, double slack)
+{
+  const WfLaunchSample *all = (const WfLaunchSample *)samples->data;
+  const double typical_ns = find_typical_ns (samples);
+  guint i = 0;
+
+  while (fabs ((double)all[i].duration_ns - typical_ns) > slack * typical_ns)
+    i++;
+  return all[i];
+}

@@ -1,0 +1,354 @@
+#include "tune/search/wf-baseline.h"
+
+#include "base/wf-error.h"
+#include "base/wf-statistics.h"
+#include "input/binary/wf-cubin-parts.h"
+#include "toolchain/wf-compiler.h"
+#include "toolchain/wf-ptx-footprint.h"
+
+#include <math.h>
+#include <string.h>
+
+/* An original may vary by this much. Its variants get a few times what it was seen to. */
+#define MAX_OWN_DIFFERENCE 1e-3
+#define OWN_DIFFERENCE_FACTOR 4
+
+/* Up to this time, a launch is rehearsed, and it matters what L2 holds. */
+#define SHORT_KERNEL_NS 2000000
+
+/* Recording a footprint takes up to this many times the launch's own time. */
+#define RECORDING_COST 100
+
+#define CALIBRATION_NS 30e6
+#define MAX_ROUNDS 9
+
+/* The time in replay may lie this far from that in the program without a warning. */
+#define AGREEING_RATIO 1.2
+#define AGREEING_NS 2000
+
+/* How much faster, and slower, the control may be. */
+#define MAX_CONTROL_RATIO 1.02
+#define MIN_CONTROL_RATIO 0.9
+
+#define GIVE_UP(...) (wf_tuning_conclude (self->tuning, WF_TUNING_NOT_TUNED, __VA_ARGS__), FALSE)
+
+/* One of the cubins that the kernel may have come from. */
+typedef struct
+{
+  char *path, *ptx;
+  GBytes *cubin;
+} Code;
+
+static void
+clear_code (Code *self)
+{
+  g_clear_pointer (&self->path, g_free);
+  g_clear_pointer (&self->ptx, g_free);
+  g_clear_pointer (&self->cubin, g_bytes_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Code, clear_code)
+
+static GBytes *
+load_file (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? wf_file_load (path, NULL, NULL) : NULL;
+}
+
+/* FALSE if the capture has no code of that number. */
+static gboolean
+load_code (WfTrials *self, guint number, Code *out)
+{
+  const char *name = self->space.use->build.name;
+  g_autofree char *ptx_path = g_strdup_printf ("%s/%u.ptx", self->folder, number);
+  g_autoptr (GBytes) ptx = load_file (ptx_path);
+
+  clear_code (out);
+  out->path = g_strdup_printf ("%s/%u.cubin", self->folder, number);
+  out->cubin = load_file (out->path);
+  if (ptx != NULL && g_bytes_get_size (ptx) > 0)
+    out->ptx = g_strndup (g_bytes_get_data (ptx, NULL), g_bytes_get_size (ptx));
+  self->traits = out->ptx != NULL ? wf_ptx_traits_find (out->ptx, name)
+                                  : (WfPtxTraits){ WF_FLOAT_SINGLE | WF_FLOAT_DOUBLE };
+  self->order.floats = self->traits.floats;
+  g_free (self->checksum);
+  self->checksum = out->cubin != NULL ? wf_cubin_dup_checksum (out->cubin, name) : NULL;
+  return self->checksum != NULL;
+}
+
+/* The compilers work while the capture is put on the GPU. */
+static void
+start_builder (WfTrials *self, const Code *code)
+{
+  const WfUse *use = self->space.use;
+  g_autoptr (GArray) recipes = wf_space_dup_recipes (&self->space, (int)use->launch.threads,
+                                                     self->traits.may_spill_to_shared);
+
+  g_clear_pointer (&self->builder, wf_builder_free);
+  if (code->ptx == NULL || self->traits.moves_registers
+      || wf_compiler_lacks_ptxas_for ("kernel.ptx"))
+    return;
+  self->builder = wf_builder_new (code->cubin, code->ptx, use->build.name, self->work_folder);
+  wf_builder_order (self->builder, (WfRecipe){ 0 });
+  for (guint i = 0; i < recipes->len; i++)
+    wf_builder_order (self->builder, g_array_index (recipes, WfRecipe, i));
+}
+
+static void
+explain_no_builder (const WfTrials *self, const Code *code)
+{
+  if (code->ptx == NULL)
+    wf_tuning_note (self->tuning, "Launch bounds were not tried, as the program holds no PTX for "
+                                  "this kernel. Building with -lineinfo keeps a copy.");
+  else if (self->traits.moves_registers)
+    wf_tuning_note (self->tuning,
+                    "Launch bounds were not tried, as it moves registers between its warps.");
+  else
+    wf_tuning_note (self->tuning, "Launch bounds were not tried, as ptxas is not on the PATH.");
+}
+
+static WfAnswer
+ask_with (WfTrials *self, WfOrderKind kind, const char *path)
+{
+  WfVariant original = self->tuning->original;
+  char own_path[sizeof self->order.path];
+  WfAnswer answer;
+
+  g_strlcpy (own_path, self->order.path, sizeof own_path);
+  g_strlcpy (self->order.path, path, sizeof self->order.path);
+  answer = wf_trials_ask (self, kind, &original);
+  g_strlcpy (self->order.path, own_path, sizeof self->order.path);
+  return answer;
+}
+
+static gboolean
+open_capture (WfTrials *self, gboolean *out_changes_memory)
+{
+  const WfAnswer answer = ask_with (self, WF_ORDER_OPEN, self->folder);
+  const char *gpu = self->space.use->launch.gpu;
+
+  if (!wf_variant_result_passes (answer.result))
+    return GIVE_UP ("It cannot be replayed: %s.", answer.detail);
+  self->space.sm_count = answer.sm_count;
+  *out_changes_memory = answer.changes_memory;
+  if (gpu != NULL && !g_str_has_prefix (answer.gpu, gpu))
+    wf_tuning_warn (self->tuning, "It was captured on %s, and replayed on %s.", gpu, answer.gpu);
+  if (answer.has_moved_memory)
+    wf_tuning_warn (self->tuning,
+                    "It uses the host's memory, which in replay was the GPU's own, so "
+                    "the times may mislead.");
+  return TRUE;
+}
+
+static gboolean
+explain_mismatch (const WfTrials *self, const WfAnswer *answer)
+{
+  static const char usual[] = "It may use what a capture lacks, such as a texture, the device's "
+                              "heap or the program's ordinary memory";
+
+  if (answer->result != WF_VARIANT_DIFFERS)
+    return GIVE_UP ("The replay of its own launch failed: %s. %s.", answer->detail, usual);
+  if (*answer->detail != '\0')
+    return GIVE_UP ("Even in its own launch, %s.", answer->detail);
+  return GIVE_UP ("The replay of its own launch does not give what the program got. Its result may "
+                  "depend on the order of its threads by more than rounding. %s.",
+                  usual);
+}
+
+/* Several modules may have a kernel of its name, and the one that gives its result will do. */
+static gboolean
+prove_replay (WfTrials *self, Code *code)
+{
+  WfAnswer answer;
+
+  self->order.own_tolerance = MAX_OWN_DIFFERENCE;
+  answer = ask_with (self, WF_ORDER_PROVE, code->path);
+  for (guint number = 2; !wf_variant_result_passes (answer.result); number++)
+    {
+      if (!load_code (self, number, code))
+        return explain_mismatch (self, &answer);
+      start_builder (self, code);
+      answer = ask_with (self, WF_ORDER_PROVE, code->path);
+    }
+  g_strlcpy (self->order.path, code->path, sizeof self->order.path);
+  self->order.own_tolerance
+      = answer.difference > 0
+            ? pow (10, ceil (log10 (fmax (OWN_DIFFERENCE_FACTOR * answer.difference, 1e-15))))
+            : 0;
+  self->tuning->tolerance = fmax (self->order.tolerance, self->order.own_tolerance);
+  self->tuning->original.result = answer.result;
+  if (answer.difference > 0)
+    wf_tuning_note (self->tuning,
+                    "Its own result varies by %.0e between runs, so a relative difference of %.0e "
+                    "counted as close in the memory where it does.",
+                    answer.difference, self->tuning->tolerance);
+  return TRUE;
+}
+
+static WfFootprintFacts
+record_footprint (WfTrials *self, const Code *code)
+{
+  const gint64 left_us = self->search_end_us - g_get_monotonic_time ();
+  g_autofree char *path = g_build_filename (self->work_folder, "footprint.ptx", NULL);
+  g_autofree char *ptx
+      = code->ptx != NULL && self->tuning->program_ns / 1000 < left_us / RECORDING_COST
+            ? wf_ptx_dup_with_footprint (code->ptx, self->space.use->build.name)
+            : NULL;
+  WfAnswer answer;
+
+  if (ptx == NULL
+      || !g_file_set_contents_full (path, ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+    return (WfFootprintFacts){ 0 };
+  answer = ask_with (self, WF_ORDER_RECORD, path);
+  self->has_footprint = wf_variant_result_passes (answer.result) && answer.footprint.is_complete
+                        && !self->traits.has_hidden_accesses;
+  return wf_variant_result_passes (answer.result) ? answer.footprint : (WfFootprintFacts){ 0 };
+}
+
+/* WF_UNKNOWN if it failed. */
+static gint64
+time_original (const WfTrials *self)
+{
+  const guint n_rounds = wf_trials_count_rounds (self, 1, CALIBRATION_NS, 2, MAX_ROUNDS);
+  WfVariant *original = &self->tuning->original;
+  double ns[MAX_ROUNDS];
+
+  return wf_trials_interleave (self, &original, 1, n_rounds, ns) ? (gint64)wf_median (ns, n_rounds)
+                                                                 : WF_UNKNOWN;
+}
+
+/* Nothing tells what L2 held when the program launched it, so the closest time decides. */
+static gboolean
+calibrate (WfTrials *self, gboolean is_repeatable)
+{
+  const gint64 program_ns = self->tuning->program_ns;
+  WfVariant *original = &self->tuning->original;
+  WfWarmth best = WF_WARMTH_RESTORED, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_COLD;
+
+  self->order.rehearses = program_ns <= SHORT_KERNEL_NS;
+  if (!wf_trials_check (self, original))
+    return GIVE_UP ("Its own result varies too much between runs to judge a variant by.");
+  for (WfWarmth warmth = 0; warmth <= (self->order.rehearses ? last : 0); warmth++)
+    {
+      gint64 ns;
+
+      self->order.warmth = warmth;
+      ns = time_original (self);
+      if (ns == WF_UNKNOWN)
+        return GIVE_UP ("The replay of its own launch failed: %s.", original->detail);
+      if (warmth > 0 && ABS (ns - program_ns) >= ABS (original->median_ns - program_ns))
+        continue;
+      best = warmth;
+      original->median_ns = ns;
+    }
+  self->order.warmth = best;
+  return TRUE;
+}
+
+static void
+compare_with_program (const WfTrials *self)
+{
+  const gint64 a = self->tuning->program_ns, b = self->tuning->original.median_ns;
+
+  if (MAX (a, b) > AGREEING_RATIO * MIN (a, b) && ABS (a - b) > AGREEING_NS)
+    wf_tuning_warn (self->tuning,
+                    "It took %s in the program and %s in replay, so a gain may not carry over. "
+                    "Other kernels, page faults or the cache may play a part there.",
+                    wf_word_duration (a).text, wf_word_duration (b).text);
+}
+
+static gboolean
+check_capture (WfTrials *self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WfCapture) capture = wf_capture_open (self->folder, &error);
+  const WfDimensions *own = &self->tuning->original.dimensions;
+  const WfCaptureHeader *header;
+
+  if (capture == NULL)
+    return GIVE_UP ("It cannot be replayed: %s.", error->message);
+  header = &capture->header;
+  self->memory_bytes = capture->memory_bytes;
+  return (wf_shape_equal (own->grid, (WfShape){ header->grid[0], header->grid[1], header->grid[2] })
+          && wf_shape_equal (own->block,
+                             (WfShape){ header->block[0], header->block[1], header->block[2] }))
+         || GIVE_UP ("It cannot be replayed: the capture is of another launch.");
+}
+
+gboolean
+wf_baseline_establish (WfTrials *self)
+{
+  g_auto (Code) code = { 0 };
+  g_autofree char *why_fixed = NULL;
+  gboolean changes_memory = FALSE;
+  WfFootprintFacts footprint;
+
+  if (!check_capture (self))
+    return FALSE;
+  if (!load_code (self, 1, &code))
+    return GIVE_UP ("It cannot be replayed: the capture lacks its code.");
+  if (self->traits.uses_textures)
+    return GIVE_UP ("It uses a texture or a surface, which cannot be captured.");
+  start_builder (self, &code);
+  if (!open_capture (self, &changes_memory) || !prove_replay (self, &code))
+    return FALSE;
+  footprint = record_footprint (self, &code);
+  if (!changes_memory && footprint.poisoned_bytes == 0)
+    return GIVE_UP ("Its launch changes no memory, so a variant that is wrong could not be told "
+                    "from one that is right.");
+  if (!calibrate (self, self->has_footprint && footprint.is_repeatable))
+    return FALSE;
+
+  compare_with_program (self);
+  self->leeway = wf_leeway_find (self->space.use, code.ptx != NULL ? &self->traits : NULL,
+                                 self->has_footprint ? &footprint : NULL, &why_fixed);
+  if (why_fixed != NULL)
+    wf_tuning_note (self->tuning, "Its block and grid were kept. %s", why_fixed);
+  if (self->builder == NULL)
+    explain_no_builder (self, &code);
+  return TRUE;
+}
+
+/* NULL if the @control is as good as the original. */
+static const char *
+judge_control (WfTrials *self, const WfRebuild *control)
+{
+  double before[MAX_ROUNDS], after[MAX_ROUNDS], ratio;
+  const guint n_rounds = wf_trials_count_rounds (self, 2, CALIBRATION_NS, 3, MAX_ROUNDS);
+
+  if (control->path == NULL)
+    return "does not compile with this ptxas";
+  if (g_strcmp0 (control->checksum, self->checksum) == 0)
+    return NULL;
+  if (!wf_variant_result_passes (ask_with (self, WF_ORDER_CHECK, control->path).result))
+    return "gives another result when this ptxas compiles it unchanged";
+  for (guint i = 0; i < n_rounds; i++)
+    {
+      WfVariant original = self->tuning->original;
+
+      before[i] = (double)wf_trials_ask (self, WF_ORDER_TIME, &original).ns;
+      after[i] = (double)MAX (ask_with (self, WF_ORDER_TIME, control->path).ns, 1);
+    }
+  ratio = wf_ratio_of_pairs (before, after, n_rounds).ratio;
+  return ratio > MAX_CONTROL_RATIO || ratio < MIN_CONTROL_RATIO
+             ? "runs at another speed when this ptxas compiles it unchanged"
+             : NULL;
+}
+
+void
+wf_baseline_check_builder (WfTrials *self)
+{
+  const WfRebuild *control
+      = self->builder != NULL
+            ? wf_builder_wait (self->builder, (WfRecipe){ 0 }, self->search_end_us, self->progress)
+            : NULL;
+  const char *fault = control != NULL ? judge_control (self, control) : NULL;
+
+  if (fault != NULL && !wf_rig_has_stopped (self->rig))
+    wf_tuning_note (self->tuning,
+                    "Launch bounds were not tried, as its PTX %s. Put the toolkit that built the "
+                    "program first on the PATH.",
+                    fault);
+  if (control == NULL || fault != NULL)
+    g_clear_pointer (&self->builder, wf_builder_free);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/wf-progress.h"
+#include "model/wf-variant.h"
+
+/* Recompiles one kernel under many recipes at once, with the options that its cubin had. */
+typedef struct WfBuilder WfBuilder;
+
+typedef struct
+{
+  char *path;     /* Of the cubin; NULL if it was not built. */
+  char *checksum; /* Of its machine code. */
+  GError *error;
+} WfRebuild;
+
+/* It copies @ptx and @name, and leaves the cubins in @folder. */
+WfBuilder *wf_builder_new (GBytes *cubin, const char *ptx, const char *name, const char *folder);
+
+/* Stops the compilers that still run. */
+void wf_builder_free (WfBuilder *self);
+
+/* Starts on @recipe, unless it has before. One of all zeros compiles the PTX as it is. */
+void wf_builder_order (WfBuilder *self, WfRecipe recipe);
+
+/* Orders it, and lends the result. NULL if @deadline_us comes first, or @progress is cancelled. */
+const WfRebuild *wf_builder_wait (WfBuilder *self, WfRecipe recipe, gint64 deadline_us,
+                                  const WfProgress *progress);

@@ -1,0 +1,321 @@
+#include "tune/search/wf-candidates.h"
+
+#include "advice/wf-steps.h"
+#include "model/wf-demangle.h"
+
+#include <math.h>
+
+/* A grid-stride loop's index must not overflow on its way past the end. */
+#define MAX_STRIDE_THREADS (1 << 26)
+
+/* Of the register caps next to the kernel's own count, on each side. */
+#define LOOSER_CAPS 2
+#define TIGHTER_CAPS 4
+
+#define MAX_CARVEOUTS 4
+
+int
+wf_space_find_least_bound (const WfUseList *uses, const WfUse *use)
+{
+  g_autofree char *function = wf_name_dup_parts (wf_use_get_title (use), WF_NAME_SCOPES);
+  gint64 largest = 0;
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      const WfUse *other = wf_use_list_get (uses, i);
+      g_autofree char *its_function = NULL;
+
+      /* The same kernel at the same size is taken to be launched from the line that is edited. */
+      if (other->launch.threads <= largest || wf_use_was_refused (other)
+          || (other->build.name == use->build.name && other->launch.threads == use->launch.threads))
+        continue;
+      its_function = wf_name_dup_parts (wf_use_get_title (other), WF_NAME_SCOPES);
+      largest = g_str_equal (function, its_function) ? other->launch.threads : largest;
+    }
+  return (int)MIN (largest, G_MAXINT);
+}
+
+WfVariant
+wf_space_get_original (const WfSpace *self)
+{
+  const WfLaunch *launch = &self->use->launch;
+  const WfShape block
+      = launch->block_shape.x > 0 ? launch->block_shape : (WfShape){ (int)launch->threads, 1, 1 };
+
+  return (WfVariant){ { block, launch->grid_shape },
+                      .dynamic_smem = (int)launch->dynamic_smem,
+                      .carveout_percent = (int)launch->carveout_percent,
+                      .registers = (int)self->use->build.registers,
+                      .occupancy_percent = NAN,
+                      .median_ns = WF_UNKNOWN };
+}
+
+WfDemand
+wf_space_get_demand (const WfSpace *self, const WfVariant *variant, int static_smem)
+{
+  WfDemand demand = wf_use_get_demand (self->use);
+
+  demand.threads = wf_variant_get_threads (variant);
+  demand.shape = variant->dimensions.block;
+  demand.registers = MAX (variant->registers, 0);
+  demand.static_smem = MAX (static_smem, 0);
+  demand.carveout_percent = variant->carveout_percent;
+  demand.carveout_bytes = WF_UNKNOWN;
+  return demand;
+}
+
+static int
+count_blocks (const WfSpace *self, WfShape block)
+{
+  WfVariant variant = wf_space_get_original (self);
+  WfDemand demand;
+
+  variant.dimensions.block = block;
+  demand = wf_space_get_demand (self, &variant, (int)self->use->build.static_smem);
+  return wf_occupancy_blocks (self->arch, &demand);
+}
+
+/* Gives @self the grid that has the threads of @original. FALSE if there is none. */
+static gboolean
+cover (WfDimensions *self, const WfDimensions *original, const WfLeeway *leeway, const WfArch *arch)
+{
+  int sides[3];
+
+  self->rule = leeway->may_add ? WF_GRID_ROUNDED_UP : WF_GRID_DIVIDED;
+  for (int axis = 0; axis < 3; axis++)
+    {
+      const int step = wf_dimensions_get_step (self, axis);
+      const gint64 threads = (gint64)wf_shape_get_side (original->grid, axis)
+                             * wf_dimensions_get_step (original, axis);
+      const gint64 blocks = (threads + step - 1) / step;
+
+      if ((threads % step != 0 && !leeway->may_add) || blocks > arch->max_grid[axis]
+          || (step >= 2 * threads && (axis > 0 || step > WF_WARP_SIZE)))
+        return FALSE;
+      sides[axis] = (int)blocks;
+    }
+  self->grid = (WfShape){ sides[0], sides[1], sides[2] };
+  return TRUE;
+}
+
+/* A part of a wave, one, and a few. */
+static void
+add_strides (GArray *list, const WfSpace *self, const WfLeeway *leeway, WfShape block)
+{
+  static const double waves[] = { 1, 2, 8, 0.5, 32 };
+  const WfLaunch *launch = &self->use->launch;
+  const gint64 most_threads
+      = leeway->may_add ? MAX_STRIDE_THREADS : wf_launch_get_total_threads (launch);
+
+  for (gsize i = 0;
+       i < G_N_ELEMENTS (waves) && launch->grid_shape.y == 1 && launch->grid_shape.z == 1; i++)
+    {
+      const int per_sm = (int)(waves[i] * count_blocks (self, block));
+      const WfDimensions dimensions
+          = { block, { per_sm * self->sm_count, 1, 1 }, WF_GRID_PER_SM, per_sm };
+
+      if (per_sm > 0 && dimensions.grid.x * wf_shape_get_volume (block) <= most_threads)
+        g_array_append_val (list, dimensions);
+    }
+}
+
+static gboolean
+is_power_of_two (int number)
+{
+  return (number & (number - 1)) == 0;
+}
+
+/* With several free axes there are many shapes to each size, so fewer sizes are tried. */
+static gboolean
+is_worth_trying (const WfLeeway *leeway, WfShape block)
+{
+  const int n_free = leeway->is_free[0] + leeway->is_free[1] + leeway->is_free[2];
+  const int threads = (int)wf_shape_get_volume (block);
+
+  if (threads % WF_WARP_SIZE != 0 || (leeway->wants_powers && !is_power_of_two (block.x)))
+    return FALSE;
+  if (n_free == 1)
+    return threads >= WF_WARP_SIZE;
+  return is_power_of_two (block.x) && (block.x >= WF_WARP_SIZE / 4 || !leeway->is_free[0])
+         && threads >= 2 * WF_WARP_SIZE
+         && (n_free < 3 || (block.x >= WF_WARP_SIZE / 2 && threads >= 128 && threads <= 512));
+}
+
+static void
+add_block (GArray *list, const WfSpace *self, const WfLeeway *leeway, WfShape block)
+{
+  WfDimensions original = wf_space_get_original (self).dimensions;
+  WfDimensions dimensions = { block, original.grid, .is_crossed = leeway->is_crossed };
+  const gboolean is_own = wf_shape_equal (block, original.block);
+
+  original.is_crossed = leeway->is_crossed;
+  if (wf_shape_get_volume (block) > self->arch->max_threads_per_block
+      || (!is_own && !is_worth_trying (leeway, block)) || count_blocks (self, block) == 0)
+    return;
+  if (!is_own && (leeway->keeps_grid || cover (&dimensions, &original, leeway, self->arch)))
+    g_array_append_val (list, dimensions);
+  if (leeway->may_stride
+      && (is_own || (is_power_of_two (block.x) && wf_shape_get_volume (block) > WF_WARP_SIZE)))
+    add_strides (list, self, leeway, block);
+}
+
+/* Most kernels like 128 or 256 threads, with a warp or more along x. */
+static double
+rate_dimensions (const WfDimensions *self)
+{
+  const int threads = (int)wf_shape_get_volume (self->block);
+
+  return fabs (log2 (threads) - 7.4) + !is_power_of_two (threads) + (self->block.x < WF_WARP_SIZE);
+}
+
+static int
+compare_dimensions (gconstpointer a, gconstpointer b)
+{
+  return (rate_dimensions (a) > rate_dimensions (b)) - (rate_dimensions (a) < rate_dimensions (b));
+}
+
+/* The lengths to try along an axis, ended by 0. The launch's own comes first. */
+static void
+list_sides (int *out, const WfLeeway *leeway, int axis, int own)
+{
+  static const int sides[] = { 1, 2, 4, 8, 16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024 };
+  static const int longest_beside_x[] = { G_MAXINT, 32, 8 };
+  const int longest = leeway->is_free[0] ? longest_beside_x[axis] : G_MAXINT;
+
+  *out++ = own;
+  for (gsize i = 0; i < G_N_ELEMENTS (sides) && leeway->is_free[axis]; i++)
+    if (sides[i] != own && sides[i] <= longest)
+      *out++ = sides[i];
+  *out = 0;
+}
+
+GArray *
+wf_space_dup_dimensions (const WfSpace *self, const WfLeeway *leeway)
+{
+  const WfShape own = wf_space_get_original (self).dimensions.block;
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfDimensions));
+  int sides[3][32];
+
+  for (int axis = 0; axis < 3; axis++)
+    list_sides (sides[axis], leeway, axis, wf_shape_get_side (own, axis));
+  for (const int *x = sides[0]; *x != 0; x++)
+    for (const int *y = sides[1]; *y != 0; y++)
+      for (const int *z = sides[2]; *z != 0; z++)
+        add_block (list, self, leeway, (WfShape){ *x, *y, *z });
+  g_array_sort (list, compare_dimensions);
+  return list;
+}
+
+/* nvcc refuses __launch_bounds__ beside __maxnreg__ or __block_size__. */
+static gboolean
+needs_plain_cap (const WfSpace *self)
+{
+  return self->use->build.required_threads > 0 || (self->use->build.facts & WF_FACTS_OF_SOURCE);
+}
+
+/* The kernel's own bound stays: its author may launch larger blocks than this run did. */
+static int
+choose_bound (const WfSpace *self, int threads)
+{
+  const gint64 own = self->use->build.max_threads;
+
+  return own > 0 ? (int)own : MAX (threads, self->least_bound);
+}
+
+/* For each cap that the bound can have, loosest first: the most blocks that give it, or for the
+ * loosest just one. */
+static GArray *
+dup_steps (const WfSpace *self, int threads)
+{
+  const int bound = choose_bound (self, threads);
+  GArray *steps = g_array_new (FALSE, FALSE, sizeof (WfRecipe));
+
+  for (int n = 1, cap; (cap = wf_bounds_get_register_cap (self->arch, bound, n)) > 0; n++)
+    {
+      WfRecipe *last = steps->len > 0 ? &g_array_index (steps, WfRecipe, steps->len - 1) : NULL;
+
+      if (last == NULL || last->register_cap != cap)
+        g_array_append_vals (steps, &(WfRecipe){ bound, n, cap }, 1);
+      else if (steps->len > 1)
+        last->min_blocks = n;
+    }
+  return steps;
+}
+
+static WfRecipe
+finish_recipe (const WfSpace *self, WfRecipe step, gboolean smem_spilling)
+{
+  if (needs_plain_cap (self))
+    return (WfRecipe){ .register_cap = step.register_cap };
+  return (WfRecipe){ step.max_threads, step.min_blocks, .smem_spilling = smem_spilling };
+}
+
+GArray *
+wf_space_dup_recipes (const WfSpace *self, int threads, gboolean may_spill_to_shared)
+{
+  const gint64 registers = self->use->build.registers;
+  g_autoptr (GArray) steps = dup_steps (self, threads);
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfRecipe));
+  guint first_tighter = 0;
+
+  may_spill_to_shared &= !needs_plain_cap (self) && self->use->launch.dynamic_smem == 0;
+  while (first_tighter < steps->len
+         && g_array_index (steps, WfRecipe, first_tighter).register_cap >= registers)
+    first_tighter++;
+  for (guint i = 0; i < MIN (steps->len, first_tighter + TIGHTER_CAPS); i++)
+    {
+      const WfRecipe step = g_array_index (steps, WfRecipe, i);
+      const WfRecipe both[]
+          = { finish_recipe (self, step, FALSE), finish_recipe (self, step, TRUE) };
+      const gboolean spills = i >= first_tighter || wf_use_spills (self->use);
+
+      /* Between the loosest and the nearest, every other cap is enough to see a trend. */
+      if (i % 2 == 0 || i + LOOSER_CAPS >= first_tighter)
+        g_array_append_vals (list, both, may_spill_to_shared && spills ? 2 : 1);
+    }
+  return list;
+}
+
+WfRecipe
+wf_space_adapt_recipe (const WfSpace *self, WfRecipe other, int threads)
+{
+  const int cap = other.max_threads > 0
+                      ? wf_bounds_get_register_cap (self->arch, other.max_threads, other.min_blocks)
+                      : other.register_cap;
+  g_autoptr (GArray) steps = dup_steps (self, threads);
+  WfRecipe nearest = { 0 };
+
+  for (guint i = 0; i < steps->len; i++)
+    if (i == 0
+        || ABS (g_array_index (steps, WfRecipe, i).register_cap - cap)
+               < ABS (nearest.register_cap - cap))
+      nearest = g_array_index (steps, WfRecipe, i);
+  return finish_recipe (self, nearest, other.smem_spilling);
+}
+
+/* For each number of blocks, the least shared memory that holds them leaves the most L1. */
+GArray *
+wf_space_dup_carveouts (const WfSpace *self, const WfVariant *variant)
+{
+  const WfNumbers *sizes = &self->arch->selectable_shared_sizes;
+  WfDemand demand = wf_space_get_demand (self, variant, (int)self->use->build.static_smem);
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (int));
+  int reached = 0;
+
+  if (!self->arch->has_carveout || (self->use->build.facts & WF_FACT_TRITON))
+    return list;
+  for (int i = 0; i < sizes->length; i++)
+    {
+      int blocks;
+
+      demand.carveout_percent
+          = (int)(100 * (gint64)sizes->items[i] / self->arch->max_shared_per_sm);
+      blocks = wf_occupancy_blocks (self->arch, &demand);
+      if ((blocks > reached || i + 1 == sizes->length)
+          && demand.carveout_percent != variant->carveout_percent)
+        g_array_append_val (list, demand.carveout_percent);
+      reached = MAX (reached, blocks);
+    }
+  g_array_remove_range (list, 0, MAX (list->len, MAX_CARVEOUTS) - MAX_CARVEOUTS);
+  return list;
+}

@@ -1,0 +1,185 @@
+#include "tune/search/wf-contest.h"
+
+#include "base/wf-statistics.h"
+
+#include <math.h>
+
+/* The fastest few go into the final, and so do simpler ones that are not far behind. */
+#define N_FASTEST 4
+#define MAX_FINALISTS 8
+#define CONTENDING_RATIO 1.05
+
+/* Finalists this close to the fastest are its equals. */
+#define EQUAL_RATIO 1.01
+
+/* The stopwatch cannot vouch for less. */
+#define LEAST_GAIN_NS 300
+
+#define FINAL_NS 150e6
+#define MIN_FINAL_ROUNDS 3
+#define MAX_FINAL_ROUNDS 11
+#define CONFIRMING_NS 200e6
+#define MIN_PAIRS (WF_MIN_PAIRS + 2)
+#define MAX_PAIRS 41
+
+/* A race that a variant brings in need not show the first time. */
+#define N_RECHECKS 3
+
+#define OVERHEAD_US 300000
+
+gint64
+wf_contest_estimate_us (gint64 program_ns)
+{
+  return OVERHEAD_US
+         + program_ns / 1000 * (MAX_FINALISTS * MIN_FINAL_ROUNDS + 2 * MIN_PAIRS + N_RECHECKS);
+}
+
+/* How much the user has to change and to trust. The fraction prefers what lies nearer. */
+static double
+rate_edit (const WfTrials *self, const WfVariant *variant)
+{
+  const WfVariant *original = &self->tuning->original;
+  const WfDimensions *dimensions = &variant->dimensions;
+  const gboolean moves = !wf_dimensions_equal (dimensions, &original->dimensions);
+  const double size_steps
+      = fabs (log2 ((double)wf_variant_get_threads (variant) / wf_variant_get_threads (original)));
+  const double grid_steps
+      = dimensions->rule == WF_GRID_PER_SM ? log2 (dimensions->blocks_per_sm) : 0;
+
+  return 2 * !wf_shape_equal (dimensions->block, original->dimensions.block)
+         + 2 * (dimensions->rule == WF_GRID_PER_SM)
+         + 4 * (moves && self->leeway.evidence == WF_EVIDENCE_TESTED)
+         + 3 * wf_recipe_recompiles (variant->recipe) + 2 * variant->recipe.smem_spilling
+         + 4 * (variant->carveout_percent != original->carveout_percent)
+         + 8 * (variant->result > original->result) + (size_steps + grid_steps / 2) / 32;
+}
+
+static int
+compare_times (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = (*(const WfVariant *const *)first)->median_ns;
+  const gint64 b = (*(const WfVariant *const *)second)->median_ns;
+
+  return (a > b) - (a < b);
+}
+
+/* The variants (WfVariant *) that seem to be faster than the original, fastest first. */
+static GPtrArray *
+dup_hopefuls (const WfTrials *self)
+{
+  GPtrArray *hopefuls = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->tuning->variants->len; i++)
+    {
+      WfVariant *variant = wf_trials_get_variant (self, i);
+
+      if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
+          && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
+        g_ptr_array_add (hopefuls, variant);
+    }
+  g_ptr_array_sort (hopefuls, compare_times);
+  return hopefuls;
+}
+
+static GPtrArray *
+dup_finalists (const WfTrials *self)
+{
+  g_autoptr (GPtrArray) hopefuls = dup_hopefuls (self);
+  GPtrArray *finalists = g_ptr_array_new ();
+  double simplest = INFINITY;
+
+  for (guint i = 0; i < hopefuls->len && finalists->len < MAX_FINALISTS; i++)
+    {
+      const WfVariant *fastest = hopefuls->pdata[0], *variant = hopefuls->pdata[i];
+
+      if ((double)variant->median_ns > CONTENDING_RATIO * (double)fastest->median_ns)
+        break;
+      if (i < N_FASTEST || rate_edit (self, variant) < simplest)
+        g_ptr_array_add (finalists, hopefuls->pdata[i]);
+      simplest = fmin (simplest, rate_edit (self, variant));
+    }
+  return finalists;
+}
+
+/* NULL if one of them failed. */
+static WfVariant *
+hold_final (const WfTrials *self, GPtrArray *finalists)
+{
+  const guint n_rounds
+      = wf_trials_count_rounds (self, finalists->len, FINAL_NS, MIN_FINAL_ROUNDS, MAX_FINAL_ROUNDS);
+  WfVariant *const *all = (WfVariant *const *)finalists->pdata;
+  double ns[MAX_FINALISTS * MAX_FINAL_ROUNDS];
+  WfVariant *winner;
+
+  if (finalists->len == 1)
+    return all[0];
+  if (!wf_trials_interleave (self, all, finalists->len, n_rounds, ns))
+    return NULL;
+  for (gsize i = 0; i < finalists->len; i++)
+    all[i]->median_ns = (gint64)wf_median (ns + i * n_rounds, n_rounds);
+  g_ptr_array_sort (finalists, compare_times);
+  winner = all[0];
+  for (guint i = 1; i < finalists->len; i++)
+    if ((double)all[i]->median_ns <= EQUAL_RATIO * (double)all[0]->median_ns
+        && rate_edit (self, all[i]) < rate_edit (self, winner))
+      winner = all[i];
+  return winner;
+}
+
+static gboolean
+is_safe (const WfTrials *self, WfVariant *variant)
+{
+  for (int i = 0; i < N_RECHECKS; i++)
+    if (!wf_trials_check (self, variant))
+      return FALSE;
+  return wf_trials_audit (self, variant);
+}
+
+/* Each attempt that fails puts a variant out, so this ends. */
+static WfVariant *
+pick_winner (const WfTrials *self)
+{
+  while (!wf_rig_has_stopped (self->rig))
+    {
+      g_autoptr (GPtrArray) finalists = dup_finalists (self);
+      WfVariant *winner;
+
+      if (finalists->len == 0)
+        break;
+      winner = hold_final (self, finalists);
+      if (winner != NULL && is_safe (self, winner))
+        return winner;
+      if (winner != NULL && !wf_variant_result_passes (winner->result))
+        winner->median_ns = WF_UNKNOWN;
+    }
+  return NULL;
+}
+
+/* There is one such round. Giving the runner-up another would only be more tosses of the coin. */
+gboolean
+wf_contest_run (WfTrials *self)
+{
+  WfTuning *tuning = self->tuning;
+  const guint n_pairs = wf_trials_count_rounds (self, 2, CONFIRMING_NS, MIN_PAIRS, MAX_PAIRS);
+  WfVariant *const pair[] = { &tuning->original, pick_winner (self) };
+  double ns[2 * MAX_PAIRS];
+  WfRatio speedup;
+
+  if (pair[1] == NULL || !wf_trials_interleave (self, pair, 2, n_pairs, ns))
+    return FALSE;
+  speedup = wf_ratio_of_pairs (ns, ns + n_pairs, n_pairs);
+  pair[0]->median_ns = (gint64)wf_median (ns, n_pairs);
+  pair[1]->median_ns = (gint64)wf_median (ns + n_pairs, n_pairs);
+  if (speedup.low < WF_LEAST_SPEEDUP || pair[0]->median_ns - pair[1]->median_ns < LEAST_GAIN_NS)
+    return FALSE;
+
+  tuning->best = *pair[1];
+  tuning->speedup = speedup.ratio;
+  tuning->speedup_low = speedup.low;
+  tuning->speedup_high = speedup.high;
+  tuning->rounds = (int)n_pairs;
+  tuning->evidence = wf_dimensions_equal (&pair[0]->dimensions, &pair[1]->dimensions)
+                         ? WF_EVIDENCE_PROVED
+                         : self->leeway.evidence;
+  return TRUE;
+}

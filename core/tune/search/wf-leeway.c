@@ -1,0 +1,80 @@
+#include "tune/search/wf-leeway.h"
+
+#include "model/wf-freedom.h"
+
+#define UNREADABLE (WF_FACT_HIDDEN_CALL | WF_FACT_NOT_UNDERSTOOD | WF_FACT_OTHER_ARCH)
+
+static WfLeeway
+from_proof (WfFacts facts)
+{
+  return (WfLeeway){
+    WF_EVIDENCE_PROVED,
+    { (facts & WF_FACT_FREE_X) != 0, (facts & WF_FACT_FREE_Y) != 0, (facts & WF_FACT_FREE_Z) != 0 },
+    .is_crossed = (facts & WF_FACT_ALONG_GRID_Y) != 0,
+    .may_add = (facts & WF_FACT_BOUNDS_CHECK) != 0,
+    /* With several free axes, the facts do not say which of them strides. */
+    .may_stride = (facts & (WF_FACT_GRID_STRIDE | WF_FACTS_FREE | WF_FACT_ALONG_GRID_Y))
+                  == (WF_FACT_GRID_STRIDE | WF_FACT_FREE_X),
+  };
+}
+
+/* A block index that is multiplied by a constant, or by an argument, ties the work to the grid. */
+static WfLeeway
+from_traits (const WfPtxTraits *traits)
+{
+  return (WfLeeway){
+    WF_EVIDENCE_TESTED,
+    { TRUE },
+    .keeps_grid = !traits->scales_block_index,
+    .may_add = TRUE,
+    .may_stride = traits->scales_block_index && traits->reads_grid_size,
+    .wants_powers = TRUE,
+  };
+}
+
+/* What keeps any kernel's launch as it is; NULL if nothing does. */
+static const char *
+find_launch_obstacle (const WfUse *use)
+{
+  if (use->launch.cooperative > 0)
+    return "It is launched cooperatively.";
+  if (use->launch.cluster > 1)
+    return "It is launched in clusters.";
+  if ((use->build.facts & WF_FACT_WHOLE_WARPS) && use->launch.threads % WF_WARP_SIZE != 0)
+    return "It works by warps, and its block is not a whole number of them.";
+  return NULL;
+}
+
+/* A thread that leaves no trace in memory, as in a search, could be left out unnoticed. */
+static const char *
+find_test_obstacle (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint)
+{
+  if (traits == NULL || (use->build.facts & UNREADABLE) || !(use->build.facts & WF_FACT_READ)
+      || !traits->reads_block_size)
+    return "";
+  if (footprint == NULL || !footprint->is_complete || traits->has_hidden_accesses)
+    return " The memory that it touches could not be recorded, so no other size can be tested.";
+  if (footprint->touched_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
+    return " It touches too little memory for a test to show skipped work.";
+  return NULL;
+}
+
+WfLeeway
+wf_leeway_find (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint,
+                char **out_reason)
+{
+  const WfFreedom freedom = wf_build_get_freedom (&use->build);
+  const char *of_test
+      = freedom == WF_FREEDOM_UNKNOWN ? find_test_obstacle (use, traits, footprint) : "";
+  g_autofree char *of_code = wf_build_dup_freedom_reason (&use->build);
+
+  *out_reason = g_strdup (find_launch_obstacle (use));
+  if (*out_reason != NULL)
+    return (WfLeeway){ 0 };
+  if (freedom == WF_FREEDOM_FREE)
+    return from_proof (use->build.facts);
+  if (of_test == NULL)
+    return from_traits (traits);
+  *out_reason = g_strconcat (of_code, of_test, NULL);
+  return (WfLeeway){ 0 };
+}

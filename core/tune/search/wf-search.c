@@ -1,0 +1,252 @@
+#include "tune/search/wf-search.h"
+
+#include "base/wf-statistics.h"
+#include "tune/search/wf-baseline.h"
+
+/* A variant whose first launch is this much slower than the best so far gets no second. */
+#define HOPELESS_RATIO 1.15
+
+#define SCREENING_NS 20e6
+#define MAX_SAMPLES 5
+
+/* How many of the best block sizes get every recipe, and how many launches get the best one. */
+#define N_RECOMPILED_SIZES 2
+#define N_ADAPTED_LAUNCHES 10
+
+typedef struct
+{
+  WfTrials *trials;
+  GHashTable *tried; /* Different recipes often give the same code. */
+  WfVariant leader;
+} Search;
+
+/* NULL if there is no time to wait for it. */
+static const char *
+find_checksum (const Search *self, WfVariant *variant)
+{
+  const WfTrials *trials = self->trials;
+  const WfRebuild *rebuild;
+  g_autofree char *line = NULL;
+
+  if (!wf_recipe_recompiles (variant->recipe))
+    return trials->checksum;
+  rebuild
+      = wf_builder_wait (trials->builder, variant->recipe, trials->search_end_us, trials->progress);
+  if (rebuild == NULL || rebuild->error == NULL)
+    return rebuild != NULL ? rebuild->checksum : NULL;
+  line = wf_text_dup_line (rebuild->error->message, sizeof variant->detail / 2);
+  g_strlcpy (variant->detail, line, sizeof variant->detail);
+  variant->result = WF_VARIANT_NOT_BUILT;
+  return NULL;
+}
+
+static gboolean
+is_new (const Search *self, const WfVariant *variant, const char *checksum)
+{
+  const WfShape block = variant->dimensions.block, grid = variant->dimensions.grid;
+
+  return g_hash_table_add (self->tried, g_strdup_printf ("%s %d %d %d %d %d %d %d", checksum,
+                                                         block.x, block.y, block.z, grid.x, grid.y,
+                                                         grid.z, variant->carveout_percent));
+}
+
+static void
+time_roughly (const Search *self, WfVariant *variant)
+{
+  const guint most = wf_trials_count_rounds (self->trials, 1, SCREENING_NS, 1, MAX_SAMPLES);
+  double ns[MAX_SAMPLES];
+  guint n = 0;
+
+  while (n < most && (n == 0 || ns[0] < HOPELESS_RATIO * (double)self->leader.median_ns))
+    if (!wf_trials_interleave (self->trials, &variant, 1, 1, &ns[n++]))
+      return;
+  variant->median_ns = (gint64)wf_median (ns, n);
+}
+
+/* Without a proof, a variant must pass its audit before its time is believed. */
+static void
+measure (Search *self, WfVariant *variant)
+{
+  const WfTrials *trials = self->trials;
+
+  if (!wf_trials_check (trials, variant))
+    return;
+  time_roughly (self, variant);
+  if (trials->leeway.evidence == WF_EVIDENCE_TESTED && !wf_recipe_recompiles (variant->recipe)
+      && variant->median_ns != WF_UNKNOWN && !wf_trials_audit (trials, variant))
+    variant->median_ns = WF_UNKNOWN;
+  if (variant->median_ns != WF_UNKNOWN && variant->median_ns < self->leader.median_ns)
+    self->leader = *variant;
+}
+
+static void
+try_all (Search *self, const GArray *variants)
+{
+  WfTrials *trials = self->trials;
+  g_autofree char *label = g_strconcat ("Tuning ", wf_use_get_title (trials->space.use), NULL);
+
+  for (guint i = 0; i < variants->len && trials->builder != NULL; i++)
+    if (wf_recipe_recompiles (g_array_index (variants, WfVariant, i).recipe))
+      wf_builder_order (trials->builder, g_array_index (variants, WfVariant, i).recipe);
+  trials->n_planned += variants->len;
+  for (guint i = 0; i < variants->len && !wf_trials_are_over (trials); i++)
+    {
+      WfVariant variant = g_array_index (variants, WfVariant, i);
+      const char *checksum = find_checksum (self, &variant);
+
+      wf_progress_report (trials->progress, label, trials->n_planned - variants->len + i,
+                          trials->n_planned + 1);
+      if (checksum != NULL ? !is_new (self, &variant, checksum)
+                           : variant.result != WF_VARIANT_NOT_BUILT)
+        continue;
+      if (checksum != NULL)
+        measure (self, &variant);
+      if (!wf_rig_has_stopped (trials->rig))
+        g_array_append_val (trials->tuning->variants, variant);
+    }
+}
+
+static void
+propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRecipe recipe)
+{
+  WfVariant variant = wf_space_get_original (&self->trials->space);
+
+  variant.dimensions = dimensions;
+  variant.recipe = recipe;
+  if (wf_recipe_recompiles (recipe))
+    variant.registers = WF_UNKNOWN;
+  g_array_append_val (variants, variant);
+}
+
+static void
+vary_dimensions (Search *self, GArray *variants)
+{
+  g_autoptr (GArray) all = wf_space_dup_dimensions (&self->trials->space, &self->trials->leeway);
+
+  for (guint i = 0; i < all->len; i++)
+    propose (variants, self, g_array_index (all, WfDimensions, i), (WfRecipe){ 0 });
+}
+
+static int
+compare_times (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = ((const WfVariant *)first)->median_ns,
+               b = ((const WfVariant *)second)->median_ns;
+
+  return (a > b) - (a < b);
+}
+
+/* The launches of the program's own code that have passed, fastest first. */
+static GArray *
+dup_ranking (const Search *self)
+{
+  const WfTuning *tuning = self->trials->tuning;
+  GArray *ranking = g_array_new (FALSE, FALSE, sizeof (WfVariant));
+
+  g_array_append_val (ranking, tuning->original);
+  for (guint i = 0; i < tuning->variants->len; i++)
+    {
+      const WfVariant *variant = wf_trials_get_variant (self->trials, i);
+
+      if (variant->median_ns != WF_UNKNOWN && !wf_recipe_recompiles (variant->recipe))
+        g_array_append_val (ranking, *variant);
+    }
+  g_array_sort (ranking, compare_times);
+  return ranking;
+}
+
+/* Whether no faster launch in @ranking has as many threads. */
+static gboolean
+is_best_of_its_size (const GArray *ranking, guint index)
+{
+  const WfVariant *all = (const WfVariant *)ranking->data;
+
+  for (guint i = 0; i < index; i++)
+    if (wf_variant_get_threads (&all[i]) == wf_variant_get_threads (&all[index]))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+propose_recipes (GArray *variants, const Search *self, const WfVariant *base)
+{
+  g_autoptr (GArray) recipes
+      = wf_space_dup_recipes (&self->trials->space, wf_variant_get_threads (base),
+                              self->trials->traits.may_spill_to_shared);
+
+  for (guint i = 0; i < recipes->len; i++)
+    propose (variants, self, base->dimensions, g_array_index (recipes, WfRecipe, i));
+}
+
+/* At the program's own launch too, where a gain needs the smallest edit. */
+static void
+vary_registers (Search *self, GArray *variants)
+{
+  g_autoptr (GArray) ranking = dup_ranking (self);
+
+  wf_baseline_check_builder (self->trials);
+  if (self->trials->builder == NULL)
+    return;
+  propose_recipes (variants, self, &self->trials->tuning->original);
+  for (guint i = 0, n = 0; i < ranking->len && n < N_RECOMPILED_SIZES; i++)
+    if (is_best_of_its_size (ranking, i))
+      {
+        propose_recipes (variants, self, &g_array_index (ranking, WfVariant, i));
+        n++;
+      }
+}
+
+/* Another count of registers may suit another block. */
+static void
+spread_best_recipe (Search *self, GArray *variants)
+{
+  g_autoptr (GArray) ranking = dup_ranking (self);
+
+  for (guint i = 0; i < ranking->len && wf_recipe_recompiles (self->leader.recipe); i++)
+    {
+      const WfVariant *base = &g_array_index (ranking, WfVariant, i);
+
+      if (i < N_ADAPTED_LAUNCHES || is_best_of_its_size (ranking, i))
+        propose (variants, self, base->dimensions,
+                 wf_space_adapt_recipe (&self->trials->space, self->leader.recipe,
+                                        wf_variant_get_threads (base)));
+    }
+}
+
+static void
+vary_carveout (Search *self, GArray *variants)
+{
+  const WfVariant *const bases[] = { &self->trials->tuning->original, &self->leader };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (bases); i++)
+    {
+      g_autoptr (GArray) percents = wf_space_dup_carveouts (&self->trials->space, bases[i]);
+
+      for (guint j = 0; j < percents->len; j++)
+        {
+          propose (variants, self, bases[i]->dimensions, bases[i]->recipe);
+          g_array_index (variants, WfVariant, variants->len - 1).carveout_percent
+              = g_array_index (percents, int, j);
+        }
+    }
+}
+
+void
+wf_search_run (WfTrials *trials)
+{
+  static void (*const stages[]) (Search *, GArray *)
+      = { vary_dimensions, vary_registers, spread_best_recipe, vary_carveout };
+  g_autoptr (GHashTable) tried = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Search self = { trials, tried, trials->tuning->original };
+
+  is_new (&self, &self.leader, trials->checksum);
+  for (gsize i = 0; i < G_N_ELEMENTS (stages) && !wf_trials_are_over (trials); i++)
+    {
+      g_autoptr (GArray) variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
+
+      stages[i](&self, variants);
+      try_all (&self, variants);
+    }
+  if (g_get_monotonic_time () >= trials->search_end_us)
+    wf_tuning_note (trials->tuning, "The search was cut short by its budget.");
+}

@@ -1,0 +1,128 @@
+#include "tune/search/wf-trials.h"
+
+/* A variant hangs if it takes this long, and this many times as long as the original. */
+#define HANG_US 2000000
+#define HANG_FACTOR 50
+
+/* A kernel that records its footprint is far slower, and the driver has to compile it. */
+#define RECORDING_US 10000000
+#define RECORDING_FACTOR 2000
+
+/* Memory is read from disk, or compared on the host, at no less than this. */
+#define BYTES_PER_US 20
+
+void
+wf_trials_clear (WfTrials *self)
+{
+  g_clear_pointer (&self->builder, wf_builder_free);
+  g_clear_pointer (&self->checksum, g_free);
+}
+
+static gint64
+get_limit_us (const WfTrials *self, WfOrderKind kind, gboolean may_compare_all)
+{
+  const gint64 own_us = MIN (self->tuning->program_ns, G_MAXINT64 / RECORDING_FACTOR) / 1000;
+  const gint64 memory_us = (gint64)(self->memory_bytes / BYTES_PER_US);
+
+  if (kind <= WF_ORDER_RECORD || kind == WF_ORDER_AUDIT)
+    return RECORDING_US + RECORDING_FACTOR * own_us + 2 * memory_us;
+  return HANG_US + HANG_FACTOR * own_us + (may_compare_all ? memory_us : 0);
+}
+
+WfAnswer
+wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant)
+{
+  WfOrder order = self->order;
+  WfAnswer answer;
+
+  order.kind = kind;
+  order.launch.grid = variant->dimensions.grid;
+  order.launch.block = variant->dimensions.block;
+  order.launch.carveout_percent = variant->carveout_percent;
+  if (wf_recipe_recompiles (variant->recipe))
+    g_strlcpy (order.path, wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path,
+               sizeof order.path);
+  answer = wf_rig_ask (
+      self->rig, &order,
+      get_limit_us (self, kind,
+                    kind == WF_ORDER_CHECK && order.tolerance + order.own_tolerance > 0));
+  if (!wf_variant_result_passes (answer.result) && !wf_rig_has_stopped (self->rig))
+    {
+      variant->result = answer.result;
+      g_strlcpy (variant->detail, answer.detail, sizeof variant->detail);
+    }
+  return answer;
+}
+
+gboolean
+wf_trials_check (const WfTrials *self, WfVariant *variant)
+{
+  const WfAnswer answer = wf_trials_ask (self, WF_ORDER_CHECK, variant);
+  WfOccupancy occupancy;
+  WfDemand demand;
+
+  if (answer.fit.registers > 0 && wf_recipe_recompiles (variant->recipe))
+    variant->registers = answer.fit.registers;
+  demand = wf_space_get_demand (&self->space, variant,
+                                answer.fit.registers > 0 ? answer.fit.static_smem
+                                                         : (int)self->space.use->build.static_smem);
+  wf_occupancy_compute (self->space.arch, &demand, &occupancy);
+  if (variant->registers != WF_UNKNOWN)
+    variant->occupancy_percent = wf_occupancy_percent (self->space.arch, occupancy.warps);
+  if (!wf_variant_result_passes (answer.result))
+    return FALSE;
+  variant->result = MAX (variant->result, answer.result);
+  return TRUE;
+}
+
+/* A proof needs no audit. It gets one all the same, as bounds checks and grid-stride loops are only
+ * recognised, unless the original's own footprint changes from run to run. */
+gboolean
+wf_trials_audit (const WfTrials *self, WfVariant *variant)
+{
+  WfVariant audited = *variant;
+  WfAnswer answer;
+
+  if (wf_dimensions_equal (&variant->dimensions, &self->tuning->original.dimensions)
+      || !self->has_footprint)
+    return TRUE;
+  answer = wf_trials_ask (self, WF_ORDER_AUDIT, &audited);
+  if (wf_variant_result_passes (answer.result)
+      || (answer.is_unsteady && self->leeway.evidence == WF_EVIDENCE_PROVED))
+    return TRUE;
+  *variant = audited;
+  return FALSE;
+}
+
+gboolean
+wf_trials_interleave (const WfTrials *self, WfVariant *const *variants, guint n_variants,
+                      guint n_rounds, double *out_ns)
+{
+  for (guint round = 0; round < n_rounds; round++)
+    for (guint turn = 0; turn < n_variants; turn++)
+      {
+        const guint i = round % 2 == 0 ? turn : n_variants - 1 - turn;
+        const WfAnswer answer = wf_trials_ask (self, WF_ORDER_TIME, variants[i]);
+
+        if (!wf_variant_result_passes (answer.result))
+          return FALSE;
+        out_ns[i * n_rounds + round] = (double)answer.ns;
+      }
+  return TRUE;
+}
+
+guint
+wf_trials_count_rounds (const WfTrials *self, guint n_launches, double total_ns, guint least,
+                        guint most)
+{
+  const double n_rounds = total_ns / n_launches / (double)MAX (self->tuning->program_ns, 1);
+
+  return (guint)CLAMP (n_rounds, least, most);
+}
+
+gboolean
+wf_trials_are_over (const WfTrials *self)
+{
+  return wf_rig_has_stopped (self->rig) || g_get_monotonic_time () >= self->search_end_us
+         || !wf_progress_check (self->progress, NULL);
+}

@@ -1,0 +1,152 @@
+#include "tune/wf-tune-options.h"
+
+#include "base/wf-error.h"
+#include "base/wf-json.h"
+#include "model/wf-patterns.h"
+
+#include <math.h>
+#include <string.h>
+
+#define USUAL_TOP 5
+#define LEAST_PERCENT 1
+
+void
+wf_tune_options_clear (WfTuneOptions *self)
+{
+  g_clear_pointer (&self->patterns, g_strfreev);
+  g_clear_pointer (&self->excluded, g_strfreev);
+  g_clear_pointer (&self->keep_folder, g_free);
+}
+
+/* Arguments need not be UTF-8, as JSON must. */
+static json_t *
+new_escaped (const char *text)
+{
+  g_autofree char *escaped = text != NULL ? g_strescape (text, NULL) : NULL;
+
+  return escaped != NULL ? json_string (escaped) : json_null ();
+}
+
+static json_t *
+new_list (char *const *texts)
+{
+  json_t *list = json_array ();
+
+  for (; texts != NULL && *texts != NULL; texts++)
+    json_array_append_new (list, new_escaped (*texts));
+  return list;
+}
+
+char *
+wf_tune_options_encode (const WfTuneOptions *self)
+{
+  g_autoptr (json_t) object = json_pack (
+      "{sososisfsfsosb}", "patterns", new_list (self->patterns), "excluded",
+      new_list (self->excluded), "top", self->top, "budget", self->budget_s, "tolerance",
+      self->tolerance, "keep", new_escaped (self->keep_folder), "is_kept", self->is_kept);
+  g_autofree char *text = json_dumps (object, JSON_COMPACT);
+
+  return g_base64_encode ((const guchar *)text, strlen (text));
+}
+
+static GStrv
+dup_list (WfMembers members, const char *key)
+{
+  g_auto (GStrv) texts = wf_members_dup_texts (members, key);
+
+  for (gsize i = 0; texts[i] != NULL; i++)
+    {
+      g_autofree char *escaped = texts[i];
+
+      texts[i] = g_strcompress (escaped);
+    }
+  return texts[0] != NULL ? g_steal_pointer (&texts) : NULL;
+}
+
+gboolean
+wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error)
+{
+  gsize length;
+  g_autofree char *text = (char *)g_base64_decode (word, &length);
+  g_autoptr (json_t) object = wf_json_parse_object (text, length, error);
+  const WfMembers members = WF_MEMBERS (object);
+  const char *folder = wf_members_get_text (members, "keep");
+
+  *out = (WfTuneOptions){ dup_list (members, "patterns"),
+                          dup_list (members, "excluded"),
+                          MAX (wf_members_get_int (members, "top"), 0),
+                          fmax (wf_members_get_number (members, "budget"), 0),
+                          fmax (wf_members_get_number (members, "tolerance"), 0),
+                          folder != NULL ? g_strcompress (folder) : NULL,
+                          wf_members_get_flag (members, "is_kept") };
+  return object != NULL;
+}
+
+typedef struct
+{
+  guint use; /* Its foremost. */
+  double time_ns, percent;
+} Kernel;
+
+/* One whose grid is not known cannot be found again. */
+static gboolean
+comes_before (const WfUse *a, const WfUse *b)
+{
+  if ((a->launch.grid_shape.x > 0) != (b->launch.grid_shape.x > 0))
+    return a->launch.grid_shape.x > 0;
+  return a->timing.time_ns > b->timing.time_ns;
+}
+
+static GArray *
+dup_kernels (const WfTuneOptions *self, const WfUseList *uses)
+{
+  g_autoptr (WfPatterns) patterns = wf_patterns_new ((const char *const *)self->patterns);
+  g_autoptr (WfPatterns) excluded = wf_patterns_new ((const char *const *)self->excluded);
+  g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
+  GArray *kernels = g_array_new (FALSE, FALSE, sizeof (Kernel));
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      const WfUse *use = wf_use_list_get (uses, i);
+      Kernel *kernel;
+
+      if (use->build.name == NULL || use->timing.time_ns <= 0
+          || (self->patterns != NULL && wf_patterns_match (patterns, use)->len == 0)
+          || wf_patterns_match (excluded, use)->len > 0)
+        continue;
+      if (!g_hash_table_contains (numbers, use->build.name))
+        {
+          g_hash_table_insert (numbers, (gpointer)use->build.name, GUINT_TO_POINTER (kernels->len));
+          g_array_append_vals (kernels, &(Kernel){ i }, 1);
+        }
+      kernel = &g_array_index (kernels, Kernel,
+                               GPOINTER_TO_UINT (g_hash_table_lookup (numbers, use->build.name)));
+      kernel->time_ns += (double)use->timing.time_ns;
+      kernel->percent += use->timing.time_percent;
+      kernel->use = comes_before (use, wf_use_list_get (uses, kernel->use)) ? i : kernel->use;
+    }
+  return kernels;
+}
+
+static int
+compare_kernels (gconstpointer first, gconstpointer second)
+{
+  const double a = ((const Kernel *)first)->time_ns, b = ((const Kernel *)second)->time_ns;
+
+  return (b > a) - (b < a);
+}
+
+GArray *
+wf_tune_options_select (const WfTuneOptions *self, const WfUseList *uses)
+{
+  const gboolean is_usual = self->top == 0 && self->patterns == NULL && !self->is_kept;
+  const guint top = is_usual ? USUAL_TOP : self->top > 0 ? self->top : G_MAXUINT;
+  g_autoptr (GArray) kernels = dup_kernels (self, uses);
+  GArray *chosen = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  g_array_sort (kernels, compare_kernels);
+  for (guint i = 0; i < MIN (kernels->len, top); i++)
+    if (i == 0 || !is_usual || g_array_index (kernels, Kernel, i).percent >= LEAST_PERCENT)
+      g_array_append_val (chosen, g_array_index (kernels, Kernel, i).use);
+  return chosen;
+}

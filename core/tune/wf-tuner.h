@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tune/capture/wf-capture-set.h"
+#include "tune/wf-tune-options.h"
+
+/* Tunes the subjects of a capture set, one after the other. To give the function more to work with,
+ * embed this as the first member of a larger struct. */
+typedef struct WfTuner WfTuner;
+
+struct WfTuner
+{
+  const WfTuneOptions *options;
+  const WfCatalog *catalog;
+  WfProgress *progress;
+
+  /* With a kernel's name after it, this runs wf_replayer_serve() on its stdin. */
+  const char *const *replay_command;
+
+  /* Called before each kernel, when the uses hold all the results so far. */
+  void (*announce) (WfTuner *self, const char *text);
+};
+
+/* Gives a tuning to each of the @uses that is a subject of @set and that the options ask for. Once
+ * the progress is cancelled, the rest are not tuned. */
+void wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses);
