@@ -13,6 +13,7 @@ subdir('input')
 subdir('fuzz')
 subdir('device')
 subdir('trace')
+subdir('tune')
 subdir('window')
 subdir('bench')
 

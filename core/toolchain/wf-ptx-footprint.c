@@ -19,7 +19,7 @@ enum
  * copy from the cache can at worst send a thread the slow way. */
 static const char recorder[]
     = "\n.visible .global .align 8 .u64 " WF_FOOTPRINT_VARIABLE "[5];\n"
-      ".func warpfit_touch (.reg .b64 address, .reg .b32 bytes, .reg .b32 kind) .noinline\n"
+      ".func warpfit_touch (.reg .b64 address, .reg .b32 bytes, .reg .b32 kind)\n"
       "{\n"
       "  .reg .pred p, reads, writes, shared;\n"
       "  .reg .b32 t, mask, fresh, written, seen;\n"

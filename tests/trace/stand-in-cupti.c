@@ -123,6 +123,7 @@ stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
     .dynamicSharedMemory = launch->dynamic_smem,
     .correlationId = correlation_id,
     .name = launch->kernel.name,
+    .graphNodeId = stand_in_work.is_in_graph,
     .sharedMemoryExecuted = launch->shared_per_sm,
   };
   size_t max_records;

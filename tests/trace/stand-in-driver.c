@@ -128,12 +128,21 @@ call_driver (const StandInLaunch *launch, CUpti_CallbackData call)
 {
   const int *grid = launch->grid, *block = launch->block;
   const cuLaunchKernel_params arguments = {
-    (CUfunction)&launch->kernel, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+    (CUfunction)&launch->kernel,
+    grid[0],
+    grid[1],
+    grid[2],
+    block[0],
+    block[1],
+    block[2],
     launch->dynamic_smem,
+    .kernelParams = &stand_in_work.parameter,
   };
 
   call.functionParams = &arguments;
   stand_in_call_back (CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
+  if (stand_in_work.run != NULL)
+    stand_in_work.run ();
   if (launch->error == CUDA_SUCCESS || launch->error == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
     stand_in_record (launch, call.correlationId);
   call.callbackSite = CUPTI_API_EXIT;
@@ -160,6 +169,11 @@ stand_in_launch (const StandInLaunch *launch, long count)
                                   .context = get_context (launch->device),
                                   .correlationId = ++n_calls };
 
+      if (stand_in_work.is_in_graph)
+        {
+          stand_in_record (launch, call.correlationId);
+          continue;
+        }
       stand_in_call_back (CUPTI_CB_DOMAIN_RUNTIME_API,
                           CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000, &call);
       if (!launch->runtime_only)

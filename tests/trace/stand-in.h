@@ -2,7 +2,7 @@
 
 #include <cupti.h>
 
-/* A driver and a CUPTI that behave as the real ones were seen to, and run nothing. Both are in one
+/* A driver and a CUPTI that behave as the real ones were seen to, and have no GPU. Both are in one
  * library, libcuda.so.1. The stand-in libcupti has only its version, and depends on that library,
  * where dlsym() then finds the rest. stand_in.py drives them. */
 
@@ -33,3 +33,18 @@ void stand_in_record (const StandInLaunch *launch, uint32_t correlation_id);
 
 /* A number from the environment. */
 int stand_in_get_setting (const char *name, int fallback);
+
+/* For a program whose launches do something: what the next ones run, and their one parameter. */
+typedef struct
+{
+  void (*run) (void);
+  void *parameter;
+  size_t parameter_bytes;
+  int is_in_graph; /* They are recorded, but no call is seen. */
+} StandInWork;
+
+extern StandInWork stand_in_work;
+
+/* Zeroed memory of that device, at the same address in every run. With a @name, it is a variable.
+ */
+void *stand_in_allocate (size_t length, int device, const char *name);

@@ -136,7 +136,7 @@ wf_footprint_free (WfFootprint *self)
 /* One piece, with room for a whole last word of everything. */
 typedef struct
 {
-  guint64 written[WF_PIECE_BYTES / 64], input[WF_PIECE_BYTES / 64];
+  guint64 written[WF_PIECE_BYTES / 64], input[WF_PIECE_BYTES / 64], rewritten[WF_PIECE_BYTES / 64];
   char start[WF_PIECE_BYTES], end[WF_PIECE_BYTES];
 } Workbench;
 
@@ -181,8 +181,12 @@ poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts
       || !wf_layout_read (layout, piece, WF_BEFORE_LAUNCH, bench->start, &machine->error)
       || !wf_layout_read (layout, piece, WF_AFTER_LAUNCH, bench->end, &machine->error))
     return;
+  machine->read (machine, locate (self, WF_PLANE_REWRITTEN, place), bench->rewritten, 8 * n_words);
   for (gsize i = 0; i < n_words; i++)
-    poison_word (bench, i, MIN (piece->length - 64 * i, 64), facts);
+    {
+      facts->rewrites |= bench->rewritten[i] != 0;
+      poison_word (bench, i, MIN (piece->length - 64 * i, 64), facts);
+    }
   if (facts->poisoned_bytes == before)
     return;
   wf_arena_set_start (self->arena, index, bench->start);

@@ -11,6 +11,7 @@ typedef struct
   guint64 touched_bytes, poisoned_bytes; /* Of global memory. */
   gboolean is_complete;                  /* It has every byte that the program's launch changed. */
   gboolean is_repeatable;                /* The launch writes nothing that it takes as input. */
+  gboolean rewrites;                     /* It stores to some byte twice. */
 } WfFootprintFacts;
 
 /* Takes @recorder, and runs it as the @original launch. NULL if that cannot be done. */

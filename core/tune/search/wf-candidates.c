@@ -81,7 +81,9 @@ cover (WfDimensions *self, const WfDimensions *original, const WfLeeway *leeway,
 {
   int sides[3];
 
-  self->rule = leeway->may_add ? WF_GRID_ROUNDED_UP : WF_GRID_DIVIDED;
+  /* A test shows that rounding up is harmless only if it has been done. */
+  self->rule = leeway->may_add && leeway->evidence == WF_EVIDENCE_PROVED ? WF_GRID_ROUNDED_UP
+                                                                         : WF_GRID_DIVIDED;
   for (int axis = 0; axis < 3; axis++)
     {
       const int step = wf_dimensions_get_step (self, axis);
@@ -92,6 +94,7 @@ cover (WfDimensions *self, const WfDimensions *original, const WfLeeway *leeway,
       if ((threads % step != 0 && !leeway->may_add) || blocks > arch->max_grid[axis]
           || (step >= 2 * threads && (axis > 0 || step > WF_WARP_SIZE)))
         return FALSE;
+      self->rule = threads % step != 0 ? WF_GRID_ROUNDED_UP : self->rule;
       sides[axis] = (int)blocks;
     }
   self->grid = (WfShape){ sides[0], sides[1], sides[2] };

@@ -45,6 +45,18 @@ find_launch_obstacle (const WfUse *use)
   return NULL;
 }
 
+/* A proof is about each thread, and says nothing of races. Whoever launches less than a warp may
+ * rely on having none, and suitable data would hide them from any test. */
+static gboolean
+may_be_serial (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint)
+{
+  if (wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE)
+    return wf_build_get_freedom (&use->build) == WF_FREEDOM_UNKNOWN
+           && use->launch.threads < WF_WARP_SIZE;
+  return wf_launch_get_total_threads (&use->launch) < WF_WARP_SIZE
+         && (footprint == NULL || footprint->rewrites || !traits->stores_by_index);
+}
+
 /* A thread that leaves no trace in memory, as in a search, could be left out unnoticed. */
 static const char *
 find_test_obstacle (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint)
@@ -71,6 +83,11 @@ wf_leeway_find (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFa
   *out_reason = g_strdup (find_launch_obstacle (use));
   if (*out_reason != NULL)
     return (WfLeeway){ 0 };
+  if (may_be_serial (use, traits, footprint))
+    {
+      *out_reason = g_strdup ("It runs on less than a warp, and more threads might race.");
+      return (WfLeeway){ 0 };
+    }
   if (freedom == WF_FREEDOM_FREE)
     return from_proof (use->build.facts);
   if (of_test == NULL)

@@ -1,0 +1,39 @@
+/* Prints what the tuner makes of a kernel's PTX. Usage: print-footprint FILE KERNEL [traits] */
+
+#include "toolchain/ptx/wf-ptx-isolate.h"
+#include "toolchain/wf-ptx-footprint.h"
+#include "toolchain/wf-ptx-traits.h"
+
+#include <stdio.h>
+
+static void
+print_traits (WfPtxTraits traits)
+{
+  printf ("%s%s%s%s%s%s%s\n", traits.floats & WF_FLOAT_SINGLE ? "single " : "",
+          traits.floats & WF_FLOAT_DOUBLE ? "double " : "", traits.uses_textures ? "textures " : "",
+          traits.reads_block_size ? "block_size " : "", traits.reads_grid_size ? "grid_size " : "",
+          traits.scales_block_index ? "scales " : "", traits.stores_by_index ? "by_index " : "");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *text = NULL, *isolated = NULL, *rewritten = NULL;
+  g_autoptr (WfPtxModule) module = NULL;
+  const WfPtxFunction *kernel;
+  gsize length;
+
+  if (argc < 3 || !g_file_get_contents (argv[1], &text, &length, NULL))
+    return 2;
+  module = wf_ptx_module_new (text, length);
+  kernel = wf_ptx_module_find (module, (WfToken){ argv[2], strlen (argv[2]) });
+  if (kernel == NULL)
+    return 2;
+  isolated = wf_ptx_dup_isolated (module, (WfToken){ text, length }, kernel);
+  rewritten = wf_ptx_dup_with_footprint (isolated, argv[2]);
+  if (argc > 3)
+    print_traits (wf_ptx_traits_find (isolated, argv[2]));
+  else
+    fputs (rewritten, stdout);
+  return 0;
+}
