@@ -2,8 +2,6 @@
 
 #include "replay/wf-driver.h"
 
-#include <sys/mman.h>
-
 /* The driver grants a wish for an address only in units of this. */
 #define RESERVATION_BYTES ((guint64)32 << 20)
 
@@ -37,42 +35,28 @@ dup_reservations (const WfLayout *layout)
   return all;
 }
 
-static gboolean
-refuse_address (GError **error, guint64 address)
-{
-  g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
-               "the address 0x%" G_GINT64_MODIFIER "x, which the program used, cannot be had again",
-               address);
-  return FALSE;
-}
-
 gboolean
-wf_addresses_set_aside (const WfLayout *layout, GError **error)
+wf_addresses_reserve (const WfLayout *layout, GError **error)
 {
   g_autoptr (GArray) all = dup_reservations (layout);
 
   for (guint i = 0; i < all->len; i++)
     {
       const Reservation *range = &g_array_index (all, Reservation, i);
-      gpointer wanted = GSIZE_TO_POINTER (range->start);
+      CUdeviceptr granted = 0;
 
-      if (mmap (wanted, range->end - range->start, PROT_NONE,
-                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
-          != wanted)
-        return refuse_address (error, range->start);
+      if (!wf_driver_check (
+              wf_driver.reserve (&granted, range->end - range->start, 0, range->start, 0), error))
+        return FALSE;
+      if (granted == range->start)
+        continue;
+      g_set_error (error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
+                   "the address 0x%" G_GINT64_MODIFIER
+                   "x, which the program used, cannot be had again",
+                   range->start);
+      return FALSE;
     }
   return TRUE;
-}
-
-static gboolean
-reserve (const Reservation *range, GError **error)
-{
-  const guint64 length = range->end - range->start;
-  CUdeviceptr granted = 0;
-
-  munmap (GSIZE_TO_POINTER (range->start), length);
-  return wf_driver_check (wf_driver.reserve (&granted, length, 0, range->start, 0), error)
-         && (granted == range->start || refuse_address (error, range->start));
 }
 
 static gboolean
@@ -98,11 +82,6 @@ map_extent (const WfExtent *extent, int device, gboolean *has_moved, GError **er
 gboolean
 wf_addresses_map (const WfLayout *layout, int device, gboolean *out_has_moved, GError **error)
 {
-  g_autoptr (GArray) all = dup_reservations (layout);
-
-  for (guint i = 0; i < all->len; i++)
-    if (!reserve (&g_array_index (all, Reservation, i), error))
-      return FALSE;
   for (guint i = 0; i < layout->extents->len; i++)
     if (wf_layout_get_extent (layout, i)->variable == NULL
         && !map_extent (wf_layout_get_extent (layout, i), device, out_has_moved, error))

@@ -3,8 +3,8 @@
 #include <cuda.h>
 #include <glib.h>
 
-/* The functions of the driver that a replay calls. It cannot use the runtime, which would start the
- * driver before the capture's addresses have been set aside. */
+/* The functions of the driver that a replay calls. It cannot use the runtime, which would make a
+ * context before the capture's addresses are reserved. */
 
 #define WF_REPLAY_FUNCTIONS(EACH)                                                                  \
   EACH (cuInit, init)                                                                              \

@@ -233,7 +233,7 @@ wf_gpu_machine_open (const WfLayout *layout, int cc, guint64 spare_bytes, GError
                        .run = run,
                        .is_shared = is_shared } };
 
-  return wf_addresses_set_aside (layout, error) && wf_driver_start (error)
+  return wf_driver_start (error) && wf_addresses_reserve (layout, error)
                  && open_device (&gpu, layout, cc, spare_bytes, error)
              ? &gpu.machine
              : NULL;
