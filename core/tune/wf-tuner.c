@@ -50,19 +50,19 @@ conclude_faster (const WfUse *use, WfTuning *tuning)
 static void
 conclude_no_gain (WfTuning *tuning)
 {
+  g_autofree char *failures = NULL;
   guint n_failed = 0;
 
   for (guint i = 0; i < tuning->variants->len; i++)
     n_failed += !wf_variant_result_passes (g_array_index (tuning->variants, WfVariant, i).result);
+  failures = g_strdup_printf (" (%u failed a check)", n_failed);
   tuning->speedup = tuning->speedup_low = tuning->speedup_high = 1;
   if (tuning->variants->len == 0)
     wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "There was nothing to change.");
   else
-    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "Of %s, none was surely %s faster.",
-                        WF_PLURAL (tuning->variants->len, "variant"),
+    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "Of %s%s, none was surely %s faster.",
+                        WF_PLURAL (tuning->variants->len, "variant"), n_failed > 0 ? failures : "",
                         WF_PERCENT (100 * (WF_LEAST_SPEEDUP - 1)));
-  if (n_failed > 0)
-    wf_tuning_note (tuning, "%s of them gave another result, or did not run.", WF_COUNT (n_failed));
 }
 
 static gboolean
@@ -162,6 +162,23 @@ give_up (WfUseList *uses, const WfSubject *subject, const char *reason)
 }
 
 static void
+note_other_launches (const WfUseList *uses, const WfUse *use, WfTuning *tuning)
+{
+  guint n_others = 0;
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      const WfUse *other = wf_use_list_get (uses, i);
+
+      n_others
+          += other != use && other->build.name == use->build.name && !wf_use_was_refused (other);
+    }
+  if (n_others > 0 && tuning->outcome == WF_TUNING_FASTER)
+    wf_tuning_note (tuning, "It also ran in %s, which the edit may reach and the gain leaves out.",
+                    WF_PLURAL (n_others, "other configuration"));
+}
+
+static void
 tune_subject (const WfTuner *self, const WfCaptureSet *set, guint index, WfUseList *uses,
               gint64 share_us)
 {
@@ -180,6 +197,7 @@ tune_subject (const WfTuner *self, const WfCaptureSet *set, guint index, WfUseLi
     replay (self, &space, folder,
             share_us > 0 ? share_us : USUAL_US + USUAL_LAUNCHES * (tuning->program_ns / 1000),
             tuning);
+  note_other_launches (uses, use, tuning);
   tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
   give (uses, subject, tuning);
 }

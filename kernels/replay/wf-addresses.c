@@ -2,9 +2,6 @@
 
 #include "replay/wf-driver.h"
 
-/* The driver grants a wish for an address only in units of this. */
-#define RESERVATION_BYTES ((guint64)32 << 20)
-
 /* CU_MEM_LOCATION_TYPE_HOST_NUMA, which the headers have from CUDA 12.2 on. */
 #define LOCATION_HOST_NUMA 3
 
@@ -22,9 +19,9 @@ dup_reservations (const WfLayout *layout)
        i++)
     {
       const WfExtent *extent = wf_layout_get_extent (layout, i);
-      const Reservation own
-          = { extent->address & -RESERVATION_BYTES,
-              (extent->address + extent->length + RESERVATION_BYTES - 1) & -RESERVATION_BYTES };
+      const Reservation own = { extent->address & -WF_RESERVATION_BYTES,
+                                (extent->address + extent->length + WF_RESERVATION_BYTES - 1)
+                                    & -WF_RESERVATION_BYTES };
       Reservation *last = all->len > 0 ? &g_array_index (all, Reservation, all->len - 1) : NULL;
 
       if (last != NULL && last->end >= own.start)

@@ -11,6 +11,9 @@
 
 #define N_CALIBRATIONS 21
 
+/* What a trace shows for a kernel that does next to nothing, on an H100. */
+#define EMPTY_KERNEL_NS 900
+
 /* The driver hands the GPU from one process to another every millisecond or two. */
 #define SENSING_NS 20000000
 #define SHARED_GAP_NS 300000
@@ -90,9 +93,10 @@ wf_tools_init (WfTools *self, GError **error)
   for (int i = 0; i < N_CALIBRATIONS; i++)
     {
       wf_tools_start_watch (self, error);
+      launch (self->hold, 1, 1, 0, self->digests, error);
       empty_ns[i] = wf_tools_stop_watch (self, error);
     }
-  self->overhead_ns = wf_median (empty_ns, N_CALIBRATIONS);
+  self->overhead_ns = wf_median (empty_ns, N_CALIBRATIONS) - EMPTY_KERNEL_NS;
   return *error == NULL;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <cuda.h>
 #include <vector>
 
@@ -174,7 +175,7 @@ KERNEL
 float_atomics (float *sums, const float *in, int n)
 {
   if (PLACE < n && PLACE % 32 == 0)
-    atomicAdd (&sums[PLACE / 32 % 1024], in[PLACE]);
+    atomicAdd (&sums[PLACE / 32 % 64], in[PLACE]);
 }
 
 struct Node
@@ -244,7 +245,7 @@ run_gains ()
   float *in = upload (varied (N)), *out = zeros<float> (N), *moved;
   const Node *last = upload (std::vector<Node>{ { upload (varied (N)), NULL } });
 
-  float_atomics<<<N / 32, 32>>> (zeros<float> (1024), in, N);
+  float_atomics<<<N / 32, 32>>> (zeros<float> (64), in, N);
   cudaMemcpyToSymbol (weights, some, sizeof weights);
   cudaMemcpyToSymbol (offsets, some, sizeof offsets);
   cudaGetSymbolAddress ((void **)&moved, offsets);
@@ -272,6 +273,7 @@ SCALE (managed)
 SCALE (pooled)
 SCALE (mapped)
 SCALE (pinned)
+SCALE (small_pinned)
 SCALE (registered)
 SCALE (in_graph)
 
@@ -364,6 +366,8 @@ run_places ()
   mapped<<<N / 32, 32>>> (map_pieces (bytes), in, N);
   cudaHostAlloc (&place, bytes, cudaHostAllocMapped);
   pinned<<<N / 32, 32>>> (place, in, N);
+  cudaMallocHost (&place, 4096);
+  small_pinned<<<32, 32>>> (place, in, 1024);
   place = (float *)calloc (N, sizeof (float));
   cudaHostRegister (place, bytes, cudaHostRegisterMapped);
   cudaHostGetDevicePointer (&place, place, 0);
@@ -425,6 +429,18 @@ run_best ()
   already_best<<<N / 256, 256>>> (zeros<float> (N), 1024, N);
 }
 
+/* For half a minute, as another user of the GPU. */
+static void
+run_busy ()
+{
+  float *out = zeros<float> (N);
+
+  puts ("busy");
+  fflush (stdout);
+  for (const time_t end = time (NULL) + 30; time (NULL) < end; cudaDeviceSynchronize ())
+    already_best<<<N / 256, 256>>> (out, 65536, N);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -436,7 +452,8 @@ main (int argc, char **argv)
                  { "gains", run_gains },
                  { "places", run_places },
                  { "hungry", run_hungry },
-                 { "best", run_best } };
+                 { "best", run_best },
+                 { "busy", run_busy } };
 
   for (const auto &group : groups)
     if (argc == 2 && strcmp (argv[1], group.name) == 0)

@@ -9,6 +9,9 @@
 /* For modules, local memory, and the data that fills L2. */
 #define OVERHEAD_BYTES ((guint64)512 << 20)
 
+/* Rounding explains no more. */
+#define NEAR_MISS_LIMIT 1e-2
+
 guint64
 wf_arena_count_spare_bytes (const WfLayout *layout)
 {
@@ -237,18 +240,23 @@ wf_arena_run (const WfArena *self, const WfResident *resident, const WfTrialLaun
   return self->machine->run (self->machine, resident->kernel, &whole);
 }
 
-static double
-measure_part (const WfArena *self, const WfPiecePart *part, const WfTolerance *tolerance)
+static void
+compare_part (const WfArena *self, const WfPiecePart *part, const WfTolerance *tolerance,
+              WfComparison *comparison)
 {
   gboolean *varies = &tolerance->varies[part->source.region];
   const double limit
       = fmax (tolerance->everywhere, *varies || tolerance->learns ? tolerance->where_varied : 0);
+  const char *got = self->got + part->offset, *wanted = self->wanted + part->offset;
   const double difference
-      = wf_closeness_measure (self->got + part->offset, self->wanted + part->offset,
-                              part->source.length, tolerance->floats, limit);
+      = wf_closeness_measure (got, wanted, part->source.length, tolerance->floats, limit);
 
   *varies |= tolerance->learns && difference > 0;
-  return difference;
+  comparison->difference = fmax (comparison->difference, difference);
+  if (isinf (difference))
+    comparison->near_miss
+        = fmax (comparison->near_miss, wf_closeness_measure (got, wanted, part->source.length,
+                                                             tolerance->floats, NEAR_MISS_LIMIT));
 }
 
 static void
@@ -272,7 +280,7 @@ compare_piece (const WfArena *self, const WfPiece *piece, guint64 address,
       comparison->is_stray |= memcmp (self->got + start, self->wanted + start, end - start) != 0;
       if (part == NULL)
         break;
-      comparison->difference = fmax (comparison->difference, measure_part (self, part, tolerance));
+      compare_part (self, part, tolerance, comparison);
       start = part->offset + part->source.length;
     }
 }
@@ -290,7 +298,10 @@ wf_arena_compare (const WfArena *self, const WfResident *resident, const WfToler
       if (digests[i] != self->expected[i])
         compare_piece (self, piece, locate (self, resident, piece), tolerance, &comparison);
       if (comparison.is_stray || isinf (comparison.difference))
-        return (WfComparison){ WF_VARIANT_DIFFERS, INFINITY, comparison.is_stray };
+        return (WfComparison){ WF_VARIANT_DIFFERS, INFINITY, comparison.is_stray,
+                               isfinite (comparison.near_miss) && !comparison.is_stray
+                                   ? comparison.near_miss
+                                   : 0 };
     }
   comparison.result = comparison.difference > 0 ? WF_VARIANT_CLOSE : WF_VARIANT_IDENTICAL;
   return comparison;

@@ -51,6 +51,7 @@ typedef struct
   WfVariantResult result; /* Identical, close or differing. */
   double difference;      /* The largest, if it is close. */
   gboolean is_stray;      /* It differs outside every allocation. */
+  double near_miss; /* If it differs first in floats, and only as rounding might: by how much. */
 } WfComparison;
 
 /* The GPU memory that an arena and a footprint take beyond the extents. */

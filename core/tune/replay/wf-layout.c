@@ -6,6 +6,10 @@
 
 #define PATTERN 0xA5
 
+/* Below this address, the driver has fixed ranges of its own, which end just where its pools start.
+ */
+#define FIXED_RANGES_END ((guint64)1 << 41)
+
 /* A footprint has 32 bytes to a word, and is digested in words of twice that. */
 #define PLACE_ALIGNMENT 256
 
@@ -44,7 +48,9 @@ add_to_extents (GArray *extents, const WfCaptureRegion *region)
   const guint64 start = region->address / WF_MAPPING_BYTES * WF_MAPPING_BYTES;
   const guint64 end = round_up (region->address + region->length, WF_MAPPING_BYTES);
   WfExtent *last = extents->len > 0 ? &g_array_index (extents, WfExtent, extents->len - 1) : NULL;
-  WfExtent own = { start - WF_MAPPING_BYTES, .is_host = region->kind == WF_REGION_HOST };
+  const gboolean has_room_below = start >= FIXED_RANGES_END || start % WF_RESERVATION_BYTES != 0;
+  WfExtent own = { has_room_below ? start - WF_MAPPING_BYTES : start,
+                   .is_host = region->kind == WF_REGION_HOST };
 
   if (last != NULL && last->address + last->length >= own.address)
     {

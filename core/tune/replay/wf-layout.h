@@ -10,6 +10,9 @@
 /* A GPU maps memory in units of this. */
 #define WF_MAPPING_BYTES ((guint64)2 << 20)
 
+/* Its driver grants a wish for an address only in units of this. */
+#define WF_RESERVATION_BYTES ((guint64)32 << 20)
+
 /* Memory that is mapped as a whole, or a variable. */
 typedef struct
 {

@@ -57,7 +57,7 @@ typedef struct
 
   WfMachineFit fit;
   gint64 ns;
-  double difference;
+  double difference, near_miss; /* As in a WfComparison. */
   WfFootprintFacts footprint;
   gboolean is_unsteady; /* An audit failed, but so does the original's own. */
   gboolean is_shared;

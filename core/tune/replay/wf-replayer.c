@@ -114,6 +114,10 @@ check (Replayer *self, const WfOrder *order, WfAnswer *answer)
   self->is_dirty = comparison.result == WF_VARIANT_DIFFERS;
   answer->result = MAX (answer->result, comparison.result);
   answer->difference = fmax (answer->difference, comparison.difference);
+  answer->near_miss = comparison.near_miss;
+  if (comparison.near_miss > 0)
+    g_snprintf (answer->detail, sizeof answer->detail, "its floats differ by %.0e or more",
+                comparison.near_miss);
   if (comparison.is_stray)
     fail (answer, WF_VARIANT_DIFFERS, "it writes outside its allocations");
 }

@@ -148,6 +148,10 @@ explain_mismatch (const WfTrials *self, const WfAnswer *answer)
 
   if (answer->result != WF_VARIANT_DIFFERS)
     return GIVE_UP ("The replay of its own launch failed: %s. %s.", answer->detail, usual);
+  if (answer->near_miss > 0)
+    return GIVE_UP (
+        "In the replay of its own launch, %s from the program's. A tolerance would allow for that.",
+        answer->detail);
   if (*answer->detail != '\0')
     return GIVE_UP ("Even in its own launch, %s.", answer->detail);
   return GIVE_UP ("The replay of its own launch does not give what the program got. Its result may "

@@ -9,8 +9,8 @@
 #define MAX_FINALISTS 8
 #define CONTENDING_RATIO 1.05
 
-/* Finalists this close to the fastest are its equals. */
-#define EQUAL_RATIO 1.01
+/* A variant must seem this much faster than the original to be looked at again. */
+#define HOPEFUL_RATIO 1.01
 
 /* The stopwatch cannot vouch for less. */
 #define LEAST_GAIN_NS 300
@@ -41,6 +41,7 @@ rate_edit (const WfTrials *self, const WfVariant *variant)
   const WfVariant *original = &self->tuning->original;
   const WfDimensions *dimensions = &variant->dimensions;
   const gboolean moves = !wf_dimensions_equal (dimensions, &original->dimensions);
+  const gboolean is_odd = (dimensions->block.x & (dimensions->block.x - 1)) != 0;
   const double size_steps
       = fabs (log2 ((double)wf_variant_get_threads (variant) / wf_variant_get_threads (original)));
   const double grid_steps
@@ -51,7 +52,7 @@ rate_edit (const WfTrials *self, const WfVariant *variant)
          + 4 * (moves && self->leeway.evidence == WF_EVIDENCE_TESTED)
          + 3 * wf_recipe_recompiles (variant->recipe) + 2 * variant->recipe.smem_spilling
          + 4 * (variant->carveout_percent != original->carveout_percent)
-         + 8 * (variant->result > original->result) + (size_steps + grid_steps / 2) / 32;
+         + 8 * (variant->result > original->result) + (is_odd + size_steps + grid_steps / 2) / 32;
 }
 
 static int
@@ -74,7 +75,7 @@ dup_hopefuls (const WfTrials *self)
       WfVariant *variant = wf_trials_get_variant (self, i);
 
       if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
-          && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
+          && HOPEFUL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
         g_ptr_array_add (hopefuls, variant);
     }
   g_ptr_array_sort (hopefuls, compare_times);
@@ -101,6 +102,16 @@ dup_finalists (const WfTrials *self)
   return finalists;
 }
 
+/* A larger edit must earn what any win must, unless the smaller one might then be no win at all. */
+static gboolean
+is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fastest)
+{
+  const double ns = (double)variant->median_ns;
+
+  return ns <= WF_LEAST_SPEEDUP * (double)fastest->median_ns
+         && ns * WF_LEAST_SPEEDUP * HOPEFUL_RATIO <= (double)self->tuning->original.median_ns;
+}
+
 /* NULL if one of them failed. */
 static WfVariant *
 hold_final (const WfTrials *self, GPtrArray *finalists)
@@ -120,14 +131,13 @@ hold_final (const WfTrials *self, GPtrArray *finalists)
   g_ptr_array_sort (finalists, compare_times);
   winner = all[0];
   for (guint i = 1; i < finalists->len; i++)
-    if ((double)all[i]->median_ns <= EQUAL_RATIO * (double)all[0]->median_ns
-        && rate_edit (self, all[i]) < rate_edit (self, winner))
+    if (is_as_good (self, all[i], all[0]) && rate_edit (self, all[i]) < rate_edit (self, winner))
       winner = all[i];
   return winner;
 }
 
 static gboolean
-is_safe (const WfTrials *self, WfVariant *variant)
+is_safe (WfTrials *self, WfVariant *variant)
 {
   for (int i = 0; i < N_RECHECKS; i++)
     if (!wf_trials_check (self, variant))
@@ -137,7 +147,7 @@ is_safe (const WfTrials *self, WfVariant *variant)
 
 /* Each attempt that fails puts a variant out, so this ends. */
 static WfVariant *
-pick_winner (const WfTrials *self)
+pick_winner (WfTrials *self)
 {
   while (!wf_rig_has_stopped (self->rig))
     {

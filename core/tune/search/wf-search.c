@@ -67,7 +67,7 @@ time_roughly (const Search *self, WfVariant *variant)
 static void
 measure (Search *self, WfVariant *variant)
 {
-  const WfTrials *trials = self->trials;
+  WfTrials *trials = self->trials;
 
   if (!wf_trials_check (trials, variant))
     return;
@@ -247,6 +247,11 @@ wf_search_run (WfTrials *trials)
       stages[i](&self, variants);
       try_all (&self, variants);
     }
+  if (trials->near_miss > 0)
+    wf_tuning_note (trials->tuning,
+                    "Some variants were put out for floats that differ by about %.0e, as they do "
+                    "when sums come in another order. A tolerance would let them compete.",
+                    trials->near_miss);
   if (g_get_monotonic_time () >= trials->search_end_us)
     wf_tuning_note (trials->tuning, "The search was cut short by its budget.");
 }

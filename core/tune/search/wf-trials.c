@@ -55,12 +55,13 @@ wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant)
 }
 
 gboolean
-wf_trials_check (const WfTrials *self, WfVariant *variant)
+wf_trials_check (WfTrials *self, WfVariant *variant)
 {
   const WfAnswer answer = wf_trials_ask (self, WF_ORDER_CHECK, variant);
   WfOccupancy occupancy;
   WfDemand demand;
 
+  self->near_miss = MAX (self->near_miss, answer.near_miss);
   if (answer.fit.registers > 0 && wf_recipe_recompiles (variant->recipe))
     variant->registers = answer.fit.registers;
   demand = wf_space_get_demand (&self->space, variant,

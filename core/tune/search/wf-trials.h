@@ -24,7 +24,8 @@ typedef struct
   WfLeeway leeway;
   gboolean has_footprint;
 
-  guint n_planned; /* For the progress bar. */
+  double near_miss; /* The largest by which any variant has failed. */
+  guint n_planned;  /* For the progress bar. */
 } WfTrials;
 
 void wf_trials_clear (WfTrials *self);
@@ -41,7 +42,7 @@ WfAnswer wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *varia
 
 /* Checks its output, and fills in its result, registers and occupancy. Returns whether it passed.
  */
-gboolean wf_trials_check (const WfTrials *self, WfVariant *variant);
+gboolean wf_trials_check (WfTrials *self, WfVariant *variant);
 
 /* Whether it touches the same memory as the original, where its block or grid is another. */
 gboolean wf_trials_audit (const WfTrials *self, WfVariant *variant);

@@ -91,7 +91,7 @@ append_launch (GString *out, const WfTuning *tuning, const char *name)
   g_string_append (out, ", ");
   append_dim3 (out, block, count_axes (after->block));
   if (tuning->best.dynamic_smem > 0)
-    g_string_append_printf (out, ", %d", tuning->best.dynamic_smem);
+    g_string_append (out, ", shared_bytes");
   g_string_append (out, ">>>(...);\n");
 }
 

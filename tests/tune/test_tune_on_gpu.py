@@ -1,0 +1,155 @@
+"""tune with a real driver, on the kernels of traps.cu and of real frameworks."""
+
+import importlib.util
+import json
+import subprocess
+import sys
+
+import pytest
+from support import needs, needs_gpu, warpfit
+from tuning import HERE, keeps_launch, threads, total_threads, tunings
+
+pytestmark = [needs_gpu(), needs("nvcc", "ptxas"), pytest.mark.xdist_group("gpu")]
+
+
+def needs_module(name):
+    return pytest.mark.skipif(importlib.util.find_spec(name) is None, reason=f"needs {name}")
+
+
+def build(folder, *flags):
+    program = folder / "traps"
+    subprocess.run(
+        ["nvcc", "-arch=native", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True
+    )
+    return program
+
+
+def tune(folder, *args):
+    warpfit("tune", "--top", 20, "-o", folder / "tuned.json", *args)
+    return tunings(json.loads((folder / "tuned.json").read_text()))
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("traps"))
+
+
+@pytest.fixture(scope="module")
+def traps(program):
+    return tune(program.parent, "--", program, "traps")
+
+
+@pytest.fixture(scope="module")
+def gains(program):
+    return tune(program.parent, "--", program, "gains")
+
+
+@pytest.fixture(scope="module")
+def places(program):
+    return tune(program.parent, "--", program, "places")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "constant_size",
+        "size_argument",
+        "early_answer",
+        "serial_maximum",
+        "partial_sums",
+        "small_array",
+    ],
+)
+def test_a_kernel_that_needs_its_launch_keeps_it(traps, name):
+    assert traps[name]["outcome"] != "not_tuned" and keeps_launch(traps[name])
+
+
+def test_the_last_launch_s_answer_hides_no_skipped_work(traps):
+    tuning = traps["four_turns"]
+    needed = total_threads(tuning["original"])
+    short = [variant for variant in tuning["variants"] if total_threads(variant) < needed]
+    assert short and {variant["result"] for variant in short} == {"differs"}
+    assert tuning["outcome"] == "faster" and total_threads(tuning["best"]) >= needed
+
+
+def test_without_a_bounds_check_the_threads_stay_the_same(traps):
+    tuning = traps["unchecked"]
+    assert {total_threads(variant) for variant in tuning["variants"]} == {61443 * 32}
+    assert tuning["outcome"] == "faster" and "must be a multiple of 96" in tuning["edit"]
+
+
+def test_a_fault_and_a_hang_cost_only_their_variants(traps):
+    results = {threads(variant): variant["result"] for variant in traps["fragile"]["variants"]}
+    assert (results[512], results[1024], results[32]) == ("faulted", "timed_out", "identical")
+
+
+def test_float_atomics_are_close_and_never_called_identical(program, tmp_path):
+    flags = ["--kernel", "float_atomics", "--tolerance", "1e-4"]
+    tuning = tune(tmp_path, *flags, "--", program, "gains")["float_atomics"]
+    assert (tuning["outcome"], tuning["best"]["result"]) == ("faster", "close")
+
+
+def test_pointers_inside_structures_and_variables_replay(gains):
+    assert (gains["linked"]["outcome"], gains["linked"]["best"]["result"]) == ("faster", "identical")
+
+
+def test_an_unproved_kernel_that_passes_is_labelled_tested(gains):
+    assert gains["histogram"]["evidence"] == "tested"
+    assert gains["histogram"]["best"]["grid_rule"] == "per_sm"
+
+
+@pytest.mark.parametrize("name", ["late_work", "cached", "brief"])
+def test_the_replay_takes_as_long_as_the_launches_that_matter(gains, name):
+    tuning = gains[name]
+    assert tuning["original"]["median_ns"] == pytest.approx(tuning["program_ns"], rel=0.2, abs=700)
+
+
+@pytest.mark.parametrize("name", ["pitched", "managed", "pooled", "mapped"])
+def test_each_kind_of_device_memory_is_tuned(places, name):
+    assert (places[name]["outcome"], places[name]["evidence"]) == ("faster", "proved")
+
+
+@pytest.mark.parametrize("name", ["pinned", "small_pinned", "registered", "cooperative"])
+def test_host_memory_and_cooperative_launches_replay(places, name):
+    assert places[name]["original"]["result"] == "identical"
+    assert not places[name]["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("textured", "texture"), ("in_graph", "graph"), ("idle", "changes no")]
+)
+def test_what_cannot_be_tuned_says_why(places, name, cause):
+    assert places[name]["outcome"] == "not_tuned" and cause in places[name]["reason"]
+
+
+def test_a_kernel_is_recompiled_with_its_own_flags(tmp_path):
+    starved = build(tmp_path, "-maxrregcount", "32", "-Xptxas", "-dlcm=cg")
+    tuning = tune(tmp_path, "--", starved, "hungry")["hungry"]
+    assert tuning["best"]["registers"] > 32 and "__launch_bounds__(256, " in tuning["edit"]
+
+
+def test_a_kernel_that_is_already_best_never_wins(program, tmp_path):
+    first = tune(tmp_path, "--keep", tmp_path / "kept", "--", program, "best")
+    runs = [first] + [tune(tmp_path, tmp_path / "kept") for _ in range(9)]
+    assert [run["already_best"]["outcome"] for run in runs] == ["no_gain"] * 10
+
+
+def test_a_shared_gpu_is_reported(program, tmp_path):
+    tune(tmp_path, "--keep", tmp_path / "kept", "--", program, "best")
+    with subprocess.Popen([program, "busy"], stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        tuning = tune(tmp_path, tmp_path / "kept")["already_best"]
+        other.kill()
+    assert any("Another process" in warning for warning in tuning["warnings"])
+
+
+@pytest.mark.parametrize(
+    "framework",
+    [pytest.param(name, marks=needs_module(name)) for name in ("cupy", "torch")],
+)
+def test_a_kernel_is_tuned_from_python(framework, tmp_path):
+    script = [sys.executable, HERE / "frameworks.py", framework]
+    script += [tmp_path] if framework == "torch" else []
+    tuning = tune(tmp_path, "--kernel", "add_one", "--", *script)["add_one"]
+    assert (tuning["outcome"], tuning["evidence"]) == ("faster", "proved")
+    assert threads(tuning["best"]) > 32
