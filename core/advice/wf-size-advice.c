@@ -71,7 +71,8 @@ append_evidence (GString *text, const WfRow *row)
   const WfUse *use = row->use;
   g_autofree char *reason = wf_build_dup_freedom_reason (&use->build);
 
-  if ((use->build.facts & WF_FACT_READ) && row->recommendation.basis != WF_SIZE_REQUIRED)
+  if ((use->build.facts & WF_FACT_READ) && row->recommendation.basis != WF_SIZE_REQUIRED
+      && row->recommendation.basis != WF_SIZE_MEASURED)
     g_string_append_printf (text, " %s", reason);
   if (row->recommendation.is_only_guess)
     g_string_append (text, " State its threads, or add a launch table or a profile.");

@@ -63,7 +63,7 @@ def test_links_and_flags_exist(page):
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
     for command, rest in re.findall(
-        r"warpfit (calc|report|trace|diff|bounds|validate|list)([^`|\n]*)", text
+        r"warpfit (calc|report|trace|tune|diff|bounds|validate|list)([^`|\n]*)", text
     ):
         known = warpfit(command, "--help").stdout
         for flag in re.findall(r" (--[a-z-]+)", rest.split(" -- ")[0]):

@@ -1,12 +1,15 @@
 #include "fuzz.h"
 #include "model/wf-freedom.h"
 #include "toolchain/freedom/wf-analysis.h"
+#include "toolchain/ptx/wf-ptx-isolate.h"
+#include "toolchain/wf-ptx-footprint.h"
 #include "toolchain/wf-ptx-text.h"
+#include "toolchain/wf-ptx-traits.h"
 
 static void
 rewrite (const char *bytes, gsize length)
 {
-  static const WfRegisterCap cap = { 32, 256, 8 };
+  static const WfRegisterCap cap = { 32, 256, 8, TRUE };
   g_autofree char *text = g_strndup (bytes, length);
   g_auto (GStrv) entries = wf_ptx_dup_entries (text);
   g_autoptr (GHashTable) caps = g_hash_table_new (g_str_hash, g_str_equal);
@@ -14,6 +17,10 @@ rewrite (const char *bytes, gsize length)
   for (gsize i = 0; entries[i] != NULL; i++)
     g_hash_table_insert (caps, entries[i], (gpointer)&cap);
   g_free (wf_ptx_dup_with_caps (text, caps));
+  if (entries[0] == NULL)
+    return;
+  wf_ptx_traits_find (text, entries[0]);
+  g_free (wf_ptx_dup_with_footprint (text, entries[0]));
 }
 
 gboolean
@@ -30,6 +37,8 @@ fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
       g_free (wf_build_dup_freedom_reason (&use.build));
       wf_reader_add (reader, &use, WF_ORIGIN_CODE);
     }
+  if (module->functions->len > 0)
+    g_free (wf_ptx_dup_isolated (module, (WfToken){ bytes, length }, module->functions->pdata[0]));
   rewrite (length > 0 ? bytes : "", length);
   return TRUE;
 }

@@ -1,7 +1,7 @@
 # Every build compiles the targets. Only one that scripts/fuzz configured can link them.
 fuzzes = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
-foreach name : ['binary', 'log', 'ptx', 'table']
+foreach name : ['binary', 'capture', 'log', 'ptx', 'table']
   build_target(
     'fuzz-' + name,
     'fuzz.c',

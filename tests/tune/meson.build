@@ -1,3 +1,14 @@
+unit_tests += {
+  'judging': executable('test-judging', 'test-judging.c', dependencies: core_dep),
+  'damaged-capture': executable(
+    'test-damaged-capture',
+    '../fuzz/fuzz-capture.c',
+    '../fuzz/fuzz.c',
+    'test-damaged-capture.c',
+    dependencies: core_dep,
+  ),
+}
+
 executable('print-footprint', 'print-footprint.c', dependencies: core_dep)
 
 if cupti_headers_dep.found()

@@ -9,8 +9,8 @@
 #define MAX_FINALISTS 8
 #define CONTENDING_RATIO 1.05
 
-/* A variant must seem this much faster than the original to be looked at again. */
-#define HOPEFUL_RATIO 1.01
+/* Times this close to each other are equal. */
+#define EQUAL_RATIO 1.01
 
 /* The stopwatch cannot vouch for less. */
 #define LEAST_GAIN_NS 300
@@ -75,7 +75,7 @@ dup_hopefuls (const WfTrials *self)
       WfVariant *variant = wf_trials_get_variant (self, i);
 
       if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
-          && HOPEFUL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
+          && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
         g_ptr_array_add (hopefuls, variant);
     }
   g_ptr_array_sort (hopefuls, compare_times);
@@ -102,14 +102,17 @@ dup_finalists (const WfTrials *self)
   return finalists;
 }
 
-/* A larger edit must earn what any win must, unless the smaller one might then be no win at all. */
+/* A carve-out also costs time whenever the SM changes over to it, which no replay sees, so it has
+ * to earn as much as any win. A smaller edit is no equal if it might be no win at all. */
 static gboolean
 is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fastest)
 {
   const double ns = (double)variant->median_ns;
+  const double margin
+      = variant->carveout_percent != fastest->carveout_percent ? WF_LEAST_SPEEDUP : EQUAL_RATIO;
 
-  return ns <= WF_LEAST_SPEEDUP * (double)fastest->median_ns
-         && ns * WF_LEAST_SPEEDUP * HOPEFUL_RATIO <= (double)self->tuning->original.median_ns;
+  return ns <= margin * (double)fastest->median_ns
+         && ns * WF_LEAST_SPEEDUP * EQUAL_RATIO <= (double)self->tuning->original.median_ns;
 }
 
 /* NULL if one of them failed. */

@@ -52,7 +52,8 @@ dup_grid_side (GString *out, const WfDimensions *before, const WfDimensions *aft
   const char n[] = { 'n', is_flat ? '\0' : "xyz"[axis], '\0' };
 
   if (after->rule == WF_GRID_PER_SM)
-    return g_strdup_printf ("%d * sm_count", after->blocks_per_sm);
+    return after->blocks_per_sm > 1 ? g_strdup_printf ("%d * sm_count", after->blocks_per_sm)
+                                    : g_strdup ("sm_count");
   if (after->rule == WF_GRID_KEPT || step == wf_dimensions_get_step (before, axis))
     return is_flat ? g_strdup ("grid") : g_strdup_printf ("grid.%c", "xyz"[axis]);
   g_string_append_printf (out, "// %s is the threads to cover%s%s: %s in this launch.", n,
