@@ -35,12 +35,33 @@ read_word (WfPtxTraits *self, WfToken word)
   self->has_hidden_accesses |= starts_with_any (word, hidden) || wf_token_has_part (word, "async")
                                || wf_token_has_part (word, "bulk");
   self->moves_registers |= starts_with_any (word, moves);
-  if (wf_token_has_part (word, "f16") || wf_token_has_part (word, "f16x2"))
-    self->floats |= WF_FLOAT_HALF;
-  if (wf_token_has_part (word, "bf16") || wf_token_has_part (word, "bf16x2"))
-    self->floats |= WF_FLOAT_BRAIN;
-  self->floats |= wf_token_has_part (word, "f32") ? WF_FLOAT_SINGLE : 0;
-  self->floats |= wf_token_has_part (word, "f64") ? WF_FLOAT_DOUBLE : 0;
+}
+
+static WfFloats
+name_floats (WfToken word)
+{
+  return (wf_token_has_part (word, "f16") || wf_token_has_part (word, "f16x2") ? WF_FLOAT_HALF : 0)
+         | (wf_token_has_part (word, "bf16") || wf_token_has_part (word, "bf16x2") ? WF_FLOAT_BRAIN
+                                                                                   : 0)
+         | (wf_token_has_part (word, "f32") ? WF_FLOAT_SINGLE : 0)
+         | (wf_token_has_part (word, "f64") ? WF_FLOAT_DOUBLE : 0);
+}
+
+/* What @word may put into global memory. A store of plain bits may hold any float that fits. */
+static WfFloats
+name_stored_floats (WfToken word)
+{
+  static const char *const stores[] = { "st", "atom", "red", NULL };
+  const WfFloats halves = WF_FLOAT_HALF | WF_FLOAT_BRAIN;
+
+  if (!starts_with_any (word, stores) || wf_token_has_part (word, "param")
+      || wf_token_has_part (word, "local") || wf_token_has_part (word, "shared"))
+    return 0;
+  if (name_floats (word) != 0)
+    return name_floats (word);
+  if (wf_token_has_part (word, "b16") || wf_token_has_part (word, "u16"))
+    return halves;
+  return halves | WF_FLOAT_SINGLE | WF_FLOAT_DOUBLE;
 }
 
 static int
@@ -170,6 +191,7 @@ wf_ptx_traits_find (const char *ptx, const char *name)
   g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
   WfLexer lexer = { ptx, ptx + strlen (ptx) };
   WfPtxTraits self = { 0 };
+  WfFloats stored = 0;
 
   if (wf_ptx_module_find (module, (WfToken){ name, strlen (name) }) == NULL)
     return (WfPtxTraits){ .has_hidden_accesses = TRUE };
@@ -178,7 +200,13 @@ wf_ptx_traits_find (const char *ptx, const char *name)
       self.may_spill_to_shared
           = g_ascii_strtoll (lexer.next, NULL, 10) >= FIRST_VERSION_WITH_PRAGMA;
     else if (wf_token_is_name (token) && memchr (token.start, '.', token.length) != NULL)
-      read_word (&self, token);
+      {
+        read_word (&self, token);
+        self.floats |= name_floats (token);
+        stored |= name_stored_floats (token);
+      }
+  if (!self.has_hidden_accesses)
+    self.floats &= stored;
   read_geometry (&self, module);
   return self;
 }

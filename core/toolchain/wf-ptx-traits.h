@@ -14,7 +14,7 @@ typedef enum
 /* What a tuner must know of a kernel's PTX, beyond its block freedom. */
 typedef struct
 {
-  WfFloats floats; /* Those that it computes with. */
+  WfFloats floats; /* Those that it may store. */
   gboolean uses_textures;
   gboolean has_hidden_accesses; /* It touches memory in ways that a footprint does not show. */
   gboolean moves_registers;     /* With setmaxnreg, which needs the count that it was built for. */

@@ -11,7 +11,7 @@
 
 /* How far a captured launch may be from the typical time. Without PTX, an output that is in memory
  * already cannot be poisoned, so an early launch is worth a larger distance. */
-#define SLACK 0.05
+#define SLACK 0.03
 #define SLACK_WITHOUT_PTX 0.5
 
 #define MAX_CUBINS 4

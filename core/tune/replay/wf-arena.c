@@ -188,7 +188,7 @@ wf_arena_restore_written (const WfArena *self, const WfResident *resident)
 }
 
 void
-wf_arena_evict (WfArena *self)
+wf_arena_evict (WfArena *self, gboolean writes)
 {
   g_autofree guint64 *digests = NULL;
 
@@ -205,7 +205,11 @@ wf_arena_evict (WfArena *self)
             = (WfMachineRange){ address + (guint64)i * WF_PIECE_BYTES, WF_PIECE_BYTES, 8 };
     }
   digests = g_new (guint64, self->n_evicted + 1);
-  self->machine->digest (self->machine, self->eviction, self->n_evicted, digests);
+  if (writes && self->n_evicted > 0)
+    self->machine->clear (self->machine, self->eviction->address,
+                          (guint64)self->n_evicted * WF_PIECE_BYTES);
+  else
+    self->machine->digest (self->machine, self->eviction, self->n_evicted, digests);
 }
 
 static WfMachineLaunch

@@ -72,8 +72,8 @@ void wf_arena_restore_written (const WfArena *self, const WfResident *resident);
 /* Makes @bytes the start of a piece that the kernel writes. */
 void wf_arena_set_start (WfArena *self, guint piece, const char *bytes);
 
-/* Fills L2 with other data. */
-void wf_arena_evict (WfArena *self);
+/* Fills L2 with other data, by writing that or by reading it. */
+void wf_arena_evict (WfArena *self, gboolean writes);
 
 WfMachineFit wf_arena_fit (const WfArena *self, const WfResident *resident,
                            const WfTrialLaunch *launch);

@@ -14,14 +14,14 @@ typedef struct
   gsize bytes;
 
   /* Read as this type, a narrower number is the low part of a wider one, where it may be all wrong
-   * and seem close. If the kernel has `narrower` ones, no more than `wary_limit` counts. */
+   * and seem close. If the kernel stores `narrower` ones, no more than `wary_limit` counts. */
   WfFloats narrower;
   double wary_limit;
 } Reading;
 
 static const Reading readings[] = {
-  { WF_FLOAT_SINGLE, 4, WF_FLOAT_HALF | WF_FLOAT_BRAIN, 0x1p-14 },
-  { WF_FLOAT_DOUBLE, 8, WF_FLOAT_HALF | WF_FLOAT_BRAIN | WF_FLOAT_SINGLE, 0x1p-30 },
+  { WF_FLOAT_SINGLE, 4, WF_FLOAT_HALF | WF_FLOAT_BRAIN, 0x1p-20 },
+  { WF_FLOAT_DOUBLE, 8, WF_FLOAT_HALF | WF_FLOAT_BRAIN | WF_FLOAT_SINGLE, 0x1p-42 },
   { WF_FLOAT_HALF, 2 },
   { WF_FLOAT_BRAIN, 2 },
 };

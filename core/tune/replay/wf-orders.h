@@ -23,9 +23,10 @@ typedef enum
 /* What L2 holds as a timed launch starts. */
 typedef enum
 {
-  WF_WARMTH_RESTORED, /* What is left after the last launch's writes were undone. */
-  WF_WARMTH_COLD,     /* None of its data. */
-  WF_WARMTH_REPEATED, /* What the last launch left. Only for one that is repeatable. */
+  WF_WARMTH_OTHERS_WRITES, /* Other data, which has yet to be written back. */
+  WF_WARMTH_OTHERS_READS,  /* Other data, which can just be dropped. */
+  WF_WARMTH_RESTORED,      /* What is left after the last launch's writes were undone. */
+  WF_WARMTH_REPEATED,      /* What the last launch left. Only for one that is repeatable. */
   WF_N_WARMTHS,
 } WfWarmth;
 

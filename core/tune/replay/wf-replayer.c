@@ -171,8 +171,8 @@ time_launch (Replayer *self, const WfOrder *order, WfAnswer *answer)
     {
       if (order->warmth != WF_WARMTH_REPEATED)
         wf_arena_restore_written (self->arena, resident);
-      if (order->warmth == WF_WARMTH_COLD && i == 1)
-        wf_arena_evict (self->arena);
+      if (order->warmth < WF_WARMTH_RESTORED && i == 1)
+        wf_arena_evict (self->arena, order->warmth == WF_WARMTH_OTHERS_WRITES);
       answer->ns = wf_arena_run (self->arena, resident, &order->launch);
     }
   if (answer->ns == WF_UNKNOWN)

@@ -19,6 +19,7 @@
 /* Recording a footprint takes up to this many times the launch's own time. */
 #define RECORDING_COST 100
 
+#define CLEARLY_CLOSER 0.02
 #define CALIBRATION_NS 30e6
 #define MAX_ROUNDS 9
 
@@ -98,8 +99,9 @@ static void
 explain_no_builder (const WfTrials *self, const Code *code)
 {
   if (code->ptx == NULL)
-    wf_tuning_note (self->tuning, "Launch bounds were not tried, as the program holds no PTX for "
-                                  "this kernel. Building with -lineinfo keeps a copy.");
+    wf_tuning_note (self->tuning,
+                    "Launch bounds were not tried, as the program holds no PTX for this kernel. "
+                    "-arch=native and code=sm_XX leave that out, and -lineinfo keeps a copy.");
   else if (self->traits.moves_registers)
     wf_tuning_note (self->tuning,
                     "Launch bounds were not tried, as it moves registers between its warps.");
@@ -221,13 +223,14 @@ time_original (const WfTrials *self)
                                                                  : WF_UNKNOWN;
 }
 
-/* Nothing tells what L2 held when the program launched it, so the closest time decides. */
+/* Nothing tells what L2 held when the program launched it, so the closest time decides. Most often
+ * it is what the kernel before wrote, so any other guess has to be clearly closer. */
 static gboolean
 calibrate (WfTrials *self, gboolean is_repeatable)
 {
   const gint64 program_ns = self->tuning->program_ns;
   WfVariant *original = &self->tuning->original;
-  WfWarmth best = WF_WARMTH_RESTORED, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_COLD;
+  WfWarmth best = 0, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_RESTORED;
 
   self->order.rehearses = program_ns <= SHORT_KERNEL_NS;
   if (!wf_trials_check (self, original))
@@ -240,7 +243,9 @@ calibrate (WfTrials *self, gboolean is_repeatable)
       ns = time_original (self);
       if (ns == WF_UNKNOWN)
         return GIVE_UP ("The replay of its own launch failed: %s.", original->detail);
-      if (warmth > 0 && ABS (ns - program_ns) >= ABS (original->median_ns - program_ns))
+      if (warmth > 0
+          && ABS (ns - program_ns) + CLEARLY_CLOSER * (double)program_ns
+                 >= ABS (original->median_ns - program_ns))
         continue;
       best = warmth;
       original->median_ns = ns;
