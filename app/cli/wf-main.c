@@ -11,7 +11,8 @@ static void
 print_usage (FILE *stream)
 {
   fputs ("Usage: warpfit COMMAND [OPTION]...\n\n"
-         "Works out a CUDA kernel's occupancy, what limits it, and which block size to launch.\n\n"
+         "Works out a CUDA kernel's occupancy, what limits it, and which block size to launch.\n"
+         "On a GPU, it traces a program and times other launches of its kernels.\n\n"
          "Commands:\n",
          stream);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)

@@ -156,6 +156,8 @@ save_region (WfSnapshot *self, const WfCaptureRegion *region)
   const uint64_t offset = self->memory_bytes;
 
   self->memory_bytes += wf_capture_round_to_page (region->length);
+  if (self->memory_bytes > WF_CAPTURE_MAX_BYTES)
+    return fail (self, WF_WISH_TOO_LARGE, 0);
   if (!check_disk (self, has_room (self, region->length)))
     return false;
   for (uint64_t done = 0; done < region->length; done += CHUNK_BYTES)

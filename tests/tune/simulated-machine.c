@@ -87,6 +87,7 @@ static void
 clear (WfMachine *self, guint64 address, guint64 length)
 {
   memset (find (address, length), 0, length);
+  is_cold = TRUE;
 }
 
 /* Reading more than the cache holds empties it. */

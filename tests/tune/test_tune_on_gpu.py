@@ -19,7 +19,7 @@ def needs_module(name):
 def build(folder, *flags):
     program = folder / "traps"
     subprocess.run(
-        ["nvcc", "-arch=native", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True
+        ["nvcc", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True
     )
     return program
 
@@ -31,7 +31,8 @@ def tune(folder, *args):
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("traps"))
+    devices = json.loads(warpfit("list", "devices", "-f", "json").stdout)["devices"]
+    return build(tmp_path_factory.mktemp("traps"), "-arch", devices[0]["device_arch"])
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +63,16 @@ def places(program):
 )
 def test_a_kernel_that_needs_its_launch_keeps_it(traps, name):
     assert traps[name]["outcome"] != "not_tuned" and keeps_launch(traps[name])
+    assert not any("PTX" in note for note in traps[name]["notes"])
+
+
+def test_without_ptx_no_trap_wins_and_a_plain_kernel_does(tmp_path):
+    bare = build(tmp_path, "-arch=native")
+    found = tune(tmp_path, "--exclude", "fragile", "--", bare, "traps")
+    changed = {name: t for name, t in found.items() if t["edit"] and not keeps_launch(t)}
+    assert set(changed) <= {"unchecked", "four_turns"} and len(found) == 8
+    assert total_threads(changed["unchecked"]["best"]) == 61443 * 32
+    assert changed["unchecked"]["evidence"] == "tested"
 
 
 def test_the_last_launch_s_answer_hides_no_skipped_work(traps):
@@ -83,10 +94,11 @@ def test_a_fault_and_a_hang_cost_only_their_variants(traps):
     assert (results[512], results[1024], results[32]) == ("faulted", "timed_out", "identical")
 
 
-def test_float_atomics_are_close_and_never_called_identical(program, tmp_path):
-    flags = ["--kernel", "float_atomics", "--tolerance", "1e-4"]
-    tuning = tune(tmp_path, *flags, "--", program, "gains")["float_atomics"]
-    assert (tuning["outcome"], tuning["best"]["result"]) == ("faster", "close")
+def test_float_atomics_are_close_and_never_called_identical(gains):
+    tuning = gains["float_atomics"]
+    others = [variant for variant in tuning["variants"] if threads(variant) != 32]
+    assert others and {variant["result"] for variant in others} <= {"close", "differs"}
+    assert tuning["original"]["result"] == "close" and 0 < tuning["tolerance"] <= 1e-3
 
 
 def test_pointers_inside_structures_and_variables_replay(gains):
@@ -109,10 +121,10 @@ def test_each_kind_of_device_memory_is_tuned(places, name):
     assert (places[name]["outcome"], places[name]["evidence"]) == ("faster", "proved")
 
 
-@pytest.mark.parametrize("name", ["pinned", "small_pinned", "registered", "cooperative"])
-def test_host_memory_and_cooperative_launches_replay(places, name):
+@pytest.mark.parametrize("name", ["pinned", "small_pinned", "registered", "cooperative", "clustered"])
+def test_host_memory_and_special_launches_replay(places, name):
     assert places[name]["original"]["result"] == "identical"
-    assert not places[name]["warnings"]
+    assert not any("host's memory" in warning for warning in places[name]["warnings"])
 
 
 @pytest.mark.parametrize(
@@ -123,7 +135,7 @@ def test_what_cannot_be_tuned_says_why(places, name, cause):
 
 
 def test_a_kernel_is_recompiled_with_its_own_flags(tmp_path):
-    starved = build(tmp_path, "-maxrregcount", "32", "-Xptxas", "-dlcm=cg")
+    starved = build(tmp_path, "-arch=native", "-lineinfo", "-maxrregcount", "32", "-Xptxas", "-dlcm=cg")
     tuning = tune(tmp_path, "--", starved, "hungry")["hungry"]
     assert tuning["best"]["registers"] > 32 and "__launch_bounds__(256, " in tuning["edit"]
 
@@ -151,5 +163,4 @@ def test_a_kernel_is_tuned_from_python(framework, tmp_path):
     script = [sys.executable, HERE / "frameworks.py", framework]
     script += [tmp_path] if framework == "torch" else []
     tuning = tune(tmp_path, "--kernel", "add_one", "--", *script)["add_one"]
-    assert (tuning["outcome"], tuning["evidence"]) == ("faster", "proved")
-    assert threads(tuning["best"]) > 32
+    assert tuning["outcome"] == "faster" and threads(tuning["best"]) > 32

@@ -178,7 +178,19 @@ def test_without_a_compiler_the_rest_is_tuned(sim, tmp_path):
     assert tuning["outcome"] == "faster" and "ptxas is not on the PATH" in tuning["notes"][0]
 
 
-def test_without_ptx_only_the_carveout_changes(tmp_path):
-    tuning = Simulation(tmp_path, has_ptx=False).tune(tmp_path, "scale")
-    assert keeps_launch(tuning) and any("holds no PTX" in note for note in tuning["notes"])
-    assert {variant["carveout_percent"] for variant in tuning["variants"]} == {0, 100}
+def test_without_ptx_a_size_changes_only_where_a_test_can_fail(tmp_path):
+    bare = Simulation(tmp_path, has_ptx=False)
+    traps = ["size_argument block=64", "strided sparse", "synced", "early_answer block=64"]
+    saved, _ = bare.run(tmp_path, "--", *bare.command("scale count=3", *traps))
+    found = tunings(saved)
+    plain = found.pop("scale")
+    assert (plain["evidence"], threads(plain["best"])) == ("tested", 256)
+    assert any("holds no PTX" in note for note in plain["notes"])
+    assert len(found) == len(traps)
+    for tuning in found.values():
+        assert {launch_of(variant) for variant in tuning["variants"]} == {launch_of(tuning["original"])}
+
+
+def test_the_ptx_inside_a_cubin_serves_too(tmp_path):
+    lined = Simulation(tmp_path, "-lineinfo", has_ptx=False)
+    assert lined.tune(tmp_path, "synced count=2")["best"]["grid_rule"] == "per_sm"

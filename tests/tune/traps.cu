@@ -187,6 +187,7 @@ struct Node
 __constant__ static float weights[4];
 __device__ float offsets[2];
 __device__ int n_calls;
+__managed__ float shift;
 
 KERNEL
 linked (float *out, const Node *node, const float *moved, int n)
@@ -194,7 +195,7 @@ linked (float *out, const Node *node, const float *moved, int n)
   if (PLACE == 0)
     n_calls++;
   if (PLACE < n)
-    out[PLACE] = weights[PLACE % 4] * node->next->values[PLACE] + offsets[0] + *moved;
+    out[PLACE] = weights[PLACE % 4] * node->next->values[PLACE] + offsets[0] + *moved + shift;
 }
 
 KERNEL
@@ -245,6 +246,7 @@ run_gains ()
   float *in = upload (varied (N)), *out = zeros<float> (N), *moved;
   const Node *last = upload (std::vector<Node>{ { upload (varied (N)), NULL } });
 
+  shift = 5;
   float_atomics<<<N / 32, 32>>> (zeros<float> (64), in, N);
   cudaMemcpyToSymbol (weights, some, sizeof weights);
   cudaMemcpyToSymbol (offsets, some, sizeof offsets);
@@ -275,6 +277,7 @@ SCALE (mapped)
 SCALE (pinned)
 SCALE (small_pinned)
 SCALE (registered)
+SCALE (clustered)
 SCALE (in_graph)
 
 KERNEL
@@ -336,6 +339,19 @@ run_in_graph (float *out, const float *in)
 }
 
 static void
+run_clustered (float *out, const float *in)
+{
+  cudaLaunchAttribute cluster = { cudaLaunchAttributeClusterDimension };
+  cudaLaunchConfig_t config = { N / 32, 32, 0, 0, &cluster, 1 };
+  int has_clusters;
+
+  cluster.val.clusterDim = { 2, 1, 1 };
+  cudaDeviceGetAttribute (&has_clusters, cudaDevAttrClusterLaunch, 0);
+  config.numAttrs = has_clusters;
+  cudaLaunchKernelEx (&config, clustered, out, in, N);
+}
+
+static void
 run_textured (float *out, float *in)
 {
   cudaResourceDesc resource = { cudaResourceTypeLinear };
@@ -373,6 +389,7 @@ run_places ()
   cudaHostGetDevicePointer (&place, place, 0);
   registered<<<N / 32, 32>>> (place, in, N);
   cudaLaunchCooperativeKernel ((void *)cooperative, 16, 256, arguments);
+  run_clustered (out, in);
   run_in_graph (out, in);
   run_textured (out, in);
   idle<<<N / 32, 32>>> (out, in, N);

@@ -87,8 +87,8 @@ read_regions (WfCapture *self, const char *bytes, gsize length, GError **error)
         return refuse_damage (error, "list of allocations");
       self->offsets[i] = self->memory_bytes;
       self->memory_bytes += wf_capture_round_to_page (self->regions[i].length);
-      if (self->memory_bytes > WF_MAX_FILE_BYTES)
-        return wf_refuse_size (error, WF_MAX_FILE_BYTES, "a capture");
+      if (self->memory_bytes > WF_CAPTURE_MAX_BYTES)
+        return wf_refuse_size (error, WF_CAPTURE_MAX_BYTES, "a capture");
     }
   return (gsize)(bytes + length - self->changes) == self->memory_bytes / PAGE
          || refuse_damage (error, "list of changes");

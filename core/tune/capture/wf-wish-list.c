@@ -103,10 +103,9 @@ wf_wish_list_withdraw (WfWishList *self, guint index, const char *ending)
     case WF_WISH_PEER_MEMORY:
       return g_strdup ("It uses the memory of another GPU, which cannot be captured.");
     case WF_WISH_TOO_LARGE:
-      return g_strdup_printf (
-          "It reaches more than %s allocations, or the program had no memory to "
-          "spare for a capture.",
-          WF_COUNT (WF_CAPTURE_MAX_REGIONS));
+      return g_strdup_printf ("It reaches more than %d GiB or %s allocations, or the program had "
+                              "no memory to spare for a capture.",
+                              (int)(WF_CAPTURE_MAX_BYTES >> 30), WF_COUNT (WF_CAPTURE_MAX_REGIONS));
     default:
       return g_strdup_printf ("The program's second run %s while this launch was being captured.",
                               ending);

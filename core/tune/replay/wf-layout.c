@@ -157,15 +157,6 @@ wf_layout_free (WfLayout *self)
 }
 
 gboolean
-wf_layout_has_change (const WfLayout *self)
-{
-  for (guint i = 0; i < self->pieces->len; i++)
-    if (wf_layout_get_piece (self, i)->is_changed)
-      return TRUE;
-  return FALSE;
-}
-
-gboolean
 wf_layout_read (const WfLayout *self, const WfPiece *piece, WfMoment moment, char *out,
                 GError **error)
 {
@@ -179,4 +170,23 @@ wf_layout_read (const WfLayout *self, const WfPiece *piece, WfMoment moment, cha
         return wf_refuse (error, "the capture's memory cannot be read");
     }
   return TRUE;
+}
+
+guint64
+wf_layout_count_changes (const WfLayout *self, guint64 enough)
+{
+  g_autofree char *before = g_malloc (WF_PIECE_BYTES), *after = g_malloc (WF_PIECE_BYTES);
+  guint64 n_changed = 0;
+
+  for (guint i = 0; i < self->pieces->len && n_changed < enough; i++)
+    {
+      const WfPiece *piece = wf_layout_get_piece (self, i);
+
+      if (!piece->is_changed || !wf_layout_read (self, piece, WF_BEFORE_LAUNCH, before, NULL)
+          || !wf_layout_read (self, piece, WF_AFTER_LAUNCH, after, NULL))
+        continue;
+      for (gsize j = 0; j < piece->length; j++)
+        n_changed += before[j] != after[j];
+    }
+  return n_changed;
 }

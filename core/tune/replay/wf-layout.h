@@ -75,7 +75,8 @@ wf_layout_get_place (const WfLayout *self, const WfPiece *piece)
   return wf_layout_get_extent (self, piece->extent)->place + piece->start;
 }
 
-gboolean wf_layout_has_change (const WfLayout *self);
+/* The bytes that the program's own launch changed. It stops counting once there are @enough. */
+guint64 wf_layout_count_changes (const WfLayout *self, guint64 enough);
 
 /* What @piece holds at that @moment. */
 gboolean wf_layout_read (const WfLayout *self, const WfPiece *piece, WfMoment moment, char *out,

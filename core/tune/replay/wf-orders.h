@@ -23,9 +23,9 @@ typedef enum
 /* What L2 holds as a timed launch starts. */
 typedef enum
 {
-  WF_WARMTH_OTHERS_WRITES, /* Other data, which has yet to be written back. */
-  WF_WARMTH_OTHERS_READS,  /* Other data, which can just be dropped. */
   WF_WARMTH_RESTORED,      /* What is left after the last launch's writes were undone. */
+  WF_WARMTH_OTHERS_READS,  /* Other data, which can just be dropped. */
+  WF_WARMTH_OTHERS_WRITES, /* Other data, which has yet to be written back. */
   WF_WARMTH_REPEATED,      /* What the last launch left. Only for one that is repeatable. */
   WF_N_WARMTHS,
 } WfWarmth;
@@ -54,7 +54,8 @@ typedef struct
 
   char gpu[256];
   int sm_count;
-  gboolean has_moved_memory, changes_memory;
+  gboolean has_moved_memory;
+  guint64 changed_bytes; /* Counted up to the number of threads. */
 
   WfMachineFit fit;
   gint64 ns;

@@ -55,7 +55,9 @@ open_capture (Replayer *self, const WfOrder *order, WfAnswer *answer)
   g_strlcpy (answer->gpu, self->machine->name, sizeof answer->gpu);
   answer->sm_count = self->machine->sm_count;
   answer->has_moved_memory = self->machine->has_moved_memory;
-  answer->changes_memory = wf_layout_has_change (self->layout);
+  answer->changed_bytes = wf_layout_count_changes (
+      self->layout, MIN (wf_shape_get_volume (order->launch.grid), G_MAXUINT32)
+                        * wf_shape_get_volume (order->launch.block));
 }
 
 static WfResident *
@@ -171,7 +173,8 @@ time_launch (Replayer *self, const WfOrder *order, WfAnswer *answer)
     {
       if (order->warmth != WF_WARMTH_REPEATED)
         wf_arena_restore_written (self->arena, resident);
-      if (order->warmth < WF_WARMTH_RESTORED && i == 1)
+      if (i == 1
+          && (order->warmth == WF_WARMTH_OTHERS_READS || order->warmth == WF_WARMTH_OTHERS_WRITES))
         wf_arena_evict (self->arena, order->warmth == WF_WARMTH_OTHERS_WRITES);
       answer->ns = wf_arena_run (self->arena, resident, &order->launch);
     }

@@ -124,7 +124,7 @@ ask_with (WfTrials *self, WfOrderKind kind, const char *path)
 }
 
 static gboolean
-open_capture (WfTrials *self, gboolean *out_changes_memory)
+open_capture (WfTrials *self, guint64 *out_changed_bytes)
 {
   const WfAnswer answer = ask_with (self, WF_ORDER_OPEN, self->folder);
   const char *gpu = self->space.use->launch.gpu;
@@ -132,7 +132,7 @@ open_capture (WfTrials *self, gboolean *out_changes_memory)
   if (!wf_variant_result_passes (answer.result))
     return GIVE_UP ("It cannot be replayed: %s.", answer.detail);
   self->space.sm_count = answer.sm_count;
-  *out_changes_memory = answer.changes_memory;
+  *out_changed_bytes = answer.changed_bytes;
   if (gpu != NULL && !g_str_has_prefix (answer.gpu, gpu))
     wf_tuning_warn (self->tuning, "It was captured on %s, and replayed on %s.", gpu, answer.gpu);
   if (answer.has_moved_memory)
@@ -223,14 +223,14 @@ time_original (const WfTrials *self)
                                                                  : WF_UNKNOWN;
 }
 
-/* Nothing tells what L2 held when the program launched it, so the closest time decides. Most often
- * it is what the kernel before wrote, so any other guess has to be clearly closer. */
+/* Nothing tells what L2 held when the program launched it, so the closest time decides. The first
+ * guess is most like a loop of launches, and another has to be clearly closer. */
 static gboolean
 calibrate (WfTrials *self, gboolean is_repeatable)
 {
   const gint64 program_ns = self->tuning->program_ns;
   WfVariant *original = &self->tuning->original;
-  WfWarmth best = 0, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_RESTORED;
+  WfWarmth best = 0, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_OTHERS_WRITES;
 
   self->order.rehearses = program_ns <= SHORT_KERNEL_NS;
   if (!wf_trials_check (self, original))
@@ -284,12 +284,36 @@ check_capture (WfTrials *self)
          || GIVE_UP ("It cannot be replayed: the capture is of another launch.");
 }
 
+static gboolean
+survives_halving (const WfTrials *self)
+{
+  WfVariant halved = self->tuning->original;
+
+  halved.dimensions.block.x /= 2;
+  halved.dimensions.grid.x = (int)MIN (2 * (gint64)halved.dimensions.grid.x, G_MAXINT);
+  return wf_variant_result_passes (wf_trials_ask (self, WF_ORDER_CHECK, &halved).result);
+}
+
+static void
+find_leeway (WfTrials *self, const WfLeewayClues *clues)
+{
+  g_autofree char *reason = NULL;
+
+  self->leeway = wf_leeway_find (self->space.use, clues, &reason);
+  if (self->leeway.needs_halving && !survives_halving (self))
+    {
+      self->leeway = (WfLeeway){ 0 };
+      reason = g_strdup ("It gives another result in blocks of half the size.");
+    }
+  if (reason != NULL)
+    wf_tuning_note (self->tuning, "Its block and grid were kept. %s", reason);
+}
+
 gboolean
 wf_baseline_establish (WfTrials *self)
 {
   g_auto (Code) code = { 0 };
-  g_autofree char *why_fixed = NULL;
-  gboolean changes_memory = FALSE;
+  guint64 changed_bytes = 0;
   WfFootprintFacts footprint;
 
   if (!check_capture (self))
@@ -299,20 +323,18 @@ wf_baseline_establish (WfTrials *self)
   if (self->traits.uses_textures)
     return GIVE_UP ("It uses a texture or a surface, which cannot be captured.");
   start_builder (self, &code);
-  if (!open_capture (self, &changes_memory) || !prove_replay (self, &code))
+  if (!open_capture (self, &changed_bytes) || !prove_replay (self, &code))
     return FALSE;
   footprint = record_footprint (self, &code);
-  if (!changes_memory && footprint.poisoned_bytes == 0)
+  if (changed_bytes == 0 && footprint.poisoned_bytes == 0)
     return GIVE_UP ("Its launch changes no memory, so a variant that is wrong could not be told "
                     "from one that is right.");
   if (!calibrate (self, self->has_footprint && footprint.is_repeatable))
     return FALSE;
 
   compare_with_program (self);
-  self->leeway = wf_leeway_find (self->space.use, code.ptx != NULL ? &self->traits : NULL,
-                                 self->has_footprint ? &footprint : NULL, &why_fixed);
-  if (why_fixed != NULL)
-    wf_tuning_note (self->tuning, "Its block and grid were kept. %s", why_fixed);
+  find_leeway (self, &(WfLeewayClues){ code.ptx != NULL ? &self->traits : NULL,
+                                       self->has_footprint ? &footprint : NULL, changed_bytes });
   if (self->builder == NULL)
     explain_no_builder (self, &code);
   return TRUE;

@@ -102,14 +102,18 @@ dup_finalists (const WfTrials *self)
   return finalists;
 }
 
-/* A carve-out also costs time whenever the SM changes over to it, which no replay sees, so it has
- * to earn as much as any win. A smaller edit is no equal if it might be no win at all. */
+/* A replay does not see what it costs an SM to change its carve-out, nor all that nvcc makes of a
+ * launch bound, so either has to earn as much as any win. A smaller edit is no equal if it might be
+ * no win at all. */
 static gboolean
 is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fastest)
 {
   const double ns = (double)variant->median_ns;
   const double margin
-      = variant->carveout_percent != fastest->carveout_percent ? WF_LEAST_SPEEDUP : EQUAL_RATIO;
+      = variant->carveout_percent != fastest->carveout_percent
+                || wf_recipe_recompiles (variant->recipe) != wf_recipe_recompiles (fastest->recipe)
+            ? WF_LEAST_SPEEDUP
+            : EQUAL_RATIO;
 
   return ns <= margin * (double)fastest->median_ns
          && ns * WF_LEAST_SPEEDUP * EQUAL_RATIO <= (double)self->tuning->original.median_ns;

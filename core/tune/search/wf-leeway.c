@@ -48,50 +48,69 @@ find_launch_obstacle (const WfUse *use)
 /* A proof is about each thread, and says nothing of races. Whoever launches less than a warp may
  * rely on having none, and suitable data would hide them from any test. */
 static gboolean
-may_be_serial (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint)
+may_be_serial (const WfUse *use, const WfLeewayClues *clues)
 {
-  if (wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE)
-    return wf_build_get_freedom (&use->build) == WF_FREEDOM_UNKNOWN
-           && use->launch.threads < WF_WARP_SIZE;
+  const WfFreedom freedom = wf_build_get_freedom (&use->build);
+
+  if (freedom != WF_FREEDOM_FREE)
+    return freedom == WF_FREEDOM_UNKNOWN && use->launch.threads < WF_WARP_SIZE;
   return wf_launch_get_total_threads (&use->launch) < WF_WARP_SIZE
-         && (footprint == NULL || footprint->rewrites || !traits->stores_by_index);
+         && (clues->footprint == NULL || clues->footprint->rewrites
+             || !clues->traits->stores_by_index);
 }
 
-/* A thread that leaves no trace in memory, as in a search, could be left out unnoticed. */
+/* A thread that leaves no trace in memory, as in a search, could be left out unnoticed. Both return
+ * NULL if there is no obstacle, and otherwise what to add to the reason for its freedom. */
+
 static const char *
-find_test_obstacle (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint)
+find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
 {
-  if (traits == NULL || (use->build.facts & UNREADABLE) || !(use->build.facts & WF_FACT_READ)
-      || !traits->reads_block_size)
+  if ((use->build.facts & UNREADABLE) || !(use->build.facts & WF_FACT_READ)
+      || !clues->traits->reads_block_size)
     return "";
-  if (footprint == NULL || !footprint->is_complete || traits->has_hidden_accesses)
+  if (clues->footprint == NULL)
     return " The memory that it touches could not be recorded, so no other size can be tested.";
-  if (footprint->touched_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
+  if (clues->footprint->touched_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
     return " It touches too little memory for a test to show skipped work.";
   return NULL;
 }
 
+/* Nothing would show that a larger block overruns an array in shared memory. */
+static const char *
+find_blind_obstacle (const WfUse *use, const WfLeewayClues *clues)
+{
+  const WfShape shape = use->launch.block_shape;
+
+  if (use->build.barriers != 0 || use->build.static_smem != 0 || use->launch.dynamic_smem != 0
+      || (shape.x > 0 ? shape.x : use->launch.threads) % 2 != 0)
+    return "";
+  if (clues->changed_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
+    return " It changes too little memory for a test to show skipped work.";
+  return NULL;
+}
+
 WfLeeway
-wf_leeway_find (const WfUse *use, const WfPtxTraits *traits, const WfFootprintFacts *footprint,
-                char **out_reason)
+wf_leeway_find (const WfUse *use, const WfLeewayClues *clues, char **out_reason)
 {
   const WfFreedom freedom = wf_build_get_freedom (&use->build);
-  const char *of_test
-      = freedom == WF_FREEDOM_UNKNOWN ? find_test_obstacle (use, traits, footprint) : "";
   g_autofree char *of_code = wf_build_dup_freedom_reason (&use->build);
+  const char *of_test = "";
 
-  *out_reason = g_strdup (find_launch_obstacle (use));
+  *out_reason = g_strdup (may_be_serial (use, clues)
+                              ? "It runs on less than a warp, and more threads might race."
+                              : find_launch_obstacle (use));
   if (*out_reason != NULL)
     return (WfLeeway){ 0 };
-  if (may_be_serial (use, traits, footprint))
-    {
-      *out_reason = g_strdup ("It runs on less than a warp, and more threads might race.");
-      return (WfLeeway){ 0 };
-    }
   if (freedom == WF_FREEDOM_FREE)
     return from_proof (use->build.facts);
+  if (freedom == WF_FREEDOM_UNKNOWN)
+    of_test = (clues->traits != NULL ? find_test_obstacle : find_blind_obstacle) (use, clues);
+  if (of_test == NULL && clues->traits != NULL)
+    return from_traits (clues->traits);
   if (of_test == NULL)
-    return from_traits (traits);
+    return (WfLeeway){
+      WF_EVIDENCE_TESTED, { TRUE }, .may_add = TRUE, .wants_powers = TRUE, .needs_halving = TRUE
+    };
   *out_reason = g_strconcat (of_code, of_test, NULL);
   return (WfLeeway){ 0 };
 }

@@ -4,8 +4,9 @@
 #include "toolchain/wf-ptx-traits.h"
 #include "tune/replay/wf-footprint.h"
 
-/* Which changes to a launch's block and grid may be tried at all. Equal output proves nothing, so
- * the code must allow a change before a replay is asked. All zero: none. */
+/* Which changes to a launch's block and grid may be tried at all. Equal output proves nothing by
+ * itself, so the code must allow a change, or a test must be able to fail, before a replay is
+ * asked. All zero: none. */
 typedef struct
 {
   WfEvidence evidence;   /* What a change that passes rests on. */
@@ -15,9 +16,19 @@ typedef struct
   gboolean may_add;      /* The grid may have more threads than before. */
   gboolean may_stride;   /* It may have fewer. */
   gboolean wants_powers; /* Of two, as the threads of a block may halve their work in steps. */
+
+  /* It holds only if twice the blocks, each half as long, give the same output. Larger blocks can
+   * cover for each other in a kernel that has its size built in, but smaller ones leave holes. */
+  gboolean needs_halving;
 } WfLeeway;
 
-/* @traits and @footprint are NULL where there are none. If nothing may change, @out_reason says
- * why, in a sentence. */
-WfLeeway wf_leeway_find (const WfUse *use, const WfPtxTraits *traits,
-                         const WfFootprintFacts *footprint, char **out_reason);
+/* What is known of a launch beyond its use. A pointer is NULL where there is no such thing. */
+typedef struct
+{
+  const WfPtxTraits *traits;
+  const WfFootprintFacts *footprint; /* Only if it is complete. */
+  guint64 changed_bytes;
+} WfLeewayClues;
+
+/* If nothing may change, @out_reason says why, in a sentence. */
+WfLeeway wf_leeway_find (const WfUse *use, const WfLeewayClues *clues, char **out_reason);
