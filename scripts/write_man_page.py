@@ -18,9 +18,9 @@ warpfit, warpfit\\-gui \\- CUDA occupancy and launch\\-configuration calculator
 .SH DESCRIPTION
 Warpfit works out how many blocks of a CUDA kernel fit on an SM, what limits them and which block
 size to launch. It reads compiler logs, binaries, source files, profiler exports and CSV files,
-and traces the launches of a running program.
+traces the launches of a running program, and times other launches of its kernels.
 .B warpfit\\-gui
-shows the same in a window. Only validating and tracing need a GPU,
+shows the same in a window. Only validating, tracing and tuning need a GPU,
 and only compiling needs the CUDA toolkit.
 .SH COMMANDS"""
 

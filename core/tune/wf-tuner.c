@@ -44,9 +44,7 @@ conclude_faster (const WfUse *use, WfTuning *tuning)
           ? "Its code allows the change."
           : "Its code does not prove the change safe: it was tested on this input only.");
   if (wf_recipe_recompiles (tuning->best.recipe))
-    wf_tuning_note (tuning,
-                    "It was timed with %d registers. If your build then has another number, its "
-                    "gain may be another too.",
+    wf_tuning_note (tuning, "It was timed with %d registers: check that your build gets the same.",
                     tuning->best.registers);
   tuning->edit = wf_tuned_edit_dup (use, tuning);
 }

@@ -38,7 +38,8 @@ wf_cuda_count_devices (GError **error)
     wf_unavailable (error, "CUDA_VISIBLE_DEVICES is empty, which hides every GPU. Unset it");
   else if (status == cudaErrorStubLibrary || (status == cudaErrorInsufficientDriver && driver == 0))
     {
-      wf_unavailable (error, "no NVIDIA driver was found. Only validating and tracing need a GPU");
+      wf_unavailable (error,
+                      "no NVIDIA driver was found. Only validating, tracing and tuning need a GPU");
       wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
     }
   else if (status == cudaErrorInsufficientDriver)

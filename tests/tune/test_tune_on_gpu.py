@@ -69,10 +69,10 @@ def test_a_kernel_that_needs_its_launch_keeps_it(traps, name):
 def test_without_ptx_no_trap_wins_and_a_plain_kernel_does(tmp_path):
     bare = build(tmp_path, "-arch=native")
     found = tune(tmp_path, "--exclude", "fragile", "--", bare, "traps")
-    changed = {name: t for name, t in found.items() if t["edit"] and not keeps_launch(t)}
-    assert set(changed) <= {"unchecked", "four_turns"} and len(found) == 8
-    assert total_threads(changed["unchecked"]["best"]) == 61443 * 32
-    assert changed["unchecked"]["evidence"] == "tested"
+    changed = [name for name, t in found.items() if t["edit"] and not keeps_launch(t)]
+    assert not changed and len(found) == 8
+    plain = tune(tmp_path, "--kernel", "linked", "--", bare, "gains")["linked"]
+    assert plain["evidence"] == "tested" and threads(plain["best"]) > 32
 
 
 def test_the_last_launch_s_answer_hides_no_skipped_work(traps):
