@@ -14,6 +14,7 @@ core_sources += files(
   'search/wf-builder.c',
   'search/wf-candidates.c',
   'search/wf-contest.c',
+  'search/wf-control.c',
   'search/wf-leeway.c',
   'search/wf-search.c',
   'search/wf-trials.c',

@@ -44,8 +44,10 @@ conclude_faster (const WfUse *use, WfTuning *tuning)
           ? "Its code allows the change."
           : "Its code does not prove the change safe: it was tested on this input only.");
   if (wf_recipe_recompiles (tuning->best.recipe))
-    wf_tuning_note (tuning, "It was timed with %d registers: check that your build gets the same.",
-                    tuning->best.registers);
+    wf_tuning_note (
+        tuning,
+        "It was timed with %d registers. nvcc may end with another number, so confirm the gain.",
+        tuning->best.registers);
   tuning->edit = wf_tuned_edit_dup (use, tuning);
 }
 
@@ -70,9 +72,7 @@ conclude_no_gain (WfTuning *tuning)
 static gboolean
 is_gpu_shared (const WfTrials *trials)
 {
-  WfVariant original = trials->tuning->original;
-
-  return wf_trials_ask (trials, WF_ORDER_WATCH, &original).is_shared;
+  return wf_trials_ask_original (trials, WF_ORDER_WATCH, "").is_shared;
 }
 
 static void

@@ -27,10 +27,6 @@
 #define AGREEING_RATIO 1.2
 #define AGREEING_NS 2000
 
-/* How much faster, and slower, the control may be. */
-#define MAX_CONTROL_RATIO 1.02
-#define MIN_CONTROL_RATIO 0.9
-
 #define GIVE_UP(...) (wf_tuning_conclude (self->tuning, WF_TUNING_NOT_TUNED, __VA_ARGS__), FALSE)
 
 /* One of the cubins that the kernel may have come from. */
@@ -109,24 +105,10 @@ explain_no_builder (const WfTrials *self, const Code *code)
     wf_tuning_note (self->tuning, "Launch bounds were not tried, as ptxas is not on the PATH.");
 }
 
-static WfAnswer
-ask_with (WfTrials *self, WfOrderKind kind, const char *path)
-{
-  WfVariant original = self->tuning->original;
-  char own_path[sizeof self->order.path];
-  WfAnswer answer;
-
-  g_strlcpy (own_path, self->order.path, sizeof own_path);
-  g_strlcpy (self->order.path, path, sizeof self->order.path);
-  answer = wf_trials_ask (self, kind, &original);
-  g_strlcpy (self->order.path, own_path, sizeof self->order.path);
-  return answer;
-}
-
 static gboolean
 open_capture (WfTrials *self, guint64 *out_changed_bytes)
 {
-  const WfAnswer answer = ask_with (self, WF_ORDER_OPEN, self->folder);
+  const WfAnswer answer = wf_trials_ask_original (self, WF_ORDER_OPEN, self->folder);
   const char *gpu = self->space.use->launch.gpu;
 
   if (!wf_variant_result_passes (answer.result))
@@ -168,13 +150,13 @@ prove_replay (WfTrials *self, Code *code)
   WfAnswer answer;
 
   self->order.own_tolerance = MAX_OWN_DIFFERENCE;
-  answer = ask_with (self, WF_ORDER_PROVE, code->path);
+  answer = wf_trials_ask_original (self, WF_ORDER_PROVE, code->path);
   for (guint number = 2; !wf_variant_result_passes (answer.result); number++)
     {
       if (!load_code (self, number, code))
         return explain_mismatch (self, &answer);
       start_builder (self, code);
-      answer = ask_with (self, WF_ORDER_PROVE, code->path);
+      answer = wf_trials_ask_original (self, WF_ORDER_PROVE, code->path);
     }
   g_strlcpy (self->order.path, code->path, sizeof self->order.path);
   self->order.own_tolerance
@@ -205,7 +187,7 @@ record_footprint (WfTrials *self, const Code *code)
   if (ptx == NULL
       || !g_file_set_contents_full (path, ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
     return (WfFootprintFacts){ 0 };
-  answer = ask_with (self, WF_ORDER_RECORD, path);
+  answer = wf_trials_ask_original (self, WF_ORDER_RECORD, path);
   self->has_footprint = wf_variant_result_passes (answer.result) && answer.footprint.is_complete
                         && !self->traits.has_hidden_accesses;
   return wf_variant_result_passes (answer.result) ? answer.footprint : (WfFootprintFacts){ 0 };
@@ -338,48 +320,4 @@ wf_baseline_establish (WfTrials *self)
   if (self->builder == NULL)
     explain_no_builder (self, &code);
   return TRUE;
-}
-
-/* NULL if the @control is as good as the original. */
-static const char *
-judge_control (WfTrials *self, const WfRebuild *control)
-{
-  double before[MAX_ROUNDS], after[MAX_ROUNDS], ratio;
-  const guint n_rounds = wf_trials_count_rounds (self, 2, CALIBRATION_NS, 3, MAX_ROUNDS);
-
-  if (control->path == NULL)
-    return "does not compile with this ptxas";
-  if (g_strcmp0 (control->checksum, self->checksum) == 0)
-    return NULL;
-  if (!wf_variant_result_passes (ask_with (self, WF_ORDER_CHECK, control->path).result))
-    return "gives another result when this ptxas compiles it unchanged";
-  for (guint i = 0; i < n_rounds; i++)
-    {
-      WfVariant original = self->tuning->original;
-
-      before[i] = (double)wf_trials_ask (self, WF_ORDER_TIME, &original).ns;
-      after[i] = (double)MAX (ask_with (self, WF_ORDER_TIME, control->path).ns, 1);
-    }
-  ratio = wf_ratio_of_pairs (before, after, n_rounds).ratio;
-  return ratio > MAX_CONTROL_RATIO || ratio < MIN_CONTROL_RATIO
-             ? "runs at another speed when this ptxas compiles it unchanged"
-             : NULL;
-}
-
-void
-wf_baseline_check_builder (WfTrials *self)
-{
-  const WfRebuild *control
-      = self->builder != NULL
-            ? wf_builder_wait (self->builder, (WfRecipe){ 0 }, self->search_end_us, self->progress)
-            : NULL;
-  const char *fault = control != NULL ? judge_control (self, control) : NULL;
-
-  if (fault != NULL && !wf_rig_has_stopped (self->rig))
-    wf_tuning_note (self->tuning,
-                    "Launch bounds were not tried, as its PTX %s. Put the toolkit that built the "
-                    "program first on the PATH.",
-                    fault);
-  if (control == NULL || fault != NULL)
-    g_clear_pointer (&self->builder, wf_builder_free);
 }

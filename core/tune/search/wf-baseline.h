@@ -6,8 +6,3 @@
  * poisons the output, and times the original as near to its time in the program as it can be made.
  * Fills in the rest of @trials. If the launch cannot be tuned, concludes so and returns FALSE. */
 gboolean wf_baseline_establish (WfTrials *trials);
-
-/* Compiles the PTX unchanged, as a control. Unless that is as good as the program's own code, and
- * no better, a recompiled variant would measure the compiler: the builder then goes, with a note.
- */
-void wf_baseline_check_builder (WfTrials *trials);

@@ -166,8 +166,6 @@ pick_winner (WfTrials *self)
       winner = hold_final (self, finalists);
       if (winner != NULL && is_safe (self, winner))
         return winner;
-      if (winner != NULL && !wf_variant_result_passes (winner->result))
-        winner->median_ns = WF_UNKNOWN;
     }
   return NULL;
 }

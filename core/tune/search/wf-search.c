@@ -1,7 +1,7 @@
 #include "tune/search/wf-search.h"
 
 #include "base/wf-statistics.h"
-#include "tune/search/wf-baseline.h"
+#include "tune/search/wf-control.h"
 
 /* A variant whose first launch is this much slower than the best so far gets no second. */
 #define HOPELESS_RATIO 1.15
@@ -73,8 +73,8 @@ measure (Search *self, WfVariant *variant)
     return;
   time_roughly (self, variant);
   if (trials->leeway.evidence == WF_EVIDENCE_TESTED && !wf_recipe_recompiles (variant->recipe)
-      && variant->median_ns != WF_UNKNOWN && !wf_trials_audit (trials, variant))
-    variant->median_ns = WF_UNKNOWN;
+      && variant->median_ns != WF_UNKNOWN)
+    wf_trials_audit (trials, variant);
   if (variant->median_ns != WF_UNKNOWN && variant->median_ns < self->leader.median_ns)
     self->leader = *variant;
 }
@@ -184,7 +184,7 @@ vary_registers (Search *self, GArray *variants)
 {
   g_autoptr (GArray) ranking = dup_ranking (self);
 
-  wf_baseline_check_builder (self->trials);
+  wf_control_check (self->trials);
   if (self->trials->builder == NULL)
     return;
   propose_recipes (variants, self, &self->trials->tuning->original);

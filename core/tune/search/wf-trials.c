@@ -29,26 +29,39 @@ get_limit_us (const WfTrials *self, WfOrderKind kind, gboolean may_compare_all)
   return HANG_US + HANG_FACTOR * own_us + (may_compare_all ? memory_us : 0);
 }
 
-WfAnswer
-wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant)
+static WfAnswer
+ask (const WfTrials *self, WfOrderKind kind, const WfVariant *variant, const char *path)
 {
   WfOrder order = self->order;
-  WfAnswer answer;
+  const gboolean may_compare_all
+      = kind == WF_ORDER_CHECK && order.tolerance + order.own_tolerance > 0;
 
   order.kind = kind;
   order.launch.grid = variant->dimensions.grid;
   order.launch.block = variant->dimensions.block;
   order.launch.carveout_percent = variant->carveout_percent;
-  if (wf_recipe_recompiles (variant->recipe))
-    g_strlcpy (order.path, wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path,
-               sizeof order.path);
-  answer = wf_rig_ask (
-      self->rig, &order,
-      get_limit_us (self, kind,
-                    kind == WF_ORDER_CHECK && order.tolerance + order.own_tolerance > 0));
+  g_strlcpy (order.path, path, sizeof order.path);
+  return wf_rig_ask (self->rig, &order, get_limit_us (self, kind, may_compare_all));
+}
+
+WfAnswer
+wf_trials_ask_original (const WfTrials *self, WfOrderKind kind, const char *path)
+{
+  return ask (self, kind, &self->tuning->original, path);
+}
+
+WfAnswer
+wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant)
+{
+  const WfAnswer answer = ask (self, kind, variant,
+                               wf_recipe_recompiles (variant->recipe)
+                                   ? wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path
+                                   : self->order.path);
+
   if (!wf_variant_result_passes (answer.result) && !wf_rig_has_stopped (self->rig))
     {
       variant->result = answer.result;
+      variant->median_ns = WF_UNKNOWN;
       g_strlcpy (variant->detail, answer.detail, sizeof variant->detail);
     }
   return answer;

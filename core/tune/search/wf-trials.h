@@ -40,6 +40,9 @@ wf_trials_get_variant (const WfTrials *self, guint index)
  * that does not pass becomes the variant's result. */
 WfAnswer wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant);
 
+/* The same for the original launch, with that @path in the order. It changes no variant. */
+WfAnswer wf_trials_ask_original (const WfTrials *self, WfOrderKind kind, const char *path);
+
 /* Checks its output, and fills in its result, registers and occupancy. Returns whether it passed.
  */
 gboolean wf_trials_check (WfTrials *self, WfVariant *variant);

@@ -1,0 +1,53 @@
+#include "tune/search/wf-control.h"
+
+#include "base/wf-statistics.h"
+
+#define CONTROL_NS 30e6
+#define MAX_ROUNDS 9
+
+/* How much faster, and slower, the control may be. */
+#define MAX_CONTROL_RATIO 1.02
+#define MIN_CONTROL_RATIO 0.9
+
+/* NULL if the @control is as good as the original. */
+static const char *
+judge_control (const WfTrials *self, const WfRebuild *control)
+{
+  double before[MAX_ROUNDS], after[MAX_ROUNDS], ratio;
+  const guint n_rounds = wf_trials_count_rounds (self, 2, CONTROL_NS, 3, MAX_ROUNDS);
+
+  if (control->path == NULL)
+    return "does not compile with this ptxas";
+  if (g_strcmp0 (control->checksum, self->checksum) == 0)
+    return NULL;
+  if (!wf_variant_result_passes (
+          wf_trials_ask_original (self, WF_ORDER_CHECK, control->path).result))
+    return "gives another result when this ptxas compiles it unchanged";
+  for (guint i = 0; i < n_rounds; i++)
+    {
+      before[i] = (double)wf_trials_ask_original (self, WF_ORDER_TIME, self->order.path).ns;
+      after[i] = (double)MAX (wf_trials_ask_original (self, WF_ORDER_TIME, control->path).ns, 1);
+    }
+  ratio = wf_ratio_of_pairs (before, after, n_rounds).ratio;
+  return ratio > MAX_CONTROL_RATIO || ratio < MIN_CONTROL_RATIO
+             ? "runs at another speed when this ptxas compiles it unchanged"
+             : NULL;
+}
+
+void
+wf_control_check (WfTrials *self)
+{
+  const WfRebuild *control
+      = self->builder != NULL
+            ? wf_builder_wait (self->builder, (WfRecipe){ 0 }, self->search_end_us, self->progress)
+            : NULL;
+  const char *fault = control != NULL ? judge_control (self, control) : NULL;
+
+  if (fault != NULL && !wf_rig_has_stopped (self->rig))
+    wf_tuning_note (self->tuning,
+                    "Launch bounds were not tried, as its PTX %s. Put the toolkit that built the "
+                    "program first on the PATH.",
+                    fault);
+  if (control == NULL || fault != NULL)
+    g_clear_pointer (&self->builder, wf_builder_free);
+}
