@@ -180,6 +180,7 @@ read_geometry (WfPtxTraits *self, const WfPtxModule *module)
           = self->stores_by_index && !(body->usage & WF_USES_UNREAD) && stores_by_index (body);
       scales = scales && !(body->usage & WF_USES_UNREAD) && scales_block_index (body);
     }
+  self->uses_warps = (usage & WF_USES_WARP) != 0;
   self->reads_block_size = (usage & 1 << WF_BLOCK_SIZE) != 0;
   self->reads_grid_size = (usage & 1 << WF_GRID_SIZE) != 0;
   self->scales_block_index = scales && (usage & 1 << WF_BLOCK_INDEX);

@@ -16,6 +16,7 @@ typedef struct
 {
   WfFloats floats; /* Those that it may store. */
   gboolean uses_textures;
+  gboolean uses_warps;          /* The threads of a warp exchange values. */
   gboolean has_hidden_accesses; /* It touches memory in ways that a footprint does not show. */
   gboolean moves_registers;     /* With setmaxnreg, which needs the count that it was built for. */
   gboolean may_spill_to_shared; /* It is from a toolkit that knows the pragma. */

@@ -59,6 +59,8 @@ def places(program):
         "serial_maximum",
         "partial_sums",
         "small_array",
+        "one_warp",
+        "two_warps",
     ],
 )
 def test_a_kernel_that_needs_its_launch_keeps_it(traps, name):
@@ -70,7 +72,7 @@ def test_without_ptx_no_trap_wins_and_a_plain_kernel_does(tmp_path):
     bare = build(tmp_path, "-arch=native")
     found = tune(tmp_path, "--exclude", "fragile", "--", bare, "traps")
     changed = [name for name, t in found.items() if t["edit"] and not keeps_launch(t)]
-    assert not changed and len(found) == 8
+    assert not changed and len(found) == 10
     plain = tune(tmp_path, "--kernel", "linked", "--", bare, "gains")["linked"]
     assert plain["evidence"] == "tested" and threads(plain["best"]) > 32
 

@@ -127,6 +127,38 @@ partial_sums (float *sums, const float *in, int n)
     sums[blockIdx.x] = parts[0];
 }
 
+/* Only the first warp's maximum is kept, and that warp has the answer. */
+KERNEL
+one_warp (float *out, const float *in, int width)
+{
+  float best = 0;
+
+  for (int i = threadIdx.x; i < width; i += blockDim.x)
+    best = fmaxf (best, i == 0 ? 9 : in[blockIdx.x * width + i]);
+  for (int half = 16; half > 0; half /= 2)
+    best = fmaxf (best, __shfl_down_sync (~0U, best, half));
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = best;
+}
+
+/* Beyond 64 threads, the second half of the warps is left out. */
+KERNEL
+two_warps (float *out, const float *in, int width)
+{
+  __shared__ float parts[2];
+  float sum = 0;
+
+  for (int i = threadIdx.x; i < width; i += blockDim.x)
+    sum += in[blockIdx.x * width + i];
+  for (int half = 16; half > 0; half /= 2)
+    sum += __shfl_down_sync (~0U, sum, half);
+  if (threadIdx.x % 32 == 0 && threadIdx.x < 64)
+    parts[threadIdx.x / 32] = sum;
+  __syncthreads ();
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = parts[0] + parts[1];
+}
+
 /* A larger block overruns the array, but by too little for the GPU to notice. */
 KERNEL
 small_array (float *out, const float *in, int n)
@@ -164,7 +196,9 @@ run_traps ()
   for (int i = 0; i < 5; i++)
     four_turns<<<N / 4 / 32, 32>>> (repeated, in, N);
   unchecked<<<3 * 5 * 4096 + 3, 32>>> (zeros<float> (N), in);
-  partial_sums<<<N / 32, 32>>> (zeros<float> (N / 32), sparse (N), N);
+  partial_sums<<<N / 32, 32>>> (zeros<float> (N / 32), in, N);
+  one_warp<<<64, 32>>> (zeros<float> (64), in, N / 64);
+  two_warps<<<64, 64>>> (zeros<float> (64), sparse (N), N / 64);
   small_array<<<N / 32, 32>>> (zeros<float> (N), in, N);
   fragile<<<N / 32, 32>>> (zeros<float> (N), in, NULL, N);
 }

@@ -6,6 +6,9 @@
 
 #define SHARED_BITMAP_BYTES (WF_FOOTPRINT_SHARED_BYTES / 8)
 
+/* A prime, so that it keeps in step with no array's rows. */
+#define SAMPLING_STRIDE 17
+
 /* All that is kept of one run. */
 typedef struct
 {
@@ -160,6 +163,17 @@ poison_word (Workbench *bench, gsize word, gsize length, WfFootprintFacts *facts
 }
 
 static void
+sample_inputs (const Workbench *bench, gsize length, WfFootprintFacts *facts)
+{
+  for (gsize i = 0; i + 4 <= length; i += 4 * (gsize)SAMPLING_STRIDE)
+    if (bench->input[i / 64] >> i % 64 & 0xF)
+      {
+        facts->sampled_inputs++;
+        facts->nonzero_inputs += memcmp (bench->start + i, "\0\0\0", 4) != 0;
+      }
+}
+
+static void
 poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts *facts)
 {
   WfMachine *machine = self->arena->machine;
@@ -167,18 +181,22 @@ poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts
   const WfPiece *piece = wf_layout_get_piece (layout, index);
   const guint64 place = wf_layout_get_place (layout, piece), before = facts->poisoned_bytes;
   const gsize n_words = (piece->length + 63) / 64;
-  guint64 any_written = 0;
+  guint64 any_written = 0, any_input = 0;
 
   machine->read (machine, locate (self, WF_PLANE_WRITTEN, place), bench->written, 8 * n_words);
   machine->read (machine, locate (self, WF_PLANE_INPUT, place), bench->input, 8 * n_words);
   for (gsize i = 0; i < n_words; i++)
     {
       any_written |= bench->written[i];
+      any_input |= bench->input[i];
       facts->touched_bytes += __builtin_popcountll (bench->written[i] | bench->input[i]);
       facts->is_repeatable &= (bench->written[i] & bench->input[i]) == 0;
     }
-  if ((any_written == 0 && !piece->is_changed) || machine->error != NULL
-      || !wf_layout_read (layout, piece, WF_BEFORE_LAUNCH, bench->start, &machine->error)
+  if (((any_written | any_input) == 0 && !piece->is_changed) || machine->error != NULL
+      || !wf_layout_read (layout, piece, WF_BEFORE_LAUNCH, bench->start, &machine->error))
+    return;
+  sample_inputs (bench, piece->length, facts);
+  if ((any_written == 0 && !piece->is_changed)
       || !wf_layout_read (layout, piece, WF_AFTER_LAUNCH, bench->end, &machine->error))
     return;
   machine->read (machine, locate (self, WF_PLANE_REWRITTEN, place), bench->rewritten, 8 * n_words);

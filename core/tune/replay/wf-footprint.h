@@ -8,10 +8,11 @@ typedef struct WfFootprint WfFootprint;
 
 typedef struct
 {
-  guint64 touched_bytes, poisoned_bytes; /* Of global memory. */
-  gboolean is_complete;                  /* It has every byte that the program's launch changed. */
-  gboolean is_repeatable;                /* The launch writes nothing that it takes as input. */
-  gboolean rewrites;                     /* It stores to some byte twice. */
+  guint64 touched_bytes, poisoned_bytes;  /* Of global memory. */
+  guint64 sampled_inputs, nonzero_inputs; /* Words of four bytes. */
+  gboolean is_complete;                   /* It has every byte that the program's launch changed. */
+  gboolean is_repeatable;                 /* The launch writes nothing that it takes as input. */
+  gboolean rewrites;                      /* It stores to some byte twice. */
 } WfFootprintFacts;
 
 /* Takes @recorder, and runs it as the @original launch. NULL if that cannot be done. */

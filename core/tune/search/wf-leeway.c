@@ -4,6 +4,9 @@
 
 #define UNREADABLE (WF_FACT_HIDDEN_CALL | WF_FACT_NOT_UNDERSTOOD | WF_FACT_OTHER_ARCH)
 
+/* Data is mostly zeros if less than one word in this many is anything else. */
+#define SPARSE_RATIO 8
+
 static WfLeeway
 from_proof (WfFacts facts)
 {
@@ -59,6 +62,12 @@ may_be_serial (const WfUse *use, const WfLeewayClues *clues)
              || !clues->traits->stores_by_index);
 }
 
+static gint64
+get_block_x (const WfUse *use)
+{
+  return use->launch.block_shape.x > 0 ? use->launch.block_shape.x : use->launch.threads;
+}
+
 /* A thread that leaves no trace in memory, as in a search, could be left out unnoticed. Both return
  * NULL if there is no obstacle, and otherwise what to add to the reason for its freedom. */
 
@@ -72,6 +81,13 @@ find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
     return " The memory that it touches could not be recorded, so no other size can be tested.";
   if (clues->footprint->touched_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
     return " It touches too little memory for a test to show skipped work.";
+
+  /* No footprint shows a value that is lost on its way from one thread to another. */
+  if (clues->traits->uses_warps && get_block_x (use) <= WF_WARP_SIZE)
+    return " Its block is one warp long, and it may count on that.";
+  if ((clues->traits->uses_warps || (use->build.facts & WF_FACT_SHARED))
+      && clues->footprint->nonzero_inputs < clues->footprint->sampled_inputs / SPARSE_RATIO)
+    return " Its input is mostly zeros, which would hide a value that its threads fail to pass on.";
   return NULL;
 }
 
@@ -79,10 +95,8 @@ find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
 static const char *
 find_blind_obstacle (const WfUse *use, const WfLeewayClues *clues)
 {
-  const WfShape shape = use->launch.block_shape;
-
   if (use->build.barriers != 0 || use->build.static_smem != 0 || use->launch.dynamic_smem != 0
-      || (shape.x > 0 ? shape.x : use->launch.threads) % 2 != 0)
+      || get_block_x (use) % 2 != 0)
     return "";
   if (clues->changed_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
     return " It changes too little memory for a test to show skipped work.";
