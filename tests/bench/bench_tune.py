@@ -13,7 +13,9 @@ from support import ROOT, WARPFIT
 def report(folder: Path) -> None:
     program, result = folder / "traps", folder / "tuned.json"
     source = ROOT / "tests" / "tune" / "traps.cu"
-    subprocess.run(["nvcc", "-arch=native", "-lineinfo", source, "-lcuda", "-o", program], check=True)
+    subprocess.run(
+        ["nvcc", "-arch=native", "-lineinfo", source, "-lcuda", "-o", program], check=True
+    )
     command = [WARPFIT, "tune", "--top", "20", "-o", result, "--", program, "gains"]
     subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL)
     tunings = {row["name"]: row["tuning"] for row in json.loads(result.read_text())["kernels"]}

@@ -46,7 +46,9 @@ def test_both_runs_get_the_input_and_one_shows_its_output(sim, tmp_path):
 
 def test_the_table_gives_the_gain_of_the_kernel_and_of_the_program(sim, tmp_path):
     saved, result = sim.run(tmp_path, "--", *sim.command("scale", "flat n=1024"))
-    assert (saved["gpu_time_ns"], saved["predicted_gpu_time_ns"]) == pytest.approx((88864, 70944), abs=2)
+    assert (saved["gpu_time_ns"], saved["predicted_gpu_time_ns"]) == pytest.approx(
+        (88864, 70944), abs=2
+    )
     assert "1.86×  proved    block 32 → 256" in result.stderr
     assert "falls from 88.9 µs to 70.9 µs" in result.stderr
     assert "\n    scale<<<(n + 255) / 256, 256>>>(...);\n" in result.stderr
@@ -115,7 +117,9 @@ def test_a_spent_budget_is_said(sim, tmp_path):
 
 def test_a_kept_capture_is_private_and_tunes_again(sim, tmp_path):
     kept = tmp_path / "kept"
-    first, _ = sim.run(tmp_path, "--keep", kept, "--", *sim.command("scale", "rounding", "idle graph"))
+    first, _ = sim.run(
+        tmp_path, "--keep", kept, "--", *sim.command("scale", "rounding", "idle graph")
+    )
     assert all(path.stat().st_mode & 0o077 == 0 for path in [kept, *kept.rglob("*")])
     assert sorted(path.name for path in kept.iterdir()) == ["1", "2", "capture.json"]
     again, _ = sim.run(tmp_path, kept)
@@ -221,7 +225,15 @@ class TestOnAServer:
         options = ["--tolerance", "1e-5", "--kernel", "r*"]
         here, _ = sim.run(tmp_path, *options, "--", *command)
         there, result = sim.run(
-            tmp_path, *flags, *options, "--keep", "~/my kept", "--", *command, variables=path, input="hi"
+            tmp_path,
+            *flags,
+            *options,
+            "--keep",
+            "~/my kept",
+            "--",
+            *command,
+            variables=path,
+            input="hi",
         )
         assert result.stdout == "hi" and "tuning rounding (1 of 1)" in result.stderr
         again, _ = sim.run(tmp_path, *flags, *options, home / "my kept", variables=path)

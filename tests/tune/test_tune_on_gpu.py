@@ -18,9 +18,7 @@ def needs_module(name):
 
 def build(folder, *flags):
     program = folder / "traps"
-    subprocess.run(
-        ["nvcc", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True
-    )
+    subprocess.run(["nvcc", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True)
     return program
 
 
@@ -104,7 +102,10 @@ def test_float_atomics_are_close_and_never_called_identical(gains):
 
 
 def test_pointers_inside_structures_and_variables_replay(gains):
-    assert (gains["linked"]["outcome"], gains["linked"]["best"]["result"]) == ("faster", "identical")
+    assert (gains["linked"]["outcome"], gains["linked"]["best"]["result"]) == (
+        "faster",
+        "identical",
+    )
 
 
 def test_an_unproved_kernel_that_passes_is_labelled_tested(gains):
@@ -123,7 +124,9 @@ def test_each_kind_of_device_memory_is_tuned(places, name):
     assert (places[name]["outcome"], places[name]["evidence"]) == ("faster", "proved")
 
 
-@pytest.mark.parametrize("name", ["pinned", "small_pinned", "registered", "cooperative", "clustered"])
+@pytest.mark.parametrize(
+    "name", ["pinned", "small_pinned", "registered", "cooperative", "clustered"]
+)
 def test_host_memory_and_special_launches_replay(places, name):
     assert places[name]["original"]["result"] == "identical"
     assert not any("host's memory" in warning for warning in places[name]["warnings"])
@@ -137,7 +140,9 @@ def test_what_cannot_be_tuned_says_why(places, name, cause):
 
 
 def test_a_kernel_is_recompiled_with_its_own_flags(tmp_path):
-    starved = build(tmp_path, "-arch=native", "-lineinfo", "-maxrregcount", "32", "-Xptxas", "-dlcm=cg")
+    starved = build(
+        tmp_path, "-arch=native", "-lineinfo", "-maxrregcount", "32", "-Xptxas", "-dlcm=cg"
+    )
     tuning = tune(tmp_path, "--", starved, "hungry")["hungry"]
     assert tuning["best"]["registers"] > 32 and "__launch_bounds__(256, " in tuning["edit"]
 

@@ -30,7 +30,10 @@ def test_the_recommended_size_is_the_measured_one():
     best = rows["histogram"]["tuning"]["best"]
     assert rows["histogram"]["size_basis"] == "measured"
     assert f"{rows['histogram']['recommended_threads']}x1" == best["block_shape"]
-    assert (rows["late_work"]["size_basis"], rows["late_work"]["recommended_threads"]) == ("measured", 256)
+    assert (rows["late_work"]["size_basis"], rows["late_work"]["recommended_threads"]) == (
+        "measured",
+        256,
+    )
 
 
 def test_a_timing_says_nothing_of_another_architecture():
@@ -41,7 +44,11 @@ def test_a_timing_says_nothing_of_another_architecture():
 @needs("nvcc")
 def test_the_header_has_sizes_grids_and_bounds_that_compile(tmp_path):
     warpfit("report", TUNED, STARVED, "-o", tmp_path / "sizes.h")
-    best = {name: t["best"] for path in (TUNED, STARVED) for name, t in tunings(json.loads(path.read_text())).items()}
+    best = {
+        name: t["best"]
+        for path in (TUNED, STARVED)
+        for name, t in tunings(json.loads(path.read_text())).items()
+    }
     block = int(best["linked"]["block_shape"].split("x")[0])
     (tmp_path / "use.cu").write_text(f"""
         #include "sizes.h"

@@ -27,7 +27,11 @@ def results(tuning):
 def test_a_free_kernel_gets_the_best_block_and_nothing_else(sim, tmp_path):
     tuning = sim.tune(tmp_path, "scale n=16000")
     best = tuning["best"]
-    assert (tuning["outcome"], tuning["evidence"], best["result"]) == ("faster", "proved", "identical")
+    assert (tuning["outcome"], tuning["evidence"], best["result"]) == (
+        "faster",
+        "proved",
+        "identical",
+    )
     assert launch_of(best) == ("63x1", "256x1")
     assert (best["launch_bounds"], best["carveout_percent"]) == (None, None)
     assert tuning["speedup"] == pytest.approx((18000 + 40 * 500) / (18000 + 40 * 63), abs=1e-3)
@@ -82,7 +86,11 @@ def test_zeros_hide_no_skipped_work(sim, tmp_path):
 def test_a_kernel_that_needs_its_launch_keeps_it(sim, tmp_path, launch):
     tuning = sim.tune(tmp_path, launch)
     assert tuning["outcome"] == "no_gain" and keeps_launch(tuning)
-    assert all(v["result"] == "differs" for v in tuning["variants"] if launch_of(v) != launch_of(tuning["best"]))
+    assert all(
+        v["result"] == "differs"
+        for v in tuning["variants"]
+        if launch_of(v) != launch_of(tuning["best"])
+    )
 
 
 def test_a_serial_launch_of_a_plain_loop_is_spread_out(sim, tmp_path):
@@ -98,7 +106,11 @@ def test_a_repeated_launch_is_poisoned_and_typical(sim, tmp_path):
 def test_a_fault_a_hang_and_a_stray_write_cost_only_their_variants(sim, tmp_path):
     tuning = sim.tune(tmp_path, "fragile")
     found = results(tuning)
-    assert [found[size]["result"] for size in (128, 512, 256)] == ["faulted", "timed_out", "differs"]
+    assert [found[size]["result"] for size in (128, 512, 256)] == [
+        "faulted",
+        "timed_out",
+        "differs",
+    ]
     assert "outside its allocations" in found[256]["detail"]
     assert (threads(tuning["best"]), tuning["evidence"]) == (64, "tested")
 
@@ -141,7 +153,10 @@ def test_the_cache_is_as_the_program_had_it(sim, tmp_path):
 
 @pytest.mark.parametrize(
     ("launch", "variables", "warning"),
-    [("scale slowdown=5", {}, "in the program and"), ("scale", {"SIM_SHARED": 1}, "Another process")],
+    [
+        ("scale slowdown=5", {}, "in the program and"),
+        ("scale", {"SIM_SHARED": 1}, "Another process"),
+    ],
 )
 def test_doubtful_times_get_a_warning(sim, tmp_path, launch, variables, warning):
     (found,) = sim.tune(tmp_path, launch, variables=variables)["warnings"]
@@ -188,7 +203,9 @@ def test_without_ptx_a_size_changes_only_where_a_test_can_fail(tmp_path):
     assert any("holds no PTX" in note for note in plain["notes"])
     assert len(found) == len(traps)
     for tuning in found.values():
-        assert {launch_of(variant) for variant in tuning["variants"]} == {launch_of(tuning["original"])}
+        assert {launch_of(variant) for variant in tuning["variants"]} == {
+            launch_of(tuning["original"])
+        }
 
 
 def test_the_ptx_inside_a_cubin_serves_too(tmp_path):

@@ -31,7 +31,9 @@ class Simulation:
         for kind in ("cubin", "fatbin") if has_ptx else ("cubin",):
             subprocess.run([*compile_as, f"-{kind}", "-o", folder / kind], check=True)
         self.program = [BUILT / "simulated-program", folder / kind, folder / "cubin"]
-        self.registers = {row["name"]: row["registers"] for row in kernels("report", folder / "cubin")}
+        self.registers = {
+            row["name"]: row["registers"] for row in kernels("report", folder / "cubin")
+        }
 
     def command(self, *launches):
         """The program, for launches in the words of simulated-program.c."""
