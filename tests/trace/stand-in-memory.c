@@ -48,6 +48,7 @@ find (CUdeviceptr address)
 }
 
 CUresult
+/* NOLINTNEXTLINE(readability-non-const-parameter): cuda.h declares it so. */
 cuPointerGetAttributes (unsigned int numAttributes, CUpointer_attribute *attributes, void **data,
                         CUdeviceptr ptr)
 {
@@ -85,8 +86,10 @@ cuMemcpy (CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
   return CUDA_SUCCESS;
 }
 
+#if CUDA_VERSION < 12040
 CUresult cuFuncGetParamInfo (CUfunction func, size_t paramIndex, size_t *paramOffset,
                              size_t *paramSize);
+#endif
 
 CUresult
 cuFuncGetParamInfo (CUfunction func, size_t paramIndex, size_t *paramOffset, size_t *paramSize)

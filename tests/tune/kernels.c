@@ -37,9 +37,9 @@ static struct
 } threadIdx, blockIdx, blockDim, gridDim;
 
 static void
-store (float *place, float value)
+store (const float *place, float value)
 {
-  AT (*place, SIM_WRITE) = value;
+  *(float *)running->reach (place, sizeof *place, SIM_WRITE) = value;
 }
 
 #endif
@@ -160,9 +160,11 @@ KERNEL (hungry)
   for (int i = 0; i < 64; i++)
     values[i] = LOAD (a.in[(place + i) % a.n]);
   for (int turn = 0; turn < a.n >> 17; turn++)
-    UNROLL
-  for (int i = 0; i < 64; i++)
-    values[i] = values[i] * values[(i + 7) % 64];
+    {
+      UNROLL
+      for (int i = 0; i < 64; i++)
+        values[i] = values[i] * values[(i + 7) % 64];
+    }
   UNROLL
   for (int i = 1; i < 64; i++)
     values[0] = values[0] > values[i] ? values[0] : values[i];

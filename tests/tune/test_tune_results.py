@@ -1,4 +1,4 @@
-"""A saved tuning as an input. The results were recorded on an H100, with the kernels of traps.cu."""
+"""A saved tuning as an input. The results are from real GPUs, for kernels of traps.cu."""
 
 import json
 import subprocess

@@ -97,7 +97,7 @@ explain_no_builder (const WfTrials *self, const Code *code)
   if (code->ptx == NULL)
     wf_tuning_note (self->tuning,
                     "Launch bounds were not tried, as the program holds no PTX for this kernel. "
-                    "-arch=native and code=sm_XX leave that out, and -lineinfo keeps a copy.");
+                    "-arch=native, code=sm_XX and -rdc leave none, and -lineinfo keeps a copy.");
   else if (self->traits.moves_registers)
     wf_tuning_note (self->tuning,
                     "Launch bounds were not tried, as it moves registers between its warps.");

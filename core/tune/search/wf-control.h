@@ -5,4 +5,4 @@
 /* Compiles the PTX unchanged, as a control. Unless that is as good as the program's own code, and
  * no better, a recompiled variant would measure the compiler: the builder then goes, with a note.
  */
-void wf_control_check (WfTrials *trials);
+void wf_control_check (WfTrials *self);
