@@ -45,8 +45,7 @@ open_capture (Replayer *self, const WfOrder *order, WfAnswer *answer)
                                         wf_arena_count_spare_bytes (self->layout), &error);
   if (self->machine == NULL)
     {
-      g_assert (error != NULL);
-      fail (answer, WF_VARIANT_REFUSED, error->message);
+      fail (answer, WF_VARIANT_REFUSED, error != NULL ? error->message : "");
       answer->is_last = TRUE;
       answer->may_retry = g_error_matches (error, G_FILE_ERROR, G_FILE_ERROR_EXIST);
       return;
