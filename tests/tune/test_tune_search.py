@@ -171,11 +171,17 @@ def test_a_starved_fixed_kernel_gets_more_registers(tmp_path):
     assert "__global__ void __launch_bounds__(256, " in tuning["edit"]
 
 
-def test_a_control_that_is_faster_stops_recompiling(tmp_path):
-    """As if the flags were not on record, which is so before CUDA 13."""
+def test_a_register_cap_is_found_without_a_record_of_the_flags(tmp_path):
+    """As before CUDA 13."""
     starved = Simulation(tmp_path, "-maxrregcount", "32")
     cubin = tmp_path / "cubin"
     cubin.write_bytes(cubin.read_bytes().replace(b"-maxrregcount 32", b" " * 16))
+    assert starved.tune(tmp_path, "hungry block=256 n=1024")["best"]["registers"] >= 64
+
+
+def test_a_control_that_is_faster_stops_recompiling(tmp_path):
+    """These flags are not passed on, so the PTX alone gives more registers."""
+    starved = Simulation(tmp_path, "-Xptxas", "-maxntid=256,-minnctapersm=8")
     tuning = starved.tune(tmp_path, "hungry block=256 n=1024")
     assert tuning["outcome"] == "no_gain"
     assert any("runs at another speed" in note for note in tuning["notes"])

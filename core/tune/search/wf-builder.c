@@ -77,6 +77,25 @@ free_job (gpointer data)
   g_free (job);
 }
 
+/* Before CUDA 13 a cubin records no options, but it does show that its registers were capped. */
+static GStrv
+dup_options (GBytes *cubin, const WfCubin *parsed, const char *name)
+{
+  g_autoptr (GStrvBuilder) options = g_strv_builder_new ();
+  g_auto (GStrv) recorded = wf_cubin_dup_options (cubin);
+  const gboolean has_cap = g_strv_contains ((const char *const *)recorded, "-maxrregcount");
+
+  g_strv_builder_addv (options, (const char **)recorded);
+  for (guint i = 0; parsed != NULL && !has_cap && i < parsed->kernels->len; i++)
+    {
+      const WfCubinKernel *kernel = &g_array_index (parsed->kernels, WfCubinKernel, i);
+
+      if ((kernel->facts & WF_FACT_REGISTER_CAP) && g_str_equal (kernel->name, name))
+        g_strv_builder_add_many (options, "-maxrregcount", WF_NUMBER (kernel->registers, 0), NULL);
+    }
+  return g_strv_builder_end (options);
+}
+
 WfBuilder *
 wf_builder_new (GBytes *cubin, const char *ptx, const char *name, const char *folder)
 {
@@ -87,7 +106,7 @@ wf_builder_new (GBytes *cubin, const char *ptx, const char *name, const char *fo
   self->ptx = g_strdup (ptx);
   self->name = g_strdup (name);
   self->folder = g_strdup (folder);
-  self->options = wf_cubin_dup_options (cubin);
+  self->options = dup_options (cubin, parsed, name);
   self->code = wf_code_format (parsed != NULL ? parsed->code : wf_ptx_find_target (ptx));
   self->jobs = g_ptr_array_new_with_free_func (free_job);
   g_mutex_init (&self->lock);

@@ -11,6 +11,7 @@
 
 /* Times this close to each other are equal. */
 #define EQUAL_RATIO 1.01
+#define SAME_RATIO 1.003
 
 /* The stopwatch cannot vouch for less. */
 #define LEAST_GAIN_NS 300
@@ -103,20 +104,24 @@ dup_finalists (const WfTrials *self)
 }
 
 /* A replay does not see what it costs an SM to change its carve-out, nor all that nvcc makes of a
- * launch bound, so either has to earn as much as any win. A smaller edit is no equal if it might be
- * no win at all. */
+ * launch bound, so either has to earn as much as any win. But a smaller edit is no equal if it
+ * might be no win at all, and between edits of one size the time decides unless it is all but the
+ * same. */
 static gboolean
 is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fastest)
 {
-  const double ns = (double)variant->median_ns;
-  const double margin
-      = variant->carveout_percent != fastest->carveout_percent
-                || wf_recipe_recompiles (variant->recipe) != wf_recipe_recompiles (fastest->recipe)
-            ? WF_LEAST_SPEEDUP
-            : EQUAL_RATIO;
+  const double ratio = (double)variant->median_ns / (double)fastest->median_ns;
 
-  return ns <= margin * (double)fastest->median_ns
-         && ns * WF_LEAST_SPEEDUP * EQUAL_RATIO <= (double)self->tuning->original.median_ns;
+  if (variant->carveout_percent != fastest->carveout_percent)
+    return ratio <= WF_LEAST_SPEEDUP;
+  if ((double)variant->median_ns * WF_LEAST_SPEEDUP * EQUAL_RATIO
+      > (double)self->tuning->original.median_ns)
+    return FALSE;
+  if (wf_recipe_recompiles (variant->recipe) != wf_recipe_recompiles (fastest->recipe))
+    return ratio <= WF_LEAST_SPEEDUP;
+  return ratio <= (floor (rate_edit (self, variant)) < floor (rate_edit (self, fastest))
+                       ? EQUAL_RATIO
+                       : SAME_RATIO);
 }
 
 /* NULL if one of them failed. */
