@@ -50,7 +50,7 @@ wf_injection_check_driver (GError **error)
   if (dlopen (DRIVER, RTLD_LAZY) != NULL)
     return TRUE;
   wf_unavailable (error, "no NVIDIA driver is installed (" DRIVER " was not found), so there is "
-                         "nothing to trace");
+                         "nothing to trace or tune");
   return wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
 }
 

@@ -96,7 +96,9 @@ static void
 add_recommendation (WfChart *self)
 {
   const WfRecommendation *recommendation = &self->row.recommendation;
-  const char *label = wf_recommendation_is_open (recommendation) ? "Recommended" : "Its own size";
+  const char *label = recommendation->basis == WF_SIZE_MEASURED    ? "Measured"
+                      : wf_recommendation_is_open (recommendation) ? "Recommended"
+                                                                   : "Its own size";
   const int threads = recommendation->shortlist[0];
 
   if (threads > 0 && !recommendation->is_only_guess)
