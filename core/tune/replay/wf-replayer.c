@@ -43,7 +43,7 @@ open_capture (Replayer *self, const WfOrder *order, WfAnswer *answer)
   if (self->layout != NULL)
     self->machine = self->open_machine (self->layout, order->cc,
                                         wf_arena_count_spare_bytes (self->layout), &error);
-  if (self->machine == NULL)
+  if (self->layout == NULL || self->machine == NULL)
     {
       fail (answer, WF_VARIANT_REFUSED, error != NULL ? error->message : "");
       answer->is_last = TRUE;
