@@ -141,7 +141,7 @@ wf_program_record (const WfProgramJob *self, WfRecording *recording, GError **er
 }
 
 static gboolean
-work_here (WfProgramJob *self, WfTrace *trace, GError **error)
+work_here (const WfProgramJob *self, WfTrace *trace, GError **error)
 {
   WfRecording recording = { trace, self->cli->catalog };
 
@@ -155,7 +155,7 @@ say_notice (const char *text)
 }
 
 static gboolean
-work_there (WfProgramJob *self, WfTrace *trace, GError **error)
+work_there (const WfProgramJob *self, WfTrace *trace, GError **error)
 {
   const WfTraceClient client
       = { &self->cli->host,       self->remote_arguments, self->goes_on, self->cli->catalog,
@@ -277,7 +277,7 @@ explain_absence (const WfTrace *trace, GError *cause, GError **error)
 }
 
 static WfExit
-work_and_present (WfProgramJob *self, const WfTraceRequest *request, GError **error)
+work_and_present (const WfProgramJob *self, const WfTraceRequest *request, GError **error)
 {
   const WfCli *cli = self->cli;
   g_autoptr (WfTrace) trace = wf_trace_new (request, cli->host.name);

@@ -18,7 +18,7 @@ struct WfProgramJob
 
   /* Does the work on the machine that has the GPU, and leaves the result in the recording's trace.
    */
-  gboolean (*work) (WfProgramJob *self, WfRecording *recording, GError **error);
+  gboolean (*work) (const WfProgramJob *self, WfRecording *recording, GError **error);
 
   /* Appends what people are to see. */
   void (*show) (const WfProgramJob *self, const WfReport *report, WfFormat format, GString *out);
@@ -30,7 +30,7 @@ struct WfProgramJob
 extern const GOptionEntry wf_program_options[];
 gboolean wf_program_is_served (void);
 
-/* For `work`: checks what a run needs, and runs the program. */
+/* As `work`, or a part of it: checks what a run needs, and runs the program. */
 gboolean wf_program_record (const WfProgramJob *self, WfRecording *recording, GError **error);
 
 WfExit wf_program_job_run (WfProgramJob *self, GError **error);

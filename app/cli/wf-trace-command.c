@@ -8,12 +8,6 @@ typedef struct
   guint top;
 } Job;
 
-static gboolean
-work (WfProgramJob *job, WfRecording *recording, GError **error)
-{
-  return wf_program_record (job, recording, error);
-}
-
 static void
 show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString *out)
 {
@@ -25,7 +19,7 @@ show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString 
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  Job self = { { cli, &wf_trace_command, "trace", .work = work, .show = show } };
+  Job self = { { cli, &wf_trace_command, "trace", .work = wf_program_record, .show = show } };
 
   return wf_cli_parse_top (top_text, &self.top, error) ? wf_program_job_run (&self.job, error)
                                                        : WF_EXIT_BAD_INPUT;

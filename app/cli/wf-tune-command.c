@@ -148,7 +148,7 @@ reopen (WfRecording *recording, GError **error)
   g_autoptr (WfCaptureSet) set
       = wf_capture_set_open (folder, recording->trace, recording->catalog, error);
 
-  if (set == NULL || (wf_injection_check_driver (error) && wf_injection_check_gpu (error)))
+  if (set != NULL && wf_injection_check_driver (error) && wf_injection_check_gpu (error))
     return g_steal_pointer (&set);
   wf_use_list_unref (recording->trace->uses);
   recording->trace->uses = wf_use_list_new ();
@@ -156,7 +156,7 @@ reopen (WfRecording *recording, GError **error)
 }
 
 static gboolean
-work (WfProgramJob *job, WfRecording *recording, GError **error)
+work (const WfProgramJob *job, WfRecording *recording, GError **error)
 {
   const Job *self = (const Job *)job;
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);

@@ -61,14 +61,11 @@ wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
     return NULL;
   if (build->facts & WF_FACT_TRITON)
     return g_strdup_printf ("maxnreg=%d", edit.registers);
-  if (edit.max_threads == 0)
-    return g_strdup_printf ("__maxnreg__(%d)", edit.registers);
-  if (build->max_cluster > 0)
-    return g_strdup_printf ("__launch_bounds__(%d, %d, %d)", edit.max_threads, edit.min_blocks,
-                            build->max_cluster);
-  if (edit.min_blocks == 1 && !wf_row_launches (row))
+  if (edit.max_threads > 0 && edit.min_blocks == 1 && build->max_cluster <= 0
+      && !wf_row_launches (row))
     return g_strdup_printf ("__launch_bounds__(%d)", edit.max_threads);
-  return g_strdup_printf ("__launch_bounds__(%d, %d)", edit.max_threads, edit.min_blocks);
+  return wf_recipe_dup_attribute ((WfRecipe){ edit.max_threads, edit.min_blocks, edit.registers },
+                                  build->max_cluster);
 }
 
 static const char *

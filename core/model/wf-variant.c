@@ -17,6 +17,15 @@ wf_grid_rule_get_key (WfGridRule self)
   return keys[self];
 }
 
+int
+wf_variants_compare_times (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = ((const WfVariant *)first)->median_ns;
+  const gint64 b = ((const WfVariant *)second)->median_ns;
+
+  return (a > b) - (a < b);
+}
+
 gboolean
 wf_shape_equal (WfShape a, WfShape b)
 {

@@ -89,6 +89,9 @@ wf_variant_get_threads (const WfVariant *self)
   return (int)wf_shape_get_volume (self->dimensions.block);
 }
 
+/* For sorting a GArray of them, fastest first. */
+int wf_variants_compare_times (gconstpointer first, gconstpointer second);
+
 gboolean wf_shape_equal (WfShape a, WfShape b);
 gboolean wf_recipe_equal (WfRecipe a, WfRecipe b);
 

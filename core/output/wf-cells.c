@@ -1,5 +1,22 @@
 #include "output/wf-cells.h"
 
+#include <math.h>
+
+/* Libraries name their kernels at such length that nothing else would fit on a line. */
+#define MAX_LABEL_CHARS 60
+
+char *
+wf_row_dup_short_label (const WfRow *row)
+{
+  return wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+}
+
+void
+wf_table_add_share (WfTable *table, double percent)
+{
+  wf_table_add (table, isnan (percent) ? NULL : percent < 0.05 ? "<0.1%" : WF_PERCENT (percent));
+}
+
 void
 wf_table_add_arch (WfTable *table, const WfRow *row)
 {

@@ -3,6 +3,8 @@
 #include "advice/wf-row.h"
 #include "base/wf-table.h"
 
-/* Cells that several tables share: a kernel's short name, and a row's architecture or occupancy. */
+/* Cells that several tables share: a row's name, share of the time, architecture and occupancy. */
+char *wf_row_dup_short_label (const WfRow *row);
+void wf_table_add_share (WfTable *table, double percent);
 void wf_table_add_arch (WfTable *table, const WfRow *row);
 WfWord wf_row_format_occupancy (const WfRow *row);

@@ -4,13 +4,8 @@
 #include "model/wf-field.h"
 #include "model/wf-freedom.h"
 
-#include <math.h>
-
 /* For each kernel. */
 #define MAX_REFUSED_LINES 5
-
-/* Libraries name their kernels at such length that nothing else would fit on a line. */
-#define MAX_LABEL_CHARS 60
 
 gboolean
 wf_report_is_of_trace (const WfReport *report)
@@ -117,13 +112,11 @@ add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_othe
   const WfDemand demand = wf_use_get_demand (use);
   const WfFreedom freedom = wf_build_get_freedom (&use->build);
   const gint64 waves = wf_row_get_grid (row).waves;
-  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *limiters = wf_row_dup_limiters (row);
 
   wf_table_add (table, label);
-  wf_table_add (table, isnan (timing->time_percent)  ? NULL
-                       : timing->time_percent < 0.05 ? "<0.1%"
-                                                     : WF_PERCENT (timing->time_percent));
+  wf_table_add_share (table, timing->time_percent);
   wf_table_add (table, timing->time_ns >= 0 ? wf_word_duration (timing->time_ns).text : NULL);
   wf_table_add_count (table,
                       wf_use_was_refused (use) ? timing->refused_launches : timing->launches);

@@ -1,10 +1,7 @@
+#include "output/wf-cells.h"
 #include "output/wf-views.h"
 
 #include "model/wf-field.h"
-
-#include <math.h>
-
-#define MAX_LABEL_CHARS 60
 
 static int
 compare_times (gconstpointer first, gconstpointer second)
@@ -68,12 +65,11 @@ add_line (WfTable *table, const WfRow *row)
 {
   const WfTuning *tuning = row->use->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
-  const double percent = row->use->timing.time_percent;
-  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *change = is_faster ? dup_change (tuning) : NULL;
 
   wf_table_add (table, label);
-  wf_table_add (table, isnan (percent) ? NULL : percent < 0.05 ? "<0.1%" : WF_PERCENT (percent));
+  wf_table_add_share (table, row->use->timing.time_percent);
   add_duration (table, tuning->program_ns);
   add_duration (table, tuning->original.median_ns);
   add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
@@ -141,7 +137,7 @@ static void
 append_answer (GString *out, const WfRow *row, WfFormat format)
 {
   const WfTuning *tuning = row->use->tuning;
-  g_autofree char *label = wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *text = g_strdup_printf (
       "%s%s: %s", label, tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "",
       tuning->reason);

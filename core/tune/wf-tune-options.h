@@ -22,5 +22,3 @@ gboolean wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **
 /* The indices (guint) of the traced @uses to tune: of each kernel that is asked for, the
  * configuration that took most time. The kernels that took most come first. */
 GArray *wf_tune_options_select (const WfTuneOptions *self, const WfUseList *uses);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfTuneOptions, wf_tune_options_clear)

@@ -93,13 +93,7 @@ wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *cat
 
   self->uses = wf_use_list_new ();
   for (gsize i = 0; i < json_array_size (rows); i++)
-    {
-      WfUse use;
-
-      if (!wf_json_read_use (WF_MEMBERS (json_array_get (rows, i)), NULL, &use, error)
-          || !wf_json_read_lists (WF_MEMBERS (json_array_get (rows, i)), self->uses, &use, error))
-        return FALSE;
-      wf_use_list_add (self->uses, &use);
-    }
+    if (!wf_json_add_use (WF_MEMBERS (json_array_get (rows, i)), self->uses, error))
+      return FALSE;
   return TRUE;
 }

@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* No allocation lies outside these addresses. */
-#define LOWEST_ADDRESS ((uint64_t)1 << 22)
-#define HIGHEST_ADDRESS ((uint64_t)1 << 48)
-
 /* Code that counts from 1 keeps a pointer to just before its array. */
 #define BIAS_BYTES 4096
 
@@ -25,7 +21,7 @@ typedef struct WfReachIndex
 
   /* The driver keeps all GPU addresses mapped in the process, so a number that lies in a zone
    * without a mapping is no pointer. That spares nearly all data a question to the driver. */
-  bool has_mapping[HIGHEST_ADDRESS >> ZONE_BITS];
+  bool has_mapping[WF_HIGHEST_ADDRESS >> ZONE_BITS];
   uint64_t recent_lines[N_RECENT];
 } Index;
 
@@ -188,7 +184,7 @@ wf_reach_scan (WfReach *self, const char *bytes, size_t length, bool are_roots)
       uint64_t word, *recent;
 
       memcpy (&word, bytes + offset, sizeof word);
-      if (word < LOWEST_ADDRESS || word >= HIGHEST_ADDRESS
+      if (word < WF_LOWEST_ADDRESS || word >= WF_HIGHEST_ADDRESS
           || !index->has_mapping[word >> ZONE_BITS])
         continue;
       recent = &index->recent_lines[(word >> LINE_BITS) % N_RECENT];

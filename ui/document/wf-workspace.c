@@ -30,14 +30,9 @@ wf_workspace_sniff (const char *bytes, gsize length)
 static gboolean
 read_use (WfWorkspace *self, const json_t *item, GError **error)
 {
-  WfUse use;
-
-  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error)
-      || !wf_json_read_lists (WF_MEMBERS (item), self->uses, &use, error))
-    return FALSE;
-  wf_use_list_add (self->uses, &use);
-  return wf_limits_check_kernels (wf_use_list_get_length (self->uses),
-                                  wf_use_list_get_string_bytes (self->uses), error);
+  return wf_json_add_use (WF_MEMBERS (item), self->uses, error)
+         && wf_limits_check_kernels (wf_use_list_get_length (self->uses),
+                                     wf_use_list_get_string_bytes (self->uses), error);
 }
 
 static gboolean

@@ -23,6 +23,10 @@
 #define WF_CAPTURE_MAX_REGIONS 262144
 #define WF_CAPTURE_MAX_PARAMETER_BYTES 32768
 
+/* No allocation lies outside these addresses. */
+#define WF_LOWEST_ADDRESS ((uint64_t)1 << 22)
+#define WF_HIGHEST_ADDRESS ((uint64_t)1 << 48)
+
 typedef struct
 {
   char magic[8];

@@ -174,7 +174,5 @@ wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog, GEr
     return g_memdup2 (&(WfCaptureSet){ g_canonicalize_filename (folder, NULL), subjects },
                       sizeof (WfCaptureSet));
   g_prefix_error (error, "%s: ", path);
-  wf_use_list_unref (trace->uses);
-  trace->uses = wf_use_list_new ();
   return NULL;
 }

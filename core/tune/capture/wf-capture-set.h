@@ -28,7 +28,7 @@ typedef struct
  * is freed, or when this process ends in any way. */
 WfCaptureSet *wf_capture_set_new (const char *kept_folder, WfProgress *progress, GError **error);
 
-/* One that was kept. Fills in the empty @trace. */
+/* One that was kept. Fills in the empty @trace, of which a failure may leave a part. */
 WfCaptureSet *wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog,
                                    GError **error);
 

@@ -7,10 +7,6 @@
 
 #define PAGE WF_CAPTURE_PAGE_BYTES
 
-/* A process has no memory beyond these. */
-#define LOWEST_ADDRESS ((guint64)1 << 22)
-#define HIGHEST_ADDRESS ((guint64)1 << 48)
-
 /* No GPU allows more. */
 #define MAX_BLOCK_SIDE 1024
 #define MAX_CLUSTER_SIDE 64
@@ -63,8 +59,9 @@ is_sound_region (const WfCapture *self, const WfCaptureRegion *region)
 {
   const guint32 name_bytes = self->header.name_bytes;
 
-  if (region->kind >= WF_N_REGION_KINDS || region->length == 0 || region->address < LOWEST_ADDRESS
-      || region->address >= HIGHEST_ADDRESS || region->length > HIGHEST_ADDRESS - region->address)
+  if (region->kind >= WF_N_REGION_KINDS || region->length == 0
+      || region->address < WF_LOWEST_ADDRESS || region->address >= WF_HIGHEST_ADDRESS
+      || region->length > WF_HIGHEST_ADDRESS - region->address)
     return FALSE;
   return region->kind < WF_REGION_VARIABLE
          || (region->name < name_bytes && self->names[name_bytes - 1] == '\0');

@@ -59,10 +59,8 @@ rate_edit (const WfTrials *self, const WfVariant *variant)
 static int
 compare_times (gconstpointer first, gconstpointer second)
 {
-  const gint64 a = (*(const WfVariant *const *)first)->median_ns;
-  const gint64 b = (*(const WfVariant *const *)second)->median_ns;
-
-  return (a > b) - (a < b);
+  return wf_variants_compare_times (*(const WfVariant *const *)first,
+                                    *(const WfVariant *const *)second);
 }
 
 /* The variants (WfVariant *) that seem to be faster than the original, fastest first. */

@@ -127,15 +127,6 @@ vary_dimensions (Search *self, GArray *variants)
     propose (variants, self, g_array_index (all, WfDimensions, i), (WfRecipe){ 0 });
 }
 
-static int
-compare_times (gconstpointer first, gconstpointer second)
-{
-  const gint64 a = ((const WfVariant *)first)->median_ns,
-               b = ((const WfVariant *)second)->median_ns;
-
-  return (a > b) - (a < b);
-}
-
 /* The launches of the program's own code that have passed, fastest first. */
 static GArray *
 dup_ranking (const Search *self)
@@ -151,7 +142,7 @@ dup_ranking (const Search *self)
       if (variant->median_ns != WF_UNKNOWN && !wf_recipe_recompiles (variant->recipe))
         g_array_append_val (ranking, *variant);
     }
-  g_array_sort (ranking, compare_times);
+  g_array_sort (ranking, wf_variants_compare_times);
   return ranking;
 }
 
