@@ -148,8 +148,14 @@ work_here (const WfProgramJob *self, WfTrace *trace, GError **error)
   return self->work (self, &recording, error);
 }
 
+static gboolean
+print_output (WfTraceClient *client, const char *bytes, gsize length)
+{
+  return wf_cli_print (bytes, length);
+}
+
 static void
-say_notice (const char *text)
+say_notice (WfTraceClient *client, const char *text)
 {
   wf_cli_say ("%s", text);
 }
@@ -157,9 +163,9 @@ say_notice (const char *text)
 static gboolean
 work_there (const WfProgramJob *self, WfTrace *trace, GError **error)
 {
-  const WfTraceClient client
+  WfTraceClient client
       = { &self->cli->host,       self->remote_arguments, self->goes_on, self->cli->catalog,
-          wf_cli_get_progress (), wf_cli_print,           say_notice };
+          wf_cli_get_progress (), print_output,           say_notice };
   const gboolean has_run = wf_trace_client_run (&client, trace, error);
 
   if (!wf_progress_check (client.progress, NULL) && (!self->goes_on || trace->end == WF_TRACE_CUT))
@@ -177,7 +183,7 @@ static WfExit
 serve (WfProgramJob *self, GError **error)
 {
   WfTraceRequest request = { 0 };
-  g_auto (GStrv) strings = wf_trace_request_decode (flags.served, &request, error);
+  g_autoptr (GPtrArray) strings = wf_trace_request_decode (flags.served, &request, error);
   g_autoptr (WfTrace) trace = wf_trace_new (&request, NULL);
   WfTraceServer server = { { trace, self->cli->catalog, .progress = wf_cli_get_progress () } };
   GError *cause = NULL;

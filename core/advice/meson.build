@@ -18,7 +18,9 @@ core_sources += files(
   'wf-shapes.c',
   'wf-size-advice.c',
   'wf-size-rule.c',
+  'wf-sm-use.c',
   'wf-steps.c',
   'wf-suggestions.c',
   'wf-time-change.c',
+  'wf-variant-text.c',
 )

@@ -18,7 +18,9 @@ struct WfFamilies
   GHashTable *by_name; /* By interned name. */
 
   /* Only tables for people need these, so they are made when first asked for. */
-  GHashTable *labels; /* By title. */
+  GHashTable *labels; /* Of WfLabel, by title. */
+  GPtrArray *label_texts;
+  WfLabel *all_labels;
 };
 
 /* The name that the instances of a template share. NULL for any other kernel. */
@@ -94,6 +96,8 @@ clear_families (gpointer data)
   WfFamilies *self = data;
 
   g_clear_pointer (&self->labels, g_hash_table_unref);
+  g_clear_pointer (&self->label_texts, g_ptr_array_unref);
+  g_free (self->all_labels);
   g_hash_table_unref (self->by_name);
   g_ptr_array_unref (self->entries);
   wf_use_list_unref (self->uses);
@@ -112,32 +116,32 @@ wf_families_find (const WfFamilies *self, const WfUse *use)
 }
 
 static GHashTable *
-make_labels (const WfUseList *uses)
+make_labels (WfFamilies *self)
 {
-  GHashTable *by_title = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  GHashTable *by_title = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) titles = g_ptr_array_new ();
-  g_autoptr (GPtrArray) labels = NULL;
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
     {
-      gpointer title = (gpointer)wf_use_get_title (wf_use_list_get (uses, i));
+      gpointer title = (gpointer)wf_use_get_title (wf_use_list_get (self->uses, i));
 
       if (g_hash_table_insert (by_title, title, NULL))
         g_ptr_array_add (titles, title);
     }
-  labels = wf_labels_new (titles);
+  self->label_texts = wf_labels_new (titles);
+  self->all_labels = wf_labels_rank (self->label_texts);
   for (guint i = 0; i < titles->len; i++)
-    g_hash_table_insert (by_title, titles->pdata[i], g_steal_pointer (&labels->pdata[i]));
+    g_hash_table_insert (by_title, titles->pdata[i], &self->all_labels[i]);
   return by_title;
 }
 
-const char *
-wf_families_get_label (WfFamilies *self, const WfUse *use)
+WfLabel
+wf_families_find_label (WfFamilies *self, const WfUse *use)
 {
-  const char *label;
+  const WfLabel *label;
 
   if (g_once_init_enter (&self->labels))
-    g_once_init_leave (&self->labels, make_labels (self->uses));
+    g_once_init_leave (&self->labels, make_labels (self));
   label = g_hash_table_lookup (self->labels, wf_use_get_title (use));
-  return label != NULL ? label : wf_use_get_title (use);
+  return label != NULL ? *label : (WfLabel){ wf_use_get_title (use) };
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wf-abridge.h"
 #include "model/wf-use-list.h"
 
 /* The families of a list's kernels. It is reference counted, and any thread may read it. */
@@ -25,4 +26,4 @@ void wf_families_unref (WfFamilies *self);
 const WfFamily *wf_families_find (const WfFamilies *self, const WfUse *use);
 
 /* The name of @use for people, as wf-labels.h makes it. */
-const char *wf_families_get_label (WfFamilies *self, const WfUse *use);
+WfLabel wf_families_find_label (WfFamilies *self, const WfUse *use);

@@ -270,3 +270,20 @@ wf_use_dup_sources_text (const WfUse *use, gboolean are_short)
     g_string_append_printf (text, " and %s more", WF_COUNT (n_files - n_named));
   return g_string_free (text, FALSE);
 }
+
+const WfRow *
+wf_kernel_find_tuned (const WfKernel *self)
+{
+  for (guint i = 0; i < self->n_rows; i++)
+    if (self->rows[i]->use->tuning != NULL)
+      return self->rows[i];
+  return NULL;
+}
+
+const WfTuning *
+wf_kernel_get_tuning (const WfKernel *self)
+{
+  const WfRow *row = wf_kernel_find_tuned (self);
+
+  return row != NULL ? row->use->tuning : NULL;
+}

@@ -57,3 +57,7 @@ char *wf_kernel_dup_launch (const WfKernel *self, const WfRow *row);
 
 /* "build.log, app and profile.csv", without their folders if they @are_short. */
 char *wf_use_dup_sources_text (const WfUse *use, gboolean are_short);
+
+/* Its row that has a tuning, and that tuning; or NULL. */
+const WfRow *wf_kernel_find_tuned (const WfKernel *self);
+const WfTuning *wf_kernel_get_tuning (const WfKernel *self);

@@ -236,3 +236,21 @@ wf_problems_add (GArray *list, const WfRow *row, guint rules)
   if (problems & BIT (WF_RULE_COMPILER))
     add_compiler_messages (list, row);
 }
+
+char *
+wf_problems_dup_labels (guint problems, gboolean was_refused)
+{
+  static const WfRule order[WF_N_PROBLEMS] = {
+    WF_RULE_CANNOT_LAUNCH, WF_RULE_CANNOT_LOAD, WF_RULE_NEEDS_OPT_IN, WF_RULE_IDLE_SMS,
+    WF_RULE_THIN_WAVE,     WF_RULE_SPILLS,      WF_RULE_PARTIAL_WARP, WF_RULE_COMPILER,
+  };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
+    if (problems & 1U << order[i])
+      g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "",
+                              order[i] == WF_RULE_CANNOT_LAUNCH && was_refused
+                                  ? "refused"
+                                  : wf_rule_get_label (order[i]));
+  return g_string_free (text, FALSE);
+}

@@ -10,3 +10,6 @@ gboolean wf_row_has_error (const WfRow *row);
 
 /* Adds those that are among @rules to @list. */
 void wf_problems_add (GArray *list, const WfRow *row, guint rules);
+
+/* "idle SMs, spills" for such bits: those that leave most to gain come first. */
+char *wf_problems_dup_labels (guint problems, gboolean was_refused);

@@ -18,3 +18,14 @@ wf_program_gain_find (const WfUseList *uses)
     }
   return gain;
 }
+
+char *
+wf_program_gain_dup_text (WfProgramGain self)
+{
+  if (self.tuned_ns >= self.time_ns || self.tuned_ns <= 0)
+    return NULL;
+  return g_strdup_printf (
+      "If the gains hold in the program, its GPU time falls from %s to %s: %s× as fast.",
+      wf_word_duration (self.time_ns).text, wf_word_duration (self.tuned_ns).text,
+      wf_word_fixed ((double)self.time_ns / self.tuned_ns, 2).text);
+}

@@ -11,3 +11,6 @@ typedef struct
 } WfProgramGain;
 
 WfProgramGain wf_program_gain_find (const WfUseList *uses);
+
+/* "If the gains hold in the program, its GPU time falls…"; NULL if nothing is gained. */
+char *wf_program_gain_dup_text (WfProgramGain self);

@@ -51,11 +51,17 @@ wf_row_get_percent (const WfRow *self)
 }
 
 /* The kernel's name for people, which tells it from the others of its report. */
+static inline WfLabel
+wf_row_find_label (const WfRow *self)
+{
+  return self->family != NULL ? wf_families_find_label (self->family->all, self->use)
+                              : (WfLabel){ wf_use_get_title (self->use) };
+}
+
 static inline const char *
 wf_row_get_label (const WfRow *self)
 {
-  return self->family != NULL ? wf_families_get_label (self->family->all, self->use)
-                              : wf_use_get_title (self->use);
+  return wf_row_find_label (self).text;
 }
 
 static inline gboolean

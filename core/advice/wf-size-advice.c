@@ -111,3 +111,17 @@ wf_size_advice_add (GArray *list, const WfRow *row)
   if (threads != row->demand.threads && !row->recommendation.is_only_guess)
     wf_finding_offer_threads (finding, row, threads);
 }
+
+const char *
+wf_row_get_size_origin (const WfRow *row)
+{
+  const WfSizeBasis basis = row->recommendation.basis;
+
+  if (row->use->launch.threads != WF_UNKNOWN)
+    return row->use->tried_from != WF_UNKNOWN && row->use->tried_from != row->use->launch.threads
+               ? "what-if"
+               : NULL;
+  return basis == WF_SIZE_ASSUMED ? "guess"
+         : basis == WF_SIZE_FREE  ? "suggested"
+                                  : wf_size_basis_get_key (basis);
+}

@@ -68,3 +68,16 @@ wf_time_change_get_verdict (const WfTimeChange *self)
          : wf_time_change_is_faster (self) ? "faster"
                                            : "within noise";
 }
+
+WfWord
+wf_time_change_format (const WfTimeChange *self)
+{
+  WfWord word = { "within noise" };
+
+  if (wf_time_change_is_faster (self))
+    g_snprintf (word.text, sizeof word.text, "%s× as fast",
+                wf_word_fixed (self->before_ns / self->after_ns, 2).text);
+  else if (wf_time_change_is_slower (self))
+    g_snprintf (word.text, sizeof word.text, "%s slower", WF_PERCENT (self->percent));
+  return word;
+}

@@ -28,3 +28,6 @@ wf_time_change_is_faster (const WfTimeChange *self)
 
 /* "slower", "faster" or "within noise"; NULL if it is not known. */
 const char *wf_time_change_get_verdict (const WfTimeChange *self);
+
+/* "2.41× as fast", "12% slower" or "within noise", for one that is known. */
+WfWord wf_time_change_format (const WfTimeChange *self);

@@ -210,6 +210,8 @@ read_pipe (Child *self, int pipe)
     {
       g_string_append_len (errors, chunk, length);
       g_string_erase (errors, 0, MAX (errors->len, MAX_ERROR_BYTES) - MAX_ERROR_BYTES);
+      if (self->process->on_errors != NULL)
+        self->process->on_errors (self->process, chunk, length);
     }
   else if (length > 0 && self->takes_results)
     take_results (self, chunk, length);

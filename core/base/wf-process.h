@@ -49,6 +49,9 @@ struct WfProcess
    * Returning FALSE stops the program, which is no failure. */
   gboolean (*on_tick) (WfProcess *self, GPid pid, GString *results);
 
+  /* With WF_ERRORS_KEPT, gets all of its stderr as it comes. */
+  void (*on_errors) (WfProcess *self, const char *bytes, gsize length);
+
   guint silence_s; /* It is stopped if it gives no results for this long. 0: it never is. */
   guint grace_s;   /* The time from SIGTERM to SIGKILL, in which results still count. */
 

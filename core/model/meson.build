@@ -1,4 +1,5 @@
 core_sources += files(
+  'wf-abridge.c',
   'wf-arch-derive.c',
   'wf-arch-table.c',
   'wf-arch.c',

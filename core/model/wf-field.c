@@ -387,3 +387,9 @@ wf_field_parse (WfField field, WfUse *use, const char *text, const WfCatalog *ca
   g_prefix_error (error, "%s is “%s”: ", fields[field].key, shown);
   return FALSE;
 }
+
+WfWord
+wf_shape_format_short (WfShape shape)
+{
+  return shape.y > 1 || shape.z > 1 ? wf_shape_format (shape) : wf_word_count (shape.x);
+}

@@ -107,3 +107,6 @@ const char *wf_field_format_typed (WfField field, const WfUse *use, WfWord *scra
 
 /* "16x16", or "8x8x4". */
 WfWord wf_shape_format (WfShape shape);
+
+/* The same, but "1,024" for a shape with one dimension. */
+WfWord wf_shape_format_short (WfShape shape);

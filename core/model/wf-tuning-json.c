@@ -219,3 +219,11 @@ wf_tuning_new_from_json (const json_t *object, GError **error)
   g_prefix_error (error, WF_TUNING_KEY ": ");
   return NULL;
 }
+
+WfTuning *
+wf_tuning_dup_ended (const WfTuning *self)
+{
+  g_autoptr (json_t) object = wf_tuning_to_json (self);
+
+  return wf_tuning_new_from_json (object, NULL);
+}

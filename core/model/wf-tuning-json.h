@@ -11,3 +11,6 @@ json_t *wf_tuning_to_json (const WfTuning *self);
 
 /* The error names the member that is wrong. */
 WfTuning *wf_tuning_new_from_json (const json_t *object, GError **error);
+
+/* A copy as a file would hold it, which is to say that it has ended. */
+WfTuning *wf_tuning_dup_ended (const WfTuning *self);

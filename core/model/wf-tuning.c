@@ -66,6 +66,20 @@ wf_tuning_chose_size (const WfTuning *self)
   return self->outcome == WF_TUNING_FASTER;
 }
 
+WfWord
+wf_tuning_format_gain (const WfTuning *self)
+{
+  WfWord word;
+
+  if (self->stage != WF_STAGE_ENDED)
+    return self->stage == WF_STAGE_WAITING ? (WfWord){ "waiting" } : (WfWord){ "tuning…" };
+  if (self->outcome != WF_TUNING_FASTER)
+    return self->outcome == WF_TUNING_NO_GAIN ? (WfWord){ "no gain" } : (WfWord){ "not tuned" };
+  word = wf_word_fixed (self->speedup, 2);
+  g_strlcat (word.text, "×", sizeof word.text);
+  return word;
+}
+
 const char *
 wf_tuning_outcome_get_key (WfTuningOutcome self)
 {

@@ -19,11 +19,20 @@ typedef enum
   WF_N_EVIDENCES,
 } WfEvidence;
 
+/* How far a tuning is. No file holds this: only a client that watches the work is told. */
+typedef enum
+{
+  WF_STAGE_ENDED,
+  WF_STAGE_WAITING,
+  WF_STAGE_RUNNING,
+} WfTuningStage;
+
 /* What replaying one launch under other configurations showed. It is reference-counted, and does
- * not change once a use has it. A figure that is not known is WF_UNKNOWN, or NAN. */
+ * not change once it has ended. A figure that is not known is WF_UNKNOWN, or NAN. */
 typedef struct
 {
-  WfTuningOutcome outcome;
+  WfTuningStage stage;
+  WfTuningOutcome outcome; /* Until it has ended, both say what would hold if it were stopped. */
   char *reason;
   WfVariant original, best;
   double speedup, speedup_low, speedup_high; /* From the confirming round, with a 95% interval. */
@@ -50,6 +59,9 @@ void wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *fo
 
 /* Whether the block size of its best variant rests on a timing: it is faster, or others lost. */
 gboolean wf_tuning_chose_size (const WfTuning *self);
+
+/* "1.29×", "no gain" or "not tuned"; before it has ended, "waiting" or "tuning…". */
+WfWord wf_tuning_format_gain (const WfTuning *self);
 
 const char *wf_tuning_outcome_get_key (WfTuningOutcome self);
 

@@ -8,13 +8,19 @@
 char *
 wf_row_dup_short_label (const WfRow *row)
 {
-  return wf_text_dup_line (wf_row_get_label (row), MAX_LABEL_CHARS);
+  return wf_label_dup_abridged (wf_row_find_label (row), MAX_LABEL_CHARS);
+}
+
+WfWord
+wf_word_share (double percent)
+{
+  return percent < 0.05 ? (WfWord){ "<0.1%" } : wf_word_percent (percent);
 }
 
 void
 wf_table_add_share (WfTable *table, double percent)
 {
-  wf_table_add (table, isnan (percent) ? NULL : percent < 0.05 ? "<0.1%" : WF_PERCENT (percent));
+  wf_table_add (table, isnan (percent) ? NULL : wf_word_share (percent).text);
 }
 
 void

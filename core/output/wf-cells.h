@@ -5,6 +5,7 @@
 
 /* Cells that several tables share: a row's name, share of the time, architecture and occupancy. */
 char *wf_row_dup_short_label (const WfRow *row);
+WfWord wf_word_share (double percent);
 void wf_table_add_share (WfTable *table, double percent);
 void wf_table_add_arch (WfTable *table, const WfRow *row);
 WfWord wf_row_format_occupancy (const WfRow *row);

@@ -73,26 +73,6 @@ append_summary (GString *out, const WfReport *report, WfFormat format)
   g_string_append (out, "\n\n");
 }
 
-/* Those that leave most to gain come first. */
-static void
-add_findings (WfTable *table, const WfRow *row)
-{
-  static const WfRule order[WF_N_PROBLEMS] = {
-    WF_RULE_CANNOT_LAUNCH, WF_RULE_CANNOT_LOAD, WF_RULE_NEEDS_OPT_IN, WF_RULE_IDLE_SMS,
-    WF_RULE_THIN_WAVE,     WF_RULE_SPILLS,      WF_RULE_PARTIAL_WARP, WF_RULE_COMPILER,
-  };
-  const guint problems = wf_row_get_problems (row);
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
-    if (problems & 1U << order[i])
-      g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "",
-                              order[i] == WF_RULE_CANNOT_LAUNCH && wf_use_was_refused (row->use)
-                                  ? "refused"
-                                  : wf_rule_get_label (order[i]));
-  wf_table_add (table, text->str);
-}
-
 static void
 add_shape (WfTable *table, WfShape shape, gint64 count, guint n_others)
 {
@@ -114,6 +94,8 @@ add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_othe
   const gint64 waves = wf_row_get_grid (row).waves;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *limiters = wf_row_dup_limiters (row);
+  g_autofree char *findings
+      = wf_problems_dup_labels (wf_row_get_problems (row), wf_use_was_refused (use));
 
   wf_table_add (table, label);
   wf_table_add_share (table, timing->time_percent);
@@ -130,7 +112,7 @@ add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_othe
   wf_table_add (table, limiters);
   wf_table_add_count (table, waves);
   wf_table_add (table, freedom != WF_FREEDOM_UNKNOWN ? wf_freedom_get_key (freedom) : "");
-  add_findings (table, row);
+  wf_table_add (table, findings);
 }
 
 static int

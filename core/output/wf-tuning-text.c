@@ -1,7 +1,7 @@
 #include "output/wf-cells.h"
 #include "output/wf-views.h"
 
-#include "model/wf-field.h"
+#include "advice/wf-variant-text.h"
 
 static int
 compare_times (gconstpointer first, gconstpointer second)
@@ -30,53 +30,21 @@ add_duration (WfTable *table, gint64 ns)
   wf_table_add (table, ns > 0 ? wf_word_duration (ns).text : NULL);
 }
 
-static WfWord
-format_shape (WfShape shape)
-{
-  return shape.y > 1 || shape.z > 1 ? wf_shape_format (shape) : wf_word_count (shape.x);
-}
-
-static char *
-dup_change (const WfTuning *tuning)
-{
-  const WfVariant *before = &tuning->original, *after = &tuning->best;
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (4, g_free, TRUE);
-
-  if (!wf_shape_equal (before->dimensions.block, after->dimensions.block))
-    g_ptr_array_add (parts,
-                     g_strdup_printf ("block %s → %s", format_shape (before->dimensions.block).text,
-                                      format_shape (after->dimensions.block).text));
-  if (after->dimensions.rule == WF_GRID_PER_SM)
-    g_ptr_array_add (
-        parts, g_strdup_printf ("%s per SM", WF_PLURAL (after->dimensions.blocks_per_sm, "block")));
-  if (wf_recipe_recompiles (after->recipe))
-    g_ptr_array_add (parts, before->registers != after->registers ? g_strdup_printf (
-                                "registers %d → %d", before->registers, after->registers)
-                                                                  : g_strdup ("launch bounds"));
-  if (after->recipe.smem_spilling)
-    g_ptr_array_add (parts, g_strdup ("spills to shared"));
-  if (after->carveout_percent != before->carveout_percent)
-    g_ptr_array_add (parts, g_strdup_printf ("carve-out %d%%", after->carveout_percent));
-  return g_strjoinv (", ", (GStrv)parts->pdata);
-}
-
 static void
 add_line (WfTable *table, const WfRow *row)
 {
   const WfTuning *tuning = row->use->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *label = wf_row_dup_short_label (row);
-  g_autofree char *change = is_faster ? dup_change (tuning) : NULL;
+  g_autofree char *change
+      = is_faster ? wf_variant_dup_change (&tuning->best, &tuning->original) : NULL;
 
   wf_table_add (table, label);
   wf_table_add_share (table, row->use->timing.time_percent);
   add_duration (table, tuning->program_ns);
   add_duration (table, tuning->original.median_ns);
   add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
-  if (is_faster)
-    wf_table_add_printf (table, "%s×", wf_word_fixed (tuning->speedup, 2).text);
-  else
-    wf_table_add (table, tuning->outcome == WF_TUNING_NO_GAIN ? "no gain" : "not tuned");
+  wf_table_add (table, wf_tuning_format_gain (tuning).text);
   wf_table_add (table, is_faster ? wf_evidence_get_key (tuning->evidence) : "");
   wf_table_add (table, is_faster ? change : "");
 }
@@ -97,16 +65,15 @@ append_sentence (GString *out, const char *text, WfFormat format)
 static void
 append_total (GString *out, const WfReport *report, WfFormat format)
 {
-  const WfProgramGain gain = wf_program_gain_find (report->uses);
+  g_autofree char *gain = wf_program_gain_dup_text (wf_program_gain_find (report->uses));
   g_autofree char *text = NULL;
 
-  if (gain.tuned_ns >= gain.time_ns || gain.tuned_ns <= 0)
+  if (gain == NULL)
     return;
-  text = g_strdup_printf (
-      "If the gains hold in the program, its GPU time falls from %s to %s: %s× as fast. To "
-      "confirm that, make the edits, trace it again and compare the two with “warpfit diff”.",
-      wf_word_duration (gain.time_ns).text, wf_word_duration (gain.tuned_ns).text,
-      wf_word_fixed ((double)gain.time_ns / gain.tuned_ns, 2).text);
+  text = g_strconcat (gain,
+                      " To confirm that, make the edits, trace it again and compare the two "
+                      "with “warpfit diff”.",
+                      NULL);
   append_sentence (out, text, format);
 }
 

@@ -7,10 +7,13 @@
 #include <errno.h>
 #include <string.h>
 
+/* A server that is told to stop gives its program ten seconds, and then sends what it recorded. */
+#define GRACE_S 15
+
 typedef struct
 {
   WfProcess process;
-  const WfTraceClient *client;
+  WfTraceClient *client;
   WfTrace *trace;
   WfUseList *arriving;
 } Call;
@@ -22,7 +25,7 @@ take_output (const Call *self, WfMembers line, GError **error)
   gsize length;
   g_autofree guchar *bytes = g_base64_decode (encoded != NULL ? encoded : "", &length);
 
-  if (self->client->print ((const char *)bytes, length))
+  if (self->client->print (self->client, (const char *)bytes, length))
     return TRUE;
   g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot write the program's output: %s",
                g_strerror (errno));
@@ -39,6 +42,22 @@ take_state (Call *self, WfMembers line, GError **error)
   wf_use_list_unref (trace->uses);
   trace->uses = self->arriving;
   self->arriving = wf_use_list_new ();
+  if (self->client->update != NULL)
+    self->client->update (self->client, trace);
+  return TRUE;
+}
+
+static gboolean
+take_use (const Call *self, WfMembers line, GError **error)
+{
+  const WfUse *use;
+
+  if (!wf_json_add_use (line, self->arriving, error))
+    return FALSE;
+  use = wf_use_list_get (self->arriving, wf_use_list_get_length (self->arriving) - 1);
+  if (use->tuning != NULL)
+    ((WfTuning *)use->tuning)->stage
+        = CLAMP (wf_members_get_int (line, "stage"), WF_STAGE_ENDED, WF_STAGE_RUNNING);
   return TRUE;
 }
 
@@ -51,7 +70,7 @@ take_news (const Call *self, WfMembers line, gboolean is_step)
     wf_progress_report (self->client->progress, text, MAX (wf_members_get_int (line, "done"), 0),
                         MAX (wf_members_get_int (line, "total"), 0));
   else if (text != NULL)
-    self->client->say (text);
+    self->client->say (self->client, text);
   return TRUE;
 }
 
@@ -70,24 +89,66 @@ on_line (WfProcess *process, const char *text, GError **error)
   if (g_strcmp0 (kind, "output") == 0)
     return take_output (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "use") == 0)
-    return wf_json_add_use (WF_MEMBERS (line), self->arriving, error);
+    return take_use (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "step") == 0 || g_strcmp0 (kind, "notice") == 0)
     return take_news (self, WF_MEMBERS (line), g_str_equal (kind, "step"));
   return take_state (self, WF_MEMBERS (line), error);
 }
 
+static void
+on_errors (WfProcess *process, const char *bytes, gsize length)
+{
+  WfTraceClient *client = ((const Call *)process)->client;
+
+  client->print (client, bytes, length);
+}
+
+static gboolean
+run_here (Call *self, const char *arguments, WfProcessOutcome *out, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (arguments, " ", -1);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) argv = NULL;
+
+  g_strv_builder_add (builder, self->client->host->program);
+  g_strv_builder_addv (builder, (const char **)words);
+  argv = g_strv_builder_end (builder);
+  self->process.argv = (const char *const *)argv;
+  self->process.grace_s = GRACE_S;
+  return wf_process_run (&self->process, self->client->progress, out, error);
+}
+
+static gboolean
+explain_cut (const WfTraceClient *self, const WfProcessOutcome *outcome, GError **error)
+{
+  if (self->host->name != NULL)
+    return wf_host_explain (self->host, outcome->exit_status, self->progress, error);
+  if (outcome->signal != 0)
+    return wf_unavailable (error, "warpfit crashed: %s", g_strsignal (outcome->signal));
+  return wf_unavailable (error, "warpfit ended with status %d before its answer was complete",
+                         outcome->exit_status);
+}
+
 gboolean
-wf_trace_client_run (const WfTraceClient *self, WfTrace *trace, GError **error)
+wf_trace_client_run (WfTraceClient *self, WfTrace *trace, GError **error)
 {
   g_autofree char *request = wf_trace_request_encode (trace->request);
   g_autofree char *arguments = g_strconcat (self->arguments, " --serve=", request, NULL);
-  Call call = { { .keeps_stdin = TRUE, .on_line = on_line }, self, trace, wf_use_list_new () };
+  Call call = { { .errors = self->is_detached ? WF_ERRORS_KEPT : WF_ERRORS_SHARED,
+                  .keeps_stdin = !self->is_detached,
+                  .on_line = on_line,
+                  .on_errors = on_errors },
+                self,
+                trace,
+                wf_use_list_new () };
   g_auto (WfProcessOutcome) outcome = { 0 };
   const gboolean has_run
-      = wf_host_run (self->host, arguments, &call.process, self->progress, &outcome, error);
+      = self->host->name != NULL
+            ? wf_host_run (self->host, arguments, &call.process, self->progress, &outcome, error)
+            : run_here (&call, arguments, &outcome, error);
 
   wf_use_list_unref (call.arriving);
   return has_run
          && ((trace->end != WF_TRACE_CUT && (!self->goes_on || outcome.exit_status == 0))
-             || wf_host_explain (self->host, outcome.exit_status, self->progress, error));
+             || explain_cut (self, &outcome, error));
 }

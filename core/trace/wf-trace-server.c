@@ -1,9 +1,11 @@
 #include "trace/wf-trace-server.h"
 
 #include "advice/wf-row-record.h"
+#include "base/wf-file.h"
 #include "trace/wf-trace-wire.h"
 
 #define BEAT_US 500000
+#define STEP_US 100000
 
 /* A large trace is sent less often, so that it takes a tenth of our time and 256 KB/s at most. */
 #define REST_FACTOR 9
@@ -35,8 +37,11 @@ send_trace (WfTraceServer *self)
 
   for (guint i = 0; i < wf_use_list_get_length (trace->uses); i++)
     {
+      const WfUse *use = wf_use_list_get (trace->uses, i);
+
       wf_records_add_text (records, WF_WIRE_KEY, "use");
-      wf_records_add_use (records, wf_use_list_get (trace->uses, i));
+      wf_records_add_count (records, "stage", use->tuning != NULL ? use->tuning->stage : 0);
+      wf_records_add_use (records, use);
       wf_records_end (records);
     }
   wf_records_add_text (records, WF_WIRE_KEY, "state");
@@ -44,6 +49,16 @@ send_trace (WfTraceServer *self)
   wf_records_end (records);
   send_text (self, lines);
   return lines->len;
+}
+
+/* The work on this report began at @start_us. */
+static void
+send_and_rest (WfTraceServer *self, gint64 start_us)
+{
+  const gint64 n_bytes = (gint64)send_trace (self);
+  const gint64 spent_us = g_get_monotonic_time () - start_us;
+
+  self->report_us = start_us + MAX (MAX (REST_FACTOR * spent_us, US_PER_BYTE * n_bytes), STEP_US);
 }
 
 /* Only a write shows whether the client is still there, so an empty line stands in for a report. */
@@ -55,12 +70,8 @@ attend (WfRecording *recording, GPid pid)
 
   if (now_us >= self->beat_us && now_us >= self->report_us)
     {
-      gint64 n_bytes;
-
       wf_recording_update (recording);
-      n_bytes = (gint64)send_trace (self);
-      self->report_us
-          = now_us + MAX (REST_FACTOR * (g_get_monotonic_time () - now_us), US_PER_BYTE * n_bytes);
+      send_and_rest (self, now_us);
     }
   else if (now_us >= self->beat_us)
     send_text (self, &(GString){ (char *)"\n", 1 });
@@ -69,9 +80,39 @@ attend (WfRecording *recording, GPid pid)
   return !self->is_deserted && wf_progress_check (recording->progress, NULL);
 }
 
+static gboolean
+append_variable (const GMatchInfo *match, GString *text, gpointer unused)
+{
+  g_autofree char *name = g_match_info_fetch (match, 1);
+  const char *value = g_str_equal (name, "$") ? "$" : g_getenv (name);
+
+  g_string_append (text, value != NULL ? value : "");
+  return FALSE;
+}
+
+/* They are set for the whole process, as if they stood before warpfit in a shell: PATH then finds
+ * the program, and CUDA_VISIBLE_DEVICES holds for the replays too. */
+static void
+set_variables (const char *const *items)
+{
+  g_autoptr (GRegex) variable
+      = g_regex_new ("\\$(?|(\\w+|\\$)|\\{(\\w+)\\})", G_REGEX_RAW, 0, NULL);
+
+  for (; *items != NULL; items++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*items, "=", 2);
+      g_autofree char *at_home = wf_path_dup_expanded (parts[1]);
+      g_autofree char *value
+          = g_regex_replace_eval (variable, at_home, -1, 0, 0, append_variable, NULL, NULL);
+
+      g_setenv (parts[0], value, TRUE);
+    }
+}
+
 void
 wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *bytes, gsize length))
 {
+  set_variables (self->recording.trace->request->environment);
   self->recording.attend = attend;
   self->recording.take_output = take_output;
   self->send = send;
@@ -106,5 +147,9 @@ wf_trace_server_say (WfTraceServer *self, const char *text)
 void
 wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total)
 {
+  const gint64 now_us = g_get_monotonic_time ();
+
   send_news (self, "step", step, done, total);
+  if (now_us >= self->report_us)
+    send_and_rest (self, now_us);
 }

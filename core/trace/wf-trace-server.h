@@ -17,12 +17,13 @@ typedef struct
   gint64 beat_us, report_us;
 } WfTraceServer;
 
-/* Fills in the functions of its recording. */
+/* Fills in the functions of its recording, and sets the environment that the request asks for. */
 void wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *bytes, gsize length));
 
 /* Sends the trace as it is. The last one must have an end. */
 void wf_trace_server_report (WfTraceServer *self);
 
-/* Send news of a tuning: a line for the user, and a report of its progress. */
+/* Send news of a tuning: a line for the user, and a report of its progress. Now and then, that
+ * brings the trace with the variants so far. */
 void wf_trace_server_say (WfTraceServer *self, const char *text);
 void wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total);

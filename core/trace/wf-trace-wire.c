@@ -1,17 +1,19 @@
 #include "trace/wf-trace-wire.h"
 
 #include "base/wf-error.h"
+#include "base/wf-file.h"
 
 #include <string.h>
 
-/* A request is a series of strings with their terminators, since arguments need not be UTF-8. */
+/* A request is a series of strings with their terminators, since arguments need not be UTF-8. The
+ * environment ends with an empty one, which the command follows. */
 enum
 {
   VERSION,
   DIRECTORY,
   CUPTI,
   DURATION,
-  COMMAND,
+  ENVIRONMENT,
 };
 
 static void
@@ -29,32 +31,43 @@ wf_trace_request_encode (const WfTraceRequest *request)
   append_string (bytes, request->directory);
   append_string (bytes, request->cupti);
   append_string (bytes, WF_NUMBER (request->duration_ms, 0));
+  for (gsize i = 0; request->environment != NULL && request->environment[i] != NULL; i++)
+    append_string (bytes, request->environment[i]);
+  append_string (bytes, "");
   for (const char *const *word = request->command; *word != NULL; word++)
     append_string (bytes, *word);
   return g_base64_encode ((const guchar *)bytes->str, bytes->len);
 }
 
-GStrv
+GPtrArray *
 wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error)
 {
   gsize length;
   g_autofree char *bytes = (char *)g_base64_decode (word, &length);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) strings = NULL;
+  g_autoptr (GPtrArray) all = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_autofree char *program = NULL;
+  guint gap = ENVIRONMENT;
+  char **strings;
 
   for (gsize i = 0; i < length && bytes[length - 1] == '\0'; i += strlen (bytes + i) + 1)
-    g_strv_builder_add (builder, bytes + i);
-  strings = g_strv_builder_end (builder);
-  if (g_strv_length (strings) <= COMMAND || !g_str_equal (strings[VERSION], WF_VERSION))
+    g_ptr_array_add (all, g_strdup (bytes + i));
+  strings = (char **)all->pdata;
+  while (gap < all->len && strchr (strings[gap], '=') != NULL)
+    gap++;
+  if (gap + 1 >= all->len || *strings[gap] != '\0' || !g_str_equal (strings[VERSION], WF_VERSION))
     {
       wf_refuse (error, "this request is not from warpfit " WF_VERSION);
       return NULL;
     }
+  g_clear_pointer (&strings[gap], g_free);
+  program = strings[gap + 1];
+  strings[gap + 1] = wf_path_dup_expanded (program);
   *out_request
-      = (WfTraceRequest){ (const char *const *)strings + COMMAND,
+      = (WfTraceRequest){ (const char *const *)strings + gap + 1,
                           wf_text_or_null (strings[DIRECTORY]), wf_text_or_null (strings[CUPTI]),
-                          g_ascii_strtoll (strings[DURATION], NULL, 10) };
-  return g_steal_pointer (&strings);
+                          g_ascii_strtoll (strings[DURATION], NULL, 10),
+                          (const char *const *)strings + ENVIRONMENT };
+  return g_steal_pointer (&all);
 }
 
 void
@@ -71,14 +84,15 @@ wf_trace_add_state (const WfTrace *self, WfRecords *records)
   wf_records_add_count (records, "lumped", self->n_lumped);
   wf_records_add_text (records, "fault", fault != NULL ? fault->message : NULL);
   wf_records_add_flag (records, "bad_input", g_error_matches (fault, WF_ERROR, WF_ERROR_INPUT));
-  wf_records_add_flag (records, "needs_cupti",
-                       fault != NULL && wf_error_suggests (fault, WF_REMEDY_LOCATE_CUPTI));
+  wf_records_add_count (records, "remedy",
+                        fault != NULL ? wf_error_get_remedy (fault) : WF_REMEDY_NONE);
 }
 
 static void
 read_fault (WfTrace *self, WfMembers state)
 {
   const char *text = wf_members_get_text (state, "fault");
+  const int remedy = wf_members_get_int (state, "remedy");
 
   g_clear_error (&self->fault);
   if (text == NULL)
@@ -87,8 +101,8 @@ read_fault (WfTrace *self, WfMembers state)
                                                                            text);
   if (self->host != NULL)
     g_prefix_error (&self->fault, "on %s: ", self->host);
-  if (wf_members_get_flag (state, "needs_cupti"))
-    wf_error_suggest (&self->fault, WF_REMEDY_LOCATE_CUPTI);
+  if (remedy == WF_REMEDY_LOCATE_CUPTI || (remedy == WF_REMEDY_CHOOSE_HOST && self->host == NULL))
+    wf_error_suggest (&self->fault, remedy);
 }
 
 gboolean

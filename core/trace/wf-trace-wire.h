@@ -11,7 +11,7 @@
  *   output  Some of the program's stdout, in base64.
  *   notice  A line for the user, about a tuning.
  *   step    How far a tuning is.
- *   use     A row of the trace.
+ *   use     A row of the trace, with the stage of its tuning.
  *   state   The rest of the trace. With the rows since the last state, it replaces all before.
  *
  * So the client has the trace so far at whatever moment it loses the server. */
@@ -22,7 +22,7 @@
 char *wf_trace_request_encode (const WfTraceRequest *request);
 
 /* The strings of @out_request are those of the result. */
-GStrv wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error);
+GPtrArray *wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error);
 
 void wf_trace_add_state (const WfTrace *self, WfRecords *records);
 

@@ -96,7 +96,8 @@ explain_end (const WfTrace *self)
   else if (self->end == WF_TRACE_INTERRUPTED)
     MISS ("the trace is partial: it was interrupted");
   else if (self->end == WF_TRACE_CUT)
-    MISS ("the trace is partial: the connection to %s was lost", self->host);
+    MISS ("the trace is partial: the connection to %s was lost",
+          self->host != NULL ? self->host : "warpfit");
   else if (n_cut > 0 && self->n_launching == 1)
     MISS ("the trace is partial: the process that used the GPU did not exit in the normal way, so "
           "its last launches may be missing");

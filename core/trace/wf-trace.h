@@ -10,6 +10,10 @@ typedef struct
   const char *directory; /* Where it starts, or NULL. It may begin with "~/". */
   const char *cupti;     /* A libcupti or its folder, or NULL to search for one. */
   gint64 duration_ms;    /* It is stopped after this long. 0: it never is. */
+
+  /* NAME=VALUE items that a server sets for itself and the program, or NULL. It replaces $NAME in a
+   * value as a shell would. */
+  const char *const *environment;
 } WfTraceRequest;
 
 typedef enum

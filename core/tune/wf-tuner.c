@@ -17,11 +17,13 @@
 
 #define MAX_LAUNCH_NS ((gint64)1e15)
 
+#define STOPPED "The tuning was stopped before it had a result."
+
 static const char *
 explain_stop (const WfTuner *self, gint64 deadline_us)
 {
   if (!wf_progress_check (self->progress, NULL))
-    return "The tuning was stopped before it had a result.";
+    return STOPPED;
   return g_get_monotonic_time () >= deadline_us
              ? "The budget ran out before it had a result."
              : "A variant ended the replay, which could not be started again.";
@@ -142,7 +144,7 @@ replay (const WfTuner *self, const WfSpace *space, const char *folder, gint64 sh
       wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "There is %s.", error->message);
       return;
     }
-  tuning->original = wf_space_get_original (space);
+  tuning->best = tuning->original = wf_space_get_original (space);
   run_trials (self, &trials, deadline_us);
   wf_progress_report (self->progress, "Tuning", 1, 1);
 }
@@ -150,15 +152,16 @@ replay (const WfTuner *self, const WfSpace *space, const char *folder, gint64 sh
 static void
 give (WfUseList *uses, const WfSubject *subject, WfTuning *tuning)
 {
-  tuning->program_ns = subject->program_ns;
+  tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
   wf_use_list_get (uses, subject->use)->tuning = wf_use_list_keep_tuning (uses, tuning);
 }
 
 static void
-give_up (WfUseList *uses, const WfSubject *subject, const char *reason)
+give_up (WfUseList *uses, const WfSubject *subject, WfTuningStage stage, const char *reason)
 {
   g_autoptr (WfTuning) tuning = wf_tuning_new ();
 
+  tuning->stage = stage;
   wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s", reason);
   give (uses, subject, tuning);
 }
@@ -192,7 +195,9 @@ tune_subject (const WfTuner *self, const WfCaptureSet *set, guint index, WfUseLi
   g_autofree char *folder = wf_capture_set_dup_path (set, index, NULL);
   g_autoptr (WfTuning) tuning = wf_tuning_new ();
 
-  tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
+  tuning->stage = WF_STAGE_RUNNING;
+  wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, STOPPED);
+  give (uses, subject, tuning);
   if (space.arch == NULL)
     wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "The architecture of its GPU is not known.");
   else
@@ -201,7 +206,7 @@ tune_subject (const WfTuner *self, const WfCaptureSet *set, guint index, WfUseLi
             tuning);
   note_other_launches (uses, use, tuning);
   tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-  give (uses, subject, tuning);
+  tuning->stage = WF_STAGE_ENDED;
 }
 
 /* The indices of the subjects that can be replayed. All that are asked for get a tuning at once, so
@@ -219,7 +224,7 @@ dup_queue (const WfTuner *self, const WfCaptureSet *set, WfUseList *uses)
 
         if (subject->use != g_array_index (chosen, guint, i))
           continue;
-        give_up (uses, subject,
+        give_up (uses, subject, subject->obstacle != NULL ? WF_STAGE_ENDED : WF_STAGE_WAITING,
                  subject->obstacle != NULL ? subject->obstacle
                                            : "The tuning was stopped before its turn.");
         if (subject->obstacle == NULL)
@@ -247,7 +252,7 @@ wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses)
       g_autofree char *text = g_strdup_printf ("tuning %s (%u of %u)", name, i + 1, queue->len);
 
       if (self->options->budget_s > 0 && left_us <= 0)
-        give_up (uses, subject, "The budget ran out before its turn.");
+        give_up (uses, subject, WF_STAGE_ENDED, "The budget ran out before its turn.");
       else
         {
           self->announce (self, text);

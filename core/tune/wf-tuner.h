@@ -21,5 +21,6 @@ struct WfTuner
 };
 
 /* Gives a tuning to each of the @uses that is a subject of @set and that the options ask for. Once
- * the progress is cancelled, the rest are not tuned. */
+ * the progress is cancelled, the rest are not tuned. Whenever it reports progress, the uses hold
+ * the variants so far. */
 void wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses);

@@ -1,19 +1,33 @@
 """The window's start beside an empty one's, and its speed and size with a large library loaded."""
 
+import shlex
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
-from support import BUILD
+from support import BUILD, ROOT
 from window.desktop import Desktop, missing
 
 OURS = BUILD / "tests" / "window" / "time-window"
 PEER = BUILD / "tests" / "window" / "empty-window"
+STAND_INS = BUILD / "tests" / "trace"
+STAND_IN = ROOT / "tests" / "trace" / "stand_in.py"
 STARTS = 21
+
+STEPS = {"slider": ("slider step", 16), "search": ("keystroke", 100), "sort": ("sorting", 100)}
+STALLS = {"load": "loading", "reload": "reloading", "stream": "streaming"}
+
+# 400 templates of 100 instances, which arrive over twenty seconds.
+STREAM = """
+for i in range(40000):
+    launch(f"_Z6fn{i % 400:04}ILi{i // 400}EEvPf", registers=16 + i % 200, duration_ns=1000 + i)
+    time.sleep(0.5 * (i % 1000 == 999))
+"""
 
 
 def first_frame_ms(program: Path, env: dict[str, str]) -> float:
@@ -32,23 +46,49 @@ def time_start(env: dict[str, str]) -> None:
     )
 
 
-def time_library(library: Path, env: dict[str, str]) -> None:
-    output = subprocess.check_output([OURS, library], env=env, text=True, timeout=600)
+def play(scene: str, env: dict[str, str], *args: Path) -> dict[str, list[str]]:
+    output = subprocess.check_output(
+        [OURS, *args], env={**env, "WARPFIT_SCENE": scene}, text=True, timeout=600
+    )
     figures = defaultdict(list)
     for name, value, *_ in (
         words for line in output.splitlines() if len(words := line.split()) > 1
     ):
         figures[name].append(value)
+    return figures
 
-    lead = f"Window with {int(figures['kernels'][0]):,} kernels"
-    for name, label, target in (("slider", "slider step", 16), ("search", "keystroke", 100)):
-        times = sorted(map(float, figures[name]))
-        print(
-            f"{lead}, {label}: median {statistics.median(times):.1f} ms, "
-            f"95th percentile {times[len(times) * 95 // 100]:.1f} ms (target under {target})"
-        )
-    resident, peak = (int(figures[key][0]) * 1024 / 1e6 for key in ("VmRSS:", "VmHWM:"))
-    print(f"{lead}, memory: {resident:.0f} MB, at its peak {peak:.0f} MB (target under 250)")
+
+def print_times(place: str, figures: dict[str, list[str]]) -> str:
+    lead = f"Window with {int(figures['kernels'][0]):,} kernels, {place}"
+    for name, (label, target) in STEPS.items():
+        if times := sorted(map(float, figures[name])):
+            print(
+                f"{lead}, {label}: median {statistics.median(times):.1f} ms, 95th percentile "
+                f"{times[len(times) * 95 // 100]:.1f} ms (target under {target})"
+            )
+    for name, label in STALLS.items():
+        if times := list(map(float, figures[name])):
+            print(f"{lead}, longest stall while {label}: {max(times):.0f} ms (target under 50)")
+    return lead
+
+
+def time_library(library: Path, env: dict[str, str]) -> None:
+    for scene in ("sidebar", "table"):
+        figures = play(scene, env, library)
+        lead = print_times(scene, figures)
+        resident, peak = (int(figures[key][0]) * 1024 / 1e6 for key in ("VmRSS:", "VmHWM:"))
+        print(f"{lead}, memory: {resident:.0f} MB, at its peak {peak:.0f} MB (target under 250)")
+
+
+def time_stream(env: dict[str, str]) -> None:
+    """The real tracer, over the stand-in driver."""
+    settings = {
+        "PATH": f"{BUILD / 'app'}:{env['PATH']}",
+        "LD_LIBRARY_PATH": str(STAND_INS),
+        "CUDA_HOME": str(STAND_INS),
+        "WARPFIT_PROGRAM": shlex.join([sys.executable, str(STAND_IN), STREAM]),
+    }
+    print_times("table", play("stream", env | settings))
 
 
 def main() -> None:
@@ -65,6 +105,10 @@ def main() -> None:
             print("Window with a large library: skipped, needs the toolkit's libcusparse")
         else:
             time_library(library, env)
+        if (STAND_INS / "libcupti.so.13").exists():
+            time_stream(env)
+        else:
+            print("Window with a running program: skipped, needs CUPTI's headers")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 /* The charts without a window: their scales, their data, and the pixels that the painter sets. */
 
 #include "chart/wf-launch-chart.h"
+#include "chart/wf-map-chart.h"
 #include "chart/wf-painter.h"
 
 #include <math.h>

@@ -1,18 +1,67 @@
 /* The real window with a stopwatch, for bench_window.py. It prints a line when its first frame is
- * on the screen. If it was given a file, it then prints the milliseconds of each slider step and
- * search keystroke: the change, the layout and the painting, but not the wait for the next frame.
- */
+ * on the screen, and then does what WARPFIT_SCENE names:
+ *
+ *   sidebar, table  Loads its file on that page, works the controls, and loads it again.
+ *   stream          Runs the command in WARPFIT_PROGRAM, twice.
+ *
+ * Each further line is a name and milliseconds. A step counts the change, the layout and the
+ * painting, but not the wait for the next frame. A stall is the longest time between two of the
+ * main loop's polls. */
 
+#include "document/wf-column.h"
 #include "shell/wf-application.h"
 #include "shell/wf-window.h"
 
 #include <string.h>
 
 #define PAUSE_MS 30
+#define SETTLE_MS 1500
 #define QUERY "csrmv 256"
 
 static gint64 frame_start_us, frame_us;
-static gboolean painted;
+static gint64 busy_since_us, stall_us;
+static gboolean painted, has_settled;
+
+static int
+time_poll (GPollFD *fds, guint n_fds, int timeout_ms)
+{
+  int n_ready;
+
+  stall_us = MAX (stall_us, g_get_monotonic_time () - busy_since_us);
+  n_ready = g_poll (fds, n_fds, timeout_ms);
+  busy_since_us = g_get_monotonic_time ();
+  return n_ready;
+}
+
+static void
+start_watching (void)
+{
+  busy_since_us = g_get_monotonic_time ();
+  stall_us = 0;
+}
+
+static gboolean
+on_settled (gpointer unused)
+{
+  has_settled = TRUE;
+  return G_SOURCE_REMOVE;
+}
+
+/* Lists take a few frames to fill. */
+static void
+settle (void)
+{
+  g_timeout_add (SETTLE_MS, on_settled, NULL);
+  for (has_settled = FALSE; !has_settled;)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+report_stall (const char *what)
+{
+  settle ();
+  g_print ("%s %s\n", what, WF_NUMBER (stall_us / 1000.0, 2));
+}
 
 static void
 on_before_paint (GdkFrameClock *clock)
@@ -49,7 +98,7 @@ report (const char *what, GtkWidget *window, gint64 start_us)
 static void
 collect (GtkWidget *widget, GType type, GPtrArray *found)
 {
-  if (g_type_is_a (G_OBJECT_TYPE (widget), type))
+  if (g_type_is_a (G_OBJECT_TYPE (widget), type) && gtk_widget_get_mapped (widget))
     g_ptr_array_add (found, widget);
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
@@ -100,28 +149,99 @@ time_search (GtkWidget *window)
     }
 }
 
+/* Each column one way and then the other, grouped and then not. */
 static void
-on_activated (GtkApplication *application, const gboolean *has_file)
+time_sorting (GtkWidget *window)
+{
+  GtkWidget *table = find (window, GTK_TYPE_COLUMN_VIEW, 0);
+
+  for (int groups = TRUE; groups >= FALSE; groups--)
+    {
+      gtk_check_button_set_active (GTK_CHECK_BUTTON (find (window, GTK_TYPE_CHECK_BUTTON, 0)),
+                                   groups);
+      settle ();
+      for (int click = 0; click < 2 * WF_N_COLUMNS; click++)
+        {
+          const gint64 start_us = g_get_monotonic_time ();
+
+          gtk_widget_activate_action (table, "table.sort", "i", click / 2);
+          report ("sort", window, start_us);
+        }
+    }
+}
+
+static void
+await_judgement (const WfDocument *document, const char *what)
+{
+  g_autoptr (WfJudgement) former = wf_judgement_ref (wf_document_get_judgement (document));
+
+  while (wf_document_get_judgement (document) == former)
+    g_main_context_iteration (NULL, TRUE);
+  g_clear_pointer (&former, wf_judgement_unref);
+  report_stall (what);
+}
+
+static void
+time_file (GtkWidget *window, const WfDocument *document, gboolean has_table)
+{
+  g_autofree char *status = NULL;
+
+  await_judgement (document, "load");
+  if (has_table)
+    time_sorting (window);
+  else
+    time_slider (window);
+  time_search (window);
+  g_file_get_contents ("/proc/self/status", &status, NULL, NULL);
+  g_print ("%s", status);
+
+  settle ();
+  start_watching ();
+  gtk_widget_activate_action (window, "win.reload", NULL);
+  await_judgement (document, "reload");
+}
+
+static void
+time_stream (GtkWidget *window, const WfDocument *document)
+{
+  const char *const parts[WF_N_PROGRAM_PARTS + 1]
+      = { g_getenv ("WARPFIT_PROGRAM"), "", "", "", "", "" };
+
+  for (int run = 0; run < 2; run++)
+    {
+      gtk_widget_activate_action_variant (window, "win.start", g_variant_new ("(u^as)", 0, parts));
+      while (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "stop")
+             || wf_document_get_source (document) == NULL
+             || wf_document_get_judgement (document)->asked.is_growing)
+        g_main_context_iteration (NULL, TRUE);
+      report_stall ("stream");
+      start_watching ();
+    }
+}
+
+static void
+on_activated (GtkApplication *application)
 {
   GtkWidget *window = GTK_WIDGET (gtk_application_get_active_window (application));
   const WfDocument *document = wf_window_get_document (WF_WINDOW (window));
   GdkFrameClock *clock = gtk_widget_get_frame_clock (window);
-  g_autofree char *status = NULL;
+  const char *scene = g_getenv ("WARPFIT_SCENE");
 
   g_signal_connect (clock, "before-paint", G_CALLBACK (on_before_paint), NULL);
   g_signal_connect (clock, "after-paint", G_CALLBACK (on_after_paint), NULL);
   await_frame (window);
   g_print ("first frame\n");
-  if (*has_file)
+  if (scene != NULL)
     {
-      while (wf_document_get_source (document) == NULL)
-        g_main_context_iteration (NULL, TRUE);
-      await_frame (window);
+      g_main_context_set_poll_func (NULL, time_poll);
+      start_watching ();
+      if (g_str_equal (scene, "table"))
+        gtk_widget_activate_action (window, "win.page", "s", "kernels");
+      if (g_str_equal (scene, "stream"))
+        time_stream (window, document);
+      else
+        time_file (window, document, g_str_equal (scene, "table"));
       g_print ("kernels %u\n", wf_document_get_report (document)->kernels->len);
-      time_slider (window);
-      time_search (window);
-      g_file_get_contents ("/proc/self/status", &status, NULL, NULL);
-      g_print ("%s", status);
     }
   gtk_window_destroy (GTK_WINDOW (window));
 }
@@ -130,8 +250,7 @@ int
 main (int argc, char **argv)
 {
   g_autoptr (WfApplication) application = wf_application_new ();
-  gboolean has_file = argc > 1;
 
-  g_signal_connect_after (application, "activate", G_CALLBACK (on_activated), &has_file);
+  g_signal_connect_after (application, "activate", G_CALLBACK (on_activated), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

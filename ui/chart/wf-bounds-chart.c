@@ -18,7 +18,7 @@ add_step (WfChart *self, const WfBoundsStep *step, const WfArch *arch)
                                           : WF_SYMBOL_DOT;
   WfMark *mark = wf_chart_add_mark (self, symbol, percent, get_spill_bytes (step));
 
-  mark->joined = !as_written;
+  mark->joined = self->marks->len > 1;
   mark->label = g_strdup (WF_COUNT (step->registers));
   mark->readout
       = g_strdup_printf ("%s: %s, %s, %s spilled", WF_PLURAL (step->registers, "register"),
@@ -31,11 +31,21 @@ add_step (WfChart *self, const WfBoundsStep *step, const WfArch *arch)
                                     : "Register cap");
 }
 
+/* By occupancy, and then from the most registers to the fewest: as a tightening cap moves it. */
+static int
+compare_steps (gconstpointer first, gconstpointer second)
+{
+  const WfBoundsStep *a = first, *b = second;
+
+  return a->warps != b->warps ? a->warps - b->warps : (int)(b->registers - a->registers);
+}
+
 WfChart *
 wf_bounds_chart_new (const GArray *steps, const WfArch *arch)
 {
   const WfScale occupancy
       = { 0, 100, WF_TICKS_PERCENT, "Occupancy, with registers beside each point" };
+  g_autoptr (GArray) sorted = g_array_copy ((GArray *)steps);
   gint64 most = 10;
   WfChart *self;
 
@@ -43,7 +53,8 @@ wf_bounds_chart_new (const GArray *steps, const WfArch *arch)
     most = MAX (most, get_spill_bytes (&g_array_index (steps, WfBoundsStep, i)));
   self = wf_chart_new ("Spills against occupancy", occupancy, wf_scale_fit (most, "Bytes spilled"));
   g_string_assign (self->description, "Recompiled under register caps.");
-  for (guint i = 0; i < steps->len; i++)
-    add_step (self, &g_array_index (steps, WfBoundsStep, i), arch);
+  g_array_sort (sorted, compare_steps);
+  for (guint i = 0; i < sorted->len; i++)
+    add_step (self, &g_array_index (sorted, WfBoundsStep, i), arch);
   return self;
 }

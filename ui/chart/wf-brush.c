@@ -160,6 +160,37 @@ show_series_symbol (const WfBrush *self, WfSymbol symbol, WfPoint at)
   fill_with_rim (self, get_series_color (symbol));
 }
 
+static void
+trace_line (cairo_t *cr, WfPoint at, WfPoint from, WfPoint to)
+{
+  cairo_move_to (cr, at.x + from.x, at.y + from.y);
+  cairo_line_to (cr, at.x + to.x, at.y + to.y);
+}
+
+/* An exclamation mark, a barred circle, or an arrowhead. */
+static void
+show_sign (const WfBrush *self, WfSymbol symbol, WfPoint at)
+{
+  if (symbol == WF_SYMBOL_FAULT)
+    {
+      trace_line (self->cr, at, (WfPoint){ 0, -6 }, (WfPoint){ 0, 1.5 });
+      trace_line (self->cr, at, (WfPoint){ 0, 3.5 }, (WfPoint){ 0, 6.5 });
+      stroke (self, self->palette.current, 3);
+      return;
+    }
+  if (symbol == WF_SYMBOL_REFUSAL)
+    {
+      cairo_arc (self->cr, at.x, at.y, 5, 0, 2 * G_PI);
+      trace_line (self->cr, at, (WfPoint){ -3.5, 3.5 }, (WfPoint){ 3.5, -3.5 });
+    }
+  else
+    {
+      trace_line (self->cr, at, (WfPoint){ -4, 2 }, (WfPoint){ 0, -2 });
+      cairo_line_to (self->cr, at.x + 4, at.y + 2);
+    }
+  stroke (self, self->palette.measured, 1.5);
+}
+
 void
 wf_brush_show_symbol (const WfBrush *self, WfSymbol symbol, WfRgb color, WfPoint at)
 {
@@ -176,6 +207,24 @@ wf_brush_show_symbol (const WfBrush *self, WfSymbol symbol, WfRgb color, WfPoint
     case WF_SYMBOL_RECOMMENDED:
       trace_polygon (cr, at, 9, 4);
       stroke (self, palette->recommended, 2);
+      break;
+    case WF_SYMBOL_ASSUMED:
+      trace_polygon (cr, (WfPoint){ at.x, at.y + 1 }, 6.5, 3);
+      wf_brush_set_color (self, palette->paper, 1);
+      cairo_fill_preserve (cr);
+      stroke (self, palette->measured, 1.25);
+      break;
+    case WF_SYMBOL_FAINT:
+      cairo_arc (cr, at.x, at.y, 2.25, 0, 2 * G_PI);
+      wf_brush_set_color (self, palette->text, 0.3 + palette->grid_alpha);
+      cairo_fill (cr);
+      break;
+    case WF_SYMBOL_FAULT:
+    case WF_SYMBOL_REFUSAL:
+    case WF_SYMBOL_BEYOND:
+      show_sign (self, symbol, at);
+      break;
+    case WF_SYMBOL_NONE:
       break;
     case WF_SYMBOL_HOLLOW:
       cairo_arc (cr, at.x, at.y, 4, 0, 2 * G_PI);

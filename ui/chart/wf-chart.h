@@ -10,10 +10,16 @@ typedef enum
 {
   WF_SYMBOL_CURRENT,
   WF_SYMBOL_RECOMMENDED,
+  WF_SYMBOL_ASSUMED, /* In place of the current point, where nobody gave the block size. */
   WF_SYMBOL_HOLLOW,
   WF_SYMBOL_DOT,
   WF_SYMBOL_MEASURED,
+  WF_SYMBOL_FAINT,
   WF_SYMBOL_MISMATCH,
+  WF_SYMBOL_FAULT,
+  WF_SYMBOL_REFUSAL,
+  WF_SYMBOL_BEYOND, /* It lies above the chart. */
+  WF_SYMBOL_NONE,
   WF_SYMBOL_SERIES, /* The first of several, each with its own shape and colour. */
   WF_SYMBOL_LAST_SERIES = WF_SYMBOL_SERIES + 3,
   /* Only in the legend. */
@@ -40,7 +46,7 @@ typedef struct
   double left, right, bottom, top;
   gboolean blocked;
   WfRgb color;
-  char label[8];
+  char label[16];
 } WfTile;
 
 typedef struct
@@ -49,7 +55,8 @@ typedef struct
   WfPoint at;
   gboolean joined; /* By a thin line to the mark before it. */
   char *label;     /* Drawn beside it, or NULL. */
-  char *readout;   /* Shown under the pointer, or NULL. */
+  gboolean has_label_below;
+  char *readout; /* Shown under the pointer, or NULL. */
 } WfMark;
 
 /* An entry of the legend. */
@@ -65,8 +72,10 @@ struct WfChart
 {
   char *title;
   char *caption;        /* Where a chart of measurements was made; NULL for any other. */
+  const char *subject;  /* With a caption, what they were made for: "Validation". */
   GString *description; /* The whole chart in words. */
   WfScale x, y;
+  WfScale backdrop; /* Unless it is empty, the spans go by this, on the right, and lie behind. */
   GArray *spans, *tiles, *marks, *keys;
 
   /* Only for charts of a launch, on which a point can be picked. The row is the chart's own. */

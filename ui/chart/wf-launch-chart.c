@@ -1,5 +1,7 @@
 #include "chart/wf-launch-chart.h"
 
+#include "advice/wf-size-advice.h"
+
 #define SHARED_STOP_BYTES 1024
 
 static const struct
@@ -12,13 +14,16 @@ static const struct
   [WF_AXIS_BARRIERS] = { "Barriers per block", "barrier" },
 };
 
-/* The letters that name the resources on a map. */
-static const char resource_letters[WF_N_RESOURCES] = { 'W', 'B', 'R', 'S', 'X', 'C' };
-
 const char *
 wf_axis_get_title (WfAxis axis)
 {
   return axes[axis].title;
+}
+
+const char *
+wf_axis_get_unit (WfAxis axis)
+{
+  return axes[axis].unit;
 }
 
 WfScale
@@ -37,8 +42,8 @@ wf_axis_get_scale (WfAxis axis, const WfArch *arch)
   return scale;
 }
 
-static WfChart *
-new_chart (const char *title, const WfRow *row, WfScale x, WfScale y)
+WfChart *
+wf_launch_chart_new (const char *title, const WfRow *row, WfScale x, WfScale y)
 {
   WfChart *self = wf_chart_new (title, x, y);
 
@@ -92,13 +97,44 @@ add_spans (WfChart *self)
     }
 }
 
+static const char *
+name_recommendation (const WfRow *row)
+{
+  static const char *const names[] = {
+    [WF_SIZE_ASSUMED] = "Recommended, if any size works",
+    [WF_SIZE_FREE] = "Recommended",
+    [WF_SIZE_REQUIRED] = "Kept: the code requires it",
+    [WF_SIZE_STATED] = "Kept: no other is known to work",
+    [WF_SIZE_BOUND] = "Kept: its launch bound",
+    [WF_SIZE_MEASURED] = "Measured",
+  };
+
+  return names[row->recommendation.basis];
+}
+
+void
+wf_launch_chart_add_point (WfChart *self, gboolean has_key)
+{
+  const gboolean is_given = self->use.launch.threads != WF_UNKNOWN;
+  const gboolean is_tried = is_given && wf_row_get_size_origin (&self->row) != NULL;
+  const WfSymbol symbol = is_given ? WF_SYMBOL_CURRENT : WF_SYMBOL_ASSUMED;
+
+  wf_chart_add_mark (self, symbol, self->current.x, self->current.y);
+  if (has_key)
+    wf_chart_add_key (self, symbol, 0,
+                      is_tried   ? "What-if"
+                      : is_given ? "Current"
+                                 : "Size not given");
+  if (!is_given)
+    g_string_append_printf (self->description, " No block size is given, so this is for %s.",
+                            WF_PLURAL (self->row.demand.threads, "thread"));
+}
+
 static void
 add_recommendation (WfChart *self)
 {
   const WfRecommendation *recommendation = &self->row.recommendation;
-  const char *label = recommendation->basis == WF_SIZE_MEASURED    ? "Measured"
-                      : wf_recommendation_is_open (recommendation) ? "Recommended"
-                                                                   : "Its own size";
+  const char *label = name_recommendation (&self->row);
   const int threads = recommendation->shortlist[0];
 
   if (threads > 0 && !recommendation->is_only_guess)
@@ -126,7 +162,7 @@ wf_fixed_curve_chart_new (const WfRow *row, const char *title, WfHeight height)
   const WfArch *arch = row->target.arch;
   const WfScale threads
       = { 0, arch->max_threads_per_block, WF_TICKS_BINARY, axes[WF_AXIS_THREADS].title };
-  WfChart *self = new_chart (title, row, threads, get_height_scale (arch, height));
+  WfChart *self = wf_launch_chart_new (title, row, threads, get_height_scale (arch, height));
 
   g_string_assign (self->description, "Predicted occupancy.");
   wf_chart_add_key (self, WF_SYMBOL_CURVE, 0, "Predicted");
@@ -138,22 +174,21 @@ WfChart *
 wf_curve_chart_new (const WfRow *row, WfAxis axis, WfHeight height)
 {
   const WfArch *arch = row->target.arch;
-  WfChart *self = new_chart (axes[axis].title, row, wf_axis_get_scale (axis, arch),
-                             get_height_scale (arch, height));
+  WfChart *self = wf_launch_chart_new (axes[axis].title, row, wf_axis_get_scale (axis, arch),
+                                       get_height_scale (arch, height));
 
   self->x_axis = axis;
   self->current = (WfPoint){ wf_demand_get (&row->demand, axis),
                              wf_curve_chart_get_height (self, row->occupancy.warps) };
-  g_string_printf (self->description, "Predicted occupancy. Now at %s.",
-                   WF_PLURAL ((gint64)self->current.x, axes[axis].unit));
-  wf_chart_add_mark (self, WF_SYMBOL_CURRENT, self->current.x, self->current.y);
+  g_string_assign (self->description, "Predicted occupancy.");
+  if (axis != WF_AXIS_THREADS || row->use->launch.threads != WF_UNKNOWN)
+    g_string_append_printf (self->description, " Now at %s.",
+                            WF_PLURAL ((gint64)self->current.x, axes[axis].unit));
 
   /* The charts stand together, so the first one's legend serves them all. */
+  wf_launch_chart_add_point (self, axis == WF_AXIS_THREADS);
   if (axis == WF_AXIS_THREADS)
-    {
-      wf_chart_add_key (self, WF_SYMBOL_CURRENT, 0, "Current");
-      add_recommendation (self);
-    }
+    add_recommendation (self);
   add_spans (self);
   return self;
 }
@@ -164,130 +199,6 @@ wf_curve_chart_needs_barriers (const WfRow *row)
   return wf_occupancy_is_limited_by (&row->occupancy, WF_RESOURCE_BARRIERS)
          || (row->demand.barriers > 1
              && row->occupancy.limits[WF_RESOURCE_BARRIERS] != WF_NO_LIMIT);
-}
-
-/* Of several limiters, the map shows the last: the one that the kernel can change. */
-static WfResource
-get_limiter (const WfMapCell *cell)
-{
-  return MAX (g_bit_nth_msf (cell->limiters, -1), 0);
-}
-
-static WfTile
-get_tile (const WfArch *arch, const WfMapCell *cell, WfColoring coloring)
-{
-  const double percent = wf_occupancy_percent (arch, cell->warps);
-  WfTile tile = { .blocked = cell->blocks == 0 };
-
-  if (tile.blocked)
-    return tile;
-  if (coloring == WF_COLORING_OCCUPANCY)
-    {
-      tile.color = wf_rgb_for_fraction (percent / 100);
-      g_strlcpy (tile.label, WF_NUMBER (percent, 0), sizeof tile.label);
-    }
-  else
-    {
-      tile.color = wf_rgb_for_category (get_limiter (cell));
-      tile.label[0] = resource_letters[get_limiter (cell)];
-    }
-  return tile;
-}
-
-static void
-add_column (WfChart *self, const WfMap *map, int column, WfColoring coloring)
-{
-  WfTile *last = NULL;
-
-  for (int row = 0; row < map->rows; row++)
-    {
-      const int value = map->range.first + row * map->range.step;
-      WfTile tile
-          = get_tile (self->row.target.arch, &map->cells[row * map->columns + column], coloring);
-
-      if (last == NULL || last->color != tile.color || last->blocked != tile.blocked)
-        {
-          tile.left = (column + 0.5) * WF_WARP_SIZE;
-          tile.right = tile.left + WF_WARP_SIZE;
-          tile.bottom = last != NULL ? last->top : self->y.min;
-          g_array_append_val (self->tiles, tile);
-          last = &g_array_index (self->tiles, WfTile, self->tiles->len - 1);
-        }
-      last->top = row + 1 < map->rows ? value + map->range.step / 2.0 : self->y.max;
-    }
-}
-
-static void
-add_map_keys (WfChart *self, const WfMap *map, WfColoring coloring)
-{
-  guint limiters = 0;
-
-  for (int i = 0; i < map->rows * map->columns; i++)
-    if (map->cells[i].blocks > 0)
-      limiters |= 1U << get_limiter (&map->cells[i]);
-
-  wf_chart_add_key (self, WF_SYMBOL_CURRENT, 0, "Current");
-  if (coloring == WF_COLORING_OCCUPANCY)
-    for (int percent = 25; percent <= 100; percent += 25)
-      wf_chart_add_key (self, WF_SYMBOL_SWATCH, wf_rgb_for_fraction (percent / 100.0),
-                        WF_PERCENT (percent));
-  else
-    for (WfResource resource = 0; resource < WF_N_RESOURCES; resource++)
-      if (limiters & (1U << resource))
-        {
-          g_autofree char *label = g_strdup_printf ("%c: %s", resource_letters[resource],
-                                                    wf_resource_get_label (resource));
-
-          wf_chart_add_key (self, WF_SYMBOL_SWATCH, wf_rgb_for_category (resource), label);
-        }
-  wf_chart_add_key (self, WF_SYMBOL_BLOCKED, 0, "Cannot launch");
-}
-
-/* In words, a map is how far each of the usual block sizes keeps its highest occupancy. */
-static void
-describe_map (WfChart *self, const WfMap *map)
-{
-  WfPoint at = self->current;
-  g_autofree char *here = wf_launch_chart_dup_readout (self, &at);
-
-  g_string_printf (self->description, "Predicted. Now at %s.", here);
-  g_string_replace (self->description, "\n", ": ", 0);
-  for (int warps = 1; warps <= map->columns; warps *= 2)
-    {
-      const WfMapCell *cells = &map->cells[warps - 1];
-      int row = 0;
-
-      while (row + 1 < map->rows && cells[(row + 1) * map->columns].warps == cells[0].warps)
-        row++;
-      g_string_append_printf (
-          self->description, " %s: %s up to %s.", WF_PLURAL (warps * WF_WARP_SIZE, "thread"),
-          WF_PERCENT (wf_occupancy_percent (self->row.target.arch, cells[0].warps)),
-          WF_PLURAL (map->range.first + row * map->range.step, axes[self->y_axis].unit));
-    }
-}
-
-WfChart *
-wf_map_chart_new (const WfRow *row, WfAxis axis, WfColoring coloring)
-{
-  const WfArch *arch = row->target.arch;
-  g_autofree WfMap *map = wf_map_new (arch, &row->demand, axis);
-  WfChart *self
-      = new_chart (coloring == WF_COLORING_OCCUPANCY ? "Occupancy" : "Limiter", row,
-                   wf_axis_get_scale (WF_AXIS_THREADS, arch), wf_axis_get_scale (axis, arch));
-
-  self->x_axis = WF_AXIS_THREADS;
-  self->y_axis = axis;
-  self->x.title = axes[WF_AXIS_THREADS].title;
-  self->y.title = axes[axis].title;
-  self->x.min = WF_WARP_SIZE / 2.0;
-  self->x.max += WF_WARP_SIZE / 2.0;
-  self->current = (WfPoint){ row->demand.threads, wf_demand_get (&row->demand, axis) };
-  for (int column = 0; column < map->columns; column++)
-    add_column (self, map, column, coloring);
-  wf_chart_add_mark (self, WF_SYMBOL_CURRENT, self->current.x, self->current.y);
-  add_map_keys (self, map, coloring);
-  describe_map (self, map);
-  return self;
 }
 
 static void

@@ -77,6 +77,7 @@ wf_measured_chart_new (const WfValidation *results, const char *name, const WfCa
                            WF_PLURAL (row.demand.registers, "register"),
                            WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
   self = wf_fixed_curve_chart_new (&row, title, height);
+  self->subject = "Validation";
   self->caption = wf_device_dup_text (&results->device);
   wf_curve_chart_add_measurements (self, results);
   return self;
@@ -127,6 +128,7 @@ wf_latency_chart_new (const WfValidation *results, WfWorkload workload)
   self = wf_chart_new (wf_workload_get_label (workload),
                        (WfScale){ 0, 100, WF_TICKS_PERCENT, "Occupancy" },
                        wf_scale_fit (peak, wf_workload_get_unit (workload)));
+  self->subject = "Validation";
   self->caption = wf_device_dup_text (&results->device);
   g_string_assign (self->description, "Measured.");
   for (guint i = 0; i < all->len && symbol <= WF_SYMBOL_LAST_SERIES; i++)

@@ -47,17 +47,33 @@ paint_heading (const WfBrush *brush, const WfChart *chart, double width)
   return at.y + title.y / 2;
 }
 
+static gboolean
+has_backdrop (const WfChart *chart)
+{
+  return chart->backdrop.max > 0;
+}
+
+/* The last tick is not always the longest: 1 ms has 500 µs under it. */
+static double
+get_labels_width (const WfBrush *brush, const WfScale *scale)
+{
+  const double below = scale->ticks == WF_TICKS_TIME ? scale->max / 2 : scale->max;
+
+  return MAX (wf_brush_set_text (brush, wf_scale_format (scale, floor (scale->max)).text).x,
+              wf_brush_set_text (brush, wf_scale_format (scale, floor (below)).text).x);
+}
+
 static WfPlot
 place_plot (const WfBrush *brush, const WfChart *chart, double top, double width, double height)
 {
   const double titled = brush->line_height + 2;
-  const double labels
-      = wf_brush_set_text (brush, wf_scale_format (&chart->y, floor (chart->y.max)).text).x;
+  const double labels = get_labels_width (brush, &chart->y);
+  const double right = has_backdrop (chart) ? get_labels_width (brush, &chart->backdrop) + GAP : 8;
   const double left = MARGIN + (chart->y.title != NULL ? titled + GAP : 0) + labels + GAP + 2;
   const double bottom = height - 8 - (chart->x.title != NULL ? titled : 0) - titled - 2;
 
   top = round (top + 12);
-  return (WfPlot){ left, top, width - left - MARGIN - 8, bottom - top };
+  return (WfPlot){ left, top, width - left - MARGIN - right, bottom - top };
 }
 
 static void
@@ -66,7 +82,8 @@ paint_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, gbo
   const WfScale *scale = vertical ? &chart->y : &chart->x;
   const double room = vertical ? plot->height / (1.5 * brush->line_height)
                                : plot->width / (3.2 * brush->line_height);
-  const double step = wf_scale_get_tick_step (scale, MIN (room, 9));
+  const double step
+      = wf_scale_get_tick_step (scale, scale->ticks == WF_TICKS_LISTED ? room : MIN (room, 9));
 
   for (int i = (int)ceil (scale->min / step); i * step <= scale->max * (1 + 1e-9); i++)
     {
@@ -74,7 +91,8 @@ paint_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, gbo
       const double bottom = plot->top + plot->height;
 
       if (vertical)
-        cairo_rectangle (brush->cr, plot->left, round (at.y), plot->width, 1);
+        cairo_rectangle (brush->cr, plot->left, round (at.y),
+                         scale->ticks != WF_TICKS_LISTED ? plot->width : 0, 1);
       else
         cairo_rectangle (brush->cr, round (at.x), bottom, 1, 4);
       wf_brush_set_color (brush, brush->palette.text,
@@ -87,6 +105,23 @@ paint_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot, gbo
         wf_brush_show_text (brush, (WfPoint){ plot->left - GAP - 2, at.y }, (WfPoint){ 1, 0.5 });
       else
         wf_brush_show_text (brush, (WfPoint){ at.x, bottom + 5 }, (WfPoint){ 0.5, 0 });
+    }
+}
+
+static void
+paint_backdrop_ticks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
+{
+  const WfScale *scale = &chart->backdrop;
+  const double step = wf_scale_get_tick_step (scale, plot->height / (3 * brush->line_height));
+
+  wf_brush_set_color (brush, brush->palette.curve, 1);
+  for (int i = 0; has_backdrop (chart) && i * step <= scale->max; i++)
+    {
+      wf_brush_set_text (brush, wf_scale_format (scale, i * step).text);
+      wf_brush_show_text (brush,
+                          (WfPoint){ plot->left + plot->width + GAP,
+                                     plot->top + plot->height * (1 - i * step / scale->max) },
+                          (WfPoint){ 0, 0.5 });
     }
 }
 
@@ -130,6 +165,14 @@ trace_box (cairo_t *cr, WfPoint top_left, WfPoint bottom_right)
   return box;
 }
 
+static double
+get_span_height (const WfChart *chart, const WfSpan *span)
+{
+  if (span->blocked)
+    return chart->y.max;
+  return has_backdrop (chart) ? span->height / chart->backdrop.max * chart->y.max : span->height;
+}
+
 static void
 trace_spans (cairo_t *cr, const WfChart *chart, const WfPlot *plot, gboolean blocked)
 {
@@ -138,8 +181,7 @@ trace_spans (cairo_t *cr, const WfChart *chart, const WfPlot *plot, gboolean blo
       const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
 
       if (span->blocked == blocked)
-        trace_box (cr,
-                   to_whole_pixel (plot, chart, span->left, blocked ? chart->y.max : span->height),
+        trace_box (cr, to_whole_pixel (plot, chart, span->left, get_span_height (chart, span)),
                    to_whole_pixel (plot, chart, span->right, 0));
     }
 }
@@ -158,7 +200,7 @@ paint_spans (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
   for (guint i = 0; i < chart->spans->len; i++)
     {
       const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
-      const WfPoint from = to_whole_pixel (plot, chart, span->left, span->height);
+      const WfPoint from = to_whole_pixel (plot, chart, span->left, get_span_height (chart, span));
 
       if (span->blocked)
         {
@@ -168,8 +210,8 @@ paint_spans (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
       cairo_line_to (cr, from.x, from.y);
       cairo_line_to (cr, to_whole_pixel (plot, chart, span->right, 0).x, from.y);
     }
-  wf_brush_set_color (brush, brush->palette.curve, 1);
-  cairo_set_line_width (cr, brush->palette.line_width);
+  wf_brush_set_color (brush, brush->palette.curve, has_backdrop (chart) ? 0.6 : 1);
+  cairo_set_line_width (cr, brush->palette.line_width - has_backdrop (chart));
   cairo_stroke (cr);
 }
 
@@ -243,7 +285,9 @@ paint_lines (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 static void
 paint_mark (const WfBrush *brush, const WfMark *mark, WfPoint at, const WfPlot *plot)
 {
-  const gboolean above = at.y - plot->top > brush->line_height;
+  const gboolean above = mark->has_label_below
+                             ? plot->top + plot->height - at.y < brush->line_height + 10
+                             : at.y - plot->top > brush->line_height;
   double half;
 
   wf_brush_show_symbol (brush, mark->symbol, 0, at);
@@ -265,7 +309,7 @@ paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
       {
         const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
 
-        if (on_top == (mark->symbol == WF_SYMBOL_CURRENT || mark->symbol == WF_SYMBOL_RECOMMENDED))
+        if (on_top == (mark->symbol <= WF_SYMBOL_ASSUMED))
           paint_mark (brush, mark, wf_plot_to_pixel (plot, chart, mark->at), plot);
       }
 }
@@ -279,6 +323,7 @@ wf_paint_chart (const WfBrush *brush, const WfChart *chart, double width, double
     return (WfPlot){ 0 };
   paint_ticks (brush, chart, &plot, TRUE);
   paint_ticks (brush, chart, &plot, FALSE);
+  paint_backdrop_ticks (brush, chart, &plot);
   paint_axis_titles (brush, chart, &plot, height);
   paint_tiles (brush, chart, &plot);
   paint_spans (brush, chart, &plot);

@@ -34,6 +34,9 @@ wf_scale_get_tick_step (const WfScale *self, double max_intervals)
     {
     case WF_TICKS_PERCENT:
       return least <= 25 ? 25 : least <= 50 ? 50 : 100;
+    case WF_TICKS_LISTED:
+      return ceil (least);
+    case WF_TICKS_TIME:
     case WF_TICKS_DECIMAL:
       return decade
              * (least <= decade       ? 1
@@ -50,6 +53,10 @@ wf_scale_format (const WfScale *self, double value)
 {
   if (self->ticks == WF_TICKS_PERCENT)
     return wf_word_percent (value);
+  if (self->ticks == WF_TICKS_TIME && value > 0)
+    return wf_word_duration ((gint64)fmin (value, 0x1p62));
+  if (self->ticks == WF_TICKS_LISTED)
+    return wf_word_count (self->listed[(int)value]);
   if (self->ticks == WF_TICKS_BYTES)
     return wf_word_bytes ((gint64)value);
   return value == floor (value) ? wf_word_count ((gint64)value) : wf_word_number (value, 3);

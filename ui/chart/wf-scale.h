@@ -9,7 +9,11 @@ typedef enum
   WF_TICKS_BINARY,  /* Powers of two. */
   WF_TICKS_BYTES,   /* The same, written in K. */
   WF_TICKS_PERCENT,
+  WF_TICKS_TIME,   /* Decimal, of nanoseconds. */
+  WF_TICKS_LISTED, /* Each whole number n stands for `listed[n]`. */
 } WfTicks;
+
+#define WF_MAX_LISTED_TICKS 32
 
 /* One axis of a chart. */
 typedef struct
@@ -18,6 +22,7 @@ typedef struct
   WfTicks ticks;
   const char *title; /* Static, or NULL. */
   WfRange stops;     /* The values that can be picked on it; a step of 0 if none can. */
+  int listed[WF_MAX_LISTED_TICKS];
 } WfScale;
 
 /* From 0 to a round value that is at least @largest. */

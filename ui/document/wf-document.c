@@ -1,27 +1,28 @@
 #include "document/wf-document.h"
 
-#include "document/wf-item-list.h"
 #include "document/wf-window-remedies.h"
-
-#include <gtk/gtk.h>
 
 /* What the calculator is judged on until a target is chosen. */
 #define CALCULATOR_ARCH "sm_90"
+
+/* Up to this many uses are judged within a frame, which spares the wait for a thread. */
+#define MAX_USES_AT_ONCE 200
 
 struct _WfDocument
 {
   GObject parent_instance;
   const WfCatalog *catalog;
-  WfReportOptions options;
   gboolean shows_warps;
-
   WfUseList *calculator;
-  WfUseList *uses, *baseline; /* The baseline is the build before, or NULL. */
-  WfSource *source;
 
-  WfReport *report;
-  WfItemList *items;
+  WfCase asked;
+  guint asked_serial, shown_serial;
+  gboolean is_judging; /* On another thread. */
+
+  WfJudgement *shown;
+  GHashTable *items; /* By index, for the kernels that were current or have a what-if. */
   WfItem *current;
+  WfWhatIf *place; /* The use to show after the next judging; NULL for the one in most trouble. */
   GtkStringList *launches;
   gboolean is_listing_launches; /* A view's selection moves meanwhile, which is no choice. */
 
@@ -36,7 +37,6 @@ typedef enum
 {
   PROP_SOURCE = 1,
   PROP_REPORT,
-  PROP_KERNELS,
   PROP_CURRENT,
   PROP_LAUNCHES,
   PROP_ROW,
@@ -55,90 +55,79 @@ notify (WfDocument *self, Property property)
   g_object_notify_by_pspec (G_OBJECT (self), properties[property]);
 }
 
-/* NULL if the builds share no kernel: then one is not a rebuild of the other. */
-static GArray *
-dup_changes (const WfDocument *self, const WfReport *report)
+static WfUseList *
+get_uses (const WfDocument *self)
 {
-  g_autoptr (WfReport) before = NULL;
-  g_autoptr (GArray) changes = NULL;
-
-  if (self->baseline == NULL)
-    return NULL;
-  before = wf_report_new (self->baseline, self->catalog, &self->options);
-  changes = wf_diff_new (before, report);
-  for (guint i = 0; i < report->rows->len; i++)
-    if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_ADDED)
-      return g_steal_pointer (&changes);
-  return NULL;
+  return self->shown->asked.uses;
 }
 
-/* NULL if the report has no row for @use, which may be NULL. */
+/* NULL if the report has no row for the use that @what_if is of. */
 static const WfRow *
-find_row (const WfDocument *self, const WfUse *use)
+find_row (const WfDocument *self, const WfWhatIf *what_if)
 {
-  for (guint i = 0; i < self->report->rows->len; i++)
-    if (wf_report_get_row (self->report, i)->use == use)
-      return wf_report_get_row (self->report, i);
+  const WfReport *report = self->shown->report;
+  const WfUse *use = wf_what_if_find_use (what_if, get_uses (self));
+
+  for (guint i = 0; use != NULL && i < report->rows->len; i++)
+    if (wf_report_get_row (report, i)->use == use)
+      return wf_report_get_row (report, i);
   return NULL;
 }
 
 static WfItem *
 get_item (const WfDocument *self, guint index)
 {
-  return wf_item_list_get_items (self->items)->pdata[index];
+  if (wf_document_find_item (self, index) == NULL)
+    g_hash_table_insert (self->items, GUINT_TO_POINTER (index), wf_item_new (self->shown, index));
+  return wf_document_find_item (self, index);
 }
 
 static void
 apply_what_ifs (const WfDocument *self)
 {
-  for (guint i = 0; self->source != NULL && i < self->what_ifs->len; i++)
+  for (guint i = 0; wf_document_get_source (self) != NULL && i < self->what_ifs->len; i++)
     {
-      const WfWhatIf *what_if = self->what_ifs->pdata[i];
-      const WfRow *row = find_row (self, wf_what_if_find_use (what_if, self->uses));
+      const WfRow *row = find_row (self, self->what_ifs->pdata[i]);
 
       if (row != NULL)
-        wf_item_set_what_if (get_item (self, row->kernel), row, what_if, self->options.target);
+        wf_item_set_what_if (get_item (self, row->kernel), row, self->what_ifs->pdata[i]);
     }
 }
 
 /* The same use, or else another build of its kernel, or else the kernel in most trouble. */
 static const WfRow *
-choose_row (const WfDocument *self, const WfWhatIf *former)
+choose_row (const WfDocument *self)
 {
-  const WfRow *same
-      = former != NULL ? find_row (self, wf_what_if_find_use (former, self->uses)) : NULL;
-  const WfKernel *worst = wf_report_get_kernel (self->report, 0);
+  const WfReport *report = self->shown->report;
+  const WfRow *row = self->place != NULL ? find_row (self, self->place) : NULL;
 
-  for (guint i = 0; same == NULL && i < self->report->kernels->len; i++)
-    {
-      const WfKernel *kernel = wf_report_get_kernel (self->report, i);
-
-      if (former != NULL && g_strcmp0 (kernel->rows[0]->use->build.name, former->name) == 0)
-        return kernel->rows[0];
-      if (wf_kernel_compare_trouble (kernel, worst) < 0)
-        worst = kernel;
-    }
-  return same != NULL ? same : worst->rows[0];
+  for (guint i = 0; row == NULL && self->place != NULL && i < report->kernels->len; i++)
+    if (g_strcmp0 (wf_report_get_kernel (report, i)->rows[0]->use->build.name, self->place->name)
+        == 0)
+      row = wf_report_get_kernel (report, i)->rows[0];
+  return row != NULL ? row : wf_report_get_kernel (report, self->shown->worst)->rows[0];
 }
 
 static void
-make_current (WfDocument *self, WfItem *item)
+keep_place (WfDocument *self)
 {
-  const WfKernel *kernel = wf_item_get_kernel (item);
+  wf_document_aim_at (
+      self, get_uses (self),
+      wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->use : NULL);
+}
+
+static void
+list_launches (WfDocument *self)
+{
+  const WfKernel *kernel = wf_item_get_kernel (self->current);
+  const guint n_listed = g_list_model_get_n_items (G_LIST_MODEL (self->launches));
   g_auto (GStrv) launches = g_new0 (char *, kernel->n_rows + 1);
 
-  g_object_freeze_notify (G_OBJECT (self));
-  if (g_set_object (&self->current, item))
-    notify (self, PROP_CURRENT);
   for (guint i = 0; i < kernel->n_rows; i++)
     launches[i] = wf_kernel_dup_launch (kernel, kernel->rows[i]);
   self->is_listing_launches = TRUE;
-  gtk_string_list_splice (self->launches, 0,
-                          g_list_model_get_n_items (G_LIST_MODEL (self->launches)),
-                          (const char *const *)launches);
+  gtk_string_list_splice (self->launches, 0, n_listed, (const char *const *)launches);
   self->is_listing_launches = FALSE;
-  notify (self, PROP_ROW);
-  g_object_thaw_notify (G_OBJECT (self));
 }
 
 static void
@@ -150,32 +139,98 @@ show_row (WfDocument *self, const WfRow *row)
   while (wf_item_get_kernel (item)->rows[launch] != row)
     launch++;
   wf_item_set_launch (item, launch);
-  make_current (self, item);
+  g_object_freeze_notify (G_OBJECT (self));
+  if (g_set_object (&self->current, item))
+    {
+      list_launches (self);
+      notify (self, PROP_CURRENT);
+    }
+  notify (self, PROP_ROW);
+  g_object_thaw_notify (G_OBJECT (self));
 }
 
-/* With @keeps_place, the kernel on show stays on show if it is still there. */
+/* Takes @judgement. */
 static void
-judge (WfDocument *self, gboolean keeps_place)
+show (WfDocument *self, WfJudgement *judgement, guint serial)
 {
-  const WfArch *target = self->options.target.arch;
-  g_autoptr (WfReport) former_report = self->report;
-  g_autoptr (WfWhatIf) former
-      = keeps_place
-            ? wf_what_if_new_for (former_report->uses, wf_item_get_real_row (self->current)->use)
-            : NULL;
-  g_autoptr (GArray) changes = NULL;
+  g_autoptr (WfJudgement) former = self->shown;
+
+  self->shown = judgement;
+  self->shown_serial = serial;
+  g_hash_table_remove_all (self->items);
+  apply_what_ifs (self);
+
+  g_object_freeze_notify (G_OBJECT (self));
+  show_row (self, choose_row (self));
+  if (!judgement->asked.is_growing && serial == self->asked_serial)
+    keep_place (self);
+  if (former != NULL && former->asked.source != judgement->asked.source)
+    notify (self, PROP_SOURCE);
+  notify (self, PROP_REPORT);
+  g_object_thaw_notify (G_OBJECT (self));
+}
+
+typedef struct
+{
+  WfCase asked;
+  guint serial;
+} Hearing;
+
+static void start_judging (WfDocument *self);
+
+static void
+judge_in_thread (GTask *task, gpointer document, gpointer data, GCancellable *cancellable)
+{
+  const Hearing *hearing = data;
+
+  g_task_return_pointer (task, wf_judgement_new (&hearing->asked, WF_DOCUMENT (document)->catalog),
+                         (GDestroyNotify)wf_judgement_unref);
+}
+
+/* One that is out of date is still shown, so that a program's kernels appear even if they come
+ * faster than they are judged. */
+static void
+on_judged (GObject *document, GAsyncResult *result, gpointer data)
+{
+  WfDocument *self = WF_DOCUMENT (document);
+  g_autoptr (WfJudgement) judgement = g_task_propagate_pointer (G_TASK (result), NULL);
+  g_autofree Hearing *hearing = data;
+
+  if (hearing->serial > self->shown_serial)
+    show (self, g_steal_pointer (&judgement), hearing->serial);
+  wf_case_clear (&hearing->asked);
+  self->is_judging = FALSE;
+  if (self->shown_serial != self->asked_serial)
+    start_judging (self);
+}
+
+static void
+start_judging (WfDocument *self)
+{
+  Hearing *hearing = g_new (Hearing, 1);
+  g_autoptr (GTask) task = g_task_new (self, NULL, on_judged, hearing);
+
+  *hearing = (Hearing){ wf_case_copy (&self->asked), self->asked_serial };
+  self->is_judging = TRUE;
+  g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE);
+  g_task_set_task_data (task, hearing, NULL);
+  g_task_run_in_thread (task, judge_in_thread);
+}
+
+static void
+judge (WfDocument *self)
+{
+  const WfCase *asked = &self->asked;
+  const WfArch *target = asked->options.target.arch;
 
   wf_use_list_get (self->calculator, 0)->build.arch
       = target != NULL ? target->name : CALCULATOR_ARCH;
-  self->report = wf_report_new (self->uses, self->catalog, &self->options);
-  changes = dup_changes (self, self->report);
-
-  g_object_freeze_notify (G_OBJECT (self));
-  wf_item_list_update (self->items, self->report, changes);
-  apply_what_ifs (self);
-  show_row (self, choose_row (self, former));
-  notify (self, PROP_REPORT);
-  g_object_thaw_notify (G_OBJECT (self));
+  self->asked_serial++;
+  if (wf_use_list_get_length (asked->uses) <= MAX_USES_AT_ONCE
+      && (asked->baseline == NULL || wf_use_list_get_length (asked->baseline) <= MAX_USES_AT_ONCE))
+    show (self, wf_judgement_new (asked, self->catalog), self->asked_serial);
+  else if (!self->is_judging)
+    start_judging (self);
 }
 
 static void
@@ -183,15 +238,14 @@ wf_document_finalize (GObject *object)
 {
   WfDocument *self = WF_DOCUMENT (object);
 
-  g_object_unref (self->items);
+  g_hash_table_unref (self->items);
   g_object_unref (self->current);
   g_object_unref (self->launches);
+  g_clear_pointer (&self->place, wf_what_if_free);
   g_ptr_array_unref (self->what_ifs);
-  wf_report_unref (self->report);
+  wf_judgement_unref (self->shown);
   wf_use_list_unref (self->calculator);
-  wf_use_list_unref (self->uses);
-  g_clear_pointer (&self->baseline, wf_use_list_unref);
-  g_clear_pointer (&self->source, wf_source_unref);
+  wf_case_clear (&self->asked);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     g_clear_pointer (&self->results[mode], wf_validation_free);
   G_OBJECT_CLASS (wf_document_parent_class)->finalize (object);
@@ -202,13 +256,15 @@ wf_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
 {
   WfDocument *self = WF_DOCUMENT (object);
   const gconstpointer pointers[N_PROPERTIES] = {
-    [PROP_SOURCE] = self->source,     [PROP_REPORT] = self->report,
-    [PROP_KERNELS] = self->items,     [PROP_CURRENT] = self->current,
-    [PROP_LAUNCHES] = self->launches, [PROP_ROW] = wf_document_get_row (self),
+    [PROP_SOURCE] = self->shown->asked.source,
+    [PROP_REPORT] = self->shown->report,
+    [PROP_CURRENT] = self->current,
+    [PROP_LAUNCHES] = self->launches,
+    [PROP_ROW] = wf_document_get_row (self),
     [PROP_RESULTS] = self->results,
   };
   const gboolean flags[N_PROPERTIES] = {
-    [PROP_OPT_IN] = self->options.opt_in,
+    [PROP_OPT_IN] = self->asked.options.opt_in,
     [PROP_SHOWS_WARPS] = self->shows_warps,
     [PROP_MODIFIED] = wf_document_get_modified (self),
   };
@@ -245,7 +301,6 @@ wf_document_class_init (WfDocumentClass *klass)
 
   properties[PROP_SOURCE] = g_param_spec_pointer ("source", NULL, NULL, fixed);
   properties[PROP_REPORT] = g_param_spec_pointer ("report", NULL, NULL, fixed);
-  properties[PROP_KERNELS] = g_param_spec_object ("kernels", NULL, NULL, G_TYPE_LIST_MODEL, fixed);
   properties[PROP_CURRENT] = g_param_spec_object ("current", NULL, NULL, WF_TYPE_ITEM, fixed);
   properties[PROP_LAUNCHES]
       = g_param_spec_object ("launches", NULL, NULL, G_TYPE_LIST_MODEL, fixed);
@@ -267,11 +322,11 @@ wf_document_init (WfDocument *self)
   use.build.registers = 48;
   self->calculator = wf_use_list_new ();
   wf_use_list_add (self->calculator, &use);
-  self->uses = wf_use_list_ref (self->calculator);
-  self->items = g_object_new (WF_TYPE_ITEM_LIST, NULL);
+  self->asked.uses = wf_use_list_ref (self->calculator);
+  self->items = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
   self->launches = gtk_string_list_new (NULL);
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
-  self->options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
+  self->asked.options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
 }
 
 WfDocument *
@@ -280,7 +335,7 @@ wf_document_new (const WfCatalog *catalog)
   WfDocument *self = g_object_new (WF_TYPE_DOCUMENT, NULL);
 
   self->catalog = catalog;
-  judge (self, FALSE);
+  judge (self);
   return self;
 }
 
@@ -290,40 +345,31 @@ wf_document_get_catalog (const WfDocument *self)
   return self->catalog;
 }
 
-static gboolean
-have_same_figures (const WfUseList *a, const WfUseList *b)
+static void
+load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare, gboolean is_growing)
 {
-  if (wf_use_list_get_length (a) != wf_use_list_get_length (b))
-    return FALSE;
-  for (guint i = 0; i < wf_use_list_get_length (a); i++)
-    if (wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), wf_use_list_get (a, i),
-                           wf_use_list_get (b, i))
-        != 0)
-      return FALSE;
-  return TRUE;
+  WfCase former = self->asked;
+  WfCase asked = { uses, NULL, source, former.options, is_growing };
+
+  if (compare == WF_COMPARE_AS_BEFORE)
+    asked.baseline = former.baseline;
+  else if (compare == WF_COMPARE_WITH_SHOWN && wf_document_get_source (self) != NULL)
+    asked.baseline = get_uses (self);
+  self->asked = wf_case_copy (&asked);
+  wf_case_clear (&former);
+  judge (self);
 }
 
 void
 wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare)
 {
-  g_autoptr (WfUseList) shown = self->uses;
-  g_autoptr (WfSource) shown_source = self->source;
+  load (self, uses, source, compare, FALSE);
+}
 
-  if (compare != WF_COMPARE_WITH_LAST_DIFFERENT || !have_same_figures (shown, uses))
-    {
-      g_clear_pointer (&self->baseline, wf_use_list_unref);
-      if (compare != WF_COMPARE_NEVER && shown_source != NULL)
-        self->baseline = wf_use_list_ref (shown);
-    }
-
-  self->uses = wf_use_list_ref (uses);
-  self->source = source != NULL ? wf_source_ref (source) : NULL;
-
-  g_object_freeze_notify (G_OBJECT (self));
-  if (source != shown_source)
-    notify (self, PROP_SOURCE);
-  judge (self, shown_source != NULL);
-  g_object_thaw_notify (G_OBJECT (self));
+void
+wf_document_load_growing (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare)
+{
+  load (self, uses, source, compare, TRUE);
 }
 
 void
@@ -341,25 +387,52 @@ wf_document_get_calculator (const WfDocument *self)
 WfSource *
 wf_document_get_source (const WfDocument *self)
 {
-  return self->source;
+  return self->shown->asked.source;
+}
+
+WfSource *
+wf_document_get_latest_source (const WfDocument *self)
+{
+  return self->asked.source;
+}
+
+WfJudgement *
+wf_document_get_judgement (const WfDocument *self)
+{
+  return self->shown;
 }
 
 WfReport *
 wf_document_get_report (const WfDocument *self)
 {
-  return self->report;
+  return self->shown->report;
 }
 
-GListModel *
-wf_document_get_kernels (const WfDocument *self)
+WfItem *
+wf_document_find_item (const WfDocument *self, guint index)
 {
-  return G_LIST_MODEL (self->items);
+  return g_hash_table_lookup (self->items, GUINT_TO_POINTER (index));
 }
 
-const GPtrArray *
-wf_document_get_items (const WfDocument *self)
+const WfRow *
+wf_document_get_tried_row (const WfDocument *self, const WfRow *real)
 {
-  return wf_item_list_get_items (self->items);
+  const WfItem *item = wf_document_find_item (self, real->kernel);
+
+  return item != NULL ? wf_item_get_tried_row (item, real) : real;
+}
+
+GPtrArray *
+wf_document_dup_rows (const WfDocument *self, const GtkBitset *kernels)
+{
+  const WfReport *report = self->shown->report;
+  GPtrArray *rows = g_ptr_array_new ();
+
+  for (guint i = 0; i < report->rows->len; i++)
+    if (kernels == NULL || gtk_bitset_contains (kernels, wf_report_get_row (report, i)->kernel))
+      g_ptr_array_add (rows,
+                       (gpointer)wf_document_get_tried_row (self, wf_report_get_row (report, i)));
+  return rows;
 }
 
 WfItem *
@@ -369,12 +442,24 @@ wf_document_get_current (const WfDocument *self)
 }
 
 void
-wf_document_set_current (WfDocument *self, WfItem *item)
+wf_document_show_row (WfDocument *self, const WfRow *real)
 {
-  g_return_if_fail (get_item (self, wf_item_get_index (item)) == item);
+  if (real != wf_item_get_real_row (self->current))
+    show_row (self, real);
+  keep_place (self);
+}
 
-  if (item != self->current)
-    make_current (self, item);
+void
+wf_document_show_kernel (WfDocument *self, guint index)
+{
+  wf_document_show_row (self, wf_item_get_real_row (get_item (self, index)));
+}
+
+void
+wf_document_aim_at (WfDocument *self, const WfUseList *uses, const WfUse *use)
+{
+  g_clear_pointer (&self->place, wf_what_if_free);
+  self->place = use != NULL ? wf_what_if_new_for (uses, use) : NULL;
 }
 
 GListModel *
@@ -386,19 +471,8 @@ wf_document_get_launches (const WfDocument *self)
 void
 wf_document_set_launch (WfDocument *self, guint launch)
 {
-  if (self->is_listing_launches || launch == wf_item_get_launch (self->current))
-    return;
-  wf_item_set_launch (self->current, launch);
-  notify (self, PROP_ROW);
-}
-
-void
-wf_document_show_use (WfDocument *self, const WfUse *use)
-{
-  const WfRow *row = find_row (self, use);
-
-  if (row != NULL)
-    show_row (self, row);
+  if (!self->is_listing_launches)
+    wf_document_show_row (self, wf_item_get_kernel (self->current)->rows[launch]);
 }
 
 const WfRow *
@@ -412,7 +486,7 @@ wf_document_dup_builds (const WfDocument *self)
 {
   GArray *builds = wf_item_dup_builds (self->current);
 
-  if (self->source == NULL)
+  if (wf_document_get_source (self) == NULL)
     g_array_index (builds, WfUse, 0).build.arch = NULL;
   return builds;
 }
@@ -420,32 +494,33 @@ wf_document_dup_builds (const WfDocument *self)
 WfTarget
 wf_document_get_target (const WfDocument *self)
 {
-  return self->options.target;
+  return self->asked.options.target;
 }
 
 void
 wf_document_set_target (WfDocument *self, WfTarget target)
 {
-  if (target.arch != self->options.target.arch || target.gpu != self->options.target.gpu)
+  if (target.arch != self->asked.options.target.arch
+      || target.gpu != self->asked.options.target.gpu)
     {
-      self->options.target = target;
-      judge (self, TRUE);
+      self->asked.options.target = target;
+      judge (self);
     }
 }
 
 gboolean
 wf_document_get_opt_in (const WfDocument *self)
 {
-  return self->options.opt_in;
+  return self->asked.options.opt_in;
 }
 
 void
 wf_document_set_opt_in (WfDocument *self, gboolean opt_in)
 {
-  if (opt_in != self->options.opt_in)
+  if (opt_in != self->asked.options.opt_in)
     {
-      self->options.opt_in = opt_in;
-      judge (self, TRUE);
+      self->asked.options.opt_in = opt_in;
+      judge (self);
       notify (self, PROP_OPT_IN);
     }
 }
@@ -481,7 +556,7 @@ try_values (WfDocument *self, WfFields fields, const WfUse *values)
 {
   const gboolean was_modified = wf_document_get_modified (self);
   const WfRow *real = wf_item_get_real_row (self->current);
-  g_autoptr (WfWhatIf) what_if = wf_what_if_new_for (self->uses, real->use);
+  g_autoptr (WfWhatIf) what_if = wf_what_if_new_for (get_uses (self), real->use);
 
   for (guint i = self->what_ifs->len; i-- > 0;)
     {
@@ -494,10 +569,12 @@ try_values (WfDocument *self, WfFields fields, const WfUse *values)
       g_ptr_array_remove_index (self->what_ifs, i);
     }
   wf_what_if_add (what_if, values != NULL ? fields : 0, values, real->use);
-  wf_item_set_what_if (self->current, real, what_if, self->options.target);
+  wf_item_set_what_if (self->current, real, what_if);
   if (what_if->fields != 0)
     g_ptr_array_add (self->what_ifs, g_steal_pointer (&what_if));
 
+  if (self->shown->asked.is_growing)
+    keep_place (self);
   set_revisions (self, self->revision + 1, self->saved_revision, was_modified);
   notify (self, PROP_ROW);
 }
@@ -510,10 +587,10 @@ wf_document_edit (WfDocument *self, const WfUse *use)
 
   if (fields == 0)
     return;
-  if (self->source == NULL)
+  if (wf_document_get_source (self) == NULL)
     {
       wf_fields_copy (fields, use, wf_use_list_get (self->calculator, 0));
-      judge (self, TRUE);
+      judge (self);
     }
   else
     try_values (self, fields, use);
@@ -547,7 +624,7 @@ wf_document_take_what_ifs (WfDocument *self, GPtrArray *what_ifs)
 
   g_ptr_array_unref (self->what_ifs);
   self->what_ifs = what_ifs;
-  judge (self, TRUE);
+  judge (self);
   set_revisions (self, self->revision + 1, self->saved_revision, was_modified);
 }
 

@@ -4,11 +4,16 @@
 #include "document/wf-source.h"
 #include "validate/wf-validation.h"
 
+#include <gtk/gtk.h>
+
 /* What a window shows: kernels, the target they are judged on, what-ifs and measurements. Until
  * something is loaded it is a calculator: one kernel without real figures, which is edited
  * outright. There is always a current item. It needs no display.
  *
- * Its properties are those of the getters below: "source", "report", "kernels", "current",
+ * A long list of kernels is judged on another thread. Until that is done, the document goes on
+ * showing what it had, so a load or a new target may take effect after the call has returned.
+ *
+ * Its properties are those of the getters below: "source", "report", "current",
  * "launches", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
  * the figures on show may have changed, and "report" whenever all were judged anew, as they are for
  * another target. */
@@ -25,11 +30,17 @@ typedef enum
 {
   WF_COMPARE_NEVER,
   WF_COMPARE_WITH_SHOWN,
-  WF_COMPARE_WITH_LAST_DIFFERENT, /* For a watched file, which one build may touch twice. */
+  WF_COMPARE_AS_BEFORE, /* With whatever the last load was compared with. */
 } WfCompare;
 
 /* Keeps the what-ifs, and the current kernel if @uses has one of its name. */
 void wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare);
+
+/* The same for the kernels of a program so far. If the current one is not yet among them, it
+ * becomes current again when it is. */
+void wf_document_load_growing (WfDocument *self, WfUseList *uses, WfSource *source,
+                               WfCompare compare);
+
 void wf_document_show_calculator (WfDocument *self);
 
 /* The calculator's kernel, also while it is not shown. */
@@ -38,22 +49,34 @@ const WfUse *wf_document_get_calculator (const WfDocument *self);
 /* NULL for the calculator. */
 WfSource *wf_document_get_source (const WfDocument *self);
 
-/* The real figures, and a WfItem for each of its kernels. The list is always the same object. */
-WfReport *wf_document_get_report (const WfDocument *self);
-GListModel *wf_document_get_kernels (const WfDocument *self);
+/* That of the last load, which may still be being judged. */
+WfSource *wf_document_get_latest_source (const WfDocument *self);
 
-/* The same items, until "report" is notified. */
-const GPtrArray *wf_document_get_items (const WfDocument *self);
+/* The real figures. */
+WfJudgement *wf_document_get_judgement (const WfDocument *self);
+WfReport *wf_document_get_report (const WfDocument *self);
+
+/* NULL for a kernel that has no what-if and has not been current. */
+WfItem *wf_document_find_item (const WfDocument *self, guint index);
+
+/* One of the report's rows, with its what-if. */
+const WfRow *wf_document_get_tried_row (const WfDocument *self, const WfRow *real);
+
+/* Those (const WfRow *) of all the launches of some @kernels, or of all if that is NULL. */
+GPtrArray *wf_document_dup_rows (const WfDocument *self, const GtkBitset *kernels);
 
 WfItem *wf_document_get_current (const WfDocument *self);
-void wf_document_set_current (WfDocument *self, WfItem *item);
+
+/* Make a kernel current: with the launch that it last showed, or with that of a row. */
+void wf_document_show_kernel (WfDocument *self, guint index);
+void wf_document_show_row (WfDocument *self, const WfRow *real);
+
+/* The next load is to show @use, of @uses; or if that is NULL, the kernel in most trouble. */
+void wf_document_aim_at (WfDocument *self, const WfUseList *uses, const WfUse *use);
 
 /* A GtkStringObject that describes each launch of the current kernel, and the choice of one. */
 GListModel *wf_document_get_launches (const WfDocument *self);
 void wf_document_set_launch (WfDocument *self, guint launch);
-
-/* Makes current the kernel and the launch of @use, if the report has a row for it. */
-void wf_document_show_use (WfDocument *self, const WfUse *use);
 
 /* The current item's row, with its what-if. */
 const WfRow *wf_document_get_row (const WfDocument *self);

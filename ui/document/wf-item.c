@@ -13,48 +13,27 @@ typedef struct
 struct _WfItem
 {
   GObject parent_instance;
-  WfReport *report;
+  WfJudgement *judgement;
   guint index, launch;
   GHashTable *trials; /* By real row; NULL until there is one. */
-  WfChangeKind change;
-  char *change_text;
 };
 
 G_DEFINE_FINAL_TYPE (WfItem, wf_item, G_TYPE_OBJECT)
 
-static GParamSpec *row_property;
-
-static void
-clear_kernel (WfItem *self)
-{
-  g_clear_pointer (&self->report, wf_report_unref);
-  g_clear_pointer (&self->trials, g_hash_table_unref);
-  g_clear_pointer (&self->change_text, g_free);
-}
-
 static void
 wf_item_finalize (GObject *object)
 {
-  clear_kernel (WF_ITEM (object));
-  G_OBJECT_CLASS (wf_item_parent_class)->finalize (object);
-}
+  WfItem *self = WF_ITEM (object);
 
-static void
-wf_item_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  g_value_set_pointer (value, (gpointer)wf_item_get_row (WF_ITEM (object)));
+  wf_judgement_unref (self->judgement);
+  g_clear_pointer (&self->trials, g_hash_table_unref);
+  G_OBJECT_CLASS (wf_item_parent_class)->finalize (object);
 }
 
 static void
 wf_item_class_init (WfItemClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-
-  object_class->finalize = wf_item_finalize;
-  object_class->get_property = wf_item_get_property;
-  row_property
-      = g_param_spec_pointer ("row", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_property (object_class, 1, row_property);
+  G_OBJECT_CLASS (klass)->finalize = wf_item_finalize;
 }
 
 static void
@@ -62,44 +41,20 @@ wf_item_init (WfItem *self)
 {
 }
 
-/* The worst among its launches. A kernel is new only if all of them are. */
-static const WfChange *
-find_change (const WfItem *self, const GArray *changes)
+WfItem *
+wf_item_new (WfJudgement *judgement, guint index)
 {
-  const WfKernel *kernel = wf_item_get_kernel (self);
-  const WfChange *worst = NULL;
+  WfItem *self = g_object_new (WF_TYPE_ITEM, NULL);
 
-  for (guint i = 0; i < kernel->n_rows; i++)
-    {
-      const WfChange *change = &g_array_index (
-          changes, WfChange, kernel->rows[i] - wf_report_get_row (self->report, 0));
-
-      if (!change->is_launch_only && (worst == NULL || change->kind < worst->kind))
-        worst = change;
-    }
-  return worst;
-}
-
-void
-wf_item_set_kernel (WfItem *self, WfReport *report, guint index, const GArray *changes)
-{
-  const WfChange *change;
-
-  clear_kernel (self);
-  self->report = wf_report_ref (report);
+  self->judgement = wf_judgement_ref (judgement);
   self->index = index;
-  self->launch = 0;
-  change = changes != NULL ? find_change (self, changes) : NULL;
-  self->change = change != NULL ? change->kind : WF_CHANGE_NONE;
-  if (self->change != WF_CHANGE_NONE)
-    self->change_text = wf_change_dup_text (change);
-  g_object_notify_by_pspec (G_OBJECT (self), row_property);
+  return self;
 }
 
 const WfKernel *
 wf_item_get_kernel (const WfItem *self)
 {
-  return wf_report_get_kernel (self->report, self->index);
+  return wf_report_get_kernel (self->judgement->report, self->index);
 }
 
 guint
@@ -119,10 +74,7 @@ wf_item_set_launch (WfItem *self, guint launch)
 {
   g_return_if_fail (launch < wf_item_get_kernel (self)->n_rows);
 
-  if (launch == self->launch)
-    return;
   self->launch = launch;
-  g_object_notify_by_pspec (G_OBJECT (self), row_property);
 }
 
 static const Trial *
@@ -131,8 +83,8 @@ find_trial (const WfItem *self, const WfRow *real)
   return self->trials != NULL ? g_hash_table_lookup (self->trials, real) : NULL;
 }
 
-static const WfRow *
-get_tried_row (const WfItem *self, const WfRow *real)
+const WfRow *
+wf_item_get_tried_row (const WfItem *self, const WfRow *real)
 {
   const Trial *trial = find_trial (self, real);
 
@@ -142,7 +94,7 @@ get_tried_row (const WfItem *self, const WfRow *real)
 const WfRow *
 wf_item_get_row (const WfItem *self)
 {
-  return get_tried_row (self, wf_item_get_real_row (self));
+  return wf_item_get_tried_row (self, wf_item_get_real_row (self));
 }
 
 const WfRow *
@@ -176,7 +128,7 @@ is_trying_threads (const WfRow *real, const WfWhatIf *what_if)
 }
 
 void
-wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, WfTarget target)
+wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
 {
   Trial *trial = g_new (Trial, 1);
 
@@ -185,7 +137,8 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, W
     wf_use_start_trying (&trial->use);
   wf_fields_overlay (what_if->fields, &what_if->values, &trial->use);
   trial->fields = wf_fields_compare (what_if->fields, real->use, &trial->use);
-  trial->row = wf_row_judge (&trial->use, self->report->catalog, target, real->opt_in);
+  trial->row = wf_row_judge (&trial->use, self->judgement->report->catalog,
+                             self->judgement->asked.options.target, real->opt_in);
   trial->row.kernel = real->kernel;
   trial->row.family = real->family;
   /* The size that suits every architecture does not depend on the size being tried. */
@@ -198,7 +151,6 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if, W
   g_hash_table_insert (self->trials, (gpointer)real, trial);
   if (trial->fields == 0)
     g_hash_table_remove (self->trials, real);
-  g_object_notify_by_pspec (G_OBJECT (self), row_property);
 }
 
 WfUse
@@ -231,7 +183,8 @@ wf_item_dup_builds (const WfItem *self)
   const WfUse *tried = wf_item_get_row (self)->use;
   const WfFields launch_fields
       = wf_item_get_changed_fields (self) & ~wf_fields_with_role (WF_ROLES_COMPILED);
-  g_autoptr (GPtrArray) real = wf_builds_new (self->report->uses, wf_item_get_real_row (self)->use);
+  g_autoptr (GPtrArray) real
+      = wf_builds_new (self->judgement->report->uses, wf_item_get_real_row (self)->use);
   GArray *builds = g_array_sized_new (FALSE, FALSE, sizeof (WfUse), real->len);
 
   for (guint i = 0; i < real->len; i++)
@@ -246,39 +199,14 @@ wf_item_dup_builds (const WfItem *self)
   return builds;
 }
 
-GPtrArray *
-wf_items_dup_rows (const GPtrArray *items)
-{
-  const WfReport *report = ((const WfItem *)items->pdata[0])->report;
-  g_autofree const WfItem **chosen = g_new0 (const WfItem *, report->kernels->len);
-  GPtrArray *rows = g_ptr_array_new ();
-
-  for (guint i = 0; i < items->len; i++)
-    chosen[wf_item_get_index (items->pdata[i])] = items->pdata[i];
-  for (guint i = 0; i < report->rows->len; i++)
-    {
-      const WfRow *real = wf_report_get_row (report, i);
-
-      if (chosen[real->kernel] != NULL)
-        g_ptr_array_add (rows, (gpointer)get_tried_row (chosen[real->kernel], real));
-    }
-  return rows;
-}
-
 const char *
 wf_item_get_short_name (const WfItem *self)
 {
   return wf_row_get_label (wf_item_get_real_row (self));
 }
 
-WfChangeKind
-wf_item_get_change (const WfItem *self)
+const WfNews *
+wf_item_get_news (const WfItem *self)
 {
-  return self->change;
-}
-
-const char *
-wf_item_get_change_text (const WfItem *self)
-{
-  return self->change_text;
+  return self->judgement->standings[self->index].news;
 }

@@ -51,6 +51,44 @@ write_recent (GKeyFile *file, const GPtrArray *paths)
   g_key_file_set_string_list (file, "files", "recent", (const char *const *)uris, paths->len);
 }
 
+static WfWord
+name_program_group (guint index)
+{
+  WfWord word;
+
+  g_snprintf (word.text, sizeof word.text, "program %u", index + 1);
+  return word;
+}
+
+static GPtrArray *
+read_programs (GKeyFile *file)
+{
+  GPtrArray *programs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_unref);
+
+  for (guint i = 0; i < MAX_RECENT; i++)
+    {
+      g_auto (GStrv) parts = g_new0 (char *, WF_N_PROGRAM_PARTS + 1);
+
+      for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+        parts[part] = dup_text (file, name_program_group (i).text, wf_program_part_get_key (part));
+      if (*parts[WF_PROGRAM_PATH] != '\0')
+        g_ptr_array_add (programs, wf_program_new ((const char *const *)parts));
+    }
+  return programs;
+}
+
+static void
+write_programs (GKeyFile *file, const GPtrArray *programs)
+{
+  for (guint i = 0; i < MAX_RECENT; i++)
+    {
+      g_key_file_remove_group (file, name_program_group (i).text, NULL);
+      for (WfProgramPart part = 0; i < programs->len && part < WF_N_PROGRAM_PARTS; part++)
+        g_key_file_set_string (file, name_program_group (i).text, wf_program_part_get_key (part),
+                               ((const WfProgram *)programs->pdata[i])->parts[part]);
+    }
+}
+
 WfSettings *
 wf_settings_load (GError **problem)
 {
@@ -72,6 +110,7 @@ wf_settings_load (GError **problem)
     .sidebar_width = get_number (file, "window", "sidebar_width", pixels, 250),
     .maximized = g_key_file_get_boolean (file, "window", "maximized", NULL),
     .recent = read_recent (file),
+    .programs = read_programs (file),
     .host = dup_text (file, "device", "host"),
     .remote_program = dup_text (file, "device", "remote_program"),
     .timeout_s = get_number (file, "device", "timeout_s", (WfRange){ 1, 86400 }, 120),
@@ -94,6 +133,7 @@ wf_settings_save (const WfSettings *self, GError **error)
   g_key_file_set_string (self->file, "device", "remote_program", self->remote_program);
   g_key_file_set_integer (self->file, "device", "timeout_s", self->timeout_s);
   write_recent (self->file, self->recent);
+  write_programs (self->file, self->programs);
 
   /* If this fails, so does the save, which says why. */
   g_mkdir_with_parents (folder, 0700);
@@ -104,22 +144,35 @@ void
 wf_settings_free (WfSettings *self)
 {
   g_ptr_array_unref (self->recent);
+  g_ptr_array_unref (self->programs);
   g_free (self->host);
   g_free (self->remote_program);
   g_key_file_unref (self->file);
   g_free (self);
 }
 
+/* Takes @item. */
+static void
+put_first (GPtrArray *list, gpointer item, GEqualFunc equal)
+{
+  guint index;
+
+  if (g_ptr_array_find_with_equal_func (list, item, equal, &index))
+    g_ptr_array_remove_index (list, index);
+  g_ptr_array_insert (list, 0, item);
+  g_ptr_array_set_size (list, MIN (list->len, MAX_RECENT));
+}
+
 void
 wf_settings_add_recent (WfSettings *self, const char *path)
 {
-  char *absolute = g_canonicalize_filename (path, NULL);
-  guint index;
+  put_first (self->recent, g_canonicalize_filename (path, NULL), g_str_equal);
+}
 
-  if (g_ptr_array_find_with_equal_func (self->recent, absolute, g_str_equal, &index))
-    g_ptr_array_remove_index (self->recent, index);
-  g_ptr_array_insert (self->recent, 0, absolute);
-  g_ptr_array_set_size (self->recent, MIN (self->recent->len, MAX_RECENT));
+void
+wf_settings_add_program (WfSettings *self, WfProgram *program)
+{
+  put_first (self->programs, wf_program_ref (program), (GEqualFunc)wf_program_equal);
 }
 
 void

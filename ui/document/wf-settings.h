@@ -8,7 +8,8 @@ typedef struct
 {
   int width, height, sidebar_width;
   gboolean maximized;
-  GPtrArray *recent; /* Paths, the latest first. */
+  GPtrArray *recent;   /* Paths, the latest first. */
+  GPtrArray *programs; /* Of WfProgram, likewise. */
 
   char *host, *remote_program; /* Empty for this machine, and for the default. */
   int timeout_s;               /* How long validation may stay silent. */
@@ -23,6 +24,7 @@ gboolean wf_settings_save (const WfSettings *self, GError **error);
 void wf_settings_free (WfSettings *self);
 
 void wf_settings_add_recent (WfSettings *self, const char *path);
+void wf_settings_add_program (WfSettings *self, WfProgram *program);
 
 /* The target, the curves' unit and the calculator's inputs, to a new document and back. */
 void wf_settings_restore (const WfSettings *self, WfDocument *document);

@@ -35,6 +35,16 @@ wf_source_new_for_text (const char *title, GBytes *text)
 }
 
 WfSource *
+wf_source_new_for_program (WfProgram *program)
+{
+  g_autofree char *title = wf_program_dup_title (program);
+  WfSource *self = wf_source_new_for_text (title, NULL);
+
+  self->program = wf_program_ref (program);
+  return self;
+}
+
+WfSource *
 wf_source_ref (WfSource *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -49,6 +59,7 @@ clear_source (gpointer data)
   g_strfreev (self->paths);
   g_strfreev (self->compiler_flags);
   g_free (self->encoding);
+  g_clear_pointer (&self->program, wf_program_unref);
   g_clear_pointer (&self->text, g_bytes_unref);
 }
 

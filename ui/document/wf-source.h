@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/wf-program.h"
 #include "model/wf-use.h"
 
 /* How to read files. It may be zero. */
@@ -10,7 +11,8 @@ typedef struct
   gboolean reads_all_code;           /* Even the PTX of a large binary. */
 } WfReading;
 
-/* Where some kernels came from: files, or text at hand. It never changes once it is shared. */
+/* Where some kernels came from: files, text at hand, or a run. It never changes once it is shared.
+ */
 typedef struct
 {
   char *title;          /* "build.log", "build.log and 2 more", "Pasted text". */
@@ -19,6 +21,7 @@ typedef struct
   char *encoding;
   GBytes *text; /* NULL for files. */
   gboolean reads_all_code;
+  WfProgram *program; /* NULL unless they are of its run. */
 
   /* Of a workspace's code. Unless its flags are sound, it is compiled only when the user asks. */
   enum
@@ -33,6 +36,8 @@ WfSource *wf_source_new_for_paths (const char *const *paths, WfReading reading);
 
 /* @text may be NULL, where only the title is known. */
 WfSource *wf_source_new_for_text (const char *title, GBytes *text);
+
+WfSource *wf_source_new_for_program (WfProgram *program);
 
 WfSource *wf_source_ref (WfSource *self);
 void wf_source_unref (WfSource *self);

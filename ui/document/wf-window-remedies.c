@@ -1,5 +1,7 @@
 #include "document/wf-window-remedies.h"
 
+#include <string.h>
+
 const WfRemedies wf_window_remedies = { {
     [WF_REMEDY_CHOOSE_TARGET] = "Choose a GPU or an architecture (Ctrl+G).",
     [WF_REMEDY_ADD_ARCH] = "To add an architecture, start warpfit-gui with --arch-file.",
@@ -8,4 +10,30 @@ const WfRemedies wf_window_remedies = { {
     [WF_REMEDY_GIVE_SIZES]
     = "Export a launch table, fill in the real sizes, and add it as an input.",
     [WF_REMEDY_CHOOSE_KERNEL] = "Export a selection to get all of it for one.",
+    [WF_REMEDY_CHOOSE_HOST] = "Name an ssh host that has a GPU, to run the program there.",
+    [WF_REMEDY_LOCATE_PROGRAM]
+    = "If it is there but not on the PATH, give its path beside the host.",
+    [WF_REMEDY_LOCATE_CUPTI]
+    = "Add WARPFIT_CUPTI=PATH to the environment, for a libcupti or its folder.",
 } };
+
+char *
+wf_window_dup_sentence (const char *message)
+{
+  g_autofree char *text = g_strstrip (g_strdup (message));
+  const gsize first_word = strspn (text, G_CSET_a_2_z);
+
+  /* A name, such as ssh or ./app, stays as it is spelt. */
+  if (text[first_word] == ' ' && !g_str_has_prefix (text, "ssh "))
+    text[0] = g_ascii_toupper (text[0]);
+  return g_strconcat (text, *text == '\0' || strchr (".?!", text[strlen (text) - 1]) ? "" : ".",
+                      NULL);
+}
+
+char *
+wf_window_dup_error (const GError *error)
+{
+  g_autofree char *sentence = wf_window_dup_sentence (error->message);
+
+  return wf_remedies_dup_text (&wf_window_remedies, wf_error_get_remedy (error), sentence);
+}

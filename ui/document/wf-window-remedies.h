@@ -1,6 +1,12 @@
 #pragma once
 
-#include "base/wf-remedy.h"
+#include "base/wf-error.h"
 
 /* The remedies of errors and warnings, in the window's terms. */
 extern const WfRemedies wf_window_remedies;
+
+/* @error with its remedies, as sentences: the core words its errors for a terminal. */
+char *wf_window_dup_error (const GError *error);
+
+/* Gives such a @message a capital and a full stop. */
+char *wf_window_dup_sentence (const char *message);

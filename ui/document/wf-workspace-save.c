@@ -81,6 +81,17 @@ add_gaps (WfRecords *records, const WfUseList *uses)
   wf_records_add_texts (records, "gaps", (const char *const *)texts->pdata);
 }
 
+static void
+add_program (WfRecords *records, const WfProgram *program)
+{
+  g_autoptr (json_t) object = json_object ();
+
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    json_object_set_new (object, wf_program_part_get_key (part),
+                         json_string (program->parts[part]));
+  wf_records_add_value (records, "run", object);
+}
+
 GBytes *
 wf_workspace_serialize (const WfDocument *document)
 {
@@ -108,6 +119,8 @@ wf_workspace_serialize (const WfDocument *document)
   add_gaps (records, uses);
   if (source != NULL && wf_source_has_files (source))
     add_reading (records, source, uses);
+  if (source != NULL && source->program != NULL)
+    add_program (records, source->program);
   wf_records_end (records);
   return g_string_free_to_bytes (out);
 }

@@ -122,6 +122,17 @@ take_item (WfJsonStream *stream, const json_t *before, const char *key, const js
   return FALSE;
 }
 
+/* NULL if it names none. */
+static WfProgram *
+read_program (const json_t *object)
+{
+  const char *parts[WF_N_PROGRAM_PARTS];
+
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    parts[part] = wf_members_get_text (WF_MEMBERS (object), wf_program_part_get_key (part));
+  return parts[WF_PROGRAM_PATH] != NULL ? wf_program_new (parts) : NULL;
+}
+
 static WfSource *
 read_source (const json_t *root)
 {
@@ -130,8 +141,11 @@ read_source (const json_t *root)
   const WfReading reading
       = { (const char *const *)flags, wf_members_get_text (WF_MEMBERS (root), "encoding") };
   const char *title = wf_members_get_text (WF_MEMBERS (root), "title");
+  g_autoptr (WfProgram) program = read_program (json_object_get (root, "run"));
   WfSource *source;
 
+  if (program != NULL)
+    return wf_source_new_for_program (program);
   if (paths[0] == NULL)
     return wf_source_new_for_text (title != NULL ? title : "Workspace", NULL);
   source = wf_source_new_for_paths ((const char *const *)paths, reading);
@@ -218,9 +232,9 @@ wf_workspace_restore (WfWorkspace *self, WfDocument *document)
   wf_document_clear_results (document);
   while (self->results->len > 0)
     wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0));
+  wf_document_aim_at (document, self->uses,
+                      wf_use_list_get (self->uses, MIN (self->current, last)));
   wf_document_load (document, self->uses, self->source, WF_COMPARE_NEVER);
-
-  wf_document_show_use (document, wf_use_list_get (self->uses, MIN (self->current, last)));
   wf_document_mark_saved (document, wf_document_get_revision (document));
   wf_workspace_free (self);
 }

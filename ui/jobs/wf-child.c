@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "base/wf-process.h"
 #include "base/wf-text.h"
+#include "document/wf-window-remedies.h"
 
 #include <string.h>
 
@@ -110,8 +111,8 @@ work (gpointer data)
   return NULL;
 }
 
-static char *
-dup_program (void)
+char *
+wf_child_dup_program (void)
 {
   g_autofree char *own = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = g_path_get_dirname (own != NULL ? own : "/");
@@ -125,7 +126,7 @@ wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s)
 {
   WfChild *self = g_object_new (WF_TYPE_CHILD, NULL);
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
-  g_autofree char *program = dup_program ();
+  g_autofree char *program = wf_child_dup_program ();
 
   g_strv_builder_add (argv, program);
   g_strv_builder_addv (argv, (const char **)arguments);
@@ -162,10 +163,9 @@ dup_complaint (const GString *errors)
   const gsize kept = MIN (errors->len, MAX_COMPLAINT_CHARS);
   g_autofree char *valid = g_utf8_make_valid (errors->str + errors->len - kept, (gssize)kept);
   g_autoptr (GRegex) noise = g_regex_new ("^hint: .*\n?|warpfit: ", G_REGEX_MULTILINE, 0, NULL);
-  char *text = g_strstrip (g_regex_replace_literal (noise, valid, -1, 0, "", 0, NULL));
+  g_autofree char *text = g_regex_replace_literal (noise, valid, -1, 0, "", 0, NULL);
 
-  text[0] = g_ascii_toupper (text[0]);
-  return text;
+  return wf_window_dup_sentence (text);
 }
 
 char *

@@ -7,8 +7,10 @@
 #define WF_TYPE_CHILD (wf_child_get_type ())
 G_DECLARE_FINAL_TYPE (WfChild, wf_child, WF, CHILD, GObject)
 
-/* Runs the `warpfit` beside this program, or else the one on PATH, with @input on its stdin. It is
- * stopped if it stays silent for @timeout_s. */
+/* The `warpfit` beside this program, or else the one on PATH. */
+char *wf_child_dup_program (void);
+
+/* Runs that with @input on its stdin. It is stopped if it stays silent for @timeout_s. */
 WfChild *wf_child_spawn (const char *const *arguments, GBytes *input, guint timeout_s);
 
 /* Asks it to end, and kills it if it does not. @reason becomes its failure, unless it is NULL. */

@@ -211,7 +211,7 @@ dup_request (const WfDocument *document, WfMode mode)
 
   if (mode != WF_MODE_LAUNCHES || wf_document_get_report (document)->rows->len == 1)
     return dup_request_for_current (document);
-  rows = wf_items_dup_rows (wf_document_get_items (document));
+  rows = wf_document_dup_rows (document, NULL);
   return dup_json (document, rows);
 }
 

@@ -75,6 +75,16 @@ wf_dialog_open (GtkWindow *parent, const char *title, const char *action)
 }
 
 void
+wf_dialog_choose (GtkWindow *parent, const char *title, gboolean is_folder, const char *action)
+{
+  show_chooser (gtk_file_chooser_native_new (title, parent,
+                                             is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                                       : GTK_FILE_CHOOSER_ACTION_OPEN,
+                                             NULL, NULL),
+                action, NULL);
+}
+
+void
 wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
                 const char *action, const char *detail)
 {

@@ -8,6 +8,10 @@
 /* Activates @action with the chosen paths ("aay"). */
 void wf_dialog_open (GtkWindow *parent, const char *title, const char *action);
 
+/* The same for one file, or one folder. */
+void wf_dialog_choose (GtkWindow *parent, const char *title, gboolean is_folder,
+                       const char *action);
+
 /* Activates @action with @detail and the chosen path ("(say)"). */
 void wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
                      const char *action, const char *detail);

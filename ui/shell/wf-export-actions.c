@@ -109,11 +109,10 @@ export_kernels (WfShell *shell, const char *format, const char *path)
   const WfDocument *document = shell->document;
   g_autoptr (GVariant) scope
       = g_action_group_get_action_state (G_ACTION_GROUP (shell->window), "export-scope");
-  g_autoptr (GPtrArray) selected = g_str_equal (g_variant_get_string (scope, NULL), "selected")
-                                       ? wf_sidebar_dup_selection (shell->sidebar)
+  g_autoptr (GtkBitset) selected = g_str_equal (g_variant_get_string (scope, NULL), "selected")
+                                       ? wf_listing_dup_kernels (wf_shell_get_listing (shell))
                                        : NULL;
-  g_autoptr (GPtrArray) rows
-      = wf_items_dup_rows (selected != NULL ? selected : wf_document_get_items (document));
+  g_autoptr (GPtrArray) rows = wf_document_dup_rows (document, selected);
   WfReport *report = wf_report_new_of_rows (wf_document_get_report (document), rows);
 
   start (shell, path, (Export){ .report = report, .format = find_format (format) });
@@ -188,7 +187,7 @@ render_charts (WfShell *shell, const char *format, GError **error)
   wf_chart_view_collect (wf_shell_get_page (shell), charts);
   first = charts->len > 0 ? charts->pdata[0] : NULL;
   if (first != NULL && first->caption != NULL)
-    return wf_chart_image_render (charts, "Validation", first->caption, format, error);
+    return wf_chart_image_render (charts, first->subject, first->caption, format, error);
   if (!row->judged)
     {
       wf_refuse (error, "There are no charts to export: this kernel has no result.");

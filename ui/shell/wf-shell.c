@@ -2,11 +2,21 @@
 
 #include "base/wf-error.h"
 #include "document/wf-window-remedies.h"
+#include "pages/kernels/wf-kernels-page.h"
 
 GtkWidget *
 wf_shell_get_page (const WfShell *self)
 {
   return adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
+}
+
+WfListing *
+wf_shell_get_listing (const WfShell *self)
+{
+  GtkWidget *page = wf_shell_get_page (self);
+
+  return WF_IS_KERNELS_PAGE (page) ? wf_kernels_page_get_listing (WF_KERNELS_PAGE (page))
+                                   : wf_sidebar_get_listing (self->sidebar);
 }
 
 void

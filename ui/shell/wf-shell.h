@@ -2,6 +2,7 @@
 
 #include "document/wf-settings.h"
 #include "jobs/wf-job-bar.h"
+#include "jobs/wf-runner.h"
 #include "output/wf-overwrite.h"
 #include "widgets/wf-banner.h"
 #include "widgets/wf-sidebar.h"
@@ -13,9 +14,11 @@ typedef struct
   GtkWindow *window;
   WfDocument *document;
   WfSettings *settings;
+  WfRunner *runner;
 
   WfBanner *banner;
   WfJobBar *jobs;
+  AdwBin *run_bar;
   WfSidebar *sidebar;
   AdwViewStack *pages;
   GMenu *recent_menu;
@@ -25,6 +28,9 @@ typedef struct
 
 /* The page on show; NULL until it has been made. */
 GtkWidget *wf_shell_get_page (const WfShell *self);
+
+/* That of the Kernels page while it is on show, and otherwise the sidebar's. */
+WfListing *wf_shell_get_listing (const WfShell *self);
 
 /* A passing word that something is done. */
 void wf_shell_toast (WfShell *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

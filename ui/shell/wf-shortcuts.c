@@ -27,6 +27,14 @@ static const Shortcut shortcuts[] = {
   { "kernels", "Choose a GPU", { "<Control>g" } },
   { "kernels", "Reset the what-if", { "<Control>r" }, "win.reset" },
   { "kernels", "Validate", { "<Control>Return" }, "win.validate" },
+  { "kernels", "Open, close a line of the table", { "Right", "Left" } },
+
+  { "program", "Run a program", { "<Control><Shift>r" }, "win.run" },
+  { "program", "Run it again", { "F6" }, "win.run-again" },
+  { "program", "Tune this kernel", { "<Control>t" }, "win.tune" },
+  { "program", "Tune the hottest", { "<Control><Shift>t" }, "win.tune-hottest" },
+  { "program", "Stop", { "<Control>period" }, "win.stop" },
+  { "program", "Show its output", { "F7" }, "win.output" },
 
   { "charts", "Move the point", { "Left", "Right" } },
   { "charts", "Move it on the map", { "Up", "Down" } },
@@ -34,10 +42,13 @@ static const Shortcut shortcuts[] = {
   { "charts", "Move it to an end", { "Home", "End" } },
   { "charts", "Percent or warps", { "<Control>u" }, "win.show-warps" },
 
+  { "view", "Kernels", { "<Alt>0" }, "win.page::kernels" },
   { "view", "Curves", { "<Alt>1" }, "win.page::curves" },
   { "view", "Map", { "<Alt>2" }, "win.page::map" },
   { "view", "Architectures", { "<Alt>3" }, "win.page::architectures" },
   { "view", "Device", { "<Alt>4" }, "win.page::device" },
+  { "view", "Tune", { "<Alt>5" }, "win.page::tune" },
+  { "view", "Source", { "<Alt>6" }, "win.page::source" },
   { "view", "Show the kernel list", { "F9" }, "win.sidebar" },
   { "view", "Keyboard shortcuts", { "<Control>question" }, "win.shortcuts" },
   { "view", "Quit", { "<Control>q", "<Control>w" }, "win.close" },

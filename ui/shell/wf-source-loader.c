@@ -15,7 +15,8 @@ struct WfSourceLoader
   const WfArch *target;
   gboolean awaits_target; /* Its code has yet to be compiled for that target. */
   WfWatch *watch;
-  WfSource *refused; /* What the user last asked for, if that failed. */
+  WfSource *refused;  /* What the user last asked for, if that failed. */
+  WfUseList *awaited; /* What was last read, until the document shows it. */
 };
 
 typedef enum
@@ -37,7 +38,8 @@ typedef struct
   /* A refresh has no contents if the files are as they were, or may not be compiled unasked. */
   WfSourceContents contents;
   WfSurvey *survey;
-  gboolean has_changed;
+  gboolean has_changed, has_same_figures;
+  guint n_kernels, n_shown;
 } Load;
 
 static void start (WfSourceLoader *self, WfSource *source, Cause cause);
@@ -75,6 +77,30 @@ run_load (WfJob *job, GError **error)
   return TRUE;
 }
 
+/* A profile may have fewer launches than the last one, and still be whole. */
+static guint
+count_kernels (const WfUseList *uses)
+{
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    g_array_append_vals (rows, &(WfRow){ wf_use_list_get (uses, i) }, 1);
+  return wf_rows_number_kernels (rows, 0, 0);
+}
+
+static gboolean
+have_same_figures (const WfUseList *a, const WfUseList *b)
+{
+  if (wf_use_list_get_length (a) != wf_use_list_get_length (b))
+    return FALSE;
+  for (guint i = 0; i < wf_use_list_get_length (a); i++)
+    if (wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), wf_use_list_get (a, i),
+                           wf_use_list_get (b, i))
+        != 0)
+      return FALSE;
+  return TRUE;
+}
+
 /* Much happens in a build folder that leaves its binaries as they are. */
 static gboolean
 run_refresh (WfJob *job, GError **error)
@@ -84,7 +110,17 @@ run_refresh (WfJob *job, GError **error)
   survey (load, load->shown);
   load->has_changed = load->cause == TARGET_CHANGED
                       || g_strcmp0 (load->survey->stamp, wf_use_list_get_stamp (load->shown)) != 0;
-  return !load->has_changed || load->source->flags_state != WF_FLAGS_SOUND || run_load (job, error);
+  if (!load->has_changed || load->source->flags_state != WF_FLAGS_SOUND)
+    return TRUE;
+  if (!run_load (job, error))
+    return FALSE;
+  if (load->contents.uses != NULL)
+    {
+      load->n_kernels = count_kernels (load->contents.uses);
+      load->n_shown = count_kernels (load->shown);
+      load->has_same_figures = have_same_figures (load->contents.uses, load->shown);
+    }
+  return TRUE;
 }
 
 static void
@@ -101,11 +137,8 @@ clear_load (WfJob *job)
 static void
 toast_changes (const WfSourceLoader *self)
 {
-  const GPtrArray *items = wf_document_get_items (get_document (self));
-  guint counts[WF_CHANGE_NONE + 1] = { 0 };
+  const guint *counts = wf_document_get_judgement (get_document (self))->n_changes;
 
-  for (guint i = 0; i < items->len; i++)
-    counts[wf_item_get_change (items->pdata[i])]++;
   if (counts[WF_CHANGE_IMPROVED] + counts[WF_CHANGE_REGRESSED] > 0)
     wf_shell_toast (self->shell, "Since the build before: %s better, %s worse",
                     WF_COUNT (counts[WF_CHANGE_IMPROVED]), WF_COUNT (counts[WF_CHANGE_REGRESSED]));
@@ -141,6 +174,15 @@ offer_to_read_code (const WfSourceLoader *self, const Load *load)
 }
 
 static void
+show (WfSourceLoader *self, const Load *load, WfCompare compare)
+{
+  g_clear_pointer (&self->awaited, wf_use_list_unref);
+  self->awaited = wf_use_list_ref (load->contents.uses);
+  wf_document_load (get_document (self), load->contents.uses, load->source, compare);
+  offer_to_read_code (self, load);
+}
+
+static void
 finish_load (WfJob *job, const GError *error)
 {
   Load *load = (Load *)job;
@@ -169,22 +211,7 @@ finish_load (WfJob *job, const GError *error)
       gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.show-results", "u", mode);
     }
   else
-    {
-      wf_document_load (get_document (self), contents->uses, load->source, WF_COMPARE_WITH_SHOWN);
-      toast_changes (self);
-      offer_to_read_code (self, load);
-    }
-}
-
-/* A profile may have fewer launches than the last one, and still be whole. */
-static guint
-count_kernels (const WfUseList *uses)
-{
-  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
-
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    g_array_append_vals (rows, &(WfRow){ wf_use_list_get (uses, i) }, 1);
-  return wf_rows_number_kernels (rows, 0, 0);
+    show (self, load, WF_COMPARE_WITH_SHOWN);
 }
 
 static void
@@ -229,11 +256,11 @@ finish_refresh (WfJob *job, const GError *error)
   const Load *load = (const Load *)job;
   WfSourceLoader *self = load->loader;
   WfUseList *uses = load->contents.uses;
-  guint n_shown;
   WfBanner *banner = self->shell->banner;
   g_autofree char *text = NULL;
 
-  if (load->source != self->watched)
+  if (load->source != self->watched
+      || load->source != wf_document_get_latest_source (get_document (self)))
     return;
   self->awaits_target = FALSE;
   if (self->watch == NULL && uses != NULL)
@@ -244,27 +271,26 @@ finish_refresh (WfJob *job, const GError *error)
   if (error == NULL && uses == NULL)
     return;
 
-  n_shown = count_kernels (wf_document_get_report (get_document (self))->uses);
   if (error != NULL)
     {
       text = g_strdup_printf ("Still showing the last good figures. %s", error->message);
       wf_banner_show (banner, text, "Try Again", "win.reload");
     }
-  else if (load->cause == FILE_CHANGED && count_kernels (uses) < n_shown)
+  else if (load->cause == FILE_CHANGED && load->n_kernels < load->n_shown)
     {
       text = g_strdup_printf ("%s now has %s instead of %s. The build may not have finished.",
-                              load->source->title, WF_PLURAL (count_kernels (uses), "kernel"),
-                              WF_COUNT (n_shown));
+                              load->source->title, WF_PLURAL (load->n_kernels, "kernel"),
+                              WF_COUNT (load->n_shown));
       wf_banner_show (banner, text, "Load Anyway", "win.reload");
     }
   else
     {
       wf_banner_hide (banner);
-      wf_document_load (get_document (self), uses, load->source,
-                        load->cause == FILE_CHANGED ? WF_COMPARE_WITH_LAST_DIFFERENT
-                                                    : WF_COMPARE_NEVER);
-      toast_changes (self);
-      offer_to_read_code (self, load);
+      /* One build may touch a file twice. */
+      show (self, load,
+            load->cause != FILE_CHANGED ? WF_COMPARE_NEVER
+            : load->has_same_figures    ? WF_COMPARE_AS_BEFORE
+                                        : WF_COMPARE_WITH_SHOWN);
     }
 }
 
@@ -300,8 +326,13 @@ on_report (WfSourceLoader *self)
 {
   const WfDocument *document = get_document (self);
   WfSource *source = wf_document_get_source (document);
-  const WfArch *target = wf_document_get_target (document).arch;
+  const WfArch *target = wf_document_get_judgement (document)->asked.options.target.arch;
 
+  if (self->awaited == wf_document_get_report (document)->uses)
+    {
+      g_clear_pointer (&self->awaited, wf_use_list_unref);
+      toast_changes (self);
+    }
   if (source != self->watched)
     {
       g_clear_pointer (&self->watched, wf_source_unref);
@@ -333,6 +364,7 @@ wf_source_loader_free (WfSourceLoader *self)
   g_signal_handlers_disconnect_by_data (get_document (self), self);
   g_clear_pointer (&self->watched, wf_source_unref);
   g_clear_pointer (&self->refused, wf_source_unref);
+  g_clear_pointer (&self->awaited, wf_use_list_unref);
   g_clear_object (&self->watch);
   g_free (self);
 }

@@ -4,13 +4,16 @@
 #include "shell/wf-shortcuts.h"
 #include "shell/wf-warnings-window.h"
 
+#include <string.h>
+
 static void
 copy (WfShell *shell, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
+  const int n_lines = wf_text_count_lines (valid, strchr (valid, '\0')) + 1;
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (shell->window)), valid);
-  wf_shell_toast (shell, "Copied %s", valid);
+  wf_shell_toast (shell, "Copied %s", n_lines > 1 ? WF_PLURAL (n_lines, "line") : valid);
 }
 
 static void

@@ -3,16 +3,20 @@
 #include "pages/architectures/wf-archs-page.h"
 #include "pages/curves/wf-curves-page.h"
 #include "pages/device/wf-device-page.h"
+#include "pages/kernels/wf-kernels-page.h"
 #include "pages/map/wf-map-page.h"
+#include "pages/source/wf-source-page.h"
+#include "pages/tune/wf-tune-page.h"
 #include "shell/wf-export-actions.h"
 #include "shell/wf-open-actions.h"
+#include "shell/wf-run-actions.h"
 #include "shell/wf-view-actions.h"
 #include "widgets/wf-answer.h"
 #include "widgets/wf-launch-panel.h"
 #include "widgets/wf-sidebar.h"
 #include "widgets/wf-widget.h"
 
-#define NARROW_PIXELS 1100
+#define NARROW_PIXELS 1200
 
 #define BIND_SHELL_CHILD(widget_class, name)                                                       \
   gtk_widget_class_bind_template_child_full (widget_class, #name, FALSE,                           \
@@ -25,6 +29,7 @@ struct _WfWindow
   AdwViewSwitcher *switcher;
   GtkPaned *paned;
   GtkWidget *launch_panel;
+  AdwViewStackPage *source_page;
   GtkMenuButton *open_button, *export_button, *main_button;
   GMenuModel *open_menu, *export_menu, *main_menu;
 
@@ -46,9 +51,34 @@ new_page (const WfWindow *self, const char *name)
 {
   if (g_str_equal (name, "device"))
     return wf_device_page_new (self->shell.document, self->shell.settings, self->arch_files);
+  if (g_str_equal (name, "kernels"))
+    return wf_kernels_page_new (self->shell.document);
+  if (g_str_equal (name, "tune"))
+    return g_object_new (WF_TYPE_TUNE_PAGE, NULL);
+  if (g_str_equal (name, "source"))
+    return g_object_new (WF_TYPE_SOURCE_PAGE, NULL);
   if (g_str_equal (name, "architectures"))
     return g_object_new (WF_TYPE_ARCHS_PAGE, NULL);
   return g_object_new (g_str_equal (name, "map") ? WF_TYPE_MAP_PAGE : WF_TYPE_CURVES_PAGE, NULL);
+}
+
+/* The Kernels page has the whole list already. */
+static void
+show_sidebar (WfWindow *self)
+{
+  g_autoptr (GVariant) is_wanted
+      = g_action_group_get_action_state (G_ACTION_GROUP (self), "sidebar");
+
+  gtk_widget_set_visible (GTK_WIDGET (self->shell.sidebar),
+                          g_variant_get_boolean (is_wanted)
+                              && !WF_IS_KERNELS_PAGE (wf_shell_get_page (&self->shell)));
+}
+
+static void
+on_report (WfWindow *self)
+{
+  adw_view_stack_page_set_visible (self->source_page,
+                                   wf_document_get_judgement (self->shell.document)->has_lines);
 }
 
 /* A page is made when it is first shown, which keeps the start quick. */
@@ -64,6 +94,7 @@ on_page_changed (WfWindow *self)
                        new_page (self, name));
   gtk_widget_set_visible (self->launch_panel,
                           g_str_equal (name, "curves") || g_str_equal (name, "map"));
+  show_sidebar (self);
 }
 
 static WfDevicePage *
@@ -84,14 +115,19 @@ on_search (GSimpleAction *action, GVariant *unused, gpointer window)
 {
   const WfWindow *self = window;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->shell.sidebar), TRUE);
-  wf_sidebar_focus_search (self->shell.sidebar);
+  if (WF_IS_KERNELS_PAGE (wf_shell_get_page (&self->shell)))
+    wf_kernels_page_focus_search (WF_KERNELS_PAGE (wf_shell_get_page (&self->shell)));
+  else
+    {
+      g_action_group_change_action_state (window, "sidebar", g_variant_new_boolean (TRUE));
+      wf_sidebar_focus_search (self->shell.sidebar);
+    }
 }
 
 static void
 on_step (GSimpleAction *action, GVariant *offset, gpointer window)
 {
-  wf_sidebar_step (WF_WINDOW (window)->shell.sidebar, g_variant_get_int32 (offset));
+  wf_listing_step (wf_shell_get_listing (&WF_WINDOW (window)->shell), g_variant_get_int32 (offset));
 }
 
 static void
@@ -181,6 +217,13 @@ wf_window_dispose (GObject *object)
 {
   WfWindow *self = WF_WINDOW (object);
 
+  if (self->shell.runner != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->shell.document, &self->shell);
+      g_signal_handlers_disconnect_by_data (self->shell.runner, &self->shell);
+      wf_runner_forget (self->shell.runner);
+    }
+  g_clear_object (&self->shell.runner);
   g_clear_pointer (&self->opening, wf_open_actions_free);
   g_clear_pointer (&self->saving, wf_save_actions_free);
   g_clear_weak_pointer (&self->shell.toast);
@@ -226,11 +269,13 @@ wf_window_class_init (WfWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfWindow, switcher);
   BIND_SHELL_CHILD (widget_class, banner);
   BIND_SHELL_CHILD (widget_class, jobs);
+  BIND_SHELL_CHILD (widget_class, run_bar);
   BIND_SHELL_CHILD (widget_class, toasts);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, paned);
   BIND_SHELL_CHILD (widget_class, sidebar);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, launch_panel);
   BIND_SHELL_CHILD (widget_class, pages);
+  gtk_widget_class_bind_template_child (widget_class, WfWindow, source_page);
   BIND_SHELL_CHILD (widget_class, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, open_menu);
@@ -246,7 +291,7 @@ wf_window_init (WfWindow *self)
   static const GActionEntry actions[] = {
     { "validate", on_validate }, { "show-results", on_show_results, "u" },
     { "finish", on_finish },     { "search", on_search },
-    { "step", on_step, "i" },
+    { "step", on_step, "i" },    { "sidebar", NULL, NULL, "true" },
   };
 
   self->shell.window = GTK_WINDOW (self);
@@ -254,10 +299,15 @@ wf_window_init (WfWindow *self)
   wf_menu_button_set_menu (self->open_button, self->open_menu);
   wf_menu_button_set_menu (self->export_button, self->export_menu);
   wf_menu_button_set_menu (self->main_button, self->main_menu);
+  adw_view_stack_set_visible_child_name (self->shell.pages, "curves");
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   wf_shell_add_property_action (&self->shell, "page", G_OBJECT (self->shell.pages),
                                 "visible-child-name");
-  wf_shell_add_property_action (&self->shell, "sidebar", G_OBJECT (self->shell.sidebar), "visible");
+  g_signal_connect (self, "action-state-changed::sidebar", G_CALLBACK (show_sidebar), NULL);
+
+  /* Tabs of one width would all be as wide as "Architectures", and would not fit. */
+  gtk_box_layout_set_homogeneous (
+      GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (GTK_WIDGET (self->switcher))), FALSE);
 }
 
 static void
@@ -287,13 +337,17 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
   WfWindow *self = g_object_new (WF_TYPE_WINDOW, "application", application, NULL);
 
   self->shell.document = wf_document_new (catalog);
+  self->shell.runner = wf_runner_new (self->shell.document);
   self->arch_files = arch_files;
   restore_settings (self);
 
   self->saving = wf_save_actions_new (&self->shell);
   self->opening = wf_open_actions_new (&self->shell, self->saving);
   wf_export_actions_add (&self->shell);
+  wf_run_actions_add (&self->shell);
   wf_view_actions_add (&self->shell);
+  g_signal_connect_object (self->shell.document, "notify::report", G_CALLBACK (on_report), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->shell.document, "notify::source", G_CALLBACK (update_title), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->shell.document, "notify::modified", G_CALLBACK (update_title),

@@ -53,9 +53,11 @@ wf_advice_row_init (WfAdviceRow *self)
 }
 
 static const char *
-get_icon_name (WfRule rule)
+get_icon_name (const WfFinding *finding)
 {
-  if (rule < WF_N_PROBLEMS)
+  const WfRule rule = finding->rule;
+
+  if (rule < WF_N_PROBLEMS || finding->severity == WF_FINDING_WARNING)
     return "wf-warning-symbolic";
   if (rule == WF_RULE_RECOMMENDATION)
     return "wf-recommended-symbolic";
@@ -65,7 +67,7 @@ get_icon_name (WfRule rule)
 void
 wf_advice_row_set (WfAdviceRow *self, const WfFinding *finding, WfDocument *document)
 {
-  const char *icon_name = get_icon_name (finding->rule);
+  const char *icon_name = get_icon_name (finding);
   g_autofree char *name = g_strconcat ("Try: ", wf_rule_get_label (finding->rule), NULL);
 
   self->document = document;

@@ -1,5 +1,6 @@
 #include "widgets/wf-answer.h"
 
+#include "advice/wf-size-advice.h"
 #include "widgets/wf-target-picker.h"
 #include "widgets/wf-widget.h"
 
@@ -8,7 +9,7 @@
 struct _WfAnswer
 {
   WfPane parent_instance;
-  GtkLabel *name, *summary, *change, *history;
+  GtkLabel *name, *summary, *basis, *change, *history;
   GtkDropDown *launches;
   GtkWidget *copy, *estimate, *reset;
 };
@@ -24,12 +25,32 @@ show_change (const WfAnswer *self, const WfItem *item)
     [WF_CHANGE_CHANGED] = "Changed since the build before: ",
     [WF_CHANGE_ADDED] = "New in this build",
   };
-  const WfChangeKind change = wf_item_get_change (item);
-  g_autofree char *text = g_strconcat (leads[change], wf_item_get_change_text (item), NULL);
+  const WfNews *news = wf_item_get_news (item);
+  const WfChangeKind change = news != NULL ? news->kind : WF_CHANGE_NONE;
+  g_autofree char *text = NULL;
+
+  if (change != WF_CHANGE_NONE && news->time.is_known)
+    text = g_strdup_printf ("Since the run before: %s, with %s",
+                            wf_time_change_format (&news->time).text, news->text);
+  else if (change != WF_CHANGE_NONE)
+    text = g_strconcat (leads[change], news->text, NULL);
 
   wf_label_show (self->change, text);
   wf_widget_set_class (GTK_WIDGET (self->change), "error", change == WF_CHANGE_REGRESSED);
   wf_widget_set_class (GTK_WIDGET (self->change), "success", change == WF_CHANGE_IMPROVED);
+}
+
+static void
+show_basis (const WfAnswer *self, const WfRow *row)
+{
+  const gboolean is_assumed = row->use->launch.threads == WF_UNKNOWN && wf_row_launches (row);
+  g_autofree char *text
+      = is_assumed ? g_strdup_printf ("At %s: %s", WF_PLURAL (row->demand.threads, "thread"),
+                                      wf_row_get_size_origin (row))
+                   : NULL;
+
+  wf_label_show (self->basis, text);
+  wf_widget_set_class (GTK_WIDGET (self->basis), "warning", is_assumed && wf_row_is_assumed (row));
 }
 
 /* Where a kernel's figures came from is worth a line once there is more than one answer. */
@@ -81,6 +102,7 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (self->copy, row->use->build.name != NULL);
   gtk_widget_set_visible (self->estimate, row->fit != WF_FIT_RUNS);
   gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);
+  show_basis (self, row);
   show_change (self, item);
   show_history (self, document);
 }
@@ -95,6 +117,7 @@ wf_answer_class_init (WfAnswerClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-answer.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, name);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, summary);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, basis);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, change);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, history);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, launches);

@@ -1,18 +1,45 @@
 #include "widgets/wf-kernel-row.h"
 
 #include "advice/wf-advice.h"
-#include "widgets/wf-widget.h"
+#include "widgets/wf-news.h"
 
-#define MAX_TOOLTIP_CHARS 1000
+#define MAX_NAME_LINES 3
 
-struct _WfKernelRow
+/* The children of a row, in their order. */
+enum
 {
-  GtkGrid parent_instance;
-  GtkLabel *name, *percent, *details, *mark;
-  WfItem *item;
+  NAME,
+  PERCENT,
+  DETAILS,
+  MARK,
+  N_CELLS,
 };
 
-G_DEFINE_FINAL_TYPE (WfKernelRow, wf_kernel_row, GTK_TYPE_GRID)
+static GtkWidget *
+make_row (int unused)
+{
+  static const struct
+  {
+    int n_chars, max_lines, column, line, span;
+    const char *css_class;
+  } shapes[N_CELLS] = {
+    { 8, MAX_NAME_LINES, 0, 0, 2, "name" },
+    { 6, 1, 1, 1, 1, "percent" },
+    { 8, 1, 0, 1, 1, "caption" },
+    { 8, 1, 0, 2, 2, "caption" },
+  };
+  GtkWidget *row = gtk_grid_new ();
+
+  for (int i = 0; i < N_CELLS; i++)
+    {
+      GtkWidget *cell = g_object_new (WF_TYPE_CELL, "hexpand", i != PERCENT, NULL);
+
+      wf_cell_set_shape (WF_CELL (cell), shapes[i].n_chars, shapes[i].max_lines, i == PERCENT);
+      gtk_widget_add_css_class (cell, shapes[i].css_class);
+      gtk_grid_attach (GTK_GRID (row), cell, shapes[i].column, shapes[i].line, shapes[i].span, 1);
+    }
+  return row;
+}
 
 static void
 append_detail (GString *text, const char *detail)
@@ -22,115 +49,68 @@ append_detail (GString *text, const char *detail)
 }
 
 static void
-show_details (const WfKernelRow *self, const WfRow *row)
+show_details (WfCell *cell, const WfKernel *kernel, const WfRow *row)
 {
-  const WfKernel *kernel = wf_item_get_kernel (self->item);
   g_autofree char *sources = kernel->is_disputed ? wf_use_dup_sources_text (row->use, TRUE) : NULL;
   const guint problems = wf_row_get_problems (row);
   g_autofree char *limiters = wf_row_launches (row) ? wf_row_dup_limiters (row) : NULL;
-  g_autoptr (GString) text = g_string_new (problems != 0 ? "⚠ " : NULL);
-  g_autoptr (GString) details = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
 
   if (kernel->timing.time_ns != WF_UNKNOWN)
-    append_detail (details, wf_word_duration (kernel->timing.time_ns).text);
-  append_detail (details, sources);
+    append_detail (text, wf_word_duration (kernel->timing.time_ns).text);
+  append_detail (text, sources);
   for (WfRule rule = 0; rule < WF_N_PROBLEMS; rule++)
     if (problems & (1U << rule))
-      append_detail (details, wf_rule_get_label (rule));
-  append_detail (details, limiters);
-  append_detail (details,
-                 row->use->build.arch != NULL ? row->use->build.arch : row->use->launch.gpu);
-  g_string_append (text, details->str);
-  wf_label_set (self->details, text->str);
-  wf_widget_set_class (GTK_WIDGET (self->details), "warning", problems != 0);
-  wf_widget_set_class (GTK_WIDGET (self->details), "dim-label", problems == 0);
+      append_detail (text, wf_rule_get_label (rule));
+  append_detail (text, limiters);
+  append_detail (text, row->use->build.arch != NULL ? row->use->build.arch : row->use->launch.gpu);
+  g_string_prepend (text, problems != 0 ? "⚠ " : "");
+  wf_cell_set (cell,
+               &(WfCellContents){ { text->str }, problems != 0 ? WF_TONE_WARNING : WF_TONE_DIM });
 }
 
 static void
-show_mark (const WfKernelRow *self)
+show_mark (WfCell *cell, const WfKernel *kernel, const WfNews *news, const WfItem *item)
 {
-  static const char *const words[WF_CHANGE_NONE + 1] = {
-    [WF_CHANGE_REGRESSED] = "▼ worse",
-    [WF_CHANGE_IMPROVED] = "▲ better",
-    [WF_CHANGE_CHANGED] = "changed",
-    [WF_CHANGE_ADDED] = "new",
-  };
-  const WfChangeKind change = wf_item_get_change (self->item);
-  g_autoptr (GString) text = g_string_new (words[change]);
-  GtkWidget *mark = GTK_WIDGET (self->mark);
+  const WfTuning *tuning = wf_kernel_get_tuning (kernel);
+  const gboolean has_news = news != NULL && news->kind != WF_CHANGE_NONE;
+  g_autoptr (GString) text = g_string_new (has_news ? wf_news_format (news).text : NULL);
+  g_autofree char *gain = NULL;
 
-  if (wf_item_has_what_if (self->item))
+  if (tuning != NULL)
+    gain = g_strconcat (wf_tuning_format_gain (tuning).text,
+                        tuning->outcome == WF_TUNING_FASTER ? " if tuned" : "", NULL);
+  append_detail (text, gain);
+  if (item != NULL && wf_item_has_what_if (item))
     append_detail (text, "what-if");
-  wf_label_show (self->mark, text->str);
-  wf_widget_set_class (mark, "error", change == WF_CHANGE_REGRESSED);
-  wf_widget_set_class (mark, "success", change == WF_CHANGE_IMPROVED);
-  wf_widget_set_class (mark, "accent", change > WF_CHANGE_IMPROVED);
+  wf_cell_set (cell, &(WfCellContents){ { text->str },
+                                        has_news         ? wf_news_get_tone (news)
+                                        : tuning != NULL ? wf_tuning_get_tone (tuning)
+                                                         : WF_TONE_ACCENT });
+  gtk_widget_set_visible (GTK_WIDGET (cell), text->len > 0);
 }
 
 static void
-update (WfKernelRow *self)
+fill_row (GtkWidget *widget, int unused, const WfDocument *document, const WfOutline *outline,
+          const WfLine *line)
 {
-  const WfRow *row = wf_item_get_row (self->item);
+  const WfStanding *standing = &outline->judgement->standings[line->kernels[0]];
+  const WfKernel *kernel = wf_report_get_kernel (outline->judgement->report, line->kernels[0]);
+  const WfItem *item = wf_document_find_item (document, line->kernels[0]);
+  const WfRow *row = item != NULL ? wf_item_get_row (item) : kernel->rows[0];
+  g_autofree char *percent
+      = g_strconcat (row->judged && row->fit != WF_FIT_RUNS ? "≈ " : "",
+                     row->judged ? WF_PERCENT (wf_row_get_percent (row)) : "–", NULL);
+  WfCell *cells[N_CELLS];
 
-  wf_label_set (self->name, wf_item_get_short_name (self->item));
-  wf_label_printf (self->percent, "%s%s", row->judged && row->fit != WF_FIT_RUNS ? "≈ " : "",
-                   row->judged ? WF_PERCENT (wf_row_get_percent (row)) : "–");
-  show_details (self, row);
-  show_mark (self);
+  for (int i = 0; i < N_CELLS; i++)
+    cells[i] = WF_CELL (i == 0 ? gtk_widget_get_first_child (widget)
+                               : gtk_widget_get_next_sibling (GTK_WIDGET (cells[i - 1])));
+  wf_cell_set (cells[NAME],
+               &(WfCellContents){ standing->label, .tip = wf_use_get_title (row->use) });
+  wf_cell_set (cells[PERCENT], &(WfCellContents){ { percent }, WF_TONE_STRONG });
+  show_details (cells[DETAILS], kernel, row);
+  show_mark (cells[MARK], kernel, standing->news, item);
 }
 
-static gboolean
-wf_kernel_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
-                             GtkTooltip *tooltip)
-{
-  const WfKernelRow *self = WF_KERNEL_ROW (widget);
-  g_autofree char *title = NULL;
-
-  if (self->item == NULL)
-    return FALSE;
-  title
-      = wf_text_dup_line (wf_use_get_title (wf_item_get_row (self->item)->use), MAX_TOOLTIP_CHARS);
-  gtk_tooltip_set_text (tooltip, title);
-  return TRUE;
-}
-
-static void
-wf_kernel_row_dispose (GObject *object)
-{
-  wf_kernel_row_set_item (WF_KERNEL_ROW (object), NULL);
-  G_OBJECT_CLASS (wf_kernel_row_parent_class)->dispose (object);
-}
-
-static void
-wf_kernel_row_class_init (WfKernelRowClass *klass)
-{
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = wf_kernel_row_dispose;
-  widget_class->query_tooltip = wf_kernel_row_query_tooltip;
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               WF_RESOURCE ("widgets/wf-kernel-row.ui"));
-  gtk_widget_class_bind_template_child (widget_class, WfKernelRow, name);
-  gtk_widget_class_bind_template_child (widget_class, WfKernelRow, percent);
-  gtk_widget_class_bind_template_child (widget_class, WfKernelRow, details);
-  gtk_widget_class_bind_template_child (widget_class, WfKernelRow, mark);
-}
-
-static void
-wf_kernel_row_init (WfKernelRow *self)
-{
-  gtk_widget_init_template (GTK_WIDGET (self));
-}
-
-void
-wf_kernel_row_set_item (WfKernelRow *self, WfItem *item)
-{
-  if (self->item != NULL)
-    g_signal_handlers_disconnect_by_data (self->item, self);
-  g_set_object (&self->item, item);
-  if (item != NULL)
-    {
-      g_signal_connect_swapped (item, "notify::row", G_CALLBACK (update), self);
-      update (self);
-    }
-}
+const WfLineView wf_kernel_row_view = { make_row, fill_row };

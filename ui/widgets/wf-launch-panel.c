@@ -1,37 +1,49 @@
 #include "widgets/wf-launch-panel.h"
 
+#include "advice/wf-sm-use.h"
 #include "widgets/wf-input-row.h"
 #include "widgets/wf-meter.h"
 #include "widgets/wf-widget.h"
 
+#include <math.h>
+
 /* The rest are under "More". */
-#define SLIDER_FIELDS                                                                              \
+#define MAIN_FIELDS                                                                                \
   (WF_FIELD_BIT (WF_FIELD_THREADS) | WF_FIELD_BIT (WF_FIELD_REGISTERS)                             \
-   | WF_FIELD_BIT (WF_FIELD_BARRIERS))
+   | WF_FIELD_BIT (WF_FIELD_BARRIERS) | WF_FIELD_BIT (WF_FIELD_MAX_THREADS))
 
 struct _WfLaunchPanel
 {
   WfPane parent_instance;
   GtkBox *sliders, *fields, *meters;
-  GtkLabel *more;
+  GtkLabel *more, *heading;
   GtkWidget *limits;
 };
 
 G_DEFINE_FINAL_TYPE (WfLaunchPanel, wf_launch_panel, WF_TYPE_PANE)
 
+/* At full occupancy nothing holds a kernel back. */
 static void
-show_limit (WfMeter *meter, const WfRow *row, WfResource resource)
+show_use (WfMeter *meter, const WfRow *row, WfResource resource)
 {
+  const WfSmUse use = wf_row_get_sm_use (row, resource);
+  const double fraction = (double)use.used / (double)MAX (use.capacity, 1);
   const int limit = row->occupancy.limits[resource];
-  const gboolean limits = wf_occupancy_is_limited_by (&row->occupancy, resource);
+  const gboolean limits
+      = wf_occupancy_is_limited_by (&row->occupancy, resource) && wf_row_get_percent (row) < 100;
   g_autofree char *title = g_strdup (wf_resource_get_label (resource));
-  g_autofree char *usage = wf_row_dup_usage (row, resource);
-  g_autofree char *value = g_strconcat (limits ? "limit: " : "",
-                                        limit == WF_NO_LIMIT ? "any" : WF_COUNT (limit), NULL);
+  g_autofree char *per_block = wf_row_dup_usage (row, resource);
+  g_autofree char *tip = per_block != NULL ? g_strconcat ("Each block: ", per_block, NULL) : NULL;
+  g_autofree char *value
+      = g_strconcat (limits ? "limiter · " : "", WF_PERCENT (round (100 * fraction)), NULL);
+  g_autofree char *caption
+      = g_strdup_printf ("%s of %s%s%s", WF_COUNT (use.used), WF_COUNT (use.capacity),
+                         limit != WF_NO_LIMIT ? " · fits " : "",
+                         limit != WF_NO_LIMIT ? WF_PLURAL (limit, "block") : "");
 
   title[0] = g_ascii_toupper (title[0]);
-  wf_meter_set (meter, title, value, MIN (1, (double)limit / row->target.arch->max_blocks_per_sm),
-                usage);
+  wf_meter_set (meter, title, value, MIN (fraction, 1), caption);
+  wf_widget_set_tooltip (GTK_WIDGET (meter), tip);
   wf_widget_set_class (GTK_WIDGET (meter), "limiter", limits);
 }
 
@@ -43,13 +55,15 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
   const WfFields changed = wf_item_get_changed_fields (wf_document_get_current (document));
   GtkWidget *meter = NULL;
 
-  wf_label_set (self->more, changed & ~SLIDER_FIELDS ? "More (changed)" : "More");
+  wf_label_set (self->more, changed & ~MAIN_FIELDS ? "More (changed)" : "More");
   gtk_widget_set_visible (self->limits, row->judged);
+  wf_label_set (self->heading,
+                wf_row_launches (row) ? "In use on each SM" : "What one block would take");
   for (WfResource resource = 0; row->judged && resource < WF_N_RESOURCES; resource++)
     if (resource < WF_RESOURCE_BARRIERS || row->occupancy.limits[resource] != WF_NO_LIMIT)
       {
         meter = wf_box_get_next_row (self->meters, meter, WF_TYPE_METER);
-        show_limit (WF_METER (meter), row, resource);
+        show_use (WF_METER (meter), row, resource);
       }
   wf_box_hide_rest (self->meters, meter);
 }
@@ -60,7 +74,7 @@ on_expanded (WfLaunchPanel *self)
   if (gtk_widget_get_first_child (GTK_WIDGET (self->fields)) != NULL)
     return;
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (wf_fields_with_role (WF_ROLES_FIGURES) & ~SLIDER_FIELDS & WF_FIELD_BIT (field))
+    if (wf_fields_with_role (WF_ROLES_FIGURES) & ~MAIN_FIELDS & WF_FIELD_BIT (field))
       gtk_box_append (self->fields, wf_input_row_new_for_field (field));
 }
 
@@ -76,6 +90,7 @@ wf_launch_panel_class_init (WfLaunchPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, fields);
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, meters);
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, more);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, heading);
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, limits);
   gtk_widget_class_bind_template_callback (widget_class, on_expanded);
 }
@@ -86,4 +101,5 @@ wf_launch_panel_init (WfLaunchPanel *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   for (WfAxis axis = 0; axis < WF_N_AXES; axis++)
     gtk_box_append (self->sliders, wf_input_row_new_for_axis (axis));
+  gtk_box_append (self->sliders, wf_input_row_new_for_field (WF_FIELD_MAX_THREADS));
 }

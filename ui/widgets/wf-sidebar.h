@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/wf-listing.h"
 #include "widgets/wf-pane.h"
 
 /* The list of kernels, to search, sort and select from; before anything is loaded, a welcome. */
@@ -8,8 +9,5 @@ G_DECLARE_FINAL_TYPE (WfSidebar, wf_sidebar, WF, SIDEBAR, WfPane)
 
 void wf_sidebar_focus_search (WfSidebar *self);
 
-/* Makes the kernel @offset rows away the current one. */
-void wf_sidebar_step (WfSidebar *self, int offset);
-
-/* The selected WfItems, lent; the current one if no row is selected. */
-GPtrArray *wf_sidebar_dup_selection (WfSidebar *self);
+/* It keeps up while the sidebar is hidden, because keys and exports still use it. */
+WfListing *wf_sidebar_get_listing (WfSidebar *self);

@@ -85,7 +85,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *slot, gpointer data)
     {
       GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
-      gtk_label_set_width_chars (GTK_LABEL (cell), 6);
+      gtk_label_set_width_chars (GTK_LABEL (cell), 8);
       gtk_box_append (GTK_BOX (box), cell);
       gtk_box_append (GTK_BOX (box),
                       g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
@@ -127,6 +127,8 @@ wf_table_view_add_column (WfTableView *self, const char *title, WfColumnKind kin
   column = gtk_column_view_column_new (title, factory);
   gtk_column_view_column_set_expand (column, kind == WF_COLUMN_WIDE_TEXT);
   gtk_column_view_append_column (self->view, column);
+  if (kind == WF_COLUMN_NUMBER)
+    wf_column_view_align_last_title (self->view);
   self->n_columns++;
 }
 

@@ -88,3 +88,24 @@ wf_box_hide_rest (GtkBox *box, GtkWidget *last)
   for (GtkWidget *row = get_next (box, last); row != NULL; row = get_next (box, row))
     gtk_widget_set_visible (row, FALSE);
 }
+
+GdkRGBA
+wf_widget_get_color (GtkWidget *widget, const char *name)
+{
+  GtkStyleContext *style = gtk_widget_get_style_context (widget);
+  GdkRGBA color;
+
+  if (name == NULL || !gtk_style_context_lookup_color (style, name, &color))
+    gtk_style_context_get_color (style, &color);
+  return color;
+}
+
+/* GTK has no property for it, so this goes to the title's own box. */
+void
+wf_column_view_align_last_title (GtkColumnView *view)
+{
+  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+
+  if (title != NULL && gtk_widget_get_first_child (title) != NULL)
+    gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+}

@@ -30,3 +30,9 @@ GtkWidget *wf_box_get_next_row (GtkBox *box, GtkWidget *previous, GType type);
 
 /* Hides the rows after @last, or all of them if that is NULL. */
 void wf_box_hide_rest (GtkBox *box, GtkWidget *last);
+
+/* The style sheet's colour of that @name, or for NULL that of @widget's text. */
+GdkRGBA wf_widget_get_color (GtkWidget *widget, const char *name);
+
+/* Puts the title of the last column of @view on the right, over its numbers. */
+void wf_column_view_align_last_title (GtkColumnView *view);

@@ -3,11 +3,10 @@
 #include "chart/wf-measured-chart.h"
 #include "pages/curves/wf-bounds-panel.h"
 #include "widgets/wf-advice-row.h"
+#include "widgets/wf-chart-grid.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-widget.h"
 
-/* Below this width, the smaller charts stand one above the other. */
-#define NARROW_PIXELS 520
 #define HOLD_MS 1200
 
 struct _WfCurvesPage
@@ -15,11 +14,10 @@ struct _WfCurvesPage
   WfPane parent_instance;
   GtkBox *advice, *notes;
   GtkWidget *advice_room;
-  GtkOrientable *small_charts;
   WfChartView *threads, *registers, *shared, *barriers;
 
   const WfUse *use; /* Only compared, never read. */
-  guint hold_timer, reflow_idle;
+  guint hold_timer;
 };
 
 G_DEFINE_FINAL_TYPE (WfCurvesPage, wf_curves_page, WF_TYPE_PANE)
@@ -96,26 +94,6 @@ wf_curves_page_update (WfPane *pane, WfDocument *document)
     wf_chart_view_take_chart (views[axis], new_chart (document, axis));
 }
 
-static gboolean
-on_reflow (gpointer data)
-{
-  WfCurvesPage *self = data;
-
-  self->reflow_idle = 0;
-  gtk_orientable_set_orientation (self->small_charts, gtk_widget_get_width (data) < NARROW_PIXELS
-                                                          ? GTK_ORIENTATION_VERTICAL
-                                                          : GTK_ORIENTATION_HORIZONTAL);
-  return G_SOURCE_REMOVE;
-}
-
-/* This comes in the middle of a layout, which must not be changed there. */
-static void
-on_width (WfCurvesPage *self)
-{
-  if (self->reflow_idle == 0)
-    self->reflow_idle = g_idle_add_full (G_PRIORITY_HIGH_IDLE, on_reflow, self, NULL);
-}
-
 static void
 wf_curves_page_dispose (GObject *object)
 {
@@ -123,7 +101,6 @@ wf_curves_page_dispose (GObject *object)
 
   G_OBJECT_CLASS (wf_curves_page_parent_class)->dispose (object);
   g_clear_handle_id (&self->hold_timer, g_source_remove);
-  g_clear_handle_id (&self->reflow_idle, g_source_remove);
 }
 
 static void
@@ -135,6 +112,7 @@ wf_curves_page_class_init (WfCurvesPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = wf_curves_page_dispose;
   WF_PANE_CLASS (klass)->update = wf_curves_page_update;
   WF_PANE_CLASS (klass)->watched = watched;
+  g_type_ensure (WF_TYPE_CHART_GRID);
   g_type_ensure (WF_TYPE_CHART_VIEW);
   g_type_ensure (WF_TYPE_BOUNDS_PANEL);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -142,13 +120,11 @@ wf_curves_page_class_init (WfCurvesPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, advice);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, notes);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, advice_room);
-  gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, small_charts);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, threads);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, registers);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, shared);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, barriers);
   gtk_widget_class_bind_template_callback (widget_class, wf_pane_move);
-  gtk_widget_class_bind_template_callback (widget_class, on_width);
 }
 
 static void

@@ -1,6 +1,6 @@
 #include "pages/map/wf-map-page.h"
 
-#include "chart/wf-launch-chart.h"
+#include "chart/wf-map-chart.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-widget.h"
 

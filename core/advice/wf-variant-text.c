@@ -1,0 +1,56 @@
+#include "advice/wf-variant-text.h"
+
+#include "model/wf-field.h"
+
+#include <math.h>
+
+char *
+wf_variant_dup_change (const WfVariant *self, const WfVariant *original)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (4, g_free, TRUE);
+
+  if (!wf_shape_equal (original->dimensions.block, self->dimensions.block))
+    g_ptr_array_add (parts,
+                     g_strdup_printf ("block %s → %s",
+                                      wf_shape_format_short (original->dimensions.block).text,
+                                      wf_shape_format_short (self->dimensions.block).text));
+  if (self->dimensions.rule == WF_GRID_PER_SM)
+    g_ptr_array_add (
+        parts, g_strdup_printf ("%s per SM", WF_PLURAL (self->dimensions.blocks_per_sm, "block")));
+  if (wf_recipe_recompiles (self->recipe))
+    g_ptr_array_add (
+        parts, original->registers != self->registers && self->registers != WF_UNKNOWN
+                   ? g_strdup_printf ("registers %d → %d", original->registers, self->registers)
+                   : g_strdup ("launch bounds"));
+  if (self->recipe.smem_spilling)
+    g_ptr_array_add (parts, g_strdup ("spills to shared"));
+  if (self->carveout_percent != original->carveout_percent)
+    g_ptr_array_add (parts, g_strdup_printf ("carve-out %d%%", self->carveout_percent));
+  return g_strjoinv (", ", (GStrv)parts->pdata);
+}
+
+const char *
+wf_variant_result_get_label (WfVariantResult self)
+{
+  static const char *const labels[WF_N_VARIANT_RESULTS]
+      = { "identical output", "output within tolerance",
+          "output differs",   "refused",
+          "faulted",          "timed out",
+          "not built" };
+
+  return labels[self];
+}
+
+char *
+wf_variant_dup_outcome (const WfVariant *self)
+{
+  GString *text = g_string_new (NULL);
+
+  if (self->median_ns > 0)
+    g_string_printf (text, "%s, ", wf_word_duration (self->median_ns).text);
+  if (self->median_ns > 0 && !isnan (self->occupancy_percent))
+    g_string_append_printf (text, "%s occupancy, ", WF_PERCENT (self->occupancy_percent));
+  g_string_append_printf (text, "%s%s%s", wf_variant_result_get_label (self->result),
+                          *self->detail != '\0' ? ": " : "", self->detail);
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/wf-variant.h"
+
+/* A variant in words for people. */
+
+/* "block 256 → 32, registers 166 → 64"; empty if it is the @original. */
+char *wf_variant_dup_change (const WfVariant *self, const WfVariant *original);
+
+/* "identical output", "output differs", "faulted". */
+const char *wf_variant_result_get_label (WfVariantResult self);
+
+/* "249 µs, 25% occupancy, identical output", or why it has no time. */
+char *wf_variant_dup_outcome (const WfVariant *self);

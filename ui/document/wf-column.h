@@ -1,0 +1,34 @@
+#pragma once
+
+#include "document/wf-standing.h"
+
+/* What kernels are listed and sorted by. */
+typedef enum
+{
+  WF_BY_NAME,
+  WF_BY_ARCH,
+  WF_BY_SHARE,
+  WF_BY_TIME,
+  WF_BY_LAUNCH,
+  WF_BY_REGISTERS,
+  WF_BY_SHARED,
+  WF_BY_SPILLS,
+  WF_BY_OCCUPANCY,
+  WF_BY_LIMITER,
+  WF_BY_FREEDOM,
+  WF_BY_FINDINGS,
+  WF_BY_GAIN,
+  WF_BY_CHANGE,
+  WF_N_COLUMNS,
+
+  /* Two orders that are no columns. */
+  WF_BY_TROUBLE = WF_N_COLUMNS,
+  WF_BY_INPUT,
+} WfColumn;
+
+/* A kernel's place in the order of @column: the most notable has the smallest number, and one with
+ * no value has INFINITY. It goes by the real figures, so a row stays put while a slider moves. */
+double wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfStanding *standing);
+
+/* Bit 1 << column for each that is worth showing for the kernels of @report. */
+guint wf_columns_find_filled (const WfReport *report, const WfStanding *standings);

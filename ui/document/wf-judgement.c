@@ -1,0 +1,181 @@
+#include "document/wf-judgement.h"
+
+#include "document/wf-column.h"
+
+WfCase
+wf_case_copy (const WfCase *self)
+{
+  return (WfCase){ wf_use_list_ref (self->uses),
+                   self->baseline != NULL ? wf_use_list_ref (self->baseline) : NULL,
+                   self->source != NULL ? wf_source_ref (self->source) : NULL, self->options,
+                   self->is_growing };
+}
+
+void
+wf_case_clear (WfCase *self)
+{
+  g_clear_pointer (&self->uses, wf_use_list_unref);
+  g_clear_pointer (&self->baseline, wf_use_list_unref);
+  g_clear_pointer (&self->source, wf_source_unref);
+}
+
+static guint
+hash_identity (gconstpointer key)
+{
+  const WfKernel *kernel = key;
+  const WfUse *use = kernel->rows[0]->use;
+
+  return g_str_hash (use->build.name != NULL ? use->build.name : "") + kernel->occurrence;
+}
+
+static gboolean
+have_one_identity (gconstpointer first, gconstpointer second)
+{
+  const WfKernel *a = first, *b = second;
+
+  return a->occurrence == b->occurrence
+         && g_strcmp0 (a->rows[0]->use->build.arch, b->rows[0]->use->build.arch) == 0
+         && g_strcmp0 (a->rows[0]->use->build.name, b->rows[0]->use->build.name) == 0;
+}
+
+static void
+take_stock (WfJudgement *self)
+{
+  const WfReport *report = self->report;
+  g_autoptr (GPtrArray) ranking = wf_report_dup_ranking (report);
+  g_autoptr (GHashTable) firsts = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < report->kernels->len; i++)
+    {
+      const WfKernel *kernel = wf_report_get_kernel (report, i);
+      const WfFamily *family = kernel->rows[0]->family;
+      const WfKernel *first = g_hash_table_lookup (firsts, family);
+      WfStanding *standing = &self->standings[i];
+
+      standing->label = wf_row_find_label (kernel->rows[0]);
+      standing->family = first != NULL ? first->rows[0]->kernel : i;
+      self->has_lines |= kernel->rows[0]->use->build.spill_sites != NULL;
+      standing->problems = wf_kernel_get_problems (kernel);
+      self->standings[((const WfKernel *)ranking->pdata[i])->rows[0]->kernel].trouble_rank = i;
+      if (first == NULL && family != NULL && family->n_instances > 1)
+        g_hash_table_insert (firsts, (gpointer)family, (gpointer)kernel);
+      g_hash_table_add (self->by_identity, (gpointer)kernel);
+    }
+  self->worst = ((const WfKernel *)ranking->pdata[0])->rows[0]->kernel;
+}
+
+/* The worst among its launches. A kernel is new only if all of them are. */
+static WfNews *
+dup_news (const WfReport *before, const WfReport *after, const GArray *changes, guint index)
+{
+  const WfKernel *kernel = wf_report_get_kernel (after, index);
+  const WfChange *worst = NULL;
+  WfNews news = { WF_CHANGE_NONE };
+
+  for (guint i = 0; i < kernel->n_rows; i++)
+    {
+      const WfChange *change
+          = &g_array_index (changes, WfChange, kernel->rows[i] - wf_report_get_row (after, 0));
+
+      if (!change->is_launch_only && (worst == NULL || change->kind < worst->kind))
+        worst = change;
+      if (change->leads)
+        {
+          news.time = change->time;
+          news.former_tuning
+              = wf_kernel_get_tuning (wf_report_get_kernel (before, change->before.kernel));
+        }
+    }
+  if (worst == NULL || (worst->kind == WF_CHANGE_NONE && !news.time.is_known))
+    return NULL;
+
+  /* Where the figures leave it open whether a change was for the better, its time tells. */
+  news.kind = worst->kind != WF_CHANGE_CHANGED        ? worst->kind
+              : wf_time_change_is_faster (&news.time) ? WF_CHANGE_IMPROVED
+              : wf_time_change_is_slower (&news.time) ? WF_CHANGE_REGRESSED
+                                                      : WF_CHANGE_CHANGED;
+  news.text = wf_change_dup_text (worst);
+  return g_memdup2 (&news, sizeof news);
+}
+
+static gboolean
+is_partial (const WfReport *report)
+{
+  return wf_report_get_row (report, 0)->use->timing.is_partial;
+}
+
+/* If they share no kernel, one is not a rebuild of the other. */
+static void
+compare (WfJudgement *self)
+{
+  const WfReport *after = self->report;
+  g_autoptr (WfReport) before
+      = wf_report_new (self->asked.baseline, after->catalog, &self->asked.options);
+  g_autoptr (GArray) changes = wf_diff_new (before, after);
+
+  if (!wf_diff_has_pairs (changes))
+    return;
+  if (!self->asked.is_growing && !is_partial (before) && !is_partial (after))
+    self->former_time_ns = wf_program_gain_find (self->asked.baseline).time_ns;
+  for (guint i = 0; i < after->kernels->len; i++)
+    {
+      WfNews *news = self->standings[i].news = dup_news (before, after, changes, i);
+
+      self->n_changes[news != NULL ? news->kind : WF_CHANGE_NONE]++;
+    }
+}
+
+WfJudgement *
+wf_judgement_new (const WfCase *asked, const WfCatalog *catalog)
+{
+  WfJudgement *self = g_atomic_rc_box_new0 (WfJudgement);
+
+  self->asked = wf_case_copy (asked);
+  self->report = wf_report_new (asked->uses, catalog, &asked->options);
+  self->standings = g_new0 (WfStanding, self->report->kernels->len);
+  self->by_identity = g_hash_table_new (hash_identity, have_one_identity);
+  self->gain = wf_program_gain_find (asked->uses);
+  self->has_lines = asked->source != NULL && wf_source_has_code (asked->source);
+  take_stock (self);
+  if (asked->baseline != NULL)
+    compare (self);
+  self->columns = wf_columns_find_filled (self->report, self->standings);
+  return self;
+}
+
+WfJudgement *
+wf_judgement_ref (WfJudgement *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_judgement (gpointer data)
+{
+  WfJudgement *self = data;
+
+  for (guint i = 0; i < self->report->kernels->len; i++)
+    if (self->standings[i].news != NULL)
+      {
+        g_free (self->standings[i].news->text);
+        g_free (self->standings[i].news);
+      }
+  g_free (self->standings);
+  g_hash_table_unref (self->by_identity);
+  wf_report_unref (self->report);
+  wf_case_clear (&self->asked);
+}
+
+void
+wf_judgement_unref (WfJudgement *self)
+{
+  g_atomic_rc_box_release_full (self, clear_judgement);
+}
+
+int
+wf_judgement_find_kernel (const WfJudgement *self, const WfKernel *other)
+{
+  const WfKernel *kernel = g_hash_table_lookup (self->by_identity, other);
+
+  return kernel != NULL ? (int)kernel->rows[0]->kernel : WF_UNKNOWN;
+}

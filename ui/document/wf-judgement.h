@@ -1,0 +1,45 @@
+#pragma once
+
+#include "advice/wf-program-gain.h"
+#include "document/wf-source.h"
+#include "document/wf-standing.h"
+
+/* What a window is asked to show. */
+typedef struct
+{
+  WfUseList *uses;
+  WfUseList *baseline; /* The build or the run before, or NULL. */
+  WfSource *source;    /* NULL for the calculator. */
+  WfReportOptions options;
+  gboolean is_growing; /* Its program still runs, so kernels may be missing. */
+} WfCase;
+
+/* The copy has references of its own. */
+WfCase wf_case_copy (const WfCase *self);
+void wf_case_clear (WfCase *self);
+
+/* A case, judged. It never changes, and any thread may make one. */
+typedef struct
+{
+  WfCase asked;
+  WfReport *report;
+  WfStanding *standings; /* One for each of the report's kernels. */
+
+  guint worst; /* The kernel in most trouble. */
+  guint n_changes[WF_CHANGE_NONE + 1];
+  guint columns; /* Bit 1 << WfColumn for each that some kernel has a value for. */
+  WfProgramGain gain;
+  gint64 former_time_ns; /* The baseline's GPU time, if both are whole runs; or 0. */
+  gboolean has_lines;    /* The source of some kernel is known. */
+
+  GHashTable *by_identity; /* Private. */
+} WfJudgement;
+
+WfJudgement *wf_judgement_new (const WfCase *asked, const WfCatalog *catalog);
+WfJudgement *wf_judgement_ref (WfJudgement *self);
+void wf_judgement_unref (WfJudgement *self);
+
+/* The index of the kernel that stands for @other, which is of another judgement; or WF_UNKNOWN. */
+int wf_judgement_find_kernel (const WfJudgement *self, const WfKernel *other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfJudgement, wf_judgement_unref)

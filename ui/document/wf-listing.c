@@ -1,0 +1,412 @@
+#include "document/wf-listing.h"
+
+/* GTK 4.8 makes the widgets of 200 rows as soon as a list has that many, which takes several
+ * frames' time. So the first lines are let in a few at a time. */
+#define N_ROWS_WITH_WIDGETS 208
+#define ADMIT_MS 10
+#define N_ADMITTED_TO_TREE 8
+#define N_ADMITTED_TO_LIST 32
+
+struct _WfListing
+{
+  GObject parent_instance;
+  WfDocument *document;
+  WfArrangement arrangement;
+  char *query;
+  WfOutline *outline;
+
+  GPtrArray *slots; /* One for each admitted line; NULL until it is asked for. */
+  guint admit_timer;
+  int to_reveal; /* A position that has yet to be admitted, or WF_UNKNOWN. */
+  GtkBitset *selection;
+  gboolean is_choosing; /* The document is following the selection. */
+};
+
+static guint rearranged_signal, edited_signal, reveal_signal;
+
+static GType
+get_item_type (GListModel *model)
+{
+  return G_TYPE_OBJECT;
+}
+
+static guint
+get_n_items (GListModel *model)
+{
+  return WF_LISTING (model)->slots->len;
+}
+
+static gpointer
+get_item (GListModel *model, guint position)
+{
+  const GPtrArray *slots = WF_LISTING (model)->slots;
+
+  if (position >= slots->len)
+    return NULL;
+  if (slots->pdata[position] == NULL)
+    slots->pdata[position] = g_object_new (G_TYPE_OBJECT, NULL);
+  return g_object_ref (slots->pdata[position]);
+}
+
+static void
+free_slot (gpointer slot)
+{
+  g_clear_object (&slot);
+}
+
+static void
+reveal (WfListing *self, int position)
+{
+  self->to_reveal = position >= (int)self->slots->len ? position : WF_UNKNOWN;
+  if (position != WF_UNKNOWN && self->to_reveal == WF_UNKNOWN)
+    g_signal_emit (self, reveal_signal, 0, (guint)position);
+}
+
+static gboolean
+admit (gpointer data)
+{
+  WfListing *self = data;
+  const guint n_before = self->slots->len, n_lines = self->outline->lines->len;
+  const guint n_more = self->arrangement.has_launches ? N_ADMITTED_TO_TREE : N_ADMITTED_TO_LIST;
+  const guint n = n_before >= N_ROWS_WITH_WIDGETS ? n_lines : MIN (n_before + n_more, n_lines);
+
+  self->admit_timer
+      = n < n_lines ? g_timeout_add_full (G_PRIORITY_LOW, ADMIT_MS, admit, self, NULL) : 0;
+  g_ptr_array_set_size (self->slots, (int)n);
+  if (n != n_before)
+    g_list_model_items_changed (G_LIST_MODEL (self), MIN (n, n_before),
+                                n_before - MIN (n, n_before), n - MIN (n, n_before));
+  reveal (self, self->to_reveal);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+take_selection (WfListing *self, GtkBitset *selection)
+{
+  gtk_bitset_unref (self->selection);
+  self->selection = selection;
+  if (self->slots->len > 0)
+    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, self->slots->len);
+}
+
+static gboolean
+has_current (const WfListing *self, const WfLine *line)
+{
+  const WfItem *current = wf_document_get_current (self->document);
+
+  for (guint i = 0; i < line->n_kernels; i++)
+    if (line->kernels[i] == wf_item_get_index (current))
+      return line->kind != WF_LINE_LAUNCH || line->launch == wf_item_get_launch (current);
+  return FALSE;
+}
+
+static int
+find_current_in (const WfListing *self, const GtkBitset *selection)
+{
+  GtkBitsetIter iter;
+  guint position;
+
+  for (gtk_bitset_iter_init_first (&iter, selection, &position); gtk_bitset_iter_is_valid (&iter);
+       gtk_bitset_iter_next (&iter, &position))
+    if (has_current (self, wf_outline_get_line (self->outline, position)))
+      return (int)position;
+  return WF_UNKNOWN;
+}
+
+/* Takes @selection, unless the current kernel has a line and is not in it. */
+static void
+select_with_current (WfListing *self, GtkBitset *selection, gboolean reveals)
+{
+  const WfItem *current = wf_document_get_current (self->document);
+  const int position = find_current_in (self, selection) == WF_UNKNOWN ? wf_outline_find (
+                           self->outline, wf_item_get_index (current), wf_item_get_launch (current))
+                                                                       : WF_UNKNOWN;
+
+  if (position != WF_UNKNOWN)
+    {
+      gtk_bitset_remove_all (selection);
+      gtk_bitset_add (selection, position);
+    }
+  take_selection (self, selection);
+  if (position != WF_UNKNOWN && reveals)
+    reveal (self, position);
+}
+
+/* The lines of @new that stand for what is selected in @old. */
+static GtkBitset *
+dup_carried_selection (const WfOutline *old, const GtkBitset *selected, const WfOutline *new)
+{
+  const WfJudgement *judgement = new->judgement;
+  g_autofree guint8 *kinds = g_new0 (guint8, judgement->report->kernels->len);
+  GtkBitset *selection = gtk_bitset_new_empty ();
+  GtkBitsetIter iter;
+  guint position;
+
+  for (gtk_bitset_iter_init_first (&iter, selected, &position); gtk_bitset_iter_is_valid (&iter);
+       gtk_bitset_iter_next (&iter, &position))
+    {
+      const WfLine *line = wf_outline_get_line (old, position);
+      const int kernel = wf_judgement_find_kernel (
+          judgement, wf_report_get_kernel (old->judgement->report, line->kernels[0]));
+
+      if (kernel != WF_UNKNOWN && line->kind != WF_LINE_LAUNCH)
+        kinds[line->kind == WF_LINE_GROUP ? judgement->standings[kernel].family : (guint)kernel]
+            |= 1 << line->kind;
+    }
+  for (guint i = 0; i < new->lines->len; i++)
+    {
+      const WfLine *line = wf_outline_get_line (new, i);
+      const guint kernel = line->kernels[0];
+
+      if (kinds[line->kind == WF_LINE_GROUP ? judgement->standings[kernel].family : kernel]
+          & 1 << line->kind)
+        gtk_bitset_add (selection, i);
+    }
+  return selection;
+}
+
+static void
+rearrange (WfListing *self)
+{
+  g_autoptr (WfOutline) old = self->outline;
+  g_autoptr (GtkBitset) selected = self->selection;
+  WfJudgement *judgement = wf_document_get_judgement (self->document);
+
+  self->outline = wf_outline_new (judgement, &self->arrangement);
+  self->selection = gtk_bitset_new_empty ();
+  self->to_reveal = WF_UNKNOWN;
+  g_clear_handle_id (&self->admit_timer, g_source_remove);
+  admit (self);
+  select_with_current (self, dup_carried_selection (old, selected, self->outline),
+                       old != NULL && old->judgement->asked.source != judgement->asked.source);
+  g_signal_emit (self, rearranged_signal, 0);
+}
+
+/* The document's notifications come in no fixed order. */
+static void
+follow_document (WfListing *self)
+{
+  if (self->outline->judgement != wf_document_get_judgement (self->document))
+    rearrange (self);
+  else
+    {
+      if (!self->is_choosing && find_current_in (self, self->selection) == WF_UNKNOWN)
+        select_with_current (self, gtk_bitset_new_empty (), TRUE);
+      g_signal_emit (self, edited_signal, 0);
+    }
+}
+
+static gboolean
+is_selected (GtkSelectionModel *model, guint position)
+{
+  return gtk_bitset_contains (WF_LISTING (model)->selection, position);
+}
+
+static GtkBitset *
+get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
+{
+  return gtk_bitset_copy (WF_LISTING (model)->selection);
+}
+
+static void
+show_line (WfListing *self, const WfLine *line)
+{
+  self->is_choosing = TRUE;
+  if (line->kind == WF_LINE_LAUNCH)
+    wf_document_show_row (self->document,
+                          wf_report_get_kernel (self->outline->judgement->report, line->kernels[0])
+                              ->rows[line->launch]);
+  else
+    wf_document_show_kernel (self->document, line->kernels[0]);
+  self->is_choosing = FALSE;
+}
+
+static gboolean
+set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
+{
+  WfListing *self = WF_LISTING (model);
+  g_autoptr (GtkBitset) added = gtk_bitset_copy (selected);
+  GtkBitset *selection = gtk_bitset_copy (self->selection);
+
+  gtk_bitset_intersect (added, mask);
+  gtk_bitset_subtract (selection, mask);
+  gtk_bitset_union (selection, added);
+  gtk_bitset_remove_range_closed (selection, self->outline->lines->len, G_MAXUINT);
+  take_selection (self, selection);
+  if (!gtk_bitset_is_empty (selection) && find_current_in (self, selection) == WF_UNKNOWN)
+    show_line (self, wf_outline_get_line (self->outline, gtk_bitset_get_minimum (selection)));
+  return TRUE;
+}
+
+static void
+init_list_model (GListModelInterface *interface)
+{
+  interface->get_item_type = get_item_type;
+  interface->get_n_items = get_n_items;
+  interface->get_item = get_item;
+}
+
+static void
+init_selection_model (GtkSelectionModelInterface *interface)
+{
+  interface->is_selected = is_selected;
+  interface->get_selection_in_range = get_selection_in_range;
+  interface->set_selection = set_selection;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (WfListing, wf_listing, G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, init_list_model)
+                                   G_IMPLEMENT_INTERFACE (GTK_TYPE_SELECTION_MODEL,
+                                                          init_selection_model))
+
+static void
+wf_listing_finalize (GObject *object)
+{
+  WfListing *self = WF_LISTING (object);
+
+  g_clear_handle_id (&self->admit_timer, g_source_remove);
+  wf_outline_free (self->outline);
+  g_object_unref (self->document);
+  g_hash_table_unref (self->arrangement.toggled);
+  g_free (self->query);
+  g_ptr_array_unref (self->slots);
+  gtk_bitset_unref (self->selection);
+  G_OBJECT_CLASS (wf_listing_parent_class)->finalize (object);
+}
+
+static void
+wf_listing_class_init (WfListingClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = wf_listing_finalize;
+  rearranged_signal = g_signal_new ("rearranged", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                    NULL, G_TYPE_NONE, 0);
+  edited_signal = g_signal_new ("edited", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+  reveal_signal = g_signal_new ("reveal", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+wf_listing_init (WfListing *self)
+{
+  self->slots = g_ptr_array_new_with_free_func (free_slot);
+  self->selection = gtk_bitset_new_empty ();
+}
+
+WfListing *
+wf_listing_new (WfDocument *document, gboolean is_tree)
+{
+  WfListing *self = g_object_new (WF_TYPE_LISTING, NULL);
+
+  self->document = g_object_ref (document);
+  self->arrangement
+      = (WfArrangement){ "",      WF_BY_TROUBLE,
+                         FALSE,   is_tree,
+                         is_tree, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  g_signal_connect_object (document, "notify::row", G_CALLBACK (follow_document), self,
+                           G_CONNECT_SWAPPED);
+  rearrange (self);
+  return self;
+}
+
+WfDocument *
+wf_listing_get_document (const WfListing *self)
+{
+  return self->document;
+}
+
+const WfArrangement *
+wf_listing_get_arrangement (const WfListing *self)
+{
+  return &self->arrangement;
+}
+
+const WfOutline *
+wf_listing_get_outline (const WfListing *self)
+{
+  return self->outline;
+}
+
+void
+wf_listing_search (WfListing *self, const char *query)
+{
+  if ((*query == '\0') != (*self->arrangement.query == '\0'))
+    g_hash_table_remove_all (self->arrangement.toggled);
+  g_free (self->query);
+  self->arrangement.query = self->query = g_strdup (query);
+  rearrange (self);
+  reveal (self, *query == '\0' ? wf_listing_find_current (self) : 0);
+}
+
+void
+wf_listing_sort (WfListing *self, WfColumn order, gboolean is_reversed)
+{
+  self->arrangement.order = order;
+  self->arrangement.is_reversed = is_reversed;
+  rearrange (self);
+  reveal (self, 0);
+}
+
+void
+wf_listing_set_groups (WfListing *self, gboolean groups)
+{
+  self->arrangement.groups = groups;
+  rearrange (self);
+  reveal (self, wf_listing_find_current (self));
+}
+
+void
+wf_listing_set_open (WfListing *self, guint position, gboolean is_open)
+{
+  const WfLine *line = wf_outline_get_line (self->outline, position);
+  g_autofree char *key = wf_outline_dup_key (self->outline, line);
+
+  if (!line->can_open || line->is_open == is_open)
+    return;
+  if (!g_hash_table_remove (self->arrangement.toggled, key))
+    g_hash_table_add (self->arrangement.toggled, g_steal_pointer (&key));
+  rearrange (self);
+}
+
+void
+wf_listing_choose (WfListing *self, guint position)
+{
+  g_autoptr (GtkBitset) line = gtk_bitset_new_range (position, 1);
+  g_autoptr (GtkBitset) all = gtk_bitset_new_range (0, self->outline->lines->len);
+
+  if (position >= self->outline->lines->len)
+    return;
+  set_selection (GTK_SELECTION_MODEL (self), line, all);
+  reveal (self, (int)position);
+}
+
+void
+wf_listing_step (WfListing *self, int offset)
+{
+  const int position = wf_listing_find_current (self);
+
+  wf_listing_choose (self, position != WF_UNKNOWN ? MAX (position + offset, 0) : 0);
+}
+
+int
+wf_listing_find_current (const WfListing *self)
+{
+  return find_current_in (self, self->selection);
+}
+
+GtkBitset *
+wf_listing_dup_kernels (const WfListing *self)
+{
+  GtkBitset *kernels = gtk_bitset_new_empty ();
+
+  for (guint i = 0; i < self->outline->lines->len; i++)
+    {
+      const WfLine *line = wf_outline_get_line (self->outline, i);
+
+      for (guint j = 0; gtk_bitset_contains (self->selection, i) && j < line->n_kernels; j++)
+        gtk_bitset_add (kernels, line->kernels[j]);
+    }
+  if (gtk_bitset_is_empty (kernels))
+    gtk_bitset_add (kernels, wf_item_get_index (wf_document_get_current (self->document)));
+  return kernels;
+}

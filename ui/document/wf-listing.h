@@ -1,0 +1,43 @@
+#pragma once
+
+#include "document/wf-document.h"
+#include "document/wf-outline.h"
+
+#include <gtk/gtk.h>
+
+/* The outline of a document as a GtkSelectionModel, whose selection goes with the current kernel.
+ *
+ * Its items only stand for positions, and a view shows wf_outline_get_line() for each. So sorting
+ * or rebuilding 40,000 kernels makes and destroys no object and no widget. It emits:
+ *
+ *   "rearranged"  Any line may have changed.
+ *   "edited"      Those of the current kernel may have.
+ *   "reveal"      The line at a position (guint) should be scrolled to. */
+#define WF_TYPE_LISTING (wf_listing_get_type ())
+G_DECLARE_FINAL_TYPE (WfListing, wf_listing, WF, LISTING, GObject)
+
+/* With @is_tree, it groups templates and has launches. */
+WfListing *wf_listing_new (WfDocument *document, gboolean is_tree);
+
+WfDocument *wf_listing_get_document (const WfListing *self);
+const WfArrangement *wf_listing_get_arrangement (const WfListing *self);
+const WfOutline *wf_listing_get_outline (const WfListing *self);
+
+void wf_listing_search (WfListing *self, const char *query);
+void wf_listing_sort (WfListing *self, WfColumn order, gboolean is_reversed);
+void wf_listing_set_groups (WfListing *self, gboolean groups);
+
+/* Does nothing to a line that cannot open. */
+void wf_listing_set_open (WfListing *self, guint position, gboolean is_open);
+
+/* Selects that line alone, and reveals it. */
+void wf_listing_choose (WfListing *self, guint position);
+
+/* Chooses the line @offset away from the current kernel's, or the first if that has none. */
+void wf_listing_step (WfListing *self, int offset);
+
+/* The selected line that has the current kernel, or WF_UNKNOWN. */
+int wf_listing_find_current (const WfListing *self);
+
+/* The indices of the selected kernels; that of the current one if no line is selected. */
+GtkBitset *wf_listing_dup_kernels (const WfListing *self);

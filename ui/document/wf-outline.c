@@ -1,0 +1,204 @@
+#include "document/wf-outline.h"
+
+#include <math.h>
+#include <string.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef struct
+{
+  double key;
+  guint kernel;
+} Entry;
+
+static gboolean
+has_word (const char *text, const char *word)
+{
+  return text != NULL && strcasestr (text, word) != NULL;
+}
+
+/* A library repeats each long name once per architecture, and lists intern their names. So each is
+ * searched once, and @verdicts remembers the answer by its address. */
+static gboolean
+name_has_word (const WfUse *use, const char *word, GHashTable *verdicts)
+{
+  const char *name = use->build.name;
+  gpointer verdict;
+
+  if (!g_hash_table_lookup_extended (verdicts, name, NULL, &verdict))
+    {
+      verdict = GINT_TO_POINTER (has_word (wf_use_get_title (use), word)
+                                 || (g_str_has_prefix (word, "_Z") && has_word (name, word)));
+      g_hash_table_insert (verdicts, (gpointer)name, verdict);
+    }
+  return GPOINTER_TO_INT (verdict);
+}
+
+static void
+keep_matches (GArray *entries, const WfReport *report, const char *word)
+{
+  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
+  Entry *all = (Entry *)entries->data;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const WfUse *use = wf_report_get_kernel (report, all[i].kernel)->rows[0]->use;
+
+      if (name_has_word (use, word, verdicts) || has_word (use->build.arch, word))
+        all[n_kept++] = all[i];
+    }
+  g_array_set_size (entries, n_kept);
+}
+
+static int
+compare_entries (gconstpointer a, gconstpointer b)
+{
+  return COMPARE (((const Entry *)a)->key, ((const Entry *)b)->key);
+}
+
+/* Ties keep the order of the input, and kernels without a value come last either way. */
+static GArray *
+dup_sorted_matches (const WfJudgement *judgement, const WfArrangement *arrangement)
+{
+  const WfReport *report = judgement->report;
+  g_auto (GStrv) words = g_strsplit (arrangement->query, " ", -1);
+  GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (Entry), report->kernels->len);
+
+  for (guint i = 0; i < report->kernels->len; i++)
+    g_array_append_vals (entries, &(Entry){ 0, i }, 1);
+  for (char **word = words; *word != NULL; word++)
+    keep_matches (entries, report, *word);
+  for (guint i = 0; i < entries->len; i++)
+    {
+      Entry *entry = &g_array_index (entries, Entry, i);
+      const double key
+          = wf_column_get_key (arrangement->order, wf_report_get_kernel (report, entry->kernel),
+                               &judgement->standings[entry->kernel]);
+
+      entry->key = arrangement->is_reversed && isfinite (key) ? -key : key;
+    }
+  g_array_sort (entries, compare_entries);
+  return entries;
+}
+
+/* A group stands where its first member would, but its time is that of them all. */
+static void
+gather_groups (GArray *entries, const WfJudgement *judgement, const WfArrangement *arrangement)
+{
+  const gboolean adds_up = arrangement->order == WF_BY_SHARE || arrangement->order == WF_BY_TIME;
+  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_autofree guint *places = g_new0 (guint, judgement->report->kernels->len); /* From 1. */
+  Entry *all = (Entry *)entries->data;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const guint family = judgement->standings[all[i].kernel].family;
+
+      if (places[family] == 0)
+        places[family] = g_array_append_vals (groups, (&(Entry){ all[i].key, family }), 1)->len;
+      else if (adds_up && isfinite (all[i].key))
+        g_array_index (groups, Entry, places[family] - 1).key += all[i].key;
+    }
+  g_array_sort (groups, compare_entries);
+  for (guint i = 0; i < groups->len; i++)
+    places[g_array_index (groups, Entry, i).kernel] = i;
+  for (guint i = 0; i < entries->len; i++)
+    all[i].key = places[judgement->standings[all[i].kernel].family];
+  g_array_sort (entries, compare_entries);
+}
+
+char *
+wf_outline_dup_key (const WfOutline *self, const WfLine *line)
+{
+  const WfJudgement *judgement = self->judgement;
+  const guint index = line->kernels[0];
+  const WfKernel *kernel = wf_report_get_kernel (judgement->report, index);
+  const char *label = judgement->standings[index].label.text;
+
+  if (line->kind == WF_LINE_GROUP)
+    return g_strndup (label, strcspn (label, "<"));
+  return g_strdup_printf ("%s %u", wf_use_get_title (kernel->rows[0]->use), kernel->occurrence);
+}
+
+/* Returns whether it is open. A search opens the groups, to show what it found in them. */
+static gboolean
+add_line (const WfOutline *self, const WfArrangement *arrangement, WfLine line)
+{
+  g_autofree char *key = line.can_open && g_hash_table_size (arrangement->toggled) > 0
+                             ? wf_outline_dup_key (self, &line)
+                             : NULL;
+
+  line.is_open = (line.kind == WF_LINE_GROUP && *arrangement->query != '\0')
+                 != (key != NULL && g_hash_table_contains (arrangement->toggled, key));
+  g_array_append_val (self->lines, line);
+  return line.is_open;
+}
+
+static void
+add_kernel (const WfOutline *self, const WfArrangement *arrangement, const guint *index,
+            gboolean is_in_group)
+{
+  const guint n_launches = wf_report_get_kernel (self->judgement->report, *index)->n_rows;
+
+  if (add_line (self, arrangement,
+                (WfLine){ index, 1, 0, WF_LINE_KERNEL, is_in_group, is_in_group,
+                          arrangement->has_launches && n_launches > 1 }))
+    for (guint i = 0; i < n_launches; i++)
+      add_line (self, arrangement,
+                (WfLine){ index, 1, i, WF_LINE_LAUNCH, is_in_group + 1, is_in_group });
+}
+
+WfOutline *
+wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement)
+{
+  g_autoptr (GArray) entries = dup_sorted_matches (judgement, arrangement);
+  const WfStanding *standings = judgement->standings;
+  guint *kernels = g_new0 (guint, entries->len + 1);
+  WfOutline *self = g_new (WfOutline, 1);
+
+  *self = (WfOutline){ wf_judgement_ref (judgement), g_array_new (FALSE, FALSE, sizeof (WfLine)),
+                       entries->len, kernels };
+  if (arrangement->groups)
+    gather_groups (entries, judgement, arrangement);
+  for (guint i = 0; i < entries->len; i++)
+    kernels[i] = g_array_index (entries, Entry, i).kernel;
+
+  for (guint first = 0, n; first < entries->len; first += n)
+    {
+      for (n = 1; arrangement->groups && first + n < entries->len
+                  && standings[kernels[first + n]].family == standings[kernels[first]].family;)
+        n++;
+      if (n == 1
+          || add_line (self, arrangement,
+                       (WfLine){ &kernels[first], n, 0, WF_LINE_GROUP, .can_open = TRUE }))
+        for (guint i = 0; i < n; i++)
+          add_kernel (self, arrangement, &kernels[first + i], n > 1);
+    }
+  return self;
+}
+
+void
+wf_outline_free (WfOutline *self)
+{
+  wf_judgement_unref (self->judgement);
+  g_array_unref (self->lines);
+  g_free (self->kernels);
+  g_free (self);
+}
+
+int
+wf_outline_find (const WfOutline *self, guint kernel, guint launch)
+{
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      const WfLine *line = wf_outline_get_line (self, i);
+
+      if (line->is_open || (line->kind == WF_LINE_LAUNCH && line->launch != launch))
+        continue;
+      for (guint j = 0; j < line->n_kernels; j++)
+        if (line->kernels[j] == kernel)
+          return (int)i;
+    }
+  return WF_UNKNOWN;
+}

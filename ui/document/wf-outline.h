@@ -1,0 +1,58 @@
+#pragma once
+
+#include "document/wf-column.h"
+#include "document/wf-judgement.h"
+
+/* How kernels are laid out in a list. */
+typedef struct
+{
+  const char *query; /* Words that a name or an architecture must all have, in any case. */
+  WfColumn order;
+  gboolean is_reversed;
+  gboolean groups;       /* The instances of a template stand under one heading. */
+  gboolean has_launches; /* A kernel with several launches opens to show them. */
+  GHashTable *toggled;   /* The keys of the lines that the user has opened, or closed. */
+} WfArrangement;
+
+typedef enum
+{
+  WF_LINE_GROUP,
+  WF_LINE_KERNEL,
+  WF_LINE_LAUNCH,
+} WfLineKind;
+
+typedef struct
+{
+  const guint *kernels; /* Indices into the report. Only a group has more than one. */
+  guint n_kernels;
+  guint launch;
+  WfLineKind kind : 2;
+  guint depth : 2, is_in_group : 1, can_open : 1, is_open : 1;
+} WfLine;
+
+/* The lines of a list, from top to bottom. */
+typedef struct
+{
+  WfJudgement *judgement;
+  GArray *lines;   /* Of WfLine. */
+  guint n_matches; /* The kernels that the query leaves. */
+  guint *kernels;  /* Private. */
+} WfOutline;
+
+WfOutline *wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement);
+void wf_outline_free (WfOutline *self);
+
+static inline const WfLine *
+wf_outline_get_line (const WfOutline *self, guint position)
+{
+  return &g_array_index (self->lines, WfLine, position);
+}
+
+/* What `toggled` knows a line by. It holds for the next build too. */
+char *wf_outline_dup_key (const WfOutline *self, const WfLine *line);
+
+/* The line of a kernel's @launch, or else that of the kernel, or else the closed group that has it.
+ * WF_UNKNOWN if the query hides it. */
+int wf_outline_find (const WfOutline *self, guint kernel, guint launch);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOutline, wf_outline_free)

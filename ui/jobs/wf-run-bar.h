@@ -1,0 +1,12 @@
+#pragma once
+
+#include "jobs/wf-runner.h"
+
+#include <adwaita.h>
+
+/* A strip that tells of the program which is running, or whose run is on show, with its output. */
+#define WF_TYPE_RUN_BAR (wf_run_bar_get_type ())
+G_DECLARE_FINAL_TYPE (WfRunBar, wf_run_bar, WF, RUN_BAR, AdwBin)
+
+WfRunBar *wf_run_bar_new (WfRunner *runner, WfDocument *document);
+void wf_run_bar_toggle_output (WfRunBar *self);

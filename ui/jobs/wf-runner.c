@@ -1,0 +1,248 @@
+#include "jobs/wf-runner.h"
+
+#include "jobs/wf-session.h"
+
+#define COLLECT_MS 100
+#define MAX_OUTPUT_LINES 5000
+
+/* A text view lays out a line as a whole, so a longer one is broken. */
+#define MAX_LINE_CHARS 1000
+
+struct _WfRunner
+{
+  GObject parent_instance;
+  WfDocument *document;
+  GtkTextBuffer *output;
+  WfRunnerState state;
+
+  WfSession *session;
+  guint collect_timer;
+  gboolean is_stopping;
+  WfCompare compare;              /* For the next uses. */
+  char *first_tuned, *last_tuned; /* The symbols that the window has been turned to. */
+};
+
+G_DEFINE_FINAL_TYPE (WfRunner, wf_runner, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+drop_session (WfRunner *self)
+{
+  g_clear_pointer (&self->session, wf_session_drop);
+  g_clear_handle_id (&self->collect_timer, g_source_remove);
+  g_clear_pointer (&self->first_tuned, g_free);
+  g_clear_pointer (&self->last_tuned, g_free);
+  self->state.is_busy = self->is_stopping = FALSE;
+}
+
+/* Takes @text. */
+static void
+say (WfRunner *self, char *text)
+{
+  g_free (self->state.text);
+  self->state.text = text;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+wf_runner_finalize (GObject *object)
+{
+  WfRunner *self = WF_RUNNER (object);
+
+  drop_session (self);
+  g_object_unref (self->document);
+  g_clear_object (&self->output);
+  g_clear_pointer (&self->state.source, wf_source_unref);
+  g_free (self->state.text);
+  G_OBJECT_CLASS (wf_runner_parent_class)->finalize (object);
+}
+
+static void
+wf_runner_class_init (WfRunnerClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = wf_runner_finalize;
+  changed_signal = g_signal_new ("changed", WF_TYPE_RUNNER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+}
+
+static void
+wf_runner_init (WfRunner *self)
+{
+  self->output = gtk_text_buffer_new (NULL);
+  gtk_text_buffer_set_enable_undo (self->output, FALSE);
+}
+
+static void
+on_source (WfRunner *self)
+{
+  if (self->state.source != NULL && self->state.source != wf_document_get_source (self->document))
+    wf_runner_forget (self);
+}
+
+WfRunner *
+wf_runner_new (WfDocument *document)
+{
+  WfRunner *self = g_object_new (WF_TYPE_RUNNER, NULL);
+
+  self->document = g_object_ref (document);
+  g_signal_connect_object (document, "notify::source", G_CALLBACK (on_source), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+/* Colours and cursor movements are for a terminal. */
+static void
+append_output (const WfRunner *self, const char *text)
+{
+  g_autoptr (GRegex) escapes = g_regex_new ("\\e\\[[0-9;?]*[A-Za-z]", 0, 0, NULL);
+  g_autofree char *plain = g_regex_replace_literal (escapes, text, -1, 0, "", 0, NULL);
+  g_autoptr (GString) lines = g_string_new (NULL);
+  GtkTextIter start, end;
+  int column;
+
+  gtk_text_buffer_get_end_iter (self->output, &end);
+  column = gtk_text_iter_get_line_offset (&end);
+  for (const char *p = plain; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      column = *p == '\n' || *p == '\r' ? 0 : column % MAX_LINE_CHARS + 1;
+      g_string_append_unichar (lines, g_utf8_get_char (p));
+      if (column == MAX_LINE_CHARS)
+        g_string_append_c (lines, '\n');
+    }
+  gtk_text_buffer_insert (self->output, &end, lines->str, -1);
+
+  gtk_text_buffer_get_start_iter (self->output, &start);
+  gtk_text_buffer_get_iter_at_line (
+      self->output, &end,
+      MAX (gtk_text_buffer_get_line_count (self->output) - MAX_OUTPUT_LINES, 0));
+  gtk_text_buffer_delete (self->output, &start, &end);
+}
+
+/* The window turns to each kernel as it is tuned, and at the end back to the hottest, unless the
+ * user has turned to another. */
+static void
+follow_tuning (WfRunner *self, const WfBulletin *news)
+{
+  const char *shown = wf_document_get_row (self->document)->use->build.name;
+
+  if (self->last_tuned != NULL && g_strcmp0 (shown, self->last_tuned) != 0)
+    return;
+  for (guint i = 0; i < wf_use_list_get_length (news->uses); i++)
+    {
+      const WfUse *use = wf_use_list_get (news->uses, i);
+
+      if (use->tuning == NULL
+          || (news->is_final ? g_strcmp0 (use->build.name, self->first_tuned) != 0
+                             : use->tuning->stage != WF_STAGE_RUNNING))
+        continue;
+      wf_document_aim_at (self->document, news->uses, use);
+      g_free (self->last_tuned);
+      self->last_tuned = g_strdup (use->build.name);
+      if (self->first_tuned == NULL)
+        self->first_tuned = g_strdup (use->build.name);
+    }
+}
+
+static void
+load (WfRunner *self, const WfBulletin *news)
+{
+  const WfCompare compare = self->compare;
+
+  self->compare = WF_COMPARE_AS_BEFORE;
+  if (self->state.task != WF_TASK_TRACE)
+    follow_tuning (self, news);
+  (news->is_final || self->state.task != WF_TASK_TRACE
+       ? wf_document_load
+       : wf_document_load_growing) (self->document, news->uses, self->state.source, compare);
+}
+
+static char *
+dup_activity (const WfRunner *self, const char *step)
+{
+  if (self->is_stopping)
+    return g_strdup ("Stopping…");
+  if (step != NULL)
+    return g_strconcat (step, "…", NULL);
+  return g_strdup_printf ("Running %s%s…", self->state.source->title,
+                          self->state.task != WF_TASK_TRACE ? " to find what to tune" : "");
+}
+
+static gboolean
+on_collect (gpointer data)
+{
+  WfRunner *self = data;
+  g_auto (WfBulletin) news = { 0 };
+
+  wf_session_collect (self->session, &news);
+  if (*news.output != '\0')
+    append_output (self, news.output);
+  if (news.uses != NULL)
+    load (self, &news);
+  self->state.fraction = news.fraction;
+  self->state.has_failed = news.failure != NULL;
+  if (news.is_over)
+    drop_session (self);
+  say (self, !news.is_over          ? dup_activity (self, news.step)
+             : news.failure != NULL ? g_steal_pointer (&news.failure)
+                                    : g_steal_pointer (&news.ending));
+  return G_SOURCE_CONTINUE;
+}
+
+void
+wf_runner_start (WfRunner *self, WfProgram *program, WfTask task)
+{
+  WfSource *shown = wf_document_get_source (self->document);
+  const WfUse *current = wf_document_get_row (self->document)->use;
+  const gboolean is_again = shown != NULL && wf_program_equal (shown->program, program);
+  const WfErrand errand
+      = { program, task != WF_TASK_TRACE, task == WF_TASK_TUNE_CURRENT ? current->build.name : NULL,
+          is_again ? wf_document_get_report (self->document)->uses : NULL };
+  g_autoptr (WfSource) former = self->state.source;
+
+  drop_session (self);
+  gtk_text_buffer_set_text (self->output, "", 0);
+  self->state
+      = (WfRunnerState){ is_again ? wf_source_ref (shown) : wf_source_new_for_program (program),
+                         task,
+                         TRUE,
+                         FALSE,
+                         self->state.text,
+                         -1 };
+  self->compare = !is_again               ? WF_COMPARE_NEVER
+                  : task == WF_TASK_TRACE ? WF_COMPARE_WITH_SHOWN
+                                          : WF_COMPARE_AS_BEFORE;
+  self->session = wf_session_start (&errand, wf_document_get_catalog (self->document));
+  self->collect_timer
+      = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, COLLECT_MS, on_collect, self, NULL);
+  say (self, dup_activity (self, NULL));
+}
+
+void
+wf_runner_stop (WfRunner *self)
+{
+  self->is_stopping = self->session != NULL;
+  if (self->is_stopping)
+    wf_session_stop (self->session);
+}
+
+void
+wf_runner_forget (WfRunner *self)
+{
+  drop_session (self);
+  g_clear_pointer (&self->state.source, wf_source_unref);
+  self->state.has_failed = FALSE;
+  say (self, NULL);
+}
+
+const WfRunnerState *
+wf_runner_get_state (const WfRunner *self)
+{
+  return &self->state;
+}
+
+GtkTextBuffer *
+wf_runner_get_output (const WfRunner *self)
+{
+  return self->output;
+}

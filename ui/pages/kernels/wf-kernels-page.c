@@ -1,0 +1,233 @@
+#include "pages/kernels/wf-kernels-page.h"
+
+#include "pages/kernels/wf-table-cells.h"
+#include "widgets/wf-cell.h"
+#include "widgets/wf-list-frame.h"
+#include "widgets/wf-widget.h"
+
+struct _WfKernelsPage
+{
+  AdwBin parent_instance;
+  GtkBox *box;
+  GtkWidget *empty, *controls;
+  GtkColumnView *view;
+
+  WfListing *listing;
+  WfListFrame *frame;
+  GtkColumnViewColumn *columns[WF_N_COLUMNS];
+  GMenu *sort_menu;
+  guint shown_columns;
+};
+
+G_DEFINE_FINAL_TYPE (WfKernelsPage, wf_kernels_page, ADW_TYPE_BIN)
+
+static void
+add_order (GMenu *menu, const char *label, WfColumn order)
+{
+  g_autofree char *action = g_strdup_printf ("table.sort(%d)", order);
+
+  g_menu_append (menu, label, action);
+}
+
+static void
+on_rearranged (WfKernelsPage *self)
+{
+  const WfJudgement *judgement = wf_listing_get_outline (self->listing)->judgement;
+
+  gtk_widget_set_visible (self->empty, judgement->asked.source == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->frame), judgement->asked.source != NULL);
+  if (judgement->columns == self->shown_columns)
+    return;
+  self->shown_columns = judgement->columns;
+  g_menu_remove_all (self->sort_menu);
+  add_order (self->sort_menu, "Most Trouble First", WF_BY_TROUBLE);
+  for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
+    {
+      gtk_column_view_column_set_visible (self->columns[column],
+                                          (judgement->columns & 1U << column) != 0);
+      if (judgement->columns & 1U << column)
+        add_order (self->sort_menu, wf_column_get_title (column), column);
+    }
+}
+
+/* The listing does the sorting. But GTK 4.8 does not tell which header was clicked, except by
+ * calling that column's sorter, so each sorter leaves its column on the first item that it is
+ * given.
+ */
+static int
+tell_column (gconstpointer page, gconstpointer other, gpointer column)
+{
+  g_object_set_data (G_OBJECT (page), "asked", column);
+  return -1;
+}
+
+static void
+on_sorter_changed (WfKernelsPage *self)
+{
+  const GtkOrdering order
+      = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
+
+  wf_listing_sort (self->listing,
+                   order == GTK_ORDERING_EQUAL
+                       ? WF_BY_TROUBLE
+                       : GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (self), "asked")),
+                   order == GTK_ORDERING_LARGER);
+}
+
+static void
+on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const WfKernelsPage *self = WF_KERNELS_PAGE (widget);
+  const guint column = g_variant_get_int32 (parameter);
+  const WfArrangement *now = wf_listing_get_arrangement (self->listing);
+
+  gtk_column_view_sort_by_column (self->view, column < WF_N_COLUMNS ? self->columns[column] : NULL,
+                                  now->order == column && !now->is_reversed ? GTK_SORT_DESCENDING
+                                                                            : GTK_SORT_ASCENDING);
+}
+
+static void
+on_grouping (WfKernelsPage *self, GtkCheckButton *button)
+{
+  wf_listing_set_groups (self->listing, gtk_check_button_get_active (button));
+}
+
+static void
+on_activate (WfKernelsPage *self, guint position)
+{
+  const WfOutline *outline = wf_listing_get_outline (self->listing);
+  const WfLine *line = wf_outline_get_line (outline, position);
+  const WfKernel *kernel = wf_report_get_kernel (outline->judgement->report, line->kernels[0]);
+
+  if (line->kind == WF_LINE_GROUP)
+    wf_listing_set_open (self->listing, position, !line->is_open);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.page", "s",
+                                wf_kernel_get_tuning (kernel) != NULL ? "tune" : "curves");
+}
+
+/* As in any tree, Left on a line that is closed goes to the one that holds it. */
+static gboolean
+on_key (WfKernelsPage *self, guint key, guint code, GdkModifierType modifiers)
+{
+  const WfOutline *outline = wf_listing_get_outline (self->listing);
+  const int position = wf_listing_find_current (self->listing);
+  const WfLine *line = position != WF_UNKNOWN ? wf_outline_get_line (outline, position) : NULL;
+  int parent = position;
+
+  if (line == NULL || (key != GDK_KEY_Left && key != GDK_KEY_Right)
+      || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return GDK_EVENT_PROPAGATE;
+  if (key == GDK_KEY_Right || line->is_open || line->depth == 0)
+    {
+      wf_listing_set_open (self->listing, position, key == GDK_KEY_Right);
+      return GDK_EVENT_STOP;
+    }
+  while (wf_outline_get_line (outline, parent)->depth >= line->depth)
+    parent--;
+  wf_listing_choose (self->listing, parent);
+  return GDK_EVENT_STOP;
+}
+
+static void
+on_pressed (WfKernelsPage *self, int n_presses, double x, double y, GtkGesture *click)
+{
+  GtkWidget *cell = gtk_widget_pick (GTK_WIDGET (self->view), x, y, GTK_PICK_DEFAULT);
+  const guint position
+      = WF_IS_CELL (cell) ? wf_line_factory_get_position (cell) : GTK_INVALID_LIST_POSITION;
+
+  if (position == GTK_INVALID_LIST_POSITION
+      || !gtk_widget_translate_coordinates (GTK_WIDGET (self->view), cell, x, y, &x, &y)
+      || !wf_cell_has_arrow_at (WF_CELL (cell), x))
+    return;
+  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
+  wf_listing_set_open (
+      self->listing, position,
+      !wf_outline_get_line (wf_listing_get_outline (self->listing), position)->is_open);
+}
+
+static void
+wf_kernels_page_finalize (GObject *object)
+{
+  g_object_unref (WF_KERNELS_PAGE (object)->listing);
+  g_object_unref (WF_KERNELS_PAGE (object)->sort_menu);
+  G_OBJECT_CLASS (wf_kernels_page_parent_class)->finalize (object);
+}
+
+static void
+wf_kernels_page_class_init (WfKernelsPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = wf_kernels_page_finalize;
+  gtk_widget_class_install_action (widget_class, "table.sort", "i", on_sort);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("pages/kernels/wf-kernels-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfKernelsPage, box);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelsPage, empty);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelsPage, controls);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelsPage, view);
+  gtk_widget_class_bind_template_callback (widget_class, on_grouping);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_key);
+  gtk_widget_class_bind_template_callback (widget_class, on_pressed);
+}
+
+static void
+wf_kernels_page_init (WfKernelsPage *self)
+{
+  self->sort_menu = g_menu_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static void
+add_column (WfKernelsPage *self, WfColumn index)
+{
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
+      wf_column_get_title (index),
+      wf_line_factory_new (self->listing, &wf_table_cells_view, index, index == WF_BY_NAME));
+  g_autoptr (GtkSorter) sorter
+      = GTK_SORTER (gtk_custom_sorter_new (tell_column, GUINT_TO_POINTER (index), NULL));
+
+  gtk_column_view_column_set_sorter (column, sorter);
+  gtk_column_view_column_set_resizable (column, TRUE);
+  gtk_column_view_column_set_expand (column, index == WF_BY_NAME);
+  gtk_column_view_append_column (self->view, column);
+  if (wf_column_is_of_numbers (index))
+    wf_column_view_align_last_title (self->view);
+  self->columns[index] = column;
+}
+
+GtkWidget *
+wf_kernels_page_new (WfDocument *document)
+{
+  WfKernelsPage *self = g_object_new (WF_TYPE_KERNELS_PAGE, NULL);
+
+  self->listing = wf_listing_new (document, TRUE);
+  for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
+    add_column (self, column);
+  self->frame
+      = wf_list_frame_new (self->listing, GTK_WIDGET (self->view), G_MENU_MODEL (self->sort_menu));
+  wf_list_frame_add_control (self->frame, self->controls);
+  gtk_widget_add_css_class (GTK_WIDGET (self->frame), "table");
+  gtk_box_append (self->box, GTK_WIDGET (self->frame));
+  on_rearranged (self);
+  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->listing));
+  g_signal_connect_object (self->listing, "rearranged", G_CALLBACK (on_rearranged), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
+                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+  return GTK_WIDGET (self);
+}
+
+WfListing *
+wf_kernels_page_get_listing (const WfKernelsPage *self)
+{
+  return self->listing;
+}
+
+void
+wf_kernels_page_focus_search (WfKernelsPage *self)
+{
+  wf_list_frame_focus_search (self->frame);
+}

@@ -1,0 +1,382 @@
+#include "pages/kernels/wf-table-cells.h"
+
+#include "advice/wf-problems.h"
+#include "advice/wf-size-advice.h"
+#include "model/wf-freedom.h"
+#include "output/wf-cells.h"
+#include "widgets/wf-news.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What a cell is about, and what it says. */
+typedef struct
+{
+  const WfJudgement *judgement;
+  const WfLine *line;
+
+  /* Of a group, those of its first member. */
+  const WfKernel *kernel;
+  const WfStanding *standing;
+  const WfRow *real, *row; /* The second has the what-if. */
+
+  GString *text;
+  WfCellContents contents;
+} Cell;
+
+static const WfKernel *
+get_member (const Cell *self, guint index)
+{
+  return wf_report_get_kernel (self->judgement->report, self->line->kernels[index]);
+}
+
+static void
+write_name (Cell *self)
+{
+  const WfLabel label = self->standing->label;
+  const gsize head = strcspn (label.text, "<");
+
+  self->contents.depth = self->line->depth;
+  self->contents.arrow = !self->line->can_open ? WF_ARROW_BLANK
+                         : self->line->is_open ? WF_ARROW_OPEN
+                                               : WF_ARROW_CLOSED;
+  if (self->line->kind == WF_LINE_GROUP)
+    g_string_printf (self->text, "%.*s<…> ×%s", (int)head, label.text,
+                     WF_COUNT (self->line->n_kernels));
+  else if (self->line->kind == WF_LINE_LAUNCH)
+    {
+      const WfTiming *timing = &self->real->use->timing;
+
+      g_string_printf (self->text, "Configuration %u", self->line->launch + 1);
+      if (timing->launches > 0)
+        g_string_append_printf (self->text, ", %s", WF_PLURAL (timing->launches, "launch"));
+      self->contents.tone = WF_TONE_DIM;
+    }
+  else
+    {
+      self->contents.label
+          = wf_label_skip (label, self->line->is_in_group && label.text[head] != '\0' ? head : 0);
+      self->contents.tip = wf_use_get_title (self->real->use);
+    }
+}
+
+static void
+write_arch (Cell *self)
+{
+  g_string_assign (self->text, self->row->target.arch != NULL ? self->row->target.arch->name : "");
+}
+
+/* WF_UNKNOWN if nothing on the line was timed. */
+static gint64
+get_time_ns (const Cell *self)
+{
+  double total = WF_UNKNOWN;
+
+  if (self->line->kind == WF_LINE_LAUNCH)
+    return self->real->use->timing.time_ns;
+  for (guint i = 0; i < self->line->n_kernels; i++)
+    if (get_member (self, i)->timing.time_ns != WF_UNKNOWN)
+      total = fmax (total, 0) + (double)get_member (self, i)->timing.time_ns;
+  return (gint64)fmin (total, 0x1p62);
+}
+
+static void
+write_share (Cell *self)
+{
+  const gint64 time_ns = get_time_ns (self);
+
+  if (time_ns == WF_UNKNOWN || self->judgement->gain.time_ns == 0)
+    return;
+  self->contents.bar = (double)time_ns / self->judgement->gain.time_ns;
+  g_string_assign (self->text, wf_word_share (100 * self->contents.bar).text);
+}
+
+static void
+write_time (Cell *self)
+{
+  const gint64 time_ns = get_time_ns (self);
+
+  g_string_assign (self->text, time_ns != WF_UNKNOWN ? wf_word_duration (time_ns).text : "");
+}
+
+/* A size that nobody gave says where it comes from. */
+static void
+write_launch (Cell *self)
+{
+  const WfLaunch *launch = &self->row->use->launch;
+
+  if (launch->grid_shape.x > 0)
+    g_string_printf (self->text, "%s × ", wf_shape_format_short (launch->grid_shape).text);
+  if (launch->threads != WF_UNKNOWN)
+    g_string_append (self->text, launch->block_shape.x > 0
+                                     ? wf_shape_format_short (launch->block_shape).text
+                                     : WF_COUNT (launch->threads));
+  else if (wf_row_get_threads (self->row) != WF_UNKNOWN)
+    {
+      if (wf_row_hides_guess (self->row))
+        g_string_append (self->text, "not given");
+      else
+        g_string_append_printf (self->text, "%s, %s", WF_COUNT (self->row->demand.threads),
+                                wf_row_get_size_origin (self->row));
+      self->contents.tone = WF_TONE_GUESS;
+    }
+}
+
+/* "32", or for a group "32–64". @get gives a negative number for one that is not known. */
+static void
+write_range (Cell *self, double (*get) (const WfRow *row), const char *unit)
+{
+  double low = INFINITY, high = -1;
+
+  for (guint i = 0; i < self->line->n_kernels; i++)
+    {
+      const double number
+          = get (self->line->kind == WF_LINE_GROUP ? get_member (self, i)->rows[0] : self->row);
+
+      low = number >= 0 ? fmin (low, number) : low;
+      high = fmax (high, number);
+    }
+  if (high > low)
+    g_string_append_printf (self->text, "%s–", WF_COUNT ((gint64)round (low)));
+  if (high > low || (high >= 0 && *unit == '\0'))
+    g_string_append_printf (self->text, "%s%s", WF_COUNT ((gint64)round (high)), unit);
+  else if (high >= 0)
+    g_string_append (self->text, WF_PERCENT (high));
+  self->contents.tone = high == 0 ? WF_TONE_DIM : WF_TONE_PLAIN;
+}
+
+static double
+get_registers (const WfRow *row)
+{
+  return (double)row->use->build.registers;
+}
+
+static double
+get_shared (const WfRow *row)
+{
+  return (double)(row->judged ? wf_demand_get_shared (&row->demand) : row->use->build.static_smem);
+}
+
+static double
+get_percent (const WfRow *row)
+{
+  return row->judged ? wf_row_get_percent (row) : WF_UNKNOWN;
+}
+
+static void
+write_registers (Cell *self)
+{
+  write_range (self, get_registers, "");
+}
+
+static void
+write_shared (Cell *self)
+{
+  write_range (self, get_shared, "");
+}
+
+static void
+write_occupancy (Cell *self)
+{
+  g_string_assign (self->text, self->row->judged && self->row->fit != WF_FIT_RUNS ? "≈ " : "");
+  write_range (self, get_percent, "%");
+  if (self->line->kind != WF_LINE_GROUP && self->row->judged && !wf_row_launches (self->row))
+    {
+      g_string_assign (self->text, "fails");
+      self->contents.tone = WF_TONE_ERROR;
+    }
+}
+
+/* A log counts bytes, and a binary instructions. */
+static void
+write_spills (Cell *self)
+{
+  const WfBuild *build = &self->row->use->build;
+  const gint64 bytes = MAX (build->spill_stores, 0) + MAX (build->spill_loads, 0);
+  guint n_spilling = 0;
+
+  for (guint i = 0; self->line->kind == WF_LINE_GROUP && i < self->line->n_kernels; i++)
+    n_spilling
+        += (self->judgement->standings[self->line->kernels[i]].problems & 1U << WF_RULE_SPILLS)
+           != 0;
+  self->contents.tone = WF_TONE_WARNING;
+  if (n_spilling > 0)
+    g_string_printf (self->text, "in %s", WF_COUNT (n_spilling));
+  else if (bytes > 0)
+    g_string_printf (self->text, "%s B", WF_COUNT (bytes));
+  else if (build->spill_instructions > 0)
+    g_string_printf (self->text, "%s ops", WF_COUNT (build->spill_instructions));
+  else
+    {
+      g_string_assign (self->text, wf_use_knows_spills (self->row->use) ? "0" : "?");
+      self->contents.tone = WF_TONE_DIM;
+    }
+}
+
+static void
+write_limiter (Cell *self)
+{
+  g_autofree char *limiters = wf_row_dup_limiters (self->row);
+
+  g_string_assign (self->text, limiters);
+  g_string_replace (self->text, " memory", "", 0);
+  g_string_replace (self->text, " and ", ", ", 0);
+}
+
+static void
+write_freedom (Cell *self)
+{
+  const WfFreedom freedom = wf_build_get_freedom (&self->row->use->build);
+
+  g_string_assign (self->text, freedom != WF_FREEDOM_UNKNOWN ? wf_freedom_get_key (freedom) : "");
+}
+
+static void
+write_findings (Cell *self)
+{
+  const gboolean is_one_row = self->line->kind == WF_LINE_LAUNCH || self->row != self->real;
+  guint problems = is_one_row ? wf_row_get_problems (self->row) : 0;
+  g_autofree char *labels = NULL;
+
+  for (guint i = 0; !is_one_row && i < self->line->n_kernels; i++)
+    problems |= self->judgement->standings[self->line->kernels[i]].problems;
+  labels = wf_problems_dup_labels (problems, wf_use_was_refused (self->row->use));
+  g_string_assign (self->text, labels);
+  self->contents.tone = problems & (1U << WF_RULE_CANNOT_LAUNCH | 1U << WF_RULE_CANNOT_LOAD)
+                            ? WF_TONE_ERROR
+                            : WF_TONE_WARNING;
+}
+
+static void
+write_gain (Cell *self)
+{
+  const WfTuning *tuning = self->line->kind == WF_LINE_LAUNCH ? self->real->use->tuning
+                                                              : wf_kernel_get_tuning (self->kernel);
+
+  if (tuning == NULL)
+    return;
+  g_string_printf (self->text, "%s%s",
+                   self->line->kind == WF_LINE_GROUP && tuning->outcome == WF_TUNING_FASTER ? "≤ "
+                                                                                            : "",
+                   wf_tuning_format_gain (tuning).text);
+  self->contents.tone = wf_tuning_get_tone (tuning);
+}
+
+static void
+write_change (Cell *self)
+{
+  const WfNews *news = self->standing->news;
+
+  if (news == NULL || self->line->kind == WF_LINE_LAUNCH)
+    return;
+  g_string_assign (self->text, wf_news_format (news).text);
+  self->contents.tone = wf_news_get_tone (news);
+  self->contents.tip = wf_text_or_null (news->text);
+}
+
+/* What a group shows of its members. */
+typedef enum
+{
+  ALL,     /* The cell's own sum or range. */
+  COMMON,  /* The first one's, if they all agree. */
+  NOTABLE, /* That of the one which this column would sort first. */
+  NOTHING,
+} Gathering;
+
+static const struct
+{
+  const char *title;
+  int n_chars;
+  gboolean is_number;
+  void (*write) (Cell *self);
+  Gathering gathering;
+} columns[WF_N_COLUMNS] = {
+  [WF_BY_NAME] = { "Kernel", 26, FALSE, write_name, ALL },
+  [WF_BY_ARCH] = { "Arch", 6, FALSE, write_arch, COMMON },
+  [WF_BY_SHARE] = { "Share", 6, TRUE, write_share, ALL },
+  [WF_BY_TIME] = { "Time", 7, TRUE, write_time, ALL },
+  [WF_BY_LAUNCH] = { "Launch", 13, TRUE, write_launch, NOTHING },
+  [WF_BY_REGISTERS] = { "Regs", 6, TRUE, write_registers, ALL },
+  [WF_BY_SHARED] = { "Shared", 8, TRUE, write_shared, ALL },
+  [WF_BY_SPILLS] = { "Spills", 7, TRUE, write_spills, ALL },
+  [WF_BY_OCCUPANCY] = { "Occupancy", 8, TRUE, write_occupancy, ALL },
+  [WF_BY_LIMITER] = { "Limited by", 13, FALSE, write_limiter, COMMON },
+  [WF_BY_FREEDOM] = { "Size", 4, FALSE, write_freedom, COMMON },
+  [WF_BY_FINDINGS] = { "Findings", 12, FALSE, write_findings, ALL },
+  [WF_BY_GAIN] = { "Tuned", 8, TRUE, write_gain, NOTABLE },
+  [WF_BY_CHANGE] = { "Since before", 13, FALSE, write_change, NOTABLE },
+};
+
+const char *
+wf_column_get_title (WfColumn column)
+{
+  return columns[column].title;
+}
+
+gboolean
+wf_column_is_of_numbers (WfColumn column)
+{
+  return columns[column].is_number;
+}
+
+/* The member that a cell of the line speaks of; WF_UNKNOWN if it stays empty. */
+static int
+choose_member (const WfJudgement *judgement, const WfLine *line, WfColumn column)
+{
+  const Gathering gathering = line->kind == WF_LINE_GROUP ? columns[column].gathering : ALL;
+  double least = 0;
+  int chosen = gathering == NOTHING ? WF_UNKNOWN : (int)line->kernels[0];
+
+  for (guint i = 0; (gathering == COMMON || gathering == NOTABLE) && i < line->n_kernels; i++)
+    {
+      const guint index = line->kernels[i];
+      const double key = wf_column_get_key (column, wf_report_get_kernel (judgement->report, index),
+                                            &judgement->standings[index]);
+
+      if (i > 0 && gathering == COMMON && key != least)
+        return WF_UNKNOWN;
+      if (i == 0 || key < least)
+        {
+          chosen = (int)index;
+          least = key;
+        }
+    }
+  return chosen;
+}
+
+static GtkWidget *
+make_cell (int column)
+{
+  WfCell *cell = g_object_new (WF_TYPE_CELL, NULL);
+
+  wf_cell_set_shape (cell, columns[column].n_chars, 1, columns[column].is_number);
+  return GTK_WIDGET (cell);
+}
+
+static void
+fill_cell (GtkWidget *widget, int column, const WfDocument *document, const WfOutline *outline,
+           const WfLine *line)
+{
+  const WfJudgement *judgement = outline->judgement;
+  const int member
+      = judgement->columns & 1U << column ? choose_member (judgement, line, column) : WF_UNKNOWN;
+  g_autoptr (GString) text = g_string_new (NULL);
+  Cell cell = { judgement, line, .text = text };
+
+  if (member != WF_UNKNOWN)
+    {
+      cell.kernel = wf_report_get_kernel (judgement->report, member);
+      cell.standing = &judgement->standings[member];
+      cell.real = cell.kernel->rows[line->launch];
+      cell.row = line->kind == WF_LINE_GROUP ? cell.real
+                                             : wf_document_get_tried_row (document, cell.real);
+      columns[column].write (&cell);
+    }
+  if (cell.contents.label.text == NULL)
+    cell.contents.label.text = text->str;
+  if (cell.row != cell.real && column == WF_BY_OCCUPANCY)
+    cell.contents = (WfCellContents){ cell.contents.label, WF_TONE_ACCENT, "With a what-if" };
+  wf_cell_set (WF_CELL (widget), &cell.contents);
+}
+
+const WfLineView wf_table_cells_view = { make_cell, fill_cell };

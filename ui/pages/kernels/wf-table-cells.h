@@ -1,0 +1,9 @@
+#pragma once
+
+#include "widgets/wf-line-factory.h"
+
+/* The cells of the table of kernels. The view's detail is a WfColumn. */
+extern const WfLineView wf_table_cells_view;
+
+const char *wf_column_get_title (WfColumn column);
+gboolean wf_column_is_of_numbers (WfColumn column);

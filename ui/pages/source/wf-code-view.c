@@ -1,0 +1,137 @@
+#include "pages/source/wf-code-view.h"
+
+#include "base/wf-text.h"
+#include "widgets/wf-widget.h"
+
+#ifdef WF_HAS_SOURCEVIEW
+#include <gtksourceview/gtksource.h>
+#endif
+
+#define MARGIN_PIXELS 96
+
+struct _WfCodeView
+{
+  AdwBin parent_instance;
+  GtkTextView *view;
+  GtkTextTag *spilling;
+  GHashTable *counts; /* Of spill instructions, by line from 0. */
+};
+
+G_DEFINE_FINAL_TYPE (WfCodeView, wf_code_view, ADW_TYPE_BIN)
+
+#ifdef WF_HAS_SOURCEVIEW
+
+static void
+on_margin_line (WfCodeView *self, GObject *lines, guint line, GtkSourceGutterRendererText *margin)
+{
+  const int count = GPOINTER_TO_INT (g_hash_table_lookup (self->counts, GUINT_TO_POINTER (line)));
+
+  gtk_source_gutter_renderer_text_set_text (margin, count > 0 ? WF_PLURAL (count, "spill") : "",
+                                            -1);
+}
+
+static void
+follow_style (GtkSourceBuffer *buffer)
+{
+  gtk_source_buffer_set_style_scheme (
+      buffer, gtk_source_style_scheme_manager_get_scheme (
+                  gtk_source_style_scheme_manager_get_default (),
+                  adw_style_manager_get_dark (adw_style_manager_get_default ()) ? "Adwaita-dark"
+                                                                                : "Adwaita"));
+}
+
+static GtkTextView *
+new_view (WfCodeView *self)
+{
+  g_autoptr (GtkSourceBuffer) buffer = NULL;
+  GtkSourceGutterRenderer *margin;
+  GtkSourceView *view;
+
+  gtk_source_init ();
+  buffer = gtk_source_buffer_new (NULL);
+  gtk_source_buffer_set_language (buffer, gtk_source_language_manager_get_language (
+                                              gtk_source_language_manager_get_default (), "cuda"));
+  follow_style (buffer);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (follow_style), buffer, G_CONNECT_SWAPPED);
+  view = g_object_new (GTK_SOURCE_TYPE_VIEW, "buffer", buffer, "show-line-numbers", TRUE,
+                       "tab-width", 4, NULL);
+
+  margin = g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "xpad", 6,
+                         "width-request", MARGIN_PIXELS, NULL);
+  g_signal_connect_swapped (margin, "query-data", G_CALLBACK (on_margin_line), self);
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (view, GTK_TEXT_WINDOW_LEFT), margin, -100);
+  return GTK_TEXT_VIEW (view);
+}
+
+#else
+
+static GtkTextView *
+new_view (WfCodeView *self)
+{
+  return GTK_TEXT_VIEW (gtk_text_view_new ());
+}
+
+#endif
+
+static void
+wf_code_view_finalize (GObject *object)
+{
+  g_hash_table_unref (WF_CODE_VIEW (object)->counts);
+  G_OBJECT_CLASS (wf_code_view_parent_class)->finalize (object);
+}
+
+static void
+wf_code_view_class_init (WfCodeViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = wf_code_view_finalize;
+}
+
+static void
+wf_code_view_init (WfCodeView *self)
+{
+  self->counts = g_hash_table_new (NULL, NULL);
+  self->view = new_view (self);
+  g_object_set (self->view, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
+                "left-margin", 8, "top-margin", 6, "bottom-margin", 6, NULL);
+  wf_widget_set_name (GTK_WIDGET (self->view), "Source Code");
+  self->spilling
+      = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (self->view), "spilling",
+                                    "paragraph-background", "rgba(229, 165, 10, 0.22)", NULL);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+}
+
+void
+wf_code_view_show (WfCodeView *self, const char *text, const char *file, const GArray *sites)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+
+  g_hash_table_remove_all (self->counts);
+  gtk_text_buffer_set_text (buffer, text, -1);
+  for (guint i = 0; i < sites->len; i++)
+    {
+      const WfSpillSite *site = &g_array_index (sites, WfSpillSite, i);
+      GtkTextIter start, end;
+
+      if (!g_str_equal (site->file, file)
+          || !gtk_text_buffer_get_iter_at_line (buffer, &start, site->line - 1))
+        continue;
+      gtk_text_buffer_get_iter_at_line (buffer, &end, site->line);
+      gtk_text_buffer_apply_tag (buffer, self->spilling, &start, &end);
+      g_hash_table_insert (self->counts, GINT_TO_POINTER (site->line - 1),
+                           GINT_TO_POINTER (site->instructions));
+    }
+}
+
+gboolean
+wf_code_view_go_to (WfCodeView *self, int line)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GtkTextIter start;
+  const gboolean has_line = gtk_text_buffer_get_iter_at_line (buffer, &start, line - 1);
+
+  gtk_text_buffer_place_cursor (buffer, &start);
+  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 0, 0.4);
+  return has_line;
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "widgets/wf-pane.h"
+
+/* What tuning found for the current kernel: in words, and then as it was measured. */
+#define WF_TYPE_TUNE_PAGE (wf_tune_page_get_type ())
+G_DECLARE_FINAL_TYPE (WfTunePage, wf_tune_page, WF, TUNE_PAGE, WfPane)

@@ -1,0 +1,109 @@
+#include "pages/tune/wf-verdict-view.h"
+
+#include "advice/wf-variant-text.h"
+#include "widgets/wf-advice-row.h"
+#include "widgets/wf-widget.h"
+
+struct _WfVerdictView
+{
+  AdwBin parent_instance;
+  GtkLabel *headline, *evidence, *reason, *code;
+  GtkBox *notes;
+  GtkWidget *edit;
+};
+
+G_DEFINE_FINAL_TYPE (WfVerdictView, wf_verdict_view, ADW_TYPE_BIN)
+
+static void
+on_copy (WfVerdictView *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.copy-text", "s",
+                              gtk_label_get_text (self->code));
+}
+
+static void
+wf_verdict_view_class_init (WfVerdictViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("pages/tune/wf-verdict-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, headline);
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, evidence);
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, reason);
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, code);
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, notes);
+  gtk_widget_class_bind_template_child (widget_class, WfVerdictView, edit);
+  gtk_widget_class_bind_template_callback (widget_class, on_copy);
+}
+
+static void
+wf_verdict_view_init (WfVerdictView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static char *
+dup_headline (const WfTuning *tuning)
+{
+  g_autofree char *change = wf_variant_dup_change (&tuning->best, &tuning->original);
+
+  if (tuning->stage == WF_STAGE_WAITING)
+    return g_strdup ("Waiting for its turn");
+  if (tuning->stage == WF_STAGE_RUNNING)
+    return g_strdup_printf ("Tuning: %s so far", WF_PLURAL (tuning->variants->len, "variant"));
+  if (tuning->outcome == WF_TUNING_FASTER)
+    return g_strdup_printf ("%s as fast with %s", wf_tuning_format_gain (tuning).text, change);
+  return g_strdup (tuning->outcome == WF_TUNING_NO_GAIN ? "No gain: keep it as it is"
+                                                        : "Not tuned");
+}
+
+static GtkWidget *
+add_note (const WfVerdictView *self, GtkWidget *previous, const char *text,
+          WfFindingSeverity severity)
+{
+  GtkWidget *row = wf_box_get_next_row (self->notes, previous, WF_TYPE_ADVICE_ROW);
+
+  wf_advice_row_set (WF_ADVICE_ROW (row),
+                     &(WfFinding){ WF_RULE_NOTE, severity, .text = (char *)text }, NULL);
+  return row;
+}
+
+static void
+show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned)
+{
+  const WfTuning *tuning = tuned->use->tuning;
+  g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
+  g_autofree char *which = g_strdup_printf ("This is for the launch of %s.", launch);
+  GtkWidget *row = NULL;
+
+  for (guint i = 0; i < tuning->warnings->len; i++)
+    row = add_note (self, row, tuning->warnings->pdata[i], WF_FINDING_WARNING);
+  if (kernel->n_rows > 1)
+    row = add_note (self, row, which, WF_FINDING_NOTE);
+  for (guint i = 0; i < tuning->notes->len; i++)
+    row = add_note (self, row, tuning->notes->pdata[i], WF_FINDING_NOTE);
+  wf_box_hide_rest (self->notes, row);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), row != NULL);
+}
+
+void
+wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned)
+{
+  const WfTuning *tuning = tuned->use->tuning;
+  const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
+  g_autofree char *headline = dup_headline (tuning);
+  g_autofree char *edit
+      = g_strchomp (g_strdup (is_faster && tuning->edit != NULL ? tuning->edit : ""));
+
+  wf_label_set (self->headline, headline);
+  wf_label_show (self->evidence, is_faster ? wf_evidence_get_key (tuning->evidence) : NULL);
+  wf_widget_set_class (GTK_WIDGET (self->evidence), "success",
+                       tuning->evidence == WF_EVIDENCE_PROVED);
+  wf_widget_set_class (GTK_WIDGET (self->evidence), "warning",
+                       tuning->evidence == WF_EVIDENCE_TESTED);
+  wf_label_show (self->reason, tuning->stage == WF_STAGE_ENDED ? tuning->reason : NULL);
+  wf_label_set (self->code, edit);
+  gtk_widget_set_visible (self->edit, *edit != '\0');
+  show_notes (self, kernel, tuned);
+}

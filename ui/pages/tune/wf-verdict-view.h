@@ -1,0 +1,12 @@
+#pragma once
+
+#include "advice/wf-kernel.h"
+
+#include <adwaita.h>
+
+/* The outcome of a tuning in words: the gain, what it rests on, and the lines to paste. */
+#define WF_TYPE_VERDICT_VIEW (wf_verdict_view_get_type ())
+G_DECLARE_FINAL_TYPE (WfVerdictView, wf_verdict_view, WF, VERDICT_VIEW, AdwBin)
+
+/* @tuned is the row of @kernel that has the tuning. */
+void wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned);

@@ -1,0 +1,131 @@
+#include "shell/wf-run-actions.h"
+
+#include "jobs/wf-run-bar.h"
+#include "shell/wf-run-window.h"
+
+/* The one that the user last ran, or else the one that a workspace names; or NULL. */
+static WfProgram *
+find_program (const WfShell *shell)
+{
+  const WfSource *run = wf_runner_get_state (shell->runner)->source;
+  const WfSource *source = run != NULL ? run : wf_document_get_source (shell->document);
+
+  return source != NULL ? source->program : NULL;
+}
+
+static void
+ask (const WfShell *shell, WfTask task)
+{
+  gtk_window_present (
+      wf_run_window_new (shell->window, shell->settings, find_program (shell), task));
+}
+
+static void
+start (WfShell *shell, WfProgram *program, WfTask task)
+{
+  const WfSource *shown = wf_document_get_source (shell->document);
+
+  if (task != WF_TASK_TRACE || shown == NULL || !wf_program_equal (shown->program, program))
+    adw_view_stack_set_visible_child_name (shell->pages,
+                                           task != WF_TASK_TRACE ? "tune" : "kernels");
+  wf_banner_hide (shell->banner);
+  wf_settings_add_program (shell->settings, program);
+  wf_runner_start (shell->runner, program, task);
+}
+
+/* Anyone may have written a workspace, so its program is shown before it is first run. */
+static void
+repeat (WfShell *shell, WfTask task)
+{
+  if (wf_runner_get_state (shell->runner)->source != NULL)
+    start (shell, find_program (shell), task);
+  else
+    ask (shell, task);
+}
+
+static void
+on_run (GSimpleAction *action, GVariant *unused, gpointer shell)
+{
+  ask (shell, WF_TASK_TRACE);
+}
+
+static void
+on_start (GSimpleAction *action, GVariant *parameter, gpointer shell)
+{
+  g_autofree const char **parts = NULL;
+  g_autoptr (WfProgram) program = NULL;
+  guint task;
+
+  g_variant_get (parameter, "(u^a&s)", &task, &parts);
+  g_return_if_fail (task < WF_N_TASKS && g_strv_length ((GStrv)parts) == WF_N_PROGRAM_PARTS);
+
+  program = wf_program_new (parts);
+  start (shell, program, task);
+}
+
+static void
+on_run_again (GSimpleAction *action, GVariant *unused, gpointer shell)
+{
+  repeat (shell, WF_TASK_TRACE);
+}
+
+static void
+on_tune (GSimpleAction *action, GVariant *unused, gpointer shell)
+{
+  repeat (shell, WF_TASK_TUNE_CURRENT);
+}
+
+static void
+on_tune_hottest (GSimpleAction *action, GVariant *unused, gpointer shell)
+{
+  repeat (shell, WF_TASK_TUNE_HOTTEST);
+}
+
+static void
+on_stop (GSimpleAction *action, GVariant *unused, gpointer data)
+{
+  const WfShell *shell = data;
+
+  wf_runner_stop (shell->runner);
+}
+
+static void
+on_output (GSimpleAction *action, GVariant *unused, gpointer data)
+{
+  const WfShell *shell = data;
+
+  if (wf_runner_get_state (shell->runner)->source != NULL)
+    wf_run_bar_toggle_output (WF_RUN_BAR (adw_bin_get_child (shell->run_bar)));
+}
+
+/* The bar is made when it first has something to say, which keeps the start quick. */
+static void
+update (WfShell *shell)
+{
+  const gboolean is_busy = wf_runner_get_state (shell->runner)->is_busy;
+
+  if (adw_bin_get_child (shell->run_bar) == NULL && find_program (shell) != NULL)
+    adw_bin_set_child (shell->run_bar,
+                       GTK_WIDGET (wf_run_bar_new (shell->runner, shell->document)));
+  wf_shell_enable_action (shell, "stop", is_busy);
+  wf_shell_enable_action (shell, "run-again", !is_busy);
+  wf_shell_enable_action (shell, "tune-hottest", !is_busy);
+  wf_shell_enable_action (
+      shell, "tune", !is_busy && wf_document_get_row (shell->document)->use->build.name != NULL);
+}
+
+void
+wf_run_actions_add (WfShell *shell)
+{
+  static const GActionEntry actions[] = {
+    { "run", on_run },       { "start", on_start, "(uas)" },      { "run-again", on_run_again },
+    { "tune", on_tune },     { "tune-hottest", on_tune_hottest }, { "stop", on_stop },
+    { "output", on_output },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
+                                   shell);
+  g_signal_connect_swapped (shell->runner, "changed", G_CALLBACK (update), shell);
+  g_signal_connect_swapped (shell->document, "notify::current", G_CALLBACK (update), shell);
+  update (shell);
+}

@@ -1,0 +1,171 @@
+#include "shell/wf-run-window.h"
+
+#include "document/wf-window-remedies.h"
+#include "shell/wf-dialogs.h"
+#include "widgets/wf-widget.h"
+
+struct _WfRunWindow
+{
+  AdwWindow parent_instance;
+  GtkEditable *entries[WF_N_PROGRAM_PARTS];
+  GtkLabel *purpose, *problem;
+  GtkButton *start;
+  GtkWidget *choose_program, *choose_folder, *recent_group;
+  GtkListBox *recent;
+
+  GPtrArray *programs;
+  WfTask task;
+};
+
+G_DEFINE_FINAL_TYPE (WfRunWindow, wf_run_window, ADW_TYPE_WINDOW)
+
+static void
+fill_in (const WfRunWindow *self, const WfProgram *program)
+{
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    gtk_editable_set_text (self->entries[part], program->parts[part]);
+}
+
+static void
+on_start (WfRunWindow *self)
+{
+  const char *parts[WF_N_PROGRAM_PARTS + 1] = { NULL };
+  g_autoptr (WfProgram) program = NULL;
+  g_auto (GStrv) command = NULL, environment = NULL;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *problem = NULL;
+
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    parts[part] = gtk_editable_get_text (self->entries[part]);
+  program = wf_program_new (parts);
+  if (wf_program_parse (program, &command, &environment, &error))
+    {
+      gtk_widget_activate_action_variant (
+          GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))), "win.start",
+          g_variant_new ("(u^as)", self->task, parts));
+      gtk_window_destroy (GTK_WINDOW (self));
+      return;
+    }
+  problem = wf_window_dup_error (error);
+  wf_label_show (self->problem, problem);
+}
+
+/* The file chooser cannot see a host's files. */
+static void
+on_host_edited (WfRunWindow *self)
+{
+  const gboolean is_here = *gtk_editable_get_text (self->entries[WF_PROGRAM_HOST]) == '\0';
+
+  gtk_widget_set_sensitive (self->choose_program, is_here);
+  gtk_widget_set_sensitive (self->choose_folder, is_here);
+  gtk_widget_set_visible (GTK_WIDGET (self->entries[WF_PROGRAM_REMOTE_WARPFIT]), !is_here);
+}
+
+static void
+on_recent_chosen (WfRunWindow *self, GtkListBoxRow *row)
+{
+  fill_in (self, self->programs->pdata[gtk_list_box_row_get_index (row)]);
+  gtk_widget_grab_focus (GTK_WIDGET (self->start));
+}
+
+static void
+on_choose (WfRunWindow *self, GtkWidget *button)
+{
+  if (button == self->choose_program)
+    wf_dialog_choose (GTK_WINDOW (self), "Choose a Program", FALSE, "run.set-program");
+  else
+    wf_dialog_choose (GTK_WINDOW (self), "Choose a Folder", TRUE, "run.set-folder");
+}
+
+static void
+on_chosen (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const WfRunWindow *self = WF_RUN_WINDOW (widget);
+  g_autofree const char **paths = g_variant_get_bytestring_array (parameter, NULL);
+  g_autofree char *path = g_filename_display_name (paths[0]);
+  g_autofree char *folder = g_path_get_dirname (path);
+  const gboolean is_program = g_str_equal (action, "run.set-program");
+
+  gtk_editable_set_text (self->entries[is_program ? WF_PROGRAM_PATH : WF_PROGRAM_FOLDER], path);
+  if (*gtk_editable_get_text (self->entries[WF_PROGRAM_FOLDER]) == '\0')
+    gtk_editable_set_text (self->entries[WF_PROGRAM_FOLDER], folder);
+}
+
+static void
+wf_run_window_finalize (GObject *object)
+{
+  g_ptr_array_unref (WF_RUN_WINDOW (object)->programs);
+  G_OBJECT_CLASS (wf_run_window_parent_class)->finalize (object);
+}
+
+static void
+wf_run_window_class_init (WfRunWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = wf_run_window_finalize;
+  gtk_widget_class_install_action (widget_class, "run.set-program", "aay", on_chosen);
+  gtk_widget_class_install_action (widget_class, "run.set-folder", "aay", on_chosen);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("shell/wf-run-window.ui"));
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    gtk_widget_class_bind_template_child_full (widget_class, wf_program_part_get_key (part), FALSE,
+                                               G_STRUCT_OFFSET (WfRunWindow, entries)
+                                                   + part * sizeof (GtkEditable *));
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, purpose);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, problem);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, start);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, choose_program);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, choose_folder);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, recent_group);
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, recent);
+  gtk_widget_class_bind_template_callback (widget_class, on_start);
+  gtk_widget_class_bind_template_callback (widget_class, on_host_edited);
+  gtk_widget_class_bind_template_callback (widget_class, on_recent_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_choose);
+}
+
+static void
+wf_run_window_init (WfRunWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static void
+add_recent (WfRunWindow *self, WfProgram *program)
+{
+  const char *folder = program->parts[WF_PROGRAM_FOLDER];
+  g_autofree char *title = wf_program_dup_title (program);
+  g_autofree char *text = g_strconcat (title, *folder != '\0' ? "  ·  in " : "", folder, NULL);
+
+  g_ptr_array_add (self->programs, wf_program_ref (program));
+  gtk_list_box_append (self->recent,
+                       g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                     PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL));
+}
+
+GtkWindow *
+wf_run_window_new (GtkWindow *parent, const WfSettings *settings, const WfProgram *program,
+                   WfTask task)
+{
+  const gboolean tunes = task != WF_TASK_TRACE;
+  WfRunWindow *self = g_object_new (WF_TYPE_RUN_WINDOW, "transient-for", parent, "title",
+                                    tunes ? "Tune a Program" : "Run a Program", NULL);
+
+  self->task = task;
+  self->programs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_unref);
+  gtk_button_set_label (self->start, tunes ? "Tune" : "Run");
+  wf_label_set (self->purpose,
+                tunes
+                    ? "The program runs twice, as it is. Then a launch of each kernel is replayed "
+                      "in other ways, and timed."
+                    : "The program runs as it is, and each kernel that it launches is recorded.");
+  for (guint i = 0; i < settings->programs->len; i++)
+    add_recent (self, settings->programs->pdata[i]);
+  gtk_widget_set_visible (self->recent_group, self->programs->len > 0);
+  if (program != NULL || self->programs->len > 0)
+    fill_in (self, program != NULL ? program : self->programs->pdata[0]);
+  gtk_widget_grab_focus (GTK_WIDGET (self->entries[WF_PROGRAM_PATH]));
+  return GTK_WINDOW (self);
+}

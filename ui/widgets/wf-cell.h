@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/wf-abridge.h"
+
+#include <adwaita.h>
+
+/* Text in a long list. Unlike a label it is laid out only when it is drawn, so thousands can change
+ * between two frames. Text that does not fit is abridged, and then shown whole in a tooltip. */
+#define WF_TYPE_CELL (wf_cell_get_type ())
+G_DECLARE_FINAL_TYPE (WfCell, wf_cell, WF, CELL, GtkWidget)
+
+typedef enum
+{
+  WF_TONE_PLAIN,
+  WF_TONE_STRONG,
+  WF_TONE_DIM,
+  WF_TONE_GUESS, /* Dim and slanted. */
+  WF_TONE_WARNING,
+  WF_TONE_ERROR,
+  WF_TONE_SUCCESS,
+  WF_TONE_ACCENT,
+} WfTone;
+
+typedef enum
+{
+  WF_ARROW_NONE,
+  WF_ARROW_BLANK, /* Only the room for one. */
+  WF_ARROW_CLOSED,
+  WF_ARROW_OPEN,
+} WfArrow;
+
+/* Start from all zeros. */
+typedef struct
+{
+  WfLabel label; /* Only a name needs more than its `text`, which may be NULL. */
+  WfTone tone;
+  const char *tip; /* In place of the whole text; or NULL. */
+  double bar;      /* The share of the cell that is shaded. */
+  guint depth;
+  WfArrow arrow;
+} WfCellContents;
+
+/* It copies the strings. */
+void wf_cell_set (WfCell *self, const WfCellContents *contents);
+
+/* Whether @x, in the cell's own coordinates, is on its arrow. */
+gboolean wf_cell_has_arrow_at (const WfCell *self, double x);
+
+/* How it is sized: it wants room for @n_chars, and may wrap to @max_lines. */
+void wf_cell_set_shape (WfCell *self, int n_chars, int max_lines, gboolean is_number);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document/wf-standing.h"
+#include "widgets/wf-cell.h"
+
+/* How lists mark what a rebuild, another run or a tuning did to a kernel. */
+
+/* "▲ better", "▲ 2.41× as fast", "new". */
+WfWord wf_news_format (const WfNews *self);
+WfTone wf_news_get_tone (const WfNews *self);
+
+WfTone wf_tuning_get_tone (const WfTuning *self);
