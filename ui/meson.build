@@ -106,6 +106,7 @@ ui_sources = files(
   'widgets/wf-meter.c',
   'widgets/wf-news.c',
   'widgets/wf-pane.c',
+  'widgets/wf-paragraph.c',
   'widgets/wf-sidebar.c',
   'widgets/wf-table-view.c',
   'widgets/wf-target-picker.c',

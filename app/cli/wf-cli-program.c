@@ -178,7 +178,23 @@ on_broken_pipe (int number)
 {
 }
 
-/* The server's side of --host. What goes wrong here is the client's to say. */
+/* A request's variables hold as if they stood before warpfit in a shell: PATH finds the program,
+ * LD_LIBRARY_PATH the driver, and CUDA_VISIBLE_DEVICES holds for the replays too. The loader reads
+ * its own only when a program starts, so this one starts again. */
+static WfExit
+serve_in_environment (const WfProgramJob *self, WfTraceRequest request, GError **error)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_auto (GStrv) argv = NULL;
+
+  wf_trace_server_set_variables (g_steal_pointer (&request.environment));
+  argv = wf_trace_request_dup_command (&request, program != NULL ? program : "warpfit",
+                                       self->remote_arguments);
+  execvp (argv[0], argv);
+  return wf_cli_refuse (error, "cannot start %s again: %s", argv[0], g_strerror (errno));
+}
+
+/* The server's side of --host, and of the window. What goes wrong here is the client's to say. */
 static WfExit
 serve (WfProgramJob *self, GError **error)
 {
@@ -190,6 +206,8 @@ serve (WfProgramJob *self, GError **error)
 
   if (strings == NULL)
     return WF_EXIT_BAD_INPUT;
+  if (request.environment[0] != NULL)
+    return serve_in_environment (self, request, error);
   /* Unlike an ignored signal, a handled one has its usual effect in the program. */
   signal (SIGPIPE, on_broken_pipe);
   wf_trace_server_init (&server, wf_cli_print);

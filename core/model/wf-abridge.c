@@ -84,6 +84,15 @@ wf_label_skip (WfLabel self, gsize offset)
   return (WfLabel){ self.text + offset, self.telling >> find_word (self.text, offset), self.rank };
 }
 
+WfLabel
+wf_label_keep_end (WfLabel self)
+{
+  const guint64 last = BIT (find_word (self.text, strlen (self.text)));
+
+  self.telling = (self.telling & (last - 1)) | last;
+  return self;
+}
+
 typedef struct
 {
   const char *starts[MAX_WORDS + 1]; /* And the end of the last. */

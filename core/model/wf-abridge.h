@@ -17,5 +17,8 @@ WfLabel *wf_labels_rank (const GPtrArray *texts);
 /* The label from its byte @offset on, for a list in which a heading has the rest. */
 WfLabel wf_label_skip (WfLabel self, gsize offset);
 
+/* Makes its last word the one that tells most. */
+WfLabel wf_label_keep_end (WfLabel self);
+
 /* One line of at most @max_chars. The words that tell it from the others are the last to go. */
 char *wf_label_dup_abridged (WfLabel self, gsize max_chars);

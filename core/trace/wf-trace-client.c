@@ -104,15 +104,11 @@ on_errors (WfProcess *process, const char *bytes, gsize length)
 }
 
 static gboolean
-run_here (Call *self, const char *arguments, WfProcessOutcome *out, GError **error)
+run_here (Call *self, WfProcessOutcome *out, GError **error)
 {
-  g_auto (GStrv) words = g_strsplit (arguments, " ", -1);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) argv = NULL;
+  g_auto (GStrv) argv = wf_trace_request_dup_command (
+      self->trace->request, self->client->host->program, self->client->arguments);
 
-  g_strv_builder_add (builder, self->client->host->program);
-  g_strv_builder_addv (builder, (const char **)words);
-  argv = g_strv_builder_end (builder);
   self->process.argv = (const char *const *)argv;
   self->process.grace_s = GRACE_S;
   return wf_process_run (&self->process, self->client->progress, out, error);
@@ -145,7 +141,7 @@ wf_trace_client_run (WfTraceClient *self, WfTrace *trace, GError **error)
   const gboolean has_run
       = self->host->name != NULL
             ? wf_host_run (self->host, arguments, &call.process, self->progress, &outcome, error)
-            : run_here (&call, arguments, &outcome, error);
+            : run_here (&call, &outcome, error);
 
   wf_use_list_unref (call.arriving);
   return has_run

@@ -90,10 +90,8 @@ append_variable (const GMatchInfo *match, GString *text, gpointer unused)
   return FALSE;
 }
 
-/* They are set for the whole process, as if they stood before warpfit in a shell: PATH then finds
- * the program, and CUDA_VISIBLE_DEVICES holds for the replays too. */
-static void
-set_variables (const char *const *items)
+void
+wf_trace_server_set_variables (const char *const *items)
 {
   g_autoptr (GRegex) variable
       = g_regex_new ("\\$(?|(\\w+|\\$)|\\{(\\w+)\\})", G_REGEX_RAW, 0, NULL);
@@ -112,7 +110,6 @@ set_variables (const char *const *items)
 void
 wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *bytes, gsize length))
 {
-  set_variables (self->recording.trace->request->environment);
   self->recording.attend = attend;
   self->recording.take_output = take_output;
   self->send = send;

@@ -17,7 +17,10 @@ typedef struct
   gint64 beat_us, report_us;
 } WfTraceServer;
 
-/* Fills in the functions of its recording, and sets the environment that the request asks for. */
+/* Sets the `environment` of a request in this process. */
+void wf_trace_server_set_variables (const char *const *items);
+
+/* Fills in the functions of its recording. */
 void wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *bytes, gsize length));
 
 /* Sends the trace as it is. The last one must have an end. */

@@ -39,6 +39,20 @@ wf_trace_request_encode (const WfTraceRequest *request)
   return g_base64_encode ((const guchar *)bytes->str, bytes->len);
 }
 
+GStrv
+wf_trace_request_dup_command (const WfTraceRequest *request, const char *program,
+                              const char *arguments)
+{
+  g_autofree char *word = wf_trace_request_encode (request);
+  g_auto (GStrv) words = g_strsplit (arguments, " ", -1);
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+
+  g_strv_builder_add (argv, program);
+  g_strv_builder_addv (argv, (const char **)words);
+  g_strv_builder_add_many (argv, "--serve", word, NULL);
+  return g_strv_builder_end (argv);
+}
+
 GPtrArray *
 wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error)
 {

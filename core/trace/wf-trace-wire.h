@@ -21,6 +21,10 @@
 
 char *wf_trace_request_encode (const WfTraceRequest *request);
 
+/* What starts a server for @request on this machine. @arguments are words with spaces between. */
+GStrv wf_trace_request_dup_command (const WfTraceRequest *request, const char *program,
+                                    const char *arguments);
+
 /* The strings of @out_request are those of the result. */
 GPtrArray *wf_trace_request_decode (const char *word, WfTraceRequest *out_request, GError **error);
 

@@ -6,6 +6,7 @@ support_dep = declare_dependency(
 )
 
 foreach name : [
+  'abridge',
   'advice',
   'catalog',
   'fields',

@@ -120,6 +120,14 @@ class Window:
         rows = (node.children() for node in self.root.walk() if node.role.endswith("row"))
         return [list(map(first_label, row)) for row in rows if row and "cell" in row[0].role]
 
+    def kernels(self) -> list[dict[str, str]]:
+        """The lines of the Kernels page, by the titles of the columns on show."""
+        titles = self.find(".*", "Table of Kernels").children()[0].labels()
+        return [dict(zip(titles, row, strict=False)) for row in self.table()]
+
+    def column(self, title: str) -> list[str | None]:
+        return [line.get(title) for line in self.kernels()]
+
     def chart(self, title: str) -> str:
         """A chart in words."""
         return self.find("image", title).description

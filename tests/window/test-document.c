@@ -1,7 +1,6 @@
 /* The window's document, without a display. */
 
-#include "document/wf-item-filter.h"
-#include "document/wf-item-sorter.h"
+#include "document/wf-listing.h"
 #include "document/wf-workspace.h"
 #include "input/wf-input.h"
 
@@ -15,20 +14,14 @@ typedef struct
 {
   WfCatalog *catalog;
   WfDocument *document;
-  GListModel *kernels;
-  GString *events; /* What the document and its list have signalled since the last check. */
+  WfListing *list;
+  GString *events; /* What the document has signalled since the last check. */
 } Fixture;
 
 static void
 on_notify (Fixture *f, GParamSpec *property)
 {
   g_string_append_printf (f->events, "%s ", property->name);
-}
-
-static void
-on_items_changed (Fixture *f, guint position, guint n_removed, guint n_added)
-{
-  g_string_append_printf (f->events, "%u-%u+%u ", position, n_removed, n_added);
 }
 
 static int
@@ -65,31 +58,41 @@ set_up (Fixture *f, gconstpointer unused)
 {
   f->catalog = wf_catalog_new ();
   f->document = wf_document_new (f->catalog);
-  f->kernels = wf_document_get_kernels (f->document);
+  f->list = wf_listing_new (f->document, FALSE);
   f->events = g_string_new (NULL);
   load (f, KERNELS);
   g_signal_connect_swapped (f->document, "notify", G_CALLBACK (on_notify), f);
-  g_signal_connect_swapped (f->kernels, "items-changed", G_CALLBACK (on_items_changed), f);
 }
 
 static void
 tear_down (Fixture *f, gconstpointer unused)
 {
+  g_assert_finalize_object (f->list);
   g_assert_finalize_object (f->document);
   wf_catalog_free (f->catalog);
   g_string_free (f->events, TRUE);
 }
 
+/* A selected line is in brackets. A group has its size, and a launch its number. */
 static void
-assert_names (GListModel *items, const char *expected)
+assert_names (WfListing *listing, const char *expected)
 {
+  const WfOutline *outline = wf_listing_get_outline (listing);
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (guint i = 0; i < g_list_model_get_n_items (items); i++)
+  for (guint i = 0; i < outline->lines->len; i++)
     {
-      g_autoptr (WfItem) item = g_list_model_get_item (items, i);
+      const WfLine *line = wf_outline_get_line (outline, i);
+      const gboolean is_selected
+          = gtk_selection_model_is_selected (GTK_SELECTION_MODEL (listing), i);
 
-      g_string_append_printf (names, "%s%s", i > 0 ? " " : "", wf_item_get_short_name (item));
+      g_string_append_printf (names, "%s%s", i > 0 ? " " : "", is_selected ? "[" : "");
+      if (line->kind == WF_LINE_KERNEL)
+        g_string_append (names, outline->judgement->standings[line->kernels[0]].label.text);
+      else
+        g_string_append_printf (names, line->kind == WF_LINE_GROUP ? "x%u" : "#%u",
+                                line->kind == WF_LINE_GROUP ? line->n_kernels : line->launch);
+      g_string_append (names, is_selected ? "]" : "");
     }
   g_assert_cmpstr (names->str, ==, expected);
 }
@@ -105,7 +108,7 @@ test_launches (Fixture *f, gconstpointer unused)
 {
   GtkStringList *launches = GTK_STRING_LIST (wf_document_get_launches (f->document));
 
-  assert_names (f->kernels, "fill scan sort");
+  assert_names (f->list, "[scan] fill sort");
   /* Neither launch of `scan` takes as long as `fill`, but together they do. */
   g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "scan");
   g_assert_cmpstr (gtk_string_list_get_string (launches, 0), ==,
@@ -121,19 +124,17 @@ test_launches (Fixture *f, gconstpointer unused)
 static void
 test_only_what_changed_is_notified (Fixture *f, gconstpointer unused)
 {
-  g_autoptr (WfItem) sort = g_list_model_get_item (f->kernels, 2);
-
-  wf_document_set_current (f->document, sort);
+  wf_document_show_kernel (f->document, 2);
   assert_events (f, "current row");
   g_object_set (f->document, "shows-warps", TRUE, "opt-in", FALSE, NULL);
   assert_events (f, "shows-warps");
   wf_document_set_opt_in (f->document, TRUE);
-  assert_events (f, "opt-in report row");
+  assert_events (f, "current opt-in report row");
 
   wf_document_move (f->document, WF_AXIS_REGISTERS, 64);
   assert_events (f, "modified row");
   /* 65,536 registers over 256 threads of 64. */
-  g_assert_cmpint (wf_item_get_row (sort)->occupancy.blocks, ==, 4);
+  g_assert_cmpint (wf_document_get_row (f->document)->occupancy.blocks, ==, 4);
   wf_document_move (f->document, WF_AXIS_REGISTERS, 72);
   wf_document_move (f->document, WF_AXIS_REGISTERS, 72);
   assert_events (f, "row");
@@ -142,21 +143,19 @@ test_only_what_changed_is_notified (Fixture *f, gconstpointer unused)
 }
 
 static void
-test_a_rebuild_keeps_items (Fixture *f, gconstpointer unused)
+test_a_rebuild_keeps_the_place (Fixture *f, gconstpointer unused)
 {
-  g_autoptr (WfItem) before = g_list_model_get_item (f->kernels, 2);
-  g_autoptr (WfItem) after = NULL;
-
+  gtk_selection_model_select_item (GTK_SELECTION_MODEL (f->list), 2, FALSE);
   wf_document_set_launch (f->document, 1);
   wf_document_move (f->document, WF_AXIS_THREADS, 64);
   assert_events (f, "modified row row");
 
   load (f,
         HEADER "fill,sm_90,256,32,,,1,100\nnew,sm_90,32,32,,,,\n" SCAN "sort,sm_90,256,168,,,,\n");
-  assert_events (f, "1-0+1 report row source");
-  after = g_list_model_get_item (f->kernels, 3);
-  g_assert_true (after == before);
-  g_assert_cmpint (wf_item_get_change (after), ==, WF_CHANGE_REGRESSED);
+  assert_events (f, "current report row source");
+  assert_names (f->list, "[scan] fill [sort] new");
+  g_assert_cmpint (wf_document_get_judgement (f->document)->standings[3].news->kind, ==,
+                   WF_CHANGE_REGRESSED);
   g_assert_cmpint (get_launch (f)->threads, ==, 64);
 }
 
@@ -188,7 +187,7 @@ test_workspace (Fixture *f, gconstpointer unused)
   wf_workspace_restore (wf_workspace_parse (g_bytes_get_data (saved, NULL),
                                             g_bytes_get_size (saved), f->catalog, NULL),
                         f->document);
-  assert_names (f->kernels, "fill scan sort");
+  assert_names (f->list, "[scan] fill sort");
   g_assert_cmpint (get_launch (f)->grid_shape.x, ==, 10);
   g_assert_cmpint (wf_document_get_row (f->document)->demand.registers, ==, 40);
   g_assert_false (wf_document_get_modified (f->document));
@@ -197,29 +196,75 @@ test_workspace (Fixture *f, gconstpointer unused)
 static void
 test_sort_and_search (Fixture *f, gconstpointer unused)
 {
-  GtkSortListModel *sorted
-      = gtk_sort_list_model_new (g_object_ref (f->kernels), wf_item_sorter_new ("trouble"));
-  WfItemFilter *filter = g_object_new (WF_TYPE_ITEM_FILTER, NULL);
-  WfReport *report = wf_document_get_report (f->document);
-  g_autoptr (GListModel) shown
-      = G_LIST_MODEL (gtk_filter_list_model_new (G_LIST_MODEL (sorted), GTK_FILTER (filter)));
-  g_autoptr (GtkSorter) by_registers = wf_item_sorter_new ("registers");
+  wf_listing_sort (f->list, WF_BY_REGISTERS, FALSE);
+  assert_names (f->list, "sort [scan] fill");
+  wf_listing_search (f->list, "L SM_90");
+  assert_names (f->list, "fill");
+  wf_listing_search (f->list, "fill sm_80");
+  assert_names (f->list, "");
+  wf_listing_search (f->list, "sc");
+  assert_names (f->list, "[scan]");
+  wf_listing_search (f->list, "");
 
-  assert_names (shown, "scan fill sort");
-  gtk_sort_list_model_set_sorter (sorted, by_registers);
-  assert_names (shown, "sort scan fill");
-  wf_item_filter_search (filter, report, "L SM_90");
-  assert_names (shown, "fill");
-  wf_item_filter_search (filter, report, "fill sm_80");
-  assert_names (shown, "");
-  wf_item_filter_search (filter, report, "s");
-  assert_names (shown, "sort scan fill");
-  wf_item_filter_search (filter, report, "so");
-  assert_names (shown, "sort");
-  wf_item_filter_search (filter, report, "sc");
-  assert_names (shown, "scan");
-  wf_item_filter_search (filter, report, "");
-  assert_names (shown, "sort scan fill");
+  /* `sort` has no time, so it is last both ways. */
+  wf_listing_sort (f->list, WF_BY_TIME, TRUE);
+  assert_names (f->list, "fill [scan] sort");
+}
+
+static void
+test_tree (Fixture *f, gconstpointer unused)
+{
+  g_autoptr (WfListing) tree = wf_listing_new (f->document, TRUE);
+  g_autoptr (GtkBitset) chosen = NULL;
+
+  load (f, HEADER SCAN "void k<1>(int),sm_90,64,32,,,1,70\nvoid k<2>(int),sm_90,64,32,,,1,80\n");
+  assert_names (tree, "[scan] x2");
+  wf_listing_sort (tree, WF_BY_TIME, FALSE); /* 70 and 80 together are more than 120. */
+  assert_names (tree, "x2 [scan]");
+  wf_listing_set_open (tree, 1, TRUE);
+  wf_listing_choose (tree, 3);
+  assert_names (tree, "x2 scan #0 [#1]");
+  g_assert_cmpint (get_launch (f)->threads, ==, 128);
+
+  wf_listing_choose (tree, 0);
+  chosen = wf_listing_dup_kernels (tree);
+  g_assert_cmpuint (gtk_bitset_get_size (chosen), ==, 2);
+  assert_names (f->list, "scan [k<2>] k<1>");
+  wf_listing_search (tree, "k<");
+  assert_names (tree, "[x2] k<2> k<1>");
+  wf_listing_set_groups (tree, FALSE);
+  assert_names (tree, "[k<2>] k<1>");
+}
+
+static char *
+dup_long_table (int registers)
+{
+  GString *table = g_string_new (HEADER);
+
+  for (int i = 0; i < 3000; i++)
+    g_string_append_printf (table, "k%d,sm_90,256,%d,,,,\n", i, i == 1234 ? registers : 32);
+  return g_string_free (table, FALSE);
+}
+
+static void
+test_a_long_list_is_judged_apart (Fixture *f, gconstpointer unused)
+{
+  g_autofree char *first = dup_long_table (64), *second = dup_long_table (128);
+
+  load (f, first);
+  assert_names (f->list, "[scan] fill sort");
+  load (f, second);
+  while (wf_document_get_row (f->document)->use->build.registers != 128
+         || g_list_model_get_n_items (G_LIST_MODEL (f->list)) != 3000)
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "k1234");
+
+  /* What was asked for last stays, although it was judged first. */
+  load (f, first);
+  load (f, KERNELS);
+  while (G_OBJECT (f->document)->ref_count > 2)
+    g_main_context_iteration (NULL, TRUE);
+  assert_names (f->list, "[scan] fill sort");
 }
 
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
@@ -230,9 +275,11 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   ADD ("launches", test_launches);
   ADD ("notifications", test_only_what_changed_is_notified);
-  ADD ("rebuild", test_a_rebuild_keeps_items);
+  ADD ("rebuild", test_a_rebuild_keeps_the_place);
   ADD ("grid", test_a_what_if_resizes_the_grid);
   ADD ("workspace", test_workspace);
   ADD ("order", test_sort_and_search);
+  ADD ("tree", test_tree);
+  ADD ("thread", test_a_long_list_is_judged_apart);
   return g_test_run ();
 }

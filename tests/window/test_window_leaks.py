@@ -1,10 +1,11 @@
-"""One tour of the whole window. In a sanitized build, a leak makes its exit status fail."""
+"""Tours of the whole window. In a sanitized build, a leak makes its exit status fail."""
 
 from pathlib import Path
 
 import pytest
 from desktop import Desktop
 from logs import BUILD, HEAVY, RECORDINGS
+from programs import SETTINGS, needs_stand_in, stand_in, start
 
 LEAK_CHECK = {
     # The libraries keep no frame pointers, so only the slow way shows whose a leak is.
@@ -50,3 +51,23 @@ def test_a_tour_of_the_window_frees_what_it_takes(launch, log, tmp_path):
     window.sees("Calculator")
     window.open(tmp_path / "tour.warpfit")
     window.sees("Reset What-If")
+
+
+@needs_stand_in
+def test_a_run_and_a_tuning_free_what_they_take(launch):
+    window = launch(env=LEAK_CHECK | SETTINGS)
+    window.act("start", start(stand_in("launch('k'); print('done')")))
+    window.sees("exited with status 0")
+    window.press("Run Again")
+    window.sees("in the run before")
+    window.act("run")
+    window.press("Cancel")
+
+    window.act("example", "'tuned.json'")
+    window.sees("7 kernels")
+    window.act("page", "'tune'")
+    window.chart("Time by block shape.*")
+    window.select("relax_chain")
+    window.chart("Time against register cap")
+    window.act("page", "'source'")
+    window.sees("examples/kernels.cu")

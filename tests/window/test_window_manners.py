@@ -20,6 +20,16 @@ def test_charts_follow_the_style(launch, env, curve_color):
     window.wait(lambda: window.count_pixels(curve_color) > 1000, "the curve")
 
 
+def assert_fits(window, page, landmark):
+    window.act("page", repr(page))
+    window.sees(landmark)
+    assert "WIDTH=900\n" in window.xdotool("getwindowgeometry", "--shell", window.id)
+    controls = window.wait(
+        lambda: [(n.role, n.name) for n in window.root.walk() if n.role in CONTROLS]
+    )
+    assert [c for c in controls if not c[1] or c[1].startswith(("Gtk", "Adw", "Wf"))] == []
+
+
 def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
     write_settings(tmp_path, "[window]\nwidth=900\nheight=600\n")
     window = launch(
@@ -31,13 +41,12 @@ def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
     window.open(RECORDINGS / "h100-curve.jsonl")
     window.sees("32 launches")
     for page, landmark in zip(PAGES, ("Recommended", "Limiter", "Figures", "Verdict"), strict=True):
-        window.act("page", repr(page))
-        window.sees(landmark)
-        assert "WIDTH=900\n" in window.xdotool("getwindowgeometry", "--shell", window.id)
-        controls = window.wait(
-            lambda: [(n.role, n.name) for n in window.root.walk() if n.role in CONTROLS]
-        )
-        assert [c for c in controls if not c[1] or c[1].startswith(("Gtk", "Adw", "Wf"))] == []
+        assert_fits(window, page, landmark)
+
+    window.act("example", "'tuned.json'")
+    window.select("relax_chain")
+    for page, landmark in {"kernels": "Tuned", "tune": "as fast", "source": "142 spills"}.items():
+        assert_fits(window, page, landmark)
 
 
 def test_tab_reaches_the_inputs_and_the_charts(launch):

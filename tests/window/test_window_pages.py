@@ -93,10 +93,23 @@ def test_the_rarer_fields_are_under_more(window):
     window.enter("Shared memory per thread", 128)
     # 4 KiB static, 32 KiB dynamic and 1 KiB reserved go twice into 100 KiB.
     window.sees("33.3% occupancy · 2 blocks")
-    window.sees("37,888 allocated, 36,864 used")
+    window.sees("75,776 of 102,400 · fits 2 blocks")
     window.sees("More (changed)")
     for name in ("Cache preference", "Carve-out percent", "Blocks per cluster", "Total threads"):
         assert window.value(name) == ""
+
+
+def test_the_bars_show_what_is_in_use(window):
+    # Four blocks of 256 threads with 64 registers, and 4 KiB and the reserved 1 KiB each.
+    window.sees("65,536 of 65,536 · fits 4 blocks")
+    window.sees("20,480 of 102,400 · fits 20 blocks")
+    bars = {
+        node.name: round(node.get("Value", "CurrentValue"), 2)
+        for node in window.root.walk()
+        if node.role == "progress bar"
+    }
+    assert bars == {"Warp slots": 0.67, "Block slots": 0.25, "Registers": 1, "Shared memory": 0.2}
+    assert [text for text in window.root.labels() if "limiter" in text] == ["limiter · 100%"]
 
 
 def test_advice_can_be_tried_and_its_code_copied(window, desktop):
@@ -133,6 +146,8 @@ def test_a_source_file_can_be_swept_for_launch_bounds(launch, tmp_path):
     window.press("Sweep Bounds")
     spilled = re.findall(r"([\d,]+) bytes spilled", window.chart("Spills against occupancy"))
     assert spilled[0] == "0" and spilled[-1] != "0"
+    percents = re.findall(r"([\d.]+)%", window.chart("Spills against occupancy"))
+    assert percents == sorted(percents, key=float)
     chart = window.find("image", "Spills against occupancy")
     window.wait(lambda: 0 < sum(chart.extents()[1::2]) <= 800, "the chart to scroll into view")
 
@@ -177,6 +192,13 @@ def test_architectures_keep_compiled_figures_apart_from_estimates(launch):
     assert len(table) > 10
     assert all(row[1].startswith("≈") and row[5].startswith("Estimate") for row in table[2:])
 
+    bars = {node.extents()[::2] for node in window.root.walk() if node.name.endswith("%")}
+    assert len({left + width for left, width in bars if width > 0 and left > 250}) == 1
+
     window.press("Hardware Limits")
     hopper = ["sm_90 · Hopper", "64", "32", "1,024", "65,536", "65,536", "255", "233,472", "49,152"]
     window.wait(lambda: hopper in [row[:9] for row in window.table()])
+    window.press("Allocation")
+    window.wait(lambda: ["sm_90 · Hopper", "232,448", "1,024"] in [r[:3] for r in window.table()])
+    last = window.find("label", "Shared sizes.*")
+    assert window.wait(lambda: last.extents()[2] and sum(last.extents()[::2])) < 1280

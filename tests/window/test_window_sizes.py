@@ -39,3 +39,27 @@ def test_the_code_of_a_large_binary_is_read_when_asked(launch, tmp_path):
     window.lacks("any block size works")
     window.press("Read Code")
     window.sees("any block size works")
+
+
+def test_only_a_given_size_is_current(launch, log):
+    window = launch(log)
+    window.select("medium")
+    window.sees("threads: guess")
+    words = window.chart("Threads per block")
+    assert "No block size is given" in words and "Now at" not in words
+    window.enter("Threads per block", 96)
+    window.lacks("threads: guess")
+    assert "Now at 96 threads" in window.chart("Threads per block")
+
+
+def test_a_launch_bound_shows_and_narrows_the_map(launch, tmp_path):
+    (tmp_path / "k.csv").write_text("name,arch,registers,max_threads,static_smem\nk,sm_90,64,128,512\n")
+    window = launch("k.csv")
+    window.sees("At 128 threads: bound")
+    assert window.value("Launch bound") == "128"
+    assert "Kept: its launch bound: 128." in window.chart("Threads per block")
+
+    window.keys("alt+2")
+    assert "256 threads" not in window.chart("Occupancy")
+    window.click(window.find("image", "Occupancy"), across=0.4)
+    window.expect(lambda: window.value("Threads per block"), "64")

@@ -171,14 +171,12 @@ time_sorting (GtkWidget *window)
 }
 
 static void
-await_judgement (const WfDocument *document, const char *what)
+await_judgement (const WfDocument *document)
 {
-  g_autoptr (WfJudgement) former = wf_judgement_ref (wf_document_get_judgement (document));
+  const WfJudgement *former = wf_document_get_judgement (document);
 
   while (wf_document_get_judgement (document) == former)
     g_main_context_iteration (NULL, TRUE);
-  g_clear_pointer (&former, wf_judgement_unref);
-  report_stall (what);
 }
 
 static void
@@ -186,7 +184,9 @@ time_file (GtkWidget *window, const WfDocument *document, gboolean has_table)
 {
   g_autofree char *status = NULL;
 
-  await_judgement (document, "load");
+  while (wf_document_get_source (document) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  report_stall ("load");
   if (has_table)
     time_sorting (window);
   else
@@ -198,7 +198,8 @@ time_file (GtkWidget *window, const WfDocument *document, gboolean has_table)
   settle ();
   start_watching ();
   gtk_widget_activate_action (window, "win.reload", NULL);
-  await_judgement (document, "reload");
+  await_judgement (document);
+  report_stall ("reload");
 }
 
 static void

@@ -44,7 +44,7 @@ wf_scale_get_tick_step (const WfScale *self, double max_intervals)
                 : least <= 5 * decade ? 5
                                       : 10);
     default:
-      return MAX (exp2 (ceil (log2 (least))), 1);
+      return MAX (exp2 (ceil (log2 (least))), MAX (self->stops.step, 1));
     }
 }
 

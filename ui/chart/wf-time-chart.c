@@ -22,6 +22,7 @@ typedef struct
   const GPtrArray *variants; /* In the order of the x axis. */
   int (*get_x) (const WfVariant *variant);
   double limit_ns;
+  guint signs; /* Bit 1 << symbol for each that a variant has. */
 } Sketch;
 
 static int
@@ -42,7 +43,6 @@ static void
 fit_times (Sketch *self, GPtrArray *variants)
 {
   const double most_ns = MAX_SLOWDOWN * (double)self->tuning->original.median_ns;
-  gboolean needs_lanes = FALSE;
 
   g_ptr_array_sort_with_data (variants, compare_by_x, self);
   self->variants = variants;
@@ -53,26 +53,26 @@ fit_times (Sketch *self, GPtrArray *variants)
       if (wf_variant_was_timed (variant) && (double)variant->median_ns <= most_ns)
         self->limit_ns = fmax (self->limit_ns, (double)variant->median_ns);
       else
-        needs_lanes = TRUE;
+        self->signs |= 1U << (wf_variant_was_timed (variant) ? WF_SYMBOL_BEYOND
+                                                             : wf_variant_get_sign (variant));
     }
-  self->chart->y = wf_scale_fit (self->limit_ns * (needs_lanes ? 1.4 : 1.12), NULL);
+  self->chart->y = wf_scale_fit (self->limit_ns * (self->signs != 0 ? 1.4 : 1.12), NULL);
   self->chart->y.ticks = WF_TICKS_TIME;
 }
 
 static WfMark *
 mark (const Sketch *self, const WfVariant *variant, WfSymbol symbol)
 {
-  const WfSymbol sign = wf_variant_get_sign (variant);
+  WfSymbol sign = wf_variant_get_sign (variant);
   WfPoint at = { self->get_x (variant), (double)variant->median_ns };
 
-  if (sign != WF_SYMBOL_NONE)
-    at.y = self->chart->y.max * (1 - LANE * (sign - WF_SYMBOL_MISMATCH + 1));
-  else if (at.y > self->limit_ns)
+  if (sign == WF_SYMBOL_NONE && at.y > self->limit_ns)
     {
-      symbol = WF_SYMBOL_BEYOND;
-      at.y = self->chart->y.max;
+      sign = symbol = WF_SYMBOL_BEYOND;
       wf_chart_add_key (self->chart, symbol, 0, "Slower still");
     }
+  if (sign != WF_SYMBOL_NONE)
+    at.y = self->chart->y.max * (1 - LANE * __builtin_popcount (self->signs >> (sign + 1)));
   return wf_chart_mark_variant (self->chart, self->tuning, variant, symbol, at);
 }
 

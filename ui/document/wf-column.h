@@ -9,6 +9,8 @@ typedef enum
   WF_BY_ARCH,
   WF_BY_SHARE,
   WF_BY_TIME,
+  WF_BY_GAIN,
+  WF_BY_CHANGE,
   WF_BY_LAUNCH,
   WF_BY_REGISTERS,
   WF_BY_SHARED,
@@ -17,8 +19,6 @@ typedef enum
   WF_BY_LIMITER,
   WF_BY_FREEDOM,
   WF_BY_FINDINGS,
-  WF_BY_GAIN,
-  WF_BY_CHANGE,
   WF_N_COLUMNS,
 
   /* Two orders that are no columns. */

@@ -116,17 +116,21 @@ keep_place (WfDocument *self)
       wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->use : NULL);
 }
 
+/* Lists them anew from @first on. */
 static void
-list_launches (WfDocument *self)
+list_launches (WfDocument *self, guint first)
 {
   const WfKernel *kernel = wf_item_get_kernel (self->current);
   const guint n_listed = g_list_model_get_n_items (G_LIST_MODEL (self->launches));
-  g_auto (GStrv) launches = g_new0 (char *, kernel->n_rows + 1);
+  const guint shown = wf_item_get_launch (self->current);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  for (guint i = 0; i < kernel->n_rows; i++)
-    launches[i] = wf_kernel_dup_launch (kernel, kernel->rows[i]);
+  for (guint i = first; i < kernel->n_rows; i++)
+    if (i < WF_N_LISTED_LAUNCHES || i == shown)
+      g_ptr_array_add (texts, wf_kernel_dup_launch (kernel, kernel->rows[i]));
   self->is_listing_launches = TRUE;
-  gtk_string_list_splice (self->launches, 0, n_listed, (const char *const *)launches);
+  gtk_string_list_splice (self->launches, first, n_listed - first,
+                          (const char *const *)texts->pdata);
   self->is_listing_launches = FALSE;
 }
 
@@ -142,9 +146,11 @@ show_row (WfDocument *self, const WfRow *row)
   g_object_freeze_notify (G_OBJECT (self));
   if (g_set_object (&self->current, item))
     {
-      list_launches (self);
+      list_launches (self, 0);
       notify (self, PROP_CURRENT);
     }
+  else if (wf_item_get_kernel (item)->n_rows > WF_N_LISTED_LAUNCHES)
+    list_launches (self, WF_N_LISTED_LAUNCHES);
   notify (self, PROP_ROW);
   g_object_thaw_notify (G_OBJECT (self));
 }
@@ -471,7 +477,7 @@ wf_document_get_launches (const WfDocument *self)
 void
 wf_document_set_launch (WfDocument *self, guint launch)
 {
-  if (!self->is_listing_launches)
+  if (!self->is_listing_launches && launch < WF_N_LISTED_LAUNCHES)
     wf_document_show_row (self, wf_item_get_kernel (self->current)->rows[launch]);
 }
 

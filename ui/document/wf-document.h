@@ -74,7 +74,9 @@ void wf_document_show_row (WfDocument *self, const WfRow *real);
 /* The next load is to show @use, of @uses; or if that is NULL, the kernel in most trouble. */
 void wf_document_aim_at (WfDocument *self, const WfUseList *uses, const WfUse *use);
 
-/* A GtkStringObject that describes each launch of the current kernel, and the choice of one. */
+/* A GtkStringObject that describes each of the current kernel's foremost launches, and the choice
+ * of one. If a later one is on show, it follows them. */
+#define WF_N_LISTED_LAUNCHES 20
 GListModel *wf_document_get_launches (const WfDocument *self);
 void wf_document_set_launch (WfDocument *self, guint launch);
 

@@ -62,6 +62,16 @@ reveal (WfListing *self, int position)
     g_signal_emit (self, reveal_signal, 0, (guint)position);
 }
 
+static void
+set_n_slots (WfListing *self, guint n)
+{
+  const guint n_before = self->slots->len, n_kept = MIN (n, n_before);
+
+  g_ptr_array_set_size (self->slots, (int)n);
+  if (n != n_before)
+    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, n_before - n_kept, n - n_kept);
+}
+
 static gboolean
 admit (gpointer data)
 {
@@ -72,10 +82,7 @@ admit (gpointer data)
 
   self->admit_timer
       = n < n_lines ? g_timeout_add_full (G_PRIORITY_LOW, ADMIT_MS, admit, self, NULL) : 0;
-  g_ptr_array_set_size (self->slots, (int)n);
-  if (n != n_before)
-    g_list_model_items_changed (G_LIST_MODEL (self), MIN (n, n_before),
-                                n_before - MIN (n, n_before), n - MIN (n, n_before));
+  set_n_slots (self, n);
   reveal (self, self->to_reveal);
   return G_SOURCE_REMOVE;
 }
@@ -115,7 +122,7 @@ find_current_in (const WfListing *self, const GtkBitset *selection)
 
 /* Takes @selection, unless the current kernel has a line and is not in it. */
 static void
-select_with_current (WfListing *self, GtkBitset *selection, gboolean reveals)
+select_with_current (WfListing *self, GtkBitset *selection)
 {
   const WfItem *current = wf_document_get_current (self->document);
   const int position = find_current_in (self, selection) == WF_UNKNOWN ? wf_outline_find (
@@ -128,8 +135,6 @@ select_with_current (WfListing *self, GtkBitset *selection, gboolean reveals)
       gtk_bitset_add (selection, position);
     }
   take_selection (self, selection);
-  if (position != WF_UNKNOWN && reveals)
-    reveal (self, position);
 }
 
 /* The lines of @new that stand for what is selected in @old. */
@@ -171,15 +176,21 @@ rearrange (WfListing *self)
   g_autoptr (WfOutline) old = self->outline;
   g_autoptr (GtkBitset) selected = self->selection;
   WfJudgement *judgement = wf_document_get_judgement (self->document);
+  const gboolean has_new_columns = old != NULL && self->arrangement.has_launches
+                                   && old->judgement->columns != judgement->columns;
 
+  /* A new column has a widget made for each row too. */
+  if (has_new_columns)
+    set_n_slots (self, 0);
   self->outline = wf_outline_new (judgement, &self->arrangement);
   self->selection = gtk_bitset_new_empty ();
   self->to_reveal = WF_UNKNOWN;
   g_clear_handle_id (&self->admit_timer, g_source_remove);
   admit (self);
-  select_with_current (self, dup_carried_selection (old, selected, self->outline),
-                       old != NULL && old->judgement->asked.source != judgement->asked.source);
+  select_with_current (self, dup_carried_selection (old, selected, self->outline));
   g_signal_emit (self, rearranged_signal, 0);
+  if (has_new_columns || (old != NULL && old->judgement->asked.source != judgement->asked.source))
+    reveal (self, wf_listing_find_current (self));
 }
 
 /* The document's notifications come in no fixed order. */
@@ -191,7 +202,10 @@ follow_document (WfListing *self)
   else
     {
       if (!self->is_choosing && find_current_in (self, self->selection) == WF_UNKNOWN)
-        select_with_current (self, gtk_bitset_new_empty (), TRUE);
+        {
+          select_with_current (self, gtk_bitset_new_empty ());
+          reveal (self, wf_listing_find_current (self));
+        }
       g_signal_emit (self, edited_signal, 0);
     }
 }

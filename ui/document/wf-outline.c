@@ -1,5 +1,7 @@
 #include "document/wf-outline.h"
 
+#include "advice/wf-problems.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -82,11 +84,23 @@ dup_sorted_matches (const WfJudgement *judgement, const WfArrangement *arrangeme
   return entries;
 }
 
+/* The order of trouble goes by time too, after the kernels that cannot run. */
+static double
+get_time_key (const WfJudgement *judgement, const Entry *entry, WfColumn order)
+{
+  const WfKernel *kernel = wf_report_get_kernel (judgement->report, entry->kernel);
+
+  if (order != WF_BY_TROUBLE)
+    return entry->key;
+  return wf_row_has_error (kernel->rows[0]) ? -0x1p70 : -(double)MAX (kernel->timing.time_ns, 0);
+}
+
 /* A group stands where its first member would, but its time is that of them all. */
 static void
-gather_groups (GArray *entries, const WfJudgement *judgement, const WfArrangement *arrangement)
+gather_groups (GArray *entries, const WfJudgement *judgement, WfColumn order)
 {
-  const gboolean adds_up = arrangement->order == WF_BY_SHARE || arrangement->order == WF_BY_TIME;
+  const gboolean adds_up = order == WF_BY_SHARE || order == WF_BY_TIME
+                           || (order == WF_BY_TROUBLE && judgement->gain.time_ns > 0);
   g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (Entry));
   g_autofree guint *places = g_new0 (guint, judgement->report->kernels->len); /* From 1. */
   Entry *all = (Entry *)entries->data;
@@ -95,6 +109,7 @@ gather_groups (GArray *entries, const WfJudgement *judgement, const WfArrangemen
     {
       const guint family = judgement->standings[all[i].kernel].family;
 
+      all[i].key = adds_up ? get_time_key (judgement, &all[i], order) : all[i].key;
       if (places[family] == 0)
         places[family] = g_array_append_vals (groups, (&(Entry){ all[i].key, family }), 1)->len;
       else if (adds_up && isfinite (all[i].key))
@@ -160,7 +175,7 @@ wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement)
   *self = (WfOutline){ wf_judgement_ref (judgement), g_array_new (FALSE, FALSE, sizeof (WfLine)),
                        entries->len, kernels };
   if (arrangement->groups)
-    gather_groups (entries, judgement, arrangement);
+    gather_groups (entries, judgement, arrangement->order);
   for (guint i = 0; i < entries->len; i++)
     kernels[i] = g_array_index (entries, Entry, i).kernel;
 

@@ -38,7 +38,7 @@ update (WfRunBar *self)
   const WfSource *shown = judgement->asked.source;
   const gboolean is_saved = state->source == NULL && shown != NULL && shown->program != NULL;
   g_autoptr (GString) text
-      = g_string_new (is_saved ? "These figures were saved from a run." : state->text);
+      = g_string_new (is_saved ? "These figures are from an earlier run." : state->text);
 
   if (is_saved
       || (state->source == shown && state->task == WF_TASK_TRACE && !state->has_failed

@@ -155,6 +155,10 @@ load (WfRunner *self, const WfBulletin *news)
   (news->is_final || self->state.task != WF_TASK_TRACE
        ? wf_document_load
        : wf_document_load_growing) (self->document, news->uses, self->state.source, compare);
+
+  /* A new program is judged on the GPU that it ran on. */
+  if (compare == WF_COMPARE_NEVER)
+    wf_document_set_target (self->document, WF_NO_TARGET);
 }
 
 static char *

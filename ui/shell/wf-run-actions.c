@@ -14,10 +14,9 @@ find_program (const WfShell *shell)
 }
 
 static void
-ask (const WfShell *shell, WfTask task)
+ask (const WfShell *shell, const WfProgram *program, WfTask task)
 {
-  gtk_window_present (
-      wf_run_window_new (shell->window, shell->settings, find_program (shell), task));
+  gtk_window_present (wf_run_window_new (shell->window, shell->settings, program, task));
 }
 
 static void
@@ -33,20 +32,25 @@ start (WfShell *shell, WfProgram *program, WfTask task)
   wf_runner_start (shell->runner, program, task);
 }
 
-/* Anyone may have written a workspace, so its program is shown before it is first run. */
+/* Anyone may have written a workspace, so its program is shown before it is first run. So is the
+ * one to tune, unless the kernels on show are those of the last run. */
 static void
 repeat (WfShell *shell, WfTask task)
 {
-  if (wf_runner_get_state (shell->runner)->source != NULL)
-    start (shell, find_program (shell), task);
+  const WfSource *run = wf_runner_get_state (shell->runner)->source;
+  const WfSource *shown = wf_document_get_source (shell->document);
+
+  if (run != NULL && (run == shown || task == WF_TASK_TRACE))
+    start (shell, run->program, task);
   else
-    ask (shell, task);
+    ask (shell, shown != NULL && shown->program != NULL ? shown->program : find_program (shell),
+         task);
 }
 
 static void
 on_run (GSimpleAction *action, GVariant *unused, gpointer shell)
 {
-  ask (shell, WF_TASK_TRACE);
+  ask (shell, find_program (shell), WF_TASK_TRACE);
 }
 
 static void

@@ -180,6 +180,10 @@ show (WfSourceLoader *self, const Load *load, WfCompare compare)
   self->awaited = wf_use_list_ref (load->contents.uses);
   wf_document_load (get_document (self), load->contents.uses, load->source, compare);
   offer_to_read_code (self, load);
+
+  /* The recorded example is for the GPU that it ran on. */
+  if (load->source->text != NULL && wf_use_was_traced (wf_use_list_get (load->contents.uses, 0)))
+    wf_document_set_target (get_document (self), WF_NO_TARGET);
 }
 
 static void

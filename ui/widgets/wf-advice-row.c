@@ -1,12 +1,14 @@
 #include "widgets/wf-advice-row.h"
 
+#include "widgets/wf-paragraph.h"
 #include "widgets/wf-widget.h"
 
 struct _WfAdviceRow
 {
   AdwBin parent_instance;
   GtkWidget *icon, *copy, *apply;
-  GtkLabel *text, *code;
+  WfParagraph *text;
+  GtkLabel *code;
 
   WfDocument *document;
   WfUse what_if; /* Only its numbers are used. */
@@ -34,6 +36,7 @@ wf_advice_row_class_init (WfAdviceRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (WF_TYPE_PARAGRAPH);
   gtk_widget_class_set_css_name (widget_class, "advicerow");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WF_RESOURCE ("widgets/wf-advice-row.ui"));
@@ -78,7 +81,7 @@ wf_advice_row_set (WfAdviceRow *self, const WfFinding *finding, WfDocument *docu
   wf_widget_set_class (self->icon, "error", finding->severity == WF_FINDING_ERROR);
   wf_widget_set_class (self->icon, "success", finding->rule == WF_RULE_RECOMMENDATION);
   wf_widget_set_class (self->icon, "accent", finding->rule == WF_RULE_NEXT_STEP);
-  wf_label_set (self->text, finding->text);
+  wf_paragraph_set_text (self->text, finding->text);
   wf_label_set (self->code, finding->code);
   gtk_widget_set_visible (self->copy, finding->code != NULL);
   gtk_widget_set_visible (self->apply, finding->promised_blocks > 0);

@@ -72,7 +72,8 @@ show_history (const WfAnswer *self, const WfDocument *document)
 
   gtk_widget_set_visible (GTK_WIDGET (self->launches), kernel->n_rows > 1);
   gtk_drop_down_set_model (self->launches, wf_document_get_launches (document));
-  gtk_drop_down_set_selected (self->launches, wf_item_get_launch (item));
+  gtk_drop_down_set_selected (self->launches,
+                              MIN (wf_item_get_launch (item), WF_N_LISTED_LAUNCHES));
 }
 
 static void

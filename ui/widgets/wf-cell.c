@@ -13,13 +13,15 @@
 /* More than any cell can show. */
 #define MAX_CHARS 300
 
+#define LONG_WORD_CHARS 16
 #define ZERO_WIDTH_SPACE "\u200b"
+#define WORD_JOINER "\u2060"
 
 struct _WfCell
 {
   GtkWidget parent_instance;
   WfCellContents contents; /* Its strings are the cell's own. */
-  int n_chars, max_lines;
+  int n_chars, max_chars, max_lines;
   gboolean is_number, was_cut;
   int char_width, line_height; /* In Pango's units; 0 until they are looked up. */
 };
@@ -79,18 +81,25 @@ wf_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
             : (int)CLAMP (n_lines, 1, self->max_lines) * PANGO_PIXELS_CEIL (self->line_height);
 }
 
-/* A name has no spaces to wrap at, so it may wrap after its punctuation. */
+/* A name has few spaces to wrap at. So it may wrap at its punctuation, and a long word of it at a
+ * capital. */
 static void
 set_text (const WfCell *self, PangoLayout *layout, const char *text)
 {
-  g_autoptr (GString) breakable = g_string_new (text);
+  g_autoptr (GString) marked = g_string_new (NULL);
+  int run = 0;
 
-  if (self->max_lines > 1)
+  for (const char *p = text; self->max_lines > 1 && *p != '\0'; p++)
     {
-      g_string_replace (breakable, "_", "_" ZERO_WIDTH_SPACE, 0);
-      g_string_replace (breakable, "<", ZERO_WIDTH_SPACE "<", 0);
+      if (*p == '<' || (p > text && p[-1] == '_')
+          || (run >= LONG_WORD_CHARS && g_ascii_isupper (*p) && g_ascii_islower (p[1])))
+        g_string_append (marked, ZERO_WIDTH_SPACE);
+      else if (*p == '>')
+        g_string_append (marked, WORD_JOINER);
+      run = g_ascii_isalnum (*p) ? run + 1 : 0;
+      g_string_append_c (marked, *p);
     }
-  pango_layout_set_text (layout, breakable->str, -1);
+  pango_layout_set_text (layout, self->max_lines > 1 ? marked->str : text, -1);
 }
 
 static PangoLayout *
@@ -242,6 +251,7 @@ wf_cell_init (WfCell *self)
 {
   self->contents.label.text = g_strdup ("");
   self->max_lines = 1;
+  wf_widget_set_name (GTK_WIDGET (self), " ");
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
@@ -253,19 +263,25 @@ wf_cell_set (WfCell *self, const WfCellContents *contents)
   g_autofree char *old_text = (char *)old.label.text, *old_tip = (char *)old.tip;
   char *text = g_utf8_make_valid (contents->label.text != NULL ? contents->label.text : "", -1);
   const gboolean has_new_text = !g_str_equal (text, old_text);
+  const int n_chars = (int)g_utf8_strlen (text, MAX_CHARS) + 1 + 2 * (int)contents->depth
+                      + 2 * (contents->arrow != WF_ARROW_NONE);
+  const int had_chars = self->n_chars;
 
   self->contents = *contents;
   self->contents.label.text = text;
   self->contents.tip = g_strdup (contents->tip);
   if (has_new_text)
-    wf_widget_set_name (widget, text);
+    wf_widget_set_name (widget,
+                        *text != '\0' ? text : " "); /* An empty name gives way to the type's. */
   if (contents->arrow != old.arrow && contents->arrow > WF_ARROW_BLANK)
     gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
                                  contents->arrow == WF_ARROW_OPEN, -1);
   else if (contents->arrow != old.arrow)
     gtk_accessible_reset_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED);
 
-  if (has_new_text && self->max_lines > 1)
+  /* It never shrinks, so that columns keep still while their rows change. */
+  self->n_chars = MAX (had_chars, MIN (n_chars, self->max_chars));
+  if (self->n_chars > had_chars || (has_new_text && self->max_lines > 1))
     gtk_widget_queue_resize (widget);
   else if (has_new_text || contents->tone != old.tone || contents->bar != old.bar
            || contents->depth != old.depth || contents->arrow != old.arrow
@@ -280,9 +296,9 @@ wf_cell_has_arrow_at (const WfCell *self, double x)
 }
 
 void
-wf_cell_set_shape (WfCell *self, int n_chars, int max_lines, gboolean is_number)
+wf_cell_set_shape (WfCell *self, int max_chars, int max_lines, gboolean is_number)
 {
-  self->n_chars = n_chars;
+  self->max_chars = max_chars;
   self->max_lines = max_lines;
   self->is_number = is_number;
 }

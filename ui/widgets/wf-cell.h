@@ -46,5 +46,6 @@ void wf_cell_set (WfCell *self, const WfCellContents *contents);
 /* Whether @x, in the cell's own coordinates, is on its arrow. */
 gboolean wf_cell_has_arrow_at (const WfCell *self, double x);
 
-/* How it is sized: it wants room for @n_chars, and may wrap to @max_lines. */
-void wf_cell_set_shape (WfCell *self, int n_chars, int max_lines, gboolean is_number);
+/* How it is sized: it wants room for its longest text so far, up to @max_chars, and may wrap to
+ * @max_lines. */
+void wf_cell_set_shape (WfCell *self, int max_chars, int max_lines, gboolean is_number);

@@ -42,9 +42,8 @@ show_use (WfMeter *meter, const WfRow *row, WfResource resource)
                          limit != WF_NO_LIMIT ? WF_PLURAL (limit, "block") : "");
 
   title[0] = g_ascii_toupper (title[0]);
-  wf_meter_set (meter, title, value, MIN (fraction, 1), caption);
+  wf_meter_set (meter, title, value, MIN (fraction, 1), caption, limits);
   wf_widget_set_tooltip (GTK_WIDGET (meter), tip);
-  wf_widget_set_class (GTK_WIDGET (meter), "limiter", limits);
 }
 
 static void

@@ -101,7 +101,10 @@ wf_list_frame_new (WfListing *listing, GtkWidget *view, GMenuModel *sort_menu)
 
   self->listing = g_object_ref (listing);
   gtk_scrolled_window_set_child (self->scroller, view);
-  if (!GTK_IS_COLUMN_VIEW (view))
+  /* A table that is too wide must show that it goes on. */
+  if (GTK_IS_COLUMN_VIEW (view))
+    gtk_scrolled_window_set_overlay_scrolling (self->scroller, FALSE);
+  else
     gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_NEVER, GTK_POLICY_AUTOMATIC);
   wf_menu_button_set_menu (self->sort_button, sort_menu);
   g_signal_connect_object (listing, "rearranged", G_CALLBACK (on_rearranged), self,

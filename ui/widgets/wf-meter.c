@@ -1,11 +1,14 @@
 #include "widgets/wf-meter.h"
 
+#include "widgets/wf-cell.h"
 #include "widgets/wf-widget.h"
+
+#define VALUE_CHARS 13
 
 struct _WfMeter
 {
   AdwBin parent_instance;
-  GtkLabel *title, *value, *caption;
+  WfCell *title, *value, *caption;
   GtkProgressBar *bar;
 };
 
@@ -16,6 +19,7 @@ wf_meter_class_init (WfMeterClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (WF_TYPE_CELL);
   gtk_widget_class_set_css_name (widget_class, "meter");
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-meter.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfMeter, title);
@@ -28,15 +32,19 @@ static void
 wf_meter_init (WfMeter *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  wf_cell_set_shape (self->value, VALUE_CHARS, 1, TRUE);
 }
 
 void
 wf_meter_set (WfMeter *self, const char *title, const char *value, double fraction,
-              const char *caption)
+              const char *caption, gboolean stands_out)
 {
-  wf_label_set (self->title, title);
-  wf_label_set (self->value, value);
-  wf_label_show (self->caption, caption);
+  const WfTone tone = stands_out ? WF_TONE_ACCENT : WF_TONE_PLAIN;
+
+  wf_cell_set (self->title, &(WfCellContents){ { title }, tone });
+  wf_cell_set (self->value, &(WfCellContents){ { value }, tone });
+  wf_cell_set (self->caption, &(WfCellContents){ { caption }, WF_TONE_DIM });
+  wf_widget_set_class (GTK_WIDGET (self), "limiter", stands_out);
   wf_widget_set_name (GTK_WIDGET (self->bar), title);
   if (gtk_progress_bar_get_fraction (self->bar) != fraction)
     gtk_progress_bar_set_fraction (self->bar, fraction);

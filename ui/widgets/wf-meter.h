@@ -6,6 +6,5 @@
 #define WF_TYPE_METER (wf_meter_get_type ())
 G_DECLARE_FINAL_TYPE (WfMeter, wf_meter, WF, METER, AdwBin)
 
-/* @caption may be NULL. */
 void wf_meter_set (WfMeter *self, const char *title, const char *value, double fraction,
-                   const char *caption);
+                   const char *caption, gboolean stands_out);

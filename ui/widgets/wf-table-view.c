@@ -79,13 +79,13 @@ on_setup (GtkListItemFactory *factory, GtkListItem *slot, gpointer data)
       = g_object_new (GTK_TYPE_LABEL, "xalign", kind >= WF_COLUMN_NUMBER ? 1.0 : 0.0, NULL);
 
   if (kind == WF_COLUMN_WIDE_TEXT)
-    g_object_set (cell, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
+    g_object_set (cell, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 9, "max-width-chars", 9,
                   NULL);
   if (kind == WF_COLUMN_BAR)
     {
       GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
-      gtk_label_set_width_chars (GTK_LABEL (cell), 8);
+      gtk_label_set_width_chars (GTK_LABEL (cell), 7);
       gtk_box_append (GTK_BOX (box), cell);
       gtk_box_append (GTK_BOX (box),
                       g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,

@@ -37,10 +37,7 @@ judge_control (const WfTrials *self, const WfRebuild *control)
 void
 wf_control_check (WfTrials *self)
 {
-  const WfRebuild *control
-      = self->builder != NULL
-            ? wf_builder_wait (self->builder, (WfRecipe){ 0 }, self->search_end_us, self->progress)
-            : NULL;
+  const WfRebuild *control = self->builder != NULL ? wf_trials_await (self, (WfRecipe){ 0 }) : NULL;
   const char *fault = control != NULL ? judge_control (self, control) : NULL;
 
   if (fault != NULL && !wf_rig_has_stopped (self->rig))

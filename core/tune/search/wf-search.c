@@ -30,8 +30,7 @@ find_checksum (const Search *self, WfVariant *variant)
 
   if (!wf_recipe_recompiles (variant->recipe))
     return trials->checksum;
-  rebuild
-      = wf_builder_wait (trials->builder, variant->recipe, trials->search_end_us, trials->progress);
+  rebuild = wf_trials_await (trials, variant->recipe);
   if (rebuild == NULL || rebuild->error == NULL)
     return rebuild != NULL ? rebuild->checksum : NULL;
   line = wf_text_dup_line (rebuild->error->message, sizeof variant->detail / 2);
@@ -83,7 +82,6 @@ static void
 try_all (Search *self, const GArray *variants)
 {
   WfTrials *trials = self->trials;
-  g_autofree char *label = g_strconcat ("Tuning ", wf_use_get_title (trials->space.use), NULL);
 
   for (guint i = 0; i < variants->len && trials->builder != NULL; i++)
     if (wf_recipe_recompiles (g_array_index (variants, WfVariant, i).recipe))
@@ -94,8 +92,8 @@ try_all (Search *self, const GArray *variants)
       WfVariant variant = g_array_index (variants, WfVariant, i);
       const char *checksum = find_checksum (self, &variant);
 
-      wf_progress_report (trials->progress, label, trials->n_planned - variants->len + i,
-                          trials->n_planned + 1);
+      wf_trials_report (trials);
+      trials->n_tried++;
       if (checksum != NULL ? !is_new (self, &variant, checksum)
                            : variant.result != WF_VARIANT_NOT_BUILT)
         continue;

@@ -11,6 +11,8 @@
 /* Memory is read from disk, or compared on the host, at no less than this. */
 #define BYTES_PER_US 20
 
+#define REPORT_US 200000
+
 void
 wf_trials_clear (WfTrials *self)
 {
@@ -132,6 +134,28 @@ wf_trials_count_rounds (const WfTrials *self, guint n_launches, double total_ns,
   const double n_rounds = total_ns / n_launches / (double)MAX (self->tuning->program_ns, 1);
 
   return (guint)CLAMP (n_rounds, least, most);
+}
+
+void
+wf_trials_report (const WfTrials *self)
+{
+  g_autofree char *label = g_strconcat ("Tuning ", wf_use_get_title (self->space.use), NULL);
+
+  wf_progress_report (self->progress, label, self->n_tried, self->n_planned + 1);
+}
+
+const WfRebuild *
+wf_trials_await (const WfTrials *self, WfRecipe recipe)
+{
+  const WfRebuild *rebuild;
+
+  while ((rebuild = wf_builder_wait (self->builder, recipe,
+                                     MIN (g_get_monotonic_time () + REPORT_US, self->search_end_us),
+                                     self->progress))
+             == NULL
+         && !wf_trials_are_over (self))
+    wf_trials_report (self);
+  return rebuild;
 }
 
 gboolean

@@ -24,8 +24,8 @@ typedef struct
   WfLeeway leeway;
   gboolean has_footprint;
 
-  double near_miss; /* The largest by which any variant has failed. */
-  guint n_planned;  /* For the progress bar. */
+  double near_miss;         /* The largest by which any variant has failed. */
+  guint n_tried, n_planned; /* For the progress bar. */
 } WfTrials;
 
 void wf_trials_clear (WfTrials *self);
@@ -59,6 +59,11 @@ gboolean wf_trials_interleave (const WfTrials *self, WfVariant *const *variants,
 /* As many rounds of @n_launches as take @total_ns, between @least and @most. */
 guint wf_trials_count_rounds (const WfTrials *self, guint n_launches, double total_ns, guint least,
                               guint most);
+
+void wf_trials_report (const WfTrials *self);
+
+/* Waits for the code of @recipe, and reports meanwhile. NULL if the search is over first. */
+const WfRebuild *wf_trials_await (const WfTrials *self, WfRecipe recipe);
 
 /* Whether the rig has stopped, or the time for searching is up. */
 gboolean wf_trials_are_over (const WfTrials *self);

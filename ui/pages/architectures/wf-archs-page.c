@@ -7,9 +7,9 @@
 struct _WfArchsPage
 {
   WfPane parent_instance;
-  GtkToggleButton *of_kernel;
+  GtkToggleButton *of_kernel, *of_limits;
   GtkLabel *hint;
-  WfTableView *results, *limits;
+  WfTableView *results, *limits, *units;
 };
 
 G_DEFINE_FINAL_TYPE (WfArchsPage, wf_archs_page, WF_TYPE_PANE)
@@ -30,9 +30,9 @@ static const struct
   LIMIT ("Registers\nper SM", registers_per_sm),
   LIMIT ("Registers\nper block", max_registers_per_block),
   LIMIT ("Registers\nper thread", max_registers_per_thread),
-  LIMIT ("Shared bytes\nper SM", max_shared_per_sm),
-  LIMIT ("Shared bytes\nper block", default_max_shared_per_block),
-  LIMIT ("With the\nopt-in", optin_max_shared_per_block),
+  LIMIT ("Shared\nper SM", max_shared_per_sm),
+  LIMIT ("Shared\nper block", default_max_shared_per_block),
+  LIMIT ("Shared with\nthe opt-in", optin_max_shared_per_block),
   LIMIT ("Reserved\nper block", reserved_shared_per_block),
   LIMIT ("Register\nunit", register_alloc_unit),
   LIMIT ("Warp\nunit", warp_alloc_granularity),
@@ -43,6 +43,9 @@ static const struct
 
 #define N_LIMITS G_N_ELEMENTS (limit_columns)
 
+/* They would not fit in one table, so the columns from here on are in a second. */
+#define FIRST_UNIT 8
+
 static char *
 dup_arch_label (const WfArch *arch)
 {
@@ -50,7 +53,7 @@ dup_arch_label (const WfArch *arch)
 }
 
 static void
-add_limits (WfTableView *table, const WfArch *arch, const WfArch *target)
+add_limits (const WfArchsPage *self, const WfArch *arch, const WfArch *target)
 {
   g_autofree char *label = dup_arch_label (arch);
   g_autoptr (GString) sizes = g_string_new (NULL);
@@ -69,7 +72,9 @@ add_limits (WfTableView *table, const WfArch *arch, const WfArch *target)
                             WF_NUMBER (arch->selectable_shared_sizes.items[i] / 1024.0, 2));
   cells[N_LIMITS + 1] = arch->registers_by_block ? "block" : "warp";
   cells[N_LIMITS + 2] = sizes->str;
-  wf_table_view_add_row (table, cells, 0, arch == target ? "current" : NULL);
+  wf_table_view_add_row (self->limits, cells, 0, arch == target ? "current" : NULL);
+  cells[FIRST_UNIT] = label;
+  wf_table_view_add_row (self->units, cells + FIRST_UNIT, 0, arch == target ? "current" : NULL);
 }
 
 static char *
@@ -142,18 +147,21 @@ wf_archs_page_update (WfPane *pane, WfDocument *document)
   const WfArchsPage *self = WF_ARCHS_PAGE (pane);
   const WfCatalog *catalog = wf_document_get_catalog (document);
   const gboolean of_kernel = gtk_toggle_button_get_active (self->of_kernel);
+  const gboolean of_limits = gtk_toggle_button_get_active (self->of_limits);
 
   gtk_widget_set_visible (GTK_WIDGET (self->results), of_kernel);
-  gtk_widget_set_visible (GTK_WIDGET (self->limits), !of_kernel);
+  gtk_widget_set_visible (GTK_WIDGET (self->limits), of_limits);
+  gtk_widget_set_visible (GTK_WIDGET (self->units), !of_kernel && !of_limits);
   wf_label_set (self->hint, of_kernel ? "≈ estimate: no build runs there    * provisional limits"
-                                      : "* provisional limits");
+                                      : "Shared memory is in bytes    * provisional limits");
   if (of_kernel)
     show_results (self->results, document);
   else
     for (guint i = wf_catalog_get_n_archs (catalog); i-- > 0;)
-      add_limits (self->limits, wf_catalog_get_arch (catalog, i),
+      add_limits (self, wf_catalog_get_arch (catalog, i),
                   wf_document_get_row (document)->target.arch);
   wf_table_view_commit (of_kernel ? self->results : self->limits);
+  wf_table_view_commit (self->units);
 }
 
 static void
@@ -166,6 +174,8 @@ wf_archs_page_class_init (WfArchsPageClass *klass)
   gtk_widget_class_set_template_from_resource (
       widget_class, WF_RESOURCE ("pages/architectures/wf-archs-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfArchsPage, of_kernel);
+  gtk_widget_class_bind_template_child (widget_class, WfArchsPage, of_limits);
+  gtk_widget_class_bind_template_child (widget_class, WfArchsPage, units);
   gtk_widget_class_bind_template_child (widget_class, WfArchsPage, hint);
   gtk_widget_class_bind_template_child (widget_class, WfArchsPage, results);
   gtk_widget_class_bind_template_child (widget_class, WfArchsPage, limits);
@@ -185,8 +195,10 @@ wf_archs_page_init (WfArchsPage *self)
   wf_table_view_add_column (self->results, "Limited by", WF_COLUMN_WIDE_TEXT);
 
   wf_table_view_add_column (self->limits, "Architecture", WF_COLUMN_TEXT);
+  wf_table_view_add_column (self->units, "Architecture", WF_COLUMN_TEXT);
   for (gsize i = 0; i < N_LIMITS; i++)
-    wf_table_view_add_column (self->limits, limit_columns[i].title, WF_COLUMN_NUMBER);
-  wf_table_view_add_column (self->limits, "Registers\ngo by", WF_COLUMN_TEXT);
-  wf_table_view_add_column (self->limits, "Shared sizes\nper SM, KiB", WF_COLUMN_TEXT);
+    wf_table_view_add_column (i < FIRST_UNIT ? self->limits : self->units, limit_columns[i].title,
+                              WF_COLUMN_NUMBER);
+  wf_table_view_add_column (self->units, "Registers\ngo by", WF_COLUMN_TEXT);
+  wf_table_view_add_column (self->units, "Shared sizes\nper SM, KiB", WF_COLUMN_TEXT);
 }

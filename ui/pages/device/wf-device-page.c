@@ -80,7 +80,7 @@ show_progress (const WfDevicePage *self, const WfValidation *live)
 }
 
 static void
-show_purpose (const WfDevicePage *self, gboolean lacks_gpu)
+show_purpose (const WfDevicePage *self, gboolean lacks_gpu, const char *reason)
 {
   static const char *const purposes[WF_N_MODES] = {
     [WF_MODE_CURVE] = "Validate builds a probe with this kernel’s resources, launches it at every "
@@ -90,10 +90,10 @@ show_purpose (const WfDevicePage *self, gboolean lacks_gpu)
     [WF_MODE_LATENCY] = "Validate times a memory-bound and an arithmetic kernel at each occupancy, "
                         "to show how much occupancy this GPU needs.",
   };
-  g_autofree char *text = g_strconcat (
-      purposes[get_mode (self)],
-      lacks_gpu ? "\n\nEnter an ssh host that has a GPU and warpfit, or open saved results." : NULL,
-      NULL);
+  g_autofree char *text = g_markup_printf_escaped (
+      "%s%s%s%s%s", purposes[get_mode (self)], lacks_gpu ? "\n\n" : "",
+      reason != NULL ? reason : "", reason != NULL ? " " : "",
+      lacks_gpu ? "Enter an ssh host that has a GPU and warpfit, or open saved results." : "");
 
   adw_status_page_set_title (self->empty,
                              lacks_gpu ? "No GPU to Measure On" : "Check the Prediction");
@@ -125,13 +125,14 @@ wf_device_page_update (WfPane *pane, WfDocument *document)
     wf_validator_find_devices (self->validator, &machine);
   self->has_searched = TRUE;
 
-  /* Saved results need no GPU, so its absence is not worth a warning over them. */
-  failure = self->was_asked || results == NULL ? wf_validator_get_failure (self->validator) : NULL;
+  failure = wf_validator_get_failure (self->validator);
 
   show_devices (self, wf_validator_get_devices (self->validator));
   show_progress (self, live);
-  wf_label_show (self->failure, failure);
-  show_purpose (self, self->devices != NULL ? self->devices->len == 0 : failure != NULL);
+  /* Until the user asks for a GPU, the lack of one is told without a warning. */
+  wf_label_show (self->failure, self->was_asked ? failure : NULL);
+  show_purpose (self, self->devices != NULL ? self->devices->len == 0 : failure != NULL,
+                self->was_asked ? NULL : failure);
   gtk_widget_set_visible (GTK_WIDGET (self->program), *self->settings->host != '\0');
   gtk_widget_set_visible (GTK_WIDGET (self->empty), results == NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->results), results != NULL);

@@ -41,8 +41,12 @@ on_rearranged (WfKernelsPage *self)
   self->shown_columns = judgement->columns;
   g_menu_remove_all (self->sort_menu);
   add_order (self->sort_menu, "Most Trouble First", WF_BY_TROUBLE);
+
+  /* GTK 4.8 adds a column's cells at the end of their rows, where a screen reader would read them.
+   * So all are made anew, in order. */
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
     {
+      gtk_column_view_column_set_visible (self->columns[column], FALSE);
       gtk_column_view_column_set_visible (self->columns[column],
                                           (judgement->columns & 1U << column) != 0);
       if (judgement->columns & 1U << column)

@@ -41,8 +41,10 @@ write_name (Cell *self)
                          : self->line->is_open ? WF_ARROW_OPEN
                                                : WF_ARROW_CLOSED;
   if (self->line->kind == WF_LINE_GROUP)
-    g_string_printf (self->text, "%.*s<…> ×%s", (int)head, label.text,
-                     WF_COUNT (self->line->n_kernels));
+    {
+      g_string_printf (self->text, "%.*s<…> ×%u", (int)head, label.text, self->line->n_kernels);
+      self->contents.label = wf_label_keep_end ((WfLabel){ self->text->str, label.telling });
+    }
   else if (self->line->kind == WF_LINE_LAUNCH)
     {
       const WfTiming *timing = &self->real->use->timing;
@@ -172,7 +174,13 @@ write_registers (Cell *self)
 static void
 write_shared (Cell *self)
 {
+  const char *dash;
+
+  /* Both ends of a range would not fit. */
   write_range (self, get_shared, "");
+  dash = strstr (self->text->str, "–");
+  if (dash != NULL)
+    g_string_prepend (g_string_erase (self->text, 0, dash - self->text->str + strlen ("–")), "≤ ");
 }
 
 static void
@@ -193,14 +201,16 @@ write_spills (Cell *self)
 {
   const WfBuild *build = &self->row->use->build;
   const gint64 bytes = MAX (build->spill_stores, 0) + MAX (build->spill_loads, 0);
+  gboolean are_known = TRUE;
   guint n_spilling = 0;
 
-  for (guint i = 0; self->line->kind == WF_LINE_GROUP && i < self->line->n_kernels; i++)
-    n_spilling
-        += (self->judgement->standings[self->line->kernels[i]].problems & 1U << WF_RULE_SPILLS)
-           != 0;
+  for (guint i = 0; i < self->line->n_kernels; i++)
+    {
+      n_spilling += wf_use_spills (get_member (self, i)->rows[0]->use);
+      are_known &= wf_use_knows_spills (get_member (self, i)->rows[0]->use);
+    }
   self->contents.tone = WF_TONE_WARNING;
-  if (n_spilling > 0)
+  if (n_spilling > 0 && self->line->kind == WF_LINE_GROUP)
     g_string_printf (self->text, "in %s", WF_COUNT (n_spilling));
   else if (bytes > 0)
     g_string_printf (self->text, "%s B", WF_COUNT (bytes));
@@ -208,7 +218,7 @@ write_spills (Cell *self)
     g_string_printf (self->text, "%s ops", WF_COUNT (build->spill_instructions));
   else
     {
-      g_string_assign (self->text, wf_use_knows_spills (self->row->use) ? "0" : "?");
+      g_string_assign (self->text, are_known ? "0" : "?");
       self->contents.tone = WF_TONE_DIM;
     }
 }
@@ -286,25 +296,25 @@ typedef enum
 static const struct
 {
   const char *title;
-  int n_chars;
+  int max_chars;
   gboolean is_number;
   void (*write) (Cell *self);
   Gathering gathering;
 } columns[WF_N_COLUMNS] = {
-  [WF_BY_NAME] = { "Kernel", 26, FALSE, write_name, ALL },
+  [WF_BY_NAME] = { "Kernel", 28, FALSE, write_name, ALL },
   [WF_BY_ARCH] = { "Arch", 6, FALSE, write_arch, COMMON },
   [WF_BY_SHARE] = { "Share", 6, TRUE, write_share, ALL },
   [WF_BY_TIME] = { "Time", 7, TRUE, write_time, ALL },
-  [WF_BY_LAUNCH] = { "Launch", 13, TRUE, write_launch, NOTHING },
-  [WF_BY_REGISTERS] = { "Regs", 6, TRUE, write_registers, ALL },
+  [WF_BY_GAIN] = { "Tuned", 9, TRUE, write_gain, NOTABLE },
+  [WF_BY_CHANGE] = { "Since before", 15, FALSE, write_change, NOTABLE },
+  [WF_BY_LAUNCH] = { "Launch", 16, TRUE, write_launch, NOTHING },
+  [WF_BY_REGISTERS] = { "Regs", 7, TRUE, write_registers, ALL },
   [WF_BY_SHARED] = { "Shared", 8, TRUE, write_shared, ALL },
   [WF_BY_SPILLS] = { "Spills", 7, TRUE, write_spills, ALL },
   [WF_BY_OCCUPANCY] = { "Occupancy", 8, TRUE, write_occupancy, ALL },
-  [WF_BY_LIMITER] = { "Limited by", 13, FALSE, write_limiter, COMMON },
-  [WF_BY_FREEDOM] = { "Size", 4, FALSE, write_freedom, COMMON },
-  [WF_BY_FINDINGS] = { "Findings", 12, FALSE, write_findings, ALL },
-  [WF_BY_GAIN] = { "Tuned", 8, TRUE, write_gain, NOTABLE },
-  [WF_BY_CHANGE] = { "Since before", 13, FALSE, write_change, NOTABLE },
+  [WF_BY_LIMITER] = { "Limited by", 14, FALSE, write_limiter, COMMON },
+  [WF_BY_FREEDOM] = { "Size", 5, FALSE, write_freedom, COMMON },
+  [WF_BY_FINDINGS] = { "Findings", 16, FALSE, write_findings, ALL },
 };
 
 const char *
@@ -349,7 +359,7 @@ make_cell (int column)
 {
   WfCell *cell = g_object_new (WF_TYPE_CELL, NULL);
 
-  wf_cell_set_shape (cell, columns[column].n_chars, 1, columns[column].is_number);
+  wf_cell_set_shape (cell, columns[column].max_chars, 1, columns[column].is_number);
   return GTK_WIDGET (cell);
 }
 
@@ -358,8 +368,7 @@ fill_cell (GtkWidget *widget, int column, const WfDocument *document, const WfOu
            const WfLine *line)
 {
   const WfJudgement *judgement = outline->judgement;
-  const int member
-      = judgement->columns & 1U << column ? choose_member (judgement, line, column) : WF_UNKNOWN;
+  const int member = choose_member (judgement, line, column);
   g_autoptr (GString) text = g_string_new (NULL);
   Cell cell = { judgement, line, .text = text };
 

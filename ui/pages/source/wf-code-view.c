@@ -25,9 +25,12 @@ static void
 on_margin_line (WfCodeView *self, GObject *lines, guint line, GtkSourceGutterRendererText *margin)
 {
   const int count = GPOINTER_TO_INT (g_hash_table_lookup (self->counts, GUINT_TO_POINTER (line)));
+  const gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  g_autofree char *markup
+      = g_strdup_printf ("<b><span color='%s'>%s</span></b>", is_dark ? "#f8e45c" : "#8a5f00",
+                         WF_PLURAL (count, "spill"));
 
-  gtk_source_gutter_renderer_text_set_text (margin, count > 0 ? WF_PLURAL (count, "spill") : "",
-                                            -1);
+  gtk_source_gutter_renderer_text_set_markup (margin, count > 0 ? markup : "", -1);
 }
 
 static void

@@ -117,7 +117,7 @@ wf_tune_page_update (WfPane *pane, WfDocument *document)
       = tuned != NULL && wf_variant_was_timed (&tuned->use->tuning->original);
   g_autofree char *gain = wf_program_gain_dup_text (judgement->gain);
 
-  wf_label_set (self->gain, gain);
+  wf_label_show (self->gain, gain);
   show_comparison (self, wf_item_get_news (item));
   gtk_widget_set_visible (GTK_WIDGET (self->verdict), tuned != NULL);
   gtk_widget_set_visible (self->measured, is_measured);
