@@ -32,18 +32,22 @@ take_output (const Call *self, WfMembers line, GError **error)
   return FALSE;
 }
 
+static void
+adopt_uses (Call *self)
+{
+  wf_use_list_unref (self->trace->uses);
+  self->trace->uses = self->arriving;
+  self->arriving = wf_use_list_new ();
+  if (self->client->update != NULL)
+    self->client->update (self->client, self->trace);
+}
+
 static gboolean
 take_state (Call *self, WfMembers line, GError **error)
 {
-  WfTrace *trace = self->trace;
-
-  if (!wf_trace_read_state (trace, line, self->client->catalog, error))
+  if (!wf_trace_read_state (self->trace, line, self->client->catalog, error))
     return FALSE;
-  wf_use_list_unref (trace->uses);
-  trace->uses = self->arriving;
-  self->arriving = wf_use_list_new ();
-  if (self->client->update != NULL)
-    self->client->update (self->client, trace);
+  adopt_uses (self);
   return TRUE;
 }
 
@@ -58,6 +62,21 @@ take_use (const Call *self, WfMembers line, GError **error)
   if (use->tuning != NULL)
     ((WfTuning *)use->tuning)->stage
         = CLAMP (wf_members_get_int (line, "stage"), WF_STAGE_ENDED, WF_STAGE_RUNNING);
+  return TRUE;
+}
+
+static gboolean
+take_revision (Call *self, WfMembers line, GError **error)
+{
+  const WfUseList *uses = self->trace->uses;
+  const gint64 index = wf_members_get_count (line, "index");
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    if (i != index)
+      wf_use_list_add (self->arriving, wf_use_list_get (uses, i));
+    else if (!take_use (self, line, error))
+      return FALSE;
+  adopt_uses (self);
   return TRUE;
 }
 
@@ -90,6 +109,8 @@ on_line (WfProcess *process, const char *text, GError **error)
     return take_output (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "use") == 0)
     return take_use (self, WF_MEMBERS (line), error);
+  if (g_strcmp0 (kind, "revision") == 0)
+    return take_revision (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "step") == 0 || g_strcmp0 (kind, "notice") == 0)
     return take_news (self, WF_MEMBERS (line), g_str_equal (kind, "step"));
   return take_state (self, WF_MEMBERS (line), error);

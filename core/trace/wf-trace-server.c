@@ -5,7 +5,10 @@
 #include "trace/wf-trace-wire.h"
 
 #define BEAT_US 500000
+
+/* The client takes a while over each use whenever a tuning under way is sent. */
 #define STEP_US 100000
+#define STEP_US_PER_USE 50
 
 /* A large trace is sent less often, so that it takes a tenth of our time and 256 KB/s at most. */
 #define REST_FACTOR 9
@@ -27,6 +30,18 @@ take_output (WfRecording *recording, const char *bytes, gsize length)
   send_text ((WfTraceServer *)recording, line);
 }
 
+static void
+add_use (WfRecords *records, const char *kind, const WfUseList *uses, guint index)
+{
+  const WfUse *use = wf_use_list_get (uses, index);
+
+  wf_records_add_text (records, WF_WIRE_KEY, kind);
+  wf_records_add_count (records, "index", index);
+  wf_records_add_count (records, "stage", use->tuning != NULL ? use->tuning->stage : 0);
+  wf_records_add_use (records, use);
+  wf_records_end (records);
+}
+
 /* Returns the number of bytes. */
 static gsize
 send_trace (WfTraceServer *self)
@@ -36,29 +51,12 @@ send_trace (WfTraceServer *self)
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, lines);
 
   for (guint i = 0; i < wf_use_list_get_length (trace->uses); i++)
-    {
-      const WfUse *use = wf_use_list_get (trace->uses, i);
-
-      wf_records_add_text (records, WF_WIRE_KEY, "use");
-      wf_records_add_count (records, "stage", use->tuning != NULL ? use->tuning->stage : 0);
-      wf_records_add_use (records, use);
-      wf_records_end (records);
-    }
+    add_use (records, "use", trace->uses, i);
   wf_records_add_text (records, WF_WIRE_KEY, "state");
   wf_trace_add_state (trace, records);
   wf_records_end (records);
   send_text (self, lines);
   return lines->len;
-}
-
-/* The work on this report began at @start_us. */
-static void
-send_and_rest (WfTraceServer *self, gint64 start_us)
-{
-  const gint64 n_bytes = (gint64)send_trace (self);
-  const gint64 spent_us = g_get_monotonic_time () - start_us;
-
-  self->report_us = start_us + MAX (MAX (REST_FACTOR * spent_us, US_PER_BYTE * n_bytes), STEP_US);
 }
 
 /* Only a write shows whether the client is still there, so an empty line stands in for a report. */
@@ -70,8 +68,12 @@ attend (WfRecording *recording, GPid pid)
 
   if (now_us >= self->beat_us && now_us >= self->report_us)
     {
+      gint64 n_bytes;
+
       wf_recording_update (recording);
-      send_and_rest (self, now_us);
+      n_bytes = (gint64)send_trace (self);
+      self->report_us
+          = now_us + MAX (REST_FACTOR * (g_get_monotonic_time () - now_us), US_PER_BYTE * n_bytes);
     }
   else if (now_us >= self->beat_us)
     send_text (self, &(GString){ (char *)"\n", 1 });
@@ -141,12 +143,26 @@ wf_trace_server_say (WfTraceServer *self, const char *text)
   send_news (self, "notice", text, 0, 0);
 }
 
+static void
+send_running_tuning (WfTraceServer *self)
+{
+  const WfUseList *uses = self->recording.trace->uses;
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, line);
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    if (wf_use_list_get (uses, i)->tuning != NULL
+        && wf_use_list_get (uses, i)->tuning->stage == WF_STAGE_RUNNING)
+      add_use (records, "revision", uses, i);
+  send_text (self, line);
+  self->step_us
+      = g_get_monotonic_time () + STEP_US + STEP_US_PER_USE * (gint64)wf_use_list_get_length (uses);
+}
+
 void
 wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total)
 {
-  const gint64 now_us = g_get_monotonic_time ();
-
   send_news (self, "step", step, done, total);
-  if (now_us >= self->report_us)
-    send_and_rest (self, now_us);
+  if (g_get_monotonic_time () >= self->step_us)
+    send_running_tuning (self);
 }

@@ -14,7 +14,7 @@ typedef struct
   gboolean is_deserted;
 
   /* Private. */
-  gint64 beat_us, report_us;
+  gint64 beat_us, report_us, step_us;
 } WfTraceServer;
 
 /* Sets the `environment` of a request in this process. */
@@ -27,6 +27,6 @@ void wf_trace_server_init (WfTraceServer *self, gboolean (*send) (const char *by
 void wf_trace_server_report (WfTraceServer *self);
 
 /* Send news of a tuning: a line for the user, and a report of its progress. Now and then, that
- * brings the trace with the variants so far. */
+ * brings the variants so far. */
 void wf_trace_server_say (WfTraceServer *self, const char *text);
 void wf_trace_server_step (WfTraceServer *self, const char *step, gsize done, gsize total);

@@ -8,11 +8,12 @@
  * The request is one word of base64 on the server's command line, where no shell can alter it, and
  * stdin stays free for the program. The server prints JSON lines, whose first key is "trace":
  *
- *   output  Some of the program's stdout, in base64.
- *   notice  A line for the user, about a tuning.
- *   step    How far a tuning is.
- *   use     A row of the trace, with the stage of its tuning.
- *   state   The rest of the trace. With the rows since the last state, it replaces all before.
+ *   output    Some of the program's stdout, in base64.
+ *   notice    A line for the user, about a tuning.
+ *   step      How far a tuning is.
+ *   use       A row of the trace, with the stage of its tuning.
+ *   revision  One of the rows again, while it is being tuned.
+ *   state     The rest of the trace. With the rows since the last state, it replaces all before.
  *
  * So the client has the trace so far at whatever moment it loses the server. */
 

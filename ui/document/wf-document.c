@@ -155,6 +155,21 @@ show_row (WfDocument *self, const WfRow *row)
   g_object_thaw_notify (G_OBJECT (self));
 }
 
+static gboolean
+is_short (const WfCase *asked)
+{
+  return wf_use_list_get_length (asked->uses) <= MAX_USES_AT_ONCE
+         && (asked->baseline == NULL
+             || wf_use_list_get_length (asked->baseline) <= MAX_USES_AT_ONCE);
+}
+
+static gpointer
+discard (gpointer judgement)
+{
+  wf_judgement_unref (judgement);
+  return NULL;
+}
+
 /* Takes @judgement. */
 static void
 show (WfDocument *self, WfJudgement *judgement, guint serial)
@@ -174,6 +189,10 @@ show (WfDocument *self, WfJudgement *judgement, guint serial)
     notify (self, PROP_SOURCE);
   notify (self, PROP_REPORT);
   g_object_thaw_notify (G_OBJECT (self));
+
+  /* Even freeing a long one takes more than a frame. */
+  if (former != NULL && !is_short (&former->asked))
+    g_thread_unref (g_thread_new ("discard", discard, g_steal_pointer (&former)));
 }
 
 typedef struct
@@ -232,8 +251,7 @@ judge (WfDocument *self)
   wf_use_list_get (self->calculator, 0)->build.arch
       = target != NULL ? target->name : CALCULATOR_ARCH;
   self->asked_serial++;
-  if (wf_use_list_get_length (asked->uses) <= MAX_USES_AT_ONCE
-      && (asked->baseline == NULL || wf_use_list_get_length (asked->baseline) <= MAX_USES_AT_ONCE))
+  if (is_short (asked))
     show (self, wf_judgement_new (asked, self->catalog), self->asked_serial);
   else if (!self->is_judging)
     start_judging (self);

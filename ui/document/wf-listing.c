@@ -176,12 +176,7 @@ rearrange (WfListing *self)
   g_autoptr (WfOutline) old = self->outline;
   g_autoptr (GtkBitset) selected = self->selection;
   WfJudgement *judgement = wf_document_get_judgement (self->document);
-  const gboolean has_new_columns = old != NULL && self->arrangement.has_launches
-                                   && old->judgement->columns != judgement->columns;
 
-  /* A new column has a widget made for each row too. */
-  if (has_new_columns)
-    set_n_slots (self, 0);
   self->outline = wf_outline_new (judgement, &self->arrangement);
   self->selection = gtk_bitset_new_empty ();
   self->to_reveal = WF_UNKNOWN;
@@ -189,7 +184,7 @@ rearrange (WfListing *self)
   admit (self);
   select_with_current (self, dup_carried_selection (old, selected, self->outline));
   g_signal_emit (self, rearranged_signal, 0);
-  if (has_new_columns || (old != NULL && old->judgement->asked.source != judgement->asked.source))
+  if (old != NULL && old->judgement->asked.source != judgement->asked.source)
     reveal (self, wf_listing_find_current (self));
 }
 

@@ -18,8 +18,9 @@ struct _WfRunner
   WfSession *session;
   guint collect_timer;
   gboolean is_stopping;
-  WfCompare compare;              /* For the next uses. */
-  char *first_tuned, *last_tuned; /* The symbols that the window has been turned to. */
+  WfCompare compare;  /* For the next uses. */
+  char *asked_kernel; /* The symbol to tune, or NULL. */
+  char *followed;     /* The one that the window was last turned to, or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (WfRunner, wf_runner, G_TYPE_OBJECT)
@@ -31,8 +32,8 @@ drop_session (WfRunner *self)
 {
   g_clear_pointer (&self->session, wf_session_drop);
   g_clear_handle_id (&self->collect_timer, g_source_remove);
-  g_clear_pointer (&self->first_tuned, g_free);
-  g_clear_pointer (&self->last_tuned, g_free);
+  g_clear_pointer (&self->asked_kernel, g_free);
+  g_clear_pointer (&self->followed, g_free);
   self->state.is_busy = self->is_stopping = FALSE;
 }
 
@@ -119,29 +120,39 @@ append_output (const WfRunner *self, const char *text)
   gtk_text_buffer_delete (self->output, &start, &end);
 }
 
+/* Of the uses whose tuning is at @stage, the one that takes most time; or NULL. @name may be NULL.
+ */
+static const WfUse *
+find_hottest (const WfUseList *uses, WfTuningStage stage, const char *name)
+{
+  const WfUse *hottest = NULL;
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    {
+      const WfUse *use = wf_use_list_get (uses, i);
+
+      if (use->tuning != NULL && use->tuning->stage == stage
+          && (name == NULL || g_strcmp0 (name, use->build.name) == 0)
+          && (hottest == NULL || use->timing.time_ns > hottest->timing.time_ns))
+        hottest = use;
+    }
+  return hottest;
+}
+
 /* The window turns to each kernel as it is tuned, and at the end back to the hottest, unless the
  * user has turned to another. */
 static void
 follow_tuning (WfRunner *self, const WfBulletin *news)
 {
   const char *shown = wf_document_get_row (self->document)->use->build.name;
+  const WfUse *use = find_hottest (news->uses, news->is_final ? WF_STAGE_ENDED : WF_STAGE_RUNNING,
+                                   self->asked_kernel);
 
-  if (self->last_tuned != NULL && g_strcmp0 (shown, self->last_tuned) != 0)
+  if (use == NULL || (self->followed != NULL && g_strcmp0 (shown, self->followed) != 0))
     return;
-  for (guint i = 0; i < wf_use_list_get_length (news->uses); i++)
-    {
-      const WfUse *use = wf_use_list_get (news->uses, i);
-
-      if (use->tuning == NULL
-          || (news->is_final ? g_strcmp0 (use->build.name, self->first_tuned) != 0
-                             : use->tuning->stage != WF_STAGE_RUNNING))
-        continue;
-      wf_document_aim_at (self->document, news->uses, use);
-      g_free (self->last_tuned);
-      self->last_tuned = g_strdup (use->build.name);
-      if (self->first_tuned == NULL)
-        self->first_tuned = g_strdup (use->build.name);
-    }
+  wf_document_aim_at (self->document, news->uses, use);
+  g_free (self->followed);
+  self->followed = g_strdup (use->build.name);
 }
 
 static void
@@ -216,6 +227,7 @@ wf_runner_start (WfRunner *self, WfProgram *program, WfTask task)
   self->compare = !is_again               ? WF_COMPARE_NEVER
                   : task == WF_TASK_TRACE ? WF_COMPARE_WITH_SHOWN
                                           : WF_COMPARE_AS_BEFORE;
+  self->asked_kernel = g_strdup (errand.kernel);
   self->session = wf_session_start (&errand, wf_document_get_catalog (self->document));
   self->collect_timer
       = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, COLLECT_MS, on_collect, self, NULL);

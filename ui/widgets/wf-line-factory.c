@@ -1,5 +1,7 @@
 #include "widgets/wf-line-factory.h"
 
+#define N_LINES_IN_VIEW 8
+
 #define WF_TYPE_LINE_BINDER (wf_line_binder_get_type ())
 G_DECLARE_FINAL_TYPE (WfLineBinder, wf_line_binder, WF, LINE_BINDER, GObject)
 
@@ -102,7 +104,10 @@ on_reveal (WfLineBinder *self, guint position)
 
   if (list == NULL)
     return;
-  gtk_widget_activate_action (list, "list.scroll-to-item", "u", position);
+  /* A list that has no size yet would put the line at its top, and hide the few above it. */
+  gtk_widget_activate_action (
+      list, "list.scroll-to-item", "u",
+      gtk_widget_get_height (list) > 0 || position >= N_LINES_IN_VIEW ? position : 0);
   for (guint i = 0; gtk_widget_get_focus_child (list) != NULL && i < self->bound->len; i++)
     if (gtk_list_item_get_position (self->bound->pdata[i]) == position)
       focus_row (gtk_list_item_get_child (self->bound->pdata[i]), list);

@@ -5,6 +5,8 @@
 #include "widgets/wf-list-frame.h"
 #include "widgets/wf-widget.h"
 
+#define N_ROWS_OF_SHORT_TABLE 32
+
 struct _WfKernelsPage
 {
   AdwBin parent_instance;
@@ -16,7 +18,7 @@ struct _WfKernelsPage
   WfListFrame *frame;
   GtkColumnViewColumn *columns[WF_N_COLUMNS];
   GMenu *sort_menu;
-  guint shown_columns;
+  guint shown_columns, wanted_columns;
 };
 
 G_DEFINE_FINAL_TYPE (WfKernelsPage, wf_kernels_page, ADW_TYPE_BIN)
@@ -29,6 +31,47 @@ add_order (GMenu *menu, const char *label, WfColumn order)
   g_menu_append (menu, label, action);
 }
 
+/* GTK 4.8 adds a column's cells at the end of their rows, where a screen reader would read them. */
+static void
+put_cells_in_order (const WfKernelsPage *self)
+{
+  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (self->view));
+
+  for (GtkWidget *row = gtk_widget_get_first_child (list); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    {
+      GtkWidget *added = gtk_widget_get_last_child (row), *next = gtk_widget_get_first_child (row);
+
+      while (next != added && wf_table_cell_get_column (next) < wf_table_cell_get_column (added))
+        next = gtk_widget_get_next_sibling (next);
+      if (next != added)
+        gtk_widget_insert_before (added, row, next);
+    }
+}
+
+/* Shows or hides one column, and returns whether another is to change. */
+static gboolean
+change_column (gpointer data)
+{
+  WfKernelsPage *self = data;
+  const int column = g_bit_nth_lsf (self->shown_columns ^ self->wanted_columns, -1);
+
+  if (column >= 0)
+    {
+      self->shown_columns ^= 1U << column;
+      gtk_column_view_column_set_visible (self->columns[column],
+                                          (self->shown_columns & 1U << column) != 0);
+      put_cells_in_order (self);
+    }
+  return self->shown_columns != self->wanted_columns;
+}
+
+static gboolean
+on_frame (GtkWidget *page, GdkFrameClock *clock, gpointer unused)
+{
+  return change_column (page);
+}
+
 static void
 on_rearranged (WfKernelsPage *self)
 {
@@ -36,22 +79,22 @@ on_rearranged (WfKernelsPage *self)
 
   gtk_widget_set_visible (self->empty, judgement->asked.source == NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->frame), judgement->asked.source != NULL);
-  if (judgement->columns == self->shown_columns)
+  if (judgement->columns == self->wanted_columns)
     return;
-  self->shown_columns = judgement->columns;
+  self->wanted_columns = judgement->columns;
   g_menu_remove_all (self->sort_menu);
   add_order (self->sort_menu, "Most Trouble First", WF_BY_TROUBLE);
-
-  /* GTK 4.8 adds a column's cells at the end of their rows, where a screen reader would read them.
-   * So all are made anew, in order. */
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
-    {
-      gtk_column_view_column_set_visible (self->columns[column], FALSE);
-      gtk_column_view_column_set_visible (self->columns[column],
-                                          (judgement->columns & 1U << column) != 0);
-      if (judgement->columns & 1U << column)
-        add_order (self->sort_menu, wf_column_get_title (column), column);
-    }
+    if (judgement->columns & 1U << column)
+      add_order (self->sort_menu, wf_column_get_title (column), column);
+
+  /* A column needs a widget in each row, so a long table gets one a frame. */
+  while (change_column (self))
+    if (g_list_model_get_n_items (G_LIST_MODEL (self->listing)) > N_ROWS_OF_SHORT_TABLE)
+      {
+        gtk_widget_add_tick_callback (GTK_WIDGET (self), on_frame, NULL, NULL);
+        return;
+      }
 }
 
 /* The listing does the sorting. But GTK 4.8 does not tell which header was clicked, except by
@@ -193,6 +236,7 @@ add_column (WfKernelsPage *self, WfColumn index)
   g_autoptr (GtkSorter) sorter
       = GTK_SORTER (gtk_custom_sorter_new (tell_column, GUINT_TO_POINTER (index), NULL));
 
+  gtk_column_view_column_set_visible (column, FALSE);
   gtk_column_view_column_set_sorter (column, sorter);
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, index == WF_BY_NAME);

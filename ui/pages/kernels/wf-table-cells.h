@@ -7,3 +7,6 @@ extern const WfLineView wf_table_cells_view;
 
 const char *wf_column_get_title (WfColumn column);
 gboolean wf_column_is_of_numbers (WfColumn column);
+
+/* The column of the widget that the table has put around such a cell. */
+WfColumn wf_table_cell_get_column (GtkWidget *holder);
