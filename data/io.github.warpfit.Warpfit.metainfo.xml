@@ -13,6 +13,7 @@
     <ul>
       <li>Covers every compute capability from 1.0 to 12.1</li>
       <li>Exports block sizes as a C header, CSV, JSON or Markdown</li>
+      <li>Traces an unmodified program, and times other launches of its kernels</li>
       <li>Checks its predictions on a local or remote GPU</li>
     </ul>
   </description>

@@ -1,4 +1,4 @@
-"""Takes the pictures for scripts/screenshots, from the real window with a real log pasted in."""
+"""Takes the pictures for scripts/screenshots, from the real window with the bundled examples."""
 
 import subprocess
 import sys
@@ -34,6 +34,14 @@ def paste_example(window: Window) -> None:
     window.sees("limited by registers")
 
 
+def open_tuning(window: Window) -> None:
+    window.act("calculator")
+    window.act("page", "'tune'")
+    window.act("example", "'tuned.json'")
+    window.select("relax_chain")
+    window.xdotool("mousemove", 9999, 9999)
+
+
 def shoot(window: Window, path: Path) -> None:
     time.sleep(1)  # A picture is no test, and only the eye can tell when fading has ended.
     window.screenshot(path)
@@ -48,12 +56,14 @@ def shoot_pages(window: Window, lead: str) -> None:
     for name in ("curve", "latency"):
         window.open(RECORDINGS / f"h100-{name}.jsonl")
         shoot(window, Path(f"{lead}-measured-{name}.png"))
+    open_tuning(window)
+    for page in ("kernels", "tune", "source"):
+        window.act("page", repr(page))
+        shoot(window, Path(f"{lead}-{page}.png"))
 
 
-def shoot_readme(window: Window) -> None:
-    path = ROOT / "docs" / "images" / "window.png"
-    path.parent.mkdir(exist_ok=True)
-    paste_example(window)
+def shoot_for_manual(window: Window, name: str) -> None:
+    path = ROOT / "docs" / "images" / name
     shoot(window, path)
     # Without a compositor, GTK draws a thick frame that no desktop shows.
     trim = ["-shave", "5x5", "-bordercolor", "#cdcdcd", "-border", "1", "-strip"]
@@ -64,7 +74,10 @@ def main(directory: str) -> None:
     with tempfile.TemporaryDirectory() as folder, Desktop(Path(folder), "2600x1700") as desktop:
         if not directory:
             with start(desktop, *LOOKS["light"]) as window:
-                shoot_readme(window)
+                paste_example(window)
+                shoot_for_manual(window, "window.png")
+                open_tuning(window)
+                shoot_for_manual(window, "tune.png")
             return
         Path(directory).mkdir(parents=True, exist_ok=True)
         for name, look in LOOKS.items():

@@ -43,6 +43,7 @@ def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
     for page, landmark in zip(PAGES, ("Recommended", "Limiter", "Figures", "Verdict"), strict=True):
         assert_fits(window, page, landmark)
 
+    window.act("calculator")
     window.act("example", "'tuned.json'")
     window.select("relax_chain")
     for page, landmark in {"kernels": "Tuned", "tune": "as fast", "source": "142 spills"}.items():
