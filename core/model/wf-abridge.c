@@ -7,12 +7,18 @@
 /* The last one takes in the rest of the text. */
 #define MAX_WORDS 64
 
+#define TIMES "×"
+
 #define BIT(word) ((guint64)1 << (word))
 
+/* A count such as "×8" is one word. */
 static gboolean
 starts_word (const char *text, gsize offset)
 {
-  return g_ascii_isalnum (text[offset]) && !g_ascii_isalnum (text[offset - 1]);
+  if (offset >= strlen (TIMES) && g_str_has_prefix (text + offset - strlen (TIMES), TIMES))
+    return FALSE;
+  return g_str_has_prefix (text + offset, TIMES)
+         || (g_ascii_isalnum (text[offset]) && !g_ascii_isalnum (text[offset - 1]));
 }
 
 static guint
@@ -160,11 +166,11 @@ wf_label_dup_abridged (WfLabel self, gsize max_chars)
   gsize length = join (&words, 0, out);
   guint64 dropped = 0;
 
-  /* First go the words that say nothing; then those that tell it from strangers. The first word
-   * stays, and so does the one that tells it from its nearest kin. */
+  /* First go the words that say nothing; then those that tell it apart, from the end. The first
+   * word stays, and so does the one that tells it from its nearest kin. */
   for (guint i; length > max_chars && (i = find_dullest (&words, self.telling, dropped)) > 0;)
     length = join (&words, dropped |= BIT (i), out);
-  for (guint i = 1; i < last_telling && length > max_chars; i++)
+  for (guint i = last_telling; i-- > 1 && length > max_chars;)
     length = join (&words, dropped |= BIT (i), out);
   return wf_text_dup_line (out->str, max_chars);
 }

@@ -12,6 +12,8 @@
 #define MAX_DEPTH 8
 #define MAX_ARGUMENTS 64
 
+#define MIN_COUNTED_REPEATS 3
+
 #define ELLIPSIS "…"
 
 typedef struct
@@ -44,6 +46,12 @@ static void
 append_span (GString *text, Span span)
 {
   g_string_append_len (text, span.start, span.end - span.start);
+}
+
+static gboolean
+span_equal (Span a, Span b)
+{
+  return a.end - a.start == b.end - b.start && memcmp (a.start, b.start, a.end - a.start) == 0;
 }
 
 /* The first @mark that stands outside all brackets, or else the end. */
@@ -127,12 +135,10 @@ tells_apart (const GArray *parts)
     {
       Part *part = &g_array_index (parts, Part, i);
       const Part *first = g_hash_table_lookup (firsts, GUINT_TO_POINTER (part->instance->likeness));
-      const gsize length = part->next.end - part->next.start;
 
       if (first == NULL)
         g_hash_table_insert (firsts, GUINT_TO_POINTER (part->instance->likeness), part);
-      else if (length != (gsize)(first->next.end - first->next.start)
-               || memcmp (first->next.start, part->next.start, length) != 0)
+      else if (!span_equal (first->next, part->next))
         return TRUE;
     }
   return FALSE;
@@ -218,6 +224,34 @@ write_parts (const GArray *parts, int depth, guint *counter)
     }
 }
 
+/* A parameter pack may repeat one type many times: "sum<float ×8>". */
+static char *
+dup_with_counts (const char *name)
+{
+  Part part = split (NULL, (Span){ name, strchr (name, '\0') });
+  g_autoptr (GArray) arguments = g_array_new (FALSE, FALSE, sizeof (Span));
+  GString *text = g_string_new_len (name, part.head.end - name);
+
+  while (part.arguments.start < part.arguments.end)
+    {
+      take_argument (&part);
+      g_array_append_val (arguments, part.next);
+    }
+  for (guint i = 0, n_alike; i < arguments->len; i += n_alike >= MIN_COUNTED_REPEATS ? n_alike : 1)
+    {
+      const Span *next = &g_array_index (arguments, Span, i);
+
+      for (n_alike = 1; i + n_alike < arguments->len && span_equal (next[0], next[n_alike]);)
+        n_alike++;
+      g_string_append (text, i > 0 ? ", " : "");
+      append_span (text, *next);
+      if (n_alike >= MIN_COUNTED_REPEATS)
+        g_string_append_printf (text, " ×%u", n_alike);
+    }
+  append_span (text, part.tail);
+  return g_string_free (text, FALSE);
+}
+
 /* Replaces each of @names, which it may only shorten. The instances of a template go together. */
 static void
 shorten (GPtrArray *names)
@@ -247,7 +281,8 @@ shorten (GPtrArray *names)
     if (instances[i].label != NULL)
       {
         g_free (names->pdata[i]);
-        names->pdata[i] = g_string_free (instances[i].label, FALSE);
+        names->pdata[i] = dup_with_counts (instances[i].label->str);
+        g_string_free (instances[i].label, TRUE);
       }
 }
 

@@ -33,6 +33,11 @@ def labels(*names):
             [f"sort<Policy<…, Limits<{n}, …>, …>, {t}, …>" for n, t in ("1a", "2a", "2b")],
         ),
         ([f"void only<{POLICY % 1}>(int)", "other(int)"], ["only<…>", "other"]),
+        (
+            [f"void fuse_all_of_them<{', '.join(['float const*'] * n)}>(int)" for n in range(1, 6)],
+            [f"fuse_all_of_them<…{more}>" for more in ("", ", float const*", ", float const*" * 2)]
+            + [f"fuse_all_of_them<…, float const* ×{n}>" for n in (3, 4)],
+        ),
         (["a::f(int)", "b::f(int)"], ["a::f", "b::f"]),
         (["a::f(int)", "a::f(float)"], ["f(int)", "f(float)"]),
         (["void f<a::T>(int)", "void f<b::T>(int)"], ["void f<a::T>(int)", "void f<b::T>(int)"]),

@@ -22,7 +22,7 @@ STARTS = 21
 STEPS = {"slider": ("slider step", 16), "search": ("keystroke", 100), "sort": ("sorting", 100)}
 STALLS = {"load": "loading", "reload": "reloading", "stream": "streaming"}
 
-# 400 templates of 100 instances and a kernel with 500 configurations, which arrive over twenty seconds.
+# 400 templates of 100 instances and a kernel with 500 configurations, over twenty seconds.
 STREAM = """
 for i in range(40000):
     launch(f"_Z6fn{i % 400:04}ILi{i // 400}EEvPf", registers=16 + i % 200, duration_ns=1000 + i)

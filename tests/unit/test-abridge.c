@@ -34,6 +34,10 @@ static const Case cases[] = {
     { "reduce_partial_sums_in_place", "reduce_partial_sums_in_place_fast" },
     20,
     { "place", "fast" } },
+  { "/abridge/count",
+    { "elementwise_kernel<float ×7>", "elementwise_kernel<float ×12>" },
+    20,
+    { "×7>", "×12>" } },
   { "/abridge/short-enough", { "scale", "größe<1>" }, 8, { "scale", "größe<1>" } },
   { "/abridge/one-long-word", { "abcdefghijklmnopqrstuvwxyz" }, 10, { "abc" } },
 };

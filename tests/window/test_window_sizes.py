@@ -53,7 +53,9 @@ def test_only_a_given_size_is_current(launch, log):
 
 
 def test_a_launch_bound_shows_and_narrows_the_map(launch, tmp_path):
-    (tmp_path / "k.csv").write_text("name,arch,registers,max_threads,static_smem\nk,sm_90,64,128,512\n")
+    (tmp_path / "k.csv").write_text(
+        "name,arch,registers,max_threads,static_smem\nk,sm_90,64,128,512\n"
+    )
     window = launch("k.csv")
     window.sees("At 128 threads: bound")
     assert window.value("Launch bound") == "128"

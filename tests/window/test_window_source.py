@@ -4,6 +4,8 @@ import json
 
 from support import EXAMPLES, needs
 
+SHADE = "f7e9c7"
+
 
 def code(window):
     return window.find("text.*", "Source Code")
@@ -33,7 +35,7 @@ def test_the_example_shows_its_spills(launch):
     window.expect(lambda: code(window).text, (EXAMPLES / "kernels.cu").read_text())
     assert "state[(size_t)j * n + i]" in code(window).text.splitlines()[line_at_cursor(window) - 1]
     window.sees("kernels.cu:85 · 142 spills")
-    window.wait(lambda: window.count_pixels("f7e9c7") > 10000, "the shaded lines")
+    window.wait(lambda: window.count_pixels(SHADE) > 10000, "the shaded lines")
 
     window.select("scale")
     window.sees("No Lines Are Known")
@@ -53,6 +55,15 @@ def test_a_file_from_another_machine_is_found_by_its_name(launch, tmp_path):
         window.sees("lost.cuh:1 · 1 spill")
         window.keys("Down", "Return")
         window.sees(message)
+
+
+@needs("import")
+def test_a_long_file_scrolls_to_its_spills(launch, tmp_path):
+    (tmp_path / "k.cu").write_text("x = 1;\n" * 3000)
+    window = launch(spilling(tmp_path, (str(tmp_path / "k.cu"), 2222, 9)))
+    window.sees("1 kernel")
+    window.keys("alt+6")
+    window.wait(lambda: window.count_pixels(SHADE) > 5000, "the shaded line")
 
 
 def test_a_log_has_no_source_tab(launch, log):

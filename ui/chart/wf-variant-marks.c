@@ -2,13 +2,16 @@
 
 #include "advice/wf-variant-text.h"
 
+/* Several times what a search tries. A file may claim any number. */
+#define MAX_VARIANTS 300
+
 GPtrArray *
 wf_tuning_dup_launches (const WfTuning *tuning)
 {
   GPtrArray *launches = g_ptr_array_new ();
 
   g_ptr_array_add (launches, (gpointer)&tuning->original);
-  for (guint i = 0; i < tuning->variants->len; i++)
+  for (guint i = 0; i < MIN (tuning->variants->len, MAX_VARIANTS); i++)
     g_ptr_array_add (launches, &g_array_index (tuning->variants, WfVariant, i));
   return launches;
 }

@@ -91,7 +91,7 @@ set_text (const WfCell *self, PangoLayout *layout, const char *text)
 
   for (const char *p = text; self->max_lines > 1 && *p != '\0'; p++)
     {
-      if (*p == '<' || (p > text && p[-1] == '_')
+      if (*p == '<' || (p > text + 1 && p[-1] == '_' && g_ascii_isalnum (p[-2]))
           || (run >= LONG_WORD_CHARS && g_ascii_isupper (*p) && g_ascii_islower (p[1])))
         g_string_append (marked, ZERO_WIDTH_SPACE);
       else if (*p == '>')

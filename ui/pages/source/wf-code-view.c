@@ -15,6 +15,7 @@ struct _WfCodeView
   GtkTextView *view;
   GtkTextTag *spilling;
   GHashTable *counts; /* Of spill instructions, by line from 0. */
+  guint scroll_idle;
 };
 
 G_DEFINE_FINAL_TYPE (WfCodeView, wf_code_view, ADW_TYPE_BIN)
@@ -78,6 +79,13 @@ new_view (WfCodeView *self)
 #endif
 
 static void
+wf_code_view_dispose (GObject *object)
+{
+  g_clear_handle_id (&WF_CODE_VIEW (object)->scroll_idle, g_source_remove);
+  G_OBJECT_CLASS (wf_code_view_parent_class)->dispose (object);
+}
+
+static void
 wf_code_view_finalize (GObject *object)
 {
   g_hash_table_unref (WF_CODE_VIEW (object)->counts);
@@ -87,6 +95,7 @@ wf_code_view_finalize (GObject *object)
 static void
 wf_code_view_class_init (WfCodeViewClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = wf_code_view_dispose;
   G_OBJECT_CLASS (klass)->finalize = wf_code_view_finalize;
 }
 
@@ -127,6 +136,19 @@ wf_code_view_show (WfCodeView *self, const char *text, const char *file, const G
     }
 }
 
+static gboolean
+scroll_to_cursor (gpointer data)
+{
+  WfCodeView *self = data;
+
+  self->scroll_idle = 0;
+  gtk_text_view_scroll_to_mark (self->view,
+                                gtk_text_buffer_get_insert (gtk_text_view_get_buffer (self->view)),
+                                0, TRUE, 0, 0.4);
+  return G_SOURCE_REMOVE;
+}
+
+/* The view learns the heights of its lines while it is idle, and only then where one lies. */
 gboolean
 wf_code_view_go_to (WfCodeView *self, int line)
 {
@@ -135,6 +157,7 @@ wf_code_view_go_to (WfCodeView *self, int line)
   const gboolean has_line = gtk_text_buffer_get_iter_at_line (buffer, &start, line - 1);
 
   gtk_text_buffer_place_cursor (buffer, &start);
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 0, 0.4);
+  if (self->scroll_idle == 0)
+    self->scroll_idle = g_idle_add_full (G_PRIORITY_LOW, scroll_to_cursor, self, NULL);
   return has_line;
 }
