@@ -47,6 +47,7 @@ ui_sources = files(
   'document/wf-earlier-tunings.c',
   'document/wf-excerpt.c',
   'document/wf-item.c',
+  'document/wf-judge.c',
   'document/wf-judgement.c',
   'document/wf-kernel-source.c',
   'document/wf-listing.c',

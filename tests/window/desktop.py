@@ -12,7 +12,7 @@ from support import WARPFIT_GUI
 
 T = TypeVar("T")
 
-PATIENCE_S = int(os.environ.get("PATIENCE", 60))
+PATIENCE_S = 60
 REGISTRY = shutil.which("at-spi2-registryd", path="/usr/libexec:/usr/lib:/usr/lib/at-spi2-core")
 
 # Without service folders, so that nothing of the real desktop is started.

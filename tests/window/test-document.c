@@ -1,5 +1,6 @@
 /* The window's document, without a display. */
 
+#include "document/wf-judge.h"
 #include "document/wf-listing.h"
 #include "document/wf-workspace.h"
 #include "input/wf-input.h"
@@ -218,9 +219,10 @@ test_tree (Fixture *f, gconstpointer unused)
   g_autoptr (GtkBitset) chosen = NULL;
 
   load (f, HEADER SCAN "void k<1>(int),sm_90,64,32,,,1,70\nvoid k<2>(int),sm_90,64,32,,,1,80\n");
+  assert_names (tree, "x2 [scan]"); /* 70 and 80 together are more than 120. */
+  wf_listing_sort (tree, WF_BY_TIME, TRUE);
   assert_names (tree, "[scan] x2");
-  wf_listing_sort (tree, WF_BY_TIME, FALSE); /* 70 and 80 together are more than 120. */
-  assert_names (tree, "x2 [scan]");
+  wf_listing_sort (tree, WF_BY_TIME, FALSE);
   wf_listing_set_open (tree, 1, TRUE);
   wf_listing_choose (tree, 3);
   assert_names (tree, "x2 scan #0 [#1]");
@@ -258,13 +260,22 @@ test_a_long_list_is_judged_apart (Fixture *f, gconstpointer unused)
          || g_list_model_get_n_items (G_LIST_MODEL (f->list)) != 3000)
     g_main_context_iteration (NULL, TRUE);
   g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "k1234");
+}
 
-  /* What was asked for last stays, although it was judged first. */
-  load (f, first);
-  load (f, KERNELS);
-  while (G_OBJECT (f->document)->ref_count > 2)
-    g_main_context_iteration (NULL, TRUE);
-  assert_names (f->list, "[scan] fill sort");
+static void
+test_the_last_case_stays (Fixture *f, gconstpointer unused)
+{
+  g_autofree char *table = dup_long_table (64);
+  const WfReadOptions options = { f->catalog };
+  g_autoptr (WfUseList) uses = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
+  WfUseList *short_uses = wf_document_get_report (f->document)->uses;
+  g_autoptr (WfJudge) judge = wf_judge_new (f->catalog);
+
+  wf_judge_ask (judge, &(WfCase){ uses, .options = { WF_NO_TARGET } });
+  wf_judge_ask (judge, &(WfCase){ short_uses, .options = { WF_NO_TARGET } });
+  while (G_OBJECT (judge)->ref_count > 1) /* The thread's task holds it. */
+    g_main_context_iteration (NULL, FALSE);
+  g_assert_true (wf_judge_get_judgement (judge)->asked.uses == short_uses);
 }
 
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
@@ -281,5 +292,6 @@ main (int argc, char **argv)
   ADD ("order", test_sort_and_search);
   ADD ("tree", test_tree);
   ADD ("thread", test_a_long_list_is_judged_apart);
+  ADD ("last-case", test_the_last_case_stays);
   return g_test_run ();
 }

@@ -1,12 +1,10 @@
 #include "document/wf-document.h"
 
+#include "document/wf-judge.h"
 #include "document/wf-window-remedies.h"
 
 /* What the calculator is judged on until a target is chosen. */
 #define CALCULATOR_ARCH "sm_90"
-
-/* Up to this many uses are judged within a frame, which spares the wait for a thread. */
-#define MAX_USES_AT_ONCE 200
 
 struct _WfDocument
 {
@@ -15,10 +13,8 @@ struct _WfDocument
   gboolean shows_warps;
   WfUseList *calculator;
 
-  WfCase asked;
-  guint asked_serial, shown_serial;
-  gboolean is_judging; /* On another thread. */
-
+  WfReportOptions options;
+  WfJudge *judge;
   WfJudgement *shown;
   GHashTable *items; /* By index, for the kernels that were current or have a what-if. */
   WfItem *current;
@@ -155,106 +151,41 @@ show_row (WfDocument *self, const WfRow *row)
   g_object_thaw_notify (G_OBJECT (self));
 }
 
-static gboolean
-is_short (const WfCase *asked)
-{
-  return wf_use_list_get_length (asked->uses) <= MAX_USES_AT_ONCE
-         && (asked->baseline == NULL
-             || wf_use_list_get_length (asked->baseline) <= MAX_USES_AT_ONCE);
-}
-
-static gpointer
-discard (gpointer judgement)
-{
-  wf_judgement_unref (judgement);
-  return NULL;
-}
-
-/* Takes @judgement. */
 static void
-show (WfDocument *self, WfJudgement *judgement, guint serial)
+on_judged (WfDocument *self)
 {
   g_autoptr (WfJudgement) former = self->shown;
 
-  self->shown = judgement;
-  self->shown_serial = serial;
+  self->shown = wf_judgement_ref (wf_judge_get_judgement (self->judge));
   g_hash_table_remove_all (self->items);
   apply_what_ifs (self);
 
   g_object_freeze_notify (G_OBJECT (self));
   show_row (self, choose_row (self));
-  if (!judgement->asked.is_growing && serial == self->asked_serial)
+  if (!self->shown->asked.is_growing && wf_judge_is_done (self->judge))
     keep_place (self);
-  if (former != NULL && former->asked.source != judgement->asked.source)
+  if (former != NULL && former->asked.source != self->shown->asked.source)
     notify (self, PROP_SOURCE);
   notify (self, PROP_REPORT);
   g_object_thaw_notify (G_OBJECT (self));
-
-  /* Even freeing a long one takes more than a frame. */
-  if (former != NULL && !is_short (&former->asked))
-    g_thread_unref (g_thread_new ("discard", discard, g_steal_pointer (&former)));
 }
 
-typedef struct
-{
-  WfCase asked;
-  guint serial;
-} Hearing;
-
-static void start_judging (WfDocument *self);
-
+/* With the options as they now are. */
 static void
-judge_in_thread (GTask *task, gpointer document, gpointer data, GCancellable *cancellable)
+ask (WfDocument *self, WfCase asked)
 {
-  const Hearing *hearing = data;
+  const WfArch *target = self->options.target.arch;
 
-  g_task_return_pointer (task, wf_judgement_new (&hearing->asked, WF_DOCUMENT (document)->catalog),
-                         (GDestroyNotify)wf_judgement_unref);
-}
-
-/* One that is out of date is still shown, so that a program's kernels appear even if they come
- * faster than they are judged. */
-static void
-on_judged (GObject *document, GAsyncResult *result, gpointer data)
-{
-  WfDocument *self = WF_DOCUMENT (document);
-  g_autoptr (WfJudgement) judgement = g_task_propagate_pointer (G_TASK (result), NULL);
-  g_autofree Hearing *hearing = data;
-
-  if (hearing->serial > self->shown_serial)
-    show (self, g_steal_pointer (&judgement), hearing->serial);
-  wf_case_clear (&hearing->asked);
-  self->is_judging = FALSE;
-  if (self->shown_serial != self->asked_serial)
-    start_judging (self);
-}
-
-static void
-start_judging (WfDocument *self)
-{
-  Hearing *hearing = g_new (Hearing, 1);
-  g_autoptr (GTask) task = g_task_new (self, NULL, on_judged, hearing);
-
-  *hearing = (Hearing){ wf_case_copy (&self->asked), self->asked_serial };
-  self->is_judging = TRUE;
-  g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE);
-  g_task_set_task_data (task, hearing, NULL);
-  g_task_run_in_thread (task, judge_in_thread);
+  wf_use_list_get (self->calculator, 0)->build.arch
+      = target != NULL ? target->name : CALCULATOR_ARCH;
+  asked.options = self->options;
+  wf_judge_ask (self->judge, &asked);
 }
 
 static void
 judge (WfDocument *self)
 {
-  const WfCase *asked = &self->asked;
-  const WfArch *target = asked->options.target.arch;
-
-  wf_use_list_get (self->calculator, 0)->build.arch
-      = target != NULL ? target->name : CALCULATOR_ARCH;
-  self->asked_serial++;
-  if (is_short (asked))
-    show (self, wf_judgement_new (asked, self->catalog), self->asked_serial);
-  else if (!self->is_judging)
-    start_judging (self);
+  ask (self, *wf_judge_get_case (self->judge));
 }
 
 static void
@@ -269,7 +200,7 @@ wf_document_finalize (GObject *object)
   g_ptr_array_unref (self->what_ifs);
   wf_judgement_unref (self->shown);
   wf_use_list_unref (self->calculator);
-  wf_case_clear (&self->asked);
+  g_object_unref (self->judge);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     g_clear_pointer (&self->results[mode], wf_validation_free);
   G_OBJECT_CLASS (wf_document_parent_class)->finalize (object);
@@ -288,7 +219,7 @@ wf_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
     [PROP_RESULTS] = self->results,
   };
   const gboolean flags[N_PROPERTIES] = {
-    [PROP_OPT_IN] = self->asked.options.opt_in,
+    [PROP_OPT_IN] = self->options.opt_in,
     [PROP_SHOWS_WARPS] = self->shows_warps,
     [PROP_MODIFIED] = wf_document_get_modified (self),
   };
@@ -346,11 +277,10 @@ wf_document_init (WfDocument *self)
   use.build.registers = 48;
   self->calculator = wf_use_list_new ();
   wf_use_list_add (self->calculator, &use);
-  self->asked.uses = wf_use_list_ref (self->calculator);
   self->items = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
   self->launches = gtk_string_list_new (NULL);
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
-  self->asked.options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
+  self->options = (WfReportOptions){ WF_NO_TARGET, .remedies = &wf_window_remedies };
 }
 
 WfDocument *
@@ -359,7 +289,9 @@ wf_document_new (const WfCatalog *catalog)
   WfDocument *self = g_object_new (WF_TYPE_DOCUMENT, NULL);
 
   self->catalog = catalog;
-  judge (self);
+  self->judge = wf_judge_new (catalog);
+  g_signal_connect_object (self->judge, "judged", G_CALLBACK (on_judged), self, G_CONNECT_SWAPPED);
+  wf_document_show_calculator (self);
   return self;
 }
 
@@ -372,16 +304,13 @@ wf_document_get_catalog (const WfDocument *self)
 static void
 load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare, gboolean is_growing)
 {
-  WfCase former = self->asked;
-  WfCase asked = { uses, NULL, source, former.options, is_growing };
+  WfUseList *baseline = NULL;
 
   if (compare == WF_COMPARE_AS_BEFORE)
-    asked.baseline = former.baseline;
+    baseline = wf_judge_get_case (self->judge)->baseline;
   else if (compare == WF_COMPARE_WITH_SHOWN && wf_document_get_source (self) != NULL)
-    asked.baseline = get_uses (self);
-  self->asked = wf_case_copy (&asked);
-  wf_case_clear (&former);
-  judge (self);
+    baseline = get_uses (self);
+  ask (self, (WfCase){ uses, baseline, source, .is_growing = is_growing });
 }
 
 void
@@ -417,7 +346,7 @@ wf_document_get_source (const WfDocument *self)
 WfSource *
 wf_document_get_latest_source (const WfDocument *self)
 {
-  return self->asked.source;
+  return wf_judge_get_case (self->judge)->source;
 }
 
 WfJudgement *
@@ -518,16 +447,15 @@ wf_document_dup_builds (const WfDocument *self)
 WfTarget
 wf_document_get_target (const WfDocument *self)
 {
-  return self->asked.options.target;
+  return self->options.target;
 }
 
 void
 wf_document_set_target (WfDocument *self, WfTarget target)
 {
-  if (target.arch != self->asked.options.target.arch
-      || target.gpu != self->asked.options.target.gpu)
+  if (target.arch != self->options.target.arch || target.gpu != self->options.target.gpu)
     {
-      self->asked.options.target = target;
+      self->options.target = target;
       judge (self);
     }
 }
@@ -535,15 +463,15 @@ wf_document_set_target (WfDocument *self, WfTarget target)
 gboolean
 wf_document_get_opt_in (const WfDocument *self)
 {
-  return self->asked.options.opt_in;
+  return self->options.opt_in;
 }
 
 void
 wf_document_set_opt_in (WfDocument *self, gboolean opt_in)
 {
-  if (opt_in != self->asked.options.opt_in)
+  if (opt_in != self->options.opt_in)
     {
-      self->asked.options.opt_in = opt_in;
+      self->options.opt_in = opt_in;
       judge (self);
       notify (self, PROP_OPT_IN);
     }

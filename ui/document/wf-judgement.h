@@ -11,7 +11,7 @@ typedef struct
   WfUseList *baseline; /* The build or the run before, or NULL. */
   WfSource *source;    /* NULL for the calculator. */
   WfReportOptions options;
-  gboolean is_growing; /* Its program still runs, so kernels may be missing. */
+  gboolean is_growing; /* Its run or its tuning goes on, so kernels may be missing. */
 } WfCase;
 
 /* The copy has references of its own. */

@@ -163,9 +163,8 @@ load (WfRunner *self, const WfBulletin *news)
   self->compare = WF_COMPARE_AS_BEFORE;
   if (self->state.task != WF_TASK_TRACE)
     follow_tuning (self, news);
-  (news->is_final || self->state.task != WF_TASK_TRACE
-       ? wf_document_load
-       : wf_document_load_growing) (self->document, news->uses, self->state.source, compare);
+  (news->is_final ? wf_document_load : wf_document_load_growing) (self->document, news->uses,
+                                                                  self->state.source, compare);
 
   /* A new program is judged on the GPU that it ran on. */
   if (compare == WF_COMPARE_NEVER)

@@ -64,7 +64,7 @@ wf_chart_grid_size_allocate (GtkWidget *widget, int width, int height, int basel
       {
         const int row = index / rows.n_columns;
         const int across
-            = (width + SPACING) / MIN (rows.n_columns, rows.n_children - row * rows.n_columns);
+            = (width + SPACING) / (rows.n_columns == 2 && row * 2 + 1 < rows.n_children ? 2 : 1);
         const int down = (height + SPACING) / rows.n_rows;
 
         gtk_widget_size_allocate (child,
