@@ -100,6 +100,7 @@ show_measurements (const WfTunePage *self, const WfRow *row)
   wf_chart_view_take_chart (self->shapes, wf_shape_chart_new (row));
   wf_chart_view_take_chart (self->registers, wf_register_time_chart_new (row));
   gtk_expander_set_label (self->expander, title);
+  gtk_widget_set_visible (GTK_WIDGET (self->expander), tuning->variants->len > 0);
   for (guint i = 0; gtk_expander_get_expanded (self->expander) && i < launches->len; i++)
     add_variant (self->variants, tuning, launches->pdata[i]);
   wf_table_view_commit (self->variants);

@@ -50,6 +50,8 @@ dup_headline (const WfTuning *tuning)
 
   if (tuning->stage == WF_STAGE_WAITING)
     return g_strdup ("Waiting for its turn");
+  if (tuning->stage == WF_STAGE_RUNNING && tuning->variants->len == 0)
+    return g_strdup ("Tuning: preparing the variants");
   if (tuning->stage == WF_STAGE_RUNNING)
     return g_strdup_printf ("Tuning: %s so far", WF_PLURAL (tuning->variants->len, "variant"));
   if (tuning->outcome == WF_TUNING_FASTER)
