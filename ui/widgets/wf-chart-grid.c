@@ -65,7 +65,7 @@ wf_chart_grid_size_allocate (GtkWidget *widget, int width, int height, int basel
         const int row = index / rows.n_columns;
         const int across
             = (width + SPACING) / (rows.n_columns == 2 && row * 2 + 1 < rows.n_children ? 2 : 1);
-        const int down = (height + SPACING) / rows.n_rows;
+        const int down = (height + SPACING) / MAX (rows.n_rows, 1);
 
         gtk_widget_size_allocate (child,
                                   &(GtkAllocation){ index++ % rows.n_columns * across, row * down,
