@@ -50,6 +50,13 @@ wf_row_get_percent (const WfRow *self)
   return self->judged ? wf_occupancy_percent (self->target.arch, self->occupancy.warps) : 0;
 }
 
+/* A block's shared memory, or only the static part if the row was not judged. */
+static inline gint64
+wf_row_get_shared (const WfRow *self)
+{
+  return self->judged ? wf_demand_get_shared (&self->demand) : self->use->build.static_smem;
+}
+
 /* The kernel's name for people, which tells it from the others of its report. */
 static inline WfLabel
 wf_row_find_label (const WfRow *self)

@@ -42,15 +42,22 @@ wf_variant_result_get_label (WfVariantResult self)
 }
 
 char *
+wf_variant_dup_result (const WfVariant *self)
+{
+  return g_strconcat (wf_variant_result_get_label (self->result), *self->detail != '\0' ? ": " : "",
+                      self->detail, NULL);
+}
+
+char *
 wf_variant_dup_outcome (const WfVariant *self)
 {
+  g_autofree char *result = wf_variant_dup_result (self);
   GString *text = g_string_new (NULL);
 
   if (self->median_ns > 0)
     g_string_printf (text, "%s, ", wf_word_duration (self->median_ns).text);
   if (self->median_ns > 0 && !isnan (self->occupancy_percent))
     g_string_append_printf (text, "%s occupancy, ", WF_PERCENT (self->occupancy_percent));
-  g_string_append_printf (text, "%s%s%s", wf_variant_result_get_label (self->result),
-                          *self->detail != '\0' ? ": " : "", self->detail);
+  g_string_append (text, result);
   return g_string_free (text, FALSE);
 }

@@ -112,6 +112,13 @@ wf_use_spills (const WfUse *use)
          || use->build.spill_instructions > 0;
 }
 
+/* Stored and loaded; 0 if they are not known. */
+static inline gint64
+wf_use_get_spill_bytes (const WfUse *use)
+{
+  return MAX (use->build.spill_stores, 0) + MAX (use->build.spill_loads, 0);
+}
+
 /* Whether wf_use_spills() can be trusted to say no. A kernel without a stack has nowhere to spill.
  */
 static inline gboolean

@@ -16,8 +16,7 @@ get_spills_key (const WfUse *use)
 {
   if (!wf_use_knows_spills (use))
     return INFINITY;
-  return largest_first (MAX (MAX (use->build.spill_stores, 0) + MAX (use->build.spill_loads, 0),
-                             use->build.spill_instructions));
+  return largest_first (MAX (wf_use_get_spill_bytes (use), use->build.spill_instructions));
 }
 
 static double
@@ -67,8 +66,7 @@ wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfStanding *st
     case WF_BY_REGISTERS:
       return largest_first (use->build.registers);
     case WF_BY_SHARED:
-      return largest_first (row->judged ? wf_demand_get_shared (&row->demand)
-                                        : use->build.static_smem);
+      return largest_first (wf_row_get_shared (row));
     case WF_BY_SPILLS:
       return get_spills_key (use);
     case WF_BY_OCCUPANCY:

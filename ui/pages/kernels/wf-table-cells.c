@@ -156,7 +156,7 @@ get_registers (const WfRow *row)
 static double
 get_shared (const WfRow *row)
 {
-  return (double)(row->judged ? wf_demand_get_shared (&row->demand) : row->use->build.static_smem);
+  return (double)wf_row_get_shared (row);
 }
 
 static double
@@ -200,7 +200,7 @@ static void
 write_spills (Cell *self)
 {
   const WfBuild *build = &self->row->use->build;
-  const gint64 bytes = MAX (build->spill_stores, 0) + MAX (build->spill_loads, 0);
+  const gint64 bytes = wf_use_get_spill_bytes (self->row->use);
   gboolean are_known = TRUE;
   guint n_spilling = 0;
 

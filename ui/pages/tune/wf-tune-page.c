@@ -69,9 +69,7 @@ add_variant (WfTableView *table, const WfTuning *tuning, const WfVariant *varian
   const WfWord registers = wf_word_count (variant->registers);
   const WfWord occupancy = wf_word_percent (fmax (variant->occupancy_percent, 0));
   g_autofree char *change = wf_variant_dup_change (variant, &tuning->original);
-  g_autofree char *result
-      = g_strconcat (wf_variant_result_get_label (variant->result),
-                     *variant->detail != '\0' ? ": " : "", variant->detail, NULL);
+  g_autofree char *result = wf_variant_dup_result (variant);
   const char *const cells[] = {
     is_timed ? time.text : NULL,
     block.text,
