@@ -23,9 +23,11 @@ hash_use (gconstpointer use)
 }
 
 static gboolean
-are_one_kernel (gconstpointer a, gconstpointer b)
+are_one_kernel (gconstpointer first, gconstpointer second)
 {
-  return wf_use_was_measured (a) == wf_use_was_measured (b)
+  const WfUse *a = first, *b = second;
+
+  return wf_use_was_measured (a) == wf_use_was_measured (b) && a->build.facts == b->build.facts
          && wf_fields_compare (get_shared_fields (a), a, b) == 0;
 }
 

@@ -91,9 +91,19 @@ static gboolean
 is_neighbour (const WfSighting *sighting, const WfSighting *other)
 {
   return sighting->input == other->input && wf_sighting_is_row (other)
-         && wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH),
-                               &sighting->use, &other->use)
-                != 0;
+         && (sighting->use.build.facts != other->use.build.facts
+             || wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD)
+                                       | WF_FIELD_BIT (WF_FIELD_ARCH),
+                                   &sighting->use, &other->use)
+                    != 0);
+}
+
+/* Static kernels of different files may share their name and all their figures. Facts belong to the
+ * code that they were read from, so such kernels stay apart unless their facts agree. */
+static gboolean
+is_namesake (const WfBuild *a, const WfBuild *b)
+{
+  return a->checksum != 0 && b->checksum != 0 && a->checksum != b->checksum && a->facts != b->facts;
 }
 
 static Match
@@ -114,14 +124,18 @@ find_match (const Join *self, const WfSighting *sighting)
     {
       const WfUse *known = &build->first->use;
       const gboolean is_rival = build->kind != kind && build->first->input != sighting->input;
-      const int build_rank = rank (self, told, device, known);
+      int build_rank = rank (self, told, device, known);
       WfFields conflicts;
 
       if (build_rank == WF_UNKNOWN && is_rival && kind == PROFILE && match.rival == NULL)
         match.rival = build;
-      if (build_rank == WF_UNKNOWN || is_neighbour (sighting, build->first))
+      if (build_rank == WF_UNKNOWN || is_neighbour (sighting, build->first)
+          || is_namesake (&told->build, &known->build))
         continue;
 
+      /* The same machine code is the best match there can be. */
+      if (told->build.checksum != 0 && told->build.checksum == known->build.checksum)
+        build_rank = G_MININT;
       conflicts = wf_sighting_contradict_build (told, known);
       if (conflicts != 0 && is_rival)
         match = (Match){ match.best, match.is_ambiguous, build, conflicts };

@@ -18,6 +18,8 @@ wf_merge_build (WfUse *known, const WfUse *told)
   wf_fields_fill (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH), told, known);
   known->build.bounds_known |= told->build.bounds_known;
   known->build.facts = wf_facts_merge (known->build.facts, told->build.facts);
+  if (told->build.checksum != 0 && told->build.checksum != known->build.checksum)
+    known->build.checksum = known->build.checksum == 0 ? told->build.checksum : WF_CHECKSUM_MIXED;
   known->build.max_cluster = MAX (known->build.max_cluster, told->build.max_cluster);
   known->build.embedded_ptx
       = wf_ptx_targets_merge (known->build.embedded_ptx, told->build.embedded_ptx);

@@ -74,7 +74,7 @@ hash_sighting (gconstpointer key)
   const WfUse *use = &((const WfSighting *)key)->use;
 
   return wf_fields_hash (wf_fields_with_role (WF_ROLES_BUILD | WF_ROLE_BLOCK), use) * 31
-         + g_direct_hash (use->build.arch);
+         + g_direct_hash (use->build.arch) + use->build.checksum;
 }
 
 static gboolean
@@ -82,7 +82,8 @@ equal_sightings (gconstpointer first, gconstpointer second)
 {
   const WfUse *a = &((const WfSighting *)first)->use, *b = &((const WfSighting *)second)->use;
 
-  return a->build.bounds_known == b->build.bounds_known
+  return a->build.bounds_known == b->build.bounds_known && a->build.facts == b->build.facts
+         && a->build.checksum == b->build.checksum
          && wf_use_was_measured (a) == wf_use_was_measured (b)
          && wf_fields_compare (
                 wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD | WF_ROLE_BLOCK), a, b)

@@ -3,6 +3,9 @@
 #include "model/wf-facts.h"
 #include "model/wf-occupancy.h"
 
+/* The checksum of a build that stands for several pieces of code. It matches none of them. */
+#define WF_CHECKSUM_MIXED G_MAXUINT32
+
 /* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
  * WF_UNKNOWN, a string NULL and a shape zero. Sizes are bytes. */
 typedef struct
@@ -26,6 +29,8 @@ typedef struct
   gboolean bounds_known;
 
   WfFacts facts;
+  /* A checksum of its machine code, which tells kernels of one name apart; 0 if it is not known. */
+  guint32 checksum;
   /* The PTX targets in the kernel's binary, in the format of wf-ptx-targets.h. */
   const char *embedded_ptx;
   const char *spill_sites; /* The source lines that spill, in the format of wf-spill-sites.h. */

@@ -12,6 +12,7 @@ typedef struct
   int max_cluster, virtual_resources;
   WfShape required_shape;
   WfFacts facts;
+  guint32 checksum;
   char *spill_sites;
   gboolean is_wanted; /* The kernel's PTX should be analysed. */
 } WfCubinKernel;

@@ -10,6 +10,8 @@
 #include "input/binary/wf-cubin-attributes.h"
 #include "input/binary/wf-spill-lines.h"
 
+#include <zlib.h>
+
 /* The ELF flags hold the target: in their first byte up to ABI version 7, then in their second. */
 #define LAST_OLD_ABI 7
 #define NEWEST_ABI 8
@@ -34,6 +36,7 @@
 
 typedef struct
 {
+  const char *bytes;
   Elf *elf;
   WfCubin *cubin;
   gsize n_sections, n_symbols;
@@ -197,7 +200,8 @@ add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError 
       || self->by_section[section] != 0
       || gelf_getshdr (elf_getscn (self->elf, section), &code) == NULL)
     return refuse_damage (error, "symbol table");
-  if (code.sh_offset > self->file_bytes || code.sh_size > self->file_bytes - code.sh_offset)
+  if (code.sh_offset > self->file_bytes || code.sh_size > self->file_bytes - code.sh_offset
+      || !spend (self, code.sh_size))
     return refuse_damage (error, "code");
 
   self->cubin->name_bytes += length;
@@ -207,6 +211,7 @@ add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError 
   kernel.name = g_utf8_make_valid (name, (gssize)length);
   kernel.registers = OLD_REGISTERS (code) > 0 ? (gint64)OLD_REGISTERS (code) : WF_UNKNOWN;
   kernel.barriers = OLD_BARRIERS (code);
+  kernel.checksum = crc32_z (0, (const Bytef *)self->bytes + code.sh_offset, code.sh_size);
   g_array_append_val (self->cubin->kernels, kernel);
   self->by_section[section] = self->by_symbol[symbol] = self->cubin->kernels->len;
   return TRUE;
@@ -348,9 +353,12 @@ wf_cubin_new (const char *bytes, gsize length, GError **error)
   g_autoptr (Elf) elf = wf_elf_new (&WF_FILE_OF (bytes, length));
   g_autoptr (WfCubin) cubin = g_new0 (WfCubin, 1);
   g_autoptr (GArray) spills = g_array_new (FALSE, FALSE, sizeof (WfSpill));
-  Parser parser = {
-    .elf = elf, .cubin = cubin, .budget_bytes = length, .file_bytes = length, .spills = spills
-  };
+  Parser parser = { .bytes = bytes,
+                    .elf = elf,
+                    .cubin = cubin,
+                    .budget_bytes = length,
+                    .file_bytes = length,
+                    .spills = spills };
   gboolean is_read;
 
   cubin->kernels = g_array_new (FALSE, FALSE, sizeof (WfCubinKernel));
@@ -411,6 +419,7 @@ wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *us
   build->max_cluster = kernel->max_cluster;
   build->bounds_known = TRUE;
   build->facts = kernel->facts;
+  build->checksum = kernel->checksum;
   build->spill_sites = kernel->spill_sites;
   build->required_shape = shape;
   build->required_threads = shape.x > 0 ? (gint64)shape.x * shape.y * shape.z : WF_UNKNOWN;
