@@ -30,7 +30,9 @@ def load_cases(card: str) -> list[Case]:
 
     launches = io.StringIO()
     csv.writer(launches).writerows([("name", *FIELDS), *groups])
-    advised = kernels("report", "--gpu", GPUS[card], "-", input=launches.getvalue())
+    advised = kernels(
+        "report", "--gpu", GPUS[card], "--any-size", "*", "-", input=launches.getvalue()
+    )
     return [
         Case(
             {int(row["threads"]): float(row["microseconds"]) for row in rows},

@@ -7,6 +7,13 @@ from support import ROOT
 RELEASED = ROOT / "tests" / "data" / "released" / "0.1.0"
 COMMIT = "5ba573b"
 
+# The keys of a row that hold advice. Releases named sizes and caps that could harm a kernel, so
+# these may differ now.
+ADVICE = re.compile(
+    "recommended_.*|shortlist|reason|safe_threads|block_freedom_reason|notes"
+    "|next_(launch_bounds|register_cap|edit)"
+)
+
 
 def narrowed(new: object, old: object) -> object:
     """`new` without the keys that were added since `old`, so that the two compare equal."""

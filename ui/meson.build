@@ -46,6 +46,7 @@ ui_sources = files(
   'document/wf-document.c',
   'document/wf-earlier-tunings.c',
   'document/wf-excerpt.c',
+  'document/wf-exported-report.c',
   'document/wf-item.c',
   'document/wf-judge.c',
   'document/wf-judgement.c',

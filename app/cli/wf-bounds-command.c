@@ -4,7 +4,7 @@
 
 /* With --kernel, the rest of a large module need never be assembled. */
 static WfReport *
-load (WfCli *cli, char **out_ptx, GError **error)
+load_source (WfCli *cli, char **out_ptx, GError **error)
 {
   g_autoptr (WfUseList) uses
       = wf_source_file_read_some (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
@@ -19,6 +19,20 @@ load (WfCli *cli, char **out_ptx, GError **error)
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
 }
 
+static void
+warn_of_omissions (const WfReport *report, const GArray *steps)
+{
+  guint n_left = 0;
+
+  for (guint i = 0; i < report->rows->len; i++)
+    n_left += wf_report_get_row (report, i)->judged;
+  for (guint i = 0; i < steps->len; i++)
+    n_left -= g_array_index (steps, WfBoundsStep, i).min_blocks == 0;
+  if (n_left > 0)
+    wf_cli_say ("warning: %s left out, for lack of PTX; -lineinfo keeps a copy of it",
+                WF_PLURAL (n_left, "kernel"));
+}
+
 static WfExit
 run (WfCli *cli, GError **error)
 {
@@ -27,23 +41,28 @@ run (WfCli *cli, GError **error)
   g_autoptr (GArray) steps = NULL;
   g_autofree char *ptx = NULL;
 
-  if (g_strv_length (cli->paths) != 1 || !wf_compiler_is_source (cli->paths[0]))
-    return wf_cli_refuse (error, "bounds takes one .cu or .ptx file");
+  if (g_strv_length (cli->paths) != 1 || !wf_bounds_can_sweep (cli->paths[0]))
+    return wf_cli_refuse (error, "bounds takes one .cu or .ptx file, or a binary that has PTX");
 
-  report = load (cli, &ptx, error);
-  steps = report != NULL ? wf_bounds_sweep (cli->paths[0], ptx, report, &cli->read, error) : NULL;
+  report = wf_compiler_is_source (cli->paths[0])
+               ? load_source (cli, &ptx, error)
+               : wf_cli_load (cli, (const char *const *)cli->paths, error);
+  steps = report != NULL ? wf_bounds_sweep (cli->paths[0], ptx, report, FALSE, &cli->read, error)
+                         : NULL;
   if (steps == NULL)
     return WF_EXIT_BAD_INPUT;
 
+  warn_of_omissions (report, steps);
   wf_export_bounds (out, report, steps, cli->format);
   return wf_cli_write (cli, out, error) ? WF_EXIT_DONE : WF_EXIT_BAD_INPUT;
 }
 
 const WfCommand wf_bounds_command = {
   .name = "bounds",
-  .arguments = "FILE.cu|FILE.ptx",
+  .arguments = "FILE.cu|FILE.ptx|BINARY",
   .summary = "Weigh occupancy against spills, by recompiling under launch bounds",
   .examples = "  warpfit bounds kernels.cu --arch sm_90 --threads 256\n"
+              "  warpfit bounds libkernels.so --kernel 'attention*' --threads 128\n"
               "  warpfit bounds kernels.cu --gpu \"rtx 4090\" --kernel softmax -- -O3 -Iinclude\n",
   .formats = WF_TEXT_FORMATS,
   .groups = WF_GROUP_KERNELS,

@@ -18,7 +18,7 @@ static WfGate gate = { WF_NO_LIMITS };
 
 const GOptionEntry wf_cli_check_options[] = {
   { "check", 0, 0, G_OPTION_ARG_NONE, &flags.check,
-    "Exit with 1 if a kernel cannot launch, or was not read" },
+    "Exit with 1 unless every kernel is known to launch" },
   { "min-occupancy", 0, 0, G_OPTION_ARG_FILENAME, &flags.min_occupancy,
     "The same, or if its occupancy is below this", "PERCENT" },
   { "no-spills", 0, 0, G_OPTION_ARG_NONE, &flags.no_spills, "The same, or if it may spill" },
@@ -117,7 +117,8 @@ say_failure (const GArray *violations, const WfReport *report)
 
       if (violation->waiver == NULL && violation->check == WF_CHECK_REMOVED)
         n_removed++;
-      else if (violation->waiver == NULL && violation->row != NULL)
+      else if (violation->waiver == NULL && violation->row != NULL
+               && violation->check != WF_CHECK_COMPLETE)
         g_hash_table_add (failed, GUINT_TO_POINTER (violation->row->kernel));
     }
   if (g_hash_table_size (failed) > 0)

@@ -24,7 +24,13 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_SAVE_ARCH] = "Save it as a file for --arch-file:",
     [WF_REMEDY_STATE_THREADS] = "State one with --threads.",
     [WF_REMEDY_GIVE_SIZES]
-    = "Give the real sizes with --threads, or fill in the table that --format launches writes.",
+    = "State sizes with --threads or in the table that --format launches writes, or vouch for a "
+      "kernel with --any-size NAME.",
+    [WF_REMEDY_VOUCH] = "--any-size NAME vouches for it.",
+    [WF_REMEDY_GIVE_LAUNCHES]
+    = "Give --threads and --dynamic-smem for all, or fill in the table that --format launches "
+      "writes and add it as an input. --any-size NAME checks a kernel at its recommended size.",
+    [WF_REMEDY_COMPILE_CAPS] = "“warpfit bounds FILE --kernel NAME” compiles each cap.",
     [WF_REMEDY_READ_CODE] = "--read-code reads it all, and --kernel NAME that of one.",
     [WF_REMEDY_CHOOSE_KERNEL] = "--kernel NAME shows all of it for one.",
     [WF_REMEDY_CHOOSE_DEVICE] = "--device picks another GPU.",
@@ -120,19 +126,17 @@ wf_cli_say_error (const GError *error)
 }
 
 void
-wf_cli_say_assumptions (const WfCli *self, const WfReport *report)
+wf_cli_say_missing_sizes (const WfCli *self, const WfReport *report)
 {
-  g_autofree char *count = NULL, *text = NULL;
+  g_autofree char *text = NULL;
 
   /* CSV or JSON on stdout gets no note, because the program that reads it has the column
    * size_basis. */
   if (self->format == WF_FORMAT_HEADER
       || (self->output_path != NULL && wf_format_exports_sizes (self->format)))
-    count = wf_report_dup_assumptions (report);
-  if (count == NULL)
-    return;
-  text = wf_remedies_dup_text (&wf_cli_remedies, WF_REMEDY_GIVE_SIZES, count);
-  wf_cli_say ("note: %s", text);
+    text = wf_report_dup_missing_sizes (report);
+  if (text != NULL)
+    wf_cli_say ("note: %s", text);
 }
 
 static void

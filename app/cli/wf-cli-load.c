@@ -2,6 +2,9 @@
 
 #include "wf-cli.h"
 
+#include "base/wf-limits.h"
+#include "model/wf-patterns.h"
+
 #define MAX_PRINTED_WARNINGS 20
 
 const char *const wf_cli_just_stdin[] = { "-", NULL };
@@ -35,6 +38,27 @@ fill_in_flags (const WfCli *self, WfUseList *uses)
 }
 
 static void
+vouch (const WfCli *self, WfUseList *uses)
+{
+  g_autoptr (WfPatterns) patterns = wf_patterns_new ((const char *const *)self->vouched);
+
+  for (guint i = 0; self->vouched != NULL && i < wf_use_list_get_length (uses); i++)
+    {
+      WfUse *use = wf_use_list_get (uses, i);
+
+      if (wf_patterns_match (patterns, use)->len > 0 && use->launch.any_size == WF_UNKNOWN)
+        use->launch.any_size = TRUE;
+    }
+  for (guint i = 0; self->vouched != NULL && self->vouched[i] != NULL; i++)
+    if (!wf_patterns_has_matched (patterns, i))
+      {
+        g_autofree char *shown = wf_text_dup_line (self->vouched[i], WF_SHOWN_NAME_CHARS);
+
+        wf_use_list_warn (uses, NULL, 0, "--any-size: no kernel matches “%s”", shown);
+      }
+}
+
+static void
 try_threads (const WfCli *self, WfUseList *uses)
 {
   for (guint i = 0; self->tried_threads != NULL && i < wf_use_list_get_length (uses); i++)
@@ -48,6 +72,7 @@ gboolean
 wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error)
 {
   fill_in_flags (self, uses);
+  vouch (self, uses);
   try_threads (self, uses);
   return wf_cli_protect (self, wf_use_list_get_paths (uses), error);
 }
@@ -61,6 +86,7 @@ wf_cli_read (WfCli *self, const char *const *paths, GError **error)
     {
       uses = wf_use_list_new ();
       wf_use_list_add (uses, &self->fields);
+      vouch (self, uses);
       try_threads (self, uses);
       return uses;
     }

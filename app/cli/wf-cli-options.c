@@ -57,6 +57,8 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
   const GOptionEntry entries[] = {
     { "try-threads", 0, 0, G_OPTION_ARG_FILENAME, &self->tried_threads,
       "Judge at this block size, whatever the input states", "N" },
+    { "any-size", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->vouched,
+      "Vouch that these kernels work at any block size", "PATTERN" },
     { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
       "Read the PTX of a large binary too" },
     { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
@@ -70,7 +72,7 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
       "launch", "Launch fields, for each kernel whose input does not state them:", "", NULL, NULL);
 
   for (WfField field = 0, n = 0; field < WF_N_FIELDS; field++)
-    if (wf_field_has_role (field, WF_ROLES_TYPED))
+    if (wf_field_has_role (field, WF_ROLES_TYPED & ~WF_ROLE_FREEDOM))
       fields[n++] = (GOptionEntry){ .long_name = wf_cli_get_flag (field),
                                     .arg = G_OPTION_ARG_FILENAME,
                                     .arg_data = &self->field_texts[field],
@@ -328,6 +330,7 @@ wf_cli_clear (WfCli *self)
   g_free (self->remote_program);
   g_strfreev (self->patterns);
   g_strfreev (self->excluded);
+  g_strfreev (self->vouched);
   g_free (self->tried_threads);
   g_strfreev (self->arch_files);
   g_free (self->encoding);

@@ -78,6 +78,6 @@ wf_program_present (const WfProgramJob *self, const WfTrace *trace, GError **err
   if (report->warnings->len > 0 || violations != NULL)
     fputc ('\n', stderr);
   wf_cli_say_warnings (cli, report->warnings);
-  wf_cli_say_assumptions (cli, report);
+  wf_cli_say_missing_sizes (cli, report);
   return is_saved ? wf_cli_conclude (cli, violations, report) : WF_EXIT_BAD_INPUT;
 }

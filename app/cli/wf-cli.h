@@ -21,7 +21,7 @@ typedef struct
 {
   GStrv paths; /* Never NULL. */
   GStrv tail;  /* What follows "--", or NULL. The command says what that means. */
-  GStrv patterns, excluded, arch_files;
+  GStrv patterns, excluded, vouched, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
   char *tried_threads, *host_name, *remote_program;
   gboolean wants_help; /* The help has been printed, and nothing is left to do. */
@@ -113,8 +113,8 @@ gboolean wf_cli_protect (const WfCli *self, const char *const *inputs, GError **
 /* Where the command's result goes: to -o FILE, atomically, or to stdout. */
 WfOutput *wf_cli_open_output (const WfCli *self);
 
-/* Says how many of the sizes that went into a header or a file are guesses. */
-void wf_cli_say_assumptions (const WfCli *self, const WfReport *report);
+/* Says how many kernels went into a header or a file without a size. */
+void wf_cli_say_missing_sizes (const WfCli *self, const WfReport *report);
 
 /* Writes a complete result to -o FILE or to stdout. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);

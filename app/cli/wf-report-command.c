@@ -1,6 +1,11 @@
 #include "wf-cli.h"
 
+#include "tune/wf-next-caps.h"
+
 #include <unistd.h>
+
+/* Inputs that took longer than this to read are not compiled again unless the user asks. */
+#define MAX_READING_US (20 * G_USEC_PER_SEC)
 
 static gboolean wants_matrix, wants_findings;
 static char *arch_list, *top_text;
@@ -66,6 +71,7 @@ run (WfCli *cli, GError **error)
   g_autoptr (WfReport) shown = NULL;
   g_autoptr (GArray) violations = NULL;
   g_autoptr (WfOutput) out = NULL;
+  const gint64 start_us = g_get_monotonic_time ();
   guint top;
 
   if (!wf_cli_parse_top (top_text, &top, error))
@@ -82,11 +88,14 @@ run (WfCli *cli, GError **error)
   violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
   shown = top_text != NULL || wants_findings ? wf_report_new_of_worst (report, top, wants_findings)
                                              : wf_report_ref (report);
+  if (!is_matrix && !cli->is_gate && (WF_TEXT_FORMATS & 1U << cli->format)
+      && g_get_monotonic_time () - start_us < MAX_READING_US)
+    wf_next_caps_compile (shown, &cli->read);
   out = wf_cli_open_output (cli);
   (is_matrix ? wf_export_matrix : wf_export_report) (out, shown, violations, cli->format);
   if (!wf_output_finish (out, error))
     return WF_EXIT_BAD_INPUT;
-  wf_cli_say_assumptions (cli, shown);
+  wf_cli_say_missing_sizes (cli, shown);
   return wf_cli_conclude (cli, violations, report);
 }
 

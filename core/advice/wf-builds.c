@@ -2,6 +2,9 @@
 
 #include "model/wf-use-target.h"
 
+/* No more blocks than this are weighed against each other, so that the work stays linear. */
+#define MAX_VOTED_BLOCKS 64
+
 GPtrArray *
 wf_builds_new (const WfUseList *uses, const WfUse *use)
 {
@@ -38,60 +41,123 @@ wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog, const WfArch 
   return best;
 }
 
-gboolean
-wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads)
+/* Whether @row launches at @threads, and needs the opt-in there only if it does at @own too. */
+static gboolean
+launches_as_well (const WfRow *row, int threads, int own)
 {
-  for (guint i = 0; i < n_rows; i++)
-    {
-      const WfRow *row = rows[i];
-      const WfDemand trial = wf_demand_with (&row->demand, WF_AXIS_THREADS, threads);
-      const WfDemand own
-          = wf_demand_with (&row->demand, WF_AXIS_THREADS, row->recommendation.shortlist[0]);
-      const WfSizeRule rule = wf_size_rule_for (row->use);
+  const WfArch *arch = row->target.arch;
+  const WfDemand trial = wf_demand_with (&row->demand, WF_AXIS_THREADS, threads);
+  const WfDemand usual = wf_demand_with (&row->demand, WF_AXIS_THREADS, own);
 
-      if (row->judged
-          && ((!wf_size_rule_allows (&rule, threads) && threads != own.threads)
-              || wf_occupancy_blocks (row->target.arch, &trial) == 0
-              || (!row->opt_in && wf_demand_needs_opt_in (row->target.arch, &trial)
-                  && !wf_demand_needs_opt_in (row->target.arch, &own))))
-        return FALSE;
-    }
-  return TRUE;
+  return wf_occupancy_blocks (arch, &trial) > 0
+         && (row->opt_in || !wf_demand_needs_opt_in (arch, &trial)
+             || wf_demand_needs_opt_in (arch, &usual));
 }
 
-/* Only the recommended sizes are tried. The smallest of them suits every row, unless a row must
- * keep its own size. */
-int
-wf_rows_find_safe_threads (const WfRow *const *rows, guint n_rows)
+static gboolean
+accepts_block (const WfRow *row, WfShape block)
 {
-  g_autoptr (GHashTable) votes = g_hash_table_new (NULL, NULL);
-  guint best_votes = 0;
-  GHashTableIter sizes;
-  gpointer size, count;
-  int best = 0;
+  const WfRecommendation *recommendation = &row->recommendation;
+  const WfSizeRule rule = wf_size_rule_for (row->use);
+
+  return (wf_shape_equal (block, recommendation->block) || wf_size_rule_allows (&rule, block))
+         && launches_as_well (row, (int)wf_shape_get_volume (block),
+                              recommendation->default_threads);
+}
+
+static gboolean
+accepts_if_any_size (const WfRow *row, WfShape block)
+{
+  const int own = wf_recommendation_get_threads_if_any_size (&row->recommendation);
+
+  return own > 0 && launches_as_well (row, block.x, own);
+}
+
+typedef gboolean (*Accepts) (const WfRow *row, WfShape block);
+
+static gboolean
+all_accept (const WfRow *const *rows, guint n_rows, Accepts accepts, WfShape block)
+{
+  for (guint i = 0; i < n_rows; i++)
+    if (rows[i]->judged && !accepts (rows[i], block))
+      return FALSE;
+  return block.x > 0;
+}
+
+gboolean
+wf_rows_accept_block (const WfRow *const *rows, guint n_rows, WfShape block)
+{
+  return all_accept (rows, n_rows, accepts_block, block);
+}
+
+typedef struct
+{
+  WfShape block;
+  guint count;
+} Vote;
+
+static void
+add_vote (GArray *votes, WfShape block, guint count)
+{
+  for (guint i = 0; i < votes->len; i++)
+    if (wf_shape_equal (g_array_index (votes, Vote, i).block, block))
+      {
+        g_array_index (votes, Vote, i).count += count;
+        return;
+      }
+  if (block.x > 0 && votes->len < MAX_VOTED_BLOCKS)
+    g_array_append_vals (votes, &(Vote){ block, count }, 1);
+}
+
+/* The block with most @votes that every row accepts. Of equals, the smaller wins. */
+static WfShape
+elect (const GArray *votes, const WfRow *const *rows, guint n_rows, Accepts accepts)
+{
+  Vote best = { 0 };
+
+  for (guint i = 0; i < votes->len; i++)
+    {
+      const Vote vote = g_array_index (votes, Vote, i);
+
+      if ((best.block.x == 0 || vote.count > best.count
+           || (vote.count == best.count
+               && wf_shape_get_volume (vote.block) < wf_shape_get_volume (best.block)))
+          && all_accept (rows, n_rows, accepts, vote.block))
+        best = vote;
+    }
+  return best.block;
+}
+
+/* The totals of a free kernel's launches may have no recommended size in common. The other sizes of
+ * their shortlists are then tried, and last the block that they were launched with. */
+WfShape
+wf_rows_find_safe_block (const WfRow *const *rows, guint n_rows)
+{
+  g_autoptr (GArray) votes = g_array_new (FALSE, FALSE, sizeof (Vote));
+  WfShape block;
 
   for (guint i = 0; i < n_rows; i++)
-    {
-      const WfRow *row = rows[i];
+    add_vote (votes, rows[i]->recommendation.block, 1);
+  block = elect (votes, rows, n_rows, accepts_block);
+  if (block.x > 0)
+    return block;
 
-      size = GINT_TO_POINTER (row->recommendation.shortlist[0]);
-      count = GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (votes, size)) + 1);
-      if (size != NULL)
-        g_hash_table_insert (votes, size, count);
-    }
+  g_array_set_size (votes, 0);
+  add_vote (votes, wf_size_rule_for (rows[0]->use).own, 0);
+  for (guint i = 0; i < n_rows; i++)
+    for (int j = 1; j < WF_SHORTLIST_LENGTH && rows[i]->recommendation.shortlist[j] > 0; j++)
+      add_vote (votes, wf_row_find_block (rows[i], rows[i]->recommendation.shortlist[j]), 1);
+  return elect (votes, rows, n_rows, accepts_block);
+}
 
-  g_hash_table_iter_init (&sizes, votes);
-  while (g_hash_table_iter_next (&sizes, &size, &count))
-    {
-      const int threads = GPOINTER_TO_INT (size);
-      const guint n = GPOINTER_TO_UINT (count);
+int
+wf_rows_find_threads_if_any_size (const WfRow *const *rows, guint n_rows)
+{
+  g_autoptr (GArray) votes = g_array_new (FALSE, FALSE, sizeof (Vote));
 
-      if ((n > best_votes || (n == best_votes && threads < best))
-          && wf_rows_accept_threads (rows, n_rows, threads))
-        {
-          best = threads;
-          best_votes = n;
-        }
-    }
-  return best;
+  for (guint i = 0; i < n_rows; i++)
+    add_vote (
+        votes,
+        (WfShape){ wf_recommendation_get_threads_if_any_size (&rows[i]->recommendation), 1, 1 }, 1);
+  return elect (votes, rows, n_rows, accepts_if_any_size).x;
 }

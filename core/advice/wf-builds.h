@@ -12,9 +12,13 @@ GPtrArray *wf_builds_new (const WfUseList *uses, const WfUse *use);
 const WfUse *wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog,
                              const WfArch *device);
 
-/* Whether a block of @threads suits every judged row: the row's size rule allows it, it launches,
- * and it needs no shared memory opt-in that the row's recommended size does without. */
-gboolean wf_rows_accept_threads (const WfRow *const *rows, guint n_rows, int threads);
+/* Whether @block suits every judged row: the evidence allows it, it launches, and it needs no
+ * shared memory opt-in that the row's recommended size does without. */
+gboolean wf_rows_accept_block (const WfRow *const *rows, guint n_rows, WfShape block);
 
-/* The most often recommended size among @rows that launches for all of them, or 0 if none does. */
-int wf_rows_find_safe_threads (const WfRow *const *rows, guint n_rows);
+/* The most often recommended block among @rows that suits them all; all zeros if none does. */
+WfShape wf_rows_find_safe_block (const WfRow *const *rows, guint n_rows);
+
+/* One size for all of @rows, on the condition that the kernel works at any; 0 unless each judged
+ * row recommends one on that condition. */
+int wf_rows_find_threads_if_any_size (const WfRow *const *rows, guint n_rows);

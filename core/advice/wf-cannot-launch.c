@@ -77,17 +77,6 @@ dup_fix (const WfRow *row, WfUse *use)
     }
 }
 
-/* The size to offer in place of one that cannot launch; 0 if no other is known to work. */
-static int
-find_other_size (const WfRow *row)
-{
-  const WfRecommendation *recommendation = &row->recommendation;
-
-  if (recommendation->basis == WF_SIZE_ASSUMED && !recommendation->is_only_guess)
-    return MAX (wf_demand_find_largest_block (row->target.arch, &row->demand), 1);
-  return recommendation->is_only_guess ? 0 : recommendation->shortlist[0];
-}
-
 /* A sentence with the error that the driver returned to the traced program. It is empty unless the
  * trace saw a refusal and the row still fails for the same reason. */
 static char *
@@ -106,7 +95,8 @@ void
 wf_cannot_launch_add (GArray *list, const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
-  const int threads = row->demand.threads, other_size = find_other_size (row);
+  const int threads = row->demand.threads;
+  const int other_size = wf_recommendation_get_named_threads (&row->recommendation);
   g_autofree char *refusal = dup_refusal (row), *cause = wf_row_dup_launch_error (row);
   WfUse fixed = *row->use;
   g_autofree char *fix = dup_fix (row, &fixed);

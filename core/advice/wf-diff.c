@@ -1,13 +1,17 @@
 #include "advice/wf-diff.h"
 
 #include "advice/wf-pairing.h"
+#include "advice/wf-problems.h"
+#include "model/wf-demangle.h"
 #include "model/wf-fields.h"
+#include "model/wf-launch-error.h"
 #include "model/wf-name-key.h"
 
 /* Judges @row again, taking the launch settings that it lacks from @other, the other side of the
  * diff. A cluster size is not taken over if only @other's code requires it. */
 static WfRow
-judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog)
+judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog,
+              gboolean *out_knows_threads)
 {
   WfFields lent = wf_fields_with_role (WF_ROLES_LAUNCH);
   WfUse use = *row->use;
@@ -19,6 +23,7 @@ judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog)
     lent &= ~WF_FIELD_BIT (WF_FIELD_CLUSTER);
   wf_fields_fill (lent, other, &use);
   judged = wf_row_judge (&use, catalog, row->target, row->opt_in);
+  *out_knows_threads = wf_row_knows_threads (&judged);
   judged.use = row->use;
   judged.kernel = row->kernel;
   judged.family = row->family;
@@ -98,6 +103,8 @@ classify (WfChange *self)
 {
   const WfRow *before = &self->before, *after = &self->after;
   const gboolean spills_less = spills_more (before->use, after->use);
+  const gboolean is_worse = self->is_swept ? self->sizes.worse != 0 : holds_fewer (after, before);
+  const gboolean is_better = self->is_swept ? self->sizes.better != 0 : holds_fewer (before, after);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (is_changed (field, before->use, after->use))
@@ -105,44 +112,118 @@ classify (WfChange *self)
 
   if (spills_more (after->use, before->use))
     self->kind = WF_CHANGE_REGRESSED;
-  else if (holds_fewer (after, before))
+  else if (is_worse)
     {
       self->kind = WF_CHANGE_REGRESSED;
-      self->is_trade = spills_less && runs (after);
+      self->is_trade = spills_less && runs (after) && self->sizes.lost == 0;
     }
-  else if ((spills_less || holds_fewer (before, after))
+  else if ((spills_less || is_better)
            && !exceeds (after->use->build.stack, before->use->build.stack))
     self->kind = WF_CHANGE_IMPROVED;
 }
 
-static gboolean
-is_renamed (const WfUse *before, const WfUse *after)
+static char *
+dup_stable_name (const WfUse *use, gboolean with_parameters)
 {
-  const char *old_title = wf_use_get_title (before), *new_title = wf_use_get_title (after);
+  g_autofree char *stable = wf_name_dup_stable (wf_use_get_title (use));
+
+  return with_parameters ? g_steal_pointer (&stable)
+                         : wf_name_dup_parts (stable, WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+}
+
+static gboolean
+is_renamed (const WfUse *before, const WfUse *after, gboolean with_parameters)
+{
   g_autofree char *old_name = NULL, *new_name = NULL;
 
-  if (g_str_equal (old_title, new_title))
+  if (g_str_equal (wf_use_get_title (before), wf_use_get_title (after)))
     return FALSE;
-  old_name = wf_name_dup_stable (old_title);
-  new_name = wf_name_dup_stable (new_title);
+  old_name = dup_stable_name (before, with_parameters);
+  new_name = dup_stable_name (after, with_parameters);
   return !g_str_equal (old_name, new_name);
+}
+
+/* Compares the two sides at every block size, and moves both to one that shows the outcome. */
+static void
+sweep (WfChange *self)
+{
+  const int bound = self->after.demand.max_threads;
+  const int usual = MIN (self->before.demand.threads, bound > 0 ? bound : G_MAXINT);
+  WfSizes telling;
+  int threads;
+
+  self->is_swept = TRUE;
+  self->sizes = wf_size_sweep_compare (&self->before, &self->after);
+  telling = self->sizes.worse != 0 ? self->sizes.worse : self->sizes.better;
+  threads = telling != 0 ? wf_sizes_find_nearest (telling, usual) : usual;
+  if (bound > 0)
+    threads = MIN (threads, bound);
+  if (self->before.demand.max_threads > 0)
+    threads = MIN (threads, self->before.demand.max_threads);
+  self->before = wf_row_at (&self->before, threads);
+  self->after = wf_row_at (&self->after, threads);
+}
+
+/* Instances whose launch bounds differ are written for different blocks: their bounds. */
+static gboolean
+have_own_bounds (const WfChange *self)
+{
+  const int old_bound = self->before.demand.max_threads, new_bound = self->after.demand.max_threads;
+
+  return self->has_new_arguments && old_bound > 0 && new_bound > 0 && old_bound != new_bound;
 }
 
 static WfChange
 compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
 {
-  WfChange change = { WF_CHANGE_NONE, judge_beside (before, after->use, catalog),
-                      judge_beside (after, before->use, catalog) };
+  const gboolean has_new_name = is_renamed (before->use, after->use, TRUE);
+  const gboolean is_other = has_new_name && is_renamed (before->use, after->use, FALSE);
+  WfChange change
+      = { has_new_name ? WF_CHANGE_CHANGED : WF_CHANGE_NONE,
+          .has_new_parameters = has_new_name && !is_other, .has_new_arguments = is_other };
+  gboolean knows_old, knows_new;
 
-  if (before->use->launch.threads == WF_UNKNOWN && after->use->launch.threads == WF_UNKNOWN
-      && after->use->build.required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
-    change.after = wf_row_at (&change.after, change.before.demand.threads);
+  /* The launch of one instance of a template says nothing about that of another. */
+  change.before = judge_beside (before, (is_other ? before : after)->use, catalog, &knows_old);
+  change.after = judge_beside (after, (is_other ? after : before)->use, catalog, &knows_new);
 
-  change.has_new_parameters = is_renamed (before->use, after->use);
-  if (change.has_new_parameters)
-    change.kind = WF_CHANGE_CHANGED;
+  if (knows_old && knows_new)
+    {
+      /* A kernel that the user vouches for is launched at the size recommended for the old build.
+       */
+      if (!is_other && before->use->launch.threads == WF_UNKNOWN
+          && after->use->launch.threads == WF_UNKNOWN
+          && after->use->build.required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
+        change.after = wf_row_at (&change.after, change.before.demand.threads);
+    }
+  else if (have_own_bounds (&change))
+    {
+      change.before = wf_row_at (&change.before, change.before.demand.max_threads);
+      change.after = wf_row_at (&change.after, change.after.demand.max_threads);
+    }
+  else if (change.before.judged && change.after.judged && change.before.fit <= WF_FIT_NEEDS_PTX
+           && change.after.fit <= WF_FIT_NEEDS_PTX && change.before.demand.required_threads == 0
+           && change.after.demand.required_threads == 0)
+    sweep (&change);
+  else if (change.before.demand.required_threads + change.after.demand.required_threads > 0)
+    {
+      const int required
+          = MAX (change.before.demand.required_threads, change.after.demand.required_threads);
+
+      change.before = wf_row_at (&change.before, required);
+      change.after = wf_row_at (&change.after, required);
+    }
   classify (&change);
   return change;
+}
+
+gboolean
+wf_change_is_regression (const WfChange *self)
+{
+  if (self->kind != WF_CHANGE_ADDED)
+    return self->kind == WF_CHANGE_REGRESSED;
+  return wf_row_has_error (&self->after)
+         || (!self->is_launch_only && wf_use_spills (self->after.use));
 }
 
 static void
@@ -280,18 +361,75 @@ format_value (WfField field, const WfUse *use, WfWord *scratch)
   return wf_field_is_stated (field, use) ? wf_field_format (field, use, scratch) : "none";
 }
 
+/* What there is to say about a kernel that is on one side only. */
+static char *
+dup_unpaired_text (const WfChange *change)
+{
+  const WfRow *row = &change->after;
+  g_autofree char *spills = NULL;
+  int largest;
+
+  if (change->kind == WF_CHANGE_ADDED && wf_row_has_error (row))
+    return g_strdup (row->fit > WF_FIT_NEEDS_PTX ? "cannot load" : "cannot launch");
+  if (change->kind != WF_CHANGE_ADDED || change->is_launch_only)
+    return g_strdup (change->is_launch_only ? "only some of its launches" : "");
+  if (wf_use_spills (row->use))
+    {
+      spills = wf_use_dup_spills (row->use);
+      return g_strconcat ("spills ", spills, NULL);
+    }
+  if (!row->judged || wf_row_knows_threads (row) || row->demand.max_threads > 0)
+    return g_strdup ("");
+  largest = wf_demand_find_largest_block (row->target.arch, &row->demand);
+  return largest < row->target.arch->max_threads_per_block
+             ? g_strdup_printf ("cannot launch above %d threads", largest)
+             : g_strdup ("");
+}
+
+static void
+append_sizes (GString *text, const char *what, WfSizes sizes)
+{
+  g_autofree char *list = wf_sizes_dup_text (sizes);
+
+  if (sizes != 0)
+    g_string_append_printf (text, "%s at %s threads, ", what, list);
+}
+
+static void
+append_blocks (GString *text, const WfChange *change)
+{
+  const WfRow *before = &change->before, *after = &change->after;
+
+  if (change->is_swept)
+    {
+      if (before->occupancy.blocks != after->occupancy.blocks && runs (after))
+        g_string_append_printf (text, "blocks per SM %d → %d at %d threads, ",
+                                before->occupancy.blocks, after->occupancy.blocks,
+                                after->demand.threads);
+      append_sizes (text, "worse", change->sizes.worse & ~change->sizes.lost);
+      append_sizes (text, "no longer launches", change->sizes.lost);
+      if (change->sizes.worse != 0)
+        append_sizes (text, "better", change->sizes.better);
+    }
+  else if (runs (before) != runs (after))
+    g_string_append (text, runs (after) ? "launches now, " : "no longer launches, ");
+  else if (before->occupancy.blocks != after->occupancy.blocks)
+    g_string_append_printf (text, "blocks per SM %d → %d, ", before->occupancy.blocks,
+                            after->occupancy.blocks);
+}
+
 char *
 wf_change_dup_text (const WfChange *change)
 {
   const WfRow *before = &change->before, *after = &change->after;
-  GString *text = g_string_new (NULL);
+  GString *text;
 
   if (before->use == NULL || after->use == NULL)
-    return g_string_free (
-        g_string_append (text, change->is_launch_only ? "only some of its launches" : ""), FALSE);
+    return dup_unpaired_text (change);
 
-  if (change->is_trade)
-    g_string_append (text, "a trade for fewer spills: ");
+  text = g_string_new (change->is_trade ? "a trade for fewer spills: " : NULL);
+  if (change->has_new_arguments)
+    g_string_append_printf (text, "was %s, ", wf_row_get_label (before));
   if (change->has_new_parameters)
     g_string_append (text, "new parameters, ");
   for (WfField field = 0; field < WF_N_FIELDS; field++)
@@ -307,11 +445,8 @@ wf_change_dup_text (const WfChange *change)
   if (exceeds (after->use->build.stack, before->use->build.stack)
       && !wf_use_knows_spills (after->use))
     g_string_append (text, "spills not recorded, ");
-  if (before->judged && after->judged && runs (before) != runs (after))
-    g_string_append (text, runs (after) ? "launches now, " : "no longer launches, ");
-  else if (before->judged && after->judged && before->occupancy.blocks != after->occupancy.blocks)
-    g_string_append_printf (text, "blocks per SM %d → %d, ", before->occupancy.blocks,
-                            after->occupancy.blocks);
+  if (before->judged && after->judged)
+    append_blocks (text, change);
   g_string_truncate (text, MAX (text->len, 2) - 2);
   return g_string_free (text, FALSE);
 }

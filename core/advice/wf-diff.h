@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/wf-report.h"
+#include "advice/wf-size-sweep.h"
 #include "advice/wf-time-change.h"
 
 typedef enum
@@ -13,8 +14,8 @@ typedef enum
   WF_CHANGE_NONE,
 } WfChangeKind;
 
-/* Both sides are judged at their stated block size, or else at the old side's recommended one. A
- * side that does not exist has a NULL use. */
+/* Both sides are judged at their launch. If that is not known they are compared at every block
+ * size, and judged at one that shows the change. A side that does not exist has a NULL use. */
 typedef struct
 {
   WfChangeKind kind;
@@ -22,6 +23,9 @@ typedef struct
   gboolean is_launch_only; /* A launch was added or removed, and its kernel is on both sides. */
   gboolean is_trade;       /* It lost occupancy, but spills less in return. */
   gboolean has_new_parameters;
+  gboolean has_new_arguments; /* The two sides are different instances of one template. */
+  gboolean is_swept;          /* No launch is known, and `sizes` has the comparison. */
+  WfSizeSweep sizes;
   const char *waiver; /* The policy's reason for allowing it, set by the gate; or NULL. */
 
   /* `time` covers the whole kernel, so all of a kernel's changes have the same one. `leads` marks
@@ -35,6 +39,9 @@ wf_change_get_newest (const WfChange *self)
 {
   return self->after.use != NULL ? &self->after : &self->before;
 }
+
+/* Whether the kernel regressed, or is new and spills or cannot run. */
+gboolean wf_change_is_regression (const WfChange *self);
 
 /* A WfChange for each row of @after, in its order, and then for each removed row. */
 GArray *wf_diff_new (const WfReport *before, const WfReport *after);

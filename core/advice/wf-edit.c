@@ -46,10 +46,20 @@ wf_edit_find (const WfRow *row, int registers, int blocks)
 }
 
 WfRegisterCap
-wf_edit_find_next (const WfRow *row, const WfSteps *steps)
+wf_edit_find_next (const WfRow *row)
 {
-  return steps->next_registers > 0 ? wf_edit_find (row, steps->next_registers, steps->next_blocks)
-                                   : (WfRegisterCap){ 0 };
+  const WfSteps steps = wf_steps_find_next (row);
+  WfRegisterCap edit;
+
+  if (steps.next_registers <= 0 || steps.next_shared != WF_UNKNOWN
+      || steps.next_barriers != WF_UNKNOWN || !wf_steps_are_advised (&steps, row))
+    return (WfRegisterCap){ 0 };
+  edit = wf_edit_find (row, steps.next_registers, steps.next_blocks);
+  if (edit.registers == steps.next_registers)
+    return edit;
+  /* A bound above the block size gives coarser caps. A plain cap can replace it, unless the bound
+   * also limits the cluster. */
+  return (WfRegisterCap){ row->use->build.max_cluster > 0 ? 0 : steps.next_registers };
 }
 
 char *

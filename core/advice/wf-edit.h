@@ -16,8 +16,43 @@ int wf_edit_get_bound (const WfRow *row);
  * row's block size. */
 WfRegisterCap wf_edit_find (const WfRow *row, int registers, int blocks);
 
-/* The edit that reaches the next occupancy step in @steps. */
-WfRegisterCap wf_edit_find_next (const WfRow *row, const WfSteps *steps);
+/* The edit that caps registers at exactly what the row's next step needs. There is none if that
+ * step is not advised, or needs less of another resource too. */
+WfRegisterCap wf_edit_find_next (const WfRow *row);
+
+/* What the compiler made of a kernel under such an edit. */
+struct WfCapped
+{
+  WfRegisterCap edit;
+  gint64 registers, spill_stores, spill_loads;
+  gboolean is_free; /* It gains the block, and spills no more than the kernel as written. */
+  /* The edit reaches the other instances of its template too. This is the most that they take. */
+  gint64 other_registers;
+};
+
+#define WF_UNCOMPILED_CAP_NOTE "A register cap is offered only once it has been compiled."
+
+/* Whether the row has such an edit, and the PTX to try it on, but it has not been tried. */
+static inline gboolean
+wf_row_awaits_compiling (const WfRow *row)
+{
+  const WfFacts facts = row->use->build.facts;
+
+  return row->capped == NULL && row->fit == WF_FIT_RUNS
+         && (facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !(facts & WF_FACT_OTHER_ARCH)
+         && wf_edit_find_next (row).registers > 0;
+}
+
+/* The edit to put before the user: only one that was compiled, gained its block for nothing, and
+ * takes no registers from another instance. */
+static inline WfRegisterCap
+wf_row_get_offered_edit (const WfRow *row)
+{
+  return row->capped != NULL && row->capped->is_free
+                 && row->capped->other_registers <= row->capped->edit.registers
+             ? row->capped->edit
+             : (WfRegisterCap){ 0 };
+}
 
 /* The text to paste: "__launch_bounds__(256, 4)", "__maxnreg__(64)" or "maxnreg=64". NULL if there
  * is no edit, or if the kernel's family has no one bound that could be written out. */

@@ -115,6 +115,21 @@ wf_families_find (const WfFamilies *self, const WfUse *use)
   return g_hash_table_lookup (self->by_name, use->build.name);
 }
 
+gint64
+wf_family_find_most_other_registers (const WfFamily *self, const WfUse *use)
+{
+  gint64 most = 0;
+
+  for (guint i = 0; self->n_instances > 1 && i < wf_use_list_get_length (self->all->uses); i++)
+    {
+      const WfUse *other = wf_use_list_get (self->all->uses, i);
+
+      if (other->build.name != use->build.name && wf_families_find (self->all, other) == self)
+        most = MAX (most, other->build.registers);
+    }
+  return most;
+}
+
 static GHashTable *
 make_labels (WfFamilies *self)
 {

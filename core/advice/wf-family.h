@@ -25,5 +25,8 @@ void wf_families_unref (WfFamilies *self);
 /* NULL for a use without a name. */
 const WfFamily *wf_families_find (const WfFamilies *self, const WfUse *use);
 
+/* The most registers that another instance of @use's template takes; 0 if it has no other. */
+gint64 wf_family_find_most_other_registers (const WfFamily *self, const WfUse *use);
+
 /* The display name of @use, as wf-labels.h makes it. */
 WfLabel wf_families_find_label (WfFamilies *self, const WfUse *use);

@@ -1,6 +1,5 @@
 #include "advice/wf-finding.h"
 
-#include "advice/wf-shapes.h"
 #include "model/wf-demangle.h"
 
 static const struct
@@ -94,18 +93,31 @@ wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if)
 
   demand = wf_use_get_demand (&finding->what_if);
   if (demand.threads == 0)
-    demand.threads = wf_recommend (&row->target, what_if, row->opt_in).shortlist[0];
+    demand.threads = wf_recommend (&row->target, what_if, row->opt_in).default_threads;
   finding->promised_blocks = wf_occupancy_blocks (row->target.arch, &demand);
 }
 
 void
 wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads)
 {
+  const WfShape block = wf_row_find_block (row, threads);
   WfUse what_if = *row->use;
 
   what_if.launch.threads = threads;
-  what_if.launch.block_shape = wf_row_find_own_shape (row, threads);
+  what_if.launch.block_shape = wf_shape_count_axes (block) > 1 ? block : (WfShape){ 0 };
   wf_finding_offer (finding, row, &what_if);
+}
+
+void
+wf_findings_add_remedies (GArray *list, const WfRemedies *remedies)
+{
+  for (guint i = 0; i < list->len; i++)
+    {
+      WfFinding *finding = &g_array_index (list, WfFinding, i);
+      g_autofree char *text = finding->text;
+
+      finding->text = wf_remedies_dup_text (remedies, finding->remedy, text);
+    }
 }
 
 char *

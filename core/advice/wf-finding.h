@@ -44,6 +44,7 @@ typedef struct
   WfLocation location;
   char *text; /* Plain sentences. */
   char *code; /* A line to copy into the program, or NULL. */
+  WfRemedy remedy;
 
   /* If `promised_blocks` is above 0, `what_if` is the use with this advice followed. */
   int promised_blocks;
@@ -57,6 +58,9 @@ const char *wf_rule_get_label (WfRule rule);
 
 WfFindingSeverity wf_rule_get_severity (WfRule rule);
 const char *wf_finding_severity_get_key (WfFindingSeverity severity);
+
+/* Ends the text of each WfFinding in @list with its remedy, in a front end's words. */
+void wf_findings_add_remedies (GArray *list, const WfRemedies *remedies);
 
 /* ---- For the rules ---- */
 

@@ -31,34 +31,65 @@ wf_groups_new (const GArray *kernels)
   return groups;
 }
 
-/* Each kernel votes for the size that is recommended for its first row. The winner must also suit
- * all the other launches. */
-int
-wf_group_find_safe_threads (const GPtrArray *group)
+/* The launches (const WfRow *) that one size has to suit. With @only_advised, or if a kernel keeps
+ * its size, its advised row stands for all of its launches. */
+static GPtrArray *
+dup_rows (const GPtrArray *group, gboolean only_advised)
 {
-  g_autoptr (GPtrArray) foremost = NULL;
-  g_autoptr (GPtrArray) all = NULL;
-  int threads;
+  GPtrArray *rows = g_ptr_array_sized_new (group->len);
 
-  if (group->len == 1)
-    return wf_kernel_get_recommended_threads (group->pdata[0]);
-
-  foremost = g_ptr_array_sized_new (group->len);
-  all = g_ptr_array_sized_new (group->len);
   for (guint i = 0; i < group->len; i++)
     {
       const WfKernel *kernel = group->pdata[i];
       const WfRow *advised = wf_kernel_get_advised_row (kernel);
 
-      g_ptr_array_add (foremost, (gpointer)advised);
       for (guint j = 0; j < kernel->n_rows; j++)
-        if (kernel->rows[j] == advised || !wf_size_basis_is_kept (advised->recommendation.basis))
-          g_ptr_array_add (all, (gpointer)kernel->rows[j]);
+        if (kernel->rows[j] == advised
+            || (!only_advised && !wf_size_basis_is_kept (advised->recommendation.basis)))
+          g_ptr_array_add (rows, (gpointer)kernel->rows[j]);
     }
-  threads = wf_rows_find_safe_threads ((const WfRow *const *)foremost->pdata, foremost->len);
+  return rows;
+}
+
+/* Each kernel votes for the block that is recommended for its advised row. The winner must also
+ * suit all the other launches. */
+WfShape
+wf_group_find_safe_block (const GPtrArray *group)
+{
+  g_autoptr (GPtrArray) foremost = NULL;
+  g_autoptr (GPtrArray) all = NULL;
+  WfShape block;
+
+  if (group->len == 1)
+    return wf_kernel_get_recommended_block (group->pdata[0]);
+
+  foremost = dup_rows (group, TRUE);
+  all = dup_rows (group, FALSE);
+  block = wf_rows_find_safe_block ((const WfRow *const *)foremost->pdata, foremost->len);
   if (all->len == foremost->len
-      || (threads > 0
-          && wf_rows_accept_threads ((const WfRow *const *)all->pdata, all->len, threads)))
-    return threads;
-  return wf_rows_find_safe_threads ((const WfRow *const *)all->pdata, all->len);
+      || wf_rows_accept_block ((const WfRow *const *)all->pdata, all->len, block))
+    return block;
+  return wf_rows_find_safe_block ((const WfRow *const *)all->pdata, all->len);
+}
+
+int
+wf_group_find_threads_if_any_size (const GPtrArray *group)
+{
+  g_autoptr (GPtrArray) all = dup_rows (group, FALSE);
+
+  return wf_rows_find_threads_if_any_size ((const WfRow *const *)all->pdata, all->len);
+}
+
+gboolean
+wf_group_lacks_evidence (const GPtrArray *group)
+{
+  for (guint i = 0; i < group->len; i++)
+    {
+      const WfRecommendation *advised
+          = &wf_kernel_get_advised_row (group->pdata[i])->recommendation;
+
+      if (advised->basis <= WF_SIZE_ASSUMED && advised->default_threads > 0)
+        return TRUE;
+    }
+  return FALSE;
 }

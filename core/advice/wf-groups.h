@@ -7,5 +7,12 @@
  * gets several groups. */
 GPtrArray *wf_groups_new (const GArray *kernels);
 
-/* One block size that launches for all the kernels of @group, or 0 if there is none. */
-int wf_group_find_safe_threads (const GPtrArray *group);
+/* One block that the evidence supports for every kernel of the @group; all zeros if there is none.
+ */
+WfShape wf_group_find_safe_block (const GPtrArray *group);
+
+/* One size for them all on the condition that any size works, or 0 if none is named. */
+int wf_group_find_threads_if_any_size (const GPtrArray *group);
+
+/* Whether one of its kernels can launch, but has no size that is known to work. */
+gboolean wf_group_lacks_evidence (const GPtrArray *group);

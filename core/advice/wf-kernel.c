@@ -202,15 +202,15 @@ wf_kernel_get_advised_row (const WfKernel *self)
   return self->rows[0];
 }
 
-int
-wf_kernel_get_recommended_threads (const WfKernel *self)
+WfShape
+wf_kernel_get_recommended_block (const WfKernel *self)
 {
-  const int threads = wf_kernel_get_advised_row (self)->recommendation.shortlist[0];
+  const WfRecommendation *advised = &wf_kernel_get_advised_row (self)->recommendation;
 
-  if (self->n_rows == 1 || wf_kernel_keeps_size (self)
-      || (threads > 0 && wf_rows_accept_threads (self->rows, self->n_rows, threads)))
-    return threads;
-  return wf_rows_find_safe_threads (self->rows, self->n_rows);
+  if (self->n_rows == 1 || wf_size_basis_is_kept (advised->basis)
+      || wf_rows_accept_block (self->rows, self->n_rows, advised->block))
+    return advised->block;
+  return wf_rows_find_safe_block (self->rows, self->n_rows);
 }
 
 char *
@@ -252,7 +252,7 @@ wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
     g_string_append_printf (text, "%s threads",
                             wf_field_format_typed (WF_FIELD_THREADS, use, &scratch));
   else
-    g_string_append (text, "any size");
+    g_string_append (text, "unknown size");
   if (use->launch.dynamic_smem > 0)
     g_string_append_printf (text, ", %s %s", WF_PLURAL (use->launch.dynamic_smem, "byte"),
                             use->smem_is_total ? "shared" : "dynamic");

@@ -45,15 +45,9 @@ guint wf_kernel_get_problems (const WfKernel *self);
  * if a refused launch comes before it, or else the first. */
 const WfRow *wf_kernel_get_advised_row (const WfKernel *self);
 
-static inline gboolean
-wf_kernel_keeps_size (const WfKernel *self)
-{
-  return wf_size_basis_is_kept (wf_kernel_get_advised_row (self)->recommendation.basis);
-}
-
-/* The one block size to recommend for all of the kernel's launches, or 0 if there is none. If the
- * kernel must keep its size and ran at several, this is the size of that row. */
-int wf_kernel_get_recommended_threads (const WfKernel *self);
+/* The one block that the evidence supports for all of the kernel's launches; all zeros if there is
+ * none. If the kernel must keep its size and ran at several, this is the block of that row. */
+WfShape wf_kernel_get_recommended_block (const WfKernel *self);
 
 /* "Ran 1,200 times in 3 configurations for 12.5 ms."; NULL for one launch without a timing. */
 char *wf_kernel_dup_launches (const WfKernel *self);

@@ -23,7 +23,7 @@ add_assumptions (GArray *list, const WfRow *row)
       && use->build.max_threads == WF_UNKNOWN && use->build.required_threads == WF_UNKNOWN)
     NOTE ("The input states no launch bounds: a kernel that has them accepts no larger block.");
   if (use->tried_from != WF_UNKNOWN && wf_size_basis_is_kept (row->recommendation.basis)
-      && row->demand.threads != row->recommendation.shortlist[0])
+      && row->demand.threads != row->recommendation.default_threads)
     NOTE (
         "The block size that is being tried may give wrong results: only the kept one is known to "
         "work.");

@@ -1,16 +1,18 @@
 #include "advice/wf-pairing.h"
 
+#include "advice/wf-instances.h"
 #include "model/wf-demangle.h"
 #include "model/wf-fields.h"
 #include "model/wf-name-key.h"
 
 /* The ways in which a kernel's name may change between builds and still be paired. The least
- * changed names are paired first. A different template argument always means a different kernel. */
+ * changed names are paired first. */
 typedef enum
 {
   SAME_NAME,
   NEW_HIDDEN_SCOPE,
   NEW_PARAMETERS,
+  NEW_ARGUMENTS,
   N_RENAMINGS,
 } Renaming;
 
@@ -39,7 +41,9 @@ typedef struct
 static char *
 dup_name (const char *title, Renaming renaming)
 {
-  g_autofree char *stable = renaming == SAME_NAME ? g_strdup (title) : wf_name_dup_stable (title);
+  g_autofree char *stable = renaming == SAME_NAME || renaming == NEW_ARGUMENTS
+                                ? g_strdup (title)
+                                : wf_name_dup_stable (title);
 
   return renaming == NEW_PARAMETERS ? wf_name_dup_parts (stable, WF_NAME_SCOPES | WF_NAME_TEMPLATES)
                                     : g_steal_pointer (&stable);
@@ -127,6 +131,42 @@ pair_up (Pairing *self, Likeness likeness)
       }
 }
 
+/* The titles, each once, of the kernels on one side that have no row with a partner. */
+static GPtrArray *
+dup_unpaired_titles (const Pairing *self, gboolean is_old)
+{
+  const WfReport *report = is_old ? self->before : self->after;
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  GPtrArray *titles = g_ptr_array_new ();
+
+  for (guint i = 0; i < report->rows->len; i++)
+    if (is_old ? self->is_taken[i] : self->partners[i] != NULL)
+      g_hash_table_add (seen, (gpointer)wf_use_get_title (wf_report_get_row (report, i)->use));
+  for (guint i = 0; i < report->rows->len; i++)
+    {
+      gpointer title = (gpointer)wf_use_get_title (wf_report_get_row (report, i)->use);
+
+      if (g_hash_table_add (seen, title))
+        g_ptr_array_add (titles, title);
+    }
+  return titles;
+}
+
+/* Gives each instance that vanished the name of the one that took its place. */
+static void
+rename_instances (const Pairing *self)
+{
+  g_autoptr (GPtrArray) gone = dup_unpaired_titles (self, TRUE);
+  g_autoptr (GPtrArray) fresh = dup_unpaired_titles (self, FALSE);
+  g_autoptr (GHashTable) successors = wf_instances_find_successors (gone, fresh);
+  GHashTableIter each;
+  gpointer before, after;
+
+  g_hash_table_iter_init (&each, successors);
+  while (g_hash_table_iter_next (&each, &before, &after))
+    g_hash_table_insert (self->names, before, (gpointer)get_name (self, after));
+}
+
 const WfRow **
 wf_pairing_new (const WfReport *before, const WfReport *after)
 {
@@ -139,6 +179,8 @@ wf_pairing_new (const WfReport *before, const WfReport *after)
       g_autoptr (GHashTable) names = self.names = g_hash_table_new (NULL, NULL);
       g_autoptr (GStringChunk) unique = self.unique = g_string_chunk_new (1 << 16);
 
+      if (self.renaming == NEW_ARGUMENTS && self.n_pairs < most_pairs)
+        rename_instances (&self);
       for (Likeness likeness = 0; likeness < N_LIKENESSES && self.n_pairs < most_pairs; likeness++)
         pair_up (&self, likeness);
     }

@@ -108,13 +108,21 @@ append_sites (GString *text, const GArray *sites)
     g_string_append_printf (text, " and %s", WF_PLURAL (sites->len - MAX_NAMED_SITES, "more line"));
 }
 
+/* Whether a thread could have more registers, and the block still launch. */
+static gboolean
+has_registers_to_spare (const WfRow *row)
+{
+  const WfDemand more = wf_demand_with (&row->demand, WF_AXIS_REGISTERS,
+                                        MIN (row->demand.registers, G_MAXINT - 1) + 1);
+
+  return !row->judged || wf_occupancy_blocks (row->target.arch, &more) > 0;
+}
+
 static void
 add_spills (GArray *list, const WfRow *row)
 {
   const WfBuild *build = &row->use->build;
-  const gboolean has_all = row->judged
-                           && build->registers >= row->target.arch->max_registers_per_thread
-                           && !wf_row_is_triton (row);
+  const gboolean has_all = !has_registers_to_spare (row) && !wf_row_is_triton (row);
   g_autofree char *amount = wf_use_dup_spills (row->use);
   g_autoptr (GArray) sites = wf_spill_sites_parse (build->spill_sites);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -143,14 +151,12 @@ add_partial_warp (GArray *list, const WfRow *row)
 {
   const int threads = row->demand.threads;
   const int idle = WF_WARP_SIZE - threads % WF_WARP_SIZE;
-  const WfSizeRule rule = wf_size_rule_for (row->use);
   WfFinding *finding
       = wf_finding_add (list, row, WF_RULE_PARTIAL_WARP,
                         "%d is not a multiple of %d: %s of the last warp %s no work.", threads,
                         WF_WARP_SIZE, WF_PLURAL (idle, "lane"), idle == 1 ? "does" : "do");
 
-  if (wf_recommendation_is_open (&row->recommendation)
-      && wf_size_rule_allows (&rule, threads + idle))
+  if (row->recommendation.shortlist[0] > 0 && wf_row_find_block (row, threads + idle).x > 0)
     wf_finding_offer_threads (finding, row, threads + idle);
 }
 

@@ -20,6 +20,9 @@
 /* The last eighth of occupancy hides little latency that the rest does not. */
 #define ENOUGH_OCCUPANCY 0.875
 
+/* An ordinary size is taken in place of an unusual one as long as it keeps this much. */
+#define ENOUGH_IF_ORDINARY 0.83
+
 #define MAX_CANDIDATES 128
 
 typedef struct
@@ -44,7 +47,7 @@ consider (Candidates *candidates, const WfArch *arch, const WfDemand *demand, gb
 {
   WfOccupancy result;
 
-  if (!wf_size_rule_allows (candidates->rule, demand->threads))
+  if (wf_size_rule_find_block (candidates->rule, demand->threads).x == 0)
     return;
   wf_occupancy_compute (arch, demand, &result);
   if (result.blocks == 0 || (!opt_in && wf_demand_needs_opt_in (arch, demand)))
@@ -70,21 +73,48 @@ find_candidates (Candidates *candidates, const WfTarget *target, const WfDemand 
   for (trial.threads = WF_WARP_SIZE; trial.threads <= arch->max_threads_per_block;
        trial.threads += WF_WARP_SIZE)
     consider (candidates, arch, &trial, opt_in, most_warps);
-  for (trial.threads = WF_WARP_SIZE - 1; trial.threads > 0 && candidates->length == 0;
+  for (trial.threads = WF_WARP_SIZE - 1;
+       trial.threads > 0 && candidates->length == 0 && candidates->rule->basis != WF_SIZE_FREE;
        trial.threads--)
     consider (candidates, arch, &trial, opt_in, most_warps);
 }
 
-static void
-keep_powers_of_two (Candidates *candidates)
+gboolean
+wf_size_is_ordinary (int threads)
 {
+  return wf_is_power_of_two (threads % 3 == 0 ? threads / 3 : threads);
+}
+
+static gboolean
+is_power_of_two (int threads)
+{
+  return wf_is_power_of_two (threads);
+}
+
+/* Keeps only the candidates that are wanted, unless none of those has @least_warps. */
+static void
+narrow (Candidates *candidates, gboolean (*is_wanted) (int threads), double least_warps)
+{
+  gboolean has_enough = FALSE;
   int kept = 0;
 
   for (int i = 0; i < candidates->length; i++)
-    if (wf_is_power_of_two (candidates->items[i].threads))
+    has_enough
+        |= is_wanted (candidates->items[i].threads) && candidates->items[i].warps >= least_warps;
+  for (int i = 0; i < candidates->length; i++)
+    if (!has_enough || is_wanted (candidates->items[i].threads))
       candidates->items[kept++] = candidates->items[i];
-  if (kept > 0)
-    candidates->length = kept;
+  candidates->length = kept;
+}
+
+static int
+find_peak (const Candidates *candidates)
+{
+  int peak = 0;
+
+  for (int i = 0; i < candidates->length; i++)
+    peak = MAX (peak, candidates->items[i].warps);
+  return peak;
 }
 
 static int
@@ -138,53 +168,84 @@ pick_nearest (const Candidates *candidates, int wanted, double least_warps, cons
   return nearest;
 }
 
-static WfRecommendation
-keep (const WfArch *arch, const WfUse *use, const WfSizeRule *rule)
-{
-  const WfDemand demand = wf_use_get_demand (use);
-  const WfDemand only = wf_demand_with (&demand, WF_AXIS_THREADS, rule->kept);
-
-  return wf_occupancy_blocks (arch, &only) > 0
-             ? (WfRecommendation){ { only.threads }, WF_CHOICE_KEPT, rule->basis }
-             : (WfRecommendation){ .basis = rule->basis };
-}
-
+/* Fills in the shortlist of the sizes that @rule allows, and nothing else. */
 static WfRecommendation
 choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboolean opt_in)
 {
   const WfDemand demand = wf_use_get_demand (use);
   const gint64 total_threads = wf_launch_get_total_threads (&use->launch);
-  WfRecommendation result
-      = { .basis = rule->basis,
-          .is_only_guess = rule->basis == WF_SIZE_ASSUMED && (use->build.facts & WF_FACT_READ) };
+  WfRecommendation result = { 0 };
   int *list = result.shortlist;
-  int preferred, peak = 0;
+  int preferred, peak;
   Candidates candidates;
 
   candidates.rule = rule;
   find_candidates (&candidates, target, &demand, total_threads, opt_in);
   if (candidates.length == 0)
     return result;
-  if (result.is_only_guess
-      || (rule->basis == WF_SIZE_ASSUMED && (demand.barriers > 0 || demand.static_smem > 0)))
-    keep_powers_of_two (&candidates);
-  for (int i = 0; i < candidates.length; i++)
-    peak = MAX (peak, candidates.items[i].warps);
+  /* Tiles and tree reductions most often need a power of two. */
+  if (wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE
+      && (demand.barriers > 0 || demand.static_smem > 0 || (use->build.facts & WF_FACT_READ)))
+    narrow (&candidates, is_power_of_two, 0);
+  peak = find_peak (&candidates);
+  narrow (&candidates, wf_size_is_ordinary, ENOUGH_IF_ORDINARY * peak);
 
   preferred = choose_preferred (target, &demand, total_threads, &result.choice);
-  list[0] = pick_nearest (&candidates, preferred, ENOUGH_OCCUPANCY * peak, list);
+  list[0] = pick_nearest (&candidates, preferred,
+                          MIN (ENOUGH_OCCUPANCY * peak, find_peak (&candidates)), list);
   if (list[0] != preferred)
     result.choice = preferred > candidates.items[candidates.length - 1].threads
-                            || !wf_size_rule_allows (rule, preferred)
+                            || wf_size_rule_find_block (rule, preferred).x == 0
                         ? WF_CHOICE_LIMIT
                         : WF_CHOICE_OCCUPANCY;
-  if (result.is_only_guess)
-    return result;
 
   /* Effects that no input shows, such as locality or uneven work, can favour smaller or larger
    * blocks. So the shortlist gets one of each. */
+  narrow (&candidates, wf_size_is_ordinary, 0);
   list[1] = pick_nearest (&candidates, MAX (list[0] / 2, 1), 0, list);
   list[2] = pick_nearest (&candidates, list[0] * 2, 0, list);
+  result.default_threads = list[0];
+  return result;
+}
+
+static gint64
+count_resident_threads (const WfArch *arch, const WfUse *use, gint64 threads)
+{
+  const WfDemand demand = wf_use_get_demand (use);
+  const WfDemand there = wf_demand_with (&demand, WF_AXIS_THREADS, (int)threads);
+
+  return threads > 0 ? threads * wf_occupancy_blocks (arch, &there) : 0;
+}
+
+/* The few sizes that divide a launch's total may all be worse than its own, if that is not a whole
+ * number of warps and so was no candidate. */
+static gboolean
+is_worse_than_own (const WfArch *arch, const WfUse *use, const WfSizeRule *rule, int threads)
+{
+  const gint64 own = wf_shape_get_volume (rule->own);
+
+  return rule->basis == WF_SIZE_FREE && own % WF_WARP_SIZE != 0
+         && (double)count_resident_threads (arch, use, threads)
+                < ENOUGH_OCCUPANCY * (double)count_resident_threads (arch, use, own);
+}
+
+/* For a kernel whose size no evidence allows Warpfit to choose. */
+static WfRecommendation
+keep (const WfTarget *target, const WfUse *use, gboolean opt_in)
+{
+  const WfSizeRule rule = wf_size_rule_to_keep (use), any = wf_size_rule_for_any_size (use);
+  const gboolean is_kept = rule.basis != WF_SIZE_UNKNOWN,
+                 is_likely = wf_use_may_take_any_size (use);
+  WfRecommendation result
+      = is_likely || !is_kept ? choose (target, use, &any, opt_in) : (WfRecommendation){ 0 };
+
+  if (!is_likely)
+    result = (WfRecommendation){ .default_threads = result.default_threads };
+  result.basis = !is_kept && result.shortlist[0] > 0 ? WF_SIZE_ASSUMED : rule.basis;
+  if (is_kept)
+    result.default_threads = (int)wf_shape_get_volume (rule.own);
+  if (is_kept && count_resident_threads (target->arch, use, result.default_threads) > 0)
+    result.block = rule.own;
   return result;
 }
 
@@ -192,80 +253,19 @@ WfRecommendation
 wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in)
 {
   const WfTuning *tuning = wf_use_get_tuning (use, target->arch);
-  WfSizeRule rule = wf_size_rule_for (use);
+  const WfSizeRule rule = wf_size_rule_for (use);
+  WfRecommendation result;
 
   if (tuning != NULL && wf_tuning_chose_size (tuning) && rule.basis != WF_SIZE_REQUIRED)
-    return (WfRecommendation){ { wf_variant_get_threads (&tuning->best) },
-                               WF_CHOICE_KEPT,
-                               WF_SIZE_MEASURED };
-  if (rule.basis == WF_SIZE_FREE)
-    {
-      const WfRecommendation chosen = choose (target, use, &rule, opt_in);
+    return (WfRecommendation){ WF_SIZE_MEASURED, tuning->best.dimensions.block,
+                               .default_threads = wf_variant_get_threads (&tuning->best) };
+  if (!wf_size_basis_is_chosen (rule.basis))
+    return keep (target, use, opt_in);
 
-      if (chosen.choice != WF_CHOICE_NONE)
-        return chosen;
-      rule = wf_size_rule_to_keep (use);
-    }
-  return rule.kept > 0 ? keep (target->arch, use, &rule) : choose (target, use, &rule, opt_in);
-}
-
-static const char *
-explain_keeping (WfSizeBasis basis, const WfUse *use)
-{
-  if (basis == WF_SIZE_REQUIRED)
-    return use->build.facts & WF_FACT_TRITON ? "It follows from num_warps, so another size means "
-                                               "compiling with another num_warps."
-                                             : "The kernel accepts no other block size.";
-  if (basis == WF_SIZE_MEASURED)
-    return use->tuning->outcome == WF_TUNING_FASTER
-               ? "It was the fastest in replay, together with the rest of its tuned edit."
-               : "No other size was faster in replay.";
-  if (basis == WF_SIZE_STATED && wf_use_was_traced (use))
-    return "The program launched it at this size, and no other is known to work.";
-  if (basis == WF_SIZE_STATED)
-    return "The input states this size, and no other is known to work.";
-  return "It is the launch bound, and no other size is known to work.";
-}
-
-static const char *
-explain_guess (const WfUse *use)
-{
-  switch (wf_build_get_freedom (&use->build))
-    {
-    case WF_FREEDOM_FIXED:
-      return "The kernel is written for one size, and the input does not say which.";
-    case WF_FREEDOM_FREE:
-      return "Which sizes work depends on a launch that the input does not give.";
-    default:
-      return "The kernel may be written for one size, and the input does not say which.";
-    }
-}
-
-char *
-wf_recommendation_dup_reason (const WfRecommendation *self, const WfUse *use)
-{
-  static const char *const reasons[] = {
-    [WF_CHOICE_BALANCE] = "Large enough that starting blocks costs little, and small enough to "
-                          "spread evenly over the SMs",
-    [WF_CHOICE_RESOURCES] = "A small block hands its registers and shared memory on sooner, and "
-                            "this size gives up little or no occupancy",
-    [WF_CHOICE_SHARED_TABLE] = "Every block fills its own static shared memory, so a larger block "
-                               "spreads that cost over more threads",
-    [WF_CHOICE_GRID] = "The problem is small, and smaller blocks spread it over more SMs",
-    [WF_CHOICE_OCCUPANCY]
-    = "The usual sizes would leave clearly fewer warps resident than this one",
-    [WF_CHOICE_LIMIT] = "The kernel's limits rule out the usual size, and this one suits it best",
-  };
-
-  if (self->choice == WF_CHOICE_NONE)
-    return g_strdup (
-        wf_size_basis_is_kept (self->basis)
-            ? "The kernel's own block size cannot launch, and no other is known to work."
-            : "No block size can launch.");
-  if (self->choice == WF_CHOICE_KEPT)
-    return g_strdup (explain_keeping (self->basis, use));
-  if (self->is_only_guess)
-    return g_strdup (explain_guess (use));
-  return g_strconcat (reasons[self->choice],
-                      wf_use_may_need_its_size (use) ? ". " WF_MAY_ASSUME_SIZE_NOTE : ".", NULL);
+  result = choose (target, use, &rule, opt_in);
+  if (result.shortlist[0] == 0 || is_worse_than_own (target->arch, use, &rule, result.shortlist[0]))
+    return keep (target, use, opt_in);
+  result.basis = rule.basis;
+  result.block = wf_size_rule_find_block (&rule, result.shortlist[0]);
+  return result;
 }

@@ -5,14 +5,9 @@
 
 #define WF_SHORTLIST_LENGTH 3
 
-#define WF_MAY_ASSUME_SIZE_NOTE                                                                    \
-  "A kernel with barriers or shared memory may be written for one block size: check its source."
-
-/* The consideration that picked the recommended size from those that the WfSizeRule allows. */
+/* The consideration that picked a size from those that a WfSizeRule allows. */
 typedef enum
 {
-  WF_CHOICE_NONE, /* No allowed size can launch. */
-  WF_CHOICE_KEPT,
   WF_CHOICE_BALANCE,
   WF_CHOICE_RESOURCES,
   WF_CHOICE_SHARED_TABLE,
@@ -23,25 +18,45 @@ typedef enum
 
 typedef struct
 {
-  /* Sizes worth timing, the recommended one first. Unused entries are 0. */
+  WfSizeBasis basis;
+  /* The block that the evidence supports. It is all zeros if there is no evidence, or if that block
+   * cannot launch. No other may be exported as the kernel's size. */
+  WfShape block;
+
+  /* The sizes that Warpfit picked, the best first, with 0 in unused entries. Unless the basis is a
+   * chosen one, they hold only if the kernel works at any size. */
   int shortlist[WF_SHORTLIST_LENGTH];
   WfChoice choice;
-  WfSizeBasis basis;
-  /* The code was read and does not show that the size is safe, so no other sizes are offered. */
-  gboolean is_only_guess;
+
+  /* The size to show results at if no launch is stated. Without evidence it is only an example, and
+   * it is 0 if no size can launch. */
+  int default_threads;
 } WfRecommendation;
 
 /* Without @opt_in, no size is offered that needs the shared memory opt-in while some size does not.
  */
 WfRecommendation wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in);
 
-/* Whether advice may offer other sizes than the recommended one. */
-static inline gboolean
-wf_recommendation_is_open (const WfRecommendation *self)
+/* The size that the evidence supports, or 0. */
+static inline int
+wf_recommendation_get_threads (const WfRecommendation *self)
 {
-  return !wf_size_basis_is_kept (self->basis) && !self->is_only_guess;
+  return (int)wf_shape_get_volume (self->block);
 }
 
-/* Explains the recommendation in one sentence, with a second one as a caution if the size is
- * assumed. */
-char *wf_recommendation_dup_reason (const WfRecommendation *self, const WfUse *use);
+/* The size that is recommended on the condition that the kernel works at any, or 0. */
+static inline int
+wf_recommendation_get_threads_if_any_size (const WfRecommendation *self)
+{
+  return wf_size_basis_is_chosen (self->basis) ? 0 : self->shortlist[0];
+}
+
+/* The size that advice puts first: the one that Warpfit picked, or else the kept one, or 0. */
+static inline int
+wf_recommendation_get_named_threads (const WfRecommendation *self)
+{
+  return self->shortlist[0] > 0 ? self->shortlist[0] : wf_recommendation_get_threads (self);
+}
+
+/* Whether it is a power of two, or three times one: the sizes that programmers expect to see. */
+gboolean wf_size_is_ordinary (int threads);

@@ -79,6 +79,7 @@ clear_report (gpointer data)
   g_string_chunk_free (self->strings);
   g_free (self->order);
   g_free (self->copies);
+  g_free (self->capped);
 }
 
 void
@@ -182,7 +183,7 @@ find_safe_sizes (WfReport *self)
   for (guint i = 0; i < groups->len; i++)
     {
       const GPtrArray *group = groups->pdata[i];
-      const int threads = wf_group_find_safe_threads (group);
+      const int threads = (int)wf_shape_get_volume (wf_group_find_safe_block (group));
 
       for (guint j = 0; j < group->len; j++)
         {
@@ -192,6 +193,15 @@ find_safe_sizes (WfReport *self)
             ((WfRow *)kernel->rows[k])->safe_threads = threads;
         }
     }
+}
+
+WfReport *
+wf_report_new_of_edited_rows (const WfReport *like, const GPtrArray *rows)
+{
+  WfReport *self = wf_report_new_of_rows (like, rows);
+
+  find_safe_sizes (self);
+  return self;
 }
 
 static void

@@ -17,7 +17,7 @@ typedef struct
 } WfReportOptions;
 
 /* The results for the uses of a list. A report holds a reference to the list and borrows the
- * catalog. It never changes once it is made, so any thread may read it. */
+ * catalog. It never changes once it is shared, so any thread may read it. */
 typedef struct
 {
   WfUseList *uses;
@@ -33,6 +33,7 @@ typedef struct
   GStringChunk *strings;
   const WfRow **order;
   WfUse *copies;
+  WfCapped *capped; /* What its rows point to, once wf_next_caps_compile() has run. */
 } WfReport;
 
 /* With a target, each kernel has rows only for the code that the driver would pick there. */
@@ -46,6 +47,9 @@ WfReport *wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog,
 /* A report of some of @like's @rows (const WfRow *), or of what-ifs on them, with its warnings. It
  * copies their uses, whose strings must be those of @like's list. */
 WfReport *wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows);
+
+/* The same for @rows whose launches were changed, so that their safe sizes are found again. */
+WfReport *wf_report_new_of_edited_rows (const WfReport *like, const GPtrArray *rows);
 
 /* A report of at most @max_kernels kernels of @like, taking those in most trouble. With
  * @only_problems, kernels that have no problem are left out. */

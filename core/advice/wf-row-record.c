@@ -4,7 +4,7 @@
 
 #include "advice/wf-advice.h"
 #include "advice/wf-edit.h"
-#include "advice/wf-shapes.h"
+#include "advice/wf-size-advice.h"
 #include "model/wf-field.h"
 #include "model/wf-freedom.h"
 #include "model/wf-launch-error.h"
@@ -131,18 +131,31 @@ add_latest_inputs (WfRecords *self, const WfUse *use)
   wf_records_add_flag (self, "smem_is_total", use->smem_is_total);
 }
 
+/* The calculator has no kernel that a size could break, and the best size is what it was asked. */
+static gboolean
+answers_with_best_size (const WfRow *row)
+{
+  return wf_use_is_calculation (row->use)
+         && wf_recommendation_get_threads_if_any_size (&row->recommendation) > 0;
+}
+
+static WfSizeBasis
+get_basis (const WfRow *row)
+{
+  if (row->recommendation.basis == WF_SIZE_ASSUMED || answers_with_best_size (row))
+    return WF_SIZE_ASSUMED;
+  return row->recommendation.block.x > 0 ? row->recommendation.basis : WF_SIZE_UNKNOWN;
+}
+
 static void
 add_freedom (WfRecords *self, const WfRow *row)
 {
   const WfBuild *build = &row->use->build;
-  const WfRecommendation *recommendation = &row->recommendation;
   g_autofree char *reason = wf_build_dup_freedom_reason (build);
 
   wf_records_add_text (self, "block_freedom", wf_freedom_get_key (wf_build_get_freedom (build)));
   wf_records_add_text (self, "block_freedom_reason", reason);
-  wf_records_add_text (
-      self, "size_basis",
-      recommendation->shortlist[0] > 0 ? wf_size_basis_get_key (recommendation->basis) : NULL);
+  wf_records_add_text (self, "size_basis", wf_size_basis_get_key (get_basis (row)));
 }
 
 static void
@@ -173,9 +186,15 @@ static void
 add_recommendation (WfRecords *self, const WfRow *row)
 {
   static const char *const shape_keys[] = { "recommended_shape_2d", "recommended_shape_3d" };
-  const int *sizes = row->recommendation.shortlist;
-  g_autofree char *reason
-      = row->judged ? wf_recommendation_dup_reason (&row->recommendation, row->use) : NULL;
+  const WfRecommendation *recommendation = &row->recommendation;
+  const gboolean is_best = answers_with_best_size (row);
+  const int kept[WF_SHORTLIST_LENGTH] = { wf_recommendation_get_threads (recommendation) };
+  const int *sizes = is_best || wf_size_basis_is_chosen (recommendation->basis)
+                         ? recommendation->shortlist
+                         : kept;
+  const char *reason = !row->judged ? NULL
+                       : is_best    ? wf_row_get_choice_reason (row)
+                                    : wf_row_get_size_reason (row);
 
   add_size (self, "recommended_threads", sizes[0]);
   wf_records_add_counts (self, "shortlist", row->judged ? sizes : NULL,
@@ -188,7 +207,7 @@ add_recommendation (WfRecords *self, const WfRow *row)
 
       wf_records_add_text (self, shape_keys[i], shape.x > 0 ? wf_shape_format (shape).text : NULL);
     }
-  add_size (self, "safe_threads", row->safe_threads);
+  add_size (self, "safe_threads", is_best ? sizes[0] : row->safe_threads);
 }
 
 static void
@@ -222,7 +241,7 @@ static void
 add_steps (WfRecords *self, const WfRow *row)
 {
   const WfSteps steps = wf_steps_find (row);
-  const WfRegisterCap edit = wf_edit_find_next (row, &steps);
+  const WfRegisterCap edit = wf_row_get_offered_edit (row);
   const WfGrid grid = wf_row_get_grid (row);
   const int bounds[] = { edit.max_threads, edit.min_blocks };
 
@@ -240,6 +259,16 @@ add_steps (WfRecords *self, const WfRow *row)
       self, "last_wave_percent",
       grid.waves > 0 ? 100.0 * grid.last_wave_blocks / grid.resident_blocks : NAN, 2);
   wf_records_add_count (self, "max_cooperative_blocks", grid.cooperative_blocks);
+}
+
+static void
+add_capped (WfRecords *self, const WfCapped *capped)
+{
+  wf_records_add_count (self, "capped_registers", capped != NULL ? capped->registers : WF_UNKNOWN);
+  wf_records_add_count (self, "capped_spill_stores",
+                        capped != NULL ? capped->spill_stores : WF_UNKNOWN);
+  wf_records_add_count (self, "capped_spill_loads",
+                        capped != NULL ? capped->spill_loads : WF_UNKNOWN);
 }
 
 static void
@@ -278,8 +307,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 {
   const guint problems = wf_row_get_problems (row);
   const char *severities[WF_N_PROBLEMS + 1] = { NULL };
-  const WfSteps steps = wf_steps_find_next (row);
-  g_autofree char *edit = wf_edit_dup_code (row, wf_edit_find_next (row, &steps));
+  g_autofree char *edit = wf_edit_dup_code (row, wf_row_get_offered_edit (row));
 
   for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
     if (problems & 1U << rule)
@@ -293,6 +321,10 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
   add_trace (self, row->use);
   add_latest_inputs (self, row->use);
   add_limit (self, row, WF_RESOURCE_TENSOR_MEMORY);
+  add_field (self, WF_FIELD_ANY_SIZE, row->use);
+  add_size (self, "threads_if_any_size",
+            wf_recommendation_get_threads_if_any_size (&row->recommendation));
+  add_capped (self, row->capped);
 }
 
 void
@@ -311,4 +343,5 @@ wf_records_add_use (WfRecords *self, const WfUse *use)
   add_code (self, use);
   add_trace (self, use);
   add_latest_inputs (self, use);
+  add_field (self, WF_FIELD_ANY_SIZE, use);
 }

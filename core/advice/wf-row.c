@@ -10,7 +10,6 @@ wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gbool
 {
   WfRow row = { use, wf_use_choose_target (use, catalog, target), .opt_in = opt_in };
   const WfArch *arch = row.target.arch;
-  int threads;
 
   if (arch == NULL)
     return row;
@@ -23,15 +22,12 @@ wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gbool
   row.judged = TRUE;
   row.demand = wf_use_get_demand (use);
   row.recommendation = wf_recommend (&row.target, use, opt_in);
-  row.safe_threads = row.recommendation.shortlist[0];
+  row.safe_threads = wf_recommendation_get_threads (&row.recommendation);
 
   /* If no size launches, the row is judged at one thread, which shows the error that no block size
    * can fix. */
-  threads = row.demand.threads > 0 ? row.demand.threads
-            : wf_size_basis_is_kept (row.recommendation.basis)
-                ? wf_size_rule_to_keep (use).kept
-                : MAX (row.recommendation.shortlist[0], 1);
-  return wf_row_at (&row, threads);
+  return wf_row_at (&row, row.demand.threads > 0 ? row.demand.threads
+                                                 : MAX (row.recommendation.default_threads, 1));
 }
 
 static void
@@ -55,12 +51,58 @@ wf_row_at (const WfRow *self, int threads)
   if (!row.judged)
     return row;
   if (threads != row.demand.threads)
-    row.demand = wf_demand_with (&row.demand, WF_AXIS_THREADS, threads);
+    {
+      row.demand = wf_demand_with (&row.demand, WF_AXIS_THREADS, threads);
+      row.capped = NULL;
+    }
   wf_occupancy_compute (row.target.arch, &row.demand, &row.occupancy);
   if (row.occupancy.blocks > 0
       && (row.use->launch.threads == WF_UNKNOWN || row.use->launch.threads == threads))
     apply_refusal (&row);
   return row;
+}
+
+WfShape
+wf_row_find_block (const WfRow *self, int threads)
+{
+  const WfRecommendation *recommendation = &self->recommendation;
+  const WfSizeRule rule = wf_recommendation_get_threads_if_any_size (recommendation) > 0
+                              ? wf_size_rule_for_any_size (self->use)
+                              : wf_size_rule_for (self->use);
+
+  return threads == wf_recommendation_get_threads (recommendation)
+             ? recommendation->block
+             : wf_size_rule_find_block (&rule, threads);
+}
+
+int
+wf_row_find_peak_threads (const WfRow *self)
+{
+  int best = self->recommendation.default_threads;
+  int most_warps = wf_row_at (self, MAX (best, 1)).occupancy.warps;
+
+  for (int threads = WF_WARP_SIZE; threads <= self->target.arch->max_threads_per_block;
+       threads += WF_WARP_SIZE)
+    {
+      const int warps = wf_row_at (self, threads).occupancy.warps;
+
+      if (warps > most_warps
+          || (warps == most_warps && warps > 0 && wf_size_is_ordinary (threads)
+              && !wf_size_is_ordinary (best)))
+        {
+          best = threads;
+          most_warps = warps;
+        }
+    }
+  return best;
+}
+
+int
+wf_row_find_marked_threads (const WfRow *self)
+{
+  if (self->recommendation.basis == WF_SIZE_UNKNOWN)
+    return wf_row_find_peak_threads (self);
+  return wf_recommendation_get_named_threads (&self->recommendation);
 }
 
 char *

@@ -4,6 +4,9 @@
 #include "advice/wf-recommend.h"
 #include "model/wf-use.h"
 
+/* What a kernel compiled to under a register cap. wf-edit.h defines it. */
+typedef struct WfCapped WfCapped;
+
 /* The occupancy and recommendation for one use on one target. It is a plain value that borrows the
  * use and the catalog's entries. */
 typedef struct
@@ -16,14 +19,16 @@ typedef struct
   /* If FALSE, the fields below are empty. That happens when the architecture is unknown, or when
    * the launch needs a non-portable cluster size and the architecture's limit is unknown. */
   gboolean judged;
-  WfDemand demand; /* At the stated block size, or else at the recommended one. */
+  WfDemand demand; /* At the stated block size, or else at the recommendation's default. */
   WfOccupancy occupancy;
   WfRecommendation recommendation;
 
-  /* One size that launches on every architecture that the input has this kernel for, or 0. */
+  /* One size that the evidence supports on every architecture that the input has this kernel for,
+   * or 0. */
   int safe_threads;
   guint kernel;           /* In a report, the index of its WfKernel. */
   const WfFamily *family; /* NULL outside a report, and for a kernel without a name. */
+  const WfCapped *capped; /* NULL unless the cap of its next step has been compiled. */
 } WfRow;
 
 /* If @target is WF_NO_TARGET, the use is judged on its own GPU or architecture. */
@@ -31,6 +36,16 @@ WfRow wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target,
 
 /* The same row at another block size. */
 WfRow wf_row_at (const WfRow *self, int threads);
+
+/* The block to name for @threads, which is one of the sizes that the row recommends. */
+WfShape wf_row_find_block (const WfRow *self, int threads);
+
+/* A size at which the judged row's occupancy is highest, whether or not the kernel works at it; 0
+ * if none can launch. */
+int wf_row_find_peak_threads (const WfRow *self);
+
+/* The size to mark on its curve: the recommended one, on a condition or not, or else the peak. */
+int wf_row_find_marked_threads (const WfRow *self);
 
 static inline gboolean
 wf_row_launches (const WfRow *self)
@@ -86,11 +101,21 @@ wf_row_is_triton (const WfRow *self)
   return (self->use->build.facts & WF_FACT_TRITON) != 0;
 }
 
-/* Whether its recommended size is a guess. */
+/* Whether the row is judged at the block size that the kernel really gets. The user who vouches for
+ * a kernel says that it gets the recommended one. */
 static inline gboolean
-wf_row_is_assumed (const WfRow *self)
+wf_row_knows_threads (const WfRow *self)
 {
-  return self->recommendation.shortlist[0] > 0 && self->recommendation.basis == WF_SIZE_ASSUMED;
+  return self->use->launch.threads != WF_UNKNOWN || self->use->build.required_threads > 0
+         || self->recommendation.basis == WF_SIZE_VOUCHED;
+}
+
+/* Whether the row is judged at a size that is neither stated nor recommended. */
+static inline gboolean
+wf_row_is_at_example (const WfRow *self)
+{
+  return wf_row_launches (self) && self->use->launch.threads == WF_UNKNOWN
+         && self->recommendation.basis == WF_SIZE_UNKNOWN;
 }
 
 /* "18.8% occupancy · 3 blocks · 12 of 64 warps · limited by registers", or why there is none. */

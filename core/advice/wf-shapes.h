@@ -1,11 +1,7 @@
 #pragma once
 
-#include "advice/wf-row.h"
+#include "model/wf-occupancy.h"
 
-/* A block shape of @threads with 2 or 3 @dimensions that may be suggested for @row; all zeros if
- * there is none. */
-WfShape wf_row_find_shape (const WfRow *row, int threads, int dimensions);
-
-/* The shape that @row's code or tuning calls for at a block size of @threads. It is all zeros if
- * the block is one-dimensional, or if the shape is not known. */
-WfShape wf_row_find_own_shape (const WfRow *row, int threads);
+/* A block of @threads over 1, 2 or 3 axes, with x as near to one warp as it can be. All zeros if
+ * @threads cannot be divided so. */
+WfShape wf_shape_spread (int threads, int n_axes);

@@ -2,18 +2,23 @@
 
 #include "advice/wf-finding.h"
 
-/* Adds the finding that names a block size for the judged @row, if one can launch. */
+/* Adds the finding that names a block size for the judged @row, or says why none is named. */
 void wf_size_advice_add (GArray *list, const WfRow *row);
 
-/* A short label for the basis of the recommended size: "stated", "guess", "written for one size".
- * It is empty if no size is recommended. */
+/* Why the judged row has the size that it has, or none, in one sentence. */
+const char *wf_row_get_size_reason (const WfRow *row);
+
+/* Why the first size of its shortlist was picked, in one sentence. */
+const char *wf_row_get_choice_reason (const WfRow *row);
+
+/* A shape of 2 or 3 @n_axes to name beside @threads, one of the sizes that the row recommends; all
+ * zeros if there is none. */
+WfShape wf_row_find_shape (const WfRow *row, int threads, int n_axes);
+
+/* A short label for the basis of the recommended size, or for the lack of one: "stated", "if any
+ * size works", "written for one size". It is empty if no size can launch. */
 const char *wf_row_get_basis_label (const WfRow *row);
 
-/* Whether the code is written for one block size that the input does not give. The guessed size
- * would then mislead, so it should not be shown. */
-gboolean wf_row_hides_guess (const WfRow *row);
-
-/* One word for where the row's block size comes from. If the input states no size, it is "guess",
- * "suggested", or the basis, such as "bound". It is "what-if" for a size that is being tried, and
- * NULL for a stated one. */
+/* A word or two for where the row's block size comes from: "example", "recommended", "bound" or
+ * "what-if", among others. It is NULL for a stated size. */
 const char *wf_row_get_size_origin (const WfRow *row);

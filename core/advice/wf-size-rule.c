@@ -2,129 +2,218 @@
 
 #include "advice/wf-size-rule.h"
 
+#include "advice/wf-shapes.h"
 #include "model/wf-freedom.h"
 
-/* No GPU allows a larger block. */
-#define MAX_THREADS 1024
-
-/* No GPU allows more blocks along the grid's y or z axis. */
+/* No GPU allows a longer block along z, or more blocks along the grid's y or z. */
+#define MAX_BLOCK_Z 64
 #define MAX_GRID_SIDE 65535
 
 const char *
 wf_size_basis_get_key (WfSizeBasis self)
 {
   static const char *const keys[]
-      = { "assumed", "free", "required", "stated", "bound", "measured" };
+      = { NULL, "assumed", "vouched", "free", "required", "stated", "bound", "measured" };
 
   return keys[self];
 }
 
-gboolean
-wf_use_may_need_its_size (const WfUse *use)
+static WfShape
+make_block (int threads, WfShape shape)
 {
-  if ((use->build.facts & (WF_FACT_READ | WF_FACT_DEFERRED)) || wf_use_was_traced (use)
-      || wf_use_was_measured (use))
-    return wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE;
-  return use->build.barriers > 0 || use->build.static_smem > 0 || use->launch.dynamic_smem > 0
-         || use->launch.smem_per_thread > 0;
+  return shape.x > 0 || threads == 0 ? shape : (WfShape){ threads, 1, 1 };
+}
+
+static WfShape
+get_stated_block (const WfUse *use)
+{
+  WfShape shape;
+  const int threads = wf_use_get_stated_threads (use, &shape);
+
+  return make_block (threads, shape);
+}
+
+gboolean
+wf_use_may_be_serial (const WfUse *use)
+{
+  const gint64 total = wf_launch_get_total_threads (&use->launch);
+
+  return total != WF_UNKNOWN && total <= WF_WARP_SIZE;
+}
+
+gboolean
+wf_use_may_take_any_size (const WfUse *use)
+{
+  if (use->build.required_threads > 0 || use->launch.any_size == FALSE
+      || wf_use_may_be_serial (use))
+    return FALSE;
+  if (wf_use_is_calculation (use))
+    return TRUE;
+  return !(use->build.facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !wf_use_was_traced (use)
+         && !wf_use_was_measured (use) && use->build.barriers <= 0 && use->build.static_smem <= 0
+         && use->launch.dynamic_smem <= 0 && use->launch.smem_per_thread <= 0;
 }
 
 WfSizeRule
 wf_size_rule_to_keep (const WfUse *use)
 {
   const WfDemand demand = wf_use_get_demand (use);
-  /* A size that is typed into the calculator is only being asked about. It does not show that a
-   * real program works at that size. */
-  const int stated = use->location.file != NULL || use->build.name != NULL
-                         ? wf_use_get_stated_threads (use, NULL)
-                         : 0;
+  const int stated = wf_use_get_stated_threads (use, NULL);
 
   if (demand.required_threads > 0)
-    return (WfSizeRule){ WF_SIZE_REQUIRED, demand.required_threads };
+    return (WfSizeRule){ WF_SIZE_REQUIRED,
+                         make_block (demand.required_threads, demand.required_shape) };
   if (stated > 0 && (demand.max_threads == 0 || stated <= demand.max_threads))
-    return (WfSizeRule){ WF_SIZE_STATED, stated };
+    return (WfSizeRule){ WF_SIZE_STATED, get_stated_block (use) };
   if (demand.max_threads > 0)
-    return (WfSizeRule){ WF_SIZE_BOUND, demand.max_threads };
-  return (WfSizeRule){ WF_SIZE_ASSUMED };
+    return (WfSizeRule){ WF_SIZE_BOUND, { demand.max_threads, 1, 1 } };
+  return (WfSizeRule){ WF_SIZE_UNKNOWN };
 }
 
-/* A kernel without a bounds check needs a grid with exactly as many threads as before. Returns the
- * number that a block size must then divide: 0 if the input gives none, and WF_UNKNOWN if no other
- * size is safe. */
-static gint64
-find_dividend (const WfUse *use, const WfSizeRule *rule, int stated)
+WfSizeRule
+wf_size_rule_for_any_size (const WfUse *use)
 {
-  const gint64 total = wf_launch_get_total_threads (&use->launch);
-  const WfShape grid = use->launch.grid_shape;
+  WfSizeRule rule = { WF_SIZE_VOUCHED, get_stated_block (use), { TRUE } };
 
-  if ((use->build.facts & (WF_FACTS_FREE | WF_FACT_ALONG_GRID_Y)) != WF_FACT_FREE_X
-      || wf_use_get_demand (use).cluster > 1)
-    return stated > 0 || total > 0 ? WF_UNKNOWN : 0;
-  /* A thread's index along x does not depend on the grid's y or z, so only the threads of one grid
-   * row count. */
-  if (grid.y > 1 || grid.z > 1)
-    return stated > 0 && use->tried_from == WF_UNKNOWN ? (gint64)grid.x * stated : stated;
-  if (use->tried_from != WF_UNKNOWN && stated > 0)
-    return stated;
-  return total > 0 && rule->unit == 1 ? total : stated;
+  for (int axis = 1; axis < 3; axis++)
+    rule.is_free[axis]
+        = rule.own.x > 0 ? wf_shape_get_side (rule.own, axis) > 1
+                         : (use->build.facts & (WF_FACT_FREE (axis) | WF_FACT_TIED (axis))) != 0;
+  return rule;
 }
 
 /* Whether a shorter block could need more blocks along y or z than a grid may have. */
 static gboolean
-may_outgrow_grid (const WfUse *use, int stated, WfShape shape)
+may_outgrow_grid (WfFacts facts, WfShape block, WfShape grid)
 {
-  const WfFacts facts = use->build.facts;
-  const WfShape grid = use->launch.grid_shape;
-
-  return ((facts & WF_FACT_ALONG_GRID_Y) && (gint64)grid.y * stated / WF_WARP_SIZE > MAX_GRID_SIDE)
-         || ((facts & WF_FACT_FREE_Y) && (gint64)grid.y * shape.y > MAX_GRID_SIDE)
-         || ((facts & WF_FACT_FREE_Z) && (gint64)grid.z * shape.z > MAX_GRID_SIDE);
+  return ((facts & WF_FACT_ALONG_GRID_Y) && (gint64)grid.y * block.x / WF_WARP_SIZE > MAX_GRID_SIDE)
+         || ((facts & WF_FACT_FREE_Y) && (gint64)grid.y * block.y > MAX_GRID_SIDE)
+         || ((facts & WF_FACT_FREE_Z) && (gint64)grid.z * block.z > MAX_GRID_SIDE);
 }
 
-/* FALSE if too little is known of the launch to change it safely. */
+/* Whether enough is known of the launch of a free kernel to change its block. */
 static gboolean
-free_size (WfSizeRule *self, const WfUse *use)
+can_resize (const WfUse *use)
 {
   const WfFacts facts = use->build.facts;
   WfShape shape;
   const int stated = wf_use_get_stated_threads (use, &shape);
-  const int sides[3] = { shape.x, shape.y, shape.z };
+  const gboolean is_flat = (facts & (WF_FACTS_FREE | WF_FACTS_TIED)) == WF_FACT_FREE_X;
+  /* Only a trace is sure to give the shape of every block that has one. */
+  const gboolean knows_shape = shape.x > 0 || wf_use_was_traced (use);
 
-  if (((facts & WF_FACTS_TIED) && shape.x == 0) || may_outgrow_grid (use, stated, shape)
-      || ((facts & WF_FACT_WHOLE_WARPS) && stated % WF_WARP_SIZE != 0))
-    return FALSE;
+  if (stated == 0 && use->launch.total_threads == WF_UNKNOWN)
+    return !(facts & WF_FACTS_TIED);
+  return (is_flat || knows_shape) && wf_use_get_demand (use).cluster <= 1
+         && !may_outgrow_grid (facts, get_stated_block (use), wf_use_get_stated_grid (use))
+         && (!(facts & WF_FACT_WHOLE_WARPS) || stated % WF_WARP_SIZE == 0);
+}
 
-  *self = (WfSizeRule){ WF_SIZE_FREE, .unit = 1 };
+/* The proof holds only at the same total of threads along each axis. A bounds check does not lift
+ * that, because nothing shows that its limit is where the launch ends. */
+static WfSizeRule
+from_proof (const WfUse *use)
+{
+  const WfFacts facts = use->build.facts;
+  const WfShape grid = wf_use_get_stated_grid (use);
+  WfSizeRule rule = { WF_SIZE_FREE, get_stated_block (use) };
+
   for (int axis = 0; axis < 3; axis++)
     {
-      self->sides[axis] = facts & WF_FACT_FREE (axis) ? 0 : MAX (sides[axis], 1);
-      self->unit *= MAX (self->sides[axis], 1);
+      const int grid_axis = axis == 0 && (facts & WF_FACT_ALONG_GRID_Y) ? 1 : axis;
+
+      rule.is_free[axis] = (facts & WF_FACT_FREE (axis)) != 0;
+      rule.totals[axis] = (gint64)wf_shape_get_side (rule.own, axis)
+                          * MAX (wf_shape_get_side (grid, grid_axis), 1);
     }
-  self->dividend = facts & WF_FACT_BOUNDS_CHECK ? 0 : find_dividend (use, self, stated);
-  for (int threads = WF_WARP_SIZE; threads <= MAX_THREADS && self->dividend != WF_UNKNOWN;
-       threads += WF_WARP_SIZE)
-    if (wf_size_rule_allows (self, threads))
-      return TRUE;
-  return FALSE;
+  if (rule.own.x == 0)
+    rule.totals[0] = MAX (use->launch.total_threads, 0);
+  return rule;
 }
 
 WfSizeRule
 wf_size_rule_for (const WfUse *use)
 {
-  const gboolean is_free = wf_build_get_freedom (&use->build) == WF_FREEDOM_FREE;
-  WfSizeRule rule = { WF_SIZE_ASSUMED };
-
-  if (is_free ? !free_size (&rule, use)
-              : use->build.required_threads > 0 || wf_use_may_need_its_size (use))
+  if (use->build.required_threads > 0 || use->launch.any_size == FALSE
+      || wf_use_may_be_serial (use))
     return wf_size_rule_to_keep (use);
-  return rule;
+  if (use->launch.any_size == TRUE)
+    return wf_size_rule_for_any_size (use);
+  return wf_build_get_freedom (&use->build) == WF_FREEDOM_FREE && can_resize (use)
+             ? from_proof (use)
+             : wf_size_rule_to_keep (use);
+}
+
+static gboolean
+allows_side (const WfSizeRule *self, int axis, int side)
+{
+  return self->is_free[axis] ? self->totals[axis] % side == 0
+                             : side == MAX (wf_shape_get_side (self->own, axis), 1);
 }
 
 gboolean
-wf_size_rule_allows (const WfSizeRule *self, int threads)
+wf_size_rule_allows (const WfSizeRule *self, WfShape block)
 {
-  if (self->basis == WF_SIZE_FREE)
-    return threads > 0 && threads % WF_WARP_SIZE == 0 && threads % self->unit == 0
-           && self->dividend % threads == 0;
-  return self->kept == 0 || threads == self->kept;
+  if (block.x == 0 || self->basis == WF_SIZE_UNKNOWN)
+    return FALSE;
+  if (wf_shape_equal (block, self->own) || wf_size_basis_is_kept (self->basis))
+    return wf_shape_equal (block, self->own);
+  if (self->basis == WF_SIZE_FREE && wf_shape_get_volume (block) % WF_WARP_SIZE != 0)
+    return FALSE;
+  return block.z <= MAX_BLOCK_Z && allows_side (self, 0, block.x) && allows_side (self, 1, block.y)
+         && allows_side (self, 2, block.z);
+}
+
+/* Keeps the sides that must stay, and spreads the remaining threads over the free axes. */
+static WfShape
+fill_free_axes (const WfSizeRule *self, int threads)
+{
+  int sides[3], n_free = 0, rest = threads;
+  WfShape shares;
+
+  for (int axis = 0; axis < 3; axis++)
+    {
+      sides[axis] = self->is_free[axis] ? 1 : MAX (wf_shape_get_side (self->own, axis), 1);
+      n_free += self->is_free[axis];
+      if (rest % sides[axis] != 0)
+        return (WfShape){ 0 };
+      rest /= sides[axis];
+    }
+  shares = wf_shape_spread (rest, n_free);
+  shares = shares.x > 0 ? shares : wf_shape_spread (rest, 1);
+  for (int axis = 0, n = 0; axis < 3; axis++)
+    if (self->is_free[axis])
+      sides[axis] = wf_shape_get_side (shares, n++);
+  return (WfShape){ sides[0], sides[1], sides[2] };
+}
+
+/* The allowed block whose x is nearest to one warp. None is narrower than both that and the block
+ * that was stated, since narrow blocks waste the cache lines that they read. */
+static WfShape
+search_blocks (const WfSizeRule *self, int threads)
+{
+  WfShape best = { 0 };
+
+  for (int x = CLAMP (self->own.x, 1, WF_WARP_SIZE); x <= threads && best.x < WF_WARP_SIZE; x++)
+    for (int z = 1; threads % x == 0 && z <= MIN (threads / x, MAX_BLOCK_Z) && best.x < x; z++)
+      if (threads / x % z == 0 && wf_size_rule_allows (self, (WfShape){ x, threads / x / z, z }))
+        best = (WfShape){ x, threads / x / z, z };
+  return best;
+}
+
+WfShape
+wf_size_rule_find_block (const WfSizeRule *self, int threads)
+{
+  const gboolean is_own_size = threads == wf_shape_get_volume (self->own);
+  WfShape block;
+
+  if (!wf_size_basis_is_chosen (self->basis))
+    return is_own_size ? self->own : (WfShape){ 0 };
+  /* A block that is half a warp wide already reads whole sectors, so it is not worth reshaping. */
+  if (is_own_size && self->own.x >= WF_WARP_SIZE / 2)
+    return self->own;
+  block = fill_free_axes (self, threads);
+  if (wf_size_rule_allows (self, block))
+    return block;
+  return self->is_free[1] || self->is_free[2] ? search_blocks (self, threads) : (WfShape){ 0 };
 }

@@ -2,11 +2,16 @@
 
 #include "model/wf-use.h"
 
-/* Why a recommended size is what it is. */
+/* What a recommended size rests on. */
 typedef enum
 {
-  WF_SIZE_ASSUMED, /* A guess: nothing shows that the kernel works at it. */
-  WF_SIZE_FREE,    /* Chosen for a kernel that was proved to work at it. */
+  /* There is no evidence, so no size may be exported as the kernel's. */
+  WF_SIZE_UNKNOWN,
+  WF_SIZE_ASSUMED, /* One is named all the same, on the condition that any size works. */
+
+  /* Warpfit chose the size. */
+  WF_SIZE_VOUCHED, /* The user says that any size works. */
+  WF_SIZE_FREE,    /* The code proves that it works, at the same total of threads. */
 
   /* The kernel keeps the sizes below, because no other size is known to work. */
   WF_SIZE_REQUIRED,
@@ -15,6 +20,7 @@ typedef enum
   WF_SIZE_MEASURED, /* This one is kept because it was the fastest in a tuning. */
 } WfSizeBasis;
 
+/* NULL for WF_SIZE_UNKNOWN. */
 const char *wf_size_basis_get_key (WfSizeBasis self);
 
 static inline gboolean
@@ -23,25 +29,45 @@ wf_size_basis_is_kept (WfSizeBasis self)
   return self >= WF_SIZE_REQUIRED;
 }
 
-/* The block sizes that advice may name for one use, whatever the GPU. */
+static inline gboolean
+wf_size_basis_is_chosen (WfSizeBasis self)
+{
+  return self == WF_SIZE_VOUCHED || self == WF_SIZE_FREE;
+}
+
+/* The blocks that advice may name for one use, whatever the GPU. */
 typedef struct
 {
   WfSizeBasis basis;
-  int kept; /* The only size that is allowed, or 0 if there is a choice. */
+  /* The only block that is allowed, if the basis is a kept one. Otherwise it is the block that the
+   * input states, or all zeros. */
+  WfShape own;
 
-  /* The rest is for WF_SIZE_FREE. */
-  int sides[3];    /* The block's side along each axis that must not change; 0 for a free axis. */
-  int unit;        /* An allowed size is a multiple of this. */
-  gint64 dividend; /* An allowed size divides this, unless it is 0. */
+  /* The rest is for a size that is chosen. */
+  gboolean is_free[3]; /* Along any other axis, the block keeps its length. */
+  /* The threads of the grid along each axis, or a known factor of them. The block's side must
+   * divide that, unless it is 0. */
+  gint64 totals[3];
 } WfSizeRule;
 
+/* What the evidence about @use allows. */
 WfSizeRule wf_size_rule_for (const WfUse *use);
 
-/* The rule for a kernel whose size must not change: the size to keep if one is known, or else a
- * guess. */
+/* The rule if its size must not change, which is WF_SIZE_UNKNOWN if it has no size of its own. */
 WfSizeRule wf_size_rule_to_keep (const WfUse *use);
 
-gboolean wf_size_rule_allows (const WfSizeRule *self, int threads);
+/* The rule if it worked at any size. */
+WfSizeRule wf_size_rule_for_any_size (const WfUse *use);
 
-/* Whether there is a reason to think that @use may work at one size only. */
-gboolean wf_use_may_need_its_size (const WfUse *use);
+gboolean wf_size_rule_allows (const WfSizeRule *self, WfShape block);
+
+/* The best block of @threads that the rule allows; all zeros if there is none. */
+WfShape wf_size_rule_find_block (const WfSizeRule *self, int threads);
+
+/* Whether, without evidence, @use is likely enough to work at any size for a size to be named on
+ * that condition. */
+gboolean wf_use_may_take_any_size (const WfUse *use);
+
+/* Whether its whole grid is known to be at most one warp. Such a launch may rely on having no other
+ * threads to race with. */
+gboolean wf_use_may_be_serial (const WfUse *use);

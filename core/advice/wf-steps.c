@@ -139,3 +139,11 @@ wf_steps_find (const WfRow *row)
   steps.slack_shared = find_slack (arch, &row->demand, WF_AXIS_SHARED, row->occupancy.blocks);
   return steps;
 }
+
+gboolean
+wf_steps_are_advised (const WfSteps *self, const WfRow *row)
+{
+  return self->next_blocks != WF_UNKNOWN && wf_use_get_tuning (row->use, row->target.arch) == NULL
+         && wf_row_get_grid (row).waves != 1
+         && (self->next_registers == WF_UNKNOWN || !wf_use_spills (row->use));
+}

@@ -20,6 +20,11 @@ WfSteps wf_steps_find (const WfRow *row);
 /* The same without the slack, which is slow to compute. */
 WfSteps wf_steps_find_next (const WfRow *row);
 
+/* Whether the next step is worth telling. It is not if a tuning has measured the kernel, if its
+ * whole grid is resident already, or if it needs fewer registers in a kernel that spills for lack
+ * of them. */
+gboolean wf_steps_are_advised (const WfSteps *self, const WfRow *row);
+
 /* The register cap that __launch_bounds__ (@threads, @blocks) gives; 0 if ptxas would ignore the
  * bounds. */
 int wf_bounds_get_register_cap (const WfArch *arch, int threads, int blocks);

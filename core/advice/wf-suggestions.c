@@ -4,57 +4,68 @@
 #include "advice/wf-edit.h"
 #include "advice/wf-size-advice.h"
 
-/* Adds "8 fewer registers (64)" to @text, and makes that change to @what_if. */
+/* Adds "128 registers or fewer" to @text, and makes that change to @what_if. */
 static void
-append_cut (GString *text, WfUse *what_if, const WfRow *row, WfAxis axis, int value)
+append_need (GString *text, WfUse *what_if, const WfRow *row, WfAxis axis, int value)
 {
-  const gint64 cut = wf_demand_get (&row->demand, axis) - value;
-
   if (value == WF_UNKNOWN)
     return;
   if (text->len > 0)
     g_string_append (text, " and ");
   if (axis == WF_AXIS_SHARED)
-    g_string_append_printf (text, "%s less shared memory", WF_PLURAL (cut, "byte"));
+    g_string_append_printf (text, "%s of shared memory or less", WF_PLURAL (value, "byte"));
   else
-    g_string_append_printf (text, "%s fewer %s%s", WF_COUNT (cut),
-                            axis == WF_AXIS_REGISTERS ? "register" : "barrier", cut > 1 ? "s" : "");
-  g_string_append_printf (text, " (%s)", WF_COUNT (value));
+    g_string_append_printf (text, "%s or fewer",
+                            WF_PLURAL (value, axis == WF_AXIS_REGISTERS ? "register" : "barrier"));
   wf_use_move (what_if, row->demand.threads, axis, value);
+}
+
+static void
+append_compiled (GString *text, const WfRow *row)
+{
+  const WfCapped *capped = row->capped;
+
+  g_string_append_printf (text, " Compiled with that cap, it takes %s and spills ",
+                          WF_PLURAL (capped->registers, "register"));
+  if (capped->spill_stores > 0 || capped->spill_loads > 0)
+    g_string_append_printf (text, "%s bytes of stores and %s of loads.",
+                            WF_COUNT (capped->spill_stores), WF_COUNT (capped->spill_loads));
+  else
+    g_string_append (text, "nothing.");
+  if (wf_row_get_offered_edit (row).registers > 0)
+    {
+      g_autofree char *how = wf_edit_dup_text (row, capped->edit, "may run faster or slower");
+
+      g_string_append_printf (text, " %s", how);
+    }
+  else if (capped->is_free && capped->other_registers > capped->edit.registers)
+    g_string_append_printf (
+        text, " But the cap would also reach another instance of the template, which takes %s.",
+        WF_COUNT (capped->other_registers));
 }
 
 static void
 add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
 {
   const int warps = steps->next_blocks * row->occupancy.warps_per_block;
-  const WfRegisterCap edit = wf_edit_find_next (row, steps);
   g_autoptr (GString) text = g_string_new (NULL);
   WfUse what_if = *row->use;
   WfFinding *finding;
 
-  if (steps->next_blocks == WF_UNKNOWN)
-    return;
-
-  append_cut (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
-  append_cut (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
-  append_cut (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
-  g_string_append_printf (text,
-                          ": %s to %s, with %d blocks instead of %d. It may run faster or slower.",
-                          WF_PERCENT (wf_row_get_percent (row)),
-                          WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)),
-                          steps->next_blocks, row->occupancy.blocks);
+  append_need (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
+  append_need (text, &what_if, row, WF_AXIS_SHARED, steps->next_shared);
+  append_need (text, &what_if, row, WF_AXIS_BARRIERS, steps->next_barriers);
+  g_string_append_c (text, '.');
   if (steps->next_shared != WF_UNKNOWN && wf_row_is_triton (row))
     g_string_append (text, " A lower num_stages or a smaller tile takes less.");
-  if (edit.registers > 0)
-    {
-      g_autofree char *how = wf_edit_dup_text (
-          row, edit, wf_use_spills (row->use) ? "may spill more" : "may cause spills");
+  if (row->capped != NULL)
+    append_compiled (text, row);
 
-      g_string_append_printf (text, " %s", how);
-    }
-
-  finding = wf_finding_add (list, row, WF_RULE_NEXT_STEP, "Try %s", text->str);
-  finding->code = wf_edit_dup_code (row, edit);
+  finding = wf_finding_add (
+      list, row, WF_RULE_NEXT_STEP, "An SM holds %s of %s. To hold %d (%s occupancy) needs %s",
+      WF_PLURAL (row->occupancy.blocks, "block"), WF_PLURAL (row->demand.threads, "thread"),
+      steps->next_blocks, WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)), text->str);
+  finding->code = wf_edit_dup_code (row, wf_row_get_offered_edit (row));
   wf_finding_offer (finding, row, &what_if);
 }
 
@@ -154,13 +165,11 @@ wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
     {
       const WfSteps steps = wf_steps_find (row);
 
-      /* A tuned kernel has measured results, so it gets no untested suggestion for a next step. */
+      if ((rules & 1U << WF_RULE_NEXT_STEP) && wf_steps_are_advised (&steps, row))
+        add_next_step (list, row, &steps);
       if ((rules & 1U << WF_RULE_NEXT_STEP)
           && wf_use_get_tuning (row->use, row->target.arch) == NULL)
-        {
-          add_next_step (list, row, &steps);
-          add_tensor_memory_step (list, row);
-        }
+        add_tensor_memory_step (list, row);
       if (rules & 1U << WF_RULE_SLACK)
         add_slack (list, row, &steps);
     }

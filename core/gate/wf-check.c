@@ -2,6 +2,7 @@
 
 #include "advice/wf-advice.h"
 #include "base/wf-error.h"
+#include "model/wf-launch-error.h"
 #include "model/wf-parse.h"
 
 /* Occupancy is printed with two decimals. This tolerance lets a limit that was copied from the
@@ -99,21 +100,39 @@ dup_excess (gint64 amount, double limit, const char *what, const char *unit)
                           WF_COUNT ((gint64)limit));
 }
 
+/* A block's shared memory, at @threads if the row's own size is not known. */
 static gint64
-get_shared (const WfRow *row)
+get_shared (const WfRow *row, int threads)
 {
-  const WfDemand demand = wf_row_get_demand (row);
+  WfDemand demand = wf_row_get_demand (row);
 
+  demand.threads = wf_row_knows_threads (row) ? demand.threads : threads;
   return row->use->build.static_smem != WF_UNKNOWN || row->use->launch.dynamic_smem != WF_UNKNOWN
              ? wf_demand_get_shared (&demand)
              : WF_UNKNOWN;
 }
 
+/* A launch that fails has no occupancy, and WF_CHECK_LAUNCH says why. */
+static char *
+dup_occupancy_failure (double limit, const WfRow *row)
+{
+  const gboolean is_known = wf_row_knows_threads (row);
+  WfRow best;
+
+  if (!wf_row_launches (row))
+    return NULL;
+  best = is_known ? *row : wf_row_at (row, wf_row_find_peak_threads (row));
+  if (wf_row_get_percent (&best) + ROUNDING_PERCENT >= limit)
+    return NULL;
+  return g_strdup_printf (
+      is_known ? "Its occupancy of %s%% is below %s%%."
+               : "Its occupancy is at most %s%% at any block size, which is below %s%%.",
+      WF_NUMBER (wf_row_get_percent (&best), 2), WF_NUMBER (limit, 2));
+}
+
 char *
 wf_check_dup_failure (WfCheck check, double limit, const WfRow *row)
 {
-  const double percent = wf_row_get_percent (row);
-
   switch (check)
     {
     case WF_CHECK_LAUNCH:
@@ -123,14 +142,55 @@ wf_check_dup_failure (WfCheck check, double limit, const WfRow *row)
     case WF_CHECK_REGISTERS:
       return dup_excess (row->use->build.registers, limit, "register count", "");
     case WF_CHECK_SHARED:
-      return dup_excess (get_shared (row), limit, "shared memory", " bytes");
+      return dup_excess (get_shared (row, 1), limit, "shared memory", " bytes");
     case WF_CHECK_STACK:
       return dup_excess (row->use->build.stack, limit, "stack frame", " bytes");
     default:
-      /* A launch that fails has no occupancy, and WF_CHECK_LAUNCH says why. */
-      return wf_row_launches (row) && percent + ROUNDING_PERCENT < limit
-                 ? g_strdup_printf ("Its occupancy of %s%% is below %s%%.", WF_NUMBER (percent, 2),
-                                    WF_NUMBER (limit, 2))
-                 : NULL;
+      return dup_occupancy_failure (limit, row);
     }
+}
+
+static char *
+dup_launch_doubt (const WfRow *row)
+{
+  const WfArch *arch = row->target.arch;
+  const int largest = wf_demand_find_largest_block (arch, &row->demand);
+  const int allowed = MIN (row->demand.max_threads > 0 ? row->demand.max_threads : G_MAXINT,
+                           arch->max_threads_per_block);
+
+  return !wf_row_knows_threads (row) && largest < allowed
+             ? g_strdup_printf ("Its block size is not known, and above %s it cannot launch.",
+                                WF_PLURAL (largest, "thread"))
+             : NULL;
+}
+
+/* Says which of the two a limit on @what has to know, or gives NULL for neither. */
+static char *
+dup_needs (const char *what, gboolean needs_threads, gboolean needs_dynamic_smem)
+{
+  if (!needs_threads && !needs_dynamic_smem)
+    return NULL;
+  return g_strdup_printf ("Its %s depends on its %s%s%s, which no input gives.", what,
+                          needs_threads ? "block size" : "",
+                          needs_threads && needs_dynamic_smem ? " and " : "",
+                          needs_dynamic_smem ? "dynamic shared memory" : "");
+}
+
+char *
+wf_check_dup_doubt (WfCheck check, double limit, const WfRow *row)
+{
+  if (!wf_row_launches (row))
+    return NULL;
+  if (check == WF_CHECK_LAUNCH)
+    return dup_launch_doubt (row);
+  if (check == WF_CHECK_OCCUPANCY && limit > 0)
+    return dup_needs ("occupancy", !wf_row_knows_threads (row),
+                      wf_use_lacks_dynamic_smem (row->use));
+  if (check == WF_CHECK_SHARED && !isnan (limit))
+    return dup_needs (
+        "total of shared memory",
+        (double)get_shared (row, wf_demand_find_largest_block (row->target.arch, &row->demand))
+            > limit,
+        wf_use_lacks_dynamic_smem (row->use));
+  return NULL;
 }

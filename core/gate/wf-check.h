@@ -52,6 +52,11 @@ const char *wf_check_get_limit_key (WfCheck check);
 /* Reads a limit as people type it: "50%", "48K", "yes". The error says what was expected. */
 gboolean wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError **error);
 
-/* Says why @row fails @check, which is WF_CHECK_LAUNCH or a check with a @limit. Returns NULL if it
- * passes. A figure that the input does not state fails its check. */
+/* Says why @row fails @check, which is WF_CHECK_LAUNCH or a check with a @limit, at every launch
+ * that the inputs leave possible; or returns NULL. A compiled figure that the input does not state
+ * fails its check. */
 char *wf_check_dup_failure (WfCheck check, double limit, const WfRow *row);
+
+/* For a @row without such a failure: says what must be known of its launch before it can pass, or
+ * returns NULL if it passes. */
+char *wf_check_dup_doubt (WfCheck check, double limit, const WfRow *row);

@@ -1,5 +1,7 @@
 #include "gate/wf-gate.h"
 
+#include "advice/wf-problems.h"
+
 static void
 clear_violation (gpointer data)
 {
@@ -71,7 +73,7 @@ dup_failure (const WfGate *self, WfCheck check, const WfRow *row)
              : wf_check_dup_failure (check, self->limits.values[check], row);
 }
 
-static void
+static gboolean
 check_kernel (const WfGate *self, WfCheck check, const WfKernel *kernel, GArray *violations)
 {
   for (guint i = 0; i < kernel->n_rows; i++)
@@ -81,20 +83,94 @@ check_kernel (const WfGate *self, WfCheck check, const WfKernel *kernel, GArray 
       if (failure != NULL)
         {
           add (self, violations, check, kernel->rows[i], failure);
-          return;
+          return FALSE;
         }
     }
+  return TRUE;
+}
+
+/* A check that the policy waives needs no launch. */
+static char *
+dup_doubt (const WfGate *self, WfCheck check, const WfRow *row)
+{
+  const gboolean has_limit = check != WF_CHECK_LAUNCH;
+  const WfPolicyRow *rule = has_limit ? wf_policy_find_limit (self->policy, check, row) : NULL;
+  char *doubt = NULL;
+
+  if (wf_policy_find_waiver (self->policy, check, row) != NULL)
+    return NULL;
+  if (rule != NULL)
+    doubt = wf_check_dup_doubt (check, rule->limits.values[check], row);
+  return doubt != NULL
+             ? doubt
+             : wf_check_dup_doubt (check, has_limit ? self->limits.values[check] : NAN, row);
+}
+
+/* Adds one violation if any of the @checks, a bit for each, cannot pass without knowing more of the
+ * kernel's launch. Returns whether it did. */
+static gboolean
+check_launch_is_known (const WfGate *self, guint checks, const WfKernel *kernel, GArray *violations)
+{
+  for (WfCheck check = 0; check <= WF_CHECK_LAUNCH; check++)
+    for (guint i = 0; (checks & 1U << check) && i < kernel->n_rows; i++)
+      {
+        char *doubt = dup_doubt (self, check, kernel->rows[i]);
+
+        if (doubt != NULL)
+          {
+            add (self, violations, WF_CHECK_COMPLETE, kernel->rows[i], doubt);
+            return TRUE;
+          }
+      }
+  return FALSE;
 }
 
 void
 wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violations)
 {
+  const guint first = violations->len;
+  guint n_unknown = 0;
+
   for (guint i = 0; i < report->kernels->len; i++)
     {
-      check_kernel (self, WF_CHECK_LAUNCH, wf_report_get_kernel (report, i), violations);
+      const WfKernel *kernel = wf_report_get_kernel (report, i);
+      guint unfailed = (guint)check_kernel (self, WF_CHECK_LAUNCH, kernel, violations)
+                       << WF_CHECK_LAUNCH;
+
       for (WfCheck check = 0; check < WF_N_LIMITS; check++)
-        check_kernel (self, check, wf_report_get_kernel (report, i), violations);
+        unfailed |= (guint)check_kernel (self, check, kernel, violations) << check;
+      n_unknown += check_launch_is_known (self, unfailed, kernel, violations);
     }
+
+  /* The remedy is given once, and ahead of the kernels, since a long list is cut short. */
+  if (n_unknown > 0)
+    {
+      g_autofree char *text
+          = g_strdup_printf ("the launch of %s is not known.", WF_PLURAL (n_unknown, "kernel"));
+      const WfViolation summary
+          = { WF_CHECK_COMPLETE,
+              .text = wf_remedies_dup_text (report->remedies, WF_REMEDY_GIVE_LAUNCHES, text) };
+
+      g_array_insert_val (violations, first, summary);
+    }
+}
+
+/* A new kernel's spills are no regression where the policy allows that kernel to spill. */
+static const char *
+add_newcomer (const WfGate *self, const WfChange *change, const char *details, GArray *violations)
+{
+  const WfRow *row = &change->after;
+  const WfPolicyRow *limit = wf_policy_find_limit (self->policy, WF_CHECK_SPILLS, row);
+  const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, WF_CHECK_SPILLS, row);
+  WfViolation *violation;
+
+  add (self, violations, WF_CHECK_REGRESSION, row, g_strdup_printf ("It is new, and %s.", details));
+  violation = &g_array_index (violations, WfViolation, violations->len - 1);
+  if (waiver == NULL && limit != NULL && limit->limits.values[WF_CHECK_SPILLS] == 0)
+    waiver = limit;
+  if (violation->waiver == NULL && waiver != NULL && !wf_row_has_error (row))
+    violation->waiver = waiver->reason;
+  return violation->waiver;
 }
 
 static void
@@ -109,12 +185,26 @@ check_change (const WfGate *self, WfChange *change, GArray *violations)
     change->waiver
         = add (self, violations, change->is_trade ? WF_CHECK_TRADE : WF_CHECK_REGRESSION, row,
                g_strdup_printf ("%s %s.", change->is_trade ? "It made" : "It regressed:", details));
+  else if (wf_change_is_regression (change))
+    change->waiver = add_newcomer (self, change, details, violations);
   else if (change->kind == WF_CHANGE_REMOVED && self->requires_all && !change->is_launch_only)
     change->waiver
         = add (self, violations, WF_CHECK_REMOVED, row, g_strdup ("It is not in the new build."));
   else if (is_changed && !(change->before.judged && change->after.judged))
     add (self, violations, WF_CHECK_COMPLETE, row,
          g_strdup_printf ("It has no occupancy to compare, and it changed: %s.", details));
+  else if (is_changed && wf_use_lacks_dynamic_smem (row->use)
+           && wf_use_lacks_dynamic_smem (change->before.use)
+           && change->after.demand.static_smem > change->before.demand.static_smem
+           && wf_policy_find_waiver (self->policy, WF_CHECK_REGRESSION, row) == NULL)
+    add (self, violations, WF_CHECK_COMPLETE, row,
+         g_strdup (
+             "Its static shared memory grew, and what that costs depends on its dynamic shared "
+             "memory, which no input gives."));
+
+  if (change->has_new_arguments && self->requires_all)
+    add (self, violations, WF_CHECK_REMOVED, &change->before,
+         g_strdup ("It is not in the new build."));
 }
 
 static void

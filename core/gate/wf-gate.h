@@ -33,7 +33,8 @@ GArray *wf_violations_new (void);
  * completely. */
 void wf_gate_check_warnings (const GArray *warnings, GArray *violations);
 
-/* Adds a violation for each kernel and each check that any of the kernel's launches fails. */
+/* Adds a violation for each kernel and each check that any of the kernel's launches fails. A
+ * kernel that might fail one, at a launch that no input gives, fails WF_CHECK_COMPLETE. */
 void wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violations);
 
 /* Adds the violations of a diff, and sets the `waiver` of the @changes (WfChange) that the policy

@@ -103,7 +103,8 @@ is_neighbour (const WfSighting *sighting, const WfSighting *other)
 static gboolean
 is_namesake (const WfBuild *a, const WfBuild *b)
 {
-  return a->checksum != 0 && b->checksum != 0 && a->checksum != b->checksum && a->facts != b->facts;
+  return a->checksum != 0 && b->checksum != 0 && a->checksum != b->checksum
+         && ((a->facts | b->facts) & WF_FACT_READ) && a->facts != b->facts;
 }
 
 static Match

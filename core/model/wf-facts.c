@@ -2,13 +2,13 @@
 
 /* In the order of their bits. */
 static const char *const words[] = {
-  "ptx",        "ptx_not_read", "free_x",      "free_y",        "free_z",      "tied_x",
-  "tied_y",     "tied_z",       "whole_warps", "bounds_check",  "grid_stride", "along_grid_y",
-  "no_index",   "no_size",      "barrier",     "shared_memory", "hidden_call", "not_understood",
-  "other_arch", "register_cap", "triton",
+  "ptx",        "ptx_not_read", "free_x",      "free_y",         "free_z",      "tied_x",
+  "tied_y",     "tied_z",       "whole_warps", "bounds_check",   "grid_stride", "along_grid_y",
+  "no_index",   "no_size",      "barrier",     "shared_memory",  "hidden_call", "not_understood",
+  "other_arch", "register_cap", "triton",      "dynamic_shared",
 };
 
-G_STATIC_ASSERT (WF_FACT_TRITON == 1 << (G_N_ELEMENTS (words) - 1));
+G_STATIC_ASSERT (WF_FACT_DYNAMIC_SHARED == 1 << (G_N_ELEMENTS (words) - 1));
 
 char *
 wf_facts_dup_text (WfFacts self)
@@ -68,5 +68,7 @@ wf_facts_merge (WfFacts a, WfFacts b)
 {
   if (rank (a) != rank (b))
     return (rank (a) > rank (b) ? a : b) | ((a | b) & WF_FACTS_OF_SOURCE);
-  return (a ^ b) & ~WF_FACTS_OF_SOURCE ? wf_facts_withdraw (a | b, WF_FACT_NOT_UNDERSTOOD) : a | b;
+  return (a & WF_FACT_READ) && ((a ^ b) & ~(WF_FACTS_OF_SOURCE | WF_FACT_DYNAMIC_SHARED))
+             ? wf_facts_withdraw (a | b, WF_FACT_NOT_UNDERSTOOD)
+             : a | b;
 }

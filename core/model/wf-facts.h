@@ -21,7 +21,9 @@ typedef enum
 
   /* These qualify the free axes. */
   WF_FACT_WHOLE_WARPS = 1 << 8,
-  WF_FACT_BOUNDS_CHECK = 1 << 9, /* Threads whose index is past the problem size do nothing. */
+  /* These two are patterns in the code, and prove nothing. They only tell a tuning which other
+   * grids are worth testing. */
+  WF_FACT_BOUNDS_CHECK = 1 << 9, /* A thread with a very large index does nothing. */
   WF_FACT_GRID_STRIDE = 1 << 10,
   WF_FACT_ALONG_GRID_Y = 1 << 11, /* The global index combines threadIdx.x with blockIdx.y. */
 
@@ -37,6 +39,10 @@ typedef enum
   /* These affect which source edits can be suggested. */
   WF_FACT_REGISTER_CAP = 1 << 19, /* It has __maxnreg__, or may have. */
   WF_FACT_TRITON = 1 << 20,
+
+  /* It uses extern __shared__ memory or, where its PTX was not read, its cubin shows that it may.
+   */
+  WF_FACT_DYNAMIC_SHARED = 1 << 21,
 } WfFacts;
 
 #define WF_FACT_FREE(axis) (WF_FACT_FREE_X << (axis))

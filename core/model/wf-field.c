@@ -90,6 +90,8 @@ static const struct
     "Columns of tensor memory per block" },
   { FIELD (build, virtual_resources, COUNT, RESOURCE), "Virtual resources",
     "What a cubin claims of an SM for tensor memory" },
+  { FIELD (launch, any_size, SWITCH, FREEDOM), "Works at any size",
+    "Your word that the kernel works at any block size" },
 };
 
 static const char *const cache_names[] = { "none", "shared", "l1", "equal" };

@@ -43,6 +43,7 @@ typedef enum
   WF_FIELD_DRIVER_ERROR,
   WF_FIELD_TENSOR_MEMORY,
   WF_FIELD_VIRTUAL_RESOURCES,
+  WF_FIELD_ANY_SIZE,
   WF_N_FIELDS,
 } WfField;
 
@@ -59,11 +60,12 @@ typedef enum
   WF_ROLE_BLOCK = 1 << 4,
   WF_ROLE_SETUP = 1 << 5, /* The caller's other choices that bear on occupancy. */
   WF_ROLE_GRID = 1 << 6,
-  WF_ROLE_TIMING = 1 << 7, /* Measured, so there is no flag or what-if for it. */
+  WF_ROLE_FREEDOM = 1 << 7, /* The user's word on which launches the kernel allows. */
+  WF_ROLE_TIMING = 1 << 8,  /* Measured, so there is no flag or what-if for it. */
 
   WF_ROLES_COMPILED = WF_ROLE_RESOURCE | WF_ROLE_LOCAL, /* These differ between architectures. */
   WF_ROLES_BUILD = WF_ROLES_COMPILED | WF_ROLE_BOUND,
-  WF_ROLES_LAUNCH = WF_ROLE_BLOCK | WF_ROLE_SETUP | WF_ROLE_GRID,
+  WF_ROLES_LAUNCH = WF_ROLE_BLOCK | WF_ROLE_SETUP | WF_ROLE_GRID | WF_ROLE_FREEDOM,
   WF_ROLES_FIGURES = WF_ROLES_BUILD | WF_ROLES_LAUNCH,
   WF_ROLES_TYPED = WF_ROLE_IDENTITY | WF_ROLES_FIGURES,
   WF_ROLES_ALL = WF_ROLES_TYPED | WF_ROLE_TIMING,

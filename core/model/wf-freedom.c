@@ -46,13 +46,9 @@ dup_proof (WfFacts facts)
     g_string_append (text, " along the grid's y");
   if (facts & WF_FACT_WHOLE_WARPS)
     g_string_append (text, " and in its warp");
-  if (facts & WF_FACT_GRID_STRIDE)
-    g_string_append (text, ", in a grid-stride loop");
   g_string_append (text, facts & WF_FACT_WHOLE_WARPS ? ", so any number of whole warps works"
                                                      : ", so any block size works");
-  if (!(facts & WF_FACT_BOUNDS_CHECK))
-    g_string_append (
-        text, " that divides its threads, as no bounds check or plain grid-stride loop was found");
+  g_string_append (text, " if the grid's total of threads along each axis stays the same");
   if (facts & WF_FACTS_TIED)
     g_string_append_printf (text, "; the length along %s must stay",
                             name_axes (facts, WF_FACT_TIED_X));

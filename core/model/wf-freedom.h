@@ -7,8 +7,7 @@ typedef enum
 {
   WF_FREEDOM_UNKNOWN,
   WF_FREEDOM_FIXED, /* It is written for one size. */
-  WF_FREEDOM_FREE,  /* Proved: any size gives the same results, if the grid covers the same threads.
-                     */
+  WF_FREEDOM_FREE,  /* Proved: any size gives the same results, at the same total of threads. */
 } WfFreedom;
 
 WfFreedom wf_build_get_freedom (const WfBuild *self);

@@ -25,6 +25,9 @@ typedef struct
 
   gint64 sm_count;    /* The SMs that the grid can use, where the GPU's name does not tell. */
   gint64 cooperative; /* 1 or 0. */
+
+  /* The user's word: 1 if the kernel works at any block size, and 0 if its size must stay. */
+  gint64 any_size;
 } WfLaunch;
 
 /* The blocks of the grid's shape, or WF_UNKNOWN. */

@@ -181,6 +181,37 @@ read_texts (GPtrArray *texts, WfMembers members, const char *key)
 }
 
 static gboolean
+keeps_total (const WfTuning *self)
+{
+  const WfDimensions *best = &self->best.dimensions;
+  WfDimensions original = self->original.dimensions;
+
+  original.is_crossed = best->is_crossed;
+  for (int axis = 0; axis < 3; axis++)
+    if ((gint64)wf_shape_get_side (best->grid, axis) * wf_dimensions_get_step (best, axis)
+        != (gint64)wf_shape_get_side (original.grid, axis)
+               * wf_dimensions_get_step (&original, axis))
+      return FALSE;
+  return TRUE;
+}
+
+/* 0.2.0 saved another total of threads as proved, though only its replay had tested it. */
+static void
+migrate_evidence (WfTuning *self)
+{
+  GString *reason;
+
+  if (self->evidence != WF_EVIDENCE_PROVED || keeps_total (self))
+    return;
+  self->evidence = WF_EVIDENCE_TESTED;
+  reason = g_string_new (self->reason);
+  g_string_replace (reason, wf_evidence_get_sentence (WF_EVIDENCE_PROVED),
+                    wf_evidence_get_sentence (WF_EVIDENCE_TESTED), 1);
+  g_free (self->reason);
+  self->reason = g_string_free (reason, FALSE);
+}
+
+static gboolean
 read_tuning (WfTuning *self, WfMembers members, GError **error)
 {
   const char *reason = wf_members_get_text (members, "reason");
@@ -206,7 +237,10 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
     return wf_refuse (error, "evidence: expected proved or tested");
   if (self->outcome == WF_TUNING_FASTER && !(self->speedup >= 1))
     return wf_refuse (error, "speedup: expected a number of at least 1");
-  return read_variants (self, members, error);
+  if (!read_variants (self, members, error))
+    return FALSE;
+  migrate_evidence (self);
+  return TRUE;
 }
 
 WfTuning *

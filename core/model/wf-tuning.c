@@ -95,3 +95,11 @@ wf_evidence_get_key (WfEvidence self)
 
   return keys[self];
 }
+
+const char *
+wf_evidence_get_sentence (WfEvidence self)
+{
+  return self == WF_EVIDENCE_PROVED
+             ? "Its code allows the change."
+             : "Its code does not prove the change safe: it was tested on this input only.";
+}

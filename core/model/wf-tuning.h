@@ -72,4 +72,7 @@ const char *wf_tuning_outcome_get_key (WfTuningOutcome self);
 /* NULL for none. */
 const char *wf_evidence_get_key (WfEvidence self);
 
+/* The sentence that ends the reason of a tuning that found a gain. */
+const char *wf_evidence_get_sentence (WfEvidence self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfTuning, wf_tuning_unref)

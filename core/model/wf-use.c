@@ -44,6 +44,7 @@ wf_use_init (WfUse *use)
     .total_threads = WF_UNKNOWN,
     .sm_count = WF_UNKNOWN,
     .cooperative = WF_UNKNOWN,
+    .any_size = WF_UNKNOWN,
   };
 
   *use = (WfUse){ build, launch, wf_no_timing, .tried_from = WF_UNKNOWN };
@@ -111,6 +112,7 @@ wf_use_move (WfUse *use, int threads, WfAxis axis, int value)
 void
 wf_use_start_trying (WfUse *use)
 {
+  use->tried_from_grid = wf_use_get_stated_grid (use);
   use->tried_from = wf_use_get_stated_threads (use, &use->tried_from_shape);
 }
 
@@ -124,6 +126,24 @@ wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape)
   return is_trying ? use->tried_from : or_zero (use->launch.threads);
 }
 
+WfShape
+wf_use_get_stated_grid (const WfUse *use)
+{
+  const WfLaunch *launch = &use->launch;
+  const gint64 blocks = launch->threads > 0 && launch->total_threads > 0
+                            ? (launch->total_threads - 1) / launch->threads + 1
+                            : 0;
+
+  if (use->tried_from != WF_UNKNOWN)
+    return use->tried_from_grid;
+  if (launch->grid_shape.x > 0)
+    return launch->grid_shape;
+  /* A total does not say how the blocks of a 2D launch are spread over the axes. */
+  return blocks > 0 && blocks <= G_MAXINT && wf_shape_count_axes (launch->block_shape) == 1
+             ? (WfShape){ (int)blocks, 1, 1 }
+             : (WfShape){ 0 };
+}
+
 const WfTuning *
 wf_use_get_tuning (const WfUse *use, const WfArch *arch)
 {
@@ -135,6 +155,22 @@ wf_use_get_tuning (const WfUse *use, const WfArch *arch)
                  && tuning->original.dynamic_smem == use->launch.dynamic_smem
              ? tuning
              : NULL;
+}
+
+/* A kernel that shares memory, or in a log one that has a barrier, must get that memory from its
+ * launch if it declares none. */
+gboolean
+wf_use_lacks_dynamic_smem (const WfUse *use)
+{
+  const WfFacts facts = use->build.facts;
+  const gboolean shares
+      = (facts & WF_FACT_READ) && !(facts & (WF_FACT_HIDDEN_CALL | WF_FACT_NOT_UNDERSTOOD))
+            ? (facts & WF_FACT_SHARED) != 0
+            : use->build.barriers > 0 || (facts & WF_FACT_SHARED);
+
+  return use->launch.dynamic_smem == WF_UNKNOWN && use->launch.smem_per_thread == WF_UNKNOWN
+         && !wf_use_is_calculation (use)
+         && ((facts & WF_FACT_DYNAMIC_SHARED) || (shares && use->build.static_smem <= 0));
 }
 
 const char *

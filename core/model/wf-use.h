@@ -55,7 +55,7 @@ typedef struct
   /* While a what-if tries another block size, this is the size that the input stated, or 0 if it
    * stated none. At other times it is WF_UNKNOWN. */
   int tried_from;
-  WfShape tried_from_shape;
+  WfShape tried_from_shape, tried_from_grid;
 
   WfLocation location;
   /* The inputs that describe this use, one per line; NULL if there is only the one in
@@ -80,8 +80,14 @@ void wf_use_start_trying (WfUse *use);
 /* The block size that the input states, or 0. @out_shape may be NULL. */
 int wf_use_get_stated_threads (const WfUse *use, WfShape *out_shape);
 
+/* The grid that the input states for that block size; all zeros if it states none. */
+WfShape wf_use_get_stated_grid (const WfUse *use);
+
 /* Its tuning, if that was measured on @arch and no what-if has changed the code since; or NULL. */
 const WfTuning *wf_use_get_tuning (const WfUse *use, const WfArch *arch);
+
+/* Whether its code uses dynamic shared memory, or seems to, and no input says how much. */
+gboolean wf_use_lacks_dynamic_smem (const WfUse *use);
 
 /* The full demangled name, or a stand-in for a kernel without a name. */
 const char *wf_use_get_title (const WfUse *use);
@@ -98,6 +104,14 @@ char *wf_use_dup_spills (const WfUse *use);
 
 /* The source line with most spills if that is known, or else the use's own location. */
 WfLocation wf_use_get_spill_location (const WfUse *use);
+
+/* Whether it is only figures that were typed into the calculator, with no real kernel behind them.
+ */
+static inline gboolean
+wf_use_is_calculation (const WfUse *use)
+{
+  return use->location.file == NULL && use->build.name == NULL;
+}
 
 static inline gboolean
 wf_use_was_measured (const WfUse *use)

@@ -54,13 +54,13 @@ wf_dimensions_get_step (const WfDimensions *self, int axis)
 }
 
 char *
-wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads)
+wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads, WfFacts facts)
 {
   const int step = wf_dimensions_get_step (self, axis);
 
   if (step == 1)
     return g_strdup (threads);
-  if (self->rule == WF_GRID_DIVIDED)
+  if (self->rule == WF_GRID_DIVIDED && !(facts & WF_FACT_BOUNDS_CHECK))
     return g_strdup_printf ("%s / %d", threads, step);
   return g_strdup_printf ("(%s + %d) / %d", threads, step - 1, step);
 }

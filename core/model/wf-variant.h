@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/wf-facts.h"
 #include "model/wf-occupancy.h"
 
 /* What became of a variant when it was replayed. */
@@ -76,6 +77,13 @@ wf_shape_get_side (WfShape self, int axis)
   return axis == 0 ? self.x : axis == 1 ? self.y : self.z;
 }
 
+/* 1, 2 or 3, by the last side that is longer than 1. */
+static inline int
+wf_shape_count_axes (WfShape self)
+{
+  return self.z > 1 ? 3 : self.y > 1 ? 2 : 1;
+}
+
 /* The product of the three sides, capped at 2^62. A block's fits an int, but a grid's may not. */
 static inline gint64
 wf_shape_get_volume (WfShape self)
@@ -101,8 +109,11 @@ gboolean wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b);
 /* How many threads one block covers along the grid's @axis. */
 int wf_dimensions_get_step (const WfDimensions *self, int axis);
 
-/* A C expression for the grid's side along @axis, if it is to cover @threads: "(n + 127) / 128". */
-char *wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads);
+/* A C expression for the grid's side along @axis, if it is to cover @threads: "(n + 127) / 128".
+ * It rounds up even where that changes nothing if the kernel's @facts show a bounds check, so that
+ * another input loses no work. */
+char *wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads,
+                              WfFacts facts);
 
 /* "__launch_bounds__(128, 8)" or "__maxnreg__(64)"; NULL if the recipe has neither. @max_cluster is
  * the third argument of the kernel's existing __launch_bounds__, or 0. */

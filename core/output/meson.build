@@ -9,6 +9,7 @@ core_sources += files(
   'wf-header.c',
   'wf-kernel-details.c',
   'wf-launches-export.c',
+  'wf-macro-names.c',
   'wf-matrix.c',
   'wf-overwrite.c',
   'wf-report-export.c',

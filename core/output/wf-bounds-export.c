@@ -57,7 +57,12 @@ add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
   wf_table_add (table, step->blocks > 0
                            ? WF_PERCENT (wf_occupancy_percent (row->target.arch, step->warps))
                            : "fails");
-  wf_table_add (table, step->is_free ? "✓ no new spills" : "");
+  /* Another version of ptxas, or options that the binary does not record, can give other code. */
+  if (step->min_blocks == 0 && step->registers != row->use->build.registers)
+    wf_table_add_printf (table, "the binary has %s",
+                         WF_PLURAL (row->use->build.registers, "register"));
+  else
+    wf_table_add (table, step->is_free ? "✓ no new spills" : "");
 }
 
 void

@@ -35,6 +35,16 @@ wf_table_add_arch (WfTable *table, const WfRow *row)
     wf_table_add (table, code != NULL ? code : target);
 }
 
+void
+wf_table_add_threads (WfTable *table, const WfRow *row)
+{
+  if (wf_row_is_at_example (row))
+    wf_table_add_printf (table, "(%s)", WF_COUNT (row->demand.threads));
+  else
+    wf_table_add (
+        table, row->use->launch.threads != WF_UNKNOWN ? WF_COUNT (row->use->launch.threads) : "");
+}
+
 WfWord
 wf_row_format_occupancy (const WfRow *row)
 {

@@ -63,13 +63,15 @@ add_record (WfRecords *records, const WfChange *change)
   const WfRow *row = wf_change_get_newest (change);
   const WfUse *old = change->before.use;
   g_autofree char *text = wf_change_dup_text (change);
+  int worse[WF_MAX_SWEPT_SIZES];
+  const gsize n_worse = wf_sizes_list (change->sizes.worse, worse);
 
   wf_records_add_text (records, "name", row->use->build.name);
   wf_records_add_text (records, "demangled", row->use->build.demangled);
   wf_records_add_text (records, "target_arch",
                        row->target.arch != NULL ? row->target.arch->name : NULL);
   wf_records_add_text (records, "change", wf_change_get_key (change->kind));
-  wf_records_add_flag (records, "regression", change->kind == WF_CHANGE_REGRESSED);
+  wf_records_add_flag (records, "regression", wf_change_is_regression (change));
   wf_records_add_text (records, "details", *text != '\0' ? text : NULL);
   add_side (records, "old", &change->before);
   add_side (records, "new", &change->after);
@@ -79,6 +81,7 @@ add_record (WfRecords *records, const WfChange *change)
   wf_records_add_flag (records, "trade", change->is_trade);
   wf_records_add_text (records, "waiver", change->waiver);
   add_time (records, &change->time);
+  wf_records_add_counts (records, "worse_at_threads", change->is_swept ? worse : NULL, n_worse);
   wf_records_end (records);
 }
 
@@ -107,7 +110,7 @@ typedef enum
 static Group
 get_group (const WfChange *change)
 {
-  if (change->kind != WF_CHANGE_REGRESSED)
+  if (!wf_change_is_regression (change))
     return GROUP_WAIVED + change->kind;
   return change->waiver != NULL ? GROUP_WAIVED : change->is_trade ? GROUP_TRADE : GROUP_REGRESSED;
 }
@@ -120,16 +123,32 @@ get_label (Group group)
   return group <= GROUP_WAIVED ? labels[group] : wf_change_get_key (group - GROUP_WAIVED);
 }
 
+/* Whether its results are for one block size out of those that the inputs leave possible. */
+static gboolean
+is_at_example (const WfChange *change)
+{
+  const WfRow *row = wf_change_get_newest (change);
+
+  return change->is_swept
+         || ((change->before.use == NULL || change->after.use == NULL) && wf_row_launches (row)
+             && !wf_row_knows_threads (row));
+}
+
 static void
 add_change (WfTable *table, const WfChange *change)
 {
   const WfRow *row = wf_change_get_newest (change);
   g_autofree char *text = wf_change_dup_text (change);
 
-  wf_table_add (table, get_label (get_group (change)));
+  wf_table_add (table, change->kind == WF_CHANGE_ADDED && change->waiver == NULL
+                           ? wf_change_get_key (change->kind)
+                           : get_label (get_group (change)));
   wf_table_add (table, wf_row_get_label (row));
   wf_table_add_arch (table, row);
-  wf_table_add_count (table, wf_row_get_threads (row));
+  if (is_at_example (change))
+    wf_table_add_printf (table, "(%s)", WF_COUNT (row->demand.threads));
+  else
+    wf_table_add_count (table, wf_row_get_threads (row));
   wf_table_add (table, wf_row_format_occupancy (&change->before).text);
   wf_table_add (table, wf_row_format_occupancy (&change->after).text);
   wf_table_add (table, text);

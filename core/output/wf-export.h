@@ -29,8 +29,8 @@ wf_format_has_records (WfFormat format)
   return format == WF_FORMAT_CSV || format == WF_FORMAT_JSON;
 }
 
-/* Whether the format passes recommended sizes to a program. The user is then warned of any that are
- * guesses. */
+/* Whether the format passes recommended sizes to a program. The user is then told of the kernels
+ * that have none. */
 static inline gboolean
 wf_format_exports_sizes (WfFormat format)
 {

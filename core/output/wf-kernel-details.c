@@ -1,21 +1,7 @@
 #include "output/wf-views.h"
 
+#include "advice/wf-size-advice.h"
 #include "model/wf-demangle.h"
-static const char *
-get_size_remark (const WfRow *row)
-{
-  static const char *const remarks[] = {
-    [WF_SIZE_ASSUMED] = " (a guess)",   [WF_SIZE_FREE] = " (recommended)",
-    [WF_SIZE_REQUIRED] = " (required)", [WF_SIZE_STATED] = "",
-    [WF_SIZE_BOUND] = " (its bound)",   [WF_SIZE_MEASURED] = " (measured)",
-  };
-  const WfUse *use = row->use;
-
-  if (use->launch.threads != WF_UNKNOWN)
-    return use->tried_from != WF_UNKNOWN ? " (tried)" : "";
-  return remarks[wf_recommendation_is_open (&row->recommendation) ? WF_SIZE_FREE
-                                                                  : row->recommendation.basis];
-}
 
 static void
 append_launch (GString *out, const WfRow *row)
@@ -23,6 +9,7 @@ append_launch (GString *out, const WfRow *row)
   const WfUse *use = row->use;
   const WfArch *arch = row->target.arch;
   const WfDemand demand = wf_row_get_demand (row);
+  const char *origin = wf_row_get_size_origin (row);
   g_autoptr (GString) line = g_string_new (NULL);
 
   if (use->build.name != NULL)
@@ -32,8 +19,9 @@ append_launch (GString *out, const WfRow *row)
   if (arch != NULL)
     g_string_append_printf (line, "%s (%s) · ", arch->name, arch->family);
   if (wf_row_get_threads (row) != WF_UNKNOWN)
-    g_string_append_printf (line, "%s%s · ", WF_PLURAL (wf_row_get_threads (row), "thread"),
-                            get_size_remark (row));
+    g_string_append_printf (line, "%s%s%s%s · ", WF_PLURAL (wf_row_get_threads (row), "thread"),
+                            origin != NULL ? " (" : "", origin != NULL ? origin : "",
+                            origin != NULL ? ")" : "");
   if (use->build.max_threads > 0
       && (use->launch.threads != WF_UNKNOWN || row->recommendation.basis != WF_SIZE_BOUND))
     g_string_append_printf (line, "bound %s · ", WF_COUNT (use->build.max_threads));
@@ -81,7 +69,7 @@ append_history (GString *out, const WfKernel *kernel)
 }
 
 void
-wf_kernel_details_append (GString *out, const WfKernel *kernel)
+wf_kernel_details_append (GString *out, const WfKernel *kernel, const WfRemedies *remedies)
 {
   const WfRow *row = kernel->rows[0];
   g_autofree char *summary = wf_row_dup_summary (row);
@@ -95,6 +83,14 @@ wf_kernel_details_append (GString *out, const WfKernel *kernel)
       g_string_append_c (out, '\n');
       append_resources (out, row);
     }
+  /* With no size to recommend, the curve is the answer. */
+  if (wf_row_is_at_example (row))
+    wf_text_curve_append (g_string_append_c (out, '\n'), row);
+
+  if (wf_row_awaits_compiling (row))
+    wf_finding_add (advice, row, WF_RULE_NOTE, WF_UNCOMPILED_CAP_NOTE)->remedy
+        = WF_REMEDY_COMPILE_CAPS;
+  wf_findings_add_remedies (advice, remedies);
   if (advice->len > 0)
     g_string_append_c (out, '\n');
   for (guint i = 0; i < advice->len; i++)

@@ -4,7 +4,7 @@
 #include "model/wf-freedom.h"
 
 static const WfField columns[]
-    = { WF_FIELD_THREADS, WF_FIELD_DYNAMIC_SMEM, WF_FIELD_TOTAL_THREADS };
+    = { WF_FIELD_THREADS, WF_FIELD_DYNAMIC_SMEM, WF_FIELD_TOTAL_THREADS, WF_FIELD_ANY_SIZE };
 
 /* One line of the launch table. When it is read back it applies to every row of that name, so it
  * keeps only the values that they all share. */
@@ -43,8 +43,17 @@ add_row (GArray *lines, GHashTable *numbers, const WfUse *use)
       wf_field_clear (columns[i], &line->use);
 }
 
-/* A guessed block size is never written, because it would count as stated when the table is read
- * back. */
+static void
+add_field (WfRecords *records, WfField field, const Line *line)
+{
+  WfWord scratch;
+
+  wf_records_add_text (records, wf_field_get_key (field),
+                       wf_field_format_typed (field, &line->use, &scratch));
+}
+
+/* A recommended block size is never written, because it would count as stated when the table is
+ * read back. */
 void
 wf_export_launches (WfOutput *out, const WfReport *report)
 {
@@ -58,14 +67,14 @@ wf_export_launches (WfOutput *out, const WfReport *report)
   for (guint i = 0; i < lines->len && wf_output_drain (out); i++)
     {
       const Line *line = &g_array_index (lines, Line, i);
-      WfWord scratch;
 
       wf_records_add_text (records, "name", line->use.build.name);
-      for (gsize j = 0; j < G_N_ELEMENTS (columns); j++)
-        wf_records_add_text (records, wf_field_get_key (columns[j]),
-                             wf_field_format_typed (columns[j], &line->use, &scratch));
+      add_field (records, WF_FIELD_THREADS, line);
+      add_field (records, WF_FIELD_DYNAMIC_SMEM, line);
+      add_field (records, WF_FIELD_TOTAL_THREADS, line);
       wf_records_add_text (records, "block_freedom", wf_freedom_get_key (line->freedom));
       wf_records_add_text (records, "demangled", line->use.build.demangled);
+      add_field (records, WF_FIELD_ANY_SIZE, line);
       wf_records_end (records);
     }
 }

@@ -20,20 +20,28 @@ add_cell (WfTable *table, const GPtrArray *group, const WfArch *arch)
   wf_table_add (table, NULL);
 }
 
-/* If the size is a guess on any architecture, the size for all of them is labelled a guess. */
-static const char *
-get_basis (const GPtrArray *group)
+/* The size for all the architectures, and its basis. That is the basis of the one that allows
+ * least. */
+static void
+add_safe_size (WfTable *table, const GPtrArray *group)
 {
   const WfRow *shown = ((const WfKernel *)group->pdata[0])->rows[0];
+  int threads;
 
-  for (guint i = 1; i < group->len && !wf_row_is_assumed (shown); i++)
+  for (guint i = 1; i < group->len && shown->recommendation.basis != WF_SIZE_UNKNOWN; i++)
     {
       const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
 
-      if (row->recommendation.shortlist[0] > 0 && row->recommendation.basis != WF_SIZE_FREE)
+      if (*wf_row_get_basis_label (row) != '\0' && row->recommendation.basis != WF_SIZE_FREE)
         shown = row;
     }
-  return shown->safe_threads > 0 ? wf_row_get_basis_label (shown) : "";
+  threads = shown->recommendation.basis == WF_SIZE_ASSUMED
+                ? wf_group_find_threads_if_any_size (group)
+                : shown->safe_threads;
+  wf_table_add_count (table, threads > 0 ? threads : WF_UNKNOWN);
+  wf_table_add (table, threads > 0 || shown->recommendation.basis == WF_SIZE_UNKNOWN
+                           ? wf_row_get_basis_label (shown)
+                           : "");
 }
 
 static void
@@ -62,15 +70,15 @@ append_matrix (GString *out, const WfReport *report, WfFormat format)
                     first->use->launch.threads > 0 ? WF_COUNT (first->use->launch.threads) : "");
       for (guint j = 0; j < archs->len; j++)
         add_cell (table, group, archs->pdata[j]);
-      wf_table_add_count (table, first->safe_threads > 0 ? first->safe_threads : WF_UNKNOWN);
-      wf_table_add (table, get_basis (group));
+      add_safe_size (table, group);
     }
   wf_export_table (out, table, format);
   g_string_append_c (out, '\n');
-  wf_paragraph_append (out, "",
-                       "Occupancy at the stated block size, or else at each recommended one. “~”: "
-                       "an estimate, as it runs only through embedded PTX. “fails”: the launch "
-                       "cannot run. “no code”: nothing in the input can load there.");
+  wf_paragraph_append (
+      out, "",
+      "Occupancy at the stated block size, or else at a size that suits each architecture. “~”: "
+      "an estimate, as it runs only through embedded PTX. “fails”: the launch "
+      "cannot run. “no code”: nothing in the input can load there.");
 }
 
 void

@@ -1,12 +1,6 @@
 #include "output/wf-views.h"
 
-#include "advice/wf-size-advice.h"
-
-static gboolean
-is_at_recommended (const WfRow *row)
-{
-  return wf_row_launches (row) && row->use->launch.threads == WF_UNKNOWN;
-}
+#include "advice/wf-groups.h"
 
 static void
 add_note (GPtrArray *notes, GHashTable *seen, const char *text)
@@ -29,33 +23,28 @@ add_remedied_note (GPtrArray *notes, GHashTable *seen, const char *text, const W
 static void
 add_size_notes (GPtrArray *notes, GHashTable *seen, const WfReport *report, const WfRow *row)
 {
-  const WfFacts facts = row->use->build.facts;
-
-  if (is_at_recommended (row))
+  if (wf_row_is_at_example (row))
+    add_remedied_note (
+        notes, seen,
+        "A kernel that may be written for one block size gets no recommendation, and "
+        "its results are for the example size in parentheses.",
+        report, WF_REMEDY_GIVE_SIZES);
+  else if (wf_row_launches (row) && row->use->launch.threads == WF_UNKNOWN)
     add_note (notes, seen, "Where no block size is given, results are for the recommended one.");
-  if (wf_row_hides_guess (row))
-    add_remedied_note (notes, seen, "A kernel that is written for one size is judged at a guess.",
-                       report, WF_REMEDY_GIVE_SIZES);
-  else if (wf_row_is_assumed (row) && (facts & WF_FACT_READ))
+  if (row->recommendation.basis == WF_SIZE_ASSUMED)
     add_remedied_note (notes, seen,
-                       "A guess may give wrong results: the code was not proved to work at it.",
-                       report, WF_REMEDY_GIVE_SIZES);
-  else if (wf_row_is_assumed (row) && !(facts & WF_FACT_DEFERRED))
+                       "A kernel without barriers or shared memory usually works at any size. Its "
+                       "source, or a binary with PTX, can prove that.",
+                       report, WF_REMEDY_VOUCH);
+  if (row->recommendation.basis == WF_SIZE_FREE)
     add_note (notes, seen,
-              "A guess holds only if the kernel works at any size. Its source, or a binary with "
-              "PTX, would show that.");
-  if (wf_row_is_assumed (row) && !(facts & WF_FACT_READ) && !(facts & WF_FACT_DEFERRED)
-      && wf_use_may_need_its_size (row->use))
-    add_note (notes, seen, WF_MAY_ASSUME_SIZE_NOTE);
-  if (facts & WF_FACT_DEFERRED)
+              "A free kernel works at another size if the grid's total of threads along each axis "
+              "stays the same.");
+  if (row->use->build.facts & WF_FACT_DEFERRED)
     add_remedied_note (
         notes, seen,
         "The kernels' code was not read, as there is so much of it, so no size is proved.", report,
         WF_REMEDY_READ_CODE);
-  if (row->recommendation.basis == WF_SIZE_FREE && !(facts & WF_FACT_BOUNDS_CHECK)
-      && wf_use_get_stated_threads (row->use, NULL) == 0)
-    add_note (notes, seen,
-              "A free kernel without a bounds check needs a size that divides its threads.");
 }
 
 /* Many rows share the same assumptions, so each note is written only once. */
@@ -66,6 +55,7 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
   g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   const gboolean is_trace = wf_report_is_of_trace (report);
+  gboolean awaits_compiling = FALSE;
 
   for (guint i = 0; i < kernels->len; i++)
     {
@@ -76,6 +66,7 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
       if (wf_use_was_refused (row->use))
         continue;
       add_size_notes (notes, seen, report, row);
+      awaits_compiling = awaits_compiling || (!is_trace && wf_row_awaits_compiling (row));
       if (kernel->n_rows > 1 && !is_trace)
         add_note (notes, seen,
                   "A kernel with several launches shows the one that takes most time, or that is "
@@ -85,6 +76,8 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
       for (guint j = 0; j < advice->len; j++)
         add_note (notes, seen, g_array_index (advice, WfFinding, j).text);
     }
+  if (awaits_compiling)
+    add_remedied_note (notes, seen, WF_UNCOMPILED_CAP_NOTE, report, WF_REMEDY_COMPILE_CAPS);
   if (has_more_advice)
     add_remedied_note (notes, seen, "More kernels have advice.", report, WF_REMEDY_CHOOSE_KERNEL);
 
@@ -96,19 +89,26 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
 }
 
 char *
-wf_report_dup_assumptions (const WfReport *report)
+wf_report_dup_missing_sizes (const WfReport *report)
 {
-  guint n_sizes = 0, n_assumed = 0;
+  g_autoptr (GPtrArray) groups = wf_groups_new (report->kernels);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_missing = 0, n_conditional = 0;
 
-  for (guint i = 0; i < report->kernels->len; i++)
+  for (guint i = 0; i < groups->len; i++)
     {
-      const WfRow *row = wf_report_get_kernel (report, i)->rows[0];
+      const GPtrArray *group = groups->pdata[i];
+      const gboolean is_missing = wf_group_lacks_evidence (group);
 
-      n_sizes += row->recommendation.shortlist[0] > 0;
-      n_assumed += wf_row_is_assumed (row);
+      n_missing += is_missing;
+      n_conditional += is_missing && wf_group_find_threads_if_any_size (group) > 0;
     }
-  if (n_assumed == 0)
+  if (n_missing == 0)
     return NULL;
-  return g_strdup_printf ("%s of %s %s assumed, not known to work.", WF_COUNT (n_assumed),
-                          WF_PLURAL (n_sizes, "block size"), n_assumed == 1 ? "is" : "are");
+  g_string_printf (text, "No block size is known to work for %s of %s.", WF_COUNT (n_missing),
+                   WF_PLURAL (groups->len, "kernel"));
+  if (n_conditional > 0)
+    g_string_append_printf (text, " %s of those %s one that holds if any size works.",
+                            WF_COUNT (n_conditional), n_conditional == 1 ? "gets" : "get");
+  return wf_remedies_dup_text (report->remedies, WF_REMEDY_GIVE_SIZES, text->str);
 }

@@ -1,6 +1,7 @@
 #include "base/wf-limits.h"
 #include "output/wf-views.h"
 
+#include "advice/wf-builds.h"
 #include "advice/wf-size-advice.h"
 #include "output/wf-cells.h"
 
@@ -21,7 +22,9 @@ add_kernel (WfTable *table, const WfKernel *kernel)
   const WfUse *use = row->use;
   const WfTiming timing = kernel->timing;
   const WfDemand demand = wf_row_get_demand (row);
-  const int recommended = wf_kernel_get_recommended_threads (kernel);
+  const gint64 recommended = row->recommendation.basis == WF_SIZE_ASSUMED
+                                 ? wf_rows_find_threads_if_any_size (kernel->rows, kernel->n_rows)
+                                 : wf_shape_get_volume (wf_kernel_get_recommended_block (kernel));
   g_autofree char *label = wf_label_dup_abridged (wf_row_find_label (row), MAX_LABEL_CHARS);
   g_autofree char *limiters = wf_row_dup_limiters (row);
   g_autofree char *findings = wf_problems_join_labels (wf_kernel_get_problems (kernel), ", ");
@@ -37,12 +40,11 @@ add_kernel (WfTable *table, const WfKernel *kernel)
                        WF_COUNT (wf_demand_get_shared (&demand)));
   wf_table_add (table, use->build.stack > 0 ? WF_COUNT (use->build.stack) : "");
   wf_table_add (table, use->build.max_threads > 0 ? WF_COUNT (use->build.max_threads) : "");
-  wf_table_add (table, use->launch.threads != WF_UNKNOWN ? WF_COUNT (use->launch.threads) : "");
+  wf_table_add_threads (table, row);
   wf_table_add_count (table, row->judged ? row->occupancy.blocks : WF_UNKNOWN);
   wf_table_add (table, wf_row_format_occupancy (row).text);
   wf_table_add (table, limiters);
-  wf_table_add_count (table,
-                      recommended > 0 && !wf_row_hides_guess (row) ? recommended : WF_UNKNOWN);
+  wf_table_add_count (table, recommended > 0 ? recommended : WF_UNKNOWN);
   wf_table_add (table, wf_row_get_basis_label (row));
   wf_table_add (table, findings);
   wf_table_add (table, sources);
@@ -178,7 +180,7 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
 
   if (kernels->len == 1 && format == WF_FORMAT_TABLE && report->n_hidden == 0 && !is_trace)
     {
-      wf_kernel_details_append (out, kernels->pdata[0]);
+      wf_kernel_details_append (out, kernels->pdata[0], report->remedies);
       return;
     }
   if (kernels->len == 0 && report->n_hidden > 0)

@@ -36,11 +36,15 @@ void
 wf_text_curve_append (GString *out, const WfRow *row)
 {
   const int columns = row->target.arch->max_threads_per_block / WF_WARP_SIZE;
-  const int current = wf_row_get_threads (row) > 0 ? row->occupancy.warps_per_block : 0;
-  const int recommended = (row->recommendation.shortlist[0] + WF_WARP_SIZE - 1) / WF_WARP_SIZE;
+  const gboolean is_example = wf_row_is_at_example (row);
+  const int current
+      = !is_example && wf_row_get_threads (row) > 0 ? row->occupancy.warps_per_block : 0;
+  const int recommended = (wf_row_find_marked_threads (row) + WF_WARP_SIZE - 1) / WF_WARP_SIZE;
 
-  g_string_append (out,
-                   "Occupancy by block size   ▲ this launch  ◆ recommended  × cannot launch\n");
+  g_string_append_printf (out, "Occupancy by block size   %s◆ %s  × cannot launch\n",
+                          is_example ? "" : "▲ this launch  ",
+                          row->recommendation.basis == WF_SIZE_UNKNOWN ? "best occupancy"
+                                                                       : "recommended");
   append_bars (out, row, columns);
 
   g_string_append (out, "      └");

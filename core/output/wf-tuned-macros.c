@@ -2,11 +2,20 @@
 
 static const char axes[] = "XYZ";
 
-static void
-append_side (GString *out, const char *prefix, const WfTuning *tuning, int axis)
+void
+wf_block_macros_append (GString *out, const char *prefix, const char *suffix, WfShape block)
 {
+  for (int axis = 0; axis < 3; axis++)
+    g_string_append_printf (out, "#define %s_BLOCK_%c%s %d\n", prefix, axes[axis], suffix,
+                            wf_shape_get_side (block, axis));
+}
+
+static void
+append_side (GString *out, const char *prefix, const WfUse *use, int axis)
+{
+  const WfTuning *tuning = use->tuning;
   const WfDimensions *before = &tuning->original.dimensions, *after = &tuning->best.dimensions;
-  g_autofree char *rule = wf_dimensions_dup_rule (after, axis, "(n)");
+  g_autofree char *rule = wf_dimensions_dup_rule (after, axis, "(n)", use->build.facts);
   const gboolean covers = after->rule == WF_GRID_DIVIDED || after->rule == WF_GRID_ROUNDED_UP;
 
   g_string_append_printf (out, "#define %s_GRID_%c %d\n", prefix, axes[axis],
@@ -30,11 +39,9 @@ wf_tuned_macros_append (GString *out, const char *prefix, const WfUse *use)
       out, "/* Measured on sm_%d: %s times as fast with all of the following (%s). */\n",
       use->launch.gpu_cc, wf_word_fixed (tuning->speedup, 2).text,
       tuning->evidence == WF_EVIDENCE_PROVED ? "proved" : "tested on one input only");
+  wf_block_macros_append (out, prefix, "", best->dimensions.block);
   for (int axis = 0; axis < 3; axis++)
-    g_string_append_printf (out, "#define %s_BLOCK_%c %d\n", prefix, axes[axis],
-                            wf_shape_get_side (best->dimensions.block, axis));
-  for (int axis = 0; axis < 3; axis++)
-    append_side (out, prefix, tuning, axis);
+    append_side (out, prefix, use, axis);
   if (attribute != NULL)
     g_string_append_printf (out, "#define %s_LAUNCH_BOUNDS %s\n", prefix, attribute);
   if (best->recipe.smem_spilling)

@@ -42,9 +42,9 @@ void wf_report_append_text (GString *out, const WfReport *report, WfFormat forma
 void wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
                              const GPtrArray *kernels, gboolean has_more_advice);
 
-/* A caution to go with exported sizes, as in "3 of 5 block sizes are assumed…". NULL if none is
- * assumed. */
-char *wf_report_dup_assumptions (const WfReport *report);
+/* What an export of @report lacks, with the remedy: "3 of 5 kernels get no block size…". NULL if
+ * the evidence gives each a size. */
+char *wf_report_dup_missing_sizes (const WfReport *report);
 
 /* A launch table with a row for each kernel, filled in only where an input gives the launch. */
 void wf_export_launches (WfOutput *out, const WfReport *report);
@@ -53,13 +53,16 @@ void wf_export_launches (WfOutput *out, const WfReport *report);
 void wf_finding_append (GString *out, const WfFinding *finding, WfFormat format);
 
 /* Everything about one kernel, as plain text. */
-void wf_kernel_details_append (GString *out, const WfKernel *kernel);
+void wf_kernel_details_append (GString *out, const WfKernel *kernel, const WfRemedies *remedies);
 
 /* Occupancy against block size, drawn in characters. */
 void wf_text_curve_append (GString *out, const WfRow *row);
 
 /* A C header of the recommended block sizes. */
 void wf_header_append (GString *out, const WfReport *report);
+
+/* The header's macros for the sides of @block. @suffix is empty, or names an architecture. */
+void wf_block_macros_append (GString *out, const char *prefix, const char *suffix, WfShape block);
 
 /* The header's macros for @use's tuned variant: its block, grid, launch bounds, spilling and
  * carve-out. Their names start with @prefix. */

@@ -6,7 +6,6 @@
 #define FIRST_VERSION_WITH_PRAGMA 9
 
 #define MAX_COPIES 4
-#define MAX_PASSES 16
 
 /* Which special registers a value is a plain copy of: 1 << WfGeometry. */
 #define COUNTS_BLOCKS (1 << WF_BLOCK_INDEX | 1 << WF_GRID_SIZE)
@@ -114,70 +113,17 @@ scales_block_index (const WfPtxBody *body)
   return TRUE;
 }
 
-/* What a value was computed from, beside 1 << WfGeometry. */
-#define FROM_DATA (1 << WF_N_GEOMETRY)
-
-static gboolean
-spread_sources (const WfPtxBody *body, int *sources)
-{
-  gboolean has_spread = FALSE;
-
-  for (guint i = 0; i < body->instructions->len; i++)
-    {
-      const WfInstruction *instruction = wf_ptx_body_get_instruction (body, i);
-      const gboolean is_load = instruction->opcode.op == WF_OP_MEMORY
-                               && !(instruction->opcode.flags & WF_OP_IS_PRIVATE);
-      int from = is_load ? FROM_DATA : 0;
-
-      for (guint j = instruction->n_results; j < instruction->n_arguments; j++)
-        from |= get_origin (body, sources, instruction, j);
-      for (guint j = 0; j < instruction->n_results; j++)
-        {
-          const WfArgument result = wf_ptx_body_get_argument (body, instruction, j);
-
-          if (result.kind != WF_ARGUMENT_REGISTER)
-            continue;
-          has_spread |= (from & ~sources[result.value]) != 0;
-          sources[result.value] |= from;
-        }
-    }
-  return has_spread;
-}
-
-static gboolean
-stores_by_index (const WfPtxBody *body)
-{
-  g_autofree int *sources = g_new0 (int, body->n_registers + 1);
-  const int index = 1 << WF_THREAD_INDEX;
-
-  for (int pass = 0; spread_sources (body, sources); pass++)
-    if (pass == MAX_PASSES)
-      return FALSE;
-  for (guint i = 0; i < body->instructions->len; i++)
-    {
-      const WfInstruction *store = wf_ptx_body_get_instruction (body, i);
-
-      if (store->writes_memory && store->n_results == 0 && store->n_arguments > 0
-          && (get_origin (body, sources, store, 0) & (index | FROM_DATA)) != index)
-        return FALSE;
-    }
-  return TRUE;
-}
-
 static void
 read_geometry (WfPtxTraits *self, const WfPtxModule *module)
 {
   WfUsage usage = 0;
   gboolean scales = TRUE;
 
-  self->stores_by_index = TRUE;
   for (guint i = 0; i < module->functions->len; i++)
     {
       g_autoptr (WfPtxBody) body = wf_ptx_body_new (module, module->functions->pdata[i]);
 
       usage |= body->usage;
-      self->stores_by_index
-          = self->stores_by_index && !(body->usage & WF_USES_UNREAD) && stores_by_index (body);
       scales = scales && !(body->usage & WF_USES_UNREAD) && scales_block_index (body);
     }
   self->uses_warps = (usage & WF_USES_WARP) != 0;

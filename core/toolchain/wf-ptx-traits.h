@@ -25,8 +25,6 @@ typedef struct
   /* The rest concern only the x axis. */
   gboolean reads_block_size, reads_grid_size;
   gboolean scales_block_index; /* It uses blockIdx and gridDim only multiplied by blockDim. */
-  gboolean
-      stores_by_index; /* The address of every store comes from threadIdx, and not from data. */
 } WfPtxTraits;
 
 /* @ptx is as wf_ptx_dup_isolated() leaves it for the kernel called @name. */

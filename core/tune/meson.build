@@ -20,6 +20,7 @@ core_sources += files(
   'search/wf-trials.c',
   'search/wf-tuned-edit.c',
   'wf-bounds.c',
+  'wf-next-caps.c',
   'wf-tune-options.c',
   'wf-tuner.c',
 )

@@ -2,11 +2,18 @@
 
 #include "advice/wf-steps.h"
 #include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "input/binary/wf-ptx-sources.h"
 #include "input/wf-source-file.h"
+
+#include <string.h>
+
+#define MAX_UNASKED_PTX_BYTES (2 * WF_MIB)
 
 /* One compilation, which tries the next step of every kernel at once. */
 typedef struct
 {
+  const WfPtxSource *source;
   GHashTable *steps;  /* WfBoundsStep by kernel name. */
   GHashTable *bounds; /* The WfRegisterCap of each of those steps, by kernel name. */
   WfUseList *compiled;
@@ -15,18 +22,19 @@ typedef struct
 
 typedef struct
 {
-  const char *path, *ptx;
+  const char *path;
   const WfReport *report;
+  gboolean only_next;
   WfReadOptions options;
   GAsyncQueue *finished;
 } Sweep;
 
 static WfRow
-get_start (const WfReport *report, guint index)
+get_start (const Sweep *sweep, guint index)
 {
-  const WfRow *row = wf_report_get_row (report, index);
+  const WfRow *row = wf_report_get_row (sweep->report, index);
 
-  return row->use->launch.threads == WF_UNKNOWN && row->demand.max_threads > 0
+  return !sweep->only_next && row->use->launch.threads == WF_UNKNOWN && row->demand.max_threads > 0
              ? wf_row_at (row, row->demand.max_threads)
              : *row;
 }
@@ -49,38 +57,60 @@ take_figures (WfBoundsStep *step, const WfRow *row, const WfUse *compiled)
   step->spill_loads = compiled->build.spill_loads;
   step->blocks = wf_occupancy_blocks (row->target.arch, &demand);
   step->warps = step->blocks * row->occupancy.warps_per_block;
-  step->is_free = step->blocks > row->occupancy.blocks
-                  && compiled->build.static_smem <= row->use->build.static_smem
-                  && compiled->build.spill_stores <= row->use->build.spill_stores
-                  && compiled->build.spill_loads <= row->use->build.spill_loads;
+}
+
+static gboolean
+is_same_edit (WfRegisterCap a, WfRegisterCap b)
+{
+  return a.registers == b.registers && a.max_threads == b.max_threads
+         && a.min_blocks == b.min_blocks;
+}
+
+static void
+add_step (GArray *steps, guint index, WfRegisterCap edit, int blocks, gboolean is_next)
+{
+  const WfBoundsStep step = { index, .edit = edit, .is_next = is_next,
+                              .min_blocks = edit.max_threads > 0 ? edit.min_blocks : blocks };
+
+  g_array_append_val (steps, step);
 }
 
 /* Adds a step for each cap that gains a block. A kernel that already spills also gets one for each
  * looser cap. */
 static void
-plan_row (GArray *steps, const WfRow *row, guint index)
+plan_row (const Sweep *sweep, GArray *steps, guint index)
 {
-  const WfArch *arch = row->target.arch;
-  const int bound = wf_edit_get_bound (row), threads = bound > 0 ? bound : row->demand.threads;
-  WfBoundsStep step = { .row = index };
+  const WfRow row = get_start (sweep, index);
+  const WfArch *arch = row.target.arch;
+  const WfRegisterCap next = wf_edit_find_next (&row);
+  const int bound = wf_edit_get_bound (&row), threads = bound > 0 ? bound : row.demand.threads;
+  WfBoundsStep as_written = { .row = index };
   int reached = 0;
 
-  take_figures (&step, row, row->use);
-  g_array_append_val (steps, step);
+  take_figures (&as_written, &row, row.use);
+  g_array_append_val (steps, as_written);
+  if (next.registers > 0)
+    add_step (steps, index, next, wf_steps_find_next (&row).next_blocks, TRUE);
 
-  for (int n = 1, cap; (cap = wf_bounds_get_register_cap (arch, threads, n)) > 0; n++)
+  for (int n = 1, cap;
+       !sweep->only_next && (cap = wf_bounds_get_register_cap (arch, threads, n)) > 0; n++)
     {
-      const WfDemand capped = wf_demand_with (&row->demand, WF_AXIS_REGISTERS, cap);
+      const WfDemand capped = wf_demand_with (&row.demand, WF_AXIS_REGISTERS, cap);
       const int blocks = wf_occupancy_blocks (arch, &capped);
+      const WfRegisterCap edit = wf_edit_find (&row, cap, blocks);
 
-      step = (WfBoundsStep){ index, .edit = wf_edit_find (row, cap, blocks) };
-      step.min_blocks = bound > 0 ? step.edit.min_blocks : blocks;
-      if (blocks > reached && step.edit.registers > 0
-          && (blocks > row->occupancy.blocks
-              || (wf_use_spills (row->use) && cap > row->use->build.registers)))
-        g_array_append_val (steps, step);
+      if (blocks > reached && edit.registers > 0 && !is_same_edit (edit, next)
+          && (blocks > row.occupancy.blocks
+              || (wf_use_spills (row.use) && cap > row.use->build.registers)))
+        add_step (steps, index, edit, blocks, FALSE);
       reached = MAX (reached, blocks);
     }
+}
+
+static gboolean
+is_from_binary (const WfPtxSource *source)
+{
+  return source->code.text[0] != '\0';
 }
 
 static void
@@ -88,12 +118,20 @@ compile_round (gpointer data, gpointer user_data)
 {
   const Sweep *sweep = user_data;
   Round *round = data;
-  g_autofree char *ptx = wf_ptx_dup_with_caps (sweep->ptx, round->bounds);
-  g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->bounds, NULL);
+  const WfPtxSource *source = round->source;
+  g_autofree char *ptx = wf_ptx_dup_with_caps (source->ptx, round->bounds);
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->steps, NULL);
   const WfPtxPart part = { ptx, (const char *const *)names };
+  WfReadOptions options = sweep->options;
 
-  if (wf_progress_check (sweep->options.progress, &round->error))
-    round->compiled = wf_source_file_read (sweep->path, &part, &sweep->options, &round->error);
+  if (is_from_binary (source))
+    {
+      options.target_code = source->code.text;
+      options.compiler_flags = (const char *const *)source->options;
+    }
+  if (wf_progress_check (options.progress, &round->error))
+    round->compiled = wf_source_file_read (is_from_binary (source) ? "kernel.ptx" : sweep->path,
+                                           &part, &options, &round->error);
   g_async_queue_push (sweep->finished, round);
 }
 
@@ -109,36 +147,39 @@ free_round (gpointer data)
   g_free (round);
 }
 
-static GPtrArray *
-plan_rounds (const WfReport *report, GArray *steps)
+/* Adds the rounds for those of @steps that @source has the PTX of. A binary does not record the
+ * bytes that it spills, so its kernels are also compiled as they are written. */
+static void
+plan_rounds (GPtrArray *rounds, const Sweep *sweep, const WfPtxSource *source, GHashTable *homes,
+             GArray *steps)
 {
-  GPtrArray *rounds = g_ptr_array_new_with_free_func (free_round);
+  const guint first = rounds->len;
 
   for (guint i = 0; i < steps->len; i++)
     {
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
-      const WfRow *row = wf_report_get_row (report, step->row);
-      const char *name = row->use->build.name;
+      const WfBuild *build = &wf_report_get_row (sweep->report, step->row)->use->build;
       const Round *round;
-      guint turn = 0;
+      guint turn = first;
 
-      if (step->min_blocks == 0)
+      if (g_hash_table_lookup (homes, build) != source
+          || (step->min_blocks == 0 && !is_from_binary (source)))
         continue;
       while (turn < rounds->len
-             && g_hash_table_contains (((Round *)rounds->pdata[turn])->steps, name))
+             && g_hash_table_contains (((Round *)rounds->pdata[turn])->steps, build->name))
         turn++;
       if (turn == rounds->len)
         {
-          const Round fresh = { g_hash_table_new (g_str_hash, g_str_equal),
+          const Round fresh = { source, g_hash_table_new (g_str_hash, g_str_equal),
                                 g_hash_table_new (g_str_hash, g_str_equal) };
 
           g_ptr_array_add (rounds, g_memdup2 (&fresh, sizeof fresh));
         }
       round = rounds->pdata[turn];
-      g_hash_table_insert (round->steps, (gpointer)name, step);
-      g_hash_table_insert (round->bounds, (gpointer)name, &step->edit);
+      g_hash_table_insert (round->steps, (gpointer)build->name, step);
+      if (step->min_blocks > 0)
+        g_hash_table_insert (round->bounds, (gpointer)build->name, &step->edit);
     }
-  return rounds;
 }
 
 static void
@@ -160,7 +201,7 @@ compile_rounds (Sweep *sweep, const GPtrArray *rounds)
 }
 
 static gboolean
-collect (Round *round, const WfReport *report, GError **error)
+collect (Round *round, const Sweep *sweep, GError **error)
 {
   if (round->compiled == NULL)
     {
@@ -175,7 +216,7 @@ collect (Round *round, const WfReport *report, GError **error)
 
       if (step != NULL)
         {
-          const WfRow start = get_start (report, step->row);
+          const WfRow start = get_start (sweep, step->row);
 
           take_figures (step, &start, use);
         }
@@ -185,29 +226,114 @@ collect (Round *round, const WfReport *report, GError **error)
          || wf_refuse (error, "the file changed while it was being recompiled");
 }
 
+static void
+mark_free_steps (GArray *steps)
+{
+  const WfBoundsStep *as_written = (const WfBoundsStep *)steps->data;
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
+
+      as_written = step->min_blocks == 0 ? step : as_written;
+      step->is_free = step->blocks > as_written->blocks
+                      && step->static_smem <= as_written->static_smem
+                      && step->spill_stores <= as_written->spill_stores
+                      && step->spill_loads <= as_written->spill_loads;
+    }
+}
+
+/* The PTX (WfPtxSource) of the report's judged rows. */
+static GPtrArray *
+dup_sources (const Sweep *sweep, const char *ptx, GError **error)
+{
+  const WfCompiler compiler = wf_read_options_get_compiler (&sweep->options);
+  g_autoptr (GPtrArray) builds = g_ptr_array_new ();
+  g_autoptr (GPtrArray) sources = NULL;
+  WfPtxSource *whole;
+
+  for (guint i = 0; i < sweep->report->rows->len; i++)
+    if (wf_report_get_row (sweep->report, i)->judged)
+      g_ptr_array_add (builds, (gpointer)&wf_report_get_row (sweep->report, i)->use->build);
+  if (!wf_compiler_is_source (sweep->path))
+    {
+      sources = wf_ptx_sources_find (sweep->path, builds, sweep->options.progress, error);
+      if (sources == NULL || sources->len > 0)
+        return g_steal_pointer (&sources);
+      wf_refuse (error,
+                 "%s holds no PTX that these kernels were compiled from; build it with "
+                 "-lineinfo, which keeps a copy, or give the source file",
+                 sweep->path);
+      return NULL;
+    }
+
+  whole = wf_ptx_source_new (
+      ptx != NULL ? g_strdup (ptx) : wf_compiler_dup_ptx (&compiler, sweep->path, NULL, error));
+  g_ptr_array_extend (whole->builds, builds, NULL, NULL);
+  sources = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_ptx_source_free);
+  g_ptr_array_add (sources, whole);
+  return whole->ptx != NULL ? g_steal_pointer (&sources) : NULL;
+}
+
+/* Maps each build to its source. The next step is compiled unasked, so it leaves out a large one.
+ */
+static GHashTable *
+dup_homes (const Sweep *sweep, const GPtrArray *sources)
+{
+  GHashTable *homes = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const WfPtxSource *source = sources->pdata[i];
+      const gboolean is_slow = sweep->only_next && strlen (source->ptx) > MAX_UNASKED_PTX_BYTES;
+
+      for (guint j = 0; j < source->builds->len && !is_slow; j++)
+        g_hash_table_insert (homes, source->builds->pdata[j], sources->pdata[i]);
+    }
+  return homes;
+}
+
+gboolean
+wf_bounds_can_sweep (const char *path)
+{
+  return wf_compiler_is_source (path) || wf_ptx_sources_may_be_in (path);
+}
+
+/* Only a file that was really read counts, and not one that a saved report names. */
+const char *
+wf_bounds_find_path (const WfReport *report, const WfRow *row)
+{
+  const char *const *paths = wf_use_list_get_paths (report->uses);
+  g_auto (GStrv) files = wf_use_dup_sources (row->use);
+
+  for (; *paths != NULL; paths++)
+    if (g_strv_contains ((const char *const *)files, *paths) && wf_bounds_can_sweep (*paths))
+      return *paths;
+  return NULL;
+}
+
 GArray *
-wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report,
+wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboolean only_next,
                  const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  const WfCompiler compiler = wf_read_options_get_compiler (options);
-  g_autofree char *made = ptx == NULL ? wf_compiler_dup_ptx (&compiler, path, NULL, error) : NULL;
-  Sweep sweep = { path, ptx != NULL ? ptx : made, report, *options };
-  g_autoptr (GPtrArray) rounds = NULL;
+  Sweep sweep = { path, report, only_next, *options };
+  g_autoptr (GPtrArray) sources = dup_sources (&sweep, ptx, error);
+  g_autoptr (GPtrArray) rounds = g_ptr_array_new_with_free_func (free_round);
+  g_autoptr (GHashTable) homes = NULL;
 
-  if (sweep.ptx == NULL)
+  if (sources == NULL)
     return NULL;
+  homes = dup_homes (&sweep, sources);
   for (guint i = 0; i < report->rows->len; i++)
-    {
-      const WfRow start = get_start (report, i);
-
-      if (start.judged)
-        plan_row (steps, &start, i);
-    }
-  rounds = plan_rounds (report, steps);
+    if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->use->build))
+      plan_row (&sweep, steps, i);
+  for (guint i = 0; i < sources->len; i++)
+    plan_rounds (rounds, &sweep, sources->pdata[i], homes, steps);
   compile_rounds (&sweep, rounds);
   for (guint i = 0; i < rounds->len; i++)
-    if (!collect (rounds->pdata[i], report, error))
+    if (!collect (rounds->pdata[i], &sweep, error))
       return NULL;
+  mark_free_steps (steps);
   return g_steal_pointer (&steps);
 }

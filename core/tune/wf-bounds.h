@@ -15,11 +15,19 @@ typedef struct
   gint64 registers, static_smem, stack, spill_stores, spill_loads;
   int blocks, warps;
   gboolean is_free; /* It gains a block, and spills no more than the kernel as written. */
+  gboolean is_next; /* Its edit is the one for the row's next step. */
 } WfBoundsStep;
 
-/* Recompiles the .cu or .ptx file at @path, from which @report was read, at each register cap that
- * would gain one of its rows a block; for a kernel that spills, at the looser caps too. Returns
- * each row's WfBoundsSteps in turn, the kernel as it is written first. Slow; any thread may call
- * it. It never writes to @path. @ptx is the file's PTX if that is at hand, or else NULL. */
+/* Whether @path is a source file or a binary, whose kernels may be recompiled. */
+gboolean wf_bounds_can_sweep (const char *path);
+
+/* The input of that kind that @row was read from, or NULL. */
+const char *wf_bounds_find_path (const WfReport *report, const WfRow *row);
+
+/* Recompiles the source file at @path, or the PTX in the binary there, at each register cap that
+ * would gain one of the rows of @report a block; for a kernel that spills, at the looser caps too.
+ * Returns the WfBoundsSteps of each row that has PTX in turn, the kernel as it is written first.
+ * Slow; any thread may call it. It never writes to @path. @ptx is a source file's PTX if that is at
+ * hand, or else NULL. With @only_next, only the cap of each row's next step is tried. */
 GArray *wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report,
-                         const WfReadOptions *options, GError **error);
+                         gboolean only_next, const WfReadOptions *options, GError **error);

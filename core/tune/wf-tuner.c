@@ -42,10 +42,7 @@ conclude_faster (const WfUse *use, WfTuning *tuning)
       wf_word_duration (tuning->original.median_ns).text,
       wf_word_duration (tuning->best.median_ns).text, wf_word_fixed (tuning->speedup, 2).text,
       wf_word_fixed (tuning->speedup_low, 2).text, wf_word_fixed (tuning->speedup_high, 2).text,
-      output,
-      tuning->evidence == WF_EVIDENCE_PROVED
-          ? "Its code allows the change."
-          : "Its code does not prove the change safe: it was tested on this input only.");
+      output, wf_evidence_get_sentence (tuning->evidence));
   if (wf_recipe_recompiles (tuning->best.recipe))
     wf_tuning_note (
         tuning,

@@ -1,7 +1,9 @@
 """Kernels whose dependence on the block size is known, because they were built to have it."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 PRELUDE = r"""
 #include <cooperative_groups.h>
@@ -136,10 +138,58 @@ def make_kernel(rng: random.Random, name: str) -> Kernel:
     return Kernel(name, kind, body, frame != "bare", frame != "plane")
 
 
-def generate(seed: int, count: int) -> tuple[list[Kernel], str]:
+# Kernels that are free, and seem to have a bounds check or a grid-stride loop, but are right only
+# at their own total of threads. {v} is a value, {w} and {h} are the totals along x and y, and n is
+# {w}.
+STRIDE = "i += gridDim.x * DX"
+TRAPS = {
+    "slab": "U i = 100 + BX * DX + TX; if (i < 9 * n) out[i] += {v};",
+    "flat": "U i = (BY * DY + TY) * n + BX * DX + TX; if (i < n * {h}) atomicAdd(&out[i], {v});",
+    "panel": "U x = BX * DX + TX, i = BY * 2048 + x; if (x <= BY + n + 500) out[i] += {v};",
+    "turns": "U i = BX * DX + TX; for (U k = 0; k < n / {w} * 3 && i < 3 * n; k++, {stride}) "
+    "out[i] += {v};",
+    "scan": "for (U i = BX * DX + TX; i < 3 * n; {stride}) out[i + n] += out[i] + {v};",
+    "clear": "U id = BX * DX + TX; if (id < n) out[40000 + id] = 1; "
+    "for (U i = id; i < 3 * n; {stride}) out[i] += {v};",
+    "serial": "for (U i = BX * DX + TX; i < 999 * n; {stride}) out[stir(i) % 7] += {v};",
+}
+
+
+@dataclass
+class Trap:
+    """`block` and `grid` are the launch that it was written for."""
+
+    name: str
+    kind: str
+    body: str
+    block: tuple[int, int]
+    grid: tuple[int, int]
+
+
+def make_trap(rng: random.Random, name: str) -> Trap:
+    kind = rng.choice(list(TRAPS))
+    block, grid = (rng.choice([32, 48, 80, 96, 100, 160]), 1), (rng.randrange(12, 60), 1)
+    if kind == "flat":
+        block = rng.choice([(10, 10), (12, 8), (16, 6), (8, 8)])
+        grid = (rng.randrange(3, 20), rng.randrange(3, 17))
+    elif kind == "panel":
+        grid = (rng.randrange(2, 7), rng.randrange(2, 30))
+    elif kind == "serial":
+        block, grid = (1, 1), (1, 1)
+    width, height = block[0] * grid[0], block[1] * grid[1]
+    value = f"(({make_value(rng, 'free')}) | 1)"
+    return Trap(
+        name, kind, TRAPS[kind].format(v=value, w=width, h=height, stride=STRIDE), block, grid
+    )
+
+
+K = TypeVar("K", Kernel, Trap)
+
+
+def generate(seed: int, count: int, make: Callable[[random.Random, str], K]) -> tuple[list[K], str]:
     """The kernels, and the source of a program that launches them."""
     rng = random.Random(seed)
-    kernels = [make_kernel(rng, f"k{index}") for index in range(count)]
+    kernels = [make(rng, f"k{index}") for index in range(count)]
     lines = [f'extern "C" __global__ void {k.name}(U *out, U n) {{ {k.body} }}' for k in kernels]
     table = f"void (*table[])(U *, U) = {{{', '.join(k.name for k in kernels)}}};"
     return kernels, "\n".join([PRELUDE, *lines, table, MAIN])

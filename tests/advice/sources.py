@@ -16,6 +16,14 @@ HUNGRY = """{
   _Pragma("unroll") for (int k = 0; k < 100; k++) ((volatile float *)p)[k * 1024] = v[99 - k];
 }"""
 
+# A body that takes as many registers as it is allowed, and needs few.
+GREEDY = """{
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float s = 0;
+  _Pragma("unroll") for (int k = 0; k < 128; k++) s = s * s + __ldg(p + i + k * n);
+  p[i] = s;
+}"""
+
 
 def compile_source(folder: Path, source: str, output: str, *flags: str) -> str:
     """Writes k.cu, compiles it to `output`, and returns the log."""

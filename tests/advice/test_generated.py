@@ -7,7 +7,7 @@ import os
 import subprocess
 
 import pytest
-from generated import generate
+from generated import TRAPS, generate, make_kernel, make_trap
 from support import kernels, needs, needs_gpu
 
 pytestmark = [needs("nvcc"), pytest.mark.xdist_group("gpu")]
@@ -18,11 +18,22 @@ THREADS = 6144
 PROBLEM = THREADS - 37
 
 
-def build(folder, *flags):
-    made, source = generate(SEED, COUNT)
+def compile_generated(folder, count, make, *flags):
+    made, source = generate(SEED, count, make)
     (folder / "generated.cu").write_text(source)
     command = ["nvcc", "-w", *flags, "generated.cu", "-o", "generated"]
     subprocess.run(command, cwd=folder, check=True)
+    return made
+
+
+def run(folder, plan):
+    """The digest of each launch, which is a kernel's index, its n, a grid and a block."""
+    lines = "".join(" ".join(map(str, launch)) + "\n" for launch in plan)
+    return subprocess.check_output(folder / "generated", input=lines, text=True).split()
+
+
+def build(folder, *flags):
+    made = compile_generated(folder, COUNT, make_kernel, *flags)
     rows = {row["name"]: row for row in kernels("report", folder / "generated", "--read-code")}
     return [(kernel, rows[kernel.name]) for kernel in made]
 
@@ -46,8 +57,6 @@ def blocks_for(facts):
     sizes = [32, 64, 96, 256, 768]
     if "whole_warps" not in facts:
         sizes += [1, 24, 48]
-    if "bounds_check" in facts:
-        sizes += [160, 992] if "whole_warps" in facts else [100, 160, 992]
     return sizes
 
 
@@ -57,7 +66,7 @@ def launches_for(kernel, facts):
     blocks = [(128, min(height, 2))]
     blocks += [(size, 1 if "free_y" in facts else blocks[0][1]) for size in blocks_for(facts)]
     if "free_y" in facts:
-        blocks += [(32, 4), (32, 3)] if "bounds_check" in facts else [(32, 4)]
+        blocks += [(32, 4)]
     return [(-(-width // x), -(-height // y), x, y) for x, y in blocks if x * y <= 1024]
 
 
@@ -69,8 +78,7 @@ def test_free_kernels_give_one_output_at_every_size(tmp_path):
         for index, (kernel, row) in enumerate(judged)
         for launch in launches_for(kernel, row["code_facts"])
     ]
-    lines = "".join(f"{i} {PROBLEM} {' '.join(map(str, launch))}\n" for i, launch in plan)
-    digests = subprocess.check_output(tmp_path / "generated", input=lines, text=True).split()
+    digests = run(tmp_path, [(i, PROBLEM, *launch) for i, launch in plan])
     outputs = [set() for _ in judged]
     for (index, _), digest in zip(plan, digests, strict=True):
         outputs[index].add(digest)
@@ -83,3 +91,60 @@ def test_free_kernels_give_one_output_at_every_size(tmp_path):
     assert [judged[i][0].body for i in free if len(outputs[i]) > 1] == []
     # The comparison can tell, or the line above would prove nothing.
     assert differing >= 0.95 * len(dependent)
+
+
+def advise_traps(folder, *flags):
+    """Each trap, with the blocks that are recommended for its own launch."""
+    traps = compile_generated(folder, COUNT // 2, make_trap, *flags)
+    table = "name,threads,grid_shape\n" + "".join(
+        "{},{}x{},{}x{}\n".format(trap.name, *trap.block, *trap.grid) for trap in traps
+    )
+    rows = kernels("report", folder / "generated", "-", "--read-code", input=table)
+    advised = {}
+    for row in rows:
+        assert row["block_freedom"] == "free"
+        shape = row["recommended_shape_2d"]
+        flat = [(size, 1) for size in row["shortlist"]]
+        advised[row["name"]] = [tuple(map(int, shape.split("x")))] if shape else flat
+    return [(trap, advised[trap.name]) for trap in traps]
+
+
+def totals(trap):
+    return trap.block[0] * trap.grid[0], trap.block[1] * trap.grid[1]
+
+
+def test_a_recommended_block_keeps_the_total_along_each_axis(tmp_path):
+    advised = advise_traps(tmp_path, "-c", "-arch=sm_90")
+    for trap, blocks in advised:
+        width, height = totals(trap)
+        assert blocks and all(width % x == 0 and height % y == 0 for x, y in blocks), trap
+    assert {trap.kind for trap, blocks in advised if blocks[0] != trap.block} == set(TRAPS) - {
+        "serial"
+    }
+
+
+@needs_gpu()
+def test_traps_keep_their_output_at_every_recommended_block(tmp_path):
+    advised = advise_traps(tmp_path, "-arch=native", "-lineinfo")
+
+    def launch(index, trap, block):
+        width, height = totals(trap)
+        return index, width, -(-width // block[0]), -(-height // block[1]), *block
+
+    plan, roles = [], []
+    for index, (trap, blocks) in enumerate(advised):
+        # What a bounds check or a stride loop seems to allow: a grid rounded up, or a smaller one.
+        naive = launch(index, trap, (992, 1) if trap.block[1] == 1 else (56, 8))
+        plan += [launch(index, trap, block) for block in [trap.block, *blocks]]
+        plan += [naive, (*naive[:2], 1, naive[3], 32, naive[5])]
+        roles += ["own"] + ["advised"] * len(blocks) + ["naive"] * 2
+
+    own, broken = {}, {"advised": set(), "naive": set()}
+    for (index, *_), role, digest in zip(plan, roles, run(tmp_path, plan), strict=True):
+        if own.setdefault(index, digest) != digest:
+            broken[role].add(index)
+    print(
+        f"{len(advised)} traps, {roles.count('advised')} advised launches; naive ones broke {len(broken['naive'])}"
+    )
+    assert [advised[index][0] for index in broken["advised"]] == []
+    assert len(broken["naive"]) >= 0.9 * len(advised)

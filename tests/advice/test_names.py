@@ -87,9 +87,10 @@ def test_lists_can_be_narrowed():
 
 
 def test_checks_cover_what_is_not_shown_but_not_what_is_excluded():
-    result = warpfit("report", "--top", 1, "--no-spills", "-f", "json", input=MANY, status=1)
+    flags = ["--no-spills", "--threads", 128]
+    result = warpfit("report", "--top", 1, *flags, "-f", "json", input=MANY, status=1)
     assert len(json.loads(result.stdout)["violations"]) == 12
-    warpfit("report", "--exclude", "big", "--no-spills", input=MANY)
+    warpfit("report", "--exclude", "big", *flags, input=MANY)
 
 
 @pytest.mark.parametrize(

@@ -37,12 +37,13 @@ def action(tmp_path):
 @pytest.mark.parametrize(
     ("inputs", "status", "summary"),
     [
-        ({}, 0, "| softmax |"),
+        ({"launches": "sizes.csv"}, 0, "| softmax |"),
+        ({}, 1, "the launch of 2 kernels is not known. Give --threads"),
         ({"no-spills": "True"}, 1, "### Failed"),
-        ({"no-spills": "true", "policy": "policy.csv"}, 0, "### Waived"),
+        ({"no-spills": "true", "policy": "policy.csv", "launches": "sizes.csv"}, 0, "### Waived"),
         ({"min-occupancy": "20"}, 1, "is below 20%"),
         ({"options": "--gpu=h100 80gb hbm3\n  --threads=1024\n"}, 1, "### Failed"),
-        ({"baseline": "kernels.log"}, 0, "**No regressions**"),
+        ({"baseline": "kernels.log", "launches": "sizes.csv"}, 0, "**No regressions**"),
         ({"baseline": "multi-arch.log", "require-all": "true"}, 1, "not in the new build"),
     ],
 )

@@ -2,9 +2,7 @@
 
 import json
 import os
-import re
 import shutil
-import subprocess
 
 import pytest
 from support import EXAMPLES, kernels, needs, warpfit
@@ -32,22 +30,13 @@ def sweep(*args, **options):
 @needs("ptxas")
 @pytest.mark.parametrize("arch", ["sm_75", "sm_86", "sm_90", "sm_120"])
 def test_ptxas_honours_every_suggestion(tmp_path, arch):
-    table = "threads,registers\n" + "".join(
-        f"{threads},{registers}\n" for threads in (32, 100, 224, 384) for registers in (48, 90, 168)
-    )
-    suggestions = [
-        row for row in kernels("report", "--arch", arch, input=table) if row["next_launch_bounds"]
-    ]
-    assert len(suggestions) >= 5
-    for row in suggestions:
-        threads, blocks = row["next_launch_bounds"]
-        (tmp_path / "k.ptx").write_text(
-            hungry_ptx(arch, f".maxntid {threads}\n.minnctapersm {blocks}")
-        )
-        command = ["ptxas", "-v", f"-arch={arch}", "k.ptx"]
-        log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-        assert "warning" not in log.stderr
-        assert int(re.search(r"Used (\d+) registers", log.stderr)[1]) == row["next_register_cap"]
+    (tmp_path / "k.ptx").write_text(hungry_ptx(arch, ""))
+    for threads in (100, 224, 384):
+        steps = sweep(tmp_path / "k.ptx", "--threads", threads)[1:]
+        assert steps
+        # The kernel wants more than any cap, so ptxas gives it all that the bounds allow.
+        assert [step["registers"] for step in steps] == [step["register_cap"] for step in steps]
+        assert all(step["blocks_per_sm"] >= step["min_blocks"] for step in steps)
 
 
 @needs("ptxas")

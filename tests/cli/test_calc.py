@@ -53,7 +53,7 @@ def calc(flags):
         ),
         (
             "--arch 9.0 --threads 256 --registers 64 --dynamic-smem 50000",
-            {"next_registers": 48, "next_shared": 45568, "next_launch_bounds": [256, 5]},
+            {"next_registers": 48, "next_shared": 45568, "next_launch_bounds": None},
         ),
         (
             # 1,000 blocks, of which 108 SMs hold 8 each.
@@ -77,8 +77,26 @@ def test_recommendation_brings_in_the_opt_in_only_when_allowed():
 def test_advice_in_words():
     text = warpfit("calc", "--arch", "sm_90", "--threads", 256, "--registers", 56).stdout
     assert "50% occupancy · 4 blocks · 32 of 64 warps · limited by registers" in text
-    assert "8 fewer registers (48): 50% to 62.5%" in text
-    assert "__launch_bounds__(256, 5)" in text
+    assert "To hold 5 (62.5% occupancy) needs 48 registers or fewer." in text
+    assert "__launch_bounds__" not in text
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        # One block fits, so 1,024 threads have more warps than 896.
+        ("--arch 8.6 --registers 32 --dynamic-smem 64K", 1024),
+        # 72 registers allow 28 warps, and 768 threads have 24 of them.
+        ("--arch 8.6 --registers 72 --dynamic-smem 64K", 768),
+        # 96 registers allow 20 warps, which is a quarter more than 512 threads have.
+        ("--arch 8.6 --registers 96 --dynamic-smem 64K", 640),
+    ],
+)
+def test_an_unusual_size_must_do_clearly_better(flags, expected):
+    (row,) = kernels("calc", *flags.split())
+    assert row["recommended_threads"] == expected
+    assert set(row["shortlist"][1:]) <= {32, 64, 96, 128, 192, 256, 384, 512, 768, 1024}
+    assert (row["recommended_shape_3d"] is None) == (expected == 640)
 
 
 @pytest.mark.parametrize(

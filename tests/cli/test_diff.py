@@ -30,7 +30,6 @@ def diff(tmp_path):
         ("k,sm_90,256,64,,4", "k,sm_90,256,32,,8", "regressed", "spill stores 4 → 8"),
         ("k,sm_90,256,32,,8", "k,sm_90,256,32,,4", "improved", "spill stores 8 → 4"),
         ("k,sm_90,512,128,,0", "k,sm_90,512,129,,0", "regressed", "no longer launches"),
-        # OLD's recommended 256 threads hold for both, although NEW alone would get 128.
         ("k,sm_90,,32,,0", "k,sm_90,,40,,0", "regressed", "blocks per SM 8 → 6"),
         # What only one side says of the launch holds for both.
         ("k,sm_90,128,32,100K,0", "k,sm_90,,64,,0", "changed", "registers 32 → 64"),
@@ -97,9 +96,7 @@ def test_an_overload_that_stays_keeps_its_partner(diff):
     assert diff(old, new, status=0).startswith("No regressions, 1 changed, 1 unchanged.")
 
 
-@pytest.mark.parametrize(
-    "new", ["_Z1kILi8EEvPf,sm_90", "_ZN1n1kILi4EEEvPf,sm_90", "_Z1kILi4EEvPf,sm_80"]
-)
+@pytest.mark.parametrize("new", ["_ZN1n1kILi4EEEvPf,sm_90", "_Z1kILi4EEvPf,sm_80"])
 def test_comparing_nothing_is_no_pass(diff, new):
     output = diff("_Z1kILi4EEvPf,sm_90,256,32,,0", f"{new},256,32,,0", status=1)
     assert output.startswith("Nothing compared, 1 added, 1 removed.")
@@ -152,3 +149,77 @@ def test_a_launch_table_holds_for_both_sides(diff, tmp_path):
     diff(old, new, "small.csv", status=0)
     assert "no longer launches" in diff(old, new, "large.csv", status=1)
     diff(old, new, "old.csv", status=2)
+
+
+def blocks_on_sm_90(registers, threads):
+    """Four schedulers have 16,384 registers each, which go to warps in units of 256."""
+    warps = min(16384 // (-(-registers // 8) * 256) * 4, 64)
+    return min(warps // (threads // 32), 32)
+
+
+@pytest.mark.parametrize(("old", "new"), [(32, 40), (56, 64), (64, 72), (129, 168), (168, 200)])
+def test_without_a_launch_every_block_size_is_compared(diff, old, new):
+    sizes = range(32, 1025, 32)
+    worse = [n for n in sizes if blocks_on_sm_90(new, n) < blocks_on_sm_90(old, n)]
+    output = diff(f"k,sm_90,,{old},,0", f"k,sm_90,,{new},,0", "-f", "json", status=int(bool(worse)))
+    (entry,) = json.loads(output)["changes"]
+    assert entry["worse_at_threads"] == worse
+    assert not worse or entry["new_blocks_per_sm"] < entry["old_blocks_per_sm"]
+
+
+def test_a_loss_away_from_the_usual_size_is_found_unless_the_launch_rules_it_out(diff):
+    # Both hold 4 blocks of 256 threads, but 36 warps become 32.
+    old, new = "k,sm_90,,56,,0", "k,sm_90,,64,,0"
+    assert "worse at 64–224, 288, 352–384 and 544–576 threads" in diff(old, new, status=1)
+    diff(old, new, "--threads", 256, status=0)
+    assert "no longer launches at 928–1024" in diff(new, "k,sm_90,,72,,0", status=1)
+
+
+def pairs(output):
+    return {(entry["old_name"], entry["name"]) for entry in json.loads(output)["changes"]}
+
+
+def test_an_instance_is_paired_with_the_one_that_took_its_place(diff):
+    old, new = "void k<4>(),sm_90,,64,,0", "void k<8>(),sm_90,,64,,900"
+    text = diff(old, new, status=1)
+    assert text.startswith("1 regression.") and "was k<4>, spill stores 0 → 900" in text
+    same = new.replace("900", "0")
+    diff(old, same, status=0)
+    diff(old, same, "--require-all", status=1)
+
+
+def test_instances_are_paired_only_where_that_is_unambiguous(diff):
+    def rows(*arguments):
+        return "".join(f'"void k<{text}>()",sm_90,256,32,,0\n' for text in arguments)
+
+    output = diff(rows("4, int", "4, half"), rows("8, half", "8, int"), "-f", "json", status=0)
+    assert pairs(output) == {(f"void k<4, {t}>()", f"void k<8, {t}>()") for t in ("int", "half")}
+    assert "2 added, 2 removed" in diff(rows(0, 1, 2), rows(0, 3, 4), status=0)
+
+
+def test_the_launch_of_one_instance_is_not_lent_to_another(diff):
+    old, new = "void k<16>(),sm_90,256,56,,0", "void k<32>(),sm_90,,64,,0"
+    assert "worse at" in diff(old, new, status=1)
+
+
+@pytest.mark.parametrize(
+    ("row", "status", "details"),
+    [
+        ("fresh,sm_90,256,32,,8", 1, "spills 8 bytes"),
+        ("fresh,sm_90,1024,128,,0", 1, "cannot launch"),
+        ("fresh,sm_90,,128,,0", 0, "cannot launch above 512 threads"),
+    ],
+)
+def test_a_new_kernel_in_trouble_is_never_passed_in_silence(diff, row, status, details):
+    old = "k,sm_90,256,32,,0\n"
+    text = diff(old, old + row, status=status)
+    assert details in text and text.startswith("1 regression" if status else "No regressions")
+
+
+@pytest.mark.parametrize("allowance", ["spills,", "regression,", ",no"])
+def test_a_policy_may_let_a_new_kernel_spill(diff, tmp_path, allowance):
+    (tmp_path / "policy.csv").write_text(f"name,waive,no_spills,reason\nfresh,{allowance},Timed.\n")
+    old = "k,sm_90,256,32,,0\n"
+    assert "1 waived" in diff(
+        old, old + "fresh,sm_90,256,32,,8", "--policy", "policy.csv", status=0
+    )

@@ -32,7 +32,7 @@ def as_input(names):
 
 
 def export(names, file_format):
-    return warpfit("report", "-f", file_format, input=as_input(names)).stdout
+    return warpfit("report", "--any-size", "*", "-f", file_format, input=as_input(names)).stdout
 
 
 def test_json_follows_the_schema_and_csv_has_its_keys():
@@ -74,7 +74,7 @@ def test_table_holds_no_terminal_codes():
 
 
 def identifiers(names):
-    return re.findall(r"#define (\w+_THREADS) ", export(names, "header"))
+    return re.findall(r"#define (\w+_THREADS)_SM90 ", export(names, "header"))
 
 
 def test_identifiers_are_readable_unique_and_stable():
@@ -85,9 +85,15 @@ def test_identifiers_are_readable_unique_and_stable():
     assert identifiers(["k", "k"]) == ["WARPFIT_K_THREADS", "WARPFIT_K_v2_THREADS"]
 
 
+def test_a_kernels_limit_never_has_the_name_of_another_kernels_size():
+    defined = re.findall(r"#define (\w+_THREADS) (\d+)", export(["sum", "sum_max"], "header"))
+    assert len(dict(defined)) == 4
+    assert dict(defined)["WARPFIT_SUM_MAX_THREADS"] == "256"
+
+
 @pytest.mark.parametrize(("compiler", "standard"), [("gcc", "c89"), ("g++", "c++11")])
 def test_header_compiles(tmp_path, compiler, standard):
-    table = "name,arch,registers,dynamic_smem\nk,sm_90,32,100000\nk,sm_86,200,100000\n"
+    table = "name,arch,registers,dynamic_smem,any_size\nk,90,32,100000,yes\nk,86,200,100000,yes\n"
     wide, narrow = (row["recommended_threads"] for row in kernels("report", input=table))
     warpfit("report", "-o", tmp_path / "sizes.h", input=table)
     (tmp_path / "hostile.h").write_text(export(HOSTILE + OVERLOADS, "header"))
@@ -103,12 +109,13 @@ def test_header_compiles(tmp_path, compiler, standard):
 
 @needs("nvcc")
 def test_header_sets_launch_bounds_and_launches(tmp_path):
-    warpfit("report", EXAMPLES / "multi-arch.log", "-o", tmp_path / "block_sizes.h")
+    log = [EXAMPLES / "multi-arch.log", "--any-size", "histogram"]
+    warpfit("report", *log, "-o", tmp_path / "block_sizes.h")
     program = tmp_path / "launch"
     source = ROOT / "tests/cli/launch-from-header.cu"
     subprocess.run(["nvcc", "-arch=sm_75", "-I", tmp_path, source, "-o", program], check=True)
     (row,) = kernels("report", program)
-    (advised,) = kernels("report", EXAMPLES / "multi-arch.log", "--arch", 7.5, "-k", "histogram")
+    (advised,) = kernels("report", *log, "--arch", 7.5, "-k", "histogram")
     assert row["max_threads"] == advised["recommended_threads"]
 
     status = subprocess.run([program], check=False).returncode

@@ -84,7 +84,7 @@ def test_decimal_comma_locale(tmp_path):
     german = {**os.environ, "LOCPATH": str(tmp_path), "LC_ALL": "de_DE.UTF-8"}
     assert subprocess.check_output(["locale", "decimal_point"], env=german) == b",\n"
     for file_format in ("table", "csv", "json", "markdown", "header"):
-        args = ("report", LOG, "--min-occupancy", "12.5", "-f", file_format)
+        args = ("report", LOG, "--any-size", "*", "--min-occupancy", "12.5", "-f", file_format)
         assert warpfit(*args, env=german).stdout == warpfit(*args).stdout
 
 

@@ -22,7 +22,7 @@ def run(prefix, *command):
 
 def test_installed_program_does_the_main_job(prefix):
     log = prefix / "share/warpfit/examples/kernels.log"
-    assert "WARPFIT_SOFTMAX_THREADS" in run(prefix, "warpfit", "report", log, "-f", "header").stdout
+    assert "WARPFIT_SCALE_THREADS" in run(prefix, "warpfit", "report", log, "-f", "header").stdout
 
 
 @pytest.mark.skipif(not STAND_IN_DRIVER.exists(), reason="needs CUPTI's headers")

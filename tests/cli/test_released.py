@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from released import RELEASED, flags, macros, narrowed
+from released import ADVICE, RELEASED, flags, macros, narrowed
 from support import BUILD, EXAMPLES, ROOT, needs, warpfit
 
 SIMULATED = BUILD / "tests" / "device" / "warpfit-simulated"
@@ -21,9 +21,7 @@ COMMANDS = {
     "validation-latency": (["validate", RECORDINGS / "h100-latency.jsonl"], 0),
 }
 
-# 0.1.0 named sizes and launch bounds that could break a kernel. What is advised may differ now, and
-# so may the results for a kernel that is now judged at its bound.
-ADVICE = re.compile("recommended_.*|shortlist|reason|safe_threads|next_launch_bounds|notes")
+# The results may differ for a kernel that is now judged at its bound.
 AT_BOUND = re.compile(".*_per_sm|occupancy_percent|judged_threads|limit_.*|.*_allocated|free_dyn.*")
 
 
@@ -57,6 +55,10 @@ def assert_keeps(name, text):
                 uncorrected(new["kernels"]),
                 uncorrected(old["kernels"]),
             )
+        for new_change, old_change in zip(
+            new.get("changes", []), old.get("changes", []), strict=True
+        ):
+            assert (new_change.pop("details") or "").startswith(old_change.pop("details") or "")
         assert narrowed(new, old) == old
     else:
         old = read_csv(released)
@@ -66,6 +68,10 @@ def assert_keeps(name, text):
             new, old = (
                 uncorrected(dict(zip(t[0], r, strict=True)) for r in t[1:]) for t in (new, old)
             )
+        if name == "diff.csv":
+            column = old[0].index("details")
+            for new_row, old_row in zip(new, old, strict=True):
+                assert new_row.pop(column).startswith(old_row.pop(column))
         assert new == old
 
 
@@ -110,13 +116,13 @@ def test_a_bounds_sweep_keeps_its_columns(form):
         assert new.startswith(old.read_text().splitlines()[0])
 
 
-def test_the_header_keeps_its_macros():
+def test_the_header_has_its_macros_again_for_kernels_that_are_vouched_for():
     old = macros((RELEASED / "report.h").read_text())
     assert len(old) > 50
-    new = macros(run("report", *BUILDS, "--format", "header"))
+    new = macros(run("report", *BUILDS, "--any-size", "*", "--format", "header"))
     assert dict(new).keys() >= dict(old).keys()
-    # These two have shared memory, and now keep their own sizes.
-    assert {name.split("_")[1] for name, _ in old - new} == {"BOUNDED", "TUNED"}
+    # This one had 640 threads, where an ordinary size does as well.
+    assert {name.split("_")[1] for name, _ in old - new} == {"TUNED"}
 
 
 def test_an_architecture_file_opens_whole(tmp_path):

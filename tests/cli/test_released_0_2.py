@@ -4,8 +4,8 @@ import csv
 import json
 
 import pytest
-from released import RELEASED, flags, macros, narrowed
-from support import warpfit
+from released import ADVICE, RELEASED, flags, macros, narrowed
+from support import kernels, warpfit
 
 FOLDER = RELEASED.parent / "0.2.0"
 
@@ -17,7 +17,18 @@ def report(form):
 def test_a_saved_tuning_opens_whole():
     old = json.loads((FOLDER / "tuned.json").read_text())["kernels"]
     assert sum(row["tuning"] is not None for row in old) == 7
+    old = [{key: row[key] for key in row if not ADVICE.fullmatch(key)} for row in old]
     assert narrowed(json.loads(report("json"))["kernels"], old) == old
+
+
+def test_a_saved_proof_of_another_total_reads_as_tested():
+    saved = json.loads((FOLDER / "tuned.json").read_text())
+    (row,) = (row for row in saved["kernels"] if "scale" in row["name"] and row["tuning"])
+    assert (row["tuning"]["evidence"], row["tuning"]["best"]["grid_shape"]) == ("proved", "65536x1")
+    row["tuning"]["best"]["grid_shape"] = "65537x1"
+    (read,) = kernels("report", input=json.dumps({**saved, "kernels": [row]}))
+    assert read["tuning"]["evidence"] == "tested"
+    assert read["tuning"]["reason"].endswith("tested on this input only.")
 
 
 def test_columns_keep_their_places():

@@ -76,13 +76,13 @@ def test_kernel_without_an_architecture_is_listed_without_results():
     ("flags", "status", "message"),
     [
         ("--threads 512", 0, ""),
-        ("--check", 0, ""),
+        ("--check --any-size *", 0, ""),
         ("--check --threads 512", 1, "attention<64> on sm_90"),
         ("--check --arch sm_86", 1, "cannot load"),
-        ("--min-occupancy 18.75", 0, ""),
-        ("--min-occupancy 19", 1, "18.75% is below 19%"),
+        ("--min-occupancy 18.75 --any-size *", 0, ""),
+        ("--min-occupancy 19 --threads 128", 1, "18.75% is below 19%"),
         ("--no-spills", 1, "relax_chain"),
-        ("--no-spills --kernel attention", 0, ""),
+        ("--no-spills --kernel attention --threads 128", 0, ""),
         ("--kernel soft", 2, "'*soft*'"),
     ],
 )
@@ -102,7 +102,7 @@ def test_matrix():
 
 def test_safe_size_launches_on_every_architecture():
     table = "name,arch,registers,dynamic_smem\nk,sm_90,32,100000\nk,sm_86,200,100000\n"
-    rows = report(table)["kernels"]
+    rows = kernels("report", "--any-size", "k", input=table)
     assert rows[0]["recommended_threads"] > 256
     assert [row["safe_threads"] for row in rows] == [256, 256]
 

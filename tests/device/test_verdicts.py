@@ -116,7 +116,7 @@ def test_the_device_picks_the_build():
     rows = measure(EXAMPLES / "multi-arch.log")
     assert {row["arch"] for row in rows} == {"sm_90"}
     assert len({row["name"] for row in rows}) == len(rows)
-    assert all(row["launch_threads"] == row["recommended_threads"] for row in rows)
+    assert all(row["launch_threads"] == row["judged_threads"] for row in rows)
     assert all(row["threads"] is None for row in rows)
 
 

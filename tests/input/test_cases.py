@@ -148,8 +148,8 @@ def test_a_binary_that_now_spills_is_a_regression(tmp_path):
     nvcc("-cubin", "-arch=sm_120", CASES / "spills-in-binary.cu", "-o", old)
     nvcc("-cubin", "-arch=sm_120", "-maxrregcount=24", CASES / "spills-in-binary.cu", "-o", new)
     assert "spill" in warpfit("diff", old, new, "--check", status=1).stdout
-    warpfit("report", old, "--no-spills")
-    warpfit("report", new, "--no-spills", status=1)
+    warpfit("report", old, "--no-spills", "--threads", 256)
+    warpfit("report", new, "--no-spills", "--threads", 256, status=1)
 
 
 @needs("nvcc")

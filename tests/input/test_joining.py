@@ -70,7 +70,7 @@ def table_lines(*args):
 
 def macros(*args):
     text = warpfit("report", *args, "--format", "header").stdout
-    return re.findall(r"#define WARPFIT_(\w+)_THREADS ", text)
+    return re.findall(r"#define WARPFIT_(\w+)_MAX_THREADS ", text)
 
 
 @pytest.mark.parametrize("order", itertools.permutations(range(3)))

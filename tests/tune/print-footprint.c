@@ -9,10 +9,10 @@
 static void
 print_traits (WfPtxTraits traits)
 {
-  printf ("%s%s%s%s%s%s%s\n", traits.floats & WF_FLOAT_SINGLE ? "single " : "",
+  printf ("%s%s%s%s%s%s\n", traits.floats & WF_FLOAT_SINGLE ? "single " : "",
           traits.floats & WF_FLOAT_DOUBLE ? "double " : "", traits.uses_textures ? "textures " : "",
           traits.reads_block_size ? "block_size " : "", traits.reads_grid_size ? "grid_size " : "",
-          traits.scales_block_index ? "scales " : "", traits.stores_by_index ? "by_index " : "");
+          traits.scales_block_index ? "scales " : "");
 }
 
 int

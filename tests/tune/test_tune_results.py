@@ -87,12 +87,12 @@ def ptx(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "traits"),
     [
-        ("constant_size", "single block_size grid_size by_index"),
+        ("constant_size", "single block_size grid_size"),
         ("serial_maximum", "single block_size grid_size scales"),
         ("partial_sums", "single block_size grid_size"),
-        ("four_turns", "single block_size grid_size scales by_index"),
+        ("four_turns", "single block_size grid_size scales"),
         ("early_answer", "block_size grid_size"),
-        ("textured", "single textures block_size scales by_index"),
+        ("textured", "single textures block_size scales"),
     ],
 )
 def test_a_kernel_is_read_alone_and_its_recording_twin_compiles(ptx, tmp_path, name, traits):

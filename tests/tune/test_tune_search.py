@@ -29,12 +29,20 @@ def test_a_free_kernel_gets_the_best_block_and_nothing_else(sim, tmp_path):
     best = tuning["best"]
     assert (tuning["outcome"], tuning["evidence"], best["result"]) == (
         "faster",
-        "proved",
+        "tested",
         "identical",
     )
     assert launch_of(best) == ("63x1", "256x1")
     assert (best["launch_bounds"], best["carveout_percent"]) == (None, None)
     assert tuning["speedup"] == pytest.approx((18000 + 40 * 500) / (18000 + 40 * 63), abs=1e-3)
+    assert tuning["edit"].endswith("scale<<<(n + 255) / 256, 256>>>(...);")
+
+
+def test_only_the_same_total_of_threads_is_proved(sim, tmp_path):
+    tuning = sim.tune(tmp_path, "scale n=16384")
+    assert (tuning["evidence"], tuning["best"]["grid_rule"]) == ("proved", "divided")
+    assert total_threads(tuning["best"]) == total_threads(tuning["original"])
+    assert "It must be a multiple of 256" in tuning["edit"]
     assert tuning["edit"].endswith("scale<<<(n + 255) / 256, 256>>>(...);")
 
 
@@ -58,11 +66,11 @@ def test_without_a_bounds_check_the_threads_stay_the_same(sim, tmp_path):
     assert "multiple of 96" in tuning["edit"] and "<<<n / 96, 96>>>" in tuning["edit"]
 
 
-@pytest.mark.parametrize(("name", "evidence"), [("strided", "proved"), ("synced", "tested")])
-def test_a_grid_stride_loop_gets_blocks_per_sm(sim, tmp_path, name, evidence):
+@pytest.mark.parametrize("name", ["strided", "synced"])
+def test_a_grid_stride_loop_gets_blocks_per_sm(sim, tmp_path, name):
     tuning = sim.tune(tmp_path, name)
     best = tuning["best"]
-    assert (tuning["evidence"], best["grid_rule"]) == (evidence, "per_sm")
+    assert (tuning["evidence"], best["grid_rule"]) == ("tested", "per_sm")
     assert best["grid_shape"] == f"{4 * best['grid_per_sm']}x1"
     assert f"<<<{best['grid_per_sm']} * sm_count, 256>>>" in tuning["edit"]
 
@@ -81,6 +89,8 @@ def test_zeros_hide_no_skipped_work(sim, tmp_path):
         "size_argument block=64 count=3",
         "early_answer block=64",
         "serial_maximum sparse grid=1 block=1",
+        "strided grid=1 block=1",
+        "strided grid=1 block=32",
     ],
 )
 def test_a_kernel_that_needs_its_launch_keeps_it(sim, tmp_path, launch):
@@ -91,10 +101,6 @@ def test_a_kernel_that_needs_its_launch_keeps_it(sim, tmp_path, launch):
         for v in tuning["variants"]
         if launch_of(v) != launch_of(tuning["best"])
     )
-
-
-def test_a_serial_launch_of_a_plain_loop_is_spread_out(sim, tmp_path):
-    assert sim.tune(tmp_path, "strided grid=1 block=1")["speedup"] > 5
 
 
 def test_a_repeated_launch_is_poisoned_and_typical(sim, tmp_path):

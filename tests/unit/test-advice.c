@@ -2,7 +2,7 @@
 
 #include "advice/wf-advice.h"
 #include "advice/wf-edit.h"
-#include "advice/wf-shapes.h"
+#include "advice/wf-size-advice.h"
 #include "model/wf-launch-error.h"
 #include "wf-test-support.h"
 
@@ -57,6 +57,8 @@ make_row (GRand *random, WfUse *use)
     use->launch.total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
   if (one_in (random, 2))
     use->location.file = "input";
+  if (one_in (random, 6))
+    use->launch.any_size = one_in (random, 2);
   if (one_in (random, 3))
     use->build.facts = wf_facts_parse (code[g_rand_int_range (random, 0, G_N_ELEMENTS (code))]);
   return wf_row_judge (use, catalog, (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
@@ -71,33 +73,52 @@ blocks_with (const WfRow *row, WfAxis axis, gint64 value)
   return wf_occupancy_blocks (row->target.arch, &demand);
 }
 
+/* Each size for a free kernel divides the threads that its launch is known to have. */
+static void
+check_total (const WfRow *row)
+{
+  const WfLaunch *launch = &row->use->launch;
+  const gint64 total = MAX (launch->total_threads, 0), own = MAX (launch->threads, 0);
+  const gint64 launched = own == 0 ? total : total == 0 ? own : ((total - 1) / own + 1) * own;
+
+  g_assert_true (row->use->build.facts & WF_FACT_FREE_X);
+  for (int i = 0; i < WF_SHORTLIST_LENGTH && row->recommendation.shortlist[i] > 0; i++)
+    g_assert_cmpint (launched % row->recommendation.shortlist[i], ==, 0);
+}
+
 static void
 check_recommendation (const WfRow *row)
 {
   const WfArch *arch = row->target.arch;
   const WfDemand smallest = wf_demand_with (&row->demand, WF_AXIS_THREADS, 1);
   const int *sizes = row->recommendation.shortlist;
-  const gboolean is_kept = wf_size_basis_is_kept (row->recommendation.basis);
+  const WfSizeBasis basis = row->recommendation.basis;
+  const int threads = wf_recommendation_get_threads (&row->recommendation);
+  const WfUse *use = row->use;
 
-  if (is_kept)
-    {
-      g_assert_true (sizes[0] == 0 || sizes[0] == row->use->launch.threads
-                     || sizes[0] == row->demand.max_threads
-                     || sizes[0] == row->demand.required_threads);
-      g_assert_cmpint (sizes[1], ==, 0);
-    }
+  if (wf_size_basis_is_kept (basis))
+    g_assert_true (threads == 0 || threads == use->launch.threads
+                   || threads == row->demand.max_threads
+                   || threads == row->demand.required_threads);
+  else if (basis == WF_SIZE_VOUCHED)
+    g_assert_cmpint (use->launch.any_size, ==, TRUE);
+  else if (basis == WF_SIZE_FREE)
+    check_total (row);
   else
-    g_assert_cmpint (sizes[0] > 0, ==, wf_demand_find_largest_block (arch, &row->demand) > 0);
-  if (wf_row_is_assumed (row) && (row->demand.barriers > 0 || row->demand.static_smem > 0)
-      && sizes[0] >= WF_WARP_SIZE)
-    g_assert_cmpint (sizes[0] & (sizes[0] - 1), ==, 0);
+    g_assert_cmpint (threads, ==, 0);
+  if (!wf_size_basis_is_kept (basis))
+    g_assert_cmpint (row->recommendation.default_threads > 0, ==,
+                     wf_demand_find_largest_block (arch, &row->demand) > 0);
+  if (sizes[0] > 0 && !wf_size_basis_is_chosen (basis) && use->location.file != NULL)
+    g_assert_cmpint (row->demand.barriers + wf_demand_get_shared (&smallest) + use->build.facts, ==,
+                     0);
   for (int i = 0; i < WF_SHORTLIST_LENGTH && sizes[i] > 0; i++)
     {
       const WfRow there = wf_row_at (row, sizes[i]);
 
       g_assert_true (wf_row_launches (&there));
       g_assert_cmpint (sizes[i], !=, sizes[(i + 1) % WF_SHORTLIST_LENGTH]);
-      if (!row->opt_in && !is_kept)
+      if (!row->opt_in)
         g_assert_cmpint (wf_demand_needs_opt_in (arch, &there.demand), ==,
                          wf_demand_needs_opt_in (arch, &smallest));
       for (int dimensions = 2; dimensions <= 3; dimensions++)
@@ -129,7 +150,7 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
 {
   const int values[]
       = { WF_UNKNOWN, steps->next_registers, steps->next_shared, steps->next_barriers };
-  const WfRegisterCap edit = wf_edit_find_next (row, steps);
+  const WfRegisterCap edit = wf_edit_find_next (row);
 
   g_assert_cmpint (followed->demand.threads, ==, row->demand.threads);
   if (followed->demand.tensor_memory != row->demand.tensor_memory)
@@ -142,9 +163,7 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
   for (WfAxis axis = WF_AXIS_REGISTERS; axis < WF_N_AXES; axis++)
     if (values[axis] != WF_UNKNOWN)
       g_assert_cmpint (blocks_with (followed, axis, values[axis] + 1), <=, row->occupancy.blocks);
-  if (edit.registers > 0)
-    g_assert_cmpint (blocks_with (followed, WF_AXIS_REGISTERS, edit.registers), >=,
-                     steps->next_blocks);
+  g_assert_true (edit.registers == 0 || edit.registers == steps->next_registers);
   if (edit.max_threads > 0)
     {
       g_assert_cmpint (edit.max_threads, >=, row->demand.threads);
@@ -179,6 +198,9 @@ test_promises (void)
           const WfFinding *advice = &g_array_index (list, WfFinding, i);
           WfRow followed;
 
+          /* Nothing was compiled, so only a launch that fails gets a register cap to paste. */
+          if (advice->rule == WF_RULE_NEXT_STEP)
+            g_assert_null (advice->code);
           if (i > 0)
             g_assert_cmpint (advice[-1].rule, <=, advice->rule);
           if (advice->promised_blocks == 0)

@@ -12,10 +12,12 @@ from support import WARPFIT_GUI, warpfit
 
 
 def test_every_format_is_that_of_the_command_line(launch, desktop, log, tmp_path):
-    window = launch(log)
+    # With every size stated there is no remedy, which each program puts in its own words.
+    (tmp_path / "sizes.csv").write_text("name,threads\n*,128\n")
+    window = launch(log, tmp_path / "sizes.csv")
     window.expect(window.names, WORST_FIRST)
     for format in ("csv", "json", "header", "markdown", "table"):
-        expected = warpfit("report", "--format", format, log).stdout
+        expected = warpfit("report", "--format", format, log, tmp_path / "sizes.csv").stdout
         window.write("export-to", format, tmp_path / format)
         window.saved(tmp_path / format)
         assert (tmp_path / format).read_text() == expected

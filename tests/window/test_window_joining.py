@@ -34,7 +34,7 @@ def test_one_row_a_kernel_with_its_launches(launch, tmp_path):
     assert [row["grid_shape"] for row in rows if row["name"] == "plain"] == ["200x1", "400x1"]
     window.write("export-to", "header", tmp_path / "out.h")
     window.saved(tmp_path / "out.h")
-    assert (tmp_path / "out.h").read_text().count("_THREADS_FOR(cc) (") == 5
+    assert (tmp_path / "out.h").read_text().split("#endif")[1].count("_MAX_THREADS ") == 5
 
 
 def test_a_remedy_is_in_the_window_s_own_terms(launch):

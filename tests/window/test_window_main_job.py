@@ -23,8 +23,9 @@ def test_paste_select_change_export(launch, desktop, tmp_path):
     window.saved(tmp_path / "sizes.csv")
     with (tmp_path / "sizes.csv").open() as file:
         rows = list(csv.DictReader(file))
-    assert [row["registers"] for row in rows] == ["24", "72", "168"]
-    assert (rows[1]["threads"], rows[1]["blocks_per_sm"]) == ("256", "3")
+    assert [row["registers"] for row in rows] == ["24", "64", "168"]
+    assert (rows[1]["threads"], rows[1]["blocks_per_sm"]) == ("256", "4")
+    window.sees("What-ifs were left out")
 
 
 def test_opens_as_a_calculator_with_an_example_one_click_away(launch):

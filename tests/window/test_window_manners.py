@@ -40,7 +40,9 @@ def test_every_page_fits_900_pixels_and_names_its_controls(launch, tmp_path):
     window.press("More")
     window.open(RECORDINGS / "h100-curve.jsonl")
     window.sees("32 launches")
-    for page, landmark in zip(PAGES, ("Recommended", "Limiter", "Figures", "Verdict"), strict=True):
+    for page, landmark in zip(
+        PAGES, ("No size is recommended", "Limiter", "Figures", "Verdict"), strict=True
+    ):
         assert_fits(window, page, landmark)
 
     window.act("calculator")

@@ -113,14 +113,14 @@ def test_the_bars_show_what_is_in_use(window):
 
 
 def test_advice_can_be_tried_and_its_code_copied(window, desktop):
-    window.press("Copy Code")
-    window.expect(desktop.get_clipboard, "__maxnreg__(48)")
     window.press("Try: next step")
     window.sees("83.3% occupancy · 5 blocks")
     assert window.value(REGISTERS) == "48"
 
     window.enter(SHARED, "60K")
-    window.sees("cudaFuncSetAttribute")
+    code = window.sees("cudaFuncSetAttribute(")
+    window.press("Copy Code")
+    window.expect(desktop.get_clipboard, code)
 
 
 def test_barriers_get_a_chart_where_they_limit(launch):

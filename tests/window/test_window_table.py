@@ -31,7 +31,7 @@ def test_a_log_has_only_the_columns_that_it_fills(launch):
     window.expect(lambda: window.column("Kernel"), ["spills", "heavy<64>", "medium", "light"])
     spills, heavy, *_ = window.kernels()
     assert (spills["Spills"], spills["Findings"]) == ("80 B", "spills")
-    assert heavy.pop("Launch").endswith(", guess")
+    assert heavy.pop("Launch").endswith(", if any size works")
     assert heavy == {
         "Kernel": "heavy<64>",
         "Regs": "168",

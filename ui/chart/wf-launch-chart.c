@@ -101,7 +101,8 @@ static const char *
 name_recommendation (const WfRow *row)
 {
   static const char *const names[] = {
-    [WF_SIZE_ASSUMED] = "Recommended, if any size works",
+    [WF_SIZE_UNKNOWN] = "Best occupancy",
+    [WF_SIZE_VOUCHED] = "Recommended",
     [WF_SIZE_FREE] = "Recommended",
     [WF_SIZE_REQUIRED] = "Kept: the code requires it",
     [WF_SIZE_STATED] = "Kept: no other is known to work",
@@ -109,7 +110,9 @@ name_recommendation (const WfRow *row)
     [WF_SIZE_MEASURED] = "Measured",
   };
 
-  return names[row->recommendation.basis];
+  return wf_recommendation_get_threads_if_any_size (&row->recommendation) > 0
+             ? "Recommended, if any size works"
+             : names[row->recommendation.basis];
 }
 
 void
@@ -122,9 +125,10 @@ wf_launch_chart_add_point (WfChart *self, gboolean has_key)
   wf_chart_add_mark (self, symbol, self->current.x, self->current.y);
   if (has_key)
     wf_chart_add_key (self, symbol, 0,
-                      is_tried   ? "What-if"
-                      : is_given ? "Current"
-                                 : "Size not given");
+                      is_tried                            ? "What-if"
+                      : is_given                          ? "Current"
+                      : wf_row_is_at_example (&self->row) ? "Example size"
+                                                          : "Size not given");
   if (!is_given)
     g_string_append_printf (self->description, " No block size is given, so this is for %s.",
                             WF_PLURAL (self->row.demand.threads, "thread"));
@@ -133,11 +137,10 @@ wf_launch_chart_add_point (WfChart *self, gboolean has_key)
 static void
 add_recommendation (WfChart *self)
 {
-  const WfRecommendation *recommendation = &self->row.recommendation;
   const char *label = name_recommendation (&self->row);
-  const int threads = recommendation->shortlist[0];
+  const int threads = wf_row_find_marked_threads (&self->row);
 
-  if (threads > 0 && !recommendation->is_only_guess)
+  if (threads > 0)
     {
       const WfRow there = wf_row_at (&self->row, threads);
 

@@ -1,10 +1,14 @@
 #include "document/wf-document.h"
 
+#include "advice/wf-builds.h"
 #include "document/wf-judge.h"
 #include "document/wf-window-remedies.h"
 
 /* What the calculator is judged on until a target is chosen. */
 #define CALCULATOR_ARCH "sm_90"
+
+/* Each use gets a what-if of its own, and finding one takes linear time. */
+#define MAX_VOUCHED_USES 1024
 
 struct _WfDocument
 {
@@ -350,15 +354,14 @@ wf_document_get_tried_row (const WfDocument *self, const WfRow *real)
 }
 
 GPtrArray *
-wf_document_dup_rows (const WfDocument *self, const GtkBitset *kernels)
+wf_document_dup_rows (const WfDocument *self)
 {
   const WfReport *report = self->shown->report;
   GPtrArray *rows = g_ptr_array_new ();
 
   for (guint i = 0; i < report->rows->len; i++)
-    if (kernels == NULL || gtk_bitset_contains (kernels, wf_report_get_row (report, i)->kernel))
-      g_ptr_array_add (rows,
-                       (gpointer)wf_document_get_tried_row (self, wf_report_get_row (report, i)));
+    g_ptr_array_add (rows,
+                     (gpointer)wf_document_get_tried_row (self, wf_report_get_row (report, i)));
   return rows;
 }
 
@@ -476,26 +479,44 @@ set_revisions (WfDocument *self, guint revision, guint saved_revision, gboolean 
     notify (self, PROP_MODIFIED);
 }
 
-/* Sets @fields of the current launch to @values, as a what-if. If @values is NULL, it restores
- * their real values. */
+/* Sets @fields of @real to @values, as a what-if. If @values is NULL, it restores their real
+ * values. */
 static void
-try_values (WfDocument *self, WfFields fields, const WfUse *values)
+change_what_if (WfDocument *self, const WfUse *real, WfFields fields, const WfUse *values,
+                gboolean is_typed)
 {
-  const gboolean was_modified = wf_document_get_modified (self);
-  const WfRow *real = wf_item_get_real_row (self->current);
-  g_autoptr (WfWhatIf) what_if = wf_what_ifs_steal (self->what_ifs, get_uses (self), real->use);
+  g_autoptr (WfWhatIf) what_if = wf_what_ifs_steal (self->what_ifs, get_uses (self), real);
+  const WfRow *row = real == wf_item_get_real_row (self->current)->use
+                         ? wf_item_get_real_row (self->current)
+                         : wf_judgement_find_row (self->shown, what_if);
 
   if (values == NULL)
     what_if->fields &= ~fields;
-  wf_what_if_add (what_if, values != NULL ? fields : 0, values, real->use);
-  wf_item_set_what_if (self->current, real, what_if);
+  if (fields & WF_FIELD_BIT (WF_FIELD_THREADS))
+    what_if->is_typed = is_typed;
+  wf_what_if_add (what_if, values != NULL ? fields : 0, values, real);
+  if (row != NULL)
+    wf_item_set_what_if (get_item (self, row->kernel), row, what_if);
   if (what_if->fields != 0)
     g_ptr_array_add (self->what_ifs, g_steal_pointer (&what_if));
+}
 
+static void
+finish_change (WfDocument *self, gboolean was_modified)
+{
   if (self->shown->asked.is_growing)
     keep_place (self);
   set_revisions (self, self->revision + 1, self->saved_revision, was_modified);
   notify (self, PROP_ROW);
+}
+
+static void
+try_values (WfDocument *self, WfFields fields, const WfUse *values, gboolean is_typed)
+{
+  const gboolean was_modified = wf_document_get_modified (self);
+
+  change_what_if (self, wf_item_get_real_row (self->current)->use, fields, values, is_typed);
+  finish_change (self, was_modified);
 }
 
 void
@@ -512,7 +533,35 @@ wf_document_edit (WfDocument *self, const WfUse *use)
       judge (self);
     }
   else
-    try_values (self, fields, use);
+    try_values (self, fields, use, FALSE);
+}
+
+void
+wf_document_state_threads (WfDocument *self, const WfUse *use)
+{
+  if (wf_document_get_source (self) == NULL)
+    wf_document_edit (self, use);
+  else
+    try_values (self, WF_FIELD_BIT (WF_FIELD_THREADS), use, TRUE);
+}
+
+void
+wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
+{
+  const gboolean was_modified = wf_document_get_modified (self);
+  g_autoptr (GPtrArray) builds
+      = wf_builds_new (get_uses (self), wf_item_get_real_row (self->current)->use);
+
+  for (guint i = 0; i < MIN (builds->len, MAX_VOUCHED_USES); i++)
+    {
+      const WfUse *real = builds->pdata[i];
+      WfUse values = *real;
+
+      if (works_at_any_size || real->launch.any_size == TRUE)
+        values.launch.any_size = works_at_any_size;
+      change_what_if (self, real, WF_FIELD_BIT (WF_FIELD_ANY_SIZE), &values, FALSE);
+    }
+  finish_change (self, was_modified);
 }
 
 void
@@ -527,7 +576,7 @@ void
 wf_document_reset (WfDocument *self, WfFields fields)
 {
   if ((wf_item_get_changed_fields (self->current) & fields) != 0)
-    try_values (self, fields, NULL);
+    try_values (self, fields, NULL, FALSE);
 }
 
 const GPtrArray *

@@ -62,9 +62,8 @@ WfItem *wf_document_find_item (const WfDocument *self, guint index);
 /* One of the report's rows, with its what-if. */
 const WfRow *wf_document_get_tried_row (const WfDocument *self, const WfRow *real);
 
-/* The rows (const WfRow *), with their what-ifs, of all the launches of @kernels, or of every
- * kernel if that is NULL. */
-GPtrArray *wf_document_dup_rows (const WfDocument *self, const GtkBitset *kernels);
+/* All the rows (const WfRow *), with their what-ifs. */
+GPtrArray *wf_document_dup_rows (const WfDocument *self);
 
 WfItem *wf_document_get_current (const WfDocument *self);
 
@@ -106,6 +105,12 @@ void wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps);
 
 /* Makes the current kernel's fields those of @use. */
 void wf_document_edit (WfDocument *self, const WfUse *use);
+
+/* Takes the block size of @use as the one that the current kernel is launched with. */
+void wf_document_state_threads (WfDocument *self, const WfUse *use);
+
+/* Gives or withdraws the user's word on the current kernel, for all its builds and launches. */
+void wf_document_vouch (WfDocument *self, gboolean works_at_any_size);
 
 /* Sets the current kernel's value on @axis, as a slider does. If the block size was not stated, it
  * is fixed at its present value. */

@@ -117,15 +117,13 @@ wf_item_has_what_if (const WfItem *self)
   return self->trials != NULL && g_hash_table_size (self->trials) > 0;
 }
 
-/* Whether the what-if's block size is an experiment, rather than the kernel's real size. If the
- * advice asked the user to state the real size, an entered size counts as real. The guessed size
- * does not, because moving any other slider also fixes the size at the guess. */
+/* Whether the what-if's block size is an experiment, rather than the kernel's real size. No typing
+ * changes the size that a measured launch had. */
 static gboolean
 is_trying_threads (const WfRow *real, const WfWhatIf *what_if)
 {
-  return (what_if->fields & WF_FIELD_BIT (WF_FIELD_THREADS)) && real->use->location.file != NULL
-         && (!real->recommendation.is_only_guess
-             || what_if->values.launch.threads == real->recommendation.shortlist[0]);
+  return (what_if->fields & WF_FIELD_BIT (WF_FIELD_THREADS))
+         && (!wf_what_if_states_threads (what_if) || wf_use_was_measured (real->use));
 }
 
 void
@@ -143,7 +141,7 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
   trial->row.kernel = real->kernel;
   trial->row.family = real->family;
   /* The size that suits every architecture does not depend on the size being tried. */
-  if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS)
+  if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS) && is_trying_threads (real, what_if)
       && trial->row.recommendation.basis == real->recommendation.basis)
     trial->row.safe_threads = real->safe_threads;
 

@@ -50,6 +50,7 @@ wf_what_ifs_steal (GPtrArray *what_ifs, const WfUseList *uses, const WfUse *use)
         continue;
       self->fields = earlier->fields;
       self->values = earlier->values;
+      self->is_typed = earlier->is_typed;
       g_ptr_array_remove_index (what_ifs, i);
     }
   return self;

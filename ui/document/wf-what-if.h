@@ -11,6 +11,9 @@ typedef struct
   guint occurrence; /* Among the uses with that name and architecture, from 0. */
   WfFields fields;  /* The fields of `values` that override the real ones. */
   WfUse values;     /* Only its numbers are set. */
+  /* Its block size was typed, which states the kernel's size. One that a slider, a chart or a piece
+   * of advice set is only being tried. */
+  gboolean is_typed;
 } WfWhatIf;
 
 /* A new what-if overrides no fields. */
@@ -24,6 +27,14 @@ WfWhatIf *wf_what_ifs_steal (GPtrArray *what_ifs, const WfUseList *uses, const W
 
 /* The use that the what-if applies to, or NULL if @uses lacks it. */
 const WfUse *wf_what_if_find_use (const WfWhatIf *self, const WfUseList *uses);
+
+/* Whether it states a block size. */
+static inline gboolean
+wf_what_if_states_threads (const WfWhatIf *self)
+{
+  return self->is_typed && (self->fields & WF_FIELD_BIT (WF_FIELD_THREADS))
+         && self->values.launch.threads > 0;
+}
 
 /* Adds @fields of @values to the overrides, and drops any override that equals its value in
  * @real. */

@@ -8,7 +8,9 @@ const WfRemedies wf_window_remedies = { {
     [WF_REMEDY_COPY_ARCH_TABLE] = "“warpfit list archs --format csv” prints a table to start from.",
     [WF_REMEDY_NAME_ENCODING] = "If the file is not UTF-8, choose its encoding.",
     [WF_REMEDY_GIVE_SIZES]
-    = "Export a launch table, fill in the real sizes, and add it as an input.",
+    = "Type the real size in Threads, add a launch table, or switch on “Works at any size”.",
+    [WF_REMEDY_VOUCH] = "“Works at any size” vouches for it.",
+    [WF_REMEDY_COMPILE_CAPS] = "“Sweep Bounds”, on the Curves page, compiles each cap.",
     [WF_REMEDY_CHOOSE_KERNEL] = "Export a selection to get all of it for one.",
     [WF_REMEDY_CHOOSE_HOST] = "Name an ssh host that has a GPU, to run the program there.",
     [WF_REMEDY_LOCATE_PROGRAM]

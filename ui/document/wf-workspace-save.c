@@ -33,6 +33,7 @@ add_what_ifs (WfRecords *records, const GPtrArray *what_ifs)
       use.build.arch = what_if->arch;
       wf_records_add_texts (records, "changed", keys);
       wf_records_add_count (records, "occurrence", what_if->occurrence);
+      wf_records_add_flag (records, "threads_typed", wf_what_if_states_threads (what_if));
       wf_records_add_use (records, &use);
       wf_records_end (records);
     }

@@ -59,6 +59,7 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
     return FALSE;
   what_if = wf_what_if_new (use.build.name, use.build.arch,
                             MAX (wf_members_get_int (WF_MEMBERS (item), "occurrence"), 0));
+  what_if->is_typed = wf_members_get_flag (WF_MEMBERS (item), "threads_typed");
   g_ptr_array_add (self->what_ifs, what_if);
   for (gsize i = 0; i < json_array_size (keys); i++)
     if (!add_field (what_if, json_string_value (json_array_get (keys, i)), error))

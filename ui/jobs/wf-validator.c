@@ -212,7 +212,7 @@ dup_request (const WfDocument *document, WfMode mode)
 
   if (mode != WF_MODE_LAUNCHES || wf_document_get_report (document)->rows->len == 1)
     return dup_request_for_current (document);
-  rows = wf_document_dup_rows (document, NULL);
+  rows = wf_document_dup_rows (document);
   return dup_json (document, rows);
 }
 

@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "chart/wf-chart-image.h"
 #include "chart/wf-launch-chart.h"
+#include "document/wf-exported-report.h"
 #include "output/wf-views.h"
 #include "shell/wf-dialogs.h"
 #include "widgets/wf-chart-view.h"
@@ -17,6 +18,8 @@ typedef struct
   WfReport *report;
   WfFormat format;
   GBytes *bytes;
+  gboolean omits_what_ifs;
+  char *missing_sizes;
 } Export;
 
 static gboolean
@@ -25,6 +28,8 @@ run_export (WfJob *job, GError **error)
   Export *self = (Export *)job;
   g_autoptr (WfOutput) out = NULL;
 
+  if (self->report != NULL && wf_format_exports_sizes (self->format))
+    self->missing_sizes = wf_report_dup_missing_sizes (self->report);
   if (self->path == NULL)
     {
       self->bytes = wf_export_report_to_bytes (self->report, self->format);
@@ -39,12 +44,17 @@ run_export (WfJob *job, GError **error)
 }
 
 static void
-tell_assumptions (const Export *self)
+tell_omissions (const Export *self)
 {
-  g_autofree char *count = self->report != NULL ? wf_report_dup_assumptions (self->report) : NULL;
+  g_autoptr (GString) text = g_string_new (self->missing_sizes);
 
-  if (count != NULL)
-    wf_banner_show (self->shell->banner, count, NULL, NULL);
+  if (self->omits_what_ifs)
+    g_string_append_printf (text,
+                            "%sWhat-ifs were left out: an export has the real figures, and a block "
+                            "size only if it was typed.",
+                            text->len > 0 ? " " : "");
+  if (text->len > 0)
+    wf_banner_show (self->shell->banner, text->str, NULL, NULL);
 }
 
 static void
@@ -53,8 +63,8 @@ finish_export (WfJob *job, const GError *error)
   const Export *self = (const Export *)job;
   g_autofree char *text = NULL;
 
-  if (error == NULL && wf_format_exports_sizes (self->format))
-    tell_assumptions (self);
+  if (error == NULL)
+    tell_omissions (self);
   if (self->path != NULL || self->report == NULL)
     {
       wf_shell_report_saving (self->shell, self->path, error);
@@ -71,6 +81,7 @@ clear_export (WfJob *job)
   Export *self = (Export *)job;
 
   g_free (self->path);
+  g_free (self->missing_sizes);
   g_clear_pointer (&self->report, wf_report_unref);
   g_clear_pointer (&self->bytes, g_bytes_unref);
 }
@@ -113,10 +124,11 @@ export_kernels (WfShell *shell, const char *format, const char *path)
   g_autoptr (GtkBitset) selected = g_str_equal (g_variant_get_string (scope, NULL), "selected")
                                        ? wf_listing_dup_kernels (wf_shell_get_listing (shell))
                                        : NULL;
-  g_autoptr (GPtrArray) rows = wf_document_dup_rows (document, selected);
-  WfReport *report = wf_report_new_of_rows (wf_document_get_report (document), rows);
+  Export contents = { .format = find_format (format) };
 
-  start (shell, path, (Export){ .report = report, .format = find_format (format) });
+  contents.report
+      = wf_exported_report_new (document, selected, contents.format, &contents.omits_what_ifs);
+  start (shell, path, contents);
 }
 
 static void

@@ -50,7 +50,8 @@ show_basis (const WfAnswer *self, const WfRow *row)
                    : NULL;
 
   wf_label_show (self->basis, text);
-  wf_widget_set_class (GTK_WIDGET (self->basis), "warning", is_assumed && wf_row_is_assumed (row));
+  wf_widget_set_class (GTK_WIDGET (self->basis), "warning",
+                       is_assumed && row->recommendation.basis <= WF_SIZE_ASSUMED);
 }
 
 /* Shows how the kernel was launched. Its input files are named only if it came from several, or if

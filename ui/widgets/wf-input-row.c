@@ -127,12 +127,13 @@ apply_text (const WfInputRow *self, WfDocument *document, const char *text, GErr
 
   if (!wf_field_parse (self->field, &use, text, NULL, error))
     return FALSE;
-  wf_document_edit (document, &use);
+  (self->field == WF_FIELD_THREADS ? wf_document_state_threads : wf_document_edit) (document, &use);
   return TRUE;
 }
 
+/* With @confirms, the text counts even if it is the value on show. */
 static void
-on_entered (WfInputRow *self)
+take_text (WfInputRow *self, gboolean confirms)
 {
   g_autofree char *text
       = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->entry))));
@@ -140,9 +141,22 @@ on_entered (WfInputRow *self)
 
   if (wf_pane_is_updating (WF_PANE (self)) || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-  if (!g_str_equal (text, self->shown.text))
+  if (confirms || !g_str_equal (text, self->shown.text))
     apply_text (self, wf_pane_get_document (WF_PANE (self)), text, &error);
   show_problem (self, error != NULL ? error->message : NULL);
+}
+
+/* Enter turns a block size that a slider set into a stated one. */
+static void
+on_entered (WfInputRow *self)
+{
+  take_text (self, self->field == WF_FIELD_THREADS && self->shown.text[0] != '\0');
+}
+
+static void
+on_left (WfInputRow *self)
+{
+  take_text (self, FALSE);
 }
 
 static void
@@ -186,6 +200,7 @@ wf_input_row_class_init (WfInputRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfInputRow, reset);
   gtk_widget_class_bind_template_child (widget_class, WfInputRow, entry);
   gtk_widget_class_bind_template_callback (widget_class, on_entered);
+  gtk_widget_class_bind_template_callback (widget_class, on_left);
   gtk_widget_class_bind_template_callback (widget_class, on_reset);
   gtk_widget_class_bind_template_callback (widget_class, on_mnemonic);
 }

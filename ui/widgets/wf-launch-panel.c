@@ -10,14 +10,16 @@
 /* The fields that are always visible. The others are in the "More" expander. */
 #define MAIN_FIELDS                                                                                \
   (WF_FIELD_BIT (WF_FIELD_THREADS) | WF_FIELD_BIT (WF_FIELD_REGISTERS)                             \
-   | WF_FIELD_BIT (WF_FIELD_BARRIERS) | WF_FIELD_BIT (WF_FIELD_MAX_THREADS))
+   | WF_FIELD_BIT (WF_FIELD_BARRIERS) | WF_FIELD_BIT (WF_FIELD_MAX_THREADS)                        \
+   | WF_FIELD_BIT (WF_FIELD_ANY_SIZE))
 
 struct _WfLaunchPanel
 {
   WfPane parent_instance;
   GtkBox *sliders, *fields, *meters;
   GtkLabel *more, *heading;
-  GtkWidget *limits;
+  GtkWidget *limits, *vouching;
+  GtkSwitch *any_size;
 };
 
 G_DEFINE_FINAL_TYPE (WfLaunchPanel, wf_launch_panel, WF_TYPE_PANE)
@@ -55,6 +57,9 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
   GtkWidget *meter = NULL;
 
   wf_label_set (self->more, changed & ~MAIN_FIELDS ? "More (changed)" : "More");
+  gtk_widget_set_visible (self->vouching, wf_document_get_source (document) != NULL
+                                              && row->use->build.required_threads <= 0);
+  gtk_switch_set_active (self->any_size, row->use->launch.any_size == TRUE);
   gtk_widget_set_visible (self->limits, row->judged);
   wf_label_set (self->heading,
                 wf_row_launches (row) ? "In use on each SM" : "What one block would take");
@@ -65,6 +70,14 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
         show_use (WF_METER (meter), row, resource);
       }
   wf_box_hide_rest (self->meters, meter);
+}
+
+static void
+on_vouched (WfLaunchPanel *self)
+{
+  if (!wf_pane_is_updating (WF_PANE (self)))
+    wf_document_vouch (wf_pane_get_document (WF_PANE (self)),
+                       gtk_switch_get_active (self->any_size));
 }
 
 static void
@@ -91,7 +104,10 @@ wf_launch_panel_class_init (WfLaunchPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, more);
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, heading);
   gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, limits);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, vouching);
+  gtk_widget_class_bind_template_child (widget_class, WfLaunchPanel, any_size);
   gtk_widget_class_bind_template_callback (widget_class, on_expanded);
+  gtk_widget_class_bind_template_callback (widget_class, on_vouched);
 }
 
 static void

@@ -8,12 +8,6 @@
 #include "model/wf-fields.h"
 #include "model/wf-ptx-targets.h"
 
-static void
-read_cubin (WfImage *image, const char *bytes, gsize length)
-{
-  image->cubin = wf_cubin_new (bytes, length, &image->error);
-}
-
 /* Returns the PTX targets of each fat binary, indexed by its number. All are NULL, meaning unknown,
  * if part of the file could not be read, or if Warpfit compiled it and the user's own build may
  * embed other PTX. */
@@ -96,7 +90,7 @@ wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErro
     return hints.is_found
            || wf_refuse (error, "a thin archive only names its objects; give those instead");
   wf_container_find_images (images);
-  if (!wf_images_unpack (images, images->images, read_cubin, reader->file, error)
+  if (!wf_images_unpack (images, images->images, wf_image_read_cubin, reader->file, error)
       || !wf_embedded_ptx_read (reader, images, hints.ptx, error)
       || !wf_file_check_unchanged (file, error))
     return FALSE;

@@ -29,6 +29,10 @@
  * the name. */
 #define PTX_SECTION ".nv_debug_ptx_txt"
 
+/* If any kernel of a module has extern __shared__ memory, the shared memory of every kernel is
+ * aligned to this. A smaller alignment therefore rules it out. */
+#define DYNAMIC_SHARED_ALIGNMENT 16
+
 /* Older cubins store the register and barrier counts in the header of a kernel's code section
  * instead of in attributes. */
 #define OLD_REGISTERS(header) ((header).sh_info >> 24)
@@ -164,6 +168,8 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
       if (header.sh_size > G_MAXINT)
         return refuse_damage (error, "section table");
       kernel->shared_bytes = (gint64)header.sh_size;
+      if (header.sh_addralign >= DYNAMIC_SHARED_ALIGNMENT)
+        kernel->facts |= WF_FACT_DYNAMIC_SHARED;
     }
   else if (strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
     return read_attributes (self, section, OF_FUNCTION, header.sh_info)
@@ -333,6 +339,8 @@ parse (Parser *self, GError **error)
        * __maxnreg__. So a cap on such a kernel does not come from __maxnreg__. */
       if (kernel->max_threads > 0)
         kernel->facts &= ~WF_FACT_REGISTER_CAP;
+      if (kernel->barriers == 0)
+        kernel->facts &= ~WF_FACT_DYNAMIC_SHARED;
     }
   add_spill_sites (self);
   return TRUE;

@@ -138,8 +138,7 @@ typedef struct
 static guint
 add_job (Plan *self, const WfImage *holder, guint64 n_bytes)
 {
-  const WfImage job = { holder->stored, holder->packing, holder->unpacked_bytes,
-                        holder->part,   holder->code,    .described = g_ptr_array_new () };
+  const WfImage job = wf_image_new_job (holder);
 
   g_array_append_val (self->jobs, job);
   self->n_bytes += MIN (n_bytes, WF_MAX_CUBIN_BYTES);

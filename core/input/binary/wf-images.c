@@ -2,6 +2,19 @@
 
 #include "base/wf-limits.h"
 
+void
+wf_image_read_cubin (WfImage *self, const char *bytes, gsize length)
+{
+  self->cubin = wf_cubin_new (bytes, length, &self->error);
+}
+
+WfImage
+wf_image_new_job (const WfImage *holder)
+{
+  return (WfImage){ holder->stored, holder->packing, holder->unpacked_bytes,
+                    holder->part,   holder->code,    .described = g_ptr_array_new () };
+}
+
 static void
 clear_image (gpointer data)
 {

@@ -60,6 +60,12 @@ wf_image_get_code (const WfImage *self)
   return self->code.cc == self->cubin->code.cc ? self->code : self->cubin->code;
 }
 
+/* Parses the unpacked @bytes of the image, and sets its cubin or its error. */
+void wf_image_read_cubin (WfImage *self, const char *bytes, gsize length);
+
+/* An image that unpacks the same bytes as @holder again, with an empty `described`. */
+WfImage wf_image_new_job (const WfImage *holder);
+
 /* An array of WfImage that frees what they hold. */
 GArray *wf_image_array_new (void);
 

@@ -114,8 +114,8 @@ only_strides (const Kernel *self, int axis, const gboolean *strides)
   return wf_excess_ends_loop (own, strides) && wf_stride_has_independent_turns (own, strides, axis);
 }
 
-/* Decides whether the grid may be rounded up. That changes the total thread count, so a kernel that
- * reads gridDim qualifies only if it uses the total as the step of a grid-stride loop. */
+/* Looks for signs that the grid may be rounded up. That changes the total thread count, so a kernel
+ * that reads gridDim qualifies only if it uses the total as the step of a grid-stride loop. */
 static WfFacts
 judge_excess (const Kernel *self, int axis, const gboolean *strides)
 {
@@ -237,6 +237,7 @@ wf_analysis_examine (WfAnalysis *analysis, const WfPtxFunction *kernel)
     facts |= find_fixed_size (&self);
   return facts | (self.usage & WF_USES_BARRIER ? WF_FACT_BARRIER : 0)
          | (self.usage & WF_USES_SHARED ? WF_FACT_SHARED : 0)
+         | (self.usage & WF_USES_DYNAMIC_SHARED ? WF_FACT_DYNAMIC_SHARED : 0)
          | (self.usage & WF_USES_HIDDEN_CALL ? WF_FACT_HIDDEN_CALL : 0)
          | (self.usage & (WF_USES_UNKNOWN | WF_USES_UNREAD) ? WF_FACT_NOT_UNDERSTOOD : 0);
 }

@@ -73,6 +73,8 @@ read_name (Parser *self, WfToken name, Operands *operands)
     return (WfArgument){ WF_ARGUMENT_NUMBER, WF_WARP_SIZE };
   if (wf_ptx_module_is_shared (self->module, name))
     self->body->usage |= WF_USES_SHARED;
+  if (wf_ptx_module_is_dynamic (self->module, name))
+    self->body->usage |= WF_USES_DYNAMIC_SHARED;
   return *name.start == '%' ? read_special (self, name) : (WfArgument){ WF_ARGUMENT_OTHER };
 }
 

@@ -23,6 +23,7 @@ typedef enum
   WF_USES_HIDDEN_CALL = WF_USES_WARP << 3,
   WF_USES_UNKNOWN = WF_USES_WARP << 4, /* An instruction, or a special register. */
   WF_USES_UNREAD = WF_USES_WARP << 5,  /* Text that is broken, or beyond a limit. */
+  WF_USES_DYNAMIC_SHARED = WF_USES_WARP << 6,
 } WfUsage;
 
 #define WF_USES_GEOMETRY (WF_USES_WARP - 1)

@@ -105,7 +105,11 @@ read_shared_names (WfPtxModule *self, WfLexer *lexer)
     if (g_hash_table_size (self->shared_names) == WF_MAX_KERNELS)
       return FALSE;
     else if (wf_token_is_name (token))
-      g_hash_table_add (self->shared_names, g_memdup2 (&token, sizeof token));
+      {
+        g_hash_table_add (self->shared_names, g_memdup2 (&token, sizeof token));
+        if (wf_lexer_accept (lexer, '[') && wf_lexer_accept (lexer, ']'))
+          g_hash_table_add (self->dynamic_names, g_memdup2 (&token, sizeof token));
+      }
   return TRUE;
 }
 
@@ -132,6 +136,7 @@ wf_ptx_module_new (const char *text, gsize length)
   self->functions = g_ptr_array_new_with_free_func (g_free);
   self->by_name = g_hash_table_new (wf_token_hash, wf_token_equal);
   self->shared_names = g_hash_table_new_full (wf_token_hash, wf_token_equal, g_free, NULL);
+  self->dynamic_names = g_hash_table_new_full (wf_token_hash, wf_token_equal, g_free, NULL);
 
   for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
     if (wf_token_is_mark (token, '{'))
@@ -152,6 +157,7 @@ wf_ptx_module_free (WfPtxModule *self)
 {
   g_hash_table_unref (self->by_name);
   g_hash_table_unref (self->shared_names);
+  g_hash_table_unref (self->dynamic_names);
   g_ptr_array_unref (self->functions);
   g_free (self);
 }
@@ -166,4 +172,11 @@ gboolean
 wf_ptx_module_is_shared (const WfPtxModule *self, WfToken name)
 {
   return g_hash_table_contains (self->shared_names, &name);
+}
+
+gboolean
+wf_ptx_module_is_dynamic (const WfPtxModule *self, WfToken name)
+{
+  return g_hash_table_size (self->dynamic_names) > 0
+         && g_hash_table_contains (self->dynamic_names, &name);
 }

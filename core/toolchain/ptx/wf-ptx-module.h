@@ -26,7 +26,7 @@ typedef struct
   GPtrArray *functions; /* Those that it defines (WfPtxFunction), in order. */
 
   /* Private. */
-  GHashTable *by_name, *shared_names;
+  GHashTable *by_name, *shared_names, *dynamic_names;
 } WfPtxModule;
 
 WfPtxModule *wf_ptx_module_new (const char *text, gsize length);
@@ -37,5 +37,8 @@ const WfPtxFunction *wf_ptx_module_find (const WfPtxModule *self, WfToken name);
 
 /* Whether @name is a variable in shared memory that stands outside any function. */
 gboolean wf_ptx_module_is_shared (const WfPtxModule *self, WfToken name);
+
+/* Whether it is also an array without a length, whose size a launch sets. */
+gboolean wf_ptx_module_is_dynamic (const WfPtxModule *self, WfToken name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfPtxModule, wf_ptx_module_free)

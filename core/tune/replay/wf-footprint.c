@@ -142,7 +142,7 @@ wf_footprint_free (WfFootprint *self)
  * whole word of the bitmaps. */
 typedef struct
 {
-  guint64 written[WF_PIECE_BYTES / 64], input[WF_PIECE_BYTES / 64], rewritten[WF_PIECE_BYTES / 64];
+  guint64 written[WF_PIECE_BYTES / 64], input[WF_PIECE_BYTES / 64];
   char start[WF_PIECE_BYTES], end[WF_PIECE_BYTES];
 } Workbench;
 
@@ -202,12 +202,8 @@ poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts
   if ((any_written == 0 && !piece->is_changed)
       || !wf_layout_read (layout, piece, WF_AFTER_LAUNCH, bench->end, &machine->error))
     return;
-  machine->read (machine, locate (self, WF_PLANE_REWRITTEN, place), bench->rewritten, 8 * n_words);
   for (gsize i = 0; i < n_words; i++)
-    {
-      facts->rewrites |= bench->rewritten[i] != 0;
-      poison_word (bench, i, MIN (piece->length - 64 * i, 64), facts);
-    }
+    poison_word (bench, i, MIN (piece->length - 64 * i, 64), facts);
   if (facts->poisoned_bytes == before)
     return;
   wf_arena_set_start (self->arena, index, bench->start);

@@ -13,7 +13,6 @@ typedef struct
   guint64 sampled_inputs, nonzero_inputs; /* Both count input words of four bytes. */
   gboolean is_complete;   /* It covers every byte that the program's launch changed. */
   gboolean is_repeatable; /* The launch writes nothing that it takes as input. */
-  gboolean rewrites;      /* It stores to some byte twice. */
 } WfFootprintFacts;
 
 /* Takes ownership of the instrumented kernel @recorder, and runs it with the @original launch.

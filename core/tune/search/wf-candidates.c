@@ -85,10 +85,7 @@ cover (WfDimensions *self, const WfDimensions *original, const WfLeeway *leeway,
 {
   int sides[3];
 
-  /* The edit may round the grid up if the code is proved to have a bounds check. Without that
-   * proof, it may do so only if this very launch is rounded up, so that the test covers it. */
-  self->rule = leeway->may_add && leeway->evidence == WF_EVIDENCE_PROVED ? WF_GRID_ROUNDED_UP
-                                                                         : WF_GRID_DIVIDED;
+  self->rule = WF_GRID_DIVIDED;
   for (int axis = 0; axis < 3; axis++)
     {
       const int step = wf_dimensions_get_step (self, axis);

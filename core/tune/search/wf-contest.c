@@ -45,7 +45,8 @@ rate_edit (const WfTrials *self, const WfVariant *variant)
 {
   const WfVariant *original = &self->tuning->original;
   const WfDimensions *dimensions = &variant->dimensions;
-  const gboolean moves = !wf_dimensions_equal (dimensions, &original->dimensions);
+  const WfEvidence evidence
+      = wf_leeway_get_evidence (&self->leeway, &original->dimensions, dimensions);
   const gboolean is_odd = !wf_is_power_of_two (dimensions->block.x);
   const double size_steps
       = fabs (log2 ((double)wf_variant_get_threads (variant) / wf_variant_get_threads (original)));
@@ -53,8 +54,7 @@ rate_edit (const WfTrials *self, const WfVariant *variant)
       = dimensions->rule == WF_GRID_PER_SM ? log2 (dimensions->blocks_per_sm) : 0;
 
   return 2 * !wf_shape_equal (dimensions->block, original->dimensions.block)
-         + 2 * (dimensions->rule == WF_GRID_PER_SM)
-         + 4 * (moves && self->leeway.evidence == WF_EVIDENCE_TESTED)
+         + 2 * (dimensions->rule == WF_GRID_PER_SM) + 4 * (evidence == WF_EVIDENCE_TESTED)
          + 3 * wf_recipe_recompiles (variant->recipe) + 2 * variant->recipe.smem_spilling
          + 4 * (variant->carveout_percent != original->carveout_percent)
          + 8 * (variant->result > original->result) + (is_odd + size_steps + grid_steps / 2) / 32;
@@ -204,8 +204,7 @@ wf_contest_run (WfTrials *self)
   tuning->speedup_low = speedup.low;
   tuning->speedup_high = speedup.high;
   tuning->rounds = (int)n_pairs;
-  tuning->evidence = wf_dimensions_equal (&pair[0]->dimensions, &pair[1]->dimensions)
-                         ? WF_EVIDENCE_PROVED
-                         : self->leeway.evidence;
+  tuning->evidence
+      = wf_leeway_get_evidence (&self->leeway, &pair[0]->dimensions, &pair[1]->dimensions);
   return TRUE;
 }

@@ -1,5 +1,6 @@
 #include "tune/search/wf-leeway.h"
 
+#include "advice/wf-size-rule.h"
 #include "model/wf-freedom.h"
 
 #define UNREADABLE (WF_FACT_HIDDEN_CALL | WF_FACT_NOT_UNDERSTOOD | WF_FACT_OTHER_ARCH)
@@ -7,17 +8,30 @@
 /* Data is mostly zeros if less than one word in this many is anything else. */
 #define SPARSE_RATIO 8
 
-static WfLeeway
-from_proof (WfFacts facts)
+/* Whether threads that were skipped would be missed in the footprint. */
+static gboolean
+touches_enough (const WfUse *use, const WfLeewayClues *clues)
 {
+  return clues->footprint->touched_bytes >= (guint64)wf_launch_get_total_threads (&use->launch);
+}
+
+/* The proof holds at the same total of threads. A pattern in the code makes another total worth
+ * testing, provided that a footprint would show the work that it adds or skips. */
+static WfLeeway
+from_proof (const WfUse *use, const WfLeewayClues *clues)
+{
+  const WfFacts facts = use->build.facts;
+  const gboolean may_test = clues->footprint != NULL;
+
   return (WfLeeway){
     WF_EVIDENCE_PROVED,
     { (facts & WF_FACT_FREE_X) != 0, (facts & WF_FACT_FREE_Y) != 0, (facts & WF_FACT_FREE_Z) != 0 },
     .is_crossed = (facts & WF_FACT_ALONG_GRID_Y) != 0,
-    .may_add = (facts & WF_FACT_BOUNDS_CHECK) != 0,
+    .may_add = may_test && (facts & WF_FACT_BOUNDS_CHECK),
     /* With several free axes, the facts do not say which of them strides. */
-    .may_stride = (facts & (WF_FACT_GRID_STRIDE | WF_FACTS_FREE | WF_FACT_ALONG_GRID_Y))
-                  == (WF_FACT_GRID_STRIDE | WF_FACT_FREE_X),
+    .may_stride = may_test && touches_enough (use, clues)
+                  && (facts & (WF_FACT_GRID_STRIDE | WF_FACTS_FREE | WF_FACT_ALONG_GRID_Y))
+                         == (WF_FACT_GRID_STRIDE | WF_FACT_FREE_X),
   };
 }
 
@@ -49,19 +63,17 @@ find_launch_obstacle (const WfUse *use)
   return NULL;
 }
 
-/* Whether the kernel may rely on running in less than a warp to avoid races. The proof of block
+/* Whether the kernel may rely on running in one warp to avoid races. The proof of block
  * freedom is about single threads and says nothing of races, and the captured data may hide them
  * from any test. */
 static gboolean
-may_be_serial (const WfUse *use, const WfLeewayClues *clues)
+may_be_serial (const WfUse *use)
 {
   const WfFreedom freedom = wf_build_get_freedom (&use->build);
 
-  if (freedom != WF_FREEDOM_FREE)
-    return freedom == WF_FREEDOM_UNKNOWN && use->launch.threads < WF_WARP_SIZE;
-  return wf_launch_get_total_threads (&use->launch) < WF_WARP_SIZE
-         && (clues->footprint == NULL || clues->footprint->rewrites
-             || !clues->traits->stores_by_index);
+  return freedom != WF_FREEDOM_FIXED
+         && (wf_use_may_be_serial (use)
+             || (freedom == WF_FREEDOM_UNKNOWN && use->launch.threads < WF_WARP_SIZE));
 }
 
 static gint64
@@ -73,7 +85,6 @@ get_block_x (const WfUse *use)
 /* Whether a test could catch a bad block size, for a kernel with PTX. It could not if threads leave
  * no trace in memory, as in a search. Returns NULL if it could, and otherwise text, perhaps empty,
  * to append to the reason why the kernel is not free. */
-
 static const char *
 find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
 {
@@ -82,7 +93,7 @@ find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
     return "";
   if (clues->footprint == NULL)
     return " The memory that it touches could not be recorded, so no other size can be tested.";
-  if (clues->footprint->touched_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
+  if (!touches_enough (use, clues))
     return " It touches too little memory for a test to show skipped work.";
 
   /* A footprint does not show a value that is lost on its way between threads, so kernels that
@@ -115,13 +126,13 @@ wf_leeway_find (const WfUse *use, const WfLeewayClues *clues, char **out_reason)
   g_autofree char *of_code = wf_build_dup_freedom_reason (&use->build);
   const char *of_test = "";
 
-  *out_reason = g_strdup (may_be_serial (use, clues)
-                              ? "It runs on less than a warp, and more threads might race."
-                              : find_launch_obstacle (use));
+  *out_reason
+      = g_strdup (may_be_serial (use) ? "It runs on one warp or less, and more threads might race."
+                                      : find_launch_obstacle (use));
   if (*out_reason != NULL)
     return (WfLeeway){ 0 };
   if (freedom == WF_FREEDOM_FREE)
-    return from_proof (use->build.facts);
+    return from_proof (use, clues);
   if (freedom == WF_FREEDOM_UNKNOWN)
     of_test = (clues->traits != NULL ? find_test_obstacle : find_blind_obstacle) (use, clues);
   if (of_test == NULL && clues->traits != NULL)
@@ -132,4 +143,13 @@ wf_leeway_find (const WfUse *use, const WfLeewayClues *clues, char **out_reason)
     };
   *out_reason = g_strconcat (of_code, of_test, NULL);
   return (WfLeeway){ 0 };
+}
+
+WfEvidence
+wf_leeway_get_evidence (const WfLeeway *self, const WfDimensions *original,
+                        const WfDimensions *other)
+{
+  if (wf_dimensions_equal (original, other))
+    return WF_EVIDENCE_PROVED;
+  return other->rule == WF_GRID_DIVIDED ? self->evidence : WF_EVIDENCE_TESTED;
 }

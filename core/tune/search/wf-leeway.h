@@ -9,7 +9,7 @@
  * going wrong. A struct of all zeros allows no change. */
 typedef struct
 {
-  WfEvidence evidence; /* Whether a change that passes is proved or only tested. */
+  WfEvidence evidence; /* For another block at the same total of threads. */
   gboolean is_free[3]; /* The block's length along that axis may change. */
   gboolean is_crossed; /* As in a WfDimensions. */
   /* The grid must stay, because each block has its own item of work, such as a row, which its
@@ -36,3 +36,8 @@ typedef struct
 
 /* If nothing may change, @out_reason says why, in a sentence. */
 WfLeeway wf_leeway_find (const WfUse *use, const WfLeewayClues *clues, char **out_reason);
+
+/* What a change from @original to @other rests on, if it passes its checks. Another total of
+ * threads is never proved. */
+WfEvidence wf_leeway_get_evidence (const WfLeeway *self, const WfDimensions *original,
+                                   const WfDimensions *other);

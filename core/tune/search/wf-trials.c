@@ -92,9 +92,8 @@ wf_trials_check (WfTrials *self, WfVariant *variant)
   return TRUE;
 }
 
-/* A proved change is audited too, because bounds checks and grid-stride loops are only recognised
- * by their pattern. Its failure is ignored if the original's own footprint changes from run to
- * run. */
+/* A proved change is audited too, because the proof says nothing of races. Its failure is ignored
+ * if the original's own footprint changes from run to run. */
 gboolean
 wf_trials_audit (const WfTrials *self, WfVariant *variant)
 {
@@ -106,7 +105,10 @@ wf_trials_audit (const WfTrials *self, WfVariant *variant)
     return TRUE;
   answer = wf_trials_ask (self, WF_ORDER_AUDIT, &audited);
   if (wf_variant_result_passes (answer.result)
-      || (answer.is_unsteady && self->leeway.evidence == WF_EVIDENCE_PROVED))
+      || (answer.is_unsteady
+          && wf_leeway_get_evidence (&self->leeway, &self->tuning->original.dimensions,
+                                     &variant->dimensions)
+                 == WF_EVIDENCE_PROVED))
     return TRUE;
   *variant = audited;
   return FALSE;

@@ -35,16 +35,10 @@ append_dim3 (GString *out, char *const *sides, int n_axes)
   g_string_append (out, n_axes > 1 ? ")" : "");
 }
 
-static int
-count_axes (WfShape shape)
-{
-  return shape.z > 1 ? 3 : shape.y > 1 ? 2 : 1;
-}
-
 /* Adds a comment to @out for the name that it brings in. */
 static char *
 dup_grid_side (GString *out, const WfDimensions *before, const WfDimensions *after, int axis,
-               gboolean is_flat)
+               gboolean is_flat, WfFacts facts)
 {
   const int step = wf_dimensions_get_step (after, axis);
   const gint64 threads
@@ -59,19 +53,23 @@ dup_grid_side (GString *out, const WfDimensions *before, const WfDimensions *aft
   g_string_append_printf (out, "// %s is the threads to cover%s%s: %s in this launch.", n,
                           is_flat ? "" : " along ", n + 1, WF_COUNT (threads));
   if (after->rule == WF_GRID_DIVIDED && step > 1)
-    g_string_append_printf (out, " It must be a multiple of %d.", step);
+    g_string_append_printf (
+        out, " It must be a multiple of %d%s.", step,
+        facts & WF_FACT_BOUNDS_CHECK
+            ? ",\n// or else the kernel must ignore the threads that rounding up adds"
+            : "");
   g_string_append_c (out, '\n');
-  return wf_dimensions_dup_rule (after, axis, n);
+  return wf_dimensions_dup_rule (after, axis, n, facts);
 }
 
 static void
-append_launch (GString *out, const WfTuning *tuning, const char *name)
+append_launch (GString *out, const WfTuning *tuning, const char *name, WfFacts facts)
 {
   const WfDimensions *after = &tuning->best.dimensions;
   WfDimensions before = tuning->original.dimensions;
-  const int n_axes = after->rule == WF_GRID_PER_SM
-                         ? 1
-                         : MAX (count_axes (before.grid), count_axes (after->grid));
+  const int n_axes = after->rule == WF_GRID_PER_SM ? 1
+                                                   : MAX (wf_shape_count_axes (before.grid),
+                                                          wf_shape_count_axes (after->grid));
   g_auto (GStrv) grid = g_new0 (char *, 4);
   g_auto (GStrv) block = g_new0 (char *, 4);
 
@@ -79,7 +77,8 @@ append_launch (GString *out, const WfTuning *tuning, const char *name)
   g_string_append (out, "// At its launch. Any shared memory and stream stay as they are.\n");
   for (int axis = 0; axis < 3; axis++)
     {
-      grid[axis] = axis < n_axes ? dup_grid_side (out, &before, after, axis, n_axes == 1) : NULL;
+      grid[axis]
+          = axis < n_axes ? dup_grid_side (out, &before, after, axis, n_axes == 1, facts) : NULL;
       block[axis] = g_strdup_printf ("%d", wf_shape_get_side (after->block, axis));
     }
   if (after->rule == WF_GRID_PER_SM)
@@ -90,7 +89,7 @@ append_launch (GString *out, const WfTuning *tuning, const char *name)
   g_string_append_printf (out, "%s<<<", name);
   append_dim3 (out, grid, n_axes);
   g_string_append (out, ", ");
-  append_dim3 (out, block, count_axes (after->block));
+  append_dim3 (out, block, wf_shape_count_axes (after->block));
   if (tuning->best.dynamic_smem > 0)
     g_string_append (out, ", shared_bytes");
   g_string_append (out, ">>>(...);\n");
@@ -120,6 +119,6 @@ wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning)
         "cudaFuncSetAttribute(%s, cudaFuncAttributePreferredSharedMemoryCarveout, %d);\n",
         instance, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))
-    append_launch (out, tuning, instance);
+    append_launch (out, tuning, instance, use->build.facts);
   return g_strchomp (g_string_free (out, FALSE));
 }

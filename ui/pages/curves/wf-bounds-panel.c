@@ -1,8 +1,11 @@
 #include "pages/curves/wf-bounds-panel.h"
 
+#include "advice/wf-advice.h"
+#include "base/wf-error.h"
 #include "chart/wf-bounds-chart.h"
 #include "jobs/wf-job-bar.h"
-#include "tune/wf-bounds.h"
+#include "tune/wf-next-caps.h"
+#include "widgets/wf-advice-row.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-widget.h"
 
@@ -10,6 +13,7 @@ struct _WfBoundsPanel
 {
   WfPane parent_instance;
   GtkWidget *content;
+  WfAdviceRow *next_step;
   GtkLabel *problem;
   WfJobBar *jobs;
   WfChartView *chart;
@@ -17,7 +21,7 @@ struct _WfBoundsPanel
   /* The launch that was swept. The chart is hidden while another one is shown. */
   WfReport *basis;
   WfItem *item;
-  WfUse use;
+  WfReport *swept; /* It has only that launch. */
   GArray *steps;
 };
 
@@ -30,7 +34,7 @@ typedef struct
   WfReport *basis;
   WfItem *item;
   WfSource *source;
-  const char *path;
+  const char *path; /* Of a source file; NULL for a binary. */
   WfReport *report; /* A report with only the row to sweep. */
   GArray *steps;
 } Sweep;
@@ -45,13 +49,41 @@ get_swept_kernel (const WfItem *item)
   return use;
 }
 
-static const char *
-find_path (const WfDocument *document)
+static gboolean
+can_sweep (const WfDocument *document)
 {
   const WfSource *source = wf_document_get_source (document);
   const WfRow *row = wf_document_get_row (document);
+  const WfFacts facts = row->use->build.facts;
+  g_auto (GStrv) files = wf_use_dup_sources (row->use);
 
-  return source != NULL && row->judged ? wf_source_find_compilable (source, row->use) : NULL;
+  if (source == NULL || !row->judged)
+    return FALSE;
+  if (wf_source_find_compilable (source, row->use) != NULL)
+    return TRUE;
+  for (gsize i = 0; files[i] != NULL; i++)
+    if (g_strv_contains (wf_use_list_get_paths (wf_document_get_report (document)->uses), files[i]))
+      return (facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !(facts & WF_FACT_OTHER_ARCH);
+  return FALSE;
+}
+
+/* Shows the advice for the next step again, now with what its cap compiled to. */
+static void
+show_next_step (const WfBoundsPanel *self, WfDocument *document, gboolean has_steps)
+{
+  g_autoptr (GArray) advice = NULL;
+  WfCapped capped;
+
+  if (has_steps && wf_next_cap_find (self->steps, 0, wf_report_get_row (self->swept, 0), &capped))
+    {
+      WfRow row = *wf_report_get_row (self->swept, 0);
+
+      row.capped = &capped;
+      advice = wf_advice_list_new_of (&row, 1U << WF_RULE_NEXT_STEP);
+      g_array_index (advice, WfFinding, 0).promised_blocks = 0;
+      wf_advice_row_set (self->next_step, &g_array_index (advice, WfFinding, 0), document);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->next_step), advice != NULL);
 }
 
 static void
@@ -60,12 +92,14 @@ wf_bounds_panel_update (WfPane *pane, WfDocument *document)
   const WfBoundsPanel *self = WF_BOUNDS_PANEL (pane);
   const WfItem *item = wf_document_get_current (document);
   const WfUse use = get_swept_kernel (item);
-  const gboolean is_swept
-      = wf_document_get_report (document) == self->basis && item == self->item
-        && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &use, &self->use) == 0;
+  const gboolean is_swept = wf_document_get_report (document) == self->basis && item == self->item
+                            && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &use,
+                                                  wf_report_get_row (self->swept, 0)->use)
+                                   == 0;
 
-  gtk_widget_set_visible (self->content, find_path (document) != NULL);
+  gtk_widget_set_visible (self->content, can_sweep (document));
   gtk_widget_set_visible (GTK_WIDGET (self->problem), is_swept && self->steps == NULL);
+  show_next_step (self, document, is_swept && self->steps != NULL);
   wf_chart_view_take_chart (self->chart, is_swept && self->steps != NULL ? wf_bounds_chart_new (
                                              self->steps, wf_item_get_row (item)->target.arch)
                                                                          : NULL);
@@ -84,8 +118,12 @@ run_sweep (WfJob *job, GError **error)
     .compiler_flags = (const char *const *)sweep->source->compiler_flags,
     .progress = &job->progress,
   };
+  const char *path = sweep->path != NULL ? sweep->path : wf_bounds_find_path (report, row);
 
-  sweep->steps = wf_bounds_sweep (sweep->path, NULL, report, &options, error);
+  if (path == NULL)
+    return wf_refuse (error,
+                      "Recompiling needs the kernel's source file, or a binary with its PTX.");
+  sweep->steps = wf_bounds_sweep (path, NULL, report, FALSE, &options, error);
   return sweep->steps != NULL;
 }
 
@@ -110,7 +148,8 @@ finish_sweep (WfJob *job, const GError *error)
   g_clear_pointer (&self->basis, wf_report_unref);
   self->basis = wf_report_ref (sweep->basis);
   g_set_object (&self->item, sweep->item);
-  self->use = *wf_report_get_row (sweep->report, 0)->use;
+  g_clear_pointer (&self->swept, wf_report_unref);
+  self->swept = wf_report_ref (sweep->report);
   g_clear_pointer (&self->steps, g_array_unref);
   self->steps = g_steal_pointer (&sweep->steps);
   wf_label_set (self->problem, error != NULL ? error->message : NULL);
@@ -148,7 +187,7 @@ on_sweep (WfBoundsPanel *self)
   sweep->basis = wf_report_ref (wf_document_get_report (document));
   sweep->item = g_object_ref (wf_document_get_current (document));
   sweep->source = wf_source_ref (wf_document_get_source (document));
-  sweep->path = find_path (document);
+  sweep->path = wf_source_find_compilable (sweep->source, &use);
   g_ptr_array_add (rows, (gpointer)&row);
   sweep->report = wf_report_new_of_rows (wf_document_get_report (document), rows);
   wf_job_bar_run (self->jobs, &kind, &sweep->job, "Recompiling");
@@ -161,6 +200,7 @@ wf_bounds_panel_finalize (GObject *object)
 
   g_clear_pointer (&self->basis, wf_report_unref);
   g_clear_object (&self->item);
+  g_clear_pointer (&self->swept, wf_report_unref);
   g_clear_pointer (&self->steps, g_array_unref);
   G_OBJECT_CLASS (wf_bounds_panel_parent_class)->finalize (object);
 }
@@ -172,12 +212,14 @@ wf_bounds_panel_class_init (WfBoundsPanelClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = wf_bounds_panel_finalize;
   WF_PANE_CLASS (klass)->update = wf_bounds_panel_update;
+  g_type_ensure (WF_TYPE_ADVICE_ROW);
   g_type_ensure (WF_TYPE_CHART_VIEW);
   g_type_ensure (WF_TYPE_JOB_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WF_RESOURCE ("pages/curves/wf-bounds-panel.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, content);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, problem);
+  gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, next_step);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, jobs);
   gtk_widget_class_bind_template_child (widget_class, WfBoundsPanel, chart);
   gtk_widget_class_bind_template_callback (widget_class, on_sweep);

@@ -56,6 +56,7 @@ show_advice (GtkBox *box, guint kinds, WfDocument *document)
   g_autoptr (GArray) list = wf_advice_list_new_of (wf_document_get_row (document), kinds);
   GtkWidget *row = NULL;
 
+  wf_findings_add_remedies (list, wf_document_get_report (document)->remedies);
   for (guint i = 0; i < list->len; i++)
     {
       row = wf_box_get_next_row (box, row, WF_TYPE_ADVICE_ROW);

@@ -101,7 +101,7 @@ write_time (Cell *self)
   g_string_assign (self->text, time_ns != WF_UNKNOWN ? wf_word_duration (time_ns).text : "");
 }
 
-/* A block size that the input does not give is shown with its origin, as in "256, guess". */
+/* A block size that the input does not give is shown with its origin, as in "256, bound". */
 static void
 write_launch (Cell *self)
 {
@@ -115,7 +115,7 @@ write_launch (Cell *self)
                                      : WF_COUNT (launch->threads));
   else if (wf_row_get_threads (self->row) != WF_UNKNOWN)
     {
-      if (wf_row_hides_guess (self->row))
+      if (self->row->recommendation.basis == WF_SIZE_UNKNOWN)
         g_string_append (self->text, "not given");
       else
         g_string_append_printf (self->text, "%s, %s", WF_COUNT (self->row->demand.threads),
