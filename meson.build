@@ -37,5 +37,5 @@ subdir('ui')
 subdir('app')
 subdir('tests')
 
-install_data('README.md', 'LICENSE', install_dir: datadir / 'doc/warpfit')
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: datadir / 'doc/warpfit')
 install_subdir('docs', install_dir: datadir / 'doc/warpfit')

@@ -32,15 +32,21 @@ struct WfCapped
 
 #define WF_UNCOMPILED_CAP_NOTE "A register cap is offered only once it has been compiled."
 
-/* Whether the row has such an edit, and the PTX to try it on, but it has not been tried. */
+/* Whether the row's input has the PTX that its code was assembled from, or may have. */
 static inline gboolean
-wf_row_awaits_compiling (const WfRow *row)
+wf_row_has_ptx (const WfRow *row)
 {
   const WfFacts facts = row->use->build.facts;
 
-  return row->capped == NULL && row->fit == WF_FIT_RUNS
-         && (facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !(facts & WF_FACT_OTHER_ARCH)
-         && wf_edit_find_next (row).registers > 0;
+  return row->fit == WF_FIT_RUNS && (facts & (WF_FACT_READ | WF_FACT_DEFERRED))
+         && !(facts & WF_FACT_OTHER_ARCH);
+}
+
+/* Whether it has that, and an edit for its next step which has not been compiled. */
+static inline gboolean
+wf_row_awaits_compiling (const WfRow *row)
+{
+  return row->capped == NULL && wf_row_has_ptx (row) && wf_edit_find_next (row).registers > 0;
 }
 
 /* The edit to put before the user: only one that was compiled, gained its block for nothing, and

@@ -234,14 +234,17 @@ static WfRecommendation
 keep (const WfTarget *target, const WfUse *use, gboolean opt_in)
 {
   const WfSizeRule rule = wf_size_rule_to_keep (use), any = wf_size_rule_for_any_size (use);
-  const gboolean is_kept = rule.basis != WF_SIZE_UNKNOWN,
-                 is_likely = wf_use_may_take_any_size (use);
+  const gboolean is_likely = wf_use_may_take_any_size (use);
+  /* To the calculator, a launch bound is only a limit on the size that it is asked for. */
+  const gboolean is_kept
+      = rule.basis != WF_SIZE_UNKNOWN
+        && !(rule.basis == WF_SIZE_BOUND && is_likely && wf_use_is_calculation (use));
   WfRecommendation result
       = is_likely || !is_kept ? choose (target, use, &any, opt_in) : (WfRecommendation){ 0 };
 
   if (!is_likely)
     result = (WfRecommendation){ .default_threads = result.default_threads };
-  result.basis = !is_kept && result.shortlist[0] > 0 ? WF_SIZE_ASSUMED : rule.basis;
+  result.basis = is_kept ? rule.basis : result.shortlist[0] > 0 ? WF_SIZE_ASSUMED : WF_SIZE_UNKNOWN;
   if (is_kept)
     result.default_threads = (int)wf_shape_get_volume (rule.own);
   if (is_kept && count_resident_threads (target->arch, use, result.default_threads) > 0)

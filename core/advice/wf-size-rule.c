@@ -41,13 +41,19 @@ wf_use_may_be_serial (const WfUse *use)
   return total != WF_UNKNOWN && total <= WF_WARP_SIZE;
 }
 
+static gboolean
+must_keep_size (const WfUse *use)
+{
+  return use->build.required_threads > 0 || use->launch.any_size == FALSE
+         || (wf_use_may_be_serial (use) && !wf_use_is_calculation (use));
+}
+
 gboolean
 wf_use_may_take_any_size (const WfUse *use)
 {
-  if (use->build.required_threads > 0 || use->launch.any_size == FALSE
-      || wf_use_may_be_serial (use))
+  if (must_keep_size (use))
     return FALSE;
-  if (wf_use_is_calculation (use))
+  if (wf_use_is_calculation (use) && use->build.max_threads <= 0)
     return TRUE;
   return !(use->build.facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !wf_use_was_traced (use)
          && !wf_use_was_measured (use) && use->build.barriers <= 0 && use->build.static_smem <= 0
@@ -134,8 +140,7 @@ from_proof (const WfUse *use)
 WfSizeRule
 wf_size_rule_for (const WfUse *use)
 {
-  if (use->build.required_threads > 0 || use->launch.any_size == FALSE
-      || wf_use_may_be_serial (use))
+  if (must_keep_size (use))
     return wf_size_rule_to_keep (use);
   if (use->launch.any_size == TRUE)
     return wf_size_rule_for_any_size (use);

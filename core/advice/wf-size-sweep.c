@@ -1,5 +1,7 @@
 #include "advice/wf-size-sweep.h"
 
+#include <string.h>
+
 static int
 get_limit (const WfRow *row)
 {
@@ -13,6 +15,11 @@ wf_size_sweep_compare (const WfRow *before, const WfRow *after)
 {
   const int limit = MIN (get_limit (before), get_limit (after));
   WfSizeSweep self = { 0 };
+
+  /* Most kernels of a large library are unchanged. */
+  if (before->target.arch == after->target.arch
+      && memcmp (&before->demand, &after->demand, sizeof (WfDemand)) == 0)
+    return self;
 
   /* A bound that is not a whole number of warps stands for the size that it rounds up to. */
   for (int n = 0; n < WF_MAX_SWEPT_SIZES && n * WF_WARP_SIZE < limit; n++)

@@ -144,7 +144,8 @@ def test_traps_keep_their_output_at_every_recommended_block(tmp_path):
         if own.setdefault(index, digest) != digest:
             broken[role].add(index)
     print(
-        f"{len(advised)} traps, {roles.count('advised')} advised launches; naive ones broke {len(broken['naive'])}"
+        f"{len(advised)} traps, {roles.count('advised')} advised launches; "
+        f"naive ones broke {len(broken['naive'])}"
     )
     assert [advised[index][0] for index in broken["advised"]] == []
     assert len(broken["naive"]) >= 0.9 * len(advised)

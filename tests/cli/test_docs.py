@@ -12,7 +12,7 @@ import subprocess
 import pytest
 from support import EXAMPLES, ROOT, WARPFIT, warpfit
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = {**os.environ, "PATH": f"{WARPFIT.parent}:{os.environ['PATH']}"}
 UNAVAILABLE = 3
 

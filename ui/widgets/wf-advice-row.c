@@ -55,6 +55,13 @@ wf_advice_row_init (WfAdviceRow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+/* The finding that says why no size is recommended ends with a remedy. */
+static gboolean
+names_size (const WfFinding *finding)
+{
+  return finding->rule == WF_RULE_RECOMMENDATION && finding->remedy == WF_REMEDY_NONE;
+}
+
 static const char *
 get_icon_name (const WfFinding *finding)
 {
@@ -62,7 +69,7 @@ get_icon_name (const WfFinding *finding)
 
   if (rule < WF_N_PROBLEMS || finding->severity == WF_FINDING_WARNING)
     return "wf-warning-symbolic";
-  if (rule == WF_RULE_RECOMMENDATION)
+  if (names_size (finding))
     return "wf-recommended-symbolic";
   return rule == WF_RULE_NEXT_STEP ? "wf-curves-symbolic" : "wf-note-symbolic";
 }
@@ -79,7 +86,7 @@ wf_advice_row_set (WfAdviceRow *self, const WfFinding *finding, WfDocument *docu
     gtk_image_set_from_icon_name (GTK_IMAGE (self->icon), icon_name);
   wf_widget_set_class (self->icon, "warning", finding->severity == WF_FINDING_WARNING);
   wf_widget_set_class (self->icon, "error", finding->severity == WF_FINDING_ERROR);
-  wf_widget_set_class (self->icon, "success", finding->rule == WF_RULE_RECOMMENDATION);
+  wf_widget_set_class (self->icon, "success", names_size (finding));
   wf_widget_set_class (self->icon, "accent", finding->rule == WF_RULE_NEXT_STEP);
   wf_paragraph_set_text (self->text, finding->text);
   wf_label_set (self->code, finding->code);

@@ -54,16 +54,22 @@ can_sweep (const WfDocument *document)
 {
   const WfSource *source = wf_document_get_source (document);
   const WfRow *row = wf_document_get_row (document);
-  const WfFacts facts = row->use->build.facts;
-  g_auto (GStrv) files = wf_use_dup_sources (row->use);
+  const WfRow *real = wf_item_get_real_row (wf_document_get_current (document));
+  g_auto (GStrv) files = NULL;
 
   if (source == NULL || !row->judged)
     return FALSE;
   if (wf_source_find_compilable (source, row->use) != NULL)
     return TRUE;
+  /* Most kernels of a binary have no cap to try, and the charts get the room. */
+  if (!wf_row_has_ptx (real)
+      || !(wf_use_spills (real->use) || wf_edit_find_next (row).registers > 0
+           || wf_edit_find_next (real).registers > 0))
+    return FALSE;
+  files = wf_use_dup_sources (row->use);
   for (gsize i = 0; files[i] != NULL; i++)
     if (g_strv_contains (wf_use_list_get_paths (wf_document_get_report (document)->uses), files[i]))
-      return (facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !(facts & WF_FACT_OTHER_ARCH);
+      return TRUE;
   return FALSE;
 }
 
