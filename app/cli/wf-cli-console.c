@@ -24,12 +24,12 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_SAVE_ARCH] = "Save it as a file for --arch-file:",
     [WF_REMEDY_STATE_THREADS] = "State one with --threads.",
     [WF_REMEDY_GIVE_SIZES]
-    = "State sizes with --threads or in the table that --format launches writes, or vouch for a "
-      "kernel with --any-size NAME.",
+    = ("State sizes with --threads or in the table that --format launches writes, or vouch for a "
+       "kernel with --any-size NAME."),
     [WF_REMEDY_VOUCH] = "--any-size NAME vouches for it.",
     [WF_REMEDY_GIVE_LAUNCHES]
-    = "Give --threads and --dynamic-smem for all, or fill in the table that --format launches "
-      "writes and add it as an input. --any-size NAME checks a kernel at its recommended size.",
+    = ("Give --threads and --dynamic-smem for all, or fill in the table that --format launches "
+       "writes and add it as an input. --any-size NAME checks a kernel at its recommended size."),
     [WF_REMEDY_COMPILE_CAPS] = "“warpfit bounds FILE --kernel NAME” compiles each cap.",
     [WF_REMEDY_READ_CODE] = "--read-code reads it all, and --kernel NAME that of one.",
     [WF_REMEDY_CHOOSE_KERNEL] = "--kernel NAME shows all of it for one.",

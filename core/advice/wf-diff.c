@@ -2,6 +2,7 @@
 
 #include "advice/wf-pairing.h"
 #include "advice/wf-problems.h"
+#include "base/wf-limits.h"
 #include "model/wf-demangle.h"
 #include "model/wf-fields.h"
 #include "model/wf-launch-error.h"
@@ -155,6 +156,9 @@ sweep (WfChange *self)
   self->is_swept = TRUE;
   self->sizes = wf_size_sweep_compare (&self->before, &self->after);
   telling = self->sizes.worse != 0 ? self->sizes.worse : self->sizes.better;
+  /* A size at which both launch says more. */
+  if (telling & ~(self->sizes.lost | self->sizes.gained))
+    telling &= ~(self->sizes.lost | self->sizes.gained);
   threads = telling != 0 ? wf_sizes_find_nearest (telling, usual) : usual;
   if (bound > 0)
     threads = MIN (threads, bound);
@@ -369,9 +373,9 @@ dup_unpaired_text (const WfChange *change)
   g_autofree char *spills = NULL;
   int largest;
 
-  if (change->kind == WF_CHANGE_ADDED && wf_row_has_error (row))
+  if (row->use != NULL && wf_row_has_error (row))
     return g_strdup (row->fit > WF_FIT_NEEDS_PTX ? "cannot load" : "cannot launch");
-  if (change->kind != WF_CHANGE_ADDED || change->is_launch_only)
+  if (row->use == NULL || change->is_launch_only)
     return g_strdup (change->is_launch_only ? "only some of its launches" : "");
   if (wf_use_spills (row->use))
     {
@@ -429,7 +433,12 @@ wf_change_dup_text (const WfChange *change)
 
   text = g_string_new (change->is_trade ? "a trade for fewer spills: " : NULL);
   if (change->has_new_arguments)
-    g_string_append_printf (text, "was %s, ", wf_row_get_label (before));
+    {
+      g_autofree char *name
+          = wf_name_dup_short (wf_use_get_title (before->use), WF_SHOWN_NAME_CHARS);
+
+      g_string_append_printf (text, "was %s, ", name);
+    }
   if (change->has_new_parameters)
     g_string_append (text, "new parameters, ");
   for (WfField field = 0; field < WF_N_FIELDS; field++)

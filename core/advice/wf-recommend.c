@@ -176,13 +176,14 @@ choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboole
   const gint64 total_threads = wf_launch_get_total_threads (&use->launch);
   WfRecommendation result = { 0 };
   int *list = result.shortlist;
-  int preferred, peak;
+  int preferred, peak, largest;
   Candidates candidates;
 
   candidates.rule = rule;
   find_candidates (&candidates, target, &demand, total_threads, opt_in);
   if (candidates.length == 0)
     return result;
+  largest = candidates.items[candidates.length - 1].threads;
   /* Tiles and tree reductions most often need a power of two. */
   if (wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE
       && (demand.barriers > 0 || demand.static_smem > 0 || (use->build.facts & WF_FACT_READ)))
@@ -194,8 +195,7 @@ choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboole
   list[0] = pick_nearest (&candidates, preferred,
                           MIN (ENOUGH_OCCUPANCY * peak, find_peak (&candidates)), list);
   if (list[0] != preferred)
-    result.choice = preferred > candidates.items[candidates.length - 1].threads
-                            || wf_size_rule_find_block (rule, preferred).x == 0
+    result.choice = preferred > largest || wf_size_rule_find_block (rule, preferred).x == 0
                         ? WF_CHOICE_LIMIT
                         : WF_CHOICE_OCCUPANCY;
 

@@ -31,6 +31,7 @@ wf_size_sweep_compare (const WfRow *before, const WfRow *after)
       self.worse |= (WfSizes)(new_blocks < old_blocks) << n;
       self.better |= (WfSizes)(new_blocks > old_blocks) << n;
       self.lost |= (WfSizes)(new_blocks == 0 && old_blocks > 0) << n;
+      self.gained |= (WfSizes)(old_blocks == 0 && new_blocks > 0) << n;
     }
   return self;
 }

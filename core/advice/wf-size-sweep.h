@@ -11,7 +11,7 @@ typedef guint64 WfSizes;
 typedef struct
 {
   WfSizes worse, better; /* Where the new build holds fewer blocks per SM, and more. */
-  WfSizes lost;          /* Those of the worse at which it no longer launches. */
+  WfSizes lost, gained;  /* Those of each at which only the old, or only the new, launches. */
 } WfSizeSweep;
 
 /* Both rows must have been judged. */
