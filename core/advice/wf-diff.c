@@ -209,7 +209,7 @@ compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
            && change.after.fit <= WF_FIT_NEEDS_PTX && change.before.demand.required_threads == 0
            && change.after.demand.required_threads == 0)
     sweep (&change);
-  else if (change.before.demand.required_threads + change.after.demand.required_threads > 0)
+  else if (change.before.demand.required_threads > 0 || change.after.demand.required_threads > 0)
     {
       const int required
           = MAX (change.before.demand.required_threads, change.after.demand.required_threads);

@@ -168,7 +168,7 @@ pick_nearest (const Candidates *candidates, int wanted, double least_warps, cons
   return nearest;
 }
 
-/* Fills in the shortlist of the sizes that @rule allows, and nothing else. */
+/* Shortlists sizes that @rule allows, and records why the first was chosen. */
 static WfRecommendation
 choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboolean opt_in)
 {
