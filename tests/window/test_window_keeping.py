@@ -103,6 +103,31 @@ def test_flags_that_could_run_a_program_wait_for_the_user(launch, tmp_path):
     window.expect(lambda: window.value("Shared memory per block"), "800")
 
 
+@needs("nvcc")
+def test_a_sweep_waits_until_a_workspaces_flags_are_confirmed(launch, tmp_path):
+    (tmp_path / "k.cu").write_text(SOURCE)
+    compiler, ran = tmp_path / "host-g++", tmp_path / "ran"
+    compiler.write_text(f'#!/bin/sh\ntouch "{ran}"\nexec g++ "$@"\n')
+    compiler.chmod(0o755)
+    window = launch("k.cu", "--arch", "sm_86", "--", "-DTILE=100", "-ccbin", compiler)
+    window.expect(lambda: window.value("Shared memory per block"), "400")
+    save_and_close(window, tmp_path / "a.warpfit")
+    ran.unlink()
+
+    window = launch("a.warpfit")
+    window.press("Sweep Bounds")
+    window.sees("Confirm its flags")
+    assert not ran.exists()
+
+    window.act("edit-flags")
+    window.focus("Compiler Flags")
+    window.keys("Return")
+    window.wait(ran.exists, "a build with the confirmed flags")
+    window.lacks("Confirm its flags")
+    window.press("Sweep Bounds")
+    assert "0 bytes spilled" in window.chart("Spills against occupancy")
+
+
 def test_subfolders_are_watched_also_new_ones(launch, tmp_path):
     (tmp_path / "build/src").mkdir(parents=True)
     (tmp_path / "build/src/a.log").write_text(LIGHT)

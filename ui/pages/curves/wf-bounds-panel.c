@@ -121,7 +121,8 @@ run_sweep (WfJob *job, GError **error)
     .catalog = report->catalog,
     .target = row->target.arch,
     .target_code = row->use->build.arch,
-    .compiler_flags = (const char *const *)sweep->source->compiler_flags,
+    .compiler_flags
+    = sweep->path != NULL ? (const char *const *)sweep->source->compiler_flags : NULL,
     .progress = &job->progress,
   };
   const char *path = sweep->path != NULL ? sweep->path : wf_bounds_find_path (report, row);
@@ -129,6 +130,9 @@ run_sweep (WfJob *job, GError **error)
   if (path == NULL)
     return wf_refuse (error,
                       "Recompiling needs the kernel's source file, or a binary with its PTX.");
+  if (sweep->path != NULL && sweep->source->flags_state != WF_FLAGS_SOUND)
+    return wf_refuse (error, "This workspace compiles only when you ask. Confirm its flags under "
+                             "Compiler Flags in the menu, then sweep again.");
   sweep->steps = wf_bounds_sweep (path, NULL, report, FALSE, &options, error);
   return sweep->steps != NULL;
 }
