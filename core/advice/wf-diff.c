@@ -23,11 +23,9 @@ judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog,
   if (use.build.bounds_known && other->build.required_cluster != WF_UNKNOWN)
     lent &= ~WF_FIELD_BIT (WF_FIELD_CLUSTER);
   wf_fields_fill (lent, other, &use);
-  judged = wf_row_judge (&use, catalog, row->target, row->opt_in);
+  judged = wf_row_judge_altered (row, &use, catalog, row->target);
   *out_knows_threads = wf_row_knows_threads (&judged);
   judged.use = row->use;
-  judged.kernel = row->kernel;
-  judged.family = row->family;
   return judged;
 }
 

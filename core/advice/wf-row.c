@@ -30,6 +30,17 @@ wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gbool
                                                  : MAX (row.recommendation.default_threads, 1));
 }
 
+WfRow
+wf_row_judge_altered (const WfRow *self, const WfUse *use, const WfCatalog *catalog,
+                      WfTarget target)
+{
+  WfRow row = wf_row_judge (use, catalog, target, self->opt_in);
+
+  row.kernel = self->kernel;
+  row.family = self->family;
+  return row;
+}
+
 static void
 apply_refusal (WfRow *self)
 {

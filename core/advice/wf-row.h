@@ -34,6 +34,10 @@ typedef struct
 /* If @target is WF_NO_TARGET, the use is judged on its own GPU or architecture. */
 WfRow wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in);
 
+/* Judges @use, an altered copy of the use of @self, in the same place in its report. */
+WfRow wf_row_judge_altered (const WfRow *self, const WfUse *use, const WfCatalog *catalog,
+                            WfTarget target);
+
 /* The same row at another block size. */
 WfRow wf_row_at (const WfRow *self, int threads);
 
@@ -99,6 +103,15 @@ static inline gboolean
 wf_row_is_triton (const WfRow *self)
 {
   return (self->use->build.facts & WF_FACT_TRITON) != 0;
+}
+
+/* The largest block that the judged row's architecture and launch bound allow. */
+static inline int
+wf_row_get_thread_limit (const WfRow *self)
+{
+  const int most = self->target.arch->max_threads_per_block;
+
+  return self->demand.max_threads > 0 ? MIN (self->demand.max_threads, most) : most;
 }
 
 /* Whether the row is judged at the block size that the kernel really gets. The user who vouches for

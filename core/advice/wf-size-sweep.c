@@ -2,18 +2,10 @@
 
 #include <string.h>
 
-static int
-get_limit (const WfRow *row)
-{
-  const int most = row->target.arch->max_threads_per_block;
-
-  return row->demand.max_threads > 0 ? MIN (row->demand.max_threads, most) : most;
-}
-
 WfSizeSweep
 wf_size_sweep_compare (const WfRow *before, const WfRow *after)
 {
-  const int limit = MIN (get_limit (before), get_limit (after));
+  const int limit = MIN (wf_row_get_thread_limit (before), wf_row_get_thread_limit (after));
   WfSizeSweep self = { 0 };
 
   /* Most kernels of a large library are unchanged. */

@@ -153,12 +153,9 @@ wf_check_dup_failure (WfCheck check, double limit, const WfRow *row)
 static char *
 dup_launch_doubt (const WfRow *row)
 {
-  const WfArch *arch = row->target.arch;
-  const int largest = wf_demand_find_largest_block (arch, &row->demand);
-  const int allowed = MIN (row->demand.max_threads > 0 ? row->demand.max_threads : G_MAXINT,
-                           arch->max_threads_per_block);
+  const int largest = wf_demand_find_largest_block (row->target.arch, &row->demand);
 
-  return !wf_row_knows_threads (row) && largest < allowed
+  return !wf_row_knows_threads (row) && largest < wf_row_get_thread_limit (row)
              ? g_strdup_printf ("Its block size is not known, and above %s it cannot launch.",
                                 WF_PLURAL (largest, "thread"))
              : NULL;

@@ -42,8 +42,8 @@ void wf_report_append_text (GString *out, const WfReport *report, WfFormat forma
 void wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
                              const GPtrArray *kernels, gboolean has_more_advice);
 
-/* What an export of @report lacks, with the remedy: "3 of 5 kernels get no block size…". NULL if
- * the evidence gives each a size. */
+/* What an export of @report lacks, with the remedy: "No block size is known to work for 3 of 5
+ * kernels…". NULL if the evidence gives each a size. */
 char *wf_report_dup_missing_sizes (const WfReport *report);
 
 /* A launch table with a row for each kernel, filled in only where an input gives the launch. */

@@ -194,7 +194,7 @@ def test_triton_is_advised_in_its_own_terms(tmp_path):
 
     def report(shared):
         (tmp_path / "k.json").write_text(json.dumps({"num_warps": 4, "shared": shared}))
-        return " ".join(warpfit("report", tmp_path / "k.cubin").stdout.split())
+        return prose("report", tmp_path / "k.cubin")
 
     assert "96 registers or fewer" in report(0)
     assert "num_warps" in report(0)
@@ -211,7 +211,7 @@ def test_triton_is_advised_in_its_own_terms(tmp_path):
 def test_ignored_minimum_blocks_are_explained(bounds, most, tmp_path):
     source = "__global__ void __launch_bounds__(%s) k(float *p) { *p = 1; }"
     (tmp_path / "own.cu").write_text(source % bounds)
-    text = " ".join(warpfit("report", tmp_path / "own.cu", "--arch", 90).stdout.split())
+    text = prose("report", tmp_path / "own.cu", "--arch", 90)
     assert "second argument of __launch_bounds__" in text
     assert f"ask for at most {most}." in text
     fixed = source % f"{bounds.split(',')[0]}, {most}"

@@ -115,9 +115,7 @@ wf_exported_report_new (const WfDocument *document, const GtkBitset *kernels, Wf
           continue;
         }
       g_ptr_array_add (owned, g_memdup2 (&use, sizeof use));
-      row = wf_row_judge (owned->pdata[owned->len - 1], report->catalog, target, real->opt_in);
-      row.kernel = real->kernel;
-      row.family = real->family;
+      row = wf_row_judge_altered (real, owned->pdata[owned->len - 1], report->catalog, target);
       g_ptr_array_add (owned, g_memdup2 (&row, sizeof row));
       g_ptr_array_add (rows, owned->pdata[owned->len - 1]);
     }

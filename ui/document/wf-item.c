@@ -136,10 +136,8 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
     wf_use_start_trying (&trial->use);
   wf_fields_overlay (what_if->fields, &what_if->values, &trial->use);
   trial->fields = wf_fields_compare (what_if->fields, real->use, &trial->use);
-  trial->row = wf_row_judge (&trial->use, self->judgement->report->catalog,
-                             self->judgement->asked.options.target, real->opt_in);
-  trial->row.kernel = real->kernel;
-  trial->row.family = real->family;
+  trial->row = wf_row_judge_altered (real, &trial->use, self->judgement->report->catalog,
+                                     self->judgement->asked.options.target);
   /* The size that suits every architecture does not depend on the size being tried. */
   if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS) && is_trying_threads (real, what_if)
       && trial->row.recommendation.basis == real->recommendation.basis)

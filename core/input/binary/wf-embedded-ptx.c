@@ -9,19 +9,10 @@
 #include "model/wf-patterns.h"
 #include "toolchain/freedom/wf-analysis.h"
 
-/* How many of a fat binary's PTX modules are considered for each of its cubins. */
-#define MAX_CANDIDATES 64
-
 static WfCubinKernel *
 get_kernel (const WfCubin *cubin, guint index)
 {
   return &g_array_index (cubin->kernels, WfCubinKernel, index);
-}
-
-static gboolean
-is_source_of (WfCode target, const WfImage *image)
-{
-  return wf_cubin_is_made_from (image->cubin, wf_image_get_code (image), target);
 }
 
 static WfFacts
@@ -63,8 +54,8 @@ describe (const GPtrArray *images, const char *text, gsize length, const WfImage
             continue;
           facts = facts != 0 ? facts : wf_analysis_examine (analysis, function);
           g_hash_table_insert (known, (gpointer)function, GUINT_TO_POINTER (facts));
-          kernel->facts
-              = combine (kernel, facts, neighbour == NULL || is_source_of (neighbour->code, image));
+          kernel->facts = combine (
+              kernel, facts, neighbour == NULL || wf_image_is_made_from (image, neighbour->code));
         }
     }
 }
@@ -103,29 +94,6 @@ mark_wanted (WfReader *reader, const WfCubin *cubin, WfPatterns *patterns)
       is_any_wanted |= kernel->is_wanted;
     }
   return is_any_wanted;
-}
-
-/* The index of the PTX module that the cubin was assembled from, or else of the one with the
- * nearest architecture; WF_UNKNOWN if its fat binary has none. The search starts at index
- * @first. */
-static int
-choose_module (const GArray *modules, guint first, const WfImage *image)
-{
-  int best = WF_UNKNOWN, best_distance = G_MAXINT;
-
-  for (guint i = first; i < MIN (modules->len, first + MAX_CANDIDATES); i++)
-    {
-      const WfImage *module = &g_array_index (modules, WfImage, i);
-      const int distance
-          = is_source_of (module->code, image) ? -1 : ABS (module->code.cc - image->cubin->code.cc);
-
-      if (module->fatbin == image->fatbin && distance < best_distance)
-        {
-          best = (int)i;
-          best_distance = distance;
-        }
-    }
-  return best;
 }
 
 typedef struct
@@ -175,9 +143,8 @@ make_plan (Plan *self, WfReader *reader, const WfImages *images)
 
       if (image->cubin == NULL)
         continue;
-      while (first < modules->len && g_array_index (modules, WfImage, first).fatbin < image->fatbin)
-        first++;
-      index = image->cubin->ptx_bytes > 0 ? WF_UNKNOWN : choose_module (modules, first, image);
+      index = image->cubin->ptx_bytes > 0 ? WF_UNKNOWN
+                                          : wf_images_choose_module (images, image, &first);
       if ((index != WF_UNKNOWN || image->cubin->ptx_bytes > 0)
           && mark_wanted (reader, image->cubin, patterns))
         add_cubin (self, modules, index, image);

@@ -2,6 +2,9 @@
 
 #include "base/wf-limits.h"
 
+/* How many of a fat binary's PTX modules are considered for each of its cubins. */
+#define MAX_CANDIDATES 64
+
 void
 wf_image_read_cubin (WfImage *self, const char *bytes, gsize length)
 {
@@ -60,4 +63,28 @@ gboolean
 wf_images_want_more (const WfImages *self)
 {
   return self->images->len <= WF_MAX_KERNELS && wf_progress_check (self->progress, NULL);
+}
+
+int
+wf_images_choose_module (const WfImages *self, const WfImage *image, guint *cursor)
+{
+  const GArray *modules = self->ptx;
+  int best = WF_UNKNOWN, best_distance = G_MAXINT;
+
+  while (*cursor < modules->len && g_array_index (modules, WfImage, *cursor).fatbin < image->fatbin)
+    ++*cursor;
+  for (guint i = *cursor; i < MIN (modules->len, *cursor + MAX_CANDIDATES); i++)
+    {
+      const WfImage *module = &g_array_index (modules, WfImage, i);
+      const int distance = wf_image_is_made_from (image, module->code)
+                               ? -1
+                               : ABS (module->code.cc - image->cubin->code.cc);
+
+      if (module->fatbin == image->fatbin && distance < best_distance)
+        {
+          best = (int)i;
+          best_distance = distance;
+        }
+    }
+  return best;
 }

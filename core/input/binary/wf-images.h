@@ -60,6 +60,13 @@ wf_image_get_code (const WfImage *self)
   return self->code.cc == self->cubin->code.cc ? self->code : self->cubin->code;
 }
 
+/* Whether its cubin was assembled from PTX for @target. */
+static inline gboolean
+wf_image_is_made_from (const WfImage *self, WfCode target)
+{
+  return wf_cubin_is_made_from (self->cubin, wf_image_get_code (self), target);
+}
+
 /* Parses the unpacked @bytes of the image, and sets its cubin or its error. */
 void wf_image_read_cubin (WfImage *self, const char *bytes, gsize length);
 
@@ -88,6 +95,11 @@ WfImages *wf_images_new (const WfFile *file, WfProgress *progress);
 void wf_images_free (WfImages *self);
 
 void wf_images_add (WfImages *self, const WfImage *image);
+
+/* The index of the PTX module that the cubin of @image was assembled from, or else of the one with
+ * the nearest architecture; WF_UNKNOWN if its fat binary has none. Ask for the images in their
+ * order: @cursor starts at 0, and keeps the place among the modules. */
+int wf_images_choose_module (const WfImages *self, const WfImage *image, guint *cursor);
 
 /* Whether looking for more is of any use: the work is neither cancelled nor beyond its limit. */
 gboolean wf_images_want_more (const WfImages *self);

@@ -60,17 +60,12 @@ add_job (GArray *jobs, const WfImage *holder, WfPtxSource *source)
 
 /* The PTX module beside the cubin of @image that it was assembled from, or NULL. */
 static const WfImage *
-find_module (const WfImages *images, const WfImage *image)
+find_module (const WfImages *images, const WfImage *image, guint *cursor)
 {
-  for (guint i = 0; i < images->ptx->len; i++)
-    {
-      const WfImage *module = &g_array_index (images->ptx, WfImage, i);
+  const int index = wf_images_choose_module (images, image, cursor);
+  const WfImage *module = index != WF_UNKNOWN ? &g_array_index (images->ptx, WfImage, index) : NULL;
 
-      if (module->fatbin == image->fatbin
-          && wf_cubin_is_made_from (image->cubin, wf_image_get_code (image), module->code))
-        return module;
-    }
-  return NULL;
+  return module != NULL && wf_image_is_made_from (image, module->code) ? module : NULL;
 }
 
 static gboolean
@@ -131,11 +126,12 @@ wf_ptx_sources_find (const char *path, const GPtrArray *builds, WfProgress *prog
   if (!wf_images_unpack (images, images->images, wf_image_read_cubin, path, error))
     return NULL;
 
-  for (guint i = 0; i < images->images->len; i++)
+  for (guint i = 0, cursor = 0; i < images->images->len; i++)
     {
       const WfImage *image = &g_array_index (images->images, WfImage, i);
       const gboolean has_own = image->cubin != NULL && image->cubin->ptx_bytes > 0;
-      const WfImage *module = image->cubin != NULL && !has_own ? find_module (images, image) : NULL;
+      const WfImage *module
+          = image->cubin != NULL && !has_own ? find_module (images, image, &cursor) : NULL;
       WfPtxSource *source;
 
       if (!has_own && module == NULL)

@@ -66,6 +66,7 @@ can_sweep (const WfDocument *document)
       || !(wf_use_spills (real->use) || wf_edit_find_next (row).registers > 0
            || wf_edit_find_next (real).registers > 0))
     return FALSE;
+  /* Not wf_bounds_find_path(), which opens the file: this runs on every update. */
   files = wf_use_dup_sources (row->use);
   for (gsize i = 0; files[i] != NULL; i++)
     if (g_strv_contains (wf_use_list_get_paths (wf_document_get_report (document)->uses), files[i]))
