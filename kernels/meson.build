@@ -90,11 +90,13 @@ inject_sources = files(
   'inject/wf-cupti.c',
   'inject/wf-inject.c',
   'inject/wf-launch-calls.c',
+  'inject/wf-offers.c',
   'inject/wf-outbox.c',
+  'inject/wf-pause.c',
   'inject/wf-reach.c',
   'inject/wf-resources.c',
   'inject/wf-snapshot.c',
-  'inject/wf-wishes.c',
+  'inject/wf-stream-captures.c',
 )
 
 kernels_sources = files('driver/wf-injection.c', 'probe/wf-ptx.c')

@@ -13,7 +13,7 @@ static struct
 
 const GOptionEntry wf_program_options[] = {
   { "duration", 0, 0, G_OPTION_ARG_FILENAME, &flags.duration,
-    "Stop the program after this long: 30, 2.5s or 10m", "TIME" },
+    "Stop this long after the first launch: 30, 2.5s or 10m", "TIME" },
   { "directory", 'C', 0, G_OPTION_ARG_FILENAME, &flags.directory,
     "Start the program there, here or on the host", "DIR" },
   { "cupti", 0, 0, G_OPTION_ARG_FILENAME, &flags.cupti,

@@ -16,14 +16,14 @@
 static struct
 {
   char *top, *budget, *tolerance, *keep, *plan;
-  gboolean replays;
+  gboolean reruns, replays;
 } flags;
 
 typedef struct
 {
   WfProgramJob job;
   WfTuneOptions options;
-  gboolean has_tunings;
+  const char *lack; /* Why nothing was tuned, or NULL. */
 } Job;
 
 /* The job is global because a WfProgress callback has no user data. A process runs only one. */
@@ -62,18 +62,18 @@ parse_options (const WfCli *cli, WfTuneOptions *options, GError **error)
 
   if (flags.plan != NULL)
     return wf_tune_options_decode (flags.plan, options, error);
-  *options
-      = (WfTuneOptions){ g_strdupv (cli->patterns), g_strdupv (cli->excluded),
-                         .keep_folder = g_strdup (flags.keep), .is_kept = names_capture (cli) };
+  *options = (WfTuneOptions){ g_strdupv (cli->patterns), g_strdupv (cli->excluded),
+                              .keep_folder = g_strdup (flags.keep), .may_rerun = flags.reruns,
+                              .is_kept = names_capture (cli) };
   if ((flags.top != NULL && !wf_cli_parse_top (flags.top, &options->top, error))
       || (flags.budget != NULL && !wf_cli_parse_time ("--budget", flags.budget, &budget_ms, error))
       || (flags.tolerance != NULL
           && !parse_tolerance (flags.tolerance, &options->tolerance, error)))
     return FALSE;
   options->budget_s = (double)budget_ms / 1000;
-  if (options->top > WF_MAX_WISHES)
+  if (options->top > WF_MAX_TUNED_KERNELS)
     return wf_refuse (error, "--top is %u: one run tunes at most %d kernels", options->top,
-                      WF_MAX_WISHES);
+                      WF_MAX_TUNED_KERNELS);
   return !options->is_kept || flags.keep == NULL
          || wf_refuse (error, "--keep is for a program: %s is kept already", cli->paths[0]);
 }
@@ -105,17 +105,20 @@ announce (WfTuner *tuner, const char *text)
   check_client ();
 }
 
-static void
-announce_second_run (guint n_launches)
+static gboolean
+rerun_if_missed (WfCapturer *capturer, GError **error)
 {
-  g_autofree char *text
-      = g_strdup_printf ("running the program again, without its output, to capture %s",
-                         WF_PLURAL (n_launches, "launch"));
+  const guint n_missed = wf_capturer_count_missed (capturer);
+  g_autofree char *text = g_strdup_printf ("running the program again, to capture %s",
+                                           WF_PLURAL (n_missed, "launch"));
 
-  if (n_launches > 0 && wf_progress_check (wf_cli_get_progress (), NULL))
-    announce (NULL, text);
+  if (n_missed == 0 || !wf_progress_check (wf_cli_get_progress (), NULL))
+    return TRUE;
+  announce (NULL, text);
+  return wf_capturer_rerun (capturer, error);
 }
 
+/* Under MPS nothing can be replayed, so the program runs only if its captures are to be kept. */
 static WfCaptureSet *
 capture (const Job *self, WfRecording *recording, GError **error)
 {
@@ -126,16 +129,18 @@ capture (const Job *self, WfRecording *recording, GError **error)
   g_autoptr (GError) cause = NULL;
 
   if (!wf_trace_request_check (recording->trace->request, error)
-      || !wf_injection_check_driver (error))
+      || !wf_injection_check_driver (error)
+      || (folder == NULL && wf_injection_may_find_mps () && !wf_injection_check_no_mps (error)))
     return NULL;
   set = wf_capture_set_new (folder, progress, error);
-  capturer = set != NULL ? wf_capturer_new (recording, &self->options, set, error) : NULL;
+  capturer = set != NULL ? wf_capturer_new (recording, &self->options, set, progress, error) : NULL;
   if (capturer == NULL || !wf_program_record (&self->job, recording, error))
     return NULL;
   if (recording->trace->end == WF_TRACE_INTERRUPTED)
     wf_progress_cancel (progress);
-  announce_second_run (wf_capturer_count_wishes (capturer));
-  wf_capturer_run (capturer, progress);
+  if (!rerun_if_missed (capturer, &cause))
+    wf_cli_say ("warning: the program did not run again: %s", cause->message);
+  g_clear_error (&cause);
   if (folder != NULL && set->subjects->len > 0
       && !wf_capture_set_save (set, recording->trace, &cause))
     wf_cli_say ("warning: the capture cannot be tuned again: %s", cause->message);
@@ -168,6 +173,8 @@ work (const WfProgramJob *job, WfRecording *recording, GError **error)
   if (job->server != NULL)
     tuner.progress->report = send_step;
   set = self->options.is_kept ? reopen (recording, error) : capture (self, recording, error);
+  if (set != NULL && wf_injection_may_find_mps () && !wf_injection_check_no_mps (error))
+    g_clear_pointer (&set, wf_capture_set_free);
   if (set != NULL)
     wf_tuner_run (&tuner, set, recording->trace->uses);
   if (job->server != NULL)
@@ -175,11 +182,30 @@ work (const WfProgramJob *job, WfRecording *recording, GError **error)
   return set != NULL;
 }
 
+static const char *
+explain_lack (const WfUseList *uses)
+{
+  gboolean has_run = FALSE;
+
+  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+    has_run |= !wf_use_was_refused (wf_use_list_get (uses, i));
+  if (!has_run)
+    return "the driver refused every launch";
+  if (wf_program_gain_find (uses).time_ns == 0)
+    return "every kernel faulted, or had not finished when the program ended";
+  if (current.options.patterns == NULL && current.options.excluded == NULL)
+    return "no kernel was captured";
+  return current.options.is_kept
+             ? "no kernel that was captured is left by --kernel and --exclude"
+             : "no kernel that ran to its end is left by --kernel and --exclude";
+}
+
 static void
 show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString *out)
 {
-  current.has_tunings = wf_program_gain_find (report->uses).n_tunings > 0;
-  if (current.has_tunings)
+  current.lack
+      = wf_program_gain_find (report->uses).n_tunings == 0 ? explain_lack (report->uses) : NULL;
+  if (current.lack == NULL)
     wf_tunings_append_text (out, report, format);
   else
     wf_report_append_text (out, report, format);
@@ -218,11 +244,11 @@ run (WfCli *cli, GError **error)
       status = wf_program_job_run (&current.job, error);
     }
   wf_tune_options_clear (&current.options);
-  if (status == WF_EXIT_DONE && *error == NULL && !current.has_tunings && !wf_program_is_served ()
-      && wf_progress_check (wf_cli_get_progress (), NULL))
-    return wf_cli_refuse (error,
-                          "nothing was tuned: no kernel that %s is left by --kernel and --exclude",
-                          current.job.is_from_record ? "was captured" : "ran to its end");
+  if (current.lack == NULL || *error != NULL || !wf_progress_check (wf_cli_get_progress (), NULL))
+    return status;
+  if (status == WF_EXIT_DONE)
+    return wf_cli_refuse (error, "nothing was tuned: %s", current.lack);
+  wf_cli_say ("nothing was tuned: %s", current.lack);
   return status;
 }
 
@@ -235,6 +261,8 @@ static const GOptionEntry options[] = {
     "Accept floats that differ by this fraction, such as 1e-5", "X" },
   { "keep", 0, 0, G_OPTION_ARG_FILENAME, &flags.keep,
     "Keep the captures in this new folder, to tune them again", "DIR" },
+  { "rerun", 0, 0, G_OPTION_ARG_NONE, &flags.reruns,
+    "Run the program a second time if a launch was missed" },
   { "plan", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &flags.plan },
   { "replay", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &flags.replays },
   G_OPTION_ENTRY_NULL,

@@ -6,7 +6,7 @@
 typedef struct
 {
   gint64 time_ns;  /* The measured time of all the program's kernels. */
-  gint64 tuned_ns; /* The predicted time, if each tuned launch gains what it gained in replay. */
+  gint64 tuned_ns; /* The predicted time, if each replayed launch gains what it gained in replay. */
   guint n_tunings;
 } WfProgramGain;
 

@@ -131,6 +131,13 @@ add_latest_inputs (WfRecords *self, const WfUse *use)
   wf_records_add_flag (self, "smem_is_total", use->smem_is_total);
 }
 
+static void
+add_checksum (WfRecords *self, const WfUse *use)
+{
+  wf_records_add_text (self, "code_checksum",
+                       wf_text_or_null (wf_checksum_format (use->build.checksum).text));
+}
+
 /* The calculator has no kernel that a size could break, and the best size is what it was asked. */
 static gboolean
 answers_with_best_size (const WfRow *row)
@@ -325,6 +332,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
   add_size (self, "threads_if_any_size",
             wf_recommendation_get_threads_if_any_size (&row->recommendation));
   add_capped (self, row->capped);
+  add_checksum (self, row->use);
 }
 
 void
@@ -344,4 +352,5 @@ wf_records_add_use (WfRecords *self, const WfUse *use)
   add_trace (self, use);
   add_latest_inputs (self, use);
   add_field (self, WF_FIELD_ANY_SIZE, use);
+  add_checksum (self, use);
 }

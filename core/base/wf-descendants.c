@@ -83,3 +83,20 @@ wf_descendants_signal (const WfDescendants *self, int number)
     }
   return is_any_alive;
 }
+
+guint
+wf_processes_count_with_variable (const char *item)
+{
+  g_autoptr (GDir) folder = g_dir_open ("/proc", 0, NULL);
+  guint n = 0;
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename ("/proc", name, "environ", NULL), *items = NULL;
+      gsize length;
+
+      n += g_ascii_isdigit (*name) && g_file_get_contents (path, &items, &length, NULL)
+           && memmem (items, length, item, strlen (item) + 1) != NULL;
+    }
+  return n;
+}

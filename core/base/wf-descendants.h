@@ -15,4 +15,7 @@ void wf_descendants_gather (WfDescendants *self, GPid pid);
  * was one. Signal 0 only tests for that. */
 gboolean wf_descendants_signal (const WfDescendants *self, int number);
 
+/* The number of living processes whose environment has @item, such as "NAME=VALUE". */
+guint wf_processes_count_with_variable (const char *item);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfDescendants, g_array_unref)

@@ -270,6 +270,7 @@ attend (Child *self, const WfProgress *progress)
 {
   /* Once the pipes have closed, the exit usually follows at once but cannot wake poll(). The wait
    * therefore starts short and doubles. */
+  const int wait_ms = self->process->tick_ms > 0 ? self->process->tick_ms : POLL_MS;
   int closed_wait_ms = 0;
 
   while ((is_alive (self) || has_open_pipe (self)) && check_time (self))
@@ -283,8 +284,8 @@ attend (Child *self, const WfProgress *progress)
           && !self->process->on_tick (self->process, self->pid, self->outcome->results))
         stop (self);
       if (!has_open_pipe (self))
-        closed_wait_ms = MIN (2 * closed_wait_ms + 1, POLL_MS);
-      if (poll (self->pipes, N_PIPES, has_open_pipe (self) ? POLL_MS : closed_wait_ms) > 0)
+        closed_wait_ms = MIN (2 * closed_wait_ms + 1, wait_ms);
+      if (poll (self->pipes, N_PIPES, has_open_pipe (self) ? wait_ms : closed_wait_ms) > 0)
         for (int pipe = 0; pipe < N_PIPES; pipe++)
           if (self->pipes[pipe].revents != 0)
             read_pipe (self, pipe);

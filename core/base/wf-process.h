@@ -50,6 +50,7 @@ struct WfProcess
   /* Called at least ten times a second until the program ends, and may remove text from @results.
    * Returning FALSE stops the program without an error. */
   gboolean (*on_tick) (WfProcess *self, GPid pid, GString *results);
+  int tick_ms; /* If not 0, it is called this often instead. */
 
   /* With WF_ERRORS_KEPT, gets all of its stderr as it comes. */
   void (*on_errors) (WfProcess *self, const char *bytes, gsize length);

@@ -54,23 +54,22 @@ pass_on (gpointer data)
 WfRewind *
 wf_rewind_new (GError **error)
 {
-  const gboolean is_terminal = isatty (STDIN_FILENO);
   WfRewind *self = g_new0 (WfRewind, 1);
   g_autofree char *path = NULL;
   g_autoptr (GError) cause = NULL;
 
-  self->start = is_terminal ? -1 : lseek (STDIN_FILENO, 0, SEEK_CUR);
-  if (self->start >= 0)
+  self->start = lseek (STDIN_FILENO, 0, SEEK_CUR);
+  if (self->start >= 0 || isatty (STDIN_FILENO))
     return self;
   self->copy_fd = g_file_open_tmp ("warpfit-XXXXXX", &path, &cause);
   if (self->copy_fd < 0 || unlink (path) != 0 || fcntl (self->copy_fd, F_SETFD, FD_CLOEXEC) != 0
-      || (!is_terminal && !g_unix_open_pipe (self->pipe, FD_CLOEXEC, &cause)))
+      || !g_unix_open_pipe (self->pipe, FD_CLOEXEC, &cause))
     {
       g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "cannot keep the program's input: %s",
                    cause != NULL ? cause->message : g_strerror (errno));
       g_clear_pointer (&self, wf_rewind_free);
     }
-  else if (!is_terminal)
+  else
     self->thread = g_thread_new ("input", pass_on, self);
   return self;
 }

@@ -3,8 +3,7 @@
 #include <glib.h>
 
 /* Lets two runs of a program read the same standard input. A file is rewound, and data from a pipe
- * is saved to a temporary file as the first run reads it. A terminal is given to the first run
- * only. */
+ * is saved to a temporary file as the first run reads it. A terminal is given to both. */
 typedef struct WfRewind WfRewind;
 
 WfRewind *wf_rewind_new (GError **error);

@@ -41,6 +41,7 @@ core_sources += files(
   'wf-input.c',
   'wf-join.c',
   'wf-merge.c',
+  'wf-old-tunings.c',
   'wf-overrides.c',
   'wf-ptx-file.c',
   'wf-reader.c',
@@ -48,6 +49,7 @@ core_sources += files(
   'wf-row-cells.c',
   'wf-sighting.c',
   'wf-source-file.c',
+  'wf-stale-tunings.c',
   'wf-strangers.c',
   'wf-witness.c',
 )

@@ -4,6 +4,7 @@
 #include "base/wf-limits.h"
 #include "input/wf-join.h"
 #include "input/wf-overrides.h"
+#include "input/wf-stale-tunings.h"
 #include "input/wf-witness.h"
 
 #include <math.h>
@@ -266,6 +267,7 @@ wf_reader_finish (WfReader *self, GError **error)
   settle_unlinked (self);
   wf_sightings_drop_matrix (self->sightings);
   share_out_time (self);
+  wf_stale_tunings_withdraw (self->sightings, self->list);
   wf_join (self->sightings, self->list, self->options->catalog);
   if (!fill_list (self, error)
       || !wf_limits_check_kernels (0, wf_use_list_get_string_bytes (self->list), error))

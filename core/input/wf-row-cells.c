@@ -12,12 +12,24 @@
 const char *
 wf_cell_get_key (int cell)
 {
-  static const char *const keys[WF_N_CELLS - WF_N_FIELDS]
-      = { "smem_is_approximate", "compiler_messages", "file",        "line",
-          "bounds_known",        "code_facts",        "max_cluster", "tried_from",
-          "refusal_cause",       "time_percent",      "gpu_arch",    "partial",
-          "embedded_ptx",        "smem_is_total",     "spill_sites", "sources",
-          WF_TUNING_KEY };
+  static const char *const keys[WF_N_CELLS - WF_N_FIELDS] = { "smem_is_approximate",
+                                                              "compiler_messages",
+                                                              "file",
+                                                              "line",
+                                                              "bounds_known",
+                                                              "code_facts",
+                                                              "max_cluster",
+                                                              "tried_from",
+                                                              "refusal_cause",
+                                                              "time_percent",
+                                                              "gpu_arch",
+                                                              "partial",
+                                                              "embedded_ptx",
+                                                              "smem_is_total",
+                                                              "code_checksum",
+                                                              "spill_sites",
+                                                              "sources",
+                                                              WF_TUNING_KEY };
 
   return cell < WF_N_FIELDS ? wf_field_get_key (cell) : keys[cell - WF_N_FIELDS];
 }
@@ -69,6 +81,9 @@ parse_extra (int cell, WfUse *use, const char *text, GError **error)
       return TRUE;
     case WF_CELL_CODE_FACTS:
       use->build.facts = wf_facts_parse (text);
+      return TRUE;
+    case WF_CELL_CODE_CHECKSUM:
+      use->build.checksum = wf_checksum_parse (text);
       return TRUE;
     case WF_CELL_SPILL_SITES:
       use->build.spill_sites = text;

@@ -1,10 +1,8 @@
 #pragma once
 
+#include "model/wf-checksum.h"
 #include "model/wf-facts.h"
 #include "model/wf-occupancy.h"
-
-/* The checksum of a build that stands for several pieces of code. It matches none of them. */
-#define WF_CHECKSUM_MIXED G_MAXUINT32
 
 /* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
  * WF_UNKNOWN, a string NULL and a shape zero. Sizes are bytes. */

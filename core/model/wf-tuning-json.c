@@ -1,6 +1,7 @@
 #include "model/wf-tuning-json.h"
 
 #include "base/wf-error.h"
+#include "model/wf-checksum.h"
 #include "model/wf-field.h"
 #include "model/wf-parse.h"
 
@@ -93,6 +94,9 @@ wf_tuning_to_json (const WfTuning *self)
   PUT ("notes", new_texts (self->notes));
   PUT ("warnings", new_texts (self->warnings));
   PUT ("variants", variants);
+  PUT ("remedy", new_text (wf_tuning_remedy_get_key (self->remedy)));
+  PUT ("code_checksum", new_text (wf_text_or_null (wf_checksum_format (self->checksum).text)));
+  PUT ("saved_ns", new_number (self->saved_ns, 1));
   return object;
 }
 
@@ -188,9 +192,7 @@ keeps_total (const WfTuning *self)
 
   original.is_crossed = best->is_crossed;
   for (int axis = 0; axis < 3; axis++)
-    if ((gint64)wf_shape_get_side (best->grid, axis) * wf_dimensions_get_step (best, axis)
-        != (gint64)wf_shape_get_side (original.grid, axis)
-               * wf_dimensions_get_step (&original, axis))
+    if (wf_dimensions_count_threads (best, axis) != wf_dimensions_count_threads (&original, axis))
       return FALSE;
   return TRUE;
 }
@@ -223,6 +225,9 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   self->speedup = wf_members_get_number (members, "speedup");
   self->speedup_low = wf_members_get_number (members, "speedup_low");
   self->speedup_high = wf_members_get_number (members, "speedup_high");
+  self->saved_ns = wf_members_get_number (members, "saved_ns");
+  self->remedy = wf_tuning_remedy_parse (wf_members_get_text (members, "remedy"));
+  self->checksum = wf_checksum_parse (wf_members_get_text (members, "code_checksum"));
   self->rounds = wf_members_get_int (members, "rounds");
   self->program_ns = wf_members_get_count (members, "program_ns");
   self->tolerance = fmax (wf_members_get_number (members, "tolerance"), 0);
@@ -235,8 +240,8 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   if (self->evidence == WF_N_EVIDENCES
       || (self->outcome == WF_TUNING_FASTER && self->evidence == WF_EVIDENCE_NONE))
     return wf_refuse (error, "evidence: expected proved or tested");
-  if (self->outcome == WF_TUNING_FASTER && !(self->speedup >= 1))
-    return wf_refuse (error, "speedup: expected a number of at least 1");
+  if (self->outcome == WF_TUNING_FASTER && !(self->speedup > 0))
+    return wf_refuse (error, "speedup: expected a number above 0");
   if (!read_variants (self, members, error))
     return FALSE;
   migrate_evidence (self);

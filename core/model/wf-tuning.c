@@ -7,7 +7,7 @@ wf_tuning_new (void)
 {
   WfTuning *self = g_atomic_rc_box_new0 (WfTuning);
 
-  self->speedup = self->speedup_low = self->speedup_high = self->seconds = NAN;
+  self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = self->seconds = NAN;
   self->rounds = WF_UNKNOWN;
   self->program_ns = WF_UNKNOWN;
   self->variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
@@ -52,6 +52,18 @@ wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *format,
   va_end (args);
 }
 
+void
+wf_tuning_withdraw (WfTuning *self, const char *reason)
+{
+  wf_tuning_conclude (self, WF_TUNING_NOT_TUNED, "%s", reason);
+  self->best = self->original;
+  self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = NAN;
+  self->rounds = WF_UNKNOWN;
+  self->evidence = WF_EVIDENCE_NONE;
+  g_clear_pointer (&self->edit, g_free);
+  g_ptr_array_set_size (self->notes, 0);
+}
+
 gboolean
 wf_tuning_chose_size (const WfTuning *self)
 {
@@ -86,6 +98,23 @@ wf_tuning_outcome_get_key (WfTuningOutcome self)
   static const char *const keys[WF_N_TUNING_OUTCOMES] = { "not_tuned", "no_gain", "faster" };
 
   return keys[self];
+}
+
+const char *
+wf_tuning_remedy_get_key (WfRemedy self)
+{
+  return self == WF_REMEDY_NAME_OR_RERUN ? "kernel_or_rerun"
+         : self == WF_REMEDY_RERUN       ? "rerun"
+                                         : NULL;
+}
+
+WfRemedy
+wf_tuning_remedy_parse (const char *key)
+{
+  for (WfRemedy remedy = 0; remedy < WF_N_REMEDIES; remedy++)
+    if (g_strcmp0 (key, wf_tuning_remedy_get_key (remedy)) == 0)
+      return remedy;
+  return WF_REMEDY_NONE;
 }
 
 const char *

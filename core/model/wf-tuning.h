@@ -1,12 +1,13 @@
 #pragma once
 
+#include "base/wf-remedy.h"
 #include "model/wf-variant.h"
 
 typedef enum
 {
   WF_TUNING_NOT_TUNED,
   WF_TUNING_NO_GAIN,
-  WF_TUNING_FASTER,
+  WF_TUNING_FASTER, /* Over all the launches that its edit reaches, though perhaps not this one. */
   WF_N_TUNING_OUTCOMES,
 } WfTuningOutcome;
 
@@ -37,9 +38,13 @@ typedef struct
   WfTuningOutcome outcome;
 
   char *reason;
+  WfRemedy remedy;  /* How to get a launch that was not captured. */
+  guint32 checksum; /* Of the code that it was measured on, as in a WfBuild. */
   WfVariant original, best;
   double speedup, speedup_low, speedup_high; /* From the confirming round, with a 95% interval. */
   int rounds;                                /* The pairs of launches in that round. */
+  /* The time that the edit should save, in all of the kernel's launches that were replayed. */
+  double saved_ns;
   WfEvidence evidence;
   char *edit;       /* NULL unless it is faster. */
   GArray *variants; /* Of WfVariant, in the order in which they were tried. */
@@ -60,6 +65,9 @@ void wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *fo
 #define wf_tuning_note(self, ...) g_ptr_array_add ((self)->notes, g_strdup_printf (__VA_ARGS__))
 #define wf_tuning_warn(self, ...) g_ptr_array_add ((self)->warnings, g_strdup_printf (__VA_ARGS__))
 
+/* Takes back the result of an ended tuning, and keeps its measurements. */
+void wf_tuning_withdraw (WfTuning *self, const char *reason);
+
 /* Whether timings support the best variant's block size: either that variant is faster, or other
  * block sizes were timed and did not beat the original. */
 gboolean wf_tuning_chose_size (const WfTuning *self);
@@ -69,8 +77,11 @@ WfWord wf_tuning_format_gain (const WfTuning *self);
 
 const char *wf_tuning_outcome_get_key (WfTuningOutcome self);
 
-/* NULL for none. */
+/* Both give NULL for none. */
+const char *wf_tuning_remedy_get_key (WfRemedy self);
 const char *wf_evidence_get_key (WfEvidence self);
+
+WfRemedy wf_tuning_remedy_parse (const char *key);
 
 /* The sentence that ends the reason of a tuning that found a gain. */
 const char *wf_evidence_get_sentence (WfEvidence self);

@@ -1,6 +1,7 @@
 #include "model/wf-use-list.h"
 
 #include "base/wf-limits.h"
+#include "base/wf-numbers.h"
 #include "model/wf-demangle.h"
 
 #include <string.h>
@@ -207,4 +208,33 @@ wf_warning_dup_text (const WfWarning *warning)
   g_autofree char *place = wf_location_dup_text (warning->location);
 
   return place != NULL ? g_strconcat (place, ": ", warning->text, NULL) : g_strdup (warning->text);
+}
+
+static int
+compare_times (gconstpointer first, gconstpointer second, gpointer list)
+{
+  const gint64 a = wf_use_list_get (list, *(const guint *)first)->timing.time_ns;
+  const gint64 b = wf_use_list_get (list, *(const guint *)second)->timing.time_ns;
+
+  return WF_COMPARE (b, a);
+}
+
+GArray *
+wf_use_list_dup_launches (const WfUseList *self, guint index)
+{
+  g_autofree char *definition = wf_use_dup_definition (wf_use_list_get (self, index));
+  GArray *launches = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < wf_use_list_get_length (self); i++)
+    {
+      const WfUse *use = wf_use_list_get (self, i);
+      g_autofree char *its_definition = wf_use_was_traced (use) && !wf_use_was_refused (use)
+                                            ? wf_use_dup_definition (use)
+                                            : NULL;
+
+      if (i == index || g_strcmp0 (definition, its_definition) == 0)
+        g_array_append_val (launches, i);
+    }
+  g_array_sort_with_data (launches, compare_times, (gpointer)self);
+  return launches;
 }

@@ -33,6 +33,11 @@ WfUse *wf_use_list_add (WfUseList *self, const WfUse *use);
 guint wf_use_list_get_length (const WfUseList *self);
 WfUse *wf_use_list_get (const WfUseList *self, guint index);
 
+/* The indices (guint) of all the traced launches that an edit of the use at @index may reach,
+ * itself included, with most time first. They are those of its definition that the driver accepted.
+ */
+GArray *wf_use_list_dup_launches (const WfUseList *self, guint index);
+
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_use_list_intern (WfUseList *self, const char *text);
 

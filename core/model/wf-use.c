@@ -1,6 +1,7 @@
 #include "model/wf-use.h"
 
 #include "base/wf-text.h"
+#include "model/wf-demangle.h"
 #include "model/wf-spill-sites.h"
 
 #include <math.h>
@@ -142,6 +143,16 @@ wf_use_get_stated_grid (const WfUse *use)
   return blocks > 0 && blocks <= G_MAXINT && wf_shape_count_axes (launch->block_shape) == 1
              ? (WfShape){ (int)blocks, 1, 1 }
              : (WfShape){ 0 };
+}
+
+char *
+wf_use_dup_definition (const WfUse *use)
+{
+  const char *title = wf_use_get_title (use);
+  g_autofree char *function = wf_name_dup_parts (title, WF_NAME_SCOPES);
+  g_autofree char *instance = wf_name_dup_parts (title, WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+
+  return g_str_equal (function, instance) ? g_strdup (title) : g_strconcat (function, "<>", NULL);
 }
 
 const WfTuning *

@@ -92,6 +92,10 @@ gboolean wf_use_lacks_dynamic_smem (const WfUse *use);
 /* The full demangled name, or a stand-in for a kernel without a name. */
 const char *wf_use_get_title (const WfUse *use);
 
+/* A key for the kernel's definition in the source, which one edit changes: all the instances of a
+ * template have the same. */
+char *wf_use_dup_definition (const WfUse *use);
+
 /* The names of the inputs that describe @use. */
 GStrv wf_use_dup_sources (const WfUse *use);
 

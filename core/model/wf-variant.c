@@ -47,10 +47,23 @@ wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b)
   return wf_shape_equal (a->block, b->block) && wf_shape_equal (a->grid, b->grid);
 }
 
+gboolean
+wf_variant_same_launch (const WfVariant *a, const WfVariant *b)
+{
+  return wf_dimensions_equal (&a->dimensions, &b->dimensions)
+         && wf_recipe_equal (a->recipe, b->recipe) && a->carveout_percent == b->carveout_percent;
+}
+
 int
 wf_dimensions_get_step (const WfDimensions *self, int axis)
 {
   return wf_shape_get_side (self->block, self->is_crossed && axis < 2 ? 1 - axis : axis);
+}
+
+gint64
+wf_dimensions_count_threads (const WfDimensions *self, int axis)
+{
+  return (gint64)wf_shape_get_side (self->grid, axis) * wf_dimensions_get_step (self, axis);
 }
 
 char *

@@ -106,8 +106,14 @@ gboolean wf_recipe_equal (WfRecipe a, WfRecipe b);
 /* Whether both have the same block and the same grid, by whatever rule. */
 gboolean wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b);
 
+/* Whether both launch the same code in the same way, whatever became of them. */
+gboolean wf_variant_same_launch (const WfVariant *a, const WfVariant *b);
+
 /* How many threads one block covers along the grid's @axis. */
 int wf_dimensions_get_step (const WfDimensions *self, int axis);
+
+/* How many threads the whole grid has along its @axis. */
+gint64 wf_dimensions_count_threads (const WfDimensions *self, int axis);
 
 /* A C expression for the grid's side along @axis, if it is to cover @threads: "(n + 127) / 128".
  * It rounds up even where that changes nothing if the kernel's @facts show a bounds check, so that

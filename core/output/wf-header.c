@@ -101,7 +101,7 @@ dup_remark (const WfRow *row)
   if (!row->judged)
     return wf_row_dup_summary (row);
   if (recommendation->basis == WF_SIZE_ASSUMED)
-    return NULL;
+    return g_strdup ("No _THREADS: nothing shows which block sizes it works at.");
   if (recommendation->block.x == 0)
     return g_strdup_printf ("No size for %s. %s", row->target.arch->name,
                             wf_row_get_size_reason (row));
@@ -111,18 +111,46 @@ dup_remark (const WfRow *row)
                                                : NULL;
 }
 
+/* Why the tuning of @kernel gives no macros; NULL if it does, or there is none. */
+static char *
+dup_tuning_remark (const WfKernel *kernel)
+{
+  const WfRow *row = wf_kernel_find_tuned (kernel);
+  const WfTuning *tuning = row != NULL ? row->use->tuning : NULL;
+
+  if (tuning == NULL)
+    return NULL;
+  if (tuning->outcome != WF_TUNING_FASTER)
+    return g_strconcat ("No tuned macros. ", tuning->reason, NULL);
+  return wf_use_get_tuning (row->use, row->target.arch) == NULL
+             ? g_strdup_printf ("No tuned macros. It was tuned on sm_%d, with %d registers and %d "
+                                "bytes of dynamic shared memory.",
+                                row->use->launch.gpu_cc, tuning->original.registers,
+                                tuning->original.dynamic_smem)
+             : NULL;
+}
+
 static void
-append_remarks (GString *out, const GPtrArray *group)
+append_once (GString *out, GHashTable *said, char *remark)
+{
+  if (remark != NULL && g_hash_table_add (said, remark))
+    append_comment (out, remark);
+}
+
+static void
+append_remarks (GString *out, const GPtrArray *group, gboolean has_size, gboolean is_tuned)
 {
   g_autoptr (GHashTable) said = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  gboolean has_own_sizes = TRUE;
 
   for (guint i = 0; i < group->len; i++)
     {
-      char *remark = dup_remark (get_advised_row (group, i));
-
-      if (remark != NULL && g_hash_table_add (said, remark))
-        append_comment (out, remark);
+      append_once (out, said, dup_remark (get_advised_row (group, i)));
+      append_once (out, said, is_tuned ? NULL : dup_tuning_remark (group->pdata[i]));
+      has_own_sizes &= get_advised_row (group, i)->recommendation.block.x > 0;
     }
+  if (!has_size && has_own_sizes)
+    append_comment (out, "No _THREADS: no one size suits all its launches and architectures.");
 }
 
 /* The largest block that every launch of the @group can have; WF_UNKNOWN if none has results. */
@@ -155,8 +183,8 @@ find_tuned (const GPtrArray *group)
 {
   for (guint i = 0; i < group->len; i++)
     {
-      const WfRow *row = get_advised_row (group, i);
-      const WfTuning *tuning = wf_use_get_tuning (row->use, row->target.arch);
+      const WfRow *row = wf_kernel_find_tuned (group->pdata[i]);
+      const WfTuning *tuning = row != NULL ? wf_use_get_tuning (row->use, row->target.arch) : NULL;
 
       if (tuning != NULL && tuning->outcome == WF_TUNING_FASTER)
         return row->use;
@@ -176,7 +204,7 @@ append_group (GString *out, const WfMacroNames *names, const GPtrArray *group)
 
   g_string_append_c (out, '\n');
   append_comment (out, wf_use_get_title (get_advised_row (group, 0)->use));
-  append_remarks (out, group);
+  append_remarks (out, group, safe_threads > 0, tuned != NULL);
   if (safe_threads > 0)
     g_string_append_printf (out, "#define %s_THREADS %d\n", prefix, safe_threads);
   if (wf_shape_count_axes (safe) > 1 && tuned == NULL)

@@ -97,26 +97,36 @@ append_edit (GString *out, const char *edit)
     }
 }
 
+/* The instances of a template share their edit, which is printed for the first. @edits holds those
+ * so far, and the row of each. */
 static void
-append_answer (GString *out, const WfRow *row, WfFormat format)
+append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTable *edits,
+               WfFormat format)
 {
   const WfTuning *tuning = row->use->tuning;
+  const WfRow *first = tuning->edit != NULL ? g_hash_table_lookup (edits, tuning->edit) : NULL;
   g_autofree char *label = wf_row_dup_short_label (row);
+  g_autofree char *first_label = first != NULL ? wf_row_dup_short_label (first) : NULL;
+  g_autofree char *reason
+      = first != NULL ? g_strdup_printf ("%s Its edit is that of %s.", tuning->reason, first_label)
+                      : wf_remedies_dup_text (report->remedies, tuning->remedy, tuning->reason);
   g_autofree char *text = g_strdup_printf (
-      "%s%s: %s", label, tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "",
-      tuning->reason);
+      "%s%s: %s", label, tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "", reason);
 
   append_sentence (out, text, format);
   append_items (out, tuning->warnings, WF_FINDING_WARNING, format);
   append_items (out, tuning->notes, WF_FINDING_NOTE, format);
-  if (tuning->edit != NULL)
-    append_edit (out, tuning->edit);
+  if (tuning->edit == NULL || first != NULL)
+    return;
+  append_edit (out, tuning->edit);
+  g_hash_table_insert (edits, tuning->edit, (gpointer)row);
 }
 
 void
 wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
 {
   g_autoptr (GPtrArray) rows = dup_tuned_rows (report);
+  g_autoptr (GHashTable) edits = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Share", ">In program", ">Replayed",
                                             ">Tuned", ">Gain", "Evidence", "Change", NULL);
 
@@ -128,5 +138,5 @@ wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
   wf_export_table (out, table, format);
   append_total (out, report, format);
   for (guint i = 0; i < rows->len; i++)
-    append_answer (out, rows->pdata[i], format);
+    append_answer (out, report, rows->pdata[i], edits, format);
 }

@@ -2,6 +2,7 @@
 
 #include "base/wf-error.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -16,19 +17,21 @@ struct WfScratch
   int guard_fd; /* Or 0. */
 };
 
-WfScratch *
-wf_scratch_new (WfProgress *progress, GError **error)
+void
+wf_scratch_refuse_full (GError **error)
 {
-  g_autoptr (GError) cause = NULL;
-  WfScratch scratch = { .progress = progress };
+  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT,
+               "the temporary folder %s is full. Make room there, or set TMPDIR to another place",
+               g_get_tmp_dir ());
+}
 
-  wf_progress_hold (progress);
-  scratch.path = g_dir_make_tmp ("warpfit-XXXXXX", &cause);
-  if (scratch.path != NULL)
-    return g_memdup2 (&scratch, sizeof scratch);
-  wf_progress_release (progress);
-  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "no temporary folder: %s", cause->message);
-  return NULL;
+void
+wf_scratch_explain (const GError *cause, GError **error)
+{
+  if (g_error_matches (cause, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
+    wf_scratch_refuse_full (error);
+  else
+    g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "no temporary folder: %s", cause->message);
 }
 
 static void
@@ -38,20 +41,45 @@ leave_session (gpointer unused)
 }
 
 /* The guard is a shell that reads from a pipe which only this process holds open. When the pipe
- * closes, for whatever reason, the shell removes the folder. */
-WfScratch *
-wf_scratch_new_guarded (WfProgress *progress, GError **error)
+ * closes, for whatever reason, the shell removes the folder. It tries several times, because a
+ * child that has outlived this process may still be adding files. */
+static void
+start_guard (WfScratch *self)
 {
-  WfScratch *self = wf_scratch_new (progress, error);
+  static const char script[] = "read -r _; for _ in 1 2 3 4 5 6 7 8 9 10; do "
+                               "command -p rm -rf -- \"$0\" && exit; command -p sleep 1; done";
 
-  if (self != NULL)
-    g_spawn_async_with_pipes (
-        NULL,
-        (char **)(const char *[]){ "/bin/sh", "-c", "read -r _; command -p rm -rf -- \"$0\"",
-                                   self->path, NULL },
-        NULL, G_SPAWN_CLOEXEC_PIPES | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-        leave_session, NULL, NULL, &self->guard_fd, NULL, NULL, NULL);
-  return self;
+  g_spawn_async_with_pipes (
+      NULL, (char **)(const char *[]){ "/bin/sh", "-c", script, self->path, NULL }, NULL,
+      G_SPAWN_CLOEXEC_PIPES | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+      leave_session, NULL, NULL, &self->guard_fd, NULL, NULL, NULL);
+}
+
+WfScratch *
+wf_scratch_new_in (const char *parent, WfProgress *progress, GError **error)
+{
+  g_autofree char *path = g_build_filename (parent, "warpfit-XXXXXX", NULL);
+  WfScratch scratch = { .progress = progress };
+
+  wf_progress_hold (progress);
+  if (g_mkdtemp (path) == NULL)
+    {
+      g_autoptr (GError) cause = g_error_new (G_FILE_ERROR, g_file_error_from_errno (errno),
+                                              "%s: %s", parent, g_strerror (errno));
+
+      wf_scratch_explain (cause, error);
+      wf_progress_release (progress);
+      return NULL;
+    }
+  scratch.path = g_steal_pointer (&path);
+  start_guard (&scratch);
+  return g_memdup2 (&scratch, sizeof scratch);
+}
+
+WfScratch *
+wf_scratch_new (WfProgress *progress, GError **error)
+{
+  return wf_scratch_new_in (g_get_tmp_dir (), progress, error);
 }
 
 static int

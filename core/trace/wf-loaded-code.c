@@ -136,6 +136,13 @@ wf_loaded_code_update (WfLoadedCode *self, const GPtrArray *names)
   wf_loaded_ptx_read (wanted, self->source_paths);
 }
 
+const GArray *
+wf_loaded_code_look_up (WfLoadedCode *self, const char *name)
+{
+  read_new_files (self);
+  return g_hash_table_lookup (self->kernels, name);
+}
+
 static WfUse
 describe (const WfLoadedKernel *kernel, WfUseList *list)
 {
@@ -163,6 +170,8 @@ keep_agreed (WfUse *known, const WfUse *other)
     known->build.bounds_known = FALSE;
   if (g_strcmp0 (known->build.spill_sites, other->build.spill_sites) != 0)
     known->build.spill_sites = NULL;
+  if (known->build.checksum != other->build.checksum)
+    known->build.checksum = WF_CHECKSUM_MIXED;
   known->build.facts = a & b & WF_FACT_READ ? wf_facts_merge (a, b) : (a | b) & WF_FACTS_OF_SOURCE;
 }
 

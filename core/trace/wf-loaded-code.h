@@ -15,6 +15,9 @@ void wf_loaded_code_free (WfLoadedCode *self);
  * unless it has done so before. */
 void wf_loaded_code_update (WfLoadedCode *self, const GPtrArray *names);
 
+/* Reads the cubins that are new, and returns all the WfLoadedKernels called @name, or NULL. */
+const GArray *wf_loaded_code_look_up (WfLoadedCode *self, const char *name);
+
 /* The kernels (const WfLoadedKernel *) that a traced @use may have run. @list is the one that holds
  * its strings. */
 GPtrArray *wf_loaded_code_find (const WfLoadedCode *self, const WfUse *use, WfUseList *list,

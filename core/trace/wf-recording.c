@@ -1,5 +1,6 @@
 #include "trace/wf-recording.h"
 
+#include "base/wf-descendants.h"
 #include "base/wf-error.h"
 #include "base/wf-file.h"
 #include "base/wf-limits.h"
@@ -13,6 +14,10 @@
 #include <unistd.h>
 
 #define DRAIN_US 50000
+#define HARVESTER_TICK_MS 1
+
+/* How long processes that outlive the program get to end, before the trace is called partial. */
+#define LINGER_US 2000000
 
 /* The seconds between SIGTERM and SIGKILL, in which the program can save its state. */
 #define GRACE_S 10
@@ -24,7 +29,7 @@ typedef struct WfRecorder
   WfSpool *spool;
   WfTally *tally;
   WfLoadedCode *code;
-  gint64 started_us, drained_us;
+  gint64 started_us, drained_us, first_launch_us;
 } Recorder;
 
 gboolean
@@ -77,26 +82,67 @@ pass_output (WfRecording *self, GString *output)
   g_string_truncate (output, 0);
 }
 
+static void
+drain_if_due (Recorder *recorder)
+{
+  WfTrace *trace = recorder->recording->trace;
+  WfHarvester *harvester = recorder->recording->harvester;
+  const gint64 now_us = g_get_monotonic_time ();
+
+  if (!(harvester != NULL && harvester->is_awaited (harvester))
+      && now_us - recorder->drained_us < DRAIN_US)
+    return;
+  wf_spool_drain (recorder->spool, recorder->tally, trace);
+  recorder->drained_us = now_us;
+  if (recorder->first_launch_us == 0 && (trace->n_launching > 0 || trace->fault != NULL))
+    recorder->first_launch_us = now_us;
+  if (harvester != NULL)
+    harvester->watch (harvester, recorder->tally, recorder->code);
+}
+
+static gboolean
+is_time_up (const Recorder *recorder)
+{
+  const WfRecording *self = recorder->recording;
+  const gint64 limit_ms = self->trace->request->duration_ms;
+  const gint64 added_us = self->harvester != NULL ? self->harvester->added_us : 0;
+
+  return limit_ms > 0 && recorder->first_launch_us > 0
+         && g_get_monotonic_time () - recorder->first_launch_us - added_us >= limit_ms * 1000;
+}
+
 static gboolean
 on_tick (WfProcess *process, GPid pid, GString *output)
 {
   Recorder *recorder = (Recorder *)process;
   WfRecording *self = recorder->recording;
   WfTrace *trace = self->trace;
-  const gint64 now_us = g_get_monotonic_time (), limit_ms = trace->request->duration_ms;
 
   pass_output (self, output);
-  trace->seconds = (double)(now_us - recorder->started_us) / G_USEC_PER_SEC;
-  if (now_us - recorder->drained_us >= DRAIN_US)
-    {
-      wf_spool_drain (recorder->spool, recorder->tally, trace);
-      recorder->drained_us = now_us;
-    }
+  trace->seconds = (double)(g_get_monotonic_time () - recorder->started_us) / G_USEC_PER_SEC;
+  drain_if_due (recorder);
   if (self->attend != NULL && !self->attend (self, pid) && trace->end == WF_TRACE_CUT)
     trace->end = WF_TRACE_INTERRUPTED;
-  if (limit_ms > 0 && trace->seconds * 1000 >= limit_ms && trace->end == WF_TRACE_CUT)
+  if (is_time_up (recorder) && trace->end == WF_TRACE_CUT)
     trace->end = WF_TRACE_TIME_UP;
   return trace->end == WF_TRACE_CUT;
+}
+
+/* An orphan no longer shows whose child it was, but its environment still names our spool. */
+static void
+await_stragglers (Recorder *recorder)
+{
+  g_autofree char *item
+      = g_strconcat (WF_SPOOL_VARIABLE "=", wf_spool_get_path (recorder->spool), NULL);
+  const gint64 end_us = g_get_monotonic_time () + LINGER_US;
+  WfTrace *trace = recorder->recording->trace;
+
+  while ((trace->n_outliving = wf_processes_count_with_variable (item)) > 0
+         && g_get_monotonic_time () < end_us)
+    {
+      drain_if_due (recorder);
+      g_usleep (DRAIN_US);
+    }
 }
 
 static GStrv
@@ -130,11 +176,11 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
     (const char *const *)environment,
     directory,
     .input_fd = self->input_fd,
-    .errors = self->hides_errors ? WF_ERRORS_KEPT : WF_ERRORS_SHARED,
     .keeps_stdin = TRUE,
     .keeps_stdout = self->take_output == NULL,
     .is_guest = TRUE,
     .on_tick = on_tick,
+    .tick_ms = self->harvester != NULL ? HARVESTER_TICK_MS : 0,
     .grace_s = GRACE_S,
   };
   recorder->started_us = g_get_monotonic_time ();
@@ -147,8 +193,9 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
   trace->signal = outcome.signal;
   if (trace->end == WF_TRACE_CUT)
     trace->end = WF_TRACE_ENDED;
-  if (!self->ignores_launches)
-    wf_recording_update (self);
+  if (trace->end == WF_TRACE_ENDED)
+    await_stragglers (recorder);
+  wf_recording_update (self);
   return TRUE;
 }
 
@@ -164,7 +211,7 @@ wf_recording_run (WfRecording *self, GError **error)
 
   self->recorder = &recorder;
   has_run = spool != NULL && run_program (self, &recorder, error);
-  if (has_run && self->harvester != NULL)
+  if (has_run && self->harvester != NULL && self->harvester->harvest != NULL)
     self->harvester->harvest (self->harvester, tally, code);
   self->recorder = NULL;
   return has_run;

@@ -6,14 +6,23 @@
 #include "trace/wf-tally.h"
 #include "trace/wf-trace.h"
 
-/* A callback that runs once the trace is complete, while the loaded code is still in the spool. The
- * trace's uses then match the tally's configurations one to one, and the configurations have
- * samples of their launches. */
+/* Takes part in a run, for a tuner. The tally's configurations have samples of their launches. */
 typedef struct WfHarvester WfHarvester;
 
 struct WfHarvester
 {
+  /* Called about once a millisecond. If the program is waiting for the harvester, the spool is
+   * drained at once. */
+  gboolean (*is_awaited) (WfHarvester *self);
+
+  /* Called whenever the spool has been drained. */
+  void (*watch) (WfHarvester *self, const WfTally *tally, WfLoadedCode *code);
+
+  /* Optional. It is called once the trace is complete, while the loaded code is still in the spool.
+   * The trace's uses then match the tally's configurations one to one. */
   void (*harvest) (WfHarvester *self, const WfTally *tally, const WfLoadedCode *code);
+
+  gint64 added_us; /* For how long it has held the program up, which a duration does not count. */
 };
 
 /* Runs the user's program on this machine, and records it. To pass your own data to the callbacks,
@@ -27,8 +36,9 @@ struct WfRecording
   const char *library; /* The path of libwarpfit-inject.so. */
   WfProgress *progress;
 
-  /* Both are optional. `attend` is called ten times a second, and stops the program by returning
-   * FALSE. `take_output` gets what the program prints to stdout, which otherwise goes to ours. */
+  /* Both are optional. `attend` is called at least ten times a second, and stops the program by
+   * returning FALSE. `take_output` gets what the program prints to stdout, which otherwise goes to
+   * ours. */
   gboolean (*attend) (WfRecording *self, GPid pid);
   void (*take_output) (WfRecording *self, const char *bytes, gsize length);
 
@@ -36,8 +46,6 @@ struct WfRecording
   WfHarvester *harvester;
   const char *const *environment; /* More NAME=VALUE items, or NULL. */
   int input_fd;                   /* The program's stdin; 0 for our own. */
-  gboolean hides_errors;          /* What it prints to stderr is dropped. */
-  gboolean ignores_launches;      /* The trace gets no uses, only how the run ended. */
 
   struct WfRecorder *recorder; /* Private. */
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <string.h>
 
 /* How the library inside a traced program tells Warpfit what it saw. Both come from the same build,
  * so the format has no version. This header may use nothing but libc.
@@ -16,6 +17,9 @@
 #define WF_SPOOL_BATCH ".batch"   /* A series of frames. */
 #define WF_SPOOL_CUBIN ".cubin"   /* Code that the driver loaded. */
 #define WF_SPOOL_SOURCE ".source" /* The driver's input, if that is PTX or holds some. */
+
+/* Warpfit makes this file, and the library removes it if the disk is full, which takes no room. */
+#define WF_SPOOL_ROOM "room"
 
 #define WF_FRAME_ALIGNMENT 8
 #define WF_SPOOL_MAX_DEVICES 64
@@ -77,5 +81,24 @@ typedef struct
   WfSpoolSetup setup;
   uint64_t duration_ns;
   uint64_t shared_per_sm; /* The carve-out that the driver chose, in bytes, or 0. */
-  uint64_t is_in_graph;
+  uint64_t delay_ns; /* How long a capture, which it may have waited for, held its program up. */
+  uint32_t is_in_graph;
+  uint32_t capture; /* The number of its capture, or 0. */
 } WfSpoolLaunch;
+
+static inline uint64_t
+wf_hash_bytes (uint64_t hash, const char *bytes, size_t length)
+{
+  for (size_t i = 0; i < length; i += sizeof hash)
+    {
+      uint64_t word = 0;
+
+      if (length - i >= sizeof word)
+        memcpy (&word, bytes + i, sizeof word);
+      else
+        memcpy (&word, bytes + i, length - i);
+      hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+      hash ^= hash >> 32;
+    }
+  return hash;
+}

@@ -9,10 +9,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define ROOM_BYTES 4096
+
 struct WfSpool
 {
   WfScratch *scratch;
-  char *path;
+  char *path, *room_path;
   int lock_fd;
 };
 
@@ -28,20 +30,27 @@ typedef struct
 WfSpool *
 wf_spool_new (WfProgress *progress, GError **error)
 {
+  static const char room[ROOM_BYTES];
   WfSpool spool = { wf_scratch_new (progress, error) };
   g_autofree char *path = spool.scratch != NULL ? wf_scratch_dup_path (spool.scratch, NULL) : NULL;
   g_autoptr (WfSpool) self = NULL;
+  g_autoptr (GError) cause = NULL;
 
   if (path == NULL)
     return NULL;
   spool.path = g_canonicalize_filename (path, NULL);
+  spool.room_path = g_build_filename (spool.path, WF_SPOOL_ROOM, NULL);
   spool.lock_fd = open (path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   self = g_memdup2 (&spool, sizeof spool);
   /* The lock tells the injected library that Warpfit is alive. A file system without locks is
    * accepted: the library's own flock() fails there too, so it keeps writing. */
-  if (self->lock_fd >= 0 && (flock (self->lock_fd, LOCK_EX) == 0 || errno != EINTR))
+  if (self->lock_fd < 0 || (flock (self->lock_fd, LOCK_EX) != 0 && errno == EINTR))
+    g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "%s: %s", path, g_strerror (errno));
+  else if (!g_file_set_contents_full (self->room_path, room, sizeof room, G_FILE_SET_CONTENTS_NONE,
+                                      0600, &cause))
+    wf_scratch_explain (cause, error);
+  else
     return g_steal_pointer (&self);
-  g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "%s: %s", path, g_strerror (errno));
   return NULL;
 }
 
@@ -53,6 +62,7 @@ wf_spool_free (WfSpool *self)
     close (self->lock_fd);
   wf_scratch_free (self->scratch);
   g_free (self->path);
+  g_free (self->room_path);
   g_free (self);
 }
 
@@ -195,4 +205,6 @@ wf_spool_drain (WfSpool *self, WfTally *tally, WfTrace *trace)
         wf_unavailable (&trace->fault, "the program's records are damaged");
       unlink (paths->pdata[i]);
     }
+  if (trace->fault == NULL && access (self->room_path, F_OK) != 0)
+    wf_scratch_refuse_full (&trace->fault);
 }

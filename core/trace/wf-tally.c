@@ -1,6 +1,7 @@
 #include "trace/wf-tally.h"
 
 #include "base/wf-limits.h"
+#include "base/wf-unknown.h"
 
 #include <string.h>
 
@@ -9,6 +10,43 @@
 #define MAX_CONFIGURATIONS 1024
 
 #define MAX_SAMPLES 512
+
+/* A delay of less than a launch's time divided by this does not count as a disturbance. */
+#define NEGLIGIBLE_DIVISOR 50
+
+gint64
+wf_configuration_find_stand_in_ns (const WfConfiguration *self, const WfDisturbedLaunch *launch)
+{
+  const gint64 own_ns = launch->sample.duration_ns;
+  gint64 nearest_ns = wf_distribution_get_median (&self->times_ns);
+
+  if (nearest_ns == WF_UNKNOWN)
+    return own_ns;
+  for (guint i = 0; self->samples != NULL && i < self->samples->len; i++)
+    {
+      const gint64 ns = g_array_index (self->samples, WfLaunchSample, i).duration_ns;
+
+      nearest_ns = ABS (ns - own_ns) < ABS (nearest_ns - own_ns) ? ns : nearest_ns;
+    }
+  /* Beyond any delay, the cache that a capture has emptied may double a launch's time, or more. */
+  return nearest_ns / 4 <= own_ns && (own_ns - launch->delay_ns) / 4 <= nearest_ns ? nearest_ns
+                                                                                   : own_ns;
+}
+
+gint64
+wf_configuration_get_total_ns (const WfConfiguration *self)
+{
+  gint64 total_ns = self->times_ns.total;
+
+  for (guint i = 0; self->disturbed != NULL && i < self->disturbed->len; i++)
+    {
+      const gint64 ns = wf_configuration_find_stand_in_ns (
+          self, &g_array_index (self->disturbed, WfDisturbedLaunch, i));
+
+      total_ns += MIN (ns, G_MAXINT64 - total_ns);
+    }
+  return total_ns;
+}
 
 static guint
 hash_setup (gconstpointer key)
@@ -34,6 +72,7 @@ free_configuration (gpointer data)
 
   wf_distribution_clear (&configuration->times_ns);
   g_clear_pointer (&configuration->samples, g_array_unref);
+  g_clear_pointer (&configuration->disturbed, g_array_unref);
   g_free (configuration);
 }
 
@@ -135,9 +174,8 @@ find_configuration (WfTally *self, WfSpoolSetup setup)
 /* When the samples are full, only every third is kept. The stride thus stays odd, so that a program
  * that alternates between two buffers is still sampled on both. */
 static void
-add_sample (WfConfiguration *self, const WfSpoolLaunch *launch)
+add_sample (WfConfiguration *self, WfLaunchSample sample)
 {
-  const WfLaunchSample sample = { self->n_direct++, (gint64)MIN (launch->duration_ns, G_MAXINT64) };
   guint n_kept = 0;
 
   if (self->samples == NULL)
@@ -145,7 +183,7 @@ add_sample (WfConfiguration *self, const WfSpoolLaunch *launch)
       self->samples = g_array_new (FALSE, FALSE, sizeof sample);
       self->stride = 1;
     }
-  if (sample.number % self->stride == 0 && launch->setup.has_time)
+  if (sample.number % self->stride == 0)
     g_array_append_val (self->samples, sample);
   if (self->samples->len < MAX_SAMPLES)
     return;
@@ -154,6 +192,26 @@ add_sample (WfConfiguration *self, const WfSpoolLaunch *launch)
     g_array_index (self->samples, WfLaunchSample, n_kept++)
         = g_array_index (self->samples, WfLaunchSample, i);
   g_array_set_size (self->samples, n_kept);
+}
+
+static void
+add_time (const WfTally *self, WfConfiguration *configuration, const WfSpoolLaunch *launch)
+{
+  const WfLaunchSample sample
+      = { configuration->n_direct, (gint64)MIN (launch->duration_ns, G_MAXINT64) };
+  const WfDisturbedLaunch disturbed
+      = { sample, (gint64)MIN (launch->delay_ns, (guint64)sample.duration_ns), launch->capture };
+
+  if (launch->capture != 0 || disturbed.delay_ns > sample.duration_ns / NEGLIGIBLE_DIVISOR)
+    {
+      if (configuration->disturbed == NULL)
+        configuration->disturbed = g_array_new (FALSE, FALSE, sizeof disturbed);
+      g_array_append_val (configuration->disturbed, disturbed);
+      return;
+    }
+  wf_distribution_add (&configuration->times_ns, sample.duration_ns);
+  if (self->keeps_samples && !launch->is_in_graph)
+    add_sample (configuration, sample);
 }
 
 gboolean
@@ -167,8 +225,7 @@ wf_tally_add_launch (WfTally *self, const WfSpoolLaunch *launch)
   configuration->shared_per_sm
       = MAX (configuration->shared_per_sm, (gint64)MIN (launch->shared_per_sm, G_MAXINT));
   if (launch->setup.has_time)
-    wf_distribution_add (&configuration->times_ns, (gint64)MIN (launch->duration_ns, G_MAXINT64));
-  if (self->keeps_samples && !launch->is_in_graph)
-    add_sample (configuration, launch);
+    add_time (self, configuration, launch);
+  configuration->n_direct += !launch->is_in_graph;
   return TRUE;
 }

@@ -9,6 +9,14 @@ typedef struct
   gint64 number, duration_ns;
 } WfLaunchSample;
 
+/* A launch whose time a capture may have changed: its own, or one that it had to wait for. */
+typedef struct
+{
+  WfLaunchSample sample;
+  gint64 delay_ns;
+  guint capture; /* Both are as in a WfSpoolLaunch. */
+} WfDisturbedLaunch;
+
 /* The launches of one configuration. */
 typedef struct
 {
@@ -16,14 +24,24 @@ typedef struct
   /* Launches with different grids, or even blocks, were merged. The setup gives those as 0. */
   gboolean is_lumped;
   gint64 count;
-  WfDistribution times_ns;
-  gint64 shared_per_sm; /* The largest carve-out that the driver chose, in bytes, or 0. */
+  WfDistribution times_ns; /* Of all but the disturbed ones. */
+  GArray *disturbed;       /* Of WfDisturbedLaunch; NULL if there are none. */
+  gint64 shared_per_sm;    /* The largest carve-out that the driver chose, in bytes, or 0. */
 
-  /* The rest is set only if the tally keeps samples, and there was a launch outside a graph.
-   * `n_direct` counts those launches. */
-  GArray *samples; /* A WfLaunchSample for every `stride`th launch: a few hundred at most. */
-  gint64 n_direct, stride;
+  gint64 n_direct; /* The launches outside graphs. */
+  /* If the tally keeps samples, a WfLaunchSample for every `stride`th of those that was not
+   * disturbed: a few hundred at most. NULL if there are none. */
+  GArray *samples;
+  gint64 stride;
 } WfConfiguration;
+
+/* The time to count for a disturbed @launch: that of the most similar undisturbed one. It keeps its
+ * own only if no other can have done the same work. */
+gint64 wf_configuration_find_stand_in_ns (const WfConfiguration *self,
+                                          const WfDisturbedLaunch *launch);
+
+/* The time of all its launches, with those stand-ins. */
+gint64 wf_configuration_get_total_ns (const WfConfiguration *self);
 
 /* Counts launches by configuration, so that its memory does not grow with their number. The members
  * are read-only. */

@@ -95,6 +95,8 @@ wf_trace_add_state (const WfTrace *self, WfRecords *records)
   wf_records_add_count (records, "attached", self->n_attached);
   wf_records_add_count (records, "launching", self->n_launching);
   wf_records_add_count (records, "ended", self->n_ended);
+  wf_records_add_count (records, "outliving", self->n_outliving);
+  wf_records_add_flag (records, "failed_in_rerun", self->failed_in_rerun);
   wf_records_add_count (records, "waiting", self->n_waiting);
   wf_records_add_count (records, "lumped", self->n_lumped);
   wf_records_add_text (records, "fault", fault != NULL ? fault->message : NULL);
@@ -116,7 +118,8 @@ read_fault (WfTrace *self, WfMembers state)
                                                                            text);
   if (self->host != NULL)
     g_prefix_error (&self->fault, "on %s: ", self->host);
-  if (remedy == WF_REMEDY_LOCATE_CUPTI || (remedy == WF_REMEDY_CHOOSE_HOST && self->host == NULL))
+  if (remedy == WF_REMEDY_LOCATE_CUPTI || remedy == WF_REMEDY_LEAVE_MPS
+      || (remedy == WF_REMEDY_CHOOSE_HOST && self->host == NULL))
     wf_error_suggest (&self->fault, remedy);
 }
 
@@ -125,6 +128,7 @@ wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError 
 {
   const json_t *devices = wf_members_get (state, "devices");
   g_auto (GStrv) archs = wf_members_dup_texts (state, "derived_archs");
+  g_auto (GStrv) command = wf_members_dup_texts (state, "command");
   const int end = wf_members_get_int (state, "end");
 
   if (end < WF_TRACE_CUT || end > WF_TRACE_INTERRUPTED)
@@ -136,13 +140,14 @@ wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError 
   self->n_attached = wf_members_get_count (state, "attached");
   self->n_launching = wf_members_get_count (state, "launching");
   self->n_ended = wf_members_get_count (state, "ended");
+  self->n_outliving = wf_members_get_count (state, "outliving");
+  self->failed_in_rerun = wf_members_get_flag (state, "failed_in_rerun");
   self->n_dropped = wf_members_get_count (state, "dropped_records");
   self->n_waiting = wf_members_get_count (state, "waiting");
   self->n_lumped = wf_members_get_count (state, "lumped");
   read_fault (self, state);
 
-  g_strfreev (self->command);
-  self->command = wf_members_dup_texts (state, "command");
+  wf_trace_set_program (self, (const char *const *)command);
   for (guint i = self->derived_archs->len; i < g_strv_length (archs); i++)
     if (wf_catalog_read_archs (catalog, archs[i], error))
       g_ptr_array_add (self->derived_archs, g_strdup (archs[i]));

@@ -13,19 +13,40 @@ wf_trace_new (const WfTraceRequest *request, const char *host)
 {
   const WfTrace trace = { request,
                           host,
-                          g_strdupv ((GStrv)request->command),
+                          NULL,
                           wf_use_list_new (),
                           g_array_new (FALSE, FALSE, sizeof (WfDevice)),
                           g_ptr_array_new_null_terminated (1, g_free, TRUE),
                           .exit_status = -1 };
+  WfTrace *self = g_memdup2 (&trace, sizeof trace);
 
-  return g_memdup2 (&trace, sizeof trace);
+  wf_trace_set_program (self, request->command);
+  return self;
+}
+
+/* `env NAME=VALUE program` is named after the program. */
+void
+wf_trace_set_program (WfTrace *self, const char *const *command)
+{
+  const char *const *word = command;
+
+  g_clear_pointer (&self->program, g_free);
+  if (command == NULL || command[0] == NULL)
+    return;
+  self->program = g_path_get_basename (command[0]);
+  if (!g_str_equal (self->program, "env"))
+    return;
+  do
+    word++;
+  while (*word != NULL && strchr (*word, '=') != NULL);
+  if (*word != NULL && **word != '-')
+    wf_trace_set_program (self, word);
 }
 
 void
 wf_trace_free (WfTrace *self)
 {
-  g_strfreev (self->command);
+  g_free (self->program);
   wf_use_list_unref (self->uses);
   g_array_unref (self->devices);
   g_ptr_array_unref (self->derived_archs);
@@ -38,22 +59,24 @@ static gboolean
 is_partial (const WfTrace *self)
 {
   return self->end != WF_TRACE_ENDED || self->n_ended < self->n_launching || self->n_dropped > 0
-         || self->fault != NULL;
+         || self->n_outliving > 0 || self->fault != NULL;
 }
 
 gboolean
 wf_trace_has_failed (const WfTrace *self)
 {
-  return self->end == WF_TRACE_ENDED && self->exit_status != 0;
+  return self->failed_in_rerun || (self->end == WF_TRACE_ENDED && self->exit_status != 0);
 }
 
 char *
 wf_trace_dup_ending (const WfTrace *self)
 {
+  const char *when = self->failed_in_rerun ? " in its second run" : "";
+
   if (self->signal != 0)
-    return g_strdup_printf ("was killed by signal %d (%s)", self->signal,
-                            g_strsignal (self->signal));
-  return g_strdup_printf ("exited with status %d", self->exit_status);
+    return g_strdup_printf ("was killed by signal %d (%s)%s", self->signal,
+                            g_strsignal (self->signal), when);
+  return g_strdup_printf ("exited with status %d%s", self->exit_status, when);
 }
 
 static gboolean
@@ -69,8 +92,13 @@ explain_absence (const WfTrace *self, GError **error)
   if (self->n_dropped > 0)
     return wf_unavailable (error,
                            "%s made %s, but their records were lost. Another profiler inside the "
-                           "program may have taken them, or the temporary folder may be full",
+                           "program may have taken them",
                            program, WF_PLURAL (self->n_dropped, "launch"));
+  if (self->n_outliving > 0)
+    return wf_refuse (error,
+                      "%s ended before any launch was recorded, and left %s running. Make it wait "
+                      "for its children",
+                      program, WF_PLURAL (self->n_outliving, "process"));
   if (self->n_ended < self->n_launching)
     return wf_refuse (error, "%s ended abruptly, before any of its launches was recorded", program);
   if (self->end != WF_TRACE_ENDED)
@@ -100,6 +128,9 @@ explain_end (const WfTrace *self)
   else if (self->end == WF_TRACE_CUT)
     MISS ("the trace is partial: the connection to %s was lost",
           self->host != NULL ? self->host : "warpfit");
+  else if (self->n_outliving > 0)
+    MISS ("the trace is partial: the program left %s running, whose later launches are missing",
+          WF_PLURAL (self->n_outliving, "process"));
   else if (n_cut > 0 && self->n_launching == 1)
     MISS ("the trace is partial: the process that used the GPU did not exit in the normal way, so "
           "its last launches may be missing");
@@ -114,7 +145,7 @@ explain_losses (const WfTrace *self, gint64 n_untimed)
 {
   if (self->fault != NULL)
     wf_use_list_add_warning (self->uses, WF_WARNING_GAP, (WfLocation){ 0 },
-                             wf_error_get_remedy (self->fault), "a process was not traced: %s",
+                             wf_error_get_remedy (self->fault), "not all was traced: %s",
                              self->fault->message);
   if (self->n_dropped > 0)
     MISS ("the records of %s were dropped", WF_PLURAL (self->n_dropped, "launch"));
@@ -165,7 +196,7 @@ wf_trace_conclude (WfTrace *self, GError **error)
 void
 wf_trace_add_to (const WfTrace *self, WfRecords *records)
 {
-  wf_records_add_texts (records, "command", (const char *const *)self->command);
+  wf_records_add_texts (records, "command", (const char *const[]){ self->program, NULL });
   wf_records_add_text (records, "host", self->host);
   wf_records_add_count (records, "exit_status", self->exit_status);
   wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);

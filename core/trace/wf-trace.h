@@ -9,7 +9,7 @@ typedef struct
   const char *const *command;
   const char *directory; /* The program's working folder, or NULL. It may begin with "~/". */
   const char *cupti;     /* A libcupti or its folder, or NULL to search for one. */
-  gint64 duration_ms;    /* The program is stopped after this long. 0 means no limit. */
+  gint64 duration_ms;    /* It is stopped this long after its first launch, unless this is 0. */
 
   /* NAME=VALUE items that a server sets for itself and the program, or NULL. The server expands
    * $NAME in a value as a shell would. */
@@ -29,7 +29,7 @@ typedef struct
 {
   const WfTraceRequest *request;
   const char *host; /* NULL: this machine. */
-  GStrv command;    /* What ran: the request's, unless the trace was read from elsewhere. */
+  char *program;    /* The name of what ran. Its arguments may hold secrets, and are not kept. */
 
   WfUseList *uses; /* One for each configuration of each kernel. */
   GArray *devices; /* Of WfDevice: one for each kind of GPU. */
@@ -37,21 +37,26 @@ typedef struct
   GPtrArray *derived_archs;
 
   WfTraceEnd end;
-  int exit_status, signal; /* As in a WfProcessOutcome. */
+  int exit_status, signal;  /* As in a WfProcessOutcome. */
+  gboolean failed_in_rerun; /* They are those of a tuning's second run. */
   double seconds;
 
   /* The numbers of processes that initialised CUDA, that launched a kernel, and that also sent all
    * their records. */
   gint64 n_attached, n_launching, n_ended;
-  gint64 n_dropped; /* Launches that are known to be missing. */
-  gint64 n_waiting; /* Launches that had no record yet when their process last reported. */
-  gint64 n_lumped;  /* Launches that were counted without their grids. */
-  GError *fault;    /* Why some process, or the whole run, could not be traced. */
+  gint64 n_outliving; /* Processes that still ran after the program had ended. */
+  gint64 n_dropped;   /* Launches that are known to be missing. */
+  gint64 n_waiting;   /* Launches that had no record yet when their process last reported. */
+  gint64 n_lumped;    /* Launches that were counted without their grids. */
+  GError *fault;      /* Why some process, or the whole run, could not be traced. */
 } WfTrace;
 
 /* The trace borrows @request and @host. */
 WfTrace *wf_trace_new (const WfTraceRequest *request, const char *host);
 void wf_trace_free (WfTrace *self);
+
+/* Sets `program` from the words of a @command. */
+void wf_trace_set_program (WfTrace *self, const char *const *command);
 
 /* Whether the program ended badly, and not because it was stopped. */
 gboolean wf_trace_has_failed (const WfTrace *self);

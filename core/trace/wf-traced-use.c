@@ -55,11 +55,12 @@ set_timing (WfTiming *timing, const WfConfiguration *configuration, double all_n
     }
   timing->launches = configuration->count;
   timing->allowed_dynamic_smem = or_unknown (setup->dynamic_smem);
-  if (times->count == 0)
+  if (!setup->has_time)
     return;
-  timing->time_ns = times->total;
-  timing->time_percent = 100.0 * times->total / all_ns;
-  timing->median_ns = wf_distribution_get_median (times);
+  timing->time_ns = wf_configuration_get_total_ns (configuration);
+  timing->time_percent = 100.0 * timing->time_ns / all_ns;
+  timing->median_ns = times->count > 0 ? wf_distribution_get_median (times)
+                                       : timing->time_ns / configuration->count;
   timing->stddev_ns = wf_distribution_get_stddev (times);
 }
 
@@ -104,7 +105,7 @@ wf_traced_uses_new (const WfTally *tally, const GArray *devices, const WfLoadedC
   double all_ns = 0;
 
   for (guint i = 0; i < tally->configurations->len; i++)
-    all_ns += ((const WfConfiguration *)tally->configurations->pdata[i])->times_ns.total;
+    all_ns += (double)wf_configuration_get_total_ns (tally->configurations->pdata[i]);
   for (guint i = 0; i < tally->configurations->len; i++)
     {
       const WfConfiguration *configuration = tally->configurations->pdata[i];

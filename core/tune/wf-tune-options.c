@@ -41,10 +41,11 @@ new_list (char *const *texts)
 char *
 wf_tune_options_encode (const WfTuneOptions *self)
 {
-  g_autoptr (json_t) object = json_pack (
-      "{sososisfsfsosb}", "patterns", new_list (self->patterns), "excluded",
-      new_list (self->excluded), "top", self->top, "budget", self->budget_s, "tolerance",
-      self->tolerance, "keep", new_escaped (self->keep_folder), "is_kept", self->is_kept);
+  g_autoptr (json_t) object
+      = json_pack ("{sososisfsfsosbsb}", "patterns", new_list (self->patterns), "excluded",
+                   new_list (self->excluded), "top", self->top, "budget", self->budget_s,
+                   "tolerance", self->tolerance, "keep", new_escaped (self->keep_folder),
+                   "may_rerun", self->may_rerun, "is_kept", self->is_kept);
   g_autofree char *text = json_dumps (object, JSON_COMPACT);
 
   return g_base64_encode ((const guchar *)text, strlen (text));
@@ -79,6 +80,7 @@ wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error)
                           fmax (wf_members_get_number (members, "budget"), 0),
                           fmax (wf_members_get_number (members, "tolerance"), 0),
                           folder != NULL ? g_strcompress (folder) : NULL,
+                          wf_members_get_flag (members, "may_rerun"),
                           wf_members_get_flag (members, "is_kept") };
   return object != NULL;
 }
@@ -90,7 +92,7 @@ typedef struct
 } Kernel;
 
 /* Whether @a is the better configuration to tune. One with an unknown grid comes last, because it
- * could not be recognised in the second run. */
+ * cannot be captured. */
 static gboolean
 comes_before (const WfUse *a, const WfUse *b)
 {
@@ -138,17 +140,25 @@ compare_kernels (gconstpointer first, gconstpointer second)
   return WF_COMPARE (b, a);
 }
 
+gboolean
+wf_tune_options_take (const WfTuneOptions *self, guint rank, double percent)
+{
+  if (self->top > 0)
+    return rank < self->top;
+  if (self->patterns != NULL || self->is_kept)
+    return TRUE;
+  return rank == 0 || (rank < USUAL_TOP && percent >= LEAST_PERCENT);
+}
+
 GArray *
 wf_tune_options_select (const WfTuneOptions *self, const WfUseList *uses)
 {
-  const gboolean is_usual = self->top == 0 && self->patterns == NULL && !self->is_kept;
-  const guint top = is_usual ? USUAL_TOP : self->top > 0 ? self->top : G_MAXUINT;
   g_autoptr (GArray) kernels = dup_kernels (self, uses);
   GArray *chosen = g_array_new (FALSE, FALSE, sizeof (guint));
 
   g_array_sort (kernels, compare_kernels);
-  for (guint i = 0; i < MIN (kernels->len, top); i++)
-    if (i == 0 || !is_usual || g_array_index (kernels, Kernel, i).percent >= LEAST_PERCENT)
+  for (guint i = 0; i < kernels->len; i++)
+    if (wf_tune_options_take (self, i, g_array_index (kernels, Kernel, i).percent))
       g_array_append_val (chosen, g_array_index (kernels, Kernel, i).use);
   return chosen;
 }

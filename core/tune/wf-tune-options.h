@@ -2,6 +2,8 @@
 
 #include "model/wf-use-list.h"
 
+#define WF_MAX_TUNED_KERNELS 64
+
 /* What the user asks of a tuning, beyond the program. Start from all zeros. */
 typedef struct
 {
@@ -11,8 +13,9 @@ typedef struct
   guint top;
   double budget_s; /* For all kernels together. With 0, each gets a default time. */
   double tolerance;
-  char *keep_folder; /* Where the captures are to stay, or NULL. */
-  gboolean is_kept;  /* The command names a folder of kept captures, not a program. */
+  char *keep_folder;  /* Where the captures are to stay, or NULL. */
+  gboolean may_rerun; /* The program may run a second time, to capture what was missed. */
+  gboolean is_kept;   /* The command names a folder of kept captures, not a program. */
 } WfTuneOptions;
 
 void wf_tune_options_clear (WfTuneOptions *self);
@@ -20,6 +23,10 @@ void wf_tune_options_clear (WfTuneOptions *self);
 /* Encodes the options for a server's --plan, as one word of base64 that no shell can alter. */
 char *wf_tune_options_encode (const WfTuneOptions *self);
 gboolean wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error);
+
+/* Whether a kernel that is asked for gets tuned, by its @rank among those from 0, and its share of
+ * the GPU's time. */
+gboolean wf_tune_options_take (const WfTuneOptions *self, guint rank, double percent);
 
 /* The indices (guint) of the traced @uses to tune: of each kernel that is asked for, the
  * configuration that took most time. The kernels that took most come first. */

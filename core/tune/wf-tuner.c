@@ -2,13 +2,11 @@
 
 #include "base/wf-limits.h"
 #include "model/wf-demangle.h"
-#include "model/wf-use-target.h"
-#include "tune/search/wf-baseline.h"
-#include "tune/search/wf-contest.h"
-#include "tune/search/wf-search.h"
-#include "tune/search/wf-tuned-edit.h"
+#include "tune/search/wf-conclusion.h"
 
-/* Without a budget, a kernel gets USUAL_US plus the time of USUAL_LAUNCHES launches. */
+#include <glib/gstdio.h>
+
+/* Without a budget, each captured launch gets USUAL_US plus the time of USUAL_LAUNCHES launches. */
 #define USUAL_US 60000000
 #define USUAL_LAUNCHES 200
 
@@ -20,243 +18,289 @@
 
 #define STOPPED "The tuning was stopped before it had a result."
 
-static const char *
-explain_stop (const WfTuner *self, gint64 deadline_us)
+typedef struct
 {
-  if (!wf_progress_check (self->progress, NULL))
-    return STOPPED;
-  return g_get_monotonic_time () >= deadline_us
-             ? "The budget ran out before it had a result."
-             : "A variant ended the replay, which could not be started again.";
+  WfTuner *tuner;
+  const WfCaptureSet *set;
+  WfUseList *uses;
+  GHashTable *subjects; /* The index of the subject of each use that has one, plus 1. */
+  /* By the name of each chosen kernel: the use that holds its tuning. */
+  GHashTable *holders;
+} Run;
+
+static const WfSubject *
+find_subject (const Run *self, const WfUse *use)
+{
+  const guint number = GPOINTER_TO_UINT (g_hash_table_lookup (self->subjects, use));
+
+  return number > 0 ? wf_capture_set_get (self->set, number - 1) : NULL;
 }
 
-static void
-conclude_faster (const WfUse *use, WfTuning *tuning)
+static WfTuning *
+new_tuning (const WfSubject *subject, WfTuningStage stage, const char *reason)
 {
-  g_autofree char *output = tuning->best.result == WF_VARIANT_IDENTICAL
-                                ? g_strdup ("identical output")
-                                : g_strdup_printf ("output within %.0e", tuning->tolerance);
-
-  wf_tuning_conclude (
-      tuning, WF_TUNING_FASTER, "%s to %s in replay, %s× as fast (%s to %s), with %s. %s",
-      wf_word_duration (tuning->original.median_ns).text,
-      wf_word_duration (tuning->best.median_ns).text, wf_word_fixed (tuning->speedup, 2).text,
-      wf_word_fixed (tuning->speedup_low, 2).text, wf_word_fixed (tuning->speedup_high, 2).text,
-      output, wf_evidence_get_sentence (tuning->evidence));
-  if (wf_recipe_recompiles (tuning->best.recipe))
-    wf_tuning_note (
-        tuning,
-        "It was timed with %d registers. nvcc may end with another number, so confirm the gain.",
-        tuning->best.registers);
-  tuning->edit = wf_tuned_edit_dup (use, tuning);
-}
-
-static void
-conclude_no_gain (WfTuning *tuning)
-{
-  g_autofree char *failures = NULL;
-  guint n_failed = 0;
-
-  for (guint i = 0; i < tuning->variants->len; i++)
-    n_failed += !wf_variant_result_passes (g_array_index (tuning->variants, WfVariant, i).result);
-  failures = g_strdup_printf (" (%u failed a check)", n_failed);
-  tuning->speedup = tuning->speedup_low = tuning->speedup_high = 1;
-  if (tuning->variants->len == 0)
-    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "There was nothing to change.");
-  else
-    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "Of %s%s, none was surely %s faster.",
-                        WF_PLURAL (tuning->variants->len, "variant"), n_failed > 0 ? failures : "",
-                        WF_PERCENT (100 * (WF_LEAST_SPEEDUP - 1)));
-}
-
-static gboolean
-is_gpu_shared (const WfTrials *trials)
-{
-  return wf_trials_ask_original (trials, WF_ORDER_WATCH, "").is_shared;
-}
-
-static void
-run_trials (const WfTuner *self, WfTrials *trials, gint64 deadline_us)
-{
-  WfTuning *tuning = trials->tuning;
-  const gboolean has_baseline = wf_baseline_establish (trials);
-  gboolean is_shared = has_baseline && is_gpu_shared (trials), is_faster = FALSE;
-
-  if (has_baseline)
-    {
-      wf_search_run (trials);
-      is_shared = is_shared || is_gpu_shared (trials);
-      is_faster = wf_contest_run (trials);
-    }
-  if (is_shared)
-    wf_tuning_warn (tuning, "Another process was using the GPU, so the times may mislead.");
-  if (is_faster)
-    conclude_faster (trials->space.use, tuning);
-  else if (wf_rig_has_stopped (trials->rig)
-           || (has_baseline && tuning->variants->len == 0 && wf_trials_are_over (trials)))
-    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s",
-                        explain_stop (self, MIN (deadline_us, trials->search_end_us)));
-  else if (has_baseline)
-    conclude_no_gain (tuning);
-  if (!has_baseline)
-    tuning->original = (WfVariant){ 0 };
-  if (!is_faster)
-    tuning->best = tuning->original;
-}
-
-static GStrv
-dup_replay_command (const WfTuner *self, const WfUse *use)
-{
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-
-  g_strv_builder_addv (words, (const char **)self->replay_command);
-  g_strv_builder_add (words, use->build.name);
-  return g_strv_builder_end (words);
-}
-
-static void
-replay (const WfTuner *self, const WfSpace *space, const char *folder, gint64 share_us,
-        WfTuning *tuning)
-{
-  const gint64 start_us = g_get_monotonic_time (), deadline_us = start_us + share_us;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WfScratch) scratch = wf_scratch_new_guarded (self->progress, &error);
-  g_autofree char *work_folder = scratch != NULL ? wf_scratch_dup_path (scratch, NULL) : NULL;
-  g_auto (GStrv) command = dup_replay_command (self, space->use);
-  g_autoptr (WfRig) rig = wf_rig_new ((const char *const *)command, deadline_us, self->progress);
-  g_auto (WfTrials) trials = {
-    *space,
-    folder,
-    work_folder,
-    rig,
-    self->progress,
-    deadline_us - CLAMP (wf_contest_estimate_us (tuning->program_ns), share_us / 8, share_us / 2),
-    tuning,
-    { .launch.cache = wf_use_get_demand (space->use).cache,
-      .cc = space->arch->cc,
-      .tolerance = self->options->tolerance },
-  };
-
-  if (scratch == NULL)
-    {
-      wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "There is %s.", error->message);
-      return;
-    }
-  tuning->best = tuning->original = wf_space_get_original (space);
-  run_trials (self, &trials, deadline_us);
-  wf_progress_report (self->progress, "Tuning", 1, 1);
-}
-
-static void
-give (WfUseList *uses, const WfSubject *subject, WfTuning *tuning)
-{
-  tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
-  wf_use_list_get (uses, subject->use)->tuning = wf_use_list_keep_tuning (uses, tuning);
-}
-
-static void
-give_up (WfUseList *uses, const WfSubject *subject, WfTuningStage stage, const char *reason)
-{
-  g_autoptr (WfTuning) tuning = wf_tuning_new ();
+  WfTuning *tuning = wf_tuning_new ();
 
   tuning->stage = stage;
+  tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
   wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s", reason);
-  give (uses, subject, tuning);
+  return tuning;
 }
 
+/* A kernel has one tuning, so @use takes the place of any other launch of it. */
 static void
-note_other_launches (const WfUseList *uses, const WfUse *use, WfTuning *tuning)
+give (const Run *self, const WfUse *use, const WfTuning *tuning)
 {
-  guint n_others = 0;
+  WfUse *former = g_hash_table_lookup (self->holders, use->build.name);
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    {
-      const WfUse *other = wf_use_list_get (uses, i);
-
-      n_others
-          += other != use && other->build.name == use->build.name && !wf_use_was_refused (other);
-    }
-  if (n_others > 0 && tuning->outcome == WF_TUNING_FASTER)
-    wf_tuning_note (
-        tuning, "It also ran in %s. The edit may affect those launches, and was not timed on them.",
-        WF_PLURAL (n_others, "other configuration"));
+  if (former != NULL)
+    former->tuning = NULL;
+  ((WfUse *)use)->tuning = wf_use_list_keep_tuning (self->uses, tuning);
+  g_hash_table_insert (self->holders, (gpointer)use->build.name, (gpointer)use);
 }
 
+/* Says of each chosen kernel in the @scope why it has no result: its own obstacle if none of its
+ * launches was captured, and otherwise @reason. */
 static void
-tune_subject (const WfTuner *self, const WfCaptureSet *set, guint index, WfUseList *uses,
-              gint64 share_us)
+give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const char *reason)
 {
-  const WfSubject *subject = wf_capture_set_get (set, index);
-  const WfUse *use = wf_use_list_get (uses, subject->use);
-  const WfSpace space = { use, wf_use_get_target (use, self->catalog).arch,
-                          .least_bound = wf_space_find_least_bound (uses, use) };
-  const gint64 start_us = g_get_monotonic_time ();
-  g_autofree char *folder = wf_capture_set_dup_path (set, index, NULL);
-  g_autoptr (WfTuning) tuning = wf_tuning_new ();
-
-  tuning->stage = WF_STAGE_RUNNING;
-  wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, STOPPED);
-  give (uses, subject, tuning);
-  if (space.arch == NULL)
-    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "The architecture of its GPU is not known.");
-  else
-    replay (self, &space, folder,
-            share_us > 0 ? share_us : USUAL_US + USUAL_LAUNCHES * (tuning->program_ns / 1000),
-            tuning);
-  note_other_launches (uses, use, tuning);
-  tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-  tuning->stage = WF_STAGE_ENDED;
-}
-
-/* Returns the indices of the subjects that can be replayed. Every chosen subject at once gets a
- * tuning that says why it has no result, so that the uses are accurate whenever the work is
- * stopped. */
-static GArray *
-dup_queue (const WfTuner *self, const WfCaptureSet *set, WfUseList *uses)
-{
-  g_autoptr (GArray) chosen = wf_tune_options_select (self->options, uses);
-  GArray *queue = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  for (guint i = 0; i < chosen->len; i++)
-    for (guint j = 0; j < set->subjects->len; j++)
+  for (int is_captured = FALSE; is_captured <= TRUE; is_captured++)
+    for (guint i = scope->len; i-- > 0;)
       {
-        const WfSubject *subject = wf_capture_set_get (set, j);
+        const WfUse *use = wf_scope_get (scope, i)->space.use;
+        const WfSubject *subject = find_subject (self, use);
+        g_autoptr (WfTuning) tuning = NULL;
 
-        if (subject->use != g_array_index (chosen, guint, i))
+        if (subject == NULL || (subject->obstacle == NULL) != is_captured
+            || !g_hash_table_contains (self->holders, use->build.name))
           continue;
-        give_up (uses, subject, subject->obstacle != NULL ? WF_STAGE_ENDED : WF_STAGE_WAITING,
-                 subject->obstacle != NULL ? subject->obstacle
-                                           : "The tuning was stopped before its turn.");
-        if (subject->obstacle == NULL)
-          g_array_append_val (queue, j);
-        break;
+        tuning = new_tuning (subject, is_captured ? stage : WF_STAGE_ENDED,
+                             is_captured ? reason : subject->obstacle);
+        tuning->remedy = subject->remedy;
+        give (self, use, tuning);
       }
+}
+
+/* Gives each chosen kernel the tuning of its hottest launch, if possible one that was replayed.
+ * With
+ * @has_edit, the other instances that were replayed get theirs too. */
+static void
+give_tunings (const Run *self, const WfReplays *replays, gboolean has_edit)
+{
+  for (int has_baseline = FALSE; has_baseline <= TRUE; has_baseline++)
+    for (guint i = replays->all->len; i-- > 0;)
+      {
+        const WfReplay *replay = replays->all->pdata[i];
+        const WfUse *use = replay->trials.space.use;
+
+        if (wf_replay_has_baseline (replay) == has_baseline
+            && ((has_edit && has_baseline)
+                || g_hash_table_contains (self->holders, use->build.name)))
+          give (self, use, replay->trials.tuning);
+      }
+}
+
+static WfReplay *
+new_replay (const Run *self, const WfReplays *replays, WfScopedLaunch *launch,
+            const WfScratch *scratch)
+{
+  const WfTuner *tuner = self->tuner;
+  const WfUse *use = launch->space.use;
+  const WfSubject *subject = find_subject (self, use);
+  const guint index = (guint)(subject - wf_capture_set_get (self->set, 0));
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_auto (GStrv) command = NULL;
+  WfReplay *replay = g_new0 (WfReplay, 1);
+
+  g_strv_builder_addv (words, (const char **)tuner->replay_command);
+  g_strv_builder_add (words, use->build.name);
+  command = g_strv_builder_end (words);
+  replay->launch = launch;
+  replay->folder = wf_capture_set_dup_path (self->set, index, NULL);
+  replay->work_folder = wf_scratch_dup_path (scratch, WF_NUMBER (index, 0));
+  g_mkdir (replay->work_folder, 0700);
+  replay->trials = (WfTrials){
+    launch->space,
+    replays->scope,
+    replay->folder,
+    replay->work_folder,
+    wf_rig_new ((const char *const *)command, replays->deadline_us, tuner->progress),
+    tuner->progress,
+    replays->deadline_us,
+    new_tuning (subject, WF_STAGE_RUNNING, STOPPED),
+    { .launch.cache = wf_use_get_demand (use).cache,
+      .cc = launch->space.arch->cc,
+      .tolerance = tuner->options->tolerance },
+  };
+  replay->trials.tuning->best = replay->trials.tuning->original
+      = wf_space_get_original (&launch->space);
+  return replay;
+}
+
+/* Why the @replays ended before they had a result, or NULL if they did not. */
+static const char *
+explain_stop (const WfTuner *tuner, const WfReplays *replays)
+{
+  if (!wf_progress_check (tuner->progress, NULL))
+    return STOPPED;
+  for (guint i = 0; i < replays->all->len; i++)
+    {
+      const WfReplay *replay = replays->all->pdata[i];
+      const WfTrials *trials = &replay->trials;
+
+      if (wf_rig_has_stopped (trials->rig)
+          || (replay->is_searched && trials->tuning->variants->len == 0
+              && wf_trials_are_over (trials)))
+        return g_get_monotonic_time () >= trials->search_end_us
+                   ? "The budget ran out before it had a result."
+                   : "A variant ended the replay, which could not be started again.";
+    }
+  return NULL;
+}
+
+static gint64
+get_usual_us (const Run *self, const WfScope *scope)
+{
+  gint64 us = 0;
+
+  for (guint i = 0; i < scope->len; i++)
+    if (wf_scope_get (scope, i)->is_replayed)
+      us += USUAL_US
+            + USUAL_LAUNCHES
+                  * (MIN (find_subject (self, wf_scope_get (scope, i)->space.use)->program_ns,
+                          MAX_LAUNCH_NS)
+                     / 1000);
+  return us;
+}
+
+static void
+tune (const Run *self, WfScope *scope, const WfScratch *scratch, gint64 share_us)
+{
+  const gint64 start_us = g_get_monotonic_time ();
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_replay_free);
+  WfReplays replays = { scope, all, .deadline_us = start_us + share_us };
+  WfCommonEdit edit;
+
+  for (guint i = 0; i < scope->len; i++)
+    if (wf_scope_get (scope, i)->is_replayed)
+      g_ptr_array_add (all, new_replay (self, &replays, wf_scope_get (scope, i), scratch));
+  give_tunings (self, &replays, FALSE);
+  edit = wf_common_edit_find (&replays);
+  wf_replays_conclude (&replays, &edit,
+                       edit.source == NULL ? explain_stop (self->tuner, &replays) : NULL);
+  give_tunings (self, &replays, edit.source != NULL);
+  wf_progress_report (self->tuner->progress, "Tuning", 1, 1);
+  for (guint i = 0; i < all->len; i++)
+    {
+      WfTuning *tuning = ((const WfReplay *)all->pdata[i])->trials.tuning;
+
+      tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+      tuning->stage = WF_STAGE_ENDED;
+    }
+}
+
+/* Marks the launches of the @scope that have captures, and returns whether there is one. */
+static gboolean
+mark_captured (const Run *self, const WfScope *scope)
+{
+  gboolean has_capture = FALSE;
+
+  for (guint i = 0; i < scope->len; i++)
+    {
+      WfScopedLaunch *launch = wf_scope_get (scope, i);
+      const WfSubject *subject = find_subject (self, launch->space.use);
+
+      launch->is_replayed
+          = subject != NULL && subject->obstacle == NULL && launch->space.arch != NULL;
+      has_capture |= launch->is_replayed;
+    }
+  return has_capture;
+}
+
+/* Returns the WfScopes that can be replayed. Every chosen kernel at once gets a tuning that says
+ * why it has no result, so that the uses are accurate whenever the work is stopped. */
+static GPtrArray *
+dup_queue (const Run *self)
+{
+  g_autoptr (GArray) chosen = wf_tune_options_select (self->tuner->options, self->uses);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) captured = g_hash_table_new (NULL, NULL);
+  GPtrArray *queue = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
+
+  for (guint i = 0; i < self->set->subjects->len; i++)
+    {
+      const WfUse *use = wf_use_list_get (self->uses, wf_capture_set_get (self->set, i)->use);
+
+      g_hash_table_insert (self->subjects, (gpointer)use, GUINT_TO_POINTER (i + 1));
+      g_hash_table_add (captured, (gpointer)use->build.name);
+    }
+  for (guint i = 0; i < chosen->len; i++)
+    g_hash_table_insert (
+        self->holders,
+        (gpointer)wf_use_list_get (self->uses, g_array_index (chosen, guint, i))->build.name, NULL);
+  for (guint i = 0; i < chosen->len; i++)
+    {
+      const WfUse *use = wf_use_list_get (self->uses, g_array_index (chosen, guint, i));
+      g_autoptr (GArray) launches = NULL;
+      g_autoptr (WfScope) scope = NULL;
+
+      if (!g_hash_table_contains (captured, use->build.name)
+          || !g_hash_table_add (seen, wf_use_dup_definition (use)))
+        continue;
+      launches = wf_use_list_dup_launches (self->uses, g_array_index (chosen, guint, i));
+      scope = wf_scope_new (self->uses, launches, self->tuner->catalog);
+      if (mark_captured (self, scope))
+        {
+          give_reasons (self, scope, WF_STAGE_WAITING, "The tuning was stopped before its turn.");
+          g_ptr_array_add (queue, g_steal_pointer (&scope));
+        }
+      else
+        give_reasons (self, scope, WF_STAGE_ENDED, "The architecture of its GPU is not known.");
+    }
   return queue;
 }
 
-void
-wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses)
+/* With a @share_us of 0, the scope gets its usual time. */
+static void
+take_turn (const Run *self, WfScope *scope, const char *turn, gint64 share_us)
 {
-  const gint64 budget_us = (gint64)(self->options->budget_s * G_USEC_PER_SEC);
-  const gint64 end_us = g_get_monotonic_time () + budget_us;
-  g_autoptr (GArray) queue = dup_queue (self, set, uses);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WfScratch) scratch = wf_scratch_new (self->tuner->progress, &error);
+  g_autofree char *name = wf_name_dup_short (wf_use_get_title (wf_scope_get (scope, 0)->space.use),
+                                             WF_SHOWN_NAME_CHARS);
+  g_autofree char *text = scratch != NULL
+                              ? g_strdup_printf ("tuning %s (%s)", name, turn)
+                              : g_strdup_printf ("It cannot be replayed: %s.", error->message);
 
-  for (guint i = 0; i < queue->len && wf_progress_check (self->progress, NULL); i++)
+  if (scratch == NULL)
     {
-      const guint index = g_array_index (queue, guint, i);
-      const WfSubject *subject = wf_capture_set_get (set, index);
+      give_reasons (self, scope, WF_STAGE_ENDED, text);
+      return;
+    }
+  self->tuner->announce (self->tuner, text);
+  tune (self, scope, scratch, share_us > 0 ? share_us : get_usual_us (self, scope));
+}
+
+void
+wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfUseList *uses)
+{
+  const gint64 budget_us = (gint64)(tuner->options->budget_s * G_USEC_PER_SEC);
+  const gint64 end_us = g_get_monotonic_time () + budget_us;
+  g_autoptr (GHashTable) subjects = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) holders = g_hash_table_new (NULL, NULL);
+  const Run self = { tuner, set, uses, subjects, holders };
+  g_autoptr (GPtrArray) queue = dup_queue (&self);
+
+  for (guint i = 0; i < queue->len && wf_progress_check (tuner->progress, NULL); i++)
+    {
       const gint64 left_us = end_us - g_get_monotonic_time ();
       const gint64 share_us = MAX (left_us / (queue->len - i), MIN (left_us, LEAST_SHARE_US));
-      g_autofree char *name = wf_name_dup_short (
-          wf_use_get_title (wf_use_list_get (uses, subject->use)), WF_SHOWN_NAME_CHARS);
-      g_autofree char *text = g_strdup_printf ("tuning %s (%u of %u)", name, i + 1, queue->len);
+      g_autofree char *turn = g_strdup_printf ("%u of %u", i + 1, queue->len);
 
-      if (self->options->budget_s > 0 && left_us <= 0)
-        give_up (uses, subject, WF_STAGE_ENDED, "The budget ran out before its turn.");
+      if (tuner->options->budget_s > 0 && left_us <= 0)
+        give_reasons (&self, queue->pdata[i], WF_STAGE_ENDED,
+                      "The budget ran out before its turn.");
       else
-        {
-          self->announce (self, text);
-          tune_subject (self, set, index, uses, self->options->budget_s > 0 ? share_us : 0);
-        }
+        take_turn (&self, queue->pdata[i], turn, tuner->options->budget_s > 0 ? share_us : 0);
     }
 }

@@ -3,8 +3,8 @@
 #include "tune/capture/wf-capture-set.h"
 #include "tune/wf-tune-options.h"
 
-/* Tunes the subjects of a capture set, one after the other. To pass your own data to `announce`,
- * embed this as the first member of a larger struct. */
+/* Tunes the kernels of a capture set, one definition after the other. To pass your own data to
+ * `announce`, embed this as the first member of a larger struct. */
 typedef struct WfTuner WfTuner;
 
 struct WfTuner
@@ -21,7 +21,8 @@ struct WfTuner
   void (*announce) (WfTuner *self, const char *text);
 };
 
-/* Gives a tuning to each of the @uses that is a subject of @set and that the options ask for. Once
- * the progress is cancelled, the rest are not tuned. Whenever it reports progress, the uses hold
- * the variants so far. */
+/* Gives a tuning to each kernel of @set that the options ask for, and to the other instances that
+ * its edit was timed on. It goes to the one of the @uses that took most time. Once the progress is
+ * cancelled, the rest are not tuned. Whenever it reports progress, the uses hold the variants so
+ * far. */
 void wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses);

@@ -8,6 +8,9 @@
 #define LIBRARY "libwarpfit-inject.so"
 #define DRIVER "libcuda.so.1"
 
+/* CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which a driver before CUDA 12.3 does not know. */
+#define MPS_ATTRIBUTE 133
+
 /* The library is beside the program in a build folder or an unpacked tarball, and otherwise in
  * WF_INJECT_DIR. */
 static char *
@@ -65,4 +68,33 @@ wf_injection_check_gpu (GError **error)
     return TRUE;
   wf_unavailable (error, "the NVIDIA driver has no usable GPU (CUDA error %d)", result);
   return wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
+}
+
+gboolean
+wf_injection_may_find_mps (void)
+{
+  const char *given = g_getenv ("CUDA_MPS_PIPE_DIRECTORY");
+  g_autoptr (GDir) folder = g_dir_open (given != NULL ? given : "/tmp/nvidia-mps", 0, NULL);
+
+  return folder != NULL && g_dir_read_name (folder) != NULL;
+}
+
+/* NVIDIA's MPS guide, under "Memory Protection and Error Containment": a fatal fault is reported to
+ * every client on the GPU. Killing a client whose kernel hangs can leave the server in an undefined
+ * state. Going round MPS unasked would evade the limits that an administrator has set with it. */
+gboolean
+wf_injection_check_no_mps (GError **error)
+{
+  int (*const ask) (int *value, int attribute, int device)
+      = dlsym (dlopen (DRIVER, RTLD_LAZY), "cuDeviceGetAttribute");
+  int is_shared = FALSE;
+
+  if (wf_injection_check_gpu (NULL) && ask (&is_shared, MPS_ATTRIBUTE, 0) != 0)
+    is_shared = wf_injection_may_find_mps ();
+  if (!is_shared)
+    return TRUE;
+  wf_unavailable (error,
+                  "the GPU is shared through MPS, where a variant that faults or hangs would "
+                  "end the other clients' jobs");
+  return wf_error_suggest (error, WF_REMEDY_LEAVE_MPS);
 }

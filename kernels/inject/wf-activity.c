@@ -2,6 +2,7 @@
 
 #include "inject/wf-cupti.h"
 #include "inject/wf-outbox.h"
+#include "inject/wf-pause.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -16,6 +17,7 @@
 #define BUFFER_BYTES (1 << 20)
 #define MIN_RECORD_BYTES 128
 #define N_DISOWNED 65536
+#define N_MARKS 4093
 
 /* Later versions of the record add members only behind those that we read. */
 typedef CUpti_ActivityKernel9 Record;
@@ -43,6 +45,14 @@ static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
 static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic int64_t n_accounted;
 static _Atomic uint32_t disowned[N_DISOWNED];
+/* A correlation ID in the high half, and the number of its capture in the low. */
+static _Atomic uint64_t marks[N_MARKS];
+
+void
+wf_activity_mark (uint32_t correlation_id, uint32_t number)
+{
+  marks[correlation_id % N_MARKS] = (uint64_t)correlation_id << 32 | number;
+}
 
 bool
 wf_activity_disown (uint32_t correlation_id)
@@ -66,6 +76,7 @@ is_disowned (const Record *record)
 static void
 take (const Record *record)
 {
+  const uint64_t mark = marks[record->correlationId % N_MARKS];
   const WfSpoolLaunch launch = {
     {
         .device = record->deviceId,
@@ -85,7 +96,9 @@ take (const Record *record)
     },
     has_time (record) ? record->end - record->start : 0,
     record->sharedMemoryExecuted,
+    wf_pause_note_kernel (record->start, record->end),
     record->graphNodeId != 0,
+    mark >> 32 == record->correlationId ? (uint32_t)mark : 0,
   };
 
   wf_outbox_add_launch (&launch, record->name);

@@ -16,6 +16,9 @@ void wf_activity_finish (void);
 /* The number of launches that have been added to the outbox, or reported as dropped. */
 int64_t wf_activity_count (void);
 
+/* Makes the launch's record say that it is that of capture @number. */
+void wf_activity_mark (uint32_t correlation_id, uint32_t number);
+
 /* Marks a launch as refused, so that the record without times that CUPTI may make for it is
  * skipped. Returns false if the launch was already marked. */
 bool wf_activity_disown (uint32_t correlation_id);

@@ -1,9 +1,11 @@
 #include "inject/wf-callbacks.h"
 
 #include "inject/wf-launch-calls.h"
+#include "inject/wf-offers.h"
 #include "inject/wf-outbox.h"
+#include "inject/wf-pause.h"
 #include "inject/wf-resources.h"
-#include "inject/wf-wishes.h"
+#include "inject/wf-stream-captures.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -17,13 +19,15 @@ typedef enum
   LAUNCH_GRAPH,
   BEGIN_CAPTURE,
   END_CAPTURE,
+  DESTROY_STREAM,
   LOAD_IMAGE,
   LOAD_FILE,
 } Purpose;
 
-/* A CUDA call to watch. Its name also matches variants such as cuLaunchKernel_ptsz. Callback IDs
- * are looked up by name at run time, so the user's CUPTI may be older or newer than the headers of
- * this build. */
+/* A CUDA call to watch. Its name also matches variants such as cuLaunchKernel_ptsz, and one that
+ * ends in an asterisk matches any ending, such as that of cuStreamBeginRecaptureToGraph. Callback
+ * IDs are looked up by name at run time, so the user's CUPTI may be older or newer than the headers
+ * of this build. */
 typedef struct
 {
   const char *name;
@@ -39,9 +43,10 @@ static const Watch watches[] = {
   { "cudaLaunchCooperativeKernel", LAUNCH, WF_CALL_RUNTIME_COOPERATIVE },
   { "cudaLaunchKernelExC", LAUNCH, WF_CALL_RUNTIME_CONFIG },
   { "cuGraphLaunch", LAUNCH_GRAPH },
-  { "cuStreamBeginCapture", BEGIN_CAPTURE },
-  { "cuStreamBeginCaptureToGraph", BEGIN_CAPTURE },
-  { "cuStreamEndCapture", END_CAPTURE },
+  { "cuStreamBeginCapture*", BEGIN_CAPTURE },
+  { "cuStreamBeginRecapture*", BEGIN_CAPTURE },
+  { "cuStreamEndCapture*", END_CAPTURE },
+  { "cuStreamDestroy", DESTROY_STREAM },
   { "cuModuleLoadData", LOAD_IMAGE },
   { "cuModuleLoadDataEx", LOAD_IMAGE },
   { "cuModuleLoadFatBinary", LOAD_IMAGE },
@@ -52,7 +57,6 @@ static const Watch watches[] = {
 
 static const Watch *driver_watches[MAX_CALL_IDS], *runtime_watches[MAX_CALL_IDS];
 static atomic_bool has_launched, has_finished;
-static atomic_int n_captures;
 static _Atomic int64_t n_accepted;
 
 static void
@@ -68,14 +72,25 @@ end_launch (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
 {
   const bool is_driver = kind < WF_CALL_RUNTIME;
 
-  if (is_driver)
-    wf_wishes_end_launch (error);
   if (error != 0)
     wf_launch_call_report (kind, call, error);
   else if (is_driver && has_finished && wf_outbox_is_ours ())
     wf_outbox_tell (WF_FRAME_DROPPED, 1, NULL);
-  else if (is_driver && n_captures == 0)
+  else if (is_driver && !wf_stream_captures_exist ())
     n_accepted++;
+}
+
+static bool
+is_driver_launch (const Watch *watch)
+{
+  return watch->purpose == LAUNCH && watch->kind < WF_CALL_RUNTIME;
+}
+
+static bool
+must_not_overlap_pause (const Watch *watch)
+{
+  return is_driver_launch (watch) || watch->purpose == LAUNCH_GRAPH
+         || watch->purpose == BEGIN_CAPTURE;
 }
 
 /* Every call that loads code takes the image or the path as its second argument, so the parameters
@@ -86,31 +101,33 @@ end_call (const Watch *watch, const CUpti_CallbackData *call)
   const int error = *(const int *)call->functionReturnValue;
   const cuModuleLoad_params *load = call->functionParams;
 
+  if (is_driver_launch (watch))
+    wf_offers_end_launch (error);
   if (watch->purpose == LAUNCH)
     end_launch (watch->kind, call, error);
-  else if (watch->purpose == END_CAPTURE
-           && (error == 0 || error == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED))
-    n_captures--;
+  else if (watch->purpose == END_CAPTURE)
+    wf_stream_captures_end (call);
   else if (watch->purpose == BEGIN_CAPTURE && error == 0)
-    n_captures++;
+    wf_stream_captures_begin (call);
   else if (watch->purpose == LOAD_IMAGE && error == 0)
     wf_resources_add_image (load->fname);
   else if (watch->purpose == LOAD_FILE && error == 0)
     wf_resources_add_file (load->fname);
+  if (must_not_overlap_pause (watch))
+    wf_pause_leave_call ();
 }
 
 static void
-on_call (const Watch *watch, const CUpti_CallbackData *call)
+begin_call (const Watch *watch, const CUpti_CallbackData *call)
 {
-  if (call->callbackSite == CUPTI_API_EXIT)
-    end_call (watch, call);
-  else if (watch->purpose == LAUNCH || watch->purpose == LAUNCH_GRAPH)
+  if (watch->purpose == LAUNCH || watch->purpose == LAUNCH_GRAPH)
     announce_launch ();
-  /* Saving a launch synchronizes the context, which would invalidate a stream capture. So no launch
-   * is saved while a graph is being captured. */
-  if (call->callbackSite == CUPTI_API_ENTER && watch->purpose == LAUNCH
-      && watch->kind < WF_CALL_RUNTIME && n_captures == 0)
-    wf_wishes_begin_launch (watch->kind, call);
+  else if (watch->purpose == DESTROY_STREAM)
+    wf_stream_captures_forget_stream (call);
+  if (is_driver_launch (watch) && !has_finished && !wf_stream_captures_exist ())
+    wf_offers_begin_launch (watch->kind, call);
+  if (must_not_overlap_pause (watch))
+    wf_pause_enter_call ();
 }
 
 static void
@@ -120,6 +137,8 @@ on_resource (CUpti_CallbackId id, const CUpti_ResourceData *resource)
 
   if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED)
     wf_resources_add_device (resource->context);
+  else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
+    wf_stream_captures_forget_context (resource->context);
   else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED && module->pCubin != NULL)
     wf_outbox_save_code (WF_SPOOL_CUBIN, module->pCubin, module->cubinSize);
 }
@@ -134,12 +153,14 @@ static void CUPTIAPI
 on_callback (void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data)
 {
   const int saved_errno = errno;
+  const CUpti_CallbackData *call = data;
 
   if (domain == CUPTI_CB_DOMAIN_RESOURCE)
     on_resource (id, data);
   else if ((domain == CUPTI_CB_DOMAIN_DRIVER_API || domain == CUPTI_CB_DOMAIN_RUNTIME_API)
            && id < MAX_CALL_IDS && get_watches (domain)[id] != NULL)
-    on_call (get_watches (domain)[id], data);
+    (call->callbackSite == CUPTI_API_ENTER ? begin_call : end_call) (get_watches (domain)[id],
+                                                                     call);
   errno = saved_errno;
 }
 
@@ -148,10 +169,10 @@ find_watch (const char *name)
 {
   for (size_t i = 0; i < sizeof watches / sizeof *watches; i++)
     {
-      const size_t length = strlen (watches[i].name);
+      const size_t length = strcspn (watches[i].name, "*");
 
       if (strncmp (name, watches[i].name, length) == 0
-          && (name[length] == '\0' || name[length] == '_'))
+          && (watches[i].name[length] == '*' || name[length] == '\0' || name[length] == '_'))
         return &watches[i];
     }
   return NULL;
@@ -174,16 +195,20 @@ watch_calls (CUpti_SubscriberHandle subscriber, CUpti_CallbackDomain domain)
 bool
 wf_callbacks_start (void)
 {
+  static const CUpti_CallbackId resources[]
+      = { CUPTI_CBID_RESOURCE_CONTEXT_CREATED, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING,
+          CUPTI_CBID_RESOURCE_MODULE_LOADED };
   CUpti_SubscriberHandle subscriber;
 
   if (!wf_cupti_check (wf_cupti.cuptiSubscribe (&subscriber, on_callback, NULL)))
     return false;
   watch_calls (subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
   watch_calls (subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
-  return wf_cupti_check (wf_cupti.cuptiEnableCallback (true, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
-                                                       CUPTI_CBID_RESOURCE_CONTEXT_CREATED))
-         && wf_cupti_check (wf_cupti.cuptiEnableCallback (
-             true, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED));
+  for (size_t i = 0; i < sizeof resources / sizeof *resources; i++)
+    if (!wf_cupti_check (wf_cupti.cuptiEnableCallback (true, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                                                       resources[i])))
+      return false;
+  return true;
 }
 
 bool

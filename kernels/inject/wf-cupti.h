@@ -8,6 +8,9 @@
 #if CUDA_VERSION < 12040
 CUresult cuFuncGetParamInfo (CUfunction func, size_t index, size_t *offset, size_t *size);
 #endif
+#if CUDA_VERSION < 12050
+CUresult cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent);
+#endif
 
 #define WF_DRIVER_FUNCTIONS(EACH)                                                                  \
   EACH (cuDriverGetVersion)                                                                        \
@@ -18,11 +21,19 @@ CUresult cuFuncGetParamInfo (CUfunction func, size_t index, size_t *offset, size
   EACH (cuKernelGetFunction)                                                                       \
   EACH (cuCtxGetDevice)                                                                            \
   EACH (cuCtxGetLimit)                                                                             \
-  EACH (cuCtxSynchronize)                                                                          \
+  EACH (cuCtxRecordEvent)                                                                          \
+  EACH (cuEventCreate)                                                                             \
+  EACH (cuEventDestroy_v2)                                                                         \
+  EACH (cuEventQuery)                                                                              \
+  EACH (cuEventRecord)                                                                             \
+  EACH (cuStreamCreate)                                                                            \
+  EACH (cuStreamDestroy_v2)                                                                        \
+  EACH (cuStreamIsCapturing)                                                                       \
+  EACH (cuStreamSynchronize)                                                                       \
   EACH (cuDeviceGetUuid_v2)                                                                        \
   EACH (cuFuncGetModule)                                                                           \
   EACH (cuFuncGetParamInfo)                                                                        \
-  EACH (cuMemcpy)                                                                                  \
+  EACH (cuMemcpyAsync)                                                                             \
   EACH (cuMemGetAddressRange_v2)                                                                   \
   EACH (cuModuleGetGlobal_v2)                                                                      \
   EACH (cuPointerGetAttributes)
@@ -30,6 +41,7 @@ CUresult cuFuncGetParamInfo (CUfunction func, size_t index, size_t *offset, size
 #define WF_CUPTI_FUNCTIONS(EACH)                                                                   \
   EACH (cuptiGetVersion)                                                                           \
   EACH (cuptiGetResultString)                                                                      \
+  EACH (cuptiGetTimestamp)                                                                         \
   EACH (cuptiGetDeviceId)                                                                          \
   EACH (cuptiGetCallbackName)                                                                      \
   EACH (cuptiSubscribe)                                                                            \

@@ -4,13 +4,14 @@
 #include "inject/wf-activity.h"
 #include "inject/wf-callbacks.h"
 #include "inject/wf-cupti.h"
+#include "inject/wf-offers.h"
 #include "inject/wf-outbox.h"
-#include "inject/wf-wishes.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,7 +23,11 @@
 #define UNFINISHED_POLL_MS 2
 #define EXIT_MS 10000
 
-static sem_t is_exiting, has_finished;
+/* How long a launch waits for the records of the kernels before it to be sent. */
+#define HURRY_MS 200
+
+static sem_t has_work, has_sent, has_finished;
+static atomic_bool is_exiting;
 
 static bool
 wait_for (sem_t *semaphore, long ms)
@@ -78,16 +83,32 @@ finish (void)
 static void *
 run_courier (void *unused)
 {
-  while (!wait_for (&is_exiting, ROUND_MS))
+  while (!is_exiting)
     {
+      const bool is_awaited = wait_for (&has_work, ROUND_MS);
+
       wf_outbox_check_reader ();
-      wf_activity_collect ();
+      /* A record in a buffer that CUPTI still holds takes two passes. */
+      if (wf_activity_collect () && is_awaited)
+        wf_activity_collect ();
       tell_backlog (count_unrecorded ());
       wf_outbox_send ();
+      if (is_awaited)
+        sem_post (&has_sent);
     }
   finish ();
   sem_post (&has_finished);
   return NULL;
+}
+
+/* CUPTI is not flushed from inside its own callback, so this too is left to our thread. */
+static void
+send_records (void)
+{
+  while (sem_trywait (&has_sent) == 0)
+    continue;
+  sem_post (&has_work);
+  wait_for (&has_sent, HURRY_MS);
 }
 
 /* The last records are sent by our own thread, and this only waits for it, with a time limit. A
@@ -98,7 +119,8 @@ on_program_exit (void)
 {
   if (!wf_outbox_is_ours ())
     return;
-  sem_post (&is_exiting);
+  is_exiting = true;
+  sem_post (&has_work);
   wait_for (&has_finished, EXIT_MS);
 }
 
@@ -110,7 +132,8 @@ start_courier (void)
   sigset_t all, before;
   pthread_t thread;
 
-  sem_init (&is_exiting, 0, 0);
+  sem_init (&has_work, 0, 0);
+  sem_init (&has_sent, 0, 0);
   sem_init (&has_finished, 0, 0);
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &before);
@@ -129,7 +152,7 @@ attach (void)
   if (!wf_outbox_open ())
     return;
   wf_outbox_tell (WF_FRAME_ATTACHED, 0, NULL);
-  wf_wishes_open ();
+  wf_offers_open (send_records);
   if (wf_cupti_load () && wf_callbacks_start () && wf_activity_start ())
     start_courier ();
 }

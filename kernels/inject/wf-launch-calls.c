@@ -73,9 +73,16 @@ read_attributes (WfLaunchArguments *out, const CUlaunchAttribute *attributes, un
     }
 }
 
-/* Returns the driver's handle of the kernel, or NULL for a call to the runtime. */
-static CUfunction
-read_arguments (WfLaunchArguments *out, WfLaunchCall kind, const CUpti_CallbackData *call)
+CUstream
+wf_call_resolve_stream (const CUpti_CallbackData *call, CUstream stream)
+{
+  if (stream != NULL)
+    return stream;
+  return strstr (call->functionName, "_ptsz") != NULL ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
+}
+
+void
+wf_launch_call_read (WfLaunchCall kind, const CUpti_CallbackData *call, WfLaunchArguments *out)
 {
   WfSpoolSetup *setup = &out->setup;
   const cuLaunchKernel_params *driver = call->functionParams;
@@ -91,26 +98,29 @@ read_arguments (WfLaunchArguments *out, WfLaunchCall kind, const CUpti_CallbackD
       SET_DRIVER_SIZES (setup, driver);
       out->parameters = driver->kernelParams;
       out->extra = kind == WF_CALL_DRIVER ? driver->extra : NULL;
-      return driver->f;
+      out->function = driver->f;
+      out->stream = wf_call_resolve_stream (call, driver->hStream);
+      break;
     case WF_CALL_DRIVER_CONFIG:
       if (driver_ex->config == NULL)
-        return NULL;
+        break;
       SET_DRIVER_SIZES (setup, driver_ex->config);
       read_attributes (out, driver_ex->config->attrs, driver_ex->config->numAttrs);
       out->parameters = driver_ex->kernelParams;
       out->extra = driver_ex->extra;
-      return driver_ex->f;
+      out->function = driver_ex->f;
+      out->stream = wf_call_resolve_stream (call, driver_ex->config->hStream);
+      break;
     case WF_CALL_RUNTIME_CONFIG:
       if (runtime_ex->config == NULL)
-        return NULL;
+        break;
       set_sizes (setup, runtime_ex->config->gridDim, runtime_ex->config->blockDim,
                  runtime_ex->config->dynamicSmemBytes);
       read_attributes (out, (const CUlaunchAttribute *)runtime_ex->config->attrs,
                        runtime_ex->config->numAttrs);
-      return NULL;
+      break;
     default:
       set_sizes (setup, runtime->gridDim, runtime->blockDim, runtime->sharedMem);
-      return NULL;
     }
 }
 
@@ -122,29 +132,23 @@ ask (CUfunction function, CUfunction_attribute attribute)
   return wf_cupti.cuFuncGetAttribute (&value, attribute, function) == CUDA_SUCCESS ? value : -1;
 }
 
-/* Reads the kernel's attributes into @setup, and returns its CUfunction. The runtime of CUDA 13
- * passes a CUkernel instead, which is first resolved in the current context. */
-static CUfunction
-read_function (WfSpoolSetup *setup, CUfunction function)
+void
+wf_launch_call_read_function (WfLaunchArguments *self)
 {
-  if (ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS) < 0
-      && (wf_cupti.cuKernelGetFunction == NULL
-          || wf_cupti.cuKernelGetFunction (&function, (CUkernel)function) != CUDA_SUCCESS))
-    return NULL;
+  WfSpoolSetup *setup = &self->setup;
+  CUfunction function = self->function;
+
+  self->function = NULL;
+  if (function == NULL
+      || (ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS) < 0
+          && (wf_cupti.cuKernelGetFunction == NULL
+              || wf_cupti.cuKernelGetFunction (&function, (CUkernel)function) != CUDA_SUCCESS)))
+    return;
+  self->function = function;
   setup->registers = ask (function, CU_FUNC_ATTRIBUTE_NUM_REGS);
   setup->static_smem = ask (function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   setup->allowed_dynamic_smem = ask (function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
   setup->carveout_percent = ask (function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
-  return function;
-}
-
-void
-wf_launch_call_read (WfLaunchCall kind, const CUpti_CallbackData *call, WfLaunchArguments *out)
-{
-  CUfunction function = read_arguments (out, kind, call);
-
-  if (function != NULL && call->symbolName != NULL)
-    out->function = read_function (&out->setup, function);
 }
 
 void
@@ -164,6 +168,8 @@ wf_launch_call_report (WfLaunchCall kind, const CUpti_CallbackData *call, int er
   if (is_aftermath (error) || !wf_outbox_is_ours () || !wf_activity_disown (call->correlationId))
     return;
   wf_launch_call_read (kind, call, &launch);
+  if (call->symbolName != NULL)
+    wf_launch_call_read_function (&launch);
   if (call->context != NULL)
     wf_cupti.cuptiGetDeviceId (call->context, &device);
   launch.setup.device = (int32_t)device;

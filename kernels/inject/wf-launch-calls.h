@@ -19,14 +19,21 @@ typedef struct
   WfSpoolSetup setup; /* A figure that the call does not give is left as it was. */
   int32_t cluster[3];
 
-  /* These are set only for a call to the driver API. A CUkernel is replaced by its CUfunction in
-   * the current context. */
+  /* These are set only for a call to the driver API. */
   CUfunction function;
+  CUstream stream;
   void **parameters, **extra;
 } WfLaunchArguments;
 
 void wf_launch_call_read (WfLaunchCall kind, const CUpti_CallbackData *call,
                           WfLaunchArguments *out);
+
+/* Adds the kernel's attributes to the setup. A CUkernel, which the runtime of CUDA 13 passes, is
+ * replaced by its CUfunction in the current context, or by NULL. */
+void wf_launch_call_read_function (WfLaunchArguments *self);
+
+/* The handle that means what @stream does in @call, whichever default stream the program uses. */
+CUstream wf_call_resolve_stream (const CUpti_CallbackData *call, CUstream stream);
 
 /* Adds a @call that has just failed with @error to the outbox as a refused launch, unless the error
  * is not caused by the launch itself. */

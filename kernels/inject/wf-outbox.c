@@ -95,6 +95,19 @@ write_all (int fd, const char *bytes, size_t length)
   return true;
 }
 
+/* Call this after a write has failed. Returns false. */
+static bool
+report_failure (void)
+{
+  char path[PATH_MAX];
+
+  if (errno != ENOSPC && errno != EDQUOT)
+    return false;
+  snprintf (path, sizeof path, "%s/" WF_SPOOL_ROOM, spool.folder);
+  unlink (path);
+  return false;
+}
+
 /* Writes a file under a temporary name, and renames it to @path once it is whole. If @path is NULL,
  * the file is named as a batch. */
 static bool
@@ -113,9 +126,10 @@ publish (const char *path, const char *bytes, size_t length)
   snprintf (own_path, sizeof own_path, "%s" WF_SPOOL_BATCH, draft);
   fd = open (draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (fd < 0)
-    return false;
+    return report_failure ();
   is_done = write_all (fd, bytes, length);
-  is_done = close (fd) == 0 && is_done && rename (draft, path != NULL ? path : own_path) == 0;
+  is_done = (close (fd) == 0 && is_done && rename (draft, path != NULL ? path : own_path) == 0)
+            || report_failure ();
   if (!is_done)
     unlink (draft);
   return is_done;
@@ -213,32 +227,13 @@ wf_outbox_tell (WfFrameKind kind, int64_t number, const char *text)
   pthread_mutex_unlock (&batch_lock);
 }
 
-static uint64_t
-hash_bytes (const char *bytes, size_t length)
-{
-  uint64_t hash = 0;
-
-  for (size_t i = 0; i < length; i += sizeof hash)
-    {
-      uint64_t word = 0;
-
-      if (length - i >= sizeof word)
-        memcpy (&word, bytes + i, sizeof word);
-      else
-        memcpy (&word, bytes + i, length - i);
-      hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-      hash ^= hash >> 32;
-    }
-  return hash;
-}
-
 void
 wf_outbox_save_code (const char *suffix, const char *bytes, size_t length)
 {
   char path[PATH_MAX];
 
   snprintf (path, sizeof path, "%s/%zx-%" PRIx64 "%s", spool.folder, length,
-            hash_bytes (bytes, length), suffix);
+            wf_hash_bytes (0, bytes, length), suffix);
   if (access (path, F_OK) != 0
       && atomic_fetch_add (&spool.code_bytes, length) + length <= MAX_CODE_BYTES)
     publish (path, bytes, length);

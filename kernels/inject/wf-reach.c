@@ -99,6 +99,7 @@ wf_reach_add (WfReach *self, WfCaptureRegion region)
   if (self->is_full)
     return;
   self->regions[self->n_regions] = region;
+  self->n_bytes += wf_capture_round_to_page (region.length);
   self->is_full
       = tsearch (&self->regions[self->n_regions++], &self->index->tree, compare_regions) == NULL;
 }

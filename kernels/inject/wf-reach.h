@@ -13,6 +13,7 @@ typedef struct
 {
   WfCaptureRegion *regions; /* In the order in which they were found. They never move. */
   size_t n_regions;
+  uint64_t n_bytes; /* Of all the regions, each in whole pages. */
   bool has_peer_memory, is_full;
 
   struct WfReachIndex *index; /* Private. */

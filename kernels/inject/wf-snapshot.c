@@ -1,5 +1,6 @@
 #include "inject/wf-snapshot.h"
 
+#include "inject/wf-pause.h"
 #include "inject/wf-reach.h"
 
 #include <fcntl.h>
@@ -15,9 +16,15 @@
 /* What is left free on the disk, for the program's own files. */
 #define SPARE_DISK_BYTES ((uint64_t)256 << 20)
 
+/* No capture is quicker than this, with its two copies from the GPU and its writing. */
+#define MOST_BYTES_PER_NS 2
+
 struct WfSnapshot
 {
-  WfWish *wish;
+  WfCaptureRequest *request;
+  CUcontext context;
+  CUstream launch_stream;
+  CUstream stream; /* For the copies. It waits for no other. */
   WfCaptureHeader header;
   WfReach reach;
   int folder_fd, before_fd;
@@ -27,34 +34,44 @@ struct WfSnapshot
 };
 
 static bool
-fail (const WfSnapshot *self, WfWishState state, int64_t number)
+fail (const WfSnapshot *self, WfCaptureState state, int64_t number)
 {
-  self->wish->number = number;
-  self->wish->state = state;
+  self->request->number = number;
+  self->request->state = state;
   return false;
 }
 
 static bool
 check (const WfSnapshot *self, CUresult result)
 {
-  return result == CUDA_SUCCESS || fail (self, WF_WISH_DRIVER_ERROR, result);
+  return result == CUDA_SUCCESS || fail (self, WF_CAPTURE_DRIVER_ERROR, result);
 }
 
 static bool
 check_disk (const WfSnapshot *self, bool has_worked)
 {
-  return has_worked || fail (self, WF_WISH_NO_DISK, (int64_t)self->memory_bytes);
+  return has_worked || fail (self, WF_CAPTURE_NO_DISK, 0);
 }
 
-/* Whether the disk has room for @n_bytes more, and the file stays within RLIMIT_FSIZE. Writing
- * beyond that limit would raise SIGXFSZ in the program. */
+static bool
+wait_for_gpu (const WfSnapshot *self)
+{
+  const CUresult result
+      = wf_pause_wait_for_gpu (self->context, self->launch_stream, self->request->patience_ns);
+
+  return result == CUDA_ERROR_NOT_READY ? fail (self, WF_CAPTURE_STALLED, 0) : check (self, result);
+}
+
+/* Whether the disk and the request have room for @n_bytes more, and the file stays within
+ * RLIMIT_FSIZE. Writing beyond that limit would raise SIGXFSZ in the program. */
 static bool
 has_room (const WfSnapshot *self, uint64_t n_bytes)
 {
   struct statvfs disk;
   struct rlimit limit;
 
-  return (getrlimit (RLIMIT_FSIZE, &limit) != 0 || self->memory_bytes <= limit.rlim_cur)
+  return (int64_t)n_bytes <= self->request->max_disk_bytes - self->request->disk_bytes
+         && (getrlimit (RLIMIT_FSIZE, &limit) != 0 || self->memory_bytes <= limit.rlim_cur)
          && (fstatvfs (self->folder_fd, &disk) != 0 || disk.f_blocks == 0
              || disk.f_bavail >= (n_bytes + SPARE_DISK_BYTES) / disk.f_frsize);
 }
@@ -68,6 +85,7 @@ create (const WfSnapshot *self, const char *name)
 static bool
 write_at (const WfSnapshot *self, int fd, const void *bytes, size_t length, uint64_t offset)
 {
+  self->request->disk_bytes += (int64_t)length;
   return check_disk (self, pwrite (fd, bytes, length, (off_t)offset) == (ssize_t)length);
 }
 
@@ -96,14 +114,14 @@ copy_parameters (WfSnapshot *self, const WfLaunchArguments *launch)
   if (launch->parameters == NULL && launch->extra != NULL)
     copy_parameter_buffer (self, launch->extra);
   else if (wf_cupti.cuFuncGetParamInfo == NULL)
-    return fail (self, WF_WISH_OLD_DRIVER, 0);
+    return fail (self, WF_CAPTURE_OLD_DRIVER, 0);
   for (size_t i = 0;
        launch->parameters != NULL
        && wf_cupti.cuFuncGetParamInfo (launch->function, i, &offset, &length) == CUDA_SUCCESS;
        i++)
     {
       if (offset + length > sizeof self->parameters)
-        return fail (self, WF_WISH_TOO_LARGE, 0);
+        return fail (self, WF_CAPTURE_TOO_LARGE, 0);
       memcpy (self->parameters + offset, launch->parameters[i], length);
       self->header.parameter_bytes = offset + length;
     }
@@ -116,7 +134,7 @@ copy_parameters (WfSnapshot *self, const WfLaunchArguments *launch)
 static bool
 add_variables (WfSnapshot *self, CUfunction function)
 {
-  const int fd = openat (self->folder_fd, WF_WISH_VARIABLES, O_RDONLY | O_CLOEXEC);
+  const int fd = openat (self->folder_fd, WF_BOARD_VARIABLES, O_RDONLY | O_CLOEXEC);
   const ssize_t length = fd >= 0 ? read (fd, self->names, sizeof self->names - 1) : 0;
   CUmodule module;
 
@@ -148,8 +166,24 @@ measure_chunk (const WfCaptureRegion *region, uint64_t done)
 static bool
 fetch_chunk (WfSnapshot *self, const WfCaptureRegion *region, uint64_t done)
 {
-  return check (self, wf_cupti.cuMemcpy ((CUdeviceptr)self->chunk, region->address + done,
-                                         measure_chunk (region, done)));
+  return (wf_pause_charge () <= self->request->max_ns || fail (self, WF_CAPTURE_NO_TIME, 0))
+         && check (self, wf_cupti.cuMemcpyAsync ((CUdeviceptr)self->chunk, region->address + done,
+                                                 measure_chunk (region, done), self->stream))
+         && check (self, wf_cupti.cuStreamSynchronize (self->stream));
+}
+
+/* Gives up before any more is copied, if the memory found so far is already too much. */
+static bool
+check_size (const WfSnapshot *self)
+{
+  const WfReach *reach = &self->reach;
+
+  if (reach->has_peer_memory)
+    return fail (self, WF_CAPTURE_PEER_MEMORY, 0);
+  if (reach->is_full || reach->n_bytes > WF_CAPTURE_MAX_BYTES)
+    return fail (self, WF_CAPTURE_TOO_LARGE, 0);
+  return (int64_t)reach->n_bytes / MOST_BYTES_PER_NS <= self->request->max_ns
+         || fail (self, WF_CAPTURE_NO_TIME, 0);
 }
 
 /* Saves a region, and scans it for pointers. A chunk of zeros is left as a hole in the file. */
@@ -159,8 +193,6 @@ save_region (WfSnapshot *self, const WfCaptureRegion *region)
   const uint64_t offset = self->memory_bytes;
 
   self->memory_bytes += wf_capture_round_to_page (region->length);
-  if (self->memory_bytes > WF_CAPTURE_MAX_BYTES)
-    return fail (self, WF_WISH_TOO_LARGE, 0);
   if (!check_disk (self, has_room (self, region->length)))
     return false;
   for (uint64_t done = 0; done < region->length; done += CHUNK_BYTES)
@@ -185,13 +217,12 @@ save_memory (WfSnapshot *self)
 
   self->before_fd = create (self, WF_CAPTURE_BEFORE);
   wf_reach_scan (&self->reach, self->parameters, self->header.parameter_bytes, true);
-  for (size_t i = 0; i < reach->n_regions && !reach->has_peer_memory && !reach->is_full; i++)
-    if (!save_region (self, &reach->regions[i]))
+  for (size_t i = 0; i < reach->n_regions; i++)
+    if (!check_size (self) || !save_region (self, &reach->regions[i]))
       return false;
-  if (reach->has_peer_memory || reach->is_full)
-    return fail (self, reach->is_full ? WF_WISH_TOO_LARGE : WF_WISH_PEER_MEMORY, 0);
   self->header.n_regions = reach->n_regions;
-  return check_disk (self, ftruncate (self->before_fd, (off_t)self->memory_bytes) == 0);
+  return check_size (self)
+         && check_disk (self, ftruncate (self->before_fd, (off_t)self->memory_bytes) == 0);
 }
 
 static bool
@@ -213,7 +244,7 @@ describe (WfSnapshot *self, const WfLaunchArguments *launch)
       || !check (self, wf_cupti.cuDeviceGetUuid_v2 ((CUuuid *)header->uuid, device)))
     return false;
   header->stack_bytes = (int32_t)stack_bytes;
-  return wf_reach_init (&self->reach, device) || fail (self, WF_WISH_TOO_LARGE, 0);
+  return wf_reach_init (&self->reach, device) || fail (self, WF_CAPTURE_TOO_LARGE, 0);
 }
 
 static void
@@ -223,27 +254,36 @@ free_snapshot (WfSnapshot *self)
     close (self->before_fd);
   if (self->folder_fd >= 0)
     close (self->folder_fd);
+  if (self->stream != NULL)
+    wf_cupti.cuStreamDestroy_v2 (self->stream);
   wf_reach_clear (&self->reach);
   free (self);
 }
 
 WfSnapshot *
-wf_snapshot_begin (WfWish *wish, const char *folder, const WfLaunchArguments *launch)
+wf_snapshot_begin (WfCaptureRequest *request, const char *folder, CUcontext context,
+                   const WfLaunchArguments *launch)
 {
   WfSnapshot *self = calloc (1, sizeof *self);
 
   if (self == NULL)
     {
-      wish->state = WF_WISH_TOO_LARGE;
+      request->state = WF_CAPTURE_TOO_LARGE;
       return NULL;
     }
-  self->wish = wish;
+  request->state = WF_CAPTURE_BEGUN;
+  self->request = request;
+  self->context = context;
+  self->launch_stream = launch->stream;
   self->folder_fd = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   self->before_fd = -1;
-  if (describe (self, launch) && copy_parameters (self, launch)
-      && check (self, wf_cupti.cuCtxSynchronize ()) && add_variables (self, launch->function)
-      && save_memory (self))
-    return self;
+  if (describe (self, launch) && copy_parameters (self, launch) && wait_for_gpu (self)
+      && check (self, wf_cupti.cuStreamCreate (&self->stream, CU_STREAM_NON_BLOCKING))
+      && add_variables (self, launch->function) && save_memory (self))
+    {
+      wf_pause_enter_launch (request->patience_ns);
+      return self;
+    }
   free_snapshot (self);
   return NULL;
 }
@@ -323,15 +363,18 @@ save_launch (const WfSnapshot *self, const char *changes)
   return is_good;
 }
 
-void
+bool
 wf_snapshot_end (WfSnapshot *self, int error)
 {
   char *changes = calloc (self->memory_bytes / WF_CAPTURE_PAGE_BYTES + 1, 1);
+  const bool is_whole = (wf_pause_leave_launch () || fail (self, WF_CAPTURE_STALLED, 0))
+                        && (changes != NULL || fail (self, WF_CAPTURE_TOO_LARGE, 0))
+                        && check (self, error) && wait_for_gpu (self)
+                        && save_changes (self, changes) && save_launch (self, changes);
 
-  if ((changes != NULL || fail (self, WF_WISH_TOO_LARGE, 0)) && check (self, error)
-      && check (self, wf_cupti.cuCtxSynchronize ()) && save_changes (self, changes)
-      && save_launch (self, changes))
-    self->wish->state = WF_WISH_GRANTED;
+  if (is_whole)
+    self->request->state = WF_CAPTURE_SAVED;
   free (changes);
   free_snapshot (self);
+  return is_whole;
 }

@@ -1,15 +1,16 @@
 #pragma once
 
 #include "inject/wf-launch-calls.h"
-#include "tune/capture/wf-capture-format.h"
+#include "tune/capture/wf-board-format.h"
 
-/* Saves one launch into its folder, as wf-capture-format.h describes. It changes nothing that the
- * program can see. Success, or the reason for a failure, is written to the WfWish. */
+/* Saves one launch into its folder, as wf-capture-format.h describes, during a pause of wf-pause.h.
+ * It changes nothing that the program can see. The outcome is written to the request. */
 typedef struct WfSnapshot WfSnapshot;
 
 /* Call this before the launch, to save its parameters and memory. Returns NULL on failure. */
-WfSnapshot *wf_snapshot_begin (WfWish *wish, const char *folder, const WfLaunchArguments *launch);
+WfSnapshot *wf_snapshot_begin (WfCaptureRequest *request, const char *folder, CUcontext context,
+                               const WfLaunchArguments *launch);
 
-/* Call this after the launch has returned @error, to save the memory that it changed. Frees
- * @self. */
-void wf_snapshot_end (WfSnapshot *self, int error);
+/* Call this after the launch has returned @error, to save the memory that it changed. Frees @self,
+ * and returns whether the capture is whole. */
+bool wf_snapshot_end (WfSnapshot *self, int error);

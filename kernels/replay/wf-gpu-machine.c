@@ -1,6 +1,7 @@
 #include "replay/wf-gpu-machine.h"
 
 #include "base/wf-error.h"
+#include "driver/wf-injection.h"
 #include "model/wf-variant.h"
 #include "replay/wf-addresses.h"
 #include "replay/wf-tools.h"
@@ -235,7 +236,8 @@ wf_gpu_machine_open (const WfLayout *layout, int cc, guint64 spare_bytes, GError
                        .run = run,
                        .is_shared = is_shared } };
 
-  return wf_driver_start (error) && wf_addresses_reserve (layout, error)
+  return wf_driver_start (error) && wf_injection_check_no_mps (error)
+                 && wf_addresses_reserve (layout, error)
                  && open_device (&gpu, layout, cc, spare_bytes, error)
              ? &gpu.machine
              : NULL;

@@ -70,7 +70,7 @@ fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
     {
       g_strfreev (wf_cubin_dup_variables (file, FALSE));
       g_strfreev (wf_cubin_dup_options (file));
-      g_free (wf_cubin_dup_checksum (file, "scale"));
+      wf_cubin_find_checksum (file, "scale");
     }
   else if (!(length > 0 && *bytes == '{' ? read_index (bytes, length, error)
                                          : read_launch (file, error)))

@@ -10,6 +10,7 @@ if cupti_headers_dep.found()
     'stand-in-cupti.c',
     'stand-in-driver.c',
     'stand-in-memory.c',
+    'stand-in-streams.c',
     dependencies: [cupti_headers_dep, dependency('threads'), dependency('dl')],
     soversion: 1,
     kwargs: unsanitized,

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
+#include <time.h>
 
 #define MAX_IDS 1024
 #define UNFINISHED_BIT (1U << 31)
@@ -29,6 +30,16 @@ cuptiGetResultString (CUptiResult result, const char **str)
 }
 
 CUptiResult
+cuptiGetTimestamp (uint64_t *timestamp)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_REALTIME, &now);
+  *timestamp = (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult
 cuptiGetDeviceId (CUcontext context, uint32_t *deviceId)
 {
   *deviceId = *(const int *)context;
@@ -44,6 +55,10 @@ cuptiGetCallbackName (CUpti_CallbackDomain domain, uint32_t cbid, const char **n
   else
     *name = cbid == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel     ? "cuLaunchKernel"
             : cbid == CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData ? "cuModuleLoadData"
+            : cbid == STAND_IN_BEGIN_CAPTURE                   ? "cuStreamBeginCapture_v2"
+            : cbid == STAND_IN_BEGIN_RECAPTURE                 ? "cuStreamBeginRecaptureToGraph"
+            : cbid == STAND_IN_END_CAPTURE                     ? "cuStreamEndCapture"
+            : cbid == STAND_IN_DESTROY_STREAM                  ? "cuStreamDestroy_v2"
                                                                : NULL;
   return *name != NULL ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }

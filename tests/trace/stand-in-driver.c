@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MPS_ENABLED 133
+
 int
 stand_in_get_setting (const char *name, int fallback)
 {
@@ -59,7 +61,7 @@ cuDeviceGetAttribute (int *pi, CUdevice_attribute attrib, CUdevice dev)
     [CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK] = 1024,
   };
 
-  *pi = values[attrib];
+  *pi = (int)attrib == MPS_ENABLED ? stand_in_get_setting ("STAND_IN_MPS", 0) : values[attrib];
   return CUDA_SUCCESS;
 }
 
@@ -138,13 +140,17 @@ call_driver (const StandInLaunch *launch, CUpti_CallbackData call)
     launch->dynamic_smem,
     .kernelParams = &stand_in_work.parameter,
   };
+  StandInLaunch timed = *launch;
 
   call.functionParams = &arguments;
+  stand_in_was_copied = false;
   stand_in_call_back (CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
+  if (stand_in_was_copied && timed.duration_ns > 0)
+    timed.duration_ns += stand_in_get_setting ("STAND_IN_COLD_NS", 0);
   if (stand_in_work.run != NULL)
     stand_in_work.run ();
   if (launch->error == CUDA_SUCCESS || launch->error == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-    stand_in_record (launch, call.correlationId);
+    stand_in_record (&timed, call.correlationId);
   call.callbackSite = CUPTI_API_EXIT;
   stand_in_call_back (CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
 }
@@ -163,6 +169,7 @@ stand_in_launch (const StandInLaunch *launch, long count)
   for (long i = 0; i < count; i++)
     {
       CUpti_CallbackData call = { CUPTI_API_ENTER,
+                                  "cuLaunchKernel",
                                   .functionParams = &arguments,
                                   .functionReturnValue = &result,
                                   .symbolName = launch->kernel.name,

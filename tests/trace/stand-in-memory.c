@@ -4,11 +4,12 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define FIRST_ADDRESS 0x200000000000
 #define ARENA_BYTES (64 << 20)
 #define GAP_BYTES 8192
-#define MAX_ALLOCATIONS 64
+#define MAX_ALLOCATIONS 256
 
 typedef struct
 {
@@ -19,6 +20,7 @@ typedef struct
 } Allocation;
 
 StandInWork stand_in_work;
+bool stand_in_was_copied;
 
 static Allocation allocations[MAX_ALLOCATIONS];
 static size_t n_allocations;
@@ -80,8 +82,10 @@ cuModuleGetGlobal (CUdeviceptr *dptr, size_t *bytes, CUmodule hmod, const char *
 }
 
 CUresult
-cuMemcpy (CUdeviceptr dst, CUdeviceptr src, size_t ByteCount)
+cuMemcpyAsync (CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
 {
+  usleep (1000 * stand_in_get_setting ("STAND_IN_COPY_MS", 0));
+  stand_in_was_copied = true;
   memcpy ((void *)dst, (const void *)src, ByteCount); /* NOLINT(performance-no-int-to-ptr) */
   return CUDA_SUCCESS;
 }
@@ -104,12 +108,6 @@ cuFuncGetModule (CUmodule *hmod, CUfunction hfunc)
 {
   *hmod = NULL;
   return CUDA_SUCCESS;
-}
-
-CUresult
-cuCtxSynchronize (void)
-{
-  return stand_in_get_setting ("STAND_IN_SYNC_ERROR", CUDA_SUCCESS);
 }
 
 CUresult

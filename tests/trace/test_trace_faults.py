@@ -33,7 +33,23 @@ def test_input_output_and_arguments_are_the_programs(tmp_path):
     saved, result = trace(tmp_path, *STAND_IN, code, *words, env=stand_in_environment(), input="é")
     assert result.stdout == f"é {words}\n"
     assert result.stderr.startswith("mine\n")
-    assert saved["command"][3:] == words
+    assert saved["command"] == [os.path.basename(STAND_IN[0])]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "name"),
+    [
+        (["env", "HF_TOKEN=s3cret"], None),
+        (["/usr/bin/env", "A=1", "env", "HF_TOKEN=s3cret"], None),
+        (["env", "-u", "s3cret"], "env"),
+        (["sh", "-c", 'TOKEN=s3cret "$@"', "sh"], "sh"),
+    ],
+)
+def test_only_the_programs_name_is_saved(tmp_path, prefix, name):
+    command = [*prefix, *STAND_IN, "launch()", "--api-key", "s3cret"]
+    saved, _ = trace(tmp_path, *command, env=stand_in_environment())
+    assert saved["command"] == [name or os.path.basename(STAND_IN[0])]
+    assert "s3cret" not in json.dumps(saved)
 
 
 def test_descriptors_and_signal_settings_are_inherited_as_without_us(tmp_path):
@@ -121,6 +137,25 @@ def test_a_duration_stops_the_program_and_its_children(tmp_path):
     wait_until(lambda: not is_alive(int(result.stdout)))
 
 
+def test_a_duration_counts_from_the_first_launch(tmp_path):
+    saved, _ = play(tmp_path, "time.sleep(3); launch(); time.sleep(600)", flags=["--duration", "2"])
+    assert counts(saved) == {"k": 1} and saved["seconds"] >= 5
+
+
+def test_a_child_that_outlives_the_program_makes_the_trace_partial(tmp_path):
+    quiet = "stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL"
+    saved, result = play(tmp_path, f"launch(); print(subprocess.Popen(['sleep', '99'], {quiet}).pid)")
+    os.kill(int(result.stdout), signal.SIGKILL)
+    assert saved["partial"] and "left 1 process running" in saved["gaps"][0]
+
+
+def test_a_full_temporary_folder_is_named(tmp_path):
+    """The program removes the file that its library removes when a write finds no room."""
+    code = "launch(); os.remove(os.environ['WARPFIT_SPOOL'] + '/room')"
+    saved, _ = play(tmp_path, code, {"TMPDIR": tmp_path})
+    assert saved["partial"] and f"the temporary folder {tmp_path} is full" in saved["gaps"][0]
+
+
 def test_a_child_that_ignores_the_stop_is_killed(tmp_path):
     child = "['sh', '-c', 'trap \"\" TERM; echo $$; exec sleep 600']"
     _, result = play(tmp_path, f"launch(); subprocess.run({child})", flags=["--duration", "4"])
@@ -135,14 +170,14 @@ def test_temporary_files_are_private_and_removed(tmp_path):
     assert not list(temporary.iterdir())
 
 
-def test_nothing_more_is_written_once_warpfit_is_killed(tmp_path):
+def test_the_spool_goes_and_stays_away_once_warpfit_is_killed(tmp_path):
     code = f"""
 parent = os.getppid(); print("ready", flush=True)
 while os.getppid() == parent: time.sleep(0.05)
 {SETTLE}
-before = os.listdir(os.environ["WARPFIT_SPOOL"])
+while os.path.exists(os.environ["WARPFIT_SPOOL"]): time.sleep(0.05)
 launch(count=50000)
-print(before == os.listdir(os.environ["WARPFIT_SPOOL"]))
+print(not os.path.exists(os.environ["WARPFIT_SPOOL"]))
 """
     tracer = start(tmp_path, code, env=stand_in_environment(TMPDIR=tmp_path))
     tracer.kill()

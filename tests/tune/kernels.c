@@ -171,7 +171,26 @@ KERNEL (hungry)
   STORE (a.out[place], values[0]);
 }
 
-#ifndef __CUDACC__
+/* Two instances of one template, which want different blocks. */
+#ifdef __CUDACC__
+template <int N>
+__global__ void
+pair (Arguments a)
+#else
+KERNEL (pair)
+#endif
+{
+  STORE (a.out[PLACE], LOAD (a.in[PLACE]) + 2);
+}
+
+#ifdef __CUDACC__
+
+template __global__ void pair<1> (Arguments a);
+template __global__ void pair<2> (Arguments a);
+
+#else
+
+#define SMALL_PAIR "_Z4pairILi2EEv9Arguments"
 
 static unsigned
 toss (void)
@@ -195,10 +214,24 @@ sim_run (const SimLaunch *launch)
     const char *name;
     void (*run) (Arguments a);
   } kernels[] = {
-    NAMED (scale),          NAMED (flat),      NAMED (unchecked),     NAMED (strided),
-    NAMED (synced),         NAMED (two_turns), NAMED (size_argument), NAMED (early_answer),
-    NAMED (serial_maximum), NAMED (sums),      NAMED (racy),          NAMED (rounding),
-    NAMED (indirect),       NAMED (fragile),   NAMED (idle),          NAMED (hungry),
+    NAMED (scale),
+    NAMED (flat),
+    NAMED (unchecked),
+    NAMED (strided),
+    NAMED (synced),
+    NAMED (two_turns),
+    NAMED (size_argument),
+    NAMED (early_answer),
+    NAMED (serial_maximum),
+    NAMED (sums),
+    NAMED (racy),
+    NAMED (rounding),
+    NAMED (indirect),
+    NAMED (fragile),
+    NAMED (idle),
+    NAMED (hungry),
+    { "_Z4pairILi1EEv9Arguments", pair },
+    { SMALL_PAIR, pair },
   };
   const unsigned first = toss () % launch->grid;
   size_t k = 0;
@@ -224,6 +257,8 @@ sim_time (const SimLaunch *launch)
 
   if (strcmp (launch->name, "flat") == 0)
     ns = 50000;
+  if (strcmp (launch->name, SMALL_PAIR) == 0)
+    ns *= launch->block > 128 ? 3 : 1;
   if (strcmp (launch->name, "hungry") == 0 && launch->registers < 64)
     ns *= 2;
   ns *= launch->is_cold ? 2 : 1;

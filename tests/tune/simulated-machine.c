@@ -1,6 +1,6 @@
 /* A GPU for the tuner that runs the kernels of kernels.c on the CPU. SIM_SHARED says that another
- * process uses it, SIM_FREE_BYTES limits its memory, and the file that SIM_TAKEN names is removed
- * by the one process that finds its addresses taken. */
+ * process uses it, SIM_OLD_DRIVER that it loads no PTX, SIM_FREE_BYTES limits its memory, and the
+ * file that SIM_TAKEN names is removed by the one process that finds its addresses taken. */
 
 #include "base/wf-error.h"
 #include "input/binary/wf-cubin.h"
@@ -118,7 +118,13 @@ load (WfMachine *self, GBytes *image, const char *name, GError **error)
   g_autoptr (WfCubin) cubin = wf_cubin_new (bytes, length, NULL);
   WfMachineKernel kernel = { g_strdup (name), 64, 1024, allocate (self, sizeof (float)) };
 
-  if (cubin == NULL)
+  if (cubin == NULL && g_getenv ("SIM_OLD_DRIVER") != NULL)
+    {
+      g_free (kernel.name);
+      wf_unavailable (error, "the provided PTX was compiled with an unsupported toolchain");
+      return NULL;
+    }
+  if (memmem (bytes, length, WF_FOOTPRINT_VARIABLE, strlen (WF_FOOTPRINT_VARIABLE)) != NULL)
     kernel.footprint = allocate (self, sizeof (WfFootprintSetup));
   for (guint i = 0; cubin != NULL && i < cubin->kernels->len; i++)
     {

@@ -1,6 +1,7 @@
 /* A program for the stand-in driver that really runs the kernels of kernels.c.
  * Usage: simulated-program FATBIN CUBIN LAUNCH..., where each launch is a series of words such as
- * "scale block=32 count=5". The other words are in read_launch(). */
+ * "scale block=32 count=5". The other words are in read_launch(). In place of a launch, there
+ * can be a call on a stream, such as "end_capture result=904". */
 
 #include "../trace/stand-in.h"
 #include "kernels.h"
@@ -67,14 +68,36 @@ read_launch (const char *words)
                          strstr (words, " cold") != NULL,
                          current.factor,
                          reach_directly };
-  stand_in_work = (StandInWork){ run_current, &current.arguments, sizeof current.arguments,
-                                 strstr (words, " graph") != NULL };
+  stand_in_work
+      = (StandInWork){ run_current, &current.arguments, sizeof current.arguments,
+                       strstr (words, " graph") != NULL, strstr (words, " endless") != NULL };
   for (int i = 0; i < get_number (words, " count=", 1); i++)
     {
       current.arguments.n = i < get_number (words, " small=", 0) ? 1 : n;
       launch.duration_ns = sim_time (&current) * get_number (words, " slowdown=", 1);
       stand_in_launch (&launch, 1);
     }
+}
+
+static bool
+call_stream (const char *words)
+{
+  static const struct
+  {
+    const char *word;
+    StandInStreamCall kind;
+  } calls[] = { { "begin_capture", STAND_IN_BEGIN_CAPTURE },
+                { "begin_recapture", STAND_IN_BEGIN_RECAPTURE },
+                { "end_capture", STAND_IN_END_CAPTURE },
+                { "destroy_stream", STAND_IN_DESTROY_STREAM } };
+
+  for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
+    if (strncmp (words, calls[i].word, strlen (calls[i].word)) == 0)
+      {
+        stand_in_call_stream (calls[i].kind, get_number (words, " result=", CUDA_SUCCESS));
+        return true;
+      }
+  return false;
 }
 
 static size_t
@@ -100,6 +123,7 @@ main (int argc, char **argv)
   *factor = 3;
   current.factor = factor;
   for (int i = 3; i < argc; i++)
-    read_launch (argv[i]);
+    if (!call_stream (argv[i]))
+      read_launch (argv[i]);
   return 0;
 }

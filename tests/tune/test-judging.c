@@ -124,7 +124,39 @@ test_typical (gconstpointer data)
 
   for (int i = 0; c->durations[i] != 0; i++)
     g_array_append_vals (samples, &(WfLaunchSample){ i, c->durations[i] }, 1);
-  g_assert_cmpint (wf_samples_find_typical (samples, 0.05).number, ==, c->number);
+  g_assert_cmpint (
+      wf_configuration_find_typical (&(WfConfiguration){ .samples = samples }, 0.05).number, ==,
+      c->number);
+}
+
+typedef struct
+{
+  const char *path;
+  gint64 others[3], duration_ns, delay_ns, total_ns;
+} Disturbance;
+
+static const Disturbance disturbances[] = {
+  { "/disturbed/alone", { 0 }, 170, 0, 170 },
+  { "/disturbed/cold-cache", { 100, 100 }, 170, 0, 300 },
+  { "/disturbed/like-one-of-two", { 10, 100 }, 170, 0, 210 },
+  { "/disturbed/the-only-heavy-one", { 10, 10 }, 9000, 0, 9020 },
+  { "/disturbed/the-only-light-one", { 9000, 9000 }, 10, 0, 18010 },
+  { "/disturbed/waited-for-a-capture", { 100, 100 }, 5000000, 4999900, 300 },
+};
+
+static void
+test_disturbance (gconstpointer data)
+{
+  const Disturbance *c = data;
+  g_autoptr (WfTally) tally = wf_tally_new (TRUE);
+  const WfSpoolSetup setup = { wf_tally_add_name (tally, "k"), .has_time = TRUE };
+
+  wf_tally_add_launch (tally, &(WfSpoolLaunch){ setup, c->duration_ns, .delay_ns = c->delay_ns,
+                                                .capture = c->delay_ns == 0 });
+  for (int i = 0; c->others[i] != 0; i++)
+    wf_tally_add_launch (tally, &(WfSpoolLaunch){ setup, c->others[i] });
+  g_assert_cmpint (wf_configuration_get_total_ns (tally->configurations->pdata[0]), ==,
+                   c->total_ns);
 }
 
 int
@@ -137,5 +169,7 @@ main (int argc, char **argv)
     g_test_add_data_func (closenesses[i].path, &closenesses[i], test_closeness);
   for (gsize i = 0; i < G_N_ELEMENTS (typicals); i++)
     g_test_add_data_func (typicals[i].path, &typicals[i], test_typical);
+  for (gsize i = 0; i < G_N_ELEMENTS (disturbances); i++)
+    g_test_add_data_func (disturbances[i].path, &disturbances[i], test_disturbance);
   return g_test_run ();
 }

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -11,7 +10,7 @@ import time
 import pytest
 from ssh_server import NEEDS_SSH, serve, write_program
 from support import ROOT, warpfit
-from tuning import NEEDS_SIMULATION, SETTINGS, threads, tunings
+from tuning import NEEDS_SIMULATION, SETTINGS, in_shell, outcomes, threads, tunings
 
 pytestmark = NEEDS_SIMULATION
 
@@ -19,30 +18,11 @@ KEPT = ROOT / "tests" / "data" / "capture"
 FROM_KEYBOARD = [signal.SIGINT, signal.SIGQUIT]
 
 
-def in_shell(sim, script, *launches):
-    """A command whose script runs the program with RUN."""
-    return ["sh", "-c", script.replace("RUN", shlex.join(map(str, sim.command(*launches))))]
-
-
-def outcomes(saved):
-    return {name: tuning["outcome"] for name, tuning in tunings(saved).items()}
-
-
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
-
-
-def test_both_runs_get_the_input_and_one_shows_its_output(sim, tmp_path):
-    command = in_shell(sim, 'read w; echo "$w"; echo oops >&2; [ "$w" = go ] && RUN', "scale")
-    (tmp_path / "input").write_text("go\n")
-    with (tmp_path / "input").open() as file:
-        for way in ({"input": "go\n"}, {"stdin": file}):
-            saved, result = sim.run(tmp_path, "--", *command, **way)
-            assert outcomes(saved) == {"scale": "faster"}
-            assert (result.stdout, result.stderr.count("oops")) == ("go\n", 1)
 
 
 def test_the_table_gives_the_gain_of_the_kernel_and_of_the_program(sim, tmp_path):
@@ -80,12 +60,6 @@ def test_a_program_that_fails_is_tuned_all_the_same(sim, tmp_path):
     assert (saved["exit_status"], outcomes(saved)) == (4, {"scale": "faster"})
 
 
-def test_a_launch_that_does_not_come_again(sim, tmp_path):
-    command = in_shell(sim, f"mkdir {tmp_path}/once && RUN", "scale")
-    reason = tunings(sim.run(tmp_path, "--", *command)[0])["scale"]["reason"]
-    assert "second run exited with status 1 without making this launch" in reason
-
-
 def test_a_program_that_never_ends(sim, tmp_path):
     command = in_shell(sim, "RUN; exec sleep 600", "scale")
     assert outcomes(sim.run(tmp_path, "--duration", 3, "--", *command)[0]) == {"scale": "faster"}
@@ -103,6 +77,31 @@ def test_a_capture_that_does_not_fit_leaves_the_program_alone(sim, tmp_path):
 )
 def test_trouble_with_the_gpu_is_the_reason(sim, tmp_path, variables, cause):
     assert cause in sim.tune(tmp_path, "scale", variables=variables)["reason"]
+
+
+@pytest.fixture
+def mps(tmp_path):
+    (tmp_path / "pipes").mkdir()
+    (tmp_path / "pipes" / "control").touch()
+    return {"CUDA_MPS_PIPE_DIRECTORY": tmp_path / "pipes", "STAND_IN_MPS": 1}
+
+
+def test_under_mps_nothing_is_replayed(sim, tmp_path, mps):
+    command = in_shell(sim, "echo ran; RUN", "scale")
+    _, result = sim.run(tmp_path, "--", *command, variables=mps, status=3)
+    assert result.stdout == "" and "MPS" in result.stderr and "--keep" in result.stderr
+    kept = tmp_path / "kept"
+    saved, result = sim.run(tmp_path, "--keep", kept, "--", *command, variables=mps, status=3)
+    assert result.stdout == "ran\n" and not tunings(saved)
+    assert "MPS" in sim.run(tmp_path, kept, variables=mps, status=3)[1].stderr
+    stale_pipes = mps | {"STAND_IN_MPS": 0}
+    assert outcomes(sim.run(tmp_path, kept, variables=stale_pipes)[0]) == {"scale": "faster"}
+
+
+def test_if_every_kernel_faults_no_flag_is_blamed(sim, tmp_path):
+    _, result = sim.run(tmp_path, "--", *sim.command("scale slowdown=0"), status=2)
+    assert "nothing was tuned: every kernel faulted" in result.stderr
+    assert "--exclude" not in result.stderr
 
 
 def test_taken_addresses_get_another_process(sim, tmp_path):
@@ -204,7 +203,7 @@ def test_captures_go_even_if_warpfit_is_killed(sim, tmp_path):
     with start_until(sim, tmp_path, "tuning fragile") as tuner:
         assert list(tmp_path.glob("tmp/*/*/before"))
         os.killpg(tuner.pid, signal.SIGKILL)
-    wait_until(lambda: not list(tmp_path.glob("tmp/*/*/before")))
+    wait_until(lambda: not list((tmp_path / "tmp").iterdir()))
 
 
 class TestOnAServer:

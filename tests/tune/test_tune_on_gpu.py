@@ -4,15 +4,15 @@ import json
 import subprocess
 
 import pytest
-from support import USER_PYTHON, needs, needs_gpu, needs_module, warpfit
+from support import EXAMPLES, USER_PYTHON, kernels, needs, needs_gpu, needs_module, warpfit
 from tuning import HERE, keeps_launch, threads, total_threads, tunings
 
 pytestmark = [needs_gpu(), needs("nvcc", "ptxas"), pytest.mark.xdist_group("gpu")]
 
 
-def build(folder, *flags):
-    program = folder / "traps"
-    subprocess.run(["nvcc", *flags, HERE / "traps.cu", "-lcuda", "-o", program], check=True)
+def build(folder, *flags, source=HERE / "traps.cu"):
+    program = folder / source.stem
+    subprocess.run(["nvcc", *flags, source, "-lcuda", "-o", program], check=True)
     return program
 
 
@@ -154,6 +154,36 @@ def test_a_shared_gpu_is_reported(program, tmp_path):
         tuning = tune(tmp_path, tmp_path / "kept")["already_best"]
         other.kill()
     assert any("Another process" in warning for warning in tuning["warnings"])
+
+
+@pytest.fixture(scope="module")
+def harm(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("harm")
+    return build(folder, "-arch=native", "-lineinfo", source=HERE / "harm.cu")
+
+
+@pytest.mark.parametrize("scene", ["streams", "processes"])
+def test_kernels_that_wait_for_each_other_go_on(harm, tmp_path, scene):
+    found = tune(tmp_path, "--", harm, scene)
+    assert "given up" in found["await_flag"]["reason"] and found["bump"]["outcome"] == "faster"
+    saved = json.loads((tmp_path / "tuned.json").read_text())
+    assert sum(row["time_ns"] for row in saved["kernels"]) < 1e9
+
+
+@pytest.mark.parametrize("scene", ["graphs", "failures"])
+def test_stream_captures_are_left_alone_and_recovered_from(harm, tmp_path, scene):
+    assert tune(tmp_path, "--kernel", "bump", "--", harm, scene)["bump"]["outcome"] == "faster"
+
+
+def test_no_block_wins_that_skips_a_small_launch(harm, tmp_path):
+    assert keeps_launch(tune(tmp_path, "--", harm, "sizes")["bump"])
+
+
+def test_a_template_gets_one_edit_that_outlasts_an_equal_rebuild(tmp_path):
+    app = build(tmp_path, "-arch=native", "-lineinfo", source=EXAMPLES / "app.cu")
+    found = tune(tmp_path, "--kernel", "attention", "--", app)
+    assert len(found) == 2 and len({tuning["edit"] for tuning in found.values()}) == 1
+    assert tunings({"kernels": kernels("report", tmp_path / "tuned.json", app)}) == found
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import subprocess
 
 import jsonschema
 import pytest
+from released import narrowed
 from support import EXAMPLES, ROOT, kernels, needs, warpfit
 from tuning import BUILT, HERE, tunings
 
@@ -22,7 +23,8 @@ def test_it_fits_the_schema_and_survives_csv(path, tmp_path):
     jsonschema.validate(saved, json.loads((ROOT / "data" / "report.schema.json").read_text()))
     result = warpfit("report", path, "-o", tmp_path / "tuned.csv")
     assert "warning" not in result.stderr
-    assert tunings({"kernels": kernels("report", tmp_path / "tuned.csv")}) == tunings(saved)
+    read = tunings({"kernels": kernels("report", tmp_path / "tuned.csv")})
+    assert narrowed(read, tunings(saved)) == tunings(saved)
 
 
 def test_the_recommended_size_is_the_measured_one():

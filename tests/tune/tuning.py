@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -38,7 +39,7 @@ class Simulation:
     def command(self, *launches):
         """The program, for launches in the words of simulated-program.c."""
         return self.program + [
-            f"{words} registers={self.registers[words.split()[0]]}" for words in launches
+            f"{words} registers={self.registers.get(words.split()[0], 0)}" for words in launches
         ]
 
     def environment(self, folder, **variables):
@@ -74,6 +75,15 @@ class Simulation:
 
 def tunings(saved):
     return {row["name"]: row["tuning"] for row in saved["kernels"] if row["tuning"]}
+
+
+def outcomes(saved):
+    return {name: tuning["outcome"] for name, tuning in tunings(saved).items()}
+
+
+def in_shell(sim, script, *launches):
+    """A command whose script runs the program with RUN."""
+    return ["sh", "-c", script.replace("RUN", shlex.join(map(str, sim.command(*launches))))]
 
 
 def volume(shape):

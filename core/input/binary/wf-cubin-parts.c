@@ -3,6 +3,7 @@
 #include "input/binary/wf-elf.h"
 
 #include <string.h>
+#include <zlib.h>
 
 /* The type that some toolkits give a variable's symbol. */
 #define SYMBOL_CUDA_OBJECT 13
@@ -84,13 +85,12 @@ wf_cubin_dup_options (GBytes *cubin)
   return g_strv_builder_end (options);
 }
 
-char *
-wf_cubin_dup_checksum (GBytes *cubin, const char *name)
+guint32
+wf_cubin_find_checksum (GBytes *cubin, const char *name)
 {
   g_autoptr (Elf) elf = open_cubin (cubin);
   g_autofree char *section = g_strconcat (".text.", name, NULL);
   const Elf_Data *code = find_contents (elf, section);
 
-  return code != NULL ? g_compute_checksum_for_data (G_CHECKSUM_SHA256, code->d_buf, code->d_size)
-                      : NULL;
+  return code != NULL ? (guint32)crc32_z (0, code->d_buf, code->d_size) : 0;
 }

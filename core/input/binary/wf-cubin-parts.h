@@ -12,5 +12,5 @@ GStrv wf_cubin_dup_variables (GBytes *cubin, gboolean are_constant);
  * generation. Cubins record their options from CUDA 13 on. */
 GStrv wf_cubin_dup_options (GBytes *cubin);
 
-/* A checksum of the machine code of the kernel called @name; NULL if it has none. */
-char *wf_cubin_dup_checksum (GBytes *cubin, const char *name);
+/* The checksum of wf-checksum.h for the kernel called @name; 0 if there is none. */
+guint32 wf_cubin_find_checksum (GBytes *cubin, const char *name);

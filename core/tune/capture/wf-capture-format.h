@@ -62,37 +62,3 @@ wf_capture_round_to_page (uint64_t length)
 {
   return (length + WF_CAPTURE_PAGE_BYTES - 1) & -(uint64_t)WF_CAPTURE_PAGE_BYTES;
 }
-
-/* The rest is how Warpfit asks the library for captures; each request is called a wish. Both sides
- * come from the same build and these files are not kept, so they have no version.
- *
- * WF_WISHES_VARIABLE names a folder with a file of WfWishes, which all the program's processes map.
- * The nth wish, from 1, is saved in the subfolder called n. Its file WF_WISH_VARIABLES lists the
- * variables to save: each is a digit for its WfRegionKind, and then its NUL-terminated name. */
-
-#define WF_WISHES_VARIABLE "WARPFIT_CAPTURE"
-#define WF_WISHES_FILE "wishes"
-#define WF_WISH_VARIABLES "variables"
-#define WF_MAX_WISHES 64
-
-typedef enum
-{
-  WF_WISH_WITHDRAWN,
-  WF_WISH_OPEN,
-  WF_WISH_BEGUN,
-  WF_WISH_GRANTED,
-  WF_WISH_NO_DISK,      /* `number` is the least number of bytes needed. */
-  WF_WISH_DRIVER_ERROR, /* `number` is the CUresult. */
-  WF_WISH_OLD_DRIVER,
-  WF_WISH_PEER_MEMORY,
-  WF_WISH_TOO_LARGE,
-} WfWishState;
-
-typedef struct
-{
-  char name[65536 + 8];
-  int32_t grid[3], block[3], dynamic_smem, registers;
-  _Atomic int64_t n_to_pass; /* How many matching launches to skip before capturing one. */
-  _Atomic int32_t state;
-  int64_t number;
-} WfWish;

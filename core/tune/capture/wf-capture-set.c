@@ -44,7 +44,7 @@ wf_capture_set_new (const char *kept_folder, WfProgress *progress, GError **erro
 
   self->subjects = new_subjects ();
   if (kept_folder == NULL)
-    self->scratch = wf_scratch_new_guarded (progress, error);
+    self->scratch = wf_scratch_new (progress, error);
   if (kept_folder != NULL ? !claim_folder (kept_folder, error) : self->scratch == NULL)
     return NULL;
   path = kept_folder != NULL ? g_strdup (kept_folder) : wf_scratch_dup_path (self->scratch, NULL);
@@ -84,6 +84,8 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
       wf_records_add_count (records, "kernel", wf_capture_set_get (self, i)->use);
       wf_records_add_count (records, "program_ns", wf_capture_set_get (self, i)->program_ns);
       wf_records_add_text (records, "obstacle", wf_capture_set_get (self, i)->obstacle);
+      wf_records_add_text (records, "remedy",
+                           wf_tuning_remedy_get_key (wf_capture_set_get (self, i)->remedy));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -123,6 +125,7 @@ read_subject (GArray *subjects, WfMembers item, const WfUseList *uses, GError **
       || (obstacle == NULL && subject.program_ns <= 0))
     return wf_refuse (error, "capture %u lacks its kernel or its time", subjects->len + 1);
   subject.obstacle = obstacle != NULL ? wf_text_dup_line (obstacle, G_MAXINT) : NULL;
+  subject.remedy = wf_tuning_remedy_parse (wf_members_get_text (item, "remedy"));
   g_array_append_val (subjects, subject);
   return TRUE;
 }

@@ -4,12 +4,13 @@
 #include "toolchain/wf-scratch.h"
 #include "trace/wf-trace.h"
 
-/* A launch that was chosen for tuning. */
+/* A launch that was chosen for tuning, or that the edit of such a launch would reach. */
 typedef struct
 {
   guint use;         /* Its index in the trace. */
   gint64 program_ns; /* Its typical time in the program, or WF_UNKNOWN. */
   char *obstacle;    /* Why it was not captured, in a sentence; or NULL. */
+  WfRemedy remedy;   /* How it could be. */
 } WfSubject;
 
 /* A private folder of captures. The nth subject, from 1, has the folder called n, and the file

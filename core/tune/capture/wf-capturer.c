@@ -2,25 +2,22 @@
 
 #include "base/wf-file.h"
 #include "base/wf-rewind.h"
-#include "input/binary/wf-cubin-parts.h"
+#include "tune/capture/wf-capture-format.h"
+#include "tune/capture/wf-capture-policy.h"
+#include "tune/capture/wf-rerun.h"
 #include "tune/capture/wf-typical.h"
-#include "tune/capture/wf-wish-list.h"
 
+#include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
 
-/* The first launch within this fraction of the typical time is captured. Without PTX the output
- * cannot be poisoned, and a later launch may find its answer already in memory. So the range is
- * then wider, to favour an early launch. */
+/* A second run captures the first launch within this fraction of the typical time. Without PTX the
+ * output cannot be poisoned, and a later launch may find its answer already in memory. So the range
+ * is then wider, to favour an early launch. */
 #define SLACK 0.03
 #define SLACK_WITHOUT_PTX 0.5
 
 #define MAX_CUBINS 4
-
-/* Capturing synchronizes with the GPU, which can hang a program whose kernel waits for the host. So
- * the second run is stopped after this multiple of the first run's time, plus these seconds. */
-#define STALL_FACTOR 10
-#define STALL_S 300
 
 /* CuPy gives the driver only cubins, so that the trace has no PTX, unless this variable is set. */
 #define CUPY_VARIABLE "CUPY_COMPILE_WITH_PTX"
@@ -28,19 +25,35 @@
 struct WfCapturer
 {
   WfHarvester harvester;
-  WfRecording *first;
+  WfRecording *recording;
   const WfTuneOptions *options;
   WfCaptureSet *set;
-  WfWishList *wishes;
-  WfRewind *input;
+  WfProgress *progress;
+  WfBoardFolder *folder;
+  WfCapturePolicy *policy;
+  const WfOpenOffer *offer;
+  GArray *missed;  /* Of WfMissedLaunch. */
+  WfRewind *input; /* NULL unless a second run is allowed. */
   GStrv environment;
 };
 
-typedef struct
+static gboolean
+is_awaited (WfHarvester *harvester)
 {
-  WfRecording recording;
-  const WfCapturer *capturer;
-} SecondRun;
+  WfCapturer *self = (WfCapturer *)harvester;
+
+  harvester->added_us = MAX (wf_board_folder_get_board (self->folder)->added_ns, 0) / 1000;
+  self->offer = wf_board_folder_get_offer (self->folder);
+  return self->offer != NULL;
+}
+
+static void
+watch (WfHarvester *harvester, const WfTally *tally, WfLoadedCode *code)
+{
+  WfCapturer *self = (WfCapturer *)harvester;
+
+  wf_capture_policy_update (self->policy, g_steal_pointer (&self->offer), tally, code);
+}
 
 static gboolean
 save_file (const WfCapturer *self, guint index, const char *name, const char *bytes, gsize length,
@@ -52,192 +65,217 @@ save_file (const WfCapturer *self, guint index, const char *name, const char *by
                                    error);
 }
 
-static void
-list_variables (GString *list, GBytes *cubin, WfRegionKind kind)
+/* Returns NULL, or a sentence that says why the code of the subject at @index is not saved. */
+static char *
+save_code (const WfCapturer *self, guint index, const WfUse *use, const WfLoadedCode *code)
 {
-  g_auto (GStrv) names = wf_cubin_dup_variables (cubin, kind == WF_REGION_CONSTANT);
+  g_autoptr (GPtrArray) kernels
+      = wf_loaded_code_find (code, use, self->recording->trace->uses, self->recording->catalog);
+  g_autofree char *folder = wf_capture_set_dup_path (self->set, index, NULL);
+  g_autoptr (GError) error = NULL;
 
-  for (gsize i = 0; names[i] != NULL; i++)
-    g_string_append_c (g_string_append (g_string_append_c (list, (char)('0' + kind)), names[i]),
-                       '\0');
-}
-
-static gboolean
-save_code (const WfCapturer *self, guint index, const WfLoadedCode *code, const GPtrArray *kernels,
-           GError **error)
-{
-  g_autoptr (GString) variables = g_string_new (NULL);
-
+  if (kernels->len == 0)
+    return g_strdup ("Its code was not among what the driver loaded.");
+  g_mkdir (folder, 0700);
   for (guint i = 0; i < MIN (kernels->len, MAX_CUBINS); i++)
     {
       const WfLoadedKernel *kernel = kernels->pdata[i];
-      g_autoptr (GBytes) cubin = wf_file_load (kernel->owner->path, NULL, error);
+      g_autoptr (GBytes) cubin = wf_file_load (kernel->owner->path, NULL, &error);
       g_autofree char *ptx = wf_loaded_code_dup_ptx (code, kernel);
       g_autofree char *cubin_name = g_strdup_printf ("%u.cubin", i + 1);
       g_autofree char *ptx_name = g_strdup_printf ("%u.ptx", i + 1);
 
       if (cubin == NULL
           || !save_file (self, index, cubin_name, g_bytes_get_data (cubin, NULL),
-                         g_bytes_get_size (cubin), error)
-          || (ptx != NULL && !save_file (self, index, ptx_name, ptx, strlen (ptx), error)))
-        return FALSE;
-      list_variables (variables, cubin, WF_REGION_VARIABLE);
-      list_variables (variables, cubin, WF_REGION_CONSTANT);
+                         g_bytes_get_size (cubin), &error)
+          || (ptx != NULL && !save_file (self, index, ptx_name, ptx, strlen (ptx), &error)))
+        return g_strdup_printf ("Its code could not be saved: %s.", error->message);
     }
-  return save_file (self, index, WF_WISH_VARIABLES, variables->str, variables->len, error);
+  return NULL;
 }
 
-/* Saves the code of the subject at @index, and asks for its launch to be captured. Returns NULL, or
- * a sentence that says why it cannot be. */
-static char *
-make_wish (const WfCapturer *self, guint index, const WfConfiguration *configuration,
-           const WfLoadedCode *code)
+/* Moves the files of capture @number to the subject at @index. */
+static void
+adopt (const WfCapturer *self, guint index, const WfBoardFolder *from, guint number)
+{
+  static const char *const names[] = { WF_CAPTURE_BEFORE, WF_CAPTURE_AFTER, WF_CAPTURE_LAUNCH };
+  g_autofree char *folder = wf_board_folder_dup_path (from, number);
+  WfSubject *subject = wf_capture_set_get (self->set, index);
+
+  g_clear_pointer (&subject->obstacle, g_free);
+  subject->remedy = WF_REMEDY_NONE;
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && subject->obstacle == NULL; i++)
+    {
+      g_autofree char *old_path = g_build_filename (folder, names[i], NULL);
+      g_autofree char *new_path = wf_capture_set_dup_path (self->set, index, names[i]);
+
+      if (g_rename (old_path, new_path) != 0)
+        subject->obstacle = g_strdup_printf ("Its capture was lost: %s.", g_strerror (errno));
+    }
+}
+
+static void
+explain_miss (const WfCapturer *self, guint index, const WfUse *use,
+              const WfConfiguration *configuration)
 {
   WfSubject *subject = wf_capture_set_get (self->set, index);
-  WfUseList *uses = self->first->trace->uses;
-  const WfUse *use = wf_use_list_get (uses, subject->use);
-  g_autoptr (GPtrArray) kernels = wf_loaded_code_find (code, use, uses, self->first->catalog);
-  g_autofree char *folder = wf_capture_set_dup_path (self->set, index, NULL);
-  g_autoptr (GError) error = NULL;
-  WfLaunchSample sample;
+  const WfLaunchSample typical = wf_configuration_find_typical (
+      configuration, use->build.facts & WF_FACT_READ ? SLACK : SLACK_WITHOUT_PTX);
+  WfMissedLaunch missed = { index, use->build.name, configuration->setup, typical };
 
-  if (configuration->samples == NULL || configuration->samples->len == 0)
-    return g_strdup ("It runs as a node of a graph, which cannot be captured. Tune it in a run "
-                     "without graphs.");
-  if (configuration->is_lumped)
-    return g_strdup ("It runs in too many configurations for one to be picked out.");
-  if (kernels->len == 0)
-    return g_strdup ("Its code was not among what the driver loaded.");
-  sample = wf_samples_find_typical (configuration->samples,
-                                    use->build.facts & WF_FACT_READ ? SLACK : SLACK_WITHOUT_PTX);
-  subject->program_ns = MAX (wf_samples_find_typical (configuration->samples, 0).duration_ns, 1);
-  g_mkdir (folder, 0700);
-  if (!save_code (self, index, code, kernels, &error))
-    return g_strdup_printf ("Its code could not be saved: %s.", error->message);
-  wf_wish_list_set (self->wishes, index, use->build.name, &configuration->setup, sample.number);
-  return NULL;
+  subject->obstacle = wf_capture_policy_explain (
+      self->policy, wf_configuration_hash (missed.name, &missed.setup), &subject->remedy);
+  if (subject->remedy == WF_REMEDY_NAME_OR_RERUN && self->options->patterns != NULL)
+    subject->remedy = WF_REMEDY_RERUN;
+  if (self->options->may_rerun && subject->remedy != WF_REMEDY_NONE)
+    g_array_append_val (self->missed, missed);
+}
+
+static void
+add_subject (const WfCapturer *self, guint use_index, const WfTally *tally,
+             const WfLoadedCode *code)
+{
+  const WfConfiguration *configuration = tally->configurations->pdata[use_index];
+  const WfUse *use = wf_use_list_get (self->recording->trace->uses, use_index);
+  const gint64 typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
+  const guint index = self->set->subjects->len;
+  const guint number = wf_capture_policy_choose (self->policy, configuration);
+  WfSubject subject = { use_index, typical_ns == 0 ? 1 : typical_ns };
+
+  if (typical_ns == WF_UNKNOWN)
+    subject.obstacle = g_strdup ("It runs as a node of a graph, which cannot be captured. Tune it "
+                                 "in a run without graphs.");
+  else if (configuration->is_lumped)
+    subject.obstacle = g_strdup ("It runs in too many configurations for one to be picked out.");
+  else
+    subject.obstacle = save_code (self, index, use, code);
+  g_array_append_val (self->set->subjects, subject);
+  if (subject.obstacle == NULL && number > 0)
+    adopt (self, index, self->folder, number);
+  else if (subject.obstacle == NULL)
+    explain_miss (self, index, use, configuration);
+}
+
+/* Adds the launches of one definition (guint) that have captures, and the hottest that have none.
+ * The one of each of the @chosen kernels is always among them, to say why it has none. */
+static void
+add_definition (const WfCapturer *self, const GArray *launches, GHashTable *chosen,
+                const WfTally *tally, const WfLoadedCode *code)
+{
+  guint n_captured = 0;
+
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const guint use = g_array_index (launches, guint, i);
+      const WfConfiguration *configuration = tally->configurations->pdata[use];
+      const gboolean is_captured = wf_capture_policy_choose (self->policy, configuration) > 0;
+
+      n_captured += is_captured;
+      if (g_hash_table_remove (chosen, GUINT_TO_POINTER (use))
+          || (configuration->setup.has_time
+              && (is_captured ? n_captured : i + 1) <= WF_MAX_REPLAYED_LAUNCHES))
+        add_subject (self, use, tally, code);
+    }
 }
 
 static void
 harvest (WfHarvester *harvester, const WfTally *tally, const WfLoadedCode *code)
 {
   const WfCapturer *self = (const WfCapturer *)harvester;
-  g_autoptr (GArray) chosen = wf_tune_options_select (self->options, self->first->trace->uses);
+  const WfUseList *uses = self->recording->trace->uses;
+  g_autoptr (GArray) chosen = wf_tune_options_select (self->options, uses);
+  g_autoptr (GHashTable) left = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < chosen->len; i++)
-    {
-      const WfSubject subject = { g_array_index (chosen, guint, i), WF_UNKNOWN };
-      char *obstacle;
+    g_hash_table_add (left, GUINT_TO_POINTER (g_array_index (chosen, guint, i)));
+  for (guint i = 0; i < chosen->len; i++)
+    if (g_hash_table_contains (left, GUINT_TO_POINTER (g_array_index (chosen, guint, i))))
+      {
+        g_autoptr (GArray) launches
+            = wf_use_list_dup_launches (uses, g_array_index (chosen, guint, i));
 
-      g_array_append_val (self->set->subjects, subject);
-      if (i < WF_MAX_WISHES)
-        obstacle = make_wish (self, i, tally->configurations->pdata[subject.use], code);
-      else
-        obstacle = g_strdup_printf ("Only the %d kernels that take most time are tuned in one run.",
-                                    WF_MAX_WISHES);
-      wf_capture_set_get (self->set, i)->obstacle = obstacle;
-    }
+        add_definition (self, launches, left, tally, code);
+      }
 }
 
 WfCapturer *
-wf_capturer_new (WfRecording *first, const WfTuneOptions *options, WfCaptureSet *set,
-                 GError **error)
+wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCaptureSet *set,
+                 WfProgress *progress, GError **error)
 {
   g_autoptr (WfCapturer) self = g_new0 (WfCapturer, 1);
+  g_autofree char *path = NULL;
 
-  *self = (WfCapturer){ { harvest }, first, options, set, wf_wish_list_new (set->folder, error) };
-  self->input = self->wishes != NULL ? wf_rewind_new (error) : NULL;
-  if (self->input == NULL)
+  *self = (WfCapturer){ { is_awaited, watch, harvest },
+                        recording,
+                        options,
+                        set,
+                        progress,
+                        wf_board_folder_new (set->folder, progress, error),
+                        .missed = g_array_new (FALSE, FALSE, sizeof (WfMissedLaunch)) };
+  if (self->folder != NULL && options->may_rerun)
+    self->input = wf_rewind_new (error);
+  if (self->folder == NULL || (options->may_rerun && self->input == NULL))
     return NULL;
+  self->policy = wf_capture_policy_new (self->folder, options);
+  path = wf_board_folder_dup_path (self->folder, 0);
+  self->environment = g_environ_setenv (NULL, WF_BOARD_VARIABLE, path, TRUE);
   if (g_getenv (CUPY_VARIABLE) == NULL)
-    self->environment = g_environ_setenv (NULL, CUPY_VARIABLE, "1", TRUE);
-  first->harvester = &self->harvester;
-  first->environment = (const char *const *)self->environment;
-  first->input_fd = wf_rewind_get_fd (self->input);
+    self->environment = g_environ_setenv (self->environment, CUPY_VARIABLE, "1", TRUE);
+  recording->harvester = &self->harvester;
+  recording->environment = (const char *const *)self->environment;
+  recording->input_fd = self->input != NULL ? wf_rewind_get_fd (self->input) : 0;
   return g_steal_pointer (&self);
 }
 
 void
 wf_capturer_free (WfCapturer *self)
 {
-  g_clear_pointer (&self->wishes, wf_wish_list_free);
+  for (guint i = 0; i < self->set->subjects->len; i++)
+    if (wf_capture_set_get (self->set, i)->obstacle != NULL)
+      {
+        g_autofree char *folder = wf_capture_set_dup_path (self->set, i, NULL);
+
+        wf_folder_remove (folder);
+      }
+  g_clear_pointer (&self->policy, wf_capture_policy_free);
+  g_clear_pointer (&self->folder, wf_board_folder_free);
   g_clear_pointer (&self->input, wf_rewind_free);
+  g_array_unref (self->missed);
   g_strfreev (self->environment);
   g_free (self);
 }
 
 guint
-wf_capturer_count_wishes (const WfCapturer *self)
+wf_capturer_count_missed (const WfCapturer *self)
 {
-  return wf_wish_list_count_pending (self->wishes);
+  return self->missed->len;
 }
 
-/* Decides whether the second run goes on. Once all launches are captured, the program is stopped
- * only if the first run was stopped too. Otherwise it runs to its end, so that it leaves none of
- * its own files half written. */
-static gboolean
-attend (WfRecording *recording, GPid pid)
+gboolean
+wf_capturer_rerun (WfCapturer *self, GError **error)
 {
-  const WfCapturer *self = ((const SecondRun *)recording)->capturer;
-  const WfTrace *first = self->first->trace;
-  const guint n_pending = wf_wish_list_count_pending (self->wishes),
-              n_all = self->set->subjects->len;
-
-  wf_progress_report (recording->progress, "Capturing", n_all - n_pending, n_all + 1);
-  if (!wf_progress_check (recording->progress, NULL))
+  g_clear_pointer (&self->policy, wf_capture_policy_free);
+  wf_board_folder_free (self->folder);
+  self->folder = wf_board_folder_new (self->set->folder, self->progress, error);
+  if (self->folder == NULL
+      || !wf_rerun (self->recording, self->folder, self->missed,
+                    wf_rewind_start_again (self->input), self->progress, error))
     return FALSE;
-  return n_pending > 0 ? recording->trace->seconds < STALL_FACTOR * first->seconds + STALL_S
-                       : first->end == WF_TRACE_ENDED;
-}
-
-static void
-drop_output (WfRecording *recording, const char *bytes, gsize length)
-{
-}
-
-/* Runs the program a second time. Returns how it ended, such as "exited with status 1". */
-static char *
-run_again (const WfCapturer *self, WfProgress *progress)
-{
-  const WfRecording *first = self->first;
-  WfTraceRequest request = *first->trace->request;
-  g_autoptr (WfTrace) trace = wf_trace_new (&request, NULL);
-  g_auto (GStrv) environment = g_environ_setenv (g_strdupv (self->environment), WF_WISHES_VARIABLE,
-                                                 self->set->folder, TRUE);
-  SecondRun run = { { trace, first->catalog, first->library, progress, attend, drop_output,
-                      .environment = (const char *const *)environment,
-                      .input_fd = wf_rewind_start_again (self->input), .hides_errors = TRUE,
-                      .ignores_launches = TRUE },
-                    self };
-  g_autoptr (GError) error = NULL;
-  gboolean has_run;
-
-  request.duration_ms = 0;
-  has_run = wf_recording_run (&run.recording, &error);
-  wf_progress_report (progress, "Capturing", 1, 1);
-  if (!has_run)
-    return g_strdup_printf ("could not be started (%s)", error->message);
-  return trace->end == WF_TRACE_ENDED ? wf_trace_dup_ending (trace) : g_strdup ("was stopped");
-}
-
-void
-wf_capturer_run (WfCapturer *self, WfProgress *progress)
-{
-  g_autofree char *ending
-      = wf_capturer_count_wishes (self) > 0 && wf_progress_check (progress, NULL)
-            ? run_again (self, progress)
-            : g_strdup ("was stopped");
-
-  for (guint i = 0; i < self->set->subjects->len; i++)
+  for (guint i = 0; i < self->missed->len; i++)
     {
-      WfSubject *subject = wf_capture_set_get (self->set, i);
-      g_autofree char *folder = wf_capture_set_dup_path (self->set, i, NULL);
-      g_autofree char *list = wf_capture_set_dup_path (self->set, i, WF_WISH_VARIABLES);
+      const WfMissedLaunch *launch = &g_array_index (self->missed, WfMissedLaunch, i);
+      const WfCaptureRequest *request
+          = &wf_board_folder_get_board (self->folder)->requests[launch->capture];
+      WfSubject *subject = wf_capture_set_get (self->set, launch->subject);
 
-      if (subject->obstacle == NULL)
-        subject->obstacle = wf_wish_list_withdraw (self->wishes, i, ending);
-      g_unlink (list);
-      if (subject->obstacle != NULL)
-        wf_folder_remove (folder);
+      g_free (subject->obstacle);
+      subject->obstacle
+          = launch->capture > 0
+                ? wf_capture_request_explain (request, &subject->remedy)
+                : g_strdup ("The program's second run did not make this launch again.");
+      subject->remedy = WF_REMEDY_NONE;
+      if (launch->capture > 0 && request->state == WF_CAPTURE_SAVED)
+        adopt (self, launch->subject, self->folder, launch->capture);
     }
+  return TRUE;
 }

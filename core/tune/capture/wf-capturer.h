@@ -4,21 +4,20 @@
 #include "tune/capture/wf-capture-set.h"
 #include "tune/wf-tune-options.h"
 
-/* Fills a capture set from two runs of the program. Only a whole run shows which launches take the
- * time, so the first is traced as it is, and the second is there to capture them. */
+/* Fills a capture set while a program is traced. */
 typedef struct WfCapturer WfCapturer;
 
-/* Sets up the recording @first, which the caller then runs. The capturer borrows @first, @options
- * and @set. */
-WfCapturer *wf_capturer_new (WfRecording *first, const WfTuneOptions *options, WfCaptureSet *set,
-                             GError **error);
+/* Sets up the @recording, which the caller then runs. After that, each subject of @set has a
+ * capture, or an `obstacle` that says why not. The capturer borrows its arguments. */
+WfCapturer *wf_capturer_new (WfRecording *recording, const WfTuneOptions *options,
+                             WfCaptureSet *set, WfProgress *progress, GError **error);
 void wf_capturer_free (WfCapturer *self);
 
-/* After the first run: the number of launches that are to be captured. */
-guint wf_capturer_count_wishes (const WfCapturer *self);
+/* The number of launches that a second run is to capture. It is 0 unless the options allow one. */
+guint wf_capturer_count_missed (const WfCapturer *self);
 
-/* Runs the program again if there is anything to capture, with the same input and its output
- * hidden. Each subject then has a capture, or an `obstacle` that says why not. */
-void wf_capturer_run (WfCapturer *self, WfProgress *progress);
+/* Runs the program again with the same input, to capture those. If that run fails and the first did
+ * not, the trace says so. */
+gboolean wf_capturer_rerun (WfCapturer *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfCapturer, wf_capturer_free)

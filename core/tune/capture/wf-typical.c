@@ -1,6 +1,7 @@
 #include "tune/capture/wf-typical.h"
 
 #include "base/wf-numbers.h"
+#include "base/wf-unknown.h"
 
 #include <math.h>
 
@@ -33,14 +34,36 @@ find_typical_ns (const GArray *samples)
   return (double)all[i].duration_ns;
 }
 
-WfLaunchSample
-wf_samples_find_typical (const GArray *samples, double slack)
+static GArray *
+dup_samples (const WfConfiguration *configuration)
 {
-  const WfLaunchSample *all = (const WfLaunchSample *)samples->data;
-  const double typical_ns = find_typical_ns (samples);
-  guint i = 0;
+  const GArray *disturbed = configuration->n_direct > 0 ? configuration->disturbed : NULL;
+  GArray *samples = configuration->samples != NULL
+                        ? g_array_copy (configuration->samples)
+                        : g_array_new (FALSE, FALSE, sizeof (WfLaunchSample));
 
-  while (fabs ((double)all[i].duration_ns - typical_ns) > slack * typical_ns)
-    i++;
-  return all[i];
+  for (guint i = 0; disturbed != NULL && i < disturbed->len; i++)
+    {
+      const WfDisturbedLaunch *launch = &g_array_index (disturbed, WfDisturbedLaunch, i);
+      const WfLaunchSample sample
+          = { launch->sample.number, wf_configuration_find_stand_in_ns (configuration, launch) };
+
+      g_array_append_val (samples, sample);
+    }
+  return samples;
+}
+
+WfLaunchSample
+wf_configuration_find_typical (const WfConfiguration *configuration, double slack)
+{
+  g_autoptr (GArray) samples = dup_samples (configuration);
+  const WfLaunchSample *all = (const WfLaunchSample *)samples->data;
+  const double typical_ns = samples->len > 0 ? find_typical_ns (samples) : 0;
+  WfLaunchSample first = { WF_UNKNOWN, WF_UNKNOWN };
+
+  for (guint i = 0; i < samples->len; i++)
+    if (fabs ((double)all[i].duration_ns - typical_ns) <= slack * typical_ns
+        && (first.number == WF_UNKNOWN || all[i].number < first.number))
+      first = all[i];
+  return first;
 }

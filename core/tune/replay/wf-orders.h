@@ -64,6 +64,7 @@ typedef struct
   gint64 ns;
   double difference, near_miss; /* As in a WfComparison. */
   WfFootprintFacts footprint;
+  gboolean fails_poisoned; /* The original failed with its output poisoned, so it is not. */
   /* The audit failed, but the original's own footprint also changes between runs. */
   gboolean is_unsteady;
   gboolean is_shared;

@@ -159,7 +159,7 @@ record (Replayer *self, const WfOrder *order, WfAnswer *answer)
   if (wf_variant_result_passes (poisoned.result))
     return;
   wf_footprint_cure (self->footprint);
-  answer->footprint = (WfFootprintFacts){ 0 };
+  answer->fails_poisoned = TRUE;
 }
 
 static void

@@ -83,6 +83,12 @@ end_process (WfRig *self, gboolean is_busy)
 }
 
 void
+wf_rig_rest (WfRig *self)
+{
+  end_process (self, FALSE);
+}
+
+void
 wf_rig_free (WfRig *self)
 {
   end_process (self, FALSE);

@@ -12,6 +12,9 @@ typedef struct WfRig WfRig;
 WfRig *wf_rig_new (const char *const *command, gint64 deadline_us, const WfProgress *progress);
 void wf_rig_free (WfRig *self);
 
+/* Ends the replayer, to free the GPU. The next order starts another. */
+void wf_rig_rest (WfRig *self);
+
 /* Sends @order, and waits for its answer. After @limit_us, the result is WF_VARIANT_TIMED_OUT. */
 WfAnswer wf_rig_ask (WfRig *self, const WfOrder *order, gint64 limit_us);
 

@@ -69,9 +69,8 @@ load_code (WfTrials *self, guint number, Code *out)
   self->traits = out->ptx != NULL ? wf_ptx_traits_find (out->ptx, name)
                                   : (WfPtxTraits){ WF_FLOAT_SINGLE | WF_FLOAT_DOUBLE };
   self->order.floats = self->traits.floats;
-  g_free (self->checksum);
-  self->checksum = out->cubin != NULL ? wf_cubin_dup_checksum (out->cubin, name) : NULL;
-  return self->checksum != NULL;
+  self->tuning->checksum = out->cubin != NULL ? wf_cubin_find_checksum (out->cubin, name) : 0;
+  return self->tuning->checksum != 0;
 }
 
 /* Starts recompiling early, so that ptxas works while the capture is put on the GPU. */
@@ -96,9 +95,11 @@ static void
 explain_no_builder (const WfTrials *self, const Code *code)
 {
   if (code->ptx == NULL)
-    wf_tuning_note (self->tuning,
-                    "Launch bounds were not tried, as the program holds no PTX for this kernel. "
-                    "With -arch=native, code=sm_XX or -rdc, add -lineinfo to keep the PTX.");
+    wf_tuning_note (
+        self->tuning,
+        "Launch bounds were not tried, and the memory that it touches was not checked, as the "
+        "program holds no PTX for this kernel. "
+        "With -arch=native, code=sm_XX or -rdc, add -lineinfo to keep the PTX.");
   else if (self->traits.moves_registers)
     wf_tuning_note (self->tuning,
                     "Launch bounds were not tried, as it moves registers between its warps.");
@@ -175,24 +176,57 @@ prove_replay (WfTrials *self, Code *code)
   return TRUE;
 }
 
-static WfFootprintFacts
-record_footprint (WfTrials *self, const Code *code)
+static WfAnswer
+record_with (const WfTrials *self, const char *name, const char *image, gsize length)
+{
+  g_autofree char *path = g_build_filename (self->work_folder, name, NULL);
+
+  return g_file_set_contents_full (path, image, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                   NULL)
+             ? wf_trials_ask_original (self, WF_ORDER_RECORD, path)
+             : (WfAnswer){ WF_VARIANT_NOT_BUILT };
+}
+
+/* The driver cannot compile PTX from a newer toolkit, but it can load what that toolkit's ptxas
+ * makes of it. */
+static WfAnswer
+record (const WfTrials *self, const char *ptx)
+{
+  const WfBuild *build = &self->space.use->build;
+  const WfCompiler compiler = { self->space.arch, build->arch, .progress = self->progress };
+  const WfPtxPart part = { ptx, (const char *const[]){ build->name, NULL } };
+  const WfAnswer answer = record_with (self, "footprint.ptx", ptx, strlen (ptx));
+  g_auto (WfCompiled) compiled = { 0 };
+
+  if (answer.result != WF_VARIANT_NOT_BUILT
+      || !wf_compiler_compile (&compiler, "footprint.ptx", &part, &compiled, NULL))
+    return answer;
+  return record_with (self, "footprint.cubin", g_bytes_get_data (compiled.code, NULL),
+                      g_bytes_get_size (compiled.code));
+}
+
+/* Takes the footprint and poisons the output. Returns NULL, or a phrase that says why not. */
+static const char *
+record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
 {
   const gint64 left_us = self->search_end_us - g_get_monotonic_time ();
-  g_autofree char *path = g_build_filename (self->work_folder, "footprint.ptx", NULL);
-  g_autofree char *ptx
-      = code->ptx != NULL && self->tuning->program_ns / 1000 < left_us / RECORDING_COST
-            ? wf_ptx_dup_with_footprint (code->ptx, self->space.use->build.name)
-            : NULL;
+  g_autofree char *ptx = wf_ptx_dup_with_footprint (code->ptx, self->space.use->build.name);
   WfAnswer answer;
 
-  if (ptx == NULL
-      || !g_file_set_contents_full (path, ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
-    return (WfFootprintFacts){ 0 };
-  answer = wf_trials_ask_original (self, WF_ORDER_RECORD, path);
-  self->has_footprint = wf_variant_result_passes (answer.result) && answer.footprint.is_complete
-                        && !self->traits.has_hidden_accesses;
-  return wf_variant_result_passes (answer.result) ? answer.footprint : (WfFootprintFacts){ 0 };
+  if (ptx == NULL)
+    return "its PTX could not be instrumented";
+  if (self->tuning->program_ns / 1000 >= left_us / RECORDING_COST)
+    return "the budget is too short to record it";
+  answer = record (self, ptx);
+  if (answer.result == WF_VARIANT_NOT_BUILT)
+    return "neither the driver nor a ptxas on the PATH compiles the copy that records it";
+  if (!wf_variant_result_passes (answer.result))
+    return "the copy that records it did not run";
+  if (answer.fails_poisoned)
+    return "it reads memory that was not recorded";
+  self->has_footprint = answer.footprint.is_complete && !self->traits.has_hidden_accesses;
+  *out = answer.footprint;
+  return NULL;
 }
 
 /* WF_UNKNOWN if it failed. */
@@ -280,10 +314,18 @@ survives_halving (const WfTrials *self)
 }
 
 static void
-find_leeway (WfTrials *self, const WfLeewayClues *clues)
+find_leeway (WfTrials *self, const WfLeewayClues *clues, const char *unrecorded)
 {
   g_autofree char *reason = NULL;
 
+  if (unrecorded != NULL)
+    {
+      wf_tuning_note (self->tuning,
+                      "Its block and grid were kept. The memory that it touches could not be "
+                      "checked, as %s.",
+                      unrecorded);
+      return;
+    }
   self->leeway = wf_leeway_find (self->space.use, clues, &reason);
   if (self->leeway.needs_halving && !survives_halving (self))
     {
@@ -292,6 +334,9 @@ find_leeway (WfTrials *self, const WfLeewayClues *clues)
     }
   if (reason != NULL)
     wf_tuning_note (self->tuning, "Its block and grid were kept. %s", reason);
+  else if (clues->traits != NULL && clues->footprint == NULL)
+    wf_tuning_note (self->tuning, "Not all of its accesses to memory can be recorded, so only the "
+                                  "changes that its code proves were tried.");
 }
 
 gboolean
@@ -299,7 +344,8 @@ wf_baseline_establish (WfTrials *self)
 {
   g_auto (Code) code = { 0 };
   guint64 changed_bytes = 0;
-  WfFootprintFacts footprint;
+  WfFootprintFacts footprint = { 0 };
+  const char *unrecorded;
 
   if (!check_capture (self))
     return FALSE;
@@ -310,7 +356,7 @@ wf_baseline_establish (WfTrials *self)
   start_builder (self, &code);
   if (!open_capture (self, &changed_bytes) || !prove_replay (self, &code))
     return FALSE;
-  footprint = record_footprint (self, &code);
+  unrecorded = code.ptx != NULL ? record_footprint (self, &code, &footprint) : NULL;
   if (changed_bytes == 0 && footprint.poisoned_bytes == 0)
     return GIVE_UP ("Its launch changes no memory, so a variant that is wrong could not be told "
                     "from one that is right.");
@@ -318,8 +364,10 @@ wf_baseline_establish (WfTrials *self)
     return FALSE;
 
   compare_with_program (self);
-  find_leeway (self, &(WfLeewayClues){ code.ptx != NULL ? &self->traits : NULL,
-                                       self->has_footprint ? &footprint : NULL, changed_bytes });
+  find_leeway (self,
+               &(WfLeewayClues){ code.ptx != NULL ? &self->traits : NULL,
+                                 self->has_footprint ? &footprint : NULL, changed_bytes },
+               unrecorded);
   if (self->builder == NULL)
     explain_no_builder (self, &code);
   return TRUE;

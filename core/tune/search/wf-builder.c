@@ -58,7 +58,7 @@ build (gpointer data, gpointer user_data)
                                    G_FILE_SET_CONTENTS_NONE, 0600, &job->result.error))
     {
       job->result.path = g_steal_pointer (&path);
-      job->result.checksum = wf_cubin_dup_checksum (compiled.code, self->name);
+      job->result.checksum = wf_cubin_find_checksum (compiled.code, self->name);
     }
   g_mutex_lock (&self->lock);
   job->is_done = TRUE;
@@ -72,7 +72,6 @@ free_job (gpointer data)
   Job *job = data;
 
   g_free (job->result.path);
-  g_free (job->result.checksum);
   g_clear_error (&job->result.error);
   g_free (job);
 }

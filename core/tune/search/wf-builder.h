@@ -8,8 +8,8 @@ typedef struct WfBuilder WfBuilder;
 
 typedef struct
 {
-  char *path;     /* Of the cubin; NULL if it was not built. */
-  char *checksum; /* Of its machine code. */
+  char *path;       /* Of the cubin; NULL if it was not built. */
+  guint32 checksum; /* Of its machine code. */
   GError *error;
 } WfRebuild;
 

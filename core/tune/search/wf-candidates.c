@@ -2,7 +2,6 @@
 
 #include "advice/wf-steps.h"
 #include "base/wf-numbers.h"
-#include "model/wf-demangle.h"
 
 #include <math.h>
 
@@ -16,27 +15,6 @@
 #define TIGHTER_CAPS 4
 
 #define MAX_CARVEOUTS 4
-
-int
-wf_space_find_least_bound (const WfUseList *uses, const WfUse *use)
-{
-  g_autofree char *function = wf_name_dup_parts (wf_use_get_title (use), WF_NAME_SCOPES);
-  gint64 largest = 0;
-
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    {
-      const WfUse *other = wf_use_list_get (uses, i);
-      g_autofree char *its_function = NULL;
-
-      /* The same kernel at the same size is taken to be launched from the line that is edited. */
-      if (other->launch.threads <= largest || wf_use_was_refused (other)
-          || (other->build.name == use->build.name && other->launch.threads == use->launch.threads))
-        continue;
-      its_function = wf_name_dup_parts (wf_use_get_title (other), WF_NAME_SCOPES);
-      largest = g_str_equal (function, its_function) ? other->launch.threads : largest;
-    }
-  return (int)MIN (largest, G_MAXINT);
-}
 
 WfVariant
 wf_space_get_original (const WfSpace *self)
@@ -67,8 +45,8 @@ wf_space_get_demand (const WfSpace *self, const WfVariant *variant, int static_s
   return demand;
 }
 
-static int
-count_blocks (const WfSpace *self, WfShape block)
+int
+wf_space_count_blocks (const WfSpace *self, WfShape block)
 {
   WfVariant variant = wf_space_get_original (self);
   WfDemand demand;
@@ -78,29 +56,50 @@ count_blocks (const WfSpace *self, WfShape block)
   return wf_occupancy_blocks (self->arch, &demand);
 }
 
-/* Gives @self a grid that covers the threads of @original. Returns FALSE if no such grid is
- * allowed. */
-static gboolean
-cover (WfDimensions *self, const WfDimensions *original, const WfLeeway *leeway, const WfArch *arch)
+/* The launch's threads along the grid's @axis. */
+static gint64
+count_threads (const WfSpace *self, gboolean is_crossed, int axis)
+{
+  WfDimensions original = wf_space_get_original (self).dimensions;
+
+  original.is_crossed = is_crossed;
+  return wf_dimensions_count_threads (&original, axis);
+}
+
+gboolean
+wf_space_cover (const WfSpace *self, const WfLeeway *leeway, WfDimensions *dimensions)
 {
   int sides[3];
 
-  self->rule = WF_GRID_DIVIDED;
+  dimensions->rule = WF_GRID_DIVIDED;
   for (int axis = 0; axis < 3; axis++)
     {
-      const int step = wf_dimensions_get_step (self, axis);
-      const gint64 threads = (gint64)wf_shape_get_side (original->grid, axis)
-                             * wf_dimensions_get_step (original, axis);
+      const int step = wf_dimensions_get_step (dimensions, axis);
+      const gint64 threads = count_threads (self, dimensions->is_crossed, axis);
       const gint64 blocks = (threads + step - 1) / step;
 
-      if ((threads % step != 0 && !leeway->may_add) || blocks > arch->max_grid[axis]
-          || (step >= 2 * threads && (axis > 0 || step > WF_WARP_SIZE)))
+      if ((threads % step != 0 && !leeway->may_add) || blocks > self->arch->max_grid[axis])
         return FALSE;
-      self->rule = threads % step != 0 ? WF_GRID_ROUNDED_UP : self->rule;
+      dimensions->rule = threads % step != 0 ? WF_GRID_ROUNDED_UP : dimensions->rule;
       sides[axis] = (int)blocks;
     }
-  self->grid = (WfShape){ sides[0], sides[1], sides[2] };
+  dimensions->grid = (WfShape){ sides[0], sides[1], sides[2] };
   return TRUE;
+}
+
+/* Whether half of the block's threads or more would have nothing to do. */
+static gboolean
+is_oversized (const WfSpace *self, const WfDimensions *dimensions)
+{
+  for (int axis = 0; axis < 3; axis++)
+    {
+      const int step = wf_dimensions_get_step (dimensions, axis);
+
+      if (step >= 2 * count_threads (self, dimensions->is_crossed, axis)
+          && (axis > 0 || step > WF_WARP_SIZE))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 /* Adds grids for a grid-stride loop, from half a wave of blocks to 32 waves. */
@@ -115,7 +114,7 @@ add_strides (GArray *list, const WfSpace *self, const WfLeeway *leeway, WfShape 
   for (gsize i = 0;
        i < G_N_ELEMENTS (waves) && launch->grid_shape.y == 1 && launch->grid_shape.z == 1; i++)
     {
-      const int per_sm = (int)(waves[i] * count_blocks (self, block));
+      const int per_sm = (int)(waves[i] * wf_space_count_blocks (self, block));
       const WfDimensions dimensions
           = { block, { per_sm * self->sm_count, 1, 1 }, WF_GRID_PER_SM, per_sm };
 
@@ -143,15 +142,16 @@ is_worth_trying (const WfLeeway *leeway, WfShape block)
 static void
 add_block (GArray *list, const WfSpace *self, const WfLeeway *leeway, WfShape block)
 {
-  WfDimensions original = wf_space_get_original (self).dimensions;
+  const WfDimensions original = wf_space_get_original (self).dimensions;
   WfDimensions dimensions = { block, original.grid, .is_crossed = leeway->is_crossed };
   const gboolean is_own = wf_shape_equal (block, original.block);
 
-  original.is_crossed = leeway->is_crossed;
   if (wf_shape_get_volume (block) > self->arch->max_threads_per_block
-      || (!is_own && !is_worth_trying (leeway, block)) || count_blocks (self, block) == 0)
+      || (!is_own && !is_worth_trying (leeway, block)) || wf_space_count_blocks (self, block) == 0)
     return;
-  if (!is_own && (leeway->keeps_grid || cover (&dimensions, &original, leeway, self->arch)))
+  if (!is_own
+      && (leeway->keeps_grid
+          || (!is_oversized (self, &dimensions) && wf_space_cover (self, leeway, &dimensions))))
     g_array_append_val (list, dimensions);
   if (leeway->may_stride
       && (is_own || (wf_is_power_of_two (block.x) && wf_shape_get_volume (block) > WF_WARP_SIZE)))
@@ -221,7 +221,7 @@ choose_bound (const WfSpace *self, int threads)
 {
   const gint64 own = self->use->build.max_threads;
 
-  return own > 0 ? (int)own : MAX (threads, self->least_bound);
+  return MAX (own > 0 ? (int)own : threads, self->least_bound);
 }
 
 /* A WfRecipe for each register cap that launch bounds can give, loosest first. Each asks for the

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/wf-use-list.h"
 #include "tune/search/wf-leeway.h"
 
 /* The search space of one launch. Occupancy moves in steps, so the model picks one candidate on
@@ -10,19 +9,22 @@ typedef struct
   const WfUse *use;
   const WfArch *arch;
   int sm_count;
-  /* No launch bound may be below this: the largest block among the other launches that the bound
-   * would apply to. */
+  /* No launch bound may be below this, because of the other launches that it would apply to. */
   int least_bound;
 } WfSpace;
-
-/* The `least_bound` of a @use among @uses. Launch bounds hold for every instance of a template. */
-int wf_space_find_least_bound (const WfUseList *uses, const WfUse *use);
 
 /* The launch as the program made it, with no outcome yet. */
 WfVariant wf_space_get_original (const WfSpace *self);
 
 /* What @variant asks of an SM. */
 WfDemand wf_space_get_demand (const WfSpace *self, const WfVariant *variant, int static_smem);
+
+/* How many blocks of this shape an SM holds, with the program's own code. */
+int wf_space_count_blocks (const WfSpace *self, WfShape block);
+
+/* Gives @dimensions a grid that covers the launch's threads with their block, and its rule. Returns
+ * FALSE if no such grid is allowed. */
+gboolean wf_space_cover (const WfSpace *self, const WfLeeway *leeway, WfDimensions *dimensions);
 
 /* The other blocks and grids (WfDimensions) to try, with the most promising first. */
 GArray *wf_space_dup_dimensions (const WfSpace *self, const WfLeeway *leeway);

@@ -15,9 +15,6 @@
 #define EQUAL_RATIO 1.01
 #define SAME_RATIO 1.003
 
-/* A smaller gain is within the error of timing with events. */
-#define LEAST_GAIN_NS 300
-
 #define FINAL_NS 150e6
 #define MIN_FINAL_ROUNDS 3
 #define MAX_FINAL_ROUNDS 11
@@ -38,10 +35,10 @@ wf_contest_estimate_us (gint64 program_ns)
          + program_ns / 1000 * (MAX_FINALISTS * MIN_FINAL_ROUNDS + 2 * MIN_PAIRS + N_RECHECKS);
 }
 
-/* Scores how much the user has to change and to trust; lower is better. The fractional part breaks
- * ties in favour of a block near the original's size, and of fewer blocks per SM. */
-static double
-rate_edit (const WfTrials *self, const WfVariant *variant)
+/* The fractional part breaks ties in favour of a block near the original's size, and of fewer
+ * blocks per SM. */
+double
+wf_contest_rate_edit (const WfTrials *self, const WfVariant *variant)
 {
   const WfVariant *original = &self->tuning->original;
   const WfDimensions *dimensions = &variant->dimensions;
@@ -67,9 +64,8 @@ compare_times (gconstpointer first, gconstpointer second)
                                     *(const WfVariant *const *)second);
 }
 
-/* The variants (WfVariant *) that seem to be faster than the original, fastest first. */
-static GPtrArray *
-dup_hopefuls (const WfTrials *self)
+GPtrArray *
+wf_contest_dup_hopefuls (const WfTrials *self)
 {
   GPtrArray *hopefuls = g_ptr_array_new ();
 
@@ -88,7 +84,7 @@ dup_hopefuls (const WfTrials *self)
 static GPtrArray *
 dup_finalists (const WfTrials *self)
 {
-  g_autoptr (GPtrArray) hopefuls = dup_hopefuls (self);
+  g_autoptr (GPtrArray) hopefuls = wf_contest_dup_hopefuls (self);
   GPtrArray *finalists = g_ptr_array_new ();
   double simplest = INFINITY;
 
@@ -98,9 +94,9 @@ dup_finalists (const WfTrials *self)
 
       if ((double)variant->median_ns > CONTENDING_RATIO * (double)fastest->median_ns)
         break;
-      if (i < N_FASTEST || rate_edit (self, variant) < simplest)
+      if (i < N_FASTEST || wf_contest_rate_edit (self, variant) < simplest)
         g_ptr_array_add (finalists, hopefuls->pdata[i]);
-      simplest = fmin (simplest, rate_edit (self, variant));
+      simplest = fmin (simplest, wf_contest_rate_edit (self, variant));
     }
   return finalists;
 }
@@ -123,7 +119,8 @@ is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fas
     return FALSE;
   if (wf_recipe_recompiles (variant->recipe) != wf_recipe_recompiles (fastest->recipe))
     return ratio <= WF_LEAST_SPEEDUP;
-  return ratio <= (floor (rate_edit (self, variant)) < floor (rate_edit (self, fastest))
+  return ratio <= (floor (wf_contest_rate_edit (self, variant))
+                           < floor (wf_contest_rate_edit (self, fastest))
                        ? EQUAL_RATIO
                        : SAME_RATIO);
 }
@@ -148,13 +145,14 @@ hold_final (const WfTrials *self, GPtrArray *finalists)
   g_ptr_array_sort (finalists, compare_times);
   winner = all[0];
   for (guint i = 1; i < finalists->len; i++)
-    if (is_as_good (self, all[i], all[0]) && rate_edit (self, all[i]) < rate_edit (self, winner))
+    if (is_as_good (self, all[i], all[0])
+        && wf_contest_rate_edit (self, all[i]) < wf_contest_rate_edit (self, winner))
       winner = all[i];
   return winner;
 }
 
-static gboolean
-is_safe (WfTrials *self, WfVariant *variant)
+gboolean
+wf_contest_check (WfTrials *self, WfVariant *variant)
 {
   for (int i = 0; i < N_RECHECKS; i++)
     if (!wf_trials_check (self, variant))
@@ -163,8 +161,8 @@ is_safe (WfTrials *self, WfVariant *variant)
 }
 
 /* The loop ends, because each failed attempt disqualifies a variant. */
-static WfVariant *
-pick_winner (WfTrials *self)
+WfVariant *
+wf_contest_pick (WfTrials *self)
 {
   while (!wf_rig_has_stopped (self->rig))
     {
@@ -174,37 +172,32 @@ pick_winner (WfTrials *self)
       if (finalists->len == 0)
         break;
       winner = hold_final (self, finalists);
-      if (winner != NULL && is_safe (self, winner))
+      if (winner != NULL && wf_contest_check (self, winner))
         return winner;
     }
   return NULL;
 }
 
-/* Only the winner is timed against the original. If it fails, the runner-up gets no turn, because
- * each further try would raise the chance of a win by luck. */
 gboolean
-wf_contest_run (WfTrials *self)
+wf_contest_confirm (WfTrials *self, WfVariant *variant)
 {
   WfTuning *tuning = self->tuning;
   const guint n_pairs = wf_trials_count_rounds (self, 2, CONFIRMING_NS, MIN_PAIRS, MAX_PAIRS);
-  WfVariant *const pair[] = { &tuning->original, pick_winner (self) };
+  WfVariant *const pair[] = { &tuning->original, variant };
   double ns[2 * MAX_PAIRS];
-  WfRatio speedup;
+  WfRatio speedup = { 1, 1, 1 };
 
-  if (pair[1] == NULL || !wf_trials_interleave (self, pair, 2, n_pairs, ns))
-    return FALSE;
-  speedup = wf_ratio_of_pairs (ns, ns + n_pairs, n_pairs);
-  pair[0]->median_ns = (gint64)wf_median (ns, n_pairs);
-  pair[1]->median_ns = (gint64)wf_median (ns + n_pairs, n_pairs);
-  if (speedup.low < WF_LEAST_SPEEDUP || pair[0]->median_ns - pair[1]->median_ns < LEAST_GAIN_NS)
-    return FALSE;
-
-  tuning->best = *pair[1];
+  if (variant != &tuning->original)
+    {
+      if (!wf_trials_interleave (self, pair, 2, n_pairs, ns))
+        return FALSE;
+      speedup = wf_ratio_of_pairs (ns, ns + n_pairs, n_pairs);
+      pair[0]->median_ns = (gint64)wf_median (ns, n_pairs);
+      pair[1]->median_ns = (gint64)wf_median (ns + n_pairs, n_pairs);
+      tuning->rounds = (int)n_pairs;
+    }
   tuning->speedup = speedup.ratio;
   tuning->speedup_low = speedup.low;
   tuning->speedup_high = speedup.high;
-  tuning->rounds = (int)n_pairs;
-  tuning->evidence
-      = wf_leeway_get_evidence (&self->leeway, &pair[0]->dimensions, &pair[1]->dimensions);
   return TRUE;
 }

@@ -5,10 +5,21 @@
 /* A win must be at least this much, even at the low end of its interval. */
 #define WF_LEAST_SPEEDUP 1.02
 
-/* Picks the winner among the variants of @self, and times it again against the original, because
- * the best of many rough times is partly luck. If it is still faster, fills in the tuning's best
- * variant, speedup and evidence, and returns TRUE. */
-gboolean wf_contest_run (WfTrials *self);
+/* The variants (WfVariant *) that seem to be faster than the original, fastest first. */
+GPtrArray *wf_contest_dup_hopefuls (const WfTrials *self);
 
-/* Estimates how long wf_contest_run() takes for a launch of @program_ns. */
+/* Scores how much the user has to change and to trust; lower is better. */
+double wf_contest_rate_edit (const WfTrials *self, const WfVariant *variant);
+
+/* Times the best few again, and returns the best one that wf_contest_check() passes, or NULL. */
+WfVariant *wf_contest_pick (WfTrials *self);
+
+/* Checks a variant more thoroughly than the search does. */
+gboolean wf_contest_check (WfTrials *self, WfVariant *variant);
+
+/* Times @variant against the original, because the best of many rough times is partly luck. Sets
+ * the times of both, and the tuning's speedup and rounds. Returns FALSE if a launch failed. */
+gboolean wf_contest_confirm (WfTrials *self, WfVariant *variant);
+
+/* Estimates how long picking and confirming take for a launch of @program_ns. */
 gint64 wf_contest_estimate_us (gint64 program_ns);

@@ -19,7 +19,7 @@ judge_control (const WfTrials *self, const WfRebuild *control)
 
   if (control->path == NULL)
     return "does not compile with this ptxas";
-  if (g_strcmp0 (control->checksum, self->checksum) == 0)
+  if (control->checksum == self->tuning->checksum)
     return NULL;
   if (!wf_variant_result_passes (
           wf_trials_ask_original (self, WF_ORDER_CHECK, control->path).result))
@@ -38,7 +38,8 @@ judge_control (const WfTrials *self, const WfRebuild *control)
 void
 wf_control_check (WfTrials *self)
 {
-  const WfRebuild *control = self->builder != NULL ? wf_trials_await (self, (WfRecipe){ 0 }) : NULL;
+  const gboolean is_due = self->builder != NULL && !self->has_control;
+  const WfRebuild *control = is_due ? wf_trials_await (self, (WfRecipe){ 0 }) : NULL;
   const char *fault = control != NULL ? judge_control (self, control) : NULL;
 
   if (fault != NULL && !wf_rig_has_stopped (self->rig))
@@ -46,6 +47,7 @@ wf_control_check (WfTrials *self)
                     "Launch bounds were not tried, as its PTX %s. Put the toolkit that built the "
                     "program first on the PATH.",
                     fault);
-  if (control == NULL || fault != NULL)
+  self->has_control = TRUE;
+  if (is_due && (control == NULL || fault != NULL))
     g_clear_pointer (&self->builder, wf_builder_free);
 }

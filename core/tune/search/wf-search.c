@@ -20,34 +20,34 @@ typedef struct
   /* Keyed by code checksum and launch, as different recipes often give the same code. */
   GHashTable *tried;
   WfVariant leader;
+  gboolean has_named_obstacle;
 } Search;
 
-/* The checksum of the variant's machine code, once it is compiled. Returns NULL if time runs out
+/* The checksum of the variant's machine code, once it is compiled. Returns 0 if time runs out
  * first, or if it does not compile, which is then recorded in @variant. */
-static const char *
-find_checksum (const Search *self, WfVariant *variant)
+static guint32
+find_checksum (const WfTrials *trials, WfVariant *variant)
 {
-  const WfTrials *trials = self->trials;
   const WfRebuild *rebuild;
   g_autofree char *line = NULL;
 
   if (!wf_recipe_recompiles (variant->recipe))
-    return trials->checksum;
+    return trials->tuning->checksum;
   rebuild = wf_trials_await (trials, variant->recipe);
   if (rebuild == NULL || rebuild->error == NULL)
-    return rebuild != NULL ? rebuild->checksum : NULL;
+    return rebuild != NULL ? rebuild->checksum : 0;
   line = wf_text_dup_line (rebuild->error->message, sizeof variant->detail / 2);
   g_strlcpy (variant->detail, line, sizeof variant->detail);
   variant->result = WF_VARIANT_NOT_BUILT;
-  return NULL;
+  return 0;
 }
 
 static gboolean
-is_new (const Search *self, const WfVariant *variant, const char *checksum)
+is_new (const Search *self, const WfVariant *variant, guint32 checksum)
 {
   const WfShape block = variant->dimensions.block, grid = variant->dimensions.grid;
 
-  return g_hash_table_add (self->tried, g_strdup_printf ("%s %d %d %d %d %d %d %d", checksum,
+  return g_hash_table_add (self->tried, g_strdup_printf ("%u %d %d %d %d %d %d %d", checksum,
                                                          block.x, block.y, block.z, grid.x, grid.y,
                                                          grid.z, variant->carveout_percent));
 }
@@ -94,17 +94,45 @@ try_all (Search *self, const GArray *variants)
   for (guint i = 0; i < variants->len && !wf_trials_are_over (trials); i++)
     {
       WfVariant variant = g_array_index (variants, WfVariant, i);
-      const char *checksum = find_checksum (self, &variant);
+      const guint32 checksum = find_checksum (trials, &variant);
 
       wf_trials_report (trials);
       trials->n_tried++;
-      if (checksum != NULL ? !is_new (self, &variant, checksum)
-                           : variant.result != WF_VARIANT_NOT_BUILT)
+      if (checksum != 0 ? !is_new (self, &variant, checksum)
+                        : variant.result != WF_VARIANT_NOT_BUILT)
         continue;
-      if (checksum != NULL)
+      if (checksum != 0)
         measure (self, &variant);
       if (!wf_rig_has_stopped (trials->rig))
         g_array_append_val (trials->tuning->variants, variant);
+    }
+}
+
+/* Removes the @variants whose edit may be wrong for another launch. It says so if the most
+ * promising one is among them. */
+static void
+drop_out_of_scope (Search *self, GArray *variants)
+{
+  const WfTrials *trials = self->trials;
+
+  for (guint i = variants->len; i-- > 0;)
+    {
+      const WfVariant *variant = &g_array_index (variants, WfVariant, i);
+      const WfUse *obstacle
+          = wf_scope_find_obstacle (trials->scope, variant, &trials->space, &trials->leeway);
+      g_autofree char *launch = NULL;
+
+      if (obstacle == NULL)
+        continue;
+      g_array_remove_index (variants, i);
+      if (i > 0 || self->has_named_obstacle)
+        continue;
+      launch = wf_launch_dup_phrase (obstacle, trials->space.use);
+      wf_tuning_note (trials->tuning,
+                      "Some changes were not tried, as the edit would also reach %s, and they are "
+                      "not known to suit that.",
+                      launch);
+      self->has_named_obstacle = TRUE;
     }
 }
 
@@ -234,12 +262,13 @@ wf_search_run (WfTrials *trials)
   g_autoptr (GHashTable) tried = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Search self = { trials, tried, trials->tuning->original };
 
-  is_new (&self, &self.leader, trials->checksum);
+  is_new (&self, &self.leader, trials->tuning->checksum);
   for (gsize i = 0; i < G_N_ELEMENTS (stages) && !wf_trials_are_over (trials); i++)
     {
       g_autoptr (GArray) variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
 
       stages[i](&self, variants);
+      drop_out_of_scope (&self, variants);
       try_all (&self, variants);
     }
   if (trials->near_miss > 0)
@@ -250,4 +279,27 @@ wf_search_run (WfTrials *trials)
         trials->near_miss);
   if (g_get_monotonic_time () >= trials->search_end_us)
     wf_tuning_note (trials->tuning, "The search was cut short by its budget.");
+}
+
+WfVariant *
+wf_search_measure (WfTrials *trials, WfVariant variant)
+{
+  GArray *variants = trials->tuning->variants;
+  Search self = { trials, .leader = trials->tuning->original };
+
+  if (wf_variant_same_launch (&variant, &trials->tuning->original))
+    return &trials->tuning->original;
+  for (guint i = 0; i < variants->len; i++)
+    if (wf_variant_same_launch (&variant, wf_trials_get_variant (trials, i)))
+      return wf_trials_get_variant (trials, i);
+  if (wf_recipe_recompiles (variant.recipe))
+    wf_control_check (trials);
+  if ((wf_recipe_recompiles (variant.recipe) && trials->builder == NULL)
+      || find_checksum (trials, &variant) == 0)
+    return NULL;
+  measure (&self, &variant);
+  if (wf_rig_has_stopped (trials->rig))
+    return NULL;
+  g_array_append_val (variants, variant);
+  return wf_trials_get_variant (trials, variants->len - 1);
 }

@@ -18,7 +18,8 @@ void
 wf_trials_clear (WfTrials *self)
 {
   g_clear_pointer (&self->builder, wf_builder_free);
-  g_clear_pointer (&self->checksum, g_free);
+  g_clear_pointer (&self->rig, wf_rig_free);
+  g_clear_pointer (&self->tuning, wf_tuning_unref);
 }
 
 static gint64
@@ -95,7 +96,7 @@ wf_trials_check (WfTrials *self, WfVariant *variant)
 /* A proved change is audited too, because the proof says nothing of races. Its failure is ignored
  * if the original's own footprint changes from run to run. */
 gboolean
-wf_trials_audit (const WfTrials *self, WfVariant *variant)
+wf_trials_audit (WfTrials *self, WfVariant *variant)
 {
   WfVariant audited = *variant;
   WfAnswer answer;
@@ -104,6 +105,7 @@ wf_trials_audit (const WfTrials *self, WfVariant *variant)
       || !self->has_footprint)
     return TRUE;
   answer = wf_trials_ask (self, WF_ORDER_AUDIT, &audited);
+  self->is_unsteady |= answer.is_unsteady;
   if (wf_variant_result_passes (answer.result)
       || (answer.is_unsteady
           && wf_leeway_get_evidence (&self->leeway, &self->tuning->original.dimensions,

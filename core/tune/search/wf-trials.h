@@ -2,13 +2,14 @@
 
 #include "tune/replay/wf-rig.h"
 #include "tune/search/wf-builder.h"
-#include "tune/search/wf-candidates.h"
+#include "tune/search/wf-scope.h"
 
 /* The tuning of one captured launch while it is under way, and the ways to try a variant. */
 typedef struct
 {
   /* Set by the caller. */
   WfSpace space;
+  const WfScope *scope;
   const char *folder, *work_folder; /* The capture's folder, and one for temporary files. */
   WfRig *rig;
   WfProgress *progress;
@@ -18,16 +19,18 @@ typedef struct
   /* Set by wf_baseline_establish(). */
   WfOrder order; /* The template for all orders. Its path is that of the original's code. */
   guint64 memory_bytes;
-  char *checksum; /* Of the original's machine code. */
   WfPtxTraits traits;
   WfBuilder *builder; /* NULL if nothing can be recompiled. */
   WfLeeway leeway;
   gboolean has_footprint;
 
+  gboolean has_control;     /* wf_control_check() has run. */
+  gboolean is_unsteady;     /* The original's own footprint changes from run to run. */
   double near_miss;         /* The largest near miss, as in a WfComparison, of any variant. */
   guint n_tried, n_planned; /* For the progress bar. */
 } WfTrials;
 
+/* Frees its builder, its rig and its tuning. */
 void wf_trials_clear (WfTrials *self);
 
 static inline WfVariant *
@@ -49,7 +52,7 @@ gboolean wf_trials_check (WfTrials *self, WfVariant *variant);
 
 /* Whether @variant touches the same memory as the original. It passes unchecked if its block and
  * grid are the original's, or there is no footprint. */
-gboolean wf_trials_audit (const WfTrials *self, WfVariant *variant);
+gboolean wf_trials_audit (WfTrials *self, WfVariant *variant);
 
 /* Times @n_variants in turn, @n_rounds times over. Every other round runs backwards, so that a
  * drift of the GPU's clock affects all alike. @out_ns gets the @n_rounds times of each variant in
@@ -69,5 +72,3 @@ const WfRebuild *wf_trials_await (const WfTrials *self, WfRecipe recipe);
 
 /* Whether the rig has stopped, or the time for searching is up. */
 gboolean wf_trials_are_over (const WfTrials *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfTrials, wf_trials_clear)

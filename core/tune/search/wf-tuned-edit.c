@@ -35,23 +35,65 @@ append_dim3 (GString *out, char *const *sides, int n_axes)
   g_string_append (out, n_axes > 1 ? ")" : "");
 }
 
+static WfDimensions
+get_original (const WfScope *scope, guint index, const WfDimensions *after)
+{
+  WfDimensions before = wf_space_get_original (&wf_scope_get (scope, index)->space).dimensions;
+
+  before.is_crossed = after->is_crossed;
+  return before;
+}
+
+/* Whether the new block changes the grid's side along @axis, in any launch. */
+static gboolean
+rescales (const WfScope *scope, const WfDimensions *after, int axis)
+{
+  for (guint i = 0; i < scope->len && after->rule != WF_GRID_KEPT; i++)
+    {
+      const WfDimensions before = get_original (scope, i, after);
+
+      if (wf_dimensions_get_step (&before, axis) != wf_dimensions_get_step (after, axis))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static int
+count_grid_axes (const WfScope *scope, const WfDimensions *after)
+{
+  int n_axes = 1;
+
+  for (guint i = 0; i < scope->len && after->rule != WF_GRID_PER_SM; i++)
+    {
+      const WfDimensions before = get_original (scope, i, after);
+
+      for (int axis = n_axes; axis < 3; axis++)
+        if (wf_shape_get_side (before.grid, axis) > 1
+            || (after->rule != WF_GRID_KEPT
+                && wf_dimensions_get_step (&before, axis) > wf_dimensions_get_step (after, axis)))
+          n_axes = axis + 1;
+    }
+  return n_axes;
+}
+
 /* Adds a comment to @out for the name that it brings in. */
 static char *
-dup_grid_side (GString *out, const WfDimensions *before, const WfDimensions *after, int axis,
+dup_grid_side (GString *out, const WfScope *scope, const WfDimensions *after, int axis,
                gboolean is_flat, WfFacts facts)
 {
   const int step = wf_dimensions_get_step (after, axis);
-  const gint64 threads
-      = (gint64)wf_shape_get_side (before->grid, axis) * wf_dimensions_get_step (before, axis);
+  const WfDimensions before = get_original (scope, 0, after);
   const char n[] = { 'n', is_flat ? '\0' : "xyz"[axis], '\0' };
 
   if (after->rule == WF_GRID_PER_SM)
     return after->blocks_per_sm > 1 ? g_strdup_printf ("%d * sm_count", after->blocks_per_sm)
                                     : g_strdup ("sm_count");
-  if (after->rule == WF_GRID_KEPT || step == wf_dimensions_get_step (before, axis))
+  if (!rescales (scope, after, axis))
     return is_flat ? g_strdup ("grid") : g_strdup_printf ("grid.%c", "xyz"[axis]);
-  g_string_append_printf (out, "// %s is the threads to cover%s%s: %s in this launch.", n,
-                          is_flat ? "" : " along ", n + 1, WF_COUNT (threads));
+  g_string_append_printf (out, "// %s is the threads to cover%s%s: %s in %s launch.", n,
+                          is_flat ? "" : " along ", n + 1,
+                          WF_COUNT (wf_dimensions_count_threads (&before, axis)),
+                          scope->len > 1 ? "the main" : "this");
   if (after->rule == WF_GRID_DIVIDED && step > 1)
     g_string_append_printf (
         out, " It must be a multiple of %d%s.", step,
@@ -62,23 +104,32 @@ dup_grid_side (GString *out, const WfDimensions *before, const WfDimensions *aft
   return wf_dimensions_dup_rule (after, axis, n, facts);
 }
 
-static void
-append_launch (GString *out, const WfTuning *tuning, const char *name, WfFacts facts)
+/* The facts that hold for the code of every launch. */
+static WfFacts
+find_common_facts (const WfScope *scope)
 {
-  const WfDimensions *after = &tuning->best.dimensions;
-  WfDimensions before = tuning->original.dimensions;
-  const int n_axes = after->rule == WF_GRID_PER_SM ? 1
-                                                   : MAX (wf_shape_count_axes (before.grid),
-                                                          wf_shape_count_axes (after->grid));
+  WfFacts facts = wf_scope_get (scope, 0)->space.use->build.facts;
+
+  for (guint i = 1; i < scope->len; i++)
+    facts &= wf_scope_get (scope, i)->space.use->build.facts;
+  return facts;
+}
+
+static void
+append_launch (GString *out, const WfVariant *best, const WfScope *scope, const char *name)
+{
+  const WfDimensions *after = &best->dimensions;
+  const int n_axes = count_grid_axes (scope, after);
   g_auto (GStrv) grid = g_new0 (char *, 4);
   g_auto (GStrv) block = g_new0 (char *, 4);
 
-  before.is_crossed = after->is_crossed;
-  g_string_append (out, "// At its launch. Any shared memory and stream stay as they are.\n");
+  g_string_append_printf (out, "// At %s. Any shared memory and stream stay as they are.\n",
+                          scope->len > 1 ? "each of its launches" : "its launch");
   for (int axis = 0; axis < 3; axis++)
     {
-      grid[axis]
-          = axis < n_axes ? dup_grid_side (out, &before, after, axis, n_axes == 1, facts) : NULL;
+      grid[axis] = axis < n_axes ? dup_grid_side (out, scope, after, axis, n_axes == 1,
+                                                  find_common_facts (scope))
+                                 : NULL;
       block[axis] = g_strdup_printf ("%d", wf_shape_get_side (after->block, axis));
     }
   if (after->rule == WF_GRID_PER_SM)
@@ -90,7 +141,7 @@ append_launch (GString *out, const WfTuning *tuning, const char *name, WfFacts f
   append_dim3 (out, grid, n_axes);
   g_string_append (out, ", ");
   append_dim3 (out, block, wf_shape_count_axes (after->block));
-  if (tuning->best.dynamic_smem > 0)
+  if (best->dynamic_smem > 0)
     g_string_append (out, ", shared_bytes");
   g_string_append (out, ">>>(...);\n");
 }
@@ -103,22 +154,49 @@ dup_name (const WfUse *use, WfNameParts parts)
   return wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
 }
 
+static void
+append_carveouts (GString *out, const WfScope *scope, int percent)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  g_string_append (out, "// Once, before its first launch:\n");
+  for (guint i = 0; i < scope->len; i++)
+    {
+      const WfScopedLaunch *launch = wf_scope_get (scope, i);
+      g_autofree char *instance = NULL;
+
+      if (!launch->is_replayed || !g_hash_table_add (seen, (gpointer)launch->space.use->build.name))
+        continue;
+      instance = dup_name (launch->space.use, WF_NAME_TEMPLATES);
+      g_string_append_printf (
+          out, "cudaFuncSetAttribute(%s, cudaFuncAttributePreferredSharedMemoryCarveout, %d);\n",
+          instance, percent);
+    }
+}
+
+/* "scale<4>" for one instance, and "scale<...>" for several. */
+static char *
+dup_launched_name (const WfUse *use, const WfScope *scope, const char *function)
+{
+  for (guint i = 0; i < scope->len; i++)
+    if (wf_scope_get (scope, i)->space.use->build.name != use->build.name)
+      return g_strconcat (function, "<...>", NULL);
+  return dup_name (use, WF_NAME_TEMPLATES);
+}
+
 char *
-wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning)
+wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning, const WfScope *scope)
 {
   const WfVariant *best = &tuning->best;
-  g_autofree char *function = dup_name (use, 0), *instance = dup_name (use, WF_NAME_TEMPLATES);
+  g_autofree char *function = dup_name (use, 0),
+                  *launched = dup_launched_name (use, scope, function);
   GString *out = g_string_new (NULL);
 
   if (wf_recipe_recompiles (best->recipe))
     append_attribute (out, use, best->recipe, function);
   if (best->carveout_percent != tuning->original.carveout_percent)
-    g_string_append_printf (
-        out,
-        "// Once, before its first launch:\n"
-        "cudaFuncSetAttribute(%s, cudaFuncAttributePreferredSharedMemoryCarveout, %d);\n",
-        instance, best->carveout_percent);
+    append_carveouts (out, scope, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))
-    append_launch (out, tuning, instance, use->build.facts);
+    append_launch (out, best, scope, launched);
   return g_strchomp (g_string_free (out, FALSE));
 }

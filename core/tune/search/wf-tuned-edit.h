@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/wf-use.h"
+#include "tune/search/wf-scope.h"
 
 /* The lines that turn the original of @use's @tuning into its best variant, with comments that say
- * where each goes. */
-char *wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning);
+ * where each goes. They suit every launch in the @scope. */
+char *wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning, const WfScope *scope);

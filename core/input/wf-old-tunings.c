@@ -1,0 +1,146 @@
+#include "input/wf-old-tunings.h"
+
+#include "model/wf-definitions.h"
+#include "model/wf-freedom.h"
+
+#include <math.h>
+
+static gboolean
+is_faster (const WfUse *use)
+{
+  return use->tuning != NULL && use->tuning->outcome == WF_TUNING_FASTER;
+}
+
+/* Whether the block of the @tuning is proved for @other, at its own total of threads. */
+static gboolean
+suits_launch (const WfTuning *tuning, const WfUse *other)
+{
+  const WfLaunch *launch = &other->launch;
+  const WfDimensions *best = &tuning->best.dimensions;
+  const WfDimensions own
+      = { launch->block_shape.x > 0 ? launch->block_shape : (WfShape){ (int)launch->threads, 1, 1 },
+          launch->grid_shape, .is_crossed = best->is_crossed };
+
+  if (wf_dimensions_equal (best, &tuning->original.dimensions))
+    return TRUE;
+  if (wf_build_get_freedom (&other->build) != WF_FREEDOM_FREE || own.grid.x <= 0
+      || !wf_shape_equal (own.block, tuning->original.dimensions.block)
+      || wf_shape_count_axes (own.grid) > wf_shape_count_axes (tuning->original.dimensions.grid)
+      || (best->rule != WF_GRID_DIVIDED && best->rule != WF_GRID_ROUNDED_UP))
+    return FALSE;
+  for (int axis = 0; axis < 3; axis++)
+    if (wf_dimensions_count_threads (&own, axis) % wf_dimensions_get_step (best, axis) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* The variant of @other's tuning that has the same edit as @best and was timed, or NULL. */
+static const WfVariant *
+find_same_edit (const WfUse *other, const WfVariant *best)
+{
+  for (guint i = 0; other->tuning != NULL && i < other->tuning->variants->len; i++)
+    {
+      const WfVariant *variant = &g_array_index (other->tuning->variants, WfVariant, i);
+
+      if (variant->median_ns > 0 && other->tuning->original.median_ns > 0
+          && wf_recipe_equal (variant->recipe, best->recipe)
+          && variant->carveout_percent == best->carveout_percent
+          && variant->dimensions.rule == best->dimensions.rule
+          && wf_shape_equal (variant->dimensions.block, best->dimensions.block))
+        return variant;
+    }
+  return NULL;
+}
+
+static double
+find_saved_ns (const WfUse *use, double speedup)
+{
+  return (double)MAX (use->timing.time_ns, 0) * (1 - 1 / speedup);
+}
+
+static double
+get_speedup (const WfUse *use, const WfVariant *variant)
+{
+  return (double)use->tuning->original.median_ns / (double)variant->median_ns;
+}
+
+/* What the edit of @lead saves in all the @launches, or 0 if it may not suit one. */
+static double
+rate (const WfUse *lead, const GPtrArray *launches)
+{
+  const WfVariant *best = &lead->tuning->best;
+  double saved_ns = find_saved_ns (lead, lead->tuning->speedup);
+
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const WfUse *other = launches->pdata[i];
+      const WfVariant *same = find_same_edit (other, best);
+      const gboolean needs_timing = other->build.name != lead->build.name
+                                    && (is_faster (other) || wf_recipe_recompiles (best->recipe));
+
+      if (other != lead && (!suits_launch (lead->tuning, other) || (needs_timing && same == NULL)))
+        return 0;
+      saved_ns
+          += other != lead && same != NULL ? find_saved_ns (other, get_speedup (other, same)) : 0;
+    }
+  return saved_ns;
+}
+
+/* The @variant was timed only roughly, so it has no interval. */
+static void
+adopt (WfUse *use, WfVariant variant, const WfTuning *lead, WfUseList *list)
+{
+  WfTuning *tuning = wf_use_unshare_tuning (use, list);
+
+  wf_tuning_withdraw (tuning, "");
+  tuning->best = variant;
+  tuning->speedup = get_speedup (use, &variant);
+  tuning->evidence = lead->evidence;
+  tuning->edit = g_strdup (lead->edit);
+  wf_tuning_conclude (tuning, WF_TUNING_FASTER,
+                      "%s to %s in replay, with the one edit that is best for all instances of its "
+                      "template. %s",
+                      wf_word_duration (tuning->original.median_ns).text,
+                      wf_word_duration (variant.median_ns).text,
+                      wf_evidence_get_sentence (tuning->evidence));
+}
+
+static gboolean
+is_old (const WfUse *use)
+{
+  return is_faster (use) && isnan (use->tuning->saved_ns);
+}
+
+void
+wf_old_tunings_migrate (const GPtrArray *launches, WfUseList *list)
+{
+  const WfUse *lead = NULL;
+  gboolean has_old = FALSE;
+  double most_ns = 0;
+
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const WfUse *use = launches->pdata[i];
+      const double saved_ns = !is_old (use) ? 0 : launches->len > 1 ? rate (use, launches) : 1;
+
+      has_old |= is_old (use);
+      lead = saved_ns > most_ns ? use : lead;
+      most_ns = fmax (most_ns, saved_ns);
+    }
+  if (has_old && lead == NULL)
+    wf_definition_withdraw (launches, list,
+                            "Its edit was checked on one launch, and may not suit the others that "
+                            "it reaches. Tune it again.");
+  for (guint i = 0; i < launches->len && lead != NULL; i++)
+    {
+      WfUse *use = launches->pdata[i];
+      const WfVariant *same = use != lead ? find_same_edit (use, &lead->tuning->best) : NULL;
+      WfTuning *tuning;
+
+      if (same != NULL && !(is_faster (use) && wf_variant_same_launch (same, &use->tuning->best)))
+        adopt (use, *same, lead->tuning, list);
+      tuning = is_faster (use) ? wf_use_unshare_tuning (use, list) : NULL;
+      if (tuning != NULL)
+        tuning->saved_ns = find_saved_ns (use, tuning->speedup);
+    }
+}

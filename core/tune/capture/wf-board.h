@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/wf-progress.h"
+#include "base/wf-remedy.h"
+#include "trace/wf-loaded-code.h"
+#include "tune/capture/wf-board-format.h"
+
+/* Warpfit's side of the folder that wf-board-format.h describes. Freeing it removes the folder,
+ * with the captures that are still in it. */
+typedef struct WfBoardFolder WfBoardFolder;
+
+/* A countdown that never runs out. */
+#define WF_NEVER (G_MAXINT64 / 2)
+
+/* A launch that is waiting for an answer. */
+typedef struct
+{
+  char *name;
+  WfSpoolSetup setup;
+  guint32 ticket;
+} WfOpenOffer;
+
+WfBoardFolder *wf_board_folder_new (const char *parent, WfProgress *progress, GError **error);
+void wf_board_folder_free (WfBoardFolder *self);
+
+WfBoard *wf_board_folder_get_board (const WfBoardFolder *self);
+
+/* The folder of capture @number or, for 0, the whole one. */
+char *wf_board_folder_dup_path (const WfBoardFolder *self, guint number);
+
+gint64 wf_board_folder_get_free_bytes (const WfBoardFolder *self);
+
+/* Lends an offer until it is answered; NULL if none is open. */
+const WfOpenOffer *wf_board_folder_get_offer (WfBoardFolder *self);
+
+/* Answers that offer. Unless @limits is NULL, it asks for a capture, and returns its number. It
+ * returns 0 if it could not ask. */
+guint wf_board_folder_answer (WfBoardFolder *self, const WfCaptureRequest *limits,
+                              WfLoadedCode *code);
+
+/* Lets no launch be offered, until its kernel's countdown is set. */
+void wf_board_close (WfBoard *self);
+
+void wf_board_set_countdowns (WfBoard *self, const char *name, const WfSpoolSetup *setup,
+                              gint64 of_kernel, gint64 of_configuration);
+
+/* Tells configurations apart as far as an offer and a record can both show it. Never 0. */
+guint64 wf_configuration_hash (const char *name, const WfSpoolSetup *setup);
+
+/* Why a @request that has not been saved failed, in a sentence. */
+char *wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remedy);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBoardFolder, wf_board_folder_free)

@@ -1,0 +1,165 @@
+#include "tune/search/wf-scope.h"
+
+#include "base/wf-limits.h"
+#include "model/wf-demangle.h"
+#include "model/wf-field.h"
+#include "model/wf-use-target.h"
+
+/* What a register limit does to one instance says little of another. So none is offered if the
+ * instances that are not replayed take more than this share of the time. */
+#define MAX_UNTIMED_SHARE 0.1
+
+/* A launch whose block was not recorded may have had the largest that any GPU allows. */
+#define MAX_THREADS 1024
+
+/* Launches with blocks of one size are edited together, so a bound need only suit their new block.
+ * Where the sizes differ, it leaves room for each, as it does for each instance's own bound. */
+static int
+find_least_bound (const WfUseList *uses, const GArray *launches)
+{
+  gint64 least = G_MAXINT, most = 0, own = 0;
+
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const WfUse *use = wf_use_list_get (uses, g_array_index (launches, guint, i));
+      const gint64 threads = use->launch.threads > 0 ? use->launch.threads : MAX_THREADS;
+
+      least = MIN (least, use->launch.threads);
+      most = MAX (most, threads);
+      own = MAX (own, use->build.max_threads);
+    }
+  return (int)MIN (MAX (own, least < most ? most : 0), G_MAXINT);
+}
+
+WfScope *
+wf_scope_new (const WfUseList *uses, const GArray *launches, const WfCatalog *catalog)
+{
+  const int least_bound = find_least_bound (uses, launches);
+  WfScope *self = g_array_new (FALSE, FALSE, sizeof (WfScopedLaunch));
+
+  for (guint i = 0; i < launches->len; i++)
+    {
+      const WfUse *use = wf_use_list_get (uses, g_array_index (launches, guint, i));
+      g_autofree char *reason = NULL;
+      const WfLeeway leeway = wf_leeway_find (use, &(WfLeewayClues){ 0 }, &reason);
+      const WfScopedLaunch launch
+          = { { use, wf_use_get_target (use, catalog).arch, .least_bound = least_bound },
+              leeway.evidence == WF_EVIDENCE_PROVED ? leeway : (WfLeeway){ 0 } };
+
+      g_array_append_val (self, launch);
+    }
+  return self;
+}
+
+static gboolean
+carry_dimensions (WfDimensions *dimensions, const WfSpace *to, const WfLeeway *leeway)
+{
+  const WfDimensions own = wf_space_get_original (to).dimensions;
+  const gboolean keeps_block = wf_shape_equal (dimensions->block, own.block);
+
+  if (to->arch == NULL || own.grid.x <= 0 || own.block.x <= 0
+      || wf_space_count_blocks (to, dimensions->block) == 0
+      || (!keeps_block && leeway->is_crossed != dimensions->is_crossed))
+    return FALSE;
+  for (int axis = 0; axis < 3; axis++)
+    if (wf_shape_get_side (dimensions->block, axis) != wf_shape_get_side (own.block, axis)
+        && !leeway->is_free[axis])
+      return FALSE;
+  if (dimensions->rule == WF_GRID_PER_SM)
+    return leeway->may_stride && wf_shape_count_axes (own.grid) == 1
+           && (leeway->may_add
+               || dimensions->grid.x * wf_shape_get_volume (dimensions->block)
+                      <= wf_launch_get_total_threads (&to->use->launch));
+  dimensions->grid = own.grid;
+  if (dimensions->rule == WF_GRID_KEPT)
+    return keeps_block || leeway->keeps_grid;
+  return (keeps_block || !leeway->keeps_grid) && wf_space_cover (to, leeway, dimensions);
+}
+
+gboolean
+wf_variant_carry (const WfVariant *variant, const WfSpace *from, const WfSpace *to,
+                  const WfLeeway *leeway, WfVariant *out)
+{
+  const WfVariant original = wf_space_get_original (from);
+
+  *out = wf_space_get_original (to);
+  out->recipe = variant->recipe;
+  if (wf_recipe_recompiles (variant->recipe))
+    out->registers = WF_UNKNOWN;
+  if (variant->carveout_percent != original.carveout_percent)
+    out->carveout_percent = variant->carveout_percent;
+  if (variant->recipe.smem_spilling && out->dynamic_smem != 0)
+    return FALSE;
+  if (wf_dimensions_equal (&variant->dimensions, &original.dimensions))
+    return TRUE;
+  out->dimensions = variant->dimensions;
+  return from->use == to->use || carry_dimensions (&out->dimensions, to, leeway);
+}
+
+/* The hottest launch of the instances that are not replayed, if those take too much of the time. */
+static const WfUse *
+find_untimed_instance (const WfScope *self)
+{
+  g_autoptr (GHashTable) replayed = g_hash_table_new (NULL, NULL);
+  const WfUse *hottest = NULL;
+  double all_ns = 0, untimed_ns = 0;
+
+  for (guint i = 0; i < self->len; i++)
+    if (wf_scope_get (self, i)->is_replayed)
+      g_hash_table_add (replayed, (gpointer)wf_scope_get (self, i)->space.use->build.name);
+  for (guint i = 0; i < self->len; i++)
+    {
+      const WfUse *use = wf_scope_get (self, i)->space.use;
+      const double time_ns = (double)MAX (use->timing.time_ns, 0);
+
+      all_ns += time_ns;
+      if (g_hash_table_contains (replayed, use->build.name))
+        continue;
+      untimed_ns += time_ns;
+      hottest = hottest != NULL ? hottest : use;
+    }
+  return untimed_ns > MAX_UNTIMED_SHARE * all_ns ? hottest : NULL;
+}
+
+const WfUse *
+wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfSpace *from,
+                        const WfLeeway *leeway)
+{
+  const gboolean recompiles = wf_recipe_recompiles (variant->recipe);
+  const gboolean changes_occupancy
+      = recompiles || variant->carveout_percent != wf_space_get_original (from).carveout_percent;
+
+  for (guint i = 0; i < self->len; i++)
+    {
+      const WfScopedLaunch *launch = wf_scope_get (self, i);
+      WfVariant carried;
+
+      /* A cooperative grid must fit on the GPU at once, which only a replay shows. */
+      if (!wf_variant_carry (variant, from, &launch->space,
+                             launch->is_replayed ? leeway : &launch->proved, &carried)
+          || (changes_occupancy && !launch->is_replayed
+              && launch->space.use->launch.cooperative > 0))
+        return launch->space.use;
+    }
+  return recompiles ? find_untimed_instance (self) : NULL;
+}
+
+static WfWord
+format_shape (WfShape shape)
+{
+  return wf_shape_count_axes (shape) > 1 ? wf_shape_format (shape) : wf_word_fixed (shape.x, 0);
+}
+
+char *
+wf_launch_dup_phrase (const WfUse *use, const WfUse *own)
+{
+  const WfDimensions dimensions = wf_space_get_original (&(WfSpace){ use }).dimensions;
+  g_autofree char *name = wf_name_dup_short (wf_use_get_title (use), WF_SHOWN_NAME_CHARS);
+  const char *shown = use->build.name != own->build.name ? name : "";
+
+  if (dimensions.grid.x <= 0)
+    return g_strdup ("its launches whose grids were too many to list");
+  return g_strdup_printf ("%s launch %s<<<%s, %s>>>", *shown != '\0' ? "the" : "its", shown,
+                          format_shape (dimensions.grid).text,
+                          format_shape (dimensions.block).text);
+}
