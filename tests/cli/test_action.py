@@ -56,7 +56,47 @@ def test_it_writes_its_findings_and_passes_on_the_verdict(
     assert json.loads((tmp_path / "warpfit.sarif").read_text())["version"] == "2.1.0"
 
 
-@pytest.mark.parametrize("inputs", [{"path": ""}, {"path": "gone.so"}, {"no-spills": "yes"}])
+@pytest.mark.parametrize(
+    "inputs", [{"path": ""}, {"path": "gone.so"}, {"no-spills": "yes"}, {"sarif-file": "a\nb=c"}]
+)
 def test_bad_inputs_fail(action, tmp_path, inputs):
     assert action(inputs) == 2
     assert not (tmp_path / "outputs").exists()
+
+
+def find_commands(log):
+    """The lines that ActionCommand.cs, in GitHub's runner, would try to obey."""
+    lines = re.split("[\r\n]", log.replace("\u200b", ""))
+    return [line for line in lines if line.lstrip().startswith("::") or "##[" in line]
+
+
+@pytest.mark.parametrize("baseline", ["", "kernels.log"])
+@pytest.mark.parametrize("place", ["gap", "kernel", "file", "missing file"])
+@pytest.mark.parametrize(
+    "command",
+    ["\n::error::", "\r::error::", "\n \t\u00a0::add-mask::", " ##[error]", " ##\u200b[error]"],
+)
+def test_text_from_an_input_stays_text(action, tmp_path, capfd, command, place, baseline):
+    text = f"k{command}quoted\n\n# <h1>\n"
+    kernel = {"name": "k", "arch": "sm_90", "registers": 255, "threads": 1024}
+    greedy = {**kernel, "name": text, "demangled": text + "()", "dynamic_smem": 100000}
+    saved = {"schema": 1, "version": "0.2.0", "kernels": [kernel]}
+    saved |= {"gap": {"gaps": [text]}, "kernel": {"kernels": [greedy]}}.get(place, {})
+    (tmp_path / "new.json").write_text(json.dumps(saved))
+    inputs = {"path": "new.json", "baseline": baseline}
+    if place == "file":
+        (tmp_path / "build").mkdir()
+        log = (tmp_path / "kernels.log").read_text()
+        (tmp_path / "build" / f"{text}.log").write_text(log[: log.rindex("Used")])
+        inputs["path"] = "build"
+    elif place == "missing file":
+        inputs["policy"] = text
+
+    assert action(inputs) == (2 if place == "missing file" else 1)
+    printed = "".join(capfd.readouterr())
+    assert "quoted" in printed
+    assert find_commands(printed) == []
+    if place != "missing file":
+        assert (tmp_path / "outputs").read_text() == "sarif-file=warpfit.sarif\n"
+        lines = re.split("[\r\n]", (tmp_path / "summary").read_text())
+        assert not [line for line in lines if "<h1>" in line and not line.startswith("      ")]
