@@ -267,6 +267,10 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
       || !wf_cli_protect (self, (const char *const *)self->arch_files, error))
     return FALSE;
 
+  if (self->product == WF_EXPORT_REPORT
+      && (self->patterns != NULL || self->excluded != NULL || self->tried_threads != NULL
+          || self->report.target.arch != NULL))
+    self->product = WF_EXPORT_SELECTION;
   self->report.remedies = &wf_cli_remedies;
   self->report.patterns = (const char *const *)self->patterns;
   self->report.excluded = (const char *const *)self->excluded;

@@ -1,15 +1,12 @@
 #include "wf-cli-present.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 /* A run may take hours, so a file that cannot be written is refused before the run starts. */
 gboolean
 wf_program_prepare_output (WfCli *cli, const WfTraceRequest *request, GError **error)
 {
   const char *path = cli->output_path;
-  g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
 
   if (path == NULL)
     return cli->format == WF_FORMAT_TABLE || cli->format == WF_FORMAT_MARKDOWN
@@ -18,12 +15,9 @@ wf_program_prepare_output (WfCli *cli, const WfTraceRequest *request, GError **e
   if (cli->format_name == NULL && cli->format == WF_FORMAT_TABLE
       && !g_str_has_suffix (path, ".txt"))
     cli->format = WF_FORMAT_JSON;
-  if (g_file_test (path, G_FILE_TEST_IS_DIR))
-    return wf_refuse (error, "cannot write %s: it is a folder", path);
-  if (!g_str_equal (path, "-")
-      && access (g_file_test (path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) != 0)
-    return wf_refuse (error, "cannot write %s: %s", path, g_strerror (errno));
-  return wf_cli_protect (cli, request->command, error);
+  return wf_overwrite_check (path, WF_EXPORT_OTHER, cli->format, wf_cli_just_stdin, error)
+         && wf_overwrite_check_program (path, request->command, request->directory, error)
+         && wf_output_check (path, wf_cli_get_progress (), error);
 }
 
 /* The table goes to stderr, so that it cannot mix with the program's own output. */

@@ -79,6 +79,8 @@ run (WfCli *cli, GError **error)
   if (is_matrix && (top_text != NULL || wants_findings))
     return wf_cli_refuse (error, "a matrix has no ranking for --top or --findings; choose its "
                                  "kernels with --kernel or --exclude");
+  if (top_text != NULL || wants_findings || is_matrix)
+    cli->product = WF_EXPORT_SELECTION;
   if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
   report = (is_matrix ? load_matrix : wf_cli_load) (cli, paths, error);

@@ -245,11 +245,15 @@ run (WfCli *cli, GError **error)
   g_autoptr (GBytes) saved = find_saved (cli);
   g_auto (WfRequest) request = { 0 };
 
+  cli->product = saved != NULL ? WF_EXPORT_RESULTS : WF_EXPORT_OTHER;
   if (!parse_flags (cli, &request, error)
       || !wf_cli_protect (cli, (const char *const *)cli->paths, error))
     return WF_EXIT_BAD_INPUT;
   if (saved != NULL)
     return show_saved (cli, saved, error);
+  if (cli->output_path != NULL
+      && !wf_output_check (cli->output_path, wf_cli_get_progress (), error))
+    return WF_EXIT_BAD_INPUT;
   if (!(flags.serve ? load_request : load_kernels) (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
   return measure (cli, &request, error);
@@ -282,7 +286,6 @@ const WfCommand wf_validate_command = {
               "  warpfit validate sweep.json\n"
               "  warpfit validate --latency --device 1\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_JSONL,
-  .product = WF_EXPORT_RESULTS,
   .groups = WF_GROUP_KERNELS | WF_GROUP_HOST,
   .tail = WF_TAIL_COMPILER_FLAGS,
   .options = options,

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,6 +68,25 @@ follow_links (const char *path, int *out_fd)
   return place;
 }
 
+char *
+wf_output_dup_real_path (const char *path)
+{
+  int fd;
+  g_autofree char *target = follow_links (path, &fd);
+  g_autofree char *whole = NULL;
+
+  /* The longest start of the path that exists is resolved, and the rest is taken as it is. */
+  for (gsize length = strlen (target); length > 0 && whole == NULL; length--)
+    if (target[length] == '/' || target[length] == '\0')
+      {
+        g_autofree char *start = g_strndup (target, length);
+        g_autofree char *real = realpath (start, NULL);
+
+        whole = real != NULL ? g_build_filename (real, target + length, NULL) : NULL;
+      }
+  return g_canonicalize_filename (whole != NULL ? whole : target, NULL);
+}
+
 /* Creates the temporary file that will replace @target. @old is the status of @target, or NULL if
  * it does not exist. */
 static int
@@ -78,7 +98,7 @@ open_temporary (WfOutput *self, const char *target, const struct stat *old)
 
   self->target = g_strdup (target);
   wf_progress_hold (self->progress);
-  fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, old != NULL ? 0600 : 0666);
+  fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, old != NULL || self->is_private ? 0600 : 0666);
   if (fd < 0)
     return fd;
   self->temporary = g_steal_pointer (&path);
@@ -88,7 +108,7 @@ open_temporary (WfOutput *self, const char *target, const struct stat *old)
   if (old != NULL && fchown (fd, old->st_uid, old->st_gid) != 0)
     (void)!fchown (fd, (uid_t)-1, old->st_gid);
   if (old != NULL)
-    fchmod (fd, old->st_mode & ALLPERMS);
+    fchmod (fd, old->st_mode & (self->is_private ? S_IRWXU : ALLPERMS));
   return fd;
 }
 
@@ -146,21 +166,10 @@ wf_output_drain (WfOutput *self)
   return is_sound (self);
 }
 
-gboolean
-wf_output_finish (WfOutput *self, GError **error)
+static gboolean
+check_failure (const WfOutput *self, GError **error)
 {
   const gboolean is_stdout = g_str_equal (self->path, "-");
-
-  write_bytes (self, self->text->str, self->text->len);
-  if (!wf_progress_check (self->progress, error))
-    return FALSE;
-  if (self->failure == 0 && self->temporary != NULL)
-    {
-      if (fsync (self->fd) == 0 && rename (self->temporary, self->target) == 0)
-        g_clear_pointer (&self->temporary, g_free);
-      else
-        self->failure = errno;
-    }
 
   /* It is not an error if a reader such as head closes the pipe early. */
   if (self->failure == 0 || (is_stdout && self->failure == EPIPE))
@@ -171,6 +180,22 @@ wf_output_finish (WfOutput *self, GError **error)
 }
 
 gboolean
+wf_output_finish (WfOutput *self, GError **error)
+{
+  write_bytes (self, self->text->str, self->text->len);
+  if (!wf_progress_check (self->progress, error))
+    return FALSE;
+  if (self->failure == 0 && self->temporary != NULL)
+    {
+      if (fsync (self->fd) == 0 && rename (self->temporary, self->target) == 0)
+        g_clear_pointer (&self->temporary, g_free);
+      else
+        self->failure = errno;
+    }
+  return check_failure (self, error);
+}
+
+gboolean
 wf_output_save (const char *path, const char *bytes, gsize length, WfProgress *progress,
                 GError **error)
 {
@@ -178,4 +203,55 @@ wf_output_save (const char *path, const char *bytes, gsize length, WfProgress *p
 
   write_bytes (output, bytes, length);
   return wf_output_finish (output, error);
+}
+
+gboolean
+wf_output_save_private (const char *path, const char *bytes, gsize length, GError **error)
+{
+  g_autoptr (WfOutput) output = wf_output_new (path, NULL);
+
+  output->is_private = TRUE;
+  write_bytes (output, bytes, length);
+  return wf_output_finish (output, error);
+}
+
+/* The errno with which a rename onto @target would fail, or 0. */
+static int
+predict_rename (const char *target)
+{
+  struct statx status;
+
+  if (*target == '\0')
+    return ENOENT;
+  if (statx (AT_FDCWD, target, 0, STATX_TYPE, &status) != 0 || !S_ISREG (status.stx_mode))
+    return 0;
+  /* A container often has a single file mounted. */
+  if (status.stx_attributes & STATX_ATTR_MOUNT_ROOT)
+    return EBUSY;
+  /* rmdir() cannot remove a file, but Linux first checks that it would be allowed to. It is not for
+   * an append-only file, or for another user's in a folder such as /tmp. */
+  return rmdir (target) != 0 && errno == EPERM ? EPERM : 0;
+}
+
+gboolean
+wf_output_check (const char *path, WfProgress *progress, GError **error)
+{
+  g_autoptr (WfOutput) self = wf_output_new (path, progress);
+  struct stat status;
+
+  /* Opening a pipe would wait for its reader, and closing it would end that reader's input. */
+  if (stat (path, &status) == 0 && S_ISFIFO (status.st_mode))
+    {
+      self->failure = access (path, W_OK) == 0 ? 0 : errno;
+      return check_failure (self, error);
+    }
+  self->fd = open_destination (self);
+  /* A byte in the temporary file shows a full disk. */
+  if (self->fd < 0 || (self->temporary != NULL && write (self->fd, "", 1) < 0))
+    self->failure = errno;
+  else if (self->temporary != NULL)
+    self->failure = predict_rename (self->target);
+  else if ((fcntl (self->fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
+    self->failure = EBADF;
+  return check_failure (self, error);
 }

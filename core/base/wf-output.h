@@ -15,6 +15,7 @@ typedef struct
   char *path, *target, *temporary;
   WfProgress *progress;
   int fd, failure;
+  gboolean is_private;
 } WfOutput;
 
 /* Nothing is opened yet. @path is "-" for standard output; with NULL, `text` keeps everything. */
@@ -33,5 +34,15 @@ gboolean wf_output_finish (WfOutput *self, GError **error);
 /* Writes @bytes to @path in one call, in the same way as a WfOutput does. */
 gboolean wf_output_save (const char *path, const char *bytes, gsize length, WfProgress *progress,
                          GError **error);
+
+/* The same, but only its owner may read the file, whatever the mode of the one that it replaces. */
+gboolean wf_output_save_private (const char *path, const char *bytes, gsize length, GError **error);
+
+/* Fails if a WfOutput could not write @path now. The file stays as it is. */
+gboolean wf_output_check (const char *path, WfProgress *progress, GError **error);
+
+/* The absolute path that writing to @path would reach, without symbolic links. Neither the file nor
+ * its folders need to exist. */
+char *wf_output_dup_real_path (const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOutput, wf_output_free)

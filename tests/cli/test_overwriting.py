@@ -19,6 +19,8 @@ def folder(tmp_path, monkeypatch):
     shutil.copy(EXAMPLES / "kernels.log", tmp_path / "build" / "found.log")
     (tmp_path / "soft").symlink_to("kernels.log")
     os.link(tmp_path / "kernels.log", tmp_path / "hard")
+    shutil.copy(RELEASED.with_name("0.2.0") / "tuned.csv", tmp_path)
+    shutil.copy(ROOT / "tests/data/traces/refused.json", tmp_path)
     monkeypatch.chdir(tmp_path)
 
 
@@ -50,6 +52,19 @@ def refuses(command, victim, **options):
         ("report workspace.warpfit -f json", "workspace.warpfit"),
         ("validate validation-kernels.json -f table", "validation-kernels.json"),
         ("validate report.json", "report.json"),
+        ("validate validation-kernels.json --again", "validation-kernels.json"),
+        ("validate validation-kernels.json --curve", "validation-kernels.json"),
+        ("report tuned.json --kernel scale", "tuned.json"),
+        ("report report.json --try-threads 64", "report.json"),
+        ("report report.json --arch sm_86", "report.json"),
+        ("report report.json inputs/profile.csv", "report.json"),
+        ("report tuned.json", "tuned.json"),
+        ("report tuned.csv", "tuned.csv"),
+        ("report refused.json", "refused.json"),
+        ("report report.json --exclude softmax", "report.json"),
+        ("report report.json --top 1", "report.json"),
+        ("report report.csv --findings", "report.csv"),
+        ("report report.json --archs 75", "report.json"),
     ],
 )
 def test_an_input_is_never_the_output(command, victim):
@@ -67,6 +82,13 @@ def test_nor_a_header_that_the_source_includes(command, tmp_path):
     (tmp_path / "my body.cuh").write_text("__global__ void k() {}\n")
     (tmp_path / "k.cu").write_text('#include "my body.cuh"\n')
     refuses(command, "my body.cuh")
+
+
+@needs("nvcc")
+def test_an_included_header_of_sizes_may_be_renewed_for_some_kernels(tmp_path):
+    (tmp_path / "k.cu").write_text('#include "report.h"\n__global__ void k() {}\n')
+    warpfit("report", "k.cu", "--kernel", "k", "--threads", 96, "-o", "report.h")
+    assert "WARPFIT_K_THREADS 96" in (tmp_path / "report.h").read_text()
 
 
 @pytest.mark.parametrize(
