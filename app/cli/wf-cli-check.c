@@ -93,12 +93,13 @@ say_violations (const GArray *violations, gboolean waived)
   for (guint i = 0; i < violations->len; i++)
     {
       const WfViolation *violation = &g_array_index (violations, WfViolation, i);
-      g_autofree char *text = NULL;
+      g_autofree char *text = NULL, *line = NULL;
 
       if ((violation->waiver != NULL) != waived || n_found++ >= MAX_PRINTED_LINES)
         continue;
       text = wf_violation_dup_text (violation);
-      wf_cli_say ("%s%s", violation->row == NULL ? "not checked: " : "", text);
+      line = wf_text_dup_line (text, G_MAXINT);
+      wf_cli_say ("%s%s", violation->row == NULL ? "not checked: " : "", line);
     }
   if (n_found > MAX_PRINTED_LINES)
     wf_cli_say ("and %s more; --format json lists them all",
