@@ -275,6 +275,15 @@ class Window:
         """Does what a save dialog does when a path is chosen."""
         self.act(action, GLib.Variant("(say)", (detail, bytes(path) + b"\0")).print_(True))
 
+    def answer(self, question: str, button: str) -> None:
+        """Presses a button of the dialog that asks before work is lost."""
+        self.sees(question)
+        dialog = next(node for node in self.root.children()[::-1] if question in node.labels())
+        buttons = (node for node in dialog.walk() if node.role == "button")
+        pressed = next(node for node in buttons if node.name.lstrip("_") == button)
+        with contextlib.suppress(GLib.Error):  # The program may end before it replies.
+            pressed.call("Action.DoAction", "i", 0)
+
     def saved(self, path: Path) -> None:
         """A file appears whole. After a workspace, the title also loses its mark."""
         self.wait(path.exists, f"{path.name} to be written")

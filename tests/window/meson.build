@@ -12,3 +12,5 @@ executable('drag-source', 'drag-source.c', dependencies: toolkit_dep)
 unit_tests += {'charts': executable('test-charts', 'test-charts.c', dependencies: ui_dep)}
 
 unit_tests += {'document': executable('test-document', 'test-document.c', dependencies: ui_dep)}
+
+unit_tests += {'program': executable('test-program', 'test-program.c', dependencies: ui_dep)}

@@ -139,7 +139,7 @@ test_only_what_changed_is_notified (Fixture *f, gconstpointer unused)
   wf_document_move (f->document, WF_AXIS_REGISTERS, 72);
   wf_document_move (f->document, WF_AXIS_REGISTERS, 72);
   assert_events (f, "row");
-  wf_document_mark_saved (f->document, wf_document_get_revision (f->document));
+  wf_document_mark_saved (f->document, wf_document_get_revision (f->document, WF_WORK_ALL));
   assert_events (f, "modified");
 }
 
@@ -191,7 +191,7 @@ test_workspace (Fixture *f, gconstpointer unused)
   assert_names (f->list, "[scan] fill sort");
   g_assert_cmpint (get_launch (f)->grid_shape.x, ==, 10);
   g_assert_cmpint (wf_document_get_row (f->document)->demand.registers, ==, 40);
-  g_assert_false (wf_document_get_modified (f->document));
+  g_assert_cmpint (wf_document_get_unsaved (f->document), ==, WF_WORK_NONE);
 }
 
 static void

@@ -94,12 +94,35 @@ def test_progress_and_cancel_keep_what_was_measured(with_validate, tmp_path):
     assert_stopped(tmp_path)
 
 
-def test_closing_the_window_stops_the_run(with_validate, tmp_path):
+def test_unsaved_results_outlast_new_kernels_and_ask_before_others(with_validate, tmp_path):
+    window = with_validate(f"cat '{CURVE}'")
+    window.press("Validate")
+    window.sees(CONFIRMED)
+    window.paste(entry("_Z1av", 32) + entry("_Z1bv", 128))
+    window.sees("2 kernels")
+    window.sees(CONFIRMED)
+    for action in (lambda: window.open(CURVE), lambda: window.act("close")):
+        action()
+        window.answer("Save the Validation?", "Cancel")
+        window.lacks("Save the Validation?")
+    window.write("export-results-to", "curve", tmp_path / "saved.jsonl")
+    window.sees("Saved saved.jsonl")
+    window.focus("Warpfit$")
+    window.keys("ctrl+q")
+    window.ends()
+
+
+def test_closing_the_window_stops_the_run_and_can_save_it(with_validate, tmp_path):
     window = with_validate(f"head -n 2 '{CURVE}'; exec sleep 600")
     window.press("Validate")
     window.sees("Measured 1 of 32")
     window.keys("ctrl+q")
+    window.sees("The validation is still running")
+    window.answer("Save the Validation?", "Save")
+    window.choose_file("Save Workspace", tmp_path / "a.warpfit", closes=True)
     window.ends()
+    [lines] = json.loads((tmp_path / "a.warpfit").read_text())["measurements"]
+    assert lines[1]["measured_blocks_per_sm"] == 11
     pid = (tmp_path / "pid").read_text().strip()
     wait_for(lambda: "sleep" not in window.desktop.run("cat", f"/proc/{pid}/cmdline"), "its end")
 

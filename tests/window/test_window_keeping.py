@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from logs import BUILD, HEAVY, LIGHT, WORST_FIRST, entry
@@ -48,6 +50,23 @@ def test_an_input_is_never_written_over(window, log, action, detail):
     window.write(action, detail, log)
     window.sees("is an input")
     assert log.read_text() == BUILD
+
+
+@pytest.mark.parametrize(
+    ("source", "sign", "action", "detail"),
+    [
+        ("data/examples/tuned.json", "7 kernels", "export-to", "json"),
+        ("tests/data/released/0.1.0/workspace.warpfit", "relax_chain", "export-to", "json"),
+        ("tests/data/recordings/h100-curve.jsonl", "Measured on", "save-to", ""),
+    ],
+)
+def test_nor_are_saved_measurements(launch, tmp_path, source, sign, action, detail):
+    path = Path(shutil.copy(ROOT / source, tmp_path))
+    window = launch(path)
+    window.sees(sign)
+    window.write(action, detail, path)
+    window.sees("is an input")
+    assert path.read_bytes() == (ROOT / source).read_bytes()
 
 
 @pytest.mark.parametrize("is_released", [False, True])

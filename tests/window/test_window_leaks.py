@@ -64,6 +64,7 @@ def test_a_run_and_a_tuning_free_what_they_take(launch):
     window.press("Cancel")
 
     window.act("example", "'tuned.json'")
+    window.answer("Save the Trace?", "Discard")
     window.sees("7 kernels")
     window.act("page", "'tune'")
     window.chart("Time by block shape.*")

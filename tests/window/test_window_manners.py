@@ -1,8 +1,11 @@
 """Looks, sizes, the keyboard, accessible names and remembered settings."""
 
+import configparser
+
 import pytest
 from driver import DARK, HIGH_CONTRAST, write_settings
-from logs import RECORDINGS
+from logs import RECORDINGS, entry
+from programs import start
 from support import EXAMPLES, needs
 
 PAGES = ("curves", "map", "architectures", "device")
@@ -113,3 +116,34 @@ def test_absurd_settings_are_passed_over(launch, tmp_path):
     window = launch()
     window.sees("50% occupancy · 4 blocks")
     assert "WIDTH=1280\nHEIGHT=800\n" in window.xdotool("getwindowgeometry", "--shell", window.id)
+
+
+def test_two_windows_keep_each_others_settings(launch, tmp_path):
+    path = write_settings(tmp_path, "[target]\ngpu=NVIDIA H100 PCIe\n[device]\ntimeout_s=5\n")
+    windows = []
+    for name, flags in (("Registers per thread", ["--arch", "sm_75"]), ("Threads per block", [])):
+        window = launch(*flags)
+        window.xdotool("windowraise", window.id)
+        window.enter(name, 96)
+        (tmp_path / f"{len(windows)}.log").write_text(entry("k", 32))
+        window.open(tmp_path / f"{len(windows)}.log")
+        window.sees("1 kernel")
+        windows.append(window)
+    windows[0].act("start", start(["first"]))
+    windows[1].act("start", start(["second"]))
+    path.write_text(path.read_text().replace("timeout_s=5", "timeout_s=7"))
+    for window in windows:
+        window.process.terminate()
+    for window in windows:
+        window.ends()
+
+    saved = configparser.ConfigParser(interpolation=None)
+    saved.read(path)
+    assert dict(saved["target"]) == {"arch": "sm_75"}
+    assert dict(saved["calculator"]) == {"registers": "96", "threads": "96"}
+    assert saved["device"]["timeout_s"] == "7"
+    assert {saved[f"program {i}"]["program"] for i in (1, 2)} == {"first", "second"}
+    assert {*saved["files"]["recent"].split(";")} == {
+        *((tmp_path / f"{i}.log").as_uri() for i in (0, 1)),
+        "",
+    }

@@ -6,9 +6,10 @@ import shlex
 
 import pytest
 from desktop import wait_for
+from driver import write_settings
 from programs import SETTINGS, needs_stand_in, stand_in, start
 from ssh_server import NEEDS_SSH, serve, write_program
-from support import WARPFIT
+from support import ROOT, WARPFIT
 
 pytestmark = needs_stand_in
 
@@ -58,6 +59,9 @@ def test_the_dialog_gives_arguments_folder_and_environment(launch, tmp_path):
     again.press("Run…")
     again.sees("in ~/my work")
     again.press("Run")
+    again.sees("Type the value of LD_LIBRARY_PATH")
+    fill_in(again, Environment=variables + " PLACE=y")
+    again.press("Run")
     again.sees("Its kernels took 20 µs.")
 
 
@@ -101,11 +105,12 @@ def test_leaving_the_run_stops_the_program(launch, tmp_path, ending):
     window.act("start", start(stand_in(WAITS)))
     window.sees("1 kernel")
     wait_for((tmp_path / "pid").exists)
+    window.keys("ctrl+q" if ending == "close" else "ctrl+n")
+    window.sees("The program is still running")
+    window.answer("Save the Trace?", "Discard")
     if ending == "close":
-        window.keys("ctrl+q")
         window.ends()
     else:
-        window.keys("ctrl+n")
         window.lacks("Running")
     assert_ended(tmp_path)
 
@@ -192,3 +197,66 @@ def test_a_program_runs_on_a_host(launch, server):
     window.act("start", start(["true"], host="dead"))
     window.sees("ssh could not reach dead")
     assert "Connection refused" in output(window)
+
+
+def test_no_file_holds_the_value_of_a_variable(launch, tmp_path):
+    saved = tmp_path / "run.warpfit"
+    settings = write_settings(tmp_path, "[program 1]\nprogram=old\nenvironment=OLD=secret0\n")
+    saved.touch()
+    for path in (saved, settings):
+        path.chmod(0o664)
+    code = "launch('k'); Path('seen').write_text(' '.join(os.environ[name] for name in 'ABC'))"
+    rest = shlex.join(stand_in(code))
+    window = launch(env=SETTINGS)
+    window.act("run")
+    assert window.value("_?Environment.*") == "OLD=secret0"
+    fill_in(window, Program="B=secret2 env", Arguments=f"C=secret3 {rest}", Environment="A=secret1")
+    window.press("Run")
+    window.sees("exited with status 0")
+    assert (tmp_path / "seen").read_text() == "secret1 secret2 secret3"
+    for format_name in ("json", "csv", "markdown", "header", "sarif", "launches"):
+        window.write("export-to", format_name, tmp_path / f"export.{format_name}")
+        window.saved(tmp_path / f"export.{format_name}")
+    window.write("save-to", "close", saved)
+    window.ends()
+    for path in (saved, settings, *tmp_path.glob("export.*")):
+        assert "secret" not in path.read_text()
+    assert [path.stat().st_mode & 0o777 for path in (saved, settings)] == [0o600, 0o600]
+    assert "OLD=<value>" in settings.read_text()
+
+    # Each try selects the next value to type, and nothing runs until all are there.
+    (tmp_path / "seen").unlink()
+    again = launch(saved, env=SETTINGS)
+    again.press("Run Again")
+    again.focus("Run a Program")
+    for name, following in ("BC", "CA"):
+        again.type(name.lower())
+        again.keys("Return")
+        again.sees(f"Type the value of {following}")
+    assert not (tmp_path / "seen").exists()
+    again.type("a")
+    again.keys("Return")
+    again.sees("in the run before")
+    assert (tmp_path / "seen").read_text() == "a b c"
+    (tmp_path / "seen").unlink()
+    again.press("Run Again")
+    again.wait((tmp_path / "seen").exists, "a run with the same values")
+
+
+def test_a_value_in_an_older_workspace_is_still_loaded(launch, tmp_path):
+    old = json.loads((ROOT / "tests/data/released/0.1.0/workspace.warpfit").read_text())
+    old["run"] = {"program": "./app", "environment": "TOKEN=kept"}
+    (tmp_path / "old.warpfit").write_text(json.dumps(old))
+    window = launch("old.warpfit")
+    window.press("Run Again")
+    assert window.value("_?Environment.*") == "TOKEN=kept"
+
+
+def test_an_export_spares_the_programs_files(launch, tmp_path):
+    (tmp_path / "in.json").write_text("{}")
+    window = launch(env=SETTINGS)
+    window.act("start", start([*stand_in("launch('k')"), "--config=in.json"]))
+    window.sees("exited with status 0")
+    window.write("export-to", "json", tmp_path / "in.json")
+    window.sees("is an input or output of the program")
+    assert (tmp_path / "in.json").read_text() == "{}"

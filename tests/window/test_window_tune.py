@@ -134,6 +134,12 @@ def test_tune_one_kernel_and_then_another(launch, sim):
     window.sees("scale<<<(n + 255) / 256, 256>>>")
     window.sees("from an earlier run")
 
+    for action in (("calculator",), ("start", start(["true"]))):
+        window.act(*action)
+        window.answer("Save the Tuning?", "Cancel")
+        window.lacks("Save the Tuning?")
+    window.sees("scale<<<(n + 255) / 256, 256>>>")
+
 
 @simulated
 @needs("ptxas")

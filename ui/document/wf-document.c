@@ -10,6 +10,9 @@
 /* Each use gets a what-if of its own, and finding one takes linear time. */
 #define MAX_VOUCHED_USES 1024
 
+#define N_WORK_BITS 5
+G_STATIC_ASSERT (WF_WORK_ALL == (1 << N_WORK_BITS) - 1);
+
 struct _WfDocument
 {
   GObject parent_instance;
@@ -28,8 +31,10 @@ struct _WfDocument
   gboolean is_listing_launches;
 
   GPtrArray *what_ifs;
-  guint revision, saved_revision;
   WfValidation *results[WF_N_MODES];
+
+  WfWork unsaved;
+  guint revision, changed_in[N_WORK_BITS];
 };
 
 G_DEFINE_FINAL_TYPE (WfDocument, wf_document, G_TYPE_OBJECT)
@@ -54,6 +59,26 @@ static void
 notify (WfDocument *self, Property property)
 {
   g_object_notify_by_pspec (G_OBJECT (self), properties[property]);
+}
+
+static void
+set_unsaved (WfDocument *self, WfWork unsaved)
+{
+  const gboolean was_modified = self->unsaved != WF_WORK_NONE;
+
+  self->unsaved = unsaved;
+  if ((unsaved != WF_WORK_NONE) != was_modified)
+    notify (self, PROP_MODIFIED);
+}
+
+static void
+mark_changed (WfDocument *self, WfWork work, gboolean is_unsaved)
+{
+  self->revision++;
+  for (int bit = 0; bit < N_WORK_BITS; bit++)
+    if (work & 1 << bit)
+      self->changed_in[bit] = self->revision;
+  set_unsaved (self, is_unsaved ? self->unsaved | work : self->unsaved & ~work);
 }
 
 static WfUseList *
@@ -199,7 +224,7 @@ wf_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
   const gboolean flags[N_PROPERTIES] = {
     [PROP_OPT_IN] = self->options.opt_in,
     [PROP_SHOWS_WARPS] = self->shows_warps,
-    [PROP_MODIFIED] = wf_document_get_modified (self),
+    [PROP_MODIFIED] = self->unsaved != WF_WORK_NONE,
   };
 
   if (G_VALUE_HOLDS_BOOLEAN (value))
@@ -294,13 +319,22 @@ load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare, gb
 void
 wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare)
 {
+  mark_changed (self, WF_WORK_RUN, FALSE);
   load (self, uses, source, compare, FALSE);
 }
 
 void
-wf_document_load_growing (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare)
+wf_document_load_run (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare,
+                      gboolean is_growing)
 {
-  load (self, uses, source, compare, TRUE);
+  mark_changed (self, WF_WORK_RUN, TRUE);
+  load (self, uses, source, compare, is_growing);
+}
+
+gboolean
+wf_document_is_settled (const WfDocument *self)
+{
+  return wf_judge_get_case (self->judge)->uses == get_uses (self);
 }
 
 void
@@ -470,15 +504,6 @@ wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps)
     }
 }
 
-static void
-set_revisions (WfDocument *self, guint revision, guint saved_revision, gboolean was_modified)
-{
-  self->revision = revision;
-  self->saved_revision = saved_revision;
-  if (wf_document_get_modified (self) != was_modified)
-    notify (self, PROP_MODIFIED);
-}
-
 /* Sets @fields of @real to @values, as a what-if. If @values is NULL, it restores their real
  * values. */
 static void
@@ -502,21 +527,19 @@ change_what_if (WfDocument *self, const WfUse *real, WfFields fields, const WfUs
 }
 
 static void
-finish_change (WfDocument *self, gboolean was_modified)
+finish_change (WfDocument *self)
 {
   if (self->shown->asked.is_growing)
     keep_place (self);
-  set_revisions (self, self->revision + 1, self->saved_revision, was_modified);
+  mark_changed (self, WF_WORK_WHAT_IFS, self->what_ifs->len > 0);
   notify (self, PROP_ROW);
 }
 
 static void
 try_values (WfDocument *self, WfFields fields, const WfUse *values, gboolean is_typed)
 {
-  const gboolean was_modified = wf_document_get_modified (self);
-
   change_what_if (self, wf_item_get_real_row (self->current)->use, fields, values, is_typed);
-  finish_change (self, was_modified);
+  finish_change (self);
 }
 
 void
@@ -548,7 +571,6 @@ wf_document_state_threads (WfDocument *self, const WfUse *use)
 void
 wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
 {
-  const gboolean was_modified = wf_document_get_modified (self);
   g_autoptr (GPtrArray) builds
       = wf_builds_new (get_uses (self), wf_item_get_real_row (self->current)->use);
 
@@ -561,7 +583,7 @@ wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
         values.launch.any_size = works_at_any_size;
       change_what_if (self, real, WF_FIELD_BIT (WF_FIELD_ANY_SIZE), &values, FALSE);
     }
-  finish_change (self, was_modified);
+  finish_change (self);
 }
 
 void
@@ -588,30 +610,10 @@ wf_document_get_what_ifs (const WfDocument *self)
 void
 wf_document_take_what_ifs (WfDocument *self, GPtrArray *what_ifs)
 {
-  const gboolean was_modified = wf_document_get_modified (self);
-
   g_ptr_array_unref (self->what_ifs);
   self->what_ifs = what_ifs;
   judge (self);
-  set_revisions (self, self->revision + 1, self->saved_revision, was_modified);
-}
-
-guint
-wf_document_get_revision (const WfDocument *self)
-{
-  return self->revision;
-}
-
-void
-wf_document_mark_saved (WfDocument *self, guint revision)
-{
-  set_revisions (self, self->revision, revision, wf_document_get_modified (self));
-}
-
-gboolean
-wf_document_get_modified (const WfDocument *self)
-{
-  return self->what_ifs->len > 0 && self->revision != self->saved_revision;
+  mark_changed (self, WF_WORK_WHAT_IFS, FALSE);
 }
 
 const WfValidation *
@@ -621,12 +623,13 @@ wf_document_get_results (const WfDocument *self, WfMode mode)
 }
 
 void
-wf_document_take_results (WfDocument *self, WfValidation *results)
+wf_document_take_results (WfDocument *self, WfValidation *results, gboolean is_saved)
 {
   const WfMode mode = results->mode == WF_MODE_SWEEP ? WF_MODE_LAUNCHES : results->mode;
 
   g_clear_pointer (&self->results[mode], wf_validation_free);
   self->results[mode] = results;
+  mark_changed (self, wf_work_for_results (mode), !is_saved);
   notify (self, PROP_RESULTS);
 }
 
@@ -635,5 +638,36 @@ wf_document_clear_results (WfDocument *self)
 {
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     g_clear_pointer (&self->results[mode], wf_validation_free);
+  mark_changed (self, WF_WORK_RESULTS, FALSE);
   notify (self, PROP_RESULTS);
+}
+
+WfWork
+wf_work_for_results (WfMode mode)
+{
+  if (mode == WF_MODE_CURVE)
+    return WF_WORK_CURVE_RESULTS;
+  return mode == WF_MODE_LATENCY ? WF_WORK_LATENCY_RESULTS : WF_WORK_LAUNCH_RESULTS;
+}
+
+/* What is saved is what is on show, and that may be behind the run. */
+WfRevision
+wf_document_get_revision (const WfDocument *self, WfWork work)
+{
+  return (WfRevision){ wf_document_is_settled (self) ? work : work & ~WF_WORK_RUN, self->revision };
+}
+
+void
+wf_document_mark_saved (WfDocument *self, WfRevision revision)
+{
+  for (int bit = 0; bit < N_WORK_BITS; bit++)
+    if (self->changed_in[bit] > revision.revision)
+      revision.work &= ~(1 << bit);
+  set_unsaved (self, self->unsaved & ~revision.work);
+}
+
+WfWork
+wf_document_get_unsaved (const WfDocument *self)
+{
+  return self->unsaved;
 }

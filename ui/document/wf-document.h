@@ -36,10 +36,13 @@ typedef enum
 /* Keeps the what-ifs, and the current kernel if @uses has one of its name. */
 void wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare);
 
-/* The same, for the kernels that a running program has launched so far. If the current kernel is
- * not yet among them, it becomes current again when it appears. */
-void wf_document_load_growing (WfDocument *self, WfUseList *uses, WfSource *source,
-                               WfCompare compare);
+/* The same, for what a run has recorded, which counts as unsaved. While it @is_growing, a current
+ * kernel that is not yet among the @uses becomes current again when it appears. */
+void wf_document_load_run (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare,
+                           gboolean is_growing);
+
+/* Whether what was loaded last is on show. */
+gboolean wf_document_is_settled (const WfDocument *self);
 
 void wf_document_show_calculator (WfDocument *self);
 
@@ -119,20 +122,47 @@ void wf_document_move (WfDocument *self, WfAxis axis, int value);
 /* Gives the current kernel its real values back for @fields. */
 void wf_document_reset (WfDocument *self, WfFields fields);
 
-/* Every WfWhatIf, also those whose kernel is not loaded. The setter takes the array. */
+/* Every WfWhatIf, also those whose kernel is not loaded. The setter takes the array, which
+ * is from a saved file. */
 const GPtrArray *wf_document_get_what_ifs (const WfDocument *self);
 void wf_document_take_what_ifs (WfDocument *self, GPtrArray *what_ifs);
-
-/* The document is modified while it has unsaved what-ifs. The revision rises with each edit, so
- * edits that are made during a save still count as unsaved. */
-guint wf_document_get_revision (const WfDocument *self);
-void wf_document_mark_saved (WfDocument *self, guint revision);
-gboolean wf_document_get_modified (const WfDocument *self);
 
 /* ---- Measurements ---- */
 
 /* The document keeps the last validation of each mode, and files a sweep under WF_MODE_LAUNCHES.
  * The getter returns NULL if there is none. */
 const WfValidation *wf_document_get_results (const WfDocument *self, WfMode mode);
-void wf_document_take_results (WfDocument *self, WfValidation *results);
+void wf_document_take_results (WfDocument *self, WfValidation *results, gboolean is_saved);
 void wf_document_clear_results (WfDocument *self);
+
+/* ---- Unsaved work ---- */
+
+/* A set of the things that exist only in the document until they are saved. */
+typedef enum
+{
+  WF_WORK_NONE = 0,
+  WF_WORK_WHAT_IFS = 1 << 0,
+  WF_WORK_RUN = 1 << 1, /* A trace, with its tunings. */
+  WF_WORK_LAUNCH_RESULTS = 1 << 2,
+  WF_WORK_CURVE_RESULTS = 1 << 3,
+  WF_WORK_LATENCY_RESULTS = 1 << 4,
+  WF_WORK_RESULTS = WF_WORK_LAUNCH_RESULTS | WF_WORK_CURVE_RESULTS | WF_WORK_LATENCY_RESULTS,
+  WF_WORK_ALL = WF_WORK_WHAT_IFS | WF_WORK_RUN | WF_WORK_RESULTS,
+} WfWork;
+
+WfWork wf_work_for_results (WfMode mode);
+
+/* Some work, as it stood at one moment. */
+typedef struct
+{
+  WfWork work;
+  guint revision;
+} WfRevision;
+
+/* A save takes the revision when it starts, and marks it when it is done. So what changes meanwhile
+ * still counts as unsaved. */
+WfRevision wf_document_get_revision (const WfDocument *self, WfWork work);
+void wf_document_mark_saved (WfDocument *self, WfRevision revision);
+
+/* The document is "modified" while it has any. */
+WfWork wf_document_get_unsaved (const WfDocument *self);

@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "base/wf-file.h"
 #include "base/wf-text.h"
+#include "document/wf-variables.h"
 #include "run/wf-ssh.h"
 
 #include <string.h>
@@ -40,13 +41,70 @@ wf_program_unref (WfProgram *self)
   g_atomic_rc_box_release_full (self, clear_program);
 }
 
-gboolean
-wf_program_equal (const WfProgram *a, const WfProgram *b)
+/* The Program field may hold a path with spaces or a whole command. It is one word if that file
+ * exists here. */
+static gboolean
+names_file (const WfProgram *self)
 {
-  for (WfProgramPart part = 0; a != NULL && b != NULL && part < WF_N_PROGRAM_PARTS; part++)
+  g_autofree char *folder = wf_path_dup_expanded (self->parts[WF_PROGRAM_FOLDER]);
+  g_autofree char *base = g_canonicalize_filename (folder, NULL);
+  g_autofree char *expanded = wf_path_dup_expanded (self->parts[WF_PROGRAM_PATH]);
+  g_autofree char *whole = g_canonicalize_filename (expanded, base);
+
+  return *self->parts[WF_PROGRAM_HOST] == '\0' && g_file_test (whole, G_FILE_TEST_EXISTS);
+}
+
+/* Takes @text. */
+static void
+set_part (WfProgram *self, WfProgramPart part, char *text)
+{
+  g_free (self->parts[part]);
+  self->parts[part] = text;
+}
+
+WfProgram *
+wf_program_new_withheld (const WfProgram *self)
+{
+  WfProgram *copy = wf_program_new ((const char *const *)self->parts);
+  WfWordRole role = WF_WORD_PROGRAM;
+
+  set_part (copy, WF_PROGRAM_PATH, wf_variables_withhold (self->parts[WF_PROGRAM_PATH], &role));
+  /* A file may be called lr=0.1/app. */
+  if (!g_str_equal (copy->parts[WF_PROGRAM_PATH], self->parts[WF_PROGRAM_PATH])
+      && names_file (self))
+    {
+      set_part (copy, WF_PROGRAM_PATH, g_strdup (self->parts[WF_PROGRAM_PATH]));
+      role = WF_WORD_ARGUMENT;
+    }
+  set_part (copy, WF_PROGRAM_ARGUMENTS,
+            wf_variables_withhold (self->parts[WF_PROGRAM_ARGUMENTS], &role));
+  set_part (copy, WF_PROGRAM_ENVIRONMENT,
+            wf_variables_withhold_list (self->parts[WF_PROGRAM_ENVIRONMENT]));
+  return copy;
+}
+
+static gboolean
+are_equal (const WfProgram *a, const WfProgram *b)
+{
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
     if (!g_str_equal (a->parts[part], b->parts[part]))
       return FALSE;
-  return (a == NULL) == (b == NULL);
+  return TRUE;
+}
+
+gboolean
+wf_program_matches (const WfProgram *known, const WfProgram *typed)
+{
+  g_autoptr (WfProgram) withheld = wf_program_new_withheld (typed);
+
+  return known != NULL && (are_equal (known, typed) || are_equal (known, withheld));
+}
+
+gboolean
+wf_program_has_arguments (const WfProgram *self)
+{
+  return *self->parts[WF_PROGRAM_ARGUMENTS] != '\0'
+         || strpbrk (self->parts[WF_PROGRAM_PATH], " \t\n") != NULL;
 }
 
 const char *
@@ -104,22 +162,43 @@ add_words (GStrvBuilder *builder, const char *text, const char *label, GError **
   return check_for_operators (text, label, error);
 }
 
-/* The Program field may hold a path with spaces or a whole command. It is kept as one word if that
- * file exists here, and split otherwise. */
 static gboolean
-add_path (GStrvBuilder *builder, const WfProgram *self, GError **error)
+add_command (GStrvBuilder *command, GStrvBuilder *environment, const WfProgram *self,
+             GError **error)
 {
   const char *path = self->parts[WF_PROGRAM_PATH];
-  g_autofree char *folder = wf_path_dup_expanded (self->parts[WF_PROGRAM_FOLDER]);
-  g_autofree char *base = g_canonicalize_filename (folder, NULL);
-  g_autofree char *expanded = wf_path_dup_expanded (path);
-  g_autofree char *whole = g_canonicalize_filename (expanded, base);
+  const gboolean is_file = *path != '\0' && names_file (self);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) words = NULL;
+  gsize first = 0;
 
-  if (*path == '\0')
-    return wf_refuse (error, "Program: name the one to run, such as ./app or python3.");
-  if (*self->parts[WF_PROGRAM_HOST] != '\0' || !g_file_test (whole, G_FILE_TEST_EXISTS))
-    return add_words (builder, path, "Program", error);
-  g_strv_builder_add (builder, path);
+  if (is_file)
+    g_strv_builder_add (builder, path);
+  if ((!is_file && !add_words (builder, path, "Program", error))
+      || !add_words (builder, self->parts[WF_PROGRAM_ARGUMENTS], "Arguments", error))
+    return FALSE;
+  words = g_strv_builder_end (builder);
+  for (; !is_file && words[first] != NULL && wf_variables_is_assignment (words[first]); first++)
+    g_strv_builder_add (environment, words[first]);
+  g_strv_builder_addv (command, (const char **)words + first);
+  return (*path != '\0' && words[first] != NULL)
+         || wf_refuse (error, "Program: name the one to run, such as ./app or python3.");
+}
+
+static gboolean
+check_for_withheld (const WfProgram *self, GError **error)
+{
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    {
+      g_autofree char *name = wf_variables_dup_missing (self->parts[part]);
+
+      if (name != NULL)
+        return wf_refuse (error,
+                          "Type the value of %s in place of " WF_WITHHELD
+                          ", or remove the variable. "
+                          "Values are never saved.",
+                          name);
+    }
   return TRUE;
 }
 
@@ -127,7 +206,7 @@ static gboolean
 check_environment (char *const *items, GError **error)
 {
   for (; *items != NULL; items++)
-    if (!g_regex_match_simple ("^[A-Za-z_]\\w*=", *items, 0, 0))
+    if (!wf_variables_is_assignment (*items))
       {
         g_autofree char *shown = wf_text_dup_line (*items, MAX_TITLE_CHARS);
 
@@ -144,9 +223,9 @@ wf_program_parse (const WfProgram *self, GStrv *out_command, GStrv *out_environm
   g_autoptr (GStrvBuilder) command = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) environment = g_strv_builder_new ();
   const gboolean has_words
-      = add_path (command, self, error)
-        && add_words (command, self->parts[WF_PROGRAM_ARGUMENTS], "Arguments", error)
-        && add_words (environment, self->parts[WF_PROGRAM_ENVIRONMENT], "Environment", error);
+      = check_for_withheld (self, error)
+        && add_words (environment, self->parts[WF_PROGRAM_ENVIRONMENT], "Environment", error)
+        && add_command (command, environment, self, error);
 
   *out_command = g_strv_builder_end (command);
   *out_environment = g_strv_builder_end (environment);

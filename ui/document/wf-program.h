@@ -24,8 +24,15 @@ WfProgram *wf_program_new (const char *const parts[WF_N_PROGRAM_PARTS]);
 WfProgram *wf_program_ref (WfProgram *self);
 void wf_program_unref (WfProgram *self);
 
-/* Either may be NULL. */
-gboolean wf_program_equal (const WfProgram *a, const WfProgram *b);
+/* @self as it is saved: without the values of its variables. It does not parse until they are
+ * filled in. */
+WfProgram *wf_program_new_withheld (const WfProgram *self);
+
+/* Whether @typed is @known, or @known with its withheld values filled in. @known may be NULL. */
+gboolean wf_program_matches (const WfProgram *known, const WfProgram *typed);
+
+/* Whether anything but a program's name was typed as the command. */
+gboolean wf_program_has_arguments (const WfProgram *self);
 
 /* A part's name in the settings and in a workspace. */
 const char *wf_program_part_get_key (WfProgramPart part);
@@ -33,8 +40,9 @@ const char *wf_program_part_get_key (WfProgramPart part);
 /* "app --size 4096 on gpu1", as one short line. */
 char *wf_program_dup_title (const WfProgram *self);
 
-/* Splits the program into a command and NAME=VALUE items, following a shell's quoting rules. The
- * error says which part is wrong, and why. */
+/* Splits the program into a command and NAME=VALUE items, following a shell's quoting rules.
+ * Assignments that start the command are such items too. The error says which part is wrong, and
+ * why. */
 gboolean wf_program_parse (const WfProgram *self, GStrv *out_command, GStrv *out_environment,
                            GError **error);
 

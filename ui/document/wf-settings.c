@@ -1,5 +1,12 @@
 #include "document/wf-settings.h"
 
+#include "base/wf-output.h"
+#include "document/wf-key-changes.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #define MAX_RECENT 8
 
 static char *
@@ -41,11 +48,27 @@ read_recent (GKeyFile *file)
   return paths;
 }
 
-static void
-write_recent (GKeyFile *file, const GPtrArray *paths)
+/* Takes @item. Returns where it was, or G_MAXUINT if it is new. */
+static guint
+put_first (GPtrArray *list, gpointer item, GEqualFunc equal)
 {
-  g_auto (GStrv) uris = g_new0 (char *, paths->len + 1);
+  guint index = G_MAXUINT;
 
+  if (g_ptr_array_find_with_equal_func (list, item, equal, &index))
+    g_ptr_array_remove_index (list, index);
+  g_ptr_array_insert (list, 0, item);
+  g_ptr_array_set_size (list, MIN (list->len, MAX_RECENT));
+  return index;
+}
+
+static void
+merge_recent (const WfSettings *self, GKeyFile *file)
+{
+  g_autoptr (GPtrArray) paths = read_recent (file);
+  g_auto (GStrv) uris = g_new0 (char *, MAX_RECENT + 1);
+
+  for (guint i = MIN (self->n_new_recent, self->recent->len); i-- > 0;)
+    put_first (paths, g_strdup (self->recent->pdata[i]), g_str_equal);
   for (guint i = 0; i < paths->len; i++)
     uris[i] = g_filename_to_uri (paths->pdata[i], NULL, NULL);
   g_key_file_set_string_list (file, "files", "recent", (const char *const *)uris, paths->len);
@@ -78,8 +101,23 @@ read_programs (GKeyFile *file)
 }
 
 static void
-write_programs (GKeyFile *file, const GPtrArray *programs)
+put_withheld_first (GPtrArray *list, const WfProgram *program)
 {
+  put_first (list, wf_program_new_withheld (program), (GEqualFunc)wf_program_matches);
+}
+
+/* This also takes out the values of variables that an earlier version saved. */
+static void
+merge_programs (const WfSettings *self, GKeyFile *file)
+{
+  g_autoptr (GPtrArray) saved = read_programs (file);
+  g_autoptr (GPtrArray) programs
+      = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_unref);
+
+  for (guint i = saved->len; i-- > 0;)
+    put_withheld_first (programs, saved->pdata[i]);
+  for (guint i = MIN (self->n_new_programs, self->programs->len); i-- > 0;)
+    put_withheld_first (programs, self->programs->pdata[i]);
   for (guint i = 0; i < MAX_RECENT; i++)
     {
       g_key_file_remove_group (file, name_program_group (i).text, NULL);
@@ -89,20 +127,25 @@ write_programs (GKeyFile *file, const GPtrArray *programs)
     }
 }
 
+/* Empty if the file is missing or cannot be read. */
+static GKeyFile *
+read_file (GError **problem)
+{
+  g_autofree char *path = dup_path ();
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+
+  if (g_file_test (path, G_FILE_TEST_EXISTS)
+      && g_key_file_load_from_file (file, path, G_KEY_FILE_KEEP_COMMENTS, problem))
+    return g_steal_pointer (&file);
+  return g_key_file_new ();
+}
+
 WfSettings *
 wf_settings_load (GError **problem)
 {
   const WfRange pixels = { 200, 8192 };
-  g_autofree char *path = dup_path ();
-  GKeyFile *file = g_key_file_new ();
+  GKeyFile *file = read_file (problem);
   WfSettings *self = g_new (WfSettings, 1);
-
-  if (g_file_test (path, G_FILE_TEST_EXISTS)
-      && !g_key_file_load_from_file (file, path, G_KEY_FILE_KEEP_COMMENTS, problem))
-    {
-      g_key_file_unref (file);
-      file = g_key_file_new ();
-    }
 
   *self = (WfSettings){
     .width = get_number (file, "window", "width", pixels, 1280),
@@ -119,27 +162,6 @@ wf_settings_load (GError **problem)
   return self;
 }
 
-gboolean
-wf_settings_save (const WfSettings *self, GError **error)
-{
-  g_autofree char *path = dup_path ();
-  g_autofree char *folder = g_path_get_dirname (path);
-
-  g_key_file_set_integer (self->file, "window", "width", self->width);
-  g_key_file_set_integer (self->file, "window", "height", self->height);
-  g_key_file_set_integer (self->file, "window", "sidebar_width", self->sidebar_width);
-  g_key_file_set_boolean (self->file, "window", "maximized", self->maximized);
-  g_key_file_set_string (self->file, "device", "host", self->host);
-  g_key_file_set_string (self->file, "device", "remote_program", self->remote_program);
-  g_key_file_set_integer (self->file, "device", "timeout_s", self->timeout_s);
-  write_recent (self->file, self->recent);
-  write_programs (self->file, self->programs);
-
-  /* If this fails, so does the save, which says why. */
-  g_mkdir_with_parents (folder, 0700);
-  return g_key_file_save_to_file (self->file, path, error);
-}
-
 void
 wf_settings_free (WfSettings *self)
 {
@@ -148,35 +170,58 @@ wf_settings_free (WfSettings *self)
   g_free (self->host);
   g_free (self->remote_program);
   g_key_file_unref (self->file);
+  g_clear_pointer (&self->initial, g_key_file_unref);
   g_free (self);
-}
-
-/* Takes @item. */
-static void
-put_first (GPtrArray *list, gpointer item, GEqualFunc equal)
-{
-  guint index;
-
-  if (g_ptr_array_find_with_equal_func (list, item, equal, &index))
-    g_ptr_array_remove_index (list, index);
-  g_ptr_array_insert (list, 0, item);
-  g_ptr_array_set_size (list, MIN (list->len, MAX_RECENT));
 }
 
 void
 wf_settings_add_recent (WfSettings *self, const char *path)
 {
-  put_first (self->recent, g_canonicalize_filename (path, NULL), g_str_equal);
+  if (put_first (self->recent, g_canonicalize_filename (path, NULL), g_str_equal)
+      >= self->n_new_recent)
+    self->n_new_recent++;
 }
 
 void
 wf_settings_add_program (WfSettings *self, WfProgram *program)
 {
-  put_first (self->programs, wf_program_ref (program), (GEqualFunc)wf_program_equal);
+  if (put_first (self->programs, wf_program_ref (program), (GEqualFunc)wf_program_matches)
+      >= self->n_new_programs)
+    self->n_new_programs++;
+}
+
+/* Everything but the lists. */
+static GKeyFile *
+dup_values (const WfSettings *self, const WfDocument *document)
+{
+  const WfTarget target = wf_document_get_target (document);
+  GKeyFile *file = g_key_file_new ();
+
+  g_key_file_set_integer (file, "window", "width", self->width);
+  g_key_file_set_integer (file, "window", "height", self->height);
+  g_key_file_set_integer (file, "window", "sidebar_width", self->sidebar_width);
+  g_key_file_set_boolean (file, "window", "maximized", self->maximized);
+  g_key_file_set_boolean (file, "window", "show_warps", wf_document_get_shows_warps (document));
+  g_key_file_set_string (file, "device", "host", self->host);
+  g_key_file_set_string (file, "device", "remote_program", self->remote_program);
+  g_key_file_set_integer (file, "device", "timeout_s", self->timeout_s);
+  if (target.gpu != NULL)
+    g_key_file_set_string (file, "target", "gpu", target.gpu);
+  else if (target.arch != NULL)
+    g_key_file_set_string (file, "target", "arch", target.arch->name);
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    {
+      WfWord scratch;
+      const char *text = wf_field_format (field, wf_document_get_calculator (document), &scratch);
+
+      if (text != NULL && wf_field_has_role (field, WF_ROLES_FIGURES))
+        g_key_file_set_string (file, "calculator", wf_field_get_key (field), text);
+    }
+  return file;
 }
 
 void
-wf_settings_restore (const WfSettings *self, WfDocument *document)
+wf_settings_restore (WfSettings *self, WfDocument *document)
 {
   g_autofree char *arch = g_key_file_get_string (self->file, "target", "arch", NULL);
   g_autofree char *gpu = g_key_file_get_string (self->file, "target", "gpu", NULL);
@@ -196,28 +241,54 @@ wf_settings_restore (const WfSettings *self, WfDocument *document)
                                g_key_file_get_boolean (self->file, "window", "show_warps", NULL));
   if (wf_catalog_find_target (wf_document_get_catalog (document), arch, gpu, &target, NULL))
     wf_document_set_target (document, target);
+  self->initial = dup_values (self, document);
 }
 
-void
-wf_settings_remember (WfSettings *self, const WfDocument *document)
+static void
+merge_values (const WfKeyChanges *changes)
 {
-  const WfTarget target = wf_document_get_target (document);
-
-  g_key_file_set_boolean (self->file, "window", "show_warps",
-                          wf_document_get_shows_warps (document));
-  g_key_file_remove_group (self->file, "target", NULL);
-  if (target.gpu != NULL)
-    g_key_file_set_string (self->file, "target", "gpu", target.gpu);
-  else if (target.arch != NULL)
-    g_key_file_set_string (self->file, "target", "arch", target.arch->name);
-
-  g_key_file_remove_group (self->file, "calculator", NULL);
+  wf_key_changes_merge_each (changes, "window");
+  wf_key_changes_merge_each (changes, "device");
+  wf_key_changes_merge (changes, "device", "host", "remote_program");
+  wf_key_changes_merge (changes, "target", "gpu", "arch");
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    {
-      WfWord scratch;
-      const char *text = wf_field_format (field, wf_document_get_calculator (document), &scratch);
+    wf_key_changes_merge (changes, "calculator", wf_field_get_key (field),
+                          wf_field_get_key (field - wf_field_is_shape (field)));
+}
 
-      if (text != NULL && wf_field_has_role (field, WF_ROLES_FIGURES))
-        g_key_file_set_string (self->file, "calculator", wf_field_get_key (field), text);
-    }
+static gboolean
+update_file (const WfSettings *self, const WfDocument *document, const char *path, GError **error)
+{
+  g_autoptr (GKeyFile) file = read_file (NULL);
+  g_autoptr (GKeyFile) values = dup_values (self, document);
+  g_autofree char *text = NULL;
+  gsize length;
+
+  merge_values (&(WfKeyChanges){ self->initial, values, file });
+  merge_recent (self, file);
+  merge_programs (self, file);
+  text = g_key_file_to_data (file, &length, NULL);
+  return wf_output_save_private (path, text, length, error);
+}
+
+gboolean
+wf_settings_save (const WfSettings *self, const WfDocument *document, GError **error)
+{
+  g_autofree char *path = dup_path ();
+  g_autofree char *folder = g_path_get_dirname (path);
+  gboolean is_saved;
+  int lock;
+
+  /* If this fails, so does the save, which says why. */
+  g_mkdir_with_parents (folder, 0700);
+
+  /* At the end of a session, all windows close at once. The lock is on the folder, because the file
+   * is replaced. A file system that has no locks still gets its save. */
+  lock = open (folder, O_RDONLY | O_CLOEXEC);
+  if (lock >= 0)
+    flock (lock, LOCK_EX);
+  is_saved = update_file (self, document, path, error);
+  if (lock >= 0)
+    close (lock);
+  return is_saved;
 }

@@ -14,21 +14,25 @@ typedef struct
   char *host, *remote_program; /* If empty, these mean this machine and the default `warpfit`. */
   int timeout_s;               /* How long validation may stay silent. */
 
-  GKeyFile *file;
+  /* Private. */
+  GKeyFile *file;    /* As it was read. */
+  GKeyFile *initial; /* What the window started with, to tell what it has changed. */
+  guint n_new_recent, n_new_programs; /* How many this window has put first in each list. */
 } WfSettings;
 
 /* Never returns NULL. If the file exists but cannot be read, it returns the defaults and sets
  * @problem. */
 WfSettings *wf_settings_load (GError **problem);
-gboolean wf_settings_save (const WfSettings *self, GError **error);
 void wf_settings_free (WfSettings *self);
 
 void wf_settings_add_recent (WfSettings *self, const char *path);
 void wf_settings_add_program (WfSettings *self, WfProgram *program);
 
-/* These copy the target, the curves' unit and the calculator's inputs from the settings to a new
- * document, and from a document to the settings. */
-void wf_settings_restore (const WfSettings *self, WfDocument *document);
-void wf_settings_remember (WfSettings *self, const WfDocument *document);
+/* Gives a new document its target, the curves' unit and the calculator's inputs. */
+void wf_settings_restore (WfSettings *self, WfDocument *document);
+
+/* Writes what has changed since wf_settings_restore(), here or in @document. The rest stays as
+ * other windows have left it. Only its owner can read the file. */
+gboolean wf_settings_save (const WfSettings *self, const WfDocument *document, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSettings, wf_settings_free)

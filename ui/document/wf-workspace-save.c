@@ -104,6 +104,12 @@ wf_workspace_serialize (const WfDocument *document)
   const WfTarget target = wf_document_get_target (document);
   GString *out = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON, out);
+  g_autoptr (WfProgram) program = source != NULL && source->program != NULL
+                                      ? wf_program_new_withheld (source->program)
+                                      : NULL;
+  g_autofree char *title = program != NULL
+                               ? wf_program_dup_title (program)
+                               : g_strdup (source != NULL ? source->title : "Calculator");
 
   wf_records_add_count (records, "schema", WF_SCHEMA_VERSION);
   wf_records_add_text (records, "kind", "warpfit-workspace");
@@ -112,7 +118,7 @@ wf_workspace_serialize (const WfDocument *document)
   wf_records_add_text (records, "target_gpu", target.gpu);
   wf_records_add_flag (records, "opt_in", wf_document_get_opt_in (document));
   wf_records_add_count (records, "current", current - wf_use_list_get (uses, 0));
-  wf_records_add_text (records, "title", source != NULL ? source->title : "Calculator");
+  wf_records_add_text (records, "title", title);
   wf_records_add_texts (records, "paths",
                         source != NULL ? (const char *const *)source->paths : no_paths);
   add_uses (records, uses);
@@ -121,8 +127,8 @@ wf_workspace_serialize (const WfDocument *document)
   add_gaps (records, uses);
   if (source != NULL && wf_source_has_files (source))
     add_reading (records, source, uses);
-  if (source != NULL && source->program != NULL)
-    add_program (records, source->program);
+  if (program != NULL)
+    add_program (records, program);
   wf_records_end (records);
   return g_string_free_to_bytes (out);
 }

@@ -233,10 +233,9 @@ wf_workspace_restore (WfWorkspace *self, WfDocument *document)
   wf_document_take_what_ifs (document, g_steal_pointer (&self->what_ifs));
   wf_document_clear_results (document);
   while (self->results->len > 0)
-    wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0));
+    wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0), TRUE);
   wf_document_aim_at (document, self->uses,
                       wf_use_list_get (self->uses, MIN (self->current, last)));
   wf_document_load (document, self->uses, self->source, WF_COMPARE_NEVER);
-  wf_document_mark_saved (document, wf_document_get_revision (document));
   wf_workspace_free (self);
 }

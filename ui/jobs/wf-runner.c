@@ -55,6 +55,7 @@ wf_runner_finalize (GObject *object)
   g_object_unref (self->document);
   g_clear_object (&self->output);
   g_clear_pointer (&self->state.source, wf_source_unref);
+  g_clear_pointer (&self->state.program, wf_program_unref);
   g_free (self->state.text);
   G_OBJECT_CLASS (wf_runner_parent_class)->finalize (object);
 }
@@ -164,8 +165,7 @@ load (WfRunner *self, const WfBulletin *news)
   self->compare = WF_COMPARE_AS_BEFORE;
   if (self->state.task != WF_TASK_TRACE)
     follow_tuning (self, news);
-  (news->is_final ? wf_document_load : wf_document_load_growing) (self->document, news->uses,
-                                                                  self->state.source, compare);
+  wf_document_load_run (self->document, news->uses, self->state.source, compare, !news->is_final);
 
   /* A new program is judged on the GPU that it ran on. */
   if (compare == WF_COMPARE_NEVER)
@@ -209,16 +209,18 @@ wf_runner_start (WfRunner *self, WfProgram *program, WfTask task)
 {
   WfSource *shown = wf_document_get_source (self->document);
   const WfUse *current = wf_document_get_row (self->document)->use;
-  const gboolean is_again = shown != NULL && wf_program_equal (shown->program, program);
+  const gboolean is_again = shown != NULL && wf_program_matches (shown->program, program);
   const WfErrand errand
       = { program, task != WF_TASK_TRACE, task == WF_TASK_TUNE_CURRENT ? current->build.name : NULL,
           is_again ? wf_document_get_report (self->document)->uses : NULL };
   g_autoptr (WfSource) former = self->state.source;
+  g_autoptr (WfProgram) former_program = self->state.program;
 
   drop_session (self);
   gtk_text_buffer_set_text (self->output, "", 0);
   self->state
       = (WfRunnerState){ is_again ? wf_source_ref (shown) : wf_source_new_for_program (program),
+                         wf_program_ref (program),
                          task,
                          TRUE,
                          FALSE,
@@ -247,6 +249,7 @@ wf_runner_forget (WfRunner *self)
 {
   drop_session (self);
   g_clear_pointer (&self->state.source, wf_source_unref);
+  g_clear_pointer (&self->state.program, wf_program_unref);
   self->state.has_failed = FALSE;
   say (self, NULL);
 }

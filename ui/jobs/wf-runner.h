@@ -28,7 +28,8 @@ void wf_runner_forget (WfRunner *self);
 
 typedef struct
 {
-  WfSource *source; /* The source for the program that the user ran last, or NULL. */
+  WfSource *source;   /* The source for the program that the user ran last, or NULL. */
+  WfProgram *program; /* As it was typed. That of a workspace's source lacks its values. */
   WfTask task;
   gboolean is_busy, has_failed;
   char *text;      /* What it is doing, or how that ended. */

@@ -134,7 +134,7 @@ on_finished (WfValidator *self)
   drop_child (self);
 
   if (results != NULL && wf_run_get_n_rows (&results->run) > 0)
-    wf_document_take_results (self->document, g_steal_pointer (&results));
+    wf_document_take_results (self->document, g_steal_pointer (&results), FALSE);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -245,12 +245,18 @@ wf_validator_cancel (WfValidator *self)
 }
 
 void
-wf_validator_forget (WfValidator *self)
+wf_validator_drop (WfValidator *self)
 {
   drop_child (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+wf_validator_forget (WfValidator *self)
+{
   g_clear_pointer (&self->devices, g_array_unref);
   g_clear_pointer (&self->failure, g_free);
-  g_signal_emit (self, changed_signal, 0);
+  wf_validator_drop (self);
 }
 
 gboolean

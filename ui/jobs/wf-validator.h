@@ -26,6 +26,9 @@ void wf_validator_run (WfValidator *self, const WfServer *server, int device, Wf
 
 void wf_validator_cancel (WfValidator *self);
 
+/* The same, but the document gets nothing. */
+void wf_validator_drop (WfValidator *self);
+
 /* Forgets the devices and the failure. Call it when the user chooses another machine. */
 void wf_validator_forget (WfValidator *self);
 

@@ -111,6 +111,8 @@ on_answered (AdwMessageDialog *dialog, const char *response, const Reply *reply)
 {
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
 
+  /* The action may close the parent, and GTK would still use it when the dialog is freed. */
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), NULL);
   if (parent != NULL && !g_str_equal (response, "cancel"))
     gtk_widget_activate_action (
         parent, g_str_equal (response, "accept") ? reply->action : reply->other_action, "s",
@@ -136,7 +138,7 @@ show_question (AdwMessageDialog *dialog, const char *accept_label)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
-void
+GtkWindow *
 wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
                        const char *save_action, const char *discard_action, const char *detail)
 {
@@ -146,6 +148,7 @@ wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), save_action, discard_action, detail);
   show_question (dialog, "_Save");
+  return GTK_WINDOW (dialog);
 }
 
 static void

@@ -16,10 +16,10 @@ void wf_dialog_choose (GtkWindow *parent, const char *title, gboolean is_folder,
 void wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
                      const char *action, const char *detail);
 
-/* Activates one of two actions with @detail ("s"). */
-void wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
-                            const char *save_action, const char *discard_action,
-                            const char *detail);
+/* Activates one of two actions with @detail ("s"). Returns the dialog. */
+GtkWindow *wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
+                                  const char *save_action, const char *discard_action,
+                                  const char *detail);
 
 /* Activates @action with the edited @text ("s"). */
 void wf_dialog_ask_for_text (GtkWindow *parent, const char *heading, const char *body,

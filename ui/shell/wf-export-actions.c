@@ -16,7 +16,9 @@ typedef struct
   WfShell *shell;
   char *path; /* NULL for the clipboard. */
   WfReport *report;
+  WfExportKind kind;
   WfFormat format;
+  WfRevision saved; /* The work that the file holds whole. */
   GBytes *bytes;
   gboolean omits_what_ifs;
   char *missing_sizes;
@@ -64,7 +66,10 @@ finish_export (WfJob *job, const GError *error)
   g_autofree char *text = NULL;
 
   if (error == NULL)
-    tell_omissions (self);
+    {
+      tell_omissions (self);
+      wf_document_mark_saved (self->shell->document, self->saved);
+    }
   if (self->path != NULL || self->report == NULL)
     {
       wf_shell_report_saving (self->shell, self->path, error);
@@ -93,9 +98,7 @@ start (WfShell *shell, const char *path, Export contents)
   static const WfJobKind kind = { run_export, finish_export, clear_export, .must_finish = TRUE };
   Export *self;
 
-  if (!wf_shell_protect_inputs (shell, path,
-                                contents.report != NULL ? WF_EXPORT_REPORT : WF_EXPORT_OTHER,
-                                contents.format))
+  if (!wf_shell_protect_inputs (shell, path, contents.kind, contents.format))
     {
       clear_export (&contents.job);
       return;
@@ -124,8 +127,12 @@ export_kernels (WfShell *shell, const char *format, const char *path)
   g_autoptr (GtkBitset) selected = g_str_equal (g_variant_get_string (scope, NULL), "selected")
                                        ? wf_listing_dup_kernels (wf_shell_get_listing (shell))
                                        : NULL;
-  Export contents = { .format = find_format (format) };
+  const gboolean is_whole = selected == NULL && wf_document_get_target (document).arch == NULL;
+  Export contents = { .kind = is_whole ? WF_EXPORT_REPORT : WF_EXPORT_SELECTION,
+                      .format = find_format (format) };
 
+  if (path != NULL && is_whole && contents.format == WF_FORMAT_JSON)
+    contents.saved = wf_document_get_revision (document, WF_WORK_RUN);
   contents.report
       = wf_exported_report_new (document, selected, contents.format, &contents.omits_what_ifs);
   start (shell, path, contents);
@@ -256,7 +263,10 @@ on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer data)
           GString *text = g_string_new (NULL);
 
           wf_export_validation (text, results, WF_FORMAT_JSONL, NULL);
-          start (shell, path, (Export){ .bytes = g_string_free_to_bytes (text) });
+          start (shell, path,
+                 (Export){ .saved
+                           = wf_document_get_revision (shell->document, wf_work_for_results (mode)),
+                           .bytes = g_string_free_to_bytes (text) });
         }
     }
 }

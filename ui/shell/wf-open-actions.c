@@ -1,6 +1,7 @@
 #include "shell/wf-open-actions.h"
 
 #include "shell/wf-dialogs.h"
+#include "shell/wf-save-actions.h"
 #include "shell/wf-source-loader.h"
 #include "widgets/wf-widget.h"
 
@@ -192,12 +193,26 @@ on_example (GSimpleAction *action, GVariant *name, gpointer data)
   wf_source_loader_load (self->loader, source);
 }
 
+typedef struct
+{
+  WfIntent intent;
+  WfDocument *document;
+} Calculating;
+
+static void
+show_calculator (WfIntent *intent)
+{
+  wf_document_show_calculator (((const Calculating *)intent)->document);
+}
+
 static void
 on_calculator (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfOpenActions *self = data;
+  Calculating *calculating = g_new (Calculating, 1);
 
-  wf_document_show_calculator (self->shell->document);
+  *calculating = (Calculating){ { WF_WORK_RUN, show_calculator }, self->shell->document };
+  wf_save_actions_ask (self->shell->saving, &calculating->intent);
 }
 
 static void
@@ -293,7 +308,7 @@ on_source (const WfOpenActions *self)
 }
 
 WfOpenActions *
-wf_open_actions_new (WfShell *shell, WfSaveActions *saving)
+wf_open_actions_new (WfShell *shell)
 {
   static const GActionEntry actions[] = {
     { "paste", on_paste },
@@ -314,8 +329,7 @@ wf_open_actions_new (WfShell *shell, WfSaveActions *saving)
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
   WfOpenActions *self = g_new (WfOpenActions, 1);
 
-  *self = (WfOpenActions){ shell, wf_source_loader_new (shell, saving),
-                           .closed = g_cancellable_new () };
+  *self = (WfOpenActions){ shell, wf_source_loader_new (shell), .closed = g_cancellable_new () };
   g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
                                    self);
   gtk_drop_target_set_gtypes (drop, types, G_N_ELEMENTS (types));

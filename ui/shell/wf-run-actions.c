@@ -2,15 +2,25 @@
 
 #include "jobs/wf-run-bar.h"
 #include "shell/wf-run-window.h"
+#include "shell/wf-save-actions.h"
+#include "shell/wf-unsaved.h"
+
+typedef struct
+{
+  WfIntent intent;
+  WfShell *shell;
+  WfProgram *program;
+  WfTask task;
+} Start;
 
 /* The program that the user ran last, or else the one that a workspace names; or NULL. */
 static WfProgram *
 find_program (const WfShell *shell)
 {
-  const WfSource *run = wf_runner_get_state (shell->runner)->source;
-  const WfSource *source = run != NULL ? run : wf_document_get_source (shell->document);
+  WfProgram *last = wf_runner_get_state (shell->runner)->program;
+  const WfSource *source = wf_document_get_source (shell->document);
 
-  return source != NULL ? source->program : NULL;
+  return last == NULL && source != NULL ? source->program : last;
 }
 
 static void
@@ -19,12 +29,18 @@ ask (const WfShell *shell, const WfProgram *program, WfTask task)
   gtk_window_present (wf_run_window_new (shell->window, shell->settings, program, task));
 }
 
-static void
-start (WfShell *shell, WfProgram *program, WfTask task)
+static gboolean
+is_shown (const WfShell *shell, const WfProgram *program)
 {
   const WfSource *shown = wf_document_get_source (shell->document);
 
-  if (task != WF_TASK_TRACE || shown == NULL || !wf_program_equal (shown->program, program))
+  return shown != NULL && wf_program_matches (shown->program, program);
+}
+
+static void
+start (WfShell *shell, WfProgram *program, WfTask task)
+{
+  if (task != WF_TASK_TRACE || !is_shown (shell, program))
     adw_view_stack_set_visible_child_name (shell->pages,
                                            task != WF_TASK_TRACE ? "tune" : "kernels");
   wf_banner_hide (shell->banner);
@@ -42,7 +58,7 @@ repeat (WfShell *shell, WfTask task)
   const WfSource *shown = wf_document_get_source (shell->document);
 
   if (run != NULL && (run == shown || task == WF_TASK_TRACE))
-    start (shell, run->program, task);
+    start (shell, find_program (shell), task);
   else
     ask (shell, shown != NULL && shown->program != NULL ? shown->program : find_program (shell),
          task);
@@ -55,17 +71,39 @@ on_run (GSimpleAction *action, GVariant *unused, gpointer shell)
 }
 
 static void
-on_start (GSimpleAction *action, GVariant *parameter, gpointer shell)
+take_start (WfIntent *intent)
 {
+  const Start *self = (const Start *)intent;
+
+  start (self->shell, self->program, self->task);
+}
+
+static void
+clear_start (WfIntent *intent)
+{
+  wf_program_unref (((Start *)intent)->program);
+}
+
+/* One trace after another is the normal way to work, so that needs no question. Tunings pass on
+ * only to the same program. */
+static void
+on_start (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WfShell *shell = data;
   g_autofree const char **parts = NULL;
-  g_autoptr (WfProgram) program = NULL;
+  Start *asked;
   guint task;
 
   g_variant_get (parameter, "(u^a&s)", &task, &parts);
   g_return_if_fail (task < WF_N_TASKS && g_strv_length ((GStrv)parts) == WF_N_PROGRAM_PARTS);
 
-  program = wf_program_new (parts);
-  start (shell, program, task);
+  asked = g_new (Start, 1);
+  *asked
+      = (Start){ { WF_WORK_NONE, take_start, clear_start }, shell, wf_program_new (parts), task };
+  if (wf_runner_get_state (shell->runner)->is_busy
+      || (wf_unsaved_has_tunings (shell) && !is_shown (shell, asked->program)))
+    asked->intent.discards = WF_WORK_RUN;
+  wf_save_actions_ask (shell->saving, &asked->intent);
 }
 
 static void

@@ -1,8 +1,11 @@
 #include "shell/wf-run-window.h"
 
+#include "document/wf-variables.h"
 #include "document/wf-window-remedies.h"
 #include "shell/wf-dialogs.h"
 #include "widgets/wf-widget.h"
+
+#include <string.h>
 
 struct _WfRunWindow
 {
@@ -24,6 +27,27 @@ fill_in (const WfRunWindow *self, const WfProgram *program)
 {
   for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
     gtk_editable_set_text (self->entries[part], program->parts[part]);
+}
+
+/* Selects the first value that is to be filled in, if there is one. */
+static void
+select_withheld (const WfRunWindow *self)
+{
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    {
+      const char *text = gtk_editable_get_text (self->entries[part]);
+      const char *equals = strstr (text, "=" WF_WITHHELD);
+
+      if (equals != NULL)
+        {
+          const int start = (int)g_utf8_pointer_to_offset (text, equals) + 1;
+
+          gtk_widget_grab_focus (GTK_WIDGET (self->entries[part]));
+          gtk_editable_select_region (self->entries[part], start,
+                                      start + (int)strlen (WF_WITHHELD));
+          return;
+        }
+    }
 }
 
 static void
@@ -48,6 +72,7 @@ on_start (WfRunWindow *self)
     }
   problem = wf_window_dup_error (error);
   wf_label_show (self->problem, problem);
+  select_withheld (self);
 }
 
 /* The file chooser cannot browse an ssh host, so its buttons are disabled when a host is
@@ -67,6 +92,7 @@ on_recent_chosen (WfRunWindow *self, GtkListBoxRow *row)
 {
   fill_in (self, self->programs->pdata[gtk_list_box_row_get_index (row)]);
   gtk_widget_grab_focus (GTK_WIDGET (self->start));
+  select_withheld (self);
 }
 
 static void
@@ -168,5 +194,6 @@ wf_run_window_new (GtkWindow *parent, const WfSettings *settings, const WfProgra
   if (program != NULL || self->programs->len > 0)
     fill_in (self, program != NULL ? program : self->programs->pdata[0]);
   gtk_widget_grab_focus (GTK_WIDGET (self->entries[WF_PROGRAM_PATH]));
+  select_withheld (self);
   return GTK_WINDOW (self);
 }

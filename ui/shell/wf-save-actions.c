@@ -2,11 +2,12 @@
 
 #include "base/wf-output.h"
 #include "shell/wf-dialogs.h"
+#include "shell/wf-unsaved.h"
 
 /* What to do after a save or a discard. It is passed through the dialogs as the actions'
  * parameter. */
 #define THEN_NOTHING ""
-#define THEN_OPEN "open"
+#define THEN_INTENT "intent"
 #define THEN_CLOSE "close"
 
 struct WfSaveActions
@@ -15,8 +16,9 @@ struct WfSaveActions
   char *path;       /* Where Save writes; NULL until there is a file. */
   WfSource *source; /* The source of the kernels that were saved in that file. */
 
-  WfWorkspace *waiting; /* A workspace to open once the user has answered about unsaved what-ifs. */
-  char *waiting_path;
+  WfIntent *intent;            /* The one that waits for the user's answer, or NULL. */
+  GtkWindow *question;         /* A weak pointer. */
+  char *late_path, *late_then; /* A save that waits for what is running to stop. */
 };
 
 typedef struct
@@ -26,7 +28,8 @@ typedef struct
   char *path, *then;
   WfSource *source;
   GBytes *bytes;
-  guint revision;
+  gboolean is_private;
+  WfRevision revision;
 } Save;
 
 /* Either may be NULL. */
@@ -40,28 +43,57 @@ remember (WfSaveActions *self, const char *path, WfSource *source)
 }
 
 static void
+free_intent (WfIntent *intent)
+{
+  if (intent->clear != NULL)
+    intent->clear (intent);
+  g_free (intent);
+}
+
+static WfWork
+get_discarded (const WfSaveActions *self, const char *then)
+{
+  if (g_str_equal (then, THEN_CLOSE))
+    return WF_WORK_ALL;
+  return g_str_equal (then, THEN_INTENT) && self->intent != NULL ? self->intent->discards
+                                                                 : WF_WORK_NONE;
+}
+
+static void
 proceed (WfSaveActions *self, const char *then)
 {
   if (g_str_equal (then, THEN_CLOSE))
     gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.finish", NULL);
-  else if (g_str_equal (then, THEN_OPEN) && self->waiting != NULL)
+  else if (g_str_equal (then, THEN_INTENT) && self->intent != NULL)
     {
-      remember (self, self->waiting_path, self->waiting->source);
-      wf_workspace_restore (g_steal_pointer (&self->waiting), self->shell->document);
+      WfIntent *intent = g_steal_pointer (&self->intent);
+
+      intent->take (intent);
+      free_intent (intent);
     }
+}
+
+static void
+drop_question (WfSaveActions *self)
+{
+  GtkWindow *question = self->question;
+
+  g_clear_weak_pointer (&self->question);
+  if (question != NULL)
+    gtk_window_destroy (question);
 }
 
 static void
 proceed_or_ask (WfSaveActions *self, const char *then)
 {
-  const WfDocument *document = self->shell->document;
-  g_autofree char *body
-      = g_strdup_printf ("The what-ifs on %s will be lost unless you save them in a workspace.",
-                         WF_PLURAL (wf_document_get_what_ifs (document)->len, "kernel"));
+  g_auto (WfQuestion) question = { 0 };
 
-  if (wf_document_get_modified (document))
-    wf_dialog_ask_to_save (self->shell->window, "Save What-Ifs?", body, "win.save", "win.discard",
-                           then);
+  if (!g_str_equal (then, THEN_NOTHING))
+    drop_question (self);
+  if (wf_unsaved_find_question (self->shell, get_discarded (self, then), &question))
+    g_set_weak_pointer (&self->question,
+                        wf_dialog_ask_to_save (self->shell->window, question.heading, question.body,
+                                               "win.save", "win.discard", then));
   else
     proceed (self, then);
 }
@@ -70,9 +102,11 @@ static gboolean
 run_save (WfJob *job, GError **error)
 {
   const Save *save = (const Save *)job;
+  gsize length;
+  const char *bytes = g_bytes_get_data (save->bytes, &length);
 
-  return wf_output_save (save->path, g_bytes_get_data (save->bytes, NULL),
-                         g_bytes_get_size (save->bytes), NULL, error);
+  return save->is_private ? wf_output_save_private (save->path, bytes, length, error)
+                          : wf_output_save (save->path, bytes, length, NULL, error);
 }
 
 static void
@@ -87,7 +121,7 @@ finish_save (WfJob *job, const GError *error)
     {
       wf_shell_add_recent (self->shell, save->path);
       wf_document_mark_saved (self->shell->document, save->revision);
-      proceed (self, save->then);
+      proceed_or_ask (self, save->then);
     }
 }
 
@@ -103,23 +137,53 @@ clear_save (WfJob *job)
 }
 
 static void
-save_to (WfSaveActions *self, const char *path, const char *then)
+start_save (WfSaveActions *self, const char *path, const char *then)
 {
   static const WfJobKind kind = { run_save, finish_save, clear_save, .must_finish = TRUE };
   const WfDocument *document = self->shell->document;
   WfSource *source = wf_document_get_source (document);
-  Save *save;
+  Save *save = g_new0 (Save, 1);
 
-  if (!wf_shell_protect_inputs (self->shell, path, WF_EXPORT_OTHER, WF_FORMAT_JSON))
-    return;
-  save = g_new0 (Save, 1);
   save->source = source != NULL ? wf_source_ref (source) : NULL;
   save->saving = self;
   save->path = g_strdup (path);
   save->then = g_strdup (then);
   save->bytes = wf_workspace_serialize (document);
-  save->revision = wf_document_get_revision (document);
+  save->is_private
+      = source != NULL && source->program != NULL && wf_program_has_arguments (source->program);
+  save->revision = wf_document_get_revision (document, WF_WORK_ALL);
   wf_job_bar_run (self->shell->jobs, &kind, &save->job, "Saving the workspace");
+}
+
+static void
+drop_late_save (WfSaveActions *self)
+{
+  g_clear_pointer (&self->late_path, g_free);
+  g_clear_pointer (&self->late_then, g_free);
+}
+
+static void
+try_late_save (WfSaveActions *self)
+{
+  if (self->late_path != NULL
+      && !wf_unsaved_is_pending (self->shell, get_discarded (self, self->late_then)))
+    {
+      start_save (self, self->late_path, self->late_then);
+      drop_late_save (self);
+    }
+}
+
+/* What is about to be stopped is stopped first, so that the workspace has all that it measured. */
+static void
+save_to (WfSaveActions *self, const char *path, const char *then)
+{
+  if (!wf_shell_protect_inputs (self->shell, path, WF_EXPORT_WORKSPACE, WF_FORMAT_JSON))
+    return;
+  drop_late_save (self);
+  self->late_path = g_strdup (path);
+  self->late_then = g_strdup (then);
+  wf_unsaved_stop (self->shell, get_discarded (self, then));
+  try_late_save (self);
 }
 
 static void
@@ -161,7 +225,11 @@ on_save_to (GSimpleAction *action, GVariant *parameter, gpointer saving)
 static void
 on_discard (GSimpleAction *action, GVariant *then, gpointer saving)
 {
-  proceed (saving, g_variant_get_string (then, NULL));
+  WfSaveActions *self = saving;
+
+  drop_late_save (self);
+  wf_unsaved_drop (self->shell, get_discarded (self, g_variant_get_string (then, NULL)));
+  proceed (self, g_variant_get_string (then, NULL));
 }
 
 WfSaveActions *
@@ -178,31 +246,38 @@ wf_save_actions_new (WfShell *shell)
   self->shell = shell;
   g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
                                    self);
+  g_signal_connect_swapped (shell->runner, "changed", G_CALLBACK (try_late_save), self);
+  g_signal_connect_swapped (shell->validator, "changed", G_CALLBACK (try_late_save), self);
+  g_signal_connect_swapped (shell->document, "notify::report", G_CALLBACK (try_late_save), self);
   return self;
-}
-
-static void
-drop_waiting (WfSaveActions *self)
-{
-  g_clear_pointer (&self->waiting, wf_workspace_free);
-  g_clear_pointer (&self->waiting_path, g_free);
 }
 
 void
 wf_save_actions_free (WfSaveActions *self)
 {
-  drop_waiting (self);
+  g_signal_handlers_disconnect_by_data (self->shell->runner, self);
+  g_signal_handlers_disconnect_by_data (self->shell->validator, self);
+  g_signal_handlers_disconnect_by_data (self->shell->document, self);
+  g_clear_weak_pointer (&self->question);
+  g_clear_pointer (&self->intent, free_intent);
+  drop_late_save (self);
   remember (self, NULL, NULL);
   g_free (self);
 }
 
 void
+wf_save_actions_ask (WfSaveActions *self, WfIntent *intent)
+{
+  g_clear_pointer (&self->intent, free_intent);
+  self->intent = intent;
+  proceed_or_ask (self, THEN_INTENT);
+}
+
+void
 wf_save_actions_open (WfSaveActions *self, WfWorkspace *workspace, const char *path)
 {
-  drop_waiting (self);
-  self->waiting = workspace;
-  self->waiting_path = g_strdup (path);
-  proceed_or_ask (self, THEN_OPEN);
+  remember (self, path, workspace->source);
+  wf_workspace_restore (workspace, self->shell->document);
 }
 
 void

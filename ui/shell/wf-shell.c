@@ -54,16 +54,40 @@ wf_shell_show_error (const WfShell *self, const GError *error)
   wf_banner_show (self->banner, text, NULL, NULL);
 }
 
-gboolean
-wf_shell_protect_inputs (const WfShell *self, const char *path, WfExportKind kind, WfFormat format)
+static gboolean
+check_program (const WfProgram *program, const char *path, GError **error)
+{
+  g_auto (GStrv) command = NULL, environment = NULL;
+
+  return program == NULL || *program->parts[WF_PROGRAM_HOST] != '\0'
+         || !wf_program_parse (program, &command, &environment, NULL)
+         || wf_overwrite_check_program (path, (const char *const *)command,
+                                        wf_text_or_null (program->parts[WF_PROGRAM_FOLDER]), error);
+}
+
+static gboolean
+check_source (const WfShell *self, const char *path, WfExportKind kind, WfFormat format,
+              GError **error)
 {
   const WfSource *source = wf_document_get_source (self->document);
   const WfUseList *uses = wf_document_get_report (self->document)->uses;
+
+  return source == NULL
+         || (wf_overwrite_check (path, kind, format, (const char *const *)source->paths, error)
+             && wf_overwrite_check (path, kind, format, wf_use_list_get_paths (uses), error)
+             && check_program (source->program, path, error));
+}
+
+gboolean
+wf_shell_protect_inputs (const WfShell *self, const char *path, WfExportKind kind, WfFormat format)
+{
   g_autoptr (GError) error = NULL;
 
-  if (source == NULL
-      || (wf_overwrite_check (path, kind, format, (const char *const *)source->paths, &error)
-          && wf_overwrite_check (path, kind, format, wf_use_list_get_paths (uses), &error)))
+  /* Only a workspace may replace one that was opened. */
+  if (wf_overwrite_check (path, kind == WF_EXPORT_WORKSPACE ? kind : WF_EXPORT_OTHER, format,
+                          (const char *const *)self->opened->pdata, &error)
+      && check_source (self, path, kind == WF_EXPORT_WORKSPACE ? WF_EXPORT_OTHER : kind, format,
+                       &error))
     return TRUE;
   wf_shell_show_error (self, error);
   return FALSE;

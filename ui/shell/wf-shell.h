@@ -3,9 +3,12 @@
 #include "document/wf-settings.h"
 #include "jobs/wf-job-bar.h"
 #include "jobs/wf-runner.h"
+#include "jobs/wf-validator.h"
 #include "output/wf-overwrite.h"
 #include "widgets/wf-banner.h"
 #include "widgets/wf-sidebar.h"
+
+typedef struct WfSaveActions WfSaveActions;
 
 /* The parts of a window that its groups of actions work with. The window fills it in and owns all
  * of it. The groups know only this, and reach anything else through the window's actions. */
@@ -15,6 +18,9 @@ typedef struct
   WfDocument *document;
   WfSettings *settings;
   WfRunner *runner;
+  WfValidator *validator;
+  WfSaveActions *saving;
+  GPtrArray *opened; /* The paths of the workspaces and saved results that it has shown. */
 
   WfBanner *banner;
   WfJobBar *jobs;
@@ -38,7 +44,7 @@ void wf_shell_toast (WfShell *self, const char *format, ...) G_GNUC_PRINTF (2, 3
 /* Shows @error in the banner, with the window's wording of its remedies. */
 void wf_shell_show_error (const WfShell *self, const GError *error);
 
-/* Whether @path may be written, as wf_overwrite_check() decides; if not, it tells the user. */
+/* Whether @path may be written, as wf-overwrite.h decides; if not, it tells the user. */
 gboolean wf_shell_protect_inputs (const WfShell *self, const char *path, WfExportKind kind,
                                   WfFormat format);
 

@@ -5,11 +5,11 @@
 #include "document/wf-survey.h"
 #include "document/wf-watch.h"
 #include "document/wf-window-remedies.h"
+#include "shell/wf-save-actions.h"
 
 struct WfSourceLoader
 {
   WfShell *shell;
-  WfSaveActions *saving;
 
   WfSource *watched; /* The document's source, as last seen; NULL for the calculator. */
   const WfArch *target;
@@ -43,6 +43,15 @@ typedef struct
   gboolean has_changed, has_same_figures;
   guint n_kernels, n_shown;
 } Load;
+
+/* What was read, until the user has answered for the work that it replaces. */
+typedef struct
+{
+  WfIntent intent;
+  WfSourceLoader *loader;
+  WfSource *source;
+  WfSourceContents contents;
+} Opening;
 
 static void start (WfSourceLoader *self, WfSource *source, Cause cause);
 
@@ -162,12 +171,10 @@ show_refusal (const WfSourceLoader *self, const GError *error)
 }
 
 static void
-offer_to_read_code (const WfSourceLoader *self, const Load *load)
+offer_to_read_code (const WfSourceLoader *self, const WfUseList *uses, const WfSource *source)
 {
-  const WfUseList *uses = load->contents.uses;
-
-  for (guint i = 0; wf_source_has_files (load->source) && !load->source->reads_all_code
-                    && i < wf_use_list_get_length (uses);
+  for (guint i = 0;
+       wf_source_has_files (source) && !source->reads_all_code && i < wf_use_list_get_length (uses);
        i++)
     if (wf_use_list_get (uses, i)->build.facts & WF_FACT_DEFERRED)
       {
@@ -179,17 +186,58 @@ offer_to_read_code (const WfSourceLoader *self, const Load *load)
 }
 
 static void
-show (WfSourceLoader *self, const Load *load, WfCompare compare)
+show (WfSourceLoader *self, WfUseList *uses, WfSource *source, WfCompare compare)
 {
   g_clear_pointer (&self->awaited, wf_use_list_unref);
-  self->awaited = wf_use_list_ref (load->contents.uses);
-  wf_document_load (get_document (self), load->contents.uses, load->source, compare);
-  offer_to_read_code (self, load);
+  self->awaited = wf_use_list_ref (uses);
+  wf_document_load (get_document (self), uses, source, compare);
+  offer_to_read_code (self, uses, source);
 
   /* A trace that was loaded as text, such as the bundled example, is judged on the GPU that it ran
    * on. */
-  if (load->source->text != NULL && wf_use_was_traced (wf_use_list_get (load->contents.uses, 0)))
+  if (source->text != NULL && wf_use_was_traced (wf_use_list_get (uses, 0)))
     wf_document_set_target (get_document (self), WF_NO_TARGET);
+}
+
+static void
+take_opening (WfIntent *intent)
+{
+  Opening *opening = (Opening *)intent;
+  WfSourceLoader *self = opening->loader;
+  WfSourceContents *contents = &opening->contents;
+  const char *path = opening->source->paths[0];
+
+  if (contents->uses == NULL && path != NULL)
+    g_ptr_array_add (self->shell->opened, g_strdup (path));
+  if (contents->workspace != NULL)
+    wf_save_actions_open (self->shell->saving, g_steal_pointer (&contents->workspace), path);
+  else if (contents->results != NULL)
+    {
+      const WfMode mode = contents->results->mode;
+
+      wf_document_take_results (get_document (self), g_steal_pointer (&contents->results), TRUE);
+      gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.show-results", "u", mode);
+    }
+  else
+    show (self, contents->uses, opening->source, WF_COMPARE_WITH_SHOWN);
+}
+
+static void
+clear_opening (WfIntent *intent)
+{
+  Opening *opening = (Opening *)intent;
+
+  wf_source_unref (opening->source);
+  wf_source_contents_clear (&opening->contents);
+}
+
+/* New kernels keep the what-ifs and the validation results. */
+static WfWork
+find_replaced (const WfSourceContents *contents)
+{
+  if (contents->workspace != NULL)
+    return WF_WORK_ALL;
+  return contents->results != NULL ? wf_work_for_results (contents->results->mode) : WF_WORK_RUN;
 }
 
 static void
@@ -197,7 +245,7 @@ finish_load (WfJob *job, const GError *error)
 {
   Load *load = (Load *)job;
   WfSourceLoader *self = load->loader;
-  WfSourceContents *contents = &load->contents;
+  Opening *opening;
 
   g_clear_pointer (&self->refused, wf_source_unref);
   if (error != NULL)
@@ -210,18 +258,13 @@ finish_load (WfJob *job, const GError *error)
   if (load->source->paths[0] != NULL && !g_str_equal (load->source->paths[0], "-"))
     wf_shell_add_recent (self->shell, load->source->paths[0]);
 
-  if (contents->workspace != NULL)
-    wf_save_actions_open (self->saving, g_steal_pointer (&contents->workspace),
-                          load->source->paths[0]);
-  else if (contents->results != NULL)
-    {
-      const WfMode mode = contents->results->mode;
-
-      wf_document_take_results (get_document (self), g_steal_pointer (&contents->results));
-      gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.show-results", "u", mode);
-    }
-  else
-    show (self, load, WF_COMPARE_WITH_SHOWN);
+  opening = g_new (Opening, 1);
+  *opening = (Opening){ { find_replaced (&load->contents), take_opening, clear_opening },
+                        self,
+                        wf_source_ref (load->source),
+                        load->contents };
+  load->contents = (WfSourceContents){ 0 };
+  wf_save_actions_ask (self->shell->saving, &opening->intent);
 }
 
 static void
@@ -300,7 +343,7 @@ finish_refresh (WfJob *job, const GError *error)
       wf_banner_hide (banner);
       /* One build may write a file twice. If the figures are unchanged, the earlier baseline is
        * kept, so that the marked changes stay. */
-      show (self, load,
+      show (self, uses, load->source,
             load->cause != FILE_CHANGED ? WF_COMPARE_NEVER
             : load->has_same_figures    ? WF_COMPARE_AS_BEFORE
                                         : WF_COMPARE_WITH_SHOWN);
@@ -362,11 +405,11 @@ on_report (WfSourceLoader *self)
 }
 
 WfSourceLoader *
-wf_source_loader_new (WfShell *shell, WfSaveActions *saving)
+wf_source_loader_new (WfShell *shell)
 {
   WfSourceLoader *self = g_new (WfSourceLoader, 1);
 
-  *self = (WfSourceLoader){ shell, saving };
+  *self = (WfSourceLoader){ shell };
   g_signal_connect_swapped (get_document (self), "notify::report", G_CALLBACK (on_report), self);
   return self;
 }

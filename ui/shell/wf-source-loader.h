@@ -1,12 +1,12 @@
 #pragma once
 
-#include "shell/wf-save-actions.h"
+#include "shell/wf-shell.h"
 
 /* Reads a source off the main loop and puts it in the window. From then on it watches the
  * document's files, and reads them again when they change. */
 typedef struct WfSourceLoader WfSourceLoader;
 
-WfSourceLoader *wf_source_loader_new (WfShell *shell, WfSaveActions *saving);
+WfSourceLoader *wf_source_loader_new (WfShell *shell);
 void wf_source_loader_free (WfSourceLoader *self);
 
 /* If @source cannot be read, the window says why and keeps what it has. */

@@ -10,6 +10,7 @@
 #include "shell/wf-export-actions.h"
 #include "shell/wf-open-actions.h"
 #include "shell/wf-run-actions.h"
+#include "shell/wf-save-actions.h"
 #include "shell/wf-view-actions.h"
 #include "widgets/wf-answer.h"
 #include "widgets/wf-launch-panel.h"
@@ -35,7 +36,6 @@ struct _WfWindow
 
   const char *const *arch_files;
   WfOpenActions *opening;
-  WfSaveActions *saving;
   guint reflow_idle;
 };
 
@@ -50,7 +50,7 @@ static GtkWidget *
 new_page (const WfWindow *self, const char *name)
 {
   if (g_str_equal (name, "device"))
-    return wf_device_page_new (self->shell.document, self->shell.settings, self->arch_files);
+    return wf_device_page_new (self->shell.validator, self->shell.settings, self->arch_files);
   if (g_str_equal (name, "kernels"))
     return wf_kernels_page_new (self->shell.document);
   if (g_str_equal (name, "tune"))
@@ -136,7 +136,7 @@ on_show_results (GSimpleAction *action, GVariant *mode, gpointer window)
   wf_device_page_set_mode (turn_to_device_page (window), g_variant_get_uint32 (mode));
 }
 
-/* Remembers the settings and closes, without asking about what-ifs. */
+/* Remembers the settings and closes, without asking about unsaved work. */
 static void
 on_finish (GSimpleAction *action, GVariant *unused, gpointer window)
 {
@@ -147,8 +147,7 @@ on_finish (GSimpleAction *action, GVariant *unused, gpointer window)
   gtk_window_get_default_size (window, &settings->width, &settings->height);
   settings->maximized = gtk_window_is_maximized (window);
   settings->sidebar_width = gtk_paned_get_position (self->paned);
-  wf_settings_remember (settings, self->shell.document);
-  if (!wf_settings_save (settings, &error))
+  if (!wf_settings_save (settings, self->shell.document, &error))
     g_printerr ("warpfit-gui: the settings were not saved: %s\n", error->message);
   gtk_window_destroy (window);
 }
@@ -157,9 +156,10 @@ static void
 update_title (WfWindow *self)
 {
   const WfSource *source = wf_document_get_source (self->shell.document);
-  g_autofree char *title = g_strconcat (wf_document_get_modified (self->shell.document) ? "• " : "",
-                                        source != NULL ? source->title : "",
-                                        source != NULL ? " – " : "", "Warpfit", NULL);
+  const gboolean is_modified = wf_document_get_unsaved (self->shell.document) != WF_WORK_NONE;
+  g_autofree char *title
+      = g_strconcat (is_modified ? "• " : "", source != NULL ? source->title : "",
+                     source != NULL ? " – " : "", "Warpfit", NULL);
 
   gtk_window_set_title (GTK_WINDOW (self), title);
 }
@@ -200,7 +200,7 @@ wf_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 static gboolean
 wf_window_close_request (GtkWindow *window)
 {
-  wf_save_actions_close (WF_WINDOW (window)->saving);
+  wf_save_actions_close (WF_WINDOW (window)->shell.saving);
   return GDK_EVENT_STOP;
 }
 
@@ -218,6 +218,7 @@ wf_window_dispose (GObject *object)
 {
   WfWindow *self = WF_WINDOW (object);
 
+  g_clear_pointer (&self->shell.saving, wf_save_actions_free);
   if (self->shell.runner != NULL)
     {
       g_signal_handlers_disconnect_by_data (self->shell.document, &self->shell);
@@ -226,7 +227,7 @@ wf_window_dispose (GObject *object)
     }
   g_clear_object (&self->shell.runner);
   g_clear_pointer (&self->opening, wf_open_actions_free);
-  g_clear_pointer (&self->saving, wf_save_actions_free);
+  g_clear_object (&self->shell.validator);
   g_clear_weak_pointer (&self->shell.toast);
   g_clear_handle_id (&self->reflow_idle, g_source_remove);
   G_OBJECT_CLASS (wf_window_parent_class)->dispose (object);
@@ -239,6 +240,7 @@ wf_window_finalize (GObject *object)
 
   g_object_unref (self->shell.document);
   wf_settings_free (self->shell.settings);
+  g_ptr_array_unref (self->shell.opened);
   G_OBJECT_CLASS (wf_window_parent_class)->finalize (object);
 }
 
@@ -340,11 +342,13 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char
 
   self->shell.document = wf_document_new (catalog);
   self->shell.runner = wf_runner_new (self->shell.document);
+  self->shell.validator = wf_validator_new (self->shell.document);
+  self->shell.opened = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->arch_files = arch_files;
   restore_settings (self);
 
-  self->saving = wf_save_actions_new (&self->shell);
-  self->opening = wf_open_actions_new (&self->shell, self->saving);
+  self->shell.saving = wf_save_actions_new (&self->shell);
+  self->opening = wf_open_actions_new (&self->shell);
   wf_export_actions_add (&self->shell);
   wf_run_actions_add (&self->shell);
   wf_view_actions_add (&self->shell);

@@ -1,6 +1,5 @@
 #include "pages/device/wf-device-page.h"
 
-#include "jobs/wf-validator.h"
 #include "pages/device/wf-results-view.h"
 #include "widgets/wf-widget.h"
 
@@ -220,7 +219,7 @@ wf_device_page_init (WfDevicePage *self)
 }
 
 GtkWidget *
-wf_device_page_new (WfDocument *document, WfSettings *settings, const char *const *arch_files)
+wf_device_page_new (WfValidator *validator, WfSettings *settings, const char *const *arch_files)
 {
   WfDevicePage *self = g_object_new (WF_TYPE_DEVICE_PAGE, NULL);
 
@@ -228,8 +227,9 @@ wf_device_page_new (WfDocument *document, WfSettings *settings, const char *cons
   self->arch_files = arch_files;
   gtk_editable_set_text (self->host, settings->host);
   gtk_editable_set_text (self->program, settings->remote_program);
-  self->validator = wf_validator_new (document);
-  g_signal_connect_swapped (self->validator, "changed", G_CALLBACK (wf_pane_update), self);
+  self->validator = g_object_ref (validator);
+  g_signal_connect_object (validator, "changed", G_CALLBACK (wf_pane_update), self,
+                           G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 

@@ -1,0 +1,109 @@
+#include "shell/wf-unsaved.h"
+
+static gboolean
+is_running (const WfShell *shell, WfWork discarded)
+{
+  return (discarded & WF_WORK_RUN) && wf_runner_get_state (shell->runner)->is_busy;
+}
+
+/* Opening one kind of results leaves a validation running. */
+static gboolean
+is_validating (const WfShell *shell, WfWork discarded)
+{
+  return (discarded & WF_WORK_RESULTS) == WF_WORK_RESULTS
+         && wf_validator_get_live_results (shell->validator) != NULL;
+}
+
+gboolean
+wf_unsaved_has_tunings (const WfShell *shell)
+{
+  return (wf_document_get_unsaved (shell->document) & WF_WORK_RUN)
+         && wf_document_get_judgement (shell->document)->gain.n_tunings > 0;
+}
+
+/* "a", "a and b", "a, b and c". */
+static char *
+dup_list (const char *const *items, guint n_items)
+{
+  GString *text = g_string_new (items[0]);
+
+  for (guint i = 1; i < n_items; i++)
+    g_string_append_printf (text, "%s%s", i + 1 < n_items ? ", " : " and ", items[i]);
+  return g_string_free (text, FALSE);
+}
+
+gboolean
+wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *out)
+{
+  const WfWork lost = wf_document_get_unsaved (shell->document) & discarded;
+  const gboolean runs = is_running (shell, discarded), validates = is_validating (shell, discarded);
+  const gboolean tunes = runs && wf_runner_get_state (shell->runner)->task != WF_TASK_TRACE;
+  const gboolean has_tunings = tunes || wf_unsaved_has_tunings (shell);
+  g_autofree char *what_ifs
+      = g_strconcat ("the what-ifs on ",
+                     WF_PLURAL (wf_document_get_what_ifs (shell->document)->len, "kernel"), NULL);
+  g_autofree char *list = NULL;
+  const char *heading = NULL, *activity = NULL, *items[3];
+  guint n_items = 0;
+
+  if (runs || (lost & WF_WORK_RUN))
+    {
+      items[n_items++] = has_tunings ? "the tuning" : "the trace";
+      heading = has_tunings ? "Save the Tuning?" : "Save the Trace?";
+    }
+  if (validates || (lost & WF_WORK_RESULTS))
+    {
+      items[n_items++] = "the validation results";
+      heading = "Save the Validation?";
+    }
+  if (lost & WF_WORK_WHAT_IFS)
+    {
+      items[n_items++] = what_ifs;
+      heading = "Save What-Ifs?";
+    }
+  if (n_items == 0)
+    return FALSE;
+
+  if (runs || validates)
+    activity = !runs ? "validation" : tunes ? "tuning" : "program";
+  list = dup_list (items, n_items);
+  out->heading = g_strdup (n_items > 1 ? "Save Your Work?" : heading);
+  out->body = activity != NULL
+                  ? g_strdup_printf ("The %s is still running, and will be stopped. Unless you "
+                                     "save a workspace, %s will be lost.",
+                                     activity, list)
+                  : g_strdup_printf ("Unless you save a workspace, %s will be lost.", list);
+  return TRUE;
+}
+
+void
+wf_question_clear (WfQuestion *self)
+{
+  g_free (self->heading);
+  g_free (self->body);
+}
+
+void
+wf_unsaved_stop (const WfShell *shell, WfWork discarded)
+{
+  if (is_running (shell, discarded))
+    wf_runner_stop (shell->runner);
+  if (is_validating (shell, discarded))
+    wf_validator_cancel (shell->validator);
+}
+
+void
+wf_unsaved_drop (const WfShell *shell, WfWork discarded)
+{
+  if (is_running (shell, discarded))
+    wf_runner_forget (shell->runner);
+  if (is_validating (shell, discarded))
+    wf_validator_drop (shell->validator);
+}
+
+gboolean
+wf_unsaved_is_pending (const WfShell *shell, WfWork discarded)
+{
+  return is_running (shell, discarded) || is_validating (shell, discarded)
+         || ((discarded & WF_WORK_RUN) && !wf_document_is_settled (shell->document));
+}
