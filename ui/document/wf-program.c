@@ -194,10 +194,9 @@ check_for_withheld (const WfProgram *self, GError **error)
 
       if (name != NULL)
         return wf_refuse (error,
-                          "Type the value of %s in place of " WF_WITHHELD
-                          ", or remove the variable. "
-                          "Values are never saved.",
-                          name);
+                          "Type the value of %s in place of %s, or remove the variable. Values are "
+                          "never saved.",
+                          name, WF_WITHHELD);
     }
   return TRUE;
 }
