@@ -231,7 +231,8 @@ run (WfCli *cli, GError **error)
 
   if (flags.replays)
     return replay (cli, error);
-  if (parse_options (cli, &current.options, error))
+  if (parse_options (cli, &current.options, error)
+      && wf_overwrite_check_capture (cli->output_path, flags.keep, error))
     {
       plan = wf_tune_options_encode (&current.options);
       arguments = g_strconcat ("tune --plan=", plan, NULL);

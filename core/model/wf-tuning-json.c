@@ -217,6 +217,7 @@ static gboolean
 read_tuning (WfTuning *self, WfMembers members, GError **error)
 {
   const char *reason = wf_members_get_text (members, "reason");
+  const json_t *saved = wf_members_get (members, "saved_ns");
 
   FIND_KEY (self->outcome, members, "outcome", wf_tuning_outcome_get_key, WF_N_TUNING_OUTCOMES);
   FIND_KEY (self->evidence, members, "evidence", wf_evidence_get_key, WF_N_EVIDENCES);
@@ -225,7 +226,7 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   self->speedup = wf_members_get_number (members, "speedup");
   self->speedup_low = wf_members_get_number (members, "speedup_low");
   self->speedup_high = wf_members_get_number (members, "speedup_high");
-  self->saved_ns = wf_members_get_number (members, "saved_ns");
+  self->saved_ns = json_is_number (saved) ? json_number_value (saved) : NAN;
   self->remedy = wf_tuning_remedy_parse (wf_members_get_text (members, "remedy"));
   self->checksum = wf_checksum_parse (wf_members_get_text (members, "code_checksum"));
   self->rounds = wf_members_get_int (members, "rounds");

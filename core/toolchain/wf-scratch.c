@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <glib/gstdio.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -55,25 +56,23 @@ start_guard (WfScratch *self)
       leave_session, NULL, NULL, &self->guard_fd, NULL, NULL, NULL);
 }
 
+/* The guard starts before the folder is made, so that there is no moment without one. */
 WfScratch *
 wf_scratch_new_in (const char *parent, WfProgress *progress, GError **error)
 {
-  g_autofree char *path = g_build_filename (parent, "warpfit-XXXXXX", NULL);
-  WfScratch scratch = { .progress = progress };
+  g_autofree char *id = g_uuid_string_random (), *name = g_strconcat ("warpfit-", id, NULL);
+  WfScratch scratch = { g_build_filename (parent, name, NULL), progress };
+  g_autoptr (WfScratch) self = g_memdup2 (&scratch, sizeof scratch);
+  g_autoptr (GError) cause = NULL;
 
   wf_progress_hold (progress);
-  if (g_mkdtemp (path) == NULL)
-    {
-      g_autoptr (GError) cause = g_error_new (G_FILE_ERROR, g_file_error_from_errno (errno),
-                                              "%s: %s", parent, g_strerror (errno));
-
-      wf_scratch_explain (cause, error);
-      wf_progress_release (progress);
-      return NULL;
-    }
-  scratch.path = g_steal_pointer (&path);
-  start_guard (&scratch);
-  return g_memdup2 (&scratch, sizeof scratch);
+  start_guard (self);
+  if (g_mkdir (self->path, 0700) == 0)
+    return g_steal_pointer (&self);
+  cause = g_error_new (G_FILE_ERROR, g_file_error_from_errno (errno), "%s: %s", parent,
+                       g_strerror (errno));
+  wf_scratch_explain (cause, error);
+  return NULL;
 }
 
 WfScratch *

@@ -14,10 +14,19 @@
 /* A delay of less than a launch's time divided by this does not count as a disturbance. */
 #define NEGLIGIBLE_DIVISOR 50
 
+/* After a delay, the program takes a while to launch what a kernel is waiting for. */
+#define RESUMING_NS 1000000
+
+/* The cache that a capture has emptied may change a launch's time by up to this factor. */
+#define ALIKE_FACTOR 4
+
 gint64
 wf_configuration_find_stand_in_ns (const WfConfiguration *self, const WfDisturbedLaunch *launch)
 {
   const gint64 own_ns = launch->sample.duration_ns;
+  const gint64 least_ns = launch->delay_ns > 0
+                              ? own_ns - launch->delay_ns - launch->delay_ns / 8 - RESUMING_NS
+                              : own_ns;
   gint64 nearest_ns = wf_distribution_get_median (&self->times_ns);
 
   if (nearest_ns == WF_UNKNOWN)
@@ -28,9 +37,8 @@ wf_configuration_find_stand_in_ns (const WfConfiguration *self, const WfDisturbe
 
       nearest_ns = ABS (ns - own_ns) < ABS (nearest_ns - own_ns) ? ns : nearest_ns;
     }
-  /* Beyond any delay, the cache that a capture has emptied may double a launch's time, or more. */
-  return nearest_ns / 4 <= own_ns && (own_ns - launch->delay_ns) / 4 <= nearest_ns ? nearest_ns
-                                                                                   : own_ns;
+  return nearest_ns / ALIKE_FACTOR <= own_ns && least_ns / ALIKE_FACTOR <= nearest_ns ? nearest_ns
+                                                                                      : own_ns;
 }
 
 gint64

@@ -30,6 +30,17 @@ def test_a_captured_launch_is_kept_out_of_the_times(sim, tmp_path):
     assert row["median_ns"] == row["tuning"]["program_ns"] == 50000
 
 
+def test_work_that_begins_late_is_captured(sim, tmp_path):
+    tuning = sim.tune(tmp_path, "scale n=262144 block=1024 count=100 small=70")
+    assert tuning["original"]["median_ns"] == tuning["program_ns"] > 262144
+
+
+def test_a_launch_that_does_next_to_nothing_stands_for_no_other(sim, tmp_path):
+    launch = "scale n=262144 block=1024 count=6 small=5"
+    assert "far less" in sim.tune(tmp_path, launch)["reason"]
+    assert sim.tune(tmp_path, launch, "--rerun")["original"]["median_ns"] > 262144
+
+
 def test_a_missed_kernel_says_how_to_get_it(sim, tmp_path):
     saved, result = sim.run(tmp_path, "--", *missed_at_first(sim, tmp_path))
     assert tunings(saved)["scale"]["remedy"] == "kernel_or_rerun" and result.stdout == "out\n"

@@ -23,11 +23,15 @@
 #define PATIENCE_FACTOR 4
 
 #define MAX_TRIES 4
+#define NEW_LAUNCHES 10
 #define REVIEW_US 200000
 
 /* Two times are alike if they are within this ratio, or this close. */
 #define ALIKE_RATIO 1.25
 #define ALIKE_NS 2000
+
+/* A launch says nothing of those that take this many times as long. */
+#define TRIVIAL_DIVISOR 4
 
 /* What is known of a kernel's offers, and of a configuration's. */
 typedef struct
@@ -39,6 +43,7 @@ typedef struct
 typedef struct
 {
   guint64 hash;
+  gint64 n_launches; /* Roughly how many there are before its next offer. */
   guint n_offers, n_tries, last_capture;
   gboolean lacked_time;
 } Candidate;
@@ -139,10 +144,12 @@ find_held (const WfCapturePolicy *self, const WfConfiguration *configuration, gi
 guint
 wf_capture_policy_choose (const WfCapturePolicy *self, const WfConfiguration *configuration)
 {
-  const WfDisturbedLaunch *launch = find_held (
-      self, configuration, wf_configuration_find_typical (configuration, 0).duration_ns);
+  const gint64 typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
+  const WfDisturbedLaunch *launch = find_held (self, configuration, typical_ns);
 
-  return launch != NULL ? launch->capture : 0;
+  return launch != NULL && !is_longer (typical_ns / TRIVIAL_DIVISOR, launch->sample.duration_ns)
+             ? launch->capture
+             : 0;
 }
 
 /* The longer time of the last two samples, which is the best guess for the next launch. */
@@ -157,6 +164,13 @@ find_recent_ns (const WfConfiguration *configuration)
   return ns;
 }
 
+static gboolean
+is_given_up (const WfCapturePolicy *self, const Candidate *candidate)
+{
+  return candidate->n_tries >= MAX_TRIES
+         || self->board->requests[candidate->last_capture].state >= WF_CAPTURE_STALLED;
+}
+
 /* A captured launch runs with a cold cache, so one that took longer than the others is replaced
  * only once. */
 static gboolean
@@ -164,12 +178,11 @@ needs_capture (const WfCapturePolicy *self, const WfHeatedConfiguration *heated)
 {
   const WfConfiguration *configuration = heated->configuration;
   const Candidate *candidate = get_candidate (self, heated->hash);
-  const WfCaptureState state = self->board->requests[candidate->last_capture].state;
   const gint64 recent_ns = find_recent_ns (configuration);
   const WfDisturbedLaunch *held = find_held (self, configuration, recent_ns);
 
-  if (configuration->n_direct == 0 || configuration->is_lumped || candidate->n_tries >= MAX_TRIES
-      || state == WF_CAPTURE_BEGUN || state >= WF_CAPTURE_STALLED)
+  if (configuration->n_direct == 0 || configuration->is_lumped || is_given_up (self, candidate)
+      || self->board->requests[candidate->last_capture].state == WF_CAPTURE_BEGUN)
     return FALSE;
   if (held == NULL || is_longer (recent_ns, held->sample.duration_ns))
     return TRUE;
@@ -271,8 +284,23 @@ make_room (WfCapturePolicy *self, gboolean matters)
   return matters ? self->max_disk_bytes - tidy (self, n_used > half / 2) : half - n_used;
 }
 
-/* A configuration is offered again after twice as many launches each time. So is a kernel that is
- * not wanted, or whose new configurations keep being turned down. */
+/* How many launches of a configuration pass before its next offer. An offer costs a millisecond or
+ * two, and more if kernels wait for each other. So the gaps grow with the launches so far, and
+ * quickly unless the kernel is hot or new. */
+static gint64
+count_to_next_offer (const WfCapturePolicy *self, const WfHeatedDefinition *definition,
+                     Candidate *candidate)
+{
+  const gboolean is_watched
+      = (definition->is_hot || candidate->n_launches < NEW_LAUNCHES) && !self->has_stalled;
+  const gint64 gap = candidate->n_launches / (is_watched ? 4 : 1) + 1;
+
+  candidate->n_launches = MIN (candidate->n_launches + gap + 1, WF_NEVER / 4);
+  return is_given_up (self, candidate) ? WF_NEVER : gap;
+}
+
+/* A kernel is offered ever more rarely if it is not wanted, or if its new configurations keep being
+ * turned down. */
 static void
 schedule (const WfCapturePolicy *self, const WfOpenOffer *offer,
           const WfHeatedDefinition *definition, gint64 of_configuration)
@@ -307,7 +335,8 @@ answer (WfCapturePolicy *self, const WfOpenOffer *offer, WfLoadedCode *code)
   kernel->n_passed = takes ? 0 : kernel->n_passed + (is_new || !definition->is_wanted);
   /* A capture that replaces another is looked at again at the next launch. */
   schedule (self, offer, definition,
-            takes && candidate->n_tries > 0 ? 0 : ((gint64)1 << MIN (candidate->n_offers, 40)) - 1);
+            takes && candidate->n_tries > 0 ? 0
+                                            : count_to_next_offer (self, definition, candidate));
   if (!takes)
     {
       wf_board_folder_answer (self->folder, NULL, code);
@@ -380,6 +409,8 @@ wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *
     return wf_capture_request_explain (&(WfCaptureRequest){ .state = WF_CAPTURE_NO_TIME },
                                        out_remedy);
   *out_remedy = WF_REMEDY_NAME_OR_RERUN;
+  if (is_held (self, candidate->last_capture))
+    return g_strdup ("The launches that were captured do far less than those that take its time.");
   return g_strdup ("It was not captured: it was not launched again once it was known to matter, or "
                    "only while a graph was being captured.");
 }
