@@ -4,6 +4,7 @@ core_sources += files(
   'wf-distribution.c',
   'wf-error.c',
   'wf-file.c',
+  'wf-guard.c',
   'wf-inflow.c',
   'wf-json-stream.c',
   'wf-json.c',

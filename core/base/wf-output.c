@@ -1,6 +1,7 @@
 #include "base/wf-output.h"
 
 #include "base/wf-error.h"
+#include "base/wf-guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,8 @@
 WfOutput *
 wf_output_new (const char *path, WfProgress *progress)
 {
-  const WfOutput output = { g_string_new (NULL), g_strdup (path), .progress = progress, .fd = -1 };
+  const WfOutput output
+      = { g_string_new (NULL), g_strdup (path), .progress = progress, .fd = -1, .guard_fd = -1 };
 
   return g_memdup2 (&output, sizeof output);
 }
@@ -28,6 +30,8 @@ wf_output_free (WfOutput *self)
     close (self->fd);
   if (self->temporary != NULL)
     unlink (self->temporary);
+  if (self->guard_fd >= 0)
+    close (self->guard_fd);
   if (self->target != NULL)
     wf_progress_release (self->progress);
   if (self->text != NULL)
@@ -93,12 +97,13 @@ static int
 open_temporary (WfOutput *self, const char *target, const struct stat *old)
 {
   g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *path = g_build_filename (folder, ".warpfit-XXXXXX", NULL);
+  g_autofree char *path = wf_guarded_path_new (folder, ".warpfit-", &self->guard_fd);
   int fd;
 
   self->target = g_strdup (target);
   wf_progress_hold (self->progress);
-  fd = g_mkstemp_full (path, O_WRONLY | O_CLOEXEC, old != NULL || self->is_private ? 0600 : 0666);
+  fd = open (path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+             old != NULL || self->is_private ? 0600 : 0666);
   if (fd < 0)
     return fd;
   self->temporary = g_steal_pointer (&path);

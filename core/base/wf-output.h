@@ -14,7 +14,7 @@ typedef struct
   /* Private. */
   char *path, *target, *temporary;
   WfProgress *progress;
-  int fd, failure;
+  int fd, guard_fd, failure;
   gboolean is_private;
 } WfOutput;
 

@@ -5,25 +5,37 @@
 
 #include "advice/wf-variant-text.h"
 
+/* A row with a tuning, and the time of all its kernel's launches. */
+typedef struct
+{
+  const WfRow *row;
+  WfTiming timing;
+} Tuned;
+
 static int
 compare_times (gconstpointer first, gconstpointer second)
 {
-  const gint64 a = (*(const WfRow *const *)first)->use->timing.time_ns;
-  const gint64 b = (*(const WfRow *const *)second)->use->timing.time_ns;
+  const gint64 a = ((const Tuned *)first)->timing.time_ns,
+               b = ((const Tuned *)second)->timing.time_ns;
 
   return WF_COMPARE (b, a);
 }
 
-static GPtrArray *
-dup_tuned_rows (const WfReport *report)
+static GArray *
+dup_tuned (const WfReport *report)
 {
-  GPtrArray *rows = g_ptr_array_new ();
+  GArray *all = g_array_new (FALSE, FALSE, sizeof (Tuned));
 
-  for (guint i = 0; i < report->rows->len; i++)
-    if (wf_report_get_row (report, i)->use->tuning != NULL)
-      g_ptr_array_add (rows, (gpointer)wf_report_get_row (report, i));
-  g_ptr_array_sort (rows, compare_times);
-  return rows;
+  for (guint i = 0; i < report->kernels->len; i++)
+    {
+      const WfKernel *kernel = wf_report_get_kernel (report, i);
+
+      for (guint j = 0; j < kernel->n_rows; j++)
+        if (kernel->rows[j]->use->tuning != NULL)
+          g_array_append_vals (all, (&(Tuned){ kernel->rows[j], kernel->timing }), 1);
+    }
+  g_array_sort (all, compare_times);
+  return all;
 }
 
 static void
@@ -33,8 +45,9 @@ add_duration (WfTable *table, gint64 ns)
 }
 
 static void
-add_line (WfTable *table, const WfRow *row)
+add_line (WfTable *table, const Tuned *tuned)
 {
+  const WfRow *row = tuned->row;
   const WfTuning *tuning = row->use->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *label = wf_row_dup_short_label (row);
@@ -42,7 +55,7 @@ add_line (WfTable *table, const WfRow *row)
       = is_faster ? wf_variant_dup_change (&tuning->best, &tuning->original) : NULL;
 
   wf_table_add (table, label);
-  wf_table_add_share (table, row->use->timing.time_percent);
+  wf_table_add_share (table, tuned->timing.time_percent);
   add_duration (table, tuning->program_ns);
   add_duration (table, tuning->original.median_ns);
   add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
@@ -125,7 +138,7 @@ append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTabl
 void
 wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
 {
-  g_autoptr (GPtrArray) rows = dup_tuned_rows (report);
+  g_autoptr (GArray) rows = dup_tuned (report);
   g_autoptr (GHashTable) edits = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Share", ">In program", ">Replayed",
                                             ">Tuned", ">Gain", "Evidence", "Change", NULL);
@@ -133,10 +146,10 @@ wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
   if (rows->len == 0)
     return;
   for (guint i = 0; i < rows->len; i++)
-    add_line (table, rows->pdata[i]);
+    add_line (table, &g_array_index (rows, Tuned, i));
   g_string_append (out, out->len > 0 ? "\n" : "");
   wf_export_table (out, table, format);
   append_total (out, report, format);
   for (guint i = 0; i < rows->len; i++)
-    append_answer (out, report, rows->pdata[i], edits, format);
+    append_answer (out, report, g_array_index (rows, Tuned, i).row, edits, format);
 }

@@ -1,6 +1,7 @@
 #include "toolchain/wf-scratch.h"
 
 #include "base/wf-error.h"
+#include "base/wf-guard.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -15,7 +16,7 @@ struct WfScratch
 {
   char *path;
   WfProgress *progress;
-  int guard_fd; /* Or 0. */
+  int guard_fd;
 };
 
 void
@@ -35,38 +36,15 @@ wf_scratch_explain (const GError *cause, GError **error)
     g_set_error (error, WF_ERROR, WF_ERROR_OUTPUT, "no temporary folder: %s", cause->message);
 }
 
-static void
-leave_session (gpointer unused)
-{
-  setsid ();
-}
-
-/* The guard is a shell that reads from a pipe which only this process holds open. When the pipe
- * closes, for whatever reason, the shell removes the folder. It tries several times, because a
- * child that has outlived this process may still be adding files. */
-static void
-start_guard (WfScratch *self)
-{
-  static const char script[] = "read -r _; for _ in 1 2 3 4 5 6 7 8 9 10; do "
-                               "command -p rm -rf -- \"$0\" && exit; command -p sleep 1; done";
-
-  g_spawn_async_with_pipes (
-      NULL, (char **)(const char *[]){ "/bin/sh", "-c", script, self->path, NULL }, NULL,
-      G_SPAWN_CLOEXEC_PIPES | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-      leave_session, NULL, NULL, &self->guard_fd, NULL, NULL, NULL);
-}
-
-/* The guard starts before the folder is made, so that there is no moment without one. */
 WfScratch *
 wf_scratch_new_in (const char *parent, WfProgress *progress, GError **error)
 {
-  g_autofree char *id = g_uuid_string_random (), *name = g_strconcat ("warpfit-", id, NULL);
-  WfScratch scratch = { g_build_filename (parent, name, NULL), progress };
-  g_autoptr (WfScratch) self = g_memdup2 (&scratch, sizeof scratch);
+  g_autoptr (WfScratch) self = g_new0 (WfScratch, 1);
   g_autoptr (GError) cause = NULL;
 
   wf_progress_hold (progress);
-  start_guard (self);
+  self->progress = progress;
+  self->path = wf_guarded_path_new (parent, "warpfit-", &self->guard_fd);
   if (g_mkdir (self->path, 0700) == 0)
     return g_steal_pointer (&self);
   cause = g_error_new (G_FILE_ERROR, g_file_error_from_errno (errno), "%s: %s", parent,
@@ -100,7 +78,7 @@ void
 wf_scratch_free (WfScratch *self)
 {
   wf_folder_remove (self->path);
-  if (self->guard_fd > 0)
+  if (self->guard_fd >= 0)
     close (self->guard_fd);
   wf_progress_release (self->progress);
   g_free (self->path);

@@ -111,6 +111,7 @@ def test_an_unproved_kernel_that_passes_is_labelled_tested(gains):
 def test_the_replay_takes_as_long_as_the_launches_that_matter(gains, name):
     tuning = gains[name]
     assert tuning["original"]["median_ns"] == pytest.approx(tuning["program_ns"], rel=0.2, abs=700)
+    assert name != "late_work" or tuning["program_ns"] > 100000
 
 
 @pytest.mark.parametrize("name", ["pitched", "managed", "pooled", "mapped"])

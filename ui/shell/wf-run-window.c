@@ -184,10 +184,9 @@ wf_run_window_new (GtkWindow *parent, const WfSettings *settings, const WfProgra
   self->programs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_unref);
   gtk_button_set_label (self->start, tunes ? "Tune" : "Run");
   wf_label_set (self->purpose,
-                tunes
-                    ? "The program runs twice, as it is. Then a launch of each kernel is replayed "
-                      "in other ways, and timed."
-                    : "The program runs as it is, and each kernel that it launches is recorded.");
+                tunes ? "The program runs once, as it is. Then a launch of each kernel is replayed "
+                        "in other ways, and timed."
+                      : "The program runs as it is, and each kernel that it launches is recorded.");
   for (guint i = 0; i < settings->programs->len; i++)
     add_recent (self, settings->programs->pdata[i]);
   gtk_widget_set_visible (self->recent_group, self->programs->len > 0);

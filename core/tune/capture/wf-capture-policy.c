@@ -141,15 +141,15 @@ find_held (const WfCapturePolicy *self, const WfConfiguration *configuration, gi
   return best;
 }
 
-guint
+const WfDisturbedLaunch *
 wf_capture_policy_choose (const WfCapturePolicy *self, const WfConfiguration *configuration)
 {
   const gint64 typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
   const WfDisturbedLaunch *launch = find_held (self, configuration, typical_ns);
 
   return launch != NULL && !is_longer (typical_ns / TRIVIAL_DIVISOR, launch->sample.duration_ns)
-             ? launch->capture
-             : 0;
+             ? launch
+             : NULL;
 }
 
 /* The longer time of the last two samples, which is the best guess for the next launch. */
@@ -180,15 +180,16 @@ needs_capture (const WfCapturePolicy *self, const WfHeatedConfiguration *heated)
   const Candidate *candidate = get_candidate (self, heated->hash);
   const gint64 recent_ns = find_recent_ns (configuration);
   const WfDisturbedLaunch *held = find_held (self, configuration, recent_ns);
+  gint64 typical_ns;
 
   if (configuration->n_direct == 0 || configuration->is_lumped || is_given_up (self, candidate)
       || self->board->requests[candidate->last_capture].state == WF_CAPTURE_BEGUN)
     return FALSE;
   if (held == NULL || is_longer (recent_ns, held->sample.duration_ns))
     return TRUE;
-  return candidate->n_tries == 1 && recent_ns > 0
-         && is_longer (held->sample.duration_ns / 2, recent_ns)
-         && !is_longer (wf_configuration_find_typical (configuration, 0).duration_ns, recent_ns);
+  typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
+  return candidate->n_tries == 1 && is_longer (held->sample.duration_ns / 2, typical_ns)
+         && recent_ns >= typical_ns / 2;
 }
 
 static guint

@@ -20,8 +20,9 @@ void wf_capture_policy_free (WfCapturePolicy *self);
 void wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
                                const WfTally *tally, WfLoadedCode *code);
 
-/* The number of the best capture of a @configuration, or 0 if it has none. */
-guint wf_capture_policy_choose (const WfCapturePolicy *self, const WfConfiguration *configuration);
+/* The launch of a @configuration whose capture stands for it best, or NULL if none does. */
+const WfDisturbedLaunch *wf_capture_policy_choose (const WfCapturePolicy *self,
+                                                   const WfConfiguration *configuration);
 
 /* Why the configuration with this wf_configuration_hash() has no capture, in a sentence. */
 char *wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *out_remedy);

@@ -8,7 +8,7 @@
 typedef struct
 {
   guint use;         /* Its index in the trace. */
-  gint64 program_ns; /* Its typical time in the program, or WF_UNKNOWN. */
+  gint64 program_ns; /* The time of such a launch in the program, or WF_UNKNOWN. */
   char *obstacle;    /* Why it was not captured, in a sentence; or NULL. */
   WfRemedy remedy;   /* How it could be. */
 } WfSubject;

@@ -139,8 +139,10 @@ add_subject (const WfCapturer *self, guint use_index, const WfTally *tally,
   const WfUse *use = wf_use_list_get (self->recording->trace->uses, use_index);
   const gint64 typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
   const guint index = self->set->subjects->len;
-  const guint number = wf_capture_policy_choose (self->policy, configuration);
-  WfSubject subject = { use_index, typical_ns == 0 ? 1 : typical_ns };
+  const WfDisturbedLaunch *captured = wf_capture_policy_choose (self->policy, configuration);
+  const gint64 ns
+      = captured != NULL ? wf_configuration_find_stand_in_ns (configuration, captured) : typical_ns;
+  WfSubject subject = { use_index, ns == 0 ? 1 : ns };
 
   if (typical_ns == WF_UNKNOWN)
     subject.obstacle = g_strdup ("It runs as a node of a graph, which cannot be captured. Tune it "
@@ -150,8 +152,8 @@ add_subject (const WfCapturer *self, guint use_index, const WfTally *tally,
   else
     subject.obstacle = save_code (self, index, use, code);
   g_array_append_val (self->set->subjects, subject);
-  if (subject.obstacle == NULL && number > 0)
-    adopt (self, index, self->folder, number);
+  if (subject.obstacle == NULL && captured != NULL)
+    adopt (self, index, self->folder, captured->capture);
   else if (subject.obstacle == NULL)
     explain_miss (self, index, use, configuration);
 }
@@ -168,7 +170,7 @@ add_definition (const WfCapturer *self, const GArray *launches, GHashTable *chos
     {
       const guint use = g_array_index (launches, guint, i);
       const WfConfiguration *configuration = tally->configurations->pdata[use];
-      const gboolean is_captured = wf_capture_policy_choose (self->policy, configuration) > 0;
+      const gboolean is_captured = wf_capture_policy_choose (self->policy, configuration) != NULL;
 
       n_captured += is_captured;
       if (g_hash_table_remove (chosen, GUINT_TO_POINTER (use))

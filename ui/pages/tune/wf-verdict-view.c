@@ -1,6 +1,7 @@
 #include "pages/tune/wf-verdict-view.h"
 
 #include "advice/wf-variant-text.h"
+#include "document/wf-window-remedies.h"
 #include "widgets/wf-advice-row.h"
 #include "widgets/wf-widget.h"
 
@@ -76,7 +77,7 @@ show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tune
 {
   const WfTuning *tuning = tuned->use->tuning;
   g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
-  g_autofree char *which = g_strdup_printf ("This is for the launch of %s.", launch);
+  g_autofree char *which = g_strdup_printf ("The times are those of the launch of %s.", launch);
   GtkWidget *row = NULL;
 
   for (guint i = 0; i < tuning->warnings->len; i++)
@@ -95,6 +96,8 @@ wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *
   const WfTuning *tuning = tuned->use->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *headline = dup_headline (tuning);
+  g_autofree char *reason
+      = wf_remedies_dup_text (&wf_window_remedies, tuning->remedy, tuning->reason);
   g_autofree char *edit
       = g_strchomp (g_strdup (is_faster && tuning->edit != NULL ? tuning->edit : ""));
 
@@ -104,7 +107,7 @@ wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *
                        tuning->evidence == WF_EVIDENCE_PROVED);
   wf_widget_set_class (GTK_WIDGET (self->evidence), "warning",
                        tuning->evidence == WF_EVIDENCE_TESTED);
-  wf_label_show (self->reason, tuning->stage == WF_STAGE_ENDED ? tuning->reason : NULL);
+  wf_label_show (self->reason, tuning->stage == WF_STAGE_ENDED ? reason : NULL);
   wf_label_set (self->code, edit);
   gtk_widget_set_visible (self->edit, *edit != '\0');
   show_notes (self, kernel, tuned);
