@@ -36,6 +36,16 @@ wf_definitions_dup_tuned (const GPtrArray *uses)
   return definitions;
 }
 
+GPtrArray *
+wf_use_list_dup_tuned_definitions (const WfUseList *list)
+{
+  g_autoptr (GPtrArray) uses = g_ptr_array_new ();
+
+  for (guint i = 0; i < wf_use_list_get_length (list); i++)
+    g_ptr_array_add (uses, wf_use_list_get (list, i));
+  return wf_definitions_dup_tuned (uses);
+}
+
 WfTuning *
 wf_use_unshare_tuning (WfUse *use, WfUseList *list)
 {

@@ -115,7 +115,8 @@ explain_absence (const WfTrace *self, GError **error)
 static void
 explain_end (const WfTrace *self)
 {
-  const gint64 n_cut = self->n_launching - self->n_ended;
+  /* After a fault, a process may have had no way to say that it ended. */
+  const gint64 n_cut = self->fault == NULL ? self->n_launching - self->n_ended : 0;
 
   if (self->end == WF_TRACE_TIME_UP)
     WARN ("the trace is partial: the program was stopped after %s",

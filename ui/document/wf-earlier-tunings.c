@@ -5,16 +5,6 @@
 
 #define NOTE "This is from an earlier run, with the same code and launches."
 
-static GPtrArray *
-dup_pointers (const WfUseList *uses)
-{
-  GPtrArray *pointers = g_ptr_array_new ();
-
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    g_ptr_array_add (pointers, wf_use_list_get (uses, i));
-  return pointers;
-}
-
 static gboolean
 is_same_launch (const WfUse *earlier, const WfUse *use)
 {
@@ -73,8 +63,7 @@ pass_on (const GPtrArray *launches, WfUseList *uses)
 void
 wf_earlier_tunings_pass_on (const WfUseList *earlier, WfUseList *uses)
 {
-  g_autoptr (GPtrArray) pointers = dup_pointers (earlier);
-  g_autoptr (GPtrArray) definitions = wf_definitions_dup_tuned (pointers);
+  g_autoptr (GPtrArray) definitions = wf_use_list_dup_tuned_definitions (earlier);
 
   for (guint i = 0; i < definitions->len; i++)
     pass_on (definitions->pdata[i], uses);

@@ -4,6 +4,8 @@
 #include "base/wf-json-stream.h"
 #include "base/wf-limits.h"
 #include "input/table/wf-report-json.h"
+#include "input/wf-old-tunings.h"
+#include "model/wf-definitions.h"
 #include "toolchain/wf-compiler.h"
 
 #include <string.h>
@@ -186,6 +188,15 @@ parse (WfWorkspace *self, const char *bytes, gsize length, GError **error)
   return NULL;
 }
 
+static void
+migrate_tunings (WfUseList *uses)
+{
+  g_autoptr (GPtrArray) definitions = wf_use_list_dup_tuned_definitions (uses);
+
+  for (guint i = 0; i < definitions->len; i++)
+    wf_old_tunings_migrate (definitions->pdata[i], uses);
+}
+
 WfWorkspace *
 wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, GError **error)
 {
@@ -196,6 +207,7 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_validation_free);
   root = parse (self, bytes, length, error);
+  migrate_tunings (self->uses);
   self->source = read_source (root);
   self->opt_in = wf_members_get_flag (WF_MEMBERS (root), "opt_in");
   self->current = MAX (wf_members_get_int (WF_MEMBERS (root), "current"), 0);
