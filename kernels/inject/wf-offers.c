@@ -18,6 +18,7 @@
  * long to catch up, and Warpfit then knows the times of the earlier launches. */
 #define CATCH_UP_NS 50000000
 
+#define LOADING_NS 5000000000
 #define ANSWER_NS 10000000000
 #define ANSWER_POLL_US 100
 
@@ -102,8 +103,11 @@ offer (const CUpti_CallbackData *call, WfLaunchArguments *launch)
 
   wf_pause_wait_for_gpu (call->context, launch->stream, CATCH_UP_NS);
   send_records ();
+  wf_pause_enter_blocking (LOADING_NS);
   wf_launch_call_read_function (launch);
-  number = launch->function != NULL ? ask (call->symbolName, &launch->setup) : 0;
+  number = wf_pause_leave_blocking () && launch->function != NULL
+               ? ask (call->symbolName, &launch->setup)
+               : 0;
   if (number == 0)
     return;
   wf_activity_mark (call->correlationId, number);

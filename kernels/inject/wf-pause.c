@@ -19,7 +19,7 @@ static WfBoard *board;
 /* Calls share the lock, and a pause owns it. */
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local bool shares_lock, owns_lock;
-static _Atomic int64_t launch_deadline_ns, progress_ns;
+static _Atomic int64_t blocking_deadline_ns, progress_ns;
 
 static struct
 {
@@ -60,7 +60,7 @@ void
 wf_pause_enter_call (void)
 {
   while (board != NULL && !owns_lock && !shares_lock && wf_outbox_is_ours ()
-         && !has_passed (launch_deadline_ns))
+         && !has_passed (blocking_deadline_ns))
     {
       const struct timespec deadline = get_lock_deadline ();
 
@@ -138,15 +138,15 @@ wf_pause_wait_for_gpu (CUcontext context, CUstream stream, int64_t patience_ns)
 }
 
 void
-wf_pause_enter_launch (int64_t patience_ns)
+wf_pause_enter_blocking (int64_t patience_ns)
 {
-  launch_deadline_ns = wf_get_time_ns () + patience_ns;
+  blocking_deadline_ns = wf_get_time_ns () + patience_ns;
 }
 
 bool
-wf_pause_leave_launch (void)
+wf_pause_leave_blocking (void)
 {
-  return !has_passed (atomic_exchange (&launch_deadline_ns, 0));
+  return !has_passed (atomic_exchange (&blocking_deadline_ns, 0));
 }
 
 /* A kernel that waited for the paused process was still running when the pause ended. */

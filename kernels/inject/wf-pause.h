@@ -25,10 +25,11 @@ int64_t wf_pause_charge (void);
  * CUDA_ERROR_NOT_READY if no kernel finishes for @patience_ns, or after a multiple of that. */
 CUresult wf_pause_wait_for_gpu (CUcontext context, CUstream stream, int64_t patience_ns);
 
-/* Bracket the paused thread's own launch with these. It may block, as with CUDA_LAUNCH_BLOCKING, so
- * after @patience_ns the other threads go on, and the second function returns false. */
-void wf_pause_enter_launch (int64_t patience_ns);
-bool wf_pause_leave_launch (void);
+/* Bracket with these a call of the pausing thread that may wait for the GPU: loading a kernel, or
+ * launching it under CUDA_LAUNCH_BLOCKING. After @patience_ns the other threads go on, and the
+ * second function returns false. */
+void wf_pause_enter_blocking (int64_t patience_ns);
+bool wf_pause_leave_blocking (void);
 
 /* Call this for each kernel that has run, with its times. Returns for how long the pauses of any
  * process may have delayed it. */

@@ -281,7 +281,7 @@ wf_snapshot_begin (WfCaptureRequest *request, const char *folder, CUcontext cont
       && check (self, wf_cupti.cuStreamCreate (&self->stream, CU_STREAM_NON_BLOCKING))
       && add_variables (self, launch->function) && save_memory (self))
     {
-      wf_pause_enter_launch (request->patience_ns);
+      wf_pause_enter_blocking (request->patience_ns);
       return self;
     }
   free_snapshot (self);
@@ -367,7 +367,7 @@ bool
 wf_snapshot_end (WfSnapshot *self, int error)
 {
   char *changes = calloc (self->memory_bytes / WF_CAPTURE_PAGE_BYTES + 1, 1);
-  const bool is_whole = (wf_pause_leave_launch () || fail (self, WF_CAPTURE_STALLED, 0))
+  const bool is_whole = (wf_pause_leave_blocking () || fail (self, WF_CAPTURE_STALLED, 0))
                         && (changes != NULL || fail (self, WF_CAPTURE_TOO_LARGE, 0))
                         && check (self, error) && wait_for_gpu (self)
                         && save_changes (self, changes) && save_launch (self, changes);

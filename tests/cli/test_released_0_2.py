@@ -18,6 +18,9 @@ def test_a_saved_tuning_opens_whole():
     old = json.loads((FOLDER / "tuned.json").read_text())["kernels"]
     assert sum(row["tuning"] is not None for row in old) == 7
     old = [{key: row[key] for key in row if not ADVICE.fullmatch(key)} for row in old]
+    # Its edit would slow the other instance, so only its measurements stay as they were.
+    (row,) = (row for row in old if "attention<32>" in row["demangled"])
+    row["tuning"] = {key: row["tuning"][key] for key in ("original", "variants", "program_ns")}
     assert narrowed(json.loads(report("json"))["kernels"], old) == old
 
 
@@ -39,7 +42,9 @@ def test_columns_keep_their_places():
 def test_the_header_keeps_its_macros():
     old = macros((FOLDER / "tuned.h").read_text())
     assert ("WARPFIT_DIFFUSE_BLOCK_X", "128") in old
-    assert old <= macros(report("header"))
+    new = macros(report("header"))
+    assert {name for name, _ in old} <= {name for name, _ in new}
+    assert {name for name, _ in old - new} == {"WARPFIT_ATTENTION_32_LAUNCH_BOUNDS"}
 
 
 @pytest.mark.parametrize("saved", sorted((FOLDER / "help").iterdir()), ids=lambda path: path.stem)

@@ -144,7 +144,9 @@ def test_a_duration_counts_from_the_first_launch(tmp_path):
 
 def test_a_child_that_outlives_the_program_makes_the_trace_partial(tmp_path):
     quiet = "stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL"
-    saved, result = play(tmp_path, f"launch(); print(subprocess.Popen(['sleep', '99'], {quiet}).pid)")
+    saved, result = play(
+        tmp_path, f"launch(); print(subprocess.Popen(['sleep', '99'], {quiet}).pid)"
+    )
     os.kill(int(result.stdout), signal.SIGKILL)
     assert saved["partial"] and "left 1 process running" in saved["gaps"][0]
 

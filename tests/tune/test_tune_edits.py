@@ -59,7 +59,8 @@ def test_the_instances_of_a_template_get_the_edit_that_is_best_in_all(sim, tmp_p
     assert threads(first["best"]) == threads(second["best"]) == block
     assert first["edit"] == second["edit"] and result.stderr.count("pair<...><<<") == 1
     assert saved["predicted_gpu_time_ns"] == pytest.approx(
-        counts[0] * time_ns(16384, block) + counts[1] * time_ns(16384, block, 3 if block > 128 else 1),
+        counts[0] * time_ns(16384, block)
+        + counts[1] * time_ns(16384, block, 3 if block > 128 else 1),
         rel=1e-4,
     )
     assert tunings({"kernels": kernels("report", tmp_path / "tuned.json")}) == tunings(saved)

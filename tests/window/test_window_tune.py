@@ -1,7 +1,9 @@
 """The Tune page: on recordings of an H100, and live on the simulated GPU."""
 
 import json
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -97,7 +99,7 @@ def test_a_tuning_survives_a_workspace_and_its_charts_export(example, tmp_path):
 
 def test_without_a_program_it_asks_for_one(example):
     example.press("Tune This Kernel")
-    example.sees("The program runs twice")
+    example.sees("The program runs once")
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +141,46 @@ def test_tune_one_kernel_and_then_another(launch, sim):
         window.answer("Save the Tuning?", "Cancel")
         window.lacks("Save the Tuning?")
     window.sees("scale<<<(n + 255) / 256, 256>>>")
+
+
+@simulated
+def test_a_tuning_does_not_outlast_its_code(launch, sim, tmp_path):
+    program, _, cubin, words = sim.command("unchecked")
+    built = shutil.copy(cubin, tmp_path)
+    window = launch(command=[sim.window], env=SETTINGS)
+    window.act("start", start([program, sim.program[1], built, words], TUNE_HOTTEST))
+    window.sees("The tuning is done.")
+    window.sees("if tuned")
+    source = ROOT / "tests" / "tune" / "kernels.c"
+    (tmp_path / "k.cu").write_text(
+        source.read_text().replace("[PLACE]) + 1); }", "[PLACE]) + 5); }")
+    )
+    command = [
+        "nvcc",
+        "-arch=sm_90",
+        "-cubin",
+        f"-I{source.parent}",
+        tmp_path / "k.cu",
+        "-o",
+        built,
+    ]
+    subprocess.run(command, check=True)
+    window.press("Run Again")
+    window.sees("exited with status 0")
+    window.lacks("if tuned")
+
+
+def test_a_workspace_of_an_earlier_release_keeps_its_gains(example, launch, tmp_path):
+    path = tmp_path / "a.warpfit"
+    example.write("save-to", "", path)
+    example.wait(path.exists, "the workspace")
+    text, n_tunings = re.subn(r', ?"saved_ns": ?[^,}]+', "", path.read_text())
+    assert n_tunings == 7
+    path.write_text(text)
+    saved = json.loads((EXAMPLES / "tuned.json").read_text())
+    window = launch(path)
+    window.keys("alt+5")
+    window.sees(f"{saved['gpu_time_ns'] / saved['predicted_gpu_time_ns']:.2f}× as fast.")
 
 
 @simulated

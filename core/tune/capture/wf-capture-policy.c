@@ -409,7 +409,7 @@ wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *
   if (candidate->lacked_time || (candidate->n_offers == 0 && self->is_closed))
     return wf_capture_request_explain (&(WfCaptureRequest){ .state = WF_CAPTURE_NO_TIME },
                                        out_remedy);
-  *out_remedy = WF_REMEDY_NAME_OR_RERUN;
+  *out_remedy = is_held (self, candidate->last_capture) ? WF_REMEDY_RERUN : WF_REMEDY_NAME_OR_RERUN;
   if (is_held (self, candidate->last_capture))
     return g_strdup ("The launches that were captured do far less than those that take its time.");
   return g_strdup ("It was not captured: it was not launched again once it was known to matter, or "
