@@ -25,4 +25,4 @@ struct WfTuner
  * its edit was timed on. It goes to the one of the @uses that took most time. Once the progress is
  * cancelled, the rest are not tuned. Whenever it reports progress, the uses hold the variants so
  * far. */
-void wf_tuner_run (WfTuner *self, const WfCaptureSet *set, WfUseList *uses);
+void wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfUseList *uses);

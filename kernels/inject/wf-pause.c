@@ -45,9 +45,9 @@ get_lock_deadline (void)
 }
 
 void
-wf_pause_init (WfBoard *given)
+wf_pause_init (WfBoard *shared)
 {
-  board = given;
+  board = shared;
 }
 
 static bool

@@ -8,7 +8,7 @@
  * something that the program has yet to do. */
 
 /* Until this is called, nothing is ever paused. */
-void wf_pause_init (WfBoard *board);
+void wf_pause_init (WfBoard *shared);
 
 /* Bracket each call that must not overlap a pause with these. */
 void wf_pause_enter_call (void);

@@ -92,8 +92,8 @@ wf_board_folder_get_free_bytes (const WfBoardFolder *self)
              : WF_NEVER;
 }
 
-const WfOpenOffer *
-wf_board_folder_get_offer (WfBoardFolder *self)
+static const WfOpenOffer *
+find_offer (WfBoardFolder *self)
 {
   for (guint i = 0; i < WF_BOARD_OFFERS && self->offer.name == NULL; i++)
     {
@@ -105,6 +105,16 @@ wf_board_folder_get_offer (WfBoardFolder *self)
             = (WfOpenOffer){ g_strndup (offer->name, sizeof offer->name), offer->setup, ticket };
     }
   return self->offer.name != NULL ? &self->offer : NULL;
+}
+
+gboolean
+wf_board_watcher_poll (WfHarvester *harvester)
+{
+  WfBoardWatcher *self = (WfBoardWatcher *)harvester;
+
+  harvester->added_us = MAX (self->folder->board->added_ns, 0) / 1000;
+  self->offer = find_offer (self->folder);
+  return self->offer != NULL;
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include "base/wf-progress.h"
 #include "base/wf-remedy.h"
-#include "trace/wf-loaded-code.h"
+#include "trace/wf-recording.h"
 #include "tune/capture/wf-board-format.h"
 
 /* Warpfit's side of the folder that wf-board-format.h describes. Freeing it removes the folder,
@@ -10,7 +10,7 @@
 typedef struct WfBoardFolder WfBoardFolder;
 
 /* A countdown that never runs out. */
-#define WF_NEVER (G_MAXINT64 / 2)
+#define WF_NEVER ((gint64)1 << 62)
 
 /* A launch that is waiting for an answer. */
 typedef struct
@@ -30,11 +30,18 @@ char *wf_board_folder_dup_path (const WfBoardFolder *self, guint number);
 
 gint64 wf_board_folder_get_free_bytes (const WfBoardFolder *self);
 
-/* Lends an offer until it is answered; NULL if none is open. */
-const WfOpenOffer *wf_board_folder_get_offer (WfBoardFolder *self);
+/* A harvester for a board. Its `is_awaited` is wf_board_watcher_poll(). */
+typedef struct
+{
+  WfHarvester harvester;
+  WfBoardFolder *folder;
+  const WfOpenOffer *offer; /* The one for `watch` to answer, or NULL. It is lent until then. */
+} WfBoardWatcher;
 
-/* Answers that offer. Unless @limits is NULL, it asks for a capture, and returns its number. It
- * returns 0 if it could not ask. */
+gboolean wf_board_watcher_poll (WfHarvester *harvester);
+
+/* Answers the watcher's offer. Unless @limits is NULL, it asks for a capture, and returns its
+ * number. It returns 0 if it could not ask. */
 guint wf_board_folder_answer (WfBoardFolder *self, const WfCaptureRequest *limits,
                               WfLoadedCode *code);
 

@@ -24,35 +24,23 @@
 
 struct WfCapturer
 {
-  WfHarvester harvester;
+  WfBoardWatcher watcher;
   WfRecording *recording;
   const WfTuneOptions *options;
   WfCaptureSet *set;
   WfProgress *progress;
-  WfBoardFolder *folder;
   WfCapturePolicy *policy;
-  const WfOpenOffer *offer;
   GArray *missed;  /* Of WfMissedLaunch. */
   WfRewind *input; /* NULL unless a second run is allowed. */
   GStrv environment;
 };
-
-static gboolean
-is_awaited (WfHarvester *harvester)
-{
-  WfCapturer *self = (WfCapturer *)harvester;
-
-  harvester->added_us = MAX (wf_board_folder_get_board (self->folder)->added_ns, 0) / 1000;
-  self->offer = wf_board_folder_get_offer (self->folder);
-  return self->offer != NULL;
-}
 
 static void
 watch (WfHarvester *harvester, const WfTally *tally, WfLoadedCode *code)
 {
   WfCapturer *self = (WfCapturer *)harvester;
 
-  wf_capture_policy_update (self->policy, g_steal_pointer (&self->offer), tally, code);
+  wf_capture_policy_update (self->policy, g_steal_pointer (&self->watcher.offer), tally, code);
 }
 
 static gboolean
@@ -153,7 +141,7 @@ add_subject (const WfCapturer *self, guint use_index, const WfTally *tally,
     subject.obstacle = save_code (self, index, use, code);
   g_array_append_val (self->set->subjects, subject);
   if (subject.obstacle == NULL && captured != NULL)
-    adopt (self, index, self->folder, captured->capture);
+    adopt (self, index, self->watcher.folder, captured->capture);
   else if (subject.obstacle == NULL)
     explain_miss (self, index, use, configuration);
 }
@@ -207,23 +195,23 @@ wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCapture
   g_autoptr (WfCapturer) self = g_new0 (WfCapturer, 1);
   g_autofree char *path = NULL;
 
-  *self = (WfCapturer){ { is_awaited, watch, harvest },
+  *self = (WfCapturer){ { { wf_board_watcher_poll, watch, harvest },
+                          wf_board_folder_new (set->folder, progress, error) },
                         recording,
                         options,
                         set,
                         progress,
-                        wf_board_folder_new (set->folder, progress, error),
                         .missed = g_array_new (FALSE, FALSE, sizeof (WfMissedLaunch)) };
-  if (self->folder != NULL && options->may_rerun)
+  if (self->watcher.folder != NULL && options->may_rerun)
     self->input = wf_rewind_new (error);
-  if (self->folder == NULL || (options->may_rerun && self->input == NULL))
+  if (self->watcher.folder == NULL || (options->may_rerun && self->input == NULL))
     return NULL;
-  self->policy = wf_capture_policy_new (self->folder, options);
-  path = wf_board_folder_dup_path (self->folder, 0);
+  self->policy = wf_capture_policy_new (self->watcher.folder, options);
+  path = wf_board_folder_dup_path (self->watcher.folder, 0);
   self->environment = g_environ_setenv (NULL, WF_BOARD_VARIABLE, path, TRUE);
   if (g_getenv (CUPY_VARIABLE) == NULL)
     self->environment = g_environ_setenv (self->environment, CUPY_VARIABLE, "1", TRUE);
-  recording->harvester = &self->harvester;
+  recording->harvester = &self->watcher.harvester;
   recording->environment = (const char *const *)self->environment;
   recording->input_fd = self->input != NULL ? wf_rewind_get_fd (self->input) : 0;
   return g_steal_pointer (&self);
@@ -240,7 +228,7 @@ wf_capturer_free (WfCapturer *self)
         wf_folder_remove (folder);
       }
   g_clear_pointer (&self->policy, wf_capture_policy_free);
-  g_clear_pointer (&self->folder, wf_board_folder_free);
+  g_clear_pointer (&self->watcher.folder, wf_board_folder_free);
   g_clear_pointer (&self->input, wf_rewind_free);
   g_array_unref (self->missed);
   g_strfreev (self->environment);
@@ -257,17 +245,17 @@ gboolean
 wf_capturer_rerun (WfCapturer *self, GError **error)
 {
   g_clear_pointer (&self->policy, wf_capture_policy_free);
-  wf_board_folder_free (self->folder);
-  self->folder = wf_board_folder_new (self->set->folder, self->progress, error);
-  if (self->folder == NULL
-      || !wf_rerun (self->recording, self->folder, self->missed,
+  wf_board_folder_free (self->watcher.folder);
+  self->watcher.folder = wf_board_folder_new (self->set->folder, self->progress, error);
+  if (self->watcher.folder == NULL
+      || !wf_rerun (self->recording, self->watcher.folder, self->missed,
                     wf_rewind_start_again (self->input), self->progress, error))
     return FALSE;
   for (guint i = 0; i < self->missed->len; i++)
     {
       const WfMissedLaunch *launch = &g_array_index (self->missed, WfMissedLaunch, i);
       const WfCaptureRequest *request
-          = &wf_board_folder_get_board (self->folder)->requests[launch->capture];
+          = &wf_board_folder_get_board (self->watcher.folder)->requests[launch->capture];
       WfSubject *subject = wf_capture_set_get (self->set, launch->subject);
 
       g_free (subject->obstacle);
@@ -277,7 +265,7 @@ wf_capturer_rerun (WfCapturer *self, GError **error)
                 : g_strdup ("The program's second run did not make this launch again.");
       subject->remedy = WF_REMEDY_NONE;
       if (launch->capture > 0 && request->state == WF_CAPTURE_SAVED)
-        adopt (self, launch->subject, self->folder, launch->capture);
+        adopt (self, launch->subject, self->watcher.folder, launch->capture);
     }
   return TRUE;
 }

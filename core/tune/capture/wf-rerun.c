@@ -11,35 +11,23 @@
 typedef struct
 {
   WfRecording recording;
-  WfHarvester harvester;
+  WfBoardWatcher watcher;
   WfRecording *first;
-  WfBoardFolder *folder;
   GArray *missed;
-  const WfOpenOffer *offer;
   gint64 reported_us;
 } Rerun;
 
 static Rerun *
 get_rerun (WfHarvester *harvester)
 {
-  return (Rerun *)((char *)harvester - offsetof (Rerun, harvester));
-}
-
-static gboolean
-is_awaited (WfHarvester *harvester)
-{
-  Rerun *self = get_rerun (harvester);
-
-  harvester->added_us = MAX (wf_board_folder_get_board (self->folder)->added_ns, 0) / 1000;
-  self->offer = wf_board_folder_get_offer (self->folder);
-  return self->offer != NULL;
+  return (Rerun *)((char *)harvester - offsetof (Rerun, watcher));
 }
 
 static void
 watch (WfHarvester *harvester, const WfTally *tally, WfLoadedCode *code)
 {
   Rerun *self = get_rerun (harvester);
-  const WfOpenOffer *offer = g_steal_pointer (&self->offer);
+  const WfOpenOffer *offer = g_steal_pointer (&self->watcher.offer);
   WfMissedLaunch *wanted = NULL;
 
   if (offer == NULL)
@@ -53,15 +41,15 @@ watch (WfHarvester *harvester, const WfTally *tally, WfLoadedCode *code)
                  == wf_configuration_hash (offer->name, &offer->setup))
         wanted = launch;
     }
-  wf_board_set_countdowns (wf_board_folder_get_board (self->folder), offer->name, &offer->setup, 0,
-                           WF_NEVER);
+  wf_board_set_countdowns (wf_board_folder_get_board (self->watcher.folder), offer->name,
+                           &offer->setup, 0, WF_NEVER);
   if (wanted == NULL)
-    wf_board_folder_answer (self->folder, NULL, code);
+    wf_board_folder_answer (self->watcher.folder, NULL, code);
   else
     wanted->capture = wf_board_folder_answer (
-        self->folder,
+        self->watcher.folder,
         &(WfCaptureRequest){
-            wf_board_folder_get_free_bytes (self->folder) / 2, WF_NEVER,
+            wf_board_folder_get_free_bytes (self->watcher.folder) / 2, WF_NEVER,
             PATIENCE_NS + PATIENCE_FACTOR * MIN (wanted->sample.duration_ns, WF_NEVER / 8) },
         code);
 }
@@ -72,7 +60,7 @@ static gboolean
 attend (WfRecording *recording, GPid pid)
 {
   Rerun *self = (Rerun *)recording;
-  const WfBoard *board = wf_board_folder_get_board (self->folder);
+  const WfBoard *board = wf_board_folder_get_board (self->watcher.folder);
   guint n_done = 0;
 
   for (guint i = 0; i < self->missed->len; i++)
@@ -119,11 +107,10 @@ wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, int input_f
   g_auto (GStrv) environment
       = g_environ_setenv (g_strdupv ((GStrv)first->environment), WF_BOARD_VARIABLE, path, TRUE);
   Rerun self = { { trace, first->catalog, first->library, progress, attend,
-                   first->take_output != NULL ? pass_output : NULL, &self.harvester,
+                   first->take_output != NULL ? pass_output : NULL, &self.watcher.harvester,
                    (const char *const *)environment, input_fd },
-                 { is_awaited, watch },
+                 { { wf_board_watcher_poll, watch }, folder },
                  first,
-                 folder,
                  missed };
 
   ask_for_missed (wf_board_folder_get_board (folder), missed);
