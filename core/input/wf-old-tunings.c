@@ -18,8 +18,7 @@ suits_launch (const WfTuning *tuning, const WfUse *other)
   const WfLaunch *launch = &other->launch;
   const WfDimensions *best = &tuning->best.dimensions;
   const WfDimensions own
-      = { launch->block_shape.x > 0 ? launch->block_shape : (WfShape){ (int)launch->threads, 1, 1 },
-          launch->grid_shape, .is_crossed = best->is_crossed };
+      = { wf_launch_get_block (launch), launch->grid_shape, .is_crossed = best->is_crossed };
 
   if (wf_dimensions_equal (best, &tuning->original.dimensions))
     return TRUE;

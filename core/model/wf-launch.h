@@ -43,3 +43,10 @@ gint64 wf_launch_get_total_threads (const WfLaunch *self);
 /* Call this before changing the block size. It keeps the total number of threads and drops the grid
  * shape, which would no longer fit. */
 void wf_launch_release_grid (WfLaunch *self);
+
+/* Its block, which is one row of threads if no shape is stated. */
+static inline WfShape
+wf_launch_get_block (const WfLaunch *self)
+{
+  return self->block_shape.x > 0 ? self->block_shape : (WfShape){ (int)self->threads, 1, 1 };
+}

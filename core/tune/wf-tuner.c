@@ -23,7 +23,7 @@ typedef struct
   WfTuner *tuner;
   const WfCaptureSet *set;
   WfUseList *uses;
-  GHashTable *subjects; /* The index of the subject of each use that has one, plus 1. */
+  GHashTable *subjects; /* The WfSubject of each use that has one. */
   /* By the name of each chosen kernel: the use that holds its tuning. */
   GHashTable *holders;
 } Run;
@@ -31,9 +31,7 @@ typedef struct
 static const WfSubject *
 find_subject (const Run *self, const WfUse *use)
 {
-  const guint number = GPOINTER_TO_UINT (g_hash_table_lookup (self->subjects, use));
-
-  return number > 0 ? wf_capture_set_get (self->set, number - 1) : NULL;
+  return g_hash_table_lookup (self->subjects, use);
 }
 
 static WfTuning *
@@ -82,8 +80,7 @@ give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const 
 }
 
 /* Gives each chosen kernel the tuning of its hottest launch, if possible one that was replayed.
- * With
- * @has_edit, the other instances that were replayed get theirs too. */
+ * With @has_edit, the other instances that were replayed get theirs too. */
 static void
 give_tunings (const Run *self, const WfReplays *replays, gboolean has_edit)
 {
@@ -229,9 +226,10 @@ dup_queue (const Run *self)
 
   for (guint i = 0; i < self->set->subjects->len; i++)
     {
-      const WfUse *use = wf_use_list_get (self->uses, wf_capture_set_get (self->set, i)->use);
+      WfSubject *subject = wf_capture_set_get (self->set, i);
+      WfUse *use = wf_use_list_get (self->uses, subject->use);
 
-      g_hash_table_insert (self->subjects, (gpointer)use, GUINT_TO_POINTER (i + 1));
+      g_hash_table_insert (self->subjects, use, subject);
       g_hash_table_add (captured, (gpointer)use->build.name);
     }
   for (guint i = 0; i < chosen->len; i++)
@@ -268,13 +266,13 @@ take_turn (const Run *self, WfScope *scope, const char *turn, gint64 share_us)
   g_autoptr (WfScratch) scratch = wf_scratch_new (self->tuner->progress, &error);
   g_autofree char *name = wf_name_dup_short (wf_use_get_title (wf_scope_get (scope, 0)->space.use),
                                              WF_SHOWN_NAME_CHARS);
-  g_autofree char *text = scratch != NULL
-                              ? g_strdup_printf ("tuning %s (%s)", name, turn)
-                              : g_strdup_printf ("It cannot be replayed: %s.", error->message);
+  g_autofree char *text = g_strdup_printf ("tuning %s (%s)", name, turn);
 
   if (scratch == NULL)
     {
-      give_reasons (self, scope, WF_STAGE_ENDED, text);
+      g_autofree char *reason = g_strdup_printf ("It cannot be replayed: %s.", error->message);
+
+      give_reasons (self, scope, WF_STAGE_ENDED, reason);
       return;
     }
   self->tuner->announce (self->tuner, text);

@@ -20,10 +20,8 @@ WfVariant
 wf_space_get_original (const WfSpace *self)
 {
   const WfLaunch *launch = &self->use->launch;
-  const WfShape block
-      = launch->block_shape.x > 0 ? launch->block_shape : (WfShape){ (int)launch->threads, 1, 1 };
 
-  return (WfVariant){ { block, launch->grid_shape },
+  return (WfVariant){ { wf_launch_get_block (launch), launch->grid_shape },
                       .dynamic_smem = (int)launch->dynamic_smem,
                       .carveout_percent = (int)launch->carveout_percent,
                       .registers = (int)self->use->build.registers,

@@ -33,20 +33,20 @@ find_saved_ns (const WfReplays *replays, const char *name)
 
 /* The edit is one text, so its grid is rounded up for every launch if it must be for one. */
 static void
-share_grid_rule (const WfReplays *replays, const WfCommonEdit *edit)
+share_grid_rule (const WfReplays *replays)
 {
-  WfDimensions common = edit->source->trials.tuning->best.dimensions;
+  gboolean rounds_up = FALSE;
 
   for (guint i = 0; i < replays->all->len; i++)
     {
       const WfReplay *replay = replays->all->pdata[i];
 
-      if (wf_replay_has_baseline (replay)
-          && replay->trials.tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP)
-        common.rule = WF_GRID_ROUNDED_UP;
+      rounds_up |= wf_replay_has_baseline (replay)
+                   && replay->trials.tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP;
     }
-  for (guint i = 0; i < replays->all->len && common.rule == WF_GRID_ROUNDED_UP; i++)
-    ((const WfReplay *)replays->all->pdata[i])->trials.tuning->best.dimensions.rule = common.rule;
+  for (guint i = 0; i < replays->all->len && rounds_up; i++)
+    ((const WfReplay *)replays->all->pdata[i])->trials.tuning->best.dimensions.rule
+        = WF_GRID_ROUNDED_UP;
 }
 
 static void
@@ -155,7 +155,7 @@ void
 wf_replays_conclude (const WfReplays *replays, const WfCommonEdit *edit, const char *stop)
 {
   if (edit->source != NULL)
-    share_grid_rule (replays, edit);
+    share_grid_rule (replays);
   for (guint i = 0; i < replays->all->len; i++)
     conclude (replays, edit, replays->all->pdata[i], stop);
 }

@@ -76,12 +76,6 @@ may_be_serial (const WfUse *use)
              || (freedom == WF_FREEDOM_UNKNOWN && use->launch.threads < WF_WARP_SIZE));
 }
 
-static gint64
-get_block_x (const WfUse *use)
-{
-  return use->launch.block_shape.x > 0 ? use->launch.block_shape.x : use->launch.threads;
-}
-
 /* Whether a test could catch a bad block size, for a kernel with PTX. It could not if threads leave
  * no trace in memory, as in a search. Returns NULL if it could, and otherwise text, perhaps empty,
  * to append to the reason why the kernel is not free. */
@@ -98,7 +92,7 @@ find_test_obstacle (const WfUse *use, const WfLeewayClues *clues)
 
   /* A footprint does not show a value that is lost on its way between threads, so kernels that
    * exchange values must meet more conditions. */
-  if (clues->traits->uses_warps && get_block_x (use) <= WF_WARP_SIZE)
+  if (clues->traits->uses_warps && wf_launch_get_block (&use->launch).x <= WF_WARP_SIZE)
     return " Its block is one warp long, and it may count on that.";
   if ((clues->traits->uses_warps || (use->build.facts & WF_FACT_SHARED))
       && clues->footprint->nonzero_inputs < clues->footprint->sampled_inputs / SPARSE_RATIO)
@@ -112,7 +106,7 @@ static const char *
 find_blind_obstacle (const WfUse *use, const WfLeewayClues *clues)
 {
   if (use->build.barriers != 0 || use->build.static_smem != 0 || use->launch.dynamic_smem != 0
-      || get_block_x (use) % 2 != 0)
+      || wf_launch_get_block (&use->launch).x % 2 != 0)
     return "";
   if (clues->changed_bytes < (guint64)wf_launch_get_total_threads (&use->launch))
     return " It changes too little memory for a test to show skipped work.";

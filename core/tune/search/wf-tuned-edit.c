@@ -120,6 +120,7 @@ append_launch (GString *out, const WfVariant *best, const WfScope *scope, const 
 {
   const WfDimensions *after = &best->dimensions;
   const int n_axes = count_grid_axes (scope, after);
+  const WfFacts facts = find_common_facts (scope);
   g_auto (GStrv) grid = g_new0 (char *, 4);
   g_auto (GStrv) block = g_new0 (char *, 4);
 
@@ -127,9 +128,8 @@ append_launch (GString *out, const WfVariant *best, const WfScope *scope, const 
                           scope->len > 1 ? "each of its launches" : "its launch");
   for (int axis = 0; axis < 3; axis++)
     {
-      grid[axis] = axis < n_axes ? dup_grid_side (out, scope, after, axis, n_axes == 1,
-                                                  find_common_facts (scope))
-                                 : NULL;
+      grid[axis]
+          = axis < n_axes ? dup_grid_side (out, scope, after, axis, n_axes == 1, facts) : NULL;
       block[axis] = g_strdup_printf ("%d", wf_shape_get_side (after->block, axis));
     }
   if (after->rule == WF_GRID_PER_SM)
