@@ -16,7 +16,8 @@ endforeach
 # A folder may include only those before it, which scripts/check_includes.py holds it to.
 core_sources = []
 subdir('base')
-subdir('model')
+subdir('hardware')
+subdir('kernel')
 subdir('toolchain')
 subdir('input')
 subdir('advice')
@@ -24,6 +25,8 @@ subdir('gate')
 subdir('run')
 subdir('validate')
 subdir('trace')
+subdir('capture')
+subdir('replay')
 subdir('tune')
 subdir('output')
 

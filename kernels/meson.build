@@ -108,11 +108,11 @@ if cudart_dep.found()
     'probe/wf-modules.c',
     'replay/wf-addresses.c',
     'replay/wf-driver.c',
-    'replay/wf-gpu-machine.c',
+    'replay/wf-cuda-backend.c',
     'replay/wf-tools.c',
   )
 else
-  kernels_sources += files('probe/wf-gpu-absent.c', 'replay/wf-gpu-machine-absent.c')
+  kernels_sources += files('probe/wf-gpu-absent.c', 'replay/wf-cuda-backend-absent.c')
 endif
 
 kernels_include = include_directories('.')

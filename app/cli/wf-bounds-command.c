@@ -6,16 +6,16 @@
 static WfReport *
 load_source (WfCli *cli, char **out_ptx, GError **error)
 {
-  g_autoptr (WfUseList) uses
+  g_autoptr (WfLaunchList) launches
       = wf_source_file_read_some (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
   g_autoptr (WfReport) report = NULL;
 
-  if (uses == NULL)
+  if (launches == NULL)
     g_prefix_error (error, "%s: ", cli->paths[0]);
-  else if (wf_use_list_get_length (uses) == 0 && cli->patterns == NULL)
+  else if (wf_launch_list_get_length (launches) == 0 && cli->patterns == NULL)
     wf_refuse (error, "%s: no kernel found: it compiles to no __global__ function", cli->paths[0]);
-  else if (wf_cli_complete (cli, uses, error))
-    report = wf_report_new (uses, cli->catalog, &cli->report);
+  else if (wf_cli_complete (cli, launches, error))
+    report = wf_report_new (launches, cli->catalog, &cli->report);
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
 }
 
@@ -25,7 +25,7 @@ warn_of_omissions (const WfReport *report, const GArray *steps)
   guint n_left = 0;
 
   for (guint i = 0; i < report->rows->len; i++)
-    n_left += wf_report_get_row (report, i)->judged;
+    n_left += wf_report_get_row (report, i)->evaluated;
   for (guint i = 0; i < steps->len; i++)
     n_left -= g_array_index (steps, WfBoundsStep, i).min_blocks == 0;
   if (n_left > 0)

@@ -25,7 +25,7 @@ run (WfCli *cli, GError **error)
   violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
   out = wf_cli_open_output (cli);
   wf_export_report (out, report, violations, cli->format);
-  if (cli->format == WF_FORMAT_TABLE && row->judged && !wf_row_is_at_example (row)
+  if (cli->format == WF_FORMAT_TABLE && row->evaluated && !wf_row_is_at_example (row)
       && (wants_curve || (cli->output_path == NULL && isatty (STDOUT_FILENO))))
     {
       g_string_append_c (out->text, '\n');

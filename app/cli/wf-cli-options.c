@@ -3,7 +3,7 @@
 
 #include "wf-cli.h"
 
-#include "model/wf-parse.h"
+#include "base/wf-parse.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -183,7 +183,7 @@ choose_format (WfCli *self, const WfCommand *command, GError **error)
 static gboolean
 parse_fields (WfCli *self, GError **error)
 {
-  wf_use_init (&self->fields);
+  wf_launch_init (&self->fields);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     {
       char **text = &self->field_texts[field];
@@ -198,7 +198,7 @@ parse_fields (WfCli *self, GError **error)
         return wf_refuse (error, "%s is empty: give it a value or leave the flag out",
                           wf_field_get_key (field));
     }
-  return wf_catalog_find_target (self->catalog, self->fields.build.arch, self->fields.launch.gpu,
+  return wf_catalog_find_target (self->catalog, self->fields.build.arch, self->fields.config.gpu,
                                  &self->report.target, error);
 }
 
@@ -208,7 +208,7 @@ parse_trial (WfCli *self, GError **error)
   g_autofree char *text
       = self->tried_threads != NULL ? g_utf8_make_valid (self->tried_threads, -1) : NULL;
 
-  wf_use_init (&self->trial);
+  wf_launch_init (&self->trial);
   if (text == NULL)
     return TRUE;
   if (!wf_field_parse (WF_FIELD_THREADS, &self->trial, text, NULL, error))
@@ -216,7 +216,7 @@ parse_trial (WfCli *self, GError **error)
       g_prefix_error (error, "--try-threads: ");
       return FALSE;
     }
-  return self->trial.launch.threads > 0
+  return self->trial.config.threads > 0
          || wf_refuse (error, "--try-threads needs a size, such as 256 or 16x16");
 }
 
@@ -233,10 +233,11 @@ parse_host (WfCli *self, GError **error)
 static gboolean
 is_bare_switch (char *const *argv)
 {
-  WfUse use;
+  WfLaunch launch;
 
   return g_str_equal (argv[0], "--cooperative")
-         && (argv[1] == NULL || !wf_field_parse (WF_FIELD_COOPERATIVE, &use, argv[1], NULL, NULL));
+         && (argv[1] == NULL
+             || !wf_field_parse (WF_FIELD_COOPERATIVE, &launch, argv[1], NULL, NULL));
 }
 
 gboolean

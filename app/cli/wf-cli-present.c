@@ -46,15 +46,15 @@ save (const WfCli *cli, const WfTrace *trace, const WfReport *report, const GArr
 /* If --kernel and --exclude leave nothing, all kernels are reported, so that the run is not
  * wasted. */
 static WfReport *
-judge (const WfCli *cli, const WfTrace *trace)
+evaluate (const WfCli *cli, const WfTrace *trace)
 {
-  g_autoptr (WfReport) chosen = wf_report_new (trace->uses, cli->catalog, &cli->report);
+  g_autoptr (WfReport) chosen = wf_report_new (trace->launches, cli->catalog, &cli->report);
 
   if (chosen->rows->len > 0)
     return g_steal_pointer (&chosen);
-  wf_use_list_miss (trace->uses, NULL, 0,
-                    "--kernel and --exclude leave no kernel, so all are kept");
-  return wf_report_new (trace->uses, cli->catalog,
+  wf_launch_list_miss (trace->launches, NULL, 0,
+                       "--kernel and --exclude leave no kernel, so all are kept");
+  return wf_report_new (trace->launches, cli->catalog,
                         &(WfReportOptions){ WF_NO_TARGET, .remedies = &wf_cli_remedies });
 }
 
@@ -62,7 +62,7 @@ WfExit
 wf_program_present (const WfProgramJob *self, const WfTrace *trace, GError **error)
 {
   const WfCli *cli = self->cli;
-  g_autoptr (WfReport) report = judge (cli, trace);
+  g_autoptr (WfReport) report = evaluate (cli, trace);
   g_autoptr (GArray) violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
   /* The file comes first, because stderr may be a pipe that nobody reads any more. */
   const gboolean is_saved

@@ -155,7 +155,7 @@ work_and_present (const WfProgramJob *self, const WfTraceRequest *request, GErro
   GError *cause = NULL;
   WfExit status;
 
-  if (!has_run && wf_use_list_get_length (trace->uses) == 0)
+  if (!has_run && wf_launch_list_get_length (trace->launches) == 0)
     return WF_EXIT_BAD_INPUT;
   if (!wf_trace_conclude (trace, &cause))
     return explain_absence (trace, cause, error);

@@ -1,6 +1,6 @@
 /* The program stays in our process group, so that it keeps the terminal. Ctrl+C and `timeout`
  * signal the whole group and `kill` signals only us, but a handler cannot tell which happened. So
- * an idle `cat`, the witness, runs in the group. If a signal kills it, that signal has reached the
+ * an idle `cat`, the sentinel, runs in the group. If a signal kills it, that signal has reached the
  * program too, and is not relayed. */
 
 #include "wf-cli-relay.h"
@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* How long to wait after a signal before checking whether the witness has died. */
-#define WITNESS_US 100000
+/* How long to wait after a signal before checking whether the sentinel has died. */
+#define SENTINEL_US 100000
 
 static const int relayed[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2 };
 
@@ -23,7 +23,7 @@ static struct
 {
   GPid pid;
   int input_fd;
-} witness;
+} sentinel;
 
 static void
 on_signal (int number)
@@ -39,7 +39,7 @@ forbid_core (gpointer unused)
 }
 
 static void
-call_witness (void)
+start_sentinel (void)
 {
   static const char *const argv[] = { "cat", NULL };
 
@@ -47,8 +47,8 @@ call_witness (void)
           NULL, (char **)argv, NULL,
           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES
               | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-          forbid_core, NULL, &witness.pid, &witness.input_fd, NULL, NULL, NULL))
-    witness.pid = 0;
+          forbid_core, NULL, &sentinel.pid, &sentinel.input_fd, NULL, NULL, NULL))
+    sentinel.pid = 0;
 }
 
 void
@@ -65,17 +65,17 @@ wf_relay_start (void)
     }
   /* If SIGCHLD were inherited as ignored, waitpid() could not give the program's exit status. */
   signal (SIGCHLD, SIG_DFL);
-  call_witness ();
+  start_sentinel ();
 }
 
 static gboolean
 reached_group (void)
 {
-  g_usleep (WITNESS_US);
-  if (witness.pid == 0 || waitpid (witness.pid, NULL, WNOHANG) == 0)
+  g_usleep (SENTINEL_US);
+  if (sentinel.pid == 0 || waitpid (sentinel.pid, NULL, WNOHANG) == 0)
     return FALSE;
-  close (witness.input_fd);
-  call_witness ();
+  close (sentinel.input_fd);
+  start_sentinel ();
   return TRUE;
 }
 
@@ -107,10 +107,10 @@ wf_relay_was_interrupted (void)
 void
 wf_relay_stop (void)
 {
-  if (witness.pid == 0)
+  if (sentinel.pid == 0)
     return;
-  kill (witness.pid, SIGKILL);
-  close (witness.input_fd);
-  waitpid (witness.pid, NULL, 0);
-  witness.pid = 0;
+  kill (sentinel.pid, SIGKILL);
+  close (sentinel.input_fd);
+  waitpid (sentinel.pid, NULL, 0);
+  sentinel.pid = 0;
 }

@@ -2,7 +2,7 @@
 
 #include "base/wf-error.h"
 #include "input/wf-input.h"
-#include "model/wf-fields.h"
+#include "kernel/wf-fields.h"
 #include "output/wf-overwrite.h"
 #include "output/wf-views.h"
 #include "run/wf-ssh.h"
@@ -32,8 +32,8 @@ typedef struct
   /* The command runs checks, so input that could not be read fails it instead of giving a
    * warning. */
   gboolean is_gate;
-  WfUse fields; /* The fields that were given as flags. */
-  WfUse trial;  /* The block of --try-threads. */
+  WfLaunch fields; /* The fields that were given as flags. */
+  WfLaunch trial;  /* The block of --try-threads. */
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;
@@ -87,16 +87,16 @@ extern const char *const wf_cli_just_stdin[];
 gboolean wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error);
 void wf_cli_clear (WfCli *self);
 
-/* Reads @paths, fills in the flags' fields and judges the kernels; with no paths, the one launch
+/* Reads @paths, fills in the flags' fields and evaluates the kernels; with no paths, the one launch
  * that the flags describe. Prints the warnings. */
 WfReport *wf_cli_load (WfCli *self, const char *const *paths, GError **error);
 
 /* The first half of wf_cli_load(): returns the kernels with the flags' fields filled in, not yet
- * judged. */
-WfUseList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
+ * evaluated. */
+WfLaunchList *wf_cli_read (WfCli *self, const char *const *paths, GError **error);
 
-/* Fills in the flags' fields of @uses that were read by other means than wf_cli_read(). */
-gboolean wf_cli_complete (const WfCli *self, WfUseList *uses, GError **error);
+/* Fills in the flags' fields of @launches that were read by other means than wf_cli_read(). */
+gboolean wf_cli_complete (const WfCli *self, WfLaunchList *launches, GError **error);
 
 void wf_cli_say_warnings (const WfCli *self, const GArray *warnings);
 

@@ -1,13 +1,13 @@
 #include "wf-cli.h"
 
-#include "model/wf-parse.h"
+#include "base/wf-parse.h"
 
 #define MAX_SLOWDOWN_PERCENT 10000
 
 static gboolean requires_all;
 static char *max_slowdown;
 
-static WfUseList *
+static WfLaunchList *
 read_side (WfCli *cli, const char *path, GError **error)
 {
   return wf_cli_read (cli, (const char *const[]){ path, NULL }, error);
@@ -15,12 +15,12 @@ read_side (WfCli *cli, const char *path, GError **error)
 
 /* --kernel may match on one side only, for a kernel that was added or removed. */
 static WfReport *
-judge_side (const WfCli *cli, WfUseList *uses, const WfUseList *others)
+evaluate_side (const WfCli *cli, WfLaunchList *launches, const WfLaunchList *others)
 {
   WfReportOptions options = cli->report;
 
-  options.compared_uses = others;
-  return wf_report_new (uses, cli->catalog, &options);
+  options.compared_launches = others;
+  return wf_report_new (launches, cli->catalog, &options);
 }
 
 /* The warnings of both reports, without duplicates: both give the same ones about launch tables and
@@ -70,8 +70,8 @@ parse_slowdown (WfGate *gate, GError **error)
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  g_autoptr (WfUseList) old_uses = NULL;
-  g_autoptr (WfUseList) new_uses = NULL;
+  g_autoptr (WfLaunchList) old_launches = NULL;
+  g_autoptr (WfLaunchList) new_launches = NULL;
   g_autoptr (WfReport) before = NULL;
   g_autoptr (WfReport) after = NULL;
 
@@ -81,13 +81,13 @@ run (WfCli *cli, GError **error)
     return WF_EXIT_BAD_INPUT;
   cli->is_gate = TRUE;
   cli->read.launch_tables = (const char *const *)cli->paths + 2;
-  old_uses = read_side (cli, cli->paths[0], error);
-  new_uses = old_uses != NULL ? read_side (cli, cli->paths[1], error) : NULL;
-  if (new_uses == NULL)
+  old_launches = read_side (cli, cli->paths[0], error);
+  new_launches = old_launches != NULL ? read_side (cli, cli->paths[1], error) : NULL;
+  if (new_launches == NULL)
     return WF_EXIT_BAD_INPUT;
 
-  before = judge_side (cli, old_uses, new_uses);
-  after = judge_side (cli, new_uses, old_uses);
+  before = evaluate_side (cli, old_launches, new_launches);
+  after = evaluate_side (cli, new_launches, old_launches);
   if (before->rows->len + after->rows->len == 0 && !wf_cli_accept (cli, after, error))
     return WF_EXIT_BAD_INPUT;
   return compare (cli, before, after, error);

@@ -10,16 +10,16 @@
 static gboolean wants_matrix, wants_findings;
 static char *arch_list, *top_text;
 
-/* The architectures of --archs, or else those that the input is judged on. */
+/* The architectures of --archs, or else those that the input is evaluated on. */
 static GPtrArray *
-dup_archs (const WfCli *cli, WfUseList *uses, GError **error)
+dup_archs (const WfCli *cli, WfLaunchList *launches, GError **error)
 {
   g_autoptr (GPtrArray) archs = NULL;
   g_auto (GStrv) names = NULL;
 
   if (arch_list == NULL)
     {
-      g_autoptr (WfReport) report = wf_report_new (uses, cli->catalog, &cli->report);
+      g_autoptr (WfReport) report = wf_report_new (launches, cli->catalog, &cli->report);
 
       archs = wf_report_dup_archs (report);
     }
@@ -52,10 +52,10 @@ dup_archs (const WfCli *cli, WfUseList *uses, GError **error)
 static WfReport *
 load_matrix (WfCli *cli, const char *const *paths, GError **error)
 {
-  g_autoptr (WfUseList) uses = wf_cli_read (cli, paths, error);
-  g_autoptr (GPtrArray) archs = uses != NULL ? dup_archs (cli, uses, error) : NULL;
+  g_autoptr (WfLaunchList) launches = wf_cli_read (cli, paths, error);
+  g_autoptr (GPtrArray) archs = launches != NULL ? dup_archs (cli, launches, error) : NULL;
   g_autoptr (WfReport) report
-      = archs != NULL ? wf_report_new_matrix (uses, cli->catalog, &cli->report, archs, error)
+      = archs != NULL ? wf_report_new_matrix (launches, cli->catalog, &cli->report, archs, error)
                       : NULL;
 
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;

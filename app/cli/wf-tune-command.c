@@ -1,9 +1,9 @@
 #include "wf-cli-program.h"
 
+#include "capture/wf-capturer.h"
 #include "driver/wf-injection.h"
-#include "replay/wf-gpu-machine.h"
-#include "tune/capture/wf-capturer.h"
-#include "tune/replay/wf-replayer.h"
+#include "replay/wf-cuda-backend.h"
+#include "replay/wf-replayer.h"
 #include "tune/wf-tuner.h"
 
 #include <signal.h>
@@ -156,8 +156,8 @@ reopen (WfRecording *recording, GError **error)
 
   if (set != NULL && wf_injection_check_driver (error) && wf_injection_check_gpu (error))
     return g_steal_pointer (&set);
-  wf_use_list_unref (recording->trace->uses);
-  recording->trace->uses = wf_use_list_new ();
+  wf_launch_list_unref (recording->trace->launches);
+  recording->trace->launches = wf_launch_list_new ();
   return NULL;
 }
 
@@ -176,22 +176,22 @@ work (const WfProgramJob *job, WfRecording *recording, GError **error)
   if (set != NULL && wf_injection_may_find_mps () && !wf_injection_check_no_mps (error))
     g_clear_pointer (&set, wf_capture_set_free);
   if (set != NULL)
-    wf_tuner_run (&tuner, set, recording->trace->uses);
+    wf_tuner_run (&tuner, set, recording->trace->launches);
   if (job->server != NULL)
     tuner.progress->report = NULL;
   return set != NULL;
 }
 
 static const char *
-explain_lack (const WfUseList *uses)
+explain_lack (const WfLaunchList *launches)
 {
   gboolean has_run = FALSE;
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    has_run |= !wf_use_was_refused (wf_use_list_get (uses, i));
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+    has_run |= !wf_launch_was_refused (wf_launch_list_get (launches, i));
   if (!has_run)
     return "the driver refused every launch";
-  if (wf_program_gain_find (uses).time_ns == 0)
+  if (wf_program_gain_find (launches).time_ns == 0)
     return "every kernel faulted, or had not finished when the program ended";
   if (current.options.patterns == NULL && current.options.excluded == NULL)
     return "no kernel was captured";
@@ -203,8 +203,9 @@ explain_lack (const WfUseList *uses)
 static void
 show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString *out)
 {
-  current.lack
-      = wf_program_gain_find (report->uses).n_tunings == 0 ? explain_lack (report->uses) : NULL;
+  current.lack = wf_program_gain_find (report->launches).n_tunings == 0
+                     ? explain_lack (report->launches)
+                     : NULL;
   if (current.lack == NULL)
     wf_tunings_append_text (out, report, format);
   else
@@ -219,7 +220,7 @@ replay (const WfCli *cli, GError **error)
   if (cli->tail == NULL || cli->tail[0] == NULL)
     return wf_cli_refuse (error, "--replay is for warpfit's own use");
   prctl (PR_SET_PDEATHSIG, SIGKILL);
-  wf_replayer_serve (STDIN_FILENO, cli->tail[0], wf_gpu_machine_open);
+  wf_replayer_serve (STDIN_FILENO, cli->tail[0], wf_cuda_backend_open);
   return WF_EXIT_DONE;
 }
 

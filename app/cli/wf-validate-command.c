@@ -1,7 +1,7 @@
 #include "wf-cli.h"
 
 #include "base/wf-file.h"
-#include "model/wf-parse.h"
+#include "base/wf-parse.h"
 #include "probe/wf-gpu.h"
 #include "validate/wf-sweep.h"
 #include "validate/wf-validate.h"
@@ -91,7 +91,7 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
 {
   const char *const *paths = (const char *const *)cli->paths;
   WfReportOptions every_build = cli->report;
-  g_autoptr (WfUseList) uses = NULL;
+  g_autoptr (WfLaunchList) launches = NULL;
   g_autoptr (WfReport) report = NULL;
 
   if (request->mode == WF_MODE_SWEEP || request->mode == WF_MODE_LATENCY)
@@ -112,19 +112,19 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
 
   if (paths[0] != NULL && cli->host.name == NULL && cli->read.target == NULL)
     aim_at_device (cli, request->device);
-  uses = wf_cli_read (cli, paths, error);
-  if (uses == NULL)
+  launches = wf_cli_read (cli, paths, error);
+  if (launches == NULL)
     return FALSE;
 
   /* The device is the target, so the warnings about other targets do not hold. */
   every_build.target = WF_NO_TARGET;
-  report = wf_report_new (uses, cli->catalog, &every_build);
-  for (guint i = report->warnings->len; i-- > wf_use_list_get_n_warnings (uses);)
+  report = wf_report_new (launches, cli->catalog, &every_build);
+  for (guint i = report->warnings->len; i-- > wf_launch_list_get_n_warnings (launches);)
     if (g_array_index (report->warnings, WfWarning, i).kind != WF_WARNING_GAP)
       g_array_remove_index (report->warnings, i);
-  request->uses = wf_use_list_new ();
+  request->launches = wf_launch_list_new ();
   for (guint i = 0; i < report->rows->len; i++)
-    wf_use_list_add (request->uses, wf_report_get_row (report, i)->use);
+    wf_launch_list_add (request->launches, wf_report_get_row (report, i)->launch);
   return wf_cli_accept (cli, report, error);
 }
 

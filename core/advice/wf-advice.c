@@ -10,7 +10,7 @@ wf_advice_list_new_of (const WfRow *row, guint rules)
 
   wf_problems_add (list, row, rules);
   wf_suggestions_add (list, row, rules);
-  if (row->judged && (rules & 1U << WF_RULE_NOTE))
+  if (row->evaluated && (rules & 1U << WF_RULE_NOTE))
     wf_notes_add (list, row);
   return list;
 }

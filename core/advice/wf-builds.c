@@ -1,36 +1,36 @@
 #include "advice/wf-builds.h"
 
-#include "model/wf-use-target.h"
+#include "kernel/wf-launch-target.h"
 
 /* No more blocks than this are weighed against each other, so that the work stays linear. */
 #define MAX_VOTED_BLOCKS 64
 
 GPtrArray *
-wf_builds_new (const WfUseList *uses, const WfUse *use)
+wf_builds_new (const WfLaunchList *launches, const WfLaunch *launch)
 {
   GPtrArray *builds = g_ptr_array_new ();
 
-  g_ptr_array_add (builds, (gpointer)use);
-  for (guint i = 0; use->build.name != NULL && i < wf_use_list_get_length (uses); i++)
+  g_ptr_array_add (builds, (gpointer)launch);
+  for (guint i = 0; launch->build.name != NULL && i < wf_launch_list_get_length (launches); i++)
     {
-      WfUse *other = wf_use_list_get (uses, i);
+      WfLaunch *other = wf_launch_list_get (launches, i);
 
-      /* A use list interns its names, so comparing their addresses is enough. */
-      if (other != use && other->build.name == use->build.name)
+      /* A launch list interns its names, so comparing their addresses is enough. */
+      if (other != launch && other->build.name == launch->build.name)
         g_ptr_array_add (builds, other);
     }
   return builds;
 }
 
-const WfUse *
+const WfLaunch *
 wf_builds_pick (const GPtrArray *builds, const WfCatalog *catalog, const WfArch *device)
 {
-  const WfUse *best = builds->pdata[0];
-  int best_rank = wf_use_get_rank (best, catalog, device);
+  const WfLaunch *best = builds->pdata[0];
+  int best_rank = wf_launch_get_rank (best, catalog, device);
 
   for (guint i = 1; i < builds->len; i++)
     {
-      const int rank = wf_use_get_rank (builds->pdata[i], catalog, device);
+      const int rank = wf_launch_get_rank (builds->pdata[i], catalog, device);
 
       if (rank != WF_UNKNOWN && rank < best_rank)
         {
@@ -58,7 +58,7 @@ static gboolean
 accepts_block (const WfRow *row, WfShape block)
 {
   const WfRecommendation *recommendation = &row->recommendation;
-  const WfSizeRule rule = wf_size_rule_for (row->use);
+  const WfSizeRule rule = wf_size_rule_for (row->launch);
 
   return (wf_shape_equal (block, recommendation->block) || wf_size_rule_allows (&rule, block))
          && launches_as_well (row, (int)wf_shape_get_volume (block),
@@ -79,7 +79,7 @@ static gboolean
 all_accept (const WfRow *const *rows, guint n_rows, Accepts accepts, WfShape block)
 {
   for (guint i = 0; i < n_rows; i++)
-    if (rows[i]->judged && !accepts (rows[i], block))
+    if (rows[i]->evaluated && !accepts (rows[i], block))
       return FALSE;
   return block.x > 0;
 }
@@ -143,7 +143,7 @@ wf_rows_find_safe_block (const WfRow *const *rows, guint n_rows)
     return block;
 
   g_array_set_size (votes, 0);
-  add_vote (votes, wf_size_rule_for (rows[0]->use).own, 0);
+  add_vote (votes, wf_size_rule_for (rows[0]->launch).own, 0);
   for (guint i = 0; i < n_rows; i++)
     for (int j = 1; j < WF_SHORTLIST_LENGTH && rows[i]->recommendation.shortlist[j] > 0; j++)
       add_vote (votes, wf_row_find_block (rows[i], rows[i]->recommendation.shortlist[j]), 1);

@@ -1,8 +1,8 @@
 #include "advice/wf-cannot-launch.h"
 
 #include "advice/wf-edit.h"
-#include "model/wf-launch-error.h"
-#include "model/wf-refusal.h"
+#include "hardware/wf-launch-error.h"
+#include "kernel/wf-refusal.h"
 
 char *
 wf_row_dup_opt_in_code (const WfRow *row, WfLaunchError lack)
@@ -20,11 +20,11 @@ wf_row_dup_opt_in_code (const WfRow *row, WfLaunchError lack)
       name, wf_demand_get_shared (&row->demand) - row->demand.static_smem);
 }
 
-/* Changes @use to remove the cause of @row's launch error, and returns a sentence that describes
+/* Changes @launch to remove the cause of @row's launch error, and returns a sentence that describes
  * the change. Returns NULL if there is nothing to add to the error's own text, as when the fix is a
  * smaller block. */
 static char *
-dup_fix (const WfRow *row, WfUse *use)
+dup_fix (const WfRow *row, WfLaunch *launch)
 {
   const WfArch *arch = row->target.arch;
   const WfDemand *demand = &row->demand;
@@ -32,46 +32,47 @@ dup_fix (const WfRow *row, WfUse *use)
   switch (row->occupancy.error)
     {
     case WF_LAUNCH_REGISTERS_PER_THREAD:
-      use->build.registers = arch->max_registers_per_thread;
+      launch->build.registers = arch->max_registers_per_thread;
       return g_strdup_printf ("Compile the kernel for %s.", arch->name);
     case WF_LAUNCH_STATIC_SHARED:
-      use->launch.dynamic_smem = MIN ((gint64)demand->dynamic_smem + demand->static_smem, G_MAXINT);
-      use->build.static_smem = 0;
-      return g_strdup (use->launch.dynamic_smem <= arch->optin_max_shared_per_block
+      launch->config.dynamic_smem
+          = MIN ((gint64)demand->dynamic_smem + demand->static_smem, G_MAXINT);
+      launch->build.static_smem = 0;
+      return g_strdup (launch->config.dynamic_smem <= arch->optin_max_shared_per_block
                            ? "Make it dynamic (extern __shared__) and opt in."
                            : "Use less of it.");
     case WF_LAUNCH_BARRIERS:
-      use->build.barriers = WF_MAX_BARRIERS;
+      launch->build.barriers = WF_MAX_BARRIERS;
       return g_strdup ("Number the barriers from 0, without gaps.");
     case WF_LAUNCH_CARVEOUT:
-      use->launch.carveout_bytes = WF_UNKNOWN;
+      launch->config.carveout_bytes = WF_UNKNOWN;
       return g_strdup ("Leave the carve-out to the driver.");
     case WF_LAUNCH_NO_CLUSTERS:
-      use->launch.cluster = WF_UNKNOWN;
+      launch->config.cluster = WF_UNKNOWN;
       return g_strdup ("Launch without clusters.");
     case WF_LAUNCH_CLUSTER_SIZE:
-      use->launch.cluster = arch->max_cluster_portable;
+      launch->config.cluster = arch->max_cluster_portable;
       return g_strdup_printf ("Clusters of up to %d are portable.", arch->max_cluster_portable);
     case WF_LAUNCH_CLUSTER_BOUND:
-      use->launch.cluster = demand->max_cluster;
+      launch->config.cluster = demand->max_cluster;
       return g_strdup ("Take a smaller cluster, or raise the third argument of __launch_bounds__.");
     case WF_LAUNCH_TENSOR_MEMORY:
       if (arch->tensor_memory_per_sm <= 0)
         return NULL;
-      use->build.tensor_memory = arch->tensor_memory_per_sm;
+      launch->build.tensor_memory = arch->tensor_memory_per_sm;
       return g_strdup (wf_row_is_triton (row) ? "Take a smaller tile, or lower num_stages."
                                               : "Allocate fewer columns.");
     case WF_LAUNCH_SHAPE:
-      use->launch.block_shape = (WfShape){ 0 };
+      launch->config.block_shape = (WfShape){ 0 };
       return g_strdup ("Make x the block's long side.");
     case WF_LAUNCH_SHARED:
-      wf_use_move (use, demand->threads, WF_AXIS_SHARED, arch->optin_max_shared_per_block);
+      wf_launch_move (launch, demand->threads, WF_AXIS_SHARED, arch->optin_max_shared_per_block);
       return g_strdup_printf (
           "Use %s less%s.",
           WF_PLURAL (wf_demand_get_shared (demand) - arch->optin_max_shared_per_block, "byte"),
           wf_row_is_triton (row) ? ": lower num_stages, or take a smaller tile"
-          : row->use->launch.threads == WF_UNKNOWN && demand->smem_per_thread > 0 ? " at least"
-                                                                                  : "");
+          : row->launch->config.threads == WF_UNKNOWN && demand->smem_per_thread > 0 ? " at least"
+                                                                                     : "");
     default:
       return NULL;
     }
@@ -82,10 +83,10 @@ dup_fix (const WfRow *row, WfUse *use)
 static char *
 dup_refusal (const WfRow *row)
 {
-  const WfTiming *timing = &row->use->timing;
+  const WfTiming *timing = &row->launch->timing;
   g_autofree char *error = wf_driver_error_dup_text (timing->driver_error);
 
-  if (!wf_use_was_refused (row->use) || row->occupancy.error != timing->refusal)
+  if (!wf_launch_was_refused (row->launch) || row->occupancy.error != timing->refusal)
     return g_strdup ("");
   return g_strdup_printf ("The driver refused %s with %s. ",
                           WF_PLURAL (timing->refused_launches, "launch"), error);
@@ -98,7 +99,7 @@ wf_cannot_launch_add (GArray *list, const WfRow *row)
   const int threads = row->demand.threads;
   const int other_size = wf_recommendation_get_named_threads (&row->recommendation);
   g_autofree char *refusal = dup_refusal (row), *cause = wf_row_dup_launch_error (row);
-  WfUse fixed = *row->use;
+  WfLaunch fixed = *row->launch;
   g_autofree char *fix = dup_fix (row, &fixed);
   const int cap = row->occupancy.error == WF_LAUNCH_REGISTERS_PER_BLOCK
                       ? wf_bounds_get_register_cap (arch, threads, 1)

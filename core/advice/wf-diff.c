@@ -3,37 +3,37 @@
 #include "advice/wf-pairing.h"
 #include "advice/wf-problems.h"
 #include "base/wf-limits.h"
-#include "model/wf-demangle.h"
-#include "model/wf-fields.h"
-#include "model/wf-launch-error.h"
-#include "model/wf-name-key.h"
+#include "hardware/wf-launch-error.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
+#include "kernel/wf-fields.h"
 
-/* Judges @row again, taking the launch settings that it lacks from @other, the other side of the
+/* Evaluates @row again, taking the launch settings that it lacks from @other, the other side of the
  * diff. A cluster size is not taken over if only @other's code requires it. */
 static WfRow
-judge_beside (const WfRow *row, const WfUse *other, const WfCatalog *catalog,
-              gboolean *out_knows_threads)
+evaluate_beside (const WfRow *row, const WfLaunch *other, const WfCatalog *catalog,
+                 gboolean *out_knows_threads)
 {
   WfFields lent = wf_fields_with_role (WF_ROLES_LAUNCH);
-  WfUse use = *row->use;
-  WfRow judged;
+  WfLaunch launch = *row->launch;
+  WfRow evaluated;
 
-  if (use.launch.threads == WF_UNKNOWN)
-    use.launch.threads = use.build.required_threads;
-  if (use.build.bounds_known && other->build.required_cluster != WF_UNKNOWN)
+  if (launch.config.threads == WF_UNKNOWN)
+    launch.config.threads = launch.build.required_threads;
+  if (launch.build.bounds_known && other->build.required_cluster != WF_UNKNOWN)
     lent &= ~WF_FIELD_BIT (WF_FIELD_CLUSTER);
-  wf_fields_fill (lent, other, &use);
-  judged = wf_row_judge_altered (row, &use, catalog, row->target);
-  *out_knows_threads = wf_row_knows_threads (&judged);
-  judged.use = row->use;
-  return judged;
+  wf_fields_fill (lent, other, &launch);
+  evaluated = wf_row_evaluate_altered (row, &launch, catalog, row->target);
+  *out_knows_threads = wf_row_knows_threads (&evaluated);
+  evaluated.launch = row->launch;
+  return evaluated;
 }
 
 /* A figure that only one side states is not a change, because the other side's is unknown. The
  * exception is a launch bound: if both sides' code was read, a missing bound means that there is
  * none. */
 static gboolean
-is_changed (WfField field, const WfUse *before, const WfUse *after)
+is_changed (WfField field, const WfLaunch *before, const WfLaunch *after)
 {
   if (!wf_field_has_role (field, WF_ROLES_FIGURES) || wf_field_equal (field, before, after))
     return FALSE;
@@ -66,7 +66,7 @@ are_known (gint64 a, gint64 b)
 
 /* Whether @a spills more than @b, by the finest measure that both have. */
 static gboolean
-spills_more (const WfUse *a, const WfUse *b)
+spills_more (const WfLaunch *a, const WfLaunch *b)
 {
   const WfBuild *x = &a->build, *y = &b->build;
   const gboolean have_bytes
@@ -79,13 +79,13 @@ spills_more (const WfUse *a, const WfUse *b)
   /* The byte counts omit spills in called functions, but the instruction counts include them. */
   if (are_known (x->spill_instructions, y->spill_instructions))
     return x->spill_instructions > y->spill_instructions;
-  if (have_bytes || (wf_use_knows_spills (a) && !wf_use_spills (a)))
+  if (have_bytes || (wf_launch_knows_spills (a) && !wf_launch_spills (a)))
     return FALSE;
 
   /* The two sides have no spill measure in common: one is a log and the other a binary, or the
    * toolkit records no spills. Any growth of the stack frame then counts as spills. */
   return exceeds (x->stack, y->stack)
-         || (wf_use_spills (a) && wf_use_knows_spills (b) && !wf_use_spills (b)
+         || (wf_launch_spills (a) && wf_launch_knows_spills (b) && !wf_launch_spills (b)
              && (x->stack != y->stack || x->stack == WF_UNKNOWN));
 }
 
@@ -94,22 +94,22 @@ spills_more (const WfUse *a, const WfUse *b)
 static gboolean
 holds_fewer (const WfRow *a, const WfRow *b)
 {
-  return a->judged && runs (b) && (!runs (a) || a->occupancy.warps < b->occupancy.warps);
+  return a->evaluated && runs (b) && (!runs (a) || a->occupancy.warps < b->occupancy.warps);
 }
 
 static void
 classify (WfChange *self)
 {
   const WfRow *before = &self->before, *after = &self->after;
-  const gboolean spills_less = spills_more (before->use, after->use);
+  const gboolean spills_less = spills_more (before->launch, after->launch);
   const gboolean is_worse = self->is_swept ? self->sizes.worse != 0 : holds_fewer (after, before);
   const gboolean is_better = self->is_swept ? self->sizes.better != 0 : holds_fewer (before, after);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (is_changed (field, before->use, after->use))
+    if (is_changed (field, before->launch, after->launch))
       self->kind = WF_CHANGE_CHANGED;
 
-  if (spills_more (after->use, before->use))
+  if (spills_more (after->launch, before->launch))
     self->kind = WF_CHANGE_REGRESSED;
   else if (is_worse)
     {
@@ -117,25 +117,25 @@ classify (WfChange *self)
       self->is_trade = spills_less && runs (after) && self->sizes.lost == 0;
     }
   else if ((spills_less || is_better)
-           && !exceeds (after->use->build.stack, before->use->build.stack))
+           && !exceeds (after->launch->build.stack, before->launch->build.stack))
     self->kind = WF_CHANGE_IMPROVED;
 }
 
 static char *
-dup_stable_name (const WfUse *use, gboolean with_parameters)
+dup_stable_name (const WfLaunch *launch, gboolean with_parameters)
 {
-  g_autofree char *stable = wf_name_dup_stable (wf_use_get_title (use));
+  g_autofree char *stable = wf_name_dup_stable (wf_launch_get_title (launch));
 
   return with_parameters ? g_steal_pointer (&stable)
                          : wf_name_dup_parts (stable, WF_NAME_SCOPES | WF_NAME_TEMPLATES);
 }
 
 static gboolean
-is_renamed (const WfUse *before, const WfUse *after, gboolean with_parameters)
+is_renamed (const WfLaunch *before, const WfLaunch *after, gboolean with_parameters)
 {
   g_autofree char *old_name = NULL, *new_name = NULL;
 
-  if (g_str_equal (wf_use_get_title (before), wf_use_get_title (after)))
+  if (g_str_equal (wf_launch_get_title (before), wf_launch_get_title (after)))
     return FALSE;
   old_name = dup_stable_name (before, with_parameters);
   new_name = dup_stable_name (after, with_parameters);
@@ -178,24 +178,26 @@ have_own_bounds (const WfChange *self)
 static WfChange
 compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
 {
-  const gboolean has_new_name = is_renamed (before->use, after->use, TRUE);
-  const gboolean is_other = has_new_name && is_renamed (before->use, after->use, FALSE);
+  const gboolean has_new_name = is_renamed (before->launch, after->launch, TRUE);
+  const gboolean is_other = has_new_name && is_renamed (before->launch, after->launch, FALSE);
   WfChange change
       = { has_new_name ? WF_CHANGE_CHANGED : WF_CHANGE_NONE,
           .has_new_parameters = has_new_name && !is_other, .has_new_arguments = is_other };
   gboolean knows_old, knows_new;
 
   /* The launch of one instance of a template says nothing about that of another. */
-  change.before = judge_beside (before, (is_other ? before : after)->use, catalog, &knows_old);
-  change.after = judge_beside (after, (is_other ? after : before)->use, catalog, &knows_new);
+  change.before
+      = evaluate_beside (before, (is_other ? before : after)->launch, catalog, &knows_old);
+  change.after = evaluate_beside (after, (is_other ? after : before)->launch, catalog, &knows_new);
 
   if (knows_old && knows_new)
     {
       /* A kernel that the user vouches for is launched at the size recommended for the old build.
        */
-      if (!is_other && before->use->launch.threads == WF_UNKNOWN
-          && after->use->launch.threads == WF_UNKNOWN
-          && after->use->build.required_threads == WF_UNKNOWN && wf_row_launches (&change.before))
+      if (!is_other && before->launch->config.threads == WF_UNKNOWN
+          && after->launch->config.threads == WF_UNKNOWN
+          && after->launch->build.required_threads == WF_UNKNOWN
+          && wf_row_launches (&change.before))
         change.after = wf_row_at (&change.after, change.before.demand.threads);
     }
   else if (have_own_bounds (&change))
@@ -203,8 +205,9 @@ compare (const WfRow *before, const WfRow *after, const WfCatalog *catalog)
       change.before = wf_row_at (&change.before, change.before.demand.max_threads);
       change.after = wf_row_at (&change.after, change.after.demand.max_threads);
     }
-  else if (change.before.judged && change.after.judged && change.before.fit <= WF_FIT_NEEDS_PTX
-           && change.after.fit <= WF_FIT_NEEDS_PTX && change.before.demand.required_threads == 0
+  else if (change.before.evaluated && change.after.evaluated
+           && change.before.fit <= WF_FIT_NEEDS_PTX && change.after.fit <= WF_FIT_NEEDS_PTX
+           && change.before.demand.required_threads == 0
            && change.after.demand.required_threads == 0)
     sweep (&change);
   else if (change.before.demand.required_threads > 0 || change.after.demand.required_threads > 0)
@@ -225,7 +228,7 @@ wf_change_is_regression (const WfChange *self)
   if (self->kind != WF_CHANGE_ADDED)
     return self->kind == WF_CHANGE_REGRESSED;
   return wf_row_has_error (&self->after)
-         || (!self->is_launch_only && wf_use_spills (self->after.use));
+         || (!self->is_launch_only && wf_launch_spills (self->after.launch));
 }
 
 static void
@@ -236,7 +239,7 @@ mark_launches (GArray *changes)
   WfChange *all = (WfChange *)changes->data;
 
   for (guint i = 0; i < changes->len; i++)
-    if (all[i].before.use != NULL && all[i].after.use != NULL)
+    if (all[i].before.launch != NULL && all[i].after.launch != NULL)
       {
         g_hash_table_add (kept_before, GUINT_TO_POINTER (all[i].before.kernel));
         g_hash_table_add (kept_after, GUINT_TO_POINTER (all[i].after.kernel));
@@ -262,9 +265,9 @@ dup_leaders (const GArray *changes, guint n_kernels)
       const WfChange *change = &g_array_index (changes, WfChange, i);
       const WfChange **leader = &leaders[change->after.kernel];
 
-      if (change->before.use != NULL && change->after.use != NULL
+      if (change->before.launch != NULL && change->after.launch != NULL
           && (*leader == NULL
-              || change->after.use->timing.time_ns > (*leader)->after.use->timing.time_ns))
+              || change->after.launch->timing.time_ns > (*leader)->after.launch->timing.time_ns))
         *leader = change;
     }
   return leaders;
@@ -286,7 +289,7 @@ compare_times (GArray *changes, const WfReport *before, const WfReport *after)
     {
       WfChange *change = &g_array_index (changes, WfChange, i);
 
-      if (change->before.use == NULL || change->after.use == NULL)
+      if (change->before.launch == NULL || change->after.launch == NULL)
         continue;
       change->time = times[change->after.kernel];
       change->leads = change == leaders[change->after.kernel];
@@ -333,8 +336,8 @@ gboolean
 wf_diff_has_pairs (const GArray *changes)
 {
   for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, WfChange, i).before.use != NULL
-        && g_array_index (changes, WfChange, i).after.use != NULL)
+    if (g_array_index (changes, WfChange, i).before.launch != NULL
+        && g_array_index (changes, WfChange, i).after.launch != NULL)
       return TRUE;
   return FALSE;
 }
@@ -358,9 +361,9 @@ wf_change_get_key (WfChangeKind kind)
 }
 
 static const char *
-format_value (WfField field, const WfUse *use, WfWord *scratch)
+format_value (WfField field, const WfLaunch *launch, WfWord *scratch)
 {
-  return wf_field_is_stated (field, use) ? wf_field_format (field, use, scratch) : "none";
+  return wf_field_is_stated (field, launch) ? wf_field_format (field, launch, scratch) : "none";
 }
 
 /* What there is to say about a kernel that is on one side only. */
@@ -371,16 +374,16 @@ dup_unpaired_text (const WfChange *change)
   g_autofree char *spills = NULL;
   int largest;
 
-  if (row->use != NULL && wf_row_has_error (row))
+  if (row->launch != NULL && wf_row_has_error (row))
     return g_strdup (row->fit > WF_FIT_NEEDS_PTX ? "cannot load" : "cannot launch");
-  if (row->use == NULL || change->is_launch_only)
+  if (row->launch == NULL || change->is_launch_only)
     return g_strdup (change->is_launch_only ? "only some of its launches" : "");
-  if (wf_use_spills (row->use))
+  if (wf_launch_spills (row->launch))
     {
-      spills = wf_use_dup_spills (row->use);
+      spills = wf_launch_dup_spills (row->launch);
       return g_strconcat ("spills ", spills, NULL);
     }
-  if (!row->judged || wf_row_knows_threads (row) || row->demand.max_threads > 0)
+  if (!row->evaluated || wf_row_knows_threads (row) || row->demand.max_threads > 0)
     return g_strdup ("");
   largest = wf_demand_find_largest_block (row->target.arch, &row->demand);
   return largest < row->target.arch->max_threads_per_block
@@ -426,33 +429,33 @@ wf_change_dup_text (const WfChange *change)
   const WfRow *before = &change->before, *after = &change->after;
   GString *text;
 
-  if (before->use == NULL || after->use == NULL)
+  if (before->launch == NULL || after->launch == NULL)
     return dup_unpaired_text (change);
 
   text = g_string_new (change->is_trade ? "a trade for fewer spills: " : NULL);
   if (change->has_new_arguments)
     {
       g_autofree char *name
-          = wf_name_dup_short (wf_use_get_title (before->use), WF_SHOWN_NAME_CHARS);
+          = wf_name_dup_short (wf_launch_get_title (before->launch), WF_SHOWN_NAME_CHARS);
 
       g_string_append_printf (text, "was %s, ", name);
     }
   if (change->has_new_parameters)
     g_string_append (text, "new parameters, ");
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (is_changed (field, before->use, after->use))
+    if (is_changed (field, before->launch, after->launch))
       {
         g_autofree char *label = g_strdelimit (g_strdup (wf_field_get_key (field)), "_", ' ');
         WfWord old, new;
 
         g_string_append_printf (text, "%s %s → %s, ", label,
-                                format_value (field, before->use, &old),
-                                format_value (field, after->use, &new));
+                                format_value (field, before->launch, &old),
+                                format_value (field, after->launch, &new));
       }
-  if (exceeds (after->use->build.stack, before->use->build.stack)
-      && !wf_use_knows_spills (after->use))
+  if (exceeds (after->launch->build.stack, before->launch->build.stack)
+      && !wf_launch_knows_spills (after->launch))
     g_string_append (text, "spills not recorded, ");
-  if (before->judged && after->judged)
+  if (before->evaluated && after->evaluated)
     append_blocks (text, change);
   g_string_truncate (text, MAX (text->len, 2) - 2);
   return g_string_free (text, FALSE);

@@ -14,8 +14,9 @@ typedef enum
   WF_CHANGE_NONE,
 } WfChangeKind;
 
-/* Both sides are judged at their launch. If that is not known they are compared at every block
- * size, and judged at one that shows the change. A side that does not exist has a NULL use. */
+/* Both sides are evaluated at their launch. If that is not known they are compared at every block
+ * size, and evaluated at one that shows the change. A side that does not exist has a NULL launch.
+ */
 typedef struct
 {
   WfChangeKind kind;
@@ -37,7 +38,7 @@ typedef struct
 static inline const WfRow *
 wf_change_get_newest (const WfChange *self)
 {
-  return self->after.use != NULL ? &self->after : &self->before;
+  return self->after.launch != NULL ? &self->after : &self->before;
 }
 
 /* Whether the kernel regressed, or is new and spills or cannot run. */

@@ -3,7 +3,7 @@
 
 #include "advice/wf-edit.h"
 
-#include "model/wf-launch-error.h"
+#include "hardware/wf-launch-error.h"
 
 static gboolean
 has_one_bound (const WfRow *row)
@@ -14,10 +14,10 @@ has_one_bound (const WfRow *row)
 int
 wf_edit_get_bound (const WfRow *row)
 {
-  const WfBuild *build = &row->use->build;
+  const WfBuild *build = &row->launch->build;
   const WfFamily *family = row->family;
   const int largest
-      = family != NULL ? family->largest_threads : wf_use_get_stated_threads (row->use, NULL);
+      = family != NULL ? family->largest_threads : wf_launch_get_stated_threads (row->launch, NULL);
 
   if (build->required_threads > 0 || (build->facts & WF_FACTS_OF_SOURCE))
     return 0;
@@ -59,13 +59,13 @@ wf_edit_find_next (const WfRow *row)
     return edit;
   /* A bound above the block size gives coarser caps. A plain cap can replace it, unless the bound
    * also limits the cluster. */
-  return (WfRegisterCap){ row->use->build.max_cluster > 0 ? 0 : steps.next_registers };
+  return (WfRegisterCap){ row->launch->build.max_cluster > 0 ? 0 : steps.next_registers };
 }
 
 char *
 wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
 {
-  const WfBuild *build = &row->use->build;
+  const WfBuild *build = &row->launch->build;
 
   if (edit.registers == 0 || !has_one_bound (row))
     return NULL;
@@ -81,7 +81,7 @@ wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
 static const char *
 get_place (const WfRow *row)
 {
-  const WfBuild *build = &row->use->build;
+  const WfBuild *build = &row->launch->build;
 
   if (build->facts & WF_FACT_TRITON)
     return "As a launch option, this";
@@ -89,7 +89,7 @@ get_place (const WfRow *row)
     return "In place of its launch bounds, this";
   if (build->facts & WF_FACT_REGISTER_CAP)
     return "In place of its register cap, this";
-  if (!build->bounds_known && row->use->location.file != NULL)
+  if (!build->bounds_known && row->launch->location.file != NULL)
     return "In place of any __launch_bounds__ or __maxnreg__ that it has, this";
   return "This";
 }

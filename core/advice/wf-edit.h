@@ -36,7 +36,7 @@ struct WfCapped
 static inline gboolean
 wf_row_has_ptx (const WfRow *row)
 {
-  const WfFacts facts = row->use->build.facts;
+  const WfFacts facts = row->launch->build.facts;
 
   return row->fit == WF_FIT_RUNS && (facts & (WF_FACT_READ | WF_FACT_DEFERRED))
          && !(facts & WF_FACT_OTHER_ARCH);

@@ -1,6 +1,6 @@
 #include "advice/wf-finding.h"
 
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 
 static const struct
 {
@@ -70,7 +70,7 @@ wf_findings_new (void)
 WfFinding *
 wf_finding_add (GArray *list, const WfRow *row, WfRule rule, const char *format, ...)
 {
-  WfFinding finding = { rule, wf_rule_get_severity (rule), row->use->location };
+  WfFinding finding = { rule, wf_rule_get_severity (rule), row->launch->location };
   va_list args;
 
   va_start (args, format);
@@ -81,17 +81,17 @@ wf_finding_add (GArray *list, const WfRow *row, WfRule rule, const char *format,
 }
 
 void
-wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if)
+wf_finding_offer (WfFinding *finding, const WfRow *row, const WfLaunch *what_if)
 {
   WfDemand demand;
 
   /* The advice was worked out at the row's block size. If the input states none, that size is fixed
    * here, because the what-if could otherwise be given a different recommendation. */
   finding->what_if = *what_if;
-  if (what_if->launch.threads == WF_UNKNOWN && wf_row_launches (row))
-    finding->what_if.launch.threads = row->demand.threads;
+  if (what_if->config.threads == WF_UNKNOWN && wf_row_launches (row))
+    finding->what_if.config.threads = row->demand.threads;
 
-  demand = wf_use_get_demand (&finding->what_if);
+  demand = wf_launch_get_demand (&finding->what_if);
   if (demand.threads == 0)
     demand.threads = wf_recommend (&row->target, what_if, row->opt_in).default_threads;
   finding->promised_blocks = wf_occupancy_blocks (row->target.arch, &demand);
@@ -101,10 +101,10 @@ void
 wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads)
 {
   const WfShape block = wf_row_find_block (row, threads);
-  WfUse what_if = *row->use;
+  WfLaunch what_if = *row->launch;
 
-  what_if.launch.threads = threads;
-  what_if.launch.block_shape = wf_shape_count_axes (block) > 1 ? block : (WfShape){ 0 };
+  what_if.config.threads = threads;
+  what_if.config.block_shape = wf_shape_count_axes (block) > 1 ? block : (WfShape){ 0 };
   wf_finding_offer (finding, row, &what_if);
 }
 
@@ -125,9 +125,9 @@ wf_row_dup_source_name (const WfRow *row)
 {
   g_autofree char *name = NULL;
 
-  if (row->use->build.name == NULL)
+  if (row->launch->build.name == NULL)
     return g_strdup ("kernel");
-  name = wf_name_dup_parts (wf_use_get_title (row->use), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+  name = wf_name_dup_parts (wf_launch_get_title (row->launch), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
   return wf_text_dup_line (name, G_MAXINT);
 }
 

@@ -46,9 +46,9 @@ typedef struct
   char *code; /* A line to copy into the program, or NULL. */
   WfRemedy remedy;
 
-  /* If `promised_blocks` is above 0, `what_if` is the use with this advice followed. */
+  /* If `promised_blocks` is above 0, `what_if` is the launch with this advice followed. */
   int promised_blocks;
-  WfUse what_if;
+  WfLaunch what_if;
 } WfFinding;
 
 /* The id is for machines ("needs_opt_in") and never changes. The label is for people ("needs
@@ -76,9 +76,9 @@ void wf_finding_add_estimate (GArray *list, WfRule rule, const WfRow *row);
 
 /* Attaches @what_if to the finding, and sets `promised_blocks` to the blocks per SM that it gives
  * on the row's target. */
-void wf_finding_offer (WfFinding *finding, const WfRow *row, const WfUse *what_if);
+void wf_finding_offer (WfFinding *finding, const WfRow *row, const WfLaunch *what_if);
 
-/* The same, where the what-if is the row's use with a block size of @threads. */
+/* The same, where the what-if is the row's launch with a block size of @threads. */
 void wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads);
 
 /* The kernel's name as its source would spell it. */

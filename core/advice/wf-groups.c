@@ -13,7 +13,7 @@ wf_groups_new (const GArray *kernels)
   for (guint i = 0; i < kernels->len; i++)
     {
       const WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
-      const char *name = kernel->rows[0]->use->build.name;
+      const char *name = kernel->rows[0]->launch->build.name;
       GPtrArray *named = g_hash_table_lookup (by_name, name);
 
       if (named == NULL)

@@ -1,7 +1,7 @@
 #include "advice/wf-instances.h"
 
-#include "model/wf-demangle.h"
-#include "model/wf-name-key.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
 
 #include <string.h>
 

@@ -3,38 +3,40 @@
 #include "advice/wf-builds.h"
 #include "advice/wf-problems.h"
 #include "base/wf-numbers.h"
-#include "model/wf-fields.h"
+#include "kernel/wf-fields.h"
 
 #include <math.h>
 
 #define MAX_NAMED_SOURCES 4
 
 static WfFields
-get_shared_fields (const WfUse *use)
+get_shared_fields (const WfLaunch *launch)
 {
-  return wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD
-                              | (wf_use_was_measured (use) ? 0 : WF_ROLE_BLOCK | WF_ROLE_SETUP));
+  return wf_fields_with_role (
+      WF_ROLE_IDENTITY | WF_ROLES_BUILD
+      | (wf_launch_was_measured (launch) ? 0 : WF_ROLE_BLOCK | WF_ROLE_SETUP));
 }
 
 static guint
-hash_use (gconstpointer use)
+hash_launch (gconstpointer launch)
 {
-  return wf_fields_hash (get_shared_fields (use), use);
+  return wf_fields_hash (get_shared_fields (launch), launch);
 }
 
 static gboolean
 are_one_kernel (gconstpointer first, gconstpointer second)
 {
-  const WfUse *a = first, *b = second;
+  const WfLaunch *a = first, *b = second;
 
-  return wf_use_was_measured (a) == wf_use_was_measured (b) && a->build.facts == b->build.facts
+  return wf_launch_was_measured (a) == wf_launch_was_measured (b)
+         && a->build.facts == b->build.facts
          && wf_fields_compare (get_shared_fields (a), a, b) == 0;
 }
 
 guint
 wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
 {
-  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_use, are_one_kernel);
+  g_autoptr (GHashTable) firsts = g_hash_table_new (hash_launch, are_one_kernel);
   const WfFields telling = wf_fields_with_role (WF_ROLE_GRID | WF_ROLE_TIMING);
   guint next = first_number;
 
@@ -42,12 +44,12 @@ wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
     {
       WfRow *row = &g_array_index (rows, WfRow, i);
       const gboolean may_repeat
-          = row->use->build.name != NULL && wf_fields_find_stated (telling, row->use) != 0;
-      const WfRow *first = may_repeat ? g_hash_table_lookup (firsts, row->use) : NULL;
+          = row->launch->build.name != NULL && wf_fields_find_stated (telling, row->launch) != 0;
+      const WfRow *first = may_repeat ? g_hash_table_lookup (firsts, row->launch) : NULL;
 
       row->kernel = first != NULL ? first->kernel : next++;
       if (may_repeat && first == NULL)
-        g_hash_table_insert (firsts, (gpointer)row->use, row);
+        g_hash_table_insert (firsts, (gpointer)row->launch, row);
     }
   return next;
 }
@@ -56,7 +58,7 @@ wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
 static int
 rate_grid (const WfRow *row)
 {
-  const guint problems = wf_use_was_measured (row->use) ? wf_row_get_problems (row) : 0;
+  const guint problems = wf_launch_was_measured (row->launch) ? wf_row_get_problems (row) : 0;
 
   return problems & 1U << WF_RULE_IDLE_SMS ? 2 : problems & 1U << WF_RULE_THIN_WAVE ? 1 : 0;
 }
@@ -70,10 +72,10 @@ compare_trouble (const WfRow *a, gint64 a_ns, const WfRow *b, gint64 b_ns)
     return WF_COMPARE (b_ns, a_ns);
   if (rate_grid (a) != rate_grid (b))
     return rate_grid (b) - rate_grid (a);
-  if (wf_use_spills (a->use) != wf_use_spills (b->use))
-    return wf_use_spills (b->use) - wf_use_spills (a->use);
-  if (a->judged != b->judged)
-    return b->judged - a->judged;
+  if (wf_launch_spills (a->launch) != wf_launch_spills (b->launch))
+    return wf_launch_spills (b->launch) - wf_launch_spills (a->launch);
+  if (a->evaluated != b->evaluated)
+    return b->evaluated - a->evaluated;
   return WF_COMPARE (wf_row_get_percent (a), wf_row_get_percent (b));
 }
 
@@ -90,9 +92,9 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer unused)
 
   if (a->kernel != b->kernel)
     return WF_COMPARE (a->kernel, b->kernel);
-  if (wf_use_was_refused (a->use) != wf_use_was_refused (b->use))
-    return wf_use_was_refused (b->use) - wf_use_was_refused (a->use);
-  return compare_trouble (a, a->use->timing.time_ns, b, b->use->timing.time_ns);
+  if (wf_launch_was_refused (a->launch) != wf_launch_was_refused (b->launch))
+    return wf_launch_was_refused (b->launch) - wf_launch_was_refused (a->launch);
+  return compare_trouble (a, a->launch->timing.time_ns, b, b->launch->timing.time_ns);
 }
 
 static void
@@ -107,7 +109,7 @@ hash_name (gconstpointer key)
 {
   const WfRow *row = ((const WfKernel *)key)->rows[0];
 
-  return g_direct_hash (row->use->build.name) * 31 + g_direct_hash (row->target.arch);
+  return g_direct_hash (row->launch->build.name) * 31 + g_direct_hash (row->target.arch);
 }
 
 static gboolean
@@ -115,7 +117,7 @@ have_one_name (gconstpointer first, gconstpointer second)
 {
   const WfRow *a = ((const WfKernel *)first)->rows[0], *b = ((const WfKernel *)second)->rows[0];
 
-  return a->use->build.name == b->use->build.name && a->target.arch == b->target.arch;
+  return a->launch->build.name == b->launch->build.name && a->target.arch == b->target.arch;
 }
 
 static void
@@ -134,7 +136,7 @@ compare_namesakes (GArray *kernels)
           kernel->occurrence = before->occurrence + 1;
           kernel->is_disputed
               = before->is_disputed
-                || before->rows[0]->use->location.file != kernel->rows[0]->use->location.file;
+                || before->rows[0]->launch->location.file != kernel->rows[0]->launch->location.file;
           has_dispute |= kernel->is_disputed;
         }
       g_hash_table_add (latest, kernel);
@@ -171,13 +173,13 @@ wf_kernels_new (GArray *rows, const WfRow **order)
       row->kernel = kernels->len - 1;
       kernel = &g_array_index (kernels, WfKernel, row->kernel);
       kernel->n_rows++;
-      kernel->n_refused += wf_use_was_refused (row->use);
-      add_to_total (&kernel->timing.launches, row->use->timing.launches);
-      add_to_total (&kernel->timing.time_ns, row->use->timing.time_ns);
-      add_to_total (&kernel->timing.refused_launches, row->use->timing.refused_launches);
-      if (!isnan (row->use->timing.time_percent))
+      kernel->n_refused += wf_launch_was_refused (row->launch);
+      add_to_total (&kernel->timing.launches, row->launch->timing.launches);
+      add_to_total (&kernel->timing.time_ns, row->launch->timing.time_ns);
+      add_to_total (&kernel->timing.refused_launches, row->launch->timing.refused_launches);
+      if (!isnan (row->launch->timing.time_percent))
         kernel->timing.time_percent
-            = fmax (kernel->timing.time_percent, 0) + row->use->timing.time_percent;
+            = fmax (kernel->timing.time_percent, 0) + row->launch->timing.time_percent;
     }
   compare_namesakes (kernels);
   return kernels;
@@ -219,11 +221,11 @@ wf_kernel_dup_launches (const WfKernel *self)
   const WfTiming timing = self->timing;
   GString *text;
 
-  if (self->n_rows == 1 && !wf_use_was_measured (self->rows[0]->use))
+  if (self->n_rows == 1 && !wf_launch_was_measured (self->rows[0]->launch))
     return NULL;
   if (timing.launches == 0 && timing.refused_launches > 0)
     return g_strdup ("Never ran.");
-  text = g_string_new (wf_use_was_measured (self->rows[0]->use) ? "Ran" : "Launched");
+  text = g_string_new (wf_launch_was_measured (self->rows[0]->launch) ? "Ran" : "Launched");
   if (timing.launches != WF_UNKNOWN)
     g_string_append_printf (text, " %s",
                             timing.launches == 1 ? "once" : WF_PLURAL (timing.launches, "time"));
@@ -237,10 +239,10 @@ wf_kernel_dup_launches (const WfKernel *self)
 char *
 wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
 {
-  const WfUse *use = row->use;
-  const WfShape grid = use->launch.grid_shape;
-  const gint64 blocks
-      = grid.x > 0 ? wf_launch_get_grid_blocks (&use->launch) : wf_row_get_grid (row).blocks;
+  const WfLaunch *launch = row->launch;
+  const WfShape grid = launch->config.grid_shape;
+  const gint64 blocks = grid.x > 0 ? wf_launch_config_get_grid_blocks (&launch->config)
+                                   : wf_row_get_grid (row).blocks;
   GString *text = g_string_new (NULL);
   WfWord scratch;
 
@@ -248,26 +250,26 @@ wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
     g_string_printf (text, "%s blocks of ", wf_shape_format (grid).text);
   else if (blocks != WF_UNKNOWN)
     g_string_printf (text, "%s of ", WF_PLURAL (blocks, "block"));
-  if (use->launch.threads != WF_UNKNOWN)
+  if (launch->config.threads != WF_UNKNOWN)
     g_string_append_printf (text, "%s threads",
-                            wf_field_format_typed (WF_FIELD_THREADS, use, &scratch));
+                            wf_field_format_typed (WF_FIELD_THREADS, launch, &scratch));
   else
     g_string_append (text, "unknown size");
-  if (use->launch.dynamic_smem > 0)
-    g_string_append_printf (text, ", %s %s", WF_PLURAL (use->launch.dynamic_smem, "byte"),
-                            use->smem_is_total ? "shared" : "dynamic");
-  if (wf_use_was_refused (use))
+  if (launch->config.dynamic_smem > 0)
+    g_string_append_printf (text, ", %s %s", WF_PLURAL (launch->config.dynamic_smem, "byte"),
+                            launch->smem_is_total ? "shared" : "dynamic");
+  if (wf_launch_was_refused (launch))
     g_string_append (text, " · refused");
-  if (use->timing.time_ns != WF_UNKNOWN && self->timing.time_ns > 0)
-    g_string_append_printf (text, " · %s (%s)", wf_word_duration (use->timing.time_ns).text,
-                            WF_PERCENT (100.0 * use->timing.time_ns / self->timing.time_ns));
+  if (launch->timing.time_ns != WF_UNKNOWN && self->timing.time_ns > 0)
+    g_string_append_printf (text, " · %s (%s)", wf_word_duration (launch->timing.time_ns).text,
+                            WF_PERCENT (100.0 * launch->timing.time_ns / self->timing.time_ns));
   return g_string_free (text, FALSE);
 }
 
 char *
-wf_use_dup_sources_text (const WfUse *use, gboolean are_short)
+wf_launch_dup_sources_text (const WfLaunch *launch, gboolean are_short)
 {
-  g_auto (GStrv) files = wf_use_dup_sources (use);
+  g_auto (GStrv) files = wf_launch_dup_sources (launch);
   const guint n_files = g_strv_length (files);
   const guint n_named = n_files > MAX_NAMED_SOURCES ? MAX_NAMED_SOURCES - 1 : n_files;
   GString *text = g_string_new (NULL);
@@ -287,7 +289,7 @@ const WfRow *
 wf_kernel_find_tuned (const WfKernel *self)
 {
   for (guint i = 0; i < self->n_rows; i++)
-    if (self->rows[i]->use->tuning != NULL)
+    if (self->rows[i]->launch->tuning != NULL)
       return self->rows[i];
   return NULL;
 }
@@ -297,5 +299,5 @@ wf_kernel_get_tuning (const WfKernel *self)
 {
   const WfRow *row = wf_kernel_find_tuned (self);
 
-  return row != NULL ? row->use->tuning : NULL;
+  return row != NULL ? row->launch->tuning : NULL;
 }

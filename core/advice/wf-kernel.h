@@ -23,7 +23,7 @@ typedef struct
 } WfKernel;
 
 /* Sets the kernel number of each of @rows (WfRow) from @first_row on, counting from @first_number
- * in order of appearance. Those rows must all have been judged for the same requested target.
+ * in order of appearance. Those rows must all have been evaluated for the same requested target.
  * Returns the next free number. Rows share a kernel if their builds are equal and either both
  * launches were measured or they differ only in their grids. Any other launches were listed by the
  * user for comparison, so they stay apart. */
@@ -56,7 +56,7 @@ char *wf_kernel_dup_launches (const WfKernel *self);
 char *wf_kernel_dup_launch (const WfKernel *self, const WfRow *row);
 
 /* "build.log, app and profile.csv", without their folders if they @are_short. */
-char *wf_use_dup_sources_text (const WfUse *use, gboolean are_short);
+char *wf_launch_dup_sources_text (const WfLaunch *launch, gboolean are_short);
 
 /* The kernel's row that has a tuning, and the tuning itself. Both are NULL if it has none. */
 const WfRow *wf_kernel_find_tuned (const WfKernel *self);

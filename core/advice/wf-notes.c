@@ -10,28 +10,29 @@
 static void
 add_assumptions (GArray *list, const WfRow *row)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
 
-  if (use->build.registers == WF_UNKNOWN)
+  if (launch->build.registers == WF_UNKNOWN)
     NOTE ("No register count is given, so registers set no limit here.");
   /* The next two notes are only for files, because a user who types a launch knows what they left
    * out. */
-  if (use->location.file != NULL && use->launch.dynamic_smem == WF_UNKNOWN
-      && use->launch.smem_per_thread == WF_UNKNOWN)
+  if (launch->location.file != NULL && launch->config.dynamic_smem == WF_UNKNOWN
+      && launch->config.smem_per_thread == WF_UNKNOWN)
     NOTE ("The input states no dynamic shared memory, so none is assumed.");
-  if (use->location.line > 0 && !use->build.bounds_known && use->launch.threads == WF_UNKNOWN
-      && use->build.max_threads == WF_UNKNOWN && use->build.required_threads == WF_UNKNOWN)
+  if (launch->location.line > 0 && !launch->build.bounds_known
+      && launch->config.threads == WF_UNKNOWN && launch->build.max_threads == WF_UNKNOWN
+      && launch->build.required_threads == WF_UNKNOWN)
     NOTE ("The input states no launch bounds: a kernel that has them accepts no larger block.");
-  if (use->tried_from != WF_UNKNOWN && wf_size_basis_is_kept (row->recommendation.basis)
+  if (launch->tried_from != WF_UNKNOWN && wf_size_basis_is_kept (row->recommendation.basis)
       && row->demand.threads != row->recommendation.default_threads)
     NOTE (
         "The block size that is being tried may give wrong results: only the kept one is known to "
         "work.");
-  if (use->timing.is_partial)
+  if (launch->timing.is_partial)
     NOTE ("The trace is partial: its counts and times cover only a part of the run.");
-  if (wf_use_was_traced (use) && !use->build.bounds_known)
+  if (wf_launch_was_traced (launch) && !launch->build.bounds_known)
     NOTE ("The code of some kernels was not found, so their barriers and bounds are not known.");
-  if (use->smem_is_approximate)
+  if (launch->smem_is_approximate)
     NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
   if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
     NOTE ("The SM count of “%s” is not known, or differs among the products of that name.",
@@ -119,7 +120,7 @@ wf_notes_add (GArray *list, const WfRow *row)
         add_cluster (list, row);
       if (row->occupancy.limits[WF_RESOURCE_TENSOR_MEMORY] != WF_NO_LIMIT)
         add_tensor_memory (list, row);
-      if (row->use->launch.cooperative == TRUE && wf_row_get_grid (row).waves == WF_UNKNOWN)
+      if (row->launch->config.cooperative == TRUE && wf_row_get_grid (row).waves == WF_UNKNOWN)
         NOTE (
             "Whether the cooperative grid fits is not checked: that needs the grid's size and the "
             "GPU's SM count.");

@@ -1,9 +1,9 @@
 #include "advice/wf-pairing.h"
 
 #include "advice/wf-instances.h"
-#include "model/wf-demangle.h"
-#include "model/wf-fields.h"
-#include "model/wf-name-key.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
+#include "kernel/wf-fields.h"
 
 /* The ways in which a kernel's name may change between builds and still be paired. The least
  * changed names are paired first. */
@@ -71,19 +71,19 @@ dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
       = { WF_ROLE_IDENTITY | WF_ROLES_LAUNCH, WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
   GString *key = g_string_new (NULL);
 
-  g_string_printf (key, "%p\n%d", (gconstpointer)get_name (self, wf_use_get_title (row->use)),
+  g_string_printf (key, "%p\n%d", (gconstpointer)get_name (self, wf_launch_get_title (row->launch)),
                    row->target.arch != NULL ? row->target.arch->cc : 0);
   if (likeness == SAME_TRACED_LAUNCH)
     g_string_append_printf (key, "\n%s %d %" G_GINT64_FORMAT,
-                            wf_shape_format (row->use->launch.grid_shape).text,
-                            wf_use_was_refused (row->use), row->use->build.registers);
+                            wf_shape_format (row->launch->config.grid_shape).text,
+                            wf_launch_was_refused (row->launch), row->launch->build.registers);
   /* A baseline saved by 0.1.0 lacks the fields that were added later, so the key leaves them
    * out. */
   for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
     if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
       {
         WfWord scratch;
-        const char *value = wf_field_format (field, row->use, &scratch);
+        const char *value = wf_field_format (field, row->launch, &scratch);
 
         g_string_append_c (key, '\n');
         g_string_append (key, value != NULL ? value : "");
@@ -101,7 +101,7 @@ pair_up (Pairing *self, Likeness likeness)
   for (guint i = 0; i < self->before->rows->len; i++)
     if (!self->is_taken[i]
         && (likeness != SAME_TRACED_LAUNCH
-            || wf_use_was_traced (wf_report_get_row (self->before, i)->use)))
+            || wf_launch_was_traced (wf_report_get_row (self->before, i)->launch)))
       {
         g_autofree char *key = dup_key (self, wf_report_get_row (self->before, i), likeness);
         GQueue *queue = g_hash_table_lookup (waiting, key);
@@ -141,10 +141,11 @@ dup_unpaired_titles (const Pairing *self, gboolean is_old)
 
   for (guint i = 0; i < report->rows->len; i++)
     if (is_old ? self->is_taken[i] : self->partners[i] != NULL)
-      g_hash_table_add (seen, (gpointer)wf_use_get_title (wf_report_get_row (report, i)->use));
+      g_hash_table_add (seen,
+                        (gpointer)wf_launch_get_title (wf_report_get_row (report, i)->launch));
   for (guint i = 0; i < report->rows->len; i++)
     {
-      gpointer title = (gpointer)wf_use_get_title (wf_report_get_row (report, i)->use);
+      gpointer title = (gpointer)wf_launch_get_title (wf_report_get_row (report, i)->launch);
 
       if (g_hash_table_add (seen, title))
         g_ptr_array_add (titles, title);

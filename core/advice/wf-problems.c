@@ -3,7 +3,7 @@
 #include "advice/wf-problems.h"
 
 #include "advice/wf-cannot-launch.h"
-#include "model/wf-spill-sites.h"
+#include "kernel/wf-spill-sites.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ needs_opt_in (const WfRow *row)
   const gint64 dynamic = wf_demand_get_shared (&row->demand) - row->demand.static_smem;
 
   return wf_demand_needs_opt_in (row->target.arch, &row->demand) && !wf_row_is_triton (row)
-         && dynamic > MAX (row->use->timing.allowed_dynamic_smem, 0);
+         && dynamic > MAX (row->launch->timing.allowed_dynamic_smem, 0);
 }
 
 static gboolean
@@ -39,13 +39,13 @@ wf_row_get_problems (const WfRow *row)
 {
   guint problems = 0;
 
-  if (row->judged && row->occupancy.blocks == 0)
+  if (row->evaluated && row->occupancy.blocks == 0)
     problems |= BIT (WF_RULE_CANNOT_LAUNCH);
   if (row->fit > WF_FIT_NEEDS_PTX)
     problems |= BIT (WF_RULE_CANNOT_LOAD);
-  if (wf_use_spills (row->use))
+  if (wf_launch_spills (row->launch))
     problems |= BIT (WF_RULE_SPILLS);
-  if (row->use->build.messages != NULL)
+  if (row->launch->build.messages != NULL)
     problems |= BIT (WF_RULE_COMPILER);
   if (wf_row_launches (row))
     {
@@ -115,15 +115,15 @@ has_registers_to_spare (const WfRow *row)
   const WfDemand more = wf_demand_with (&row->demand, WF_AXIS_REGISTERS,
                                         MIN (row->demand.registers, G_MAXINT - 1) + 1);
 
-  return !row->judged || wf_occupancy_blocks (row->target.arch, &more) > 0;
+  return !row->evaluated || wf_occupancy_blocks (row->target.arch, &more) > 0;
 }
 
 static void
 add_spills (GArray *list, const WfRow *row)
 {
-  const WfBuild *build = &row->use->build;
+  const WfBuild *build = &row->launch->build;
   const gboolean has_all = !has_registers_to_spare (row) && !wf_row_is_triton (row);
-  g_autofree char *amount = wf_use_dup_spills (row->use);
+  g_autofree char *amount = wf_launch_dup_spills (row->launch);
   g_autoptr (GArray) sites = wf_spill_sites_parse (build->spill_sites);
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -143,7 +143,7 @@ add_spills (GArray *list, const WfRow *row)
   if (sites->len == 0 && build->spill_instructions > 0 && !wf_row_is_triton (row))
     g_string_append (text, " Compile with -lineinfo to see the lines.");
   wf_finding_add (list, row, WF_RULE_SPILLS, "%s", text->str)->location
-      = wf_use_get_spill_location (row->use);
+      = wf_launch_get_spill_location (row->launch);
 }
 
 static void
@@ -191,7 +191,7 @@ dup_ignored_blocks (const WfRow *row)
       " That is the second argument of __launch_bounds__: it asks for more blocks than an SM can "
       "hold, so it caps no registers.");
 
-  if (!row->judged || row->fit != WF_FIT_RUNS)
+  if (!row->evaluated || row->fit != WF_FIT_RUNS)
     return g_string_free (text, FALSE);
   g_string_append_printf (text, " An SM of %s holds %s threads and %d blocks", arch->name,
                           WF_COUNT (arch->max_warps_per_sm * WF_WARP_SIZE),
@@ -206,7 +206,7 @@ dup_ignored_blocks (const WfRow *row)
 static void
 add_compiler_messages (GArray *list, const WfRow *row)
 {
-  g_auto (GStrv) lines = g_strsplit (row->use->build.messages, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit (row->launch->build.messages, "\n", -1);
 
   for (gsize i = 0; lines[i] != NULL; i++)
     {

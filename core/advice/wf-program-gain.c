@@ -3,21 +3,21 @@
 #include <math.h>
 
 WfProgramGain
-wf_program_gain_find (const WfUseList *uses)
+wf_program_gain_find (const WfLaunchList *launches)
 {
   WfProgramGain gain = { 0 };
   double saved_ns = 0;
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     {
-      const WfUse *use = wf_use_list_get (uses, i);
-      const gint64 time_ns = CLAMP (use->timing.time_ns, 0, G_MAXINT64 / 2 - gain.time_ns);
+      const WfLaunch *launch = wf_launch_list_get (launches, i);
+      const gint64 time_ns = CLAMP (launch->timing.time_ns, 0, G_MAXINT64 / 2 - gain.time_ns);
 
       gain.time_ns += time_ns;
-      if (use->tuning != NULL && use->tuning->outcome == WF_TUNING_FASTER
-          && isfinite (use->tuning->saved_ns))
-        saved_ns += use->tuning->saved_ns;
-      gain.n_tunings += use->tuning != NULL;
+      if (launch->tuning != NULL && launch->tuning->outcome == WF_TUNING_FASTER
+          && isfinite (launch->tuning->saved_ns))
+        saved_ns += launch->tuning->saved_ns;
+      gain.n_tunings += launch->tuning != NULL;
     }
   gain.tuned_ns = gain.time_ns - (gint64)CLAMP (saved_ns, 0, (double)gain.time_ns);
   return gain;

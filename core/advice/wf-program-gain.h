@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-use-list.h"
+#include "kernel/wf-launch-list.h"
 
 /* What the tunings of a trace mean for the whole program. */
 typedef struct
@@ -10,7 +10,7 @@ typedef struct
   guint n_tunings;
 } WfProgramGain;
 
-WfProgramGain wf_program_gain_find (const WfUseList *uses);
+WfProgramGain wf_program_gain_find (const WfLaunchList *launches);
 
 /* "If the gains hold in the program, its GPU time falls…"; NULL if nothing is gained. */
 char *wf_program_gain_dup_text (WfProgramGain self);

@@ -5,8 +5,8 @@
 #include "advice/wf-recommend.h"
 
 #include "base/wf-numbers.h"
-#include "model/wf-curve.h"
-#include "model/wf-freedom.h"
+#include "hardware/wf-curve.h"
+#include "kernel/wf-freedom.h"
 
 /* An SM starts blocks at a limited rate, so short threads need blocks of about this size. */
 #define LIGHT_THREADS 256
@@ -170,10 +170,10 @@ pick_nearest (const Candidates *candidates, int wanted, double least_warps, cons
 
 /* Shortlists sizes that @rule allows, and records why the first was chosen. */
 static WfRecommendation
-choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboolean opt_in)
+choose (const WfTarget *target, const WfLaunch *launch, const WfSizeRule *rule, gboolean opt_in)
 {
-  const WfDemand demand = wf_use_get_demand (use);
-  const gint64 total_threads = wf_launch_get_total_threads (&use->launch);
+  const WfDemand demand = wf_launch_get_demand (launch);
+  const gint64 total_threads = wf_launch_config_get_total_threads (&launch->config);
   WfRecommendation result = { 0 };
   int *list = result.shortlist;
   int preferred, peak, largest;
@@ -185,8 +185,8 @@ choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboole
     return result;
   largest = candidates.items[candidates.length - 1].threads;
   /* Tiles and tree reductions most often need a power of two. */
-  if (wf_build_get_freedom (&use->build) != WF_FREEDOM_FREE
-      && (demand.barriers > 0 || demand.static_smem > 0 || (use->build.facts & WF_FACT_READ)))
+  if (wf_build_get_freedom (&launch->build) != WF_FREEDOM_FREE
+      && (demand.barriers > 0 || demand.static_smem > 0 || (launch->build.facts & WF_FACT_READ)))
     narrow (&candidates, is_power_of_two, 0);
   peak = find_peak (&candidates);
   narrow (&candidates, wf_size_is_ordinary, ENOUGH_IF_ORDINARY * peak);
@@ -209,9 +209,9 @@ choose (const WfTarget *target, const WfUse *use, const WfSizeRule *rule, gboole
 }
 
 static gint64
-count_resident_threads (const WfArch *arch, const WfUse *use, gint64 threads)
+count_resident_threads (const WfArch *arch, const WfLaunch *launch, gint64 threads)
 {
-  const WfDemand demand = wf_use_get_demand (use);
+  const WfDemand demand = wf_launch_get_demand (launch);
   const WfDemand there = wf_demand_with (&demand, WF_AXIS_THREADS, (int)threads);
 
   return threads > 0 ? threads * wf_occupancy_blocks (arch, &there) : 0;
@@ -220,54 +220,55 @@ count_resident_threads (const WfArch *arch, const WfUse *use, gint64 threads)
 /* The few sizes that divide a launch's total may all be worse than its own, if that is not a whole
  * number of warps and so was no candidate. */
 static gboolean
-is_worse_than_own (const WfArch *arch, const WfUse *use, const WfSizeRule *rule, int threads)
+is_worse_than_own (const WfArch *arch, const WfLaunch *launch, const WfSizeRule *rule, int threads)
 {
   const gint64 own = wf_shape_get_volume (rule->own);
 
   return rule->basis == WF_SIZE_FREE && own % WF_WARP_SIZE != 0
-         && (double)count_resident_threads (arch, use, threads)
-                < ENOUGH_OCCUPANCY * (double)count_resident_threads (arch, use, own);
+         && (double)count_resident_threads (arch, launch, threads)
+                < ENOUGH_OCCUPANCY * (double)count_resident_threads (arch, launch, own);
 }
 
 /* For a kernel whose size no evidence allows Warpfit to choose. */
 static WfRecommendation
-keep (const WfTarget *target, const WfUse *use, gboolean opt_in)
+keep (const WfTarget *target, const WfLaunch *launch, gboolean opt_in)
 {
-  const WfSizeRule rule = wf_size_rule_to_keep (use), any = wf_size_rule_for_any_size (use);
-  const gboolean is_likely = wf_use_may_take_any_size (use);
+  const WfSizeRule rule = wf_size_rule_to_keep (launch), any = wf_size_rule_for_any_size (launch);
+  const gboolean is_likely = wf_launch_may_take_any_size (launch);
   /* To the calculator, a launch bound is only a limit on the size that it is asked for. */
   const gboolean is_kept
       = rule.basis != WF_SIZE_UNKNOWN
-        && !(rule.basis == WF_SIZE_BOUND && is_likely && wf_use_is_calculation (use));
+        && !(rule.basis == WF_SIZE_BOUND && is_likely && wf_launch_is_calculation (launch));
   WfRecommendation result
-      = is_likely || !is_kept ? choose (target, use, &any, opt_in) : (WfRecommendation){ 0 };
+      = is_likely || !is_kept ? choose (target, launch, &any, opt_in) : (WfRecommendation){ 0 };
 
   if (!is_likely)
     result = (WfRecommendation){ .default_threads = result.default_threads };
   result.basis = is_kept ? rule.basis : result.shortlist[0] > 0 ? WF_SIZE_ASSUMED : WF_SIZE_UNKNOWN;
   if (is_kept)
     result.default_threads = (int)wf_shape_get_volume (rule.own);
-  if (is_kept && count_resident_threads (target->arch, use, result.default_threads) > 0)
+  if (is_kept && count_resident_threads (target->arch, launch, result.default_threads) > 0)
     result.block = rule.own;
   return result;
 }
 
 WfRecommendation
-wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in)
+wf_recommend (const WfTarget *target, const WfLaunch *launch, gboolean opt_in)
 {
-  const WfTuning *tuning = wf_use_get_tuning (use, target->arch);
-  const WfSizeRule rule = wf_size_rule_for (use);
+  const WfTuning *tuning = wf_launch_get_tuning (launch, target->arch);
+  const WfSizeRule rule = wf_size_rule_for (launch);
   WfRecommendation result;
 
   if (tuning != NULL && wf_tuning_chose_size (tuning) && rule.basis != WF_SIZE_REQUIRED)
     return (WfRecommendation){ WF_SIZE_MEASURED, tuning->best.dimensions.block,
                                .default_threads = wf_variant_get_threads (&tuning->best) };
   if (!wf_size_basis_is_chosen (rule.basis))
-    return keep (target, use, opt_in);
+    return keep (target, launch, opt_in);
 
-  result = choose (target, use, &rule, opt_in);
-  if (result.shortlist[0] == 0 || is_worse_than_own (target->arch, use, &rule, result.shortlist[0]))
-    return keep (target, use, opt_in);
+  result = choose (target, launch, &rule, opt_in);
+  if (result.shortlist[0] == 0
+      || is_worse_than_own (target->arch, launch, &rule, result.shortlist[0]))
+    return keep (target, launch, opt_in);
   result.basis = rule.basis;
   result.block = wf_size_rule_find_block (&rule, result.shortlist[0]);
   return result;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "advice/wf-size-rule.h"
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 
 #define WF_SHORTLIST_LENGTH 3
 
@@ -35,7 +35,7 @@ typedef struct
 
 /* Without @opt_in, no size is offered that needs the shared memory opt-in while some size does not.
  */
-WfRecommendation wf_recommend (const WfTarget *target, const WfUse *use, gboolean opt_in);
+WfRecommendation wf_recommend (const WfTarget *target, const WfLaunch *launch, gboolean opt_in);
 
 /* The size that the evidence supports, or 0. */
 static inline int

@@ -1,11 +1,11 @@
 #include "advice/wf-report.h"
 
-#include "advice/wf-doubts.h"
 #include "advice/wf-groups.h"
+#include "advice/wf-row-warnings.h"
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
-#include "model/wf-patterns.h"
-#include "model/wf-use-target.h"
+#include "kernel/names/wf-patterns.h"
+#include "kernel/wf-launch-target.h"
 
 static void
 add_warning (WfReport *self, WfWarning warning)
@@ -18,11 +18,11 @@ add_warning (WfReport *self, WfWarning warning)
 }
 
 static WfReport *
-report_new_empty (WfUseList *uses, const WfCatalog *catalog, const WfRemedies *remedies)
+report_new_empty (WfLaunchList *launches, const WfCatalog *catalog, const WfRemedies *remedies)
 {
   WfReport *self = g_atomic_rc_box_new0 (WfReport);
 
-  self->uses = wf_use_list_ref (uses);
+  self->launches = wf_launch_list_ref (launches);
   self->catalog = catalog;
   self->remedies = remedies;
   self->rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
@@ -41,16 +41,16 @@ gather_kernels (WfReport *self)
 WfReport *
 wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows)
 {
-  WfReport *self = report_new_empty (like->uses, like->catalog, like->remedies);
+  WfReport *self = report_new_empty (like->launches, like->catalog, like->remedies);
 
   self->families = wf_families_ref (like->families);
-  self->copies = g_new (WfUse, rows->len);
+  self->copies = g_new (WfLaunch, rows->len);
   for (guint i = 0; i < rows->len; i++)
     {
       WfRow row = *(const WfRow *)rows->pdata[i];
 
-      self->copies[i] = *row.use;
-      row.use = &self->copies[i];
+      self->copies[i] = *row.launch;
+      row.launch = &self->copies[i];
       g_array_append_val (self->rows, row);
     }
   gather_kernels (self);
@@ -70,7 +70,7 @@ clear_report (gpointer data)
 {
   const WfReport *self = data;
 
-  wf_use_list_unref (self->uses);
+  wf_launch_list_unref (self->launches);
   wf_families_unref (self->families);
   g_array_unref (self->rows);
   if (self->kernels != NULL)
@@ -88,19 +88,19 @@ wf_report_unref (WfReport *self)
   g_atomic_rc_box_release_full (self, clear_report);
 }
 
-/* Sets @wanted to @value for each of the report's uses that matches one of the patterns in @texts.
- * Warns of each pattern that matches nothing, either in the report or in @others. */
+/* Sets @wanted to @value for each of the report's launches that matches one of the patterns in
+ * @texts. Warns of each pattern that matches nothing, either in the report or in @others. */
 static void
-mark_matches (WfReport *self, const char *const *texts, const WfUseList *others, gboolean *wanted,
-              gboolean value)
+mark_matches (WfReport *self, const char *const *texts, const WfLaunchList *others,
+              gboolean *wanted, gboolean value)
 {
   g_autoptr (WfPatterns) patterns = wf_patterns_new (texts);
 
-  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
-    if (wf_patterns_match (patterns, wf_use_list_get (self->uses, i))->len > 0)
+  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
+    if (wf_patterns_match (patterns, wf_launch_list_get (self->launches, i))->len > 0)
       wanted[i] = value;
-  for (guint i = 0; others != NULL && i < wf_use_list_get_length (others); i++)
-    wf_patterns_match (patterns, wf_use_list_get (others, i));
+  for (guint i = 0; others != NULL && i < wf_launch_list_get_length (others); i++)
+    wf_patterns_match (patterns, wf_launch_list_get (others, i));
 
   for (guint i = 0; texts[i] != NULL; i++)
     if (!wf_patterns_has_matched (patterns, i))
@@ -113,26 +113,26 @@ mark_matches (WfReport *self, const char *const *texts, const WfUseList *others,
       }
 }
 
-/* Whether each of the report's uses is wanted. */
+/* Whether each of the report's launches is wanted. */
 static gboolean *
 dup_wanted (WfReport *self, const WfReportOptions *options)
 {
-  gboolean *wanted = g_new0 (gboolean, wf_use_list_get_length (self->uses) + 1);
+  gboolean *wanted = g_new0 (gboolean, wf_launch_list_get_length (self->launches) + 1);
 
-  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
     wanted[i] = options->patterns == NULL;
   if (options->patterns != NULL)
-    mark_matches (self, options->patterns, options->compared_uses, wanted, TRUE);
+    mark_matches (self, options->patterns, options->compared_launches, wanted, TRUE);
   if (options->excluded != NULL)
-    mark_matches (self, options->excluded, options->compared_uses, wanted, FALSE);
+    mark_matches (self, options->excluded, options->compared_launches, wanted, FALSE);
   return wanted;
 }
 
 static void
 copy_warnings (WfReport *self)
 {
-  for (guint i = 0; i < wf_use_list_get_n_warnings (self->uses); i++)
-    add_warning (self, *wf_use_list_get_warning (self->uses, i));
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (self->launches); i++)
+    add_warning (self, *wf_launch_list_get_warning (self->launches, i));
 }
 
 /* For each name, 1 + the rank of the build that the driver would pick on @device. */
@@ -141,14 +141,14 @@ rank_builds (const WfReport *self, const WfArch *device)
 {
   GHashTable *best = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; device != NULL && i < wf_use_list_get_length (self->uses); i++)
+  for (guint i = 0; device != NULL && i < wf_launch_list_get_length (self->launches); i++)
     {
-      const WfUse *use = wf_use_list_get (self->uses, i);
-      const int rank = wf_use_get_rank (use, self->catalog, device) + 1;
-      const int known = GPOINTER_TO_INT (g_hash_table_lookup (best, use->build.name));
+      const WfLaunch *launch = wf_launch_list_get (self->launches, i);
+      const int rank = wf_launch_get_rank (launch, self->catalog, device) + 1;
+      const int known = GPOINTER_TO_INT (g_hash_table_lookup (best, launch->build.name));
 
-      if (use->build.name != NULL && rank > 0 && (known == 0 || rank < known))
-        g_hash_table_insert (best, (gpointer)use->build.name, GINT_TO_POINTER (rank));
+      if (launch->build.name != NULL && rank > 0 && (known == 0 || rank < known))
+        g_hash_table_insert (best, (gpointer)launch->build.name, GINT_TO_POINTER (rank));
     }
   return best;
 }
@@ -160,16 +160,17 @@ add_rows (WfReport *self, const gboolean *wanted, WfTarget target, gboolean opt_
   const guint first_row = self->rows->len;
   g_autoptr (GHashTable) best = rank_builds (self, target.arch);
 
-  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
     {
-      const WfUse *use = wf_use_list_get (self->uses, i);
-      const int picked = GPOINTER_TO_INT (g_hash_table_lookup (best, use->build.name));
+      const WfLaunch *launch = wf_launch_list_get (self->launches, i);
+      const int picked = GPOINTER_TO_INT (g_hash_table_lookup (best, launch->build.name));
       WfRow row;
 
-      if (!wanted[i] || (picked > 0 && wf_use_get_rank (use, self->catalog, target.arch) >= picked))
+      if (!wanted[i]
+          || (picked > 0 && wf_launch_get_rank (launch, self->catalog, target.arch) >= picked))
         continue;
-      row = wf_row_judge (use, self->catalog, target, opt_in);
-      row.family = wf_families_find (self->families, use);
+      row = wf_row_evaluate (launch, self->catalog, target, opt_in);
+      row.family = wf_families_find (self->families, launch);
       g_array_append_val (self->rows, row);
     }
   return wf_rows_number_kernels (self->rows, first_row, n_kernels);
@@ -205,22 +206,22 @@ wf_report_new_of_edited_rows (const WfReport *like, const GPtrArray *rows)
 }
 
 static void
-add_doubts (WfReport *self)
+add_caveats (WfReport *self)
 {
-  g_autoptr (GArray) doubts = wf_doubts_new (self->order, self->rows->len);
+  g_autoptr (GArray) caveats = wf_row_warnings_new (self->order, self->rows->len);
 
-  for (guint i = 0; i < doubts->len; i++)
-    add_warning (self, g_array_index (doubts, WfWarning, i));
+  for (guint i = 0; i < caveats->len; i++)
+    add_warning (self, g_array_index (caveats, WfWarning, i));
 }
 
 static WfReport *
-report_new_on (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options,
+report_new_on (WfLaunchList *launches, const WfCatalog *catalog, const WfReportOptions *options,
                const WfTarget *targets, guint n_targets)
 {
-  g_autoptr (WfReport) self = report_new_empty (uses, catalog, options->remedies);
+  g_autoptr (WfReport) self = report_new_empty (launches, catalog, options->remedies);
   g_autofree gboolean *wanted = NULL;
 
-  self->families = wf_families_new (uses);
+  self->families = wf_families_new (launches);
   copy_warnings (self);
   wanted = dup_wanted (self, options);
   for (guint i = 0, n_kernels = 0; i < n_targets; i++)
@@ -231,26 +232,26 @@ report_new_on (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions 
     }
   gather_kernels (self);
   find_safe_sizes (self);
-  add_doubts (self);
+  add_caveats (self);
   return g_steal_pointer (&self);
 }
 
 WfReport *
-wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options)
+wf_report_new (WfLaunchList *launches, const WfCatalog *catalog, const WfReportOptions *options)
 {
-  return report_new_on (uses, catalog, options, &options->target, 1);
+  return report_new_on (launches, catalog, options, &options->target, 1);
 }
 
 WfReport *
-wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options,
-                      const GPtrArray *archs, GError **error)
+wf_report_new_matrix (WfLaunchList *launches, const WfCatalog *catalog,
+                      const WfReportOptions *options, const GPtrArray *archs, GError **error)
 {
   g_autofree WfTarget *targets = g_new (WfTarget, archs->len + 1);
   WfReport *self;
 
   for (guint i = 0; i < archs->len; i++)
     targets[i] = (WfTarget){ archs->pdata[i], NULL, WF_UNKNOWN };
-  self = report_new_on (uses, catalog, options, targets, archs->len);
+  self = report_new_on (launches, catalog, options, targets, archs->len);
   if (self == NULL)
     wf_refuse (error,
                "the matrix is beyond the limit of %s cells; choose fewer kernels or architectures",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "advice/wf-kernel.h"
-#include "model/wf-use-list.h"
+#include "kernel/wf-launch-list.h"
 
 typedef struct
 {
@@ -13,14 +13,14 @@ typedef struct
   const WfRemedies *remedies;
 
   /* The other side of a diff, or NULL. A pattern that matches only there gives no warning. */
-  const WfUseList *compared_uses;
+  const WfLaunchList *compared_launches;
 } WfReportOptions;
 
-/* The results for the uses of a list. A report holds a reference to the list and borrows the
+/* The results for the launches of a list. A report holds a reference to the list and borrows the
  * catalog. It never changes once it is shared, so any thread may read it. */
 typedef struct
 {
-  WfUseList *uses;
+  WfLaunchList *launches;
   const WfCatalog *catalog;
   const WfRemedies *remedies;
   GArray *rows;     /* Of WfRow, in input order. */
@@ -32,20 +32,21 @@ typedef struct
   WfFamilies *families;
   GStringChunk *strings;
   const WfRow **order;
-  WfUse *copies;
+  WfLaunch *copies;
   WfCapped *capped; /* What its rows point to, once wf_next_caps_compile() has run. */
 } WfReport;
 
 /* With a target, each kernel has rows only for the code that the driver would pick there. */
-WfReport *wf_report_new (WfUseList *uses, const WfCatalog *catalog, const WfReportOptions *options);
+WfReport *wf_report_new (WfLaunchList *launches, const WfCatalog *catalog,
+                         const WfReportOptions *options);
 
 /* Every kernel on each of @archs (const WfArch *) in turn; the options' target is not used. */
-WfReport *wf_report_new_matrix (WfUseList *uses, const WfCatalog *catalog,
+WfReport *wf_report_new_matrix (WfLaunchList *launches, const WfCatalog *catalog,
                                 const WfReportOptions *options, const GPtrArray *archs,
                                 GError **error);
 
 /* A report of some of @like's @rows (const WfRow *), or of what-ifs on them, with its warnings. It
- * copies their uses, whose strings must be those of @like's list. */
+ * copies their launches, whose strings must be those of @like's list. */
 WfReport *wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows);
 
 /* The same for @rows whose launches were changed, so that their safe sizes are found again. */
@@ -73,7 +74,7 @@ wf_report_get_kernel (const WfReport *self, guint index)
 /* The kernels (const WfKernel *), those in most trouble first. */
 GPtrArray *wf_report_dup_ranking (const WfReport *self);
 
-/* The architectures (const WfArch *) that the rows are judged on, oldest first. */
+/* The architectures (const WfArch *) that the rows are evaluated on, oldest first. */
 GPtrArray *wf_report_dup_archs (const WfReport *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfReport, wf_report_unref)

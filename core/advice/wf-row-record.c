@@ -5,65 +5,66 @@
 #include "advice/wf-advice.h"
 #include "advice/wf-edit.h"
 #include "advice/wf-size-advice.h"
-#include "model/wf-field.h"
-#include "model/wf-freedom.h"
-#include "model/wf-launch-error.h"
-#include "model/wf-spill-sites.h"
-#include "model/wf-tuning-json.h"
+#include "hardware/wf-launch-error.h"
+#include "kernel/tuning/wf-tuning-json.h"
+#include "kernel/wf-field.h"
+#include "kernel/wf-freedom.h"
+#include "kernel/wf-spill-sites.h"
 
 #include <math.h>
 
 static void
-add_field (WfRecords *self, WfField field, const WfUse *use)
+add_field (WfRecords *self, WfField field, const WfLaunch *launch)
 {
   WfWord scratch;
 
   if (wf_field_is_number (field))
-    wf_records_add_count (self, wf_field_get_key (field), wf_field_get_number (field, use));
-  else if (wf_field_is_switch (field) && wf_field_is_stated (field, use))
-    wf_records_add_flag (self, wf_field_get_key (field), wf_field_get_number (field, use) != 0);
+    wf_records_add_count (self, wf_field_get_key (field), wf_field_get_number (field, launch));
+  else if (wf_field_is_switch (field) && wf_field_is_stated (field, launch))
+    wf_records_add_flag (self, wf_field_get_key (field), wf_field_get_number (field, launch) != 0);
   else
-    wf_records_add_text (self, wf_field_get_key (field), wf_field_format (field, use, &scratch));
+    wf_records_add_text (self, wf_field_get_key (field), wf_field_format (field, launch, &scratch));
   if (field == WF_FIELD_NAME)
-    wf_records_add_text (self, "demangled", use->build.demangled);
+    wf_records_add_text (self, "demangled", launch->build.demangled);
 }
 
 static void
-add_early_fields (WfRecords *self, WfRoles roles, const WfUse *use)
+add_early_fields (WfRecords *self, WfRoles roles, const WfLaunch *launch)
 {
   for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
     if (wf_field_has_role (field, roles))
-      add_field (self, field, use);
+      add_field (self, field, launch);
 }
 
 static void
-add_late_inputs (WfRecords *self, const WfUse *use)
+add_late_inputs (WfRecords *self, const WfLaunch *launch)
 {
   /* Most rows have one source, which needs no copy. */
-  const char *const only[] = { use->location.file, NULL };
-  g_auto (GStrv) several = use->sources != NULL ? wf_use_dup_sources (use) : NULL;
+  const char *const only[] = { launch->location.file, NULL };
+  g_auto (GStrv) several = launch->sources != NULL ? wf_launch_dup_sources (launch) : NULL;
 
-  add_field (self, WF_FIELD_REQUIRED_CLUSTER, use);
-  add_field (self, WF_FIELD_GRID_SHAPE, use);
-  wf_records_add_flag (self, "bounds_known", use->build.bounds_known);
+  add_field (self, WF_FIELD_REQUIRED_CLUSTER, launch);
+  add_field (self, WF_FIELD_GRID_SHAPE, launch);
+  wf_records_add_flag (self, "bounds_known", launch->build.bounds_known);
   wf_records_add_texts (self, "sources", several != NULL ? (const char *const *)several : only);
 }
 
 static void
-add_origin (WfRecords *self, const WfUse *use)
+add_origin (WfRecords *self, const WfLaunch *launch)
 {
-  add_early_fields (self, WF_ROLE_TIMING, use);
-  wf_records_add_flag (self, "smem_is_approximate", use->smem_is_approximate);
-  wf_records_add_text (self, "compiler_messages", use->build.messages);
-  wf_records_add_text (self, "file", use->location.file);
-  wf_records_add_count (self, "line", use->location.line > 0 ? use->location.line : WF_UNKNOWN);
+  add_early_fields (self, WF_ROLE_TIMING, launch);
+  wf_records_add_flag (self, "smem_is_approximate", launch->smem_is_approximate);
+  wf_records_add_text (self, "compiler_messages", launch->build.messages);
+  wf_records_add_text (self, "file", launch->location.file);
+  wf_records_add_count (self, "line",
+                        launch->location.line > 0 ? launch->location.line : WF_UNKNOWN);
 }
 
 /* A figure that exists only for a row with results. */
 static void
 add_result (WfRecords *self, const WfRow *row, const char *key, gint64 count)
 {
-  wf_records_add_count (self, key, row->judged ? count : WF_UNKNOWN);
+  wf_records_add_count (self, key, row->evaluated ? count : WF_UNKNOWN);
 }
 
 static void
@@ -96,53 +97,53 @@ add_spill_sites (WfRecords *self, const char *text)
 }
 
 static void
-add_code (WfRecords *self, const WfUse *use)
+add_code (WfRecords *self, const WfLaunch *launch)
 {
-  g_autofree char *facts = wf_facts_dup_text (use->build.facts);
+  g_autofree char *facts = wf_facts_dup_text (launch->build.facts);
 
-  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, use);
-  add_spill_sites (self, use->build.spill_sites);
+  add_field (self, WF_FIELD_SPILL_INSTRUCTIONS, launch);
+  add_spill_sites (self, launch->build.spill_sites);
   wf_records_add_text (self, "code_facts", facts);
-  add_size (self, "max_cluster", use->build.max_cluster);
-  wf_records_add_count (self, "tried_from", use->tried_from);
+  add_size (self, "max_cluster", launch->build.max_cluster);
+  wf_records_add_count (self, "tried_from", launch->tried_from);
 }
 
 static void
-add_trace (WfRecords *self, const WfUse *use)
+add_trace (WfRecords *self, const WfLaunch *launch)
 {
-  const WfCode device = { use->launch.gpu_cc };
-  g_autoptr (json_t) tuning = use->tuning != NULL ? wf_tuning_to_json (use->tuning) : NULL;
+  const WfCode device = { launch->config.gpu_cc };
+  g_autoptr (json_t) tuning = launch->tuning != NULL ? wf_tuning_to_json (launch->tuning) : NULL;
 
   for (WfField field = WF_FIELD_SM_COUNT; field <= WF_FIELD_DRIVER_ERROR; field++)
-    add_field (self, field, use);
-  wf_records_add_text (self, "refusal_cause", wf_launch_error_get_key (use->timing.refusal));
-  wf_records_add_number (self, "time_percent", use->timing.time_percent, 4);
+    add_field (self, field, launch);
+  wf_records_add_text (self, "refusal_cause", wf_launch_error_get_key (launch->timing.refusal));
+  wf_records_add_number (self, "time_percent", launch->timing.time_percent, 4);
   wf_records_add_text (self, "gpu_arch", device.cc != 0 ? wf_code_format (device).text : NULL);
-  wf_records_add_flag (self, "partial", use->timing.is_partial);
+  wf_records_add_flag (self, "partial", launch->timing.is_partial);
   wf_records_add_value (self, WF_TUNING_KEY, tuning);
 }
 
 static void
-add_latest_inputs (WfRecords *self, const WfUse *use)
+add_latest_inputs (WfRecords *self, const WfLaunch *launch)
 {
-  add_field (self, WF_FIELD_TENSOR_MEMORY, use);
-  add_field (self, WF_FIELD_VIRTUAL_RESOURCES, use);
-  wf_records_add_text (self, "embedded_ptx", use->build.embedded_ptx);
-  wf_records_add_flag (self, "smem_is_total", use->smem_is_total);
+  add_field (self, WF_FIELD_TENSOR_MEMORY, launch);
+  add_field (self, WF_FIELD_VIRTUAL_RESOURCES, launch);
+  wf_records_add_text (self, "embedded_ptx", launch->build.embedded_ptx);
+  wf_records_add_flag (self, "smem_is_total", launch->smem_is_total);
 }
 
 static void
-add_checksum (WfRecords *self, const WfUse *use)
+add_checksum (WfRecords *self, const WfLaunch *launch)
 {
   wf_records_add_text (self, "code_checksum",
-                       wf_text_or_null (wf_checksum_format (use->build.checksum).text));
+                       wf_text_or_null (wf_checksum_format (launch->build.checksum).text));
 }
 
 /* The calculator has no kernel that a size could break, and the best size is what it was asked. */
 static gboolean
 answers_with_best_size (const WfRow *row)
 {
-  return wf_use_is_calculation (row->use)
+  return wf_launch_is_calculation (row->launch)
          && wf_recommendation_get_threads_if_any_size (&row->recommendation) > 0;
 }
 
@@ -157,7 +158,7 @@ get_basis (const WfRow *row)
 static void
 add_freedom (WfRecords *self, const WfRow *row)
 {
-  const WfBuild *build = &row->use->build;
+  const WfBuild *build = &row->launch->build;
   g_autofree char *reason = wf_build_dup_freedom_reason (build);
 
   wf_records_add_text (self, "block_freedom", wf_freedom_get_key (wf_build_get_freedom (build)));
@@ -181,9 +182,9 @@ add_occupancy (WfRecords *self, const WfRow *row)
   wf_records_add_flag (self, "estimated", row->fit != WF_FIT_RUNS);
   add_result (self, row, "blocks_per_sm", result->blocks);
   add_result (self, row, "warps_per_sm", result->warps);
-  wf_records_add_number (self, "occupancy_percent", row->judged ? wf_row_get_percent (row) : NAN,
+  wf_records_add_number (self, "occupancy_percent", row->evaluated ? wf_row_get_percent (row) : NAN,
                          2);
-  wf_records_add_texts (self, "limiters", row->judged ? limiters : NULL);
+  wf_records_add_texts (self, "limiters", row->evaluated ? limiters : NULL);
   wf_records_add_text (self, "launch_error", wf_launch_error_get_key (result->error));
   wf_records_add_text (self, "launch_error_text", error_text);
   add_result (self, row, "api_blocks_per_sm", result->api_blocks);
@@ -199,12 +200,12 @@ add_recommendation (WfRecords *self, const WfRow *row)
   const int *sizes = is_best || wf_size_basis_is_chosen (recommendation->basis)
                          ? recommendation->shortlist
                          : kept;
-  const char *reason = !row->judged ? NULL
-                       : is_best    ? wf_row_get_choice_reason (row)
-                                    : wf_row_get_size_reason (row);
+  const char *reason = !row->evaluated ? NULL
+                       : is_best       ? wf_row_get_choice_reason (row)
+                                       : wf_row_get_size_reason (row);
 
   add_size (self, "recommended_threads", sizes[0]);
-  wf_records_add_counts (self, "shortlist", row->judged ? sizes : NULL,
+  wf_records_add_counts (self, "shortlist", row->evaluated ? sizes : NULL,
                          (sizes[0] > 0) + (sizes[1] > 0) + (sizes[2] > 0));
   wf_records_add_text (self, "reason", reason);
   for (int i = 0; i < 2; i++)
@@ -236,7 +237,7 @@ add_resources (WfRecords *self, const WfRow *row)
 
   add_size (self, "judged_threads", wf_row_get_threads (row));
   add_size (self, "largest_block",
-            row->judged ? wf_demand_find_largest_block (row->target.arch, &row->demand) : 0);
+            row->evaluated ? wf_demand_find_largest_block (row->target.arch, &row->demand) : 0);
   for (WfResource resource = 0; resource <= WF_RESOURCE_CLUSTER; resource++)
     add_limit (self, row, resource);
   add_result (self, row, "registers_allocated", result->registers_allocated);
@@ -300,13 +301,13 @@ add_findings (WfRecords *self, const WfRow *row)
 void
 wf_records_add_early_columns (WfRecords *self, const WfRow *row)
 {
-  add_early_fields (self, WF_ROLES_TYPED, row->use);
+  add_early_fields (self, WF_ROLES_TYPED, row->launch);
   add_occupancy (self, row);
   add_recommendation (self, row);
   add_resources (self, row);
   add_steps (self, row);
   add_findings (self, row);
-  add_origin (self, row->use);
+  add_origin (self, row->launch);
 }
 
 void
@@ -320,19 +321,19 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
     if (problems & 1U << rule)
       severities[n++] = wf_finding_severity_get_key (wf_rule_get_severity (rule));
 
-  add_late_inputs (self, row->use);
+  add_late_inputs (self, row->launch);
   wf_records_add_texts (self, "severities", severities);
-  add_code (self, row->use);
+  add_code (self, row->launch);
   add_freedom (self, row);
   wf_records_add_text (self, "next_edit", edit);
-  add_trace (self, row->use);
-  add_latest_inputs (self, row->use);
+  add_trace (self, row->launch);
+  add_latest_inputs (self, row->launch);
   add_limit (self, row, WF_RESOURCE_TENSOR_MEMORY);
-  add_field (self, WF_FIELD_ANY_SIZE, row->use);
+  add_field (self, WF_FIELD_ANY_SIZE, row->launch);
   add_size (self, "threads_if_any_size",
             wf_recommendation_get_threads_if_any_size (&row->recommendation));
   add_capped (self, row->capped);
-  add_checksum (self, row->use);
+  add_checksum (self, row->launch);
 }
 
 void
@@ -343,14 +344,14 @@ wf_records_add_row (WfRecords *self, const WfRow *row)
 }
 
 void
-wf_records_add_use (WfRecords *self, const WfUse *use)
+wf_records_add_launch (WfRecords *self, const WfLaunch *launch)
 {
-  add_early_fields (self, WF_ROLES_TYPED, use);
-  add_origin (self, use);
-  add_late_inputs (self, use);
-  add_code (self, use);
-  add_trace (self, use);
-  add_latest_inputs (self, use);
-  add_field (self, WF_FIELD_ANY_SIZE, use);
-  add_checksum (self, use);
+  add_early_fields (self, WF_ROLES_TYPED, launch);
+  add_origin (self, launch);
+  add_late_inputs (self, launch);
+  add_code (self, launch);
+  add_trace (self, launch);
+  add_latest_inputs (self, launch);
+  add_field (self, WF_FIELD_ANY_SIZE, launch);
+  add_checksum (self, launch);
 }

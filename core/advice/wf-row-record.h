@@ -12,5 +12,5 @@ void wf_records_add_row (WfRecords *self, const WfRow *row);
 void wf_records_add_early_columns (WfRecords *self, const WfRow *row);
 void wf_records_add_late_columns (WfRecords *self, const WfRow *row);
 
-/* A row without its results: all that is needed to read @use back. */
-void wf_records_add_use (WfRecords *self, const WfUse *use);
+/* A row without its results: all that is needed to read @launch back. */
+void wf_records_add_launch (WfRecords *self, const WfLaunch *launch);

@@ -1,40 +1,40 @@
 #include "advice/wf-row.h"
 
-#include "model/wf-launch-error.h"
-#include "model/wf-ptx-targets.h"
-#include "model/wf-refusal.h"
-#include "model/wf-use-target.h"
+#include "hardware/wf-launch-error.h"
+#include "hardware/wf-ptx-targets.h"
+#include "kernel/wf-launch-target.h"
+#include "kernel/wf-refusal.h"
 
 WfRow
-wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
+wf_row_evaluate (const WfLaunch *launch, const WfCatalog *catalog, WfTarget target, gboolean opt_in)
 {
-  WfRow row = { use, wf_use_choose_target (use, catalog, target), .opt_in = opt_in };
+  WfRow row = { launch, wf_launch_choose_target (launch, catalog, target), .opt_in = opt_in };
   const WfArch *arch = row.target.arch;
 
   if (arch == NULL)
     return row;
 
-  row.fit = wf_use_get_fit (use, catalog, arch);
-  if (wf_use_get_demand (use).cluster > arch->max_cluster_portable
+  row.fit = wf_launch_get_fit (launch, catalog, arch);
+  if (wf_launch_get_demand (launch).cluster > arch->max_cluster_portable
       && arch->max_cluster_nonportable == WF_UNKNOWN)
     return row;
 
-  row.judged = TRUE;
-  row.demand = wf_use_get_demand (use);
-  row.recommendation = wf_recommend (&row.target, use, opt_in);
+  row.evaluated = TRUE;
+  row.demand = wf_launch_get_demand (launch);
+  row.recommendation = wf_recommend (&row.target, launch, opt_in);
   row.safe_threads = wf_recommendation_get_threads (&row.recommendation);
 
-  /* If no size launches, the row is judged at one thread, which shows the error that no block size
-   * can fix. */
+  /* If no size launches, the row is evaluated at one thread, which shows the error that no block
+   * size can fix. */
   return wf_row_at (&row, row.demand.threads > 0 ? row.demand.threads
                                                  : MAX (row.recommendation.default_threads, 1));
 }
 
 WfRow
-wf_row_judge_altered (const WfRow *self, const WfUse *use, const WfCatalog *catalog,
-                      WfTarget target)
+wf_row_evaluate_altered (const WfRow *self, const WfLaunch *launch, const WfCatalog *catalog,
+                         WfTarget target)
 {
-  WfRow row = wf_row_judge (use, catalog, target, self->opt_in);
+  WfRow row = wf_row_evaluate (launch, catalog, target, self->opt_in);
 
   row.kernel = self->kernel;
   row.family = self->family;
@@ -45,7 +45,7 @@ static void
 apply_refusal (WfRow *self)
 {
   WfOccupancy *result = &self->occupancy;
-  const WfLaunchError cause = wf_refusal_find (self->use, &self->target, &self->demand);
+  const WfLaunchError cause = wf_refusal_find (self->launch, &self->target, &self->demand);
 
   if (cause == WF_LAUNCH_OK)
     return;
@@ -59,7 +59,7 @@ wf_row_at (const WfRow *self, int threads)
 {
   WfRow row = *self;
 
-  if (!row.judged)
+  if (!row.evaluated)
     return row;
   if (threads != row.demand.threads)
     {
@@ -68,7 +68,7 @@ wf_row_at (const WfRow *self, int threads)
     }
   wf_occupancy_compute (row.target.arch, &row.demand, &row.occupancy);
   if (row.occupancy.blocks > 0
-      && (row.use->launch.threads == WF_UNKNOWN || row.use->launch.threads == threads))
+      && (row.launch->config.threads == WF_UNKNOWN || row.launch->config.threads == threads))
     apply_refusal (&row);
   return row;
 }
@@ -78,8 +78,8 @@ wf_row_find_block (const WfRow *self, int threads)
 {
   const WfRecommendation *recommendation = &self->recommendation;
   const WfSizeRule rule = wf_recommendation_get_threads_if_any_size (recommendation) > 0
-                              ? wf_size_rule_for_any_size (self->use)
-                              : wf_size_rule_for (self->use);
+                              ? wf_size_rule_for_any_size (self->launch)
+                              : wf_size_rule_for (self->launch);
 
   return threads == wf_recommendation_get_threads (recommendation)
              ? recommendation->block
@@ -125,7 +125,7 @@ wf_row_dup_launch_error (const WfRow *self)
     return NULL;
   if (error <= WF_LAUNCH_SHARED)
     return wf_launch_error_dup_text (self->target.arch, &self->demand);
-  return wf_refusal_dup_text (error, self->use, &self->target, &self->demand);
+  return wf_refusal_dup_text (error, self->launch, &self->target, &self->demand);
 }
 
 char *
@@ -134,7 +134,7 @@ wf_row_dup_limiters (const WfRow *self)
   GString *text = g_string_new (NULL);
   guint rest = self->occupancy.limiters;
 
-  if (!self->judged || self->occupancy.warps == self->target.arch->max_warps_per_sm)
+  if (!self->evaluated || self->occupancy.warps == self->target.arch->max_warps_per_sm)
     rest = 0;
   for (WfResource resource = 0; resource < WF_N_RESOURCES; resource++)
     if (rest & (1U << resource))
@@ -155,7 +155,7 @@ wf_row_dup_summary (const WfRow *self)
 
   if (arch == NULL)
     return g_strdup ("No result: the architecture is not known");
-  if (!self->judged)
+  if (!self->evaluated)
     return g_strdup_printf ("No result: the largest cluster of %s is not known", arch->name);
   if (self->occupancy.blocks == 0)
     return g_strdup_printf ("Cannot launch on %s", arch->name);
@@ -168,9 +168,10 @@ wf_row_dup_summary (const WfRow *self)
 char *
 wf_row_dup_estimate (const WfRow *self)
 {
-  const char *code = self->use->build.arch != NULL ? self->use->build.arch : self->use->launch.gpu;
+  const char *code
+      = self->launch->build.arch != NULL ? self->launch->build.arch : self->launch->config.gpu;
   const char *device = self->fit != WF_FIT_RUNS ? self->target.arch->name : NULL;
-  const char *embedded = self->use->build.embedded_ptx;
+  const char *embedded = self->launch->build.embedded_ptx;
   g_autofree char *cause = NULL;
 
   if (self->fit == WF_FIT_RUNS)
@@ -205,7 +206,7 @@ wf_row_dup_usage (const WfRow *self, WfResource resource)
 {
   const WfDemand *demand = &self->demand;
 
-  if (!self->judged)
+  if (!self->evaluated)
     return NULL;
   switch (resource)
     {
@@ -238,7 +239,7 @@ wf_row_get_grid (const WfRow *self)
 
   if (!wf_row_launches (self))
     return grid;
-  grid.blocks = wf_launch_count_blocks (&self->use->launch, &self->demand);
+  grid.blocks = wf_launch_config_count_blocks (&self->launch->config, &self->demand);
   grid.resident_blocks
       = wf_target_count_resident (&self->target, &self->demand, self->occupancy.blocks);
   grid.cooperative_blocks = wf_target_count_resident (

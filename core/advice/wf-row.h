@@ -2,23 +2,23 @@
 
 #include "advice/wf-family.h"
 #include "advice/wf-recommend.h"
-#include "model/wf-use.h"
+#include "kernel/wf-launch.h"
 
 /* What a kernel compiled to under a register cap. wf-edit.h defines it. */
 typedef struct WfCapped WfCapped;
 
-/* The occupancy and recommendation for one use on one target. It is a plain value that borrows the
- * use and the catalog's entries. */
+/* The occupancy and recommendation for one launch on one target. It is a plain value that borrows
+ * the launch and the catalog's entries. */
 typedef struct
 {
-  const WfUse *use;
+  const WfLaunch *launch;
   WfTarget target;
   WfFit fit;       /* Anything but WF_FIT_RUNS makes the results an estimate. */
   gboolean opt_in; /* Whether advice may bring in the shared memory opt-in. */
 
   /* If FALSE, the fields below are empty. That happens when the architecture is unknown, or when
    * the launch needs a non-portable cluster size and the architecture's limit is unknown. */
-  gboolean judged;
+  gboolean evaluated;
   WfDemand demand; /* At the stated block size, or else at the recommendation's default. */
   WfOccupancy occupancy;
   WfRecommendation recommendation;
@@ -31,12 +31,13 @@ typedef struct
   const WfCapped *capped; /* NULL unless the cap of its next step has been compiled. */
 } WfRow;
 
-/* If @target is WF_NO_TARGET, the use is judged on its own GPU or architecture. */
-WfRow wf_row_judge (const WfUse *use, const WfCatalog *catalog, WfTarget target, gboolean opt_in);
+/* If @target is WF_NO_TARGET, the launch is evaluated on its own GPU or architecture. */
+WfRow wf_row_evaluate (const WfLaunch *launch, const WfCatalog *catalog, WfTarget target,
+                       gboolean opt_in);
 
-/* Judges @use, an altered copy of the use of @self, in the same place in its report. */
-WfRow wf_row_judge_altered (const WfRow *self, const WfUse *use, const WfCatalog *catalog,
-                            WfTarget target);
+/* Evaluates @launch, an altered copy of the launch of @self, in the same place in its report. */
+WfRow wf_row_evaluate_altered (const WfRow *self, const WfLaunch *launch, const WfCatalog *catalog,
+                               WfTarget target);
 
 /* The same row at another block size. */
 WfRow wf_row_at (const WfRow *self, int threads);
@@ -44,8 +45,8 @@ WfRow wf_row_at (const WfRow *self, int threads);
 /* The block to name for @threads, which is one of the sizes that the row recommends. */
 WfShape wf_row_find_block (const WfRow *self, int threads);
 
-/* A size at which the judged row's occupancy is highest, whether or not the kernel works at it; 0
- * if none can launch. */
+/* A size at which the evaluated row's occupancy is highest, whether or not the kernel works at it;
+ * 0 if none can launch. */
 int wf_row_find_peak_threads (const WfRow *self);
 
 /* The size to mark on its curve: the recommended one, on a condition or not, or else the peak. */
@@ -54,7 +55,7 @@ int wf_row_find_marked_threads (const WfRow *self);
 static inline gboolean
 wf_row_launches (const WfRow *self)
 {
-  return self->judged && self->occupancy.blocks > 0;
+  return self->evaluated && self->occupancy.blocks > 0;
 }
 
 /* The block size that the results are for; WF_UNKNOWN if none is stated and none can launch. */
@@ -62,35 +63,35 @@ static inline gint64
 wf_row_get_threads (const WfRow *self)
 {
   return wf_row_launches (self) || self->demand.threads > 1 ? self->demand.threads
-                                                            : self->use->launch.threads;
+                                                            : self->launch->config.threads;
 }
 
 static inline double
 wf_row_get_percent (const WfRow *self)
 {
-  return self->judged ? wf_occupancy_percent (self->target.arch, self->occupancy.warps) : 0;
+  return self->evaluated ? wf_occupancy_percent (self->target.arch, self->occupancy.warps) : 0;
 }
 
-/* What one block asks of an SM. A row that was not judged gives only what its use states. */
+/* What one block asks of an SM. A row that was not evaluated gives only what its launch states. */
 static inline WfDemand
 wf_row_get_demand (const WfRow *self)
 {
-  return self->judged ? self->demand : wf_use_get_demand (self->use);
+  return self->evaluated ? self->demand : wf_launch_get_demand (self->launch);
 }
 
-/* A block's shared memory, or only the static part if the row was not judged. */
+/* A block's shared memory, or only the static part if the row was not evaluated. */
 static inline gint64
 wf_row_get_shared (const WfRow *self)
 {
-  return self->judged ? wf_demand_get_shared (&self->demand) : self->use->build.static_smem;
+  return self->evaluated ? wf_demand_get_shared (&self->demand) : self->launch->build.static_smem;
 }
 
 /* The kernel's display name, with enough detail to tell it from the others in its report. */
 static inline WfLabel
 wf_row_find_label (const WfRow *self)
 {
-  return self->family != NULL ? wf_families_find_label (self->family->all, self->use)
-                              : (WfLabel){ wf_use_get_title (self->use) };
+  return self->family != NULL ? wf_families_find_label (self->family->all, self->launch)
+                              : (WfLabel){ wf_launch_get_title (self->launch) };
 }
 
 static inline const char *
@@ -102,10 +103,10 @@ wf_row_get_label (const WfRow *self)
 static inline gboolean
 wf_row_is_triton (const WfRow *self)
 {
-  return (self->use->build.facts & WF_FACT_TRITON) != 0;
+  return (self->launch->build.facts & WF_FACT_TRITON) != 0;
 }
 
-/* The largest block that the judged row's architecture and launch bound allow. */
+/* The largest block that the evaluated row's architecture and launch bound allow. */
 static inline int
 wf_row_get_thread_limit (const WfRow *self)
 {
@@ -114,20 +115,20 @@ wf_row_get_thread_limit (const WfRow *self)
   return self->demand.max_threads > 0 ? MIN (self->demand.max_threads, most) : most;
 }
 
-/* Whether the row is judged at the block size that the kernel really gets. The user who vouches for
- * a kernel says that it gets the recommended one. */
+/* Whether the row is evaluated at the block size that the kernel really gets. The user who vouches
+ * for a kernel says that it gets the recommended one. */
 static inline gboolean
 wf_row_knows_threads (const WfRow *self)
 {
-  return self->use->launch.threads != WF_UNKNOWN || self->use->build.required_threads > 0
+  return self->launch->config.threads != WF_UNKNOWN || self->launch->build.required_threads > 0
          || self->recommendation.basis == WF_SIZE_VOUCHED;
 }
 
-/* Whether the row is judged at a size that is neither stated nor recommended. */
+/* Whether the row is evaluated at a size that is neither stated nor recommended. */
 static inline gboolean
 wf_row_is_at_example (const WfRow *self)
 {
-  return wf_row_launches (self) && self->use->launch.threads == WF_UNKNOWN
+  return wf_row_launches (self) && self->launch->config.threads == WF_UNKNOWN
          && self->recommendation.basis == WF_SIZE_UNKNOWN;
 }
 

@@ -1,14 +1,14 @@
 #include "advice/wf-size-advice.h"
 
 #include "advice/wf-shapes.h"
-#include "model/wf-field.h"
-#include "model/wf-freedom.h"
-#include "model/wf-launch-error.h"
+#include "hardware/wf-launch-error.h"
+#include "kernel/wf-field.h"
+#include "kernel/wf-freedom.h"
 
 static gboolean
 is_fixed (const WfRow *row)
 {
-  return wf_build_get_freedom (&row->use->build) == WF_FREEDOM_FIXED;
+  return wf_build_get_freedom (&row->launch->build) == WF_FREEDOM_FIXED;
 }
 
 const char *
@@ -28,8 +28,9 @@ wf_row_get_size_origin (const WfRow *row)
 {
   const WfSizeBasis basis = row->recommendation.basis;
 
-  if (row->use->launch.threads != WF_UNKNOWN)
-    return row->use->tried_from != WF_UNKNOWN && row->use->tried_from != row->use->launch.threads
+  if (row->launch->config.threads != WF_UNKNOWN)
+    return row->launch->tried_from != WF_UNKNOWN
+                   && row->launch->tried_from != row->launch->config.threads
                ? "what-if"
                : NULL;
   if (wf_size_basis_is_kept (basis))
@@ -49,7 +50,7 @@ wf_row_find_shape (const WfRow *row, int threads, int n_axes)
 
   if (wf_shape_count_axes (block) == n_axes)
     return block;
-  if (!wf_use_is_calculation (row->use) || threads != row->recommendation.shortlist[0]
+  if (!wf_launch_is_calculation (row->launch) || threads != row->recommendation.shortlist[0]
       || (n_axes == 3 && !wf_size_is_ordinary (threads)))
     return (WfShape){ 0 };
   spread = wf_shape_spread (threads, n_axes);
@@ -79,7 +80,7 @@ wf_row_get_choice_reason (const WfRow *row)
 static const char *
 explain_keeping (const WfRow *row)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
 
   if (row->recommendation.block.x == 0)
     return "The kernel's own block size cannot launch, and no other is known to work.";
@@ -90,13 +91,13 @@ explain_keeping (const WfRow *row)
                                       "with another num_warps."
                                     : "The kernel accepts no other block size.";
     case WF_SIZE_MEASURED:
-      return use->tuning->outcome == WF_TUNING_FASTER
+      return launch->tuning->outcome == WF_TUNING_FASTER
                  ? "It was the fastest in replay, together with the rest of its tuned edit."
                  : "No other size was faster in replay.";
     case WF_SIZE_STATED:
-      if (wf_use_may_be_serial (use))
+      if (wf_launch_may_be_serial (launch))
         return "The launch has at most one warp in all, and more threads might race.";
-      return wf_use_was_traced (use)
+      return wf_launch_was_traced (launch)
                  ? "The program launched it at this size, and no better one is known to work."
                  : "This size is stated, and no better one is known to work.";
     default:
@@ -111,9 +112,9 @@ explain_lack (const WfRow *row)
     return "No block size can launch.";
   if (is_fixed (row))
     return "The kernel is written for one size, and the input does not say which.";
-  if (wf_build_get_freedom (&row->use->build) == WF_FREEDOM_FREE)
+  if (wf_build_get_freedom (&row->launch->build) == WF_FREEDOM_FREE)
     return "Which sizes work depends on a block that the input does not give.";
-  if (!(row->use->build.facts & WF_FACT_READ)
+  if (!(row->launch->build.facts & WF_FACT_READ)
       && (row->demand.barriers > 0 || wf_demand_get_shared (&row->demand) > 0))
     return "A kernel with barriers or shared memory is usually written for one size, and the input "
            "does not say which.";
@@ -134,7 +135,7 @@ static void
 append_size (GString *text, const WfRow *row, int threads)
 {
   const WfRow there = wf_row_at (row, threads);
-  const char *lead = wf_use_is_calculation (row->use) ? ", or " : ", as ";
+  const char *lead = wf_launch_is_calculation (row->launch) ? ", or " : ", as ";
 
   g_string_append (text, WF_PLURAL (threads, "thread"));
   for (int n_axes = 2; n_axes <= 3; n_axes++)
@@ -155,12 +156,12 @@ static void
 append_evidence (GString *text, const WfRow *row)
 {
   const WfSizeBasis basis = row->recommendation.basis;
-  g_autofree char *reason = wf_build_dup_freedom_reason (&row->use->build);
+  g_autofree char *reason = wf_build_dup_freedom_reason (&row->launch->build);
 
   if (basis == WF_SIZE_VOUCHED)
     g_string_append (text, is_fixed (row) ? " You vouch for any size, but its code says otherwise."
                                           : " You vouch for any size.");
-  if ((row->use->build.facts & WF_FACT_READ) && basis != WF_SIZE_REQUIRED
+  if ((row->launch->build.facts & WF_FACT_READ) && basis != WF_SIZE_REQUIRED
       && basis != WF_SIZE_MEASURED && (basis != WF_SIZE_VOUCHED || is_fixed (row)))
     g_string_append_printf (text, " %s", reason);
 }

@@ -2,10 +2,10 @@
 
 #include "advice/wf-finding.h"
 
-/* Adds the finding that names a block size for the judged @row, or says why none is named. */
+/* Adds the finding that names a block size for the evaluated @row, or says why none is named. */
 void wf_size_advice_add (GArray *list, const WfRow *row);
 
-/* Why the judged row has the size that it has, or none, in one sentence. */
+/* Why the evaluated row has the size that it has, or none, in one sentence. */
 const char *wf_row_get_size_reason (const WfRow *row);
 
 /* Why the first size of its shortlist was picked, in one sentence. */

@@ -3,7 +3,7 @@
 #include "advice/wf-size-rule.h"
 
 #include "advice/wf-shapes.h"
-#include "model/wf-freedom.h"
+#include "kernel/wf-freedom.h"
 
 /* No GPU allows a longer block along z, or more blocks along the grid's y or z. */
 #define MAX_BLOCK_Z 64
@@ -25,66 +25,67 @@ make_block (int threads, WfShape shape)
 }
 
 static WfShape
-get_stated_block (const WfUse *use)
+get_stated_block (const WfLaunch *launch)
 {
   WfShape shape;
-  const int threads = wf_use_get_stated_threads (use, &shape);
+  const int threads = wf_launch_get_stated_threads (launch, &shape);
 
   return make_block (threads, shape);
 }
 
 gboolean
-wf_use_may_be_serial (const WfUse *use)
+wf_launch_may_be_serial (const WfLaunch *launch)
 {
-  const gint64 total = wf_launch_get_total_threads (&use->launch);
+  const gint64 total = wf_launch_config_get_total_threads (&launch->config);
 
   return total != WF_UNKNOWN && total <= WF_WARP_SIZE;
 }
 
 static gboolean
-must_keep_size (const WfUse *use)
+must_keep_size (const WfLaunch *launch)
 {
-  return use->build.required_threads > 0 || use->launch.any_size == FALSE
-         || (wf_use_may_be_serial (use) && !wf_use_is_calculation (use));
+  return launch->build.required_threads > 0 || launch->config.any_size == FALSE
+         || (wf_launch_may_be_serial (launch) && !wf_launch_is_calculation (launch));
 }
 
 gboolean
-wf_use_may_take_any_size (const WfUse *use)
+wf_launch_may_take_any_size (const WfLaunch *launch)
 {
-  if (must_keep_size (use))
+  if (must_keep_size (launch))
     return FALSE;
-  if (wf_use_is_calculation (use) && use->build.max_threads <= 0)
+  if (wf_launch_is_calculation (launch) && launch->build.max_threads <= 0)
     return TRUE;
-  return !(use->build.facts & (WF_FACT_READ | WF_FACT_DEFERRED)) && !wf_use_was_traced (use)
-         && !wf_use_was_measured (use) && use->build.barriers <= 0 && use->build.static_smem <= 0
-         && use->launch.dynamic_smem <= 0 && use->launch.smem_per_thread <= 0;
+  return !(launch->build.facts & (WF_FACT_READ | WF_FACT_DEFERRED))
+         && !wf_launch_was_traced (launch) && !wf_launch_was_measured (launch)
+         && launch->build.barriers <= 0 && launch->build.static_smem <= 0
+         && launch->config.dynamic_smem <= 0 && launch->config.smem_per_thread <= 0;
 }
 
 WfSizeRule
-wf_size_rule_to_keep (const WfUse *use)
+wf_size_rule_to_keep (const WfLaunch *launch)
 {
-  const WfDemand demand = wf_use_get_demand (use);
-  const int stated = wf_use_get_stated_threads (use, NULL);
+  const WfDemand demand = wf_launch_get_demand (launch);
+  const int stated = wf_launch_get_stated_threads (launch, NULL);
 
   if (demand.required_threads > 0)
     return (WfSizeRule){ WF_SIZE_REQUIRED,
                          make_block (demand.required_threads, demand.required_shape) };
   if (stated > 0 && (demand.max_threads == 0 || stated <= demand.max_threads))
-    return (WfSizeRule){ WF_SIZE_STATED, get_stated_block (use) };
+    return (WfSizeRule){ WF_SIZE_STATED, get_stated_block (launch) };
   if (demand.max_threads > 0)
     return (WfSizeRule){ WF_SIZE_BOUND, { demand.max_threads, 1, 1 } };
   return (WfSizeRule){ WF_SIZE_UNKNOWN };
 }
 
 WfSizeRule
-wf_size_rule_for_any_size (const WfUse *use)
+wf_size_rule_for_any_size (const WfLaunch *launch)
 {
-  WfSizeRule rule = { WF_SIZE_VOUCHED, get_stated_block (use), { TRUE } };
+  WfSizeRule rule = { WF_SIZE_VOUCHED, get_stated_block (launch), { TRUE } };
 
   for (int axis = 1; axis < 3; axis++)
     rule.is_free[axis]
         = rule.own.x > 0 ? wf_shape_get_side (rule.own, axis) > 1
-                         : (use->build.facts & (WF_FACT_FREE (axis) | WF_FACT_TIED (axis))) != 0;
+                         : (launch->build.facts & (WF_FACT_FREE (axis) | WF_FACT_TIED (axis))) != 0;
   return rule;
 }
 
@@ -99,30 +100,30 @@ may_outgrow_grid (WfFacts facts, WfShape block, WfShape grid)
 
 /* Whether enough is known of the launch of a free kernel to change its block. */
 static gboolean
-can_resize (const WfUse *use)
+can_resize (const WfLaunch *launch)
 {
-  const WfFacts facts = use->build.facts;
+  const WfFacts facts = launch->build.facts;
   WfShape shape;
-  const int stated = wf_use_get_stated_threads (use, &shape);
+  const int stated = wf_launch_get_stated_threads (launch, &shape);
   const gboolean is_flat = (facts & (WF_FACTS_FREE | WF_FACTS_TIED)) == WF_FACT_FREE_X;
   /* Only a trace is sure to give the shape of every block that has one. */
-  const gboolean knows_shape = shape.x > 0 || wf_use_was_traced (use);
+  const gboolean knows_shape = shape.x > 0 || wf_launch_was_traced (launch);
 
-  if (stated == 0 && use->launch.total_threads == WF_UNKNOWN)
+  if (stated == 0 && launch->config.total_threads == WF_UNKNOWN)
     return !(facts & WF_FACTS_TIED);
-  return (is_flat || knows_shape) && wf_use_get_demand (use).cluster <= 1
-         && !may_outgrow_grid (facts, get_stated_block (use), wf_use_get_stated_grid (use))
+  return (is_flat || knows_shape) && wf_launch_get_demand (launch).cluster <= 1
+         && !may_outgrow_grid (facts, get_stated_block (launch), wf_launch_get_stated_grid (launch))
          && (!(facts & WF_FACT_WHOLE_WARPS) || stated % WF_WARP_SIZE == 0);
 }
 
 /* The proof holds only at the same total of threads along each axis. A bounds check does not lift
  * that, because nothing shows that its limit is where the launch ends. */
 static WfSizeRule
-from_proof (const WfUse *use)
+from_proof (const WfLaunch *launch)
 {
-  const WfFacts facts = use->build.facts;
-  const WfShape grid = wf_use_get_stated_grid (use);
-  WfSizeRule rule = { WF_SIZE_FREE, get_stated_block (use) };
+  const WfFacts facts = launch->build.facts;
+  const WfShape grid = wf_launch_get_stated_grid (launch);
+  WfSizeRule rule = { WF_SIZE_FREE, get_stated_block (launch) };
 
   for (int axis = 0; axis < 3; axis++)
     {
@@ -133,20 +134,20 @@ from_proof (const WfUse *use)
                           * MAX (wf_shape_get_side (grid, grid_axis), 1);
     }
   if (rule.own.x == 0)
-    rule.totals[0] = MAX (use->launch.total_threads, 0);
+    rule.totals[0] = MAX (launch->config.total_threads, 0);
   return rule;
 }
 
 WfSizeRule
-wf_size_rule_for (const WfUse *use)
+wf_size_rule_for (const WfLaunch *launch)
 {
-  if (must_keep_size (use))
-    return wf_size_rule_to_keep (use);
-  if (use->launch.any_size == TRUE)
-    return wf_size_rule_for_any_size (use);
-  return wf_build_get_freedom (&use->build) == WF_FREEDOM_FREE && can_resize (use)
-             ? from_proof (use)
-             : wf_size_rule_to_keep (use);
+  if (must_keep_size (launch))
+    return wf_size_rule_to_keep (launch);
+  if (launch->config.any_size == TRUE)
+    return wf_size_rule_for_any_size (launch);
+  return wf_build_get_freedom (&launch->build) == WF_FREEDOM_FREE && can_resize (launch)
+             ? from_proof (launch)
+             : wf_size_rule_to_keep (launch);
 }
 
 static gboolean

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-use.h"
+#include "kernel/wf-launch.h"
 
 /* What a recommended size rests on. */
 typedef enum
@@ -35,7 +35,7 @@ wf_size_basis_is_chosen (WfSizeBasis self)
   return self == WF_SIZE_VOUCHED || self == WF_SIZE_FREE;
 }
 
-/* The blocks that advice may name for one use, whatever the GPU. */
+/* The blocks that advice may name for one launch, whatever the GPU. */
 typedef struct
 {
   WfSizeBasis basis;
@@ -50,24 +50,24 @@ typedef struct
   gint64 totals[3];
 } WfSizeRule;
 
-/* What the evidence about @use allows. */
-WfSizeRule wf_size_rule_for (const WfUse *use);
+/* What the evidence about @launch allows. */
+WfSizeRule wf_size_rule_for (const WfLaunch *launch);
 
 /* The rule if its size must not change, which is WF_SIZE_UNKNOWN if it has no size of its own. */
-WfSizeRule wf_size_rule_to_keep (const WfUse *use);
+WfSizeRule wf_size_rule_to_keep (const WfLaunch *launch);
 
 /* The rule if it worked at any size. */
-WfSizeRule wf_size_rule_for_any_size (const WfUse *use);
+WfSizeRule wf_size_rule_for_any_size (const WfLaunch *launch);
 
 gboolean wf_size_rule_allows (const WfSizeRule *self, WfShape block);
 
 /* The best block of @threads that the rule allows; all zeros if there is none. */
 WfShape wf_size_rule_find_block (const WfSizeRule *self, int threads);
 
-/* Whether, without evidence, @use is likely enough to work at any size for a size to be named on
+/* Whether, without evidence, @launch is likely enough to work at any size for a size to be named on
  * that condition. */
-gboolean wf_use_may_take_any_size (const WfUse *use);
+gboolean wf_launch_may_take_any_size (const WfLaunch *launch);
 
 /* Whether its whole grid is known to be at most one warp. Such a launch may rely on having no other
  * threads to race with. */
-gboolean wf_use_may_be_serial (const WfUse *use);
+gboolean wf_launch_may_be_serial (const WfLaunch *launch);

@@ -14,7 +14,7 @@ typedef struct
   WfSizes lost, gained;  /* Those of each at which only the old, or only the new, launches. */
 } WfSizeSweep;
 
-/* Both rows must have been judged. */
+/* Both rows must have been evaluated. */
 WfSizeSweep wf_size_sweep_compare (const WfRow *before, const WfRow *after);
 
 /* The size in @self, which must not be empty, that is nearest to @threads. */

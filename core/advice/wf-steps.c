@@ -133,7 +133,7 @@ wf_steps_find (const WfRow *row)
 
   if (!wf_row_launches (row))
     return steps;
-  if (row->use->build.registers != WF_UNKNOWN)
+  if (row->launch->build.registers != WF_UNKNOWN)
     steps.slack_registers
         = find_slack (arch, &row->demand, WF_AXIS_REGISTERS, row->occupancy.blocks);
   steps.slack_shared = find_slack (arch, &row->demand, WF_AXIS_SHARED, row->occupancy.blocks);
@@ -143,7 +143,8 @@ wf_steps_find (const WfRow *row)
 gboolean
 wf_steps_are_advised (const WfSteps *self, const WfRow *row)
 {
-  return self->next_blocks != WF_UNKNOWN && wf_use_get_tuning (row->use, row->target.arch) == NULL
+  return self->next_blocks != WF_UNKNOWN
+         && wf_launch_get_tuning (row->launch, row->target.arch) == NULL
          && wf_row_get_grid (row).waves != 1
-         && (self->next_registers == WF_UNKNOWN || !wf_use_spills (row->use));
+         && (self->next_registers == WF_UNKNOWN || !wf_launch_spills (row->launch));
 }

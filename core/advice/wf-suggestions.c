@@ -6,7 +6,7 @@
 
 /* Adds "128 registers or fewer" to @text, and makes that change to @what_if. */
 static void
-append_need (GString *text, WfUse *what_if, const WfRow *row, WfAxis axis, int value)
+append_need (GString *text, WfLaunch *what_if, const WfRow *row, WfAxis axis, int value)
 {
   if (value == WF_UNKNOWN)
     return;
@@ -17,7 +17,7 @@ append_need (GString *text, WfUse *what_if, const WfRow *row, WfAxis axis, int v
   else
     g_string_append_printf (text, "%s or fewer",
                             WF_PLURAL (value, axis == WF_AXIS_REGISTERS ? "register" : "barrier"));
-  wf_use_move (what_if, row->demand.threads, axis, value);
+  wf_launch_move (what_if, row->demand.threads, axis, value);
 }
 
 static void
@@ -49,7 +49,7 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
 {
   const int warps = steps->next_blocks * row->occupancy.warps_per_block;
   g_autoptr (GString) text = g_string_new (NULL);
-  WfUse what_if = *row->use;
+  WfLaunch what_if = *row->launch;
   WfFinding *finding;
 
   append_need (text, &what_if, row, WF_AXIS_REGISTERS, steps->next_registers);
@@ -73,7 +73,7 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
 static void
 add_tensor_memory_step (GArray *list, const WfRow *row)
 {
-  WfUse what_if = *row->use;
+  WfLaunch what_if = *row->launch;
   WfDemand half = row->demand;
   int blocks;
 
@@ -129,7 +129,7 @@ add_grid (GArray *list, const WfRow *row)
     g_string_append_printf (text, ": %s, %s%s full", WF_PLURAL (grid.waves, "wave"),
                             grid.waves > 1 ? "the last " : "",
                             WF_PERCENT (100.0 * grid.last_wave_blocks / grid.resident_blocks));
-  if (grid.blocks > row->target.arch->max_grid[0] && row->use->launch.grid_shape.y <= 1)
+  if (grid.blocks > row->target.arch->max_grid[0] && row->launch->config.grid_shape.y <= 1)
     g_string_append_printf (text, ". One dimension holds at most %s, so it needs a second",
                             WF_COUNT (row->target.arch->max_grid[0]));
   if (grid.resident_blocks != WF_UNKNOWN)
@@ -149,17 +149,18 @@ add_grid (GArray *list, const WfRow *row)
 static void
 add_stack (GArray *list, const WfRow *row)
 {
-  wf_finding_add (
-      list, row, WF_RULE_STACK, "Each thread has a stack frame of %s in local memory%s.",
-      WF_PLURAL (row->use->build.stack, "byte"),
-      wf_use_knows_spills (row->use) ? ", for arrays or calls. Nothing spills"
-                                     : ". The input does not say whether registers spill into it");
+  wf_finding_add (list, row, WF_RULE_STACK,
+                  "Each thread has a stack frame of %s in local memory%s.",
+                  WF_PLURAL (row->launch->build.stack, "byte"),
+                  wf_launch_knows_spills (row->launch)
+                      ? ", for arrays or calls. Nothing spills"
+                      : ". The input does not say whether registers spill into it");
 }
 
 void
 wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
 {
-  if (row->judged && (rules & 1U << WF_RULE_RECOMMENDATION))
+  if (row->evaluated && (rules & 1U << WF_RULE_RECOMMENDATION))
     wf_size_advice_add (list, row);
   if (wf_row_launches (row) && (rules & (1U << WF_RULE_NEXT_STEP | 1U << WF_RULE_SLACK)))
     {
@@ -168,13 +169,14 @@ wf_suggestions_add (GArray *list, const WfRow *row, guint rules)
       if ((rules & 1U << WF_RULE_NEXT_STEP) && wf_steps_are_advised (&steps, row))
         add_next_step (list, row, &steps);
       if ((rules & 1U << WF_RULE_NEXT_STEP)
-          && wf_use_get_tuning (row->use, row->target.arch) == NULL)
+          && wf_launch_get_tuning (row->launch, row->target.arch) == NULL)
         add_tensor_memory_step (list, row);
       if (rules & 1U << WF_RULE_SLACK)
         add_slack (list, row, &steps);
     }
   if (wf_row_launches (row) && (rules & 1U << WF_RULE_GRID))
     add_grid (list, row);
-  if (row->use->build.stack > 0 && !wf_use_spills (row->use) && (rules & 1U << WF_RULE_STACK))
+  if (row->launch->build.stack > 0 && !wf_launch_spills (row->launch)
+      && (rules & 1U << WF_RULE_STACK))
     add_stack (list, row);
 }

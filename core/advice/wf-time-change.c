@@ -26,7 +26,7 @@ estimate (const WfKernel *kernel)
 
   for (guint i = 0; i < kernel->n_rows; i++)
     {
-      const WfTiming *timing = &kernel->rows[i]->use->timing;
+      const WfTiming *timing = &kernel->rows[i]->launch->timing;
       const double spread_ns = timing->stddev_ns != WF_UNKNOWN
                                    ? timing->stddev_ns
                                    : SINGLE_LAUNCH_SPREAD * timing->median_ns;

@@ -1,6 +1,6 @@
 #include "advice/wf-variant-text.h"
 
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 #include <math.h>
 

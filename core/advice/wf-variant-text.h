@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-variant.h"
+#include "kernel/tuning/wf-variant.h"
 
 /* Descriptions of a tuning's variants, for both front ends. */
 

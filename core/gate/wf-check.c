@@ -2,8 +2,8 @@
 
 #include "advice/wf-advice.h"
 #include "base/wf-error.h"
-#include "model/wf-launch-error.h"
-#include "model/wf-parse.h"
+#include "base/wf-parse.h"
+#include "hardware/wf-launch-error.h"
 
 /* Occupancy is printed with two decimals. This tolerance lets a limit that was copied from the
  * output pass. */
@@ -52,7 +52,7 @@ wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError
 
   if (check == WF_CHECK_OCCUPANCY)
     return wf_parse_percent (text, 100, out_limit, error);
-  if (check == WF_CHECK_SPILLS && !wf_parse_answer (text, &count))
+  if (check == WF_CHECK_SPILLS && !wf_parse_boolean (text, &count))
     return wf_refuse (error, "expected yes or no");
   if (check != WF_CHECK_SPILLS
       && !wf_parse_whole (text, check == WF_CHECK_REGISTERS ? WF_UNIT_NONE : WF_UNIT_BYTES, 0,
@@ -65,7 +65,7 @@ wf_check_parse_limit (WfCheck check, const char *text, double *out_limit, GError
 static char *
 dup_launch_failure (const WfRow *row)
 {
-  if (!row->judged)
+  if (!row->evaluated)
     return wf_row_dup_summary (row);
   if (row->occupancy.blocks == 0)
     return wf_row_dup_launch_error (row);
@@ -73,20 +73,20 @@ dup_launch_failure (const WfRow *row)
 }
 
 static char *
-dup_spill_failure (const WfUse *use)
+dup_spill_failure (const WfLaunch *launch)
 {
-  g_autofree char *amount = wf_use_spills (use) ? wf_use_dup_spills (use) : NULL;
+  g_autofree char *amount = wf_launch_spills (launch) ? wf_launch_dup_spills (launch) : NULL;
 
   if (amount != NULL)
     return g_strdup_printf ("It spills: %s.", amount);
-  if (wf_use_knows_spills (use))
+  if (wf_launch_knows_spills (launch))
     return NULL;
-  if (use->build.stack == WF_UNKNOWN)
+  if (launch->build.stack == WF_UNKNOWN)
     return g_strdup ("Its input does not say whether it spills. Add the output of ptxas -v.");
   return g_strdup_printf (
       "It has a stack frame of %s, and its input does not say whether registers "
       "spill into it. Add the output of ptxas -v.",
-      WF_PLURAL (use->build.stack, "byte"));
+      WF_PLURAL (launch->build.stack, "byte"));
 }
 
 static char *
@@ -107,7 +107,8 @@ get_shared (const WfRow *row, int threads)
   WfDemand demand = wf_row_get_demand (row);
 
   demand.threads = wf_row_knows_threads (row) ? demand.threads : threads;
-  return row->use->build.static_smem != WF_UNKNOWN || row->use->launch.dynamic_smem != WF_UNKNOWN
+  return row->launch->build.static_smem != WF_UNKNOWN
+                 || row->launch->config.dynamic_smem != WF_UNKNOWN
              ? wf_demand_get_shared (&demand)
              : WF_UNKNOWN;
 }
@@ -138,20 +139,20 @@ wf_check_dup_failure (WfCheck check, double limit, const WfRow *row)
     case WF_CHECK_LAUNCH:
       return dup_launch_failure (row);
     case WF_CHECK_SPILLS:
-      return limit > 0 ? dup_spill_failure (row->use) : NULL;
+      return limit > 0 ? dup_spill_failure (row->launch) : NULL;
     case WF_CHECK_REGISTERS:
-      return dup_excess (row->use->build.registers, limit, "register count", "");
+      return dup_excess (row->launch->build.registers, limit, "register count", "");
     case WF_CHECK_SHARED:
       return dup_excess (get_shared (row, 1), limit, "shared memory", " bytes");
     case WF_CHECK_STACK:
-      return dup_excess (row->use->build.stack, limit, "stack frame", " bytes");
+      return dup_excess (row->launch->build.stack, limit, "stack frame", " bytes");
     default:
       return dup_occupancy_failure (limit, row);
     }
 }
 
 static char *
-dup_launch_doubt (const WfRow *row)
+dup_launch_caveat (const WfRow *row)
 {
   const int largest = wf_demand_find_largest_block (row->target.arch, &row->demand);
 
@@ -174,20 +175,20 @@ dup_needs (const char *what, gboolean needs_threads, gboolean needs_dynamic_smem
 }
 
 char *
-wf_check_dup_doubt (WfCheck check, double limit, const WfRow *row)
+wf_check_dup_caveat (WfCheck check, double limit, const WfRow *row)
 {
   if (!wf_row_launches (row))
     return NULL;
   if (check == WF_CHECK_LAUNCH)
-    return dup_launch_doubt (row);
+    return dup_launch_caveat (row);
   if (check == WF_CHECK_OCCUPANCY && limit > 0)
     return dup_needs ("occupancy", !wf_row_knows_threads (row),
-                      wf_use_lacks_dynamic_smem (row->use));
+                      wf_launch_lacks_dynamic_smem (row->launch));
   if (check == WF_CHECK_SHARED && !isnan (limit))
     return dup_needs (
         "total of shared memory",
         (double)get_shared (row, wf_demand_find_largest_block (row->target.arch, &row->demand))
             > limit,
-        wf_use_lacks_dynamic_smem (row->use));
+        wf_launch_lacks_dynamic_smem (row->launch));
   return NULL;
 }

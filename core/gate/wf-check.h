@@ -59,4 +59,4 @@ char *wf_check_dup_failure (WfCheck check, double limit, const WfRow *row);
 
 /* For a @row without such a failure: says what must be known of its launch before it can pass, or
  * returns NULL if it passes. */
-char *wf_check_dup_doubt (WfCheck check, double limit, const WfRow *row);
+char *wf_check_dup_caveat (WfCheck check, double limit, const WfRow *row);

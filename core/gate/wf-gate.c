@@ -24,8 +24,8 @@ static const char *
 add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, char *text)
 {
   const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
-  const WfLocation location
-      = check == WF_CHECK_SPILLS ? wf_use_get_spill_location (row->use) : row->use->location;
+  const WfLocation location = check == WF_CHECK_SPILLS ? wf_launch_get_spill_location (row->launch)
+                                                       : row->launch->location;
   const WfViolation violation
       = { check, row, location, g_steal_pointer (&text), waiver != NULL ? waiver->reason : NULL };
 
@@ -91,19 +91,19 @@ check_kernel (const WfGate *self, WfCheck check, const WfKernel *kernel, GArray 
 
 /* A check that the policy waives needs no launch. */
 static char *
-dup_doubt (const WfGate *self, WfCheck check, const WfRow *row)
+dup_caveat (const WfGate *self, WfCheck check, const WfRow *row)
 {
   const gboolean has_limit = check != WF_CHECK_LAUNCH;
   const WfPolicyRow *rule = has_limit ? wf_policy_find_limit (self->policy, check, row) : NULL;
-  char *doubt = NULL;
+  char *caveat = NULL;
 
   if (wf_policy_find_waiver (self->policy, check, row) != NULL)
     return NULL;
   if (rule != NULL)
-    doubt = wf_check_dup_doubt (check, rule->limits.values[check], row);
-  return doubt != NULL
-             ? doubt
-             : wf_check_dup_doubt (check, has_limit ? self->limits.values[check] : NAN, row);
+    caveat = wf_check_dup_caveat (check, rule->limits.values[check], row);
+  return caveat != NULL
+             ? caveat
+             : wf_check_dup_caveat (check, has_limit ? self->limits.values[check] : NAN, row);
 }
 
 /* Adds one violation if any of the @checks, a bit for each, cannot pass without knowing more of the
@@ -114,11 +114,11 @@ check_launch_is_known (const WfGate *self, guint checks, const WfKernel *kernel,
   for (WfCheck check = 0; check <= WF_CHECK_LAUNCH; check++)
     for (guint i = 0; (checks & 1U << check) && i < kernel->n_rows; i++)
       {
-        char *doubt = dup_doubt (self, check, kernel->rows[i]);
+        char *caveat = dup_caveat (self, check, kernel->rows[i]);
 
-        if (doubt != NULL)
+        if (caveat != NULL)
           {
-            add (self, violations, WF_CHECK_COMPLETE, kernel->rows[i], doubt);
+            add (self, violations, WF_CHECK_COMPLETE, kernel->rows[i], caveat);
             return TRUE;
           }
       }
@@ -190,11 +190,11 @@ check_change (const WfGate *self, WfChange *change, GArray *violations)
   else if (change->kind == WF_CHANGE_REMOVED && self->requires_all && !change->is_launch_only)
     change->waiver
         = add (self, violations, WF_CHECK_REMOVED, row, g_strdup ("It is not in the new build."));
-  else if (is_changed && !(change->before.judged && change->after.judged))
+  else if (is_changed && !(change->before.evaluated && change->after.evaluated))
     add (self, violations, WF_CHECK_COMPLETE, row,
          g_strdup_printf ("It has no occupancy to compare, and it changed: %s.", details));
-  else if (is_changed && wf_use_lacks_dynamic_smem (row->use)
-           && wf_use_lacks_dynamic_smem (change->before.use)
+  else if (is_changed && wf_launch_lacks_dynamic_smem (row->launch)
+           && wf_launch_lacks_dynamic_smem (change->before.launch)
            && change->after.demand.static_smem > change->before.demand.static_smem
            && wf_policy_find_waiver (self->policy, WF_CHECK_REGRESSION, row) == NULL)
     add (self, violations, WF_CHECK_COMPLETE, row,

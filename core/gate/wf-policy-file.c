@@ -4,7 +4,7 @@
 #include "base/wf-error.h"
 #include "base/wf-file.h"
 #include "base/wf-limits.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 #include <string.h>
 
@@ -138,13 +138,13 @@ static gboolean
 parse_arch (const Sheet *self, int *out_cc, GError **error)
 {
   WfCode code = { 0 };
-  WfUse use;
+  WfLaunch launch;
 
-  wf_use_init (&use);
-  if (!wf_field_parse (WF_FIELD_ARCH, &use, get_cell (self, COLUMN_ARCH), self->catalog, error))
+  wf_launch_init (&launch);
+  if (!wf_field_parse (WF_FIELD_ARCH, &launch, get_cell (self, COLUMN_ARCH), self->catalog, error))
     return FALSE;
-  if (use.build.arch != NULL)
-    wf_code_parse (use.build.arch, &code);
+  if (launch.build.arch != NULL)
+    wf_code_parse (launch.build.arch, &code);
   *out_cc = code.cc;
   return TRUE;
 }

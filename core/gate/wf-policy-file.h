@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/wf-policy.h"
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 
 /* Reads the CSV file that docs/cmake-and-ci.md describes. Anything that it does not understand is
  * an error, since a limit that is passed over would let a build through. */

@@ -1,6 +1,6 @@
 #include "gate/wf-policy.h"
 
-#include "model/wf-patterns.h"
+#include "kernel/names/wf-patterns.h"
 
 struct WfPolicy
 {
@@ -60,7 +60,7 @@ static const WfPolicyRow *
 find (WfPolicy *self, gboolean (*applies) (const WfPolicyRow *rule, WfCheck check), WfCheck check,
       const WfRow *row)
 {
-  const GArray *numbers = self != NULL ? wf_patterns_match (self->names, row->use) : NULL;
+  const GArray *numbers = self != NULL ? wf_patterns_match (self->names, row->launch) : NULL;
 
   for (guint i = 0; numbers != NULL && i < numbers->len; i++)
     {

@@ -1,6 +1,6 @@
 #include "input/wf-aliases.h"
 
-#include "model/wf-name-key.h"
+#include "kernel/names/wf-name-key.h"
 
 #include <string.h>
 
@@ -9,10 +9,10 @@
 
 typedef struct
 {
-  WfUseList *list;
+  WfLaunchList *list;
   GHashTable *keys;   /* A WfNameKey for each name. */
   GHashTable *inputs; /* The first input that has each name to which an alias can resolve. */
-  /* Arrays of the WfSightings with such a name, by the `instance` of its key. */
+  /* Arrays of the WfKernelRecords with such a name, by the `instance` of its key. */
   GHashTable *by_instance;
   GHashTable *by_bare; /* The same, by the `bare` of its key. */
 } Index;
@@ -23,12 +23,12 @@ is_mangled (const char *name)
   return g_str_has_prefix (name, "_Z");
 }
 
-/* Whether the sighting's name may be another spelling of a symbol in another input. That includes a
+/* Whether the record's name may be another spelling of a symbol in another input. That includes a
  * mangled name in an anonymous namespace, whose symbol changes with each compilation. */
 static gboolean
-may_be_alias (const WfSighting *sighting)
+may_be_alias (const WfKernelRecord *record)
 {
-  const WfBuild *build = &sighting->use.build;
+  const WfBuild *build = &record->launch.build;
 
   return build->name != NULL && !build->bounds_known
          && (!is_mangled (build->name) || strstr (build->name, "_GLOBAL__N") != NULL);
@@ -41,43 +41,44 @@ get_key (const Index *self, const char *name)
 
   if (key == NULL)
     {
-      key = wf_name_key_new (wf_use_list_get_demangled (self->list, name));
+      key = wf_name_key_new (wf_launch_list_get_demangled (self->list, name));
       g_hash_table_insert (self->keys, (gpointer)name, key);
     }
   return key;
 }
 
 static void
-file_under (GHashTable *table, char *key, WfSighting *sighting)
+file_under (GHashTable *table, char *key, WfKernelRecord *record)
 {
-  GPtrArray *sightings = g_hash_table_lookup (table, key);
+  GPtrArray *records = g_hash_table_lookup (table, key);
 
-  if (sightings == NULL)
+  if (records == NULL)
     {
-      sightings = g_ptr_array_new ();
-      g_hash_table_insert (table, key, sightings);
+      records = g_ptr_array_new ();
+      g_hash_table_insert (table, key, records);
     }
-  g_ptr_array_add (sightings, sighting);
+  g_ptr_array_add (records, record);
 }
 
 static void
-offer_name (const Index *self, WfSighting *sighting)
+offer_name (const Index *self, WfKernelRecord *record)
 {
-  const char *name = sighting->use.build.name;
+  const char *name = record->launch.build.name;
   const WfNameKey *key = get_key (self, name);
 
   if (!g_hash_table_contains (self->inputs, name))
-    g_hash_table_insert (self->inputs, (gpointer)name, GUINT_TO_POINTER (sighting->input));
-  file_under (self->by_instance, key->instance, sighting);
-  file_under (self->by_bare, key->bare, sighting);
+    g_hash_table_insert (self->inputs, (gpointer)name, GUINT_TO_POINTER (record->input));
+  file_under (self->by_instance, key->instance, record);
+  file_under (self->by_bare, key->bare, record);
 }
 
 /* Scores how likely @other is the kernel that @alias names. 0 means that it cannot be. */
 static int
-score (const Index *self, const WfSighting *alias, const WfSighting *other, gboolean is_bare)
+score (const Index *self, const WfKernelRecord *alias, const WfKernelRecord *other,
+       gboolean is_bare)
 {
-  const WfNameKey *key = get_key (self, alias->use.build.name);
-  const WfNameKey *full = get_key (self, other->use.build.name);
+  const WfNameKey *key = get_key (self, alias->launch.build.name);
+  const WfNameKey *full = get_key (self, other->launch.build.name);
   const gboolean same_parameters = g_strcmp0 (key->parameters, full->parameters) == 0;
   /* Nsight prints a template's parameters as T1 and T2, so those need not be the same. */
   const gboolean is_overload = !same_parameters && key->parameters != NULL
@@ -86,19 +87,19 @@ score (const Index *self, const WfSighting *alias, const WfSighting *other, gboo
 
   if (other->input == alias->input || is_overload || !wf_name_key_fits_scopes (key, full))
     return 0;
-  agrees = wf_sighting_contradict_build (&alias->use, &other->use) == 0;
+  agrees = wf_kernel_record_contradict_build (&alias->launch, &other->launch) == 0;
   /* A full C++ name identifies the kernel even if its resource usage differs. A bare or mangled
    * name matches only if the usage agrees. */
-  if (!agrees && (is_bare || is_mangled (alias->use.build.name)))
+  if (!agrees && (is_bare || is_mangled (alias->launch.build.name)))
     return 0;
   return 1 + 4 * g_str_equal (key->scoped, full->scoped) + 2 * same_parameters + agrees;
 }
 
 /* NULL if no name fits, or several fit equally well. */
 static const char *
-find_name (const Index *self, const WfSighting *alias)
+find_name (const Index *self, const WfKernelRecord *alias)
 {
-  const char *own = alias->use.build.name, *best = NULL;
+  const char *own = alias->launch.build.name, *best = NULL;
   const guint known_input = GPOINTER_TO_UINT (g_hash_table_lookup (self->inputs, own));
   const gboolean is_bare = !is_mangled (own) && strpbrk (own, "<(") == NULL;
   const WfNameKey *key = get_key (self, own);
@@ -107,17 +108,18 @@ find_name (const Index *self, const WfSighting *alias)
   int best_score = 0;
 
   /* In a log, a plain name is the symbol of an extern "C" kernel. */
-  if ((known_input != 0 && known_input != alias->input) || (is_bare && !wf_sighting_is_row (alias))
-      || candidates == NULL || candidates->len > MAX_CANDIDATES)
+  if ((known_input != 0 && known_input != alias->input)
+      || (is_bare && !wf_kernel_record_is_row (alias)) || candidates == NULL
+      || candidates->len > MAX_CANDIDATES)
     return NULL;
   for (guint i = 0; i < candidates->len; i++)
     {
-      const WfSighting *other = candidates->pdata[i];
+      const WfKernelRecord *other = candidates->pdata[i];
       const int other_score = score (self, alias, other, is_bare);
 
       if (other_score > best_score)
-        best = other->use.build.name;
-      else if (other_score == best_score && other->use.build.name != best)
+        best = other->launch.build.name;
+      else if (other_score == best_score && other->launch.build.name != best)
         best = NULL;
       best_score = MAX (best_score, other_score);
     }
@@ -126,17 +128,17 @@ find_name (const Index *self, const WfSighting *alias)
 
 /* An alias that matches no other name is added to the index, since a later alias may match it. */
 static void
-resolve (const Index *self, GArray *sightings, gboolean rows)
+resolve (const Index *self, GArray *records, gboolean rows)
 {
-  g_autoptr (GHashTable) found = wf_sighting_new_set ();
-  g_autofree const char **names = g_new0 (const char *, sightings->len);
+  g_autoptr (GHashTable) found = wf_kernel_record_new_set ();
+  g_autofree const char **names = g_new0 (const char *, records->len);
 
-  for (guint i = 0; i < sightings->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      WfSighting *alias = &g_array_index (sightings, WfSighting, i);
+      WfKernelRecord *alias = &g_array_index (records, WfKernelRecord, i);
       gpointer name;
 
-      if (!may_be_alias (alias) || wf_sighting_is_row (alias) != rows)
+      if (!may_be_alias (alias) || wf_kernel_record_is_row (alias) != rows)
         continue;
       if (!g_hash_table_lookup_extended (found, alias, NULL, &name))
         {
@@ -147,18 +149,18 @@ resolve (const Index *self, GArray *sightings, gboolean rows)
         }
       names[i] = name;
     }
-  /* Rename only at the end, because `found` hashes the sightings by name. */
-  for (guint i = 0; i < sightings->len; i++)
+  /* Rename only at the end, because `found` hashes the records by name. */
+  for (guint i = 0; i < records->len; i++)
     if (names[i] != NULL)
-      g_array_index (sightings, WfSighting, i).use.build.name = names[i];
+      g_array_index (records, WfKernelRecord, i).launch.build.name = names[i];
 }
 
 static gboolean
-has_work (const GArray *sightings)
+has_work (const GArray *records)
 {
-  const WfSighting *all = (const WfSighting *)sightings->data;
+  const WfKernelRecord *all = (const WfKernelRecord *)records->data;
 
-  for (guint i = 0; i < sightings->len && all[0].input != all[sightings->len - 1].input; i++)
+  for (guint i = 0; i < records->len && all[0].input != all[records->len - 1].input; i++)
     if (may_be_alias (&all[i]))
       return TRUE;
   return FALSE;
@@ -171,26 +173,26 @@ new_table (void)
 }
 
 void
-wf_aliases_resolve (GArray *sightings, WfUseList *list)
+wf_aliases_resolve (GArray *records, WfLaunchList *list)
 {
   g_autoptr (GHashTable) keys
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)wf_name_key_free);
   g_autoptr (GHashTable) inputs = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) by_instance = new_table ();
   g_autoptr (GHashTable) by_bare = new_table ();
-  g_autoptr (GHashTable) offered = wf_sighting_new_set ();
+  g_autoptr (GHashTable) offered = wf_kernel_record_new_set ();
   const Index self = { list, keys, inputs, by_instance, by_bare };
 
-  if (!has_work (sightings))
+  if (!has_work (records))
     return;
-  for (guint i = 0; i < sightings->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
+      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
 
-      if (sighting->use.build.name != NULL && !may_be_alias (sighting)
-          && g_hash_table_add (offered, sighting))
-        offer_name (&self, sighting);
+      if (record->launch.build.name != NULL && !may_be_alias (record)
+          && g_hash_table_add (offered, record))
+        offer_name (&self, record);
     }
-  resolve (&self, sightings, FALSE);
-  resolve (&self, sightings, TRUE);
+  resolve (&self, records, FALSE);
+  resolve (&self, records, TRUE);
 }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "input/wf-sighting.h"
-#include "model/wf-use-list.h"
+#include "input/wf-kernel-record.h"
+#include "kernel/wf-launch-list.h"
 
 /* A profile names a kernel in C++, where a log or a binary has its symbol. This gives each of the
- * @sightings (WfSighting) the name that another input has for the same kernel, if exactly one fits.
+ * @records (WfKernelRecord) the name that another input has for the same kernel, if exactly one
+ * fits.
  * @list holds their strings. */
-void wf_aliases_resolve (GArray *sightings, WfUseList *list);
+void wf_aliases_resolve (GArray *records, WfLaunchList *list);

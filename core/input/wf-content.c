@@ -13,7 +13,7 @@
 #include "input/table/wf-launch-table.h"
 #include "input/table/wf-report-json.h"
 #include "input/wf-row-cells.h"
-#include "input/wf-strangers.h"
+#include "input/wf-unsupported.h"
 
 static gboolean
 is_header (const WfCsv *csv)
@@ -149,7 +149,7 @@ wf_content_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErr
     return wf_binary_read (reader, file, hints, error);
   if (!hints.is_found && wf_chrome_trace_is_one (file))
     return wf_torch_trace_read (reader, file, error);
-  stranger = wf_stranger_find_by_start (start, length);
+  stranger = wf_unsupported_find_by_start (start, length);
   if (stranger != NULL)
     return wf_refuse (error, "%s", stranger);
 

@@ -7,7 +7,7 @@
 #include "input/wf-directory.h"
 #include "input/wf-ptx-file.h"
 #include "input/wf-source-file.h"
-#include "input/wf-strangers.h"
+#include "input/wf-unsupported.h"
 
 static gboolean
 read_file (WfReader *reader, const char *path, gboolean is_found, GError **error)
@@ -17,7 +17,7 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
   const guint n_kernels = wf_reader_count (reader);
   g_autoptr (GError) cause = NULL;
   gboolean has_launch;
-  WfUse launch;
+  WfLaunch launch;
 
   if (file == NULL)
     return FALSE;
@@ -28,9 +28,9 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
     return FALSE;
 
   if (!is_found || wf_reader_count (reader) > n_kernels)
-    wf_use_list_add_path (reader->list, path);
+    wf_launch_list_add_path (reader->list, path);
   if (has_launch)
-    wf_use_list_add_path (reader->list, json_path);
+    wf_launch_list_add_path (reader->list, json_path);
   return TRUE;
 }
 
@@ -77,21 +77,21 @@ read_directory (WfReader *reader, const char *path, GError **error)
 static gboolean
 read_source (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfUseList) list = wf_source_file_read (path, NULL, reader->options, error);
+  g_autoptr (WfLaunchList) list = wf_source_file_read (path, NULL, reader->options, error);
 
   if (list == NULL)
     return FALSE;
-  for (guint i = 0; i < wf_use_list_get_length (list); i++)
-    wf_reader_add (reader, wf_use_list_get (list, i), WF_ORIGIN_CODE);
-  for (guint i = 0; i < wf_use_list_get_n_warnings (list); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (list); i++)
+    wf_reader_add (reader, wf_launch_list_get (list, i), WF_ORIGIN_CODE);
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (list); i++)
     {
-      const WfWarning *warning = wf_use_list_get_warning (list, i);
+      const WfWarning *warning = wf_launch_list_get_warning (list, i);
 
       wf_reader_advise (reader, warning->kind, 0, warning->remedy, "%s", warning->text);
     }
-  for (const char *const *file = wf_use_list_get_paths (list); *file != NULL; file++)
-    wf_use_list_add_path (reader->list, *file);
-  if (wf_use_list_get_length (list) == 0)
+  for (const char *const *file = wf_launch_list_get_paths (list); *file != NULL; file++)
+    wf_launch_list_add_path (reader->list, *file);
+  if (wf_launch_list_get_length (list) == 0)
     wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
                        "no kernel found: it compiles to no __global__ function. A template "
                        "has to be instantiated.");
@@ -102,7 +102,7 @@ static gboolean
 read_path (WfReader *reader, const char *path, GError **error)
 {
   g_autofree char *cubin = wf_triton_dup_cubin_path (path);
-  const char *stranger = wf_stranger_find_by_name (path);
+  const char *stranger = wf_unsupported_find_by_name (path);
 
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
     return read_directory (reader, path, error);
@@ -132,7 +132,7 @@ read_launch_table (WfReader *reader, const char *path, GError **error)
                               "and the like, but no registers");
 }
 
-static WfUseList *
+static WfLaunchList *
 fail (const WfReader *reader, GError *cause, GError **error)
 {
   if (cause->code == WF_ERROR_CANCELLED)
@@ -142,7 +142,7 @@ fail (const WfReader *reader, GError *cause, GError **error)
   return NULL;
 }
 
-WfUseList *
+WfLaunchList *
 wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GError **error)
 {
   g_autoptr (WfReader) reader = wf_reader_new (options);
@@ -162,7 +162,7 @@ wf_input_read_paths (const char *const *paths, const WfReadOptions *options, GEr
   return wf_reader_finish (reader, error);
 }
 
-WfUseList *
+WfLaunchList *
 wf_input_read_bytes (const char *label, const char *bytes, gsize length,
                      const WfReadOptions *options, GError **error)
 {

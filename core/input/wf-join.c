@@ -1,14 +1,14 @@
-/* Finds which sightings are of one build. wf-merge.c then makes one kernel of them. */
+/* Finds which records are of one build. wf-merge.c then makes one kernel of them. */
 
 #include "input/wf-join.h"
 
 #include "base/wf-limits.h"
 #include "input/wf-aliases.h"
 #include "input/wf-merge.h"
-#include "model/wf-demangle.h"
-#include "model/wf-use-target.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/wf-launch-target.h"
 
-/* How many builds of one name a sighting is compared with. */
+/* How many builds of one name a record is compared with. */
 #define MAX_NAMESAKES 256
 
 /* The kinds of input, in the order in which they are processed. Those that say most about a build
@@ -26,18 +26,18 @@ typedef struct Build Build;
 
 struct Build
 {
-  WfSighting *first; /* Its build gains the figures of the other members. */
+  WfKernelRecord *first; /* Its build gains the figures of the other members. */
   Kind kind;
   GPtrArray *members; /* NULL while it has only the first. */
   Build *namesake;    /* The previous build with the same name. */
 };
 
-/* The builds that a sighting was compared with. */
+/* The builds that a record was compared with. */
 typedef struct
 {
   Build *best;
   gboolean is_ambiguous;
-  const Build *rival; /* A build from another kind of input that contradicts the sighting. */
+  const Build *rival; /* A build from another kind of input that contradicts the record. */
   WfFields conflicts; /* The contradicting fields; none if the rival is for another architecture. */
 } Match;
 
@@ -56,45 +56,45 @@ typedef struct
   Build *builds;
   guint n_builds;
   GHashTable *newest;  /* The last Build of each name. */
-  GHashTable *decided; /* The Build of each distinct sighting. */
+  GHashTable *decided; /* The Build of each distinct record. */
   GArray *disputes;
 } Join;
 
 static Kind
-get_kind (const WfSighting *sighting)
+get_kind (const WfKernelRecord *record)
 {
-  if (wf_use_was_measured (&sighting->use))
+  if (wf_launch_was_measured (&record->launch))
     return PROFILE;
-  if (sighting->use.build.bounds_known)
+  if (record->launch.build.bounds_known)
     return BINARY;
-  return wf_sighting_is_row (sighting) ? TABLE : LOG;
+  return wf_kernel_record_is_row (record) ? TABLE : LOG;
 }
 
 /* Ranks the build @known as a match for @told; lower is better, and WF_UNKNOWN means an
  * incompatible architecture. @device is the GPU that @told ran on, if known, which can also run
  * code for some earlier architectures. */
 static int
-rank (const Join *self, const WfUse *told, const WfArch *device, const WfUse *known)
+rank (const Join *self, const WfLaunch *told, const WfArch *device, const WfLaunch *known)
 {
   if (known->build.arch == NULL || (told->build.arch == NULL && device == NULL))
     return told->build.arch == known->build.arch ? 0 : G_MAXINT - 1;
   if (device == NULL)
     return told->build.arch == known->build.arch ? 0 : WF_UNKNOWN;
-  if (wf_use_get_fit (known, self->catalog, device) != WF_FIT_RUNS)
+  if (wf_launch_get_fit (known, self->catalog, device) != WF_FIT_RUNS)
     return WF_UNKNOWN;
-  return wf_use_get_rank (known, self->catalog, device);
+  return wf_launch_get_rank (known, self->catalog, device);
 }
 
 /* Whether these are rows of the same table with different builds. Such rows are listed as they were
  * written, and never merged. */
 static gboolean
-is_neighbour (const WfSighting *sighting, const WfSighting *other)
+is_neighbour (const WfKernelRecord *record, const WfKernelRecord *other)
 {
-  return sighting->input == other->input && wf_sighting_is_row (other)
-         && (sighting->use.build.facts != other->use.build.facts
+  return record->input == other->input && wf_kernel_record_is_row (other)
+         && (record->launch.build.facts != other->launch.build.facts
              || wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD)
                                        | WF_FIELD_BIT (WF_FIELD_ARCH),
-                                   &sighting->use, &other->use)
+                                   &record->launch, &other->launch)
                     != 0);
 }
 
@@ -108,36 +108,36 @@ is_namesake (const WfBuild *a, const WfBuild *b)
 }
 
 static Match
-find_match (const Join *self, const WfSighting *sighting)
+find_match (const Join *self, const WfKernelRecord *record)
 {
-  const WfUse *told = &sighting->use;
-  const Kind kind = get_kind (sighting);
+  const WfLaunch *told = &record->launch;
+  const Kind kind = get_kind (record);
   /* Kernels without a name are never matched here. take() has already merged the exact repeats. */
   Build *build
       = told->build.name != NULL ? g_hash_table_lookup (self->newest, told->build.name) : NULL;
   const WfArch *device = build != NULL && (kind == PROFILE || told->build.arch == NULL)
-                             ? wf_use_get_target (told, self->catalog).arch
+                             ? wf_launch_get_target (told, self->catalog).arch
                              : NULL;
   int best_rank = G_MAXINT;
   Match match = { 0 };
 
   for (int n = 0; build != NULL && n < MAX_NAMESAKES; n++, build = build->namesake)
     {
-      const WfUse *known = &build->first->use;
-      const gboolean is_rival = build->kind != kind && build->first->input != sighting->input;
+      const WfLaunch *known = &build->first->launch;
+      const gboolean is_rival = build->kind != kind && build->first->input != record->input;
       int build_rank = rank (self, told, device, known);
       WfFields conflicts;
 
       if (build_rank == WF_UNKNOWN && is_rival && kind == PROFILE && match.rival == NULL)
         match.rival = build;
-      if (build_rank == WF_UNKNOWN || is_neighbour (sighting, build->first)
+      if (build_rank == WF_UNKNOWN || is_neighbour (record, build->first)
           || is_namesake (&told->build, &known->build))
         continue;
 
       /* The same machine code is the best match there can be. */
       if (told->build.checksum != 0 && told->build.checksum == known->build.checksum)
         build_rank = G_MININT;
-      conflicts = wf_sighting_contradict_build (told, known);
+      conflicts = wf_kernel_record_contradict_build (told, known);
       if (conflicts != 0 && is_rival)
         match = (Match){ match.best, match.is_ambiguous, build, conflicts };
       if (conflicts != 0 || build_rank > best_rank)
@@ -150,9 +150,9 @@ find_match (const Join *self, const WfSighting *sighting)
 }
 
 static char *
-dup_cause (const WfUse *told, const Match *match)
+dup_cause (const WfLaunch *told, const Match *match)
 {
-  const WfUse *known = &(match->best != NULL ? match->best : match->rival)->first->use;
+  const WfLaunch *known = &(match->best != NULL ? match->best : match->rival)->first->launch;
   const WfField field = match->conflicts != 0 ? __builtin_ctzll (match->conflicts) : 0;
   WfWord scratch[2];
   const char *here = wf_field_format_typed (field, told, &scratch[0]);
@@ -164,11 +164,11 @@ dup_cause (const WfUse *told, const Match *match)
     return g_strdup_printf ("%s has no code for the GPU that ran it", known->location.file);
   if (field == WF_FIELD_STATIC_SMEM && told->smem_is_total)
     return g_strdup_printf ("it ran with %s of shared memory in all, but static_smem is %s in %s",
-                            WF_PLURAL (told->launch.dynamic_smem, "byte"), there,
+                            WF_PLURAL (told->config.dynamic_smem, "byte"), there,
                             known->location.file);
   if (here == NULL && !told->build.bounds_known)
     return g_strdup_printf ("it ran with %s, but %s is %s in %s",
-                            WF_PLURAL (told->launch.threads, "thread"), wf_field_get_key (field),
+                            WF_PLURAL (told->config.threads, "thread"), wf_field_get_key (field),
                             there, known->location.file);
   return g_strdup_printf ("%s is %s here, but %s in %s", wf_field_get_key (field),
                           here != NULL ? here : "not set", there != NULL ? there : "not set",
@@ -176,51 +176,51 @@ dup_cause (const WfUse *told, const Match *match)
 }
 
 static void
-note_dispute (const Join *self, const WfSighting *sighting, const Match *match)
+note_dispute (const Join *self, const WfKernelRecord *record, const Match *match)
 {
   Dispute *dispute;
 
-  if (self->disputes->len <= sighting->input)
-    g_array_set_size (self->disputes, sighting->input + 1);
-  dispute = &g_array_index (self->disputes, Dispute, sighting->input);
+  if (self->disputes->len <= record->input)
+    g_array_set_size (self->disputes, record->input + 1);
+  dispute = &g_array_index (self->disputes, Dispute, record->input);
   if (dispute->names == NULL)
-    *dispute = (Dispute){ sighting->use.location, sighting->use.build.name,
-                          g_hash_table_new (NULL, NULL), dup_cause (&sighting->use, match) };
-  g_hash_table_add (dispute->names, (gpointer)sighting->use.build.name);
+    *dispute = (Dispute){ record->launch.location, record->launch.build.name,
+                          g_hash_table_new (NULL, NULL), dup_cause (&record->launch, match) };
+  g_hash_table_add (dispute->names, (gpointer)record->launch.build.name);
 }
 
 /* Also frees what the dispute holds. */
 static void
-warn_of_dispute (WfUseList *list, const Dispute *dispute)
+warn_of_dispute (WfLaunchList *list, const Dispute *dispute)
 {
   g_autoptr (GHashTable) names = dispute->names;
   g_autofree char *cause = dispute->cause;
-  g_autofree char *name = wf_name_dup_short (wf_use_list_get_demangled (list, dispute->first_name),
-                                             WF_SHOWN_NAME_CHARS);
+  g_autofree char *name = wf_name_dup_short (
+      wf_launch_list_get_demangled (list, dispute->first_name), WF_SHOWN_NAME_CHARS);
   const guint n_more = g_hash_table_size (names) - 1;
   g_autofree char *more = g_strdup_printf (". So %s %s", n_more == 1 ? "is" : "are",
                                            WF_PLURAL (n_more, "more kernel"));
 
-  wf_use_list_warn (list, dispute->location.file, dispute->location.line,
-                    "%s is listed apart, because %s%s", name, cause, n_more > 0 ? more : "");
+  wf_launch_list_warn (list, dispute->location.file, dispute->location.line,
+                       "%s is listed apart, because %s%s", name, cause, n_more > 0 ? more : "");
 }
 
 static Build *
-find_build (Join *self, WfSighting *sighting)
+find_build (Join *self, WfKernelRecord *record)
 {
-  const char *name = sighting->use.build.name;
-  const Match match = find_match (self, sighting);
+  const char *name = record->launch.build.name;
+  const Match match = find_match (self, record);
   Build *build;
 
   if (match.best != NULL && !match.is_ambiguous)
     return match.best;
-  if (sighting->origin == WF_ORIGIN_TIMING)
+  if (record->origin == WF_ORIGIN_TIMING)
     return NULL;
-  if (match.best != NULL ? match.best->first->input != sighting->input : match.rival != NULL)
-    note_dispute (self, sighting, &match);
+  if (match.best != NULL ? match.best->first->input != record->input : match.rival != NULL)
+    note_dispute (self, record, &match);
 
   build = &self->builds[self->n_builds++];
-  *build = (Build){ sighting, get_kind (sighting), NULL, g_hash_table_lookup (self->newest, name) };
+  *build = (Build){ record, get_kind (record), NULL, g_hash_table_lookup (self->newest, name) };
   g_hash_table_insert (self->newest, (gpointer)name, build);
   return build;
 }
@@ -228,7 +228,7 @@ find_build (Join *self, WfSighting *sighting)
 /* The first member is a key of `decided` and must not change, so the merged values go into a copy
  * of it. */
 static void
-add_member (Build *build, WfSighting *sighting)
+add_member (Build *build, WfKernelRecord *record)
 {
   if (build->members == NULL)
     {
@@ -236,63 +236,63 @@ add_member (Build *build, WfSighting *sighting)
       g_ptr_array_add (build->members, build->first);
       build->first = g_memdup2 (build->first, sizeof *build->first);
     }
-  g_ptr_array_add (build->members, sighting);
-  wf_merge_build (&build->first->use, &sighting->use);
+  g_ptr_array_add (build->members, record);
+  wf_merge_build (&build->first->launch, &record->launch);
 }
 
 static void
-take (Join *self, WfSighting *sighting)
+take (Join *self, WfKernelRecord *record)
 {
-  Build *build = g_hash_table_lookup (self->decided, sighting);
+  Build *build = g_hash_table_lookup (self->decided, record);
 
   if (build == NULL)
     {
-      build = find_build (self, sighting);
+      build = find_build (self, record);
       if (build == NULL)
         return;
-      g_hash_table_insert (self->decided, sighting, build);
+      g_hash_table_insert (self->decided, record, build);
     }
-  if (build->first != sighting)
-    add_member (build, sighting);
+  if (build->first != record)
+    add_member (build, record);
 }
 
 /* One table alone has nothing to be joined with. */
 static gboolean
-has_work (const GArray *sightings)
+has_work (const GArray *records)
 {
-  const WfSighting *all = (const WfSighting *)sightings->data;
+  const WfKernelRecord *all = (const WfKernelRecord *)records->data;
 
-  for (guint i = 0; i < sightings->len; i++)
-    if (all[i].input != all[0].input || !wf_sighting_is_row (&all[i]))
+  for (guint i = 0; i < records->len; i++)
+    if (all[i].input != all[0].input || !wf_kernel_record_is_row (&all[i]))
       return TRUE;
   return FALSE;
 }
 
 void
-wf_join (GArray *sightings, WfUseList *list, const WfCatalog *catalog)
+wf_join (GArray *records, WfLaunchList *list, const WfCatalog *catalog)
 {
-  g_autofree Build *builds = g_new (Build, sightings->len);
+  g_autofree Build *builds = g_new (Build, records->len);
   g_autoptr (GHashTable) newest = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) decided = wf_sighting_new_set ();
+  g_autoptr (GHashTable) decided = wf_kernel_record_new_set ();
   g_autoptr (GArray) disputes = g_array_new (FALSE, TRUE, sizeof (Dispute));
   Join self = { catalog, builds, 0, newest, decided, disputes };
 
-  if (!has_work (sightings))
+  if (!has_work (records))
     return;
-  wf_aliases_resolve (sightings, list);
+  wf_aliases_resolve (records, list);
   for (Kind kind = 0; kind < N_KINDS; kind++)
-    for (guint i = 0; i < sightings->len; i++)
+    for (guint i = 0; i < records->len; i++)
       {
-        WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
+        WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
 
-        if (!sighting->is_dropped && get_kind (sighting) == kind)
-          take (&self, sighting);
+        if (!record->is_dropped && get_kind (record) == kind)
+          take (&self, record);
       }
 
   for (guint i = 0; i < self.n_builds; i++)
     if (builds[i].members != NULL)
       {
-        wf_merge_uses (builds[i].members, &builds[i].first->use, list);
+        wf_merge_launches (builds[i].members, &builds[i].first->launch, list);
         g_ptr_array_unref (builds[i].members);
         g_free (builds[i].first);
       }

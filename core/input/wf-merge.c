@@ -1,7 +1,7 @@
 #include "input/wf-merge.h"
 
 #include "base/wf-numbers.h"
-#include "model/wf-ptx-targets.h"
+#include "hardware/wf-ptx-targets.h"
 
 /* To keep a huge table from taking quadratic time, only this many of a build's launches are
  * compared with all the kept ones. Each later launch is compared with only this many of the most
@@ -9,7 +9,7 @@
 #define MAX_COMPARED_LAUNCHES 256
 
 void
-wf_merge_build (WfUse *known, const WfUse *told)
+wf_merge_build (WfLaunch *known, const WfLaunch *told)
 {
   /* Take the stack size from the input that reports the spills, so that the two are consistent. */
   if (known->build.spill_stores == WF_UNKNOWN && told->build.spill_stores != WF_UNKNOWN
@@ -28,34 +28,35 @@ wf_merge_build (WfUse *known, const WfUse *told)
   if (known->build.messages == NULL)
     known->build.messages = told->build.messages;
   /* A line in a log is the best place that a finding can point to. */
-  if (known->location.line == 0 && told->location.line > 0 && !wf_use_was_measured (told))
+  if (known->location.line == 0 && told->location.line > 0 && !wf_launch_was_measured (told))
     known->location = told->location;
 }
 
 /* Gives what @told says of its launch to each of the @kept that may be the same launch. Returns
  * whether there was one. */
 static gboolean
-absorb (const GPtrArray *kept, const WfSighting *told, guint *n_compared)
+absorb (const GPtrArray *kept, const WfKernelRecord *told, guint *n_compared)
 {
   const WfFields stated = wf_fields_find_stated (
-      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), &told->use);
+      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), &told->launch);
   gboolean is_absorbed = FALSE;
   guint first = 0;
 
-  if (stated == 0 && !wf_sighting_is_row (told))
+  if (stated == 0 && !wf_kernel_record_is_row (told))
     return kept->len > 0;
   if (++*n_compared > MAX_COMPARED_LAUNCHES)
     first = kept->len - MIN (kept->len, MAX_COMPARED_LAUNCHES);
   for (guint i = first; i < kept->len; i++)
     {
-      WfSighting *other = kept->pdata[i];
+      WfKernelRecord *other = kept->pdata[i];
 
-      if ((wf_sighting_is_row (told) && other->input == told->input)
-          || wf_sighting_contradict_launch (&told->use, &other->use) != 0)
+      if ((wf_kernel_record_is_row (told) && other->input == told->input)
+          || wf_kernel_record_contradict_launch (&told->launch, &other->launch) != 0)
         continue;
-      wf_fields_fill (stated, &told->use, &other->use);
-      if (!told->use.smem_is_approximate)
-        wf_fields_copy (stated & WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM), &told->use, &other->use);
+      wf_fields_fill (stated, &told->launch, &other->launch);
+      if (!told->launch.smem_is_approximate)
+        wf_fields_copy (stated & WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM), &told->launch,
+                        &other->launch);
       is_absorbed = TRUE;
     }
   return is_absorbed;
@@ -64,9 +65,9 @@ absorb (const GPtrArray *kept, const WfSighting *told, guint *n_compared)
 /* Measured launches take precedence, then the rows of tables, and last the launch data from
  * binaries and logs. */
 static int
-get_precedence (const WfSighting *sighting)
+get_precedence (const WfKernelRecord *record)
 {
-  return wf_use_was_measured (&sighting->use) ? 0 : wf_sighting_is_row (sighting) ? 1 : 2;
+  return wf_launch_was_measured (&record->launch) ? 0 : wf_kernel_record_is_row (record) ? 1 : 2;
 }
 
 static void
@@ -78,7 +79,7 @@ drop_repeats (const GPtrArray *members)
   for (int precedence = 0; precedence <= 2; precedence++)
     for (guint i = 0; i < members->len; i++)
       {
-        WfSighting *member = members->pdata[i];
+        WfKernelRecord *member = members->pdata[i];
 
         if (get_precedence (member) != precedence)
           continue;
@@ -91,31 +92,32 @@ drop_repeats (const GPtrArray *members)
 /* The inputs of @own and of the @dropped, in the order in which they were given; NULL if that is
  * just one. */
 static const char *
-intern_sources (const GPtrArray *dropped, const WfSighting *own, WfUseList *list)
+intern_sources (const GPtrArray *dropped, const WfKernelRecord *own, WfLaunchList *list)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
   guint own_place = 0;
 
-  while (own_place < dropped->len && (const WfSighting *)dropped->pdata[own_place] < own)
+  while (own_place < dropped->len && (const WfKernelRecord *)dropped->pdata[own_place] < own)
     own_place++;
   for (guint i = 0; i <= dropped->len; i++)
     {
-      const WfSighting *sighting = i == own_place ? own : dropped->pdata[i - (i > own_place)];
-      g_auto (GStrv) files = wf_use_dup_sources (&sighting->use);
+      const WfKernelRecord *record = i == own_place ? own : dropped->pdata[i - (i > own_place)];
+      g_auto (GStrv) files = wf_launch_dup_sources (&record->launch);
 
       for (gsize j = 0; files[j] != NULL; j++)
         if (g_hash_table_add (seen, g_strdup (files[j])))
           g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", files[j]);
     }
-  return g_hash_table_size (seen) > 1 ? wf_use_list_intern (list, text->str) : NULL;
+  return g_hash_table_size (seen) > 1 ? wf_launch_list_intern (list, text->str) : NULL;
 }
 
-/* The sightings are items of one array, so their addresses give the order of the inputs. */
+/* The records are items of one array, so their addresses give the order of the inputs. */
 static int
 compare_addresses (gconstpointer first, gconstpointer second)
 {
-  const WfSighting *a = *(const WfSighting *const *)first, *b = *(const WfSighting *const *)second;
+  const WfKernelRecord *a = *(const WfKernelRecord *const *)first,
+                       *b = *(const WfKernelRecord *const *)second;
 
   return WF_COMPARE (a, b);
 }
@@ -123,65 +125,66 @@ compare_addresses (gconstpointer first, gconstpointer second)
 /* If a profile names no known GPU, only its `arch` records where the kernel ran, so the build's
  * architecture must not replace it. */
 static gboolean
-needs_own_arch (const WfUse *use, const WfUse *known)
+needs_own_arch (const WfLaunch *launch, const WfLaunch *known)
 {
-  return use->launch.gpu == NULL && use->build.arch != NULL
-         && !g_str_has_prefix (known->build.arch, use->build.arch);
+  return launch->config.gpu == NULL && launch->build.arch != NULL
+         && !g_str_has_prefix (known->build.arch, launch->build.arch);
 }
 
 /* Once the static part of a total is known, the rest of it is dynamic. */
 static void
-split_total (WfUse *use, const WfUse *known)
+split_total (WfLaunch *launch, const WfLaunch *known)
 {
-  if (!use->smem_is_total || known->build.static_smem == WF_UNKNOWN)
+  if (!launch->smem_is_total || known->build.static_smem == WF_UNKNOWN)
     return;
-  use->launch.dynamic_smem = MAX (use->launch.dynamic_smem - known->build.static_smem, 0);
-  use->timing.allowed_dynamic_smem = WF_UNKNOWN;
-  use->smem_is_total = FALSE;
+  launch->config.dynamic_smem = MAX (launch->config.dynamic_smem - known->build.static_smem, 0);
+  launch->timing.allowed_dynamic_smem = WF_UNKNOWN;
+  launch->smem_is_total = FALSE;
 }
 
 void
-wf_merge_uses (GPtrArray *members, const WfUse *known, WfUseList *list)
+wf_merge_launches (GPtrArray *members, const WfLaunch *known, WfLaunchList *list)
 {
   g_autoptr (GPtrArray) dropped = g_ptr_array_new ();
   const char *sources = NULL;
-  const WfSighting *previous = NULL;
+  const WfKernelRecord *previous = NULL;
   gboolean is_known_dropped = FALSE;
 
   g_ptr_array_sort (members, compare_addresses);
   for (guint i = 0; i < members->len; i++)
-    split_total (&((WfSighting *)members->pdata[i])->use, known);
+    split_total (&((WfKernelRecord *)members->pdata[i])->launch, known);
   drop_repeats (members);
   for (guint i = 0; i < members->len; i++)
     {
-      WfSighting *member = members->pdata[i];
+      WfKernelRecord *member = members->pdata[i];
 
       if (member->is_dropped)
         g_ptr_array_add (dropped, member);
-      is_known_dropped |= member->is_dropped && member->use.location.file == known->location.file;
+      is_known_dropped
+          |= member->is_dropped && member->launch.location.file == known->location.file;
     }
 
   for (guint i = 0; i < members->len; i++)
     {
-      WfSighting *member = members->pdata[i];
-      WfUse *use = &member->use;
-      const char *arch = needs_own_arch (use, known) ? use->build.arch : known->build.arch;
+      WfKernelRecord *member = members->pdata[i];
+      WfLaunch *launch = &member->launch;
+      const char *arch = needs_own_arch (launch, known) ? launch->build.arch : known->build.arch;
 
       if (member->is_dropped)
         continue;
-      use->build = known->build;
-      use->build.arch = arch;
+      launch->build = known->build;
+      launch->build.arch = arch;
       if (member->origin == WF_ORIGIN_TIMING)
         member->origin = WF_ORIGIN_ROW;
       if (dropped->len == 0)
         continue;
 
       /* The many launches of one profile share their sources. */
-      if (previous == NULL || previous->input != member->input || use->sources != NULL)
+      if (previous == NULL || previous->input != member->input || launch->sources != NULL)
         sources = intern_sources (dropped, member, list);
-      use->sources = sources;
+      launch->sources = sources;
       if (is_known_dropped && sources != NULL)
-        use->location = known->location;
+        launch->location = known->location;
       previous = member;
     }
 }

@@ -1,24 +1,24 @@
 #include "input/wf-old-tunings.h"
 
-#include "model/wf-definitions.h"
-#include "model/wf-freedom.h"
+#include "kernel/tuning/wf-definitions.h"
+#include "kernel/wf-freedom.h"
 
 #include <math.h>
 
 static gboolean
-is_faster (const WfUse *use)
+is_faster (const WfLaunch *launch)
 {
-  return use->tuning != NULL && use->tuning->outcome == WF_TUNING_FASTER;
+  return launch->tuning != NULL && launch->tuning->outcome == WF_TUNING_FASTER;
 }
 
 /* Whether the block of the @tuning is proved for @other, at its own total of threads. */
 static gboolean
-suits_launch (const WfTuning *tuning, const WfUse *other)
+suits_launch (const WfTuning *tuning, const WfLaunch *other)
 {
-  const WfLaunch *launch = &other->launch;
+  const WfLaunchConfig *config = &other->config;
   const WfDimensions *best = &tuning->best.dimensions;
   const WfDimensions own
-      = { wf_launch_get_block (launch), launch->grid_shape, .is_crossed = best->is_crossed };
+      = { wf_launch_config_get_block (config), config->grid_shape, .is_crossed = best->is_crossed };
 
   if (wf_dimensions_equal (best, &tuning->original.dimensions))
     return TRUE;
@@ -35,7 +35,7 @@ suits_launch (const WfTuning *tuning, const WfUse *other)
 
 /* The variant of @other's tuning that has the same edit as @best and was timed, or NULL. */
 static const WfVariant *
-find_same_edit (const WfUse *other, const WfVariant *best)
+find_same_edit (const WfLaunch *other, const WfVariant *best)
 {
   for (guint i = 0; other->tuning != NULL && i < other->tuning->variants->len; i++)
     {
@@ -52,27 +52,27 @@ find_same_edit (const WfUse *other, const WfVariant *best)
 }
 
 static double
-find_saved_ns (const WfUse *use, double speedup)
+find_saved_ns (const WfLaunch *launch, double speedup)
 {
-  return (double)MAX (use->timing.time_ns, 0) * (1 - 1 / speedup);
+  return (double)MAX (launch->timing.time_ns, 0) * (1 - 1 / speedup);
 }
 
 static double
-get_speedup (const WfUse *use, const WfVariant *variant)
+get_speedup (const WfLaunch *launch, const WfVariant *variant)
 {
-  return (double)use->tuning->original.median_ns / (double)variant->median_ns;
+  return (double)launch->tuning->original.median_ns / (double)variant->median_ns;
 }
 
 /* What the edit of @lead saves in all the @launches, or 0 if it may not suit one. */
 static double
-rate (const WfUse *lead, const GPtrArray *launches)
+rate (const WfLaunch *lead, const GPtrArray *launches)
 {
   const WfVariant *best = &lead->tuning->best;
   double saved_ns = find_saved_ns (lead, lead->tuning->speedup);
 
   for (guint i = 0; i < launches->len; i++)
     {
-      const WfUse *other = launches->pdata[i];
+      const WfLaunch *other = launches->pdata[i];
       const WfVariant *same = find_same_edit (other, best);
       const gboolean needs_timing = other->build.name != lead->build.name
                                     && (is_faster (other) || wf_recipe_recompiles (best->recipe));
@@ -87,13 +87,13 @@ rate (const WfUse *lead, const GPtrArray *launches)
 
 /* The @variant was timed only roughly, so it has no interval. */
 static void
-adopt (WfUse *use, WfVariant variant, const WfTuning *lead, WfUseList *list)
+adopt (WfLaunch *launch, WfVariant variant, const WfTuning *lead, WfLaunchList *list)
 {
-  WfTuning *tuning = wf_use_unshare_tuning (use, list);
+  WfTuning *tuning = wf_launch_unshare_tuning (launch, list);
 
   wf_tuning_withdraw (tuning, "");
   tuning->best = variant;
-  tuning->speedup = get_speedup (use, &variant);
+  tuning->speedup = get_speedup (launch, &variant);
   tuning->evidence = lead->evidence;
   tuning->edit = g_strdup (lead->edit);
   wf_tuning_conclude (tuning, WF_TUNING_FASTER,
@@ -105,25 +105,27 @@ adopt (WfUse *use, WfVariant variant, const WfTuning *lead, WfUseList *list)
 }
 
 static gboolean
-is_old (const WfUse *use)
+is_old (const WfLaunch *launch)
 {
-  return is_faster (use) && isnan (use->tuning->saved_ns);
+  return is_faster (launch) && isnan (launch->tuning->saved_ns);
 }
 
 void
-wf_old_tunings_migrate (const GPtrArray *launches, WfUseList *list)
+wf_old_tunings_migrate (const GPtrArray *launches, WfLaunchList *list)
 {
-  const WfUse *lead = NULL;
+  const WfLaunch *lead = NULL;
   gboolean has_old = FALSE;
   double most_ns = 0;
 
   for (guint i = 0; i < launches->len; i++)
     {
-      const WfUse *use = launches->pdata[i];
-      const double saved_ns = !is_old (use) ? 0 : launches->len > 1 ? rate (use, launches) : 1;
+      const WfLaunch *launch = launches->pdata[i];
+      const double saved_ns = !is_old (launch)    ? 0
+                              : launches->len > 1 ? rate (launch, launches)
+                                                  : 1;
 
-      has_old |= is_old (use);
-      lead = saved_ns > most_ns ? use : lead;
+      has_old |= is_old (launch);
+      lead = saved_ns > most_ns ? launch : lead;
       most_ns = fmax (most_ns, saved_ns);
     }
   if (has_old && lead == NULL)
@@ -132,14 +134,15 @@ wf_old_tunings_migrate (const GPtrArray *launches, WfUseList *list)
                             "it reaches. Tune it again.");
   for (guint i = 0; i < launches->len && lead != NULL; i++)
     {
-      WfUse *use = launches->pdata[i];
-      const WfVariant *same = use != lead ? find_same_edit (use, &lead->tuning->best) : NULL;
+      WfLaunch *launch = launches->pdata[i];
+      const WfVariant *same = launch != lead ? find_same_edit (launch, &lead->tuning->best) : NULL;
       WfTuning *tuning;
 
-      if (same != NULL && !(is_faster (use) && wf_variant_same_launch (same, &use->tuning->best)))
-        adopt (use, *same, lead->tuning, list);
-      tuning = is_faster (use) ? wf_use_unshare_tuning (use, list) : NULL;
+      if (same != NULL
+          && !(is_faster (launch) && wf_variant_same_launch (same, &launch->tuning->best)))
+        adopt (launch, *same, lead->tuning, list);
+      tuning = is_faster (launch) ? wf_launch_unshare_tuning (launch, list) : NULL;
       if (tuning != NULL)
-        tuning->saved_ns = find_saved_ns (use, tuning->speedup);
+        tuning->saved_ns = find_saved_ns (launch, tuning->speedup);
     }
 }

@@ -1,8 +1,8 @@
 #include "input/wf-overrides.h"
 
 #include "base/wf-limits.h"
-#include "model/wf-fields.h"
-#include "model/wf-patterns.h"
+#include "kernel/names/wf-patterns.h"
+#include "kernel/wf-fields.h"
 
 struct WfOverrides
 {
@@ -30,12 +30,12 @@ wf_overrides_free (WfOverrides *self)
 
 /* A row that states an architecture is for that architecture's code only. */
 static gboolean
-is_for (const WfUse *row, const WfUse *use)
+is_for (const WfLaunch *row, const WfLaunch *launch)
 {
   WfCode wanted, built;
 
-  return row->build.arch == NULL || use->build.arch == NULL
-         || !wf_code_parse (row->build.arch, &wanted) || !wf_code_parse (use->build.arch, &built)
+  return row->build.arch == NULL || launch->build.arch == NULL
+         || !wf_code_parse (row->build.arch, &wanted) || !wf_code_parse (launch->build.arch, &built)
          || wanted.cc == built.cc;
 }
 
@@ -45,15 +45,16 @@ get_given_fields (void)
   return wf_fields_with_role (WF_ROLES_FIGURES) | WF_FIELD_BIT (WF_FIELD_GPU);
 }
 
-/* Adds to @given what the rows with these @numbers say about @use. */
+/* Adds to @given what the rows with these @numbers say about @launch. */
 static void
-gather (const WfOverrides *self, const GArray *numbers, const WfUse *use, guint input, WfUse *given)
+gather (const WfOverrides *self, const GArray *numbers, const WfLaunch *launch, guint input,
+        WfLaunch *given)
 {
   for (guint i = 0; i < numbers->len; i++)
     {
       WfOverride *row = &g_array_index (self->rows, WfOverride, g_array_index (numbers, guint, i));
 
-      if (row->input == input || !is_for (&row->fields, use))
+      if (row->input == input || !is_for (&row->fields, launch))
         continue;
       if (!row->matched)
         row->stated = wf_fields_find_stated (wf_fields_with_role (WF_ROLES_TYPED), &row->fields);
@@ -66,43 +67,43 @@ gather (const WfOverrides *self, const GArray *numbers, const WfUse *use, guint 
 }
 
 void
-wf_overrides_apply (WfOverrides *self, WfUse *use, guint input)
+wf_overrides_apply (WfOverrides *self, WfLaunch *launch, guint input)
 {
-  WfUse given;
+  WfLaunch given;
 
   if (self->rows->len == 0)
     return;
 
-  wf_use_init (&given);
-  gather (self, wf_patterns_match (self->names, use), use, input, &given);
-  if (use->build.arch == NULL)
-    use->build.arch = given.build.arch;
-  wf_fields_overlay (wf_fields_find_stated (get_given_fields (), &given), &given, use);
+  wf_launch_init (&given);
+  gather (self, wf_patterns_match (self->names, launch), launch, input, &given);
+  if (launch->build.arch == NULL)
+    launch->build.arch = given.build.arch;
+  wf_fields_overlay (wf_fields_find_stated (get_given_fields (), &given), &given, launch);
 }
 
 void
-wf_overrides_warn (const WfOverrides *self, WfUseList *list)
+wf_overrides_warn (const WfOverrides *self, WfLaunchList *list)
 {
   for (guint i = 0; i < self->rows->len; i++)
     {
       const WfOverride *row = &g_array_index (self->rows, WfOverride, i);
-      const WfUse *fields = &row->fields;
+      const WfLaunch *fields = &row->fields;
       g_autofree char *name = NULL;
 
       if (fields->build.name == NULL)
         {
-          wf_use_list_miss (list, fields->location.file, fields->location.line,
-                            "this row has neither registers nor a name, and is left out");
+          wf_launch_list_miss (list, fields->location.file, fields->location.line,
+                               "this row has neither registers nor a name, and is left out");
           continue;
         }
       name = wf_text_dup_line (fields->build.name, WF_SHOWN_NAME_CHARS);
       if (!row->matched)
-        wf_use_list_warn (list, fields->location.file, fields->location.line,
-                          "this row has no registers, and “%s” matches no kernel of another "
-                          "input",
-                          name);
+        wf_launch_list_warn (list, fields->location.file, fields->location.line,
+                             "this row has no registers, and “%s” matches no kernel of another "
+                             "input",
+                             name);
       else if (row->overruled)
-        wf_use_list_warn (list, fields->location.file, fields->location.line,
-                          "an earlier row gives “%s” other values, and those are used", name);
+        wf_launch_list_warn (list, fields->location.file, fields->location.line,
+                             "an earlier row gives “%s” other values, and those are used", name);
     }
 }

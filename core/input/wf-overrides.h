@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/wf-fields.h"
-#include "model/wf-use-list.h"
+#include "kernel/wf-fields.h"
+#include "kernel/wf-launch-list.h"
 
 /* A table row without registers. It is not a kernel itself, but supplies its fields, such as a
  * block size, to the kernels that its name matches. */
 typedef struct
 {
-  WfUse fields;
+  WfLaunch fields;
   guint input;
 
   /* Private. */
@@ -21,11 +21,11 @@ typedef struct WfOverrides WfOverrides;
 WfOverrides *wf_overrides_new (GArray *rows);
 void wf_overrides_free (WfOverrides *self);
 
-/* Changes @use, which came from input number @input. Where rows disagree, one that names the
+/* Changes @launch, which came from input number @input. Where rows disagree, one that names the
  * kernel wins over a glob, and then the earlier wins. */
-void wf_overrides_apply (WfOverrides *self, WfUse *use, guint input);
+void wf_overrides_apply (WfOverrides *self, WfLaunch *launch, guint input);
 
 /* Warns of the rows that matched nothing, or lost to another for the same name. */
-void wf_overrides_warn (const WfOverrides *self, WfUseList *list);
+void wf_overrides_warn (const WfOverrides *self, WfLaunchList *list);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOverrides, wf_overrides_free)

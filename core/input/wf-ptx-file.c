@@ -15,18 +15,18 @@ static void
 add_kernel (WfReader *reader, const char *arch, const WfPtxFunction *function, WfFacts facts)
 {
   g_autofree char *name = g_strndup (function->name.start, function->name.length);
-  WfUse use = wf_reader_start_use (reader, 0);
+  WfLaunch launch = wf_reader_start_launch (reader, 0);
 
-  use.build.name = name;
-  use.build.arch = arch;
-  use.build.max_threads = count (function->max_shape);
-  use.build.required_threads = count (function->required_shape);
-  use.build.required_shape = function->required_shape;
-  use.build.required_cluster = use.launch.cluster = count (function->cluster_shape);
-  use.build.max_cluster = function->max_cluster;
-  use.build.bounds_known = TRUE;
-  use.build.facts = facts;
-  wf_reader_add (reader, &use, WF_ORIGIN_CODE);
+  launch.build.name = name;
+  launch.build.arch = arch;
+  launch.build.max_threads = count (function->max_shape);
+  launch.build.required_threads = count (function->required_shape);
+  launch.build.required_shape = function->required_shape;
+  launch.build.required_cluster = launch.config.cluster = count (function->cluster_shape);
+  launch.build.max_cluster = function->max_cluster;
+  launch.build.bounds_known = TRUE;
+  launch.build.facts = facts;
+  wf_reader_add (reader, &launch, WF_ORIGIN_CODE);
 }
 
 static gboolean
@@ -68,7 +68,7 @@ wf_ptx_file_read (WfReader *reader, const char *path, GError **error)
   if (!add_kernels (reader, module, error))
     return FALSE;
 
-  wf_use_list_add_path (reader->list, path);
+  wf_launch_list_add_path (reader->list, path);
   if (wf_reader_count (reader) == n_kernels)
     wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
                        "no kernel found: it has no .entry");

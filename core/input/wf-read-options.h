@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 #include "toolchain/wf-compiler.h"
 
 typedef struct

@@ -1,26 +1,26 @@
 #pragma once
 
+#include "input/wf-kernel-record.h"
 #include "input/wf-read-options.h"
-#include "input/wf-sighting.h"
-#include "model/wf-use-list.h"
+#include "kernel/wf-launch-list.h"
 
 /* Gathers what the readers of each kind of input find, and merges it into one list. */
 typedef struct
 {
   const WfReadOptions *options;
-  WfUseList *list;  /* Holds the strings and warnings; the kernels enter it at the end. */
-  const char *file; /* The input being read, for display. */
-  guint input;      /* Its number, from 1. */
+  WfLaunchList *list; /* Holds the strings and warnings; the kernels enter it at the end. */
+  const char *file;   /* The input being read, for display. */
+  guint input;        /* Its number, from 1. */
 
   gboolean is_quiet; /* This input need not hold a kernel, so wf_reader_explain() does nothing. */
   guint64 ptx_bytes; /* How much of the binaries' PTX has been analysed so far. */
 
   /* Private. */
-  GArray *sightings, *overrides;
+  GArray *records, *overrides;
   GArray *reasons; /* Of WfWarning. */
 
   /* For wf-linking.c, which maps each interned name to the index, plus 1, of its latest ptxas
-   * sighting. */
+   * record. */
   GHashTable *newest;
 
   guint n_indexed;
@@ -33,15 +33,15 @@ void wf_reader_free (WfReader *self);
 void wf_reader_begin (WfReader *self, const char *label);
 
 /* A kernel of the current input, of which nothing else is known yet. */
-WfUse wf_reader_start_use (const WfReader *self, int line);
+WfLaunch wf_reader_start_launch (const WfReader *self, int line);
 
-/* @use with the list's own copies of its strings. */
-WfUse wf_reader_intern (WfReader *self, const WfUse *use);
+/* @launch with the list's own copies of its strings. */
+WfLaunch wf_reader_intern (WfReader *self, const WfLaunch *launch);
 
-/* Each of these copies @use and its strings. */
-void wf_reader_add (WfReader *self, const WfUse *use, WfOrigin origin);
-void wf_reader_add_exported (WfReader *self, const WfUse *row, const char *judged_on);
-void wf_reader_add_override (WfReader *self, const WfUse *row);
+/* Each of these copies @launch and its strings. */
+void wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin);
+void wf_reader_add_exported (WfReader *self, const WfLaunch *row, const char *evaluated_on);
+void wf_reader_add_override (WfReader *self, const WfLaunch *row);
 
 guint wf_reader_count (const WfReader *self);
 
@@ -54,11 +54,11 @@ gboolean wf_reader_check (const WfReader *self, GError **error);
 /* These add a warning about the current input. _warn adds a plain one, _miss adds a WF_WARNING_GAP
  * because data may be missing, and _advise adds either kind with a remedy. */
 #define wf_reader_warn(self, line, ...)                                                            \
-  wf_use_list_warn ((self)->list, (self)->file, line, __VA_ARGS__)
+  wf_launch_list_warn ((self)->list, (self)->file, line, __VA_ARGS__)
 #define wf_reader_miss(self, line, ...)                                                            \
-  wf_use_list_miss ((self)->list, (self)->file, line, __VA_ARGS__)
+  wf_launch_list_miss ((self)->list, (self)->file, line, __VA_ARGS__)
 #define wf_reader_advise(self, kind, line, ...)                                                    \
-  wf_use_list_add_warning ((self)->list, kind, (WfLocation){ (self)->file, line }, __VA_ARGS__)
+  wf_launch_list_add_warning ((self)->list, kind, (WfLocation){ (self)->file, line }, __VA_ARGS__)
 
 /* Records why the current input has no kernel. If no input has one, @reason becomes part of the
  * error; otherwise it becomes a warning. @kind should be WF_WARNING_GAP unless the input is known
@@ -66,6 +66,6 @@ gboolean wf_reader_check (const WfReader *self, GError **error);
 void wf_reader_explain (WfReader *self, WfWarningKind kind, WfRemedy remedy, const char *reason);
 
 /* The merged list. Fails if it is empty. */
-WfUseList *wf_reader_finish (WfReader *self, GError **error);
+WfLaunchList *wf_reader_finish (WfReader *self, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfReader, wf_reader_free)

@@ -15,25 +15,25 @@ static const struct
 };
 
 gboolean
-wf_reserved_settle (WfUseList *list, const WfArch *target, WfUse *use, WfCounter counter)
+wf_reserved_settle (WfLaunchList *list, const WfArch *target, WfLaunch *launch, WfCounter counter)
 {
   WfCode code = { target != NULL ? target->cc : 0 };
 
-  if (use->build.static_smem < RESERVED_BYTES)
+  if (launch->build.static_smem < RESERVED_BYTES)
     return TRUE;
-  if ((use->build.arch == NULL || !wf_code_parse (use->build.arch, &code)) && target == NULL)
+  if ((launch->build.arch == NULL || !wf_code_parse (launch->build.arch, &code)) && target == NULL)
     {
-      g_autofree char *name = wf_text_dup_line (wf_use_get_title (use), WF_SHOWN_NAME_CHARS);
+      g_autofree char *name = wf_text_dup_line (wf_launch_get_title (launch), WF_SHOWN_NAME_CHARS);
 
-      wf_use_list_add_warning (
-          list, WF_WARNING_GAP, use->location, WF_REMEDY_CHOOSE_TARGET,
+      wf_launch_list_add_warning (
+          list, WF_WARNING_GAP, launch->location, WF_REMEDY_CHOOSE_TARGET,
           "%s is left out: it has %s or %s bytes of shared memory, depending on an "
           "architecture that the text does not name",
-          name, WF_COUNT (use->build.static_smem),
-          WF_COUNT (use->build.static_smem - RESERVED_BYTES));
+          name, WF_COUNT (launch->build.static_smem),
+          WF_COUNT (launch->build.static_smem - RESERVED_BYTES));
       return FALSE;
     }
   if (code.cc >= counted[counter].first_cc && code.cc <= counted[counter].last_cc)
-    use->build.static_smem -= RESERVED_BYTES;
+    launch->build.static_smem -= RESERVED_BYTES;
   return TRUE;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-use-list.h"
+#include "kernel/wf-launch-list.h"
 
 /* Some tools add the shared memory that the system reserves per block to a kernel's own. */
 typedef enum
@@ -9,7 +9,8 @@ typedef enum
   WF_COUNTED_IN_CUBIN,  /* Final code, and cuobjdump's listing of it. */
 } WfCounter;
 
-/* Subtracts the reserved bytes from @use's static_smem, if @counter includes them on its
+/* Subtracts the reserved bytes from @launch's static_smem, if @counter includes them on its
  * architecture. Returns FALSE, with a warning in @list, if the answer depends on the architecture
- * and neither @use nor @target, which may be NULL, gives one. */
-gboolean wf_reserved_settle (WfUseList *list, const WfArch *target, WfUse *use, WfCounter counter);
+ * and neither @launch nor @target, which may be NULL, gives one. */
+gboolean wf_reserved_settle (WfLaunchList *list, const WfArch *target, WfLaunch *launch,
+                             WfCounter counter);

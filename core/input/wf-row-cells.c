@@ -2,10 +2,10 @@
 
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
-#include "model/wf-launch-error.h"
-#include "model/wf-parse.h"
-#include "model/wf-ptx-targets.h"
-#include "model/wf-tuning-json.h"
+#include "base/wf-parse.h"
+#include "hardware/wf-launch-error.h"
+#include "hardware/wf-ptx-targets.h"
+#include "kernel/tuning/wf-tuning-json.h"
 
 #include <string.h>
 
@@ -65,62 +65,63 @@ parse_capability (const char *text, int *out_cc, GError **error)
 }
 
 static gboolean
-parse_extra (int cell, WfUse *use, const char *text, GError **error)
+parse_extra (int cell, WfLaunch *launch, const char *text, GError **error)
 {
   switch (cell)
     {
     case WF_CELL_SMEM_IS_APPROXIMATE:
-      return parse_flag (text, &use->smem_is_approximate, error);
+      return parse_flag (text, &launch->smem_is_approximate, error);
     case WF_CELL_BOUNDS_KNOWN:
-      return parse_flag (text, &use->build.bounds_known, error);
+      return parse_flag (text, &launch->build.bounds_known, error);
     case WF_CELL_COMPILER_MESSAGES:
-      use->build.messages = text;
+      launch->build.messages = text;
       return TRUE;
     case WF_CELL_FILE:
-      use->location.file = text;
+      launch->location.file = text;
       return TRUE;
     case WF_CELL_CODE_FACTS:
-      use->build.facts = wf_facts_parse (text);
+      launch->build.facts = wf_facts_parse (text);
       return TRUE;
     case WF_CELL_CODE_CHECKSUM:
-      use->build.checksum = wf_checksum_parse (text);
+      launch->build.checksum = wf_checksum_parse (text);
       return TRUE;
     case WF_CELL_SPILL_SITES:
-      use->build.spill_sites = text;
+      launch->build.spill_sites = text;
       return TRUE;
     case WF_CELL_MAX_CLUSTER:
-      return parse_count (text, &use->build.max_cluster, error);
+      return parse_count (text, &launch->build.max_cluster, error);
     case WF_CELL_TRIED_FROM:
-      return parse_count (text, &use->tried_from, error);
+      return parse_count (text, &launch->tried_from, error);
     case WF_CELL_REFUSAL:
-      use->timing.refusal = wf_launch_error_parse (text);
+      launch->timing.refusal = wf_launch_error_parse (text);
       return TRUE;
     case WF_CELL_TIME_PERCENT:
-      return wf_parse_percent (text, 100, &use->timing.time_percent, error);
+      return wf_parse_percent (text, 100, &launch->timing.time_percent, error);
     case WF_CELL_GPU_ARCH:
-      return parse_capability (text, &use->launch.gpu_cc, error);
+      return parse_capability (text, &launch->config.gpu_cc, error);
     case WF_CELL_PARTIAL:
-      return parse_flag (text, &use->timing.is_partial, error);
+      return parse_flag (text, &launch->timing.is_partial, error);
     case WF_CELL_EMBEDDED_PTX:
-      use->build.embedded_ptx = wf_ptx_targets_parse (text);
-      return use->build.embedded_ptx != NULL
+      launch->build.embedded_ptx = wf_ptx_targets_parse (text);
+      return launch->build.embedded_ptx != NULL
              || wf_refuse (error, "expected targets such as compute_90, or " WF_NO_PTX);
     case WF_CELL_SMEM_IS_TOTAL:
-      return parse_flag (text, &use->smem_is_total, error);
+      return parse_flag (text, &launch->smem_is_total, error);
     default:
-      return parse_count (text, &use->location.line, error);
+      return parse_count (text, &launch->location.line, error);
     }
 }
 
 gboolean
-wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog, GError **error)
+wf_cell_parse (int cell, WfLaunch *launch, const char *text, const WfCatalog *catalog,
+               GError **error)
 {
   if (cell == WF_FIELD_NAME && strlen (text) > WF_MAX_NAME_BYTES)
     return wf_refuse (error, "name: longer than the limit of %s bytes",
                       WF_COUNT (WF_MAX_NAME_BYTES));
   if (cell < WF_N_FIELDS)
-    return wf_field_parse (cell, use, text, catalog, error);
-  if (*text == '\0' || parse_extra (cell, use, text, error))
+    return wf_field_parse (cell, launch, text, catalog, error);
+  if (*text == '\0' || parse_extra (cell, launch, text, error))
     return TRUE;
 
   g_prefix_error (error, "%s: ", wf_cell_get_key (cell));
@@ -128,22 +129,22 @@ wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog,
 }
 
 const char *
-wf_cells_intern_sources (const char *const *files, WfUseList *list)
+wf_cells_intern_sources (const char *const *files, WfLaunchList *list)
 {
   g_autofree char *lines = g_strjoinv ("\n", (GStrv)files);
 
-  return files[0] != NULL && files[1] != NULL ? wf_use_list_intern (list, lines) : NULL;
+  return files[0] != NULL && files[1] != NULL ? wf_launch_list_intern (list, lines) : NULL;
 }
 
 gboolean
-wf_cells_read_tuning (const json_t *value, WfUseList *list, WfUse *use, GError **error)
+wf_cells_read_tuning (const json_t *value, WfLaunchList *list, WfLaunch *launch, GError **error)
 {
   g_autoptr (WfTuning) tuning = NULL;
 
   if (value == NULL || json_is_null (value))
     return TRUE;
   tuning = wf_tuning_new_from_json (value, error);
-  use->tuning = wf_use_list_keep_tuning (list, tuning);
+  launch->tuning = wf_launch_list_keep_tuning (list, tuning);
   return tuning != NULL;
 }
 
@@ -151,18 +152,19 @@ wf_cells_read_tuning (const json_t *value, WfUseList *list, WfUse *use, GError *
  * read. A row with a cluster is excluded, because the cluster may have come from either the code or
  * the user. */
 void
-wf_cells_infer_bounds_known (WfUse *use)
+wf_cells_infer_bounds_known (WfLaunch *launch)
 {
-  use->build.bounds_known = use->location.file != NULL && use->location.line == 0
-                            && use->build.registers != WF_UNKNOWN
-                            && use->launch.cluster == WF_UNKNOWN && !wf_use_was_measured (use);
+  launch->build.bounds_known = launch->location.file != NULL && launch->location.line == 0
+                               && launch->build.registers != WF_UNKNOWN
+                               && launch->config.cluster == WF_UNKNOWN
+                               && !wf_launch_was_measured (launch);
 }
 
 void
-wf_reader_add_row (WfReader *reader, const WfUse *row, const char *judged_on)
+wf_reader_add_row (WfReader *reader, const WfLaunch *row, const char *evaluated_on)
 {
-  if (judged_on != NULL)
-    wf_reader_add_exported (reader, row, judged_on);
+  if (evaluated_on != NULL)
+    wf_reader_add_exported (reader, row, evaluated_on);
   else if (row->build.registers != WF_UNKNOWN)
     wf_reader_add (reader, row, WF_ORIGIN_ROW);
   else

@@ -2,7 +2,7 @@
 
 #include "base/wf-json.h"
 #include "input/wf-reader.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 /* The cells of a row in a launch CSV or in JSON: the fields, and then these, which our own
  * exports add. */
@@ -41,21 +41,23 @@ enum
 
 const char *wf_cell_get_key (int cell);
 
-/* Like wf_field_parse(), for the cells before WF_CELL_SOURCES. @text must stay valid until @use is
- * added to a list. */
-gboolean wf_cell_parse (int cell, WfUse *use, const char *text, const WfCatalog *catalog,
+/* Like wf_field_parse(), for the cells before WF_CELL_SOURCES. @text must stay valid until @launch
+ * is added to a list. */
+gboolean wf_cell_parse (int cell, WfLaunch *launch, const char *text, const WfCatalog *catalog,
                         GError **error);
 
-/* A use's `sources` for these @files. */
-const char *wf_cells_intern_sources (const char *const *files, WfUseList *list);
+/* A launch's `sources` for these @files. */
+const char *wf_cells_intern_sources (const char *const *files, WfLaunchList *list);
 
-/* Gives @use the tuning in @value, which may be NULL or null, and which @list then holds. */
-gboolean wf_cells_read_tuning (const json_t *value, WfUseList *list, WfUse *use, GError **error);
+/* Gives @launch the tuning in @value, which may be NULL or null, and which @list then holds. */
+gboolean wf_cells_read_tuning (const json_t *value, WfLaunchList *list, WfLaunch *launch,
+                               GError **error);
 
 /* Completes a row that 0.1.0 exported, without the cell WF_CELL_BOUNDS_KNOWN. */
-void wf_cells_infer_bounds_known (WfUse *use);
+void wf_cells_infer_bounds_known (WfLaunch *launch);
 
 /* Adds @row as a kernel or, if someone wrote it without registers, as launch data for others.
- * @judged_on is an export's WF_EXPORT_KEY, which may be empty; NULL for a row of any other table.
+ * @evaluated_on is an export's WF_EXPORT_KEY, which may be empty; NULL for a row of any other
+ * table.
  */
-void wf_reader_add_row (WfReader *reader, const WfUse *row, const char *judged_on);
+void wf_reader_add_row (WfReader *reader, const WfLaunch *row, const char *evaluated_on);

@@ -2,13 +2,13 @@
 
 #include "input/binary/wf-binary.h"
 #include "input/log/wf-log.h"
-#include "model/wf-demangle.h"
-#include "model/wf-patterns.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-patterns.h"
 #include "toolchain/wf-ptx-text.h"
 
 #include <string.h>
 
-static WfUseList *
+static WfLaunchList *
 read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
                const WfReadOptions *options, GError **error)
 {
@@ -16,7 +16,7 @@ read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
   g_autoptr (WfReader) reader = wf_reader_new (&quiet);
   const WfFile code
       = WF_FILE_OF (g_bytes_get_data (compiled->code, NULL), g_bytes_get_size (compiled->code));
-  WfUseList *list;
+  WfLaunchList *list;
 
   wf_reader_begin (reader, path);
   if (!wf_binary_read (reader, &code,
@@ -24,7 +24,7 @@ read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
     return NULL;
   /* A file of device functions, or of templates that nothing instantiates, has no kernel. */
   if (wf_reader_count (reader) == 0 && wf_reader_is_whole (reader))
-    return wf_use_list_new ();
+    return wf_launch_list_new ();
 
   /* Only the compiler's log has the spilled bytes and warnings. The user never sees this log, so
    * its line numbers are cleared below. */
@@ -34,26 +34,26 @@ read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
   list = wf_reader_finish (reader, error);
   if (list == NULL)
     return NULL;
-  for (guint i = 0; i < wf_use_list_get_length (list); i++)
-    wf_use_list_get (list, i)->location.line = 0;
+  for (guint i = 0; i < wf_launch_list_get_length (list); i++)
+    wf_launch_list_get (list, i)->location.line = 0;
   if (compiled->is_for_default_arch)
     wf_reader_advise (reader, WF_WARNING_PLAIN, 0, WF_REMEDY_CHOOSE_TARGET,
-                      "compiled for nvcc's default, %s", wf_use_list_get (list, 0)->build.arch);
+                      "compiled for nvcc's default, %s", wf_launch_list_get (list, 0)->build.arch);
   return list;
 }
 
-static WfUseList *
-add_paths (WfUseList *list, const char *path, GStrv included)
+static WfLaunchList *
+add_paths (WfLaunchList *list, const char *path, GStrv included)
 {
   if (list == NULL)
     return NULL;
-  wf_use_list_add_path (list, path);
+  wf_launch_list_add_path (list, path);
   for (gsize i = 0; included != NULL && included[i] != NULL; i++)
-    wf_use_list_add_path (list, included[i]);
+    wf_launch_list_add_path (list, included[i]);
   return list;
 }
 
-WfUseList *
+WfLaunchList *
 wf_source_file_read (const char *path, const WfPtxPart *part, const WfReadOptions *options,
                      GError **error)
 {
@@ -77,15 +77,15 @@ dup_matching_entries (const char *ptx, const char *const *texts)
   for (gsize i = 0; entries[i] != NULL; i++)
     {
       g_autofree char *demangled = wf_demangle (entries[i]);
-      const WfUse use = { .build = { entries[i], demangled } };
+      const WfLaunch launch = { .build = { entries[i], demangled } };
 
-      if (texts == NULL || wf_patterns_match (patterns, &use)->len > 0)
+      if (texts == NULL || wf_patterns_match (patterns, &launch)->len > 0)
         g_strv_builder_add (matching, entries[i]);
     }
   return g_strv_builder_end (matching);
 }
 
-WfUseList *
+WfLaunchList *
 wf_source_file_read_some (const char *path, const char *const *patterns,
                           const WfReadOptions *options, char **out_ptx, GError **error)
 {
@@ -97,7 +97,7 @@ wf_source_file_read_some (const char *path, const char *const *patterns,
     return NULL;
   entries = dup_matching_entries (*out_ptx, patterns);
   if (entries[0] == NULL)
-    return wf_use_list_new ();
+    return wf_launch_list_new ();
   return add_paths (wf_source_file_read (path,
                                          &(WfPtxPart){ *out_ptx, (const char *const *)entries },
                                          options, error),

@@ -1,8 +1,8 @@
 #include "input/wf-stale-tunings.h"
 
 #include "input/wf-old-tunings.h"
-#include "model/wf-definitions.h"
-#include "model/wf-freedom.h"
+#include "kernel/tuning/wf-definitions.h"
+#include "kernel/wf-freedom.h"
 
 #define REASON "Its code has changed since it was tuned. Tune it again."
 
@@ -13,7 +13,7 @@ differ (guint32 checksum, guint32 other)
 }
 
 static guint32
-get_checksum (const WfUse *traced)
+get_checksum (const WfLaunch *traced)
 {
   return traced->tuning != NULL && traced->tuning->checksum != 0 ? traced->tuning->checksum
                                                                  : traced->build.checksum;
@@ -21,11 +21,11 @@ get_checksum (const WfUse *traced)
 
 /* Without both checksums, as in a log, only the figures and the proof can show a change. */
 static gboolean
-may_be_same_code (const WfUse *traced, const WfUse *other)
+may_be_same_code (const WfLaunch *traced, const WfLaunch *other)
 {
   const WfBuild *a = &traced->build, *b = &other->build;
 
-  if (wf_sighting_contradict_build (traced, other) != 0)
+  if (wf_kernel_record_contradict_build (traced, other) != 0)
     return FALSE;
   if (wf_checksum_is_known (get_checksum (traced)) && wf_checksum_is_known (b->checksum))
     return get_checksum (traced) == b->checksum;
@@ -35,7 +35,7 @@ may_be_same_code (const WfUse *traced, const WfUse *other)
 
 /* "sm_90" and "sm_90a" are both code for the GPU that was timed. */
 static gboolean
-has_same_target (const WfUse *traced, const WfUse *other)
+has_same_target (const WfLaunch *traced, const WfLaunch *other)
 {
   WfCode a, b;
 
@@ -46,54 +46,55 @@ has_same_target (const WfUse *traced, const WfUse *other)
 
 /* Nothing shows which of two inputs is the newer, so any other code counts as a rebuild. */
 static gboolean
-was_rebuilt (const WfSighting *own, const GPtrArray *namesakes)
+was_rebuilt (const WfKernelRecord *own, const GPtrArray *namesakes)
 {
   gboolean is_elsewhere = FALSE;
 
   for (guint i = 0; i < namesakes->len; i++)
     {
-      const WfSighting *other = namesakes->pdata[i];
+      const WfKernelRecord *other = namesakes->pdata[i];
 
       if (other->input == own->input || other->origin == WF_ORIGIN_UNLINKED
-          || other->use.build.registers == WF_UNKNOWN || !has_same_target (&own->use, &other->use))
+          || other->launch.build.registers == WF_UNKNOWN
+          || !has_same_target (&own->launch, &other->launch))
         continue;
-      if (may_be_same_code (&own->use, &other->use))
+      if (may_be_same_code (&own->launch, &other->launch))
         return FALSE;
       is_elsewhere = TRUE;
     }
   return is_elsewhere;
 }
 
-/* A sighting starts with its use. */
+/* A record starts with its launch. */
 static gboolean
 is_stale (const GPtrArray *launches, GHashTable *by_name)
 {
   for (guint i = 0; i < launches->len; i++)
     {
-      const WfSighting *own = launches->pdata[i];
+      const WfKernelRecord *own = launches->pdata[i];
 
-      if (differ (get_checksum (&own->use), own->use.build.checksum)
-          || was_rebuilt (own, g_hash_table_lookup (by_name, own->use.build.name)))
+      if (differ (get_checksum (&own->launch), own->launch.build.checksum)
+          || was_rebuilt (own, g_hash_table_lookup (by_name, own->launch.build.name)))
         return TRUE;
     }
   return FALSE;
 }
 
 static void
-review_input (guint input, const GArray *sightings, GHashTable *by_name, WfUseList *list)
+review_input (guint input, const GArray *records, GHashTable *by_name, WfLaunchList *list)
 {
   g_autoptr (GPtrArray) traced = g_ptr_array_new ();
   g_autoptr (GPtrArray) definitions = NULL;
 
-  for (guint i = 0; i < sightings->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
-      WfBuild *build = &sighting->use.build;
+      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
+      WfBuild *build = &record->launch.build;
 
-      if (sighting->input != input || sighting->is_dropped || build->name == NULL)
+      if (record->input != input || record->is_dropped || build->name == NULL)
         continue;
-      build->demangled = wf_use_list_get_demangled (list, build->name);
-      g_ptr_array_add (traced, &sighting->use);
+      build->demangled = wf_launch_list_get_demangled (list, build->name);
+      g_ptr_array_add (traced, &record->launch);
     }
   definitions = wf_definitions_dup_tuned (traced);
   for (guint i = 0; i < definitions->len; i++)
@@ -104,37 +105,37 @@ review_input (guint input, const GArray *sightings, GHashTable *by_name, WfUseLi
 }
 
 static GHashTable *
-index_by_name (const GArray *sightings)
+index_by_name (const GArray *records)
 {
   GHashTable *by_name = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 
-  for (guint i = 0; i < sightings->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
-      gpointer name = (gpointer)sighting->use.build.name;
+      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
+      gpointer name = (gpointer)record->launch.build.name;
 
       if (!g_hash_table_contains (by_name, name))
         g_hash_table_insert (by_name, name, g_ptr_array_new ());
-      g_ptr_array_add (g_hash_table_lookup (by_name, name), sighting);
+      g_ptr_array_add (g_hash_table_lookup (by_name, name), record);
     }
   return by_name;
 }
 
 void
-wf_stale_tunings_withdraw (const GArray *sightings, WfUseList *list)
+wf_stale_tunings_withdraw (const GArray *records, WfLaunchList *list)
 {
   g_autoptr (GHashTable) by_name = NULL;
   guint reviewed = 0;
 
-  for (guint i = 0; i < sightings->len; i++)
+  for (guint i = 0; i < records->len; i++)
     {
-      const WfSighting *sighting = &g_array_index (sightings, WfSighting, i);
+      const WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
 
-      if (sighting->use.tuning == NULL || sighting->input == reviewed)
+      if (record->launch.tuning == NULL || record->input == reviewed)
         continue;
       if (by_name == NULL)
-        by_name = index_by_name (sightings);
-      reviewed = sighting->input;
-      review_input (reviewed, sightings, by_name, list);
+        by_name = index_by_name (records);
+      reviewed = record->input;
+      review_input (reviewed, records, by_name, list);
     }
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "input/wf-sighting.h"
-#include "model/wf-use-list.h"
+#include "input/wf-kernel-record.h"
+#include "kernel/wf-launch-list.h"
 
-/* Withdraws the saved tunings among the @sightings that no longer hold, before those are joined. A
+/* Withdraws the saved tunings among the @records that no longer hold, before those are joined. A
  * tuning is stale if its checksum is not that of its own row, or if other inputs have its kernel
  * only with other code. */
-void wf_stale_tunings_withdraw (const GArray *sightings, WfUseList *list);
+void wf_stale_tunings_withdraw (const GArray *records, WfLaunchList *list);

@@ -7,8 +7,8 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
   const gboolean as_written = step->min_blocks == 0;
   g_autofree char *edit = wf_edit_dup_code (row, step->edit);
 
-  wf_records_add_text (records, "name", row->use->build.name);
-  wf_records_add_text (records, "demangled", row->use->build.demangled);
+  wf_records_add_text (records, "name", row->launch->build.name);
+  wf_records_add_text (records, "demangled", row->launch->build.demangled);
   wf_records_add_text (records, "target_arch", row->target.arch->name);
   wf_records_add_count (records, "threads", step->threads);
   wf_records_add_count (records, "min_blocks", as_written ? WF_UNKNOWN : step->min_blocks);
@@ -58,9 +58,9 @@ add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
                            ? WF_PERCENT (wf_occupancy_percent (row->target.arch, step->warps))
                            : "fails");
   /* Another version of ptxas, or options that the binary does not record, can give other code. */
-  if (step->min_blocks == 0 && step->registers != row->use->build.registers)
+  if (step->min_blocks == 0 && step->registers != row->launch->build.registers)
     wf_table_add_printf (table, "the binary has %s",
-                         WF_PLURAL (row->use->build.registers, "register"));
+                         WF_PLURAL (row->launch->build.registers, "register"));
   else
     wf_table_add (table, step->is_free ? "✓ no new spills" : "");
 }

@@ -1,6 +1,6 @@
 #include "output/wf-views.h"
 
-#include "model/wf-arch-table.h"
+#include "hardware/wf-arch-table.h"
 
 static void
 add_arch_record (WfRecords *records, const WfArch *arch)

@@ -26,7 +26,7 @@ wf_table_add_share (WfTable *table, double percent)
 void
 wf_table_add_arch (WfTable *table, const WfRow *row)
 {
-  const char *code = row->use->build.arch;
+  const char *code = row->launch->build.arch;
   const char *target = row->target.arch != NULL ? row->target.arch->name : NULL;
 
   if (code != NULL && target != NULL && !g_str_has_prefix (code, target))
@@ -41,8 +41,9 @@ wf_table_add_threads (WfTable *table, const WfRow *row)
   if (wf_row_is_at_example (row))
     wf_table_add_printf (table, "(%s)", WF_COUNT (row->demand.threads));
   else
-    wf_table_add (
-        table, row->use->launch.threads != WF_UNKNOWN ? WF_COUNT (row->use->launch.threads) : "");
+    wf_table_add (table, row->launch->config.threads != WF_UNKNOWN
+                             ? WF_COUNT (row->launch->config.threads)
+                             : "");
 }
 
 WfWord
@@ -51,7 +52,7 @@ wf_row_format_occupancy (const WfRow *row)
   WfWord word;
 
   g_snprintf (word.text, sizeof word.text, "%s%s", row->fit != WF_FIT_RUNS ? "~" : "",
-              !row->judged             ? "–"
+              !row->evaluated          ? "–"
               : !wf_row_launches (row) ? "fails"
                                        : WF_PERCENT (wf_row_get_percent (row)));
   return word;

@@ -10,5 +10,5 @@ void wf_table_add_share (WfTable *table, double percent);
 void wf_table_add_arch (WfTable *table, const WfRow *row);
 WfWord wf_row_format_occupancy (const WfRow *row);
 
-/* The stated block size, or the example that the row is judged at in parentheses. */
+/* The stated block size, or the example that the row is evaluated at in parentheses. */
 void wf_table_add_threads (WfTable *table, const WfRow *row);

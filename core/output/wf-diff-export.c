@@ -8,18 +8,18 @@
 static void
 add_side (WfRecords *records, const char *side, const WfRow *row)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
   const struct
   {
     const char *key;
     gint64 count;
   } cells[] = {
-    { "threads", use != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
-    { "registers", use != NULL ? use->build.registers : WF_UNKNOWN },
-    { "static_smem", use != NULL ? use->build.static_smem : WF_UNKNOWN },
-    { "spill_stores", use != NULL ? use->build.spill_stores : WF_UNKNOWN },
-    { "spill_loads", use != NULL ? use->build.spill_loads : WF_UNKNOWN },
-    { "blocks_per_sm", row->judged ? row->occupancy.blocks : WF_UNKNOWN },
+    { "threads", launch != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
+    { "registers", launch != NULL ? launch->build.registers : WF_UNKNOWN },
+    { "static_smem", launch != NULL ? launch->build.static_smem : WF_UNKNOWN },
+    { "spill_stores", launch != NULL ? launch->build.spill_stores : WF_UNKNOWN },
+    { "spill_loads", launch != NULL ? launch->build.spill_loads : WF_UNKNOWN },
+    { "blocks_per_sm", row->evaluated ? row->occupancy.blocks : WF_UNKNOWN },
   };
   WfWord key;
 
@@ -29,16 +29,17 @@ add_side (WfRecords *records, const char *side, const WfRow *row)
       wf_records_add_count (records, key.text, cells[i].count);
     }
   g_snprintf (key.text, sizeof key.text, "%s_occupancy_percent", side);
-  wf_records_add_number (records, key.text, row->judged ? wf_row_get_percent (row) : NAN, 2);
+  wf_records_add_number (records, key.text, row->evaluated ? wf_row_get_percent (row) : NAN, 2);
 }
 
 /* These columns were added in a later release, so they follow the other columns of both sides. */
 static void
-add_late_side (WfRecords *records, const char *stack_key, const char *spills_key, const WfUse *use)
+add_late_side (WfRecords *records, const char *stack_key, const char *spills_key,
+               const WfLaunch *launch)
 {
-  wf_records_add_count (records, stack_key, use != NULL ? use->build.stack : WF_UNKNOWN);
+  wf_records_add_count (records, stack_key, launch != NULL ? launch->build.stack : WF_UNKNOWN);
   wf_records_add_count (records, spills_key,
-                        use != NULL ? use->build.spill_instructions : WF_UNKNOWN);
+                        launch != NULL ? launch->build.spill_instructions : WF_UNKNOWN);
 }
 
 static void
@@ -61,13 +62,13 @@ static void
 add_record (WfRecords *records, const WfChange *change)
 {
   const WfRow *row = wf_change_get_newest (change);
-  const WfUse *old = change->before.use;
+  const WfLaunch *old = change->before.launch;
   g_autofree char *text = wf_change_dup_text (change);
   int worse[WF_MAX_SWEPT_SIZES];
   const gsize n_worse = wf_sizes_list (change->sizes.worse, worse);
 
-  wf_records_add_text (records, "name", row->use->build.name);
-  wf_records_add_text (records, "demangled", row->use->build.demangled);
+  wf_records_add_text (records, "name", row->launch->build.name);
+  wf_records_add_text (records, "demangled", row->launch->build.demangled);
   wf_records_add_text (records, "target_arch",
                        row->target.arch != NULL ? row->target.arch->name : NULL);
   wf_records_add_text (records, "change", wf_change_get_key (change->kind));
@@ -76,7 +77,7 @@ add_record (WfRecords *records, const WfChange *change)
   add_side (records, "old", &change->before);
   add_side (records, "new", &change->after);
   add_late_side (records, "old_stack", "old_spill_instructions", old);
-  add_late_side (records, "new_stack", "new_spill_instructions", change->after.use);
+  add_late_side (records, "new_stack", "new_spill_instructions", change->after.launch);
   wf_records_add_text (records, "old_name", old != NULL ? old->build.name : NULL);
   wf_records_add_flag (records, "trade", change->is_trade);
   wf_records_add_text (records, "waiver", change->waiver);
@@ -130,8 +131,8 @@ is_at_example (const WfChange *change)
   const WfRow *row = wf_change_get_newest (change);
 
   return change->is_swept
-         || ((change->before.use == NULL || change->after.use == NULL) && wf_row_launches (row)
-             && !wf_row_knows_threads (row));
+         || ((change->before.launch == NULL || change->after.launch == NULL)
+             && wf_row_launches (row) && !wf_row_knows_threads (row));
 }
 
 static void

@@ -82,7 +82,7 @@ add_violations (WfRecords *records, const GArray *violations)
       const WfRow *row = violation->row;
 
       wf_records_add_text (records, "check", wf_check_get_key (violation->check));
-      wf_records_add_text (records, "name", row != NULL ? row->use->build.name : NULL);
+      wf_records_add_text (records, "name", row != NULL ? row->launch->build.name : NULL);
       wf_records_add_text (records, "target_arch",
                            row != NULL && row->target.arch != NULL ? row->target.arch->name : NULL);
       wf_records_add_text (records, "text", violation->text);

@@ -2,9 +2,9 @@
 
 #include "advice/wf-groups.h"
 #include "advice/wf-size-advice.h"
-#include "model/wf-field.h"
-#include "model/wf-freedom.h"
-#include "model/wf-launch-error.h"
+#include "hardware/wf-launch-error.h"
+#include "kernel/wf-field.h"
+#include "kernel/wf-freedom.h"
 #include "output/wf-macro-names.h"
 
 #define MAX_COMMENT_CHARS 240
@@ -80,7 +80,7 @@ append_kernel (GString *out, GString *choice, const char *prefix, const WfKernel
   if (wf_shape_count_axes (block) > 1)
     g_string_append_printf (out, "as %s, ", wf_shape_format (block).text);
   g_string_append_printf (out, "%s occupancy%s%s */\n",
-                          WF_PERCENT (is_measured ? row->use->tuning->best.occupancy_percent
+                          WF_PERCENT (is_measured ? row->launch->tuning->best.occupancy_percent
                                                   : wf_row_get_percent (&there)),
                           row->fit != WF_FIT_RUNS ? ", estimated" : "",
                           wf_row_get_problems (&there) & 1U << WF_RULE_NEEDS_OPT_IN
@@ -98,16 +98,17 @@ dup_remark (const WfRow *row)
 {
   const WfRecommendation *recommendation = &row->recommendation;
 
-  if (!row->judged)
+  if (!row->evaluated)
     return wf_row_dup_summary (row);
   if (recommendation->basis == WF_SIZE_ASSUMED)
     return g_strdup ("No _THREADS: nothing shows which block sizes it works at.");
   if (recommendation->block.x == 0)
     return g_strdup_printf ("No size for %s. %s", row->target.arch->name,
                             wf_row_get_size_reason (row));
-  if (recommendation->basis == WF_SIZE_MEASURED && row->use->tuning->evidence == WF_EVIDENCE_TESTED)
+  if (recommendation->basis == WF_SIZE_MEASURED
+      && row->launch->tuning->evidence == WF_EVIDENCE_TESTED)
     return g_strdup ("Its code does not prove this size safe: it was tested on one input only.");
-  return recommendation->basis == WF_SIZE_FREE ? wf_build_dup_freedom_reason (&row->use->build)
+  return recommendation->basis == WF_SIZE_FREE ? wf_build_dup_freedom_reason (&row->launch->build)
                                                : NULL;
 }
 
@@ -116,16 +117,16 @@ static char *
 dup_tuning_remark (const WfKernel *kernel)
 {
   const WfRow *row = wf_kernel_find_tuned (kernel);
-  const WfTuning *tuning = row != NULL ? row->use->tuning : NULL;
+  const WfTuning *tuning = row != NULL ? row->launch->tuning : NULL;
 
   if (tuning == NULL)
     return NULL;
   if (tuning->outcome != WF_TUNING_FASTER)
     return g_strconcat ("No tuned macros. ", tuning->reason, NULL);
-  return wf_use_get_tuning (row->use, row->target.arch) == NULL
+  return wf_launch_get_tuning (row->launch, row->target.arch) == NULL
              ? g_strdup_printf ("No tuned macros. It was tuned on sm_%d, with %d registers and %d "
                                 "bytes of dynamic shared memory.",
-                                row->use->launch.gpu_cc, tuning->original.registers,
+                                row->launch->config.gpu_cc, tuning->original.registers,
                                 tuning->original.dynamic_smem)
              : NULL;
 }
@@ -166,7 +167,7 @@ find_max_threads (const GPtrArray *group)
       /* A refused launch may have asked for more shared memory than any block can have. */
       for (guint j = kernel->n_refused < kernel->n_rows ? kernel->n_refused : 0; j < kernel->n_rows;
            j++)
-        if (kernel->rows[j]->judged)
+        if (kernel->rows[j]->evaluated)
           {
             const int largest = wf_demand_find_largest_block (kernel->rows[j]->target.arch,
                                                               &kernel->rows[j]->demand);
@@ -177,17 +178,18 @@ find_max_threads (const GPtrArray *group)
   return least != G_MAXINT ? least : WF_UNKNOWN;
 }
 
-/* The first use in @group for which tuning found a faster variant, or NULL. */
-static const WfUse *
+/* The first launch in @group for which tuning found a faster variant, or NULL. */
+static const WfLaunch *
 find_tuned (const GPtrArray *group)
 {
   for (guint i = 0; i < group->len; i++)
     {
       const WfRow *row = wf_kernel_find_tuned (group->pdata[i]);
-      const WfTuning *tuning = row != NULL ? wf_use_get_tuning (row->use, row->target.arch) : NULL;
+      const WfTuning *tuning
+          = row != NULL ? wf_launch_get_tuning (row->launch, row->target.arch) : NULL;
 
       if (tuning != NULL && tuning->outcome == WF_TUNING_FASTER)
-        return row->use;
+        return row->launch;
     }
   return NULL;
 }
@@ -199,11 +201,11 @@ append_group (GString *out, const WfMacroNames *names, const GPtrArray *group)
   const WfShape safe = wf_group_find_safe_block (group);
   const int safe_threads = (int)wf_shape_get_volume (safe), max_threads = find_max_threads (group);
   const int if_any_size = wf_group_find_threads_if_any_size (group);
-  const WfUse *tuned = find_tuned (group);
+  const WfLaunch *tuned = find_tuned (group);
   g_autoptr (GString) choice = g_string_new (NULL);
 
   g_string_append_c (out, '\n');
-  append_comment (out, wf_use_get_title (get_advised_row (group, 0)->use));
+  append_comment (out, wf_launch_get_title (get_advised_row (group, 0)->launch));
   append_remarks (out, group, safe_threads > 0, tuned != NULL);
   if (safe_threads > 0)
     g_string_append_printf (out, "#define %s_THREADS %d\n", prefix, safe_threads);

@@ -1,19 +1,19 @@
 #include "output/wf-views.h"
 
 #include "advice/wf-size-advice.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 
 static void
 append_launch (GString *out, const WfRow *row)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
   const WfArch *arch = row->target.arch;
   const WfDemand demand = wf_row_get_demand (row);
   const char *origin = wf_row_get_size_origin (row);
   g_autoptr (GString) line = g_string_new (NULL);
 
-  if (use->build.name != NULL)
-    wf_paragraph_append (out, "", wf_name_skip_constraint (wf_use_get_title (use)));
+  if (launch->build.name != NULL)
+    wf_paragraph_append (out, "", wf_name_skip_constraint (wf_launch_get_title (launch)));
   if (row->target.gpu != NULL)
     g_string_append_printf (line, "%s · ", row->target.gpu);
   if (arch != NULL)
@@ -22,14 +22,14 @@ append_launch (GString *out, const WfRow *row)
     g_string_append_printf (line, "%s%s%s%s · ", WF_PLURAL (wf_row_get_threads (row), "thread"),
                             origin != NULL ? " (" : "", origin != NULL ? origin : "",
                             origin != NULL ? ")" : "");
-  if (use->build.max_threads > 0
-      && (use->launch.threads != WF_UNKNOWN || row->recommendation.basis != WF_SIZE_BOUND))
-    g_string_append_printf (line, "bound %s · ", WF_COUNT (use->build.max_threads));
-  if (use->build.registers != WF_UNKNOWN)
-    g_string_append_printf (line, "%s · ", WF_PLURAL (use->build.registers, "register"));
+  if (launch->build.max_threads > 0
+      && (launch->config.threads != WF_UNKNOWN || row->recommendation.basis != WF_SIZE_BOUND))
+    g_string_append_printf (line, "bound %s · ", WF_COUNT (launch->build.max_threads));
+  if (launch->build.registers != WF_UNKNOWN)
+    g_string_append_printf (line, "%s · ", WF_PLURAL (launch->build.registers, "register"));
   g_string_append_printf (line, "%s shared", WF_PLURAL (wf_demand_get_shared (&demand), "byte"));
-  if (use->build.stack > 0)
-    g_string_append_printf (line, " · %s of stack", WF_PLURAL (use->build.stack, "byte"));
+  if (launch->build.stack > 0)
+    g_string_append_printf (line, " · %s of stack", WF_PLURAL (launch->build.stack, "byte"));
   wf_paragraph_append (out, "", line->str);
 }
 
@@ -55,12 +55,12 @@ append_resources (GString *out, const WfRow *row)
 static void
 append_history (GString *out, const WfKernel *kernel)
 {
-  const WfUse *use = kernel->rows[0]->use;
-  g_autofree char *sources = wf_use_dup_sources_text (use, FALSE);
+  const WfLaunch *launch = kernel->rows[0]->launch;
+  g_autofree char *sources = wf_launch_dup_sources_text (launch, FALSE);
   g_autofree char *launches = wf_kernel_dup_launches (kernel);
   g_autofree char *shown = wf_kernel_dup_launch (kernel, kernel->rows[0]);
 
-  if (use->sources != NULL)
+  if (launch->sources != NULL)
     wf_paragraph_append (out, "From ", sources);
   if (launches != NULL)
     wf_paragraph_append (out, "", launches);
@@ -78,7 +78,7 @@ wf_kernel_details_append (GString *out, const WfKernel *kernel, const WfRemedies
   append_launch (out, row);
   append_history (out, kernel);
   g_string_append_printf (out, "\n%s\n", summary);
-  if (row->judged && wf_row_get_threads (row) != WF_UNKNOWN)
+  if (row->evaluated && wf_row_get_threads (row) != WF_UNKNOWN)
     {
       g_string_append_c (out, '\n');
       append_resources (out, row);

@@ -1,24 +1,24 @@
 #include "output/wf-macro-names.h"
 
 #include "advice/wf-kernel.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 
 #include <string.h>
 
 #define MAX_STEM_CHARS 64
 
-static const WfUse *
-get_use (const GPtrArray *group)
+static const WfLaunch *
+get_launch (const GPtrArray *group)
 {
-  return ((const WfKernel *)group->pdata[0])->rows[0]->use;
+  return ((const WfKernel *)group->pdata[0])->rows[0]->launch;
 }
 
 /* "ns::fwd<128, -1>(float*)" gives "NS_FWD_128_M1". */
 static char *
-dup_stem (const WfUse *use)
+dup_stem (const WfLaunch *launch)
 {
   g_autofree char *name
-      = wf_name_dup_parts (wf_use_get_title (use), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
+      = wf_name_dup_parts (wf_launch_get_title (launch), WF_NAME_SCOPES | WF_NAME_TEMPLATES);
   GString *stem = g_string_new (NULL);
   gboolean parted = FALSE;
 
@@ -36,16 +36,16 @@ dup_stem (const WfUse *use)
       g_string_append_c (stem, is_minus ? 'M' : g_ascii_toupper (*p));
       parted = FALSE;
     }
-  if (stem->len == 0 || use->build.name == NULL)
+  if (stem->len == 0 || launch->build.name == NULL)
     g_string_assign (stem, "KERNEL");
   return g_string_free (stem, FALSE);
 }
 
 static char *
-dup_digest (const WfUse *use)
+dup_digest (const WfLaunch *launch)
 {
   g_autofree char *digest
-      = g_compute_checksum_for_string (G_CHECKSUM_SHA256, wf_use_get_title (use), -1);
+      = g_compute_checksum_for_string (G_CHECKSUM_SHA256, wf_launch_get_title (launch), -1);
 
   return g_strdup_printf ("_x%.6s", digest);
 }
@@ -61,8 +61,8 @@ dup_prefixes (const GPtrArray *groups)
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const char *title = wf_use_get_title (get_use (groups->pdata[i]));
-      char *stem = dup_stem (get_use (groups->pdata[i]));
+      const char *title = wf_launch_get_title (get_launch (groups->pdata[i]));
+      char *stem = dup_stem (get_launch (groups->pdata[i]));
       gpointer owner;
       const gboolean shared = g_hash_table_lookup_extended (owners, stem, NULL, &owner)
                               && g_strcmp0 (owner, title) != 0;
@@ -72,9 +72,9 @@ dup_prefixes (const GPtrArray *groups)
 
   for (guint i = 0; i < groups->len; i++)
     {
-      const WfUse *use = get_use (groups->pdata[i]);
-      g_autofree char *stem = dup_stem (use);
-      g_autofree char *digest = dup_digest (use);
+      const WfLaunch *launch = get_launch (groups->pdata[i]);
+      g_autofree char *stem = dup_stem (launch);
+      g_autofree char *digest = dup_digest (launch);
       /* The digest and the number are in lower case, which no stem can imitate. */
       char *base = g_hash_table_lookup (owners, stem) != NULL && strlen (stem) < MAX_STEM_CHARS
                        ? g_strdup (stem)
@@ -112,8 +112,9 @@ wf_macro_names_new (const GPtrArray *groups)
     {
       const char *prefix = prefixes->pdata[i];
       g_autofree char *plain = g_strconcat (prefix, "_MAX", NULL);
-      g_autofree char *digest
-          = g_hash_table_contains (taken, plain) ? dup_digest (get_use (groups->pdata[i])) : NULL;
+      g_autofree char *digest = g_hash_table_contains (taken, plain)
+                                    ? dup_digest (get_launch (groups->pdata[i]))
+                                    : NULL;
       const WfMacroNames names
           = { g_strdup (prefix),
               g_strconcat (prefix, digest != NULL ? digest : "", "_MAX_THREADS", NULL) };

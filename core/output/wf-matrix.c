@@ -66,8 +66,8 @@ append_matrix (GString *out, const WfReport *report, WfFormat format)
       const WfRow *first = ((const WfKernel *)group->pdata[0])->rows[0];
 
       wf_table_add (table, wf_row_get_label (first));
-      wf_table_add (table,
-                    first->use->launch.threads > 0 ? WF_COUNT (first->use->launch.threads) : "");
+      wf_table_add (
+          table, first->launch->config.threads > 0 ? WF_COUNT (first->launch->config.threads) : "");
       for (guint j = 0; j < archs->len; j++)
         add_cell (table, group, archs->pdata[j]);
       add_safe_size (table, group);

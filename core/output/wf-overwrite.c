@@ -3,9 +3,9 @@
 #include "base/wf-error.h"
 #include "base/wf-file.h"
 #include "base/wf-output.h"
+#include "capture/wf-capture-set.h"
 #include "input/wf-input.h"
 #include "input/wf-row-cells.h"
-#include "tune/capture/wf-capture-set.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -54,18 +54,18 @@ static gboolean
 would_lose_measurements (const char *path, gboolean is_joined)
 {
   g_autoptr (WfCatalog) catalog = wf_catalog_new ();
-  g_autoptr (WfUseList) uses = wf_input_read_paths ((const char *const[]){ path, NULL },
-                                                    &(WfReadOptions){ catalog }, NULL);
+  g_autoptr (WfLaunchList) launches = wf_input_read_paths ((const char *const[]){ path, NULL },
+                                                           &(WfReadOptions){ catalog }, NULL);
 
-  for (guint i = 0; uses != NULL && i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; launches != NULL && i < wf_launch_list_get_length (launches); i++)
     {
-      const WfUse *use = wf_use_list_get (uses, i);
+      const WfLaunch *launch = wf_launch_list_get (launches, i);
 
-      if (wf_use_was_traced (use) || wf_use_was_refused (use) || use->tuning != NULL
-          || (is_joined && wf_use_was_measured (use)))
+      if (wf_launch_was_traced (launch) || wf_launch_was_refused (launch) || launch->tuning != NULL
+          || (is_joined && wf_launch_was_measured (launch)))
         return TRUE;
     }
-  return uses == NULL;
+  return launches == NULL;
 }
 
 static gboolean

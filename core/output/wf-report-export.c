@@ -5,7 +5,7 @@
 static void
 add_gain (WfRecords *records, const WfReport *report)
 {
-  const WfProgramGain gain = wf_program_gain_find (report->uses);
+  const WfProgramGain gain = wf_program_gain_find (report->launches);
 
   if (gain.n_tunings == 0)
     return;

@@ -29,7 +29,7 @@ add_size_notes (GPtrArray *notes, GHashTable *seen, const WfReport *report, cons
         "A kernel that may be written for one block size gets no recommendation, and "
         "its results are for the example size in parentheses.",
         report, WF_REMEDY_GIVE_SIZES);
-  else if (wf_row_launches (row) && row->use->launch.threads == WF_UNKNOWN)
+  else if (wf_row_launches (row) && row->launch->config.threads == WF_UNKNOWN)
     add_note (notes, seen, "Where no block size is given, results are for the recommended one.");
   if (row->recommendation.basis == WF_SIZE_ASSUMED)
     add_remedied_note (notes, seen,
@@ -40,7 +40,7 @@ add_size_notes (GPtrArray *notes, GHashTable *seen, const WfReport *report, cons
     add_note (notes, seen,
               "A free kernel works at another size if the grid's total of threads along each axis "
               "stays the same.");
-  if (row->use->build.facts & WF_FACT_DEFERRED)
+  if (row->launch->build.facts & WF_FACT_DEFERRED)
     add_remedied_note (
         notes, seen,
         "The kernels' code was not read, as there is so much of it, so no size is proved.", report,
@@ -63,7 +63,7 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
       const WfRow *row = kernel->rows[MIN (kernel->n_refused, kernel->n_rows - 1)];
       g_autoptr (GArray) advice = wf_advice_list_new_of (row, 1U << WF_RULE_NOTE);
 
-      if (wf_use_was_refused (row->use))
+      if (wf_launch_was_refused (row->launch))
         continue;
       add_size_notes (notes, seen, report, row);
       awaits_compiling = awaits_compiling || (!is_trace && wf_row_awaits_compiling (row));
@@ -71,7 +71,7 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
         add_note (notes, seen,
                   "A kernel with several launches shows the one that takes most time, or that is "
                   "in most trouble. CSV and JSON list them all.");
-      if (row->fit != WF_FIT_RUNS || row->use->smem_is_approximate)
+      if (row->fit != WF_FIT_RUNS || row->launch->smem_is_approximate)
         add_note (notes, seen, "~ marks an estimate.");
       for (guint j = 0; j < advice->len; j++)
         add_note (notes, seen, g_array_index (advice, WfFinding, j).text);

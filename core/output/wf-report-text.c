@@ -19,7 +19,7 @@ static void
 add_kernel (WfTable *table, const WfKernel *kernel)
 {
   const WfRow *row = kernel->rows[0];
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
   const WfTiming timing = kernel->timing;
   const WfDemand demand = wf_row_get_demand (row);
   const gint64 recommended = row->recommendation.basis == WF_SIZE_ASSUMED
@@ -29,19 +29,19 @@ add_kernel (WfTable *table, const WfKernel *kernel)
   g_autofree char *limiters = wf_row_dup_limiters (row);
   g_autofree char *findings = wf_problems_join_labels (wf_kernel_get_problems (kernel), ", ");
   g_autofree char *sources
-      = kernel->is_disputed ? wf_use_dup_sources_text (use, FALSE) : g_strdup ("");
+      = kernel->is_disputed ? wf_launch_dup_sources_text (launch, FALSE) : g_strdup ("");
 
   wf_table_add (table, label);
   wf_table_add_arch (table, row);
   wf_table_add (table, timing.time_ns >= 0 ? WF_NUMBER (timing.time_ns / 1e6, 3) : "");
   wf_table_add (table, timing.launches >= 0 ? WF_COUNT (timing.launches) : "");
-  wf_table_add_count (table, use->build.registers);
-  wf_table_add_printf (table, "%s%s", use->smem_is_approximate ? "~" : "",
+  wf_table_add_count (table, launch->build.registers);
+  wf_table_add_printf (table, "%s%s", launch->smem_is_approximate ? "~" : "",
                        WF_COUNT (wf_demand_get_shared (&demand)));
-  wf_table_add (table, use->build.stack > 0 ? WF_COUNT (use->build.stack) : "");
-  wf_table_add (table, use->build.max_threads > 0 ? WF_COUNT (use->build.max_threads) : "");
+  wf_table_add (table, launch->build.stack > 0 ? WF_COUNT (launch->build.stack) : "");
+  wf_table_add (table, launch->build.max_threads > 0 ? WF_COUNT (launch->build.max_threads) : "");
   wf_table_add_threads (table, row);
-  wf_table_add_count (table, row->judged ? row->occupancy.blocks : WF_UNKNOWN);
+  wf_table_add_count (table, row->evaluated ? row->occupancy.blocks : WF_UNKNOWN);
   wf_table_add (table, wf_row_format_occupancy (row).text);
   wf_table_add (table, limiters);
   wf_table_add_count (table, recommended > 0 ? recommended : WF_UNKNOWN);
@@ -110,7 +110,7 @@ dup_advised_rows (const GPtrArray *kernels)
   for (guint i = 0; i < kernels->len; i++)
     {
       const WfKernel *kernel = kernels->pdata[i];
-      const gboolean is_slight = i > 0 && wf_use_was_traced (kernel->rows[0]->use)
+      const gboolean is_slight = i > 0 && wf_launch_was_traced (kernel->rows[0]->launch)
                                  && kernel->timing.time_percent < MIN_ADVISED_PERCENT;
 
       if (kernel->n_refused < kernel->n_rows && !is_slight)
@@ -136,7 +136,7 @@ append_all_advice (GString *out, WfFormat format, const GPtrArray *kernels)
   for (guint i = 0; i < rows->len; i++)
     {
       const WfRow *row = rows->pdata[i];
-      const gboolean is_refused = wf_use_was_refused (row->use);
+      const gboolean is_refused = wf_launch_was_refused (row->launch);
       const gboolean has_place
           = n_advised < (is_refused ? MAX_ADVISED_REFUSALS : MAX_ADVISED_KERNELS)
             && !g_hash_table_contains (advised, row->family);

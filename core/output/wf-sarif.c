@@ -1,7 +1,7 @@
 /* SARIF 2.1.0, the form in which code scanning services and editors take findings. */
 
-#include "model/wf-demangle.h"
-#include "model/wf-name-key.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
 #include "output/wf-views.h"
 
 #include <string.h>
@@ -70,14 +70,14 @@ new_locations (const Log *self, WfLocation location, const WfRow *row)
         place, "physicalLocation",
         json_pack ("{s{so}so*}", "artifactLocation", "uri", new_uri (self, location.file), "region",
                    location.line > 0 ? json_pack ("{si}", "startLine", location.line) : NULL));
-  if (row != NULL && row->use->build.name != NULL)
+  if (row != NULL && row->launch->build.name != NULL)
     {
-      g_autofree char *name = wf_name_dup_parts (wf_use_get_title (row->use), 0);
+      g_autofree char *name = wf_name_dup_parts (wf_launch_get_title (row->launch), 0);
 
       json_object_set_new (place, "logicalLocations",
                            json_pack ("[{sosososs}]", "name", new_text (name), "fullyQualifiedName",
-                                      new_text (wf_use_get_title (row->use)), "decoratedName",
-                                      new_text (row->use->build.name), "kind", "function"));
+                                      new_text (wf_launch_get_title (row->launch)), "decoratedName",
+                                      new_text (row->launch->build.name), "kind", "function"));
     }
   return json_object_size (place) > 0 ? json_pack ("[O]", place) : NULL;
 }
@@ -88,7 +88,8 @@ static json_t *
 new_fingerprints (const Result *result)
 {
   const WfRow *row = result->row;
-  g_autofree char *name = row != NULL ? wf_name_dup_stable (wf_use_get_title (row->use)) : NULL;
+  g_autofree char *name
+      = row != NULL ? wf_name_dup_stable (wf_launch_get_title (row->launch)) : NULL;
   g_autofree char *identity
       = g_strdup_printf ("%s\n%s\n%d", result->rule, name != NULL ? name : result->text,
                          row != NULL && row->target.arch != NULL ? row->target.arch->cc : 0);
@@ -146,7 +147,7 @@ write_result (Log *self, const Result *result)
 static char *
 dup_kernel_key (const WfRow *row)
 {
-  return g_strdup_printf ("%p %p", (gconstpointer)row->use->build.name,
+  return g_strdup_printf ("%p %p", (gconstpointer)row->launch->build.name,
                           (gconstpointer)row->target.arch);
 }
 

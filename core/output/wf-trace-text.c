@@ -4,8 +4,8 @@
 #include "base/wf-numbers.h"
 #include "output/wf-views.h"
 
-#include "model/wf-field.h"
-#include "model/wf-freedom.h"
+#include "kernel/wf-field.h"
+#include "kernel/wf-freedom.h"
 
 /* The most lines of refused launches that one kernel gets. */
 #define MAX_REFUSED_LINES 5
@@ -17,8 +17,8 @@ wf_report_is_of_trace (const WfReport *report)
     {
       const WfRow *row = wf_report_get_row (report, i);
 
-      if (!wf_use_was_traced (row->use) || !wf_use_was_measured (row->use)
-          || row->target.arch == NULL || row->target.arch->cc != row->use->launch.gpu_cc)
+      if (!wf_launch_was_traced (row->launch) || !wf_launch_was_measured (row->launch)
+          || row->target.arch == NULL || row->target.arch->cc != row->launch->config.gpu_cc)
         return FALSE;
     }
   return report->rows->len > 0;
@@ -33,10 +33,10 @@ dup_gpus (const WfReport *report)
   for (guint i = 0; i < report->kernels->len; i++)
     {
       const WfRow *row = wf_report_get_kernel (report, i)->rows[0];
-      const WfLaunch *launch = &row->use->launch;
+      const WfLaunchConfig *config = &row->launch->config;
       char *gpu
-          = g_strdup_printf ("%s (%s, %s)", launch->gpu != NULL ? launch->gpu : "a GPU",
-                             row->target.arch->name, WF_PLURAL (MAX (launch->sm_count, 0), "SM"));
+          = g_strdup_printf ("%s (%s, %s)", config->gpu != NULL ? config->gpu : "a GPU",
+                             row->target.arch->name, WF_PLURAL (MAX (config->sm_count, 0), "SM"));
 
       if (g_hash_table_add (seen, gpu))
         g_string_append_printf (text, "%s%s", text->len > 0 ? " and " : "", gpu);
@@ -50,12 +50,12 @@ append_summary (GString *out, const WfReport *report, WfFormat format)
 {
   g_autofree char *gpus = dup_gpus (report), *line = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
-  const gint64 time_ns = wf_program_gain_find (report->uses).time_ns;
+  const gint64 time_ns = wf_program_gain_find (report->launches).time_ns;
   gint64 launches = 0, refused = 0;
 
-  for (guint i = 0; i < wf_use_list_get_length (report->uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (report->launches); i++)
     {
-      const WfTiming *timing = &wf_use_list_get (report->uses, i)->timing;
+      const WfTiming *timing = &wf_launch_list_get (report->launches, i)->timing;
 
       launches += CLAMP (timing->launches, 0, G_MAXINT64 - launches);
       refused += CLAMP (timing->refused_launches, 0, G_MAXINT64 - refused);
@@ -91,25 +91,27 @@ add_shape (WfTable *table, WfShape shape, gint64 count, guint n_others)
 static void
 add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_others)
 {
-  const WfUse *use = row->use;
-  const WfDemand demand = wf_use_get_demand (use);
-  const WfFreedom freedom = wf_build_get_freedom (&use->build);
+  const WfLaunch *launch = row->launch;
+  const WfDemand demand = wf_launch_get_demand (launch);
+  const WfFreedom freedom = wf_build_get_freedom (&launch->build);
   const gint64 waves = wf_row_get_grid (row).waves;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *limiters = wf_row_dup_limiters (row);
   g_autofree char *findings
-      = wf_problems_dup_labels (wf_row_get_problems (row), wf_use_was_refused (use));
+      = wf_problems_dup_labels (wf_row_get_problems (row), wf_launch_was_refused (launch));
 
   wf_table_add (table, label);
   wf_table_add_share (table, timing->time_percent);
   wf_table_add (table, timing->time_ns >= 0 ? wf_word_duration (timing->time_ns).text : NULL);
   wf_table_add_count (table,
-                      wf_use_was_refused (use) ? timing->refused_launches : timing->launches);
-  wf_table_add (table,
-                use->timing.median_ns >= 0 ? wf_word_duration (use->timing.median_ns).text : NULL);
-  add_shape (table, use->launch.grid_shape, wf_launch_get_grid_blocks (&use->launch), n_others);
-  add_shape (table, use->launch.block_shape, use->launch.threads, 0);
-  wf_table_add_count (table, use->build.registers);
+                      wf_launch_was_refused (launch) ? timing->refused_launches : timing->launches);
+  wf_table_add (table, launch->timing.median_ns >= 0
+                           ? wf_word_duration (launch->timing.median_ns).text
+                           : NULL);
+  add_shape (table, launch->config.grid_shape, wf_launch_config_get_grid_blocks (&launch->config),
+             n_others);
+  add_shape (table, launch->config.block_shape, launch->config.threads, 0);
+  wf_table_add_count (table, launch->build.registers);
   wf_table_add_count (table, wf_demand_get_shared (&demand));
   wf_table_add (table, wf_row_format_occupancy (row).text);
   wf_table_add (table, limiters);
@@ -140,7 +142,7 @@ new_table (const GPtrArray *kernels, gboolean *out_has_others)
       const WfKernel *kernel = kernels->pdata[i];
 
       for (guint j = 0; j < MIN (kernel->n_refused, MAX_REFUSED_LINES); j++)
-        add_line (table, kernel->rows[j], &kernel->rows[j]->use->timing, 0);
+        add_line (table, kernel->rows[j], &kernel->rows[j]->launch->timing, 0);
     }
   g_ptr_array_sort (by_time, compare_times);
   for (guint i = 0; i < by_time->len; i++)

@@ -11,11 +11,11 @@ wf_block_macros_append (GString *out, const char *prefix, const char *suffix, Wf
 }
 
 static void
-append_side (GString *out, const char *prefix, const WfUse *use, int axis)
+append_side (GString *out, const char *prefix, const WfLaunch *launch, int axis)
 {
-  const WfTuning *tuning = use->tuning;
+  const WfTuning *tuning = launch->tuning;
   const WfDimensions *before = &tuning->original.dimensions, *after = &tuning->best.dimensions;
-  g_autofree char *rule = wf_dimensions_dup_rule (after, axis, "(n)", use->build.facts);
+  g_autofree char *rule = wf_dimensions_dup_rule (after, axis, "(n)", launch->build.facts);
   const gboolean covers = after->rule == WF_GRID_DIVIDED || after->rule == WF_GRID_ROUNDED_UP;
 
   g_string_append_printf (out, "#define %s_GRID_%c %d\n", prefix, axes[axis],
@@ -29,19 +29,19 @@ append_side (GString *out, const char *prefix, const WfUse *use, int axis)
 }
 
 void
-wf_tuned_macros_append (GString *out, const char *prefix, const WfUse *use)
+wf_tuned_macros_append (GString *out, const char *prefix, const WfLaunch *launch)
 {
-  const WfTuning *tuning = use->tuning;
+  const WfTuning *tuning = launch->tuning;
   const WfVariant *best = &tuning->best;
-  g_autofree char *attribute = wf_recipe_dup_attribute (best->recipe, use->build.max_cluster);
+  g_autofree char *attribute = wf_recipe_dup_attribute (best->recipe, launch->build.max_cluster);
 
   g_string_append_printf (
       out, "/* Measured on sm_%d: %s times as fast with all of the following (%s). */\n",
-      use->launch.gpu_cc, wf_word_fixed (tuning->speedup, 2).text,
+      launch->config.gpu_cc, wf_word_fixed (tuning->speedup, 2).text,
       tuning->evidence == WF_EVIDENCE_PROVED ? "proved" : "tested on one input only");
   wf_block_macros_append (out, prefix, "", best->dimensions.block);
   for (int axis = 0; axis < 3; axis++)
-    append_side (out, prefix, use, axis);
+    append_side (out, prefix, launch, axis);
   if (attribute != NULL)
     g_string_append_printf (out, "#define %s_LAUNCH_BOUNDS %s\n", prefix, attribute);
   if (best->recipe.smem_spilling)

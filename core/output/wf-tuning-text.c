@@ -31,7 +31,7 @@ dup_tuned (const WfReport *report)
       const WfKernel *kernel = wf_report_get_kernel (report, i);
 
       for (guint j = 0; j < kernel->n_rows; j++)
-        if (kernel->rows[j]->use->tuning != NULL)
+        if (kernel->rows[j]->launch->tuning != NULL)
           g_array_append_vals (all, (&(Tuned){ kernel->rows[j], kernel->timing }), 1);
     }
   g_array_sort (all, compare_times);
@@ -48,7 +48,7 @@ static void
 add_line (WfTable *table, const Tuned *tuned)
 {
   const WfRow *row = tuned->row;
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *change
@@ -74,7 +74,7 @@ append_sentence (GString *out, const char *text, WfFormat format)
 static void
 append_total (GString *out, const WfReport *report, WfFormat format)
 {
-  g_autofree char *gain = wf_program_gain_dup_text (wf_program_gain_find (report->uses));
+  g_autofree char *gain = wf_program_gain_dup_text (wf_program_gain_find (report->launches));
   g_autofree char *text = NULL;
 
   if (gain == NULL)
@@ -116,7 +116,7 @@ static void
 append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTable *edits,
                WfFormat format)
 {
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   const WfRow *first = tuning->edit != NULL ? g_hash_table_lookup (edits, tuning->edit) : NULL;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *first_label = first != NULL ? wf_row_dup_short_label (first) : NULL;

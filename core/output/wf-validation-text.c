@@ -3,8 +3,8 @@
 #include "output/wf-views.h"
 
 #include "base/wf-table.h"
-#include "model/wf-demangle.h"
-#include "model/wf-fields.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/wf-fields.h"
 #include "validate/wf-validation-summary.h"
 
 #include <math.h>
@@ -76,31 +76,32 @@ add_optional (WfTable *table, gint64 count)
 static void
 add_launch (WfTable *table, const WfMeasurement *m)
 {
-  const WfUse *use = &m->use;
-  g_autofree char *name
-      = use->build.name != NULL ? wf_name_dup_short (wf_use_get_title (use), MAX_NAME_CHARS) : NULL;
-  WfDemand demand = wf_use_get_demand (use);
+  const WfLaunch *launch = &m->launch;
+  g_autofree char *name = launch->build.name != NULL
+                              ? wf_name_dup_short (wf_launch_get_title (launch), MAX_NAME_CHARS)
+                              : NULL;
+  WfDemand demand = wf_launch_get_demand (launch);
   WfWord scratch;
 
   demand.threads = MAX (m->threads, 0);
   wf_table_add (table, name != NULL ? name : "");
   wf_table_add_count (table, m->threads);
-  wf_table_add_count (table, use->build.registers);
-  wf_table_add_count (table, MAX (use->build.static_smem,
-                                  MAX (use->launch.dynamic_smem, use->launch.smem_per_thread))
+  wf_table_add_count (table, launch->build.registers);
+  wf_table_add_count (table, MAX (launch->build.static_smem,
+                                  MAX (launch->config.dynamic_smem, launch->config.smem_per_thread))
                                      == WF_UNKNOWN
                                  ? WF_UNKNOWN
                                  : wf_demand_get_shared (&demand));
-  add_optional (table, use->build.barriers);
-  if (use->launch.carveout_bytes != WF_UNKNOWN)
-    wf_table_add_count (table, use->launch.carveout_bytes);
-  else if (use->launch.carveout_percent != WF_UNKNOWN)
+  add_optional (table, launch->build.barriers);
+  if (launch->config.carveout_bytes != WF_UNKNOWN)
+    wf_table_add_count (table, launch->config.carveout_bytes);
+  else if (launch->config.carveout_percent != WF_UNKNOWN)
     wf_table_add (table, WF_PERCENT (demand.carveout_percent));
   else
-    wf_table_add (table, use->launch.cache != WF_UNKNOWN
-                             ? wf_field_format (WF_FIELD_CACHE, use, &scratch)
+    wf_table_add (table, launch->config.cache != WF_UNKNOWN
+                             ? wf_field_format (WF_FIELD_CACHE, launch, &scratch)
                              : "");
-  add_optional (table, use->launch.cluster);
+  add_optional (table, launch->config.cluster);
 
   wf_table_add_count (table, m->predicted_blocks);
   wf_table_add_count (table, m->runtime_blocks);
@@ -116,9 +117,9 @@ is_repeat (const WfMeasurement *m, const WfMeasurement *before)
 {
   const WfFields fields = wf_fields_with_role (WF_ROLES_TYPED & ~WF_ROLE_GRID);
 
-  return m->use.build.name != NULL && m->threads == before->threads && m->verdict == before->verdict
-         && m->measured_blocks == before->measured_blocks
-         && wf_fields_compare (fields, &m->use, &before->use) == 0;
+  return m->launch.build.name != NULL && m->threads == before->threads
+         && m->verdict == before->verdict && m->measured_blocks == before->measured_blocks
+         && wf_fields_compare (fields, &m->launch, &before->launch) == 0;
 }
 
 static void
@@ -141,14 +142,14 @@ add_launches (const Page *page, const WfValidation *self)
     {
       const WfMeasurement measurement = wf_validation_get_measurement (self, i), *m = &measurement;
       /* A run interns its names, so the address identifies the name. */
-      const WfMeasurement *before = g_hash_table_lookup (last_shown, m->use.build.name);
+      const WfMeasurement *before = g_hash_table_lookup (last_shown, m->launch.build.name);
       const char *label = wf_verdict_get_label (m->verdict);
 
       if ((is_sweep && m->verdict == WF_VERDICT_MATCH)
           || (only_mismatches && m->verdict != WF_VERDICT_MISMATCH)
           || (before != NULL && is_repeat (m, before)))
         continue;
-      g_hash_table_insert (last_shown, (gpointer)m->use.build.name, g_memdup2 (m, sizeof *m));
+      g_hash_table_insert (last_shown, (gpointer)m->launch.build.name, g_memdup2 (m, sizeof *m));
       add_launch (table, m);
       if (m->note == NULL && m->refusal == NULL)
         wf_table_add (table, label);

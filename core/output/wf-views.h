@@ -22,7 +22,7 @@ GBytes *wf_export_report_to_bytes (const WfReport *report, WfFormat format);
 void wf_export_trace (WfOutput *out, const WfTrace *trace, const WfReport *report,
                       const GArray *violations, WfFormat format);
 
-/* Whether all its rows were traced, and are judged on the architecture that they ran on. */
+/* Whether all its rows were traced, and are evaluated on the architecture that they ran on. */
 gboolean wf_report_is_of_trace (const WfReport *report);
 
 /* For the report of a trace: a summary of the run, and a table of its @kernels (const WfKernel *)
@@ -64,9 +64,9 @@ void wf_header_append (GString *out, const WfReport *report);
 /* The header's macros for the sides of @block. @suffix is empty, or names an architecture. */
 void wf_block_macros_append (GString *out, const char *prefix, const char *suffix, WfShape block);
 
-/* The header's macros for @use's tuned variant: its block, grid, launch bounds, spilling and
+/* The header's macros for @launch's tuned variant: its block, grid, launch bounds, spilling and
  * carve-out. Their names start with @prefix. */
-void wf_tuned_macros_append (GString *out, const char *prefix, const WfUse *use);
+void wf_tuned_macros_append (GString *out, const char *prefix, const WfLaunch *launch);
 
 /* A table with a row for each kernel and a column for each architecture. CSV and JSON have a record
  * for each cell. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/wf-records.h"
-#include "model/wf-arch.h"
+#include "hardware/wf-arch.h"
 
 /* A GPU and the software that drove it. A text that is not known is empty. */
 typedef struct

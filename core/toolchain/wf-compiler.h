@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/wf-progress.h"
-#include "model/wf-arch.h"
+#include "hardware/wf-arch.h"
 
 /* How to compile with the user's nvcc or ptxas, in a temporary folder. Every member may be NULL.
  * The code is for the target, unless the flags name an architecture. With neither, a .ptx file is

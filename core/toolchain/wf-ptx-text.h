@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-arch.h"
+#include "hardware/wf-arch.h"
 
 /* Reading and rewriting the text of a PTX module. */
 

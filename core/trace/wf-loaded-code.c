@@ -1,8 +1,8 @@
 #include "trace/wf-loaded-code.h"
 
+#include "input/wf-kernel-record.h"
 #include "input/wf-reserved.h"
-#include "input/wf-sighting.h"
-#include "model/wf-use-target.h"
+#include "kernel/wf-launch-target.h"
 #include "trace/wf-spool-format.h"
 
 #include <string.h>
@@ -143,22 +143,22 @@ wf_loaded_code_look_up (WfLoadedCode *self, const char *name)
   return g_hash_table_lookup (self->kernels, name);
 }
 
-static WfUse
-describe (const WfLoadedKernel *kernel, WfUseList *list)
+static WfLaunch
+describe (const WfLoadedKernel *kernel, WfLaunchList *list)
 {
   const WfCubin *cubin = kernel->owner->cubin;
-  WfUse use;
+  WfLaunch launch;
 
-  wf_use_init (&use);
+  wf_launch_init (&launch);
   wf_cubin_describe (cubin, kernel->index,
-                     wf_use_list_intern (list, wf_code_format (cubin->code).text), &use);
+                     wf_launch_list_intern (list, wf_code_format (cubin->code).text), &launch);
   if (!cubin->is_unlinked)
-    wf_reserved_settle (list, NULL, &use, WF_COUNTED_IN_CUBIN);
-  return use;
+    wf_reserved_settle (list, NULL, &launch, WF_COUNTED_IN_CUBIN);
+  return launch;
 }
 
 static void
-keep_agreed (WfUse *known, const WfUse *other)
+keep_agreed (WfLaunch *known, const WfLaunch *other)
 {
   const WfFields differing = wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD), known, other);
   const WfFacts a = known->build.facts, b = other->build.facts;
@@ -179,17 +179,18 @@ keep_agreed (WfUse *known, const WfUse *other)
 typedef struct
 {
   const WfLoadedKernel *kernel;
-  WfUse use;
+  WfLaunch launch;
 } Match;
 
-/* Returns a Match for each kernel of @use's name that runs on its GPU and agrees with its figures.
- * Only those compiled for the architecture nearest to the GPU's are kept. */
+/* Returns a Match for each kernel of @launch's name that runs on its GPU and agrees with its
+ * figures. Only those compiled for the architecture nearest to the GPU's are kept. */
 static GArray *
-dup_matches (const WfLoadedCode *self, const WfUse *use, WfUseList *list, const WfCatalog *catalog)
+dup_matches (const WfLoadedCode *self, const WfLaunch *launch, WfLaunchList *list,
+             const WfCatalog *catalog)
 {
   const GArray *kernels
-      = use->build.name != NULL ? g_hash_table_lookup (self->kernels, use->build.name) : NULL;
-  const WfArch *device = wf_use_get_target (use, catalog).arch;
+      = launch->build.name != NULL ? g_hash_table_lookup (self->kernels, launch->build.name) : NULL;
+  const WfArch *device = wf_launch_get_target (launch, catalog).arch;
   GArray *matches = g_array_new (FALSE, FALSE, sizeof (Match));
   int best_rank = G_MAXINT;
 
@@ -199,8 +200,8 @@ dup_matches (const WfLoadedCode *self, const WfUse *use, WfUseList *list, const 
       const Match match = { kernel, describe (kernel, list) };
       const int rank = device->cc - kernel->owner->cubin->code.cc;
 
-      if (wf_use_get_fit (&match.use, catalog, device) != WF_FIT_RUNS || rank > best_rank
-          || wf_sighting_contradict_build (use, &match.use) != 0)
+      if (wf_launch_get_fit (&match.launch, catalog, device) != WF_FIT_RUNS || rank > best_rank
+          || wf_kernel_record_contradict_build (launch, &match.launch) != 0)
         continue;
       if (rank < best_rank)
         g_array_set_size (matches, 0);
@@ -211,10 +212,10 @@ dup_matches (const WfLoadedCode *self, const WfUse *use, WfUseList *list, const 
 }
 
 GPtrArray *
-wf_loaded_code_find (const WfLoadedCode *self, const WfUse *use, WfUseList *list,
+wf_loaded_code_find (const WfLoadedCode *self, const WfLaunch *launch, WfLaunchList *list,
                      const WfCatalog *catalog)
 {
-  g_autoptr (GArray) matches = dup_matches (self, use, list, catalog);
+  g_autoptr (GArray) matches = dup_matches (self, launch, list, catalog);
   GPtrArray *kernels = g_ptr_array_new ();
 
   for (guint i = 0; i < matches->len; i++)
@@ -229,19 +230,19 @@ wf_loaded_code_dup_ptx (const WfLoadedCode *self, const WfLoadedKernel *kernel)
 }
 
 void
-wf_loaded_code_complete (const WfLoadedCode *self, WfUse *use, WfUseList *list,
+wf_loaded_code_complete (const WfLoadedCode *self, WfLaunch *launch, WfLaunchList *list,
                          const WfCatalog *catalog)
 {
-  g_autoptr (GArray) matches = dup_matches (self, use, list, catalog);
-  WfUse known;
+  g_autoptr (GArray) matches = dup_matches (self, launch, list, catalog);
+  WfLaunch known;
 
   if (matches->len == 0)
     return;
-  known = g_array_index (matches, Match, 0).use;
+  known = g_array_index (matches, Match, 0).launch;
   for (guint i = 1; i < matches->len; i++)
-    keep_agreed (&known, &g_array_index (matches, Match, i).use);
-  wf_fields_fill (wf_fields_with_role (WF_ROLE_RESOURCE), use, &known);
-  known.build.spill_sites = wf_use_list_intern (list, known.build.spill_sites);
-  known.build.name = use->build.name;
-  use->build = known.build;
+    keep_agreed (&known, &g_array_index (matches, Match, i).launch);
+  wf_fields_fill (wf_fields_with_role (WF_ROLE_RESOURCE), launch, &known);
+  known.build.spill_sites = wf_launch_list_intern (list, known.build.spill_sites);
+  known.build.name = launch->build.name;
+  launch->build = known.build;
 }

@@ -24,20 +24,20 @@ typedef struct
   guint n_answers;
   WfFacts facts;
   char **text; /* Where to store the first PTX that defines the kernel, or NULL. */
-} Wish;
+} Lookup;
 
 G_LOCK_DEFINE_STATIC (answers);
 
 static void
-answer (const GPtrArray *wishes, const char *text, gsize length)
+answer (const GPtrArray *lookups, const char *text, gsize length)
 {
   g_autoptr (WfPtxModule) module = wf_ptx_module_new (text, length);
   g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
 
-  for (guint i = 0; i < wishes->len; i++)
+  for (guint i = 0; i < lookups->len; i++)
     {
-      Wish *wish = wishes->pdata[i];
-      const char *name = wf_loaded_kernel_get (wish->kernel)->name;
+      Lookup *lookup = lookups->pdata[i];
+      const char *name = wf_loaded_kernel_get (lookup->kernel)->name;
       const WfPtxFunction *function = wf_ptx_module_find (module, (WfToken){ name, strlen (name) });
       WfFacts facts;
 
@@ -45,10 +45,10 @@ answer (const GPtrArray *wishes, const char *text, gsize length)
         continue;
       facts = wf_analysis_examine (analysis, function);
       G_LOCK (answers);
-      wish->facts = wf_facts_merge (wish->facts, facts);
-      wish->n_answers++;
-      if (wish->text != NULL && *wish->text == NULL)
-        *wish->text = wf_ptx_dup_isolated (module, (WfToken){ text, length }, function);
+      lookup->facts = wf_facts_merge (lookup->facts, facts);
+      lookup->n_answers++;
+      if (lookup->text != NULL && *lookup->text == NULL)
+        *lookup->text = wf_ptx_dup_isolated (module, (WfToken){ text, length }, function);
       G_UNLOCK (answers);
     }
 }
@@ -80,7 +80,7 @@ may_be_source (const WfImages *images, WfCode target, const WfCubin *cubin)
 }
 
 static void
-answer_from_fatbin (const GPtrArray *wishes, const char *bytes, gsize length)
+answer_from_fatbin (const GPtrArray *lookups, const char *bytes, gsize length)
 {
   const WfFile file = WF_FILE_OF (bytes, length);
   g_autoptr (WfImages) images = wf_images_new (&file, NULL);
@@ -91,10 +91,10 @@ answer_from_fatbin (const GPtrArray *wishes, const char *bytes, gsize length)
       WfImage *module = &g_array_index (images->ptx, WfImage, i);
 
       module->described = g_ptr_array_new ();
-      for (guint j = 0; j < wishes->len; j++)
+      for (guint j = 0; j < lookups->len; j++)
         if (may_be_source (images, module->code,
-                           ((const Wish *)wishes->pdata[j])->kernel->owner->cubin))
-          g_ptr_array_add (module->described, wishes->pdata[j]);
+                           ((const Lookup *)lookups->pdata[j])->kernel->owner->cubin))
+          g_ptr_array_add (module->described, lookups->pdata[j]);
       if (module->described->len == 0)
         g_array_remove_index (images->ptx, i);
     }
@@ -102,42 +102,42 @@ answer_from_fatbin (const GPtrArray *wishes, const char *bytes, gsize length)
 }
 
 static void
-answer_from_file (const GPtrArray *wishes, const char *path)
+answer_from_file (const GPtrArray *lookups, const char *path)
 {
   g_autofree char *bytes = NULL;
   g_autoptr (GString) own = NULL;
   gsize length;
 
-  if (wishes->len == 0 || !g_file_get_contents (path, &bytes, &length, NULL))
+  if (lookups->len == 0 || !g_file_get_contents (path, &bytes, &length, NULL))
     return;
   if (wf_bytes_have_prefix (bytes, length, WF_FATBIN_MAGIC))
-    answer_from_fatbin (wishes, bytes, length);
+    answer_from_fatbin (lookups, bytes, length);
   else if (!wf_bytes_have_prefix (bytes, length, ELFMAG))
-    answer (wishes, bytes, length);
+    answer (lookups, bytes, length);
   else if ((own = wf_cubin_dup_ptx (bytes, length)) != NULL)
-    answer (wishes, own->str, own->len);
+    answer (lookups, own->str, own->len);
 }
 
-static Wish *
-make_wish (const GArray *kernels, guint index)
+static Lookup *
+make_lookup (const GArray *kernels, guint index)
 {
-  Wish wish = { &g_array_index (kernels, WfLoadedKernel, index) };
-  const WfCubin *own = wish.kernel->owner->cubin;
+  Lookup lookup = { &g_array_index (kernels, WfLoadedKernel, index) };
+  const WfCubin *own = lookup.kernel->owner->cubin;
 
   for (guint i = 0; i < kernels->len && own->ptx_bytes == 0; i++)
     {
       const WfCubin *other = g_array_index (kernels, WfLoadedKernel, i).owner->cubin;
 
-      wish.n_rivals += other->ptx_bytes == 0 && other->code.cc == own->code.cc;
+      lookup.n_rivals += other->ptx_bytes == 0 && other->code.cc == own->code.cc;
     }
-  return g_memdup2 (&wish, sizeof wish);
+  return g_memdup2 (&lookup, sizeof lookup);
 }
 
 static void
-grant (const Wish *wish)
+grant (const Lookup *lookup)
 {
-  WfCubinKernel *kernel = wf_loaded_kernel_get (wish->kernel);
-  const WfFacts facts = wish->n_answers >= wish->n_rivals ? wish->facts : 0;
+  WfCubinKernel *kernel = wf_loaded_kernel_get (lookup->kernel);
+  const WfFacts facts = lookup->n_answers >= lookup->n_rivals ? lookup->facts : 0;
 
   kernel->facts &= WF_FACTS_OF_SOURCE;
   if (facts != 0)
@@ -153,25 +153,25 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
   g_autoptr (GHashTable) by_cubin
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
   GHashTableIter iterator;
-  gpointer path, wishes;
+  gpointer path, lookups;
 
   for (guint i = 0; i < namesakes->len; i++)
     for (guint j = 0; j < ((const GArray *)namesakes->pdata[i])->len; j++)
       {
-        Wish *wish = make_wish (namesakes->pdata[i], j);
-        const WfLoadedCubin *owner = wish->kernel->owner;
+        Lookup *lookup = make_lookup (namesakes->pdata[i], j);
+        const WfLoadedCubin *owner = lookup->kernel->owner;
 
         if (owner->cubin->ptx_bytes > 0 && !g_hash_table_contains (by_cubin, owner->path))
           g_hash_table_insert (by_cubin, owner->path, g_ptr_array_new ());
         g_ptr_array_add (owner->cubin->ptx_bytes > 0 ? g_hash_table_lookup (by_cubin, owner->path)
                                                      : homeless,
-                         wish);
-        g_ptr_array_add (all, wish);
+                         lookup);
+        g_ptr_array_add (all, lookup);
       }
 
   g_hash_table_iter_init (&iterator, by_cubin);
-  while (g_hash_table_iter_next (&iterator, &path, &wishes))
-    answer_from_file (wishes, path);
+  while (g_hash_table_iter_next (&iterator, &path, &lookups))
+    answer_from_file (lookups, path);
   for (guint i = 0; i < source_paths->len; i++)
     answer_from_file (homeless, source_paths->pdata[i]);
   for (guint i = 0; i < all->len; i++)
@@ -181,13 +181,13 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
 char *
 wf_loaded_ptx_dup (const WfLoadedKernel *kernel, const GPtrArray *source_paths)
 {
-  g_autoptr (GPtrArray) wishes = g_ptr_array_new ();
+  g_autoptr (GPtrArray) lookups = g_ptr_array_new ();
   char *text = NULL;
 
-  g_ptr_array_add (wishes, &(Wish){ kernel, .text = &text });
+  g_ptr_array_add (lookups, &(Lookup){ kernel, .text = &text });
   if (kernel->owner->cubin->ptx_bytes > 0)
-    answer_from_file (wishes, kernel->owner->path);
+    answer_from_file (lookups, kernel->owner->path);
   for (guint i = 0; i < source_paths->len && text == NULL; i++)
-    answer_from_file (wishes, source_paths->pdata[i]);
+    answer_from_file (lookups, source_paths->pdata[i]);
   return text;
 }

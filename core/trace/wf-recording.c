@@ -7,7 +7,7 @@
 #include "base/wf-process.h"
 #include "trace/wf-spool.h"
 #include "trace/wf-traced-gpu.h"
-#include "trace/wf-traced-use.h"
+#include "trace/wf-traced-launch.h"
 
 #include <errno.h>
 #include <string.h>
@@ -27,7 +27,7 @@ typedef struct WfRecorder
   WfProcess process;
   WfRecording *recording;
   WfSpool *spool;
-  WfTally *tally;
+  WfLaunchStats *stats;
   WfLoadedCode *code;
   gint64 started_us, drained_us, first_launch_us;
 } Recorder;
@@ -62,16 +62,16 @@ void
 wf_recording_update (WfRecording *self)
 {
   const Recorder *recorder = self->recorder;
-  const WfTally *tally = recorder->tally;
+  const WfLaunchStats *stats = recorder->stats;
   WfTrace *trace = self->trace;
 
-  wf_spool_drain (recorder->spool, recorder->tally, trace);
-  for (guint i = trace->devices->len; i < tally->devices->len; i++)
-    wf_traced_gpu_add (trace, &g_array_index (tally->devices, WfSpoolDevice, i), self->catalog);
-  wf_loaded_code_update (recorder->code, tally->names);
-  wf_use_list_unref (trace->uses);
-  trace->uses = wf_traced_uses_new (tally, trace->devices, recorder->code, self->catalog);
-  trace->n_lumped = tally->n_lumped;
+  wf_spool_drain (recorder->spool, recorder->stats, trace);
+  for (guint i = trace->devices->len; i < stats->devices->len; i++)
+    wf_traced_gpu_add (trace, &g_array_index (stats->devices, WfSpoolDevice, i), self->catalog);
+  wf_loaded_code_update (recorder->code, stats->names);
+  wf_launch_list_unref (trace->launches);
+  trace->launches = wf_traced_launches_new (stats, trace->devices, recorder->code, self->catalog);
+  trace->n_lumped = stats->n_lumped;
 }
 
 static void
@@ -92,12 +92,12 @@ drain_if_due (Recorder *recorder)
   if (!(harvester != NULL && harvester->is_awaited (harvester))
       && now_us - recorder->drained_us < DRAIN_US)
     return;
-  wf_spool_drain (recorder->spool, recorder->tally, trace);
+  wf_spool_drain (recorder->spool, recorder->stats, trace);
   recorder->drained_us = now_us;
   if (recorder->first_launch_us == 0 && (trace->n_launching > 0 || trace->fault != NULL))
     recorder->first_launch_us = now_us;
   if (harvester != NULL)
-    harvester->watch (harvester, recorder->tally, recorder->code);
+    harvester->watch (harvester, recorder->stats, recorder->code);
 }
 
 static gboolean
@@ -203,16 +203,16 @@ gboolean
 wf_recording_run (WfRecording *self, GError **error)
 {
   g_autoptr (WfSpool) spool = wf_spool_new (self->progress, error);
-  g_autoptr (WfTally) tally = wf_tally_new (self->harvester != NULL);
+  g_autoptr (WfLaunchStats) stats = wf_launch_stats_new (self->harvester != NULL);
   g_autoptr (WfLoadedCode) code
       = spool != NULL ? wf_loaded_code_new (wf_spool_get_path (spool)) : NULL;
-  Recorder recorder = { .recording = self, spool, tally, code };
+  Recorder recorder = { .recording = self, spool, stats, code };
   gboolean has_run;
 
   self->recorder = &recorder;
   has_run = spool != NULL && run_program (self, &recorder, error);
   if (has_run && self->harvester != NULL && self->harvester->harvest != NULL)
-    self->harvester->harvest (self->harvester, tally, code);
+    self->harvester->harvest (self->harvester, stats, code);
   self->recorder = NULL;
   return has_run;
 }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "base/wf-progress.h"
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
+#include "trace/wf-launch-stats.h"
 #include "trace/wf-loaded-code.h"
-#include "trace/wf-tally.h"
 #include "trace/wf-trace.h"
 
-/* Takes part in a run, for a tuner. The tally's configurations have samples of their launches. */
+/* Takes part in a run, for a tuner. The configurations in @stats have samples of their launches. */
 typedef struct WfHarvester WfHarvester;
 
 struct WfHarvester
@@ -16,11 +16,11 @@ struct WfHarvester
   gboolean (*is_awaited) (WfHarvester *self);
 
   /* Called whenever the spool has been drained. */
-  void (*watch) (WfHarvester *self, const WfTally *tally, WfLoadedCode *code);
+  void (*watch) (WfHarvester *self, const WfLaunchStats *stats, WfLoadedCode *code);
 
   /* Optional. It is called once the trace is complete, while the loaded code is still in the spool.
-   * The trace's uses then match the tally's configurations one to one. */
-  void (*harvest) (WfHarvester *self, const WfTally *tally, const WfLoadedCode *code);
+   * The trace's launches then match the configurations one to one. */
+  void (*harvest) (WfHarvester *self, const WfLaunchStats *stats, const WfLoadedCode *code);
 
   gint64 added_us; /* For how long it has held the program up, which a duration does not count. */
 };

@@ -20,10 +20,10 @@ struct WfSpool
 
 typedef struct
 {
-  WfTally *tally;
+  WfLaunchStats *stats;
   WfTrace *trace;
-  GHashTable *names; /* From a name's offset to its index in the tally, plus 1. */
-  /* From CUDA's device number to the index in the tally, plus 1. */
+  GHashTable *names; /* From a name's offset to its index in the stats, plus 1. */
+  /* From CUDA's device number to the index in the stats, plus 1. */
   guint devices[WF_SPOOL_MAX_DEVICES];
 } Batch;
 
@@ -128,7 +128,7 @@ take_launch (const Batch *self, WfSpoolLaunch launch)
 
   setup->name = name - 1;
   setup->device = (int32_t)device - 1;
-  if (name == 0 || device == 0 || !wf_tally_add_launch (self->tally, &launch))
+  if (name == 0 || device == 0 || !wf_launch_stats_add_launch (self->stats, &launch))
     self->trace->n_dropped++;
 }
 
@@ -142,10 +142,10 @@ take_frame (Batch *self, WfFrame frame, const char *payload, gsize offset)
     take_launch (self, *(const WfSpoolLaunch *)payload);
   else if (frame.kind == WF_FRAME_NAME && memchr (payload, '\0', frame.length) != NULL)
     g_hash_table_insert (self->names, GSIZE_TO_POINTER (offset),
-                         GUINT_TO_POINTER (wf_tally_add_name (self->tally, payload) + 1));
+                         GUINT_TO_POINTER (wf_launch_stats_add_name (self->stats, payload) + 1));
   else if (frame.kind == WF_FRAME_DEVICE && frame.length == sizeof *device
            && (guint)device->index < WF_SPOOL_MAX_DEVICES)
-    self->devices[device->index] = wf_tally_add_device (self->tally, device) + 1;
+    self->devices[device->index] = wf_launch_stats_add_device (self->stats, device) + 1;
   else if (frame.kind > WF_FRAME_LAUNCH && frame.kind <= WF_FRAME_CUPTI_ERROR
            && frame.length == sizeof (WfSpoolEvent))
     take_event (self->trace, frame.kind, (const WfSpoolEvent *)payload);
@@ -188,14 +188,14 @@ list_batches (const WfSpool *self)
 }
 
 void
-wf_spool_drain (WfSpool *self, WfTally *tally, WfTrace *trace)
+wf_spool_drain (WfSpool *self, WfLaunchStats *stats, WfTrace *trace)
 {
   g_autoptr (GPtrArray) paths = list_batches (self);
 
   for (guint i = 0; i < paths->len; i++)
     {
       g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
-      Batch batch = { tally, trace, names };
+      Batch batch = { stats, trace, names };
       g_autofree char *bytes = NULL;
       gsize length;
 

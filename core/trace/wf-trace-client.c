@@ -16,7 +16,7 @@ typedef struct
   WfProcess process;
   WfTraceClient *client;
   WfTrace *trace;
-  WfUseList *arriving;
+  WfLaunchList *arriving;
 } Call;
 
 static gboolean
@@ -34,11 +34,11 @@ take_output (const Call *self, WfMembers line, GError **error)
 }
 
 static void
-adopt_uses (Call *self)
+adopt_launches (Call *self)
 {
-  wf_use_list_unref (self->trace->uses);
-  self->trace->uses = self->arriving;
-  self->arriving = wf_use_list_new ();
+  wf_launch_list_unref (self->trace->launches);
+  self->trace->launches = self->arriving;
+  self->arriving = wf_launch_list_new ();
   if (self->client->update != NULL)
     self->client->update (self->client, self->trace);
 }
@@ -48,20 +48,20 @@ take_state (Call *self, WfMembers line, GError **error)
 {
   if (!wf_trace_read_state (self->trace, line, self->client->catalog, error))
     return FALSE;
-  adopt_uses (self);
+  adopt_launches (self);
   return TRUE;
 }
 
 static gboolean
-take_use (const Call *self, WfMembers line, GError **error)
+take_launch (const Call *self, WfMembers line, GError **error)
 {
-  const WfUse *use;
+  const WfLaunch *launch;
 
-  if (!wf_json_add_use (line, self->arriving, error))
+  if (!wf_json_add_launch (line, self->arriving, error))
     return FALSE;
-  use = wf_use_list_get (self->arriving, wf_use_list_get_length (self->arriving) - 1);
-  if (use->tuning != NULL)
-    ((WfTuning *)use->tuning)->stage
+  launch = wf_launch_list_get (self->arriving, wf_launch_list_get_length (self->arriving) - 1);
+  if (launch->tuning != NULL)
+    ((WfTuning *)launch->tuning)->stage
         = CLAMP (wf_members_get_int (line, "stage"), WF_STAGE_ENDED, WF_STAGE_RUNNING);
   return TRUE;
 }
@@ -69,15 +69,15 @@ take_use (const Call *self, WfMembers line, GError **error)
 static gboolean
 take_revision (Call *self, WfMembers line, GError **error)
 {
-  const WfUseList *uses = self->trace->uses;
+  const WfLaunchList *launches = self->trace->launches;
   const gint64 index = wf_members_get_count (line, "index");
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     if (i != index)
-      wf_use_list_add (self->arriving, wf_use_list_get (uses, i));
-    else if (!take_use (self, line, error))
+      wf_launch_list_add (self->arriving, wf_launch_list_get (launches, i));
+    else if (!take_launch (self, line, error))
       return FALSE;
-  adopt_uses (self);
+  adopt_launches (self);
   return TRUE;
 }
 
@@ -110,7 +110,7 @@ on_line (WfProcess *process, const char *text, GError **error)
   if (g_strcmp0 (kind, "output") == 0)
     return take_output (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "use") == 0)
-    return take_use (self, WF_MEMBERS (line), error);
+    return take_launch (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "revision") == 0)
     return take_revision (self, WF_MEMBERS (line), error);
   if (g_strcmp0 (kind, "step") == 0 || g_strcmp0 (kind, "notice") == 0)
@@ -167,12 +167,12 @@ wf_trace_client_run (WfTraceClient *self, WfTrace *trace, GError **error)
                   .on_errors = on_errors },
                 self,
                 trace,
-                wf_use_list_new () };
+                wf_launch_list_new () };
   g_auto (WfProcessOutcome) outcome = { 0 };
   const gboolean has_run
       = (self->host->name != NULL ? run_on_host : run_here) (&call, &outcome, error);
 
-  wf_use_list_unref (call.arriving);
+  wf_launch_list_unref (call.arriving);
   return has_run
          && ((trace->end != WF_TRACE_CUT && (!self->goes_on || outcome.exit_status == 0))
              || explain_cut (self, &outcome, error));

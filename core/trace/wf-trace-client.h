@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 #include "run/wf-ssh.h"
 #include "trace/wf-trace.h"
 
@@ -20,8 +20,8 @@ struct WfTraceClient
   gboolean (*print) (WfTraceClient *self, const char *bytes, gsize length);
   void (*say) (WfTraceClient *self, const char *text);
 
-  /* Optional. It is called whenever @trace has a new list of uses. The client never changes a list
-   * afterwards. */
+  /* Optional. It is called whenever @trace has a new list of launches. The client never changes a
+   * list afterwards. */
   void (*update) (WfTraceClient *self, const WfTrace *trace);
 
   /* If set, the program shares neither our stdin nor our stderr, and `print` gets its stderr

@@ -7,9 +7,9 @@
 #define BEAT_US 500000
 
 /* The least time between two updates of a running tuning. It grows with the trace, because the
- * client copies every use for each update. */
+ * client copies every launch for each update. */
 #define STEP_US 100000
-#define STEP_US_PER_USE 50
+#define STEP_US_PER_LAUNCH 50
 
 /* A large trace is sent less often, so that it takes a tenth of our time and 256 KB/s at most. */
 #define REST_FACTOR 9
@@ -32,14 +32,14 @@ take_output (WfRecording *recording, const char *bytes, gsize length)
 }
 
 static void
-add_use (WfRecords *records, const char *kind, const WfUseList *uses, guint index)
+add_launch (WfRecords *records, const char *kind, const WfLaunchList *launches, guint index)
 {
-  const WfUse *use = wf_use_list_get (uses, index);
+  const WfLaunch *launch = wf_launch_list_get (launches, index);
 
   wf_records_add_text (records, WF_WIRE_KEY, kind);
   wf_records_add_count (records, "index", index);
-  wf_records_add_count (records, "stage", use->tuning != NULL ? use->tuning->stage : 0);
-  wf_records_add_use (records, use);
+  wf_records_add_count (records, "stage", launch->tuning != NULL ? launch->tuning->stage : 0);
+  wf_records_add_launch (records, launch);
   wf_records_end (records);
 }
 
@@ -51,8 +51,8 @@ send_trace (WfTraceServer *self)
   g_autoptr (GString) lines = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, lines);
 
-  for (guint i = 0; i < wf_use_list_get_length (trace->uses); i++)
-    add_use (records, "use", trace->uses, i);
+  for (guint i = 0; i < wf_launch_list_get_length (trace->launches); i++)
+    add_launch (records, "use", trace->launches, i);
   wf_records_add_text (records, WF_WIRE_KEY, "state");
   wf_trace_add_state (trace, records);
   wf_records_end (records);
@@ -148,17 +148,17 @@ wf_trace_server_say (WfTraceServer *self, const char *text)
 static void
 send_running_tuning (WfTraceServer *self)
 {
-  const WfUseList *uses = self->recording.trace->uses;
+  const WfLaunchList *launches = self->recording.trace->launches;
   g_autoptr (GString) line = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON_LINES, line);
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    if (wf_use_list_get (uses, i)->tuning != NULL
-        && wf_use_list_get (uses, i)->tuning->stage == WF_STAGE_RUNNING)
-      add_use (records, "revision", uses, i);
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+    if (wf_launch_list_get (launches, i)->tuning != NULL
+        && wf_launch_list_get (launches, i)->tuning->stage == WF_STAGE_RUNNING)
+      add_launch (records, "revision", launches, i);
   send_text (self, line);
-  self->step_us
-      = g_get_monotonic_time () + STEP_US + STEP_US_PER_USE * (gint64)wf_use_list_get_length (uses);
+  self->step_us = g_get_monotonic_time () + STEP_US
+                  + STEP_US_PER_LAUNCH * (gint64)wf_launch_list_get_length (launches);
 }
 
 void

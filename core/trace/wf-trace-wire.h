@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 #include "trace/wf-trace.h"
 
 /* What passes between a trace's client and its server, which are of one version.

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#define WARN(...) wf_use_list_warn (self->uses, NULL, 0, __VA_ARGS__)
-#define MISS(...) wf_use_list_miss (self->uses, NULL, 0, __VA_ARGS__)
+#define WARN(...) wf_launch_list_warn (self->launches, NULL, 0, __VA_ARGS__)
+#define MISS(...) wf_launch_list_miss (self->launches, NULL, 0, __VA_ARGS__)
 
 WfTrace *
 wf_trace_new (const WfTraceRequest *request, const char *host)
@@ -14,7 +14,7 @@ wf_trace_new (const WfTraceRequest *request, const char *host)
   const WfTrace trace = { request,
                           host,
                           NULL,
-                          wf_use_list_new (),
+                          wf_launch_list_new (),
                           g_array_new (FALSE, FALSE, sizeof (WfDevice)),
                           g_ptr_array_new_null_terminated (1, g_free, TRUE),
                           .exit_status = -1 };
@@ -47,7 +47,7 @@ void
 wf_trace_free (WfTrace *self)
 {
   g_free (self->program);
-  wf_use_list_unref (self->uses);
+  wf_launch_list_unref (self->launches);
   g_array_unref (self->devices);
   g_ptr_array_unref (self->derived_archs);
   g_clear_error (&self->fault);
@@ -145,9 +145,9 @@ static void
 explain_losses (const WfTrace *self, gint64 n_untimed)
 {
   if (self->fault != NULL)
-    wf_use_list_add_warning (self->uses, WF_WARNING_GAP, (WfLocation){ 0 },
-                             wf_error_get_remedy (self->fault), "not all was traced: %s",
-                             self->fault->message);
+    wf_launch_list_add_warning (self->launches, WF_WARNING_GAP, (WfLocation){ 0 },
+                                wf_error_get_remedy (self->fault), "not all was traced: %s",
+                                self->fault->message);
   if (self->n_dropped > 0)
     MISS ("the records of %s were dropped", WF_PLURAL (self->n_dropped, "launch"));
   if (self->n_waiting > 0)
@@ -174,11 +174,11 @@ wf_trace_conclude (WfTrace *self, GError **error)
 {
   gint64 n_untimed = 0;
 
-  if (wf_use_list_get_length (self->uses) == 0)
+  if (wf_launch_list_get_length (self->launches) == 0)
     return explain_absence (self, error);
-  for (guint i = 0; i < wf_use_list_get_length (self->uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
     {
-      WfTiming *timing = &wf_use_list_get (self->uses, i)->timing;
+      WfTiming *timing = &wf_launch_list_get (self->launches, i)->timing;
 
       timing->is_partial = is_partial (self);
       n_untimed += timing->time_ns == WF_UNKNOWN ? timing->launches : 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-use-list.h"
+#include "kernel/wf-launch-list.h"
 #include "run/wf-device.h"
 
 /* What to trace. */
@@ -31,8 +31,8 @@ typedef struct
   const char *host; /* NULL: this machine. */
   char *program;    /* The name of what ran. Its arguments may hold secrets, and are not kept. */
 
-  WfUseList *uses; /* One for each configuration of each kernel. */
-  GArray *devices; /* Of WfDevice: one for each kind of GPU. */
+  WfLaunchList *launches; /* One for each configuration of each kernel. */
+  GArray *devices;        /* Of WfDevice: one for each kind of GPU. */
   /* The CSV text of each architecture that had to be derived from a device. Ends with NULL. */
   GPtrArray *derived_archs;
 
@@ -64,8 +64,8 @@ gboolean wf_trace_has_failed (const WfTrace *self);
 /* "exited with status 1", or "was killed by signal 11 (Segmentation fault)". */
 char *wf_trace_dup_ending (const WfTrace *self);
 
-/* Call this once the run is over. It marks the uses of a partial trace, and adds warnings about
- * whatever is missing. If there are no uses, it fails and says why. */
+/* Call this once the run is over. It marks the launches of a partial trace, and adds warnings about
+ * whatever is missing. If there are no launches, it fails and says why. */
 gboolean wf_trace_conclude (WfTrace *self, GError **error);
 
 /* The keys that a saved trace has beside those of a report. */

@@ -1,7 +1,7 @@
 #include "trace/wf-traced-gpu.h"
 
-#include "model/wf-arch-derive.h"
-#include "model/wf-arch-table.h"
+#include "hardware/wf-arch-derive.h"
+#include "hardware/wf-arch-table.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 #include "trace/wf-spool-format.h"
 #include "trace/wf-trace.h"
 

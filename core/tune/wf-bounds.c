@@ -16,7 +16,7 @@ typedef struct
   const WfPtxSource *source;
   GHashTable *steps;  /* WfBoundsStep by kernel name. */
   GHashTable *bounds; /* The WfRegisterCap of each of those steps, by kernel name. */
-  WfUseList *compiled;
+  WfLaunchList *compiled;
   GError *error;
 } Round;
 
@@ -34,7 +34,8 @@ get_start (const Sweep *sweep, guint index)
 {
   const WfRow *row = wf_report_get_row (sweep->report, index);
 
-  return !sweep->only_next && row->use->launch.threads == WF_UNKNOWN && row->demand.max_threads > 0
+  return !sweep->only_next && row->launch->config.threads == WF_UNKNOWN
+                 && row->demand.max_threads > 0
              ? wf_row_at (row, row->demand.max_threads)
              : *row;
 }
@@ -42,13 +43,13 @@ get_start (const Sweep *sweep, guint index)
 /* The occupancy is computed from all the recompiled figures, because a cap changes more than the
  * registers: spills may go to shared memory. */
 static void
-take_figures (WfBoundsStep *step, const WfRow *row, const WfUse *compiled)
+take_figures (WfBoundsStep *step, const WfRow *row, const WfLaunch *compiled)
 {
   WfDemand demand = row->demand;
 
-  demand.registers = wf_use_get_demand (compiled).registers;
-  demand.barriers = wf_use_get_demand (compiled).barriers;
-  demand.static_smem = wf_use_get_demand (compiled).static_smem;
+  demand.registers = wf_launch_get_demand (compiled).registers;
+  demand.barriers = wf_launch_get_demand (compiled).barriers;
+  demand.static_smem = wf_launch_get_demand (compiled).static_smem;
   step->threads = (int)wf_row_get_threads (row);
   step->registers = compiled->build.registers;
   step->static_smem = compiled->build.static_smem;
@@ -87,7 +88,7 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
   WfBoundsStep as_written = { .row = index };
   int reached = 0;
 
-  take_figures (&as_written, &row, row.use);
+  take_figures (&as_written, &row, row.launch);
   g_array_append_val (steps, as_written);
   if (next.registers > 0)
     add_step (steps, index, next, wf_steps_find_next (&row).next_blocks, TRUE);
@@ -101,7 +102,7 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
 
       if (blocks > reached && edit.registers > 0 && !is_same_edit (edit, next)
           && (blocks > row.occupancy.blocks
-              || (wf_use_spills (row.use) && cap > row.use->build.registers)))
+              || (wf_launch_spills (row.launch) && cap > row.launch->build.registers)))
         add_step (steps, index, edit, blocks, FALSE);
       reached = MAX (reached, blocks);
     }
@@ -142,7 +143,7 @@ free_round (gpointer data)
 
   g_hash_table_unref (round->steps);
   g_hash_table_unref (round->bounds);
-  g_clear_pointer (&round->compiled, wf_use_list_unref);
+  g_clear_pointer (&round->compiled, wf_launch_list_unref);
   g_clear_error (&round->error);
   g_free (round);
 }
@@ -158,7 +159,7 @@ plan_rounds (GPtrArray *rounds, const Sweep *sweep, const WfPtxSource *source, G
   for (guint i = 0; i < steps->len; i++)
     {
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
-      const WfBuild *build = &wf_report_get_row (sweep->report, step->row)->use->build;
+      const WfBuild *build = &wf_report_get_row (sweep->report, step->row)->launch->build;
       const Round *round;
       guint turn = first;
 
@@ -209,18 +210,18 @@ collect (Round *round, const Sweep *sweep, GError **error)
       return FALSE;
     }
 
-  for (guint i = 0; i < wf_use_list_get_length (round->compiled); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (round->compiled); i++)
     {
-      const WfUse *use = wf_use_list_get (round->compiled, i);
-      WfBoundsStep *step = g_hash_table_lookup (round->steps, use->build.name);
+      const WfLaunch *launch = wf_launch_list_get (round->compiled, i);
+      WfBoundsStep *step = g_hash_table_lookup (round->steps, launch->build.name);
 
       if (step != NULL)
         {
           const WfRow start = get_start (sweep, step->row);
 
-          take_figures (step, &start, use);
+          take_figures (step, &start, launch);
         }
-      g_hash_table_remove (round->steps, use->build.name);
+      g_hash_table_remove (round->steps, launch->build.name);
     }
   return g_hash_table_size (round->steps) == 0
          || wf_refuse (error, "the file changed while it was being recompiled");
@@ -243,7 +244,7 @@ mark_free_steps (GArray *steps)
     }
 }
 
-/* The PTX (WfPtxSource) of the report's judged rows. */
+/* The PTX (WfPtxSource) of the report's evaluated rows. */
 static GPtrArray *
 dup_sources (const Sweep *sweep, const char *ptx, GError **error)
 {
@@ -253,8 +254,8 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
   WfPtxSource *whole;
 
   for (guint i = 0; i < sweep->report->rows->len; i++)
-    if (wf_report_get_row (sweep->report, i)->judged)
-      g_ptr_array_add (builds, (gpointer)&wf_report_get_row (sweep->report, i)->use->build);
+    if (wf_report_get_row (sweep->report, i)->evaluated)
+      g_ptr_array_add (builds, (gpointer)&wf_report_get_row (sweep->report, i)->launch->build);
   if (!wf_compiler_is_source (sweep->path))
     {
       sources = wf_ptx_sources_find (sweep->path, builds, sweep->options.progress, error);
@@ -303,8 +304,8 @@ wf_bounds_can_sweep (const char *path)
 const char *
 wf_bounds_find_path (const WfReport *report, const WfRow *row)
 {
-  const char *const *paths = wf_use_list_get_paths (report->uses);
-  g_auto (GStrv) files = wf_use_dup_sources (row->use);
+  const char *const *paths = wf_launch_list_get_paths (report->launches);
+  g_auto (GStrv) files = wf_launch_dup_sources (row->launch);
 
   for (; *paths != NULL; paths++)
     if (g_strv_contains ((const char *const *)files, *paths) && wf_bounds_can_sweep (*paths))
@@ -326,7 +327,7 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboo
     return NULL;
   homes = dup_homes (&sweep, sources);
   for (guint i = 0; i < report->rows->len; i++)
-    if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->use->build))
+    if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->launch->build))
       plan_row (&sweep, steps, i);
   for (guint i = 0; i < sources->len; i++)
     plan_rounds (rounds, &sweep, sources->pdata[i], homes, steps);

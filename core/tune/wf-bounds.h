@@ -8,7 +8,7 @@
 typedef struct
 {
   guint row;          /* Its row in the report that was swept. */
-  int threads;        /* The block size that it is judged at: its launch's, or else its bound. */
+  int threads;        /* The block size that it is evaluated at: its launch's, or else its bound. */
   WfRegisterCap edit; /* Zero for the kernel as it is written. */
   /* The blocks per SM that the edit asks for, at the kernel's launch bound if it has one. */
   int min_blocks;

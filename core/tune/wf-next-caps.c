@@ -11,7 +11,7 @@ wf_next_cap_find (const GArray *steps, guint index, const WfRow *row, WfCapped *
       const WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i), *as_written = step - 1;
 
       if (step->row == index && step->is_next && step->threads == row->demand.threads
-          && as_written->registers == row->use->build.registers)
+          && as_written->registers == row->launch->build.registers)
         {
           *out = (WfCapped){ step->edit,
                              step->registers,
@@ -19,7 +19,7 @@ wf_next_cap_find (const GArray *steps, guint index, const WfRow *row, WfCapped *
                              step->spill_loads,
                              step->is_free,
                              row->family != NULL
-                                 ? wf_family_find_most_other_registers (row->family, row->use)
+                                 ? wf_family_find_most_other_registers (row->family, row->launch)
                                  : 0 };
           return TRUE;
         }
@@ -50,7 +50,7 @@ wf_next_caps_compile (WfReport *report, const WfReadOptions *options)
   gpointer path, rows;
 
   for (guint i = 0; i < report->rows->len && waiting->len <= MAX_ROWS; i++)
-    if (!(wf_report_get_row (report, i)->use->build.facts & WF_FACT_DEFERRED)
+    if (!(wf_report_get_row (report, i)->launch->build.facts & WF_FACT_DEFERRED)
         && wf_row_awaits_compiling (wf_report_get_row (report, i)))
       g_ptr_array_add (waiting, &g_array_index (report->rows, WfRow, i));
   if (waiting->len > MAX_ROWS)

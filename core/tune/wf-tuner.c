@@ -1,7 +1,7 @@
 #include "tune/wf-tuner.h"
 
 #include "base/wf-limits.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 #include "tune/search/wf-conclusion.h"
 
 #include <glib/gstdio.h>
@@ -22,16 +22,16 @@ typedef struct
 {
   WfTuner *tuner;
   const WfCaptureSet *set;
-  WfUseList *uses;
-  GHashTable *subjects; /* The WfSubject of each use that has one. */
-  /* By the name of each chosen kernel: the use that holds its tuning. */
+  WfLaunchList *launches;
+  GHashTable *subjects; /* The WfSubject of each launch that has one. */
+  /* By the name of each chosen kernel: the launch that holds its tuning. */
   GHashTable *holders;
 } Run;
 
 static const WfSubject *
-find_subject (const Run *self, const WfUse *use)
+find_subject (const Run *self, const WfLaunch *launch)
 {
-  return g_hash_table_lookup (self->subjects, use);
+  return g_hash_table_lookup (self->subjects, launch);
 }
 
 static WfTuning *
@@ -45,16 +45,16 @@ new_tuning (const WfSubject *subject, WfTuningStage stage, const char *reason)
   return tuning;
 }
 
-/* A kernel has one tuning, so @use takes the place of any other launch of it. */
+/* A kernel has one tuning, so @launch takes the place of any other launch of it. */
 static void
-give (const Run *self, const WfUse *use, const WfTuning *tuning)
+give (const Run *self, const WfLaunch *launch, const WfTuning *tuning)
 {
-  WfUse *former = g_hash_table_lookup (self->holders, use->build.name);
+  WfLaunch *former = g_hash_table_lookup (self->holders, launch->build.name);
 
   if (former != NULL)
     former->tuning = NULL;
-  ((WfUse *)use)->tuning = wf_use_list_keep_tuning (self->uses, tuning);
-  g_hash_table_insert (self->holders, (gpointer)use->build.name, (gpointer)use);
+  ((WfLaunch *)launch)->tuning = wf_launch_list_keep_tuning (self->launches, tuning);
+  g_hash_table_insert (self->holders, (gpointer)launch->build.name, (gpointer)launch);
 }
 
 /* Says of each chosen kernel in the @scope why it has no result: its own obstacle if none of its
@@ -65,17 +65,17 @@ give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const 
   for (int is_captured = FALSE; is_captured <= TRUE; is_captured++)
     for (guint i = scope->len; i-- > 0;)
       {
-        const WfUse *use = wf_scope_get (scope, i)->space.use;
-        const WfSubject *subject = find_subject (self, use);
+        const WfLaunch *launch = wf_scope_get (scope, i)->space.launch;
+        const WfSubject *subject = find_subject (self, launch);
         g_autoptr (WfTuning) tuning = NULL;
 
         if (subject == NULL || (subject->obstacle == NULL) != is_captured
-            || !g_hash_table_contains (self->holders, use->build.name))
+            || !g_hash_table_contains (self->holders, launch->build.name))
           continue;
         tuning = new_tuning (subject, is_captured ? stage : WF_STAGE_ENDED,
                              is_captured ? reason : subject->obstacle);
         tuning->remedy = subject->remedy;
-        give (self, use, tuning);
+        give (self, launch, tuning);
       }
 }
 
@@ -88,49 +88,49 @@ give_tunings (const Run *self, const WfReplays *replays, gboolean has_edit)
     for (guint i = replays->all->len; i-- > 0;)
       {
         const WfReplay *replay = replays->all->pdata[i];
-        const WfUse *use = replay->trials.space.use;
+        const WfLaunch *launch = replay->trials.space.launch;
 
         if (wf_replay_has_baseline (replay) == has_baseline
             && ((has_edit && has_baseline)
-                || g_hash_table_contains (self->holders, use->build.name)))
-          give (self, use, replay->trials.tuning);
+                || g_hash_table_contains (self->holders, launch->build.name)))
+          give (self, launch, replay->trials.tuning);
       }
 }
 
 static WfReplay *
-new_replay (const Run *self, const WfReplays *replays, WfScopedLaunch *launch,
+new_replay (const Run *self, const WfReplays *replays, WfScopedLaunch *scoped,
             const WfScratch *scratch)
 {
   const WfTuner *tuner = self->tuner;
-  const WfUse *use = launch->space.use;
-  const WfSubject *subject = find_subject (self, use);
+  const WfLaunch *launch = scoped->space.launch;
+  const WfSubject *subject = find_subject (self, launch);
   const guint index = (guint)(subject - wf_capture_set_get (self->set, 0));
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_auto (GStrv) command = NULL;
   WfReplay *replay = g_new0 (WfReplay, 1);
 
   g_strv_builder_addv (words, (const char **)tuner->replay_command);
-  g_strv_builder_add (words, use->build.name);
+  g_strv_builder_add (words, launch->build.name);
   command = g_strv_builder_end (words);
-  replay->launch = launch;
+  replay->launch = scoped;
   replay->folder = wf_capture_set_dup_path (self->set, index, NULL);
   replay->work_folder = wf_scratch_dup_path (scratch, WF_NUMBER (index, 0));
   g_mkdir (replay->work_folder, 0700);
   replay->trials = (WfTrials){
-    launch->space,
+    scoped->space,
     replays->scope,
     replay->folder,
     replay->work_folder,
-    wf_rig_new ((const char *const *)command, replays->deadline_us, tuner->progress),
+    wf_replay_client_new ((const char *const *)command, replays->deadline_us, tuner->progress),
     tuner->progress,
     replays->deadline_us,
     new_tuning (subject, WF_STAGE_RUNNING, STOPPED),
-    { .launch.cache = wf_use_get_demand (use).cache,
-      .cc = launch->space.arch->cc,
+    { .launch.cache = wf_launch_get_demand (launch).cache,
+      .cc = scoped->space.arch->cc,
       .tolerance = tuner->options->tolerance },
   };
   replay->trials.tuning->best = replay->trials.tuning->original
-      = wf_space_get_original (&launch->space);
+      = wf_search_space_get_original (&scoped->space);
   return replay;
 }
 
@@ -145,7 +145,7 @@ explain_stop (const WfTuner *tuner, const WfReplays *replays)
       const WfReplay *replay = replays->all->pdata[i];
       const WfTrials *trials = &replay->trials;
 
-      if (wf_rig_has_stopped (trials->rig)
+      if (wf_replay_client_has_stopped (trials->client)
           || (replay->is_searched && trials->tuning->variants->len == 0
               && wf_trials_are_over (trials)))
         return g_get_monotonic_time () >= trials->search_end_us
@@ -164,7 +164,7 @@ get_usual_us (const Run *self, const WfScope *scope)
     if (wf_scope_get (scope, i)->is_replayed)
       us += USUAL_US
             + USUAL_LAUNCHES
-                  * (MIN (find_subject (self, wf_scope_get (scope, i)->space.use)->program_ns,
+                  * (MIN (find_subject (self, wf_scope_get (scope, i)->space.launch)->program_ns,
                           MAX_LAUNCH_NS)
                      / 1000);
   return us;
@@ -205,7 +205,7 @@ mark_captured (const Run *self, const WfScope *scope)
   for (guint i = 0; i < scope->len; i++)
     {
       WfScopedLaunch *launch = wf_scope_get (scope, i);
-      const WfSubject *subject = find_subject (self, launch->space.use);
+      const WfSubject *subject = find_subject (self, launch->space.launch);
 
       launch->is_replayed
           = subject != NULL && subject->obstacle == NULL && launch->space.arch != NULL;
@@ -215,11 +215,11 @@ mark_captured (const Run *self, const WfScope *scope)
 }
 
 /* Returns the WfScopes that can be replayed. Every chosen kernel at once gets a tuning that says
- * why it has no result, so that the uses are accurate whenever the work is stopped. */
+ * why it has no result, so that the launches are accurate whenever the work is stopped. */
 static GPtrArray *
 dup_queue (const Run *self)
 {
-  g_autoptr (GArray) chosen = wf_tune_options_select (self->tuner->options, self->uses);
+  g_autoptr (GArray) chosen = wf_tune_options_select (self->tuner->options, self->launches);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) captured = g_hash_table_new (NULL, NULL);
   GPtrArray *queue = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
@@ -227,26 +227,28 @@ dup_queue (const Run *self)
   for (guint i = 0; i < self->set->subjects->len; i++)
     {
       WfSubject *subject = wf_capture_set_get (self->set, i);
-      WfUse *use = wf_use_list_get (self->uses, subject->use);
+      WfLaunch *launch = wf_launch_list_get (self->launches, subject->launch);
 
-      g_hash_table_insert (self->subjects, use, subject);
-      g_hash_table_add (captured, (gpointer)use->build.name);
+      g_hash_table_insert (self->subjects, launch, subject);
+      g_hash_table_add (captured, (gpointer)launch->build.name);
     }
   for (guint i = 0; i < chosen->len; i++)
     g_hash_table_insert (
         self->holders,
-        (gpointer)wf_use_list_get (self->uses, g_array_index (chosen, guint, i))->build.name, NULL);
+        (gpointer)wf_launch_list_get (self->launches, g_array_index (chosen, guint, i))->build.name,
+        NULL);
   for (guint i = 0; i < chosen->len; i++)
     {
-      const WfUse *use = wf_use_list_get (self->uses, g_array_index (chosen, guint, i));
+      const WfLaunch *launch
+          = wf_launch_list_get (self->launches, g_array_index (chosen, guint, i));
       g_autoptr (GArray) launches = NULL;
       g_autoptr (WfScope) scope = NULL;
 
-      if (!g_hash_table_contains (captured, use->build.name)
-          || !g_hash_table_add (seen, wf_use_dup_definition (use)))
+      if (!g_hash_table_contains (captured, launch->build.name)
+          || !g_hash_table_add (seen, wf_launch_dup_definition (launch)))
         continue;
-      launches = wf_use_list_dup_launches (self->uses, g_array_index (chosen, guint, i));
-      scope = wf_scope_new (self->uses, launches, self->tuner->catalog);
+      launches = wf_launch_list_dup_related (self->launches, g_array_index (chosen, guint, i));
+      scope = wf_scope_new (self->launches, launches, self->tuner->catalog);
       if (mark_captured (self, scope))
         {
           give_reasons (self, scope, WF_STAGE_WAITING, "The tuning was stopped before its turn.");
@@ -264,8 +266,8 @@ take_turn (const Run *self, WfScope *scope, const char *turn, gint64 share_us)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (WfScratch) scratch = wf_scratch_new (self->tuner->progress, &error);
-  g_autofree char *name = wf_name_dup_short (wf_use_get_title (wf_scope_get (scope, 0)->space.use),
-                                             WF_SHOWN_NAME_CHARS);
+  g_autofree char *name = wf_name_dup_short (
+      wf_launch_get_title (wf_scope_get (scope, 0)->space.launch), WF_SHOWN_NAME_CHARS);
   g_autofree char *text = g_strdup_printf ("tuning %s (%s)", name, turn);
 
   if (scratch == NULL)
@@ -280,13 +282,13 @@ take_turn (const Run *self, WfScope *scope, const char *turn, gint64 share_us)
 }
 
 void
-wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfUseList *uses)
+wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfLaunchList *launches)
 {
   const gint64 budget_us = (gint64)(tuner->options->budget_s * G_USEC_PER_SEC);
   const gint64 end_us = g_get_monotonic_time () + budget_us;
   g_autoptr (GHashTable) subjects = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) holders = g_hash_table_new (NULL, NULL);
-  const Run self = { tuner, set, uses, subjects, holders };
+  const Run self = { tuner, set, launches, subjects, holders };
   g_autoptr (GPtrArray) queue = dup_queue (&self);
 
   for (guint i = 0; i < queue->len && wf_progress_check (tuner->progress, NULL); i++)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tune/capture/wf-capture-set.h"
-#include "tune/wf-tune-options.h"
+#include "capture/wf-capture-set.h"
+#include "capture/wf-tune-options.h"
 
 /* Tunes the kernels of a capture set, one definition after the other. To pass your own data to
  * `announce`, embed this as the first member of a larger struct. */
@@ -17,12 +17,12 @@ struct WfTuner
    * wf_replayer_serve() on its stdin. */
   const char *const *replay_command;
 
-  /* Called before each kernel, when the uses hold all the results so far. */
+  /* Called before each kernel, when the launches hold all the results so far. */
   void (*announce) (WfTuner *self, const char *text);
 };
 
 /* Gives a tuning to each kernel of @set that the options ask for, and to the other instances that
- * its edit was timed on. It goes to the one of the @uses that took most time. Once the progress is
- * cancelled, the rest are not tuned. Whenever it reports progress, the uses hold the variants so
- * far. */
-void wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfUseList *uses);
+ * its edit was timed on. It goes to the one of the @launches that took most time. Once the progress
+ * is cancelled, the rest are not tuned. Whenever it reports progress, the launches hold the
+ * variants so far. */
+void wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfLaunchList *launches);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-occupancy.h"
+#include "hardware/wf-occupancy.h"
 #include "run/wf-device.h"
 #include "validate/wf-latency.h"
 

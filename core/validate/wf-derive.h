@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-arch-derive.h"
+#include "hardware/wf-arch-derive.h"
 #include "validate/wf-bench.h"
 
 /* Derives an architecture from the bench's device, without using @catalog's own row for it. Figures

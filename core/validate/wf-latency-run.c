@@ -1,7 +1,7 @@
 #include "validate/wf-latency-run.h"
 
 #include "base/wf-numbers.h"
-#include "model/wf-curve.h"
+#include "hardware/wf-curve.h"
 #include "validate/wf-trial.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 
 #include "base/wf-error.h"
 #include "input/table/wf-report-json.h"
-#include "model/wf-fields.h"
+#include "kernel/wf-fields.h"
 
 static const struct
 {
@@ -103,20 +103,20 @@ gboolean
 wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 {
   const char *key = wf_members_get_text (row, "verdict");
-  WfUse use;
+  WfLaunch launch;
   WfVerdict verdict = 0;
 
   while (verdict < WF_N_VERDICTS && g_strcmp0 (key, verdicts[verdict].key) != 0)
     verdict++;
   if (verdict == WF_N_VERDICTS)
     return wf_refuse (error, "the verdict is missing or unknown");
-  if (!wf_json_read_use (row, NULL, &use, error))
+  if (!wf_json_read_launch (row, NULL, &launch, error))
     return FALSE;
-  if (use.build.name != NULL)
-    use.build.demangled = wf_members_get_text (row, "demangled");
+  if (launch.build.name != NULL)
+    launch.build.demangled = wf_members_get_text (row, "demangled");
 
   *out = (WfMeasurement){
-    .use = use,
+    .launch = launch,
     .kernel_index = wf_members_get_int (row, "kernel_index"),
     .threads = wf_members_get_int (row, "launch_threads"),
     .predicted_blocks = wf_members_get_int (row, "blocks_per_sm"),
@@ -139,13 +139,13 @@ wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 }
 
 gboolean
-wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfUse *use)
+wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfLaunch *launch)
 {
   /* Results saved by 0.1.0 have a required cluster only as the launch's cluster. So that field is
    * skipped, and the clusters in effect are compared instead. */
   const WfFields fields = wf_fields_with_role (WF_ROLE_RESOURCE | WF_ROLE_BOUND | WF_ROLE_SETUP)
                           & ~WF_FIELD_BIT (WF_FIELD_REQUIRED_CLUSTER);
 
-  return wf_fields_compare (fields | WF_FIELD_BIT (WF_FIELD_NAME), &self->use, use) == 0
-         && wf_use_get_demand (&self->use).cluster == wf_use_get_demand (use).cluster;
+  return wf_fields_compare (fields | WF_FIELD_BIT (WF_FIELD_NAME), &self->launch, launch) == 0
+         && wf_launch_get_demand (&self->launch).cluster == wf_launch_get_demand (launch).cluster;
 }

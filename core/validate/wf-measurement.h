@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/wf-records.h"
-#include "model/wf-use.h"
+#include "kernel/wf-launch.h"
 
 typedef enum
 {
@@ -21,7 +21,7 @@ const char *wf_verdict_get_label (WfVerdict verdict);
 /* One launch, predicted and tried. A figure that is missing is WF_UNKNOWN, and a text NULL. */
 typedef struct
 {
-  WfUse use;
+  WfLaunch launch;
   int kernel_index; /* From 0. The points of one kernel's curve share it, and come together. */
   int threads;      /* As launched: the kernel's own block size, or else the recommended one. */
 
@@ -44,8 +44,8 @@ int wf_measurement_get_warps (const WfMeasurement *self, int blocks);
 /* The verdict with its figures, as a sentence, followed by the note. */
 char *wf_measurement_dup_text (const WfMeasurement *self);
 
-/* Whether it measured @use, at any block size and on any grid. */
-gboolean wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfUse *use);
+/* Whether it measured @launch, at any block size and on any grid. */
+gboolean wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfLaunch *launch);
 
 /* Write and read the columns that a measurement adds to its row. A measurement that is read borrows
  * the row's strings. */

@@ -2,14 +2,14 @@
 
 #include "advice/wf-row-record.h"
 #include "base/wf-error.h"
+#include "hardware/wf-arch-table.h"
 #include "input/table/wf-report-json.h"
-#include "model/wf-arch-table.h"
 #include "validate/wf-sweep.h"
 
 void
 wf_request_clear (WfRequest *self)
 {
-  g_clear_pointer (&self->uses, wf_use_list_unref);
+  g_clear_pointer (&self->launches, wf_launch_list_unref);
 }
 
 /* The architectures that differ from the built-in ones, each as a CSV table of its own. */
@@ -48,16 +48,16 @@ wf_request_write (const WfRequest *self, const WfCatalog *catalog)
   wf_records_add_flag (records, "opt_in", self->opt_in);
   wf_records_add_texts (records, "architectures", (const char *const *)archs);
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; self->uses != NULL && i < wf_use_list_get_length (self->uses); i++)
+  for (guint i = 0; self->launches != NULL && i < wf_launch_list_get_length (self->launches); i++)
     {
-      WfUse use = *wf_use_list_get (self->uses, i);
+      WfLaunch launch = *wf_launch_list_get (self->launches, i);
       WfRow row;
 
       /* A 0.1.0 server does not know the required cluster, so it is sent as the launch's cluster
        * too. */
-      if (use.launch.cluster == WF_UNKNOWN)
-        use.launch.cluster = use.build.required_cluster;
-      row = wf_row_judge (&use, catalog, WF_NO_TARGET, self->opt_in);
+      if (launch.config.cluster == WF_UNKNOWN)
+        launch.config.cluster = launch.build.required_cluster;
+      row = wf_row_evaluate (&launch, catalog, WF_NO_TARGET, self->opt_in);
       wf_records_add_row (records, &row);
       wf_records_end (records);
     }
@@ -92,9 +92,9 @@ wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *cat
     if (!wf_catalog_read_archs (catalog, archs[i], error))
       return FALSE;
 
-  self->uses = wf_use_list_new ();
+  self->launches = wf_launch_list_new ();
   for (gsize i = 0; i < json_array_size (rows); i++)
-    if (!wf_json_add_use (WF_MEMBERS (json_array_get (rows, i)), self->uses, error))
+    if (!wf_json_add_launch (WF_MEMBERS (json_array_get (rows, i)), self->launches, error))
       return FALSE;
   return TRUE;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/wf-catalog.h"
-#include "model/wf-use-list.h"
+#include "hardware/wf-catalog.h"
+#include "kernel/wf-launch-list.h"
 #include "validate/wf-validation.h"
 
 /* Everything that a validation is asked to do, so that another machine can do it. */
@@ -9,10 +9,10 @@ typedef struct
 {
   WfMode mode;
   int device;
-  int seed, n_random; /* Of a sweep. */
-  gboolean derive;    /* Whether to derive the architecture row even if the table has one. */
-  gboolean opt_in;    /* As for a report. */
-  WfUseList *uses;    /* Owned. Every build of each kernel; the device picks among them. */
+  int seed, n_random;     /* Of a sweep. */
+  gboolean derive;        /* Whether to derive the architecture row even if the table has one. */
+  gboolean opt_in;        /* As for a report. */
+  WfLaunchList *launches; /* Owned. Every build of each kernel; the device picks among them. */
 
   const WfRemedies *remedies; /* For the verdicts' notes. A server uses its own. */
 } WfRequest;

@@ -15,32 +15,33 @@ plain (int threads)
 }
 
 static void
-add (GArray *uses, WfDemand demand)
+add (GArray *launches, WfDemand demand)
 {
-  WfUse use;
+  WfLaunch launch;
 
   if (demand.registers < WF_PROBE_MIN_REGISTERS || demand.registers > WF_PROBE_MAX_REGISTERS
       || demand.barriers < 1)
     return;
 
-  wf_use_init (&use);
-  use.launch.threads = demand.threads;
-  use.launch.block_shape = demand.shape;
-  use.build.registers = demand.registers;
-  use.build.barriers = demand.barriers;
-  use.build.static_smem = demand.static_smem;
-  use.launch.dynamic_smem = demand.dynamic_smem;
-  use.launch.carveout_percent = demand.carveout_percent;
-  use.launch.cache = demand.cache != WF_CACHE_NONE ? (gint64)demand.cache : WF_UNKNOWN;
-  use.launch.cluster = demand.cluster > 0 ? demand.cluster : WF_UNKNOWN;
-  use.build.max_threads = demand.max_threads > 0 ? demand.max_threads : WF_UNKNOWN;
-  use.build.required_threads = demand.required_threads > 0 ? demand.required_threads : WF_UNKNOWN;
-  g_array_append_val (uses, use);
+  wf_launch_init (&launch);
+  launch.config.threads = demand.threads;
+  launch.config.block_shape = demand.shape;
+  launch.build.registers = demand.registers;
+  launch.build.barriers = demand.barriers;
+  launch.build.static_smem = demand.static_smem;
+  launch.config.dynamic_smem = demand.dynamic_smem;
+  launch.config.carveout_percent = demand.carveout_percent;
+  launch.config.cache = demand.cache != WF_CACHE_NONE ? (gint64)demand.cache : WF_UNKNOWN;
+  launch.config.cluster = demand.cluster > 0 ? demand.cluster : WF_UNKNOWN;
+  launch.build.max_threads = demand.max_threads > 0 ? demand.max_threads : WF_UNKNOWN;
+  launch.build.required_threads
+      = demand.required_threads > 0 ? demand.required_threads : WF_UNKNOWN;
+  g_array_append_val (launches, launch);
 }
 
 /* Both ends of every step along @axis, and the first value beyond the hardware. */
 static void
-add_steps (GArray *uses, const WfArch *arch, WfDemand demand, WfAxis axis)
+add_steps (GArray *launches, const WfArch *arch, WfDemand demand, WfAxis axis)
 {
   g_autoptr (GArray) steps = wf_curve_new (arch, &demand, axis);
   const int lowest = axis == WF_AXIS_REGISTERS ? WF_PROBE_MIN_REGISTERS : axis == WF_AXIS_BARRIERS;
@@ -51,20 +52,20 @@ add_steps (GArray *uses, const WfArch *arch, WfDemand demand, WfAxis axis)
       const int first = MAX (step->first, lowest);
 
       if (first < step->last)
-        add (uses, wf_demand_with (&demand, axis, first));
-      add (uses, wf_demand_with (&demand, axis, step->last));
+        add (launches, wf_demand_with (&demand, axis, first));
+      add (launches, wf_demand_with (&demand, axis, step->last));
     }
-  add (uses, wf_demand_with (&demand, axis, wf_axis_get_range (axis, arch).last + 1));
+  add (launches, wf_demand_with (&demand, axis, wf_axis_get_range (axis, arch).last + 1));
 }
 
 static void
-add_preferences (GArray *uses, const WfArch *arch)
+add_preferences (GArray *launches, const WfArch *arch)
 {
   static const int sizes[N_SHARED_SAMPLES] = { 0, 100, 1024, 3000, 10000, 40000 };
   WfDemand demand = plain (WF_WARP_SIZE);
 
   for (demand.cache = WF_CACHE_SHARED; demand.cache <= WF_CACHE_EQUAL; demand.cache++)
-    add_steps (uses, arch, demand, WF_AXIS_SHARED);
+    add_steps (launches, arch, demand, WF_AXIS_SHARED);
   demand.cache = WF_CACHE_NONE;
 
   for (int percent = 0; percent <= 100 && arch->has_carveout; percent++)
@@ -72,11 +73,11 @@ add_preferences (GArray *uses, const WfArch *arch)
       demand.carveout_percent = percent;
       demand.dynamic_smem = 0;
       if (percent % 25 == 0)
-        add_steps (uses, arch, demand, WF_AXIS_SHARED);
+        add_steps (launches, arch, demand, WF_AXIS_SHARED);
       for (int i = 0; i < N_SHARED_SAMPLES; i++)
         {
           demand.dynamic_smem = sizes[i];
-          add (uses, demand);
+          add (launches, demand);
         }
     }
 }
@@ -88,7 +89,7 @@ get_largest_cluster (const WfArch *arch)
 }
 
 static void
-add_clusters (GArray *uses, const WfArch *arch)
+add_clusters (GArray *launches, const WfArch *arch)
 {
   const int beyond = arch->max_cluster_nonportable != WF_UNKNOWN;
 
@@ -99,13 +100,13 @@ add_clusters (GArray *uses, const WfArch *arch)
         WfDemand demand = plain (threads);
 
         demand.cluster = size;
-        add (uses, demand);
+        add (launches, demand);
       }
 }
 
 /* Adds launches at each hard limit that has no steps, and one beyond it. */
 static void
-add_limits (GArray *uses, const WfArch *arch)
+add_limits (GArray *launches, const WfArch *arch)
 {
   for (int beyond = 0; beyond <= 1; beyond++)
     {
@@ -117,10 +118,10 @@ add_limits (GArray *uses, const WfArch *arch)
       fixed.dynamic_smem = beyond;
       deep.shape = (WfShape){ 1, 1, deep.threads };
       bounded.max_threads = required.required_threads = 128;
-      add (uses, fixed);
-      add (uses, deep);
-      add (uses, bounded);
-      add (uses, required);
+      add (launches, fixed);
+      add (launches, deep);
+      add (launches, bounded);
+      add (launches, required);
     }
 }
 
@@ -161,7 +162,7 @@ make_pool (const WfArch *arch, GRand *random)
 
 /* Few registers and small blocks are favoured, or else registers would limit nearly all. */
 static void
-add_random (GArray *uses, const WfArch *arch, const GArray *pool, GRand *random)
+add_random (GArray *launches, const WfArch *arch, const GArray *pool, GRand *random)
 {
   WfDemand demand = g_array_index (pool, WfDemand,
                                    pick (random, 0, (int)(pool->len - 1) >> pick (random, 0, 4)));
@@ -179,32 +180,32 @@ add_random (GArray *uses, const WfArch *arch, const GArray *pool, GRand *random)
     demand.cache = pick (random, WF_CACHE_SHARED, WF_CACHE_EQUAL);
   else if (kind == 4 && arch->max_cluster_portable > 0)
     demand.cluster = pick (random, 1, get_largest_cluster (arch));
-  add (uses, demand);
+  add (launches, demand);
 }
 
 GArray *
 wf_sweep_plan (const WfArch *arch, int seed, int n_random)
 {
-  GArray *uses = g_array_new (FALSE, FALSE, sizeof (WfUse));
+  GArray *launches = g_array_new (FALSE, FALSE, sizeof (WfLaunch));
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (GArray) pool = make_pool (arch, random);
 
   for (int registers = PLAIN_REGISTERS; registers <= WF_PROBE_MAX_REGISTERS; registers += 40)
-    add_steps (uses, arch,
+    add_steps (launches, arch,
                WF_DEMAND (.threads = WF_WARP_SIZE, .registers = registers, .barriers = 1),
                WF_AXIS_THREADS);
   for (int threads = WF_WARP_SIZE; threads <= arch->max_threads_per_block; threads += WF_WARP_SIZE)
-    add_steps (uses, arch, plain (threads), WF_AXIS_REGISTERS);
+    add_steps (launches, arch, plain (threads), WF_AXIS_REGISTERS);
   for (int threads = WF_WARP_SIZE; threads <= arch->max_threads_per_block; threads *= 2)
     {
-      add_steps (uses, arch, plain (threads), WF_AXIS_SHARED);
-      add_steps (uses, arch, plain (threads), WF_AXIS_BARRIERS);
+      add_steps (launches, arch, plain (threads), WF_AXIS_SHARED);
+      add_steps (launches, arch, plain (threads), WF_AXIS_BARRIERS);
     }
-  add_preferences (uses, arch);
-  add_clusters (uses, arch);
-  add_limits (uses, arch);
+  add_preferences (launches, arch);
+  add_clusters (launches, arch);
+  add_limits (launches, arch);
 
   for (int i = 0; i < n_random; i++)
-    add_random (uses, arch, pool, random);
-  return uses;
+    add_random (launches, arch, pool, random);
+  return launches;
 }

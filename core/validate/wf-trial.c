@@ -109,29 +109,29 @@ cannot_load (const WfRow *row)
 /* The architecture that the code was built for. A profile states none, so the name of its GPU is
  * used. */
 static const char *
-name_build (const WfUse *use)
+name_build (const WfLaunch *launch)
 {
-  return use->build.arch != NULL ? use->build.arch : use->launch.gpu;
+  return launch->build.arch != NULL ? launch->build.arch : launch->config.gpu;
 }
 
 /* Whether there is a launch to try; if not, @note says why. */
 static gboolean
 can_try (const WfRow *row, const WfRemedies *remedies, GString *note)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
 
   if (cannot_load (row))
     say (note,
          "This code was built for %s, %s, and cannot load on this %s device. Compile it with "
          "-arch=%s.",
-         name_build (use),
+         name_build (launch),
          row->fit == WF_FIT_TOO_NEW     ? "a newer architecture"
          : row->fit == WF_FIT_LACKS_PTX ? "with no PTX that suits"
                                         : "a target for other devices only",
          row->target.arch->name, row->target.arch->name);
-  else if (use->build.registers == WF_UNKNOWN && use->build.name != NULL)
+  else if (launch->build.registers == WF_UNKNOWN && launch->build.name != NULL)
     say (note, "The input does not state this kernel's registers, so no probe can match it.");
-  else if (use->build.registers > WF_PROBE_MAX_REGISTERS)
+  else if (launch->build.registers > WF_PROBE_MAX_REGISTERS)
     say (note, "No kernel can be built with more than %d registers.", WF_PROBE_MAX_REGISTERS);
   else if (row->demand.tensor_memory > 0 || row->demand.virtual_resources > 0)
     say (note, "No probe allocates tensor memory, so none can match this kernel.");
@@ -195,7 +195,7 @@ wf_trial_plan (const WfRow *row, WfProbe *out_probe)
 static gboolean
 check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GString *note)
 {
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
   g_autoptr (GString) changes = g_string_new (NULL);
   WfDemand built = probe->demand;
   gboolean faithful;
@@ -203,14 +203,14 @@ check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GS
   built.registers = count->registers;
   built.static_smem = count->static_smem;
   faithful
-      = !row->judged || wf_occupancy_blocks (row->target.arch, &built) == row->occupancy.blocks;
+      = !row->evaluated || wf_occupancy_blocks (row->target.arch, &built) == row->occupancy.blocks;
 
-  if (built.registers != use->build.registers)
+  if (built.registers != launch->build.registers)
     g_string_append_printf (changes, " and %s", WF_PLURAL (built.registers, "register"));
   if (built.static_smem != probe->demand.static_smem)
     g_string_append_printf (changes, " and %s of static shared memory",
                             WF_PLURAL (built.static_smem, "byte"));
-  if (use->build.barriers == 0 || (use->build.barriers == WF_UNKNOWN && !faithful))
+  if (launch->build.barriers == 0 || (launch->build.barriers == WF_UNKNOWN && !faithful))
     g_string_append (changes, " and 1 barrier");
 
   if (changes->len > 0)
@@ -218,7 +218,7 @@ check_stand_in (const WfRow *row, const WfProbe *probe, const WfCount *count, GS
          faithful ? ", which cannot change the result" : "");
   if (!faithful)
     say (note, "That could change the result.");
-  if (use->build.registers == WF_UNKNOWN)
+  if (launch->build.registers == WF_UNKNOWN)
     say (note, "No register count was stated; a real kernel may hold fewer blocks.");
   return faithful;
 }
@@ -232,7 +232,7 @@ is_beyond_compiler (const WfDemand *demand)
 }
 
 static WfVerdict
-judge (const WfRow *row, const WfDemand *demand, int measured, GString *note)
+evaluate (const WfRow *row, const WfDemand *demand, int measured, GString *note)
 {
   const WfArch *arch = row->target.arch;
   const int predicted = row->occupancy.blocks;
@@ -241,9 +241,9 @@ judge (const WfRow *row, const WfDemand *demand, int measured, GString *note)
   without_preference.carveout_percent = WF_UNKNOWN;
   without_preference.cache = WF_CACHE_NONE;
 
-  if (row->judged && measured == predicted)
+  if (row->evaluated && measured == predicted)
     return WF_VERDICT_MATCH;
-  if (!row->judged || (demand->cluster > 0 && !arch->measured))
+  if (!row->evaluated || (demand->cluster > 0 && !arch->measured))
     {
       say (note, "How clusters behave on %s has not been measured before.", arch->name);
       return WF_VERDICT_INCONCLUSIVE;
@@ -307,12 +307,12 @@ conclude (const WfRow *row, const WfProbe *probe, const WfCount *count, GString 
   out->measured_blocks = count->outcome == WF_OUTCOME_RAN ? count->blocks : 0;
   if (probe->demand.cluster > 0)
     out->cluster_sms = count->sms;
-  out->verdict = judge (row, &probe->demand, out->measured_blocks, note);
+  out->verdict = evaluate (row, &probe->demand, out->measured_blocks, note);
   if (row->fit == WF_FIT_NEEDS_PTX)
     say (note,
          "The figures are for %s. That code runs here only through embedded PTX, and compiling it "
          "may change them.",
-         name_build (row->use));
+         name_build (row->launch));
 }
 
 gboolean
@@ -322,10 +322,10 @@ wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GStr
   const int threads = wf_row_get_demand (row).threads;
 
   *out = (WfMeasurement){
-    .use = *row->use,
+    .launch = *row->launch,
     .threads = threads > 0 ? threads : WF_UNKNOWN,
-    .predicted_blocks = row->judged ? row->occupancy.blocks : WF_UNKNOWN,
-    .documented_blocks = row->judged ? row->occupancy.api_blocks : WF_UNKNOWN,
+    .predicted_blocks = row->evaluated ? row->occupancy.blocks : WF_UNKNOWN,
+    .documented_blocks = row->evaluated ? row->occupancy.api_blocks : WF_UNKNOWN,
     .runtime_blocks = WF_UNKNOWN,
     .measured_blocks = WF_UNKNOWN,
     .clusters = WF_UNKNOWN,

@@ -8,7 +8,8 @@
 /* The probe that stands for @row's launch. FALSE if nothing is to be launched for it. */
 gboolean wf_trial_plan (const WfRow *row, WfProbe *out_probe);
 
-/* Tries @row, which was judged on the bench's device. @out borrows @note, which is overwritten. */
+/* Tries @row, which was evaluated on the bench's device. @out borrows @note, which is overwritten.
+ */
 gboolean wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GString *note,
                        WfMeasurement *out, GError **error);
 

@@ -1,7 +1,7 @@
 #include "validate/wf-validate.h"
 
 #include "advice/wf-report.h"
-#include "model/wf-arch-table.h"
+#include "hardware/wf-arch-table.h"
 #include "validate/wf-derive.h"
 #include "validate/wf-latency-run.h"
 #include "validate/wf-sweep.h"
@@ -19,15 +19,15 @@ typedef struct
 /* One launch to try. */
 typedef struct
 {
-  const WfUse *use;
+  const WfLaunch *launch;
   int kernel_index;
   int threads; /* The block size of a point on a curve, or 0 for the kernel's own. */
 } Item;
 
 static void
-add_item (const Run *run, const WfUse *use, int kernel_index, int threads)
+add_item (const Run *run, const WfLaunch *launch, int kernel_index, int threads)
 {
-  const Item item = { use, kernel_index, threads };
+  const Item item = { launch, kernel_index, threads };
 
   g_array_append_val (run->items, item);
 }
@@ -37,16 +37,16 @@ static void
 add_curve (const Run *run, const WfRow *row, int index)
 {
   const int last = run->target.arch->max_threads_per_block;
-  const gint64 own = row->use->launch.threads;
+  const gint64 own = row->launch->config.threads;
 
   for (int threads = WF_WARP_SIZE; threads <= last; threads += WF_WARP_SIZE)
     {
       if (own > threads - WF_WARP_SIZE && own < threads)
-        add_item (run, row->use, index, 0);
-      add_item (run, row->use, index, threads);
+        add_item (run, row->launch, index, 0);
+      add_item (run, row->launch, index, threads);
     }
   if (own > last)
-    add_item (run, row->use, index, 0);
+    add_item (run, row->launch, index, 0);
 }
 
 static void
@@ -54,7 +54,7 @@ add_kernels (const Run *run)
 {
   const WfRequest *request = run->request;
   const WfReportOptions options = { .target = run->target, .opt_in = request->opt_in };
-  g_autoptr (WfReport) report = wf_report_new (request->uses, run->catalog, &options);
+  g_autoptr (WfReport) report = wf_report_new (request->launches, run->catalog, &options);
 
   for (guint i = 0; i < report->rows->len; i++)
     {
@@ -63,29 +63,29 @@ add_kernels (const Run *run)
       if (request->mode == WF_MODE_CURVE && row->fit <= WF_FIT_NEEDS_PTX)
         add_curve (run, row, i);
       else
-        add_item (run, row->use, i, 0);
+        add_item (run, row->launch, i, 0);
     }
 }
 
 /* The row borrows @scratch. */
 static WfRow
-judge_item (const Run *run, const Item *item, WfUse *scratch)
+evaluate_item (const Run *run, const Item *item, WfLaunch *scratch)
 {
-  *scratch = *item->use;
+  *scratch = *item->launch;
   /* Nested data is dropped, because results can also be saved as CSV. */
   scratch->build.spill_sites = NULL;
   scratch->tuning = NULL;
   if (item->threads > 0)
-    wf_use_start_trying (scratch);
-  if (item->threads > 0 && item->threads != scratch->launch.threads)
-    wf_launch_release_grid (&scratch->launch);
+    wf_launch_start_trying (scratch);
+  if (item->threads > 0 && item->threads != scratch->config.threads)
+    wf_launch_config_release_grid (&scratch->config);
   if (item->threads > 0)
-    wf_use_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
+    wf_launch_move (scratch, item->threads, WF_AXIS_THREADS, item->threads);
   /* The probe uses its own grid, and sets the attributes that the program may have forgotten. So
    * the program's grid and refusal must not affect the prediction. */
-  scratch->launch.cooperative = scratch->launch.sm_count = WF_UNKNOWN;
+  scratch->config.cooperative = scratch->config.sm_count = WF_UNKNOWN;
   scratch->timing.refusal = WF_LAUNCH_OK;
-  return wf_row_judge (scratch, run->catalog, run->target, run->request->opt_in);
+  return wf_row_evaluate (scratch, run->catalog, run->target, run->request->opt_in);
 }
 
 static gboolean
@@ -93,12 +93,12 @@ try_items (const Run *run, WfStream *stream, GError **error)
 {
   g_autoptr (GArray) probes = g_array_new (FALSE, FALSE, sizeof (WfProbe));
   g_autoptr (GString) note = g_string_new (NULL);
-  WfUse use;
+  WfLaunch launch;
   WfProbe probe;
 
   for (guint i = 0; i < run->items->len; i++)
     {
-      const WfRow row = judge_item (run, &g_array_index (run->items, Item, i), &use);
+      const WfRow row = evaluate_item (run, &g_array_index (run->items, Item, i), &launch);
 
       if (wf_trial_plan (&row, &probe))
         g_array_append_val (probes, probe);
@@ -107,7 +107,7 @@ try_items (const Run *run, WfStream *stream, GError **error)
   for (guint i = 0, next = 0; i < run->items->len; i++)
     {
       const Item *item = &g_array_index (run->items, Item, i);
-      const WfRow row = judge_item (run, item, &use);
+      const WfRow row = evaluate_item (run, item, &launch);
       WfMeasurement measurement;
 
       if (!wf_progress_check (stream->progress, error))
@@ -141,7 +141,7 @@ run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog
   if (!is_sweep)
     add_kernels (&run);
   for (guint i = 0; is_sweep && i < sweep->len; i++)
-    add_item (&run, &g_array_index (sweep, WfUse, i), i, 0);
+    add_item (&run, &g_array_index (sweep, WfLaunch, i), i, 0);
 
   return wf_validation_open (stream, request->mode, &bench->device,
                              is_sweep ? request->seed : WF_UNKNOWN, items->len, error)

@@ -49,7 +49,7 @@ append_api (const WfValidation *self, GString *text)
   for (guint i = 0; i < wf_validation_get_n_measurements (self); i++)
     {
       const WfMeasurement m = wf_validation_get_measurement (self, i);
-      const WfDemand demand = wf_use_get_demand (&m.use);
+      const WfDemand demand = wf_launch_get_demand (&m.launch);
 
       refused += m.measured_blocks == 0 && m.verdict == WF_VERDICT_MATCH;
       if (m.measured_blocks <= 0 || m.runtime_blocks == WF_UNKNOWN)

@@ -1,7 +1,7 @@
 #include "validate/wf-validation.h"
 
 #include "base/wf-error.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 #include "run/wf-run-load.h"
 
 #define MAX_SENTENCE_CHARS 400
@@ -190,7 +190,7 @@ wf_validation_get_measurement (const WfValidation *self, guint index)
 }
 
 GArray *
-wf_validation_dup_curve (const WfValidation *self, const WfUse *use)
+wf_validation_dup_curve (const WfValidation *self, const WfLaunch *launch)
 {
   GArray *curve = g_array_new (FALSE, FALSE, sizeof (WfMeasurement));
 
@@ -201,11 +201,11 @@ wf_validation_dup_curve (const WfValidation *self, const WfUse *use)
 
       /* The window calls this at every step of a slider, so two cheap comparisons rule out most
        * rows before one is parsed. */
-      if (g_strcmp0 (wf_members_get_text (row, "name"), use->build.name) != 0
-          || wf_members_get_count (row, "registers") != use->build.registers)
+      if (g_strcmp0 (wf_members_get_text (row, "name"), launch->build.name) != 0
+          || wf_members_get_count (row, "registers") != launch->build.registers)
         continue;
       measurement = wf_validation_get_measurement (self, i);
-      if (wf_measurement_is_on_curve_of (&measurement, use))
+      if (wf_measurement_is_on_curve_of (&measurement, launch))
         g_array_append_val (curve, measurement);
     }
   return curve;

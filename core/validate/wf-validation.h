@@ -46,8 +46,8 @@ guint wf_validation_get_n_measurements (const WfValidation *self);
 /* Its strings last as long as @self. */
 WfMeasurement wf_validation_get_measurement (const WfValidation *self, guint index);
 
-/* The WfMeasurements of @use at any block size. */
-GArray *wf_validation_dup_curve (const WfValidation *self, const WfUse *use);
+/* The WfMeasurements of @launch at any block size. */
+GArray *wf_validation_dup_curve (const WfValidation *self, const WfLaunch *launch);
 
 /* Every WfLatencyPoint, in the order of the stream. */
 GArray *wf_validation_dup_points (const WfValidation *self);

@@ -3,7 +3,7 @@
 #include "driver/wf-cuda.h"
 
 #include "base/wf-error.h"
-#include "model/wf-arch-table.h"
+#include "hardware/wf-arch-table.h"
 
 gboolean
 wf_cuda_check (cudaError_t status, const char *action, GError **error)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "capture/wf-board-format.h"
 #include "inject/wf-cupti.h"
-#include "tune/capture/wf-board-format.h"
 
 /* While a launch is offered or captured, its process is paused: no other thread can launch, or
  * begin a stream capture. No wait here is endless, because the GPU's work may itself be waiting for

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tune/capture/wf-capture-format.h"
+#include "capture/wf-capture-format.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "capture/wf-board-format.h"
 #include "inject/wf-launch-calls.h"
-#include "tune/capture/wf-board-format.h"
 
 /* Saves one launch into its folder, as wf-capture-format.h describes, during a pause of wf-pause.h.
  * It changes nothing that the program can see. The outcome is written to the request. */

@@ -21,9 +21,9 @@ typedef struct
 {
   WfBench bench;
   WfModules *modules;
-  WfProbeTally *device_tally, tally;
+  WfProbeCounters *device_counters, counters;
 
-  guint8 *buffer; /* Made on first use. */
+  guint8 *buffer; /* Made on first launch. */
   gsize buffer_bytes;
   /* Each run continues where the last one ended, so that its data is not cached. */
   guint64 buffer_offset;
@@ -89,19 +89,19 @@ plan_grid (const Gpu *self, const WfDemand *demand, int blocks_per_sm, cudaLaunc
   };
 }
 
-/* Runs the kernel to its end and fetches its tally. */
+/* Runs the kernel to its end and fetches its counters. */
 static cudaError_t
 run (Gpu *self, const WfFunction *function, const cudaLaunchConfig_t *config,
      WfPtxArguments arguments)
 {
   void *parameters[] = { &arguments };
-  cudaError_t status = cudaMemsetAsync (self->device_tally, 0, sizeof (WfProbeTally), NULL);
+  cudaError_t status = cudaMemsetAsync (self->device_counters, 0, sizeof (WfProbeCounters), NULL);
 
-  arguments.tally = (guintptr)self->device_tally;
+  arguments.counters = (guintptr)self->device_counters;
   if (status == cudaSuccess)
     status = wf_function_launch (function, config, parameters);
   if (status == cudaSuccess)
-    status = cudaMemcpy (&self->tally, self->device_tally, sizeof (WfProbeTally),
+    status = cudaMemcpy (&self->counters, self->device_counters, sizeof (WfProbeCounters),
                          cudaMemcpyDeviceToHost);
   return status;
 }
@@ -121,12 +121,12 @@ ask_runtime (const WfFunction *function, const cudaLaunchConfig_t *config, int t
 /* The count is valid if no block was preempted, and one of the fullest SMs had all its blocks
  * within the first half of the hold. */
 static void
-read_tally (const WfProbeTally *tally, int hold_clocks, WfCount *count)
+read_counters (const WfProbeCounters *counters, int hold_clocks, WfCount *count)
 {
   gboolean preempted = FALSE, settled = FALSE;
 
   count->blocks = count->sms = 0;
-  for (const WfSlot *slot = tally->slots; slot < tally->slots + WF_N_SLOTS; slot++)
+  for (const WfSlot *slot = counters->slots; slot < counters->slots + WF_N_SLOTS; slot++)
     {
       const gboolean early = slot->last_clocks < (guint)hold_clocks / 2;
 
@@ -171,7 +171,7 @@ count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *ou
     }
   if (!wf_cuda_check (status, "run a probe", error))
     return FALSE;
-  read_tally (&self->tally, hold_clocks, out);
+  read_counters (&self->counters, hold_clocks, out);
   return TRUE;
 }
 
@@ -226,9 +226,9 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
       || !configure (self, module->function, &probe->demand, error)
       || !wf_cuda_check (run (self, module->function, &config, arguments), "time a kernel", error))
     return FALSE;
-  self->buffer_offset = arguments.offset + self->tally.most_iterations * step;
-  out->iterations = (gint64)self->tally.warp_iterations * WF_WARP_SIZE;
-  out->ns = (gint64)(self->tally.end_ns - ~self->tally.inverted_start_ns);
+  self->buffer_offset = arguments.offset + self->counters.most_iterations * step;
+  out->iterations = (gint64)self->counters.warp_iterations * WF_WARP_SIZE;
+  out->ns = (gint64)(self->counters.end_ns - ~self->counters.inverted_start_ns);
   return TRUE;
 }
 
@@ -245,7 +245,7 @@ free_gpu (WfBench *bench)
 
   g_clear_pointer (&self->modules, wf_modules_free);
   g_clear_pointer (&self->buffer, cudaFree);
-  g_clear_pointer (&self->device_tally, cudaFree);
+  g_clear_pointer (&self->device_counters, cudaFree);
   g_free (self);
 }
 
@@ -254,7 +254,7 @@ wf_gpu_open (int index, GError **error)
 {
   const int n_devices = wf_cuda_count_devices (error);
   g_autoptr (WfBench) bench = NULL;
-  void *tally = NULL;
+  void *counters = NULL;
   Gpu *self;
 
   if (n_devices == 0)
@@ -274,10 +274,11 @@ wf_gpu_open (int index, GError **error)
   if (!wf_cuda_describe (index, &bench->device, error)
       || !wf_cuda_read_properties (index, &bench->properties, error)
       || !wf_cuda_check (cudaSetDevice (index), "start a context", error)
-      || !wf_cuda_check (cudaMalloc (&tally, sizeof (WfProbeTally)), "start a context", error))
+      || !wf_cuda_check (cudaMalloc (&counters, sizeof (WfProbeCounters)), "start a context",
+                         error))
     return NULL;
 
-  self->device_tally = tally;
+  self->device_counters = counters;
   self->modules = wf_modules_new (&bench->device);
   return g_steal_pointer (&bench);
 }

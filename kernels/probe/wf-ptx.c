@@ -9,7 +9,7 @@
  * register allowed. */
 #define SURPLUS_VALUES 8
 
-#define TALLY(member) ((int)G_STRUCT_OFFSET (WfProbeTally, member))
+#define TALLY(member) ((int)G_STRUCT_OFFSET (WfProbeCounters, member))
 #define SLOT(member) ((int)G_STRUCT_OFFSET (WfSlot, member))
 #define ARGUMENT(member) ((int)G_STRUCT_OFFSET (WfPtxArguments, member))
 
@@ -80,7 +80,7 @@ append_opening (GString *out, const WfPtxKernel *kernel)
                           "  mov.u32 %%b, %%tid.z;\n"
                           "  or.b32 %%a, %%a, %%b;\n"
                           "  setp.ne.u32 %%follower, %%a, 0;\n",
-                          ARGUMENT (tally), ARGUMENT (hold_clocks));
+                          ARGUMENT (counters), ARGUMENT (hold_clocks));
 }
 
 /* Emits code that stores the current clock in %arrival, and the clock of the first arrival on this

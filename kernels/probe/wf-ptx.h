@@ -35,13 +35,13 @@ typedef struct
    * the earliest. */
   guint64 inverted_start_ns, end_ns;
   guint64 warp_iterations, most_iterations;
-} WfProbeTally;
+} WfProbeCounters;
 
 /* The only parameter of every probe. If `hold_clocks` is set, the probe counts resident blocks;
  * otherwise it runs its workload for `work_clocks`. */
 typedef struct
 {
-  guint64 tally, buffer; /* Device addresses. */
+  guint64 counters, buffer; /* Device addresses. */
   guint32 hold_clocks, work_clocks;
   guint32 offset, limit; /* In the buffer: multiples of what the grid reads in one iteration. */
   /* Always zero. It guards code that must never run, but that the compiler must keep. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tune/replay/wf-layout.h"
+#include "replay/wf-layout.h"
 
 /* Gives a capture's memory the addresses that it had in its program. */
 

@@ -88,7 +88,7 @@ wf_tools_init (WfTools *self, GError **error)
   *self = (WfTools){ .hold_ns = FIRST_HOLD_NS };
   if (!TRY (load_module (&module, ptx)) || !TRY (get_function (&self->digest, module, "digest"))
       || !TRY (get_function (&self->hold, module, "hold"))
-      || !TRY (allocate (&self->table, MAX_RANGES * sizeof (WfMachineRange)))
+      || !TRY (allocate (&self->table, MAX_RANGES * sizeof (WfDeviceRange)))
       || !TRY (allocate (&self->digests, MAX_RANGES * sizeof (guint64)))
       || !TRY (create_event (&self->start, 0)) || !TRY (create_event (&self->end, 0)))
     return FALSE;
@@ -103,7 +103,7 @@ wf_tools_init (WfTools *self, GError **error)
 }
 
 void
-wf_tools_digest (const WfTools *self, const WfMachineRange *ranges, guint n_ranges, guint64 *out,
+wf_tools_digest (const WfTools *self, const WfDeviceRange *ranges, guint n_ranges, guint64 *out,
                  GError **error)
 {
   for (guint done = 0, n; done < n_ranges; done += n)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "replay/wf-driver.h"
-#include "tune/replay/wf-machine.h"
+#include "replay/wf-replay-backend.h"
 
 /* The helper kernels of a replay, which hash memory and keep the GPU busy, and a timer made of CUDA
  * events. All the functions do nothing once @error is set. */
@@ -16,7 +16,7 @@ typedef struct
 
 gboolean wf_tools_init (WfTools *self, GError **error);
 
-void wf_tools_digest (const WfTools *self, const WfMachineRange *ranges, guint n_ranges,
+void wf_tools_digest (const WfTools *self, const WfDeviceRange *ranges, guint n_ranges,
                       guint64 *out, GError **error);
 
 /* These time the work that is enqueued between the two calls. The result is in nanoseconds. */

@@ -24,7 +24,7 @@ def test_this_tree_has_no_circle():
             {"base/a.c": "void\nwf_a (void) { wf_b (); }", "base/b.c": "void\nwf_b (void) wf_a"},
             "a circle",
         ),
-        ({"base/a.c": '#include "model/b.h"', "model/b.h": ""}, "a layer above it"),
+        ({"base/a.c": '#include "kernel/b.h"', "kernel/b.h": ""}, "a layer above it"),
         ({"extra/a.c": ""}, "in no layer"),
     ],
 )

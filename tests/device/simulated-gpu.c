@@ -6,7 +6,7 @@
  *   SIMULATED_TROUBLE    preempts, flickers, shares, jitters, dies, miscompiles or rejects. */
 
 #include "base/wf-error.h"
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 #include "probe/wf-gpu.h"
 
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* The files of a kept capture: its index, a launch, and a cubin. */
 
 #include "base/wf-error.h"
+#include "capture/wf-capture-set.h"
+#include "capture/wf-tune-options.h"
 #include "fuzz.h"
 #include "input/binary/wf-cubin-parts.h"
 #include "output/wf-views.h"
-#include "tune/capture/wf-capture-set.h"
-#include "tune/replay/wf-layout.h"
-#include "tune/wf-tune-options.h"
+#include "replay/wf-layout.h"
 
 #include <elf.h>
 
@@ -22,9 +22,10 @@ read_index (const char *bytes, gsize length, GError **error)
   if (subjects == NULL)
     return FALSE;
   for (guint i = 0; i < subjects->len; i++)
-    g_assert (g_array_index (subjects, WfSubject, i).use < wf_use_list_get_length (trace->uses));
-  g_array_unref (wf_tune_options_select (&(WfTuneOptions){ .is_kept = TRUE }, trace->uses));
-  report = wf_report_new (trace->uses, catalog, &(WfReportOptions){ WF_NO_TARGET });
+    g_assert (g_array_index (subjects, WfSubject, i).launch
+              < wf_launch_list_get_length (trace->launches));
+  g_array_unref (wf_tune_options_select (&(WfTuneOptions){ .is_kept = TRUE }, trace->launches));
+  report = wf_report_new (trace->launches, catalog, &(WfReportOptions){ WF_NO_TARGET });
   for (WfFormat format = 0; format <= WF_FORMAT_HEADER && report->rows->len > 0; format++)
     g_bytes_unref (wf_export_report_to_bytes (report, format));
   return TRUE;

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "model/wf-freedom.h"
+#include "kernel/wf-freedom.h"
 #include "toolchain/freedom/wf-analysis.h"
 #include "toolchain/ptx/wf-ptx-isolate.h"
 #include "toolchain/wf-ptx-footprint.h"
@@ -31,11 +31,11 @@ fuzz_read (WfReader *reader, const char *bytes, gsize length, GError **error)
 
   for (guint i = 0; i < module->functions->len; i++)
     {
-      WfUse use = wf_reader_start_use (reader, 0);
+      WfLaunch launch = wf_reader_start_launch (reader, 0);
 
-      use.build.facts = wf_analysis_examine (analysis, module->functions->pdata[i]);
-      g_free (wf_build_dup_freedom_reason (&use.build));
-      wf_reader_add (reader, &use, WF_ORIGIN_CODE);
+      launch.build.facts = wf_analysis_examine (analysis, module->functions->pdata[i]);
+      g_free (wf_build_dup_freedom_reason (&launch.build));
+      wf_reader_add (reader, &launch, WF_ORIGIN_CODE);
     }
   if (module->functions->len > 0)
     g_free (wf_ptx_dup_isolated (module, (WfToken){ bytes, length }, module->functions->pdata[0]));

@@ -3,7 +3,7 @@
 #include "fuzz.h"
 
 #include "base/wf-error.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 static void
 check_text (const char *text)
@@ -12,19 +12,19 @@ check_text (const char *text)
 }
 
 static void
-check_kernel (const WfUse *use)
+check_kernel (const WfLaunch *launch)
 {
-  check_text (use->build.name);
-  check_text (use->launch.gpu);
-  check_text (use->build.messages);
-  check_text (use->location.file);
+  check_text (launch->build.name);
+  check_text (launch->config.gpu);
+  check_text (launch->build.messages);
+  check_text (launch->location.file);
 
   /* An export of it must read back. */
   for (WfField field = WF_FIELD_ARCH; field < WF_N_FIELDS; field++)
     {
-      WfUse copy = *use;
+      WfLaunch copy = *launch;
       WfWord scratch;
-      const char *text = wf_field_format (field, use, &scratch);
+      const char *text = wf_field_format (field, launch, &scratch);
 
       g_assert (text == NULL || wf_field_parse (field, &copy, text, NULL, NULL));
     }
@@ -35,7 +35,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   static WfReadOptions options;
   g_autoptr (WfReader) reader = wf_reader_new (&options);
-  g_autoptr (WfUseList) list = NULL;
+  g_autoptr (WfLaunchList) list = NULL;
   g_autoptr (GError) error = NULL;
 
   if (options.catalog == NULL)
@@ -50,9 +50,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_assert ((list == NULL) == g_error_matches (error, WF_ERROR, WF_ERROR_INPUT));
   if (error != NULL)
     check_text (error->message);
-  for (guint i = 0; list != NULL && i < wf_use_list_get_length (list); i++)
-    check_kernel (wf_use_list_get (list, i));
-  for (guint i = 0; list != NULL && i < wf_use_list_get_n_warnings (list); i++)
-    check_text (wf_use_list_get_warning (list, i)->text);
+  for (guint i = 0; list != NULL && i < wf_launch_list_get_length (list); i++)
+    check_kernel (wf_launch_list_get (list, i));
+  for (guint i = 0; list != NULL && i < wf_launch_list_get_n_warnings (list); i++)
+    check_text (wf_launch_list_get_warning (list, i)->text);
   return 0;
 }

@@ -1,7 +1,7 @@
 #include "expect.h"
 
 #include "base/wf-error.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ expect_dup_data (const char *folder, const char *name, gsize *out_length)
   return text;
 }
 
-WfUseList *
+WfLaunchList *
 expect_read (const char *text, GError **error)
 {
   const WfReadOptions options = { expect_get_catalog () };
@@ -36,23 +36,23 @@ expect_read (const char *text, GError **error)
 }
 
 char *
-expect_dup_summary (const WfUseList *list)
+expect_dup_summary (const WfLaunchList *list)
 {
   GString *summary = g_string_new (NULL);
 
-  for (guint i = 0; i < wf_use_list_get_length (list); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (list); i++)
     {
-      const WfUse *use = wf_use_list_get (list, i);
+      const WfLaunch *launch = wf_launch_list_get (list, i);
 
       for (WfField field = 0; field < WF_N_FIELDS; field++)
         {
           WfWord scratch;
-          const char *value = wf_field_format (field, use, &scratch);
+          const char *value = wf_field_format (field, launch, &scratch);
 
           if (value != NULL)
             g_string_append_printf (summary, "%s=%s ", wf_field_get_key (field), value);
         }
-      if (use->smem_is_approximate)
+      if (launch->smem_is_approximate)
         g_string_append (summary, "approximate ");
       g_string_overwrite (summary, MAX (summary->len, 1) - 1, "\n");
     }
@@ -60,13 +60,13 @@ expect_dup_summary (const WfUseList *list)
 }
 
 char *
-expect_dup_warnings (const WfUseList *list)
+expect_dup_warnings (const WfLaunchList *list)
 {
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < wf_use_list_get_n_warnings (list); i++)
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (list); i++)
     {
-      g_autofree char *warning = wf_warning_dup_text (wf_use_list_get_warning (list, i));
+      g_autofree char *warning = wf_warning_dup_text (wf_launch_list_get_warning (list, i));
 
       g_string_append_printf (text, "%s\n", warning);
     }
@@ -85,7 +85,7 @@ test_case (gconstpointer data)
 {
   const ExpectCase *c = data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfUseList) list = expect_read (c->text, &error);
+  g_autoptr (WfLaunchList) list = expect_read (c->text, &error);
   g_autofree char *summary = NULL, *warnings = NULL;
 
   if (c->summary == NULL)

@@ -9,13 +9,13 @@ const WfCatalog *expect_get_catalog (void);
 /* The text of a file under tests/data. */
 char *expect_dup_data (const char *folder, const char *name, gsize *out_length);
 
-WfUseList *expect_read (const char *text, GError **error);
+WfLaunchList *expect_read (const char *text, GError **error);
 
 /* One line for each kernel, with the fields that it states: "name=scale registers=8\n". */
-char *expect_dup_summary (const WfUseList *list);
+char *expect_dup_summary (const WfLaunchList *list);
 
 /* Every warning, one to a line. */
-char *expect_dup_warnings (const WfUseList *list);
+char *expect_dup_warnings (const WfLaunchList *list);
 
 /* An input and what reading it gives. */
 typedef struct

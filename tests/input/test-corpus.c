@@ -7,17 +7,17 @@
 #include <string.h>
 
 static char *
-dup_expected_summary (const json_t *uses)
+dup_expected_summary (const json_t *launches)
 {
   static const char *const keys[] = { "name",        "arch",  "registers",    "barriers",
                                       "static_smem", "stack", "spill_stores", "spill_loads" };
   GString *summary = g_string_new (NULL);
 
-  for (gsize i = 0; i < json_array_size (uses); i++)
+  for (gsize i = 0; i < json_array_size (launches); i++)
     {
       for (gsize k = 0; k < G_N_ELEMENTS (keys); k++)
         {
-          const json_t *value = json_object_get (json_array_get (uses, i), keys[k]);
+          const json_t *value = json_object_get (json_array_get (launches, i), keys[k]);
 
           if (json_is_string (value))
             g_string_append_printf (summary, "%s=%s ", keys[k], json_string_value (value));
@@ -43,7 +43,7 @@ test_log (gconstpointer data)
   gsize length;
   g_autofree char *log = expect_dup_data ("logs", log_name, &length);
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfUseList) list = wf_input_read_bytes (log_name, log, length, &options, &error);
+  g_autoptr (WfLaunchList) list = wf_input_read_bytes (log_name, log, length, &options, &error);
   g_autofree char *summary = NULL, *wanted = NULL;
 
   if (json_object_get (expected, "error") != NULL)
@@ -56,7 +56,7 @@ test_log (gconstpointer data)
   summary = expect_dup_summary (list);
   wanted = dup_expected_summary (json_object_get (expected, "kernels"));
   g_assert_cmpstr (summary, ==, wanted);
-  g_assert_cmpint (wf_use_list_get_n_warnings (list) > 0, ==,
+  g_assert_cmpint (wf_launch_list_get_n_warnings (list) > 0, ==,
                    json_object_get (expected, "warning") != NULL);
 }
 

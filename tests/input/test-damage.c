@@ -40,7 +40,7 @@ static char *
 dup_reading (const char *text)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfUseList) list = expect_read (text, &error);
+  g_autoptr (WfLaunchList) list = expect_read (text, &error);
   g_autofree char *summary = list != NULL ? expect_dup_summary (list) : NULL;
   g_autofree char *warnings = list != NULL ? expect_dup_warnings (list) : NULL;
 
@@ -127,9 +127,9 @@ test_parallel_jobs (gconstpointer has_tags)
     {
       GStrv next[] = { first_lines, second_lines };
       g_autoptr (GString) text = g_string_new (NULL);
-      g_autoptr (WfUseList) list = NULL;
+      g_autoptr (WfLaunchList) list = NULL;
       g_autofree char *summary = NULL;
-      g_auto (GStrv) uses = NULL;
+      g_auto (GStrv) launches = NULL;
 
       while (*next[0] != NULL || *next[1] != NULL)
         {
@@ -142,16 +142,16 @@ test_parallel_jobs (gconstpointer has_tags)
         }
       list = expect_read (text->str, NULL);
       if (has_tags != NULL)
-        g_assert_cmpuint (wf_use_list_get_length (list), ==, 5);
+        g_assert_cmpuint (wf_launch_list_get_length (list), ==, 5);
       if (list == NULL)
         continue;
 
-      g_assert_cmpint (wf_use_list_get_length (list) < 5, ==,
-                       wf_use_list_get_n_warnings (list) > 0);
+      g_assert_cmpint (wf_launch_list_get_length (list) < 5, ==,
+                       wf_launch_list_get_n_warnings (list) > 0);
       summary = expect_dup_summary (list);
-      uses = g_strsplit (summary, "\n", -1);
-      for (gsize i = 0; uses[i] != NULL; i++)
-        expect_contains (wanted, uses[i]);
+      launches = g_strsplit (summary, "\n", -1);
+      for (gsize i = 0; launches[i] != NULL; i++)
+        expect_contains (wanted, launches[i]);
     }
 }
 
@@ -164,10 +164,10 @@ test_cut_ends (gconstpointer stem)
   for (gsize length = 0; length < strlen (clean); length++)
     {
       g_autofree char *text = g_strndup (clean, length);
-      g_autoptr (WfUseList) list = expect_read (text, NULL);
+      g_autoptr (WfLaunchList) list = expect_read (text, NULL);
       g_autofree char *summary = NULL;
 
-      if (list == NULL || wf_use_list_get_n_warnings (list) > 0)
+      if (list == NULL || wf_launch_list_get_n_warnings (list) > 0)
         continue;
       summary = expect_dup_summary (list);
       if (!g_str_has_prefix (wanted, summary))

@@ -103,12 +103,12 @@ test_target_settles (void)
       const WfReadOptions options
           = { expect_get_catalog (), wf_catalog_lookup (expect_get_catalog (), rows[i].cc) };
       g_autofree char *log = expect_dup_data ("logs", rows[i].log, NULL);
-      g_autoptr (WfUseList) list = wf_input_read_bytes ("a", log, strlen (log), &options, NULL);
+      g_autoptr (WfLaunchList) list = wf_input_read_bytes ("a", log, strlen (log), &options, NULL);
 
-      g_assert_cmpuint (wf_use_list_get_n_warnings (list), ==, 0);
-      g_assert_cmpint (wf_use_list_get (list, rows[i].index)->build.static_smem, ==,
+      g_assert_cmpuint (wf_launch_list_get_n_warnings (list), ==, 0);
+      g_assert_cmpint (wf_launch_list_get (list, rows[i].index)->build.static_smem, ==,
                        rows[i].static_smem);
-      g_assert_null (wf_use_list_get (list, rows[i].index)->build.arch);
+      g_assert_null (wf_launch_list_get (list, rows[i].index)->build.arch);
     }
 }
 
@@ -116,28 +116,28 @@ static void
 test_lines_and_messages (void)
 {
   g_autofree char *log = expect_dup_data ("logs", "23_msbuild.log", NULL);
-  g_autoptr (WfUseList) list = expect_read (log, NULL);
+  g_autoptr (WfLaunchList) list = expect_read (log, NULL);
 
-  g_assert_cmpstr (wf_use_list_get (list, 0)->location.file, ==, "input");
-  g_assert_cmpint (wf_use_list_get (list, 0)->location.line, ==, 5);
-  g_assert_cmpint (wf_use_list_get (list, 1)->location.line, ==, 9);
-  g_assert_cmpstr (wf_use_list_get (list, 0)->build.messages, ==,
+  g_assert_cmpstr (wf_launch_list_get (list, 0)->location.file, ==, "input");
+  g_assert_cmpint (wf_launch_list_get (list, 0)->location.line, ==, 5);
+  g_assert_cmpint (wf_launch_list_get (list, 1)->location.line, ==, 9);
+  g_assert_cmpstr (wf_launch_list_get (list, 0)->build.messages, ==,
                    "Value of threads per SM for entry _Z8quantizePfPhi is out of range. "
                    ".minnctapersm will be ignored");
-  g_assert_null (wf_use_list_get (list, 1)->build.messages);
+  g_assert_null (wf_launch_list_get (list, 1)->build.messages);
 }
 
 static void
 test_messages_by_target (void)
 {
-  g_autoptr (WfUseList) list = expect_read (
+  g_autoptr (WfLaunchList) list = expect_read (
       ENTRY ("a", "sm_80") USED ("9 registers") //
       "ptxas error   : Entry function 'a' uses too much shared data (0xe000 bytes, 0xc000 max)\n"
       "make: Leaving directory '/src'\n" ENTRY ("a", "sm_86") USED ("9 registers"),
       NULL);
 
-  g_assert_null (wf_use_list_get (list, 0)->build.messages);
-  g_assert_cmpstr (wf_use_list_get (list, 1)->build.messages, ==,
+  g_assert_null (wf_launch_list_get (list, 0)->build.messages);
+  g_assert_cmpstr (wf_launch_list_get (list, 1)->build.messages, ==,
                    "Entry function 'a' uses too much shared data (0xe000 bytes, 0xc000 max)");
 }
 
@@ -151,14 +151,14 @@ test_wrapped_messages (void)
     {
       g_autoptr (GString) text = g_string_new (log), story = g_string_new (NULL);
       g_autoptr (GString) messages = NULL;
-      g_autoptr (WfUseList) list = NULL;
+      g_autoptr (WfLaunchList) list = NULL;
 
       (round % 2 == 0 ? damage_wrap_at_column
                       : damage_wrap_at_spaces) (&(Damage){ random, text, story, 10 });
       list = expect_read (text->str, NULL);
-      messages = g_string_new (wf_use_list_get (list, 1)->build.messages);
+      messages = g_string_new (wf_launch_list_get (list, 1)->build.messages);
       g_string_replace (messages, " ", "", 0);
-      if (wf_use_list_get (list, 0)->build.messages == NULL
+      if (wf_launch_list_get (list, 0)->build.messages == NULL
           || strstr (messages->str, "stackframe:360bytes\n") == NULL
           || !g_str_has_suffix (messages->str, "508bytesspillstores,360bytesspillloads"))
         g_test_fail_printf ("%s gives “%s”", story->str, messages->str);
@@ -173,10 +173,10 @@ test_name_limit (void)
       g_autofree char *name = g_strnfill (length, 'x');
       g_autofree char *log = g_strdup_printf (ENTRY ("%s", "sm_80") USED ("9 registers"), name);
       g_autoptr (GError) error = NULL;
-      g_autoptr (WfUseList) list = expect_read (log, &error);
+      g_autoptr (WfLaunchList) list = expect_read (log, &error);
 
       if (length == WF_MAX_NAME_BYTES)
-        g_assert_cmpstr (wf_use_list_get (list, 0)->build.demangled, ==, name);
+        g_assert_cmpstr (wf_launch_list_get (list, 0)->build.demangled, ==, name);
       else
         expect_contains (error->message, "line 1: a name is longer than the limit of 65,536");
     }

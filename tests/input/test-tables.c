@@ -113,14 +113,14 @@ test_file (gconstpointer data)
     {
       g_autofree char *output = g_strnfill (n_lines, '\n');
       g_autofree char *text = g_strconcat (output, table, NULL);
-      g_autoptr (WfUseList) list = expect_read (text, NULL);
+      g_autoptr (WfLaunchList) list = expect_read (text, NULL);
       g_autofree char *summary = expect_dup_summary (list);
 
       g_assert_cmpstr (summary, ==, c->summary);
       if (n_lines == 0)
-        first_line = wf_use_list_get (list, 0)->location.line;
+        first_line = wf_launch_list_get (list, 0)->location.line;
       else
-        g_assert_cmpint (wf_use_list_get (list, 0)->location.line, ==, first_line + n_lines);
+        g_assert_cmpint (wf_launch_list_get (list, 0)->location.line, ==, first_line + n_lines);
     }
 }
 

@@ -25,7 +25,7 @@ if cupti_headers_dep.found()
   executable(
     'warpfit-simulated',
     'kernels.c',
-    'simulated-machine.c',
+    'simulated-backend.c',
     objects: warpfit.extract_all_objects(recursive: false),
     dependencies: cli_deps,
   )

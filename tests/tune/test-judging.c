@@ -1,8 +1,8 @@
 /* The statistics, the comparison of floats, and the choice of a typical launch. */
 
 #include "base/wf-statistics.h"
-#include "tune/capture/wf-typical.h"
-#include "tune/replay/wf-closeness.h"
+#include "capture/wf-typical.h"
+#include "replay/wf-closeness.h"
 
 #include <math.h>
 
@@ -148,14 +148,15 @@ static void
 test_disturbance (gconstpointer data)
 {
   const Disturbance *c = data;
-  g_autoptr (WfTally) tally = wf_tally_new (TRUE);
-  const WfSpoolSetup setup = { wf_tally_add_name (tally, "k"), .has_time = TRUE };
+  g_autoptr (WfLaunchStats) stats = wf_launch_stats_new (TRUE);
+  const WfSpoolSetup setup = { wf_launch_stats_add_name (stats, "k"), .has_time = TRUE };
 
-  wf_tally_add_launch (tally, &(WfSpoolLaunch){ setup, c->duration_ns, .delay_ns = c->delay_ns,
+  wf_launch_stats_add_launch (stats,
+                              &(WfSpoolLaunch){ setup, c->duration_ns, .delay_ns = c->delay_ns,
                                                 .capture = c->delay_ns == 0 });
   for (int i = 0; c->others[i] != 0; i++)
-    wf_tally_add_launch (tally, &(WfSpoolLaunch){ setup, c->others[i] });
-  g_assert_cmpint (wf_configuration_get_total_ns (tally->configurations->pdata[0]), ==,
+    wf_launch_stats_add_launch (stats, &(WfSpoolLaunch){ setup, c->others[i] });
+  g_assert_cmpint (wf_configuration_get_total_ns (stats->configurations->pdata[0]), ==,
                    c->total_ns);
 }
 

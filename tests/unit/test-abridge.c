@@ -1,6 +1,6 @@
 /* Names that are cut to a width keep what tells them apart. */
 
-#include "model/wf-abridge.h"
+#include "kernel/names/wf-abridge.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #include "advice/wf-advice.h"
 #include "advice/wf-edit.h"
 #include "advice/wf-size-advice.h"
-#include "model/wf-launch-error.h"
+#include "hardware/wf-launch-error.h"
 #include "wf-test-support.h"
 
 #define N_KERNELS 30000
@@ -15,7 +15,7 @@ one_in (GRand *random, int n)
 }
 
 static WfRow
-make_row (GRand *random, WfUse *use)
+make_row (GRand *random, WfLaunch *launch)
 {
   static const char *const code[] = { "ptx free_x bounds_check",
                                       "ptx free_x",
@@ -29,40 +29,41 @@ make_row (GRand *random, WfUse *use)
       catalog, g_rand_int_range (random, 0, wf_catalog_get_n_archs (catalog)));
   const WfDemand demand = wf_test_random_launch (random, arch);
 
-  wf_use_init (use);
-  use->launch.threads = one_in (random, 3) ? WF_UNKNOWN : demand.threads;
-  use->build.registers = demand.registers + (one_in (random, 40) ? 255 : 0);
-  use->build.barriers = demand.barriers + one_in (random, 10);
-  use->build.static_smem = demand.static_smem * (one_in (random, 20) ? 2 : 1);
-  use->launch.dynamic_smem = demand.dynamic_smem;
-  use->launch.carveout_percent = demand.carveout_percent;
-  use->launch.cache = demand.cache;
+  wf_launch_init (launch);
+  launch->config.threads = one_in (random, 3) ? WF_UNKNOWN : demand.threads;
+  launch->build.registers = demand.registers + (one_in (random, 40) ? 255 : 0);
+  launch->build.barriers = demand.barriers + one_in (random, 10);
+  launch->build.static_smem = demand.static_smem * (one_in (random, 20) ? 2 : 1);
+  launch->config.dynamic_smem = demand.dynamic_smem;
+  launch->config.carveout_percent = demand.carveout_percent;
+  launch->config.cache = demand.cache;
   if (one_in (random, 10))
-    use->launch.carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
+    launch->config.carveout_bytes = g_rand_int_range (random, 0, arch->max_shared_per_sm * 9 / 8);
   if (one_in (random, 4))
-    use->launch.smem_per_thread = 1 << g_rand_int_range (random, 0, 12);
+    launch->config.smem_per_thread = 1 << g_rand_int_range (random, 0, 12);
   if (one_in (random, 6))
-    use->build.max_threads = g_rand_int_range (random, 1, 1025);
+    launch->build.max_threads = g_rand_int_range (random, 1, 1025);
   if (one_in (random, 12))
-    use->build.required_threads = g_rand_int_range (random, 1, 1025);
+    launch->build.required_threads = g_rand_int_range (random, 1, 1025);
   if (one_in (random, 12))
-    use->launch.cluster = g_rand_int_range (random, 1, 20);
+    launch->config.cluster = g_rand_int_range (random, 1, 20);
   if (one_in (random, 20))
-    use->build.max_cluster = g_rand_int_range (random, 1, 9);
+    launch->build.max_cluster = g_rand_int_range (random, 1, 9);
   if (one_in (random, 12))
-    use->build.tensor_memory = g_rand_int_range (random, 1, 700);
+    launch->build.tensor_memory = g_rand_int_range (random, 1, 700);
   if (one_in (random, 20))
-    use->build.virtual_resources = 128;
+    launch->build.virtual_resources = 128;
   if (one_in (random, 2))
-    use->launch.total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
+    launch->config.total_threads = (gint64)1 << g_rand_int_range (random, 0, 63);
   if (one_in (random, 2))
-    use->location.file = "input";
+    launch->location.file = "input";
   if (one_in (random, 6))
-    use->launch.any_size = one_in (random, 2);
+    launch->config.any_size = one_in (random, 2);
   if (one_in (random, 3))
-    use->build.facts = wf_facts_parse (code[g_rand_int_range (random, 0, G_N_ELEMENTS (code))]);
-  return wf_row_judge (use, catalog, (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
-                       one_in (random, 4));
+    launch->build.facts = wf_facts_parse (code[g_rand_int_range (random, 0, G_N_ELEMENTS (code))]);
+  return wf_row_evaluate (launch, catalog,
+                          (WfTarget){ arch, "GPU", g_rand_int_range (random, 1, 200) },
+                          one_in (random, 4));
 }
 
 static int
@@ -77,11 +78,11 @@ blocks_with (const WfRow *row, WfAxis axis, gint64 value)
 static void
 check_total (const WfRow *row)
 {
-  const WfLaunch *launch = &row->use->launch;
-  const gint64 total = MAX (launch->total_threads, 0), own = MAX (launch->threads, 0);
+  const WfLaunchConfig *config = &row->launch->config;
+  const gint64 total = MAX (config->total_threads, 0), own = MAX (config->threads, 0);
   const gint64 launched = own == 0 ? total : total == 0 ? own : ((total - 1) / own + 1) * own;
 
-  g_assert_true (row->use->build.facts & WF_FACT_FREE_X);
+  g_assert_true (row->launch->build.facts & WF_FACT_FREE_X);
   for (int i = 0; i < WF_SHORTLIST_LENGTH && row->recommendation.shortlist[i] > 0; i++)
     g_assert_cmpint (launched % row->recommendation.shortlist[i], ==, 0);
 }
@@ -94,14 +95,14 @@ check_recommendation (const WfRow *row)
   const int *sizes = row->recommendation.shortlist;
   const WfSizeBasis basis = row->recommendation.basis;
   const int threads = wf_recommendation_get_threads (&row->recommendation);
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
 
   if (wf_size_basis_is_kept (basis))
-    g_assert_true (threads == 0 || threads == use->launch.threads
+    g_assert_true (threads == 0 || threads == launch->config.threads
                    || threads == row->demand.max_threads
                    || threads == row->demand.required_threads);
   else if (basis == WF_SIZE_VOUCHED)
-    g_assert_cmpint (use->launch.any_size, ==, TRUE);
+    g_assert_cmpint (launch->config.any_size, ==, TRUE);
   else if (basis == WF_SIZE_FREE)
     check_total (row);
   else
@@ -109,9 +110,9 @@ check_recommendation (const WfRow *row)
   if (!wf_size_basis_is_kept (basis))
     g_assert_cmpint (row->recommendation.default_threads > 0, ==,
                      wf_demand_find_largest_block (arch, &row->demand) > 0);
-  if (sizes[0] > 0 && !wf_size_basis_is_chosen (basis) && use->location.file != NULL)
-    g_assert_cmpint (row->demand.barriers + wf_demand_get_shared (&smallest) + use->build.facts, ==,
-                     0);
+  if (sizes[0] > 0 && !wf_size_basis_is_chosen (basis) && launch->location.file != NULL)
+    g_assert_cmpint (row->demand.barriers + wf_demand_get_shared (&smallest) + launch->build.facts,
+                     ==, 0);
   for (int i = 0; i < WF_SHORTLIST_LENGTH && sizes[i] > 0; i++)
     {
       const WfRow there = wf_row_at (row, sizes[i]);
@@ -167,8 +168,8 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
   if (edit.max_threads > 0)
     {
       g_assert_cmpint (edit.max_threads, >=, row->demand.threads);
-      g_assert_true (row->use->launch.threads > 0
-                     || edit.max_threads == row->use->build.max_threads);
+      g_assert_true (row->launch->config.threads > 0
+                     || edit.max_threads == row->launch->build.max_threads);
       g_assert_cmpint (row->demand.required_threads, ==, 0);
     }
 }
@@ -181,12 +182,12 @@ test_promises (void)
 
   for (int n = 0; n < N_KERNELS; n++)
     {
-      WfUse use;
-      const WfRow row = make_row (random, &use);
+      WfLaunch launch;
+      const WfRow row = make_row (random, &launch);
       const WfSteps steps = wf_steps_find (&row);
       g_autoptr (GArray) list = wf_advice_list_new (&row);
 
-      if (row.judged)
+      if (row.evaluated)
         check_recommendation (&row);
       if (wf_row_launches (&row))
         {
@@ -205,7 +206,7 @@ test_promises (void)
             g_assert_cmpint (advice[-1].rule, <=, advice->rule);
           if (advice->promised_blocks == 0)
             continue;
-          followed = wf_row_judge (&advice->what_if, wf_test_catalog (), row.target, row.opt_in);
+          followed = wf_row_evaluate (&advice->what_if, wf_test_catalog (), row.target, row.opt_in);
           g_assert_cmpint (followed.occupancy.blocks, ==, advice->promised_blocks);
           if (advice->rule == WF_RULE_NEXT_STEP)
             check_next_step (&row, &followed, &steps);

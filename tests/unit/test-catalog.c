@@ -1,7 +1,7 @@
 /* Finding architectures and products, and adding architectures. */
 
 #include "base/wf-error.h"
-#include "model/wf-arch-table.h"
+#include "hardware/wf-arch-table.h"
 #include "wf-test-support.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Values and names as people type them. */
 
 #include "base/wf-error.h"
-#include "model/wf-demangle.h"
-#include "model/wf-patterns.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-patterns.h"
 #include "wf-test-support.h"
 
 typedef struct
@@ -58,13 +58,13 @@ test_parse (gconstpointer data)
 {
   const Case *c = data;
   g_autoptr (GError) error = NULL;
-  WfUse use;
+  WfLaunch launch;
   WfWord scratch;
 
-  wf_use_init (&use);
-  g_assert_cmpint (wf_field_parse (c->field, &use, c->text, wf_test_catalog (), &error), ==,
+  wf_launch_init (&launch);
+  g_assert_cmpint (wf_field_parse (c->field, &launch, c->text, wf_test_catalog (), &error), ==,
                    c->value != NULL);
-  g_assert_cmpstr (wf_field_format (c->field, &use, &scratch), ==, c->value);
+  g_assert_cmpstr (wf_field_format (c->field, &launch, &scratch), ==, c->value);
   if (c->value == NULL)
     {
       g_assert_error (error, WF_ERROR, WF_ERROR_INPUT);
@@ -111,11 +111,11 @@ test_exploding_name (void)
 }
 
 static gboolean
-matches (const WfUse *use, const char *text)
+matches (const WfLaunch *launch, const char *text)
 {
   g_autoptr (WfPatterns) patterns = wf_patterns_new ((const char *const[]){ text, NULL });
 
-  return wf_patterns_match (patterns, use)->len > 0;
+  return wf_patterns_match (patterns, launch)->len > 0;
 }
 
 static void
@@ -130,12 +130,12 @@ test_patterns (void)
     "rev*",
     "*640*",
   };
-  const WfUse use = { .build.name = fitting[0], .build.demangled = fitting[1] };
+  const WfLaunch launch = { .build.name = fitting[0], .build.demangled = fitting[1] };
 
   for (gsize i = 0; i < G_N_ELEMENTS (fitting); i++)
-    g_assert_true (matches (&use, fitting[i]));
-  g_assert_false (matches (&use, "rev"));
-  g_assert_false (matches (&use, "reverse<96>"));
+    g_assert_true (matches (&launch, fitting[i]));
+  g_assert_false (matches (&launch, "rev"));
+  g_assert_false (matches (&launch, "reverse<96>"));
 }
 
 int

@@ -1,6 +1,6 @@
 /* PTX that no compiler would write, where a proof is most likely to go wrong. */
 
-#include "model/wf-freedom.h"
+#include "kernel/wf-freedom.h"
 #include "toolchain/freedom/wf-analysis.h"
 
 /* %i is the thread's place in the grid, and STORE writes a register there. */

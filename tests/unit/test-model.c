@@ -2,7 +2,7 @@
  * profiler dumps and from ptxas, or follow from the table by hand. */
 
 #include "advice/wf-steps.h"
-#include "model/wf-launch-error.h"
+#include "hardware/wf-launch-error.h"
 #include "wf-test-support.h"
 
 typedef struct
@@ -71,9 +71,9 @@ static void
 test_case (gconstpointer data)
 {
   const Case *c = data;
-  const WfUse use = wf_test_kernel (c->fields);
-  const WfArch *arch = wf_test_arch (use.build.arch);
-  const WfDemand demand = wf_use_get_demand (&use);
+  const WfLaunch launch = wf_test_kernel (c->fields);
+  const WfArch *arch = wf_test_arch (launch.build.arch);
+  const WfDemand demand = wf_launch_get_demand (&launch);
   g_autofree char *text = wf_launch_error_dup_text (arch, &demand);
   WfOccupancy result;
 

@@ -1,7 +1,7 @@
 /* The model against published answers and against a real H100. */
 
 #include "base/wf-csv.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 #include "wf-test-support.h"
 
 #include <stdlib.h>
@@ -29,16 +29,17 @@ cell (const WfCsv *csv, const char *title)
 }
 
 static WfOccupancy
-judge_row (const WfCsv *csv, const WfArch *arch)
+evaluate_row (const WfCsv *csv, const WfArch *arch)
 {
   WfOccupancy occupancy;
-  WfUse use;
+  WfLaunch launch;
   WfDemand demand;
 
-  wf_use_init (&use);
+  wf_launch_init (&launch);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    g_assert_true (wf_field_parse (field, &use, cell (csv, wf_field_get_key (field)), NULL, NULL));
-  demand = wf_use_get_demand (&use);
+    g_assert_true (
+        wf_field_parse (field, &launch, cell (csv, wf_field_get_key (field)), NULL, NULL));
+  demand = wf_launch_get_demand (&launch);
   wf_occupancy_compute (arch, &demand, &occupancy);
   return occupancy;
 }
@@ -53,7 +54,7 @@ test_known_answers (void)
   for (; wf_csv_next (csv, NULL); rows++)
     {
       const WfArch *arch = wf_test_arch (cell (csv, "cc"));
-      const WfOccupancy result = judge_row (csv, arch);
+      const WfOccupancy result = evaluate_row (csv, arch);
 
       if (*cell (csv, "blocks_per_sm") != '\0')
         g_assert_cmpint (result.blocks, ==, atoi (cell (csv, "blocks_per_sm")));
@@ -74,7 +75,7 @@ test_residency (void)
 
   for (; wf_csv_next (csv, NULL); rows++)
     {
-      const WfOccupancy result = judge_row (csv, wf_test_arch ("9.0"));
+      const WfOccupancy result = evaluate_row (csv, wf_test_arch ("9.0"));
 
       g_assert_cmpint (result.blocks, ==, atoi (cell (csv, "measured_blocks")));
       g_assert_cmpint (result.api_blocks, ==, atoi (cell (csv, "api_blocks")));

@@ -21,25 +21,25 @@ wf_test_arch (const char *name)
   return arch;
 }
 
-WfUse
+WfLaunch
 wf_test_kernel (const char *fields)
 {
   g_auto (GStrv) pairs = g_strsplit (fields, " ", -1);
   guint n_parsed = 0;
-  WfUse use;
+  WfLaunch launch;
 
-  wf_use_init (&use);
+  wf_launch_init (&launch);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     for (gsize i = 0; pairs[i] != NULL; i++)
       {
         const gsize length = strlen (wf_field_get_key (field));
 
         if (g_str_has_prefix (pairs[i], wf_field_get_key (field)) && pairs[i][length] == '=')
-          n_parsed
-              += wf_field_parse (field, &use, g_intern_string (pairs[i] + length + 1), NULL, NULL);
+          n_parsed += wf_field_parse (field, &launch, g_intern_string (pairs[i] + length + 1), NULL,
+                                      NULL);
       }
   g_assert_cmpuint (n_parsed, ==, g_strv_length (pairs));
-  return use;
+  return launch;
 }
 
 /* Small values as often as large ones, since most steps lie among them. */

@@ -2,7 +2,7 @@
 
 /* Puts our questions to the installed toolkit's own calculator. */
 
-#include "model/wf-occupancy.h"
+#include "hardware/wf-occupancy.h"
 
 #include <cuda.h>
 #include <cuda_occupancy.h>

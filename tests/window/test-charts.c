@@ -53,7 +53,7 @@ test_stops (void)
 typedef struct
 {
   WfCatalog *catalog;
-  WfUse use;
+  WfLaunch launch;
   WfRow row;
 } Fixture;
 
@@ -61,11 +61,11 @@ static void
 set_up (Fixture *fixture, gconstpointer unused)
 {
   fixture->catalog = wf_catalog_new ();
-  wf_use_init (&fixture->use);
-  fixture->use.build.arch = "sm_86";
-  fixture->use.launch.threads = 128;
-  fixture->use.build.registers = 168;
-  fixture->row = wf_row_judge (&fixture->use, fixture->catalog, WF_NO_TARGET, FALSE);
+  wf_launch_init (&fixture->launch);
+  fixture->launch.build.arch = "sm_86";
+  fixture->launch.config.threads = 128;
+  fixture->launch.build.registers = 168;
+  fixture->row = wf_row_evaluate (&fixture->launch, fixture->catalog, WF_NO_TARGET, FALSE);
 }
 
 static void

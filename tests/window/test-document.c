@@ -1,6 +1,6 @@
 /* The window's document, without a display. */
 
-#include "document/wf-judge.h"
+#include "document/wf-evaluator.h"
 #include "document/wf-listing.h"
 #include "document/wf-workspace.h"
 #include "input/wf-input.h"
@@ -48,10 +48,11 @@ static void
 load (const Fixture *f, const char *table)
 {
   const WfReadOptions options = { f->catalog };
-  g_autoptr (WfUseList) uses = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
+  g_autoptr (WfLaunchList) launches
+      = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
   g_autoptr (WfSource) source = wf_source_new_for_text ("table", NULL);
 
-  wf_document_load (f->document, uses, source, WF_COMPARE_WITH_SHOWN);
+  wf_document_load (f->document, launches, source, WF_COMPARE_WITH_SHOWN);
 }
 
 static void
@@ -89,7 +90,7 @@ assert_names (WfListing *listing, const char *expected)
 
       g_string_append_printf (names, "%s%s", i > 0 ? " " : "", is_selected ? "[" : "");
       if (line->kind == WF_LINE_KERNEL)
-        g_string_append (names, outline->judgement->standings[line->kernels[0]].label.text);
+        g_string_append (names, outline->evaluation->summaries[line->kernels[0]].label.text);
       else
         g_string_append_printf (names, line->kind == WF_LINE_GROUP ? "x%u" : "#%u",
                                 line->kind == WF_LINE_GROUP ? line->n_kernels : line->launch);
@@ -98,10 +99,10 @@ assert_names (WfListing *listing, const char *expected)
   g_assert_cmpstr (names->str, ==, expected);
 }
 
-static const WfLaunch *
+static const WfLaunchConfig *
 get_launch (const Fixture *f)
 {
-  return &wf_document_get_row (f->document)->use->launch;
+  return &wf_document_get_row (f->document)->launch->config;
 }
 
 static void
@@ -155,7 +156,7 @@ test_a_rebuild_keeps_the_place (Fixture *f, gconstpointer unused)
         HEADER "fill,sm_90,256,32,,,1,100\nnew,sm_90,32,32,,,,\n" SCAN "sort,sm_90,256,168,,,,\n");
   assert_events (f, "current report row source");
   assert_names (f->list, "[scan] fill [sort] new");
-  g_assert_cmpint (wf_document_get_judgement (f->document)->standings[3].news->kind, ==,
+  g_assert_cmpint (wf_document_get_evaluation (f->document)->summaries[3].news->kind, ==,
                    WF_CHANGE_REGRESSED);
   g_assert_cmpint (get_launch (f)->threads, ==, 64);
 }
@@ -249,14 +250,14 @@ dup_long_table (int registers)
 }
 
 static void
-test_a_long_list_is_judged_apart (Fixture *f, gconstpointer unused)
+test_a_long_list_is_evaluated_apart (Fixture *f, gconstpointer unused)
 {
   g_autofree char *first = dup_long_table (64), *second = dup_long_table (128);
 
   load (f, first);
   assert_names (f->list, "[scan] fill sort");
   load (f, second);
-  while (wf_document_get_row (f->document)->use->build.registers != 128
+  while (wf_document_get_row (f->document)->launch->build.registers != 128
          || g_list_model_get_n_items (G_LIST_MODEL (f->list)) != 3000)
     g_main_context_iteration (NULL, TRUE);
   g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "k1234");
@@ -267,15 +268,17 @@ test_the_last_case_stays (Fixture *f, gconstpointer unused)
 {
   g_autofree char *table = dup_long_table (64);
   const WfReadOptions options = { f->catalog };
-  g_autoptr (WfUseList) uses = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
-  WfUseList *short_uses = wf_document_get_report (f->document)->uses;
-  g_autoptr (WfJudge) judge = wf_judge_new (f->catalog);
+  g_autoptr (WfLaunchList) launches
+      = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
+  WfLaunchList *short_launches = wf_document_get_report (f->document)->launches;
+  g_autoptr (WfEvaluator) evaluator = wf_evaluator_new (f->catalog);
 
-  wf_judge_ask (judge, &(WfCase){ uses, .options = { WF_NO_TARGET } });
-  wf_judge_ask (judge, &(WfCase){ short_uses, .options = { WF_NO_TARGET } });
-  while (G_OBJECT (judge)->ref_count > 1) /* The thread's task holds it. */
+  wf_evaluator_submit (evaluator, &(WfEvaluationInput){ launches, .options = { WF_NO_TARGET } });
+  wf_evaluator_submit (evaluator,
+                       &(WfEvaluationInput){ short_launches, .options = { WF_NO_TARGET } });
+  while (G_OBJECT (evaluator)->ref_count > 1) /* The thread's task holds it. */
     g_main_context_iteration (NULL, FALSE);
-  g_assert_true (wf_judge_get_judgement (judge)->asked.uses == short_uses);
+  g_assert_true (wf_evaluator_get_evaluation (evaluator)->asked.launches == short_launches);
 }
 
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
@@ -291,7 +294,7 @@ main (int argc, char **argv)
   ADD ("workspace", test_workspace);
   ADD ("order", test_sort_and_search);
   ADD ("tree", test_tree);
-  ADD ("thread", test_a_long_list_is_judged_apart);
+  ADD ("thread", test_a_long_list_is_evaluated_apart);
   ADD ("last-case", test_the_last_case_stays);
   return g_test_run ();
 }

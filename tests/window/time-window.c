@@ -171,11 +171,11 @@ time_sorting (GtkWidget *window)
 }
 
 static void
-await_judgement (const WfDocument *document)
+await_evaluation (const WfDocument *document)
 {
-  const WfJudgement *former = wf_document_get_judgement (document);
+  const WfEvaluation *former = wf_document_get_evaluation (document);
 
-  while (wf_document_get_judgement (document) == former)
+  while (wf_document_get_evaluation (document) == former)
     g_main_context_iteration (NULL, TRUE);
 }
 
@@ -198,7 +198,7 @@ time_file (GtkWidget *window, const WfDocument *document, gboolean has_table)
   settle ();
   start_watching ();
   gtk_widget_activate_action (window, "win.reload", NULL);
-  await_judgement (document);
+  await_evaluation (document);
   report_stall ("reload");
 }
 
@@ -213,7 +213,7 @@ time_stream (GtkWidget *window, const WfDocument *document)
       gtk_widget_activate_action_variant (window, "win.start", g_variant_new ("(u^as)", 0, parts));
       while (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "stop")
              || wf_document_get_source (document) == NULL
-             || wf_document_get_judgement (document)->asked.is_growing)
+             || wf_document_get_evaluation (document)->asked.is_growing)
         g_main_context_iteration (NULL, TRUE);
       report_stall ("stream");
       start_watching ();

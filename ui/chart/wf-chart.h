@@ -81,9 +81,9 @@ struct WfChart
   GArray *spans, *tiles, *marks, *keys;
 
   /* The rest is only for charts of a launch, on which a point can be picked. `row` is a copy that
-   * points to `use`. */
+   * points to `launch`. */
   WfAxis x_axis, y_axis;
-  WfUse use;
+  WfLaunch launch;
   WfRow row;
   WfPoint current;
 };

@@ -47,9 +47,9 @@ wf_launch_chart_new (const char *title, const WfRow *row, WfScale x, WfScale y)
 {
   WfChart *self = wf_chart_new (title, x, y);
 
-  self->use = *row->use;
+  self->launch = *row->launch;
   self->row = *row;
-  self->row.use = &self->use;
+  self->row.launch = &self->launch;
   return self;
 }
 
@@ -118,7 +118,7 @@ name_recommendation (const WfRow *row)
 void
 wf_launch_chart_add_point (WfChart *self, gboolean has_key)
 {
-  const gboolean is_given = self->use.launch.threads != WF_UNKNOWN;
+  const gboolean is_given = self->launch.config.threads != WF_UNKNOWN;
   const gboolean is_tried = is_given && wf_row_get_size_origin (&self->row) != NULL;
   const WfSymbol symbol = is_given ? WF_SYMBOL_CURRENT : WF_SYMBOL_ASSUMED;
 
@@ -184,7 +184,7 @@ wf_curve_chart_new (const WfRow *row, WfAxis axis, WfHeight height)
   self->current = (WfPoint){ wf_demand_get (&row->demand, axis),
                              wf_curve_chart_get_height (self, row->occupancy.warps) };
   g_string_assign (self->description, "Predicted occupancy.");
-  if (axis != WF_AXIS_THREADS || row->use->launch.threads != WF_UNKNOWN)
+  if (axis != WF_AXIS_THREADS || row->launch->config.threads != WF_UNKNOWN)
     g_string_append_printf (self->description, " Now at %s.",
                             WF_PLURAL ((gint64)self->current.x, axes[axis].unit));
 

@@ -1,7 +1,7 @@
 #include "chart/wf-measured-chart.h"
 
-#include "model/wf-demangle.h"
-#include "model/wf-field.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/wf-field.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 
   if (results->device.cc != self->row.target.arch->cc)
     return;
-  curve = wf_validation_dup_curve (results, &self->use);
+  curve = wf_validation_dup_curve (results, &self->launch);
   for (guint i = 0; i < curve->len; i++)
     {
       const WfMeasurement *measurement = &g_array_index (curve, WfMeasurement, i);
@@ -38,17 +38,17 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
 
 /* The first kernel called @name, or else the first of all. */
 static gboolean
-find_kernel (const WfValidation *results, const char *name, WfUse *out_use)
+find_kernel (const WfValidation *results, const char *name, WfLaunch *out_launch)
 {
   const guint n_measurements = wf_validation_get_n_measurements (results);
 
   for (guint i = 0; i < n_measurements; i++)
     {
-      const WfUse use = wf_validation_get_measurement (results, i).use;
-      const gboolean is_named = g_strcmp0 (use.build.name, name) == 0;
+      const WfLaunch launch = wf_validation_get_measurement (results, i).launch;
+      const gboolean is_named = g_strcmp0 (launch.build.name, name) == 0;
 
       if (i == 0 || is_named)
-        *out_use = use;
+        *out_launch = launch;
       if (is_named)
         break;
     }
@@ -60,20 +60,20 @@ wf_measured_chart_new (const WfValidation *results, const char *name, const WfCa
                        WfHeight height)
 {
   const WfTarget target = { wf_catalog_lookup (catalog, results->device.cc), NULL, WF_UNKNOWN };
-  WfUse use;
+  WfLaunch launch;
   g_autofree char *short_name = NULL, *title = NULL;
   WfChart *self;
   WfRow row;
 
-  if (!find_kernel (results, name, &use) || target.arch == NULL)
+  if (!find_kernel (results, name, &launch) || target.arch == NULL)
     return NULL;
-  row = wf_row_judge (&use, catalog, target, FALSE);
-  if (!row.judged)
+  row = wf_row_evaluate (&launch, catalog, target, FALSE);
+  if (!row.evaluated)
     return NULL;
 
-  short_name = wf_name_dup_short (wf_use_get_title (&use), 60);
+  short_name = wf_name_dup_short (wf_launch_get_title (&launch), 60);
   title = g_strdup_printf ("%s: %s, %s shared",
-                           use.build.name != NULL ? short_name : "Unnamed kernel",
+                           launch.build.name != NULL ? short_name : "Unnamed kernel",
                            WF_PLURAL (row.demand.registers, "register"),
                            WF_PLURAL (wf_demand_get_shared (&row.demand), "byte"));
   self = wf_fixed_curve_chart_new (&row, title, height);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-curve.h"
+#include "hardware/wf-curve.h"
 
 /* Which values count as round, and how they are written. */
 typedef enum

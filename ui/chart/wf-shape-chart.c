@@ -112,7 +112,7 @@ add_landmark (WfChart *self, const WfVariant *variant, WfSymbol symbol, const ch
 WfChart *
 wf_shape_chart_new (const WfRow *row)
 {
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   g_autoptr (GPtrArray) variants = wf_tuning_dup_launches (tuning);
   const WfVariant *fastest;
   g_autofree char *title = NULL;

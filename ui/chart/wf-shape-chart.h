@@ -2,6 +2,6 @@
 
 #include "chart/wf-chart.h"
 
-/* A heat map of the times of the block shapes in the tuning of @row's use. NULL unless shapes of
+/* A heat map of the times of the block shapes in the tuning of @row's launch. NULL unless shapes of
  * several heights were tried. */
 WfChart *wf_shape_chart_new (const WfRow *row);

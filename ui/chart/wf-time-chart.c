@@ -3,7 +3,7 @@
 #include "advice/wf-variant-text.h"
 #include "chart/wf-launch-chart.h"
 #include "chart/wf-variant-marks.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 #include <math.h>
 
@@ -190,12 +190,12 @@ trim_sizes (const Sketch *self)
 WfChart *
 wf_size_time_chart_new (const WfRow *row)
 {
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   g_autoptr (GPtrArray) variants = wf_tuning_dup_launches (tuning);
   g_autoptr (GPtrArray) own = NULL, recompiled = NULL;
   Sketch self = { NULL, tuning, .get_x = wf_variant_get_threads };
 
-  if (!row->judged || !wf_variant_was_timed (&tuning->original))
+  if (!row->evaluated || !wf_variant_was_timed (&tuning->original))
     return NULL;
   self.chart = wf_fixed_curve_chart_new (row, "Time against block size", WF_HEIGHT_PERCENT);
   self.chart->backdrop = self.chart->y;
@@ -266,7 +266,7 @@ add_register_series (const Sketch *self)
 WfChart *
 wf_register_time_chart_new (const WfRow *row)
 {
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   g_autoptr (GPtrArray) variants = wf_tuning_dup_launches (tuning);
   Sketch self = { NULL, tuning, .get_x = get_registers };
   int most = 0, fewest = G_MAXINT;

@@ -2,7 +2,7 @@
 
 #include "chart/wf-chart.h"
 
-/* Charts of the times in the tuning of @row's use, which may still be running. Each function
+/* Charts of the times in the tuning of @row's launch, which may still be running. Each function
  * returns NULL if there is nothing to show. */
 
 /* Time against block size, drawn over the occupancy curve. */

@@ -37,7 +37,7 @@ wf_variants_find_fastest (const GPtrArray *variants, const WfVariant *like,
 void
 wf_chart_set_tuned (WfChart *chart, const WfRow *row)
 {
-  const char *gpu = row->use->launch.gpu;
+  const char *gpu = row->launch->config.gpu;
 
   chart->subject = "Tuning";
   chart->caption = g_strdup_printf ("%s, timed in replay%s%s", wf_row_get_label (row),

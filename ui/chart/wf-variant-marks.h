@@ -19,7 +19,7 @@ const WfVariant *wf_variants_find_fastest (const GPtrArray *variants, const WfVa
                                            gboolean (*is_alike) (const WfVariant *a,
                                                                  const WfVariant *b));
 
-/* Sets the caption and description of @chart to say that it shows the tuning of @row's use. */
+/* Sets the caption and description of @chart to say that it shows the tuning of @row's launch. */
 void wf_chart_set_tuned (WfChart *chart, const WfRow *row);
 
 /* Adds a mark with a read-out for @variant. A variant that failed gets its failure symbol in place

@@ -1,7 +1,7 @@
 #include "document/wf-column.h"
 
 #include "advice/wf-finding.h"
-#include "model/wf-freedom.h"
+#include "kernel/wf-freedom.h"
 
 #include <math.h>
 
@@ -12,11 +12,11 @@ largest_first (gint64 number)
 }
 
 static double
-get_spills_key (const WfUse *use)
+get_spills_key (const WfLaunch *launch)
 {
-  if (!wf_use_knows_spills (use))
+  if (!wf_launch_knows_spills (launch))
     return INFINITY;
-  return largest_first (MAX (wf_use_get_spill_bytes (use), use->build.spill_instructions));
+  return largest_first (MAX (wf_launch_get_spill_bytes (launch), launch->build.spill_instructions));
 }
 
 static double
@@ -47,16 +47,16 @@ get_findings_key (guint problems)
 }
 
 double
-wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfStanding *standing)
+wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfKernelSummary *summary)
 {
   const WfRow *row = kernel->rows[0];
-  const WfUse *use = row->use;
+  const WfLaunch *launch = row->launch;
   WfFreedom freedom;
 
   switch (column)
     {
     case WF_BY_NAME:
-      return standing->label.rank;
+      return summary->label.rank;
     case WF_BY_ARCH:
       return row->target.arch != NULL ? row->target.arch->cc : INFINITY;
     case WF_BY_SHARE:
@@ -65,34 +65,34 @@ wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfStanding *st
     case WF_BY_LAUNCH:
       return largest_first (wf_row_get_threads (row));
     case WF_BY_REGISTERS:
-      return largest_first (use->build.registers);
+      return largest_first (launch->build.registers);
     case WF_BY_SHARED:
       return largest_first (wf_row_get_shared (row));
     case WF_BY_SPILLS:
-      return get_spills_key (use);
+      return get_spills_key (launch);
     case WF_BY_OCCUPANCY:
-      return row->judged ? wf_row_get_percent (row) : INFINITY;
+      return row->evaluated ? wf_row_get_percent (row) : INFINITY;
     case WF_BY_LIMITER:
       return get_limiter_key (row);
     case WF_BY_FREEDOM:
-      freedom = wf_build_get_freedom (&use->build);
+      freedom = wf_build_get_freedom (&launch->build);
       return freedom != WF_FREEDOM_UNKNOWN ? -(double)freedom : INFINITY;
     case WF_BY_FINDINGS:
-      return get_findings_key (standing->problems);
+      return get_findings_key (summary->problems);
     case WF_BY_GAIN:
       return get_gain_key (kernel);
     case WF_BY_CHANGE:
-      return standing->news != NULL ? standing->news->kind + atan (standing->news->time.percent) / 4
-                                    : INFINITY;
+      return summary->news != NULL ? summary->news->kind + atan (summary->news->time.percent) / 4
+                                   : INFINITY;
     case WF_BY_TROUBLE:
-      return standing->trouble_rank;
+      return summary->trouble_rank;
     default:
       return row->kernel;
     }
 }
 
 guint
-wf_columns_find_filled (const WfReport *report, const WfStanding *standings)
+wf_columns_find_filled (const WfReport *report, const WfKernelSummary *summaries)
 {
   const WfArch *first_arch = wf_report_get_row (report, 0)->target.arch;
   gboolean has_one_arch = TRUE;
@@ -105,7 +105,7 @@ wf_columns_find_filled (const WfReport *report, const WfStanding *standings)
       has_one_arch &= kernel->rows[0]->target.arch == first_arch;
       for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
         if (!(filled & 1U << column)
-            && isfinite (wf_column_get_key (column, kernel, &standings[i])))
+            && isfinite (wf_column_get_key (column, kernel, &summaries[i])))
           filled |= 1U << column;
     }
   return has_one_arch ? filled & ~(1U << WF_BY_ARCH) : filled;

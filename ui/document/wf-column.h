@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/wf-standing.h"
+#include "document/wf-kernel-summary.h"
 
 /* What kernels are listed and sorted by. */
 typedef enum
@@ -29,7 +29,7 @@ typedef enum
 /* The key for sorting a kernel by @column. The most notable kernel has the smallest key, and one
  * without a value has INFINITY. What-ifs are ignored, so a row keeps its place while a slider
  * moves. */
-double wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfStanding *standing);
+double wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfKernelSummary *summary);
 
 /* Bit 1 << column for each that is worth showing for the kernels of @report. */
-guint wf_columns_find_filled (const WfReport *report, const WfStanding *standings);
+guint wf_columns_find_filled (const WfReport *report, const WfKernelSummary *summaries);

@@ -1,14 +1,14 @@
 #include "document/wf-document.h"
 
 #include "advice/wf-builds.h"
-#include "document/wf-judge.h"
+#include "document/wf-evaluator.h"
 #include "document/wf-window-remedies.h"
 
-/* What the calculator is judged on until a target is chosen. */
+/* What the calculator is evaluated on until a target is chosen. */
 #define CALCULATOR_ARCH "sm_90"
 
-/* Each use gets a what-if of its own, and finding one takes linear time. */
-#define MAX_VOUCHED_USES 1024
+/* Each launch gets a what-if of its own, and finding one takes linear time. */
+#define MAX_VOUCHED_LAUNCHES 1024
 
 #define N_WORK_BITS 5
 G_STATIC_ASSERT (WF_WORK_ALL == (1 << N_WORK_BITS) - 1);
@@ -18,14 +18,15 @@ struct _WfDocument
   GObject parent_instance;
   const WfCatalog *catalog;
   gboolean shows_warps;
-  WfUseList *calculator;
+  WfLaunchList *calculator;
 
   WfReportOptions options;
-  WfJudge *judge;
-  WfJudgement *shown;
+  WfEvaluator *evaluator;
+  WfEvaluation *shown;
   GHashTable *items; /* By index, for the kernels that were current or have a what-if. */
   WfItem *current;
-  WfWhatIf *place; /* The use to show after the next judging; NULL for the one in most trouble. */
+  WfWhatIf
+      *place; /* The launch to show after the next evaluating; NULL for the one in most trouble. */
   GtkStringList *launches;
   /* While `launches` is refilled, a view's selection changes by itself and must be ignored. */
   gboolean is_listing_launches;
@@ -81,10 +82,10 @@ mark_changed (WfDocument *self, WfWork work, gboolean is_unsaved)
   set_unsaved (self, is_unsaved ? self->unsaved | work : self->unsaved & ~work);
 }
 
-static WfUseList *
-get_uses (const WfDocument *self)
+static WfLaunchList *
+get_launches (const WfDocument *self)
 {
-  return self->shown->asked.uses;
+  return self->shown->asked.launches;
 }
 
 static WfItem *
@@ -100,7 +101,7 @@ apply_what_ifs (const WfDocument *self)
 {
   for (guint i = 0; wf_document_get_source (self) != NULL && i < self->what_ifs->len; i++)
     {
-      const WfRow *row = wf_judgement_find_row (self->shown, self->what_ifs->pdata[i]);
+      const WfRow *row = wf_evaluation_find_row (self->shown, self->what_ifs->pdata[i]);
 
       if (row != NULL)
         wf_item_set_what_if (get_item (self, row->kernel), row, self->what_ifs->pdata[i]);
@@ -111,8 +112,8 @@ static void
 keep_place (WfDocument *self)
 {
   wf_document_aim_at (
-      self, get_uses (self),
-      wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->use : NULL);
+      self, get_launches (self),
+      wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->launch : NULL);
 }
 
 /* Refills the list of the current kernel's launches from position @first on. */
@@ -155,17 +156,17 @@ show_row (WfDocument *self, const WfRow *row)
 }
 
 static void
-on_judged (WfDocument *self)
+on_evaluated (WfDocument *self)
 {
-  g_autoptr (WfJudgement) former = self->shown;
+  g_autoptr (WfEvaluation) former = self->shown;
 
-  self->shown = wf_judgement_ref (wf_judge_get_judgement (self->judge));
+  self->shown = wf_evaluation_ref (wf_evaluator_get_evaluation (self->evaluator));
   g_hash_table_remove_all (self->items);
   apply_what_ifs (self);
 
   g_object_freeze_notify (G_OBJECT (self));
-  show_row (self, wf_judgement_choose_row (self->shown, self->place));
-  if (!self->shown->asked.is_growing && wf_judge_is_done (self->judge))
+  show_row (self, wf_evaluation_choose_row (self->shown, self->place));
+  if (!self->shown->asked.is_growing && wf_evaluator_is_done (self->evaluator))
     keep_place (self);
   if (former != NULL && former->asked.source != self->shown->asked.source)
     notify (self, PROP_SOURCE);
@@ -175,20 +176,20 @@ on_judged (WfDocument *self)
 
 /* Asks the judge for @asked, using the document's current target and opt-in. */
 static void
-ask (WfDocument *self, WfCase asked)
+ask (WfDocument *self, WfEvaluationInput asked)
 {
   const WfArch *target = self->options.target.arch;
 
-  wf_use_list_get (self->calculator, 0)->build.arch
+  wf_launch_list_get (self->calculator, 0)->build.arch
       = target != NULL ? target->name : CALCULATOR_ARCH;
   asked.options = self->options;
-  wf_judge_ask (self->judge, &asked);
+  wf_evaluator_submit (self->evaluator, &asked);
 }
 
 static void
-judge (WfDocument *self)
+evaluator (WfDocument *self)
 {
-  ask (self, *wf_judge_get_case (self->judge));
+  ask (self, *wf_evaluator_get_input (self->evaluator));
 }
 
 static void
@@ -201,9 +202,9 @@ wf_document_finalize (GObject *object)
   g_object_unref (self->launches);
   g_clear_pointer (&self->place, wf_what_if_free);
   g_ptr_array_unref (self->what_ifs);
-  wf_judgement_unref (self->shown);
-  wf_use_list_unref (self->calculator);
-  g_object_unref (self->judge);
+  wf_evaluation_unref (self->shown);
+  wf_launch_list_unref (self->calculator);
+  g_object_unref (self->evaluator);
   for (WfMode mode = 0; mode < WF_N_MODES; mode++)
     g_clear_pointer (&self->results[mode], wf_validation_free);
   G_OBJECT_CLASS (wf_document_parent_class)->finalize (object);
@@ -273,13 +274,13 @@ wf_document_class_init (WfDocumentClass *klass)
 static void
 wf_document_init (WfDocument *self)
 {
-  WfUse use;
+  WfLaunch launch;
 
-  wf_use_init (&use);
-  use.launch.threads = 256;
-  use.build.registers = 48;
-  self->calculator = wf_use_list_new ();
-  wf_use_list_add (self->calculator, &use);
+  wf_launch_init (&launch);
+  launch.config.threads = 256;
+  launch.build.registers = 48;
+  self->calculator = wf_launch_list_new ();
+  wf_launch_list_add (self->calculator, &launch);
   self->items = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref);
   self->launches = gtk_string_list_new (NULL);
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
@@ -292,8 +293,9 @@ wf_document_new (const WfCatalog *catalog)
   WfDocument *self = g_object_new (WF_TYPE_DOCUMENT, NULL);
 
   self->catalog = catalog;
-  self->judge = wf_judge_new (catalog);
-  g_signal_connect_object (self->judge, "judged", G_CALLBACK (on_judged), self, G_CONNECT_SWAPPED);
+  self->evaluator = wf_evaluator_new (catalog);
+  g_signal_connect_object (self->evaluator, "evaluated", G_CALLBACK (on_evaluated), self,
+                           G_CONNECT_SWAPPED);
   wf_document_show_calculator (self);
   return self;
 }
@@ -305,36 +307,37 @@ wf_document_get_catalog (const WfDocument *self)
 }
 
 static void
-load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare, gboolean is_growing)
+load (WfDocument *self, WfLaunchList *launches, WfSource *source, WfCompare compare,
+      gboolean is_growing)
 {
-  WfUseList *baseline = NULL;
+  WfLaunchList *baseline = NULL;
 
   if (compare == WF_COMPARE_AS_BEFORE)
-    baseline = wf_judge_get_case (self->judge)->baseline;
+    baseline = wf_evaluator_get_input (self->evaluator)->baseline;
   else if (compare == WF_COMPARE_WITH_SHOWN && wf_document_get_source (self) != NULL)
-    baseline = get_uses (self);
-  ask (self, (WfCase){ uses, baseline, source, .is_growing = is_growing });
+    baseline = get_launches (self);
+  ask (self, (WfEvaluationInput){ launches, baseline, source, .is_growing = is_growing });
 }
 
 void
-wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare)
+wf_document_load (WfDocument *self, WfLaunchList *launches, WfSource *source, WfCompare compare)
 {
   mark_changed (self, WF_WORK_RUN, FALSE);
-  load (self, uses, source, compare, FALSE);
+  load (self, launches, source, compare, FALSE);
 }
 
 void
-wf_document_load_run (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare,
+wf_document_load_run (WfDocument *self, WfLaunchList *launches, WfSource *source, WfCompare compare,
                       gboolean is_growing)
 {
   mark_changed (self, WF_WORK_RUN, TRUE);
-  load (self, uses, source, compare, is_growing);
+  load (self, launches, source, compare, is_growing);
 }
 
 gboolean
 wf_document_is_settled (const WfDocument *self)
 {
-  return wf_judge_get_case (self->judge)->uses == get_uses (self);
+  return wf_evaluator_get_input (self->evaluator)->launches == get_launches (self);
 }
 
 void
@@ -343,10 +346,10 @@ wf_document_show_calculator (WfDocument *self)
   wf_document_load (self, self->calculator, NULL, WF_COMPARE_NEVER);
 }
 
-const WfUse *
+const WfLaunch *
 wf_document_get_calculator (const WfDocument *self)
 {
-  return wf_use_list_get (self->calculator, 0);
+  return wf_launch_list_get (self->calculator, 0);
 }
 
 WfSource *
@@ -358,11 +361,11 @@ wf_document_get_source (const WfDocument *self)
 WfSource *
 wf_document_get_latest_source (const WfDocument *self)
 {
-  return wf_judge_get_case (self->judge)->source;
+  return wf_evaluator_get_input (self->evaluator)->source;
 }
 
-WfJudgement *
-wf_document_get_judgement (const WfDocument *self)
+WfEvaluation *
+wf_document_get_evaluation (const WfDocument *self)
 {
   return self->shown;
 }
@@ -420,10 +423,10 @@ wf_document_show_kernel (WfDocument *self, guint index)
 }
 
 void
-wf_document_aim_at (WfDocument *self, const WfUseList *uses, const WfUse *use)
+wf_document_aim_at (WfDocument *self, const WfLaunchList *launches, const WfLaunch *launch)
 {
   g_clear_pointer (&self->place, wf_what_if_free);
-  self->place = use != NULL ? wf_what_if_new_for (uses, use) : NULL;
+  self->place = launch != NULL ? wf_what_if_new_for (launches, launch) : NULL;
 }
 
 GListModel *
@@ -451,7 +454,7 @@ wf_document_dup_builds (const WfDocument *self)
   GArray *builds = wf_item_dup_builds (self->current);
 
   if (wf_document_get_source (self) == NULL)
-    g_array_index (builds, WfUse, 0).build.arch = NULL;
+    g_array_index (builds, WfLaunch, 0).build.arch = NULL;
   return builds;
 }
 
@@ -467,7 +470,7 @@ wf_document_set_target (WfDocument *self, WfTarget target)
   if (target.arch != self->options.target.arch || target.gpu != self->options.target.gpu)
     {
       self->options.target = target;
-      judge (self);
+      evaluator (self);
     }
 }
 
@@ -483,7 +486,7 @@ wf_document_set_opt_in (WfDocument *self, gboolean opt_in)
   if (opt_in != self->options.opt_in)
     {
       self->options.opt_in = opt_in;
-      judge (self);
+      evaluator (self);
       notify (self, PROP_OPT_IN);
     }
 }
@@ -507,13 +510,13 @@ wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps)
 /* Sets @fields of @real to @values, as a what-if. If @values is NULL, it restores their real
  * values. */
 static void
-change_what_if (WfDocument *self, const WfUse *real, WfFields fields, const WfUse *values,
+change_what_if (WfDocument *self, const WfLaunch *real, WfFields fields, const WfLaunch *values,
                 gboolean is_typed)
 {
-  g_autoptr (WfWhatIf) what_if = wf_what_ifs_steal (self->what_ifs, get_uses (self), real);
-  const WfRow *row = real == wf_item_get_real_row (self->current)->use
+  g_autoptr (WfWhatIf) what_if = wf_what_ifs_steal (self->what_ifs, get_launches (self), real);
+  const WfRow *row = real == wf_item_get_real_row (self->current)->launch
                          ? wf_item_get_real_row (self->current)
-                         : wf_judgement_find_row (self->shown, what_if);
+                         : wf_evaluation_find_row (self->shown, what_if);
 
   if (values == NULL)
     what_if->fields &= ~fields;
@@ -536,51 +539,51 @@ finish_change (WfDocument *self)
 }
 
 static void
-try_values (WfDocument *self, WfFields fields, const WfUse *values, gboolean is_typed)
+try_values (WfDocument *self, WfFields fields, const WfLaunch *values, gboolean is_typed)
 {
-  change_what_if (self, wf_item_get_real_row (self->current)->use, fields, values, is_typed);
+  change_what_if (self, wf_item_get_real_row (self->current)->launch, fields, values, is_typed);
   finish_change (self);
 }
 
 void
-wf_document_edit (WfDocument *self, const WfUse *use)
+wf_document_edit (WfDocument *self, const WfLaunch *launch)
 {
   const WfFields fields = wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES),
-                                             wf_document_get_row (self)->use, use);
+                                             wf_document_get_row (self)->launch, launch);
 
   if (fields == 0)
     return;
   if (wf_document_get_source (self) == NULL)
     {
-      wf_fields_copy (fields, use, wf_use_list_get (self->calculator, 0));
-      judge (self);
+      wf_fields_copy (fields, launch, wf_launch_list_get (self->calculator, 0));
+      evaluator (self);
     }
   else
-    try_values (self, fields, use, FALSE);
+    try_values (self, fields, launch, FALSE);
 }
 
 void
-wf_document_state_threads (WfDocument *self, const WfUse *use)
+wf_document_state_threads (WfDocument *self, const WfLaunch *launch)
 {
   if (wf_document_get_source (self) == NULL)
-    wf_document_edit (self, use);
+    wf_document_edit (self, launch);
   else
-    try_values (self, WF_FIELD_BIT (WF_FIELD_THREADS), use, TRUE);
+    try_values (self, WF_FIELD_BIT (WF_FIELD_THREADS), launch, TRUE);
 }
 
 void
 wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
 {
   g_autoptr (GPtrArray) builds
-      = wf_builds_new (get_uses (self), wf_item_get_real_row (self->current)->use);
+      = wf_builds_new (get_launches (self), wf_item_get_real_row (self->current)->launch);
 
-  for (guint i = 0; i < MIN (builds->len, MAX_VOUCHED_USES); i++)
+  for (guint i = 0; i < MIN (builds->len, MAX_VOUCHED_LAUNCHES); i++)
     {
-      const WfUse *real = builds->pdata[i];
-      WfUse values = *real;
+      const WfLaunch *real = builds->pdata[i];
+      WfLaunch values = *real;
 
-      if (works_at_any_size || real->launch.any_size == TRUE)
-        values.launch.any_size = works_at_any_size;
+      if (works_at_any_size || real->config.any_size == TRUE)
+        values.config.any_size = works_at_any_size;
       change_what_if (self, real, WF_FIELD_BIT (WF_FIELD_ANY_SIZE), &values, FALSE);
     }
   finish_change (self);
@@ -589,7 +592,7 @@ wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
 void
 wf_document_move (WfDocument *self, WfAxis axis, int value)
 {
-  const WfUse moved = wf_item_get_moved_use (self->current, axis, value);
+  const WfLaunch moved = wf_item_get_moved_launch (self->current, axis, value);
 
   wf_document_edit (self, &moved);
 }
@@ -612,7 +615,7 @@ wf_document_take_what_ifs (WfDocument *self, GPtrArray *what_ifs)
 {
   g_ptr_array_unref (self->what_ifs);
   self->what_ifs = what_ifs;
-  judge (self);
+  evaluator (self);
   mark_changed (self, WF_WORK_WHAT_IFS, FALSE);
 }
 

@@ -6,17 +6,17 @@
 
 #include <gtk/gtk.h>
 
-/* What a window shows: kernels, the target they are judged on, what-ifs and measurements. Until
+/* What a window shows: kernels, the target they are evaluated on, what-ifs and measurements. Until
  * something is loaded it is a calculator: one kernel without real figures, which is edited
  * outright. There is always a current item. It needs no display.
  *
- * A long list of kernels is judged on another thread. Until that is done, the document goes on
+ * A long list of kernels is evaluated on another thread. Until that is done, the document goes on
  * showing what it had, so a load or a new target may take effect after the call has returned.
  *
  * Its properties are those of the getters below: "source", "report", "current",
  * "launches", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
- * the figures on show may have changed, and "report" whenever all were judged anew, as they are for
- * another target. */
+ * the figures on show may have changed, and "report" whenever all were evaluated anew, as they are
+ * for another target. */
 #define WF_TYPE_DOCUMENT (wf_document_get_type ())
 G_DECLARE_FINAL_TYPE (WfDocument, wf_document, WF, DOCUMENT, GObject)
 
@@ -33,13 +33,14 @@ typedef enum
   WF_COMPARE_AS_BEFORE, /* With whatever the last load was compared with. */
 } WfCompare;
 
-/* Keeps the what-ifs, and the current kernel if @uses has one of its name. */
-void wf_document_load (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare);
+/* Keeps the what-ifs, and the current kernel if @launches has one of its name. */
+void wf_document_load (WfDocument *self, WfLaunchList *launches, WfSource *source,
+                       WfCompare compare);
 
 /* The same, for what a run has recorded, which counts as unsaved. While it @is_growing, a current
- * kernel that is not yet among the @uses becomes current again when it appears. */
-void wf_document_load_run (WfDocument *self, WfUseList *uses, WfSource *source, WfCompare compare,
-                           gboolean is_growing);
+ * kernel that is not yet among the @launches becomes current again when it appears. */
+void wf_document_load_run (WfDocument *self, WfLaunchList *launches, WfSource *source,
+                           WfCompare compare, gboolean is_growing);
 
 /* Whether what was loaded last is on show. */
 gboolean wf_document_is_settled (const WfDocument *self);
@@ -47,16 +48,16 @@ gboolean wf_document_is_settled (const WfDocument *self);
 void wf_document_show_calculator (WfDocument *self);
 
 /* The calculator's kernel, also while it is not shown. */
-const WfUse *wf_document_get_calculator (const WfDocument *self);
+const WfLaunch *wf_document_get_calculator (const WfDocument *self);
 
 /* NULL for the calculator. */
 WfSource *wf_document_get_source (const WfDocument *self);
 
-/* The source of the last load, even if that is still being judged and is not yet shown. */
+/* The source of the last load, even if that is still being evaluated and is not yet shown. */
 WfSource *wf_document_get_latest_source (const WfDocument *self);
 
 /* The results as they were read, without any what-ifs. */
-WfJudgement *wf_document_get_judgement (const WfDocument *self);
+WfEvaluation *wf_document_get_evaluation (const WfDocument *self);
 WfReport *wf_document_get_report (const WfDocument *self);
 
 /* NULL for a kernel that has no what-if and has not been current. */
@@ -75,9 +76,10 @@ WfItem *wf_document_get_current (const WfDocument *self);
 void wf_document_show_kernel (WfDocument *self, guint index);
 void wf_document_show_row (WfDocument *self, const WfRow *real);
 
-/* Chooses what the next load shows: @use, which is one of @uses, or the kernel in most trouble if
- * @use is NULL. */
-void wf_document_aim_at (WfDocument *self, const WfUseList *uses, const WfUse *use);
+/* Chooses what the next load shows: @launch, which is one of @launches, or the kernel in most
+ * trouble if
+ * @launch is NULL. */
+void wf_document_aim_at (WfDocument *self, const WfLaunchList *launches, const WfLaunch *launch);
 
 /* The model has a GtkStringObject for each of the current kernel's first WF_N_LISTED_LAUNCHES
  * launches. If a later launch is being shown, it is added at the end. The setter shows one of the
@@ -106,11 +108,11 @@ void wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps);
 
 /* ---- What-ifs ---- */
 
-/* Makes the current kernel's fields those of @use. */
-void wf_document_edit (WfDocument *self, const WfUse *use);
+/* Makes the current kernel's fields those of @launch. */
+void wf_document_edit (WfDocument *self, const WfLaunch *launch);
 
-/* Takes the block size of @use as the one that the current kernel is launched with. */
-void wf_document_state_threads (WfDocument *self, const WfUse *use);
+/* Takes the block size of @launch as the one that the current kernel is launched with. */
+void wf_document_state_threads (WfDocument *self, const WfLaunch *launch);
 
 /* Gives or withdraws the user's word on the current kernel, for all its builds and launches. */
 void wf_document_vouch (WfDocument *self, gboolean works_at_any_size);

@@ -1,59 +1,60 @@
 #include "document/wf-earlier-tunings.h"
 
-#include "model/wf-definitions.h"
-#include "model/wf-fields.h"
+#include "kernel/tuning/wf-definitions.h"
+#include "kernel/wf-fields.h"
 
 #define NOTE "This is from an earlier run, with the same code and launches."
 
 static gboolean
-is_same_launch (const WfUse *earlier, const WfUse *use)
+is_same_launch (const WfLaunch *earlier, const WfLaunch *launch)
 {
-  return wf_checksum_is_known (use->build.checksum)
-         && use->build.checksum == earlier->build.checksum
-         && wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), earlier, use) == 0;
+  return wf_checksum_is_known (launch->build.checksum)
+         && launch->build.checksum == earlier->build.checksum
+         && wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), earlier, launch) == 0;
 }
 
-/* Maps each of the @launches to the one of the @uses that repeats it. Returns NULL if any launch of
- * their definition is new or has been tuned, as the earlier edit then says nothing of it. */
+/* Maps each launch of @definition to the one of the @launches that repeats it. Returns NULL if any
+ * launch of their definition is new or has been tuned, as the earlier edit then says nothing of it.
+ */
 static GHashTable *
-match_launches (const GPtrArray *launches, const WfUseList *uses)
+match_launches (const GPtrArray *definition, const WfLaunchList *launches)
 {
-  g_autofree char *definition = wf_use_dup_definition (launches->pdata[0]);
+  g_autofree char *key = wf_launch_dup_definition (definition->pdata[0]);
   g_autoptr (GHashTable) matches = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     {
-      WfUse *use = wf_use_list_get (uses, i);
-      g_autofree char *its_definition = wf_use_dup_definition (use);
+      WfLaunch *launch = wf_launch_list_get (launches, i);
+      g_autofree char *its_key = wf_launch_dup_definition (launch);
       guint j = 0;
 
-      if (wf_use_was_refused (use) || !g_str_equal (definition, its_definition))
+      if (wf_launch_was_refused (launch) || !g_str_equal (key, its_key))
         continue;
-      while (j < launches->len && !is_same_launch (launches->pdata[j], use))
+      while (j < definition->len && !is_same_launch (definition->pdata[j], launch))
         j++;
-      if (j == launches->len || use->tuning != NULL)
+      if (j == definition->len || launch->tuning != NULL)
         return NULL;
-      g_hash_table_insert (matches, launches->pdata[j], use);
+      g_hash_table_insert (matches, definition->pdata[j], launch);
     }
   return g_steal_pointer (&matches);
 }
 
 static void
-pass_on (const GPtrArray *launches, WfUseList *uses)
+pass_on (const GPtrArray *definition, WfLaunchList *launches)
 {
-  g_autoptr (GHashTable) heirs = launches->len > 0 ? match_launches (launches, uses) : NULL;
+  g_autoptr (GHashTable) heirs = definition->len > 0 ? match_launches (definition, launches) : NULL;
 
-  for (guint i = 0; heirs != NULL && i < launches->len; i++)
+  for (guint i = 0; heirs != NULL && i < definition->len; i++)
     {
-      const WfUse *earlier = launches->pdata[i];
-      WfUse *heir = g_hash_table_lookup (heirs, earlier);
+      const WfLaunch *earlier = definition->pdata[i];
+      WfLaunch *heir = g_hash_table_lookup (heirs, earlier);
       WfTuning *copy;
 
       if (heir == NULL || earlier->tuning == NULL
           || earlier->tuning->outcome == WF_TUNING_NOT_TUNED)
         continue;
       heir->tuning = earlier->tuning;
-      copy = wf_use_unshare_tuning (heir, uses);
+      copy = wf_launch_unshare_tuning (heir, launches);
       copy->saved_ns *= (double)heir->timing.time_ns / (double)MAX (earlier->timing.time_ns, 1);
       if (!g_ptr_array_find_with_equal_func (copy->notes, NOTE, g_str_equal, NULL))
         wf_tuning_note (copy, NOTE);
@@ -61,10 +62,10 @@ pass_on (const GPtrArray *launches, WfUseList *uses)
 }
 
 void
-wf_earlier_tunings_pass_on (const WfUseList *earlier, WfUseList *uses)
+wf_earlier_tunings_pass_on (const WfLaunchList *earlier, WfLaunchList *launches)
 {
-  g_autoptr (GPtrArray) definitions = wf_use_list_dup_tuned_definitions (earlier);
+  g_autoptr (GPtrArray) definitions = wf_launch_list_dup_tuned_definitions (earlier);
 
   for (guint i = 0; i < definitions->len; i++)
-    pass_on (definitions->pdata[i], uses);
+    pass_on (definitions->pdata[i], launches);
 }

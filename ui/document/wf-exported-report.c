@@ -3,11 +3,11 @@
 #define ANY_SIZE WF_FIELD_BIT (WF_FIELD_ANY_SIZE)
 #define THREADS WF_FIELD_BIT (WF_FIELD_THREADS)
 
-/* A what-if, with the use that it is for. */
+/* A what-if, with the launch that it is for. */
 typedef struct
 {
   const WfWhatIf *what_if;
-  const WfUse *real;
+  const WfLaunch *real;
 } Change;
 
 static GArray *
@@ -20,7 +20,8 @@ dup_changes (const WfDocument *document)
     {
       const Change change
           = { what_ifs->pdata[i],
-              wf_what_if_find_use (what_ifs->pdata[i], wf_document_get_report (document)->uses) };
+              wf_what_if_find_launch (what_ifs->pdata[i],
+                                      wf_document_get_report (document)->launches) };
 
       if (change.real != NULL)
         g_array_append_val (changes, change);
@@ -29,10 +30,10 @@ dup_changes (const WfDocument *document)
 }
 
 static const WfWhatIf *
-find_own (const GArray *changes, const WfUse *use)
+find_own (const GArray *changes, const WfLaunch *launch)
 {
   for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, Change, i).real == use)
+    if (g_array_index (changes, Change, i).real == launch)
       return g_array_index (changes, Change, i).what_if;
   return NULL;
 }
@@ -41,53 +42,54 @@ find_own (const GArray *changes, const WfUse *use)
  * the kernel counts too. The measured launches of a kernel share one macro, and so one typed size.
  */
 static const WfWhatIf *
-find_typed (const GArray *changes, const WfUse *use)
+find_typed (const GArray *changes, const WfLaunch *launch)
 {
   const WfWhatIf *found = NULL;
 
   for (guint i = 0; i < changes->len; i++)
     {
       const Change *change = &g_array_index (changes, Change, i);
-      const gboolean is_twin = use->build.name != NULL
-                               && change->real->build.name == use->build.name
-                               && (wf_use_was_measured (use)
-                                   || (change->real->build.arch != use->build.arch
-                                       && change->real->launch.threads == use->launch.threads));
+      const gboolean is_twin = launch->build.name != NULL
+                               && change->real->build.name == launch->build.name
+                               && (wf_launch_was_measured (launch)
+                                   || (change->real->build.arch != launch->build.arch
+                                       && change->real->config.threads == launch->config.threads));
 
       if (wf_what_if_states_threads (change->what_if)
-          && (change->real == use || (is_twin && found == NULL)))
+          && (change->real == launch || (is_twin && found == NULL)))
         found = change->what_if;
     }
   return found;
 }
 
-/* Applies to @use, a copy of @real, what the user has stated. Returns whether that changed it. */
+/* Applies to @launch, a copy of @real, what the user has stated. Returns whether that changed it.
+ */
 static gboolean
-apply_statements (WfUse *use, const WfUse *real, const GArray *changes, WfFormat format,
+apply_statements (WfLaunch *launch, const WfLaunch *real, const GArray *changes, WfFormat format,
                   gboolean *omits_what_ifs)
 {
   const WfWhatIf *own = find_own (changes, real), *typed = find_typed (changes, real);
   /* A format that holds timings keeps the launch that was timed. */
   const gboolean takes_typed = typed != NULL
-                               && (!wf_use_was_measured (real) || format == WF_FORMAT_HEADER
+                               && (!wf_launch_was_measured (real) || format == WF_FORMAT_HEADER
                                    || format == WF_FORMAT_LAUNCHES);
 
   if (own != NULL)
     {
-      wf_fields_copy (own->fields & ANY_SIZE, &own->values, use);
+      wf_fields_copy (own->fields & ANY_SIZE, &own->values, launch);
       *omits_what_ifs
           |= (own->fields & ~(ANY_SIZE | (takes_typed && typed == own ? THREADS : 0))) != 0;
     }
   if (takes_typed)
     {
-      wf_fields_overlay (THREADS, &typed->values, use);
-      use->tried_from = WF_UNKNOWN;
-      use->tuning = NULL;
+      wf_fields_overlay (THREADS, &typed->values, launch);
+      launch->tried_from = WF_UNKNOWN;
+      launch->tuning = NULL;
     }
   /* Nothing else may be recommended in place of a size that was typed. */
-  if (takes_typed || (wf_use_is_calculation (use) && use->launch.threads > 0))
-    use->launch.any_size = FALSE;
-  return takes_typed || use->launch.any_size != real->launch.any_size;
+  if (takes_typed || (wf_launch_is_calculation (launch) && launch->config.threads > 0))
+    launch->config.any_size = FALSE;
+  return takes_typed || launch->config.any_size != real->config.any_size;
 }
 
 WfReport *
@@ -95,7 +97,7 @@ wf_exported_report_new (const WfDocument *document, const GtkBitset *kernels, Wf
                         gboolean *out_omits_what_ifs)
 {
   const WfReport *report = wf_document_get_report (document);
-  const WfTarget target = wf_document_get_judgement (document)->asked.options.target;
+  const WfTarget target = wf_document_get_evaluation (document)->asked.options.target;
   g_autoptr (GArray) changes = dup_changes (document);
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   g_autoptr (GPtrArray) owned = g_ptr_array_new_with_free_func (g_free);
@@ -104,18 +106,18 @@ wf_exported_report_new (const WfDocument *document, const GtkBitset *kernels, Wf
   for (guint i = 0; i < report->rows->len; i++)
     {
       const WfRow *real = wf_report_get_row (report, i);
-      WfUse use = *real->use;
+      WfLaunch launch = *real->launch;
       WfRow row;
 
       if (kernels != NULL && !gtk_bitset_contains (kernels, real->kernel))
         continue;
-      if (!apply_statements (&use, real->use, changes, format, out_omits_what_ifs))
+      if (!apply_statements (&launch, real->launch, changes, format, out_omits_what_ifs))
         {
           g_ptr_array_add (rows, (gpointer)real);
           continue;
         }
-      g_ptr_array_add (owned, g_memdup2 (&use, sizeof use));
-      row = wf_row_judge_altered (real, owned->pdata[owned->len - 1], report->catalog, target);
+      g_ptr_array_add (owned, g_memdup2 (&launch, sizeof launch));
+      row = wf_row_evaluate_altered (real, owned->pdata[owned->len - 1], report->catalog, target);
       g_ptr_array_add (owned, g_memdup2 (&row, sizeof row));
       g_ptr_array_add (rows, owned->pdata[owned->len - 1]);
     }

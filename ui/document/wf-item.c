@@ -5,7 +5,7 @@
 /* A launch with a what-if. */
 typedef struct
 {
-  WfUse use;
+  WfLaunch launch;
   WfRow row;
   WfFields fields;
 } Trial;
@@ -13,7 +13,7 @@ typedef struct
 struct _WfItem
 {
   GObject parent_instance;
-  WfJudgement *judgement;
+  WfEvaluation *evaluation;
   guint index, launch;
   GHashTable *trials; /* By real row; NULL until there is one. */
 };
@@ -25,7 +25,7 @@ wf_item_finalize (GObject *object)
 {
   WfItem *self = WF_ITEM (object);
 
-  wf_judgement_unref (self->judgement);
+  wf_evaluation_unref (self->evaluation);
   g_clear_pointer (&self->trials, g_hash_table_unref);
   G_OBJECT_CLASS (wf_item_parent_class)->finalize (object);
 }
@@ -42,11 +42,11 @@ wf_item_init (WfItem *self)
 }
 
 WfItem *
-wf_item_new (WfJudgement *judgement, guint index)
+wf_item_new (WfEvaluation *evaluation, guint index)
 {
   WfItem *self = g_object_new (WF_TYPE_ITEM, NULL);
 
-  self->judgement = wf_judgement_ref (judgement);
+  self->evaluation = wf_evaluation_ref (evaluation);
   self->index = index;
   return self;
 }
@@ -54,7 +54,7 @@ wf_item_new (WfJudgement *judgement, guint index)
 const WfKernel *
 wf_item_get_kernel (const WfItem *self)
 {
-  return wf_report_get_kernel (self->judgement->report, self->index);
+  return wf_report_get_kernel (self->evaluation->report, self->index);
 }
 
 guint
@@ -123,7 +123,7 @@ static gboolean
 is_trying_threads (const WfRow *real, const WfWhatIf *what_if)
 {
   return (what_if->fields & WF_FIELD_BIT (WF_FIELD_THREADS))
-         && (!wf_what_if_states_threads (what_if) || wf_use_was_measured (real->use));
+         && (!wf_what_if_states_threads (what_if) || wf_launch_was_measured (real->launch));
 }
 
 void
@@ -131,13 +131,13 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
 {
   Trial *trial = g_new (Trial, 1);
 
-  trial->use = *real->use;
+  trial->launch = *real->launch;
   if (is_trying_threads (real, what_if))
-    wf_use_start_trying (&trial->use);
-  wf_fields_overlay (what_if->fields, &what_if->values, &trial->use);
-  trial->fields = wf_fields_compare (what_if->fields, real->use, &trial->use);
-  trial->row = wf_row_judge_altered (real, &trial->use, self->judgement->report->catalog,
-                                     self->judgement->asked.options.target);
+    wf_launch_start_trying (&trial->launch);
+  wf_fields_overlay (what_if->fields, &what_if->values, &trial->launch);
+  trial->fields = wf_fields_compare (what_if->fields, real->launch, &trial->launch);
+  trial->row = wf_row_evaluate_altered (real, &trial->launch, self->evaluation->report->catalog,
+                                        self->evaluation->asked.options.target);
   /* The size that suits every architecture does not depend on the size being tried. */
   if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS) && is_trying_threads (real, what_if)
       && trial->row.recommendation.basis == real->recommendation.basis)
@@ -150,48 +150,49 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
     g_hash_table_remove (self->trials, real);
 }
 
-WfUse
-wf_item_get_moved_use (const WfItem *self, WfAxis axis, int value)
+WfLaunch
+wf_item_get_moved_launch (const WfItem *self, WfAxis axis, int value)
 {
   const WfRow *row = wf_item_get_row (self);
-  const WfUse *real = wf_item_get_real_row (self)->use;
-  WfUse use = *row->use;
+  const WfLaunch *real = wf_item_get_real_row (self)->launch;
+  WfLaunch launch = *row->launch;
 
-  if (!row->judged || wf_demand_get (&row->demand, axis) == value)
-    return use;
+  if (!row->evaluated || wf_demand_get (&row->demand, axis) == value)
+    return launch;
 
   /* An unstated block size would follow the recommendation as the value moves, and the point would
    * leave its curve. So the size is fixed here. */
-  use.launch.threads = wf_row_get_threads (row);
+  launch.config.threads = wf_row_get_threads (row);
 
   /* Starts from the real split of shared memory, so that dragging below the static size and back up
    * restores that size. */
   if (axis == WF_AXIS_SHARED)
     {
-      use.build.static_smem = MAX (use.build.static_smem, real->build.static_smem);
-      use.launch.smem_per_thread = MAX (use.launch.smem_per_thread, real->launch.smem_per_thread);
-      use.launch.dynamic_smem = real->launch.dynamic_smem;
+      launch.build.static_smem = MAX (launch.build.static_smem, real->build.static_smem);
+      launch.config.smem_per_thread
+          = MAX (launch.config.smem_per_thread, real->config.smem_per_thread);
+      launch.config.dynamic_smem = real->config.dynamic_smem;
     }
-  wf_use_move (&use, row->demand.threads, axis, value);
-  return use;
+  wf_launch_move (&launch, row->demand.threads, axis, value);
+  return launch;
 }
 
 GArray *
 wf_item_dup_builds (const WfItem *self)
 {
-  const WfUse *tried = wf_item_get_row (self)->use;
+  const WfLaunch *tried = wf_item_get_row (self)->launch;
   const WfFields launch_fields
       = wf_item_get_changed_fields (self) & ~wf_fields_with_role (WF_ROLES_COMPILED);
   g_autoptr (GPtrArray) real
-      = wf_builds_new (self->judgement->report->uses, wf_item_get_real_row (self)->use);
-  GArray *builds = g_array_sized_new (FALSE, FALSE, sizeof (WfUse), real->len);
+      = wf_builds_new (self->evaluation->report->launches, wf_item_get_real_row (self)->launch);
+  GArray *builds = g_array_sized_new (FALSE, FALSE, sizeof (WfLaunch), real->len);
 
   for (guint i = 0; i < real->len; i++)
     {
-      WfUse build = i == 0 ? *tried : *(const WfUse *)real->pdata[i];
+      WfLaunch build = i == 0 ? *tried : *(const WfLaunch *)real->pdata[i];
 
       if (tried->tried_from != WF_UNKNOWN)
-        wf_use_start_trying (&build);
+        wf_launch_start_trying (&build);
       wf_fields_overlay (launch_fields, tried, &build);
       g_array_append_val (builds, build);
     }
@@ -207,5 +208,5 @@ wf_item_get_short_name (const WfItem *self)
 const WfNews *
 wf_item_get_news (const WfItem *self)
 {
-  return self->judgement->standings[self->index].news;
+  return self->evaluation->summaries[self->index].news;
 }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "document/wf-judgement.h"
+#include "document/wf-evaluation.h"
 #include "document/wf-what-if.h"
 
 #include <gio/gio.h>
 
-/* The window's state for one kernel of a judgement: which launch is shown, and the what-ifs on its
+/* The window's state for one kernel of a evaluation: which launch is shown, and the what-ifs on its
  * launches. */
 #define WF_TYPE_ITEM (wf_item_get_type ())
 G_DECLARE_FINAL_TYPE (WfItem, wf_item, WF, ITEM, GObject)
 
-WfItem *wf_item_new (WfJudgement *judgement, guint index);
+WfItem *wf_item_new (WfEvaluation *evaluation, guint index);
 
 /* The kernel as it was read, and its place in the report. */
 const WfKernel *wf_item_get_kernel (const WfItem *self);
@@ -37,11 +37,11 @@ gboolean wf_item_has_what_if (const WfItem *self);
 /* @real is one of the kernel's rows. */
 void wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if);
 
-/* A copy of the shown use with its value on @axis changed. If the block size was not stated, it is
- * fixed at its present value. */
-WfUse wf_item_get_moved_use (const WfItem *self, WfAxis axis, int value);
+/* A copy of the shown launch with its value on @axis changed. If the block size was not stated, it
+ * is fixed at its present value. */
+WfLaunch wf_item_get_moved_launch (const WfItem *self, WfAxis axis, int value);
 
-/* The kernel's builds (WfUse), starting with the one that is shown. A what-if's launch settings
+/* The kernel's builds (WfLaunch), starting with the one that is shown. A what-if's launch settings
  * apply to all of them, but its compiled figures, such as registers, apply only to the first. */
 GArray *wf_item_dup_builds (const WfItem *self);
 

@@ -142,8 +142,8 @@ select_with_current (WfListing *self, GtkBitset *selection)
 static GtkBitset *
 dup_carried_selection (const WfOutline *old, const GtkBitset *selected, const WfOutline *new)
 {
-  const WfJudgement *judgement = new->judgement;
-  g_autofree guint8 *kinds = g_new0 (guint8, judgement->report->kernels->len);
+  const WfEvaluation *evaluation = new->evaluation;
+  g_autofree guint8 *kinds = g_new0 (guint8, evaluation->report->kernels->len);
   GtkBitset *selection = gtk_bitset_new_empty ();
   GtkBitsetIter iter;
   guint position;
@@ -152,11 +152,11 @@ dup_carried_selection (const WfOutline *old, const GtkBitset *selected, const Wf
        gtk_bitset_iter_next (&iter, &position))
     {
       const WfLine *line = wf_outline_get_line (old, position);
-      const int kernel = wf_judgement_find_kernel (
-          judgement, wf_report_get_kernel (old->judgement->report, line->kernels[0]));
+      const int kernel = wf_evaluation_find_kernel (
+          evaluation, wf_report_get_kernel (old->evaluation->report, line->kernels[0]));
 
       if (kernel != WF_UNKNOWN && line->kind != WF_LINE_LAUNCH)
-        kinds[line->kind == WF_LINE_GROUP ? judgement->standings[kernel].family : (guint)kernel]
+        kinds[line->kind == WF_LINE_GROUP ? evaluation->summaries[kernel].family : (guint)kernel]
             |= 1 << line->kind;
     }
   for (guint i = 0; i < new->lines->len; i++)
@@ -164,7 +164,7 @@ dup_carried_selection (const WfOutline *old, const GtkBitset *selected, const Wf
       const WfLine *line = wf_outline_get_line (new, i);
       const guint kernel = line->kernels[0];
 
-      if (kinds[line->kind == WF_LINE_GROUP ? judgement->standings[kernel].family : kernel]
+      if (kinds[line->kind == WF_LINE_GROUP ? evaluation->summaries[kernel].family : kernel]
           & 1 << line->kind)
         gtk_bitset_add (selection, i);
     }
@@ -176,25 +176,25 @@ rearrange (WfListing *self)
 {
   g_autoptr (WfOutline) old = self->outline;
   g_autoptr (GtkBitset) selected = self->selection;
-  WfJudgement *judgement = wf_document_get_judgement (self->document);
+  WfEvaluation *evaluation = wf_document_get_evaluation (self->document);
 
-  self->outline = wf_outline_new (judgement, &self->arrangement);
+  self->outline = wf_outline_new (evaluation, &self->arrangement);
   self->selection = gtk_bitset_new_empty ();
   self->to_reveal = WF_UNKNOWN;
   g_clear_handle_id (&self->admit_timer, g_source_remove);
   admit (self);
   select_with_current (self, dup_carried_selection (old, selected, self->outline));
   g_signal_emit (self, rearranged_signal, 0);
-  if (old != NULL && old->judgement->asked.source != judgement->asked.source)
+  if (old != NULL && old->evaluation->asked.source != evaluation->asked.source)
     reveal (self, wf_listing_find_current (self));
 }
 
 /* The document notifies its properties in no fixed order, so this checks for itself whether the
- * judgement is new. */
+ * evaluation is new. */
 static void
 follow_document (WfListing *self)
 {
-  if (self->outline->judgement != wf_document_get_judgement (self->document))
+  if (self->outline->evaluation != wf_document_get_evaluation (self->document))
     rearrange (self);
   else
     {
@@ -225,7 +225,7 @@ show_line (WfListing *self, const WfLine *line)
   self->is_choosing = TRUE;
   if (line->kind == WF_LINE_LAUNCH)
     wf_document_show_row (self->document,
-                          wf_report_get_kernel (self->outline->judgement->report, line->kernels[0])
+                          wf_report_get_kernel (self->outline->evaluation->report, line->kernels[0])
                               ->rows[line->launch]);
   else
     wf_document_show_kernel (self->document, line->kernels[0]);

@@ -21,14 +21,14 @@ has_word (const char *text, const char *word)
 /* A library repeats each long name once per architecture, and lists intern their names. So each is
  * searched once, and @verdicts remembers the answer by its address. */
 static gboolean
-name_has_word (const WfUse *use, const char *word, GHashTable *verdicts)
+name_has_word (const WfLaunch *launch, const char *word, GHashTable *verdicts)
 {
-  const char *name = use->build.name;
+  const char *name = launch->build.name;
   gpointer verdict;
 
   if (!g_hash_table_lookup_extended (verdicts, name, NULL, &verdict))
     {
-      verdict = GINT_TO_POINTER (has_word (wf_use_get_title (use), word)
+      verdict = GINT_TO_POINTER (has_word (wf_launch_get_title (launch), word)
                                  || (g_str_has_prefix (word, "_Z") && has_word (name, word)));
       g_hash_table_insert (verdicts, (gpointer)name, verdict);
     }
@@ -44,9 +44,9 @@ keep_matches (GArray *entries, const WfReport *report, const char *word)
 
   for (guint i = 0; i < entries->len; i++)
     {
-      const WfUse *use = wf_report_get_kernel (report, all[i].kernel)->rows[0]->use;
+      const WfLaunch *launch = wf_report_get_kernel (report, all[i].kernel)->rows[0]->launch;
 
-      if (name_has_word (use, word, verdicts) || has_word (use->build.arch, word))
+      if (name_has_word (launch, word, verdicts) || has_word (launch->build.arch, word))
         all[n_kept++] = all[i];
     }
   g_array_set_size (entries, n_kept);
@@ -60,9 +60,9 @@ compare_entries (gconstpointer a, gconstpointer b)
 
 /* Ties keep the order of the input, and kernels without a value come last either way. */
 static GArray *
-dup_sorted_matches (const WfJudgement *judgement, const WfArrangement *arrangement)
+dup_sorted_matches (const WfEvaluation *evaluation, const WfArrangement *arrangement)
 {
-  const WfReport *report = judgement->report;
+  const WfReport *report = evaluation->report;
   g_auto (GStrv) words = g_strsplit (arrangement->query, " ", -1);
   GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (Entry), report->kernels->len);
 
@@ -75,7 +75,7 @@ dup_sorted_matches (const WfJudgement *judgement, const WfArrangement *arrangeme
       Entry *entry = &g_array_index (entries, Entry, i);
       const double key
           = wf_column_get_key (arrangement->order, wf_report_get_kernel (report, entry->kernel),
-                               &judgement->standings[entry->kernel]);
+                               &evaluation->summaries[entry->kernel]);
 
       entry->key = arrangement->is_reversed && isfinite (key) ? -key : key;
     }
@@ -85,9 +85,9 @@ dup_sorted_matches (const WfJudgement *judgement, const WfArrangement *arrangeme
 
 /* WF_BY_TROUBLE also sorts by time, except that kernels which cannot run come first. */
 static double
-get_time_key (const WfJudgement *judgement, const Entry *entry, WfColumn order)
+get_time_key (const WfEvaluation *evaluation, const Entry *entry, WfColumn order)
 {
-  const WfKernel *kernel = wf_report_get_kernel (judgement->report, entry->kernel);
+  const WfKernel *kernel = wf_report_get_kernel (evaluation->report, entry->kernel);
 
   if (order != WF_BY_TROUBLE)
     return entry->key;
@@ -97,19 +97,19 @@ get_time_key (const WfJudgement *judgement, const Entry *entry, WfColumn order)
 /* Moves the members of each group together. A group sorts where its first member would, except that
  * an order by time uses the sum of its members' times. */
 static void
-gather_groups (GArray *entries, const WfJudgement *judgement, WfColumn order)
+gather_groups (GArray *entries, const WfEvaluation *evaluation, WfColumn order)
 {
   const gboolean adds_up = order == WF_BY_SHARE || order == WF_BY_TIME
-                           || (order == WF_BY_TROUBLE && judgement->gain.time_ns > 0);
+                           || (order == WF_BY_TROUBLE && evaluation->gain.time_ns > 0);
   g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (Entry));
-  g_autofree guint *places = g_new0 (guint, judgement->report->kernels->len); /* From 1. */
+  g_autofree guint *places = g_new0 (guint, evaluation->report->kernels->len); /* From 1. */
   Entry *all = (Entry *)entries->data;
 
   for (guint i = 0; i < entries->len; i++)
     {
-      const guint family = judgement->standings[all[i].kernel].family;
+      const guint family = evaluation->summaries[all[i].kernel].family;
 
-      all[i].key = adds_up ? get_time_key (judgement, &all[i], order) : all[i].key;
+      all[i].key = adds_up ? get_time_key (evaluation, &all[i], order) : all[i].key;
       if (places[family] == 0)
         places[family] = g_array_append_vals (groups, (&(Entry){ all[i].key, family }), 1)->len;
       else if (adds_up && isfinite (all[i].key))
@@ -119,21 +119,22 @@ gather_groups (GArray *entries, const WfJudgement *judgement, WfColumn order)
   for (guint i = 0; i < groups->len; i++)
     places[g_array_index (groups, Entry, i).kernel] = i;
   for (guint i = 0; i < entries->len; i++)
-    all[i].key = places[judgement->standings[all[i].kernel].family];
+    all[i].key = places[evaluation->summaries[all[i].kernel].family];
   g_array_sort (entries, compare_entries);
 }
 
 char *
 wf_outline_dup_key (const WfOutline *self, const WfLine *line)
 {
-  const WfJudgement *judgement = self->judgement;
+  const WfEvaluation *evaluation = self->evaluation;
   const guint index = line->kernels[0];
-  const WfKernel *kernel = wf_report_get_kernel (judgement->report, index);
-  const char *label = judgement->standings[index].label.text;
+  const WfKernel *kernel = wf_report_get_kernel (evaluation->report, index);
+  const char *label = evaluation->summaries[index].label.text;
 
   if (line->kind == WF_LINE_GROUP)
     return g_strndup (label, strcspn (label, "<"));
-  return g_strdup_printf ("%s %u", wf_use_get_title (kernel->rows[0]->use), kernel->occurrence);
+  return g_strdup_printf ("%s %u", wf_launch_get_title (kernel->rows[0]->launch),
+                          kernel->occurrence);
 }
 
 /* Returns whether it is open. A search opens the groups, to show what it found in them. */
@@ -154,7 +155,7 @@ static void
 add_kernel (const WfOutline *self, const WfArrangement *arrangement, const guint *index,
             gboolean is_in_group)
 {
-  const guint n_launches = wf_report_get_kernel (self->judgement->report, *index)->n_rows;
+  const guint n_launches = wf_report_get_kernel (self->evaluation->report, *index)->n_rows;
 
   if (add_line (self, arrangement,
                 (WfLine){ index, 1, 0, WF_LINE_KERNEL, is_in_group, is_in_group,
@@ -165,24 +166,24 @@ add_kernel (const WfOutline *self, const WfArrangement *arrangement, const guint
 }
 
 WfOutline *
-wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement)
+wf_outline_new (WfEvaluation *evaluation, const WfArrangement *arrangement)
 {
-  g_autoptr (GArray) entries = dup_sorted_matches (judgement, arrangement);
-  const WfStanding *standings = judgement->standings;
+  g_autoptr (GArray) entries = dup_sorted_matches (evaluation, arrangement);
+  const WfKernelSummary *summaries = evaluation->summaries;
   guint *kernels = g_new0 (guint, entries->len + 1);
   WfOutline *self = g_new (WfOutline, 1);
 
-  *self = (WfOutline){ wf_judgement_ref (judgement), g_array_new (FALSE, FALSE, sizeof (WfLine)),
+  *self = (WfOutline){ wf_evaluation_ref (evaluation), g_array_new (FALSE, FALSE, sizeof (WfLine)),
                        entries->len, kernels };
   if (arrangement->groups)
-    gather_groups (entries, judgement, arrangement->order);
+    gather_groups (entries, evaluation, arrangement->order);
   for (guint i = 0; i < entries->len; i++)
     kernels[i] = g_array_index (entries, Entry, i).kernel;
 
   for (guint first = 0, n; first < entries->len; first += n)
     {
       for (n = 1; arrangement->groups && first + n < entries->len
-                  && standings[kernels[first + n]].family == standings[kernels[first]].family;)
+                  && summaries[kernels[first + n]].family == summaries[kernels[first]].family;)
         n++;
       if (n == 1
           || add_line (self, arrangement,
@@ -196,7 +197,7 @@ wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement)
 void
 wf_outline_free (WfOutline *self)
 {
-  wf_judgement_unref (self->judgement);
+  wf_evaluation_unref (self->evaluation);
   g_array_unref (self->lines);
   g_free (self->kernels);
   g_free (self);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/wf-column.h"
-#include "document/wf-judgement.h"
+#include "document/wf-evaluation.h"
 
 /* How kernels are laid out in a list. */
 typedef struct
@@ -33,13 +33,13 @@ typedef struct
 /* The lines of a list, from top to bottom. */
 typedef struct
 {
-  WfJudgement *judgement;
+  WfEvaluation *evaluation;
   GArray *lines;   /* Of WfLine. */
   guint n_matches; /* How many kernels match the query. */
   guint *kernels;  /* Private. */
 } WfOutline;
 
-WfOutline *wf_outline_new (WfJudgement *judgement, const WfArrangement *arrangement);
+WfOutline *wf_outline_new (WfEvaluation *evaluation, const WfArrangement *arrangement);
 void wf_outline_free (WfOutline *self);
 
 static inline const WfLine *

@@ -225,7 +225,7 @@ wf_settings_restore (WfSettings *self, WfDocument *document)
 {
   g_autofree char *arch = g_key_file_get_string (self->file, "target", "arch", NULL);
   g_autofree char *gpu = g_key_file_get_string (self->file, "target", "gpu", NULL);
-  WfUse use = *wf_document_get_calculator (document);
+  WfLaunch launch = *wf_document_get_calculator (document);
   WfTarget target;
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
@@ -234,9 +234,9 @@ wf_settings_restore (WfSettings *self, WfDocument *document)
           = g_key_file_get_string (self->file, "calculator", wf_field_get_key (field), NULL);
 
       if (text != NULL && wf_field_has_role (field, WF_ROLES_FIGURES))
-        wf_field_parse (field, &use, text, NULL, NULL);
+        wf_field_parse (field, &launch, text, NULL, NULL);
     }
-  wf_document_edit (document, &use);
+  wf_document_edit (document, &launch);
   wf_document_set_shows_warps (document,
                                g_key_file_get_boolean (self->file, "window", "show_warps", NULL));
   if (wf_catalog_find_target (wf_document_get_catalog (document), arch, gpu, &target, NULL))

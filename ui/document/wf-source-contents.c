@@ -37,7 +37,7 @@ infer_stamp (const WfWorkspace *workspace, const WfSource *own, const WfProgress
   g_autoptr (WfSurvey) saved = wf_survey_new ((const char *const *)own->paths, NULL, progress);
 
   if (inputs->newest_us <= saved->newest_us)
-    wf_use_list_set_stamp (workspace->uses, inputs->stamp);
+    wf_launch_list_set_stamp (workspace->launches, inputs->stamp);
 }
 
 gboolean
@@ -54,13 +54,14 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
     out->results = wf_validation_load (bytes, length, error);
   else
     {
-      out->uses = source->text != NULL
-                      ? wf_input_read_bytes (source->title, bytes, length, options, error)
-                      : wf_input_read_paths ((const char *const *)source->paths, options, error);
-      return out->uses != NULL;
+      out->launches
+          = source->text != NULL
+                ? wf_input_read_bytes (source->title, bytes, length, options, error)
+                : wf_input_read_paths ((const char *const *)source->paths, options, error);
+      return out->launches != NULL;
     }
 
-  if (out->workspace != NULL && wf_use_list_get_stamp (out->workspace->uses) == NULL)
+  if (out->workspace != NULL && wf_launch_list_get_stamp (out->workspace->launches) == NULL)
     infer_stamp (out->workspace, source, options->progress);
   if (out->workspace != NULL || out->results != NULL)
     return TRUE;
@@ -71,7 +72,7 @@ wf_source_contents_read (WfSourceContents *out, const WfSource *source,
 void
 wf_source_contents_clear (WfSourceContents *self)
 {
-  g_clear_pointer (&self->uses, wf_use_list_unref);
+  g_clear_pointer (&self->launches, wf_launch_list_unref);
   g_clear_pointer (&self->workspace, wf_workspace_free);
   g_clear_pointer (&self->results, wf_validation_free);
 }

@@ -6,7 +6,7 @@
 /* What a source turned out to hold: exactly one of these. */
 typedef struct
 {
-  WfUseList *uses;
+  WfLaunchList *launches;
   WfWorkspace *workspace;
   WfValidation *results;
 } WfSourceContents;

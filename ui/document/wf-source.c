@@ -104,9 +104,9 @@ wf_source_has_code (const WfSource *self)
 }
 
 const char *
-wf_source_find_compilable (const WfSource *self, const WfUse *use)
+wf_source_find_compilable (const WfSource *self, const WfLaunch *launch)
 {
-  g_auto (GStrv) files = wf_use_dup_sources (use);
+  g_auto (GStrv) files = wf_launch_dup_sources (launch);
 
   for (gsize i = 0; self->paths[i] != NULL; i++)
     if (wf_compiler_is_source (self->paths[i])

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/wf-program.h"
-#include "model/wf-use.h"
+#include "kernel/wf-launch.h"
 
 /* Options for reading files. All zeros gives the defaults. */
 typedef struct
@@ -53,7 +53,7 @@ gboolean wf_source_has_files (const WfSource *self);
 /* Whether @self is @earlier, or the same files read again, perhaps with more. Both may be NULL. */
 gboolean wf_source_continues (const WfSource *self, const WfSource *earlier);
 
-/* The .cu or .ptx file among the paths that @use was read from, or NULL. */
-const char *wf_source_find_compilable (const WfSource *self, const WfUse *use);
+/* The .cu or .ptx file among the paths that @launch was read from, or NULL. */
+const char *wf_source_find_compilable (const WfSource *self, const WfLaunch *launch);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSource, wf_source_unref)

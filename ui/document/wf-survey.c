@@ -12,11 +12,11 @@ typedef struct
   GChecksum *checksum;
   GHashTable *files, *watched;
   gint64 newest_us;
-} Tally;
+} Totals;
 
 /* A rebuild may point any link of the chain elsewhere, or replace the file at its end. */
 static void
-watch_links (const Tally *self, const char *path)
+watch_links (const Totals *self, const char *path)
 {
   g_autofree char *place = g_strdup (path);
 
@@ -37,7 +37,7 @@ watch_links (const Tally *self, const char *path)
 /* The stamp includes ctime as well as mtime, because some build systems give every file the same
  * fixed mtime. */
 static void
-add_file (Tally *self, const char *path)
+add_file (Totals *self, const char *path)
 {
   struct stat status;
   g_autofree char *line = NULL;
@@ -56,7 +56,7 @@ add_file (Tally *self, const char *path)
 }
 
 static void
-add_input (Tally *self, const char *path, const WfProgress *progress)
+add_input (Totals *self, const char *path, const WfProgress *progress)
 {
   g_auto (WfFoundFiles) listing = { 0 };
 
@@ -82,20 +82,20 @@ wf_survey_new (const char *const *paths, const char *const *read, const WfProgre
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) watched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Tally tally = { checksum, files, watched };
+  Totals totals = { checksum, files, watched };
   WfSurvey *self = g_new (WfSurvey, 1);
 
   for (; *paths != NULL; paths++)
-    add_input (&tally, *paths, progress);
+    add_input (&totals, *paths, progress);
   for (; read != NULL && *read != NULL; read++)
     {
       g_autofree char *path = g_canonicalize_filename (*read, NULL);
 
       if (!g_hash_table_contains (files, path))
-        add_input (&tally, path, progress);
+        add_input (&totals, path, progress);
     }
 
-  *self = (WfSurvey){ g_strdup (g_checksum_get_string (checksum)), tally.newest_us,
+  *self = (WfSurvey){ g_strdup (g_checksum_get_string (checksum)), totals.newest_us,
                       (GStrv)g_hash_table_get_keys_as_array (watched, NULL) };
   g_hash_table_steal_all (watched);
   return self;

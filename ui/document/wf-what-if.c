@@ -6,7 +6,7 @@ wf_what_if_new (const char *name, const char *arch, guint occurrence)
   WfWhatIf *self = g_new (WfWhatIf, 1);
 
   *self = (WfWhatIf){ g_strdup (name), g_strdup (arch), occurrence };
-  wf_use_init (&self->values);
+  wf_launch_init (&self->values);
   return self;
 }
 
@@ -17,14 +17,14 @@ is_named_like (const WfWhatIf *self, const char *name, const char *arch)
 }
 
 WfWhatIf *
-wf_what_if_new_for (const WfUseList *uses, const WfUse *use)
+wf_what_if_new_for (const WfLaunchList *launches, const WfLaunch *launch)
 {
-  WfWhatIf *self = wf_what_if_new (use->build.name, use->build.arch, 0);
+  WfWhatIf *self = wf_what_if_new (launch->build.name, launch->build.arch, 0);
 
   /* A list interns its strings, so their addresses are enough. */
-  for (const WfUse *other = wf_use_list_get (uses, 0); other < use; other++)
+  for (const WfLaunch *other = wf_launch_list_get (launches, 0); other < launch; other++)
     self->occurrence
-        += other->build.name == use->build.name && other->build.arch == use->build.arch;
+        += other->build.name == launch->build.name && other->build.arch == launch->build.arch;
   return self;
 }
 
@@ -37,9 +37,9 @@ wf_what_if_free (WfWhatIf *self)
 }
 
 WfWhatIf *
-wf_what_ifs_steal (GPtrArray *what_ifs, const WfUseList *uses, const WfUse *use)
+wf_what_ifs_steal (GPtrArray *what_ifs, const WfLaunchList *launches, const WfLaunch *launch)
 {
-  WfWhatIf *self = wf_what_if_new_for (uses, use);
+  WfWhatIf *self = wf_what_if_new_for (launches, launch);
 
   for (guint i = what_ifs->len; i-- > 0;)
     {
@@ -56,27 +56,28 @@ wf_what_ifs_steal (GPtrArray *what_ifs, const WfUseList *uses, const WfUse *use)
   return self;
 }
 
-const WfUse *
-wf_what_if_find_use (const WfWhatIf *self, const WfUseList *uses)
+const WfLaunch *
+wf_what_if_find_launch (const WfWhatIf *self, const WfLaunchList *launches)
 {
   guint seen = 0;
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     {
-      const WfUse *use = wf_use_list_get (uses, i);
+      const WfLaunch *launch = wf_launch_list_get (launches, i);
 
-      if (is_named_like (self, use->build.name, use->build.arch) && seen++ == self->occurrence)
-        return use;
+      if (is_named_like (self, launch->build.name, launch->build.arch)
+          && seen++ == self->occurrence)
+        return launch;
     }
   return NULL;
 }
 
 void
-wf_what_if_add (WfWhatIf *self, WfFields fields, const WfUse *values, const WfUse *real)
+wf_what_if_add (WfWhatIf *self, WfFields fields, const WfLaunch *values, const WfLaunch *real)
 {
   const WfFields grid = WF_FIELD_BIT (WF_FIELD_GRID_SHAPE);
   const WfFields all = self->fields | fields;
-  WfUse without_grid = *real;
+  WfLaunch without_grid = *real;
 
   wf_fields_copy (fields, values, &self->values);
   self->fields = wf_fields_compare (all & ~grid, real, &self->values);

@@ -4,12 +4,12 @@
 #include "output/wf-views.h"
 
 static void
-add_uses (WfRecords *records, const WfUseList *uses)
+add_launches (WfRecords *records, const WfLaunchList *launches)
 {
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     {
-      wf_records_add_use (records, wf_use_list_get (uses, i));
+      wf_records_add_launch (records, wf_launch_list_get (launches, i));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -23,18 +23,18 @@ add_what_ifs (WfRecords *records, const GPtrArray *what_ifs)
     {
       const WfWhatIf *what_if = what_ifs->pdata[i];
       const char *keys[WF_N_FIELDS + 1] = { NULL };
-      WfUse use = what_if->values;
+      WfLaunch launch = what_if->values;
       gsize n_keys = 0;
 
       for (WfField field = 0; field < WF_N_FIELDS; field++)
         if (what_if->fields & WF_FIELD_BIT (field))
           keys[n_keys++] = wf_field_get_key (field);
-      use.build.name = what_if->name;
-      use.build.arch = what_if->arch;
+      launch.build.name = what_if->name;
+      launch.build.arch = what_if->arch;
       wf_records_add_texts (records, "changed", keys);
       wf_records_add_count (records, "occurrence", what_if->occurrence);
       wf_records_add_flag (records, "threads_typed", wf_what_if_states_threads (what_if));
-      wf_records_add_use (records, &use);
+      wf_records_add_launch (records, &launch);
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -58,28 +58,28 @@ add_measurements (WfRecords *records, const WfDocument *document)
 /* Writes the options for reading the inputs again, and the stamp that shows whether they have
  * changed. */
 static void
-add_reading (WfRecords *records, const WfSource *source, const WfUseList *uses)
+add_reading (WfRecords *records, const WfSource *source, const WfLaunchList *launches)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  for (const char *const *path = wf_use_list_get_paths (uses); *path != NULL; path++)
+  for (const char *const *path = wf_launch_list_get_paths (launches); *path != NULL; path++)
     g_ptr_array_add (files, g_canonicalize_filename (*path, NULL));
   wf_records_add_texts (
       records, "compiler_flags",
       source->flags_state != WF_FLAGS_LOST ? (const char *const *)source->compiler_flags : NULL);
   wf_records_add_text (records, "encoding", source->encoding);
-  wf_records_add_text (records, "stamp", wf_use_list_get_stamp (uses));
+  wf_records_add_text (records, "stamp", wf_launch_list_get_stamp (launches));
   wf_records_add_texts (records, "read_files", (const char *const *)files->pdata);
 }
 
 static void
-add_gaps (WfRecords *records, const WfUseList *uses)
+add_gaps (WfRecords *records, const WfLaunchList *launches)
 {
   g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
-  for (guint i = 0; i < wf_use_list_get_n_warnings (uses); i++)
-    if (wf_use_list_get_warning (uses, i)->kind == WF_WARNING_GAP)
-      g_ptr_array_add (texts, wf_warning_dup_text (wf_use_list_get_warning (uses, i)));
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (launches); i++)
+    if (wf_launch_list_get_warning (launches, i)->kind == WF_WARNING_GAP)
+      g_ptr_array_add (texts, wf_warning_dup_text (wf_launch_list_get_warning (launches, i)));
   wf_records_add_texts (records, "gaps", (const char *const *)texts->pdata);
 }
 
@@ -98,8 +98,8 @@ GBytes *
 wf_workspace_serialize (const WfDocument *document)
 {
   static const char *const no_paths[] = { NULL };
-  const WfUseList *uses = wf_document_get_report (document)->uses;
-  const WfUse *current = wf_item_get_real_row (wf_document_get_current (document))->use;
+  const WfLaunchList *launches = wf_document_get_report (document)->launches;
+  const WfLaunch *current = wf_item_get_real_row (wf_document_get_current (document))->launch;
   const WfSource *source = wf_document_get_source (document);
   const WfTarget target = wf_document_get_target (document);
   GString *out = g_string_new (NULL);
@@ -117,16 +117,16 @@ wf_workspace_serialize (const WfDocument *document)
   wf_records_add_text (records, "target_arch", target.arch != NULL ? target.arch->name : NULL);
   wf_records_add_text (records, "target_gpu", target.gpu);
   wf_records_add_flag (records, "opt_in", wf_document_get_opt_in (document));
-  wf_records_add_count (records, "current", current - wf_use_list_get (uses, 0));
+  wf_records_add_count (records, "current", current - wf_launch_list_get (launches, 0));
   wf_records_add_text (records, "title", title);
   wf_records_add_texts (records, "paths",
                         source != NULL ? (const char *const *)source->paths : no_paths);
-  add_uses (records, uses);
+  add_launches (records, launches);
   add_what_ifs (records, wf_document_get_what_ifs (document));
   add_measurements (records, document);
-  add_gaps (records, uses);
+  add_gaps (records, launches);
   if (source != NULL && wf_source_has_files (source))
-    add_reading (records, source, uses);
+    add_reading (records, source, launches);
   if (program != NULL)
     add_program (records, program);
   wf_records_end (records);

@@ -5,7 +5,7 @@
 #include "base/wf-limits.h"
 #include "input/table/wf-report-json.h"
 #include "input/wf-old-tunings.h"
-#include "model/wf-definitions.h"
+#include "kernel/tuning/wf-definitions.h"
 #include "toolchain/wf-compiler.h"
 
 #include <string.h>
@@ -30,11 +30,11 @@ wf_workspace_sniff (const char *bytes, gsize length)
 }
 
 static gboolean
-read_use (WfWorkspace *self, const json_t *item, GError **error)
+read_launch (WfWorkspace *self, const json_t *item, GError **error)
 {
-  return wf_json_add_use (WF_MEMBERS (item), self->uses, error)
-         && wf_limits_check_kernels (wf_use_list_get_length (self->uses),
-                                     wf_use_list_get_string_bytes (self->uses), error);
+  return wf_json_add_launch (WF_MEMBERS (item), self->launches, error)
+         && wf_limits_check_kernels (wf_launch_list_get_length (self->launches),
+                                     wf_launch_list_get_string_bytes (self->launches), error);
 }
 
 static gboolean
@@ -55,18 +55,18 @@ read_what_if (WfWorkspace *self, const json_t *item, GError **error)
 {
   const json_t *keys = json_object_get (item, "changed");
   WfWhatIf *what_if;
-  WfUse use;
+  WfLaunch launch;
 
-  if (!wf_json_read_use (WF_MEMBERS (item), NULL, &use, error))
+  if (!wf_json_read_launch (WF_MEMBERS (item), NULL, &launch, error))
     return FALSE;
-  what_if = wf_what_if_new (use.build.name, use.build.arch,
+  what_if = wf_what_if_new (launch.build.name, launch.build.arch,
                             MAX (wf_members_get_int (WF_MEMBERS (item), "occurrence"), 0));
   what_if->is_typed = wf_members_get_flag (WF_MEMBERS (item), "threads_typed");
   g_ptr_array_add (self->what_ifs, what_if);
   for (gsize i = 0; i < json_array_size (keys); i++)
     if (!add_field (what_if, json_string_value (json_array_get (keys, i)), error))
       return FALSE;
-  wf_fields_copy (what_if->fields, &use, &what_if->values);
+  wf_fields_copy (what_if->fields, &launch, &what_if->values);
   return TRUE;
 }
 
@@ -92,7 +92,7 @@ read_gap (WfWorkspace *self, const json_t *item, GError **error)
 {
   if (!json_is_string (item))
     return wf_refuse (error, "expected a string");
-  wf_use_list_miss (self->uses, NULL, 0, "%s", json_string_value (item));
+  wf_launch_list_miss (self->launches, NULL, 0, "%s", json_string_value (item));
   return TRUE;
 }
 
@@ -101,7 +101,7 @@ read_path (WfWorkspace *self, const json_t *item, GError **error)
 {
   if (!json_is_string (item))
     return wf_refuse (error, "expected a string");
-  wf_use_list_add_path (self->uses, json_string_value (item));
+  wf_launch_list_add_path (self->launches, json_string_value (item));
   return TRUE;
 }
 
@@ -110,7 +110,7 @@ take_item (WfJsonStream *stream, const json_t *before, const char *key, const js
            GError **error)
 {
   static gboolean (*const readers[]) (WfWorkspace * self, const json_t *item, GError **error)
-      = { read_use, read_what_if, read_run_line, read_gap, read_path };
+      = { read_launch, read_what_if, read_run_line, read_gap, read_path };
   Parser *self = (Parser *)stream;
   gsize list = 0;
 
@@ -168,7 +168,7 @@ check_lists (const WfWorkspace *self, const json_t *root, GError **error)
   for (guint i = 0; i < self->results->len; i++)
     if (((const WfValidation *)self->results->pdata[i])->run.state == WF_RUN_EMPTY)
       return wf_refuse (error, "measurements, item %u: expected the lines of a run", i + 1);
-  return wf_use_list_get_length (self->uses) > 0
+  return wf_launch_list_get_length (self->launches) > 0
          || wf_refuse (error, "this workspace has no kernels");
 }
 
@@ -189,12 +189,12 @@ parse (WfWorkspace *self, const char *bytes, gsize length, GError **error)
 }
 
 static void
-migrate_tunings (WfUseList *uses)
+migrate_tunings (WfLaunchList *launches)
 {
-  g_autoptr (GPtrArray) definitions = wf_use_list_dup_tuned_definitions (uses);
+  g_autoptr (GPtrArray) definitions = wf_launch_list_dup_tuned_definitions (launches);
 
   for (guint i = 0; i < definitions->len; i++)
-    wf_old_tunings_migrate (definitions->pdata[i], uses);
+    wf_old_tunings_migrate (definitions->pdata[i], launches);
 }
 
 WfWorkspace *
@@ -203,15 +203,15 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
   g_autoptr (WfWorkspace) self = g_new0 (WfWorkspace, 1);
   g_autoptr (json_t) root = NULL;
 
-  self->uses = wf_use_list_new ();
+  self->launches = wf_launch_list_new ();
   self->what_ifs = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_what_if_free);
   self->results = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_validation_free);
   root = parse (self, bytes, length, error);
-  migrate_tunings (self->uses);
+  migrate_tunings (self->launches);
   self->source = read_source (root);
   self->opt_in = wf_members_get_flag (WF_MEMBERS (root), "opt_in");
   self->current = MAX (wf_members_get_int (WF_MEMBERS (root), "current"), 0);
-  wf_use_list_set_stamp (self->uses, wf_members_get_text (WF_MEMBERS (root), "stamp"));
+  wf_launch_list_set_stamp (self->launches, wf_members_get_text (WF_MEMBERS (root), "stamp"));
 
   if (root != NULL && wf_members_check_schema (WF_MEMBERS (root), FALSE, error)
       && wf_catalog_find_target (catalog, wf_members_get_text (WF_MEMBERS (root), "target_arch"),
@@ -225,7 +225,7 @@ wf_workspace_parse (const char *bytes, gsize length, const WfCatalog *catalog, G
 void
 wf_workspace_free (WfWorkspace *self)
 {
-  wf_use_list_unref (self->uses);
+  wf_launch_list_unref (self->launches);
   wf_source_unref (self->source);
   g_clear_pointer (&self->what_ifs, g_ptr_array_unref);
   g_ptr_array_unref (self->results);
@@ -235,9 +235,9 @@ wf_workspace_free (WfWorkspace *self)
 void
 wf_workspace_restore (WfWorkspace *self, WfDocument *document)
 {
-  const guint last = wf_use_list_get_length (self->uses) - 1;
+  const guint last = wf_launch_list_get_length (self->launches) - 1;
 
-  /* Each change of option judges the document again, so this first switches to the calculator,
+  /* Each change of option evaluates the document again, so this first switches to the calculator,
    * which is the cheapest to judge. */
   wf_document_show_calculator (document);
   wf_document_set_target (document, self->target);
@@ -246,8 +246,8 @@ wf_workspace_restore (WfWorkspace *self, WfDocument *document)
   wf_document_clear_results (document);
   while (self->results->len > 0)
     wf_document_take_results (document, g_ptr_array_steal_index (self->results, 0), TRUE);
-  wf_document_aim_at (document, self->uses,
-                      wf_use_list_get (self->uses, MIN (self->current, last)));
-  wf_document_load (document, self->uses, self->source, WF_COMPARE_NEVER);
+  wf_document_aim_at (document, self->launches,
+                      wf_launch_list_get (self->launches, MIN (self->current, last)));
+  wf_document_load (document, self->launches, self->source, WF_COMPARE_NEVER);
   wf_workspace_free (self);
 }

@@ -7,11 +7,11 @@
 /* The contents of a saved workspace. docs/window.md describes the format. */
 typedef struct
 {
-  WfUseList *uses;
+  WfLaunchList *launches;
   WfSource *source;
   WfTarget target;
   gboolean opt_in;
-  guint current; /* Index in `uses`. */
+  guint current; /* Index in `launches`. */
   GPtrArray *what_ifs, *results;
 } WfWorkspace;
 

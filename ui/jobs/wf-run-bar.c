@@ -18,15 +18,15 @@ struct _WfRunBar
 G_DEFINE_FINAL_TYPE (WfRunBar, wf_run_bar, ADW_TYPE_BIN)
 
 static void
-append_gpu_time (GString *text, const WfJudgement *judgement, gboolean is_busy)
+append_gpu_time (GString *text, const WfEvaluation *evaluation, gboolean is_busy)
 {
-  if (judgement->gain.time_ns == 0)
+  if (evaluation->gain.time_ns == 0)
     return;
   g_string_append_printf (text, " Its kernels %s %s", is_busy ? "have taken" : "took",
-                          wf_word_duration (judgement->gain.time_ns).text);
-  if (judgement->former_time_ns > 0 && !is_busy)
+                          wf_word_duration (evaluation->gain.time_ns).text);
+  if (evaluation->former_time_ns > 0 && !is_busy)
     g_string_append_printf (text, ", against %s in the run before",
-                            wf_word_duration (judgement->former_time_ns).text);
+                            wf_word_duration (evaluation->former_time_ns).text);
   g_string_append_c (text, '.');
 }
 
@@ -34,16 +34,16 @@ static void
 update (WfRunBar *self)
 {
   const WfRunnerState *state = wf_runner_get_state (self->runner);
-  const WfJudgement *judgement = wf_document_get_judgement (self->document);
-  const WfSource *shown = judgement->asked.source;
+  const WfEvaluation *evaluation = wf_document_get_evaluation (self->document);
+  const WfSource *shown = evaluation->asked.source;
   const gboolean is_saved = state->source == NULL && shown != NULL && shown->program != NULL;
   g_autoptr (GString) text
       = g_string_new (is_saved ? "These figures are from an earlier run." : state->text);
 
   if (is_saved
       || (state->source == shown && state->task == WF_TASK_TRACE && !state->has_failed
-          && state->is_busy == judgement->asked.is_growing))
-    append_gpu_time (text, judgement, state->is_busy);
+          && state->is_busy == evaluation->asked.is_growing))
+    append_gpu_time (text, evaluation, state->is_busy);
   wf_label_set (self->text, text->str);
   wf_widget_set_class (self->strip, "problem", state->has_failed);
   gtk_widget_set_visible (GTK_WIDGET (self), is_saved || state->source != NULL);

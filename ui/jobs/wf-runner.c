@@ -18,7 +18,7 @@ struct _WfRunner
   WfSession *session;
   guint collect_timer;
   gboolean is_stopping;
-  WfCompare compare;  /* What to compare the next uses with. */
+  WfCompare compare;  /* What to compare the next launches with. */
   char *asked_kernel; /* The symbol to tune, or NULL. */
   char *followed;     /* The symbol that the runner last made current, or NULL. */
 };
@@ -122,21 +122,22 @@ append_output (const WfRunner *self, const char *text)
   gtk_text_buffer_delete (self->output, &start, &end);
 }
 
-/* Of the uses whose tuning is at @stage, the one that takes most time; or NULL. @name may be NULL.
+/* Of the launches whose tuning is at @stage, the one that takes most time; or NULL. @name may be
+ * NULL.
  */
-static const WfUse *
-find_hottest (const WfUseList *uses, WfTuningStage stage, const char *name)
+static const WfLaunch *
+find_hottest (const WfLaunchList *launches, WfTuningStage stage, const char *name)
 {
-  const WfUse *hottest = NULL;
+  const WfLaunch *hottest = NULL;
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
     {
-      const WfUse *use = wf_use_list_get (uses, i);
+      const WfLaunch *launch = wf_launch_list_get (launches, i);
 
-      if (use->tuning != NULL && use->tuning->stage == stage
-          && (name == NULL || g_strcmp0 (name, use->build.name) == 0)
-          && (hottest == NULL || use->timing.time_ns > hottest->timing.time_ns))
-        hottest = use;
+      if (launch->tuning != NULL && launch->tuning->stage == stage
+          && (name == NULL || g_strcmp0 (name, launch->build.name) == 0)
+          && (hottest == NULL || launch->timing.time_ns > hottest->timing.time_ns))
+        hottest = launch;
     }
   return hottest;
 }
@@ -146,15 +147,15 @@ find_hottest (const WfUseList *uses, WfTuningStage stage, const char *name)
 static void
 follow_tuning (WfRunner *self, const WfBulletin *news)
 {
-  const char *shown = wf_document_get_row (self->document)->use->build.name;
-  const WfUse *use = find_hottest (news->uses, news->is_final ? WF_STAGE_ENDED : WF_STAGE_RUNNING,
-                                   self->asked_kernel);
+  const char *shown = wf_document_get_row (self->document)->launch->build.name;
+  const WfLaunch *launch = find_hottest (
+      news->launches, news->is_final ? WF_STAGE_ENDED : WF_STAGE_RUNNING, self->asked_kernel);
 
-  if (use == NULL || (self->followed != NULL && g_strcmp0 (shown, self->followed) != 0))
+  if (launch == NULL || (self->followed != NULL && g_strcmp0 (shown, self->followed) != 0))
     return;
-  wf_document_aim_at (self->document, news->uses, use);
+  wf_document_aim_at (self->document, news->launches, launch);
   g_free (self->followed);
-  self->followed = g_strdup (use->build.name);
+  self->followed = g_strdup (launch->build.name);
 }
 
 static void
@@ -165,9 +166,10 @@ load (WfRunner *self, const WfBulletin *news)
   self->compare = WF_COMPARE_AS_BEFORE;
   if (self->state.task != WF_TASK_TRACE)
     follow_tuning (self, news);
-  wf_document_load_run (self->document, news->uses, self->state.source, compare, !news->is_final);
+  wf_document_load_run (self->document, news->launches, self->state.source, compare,
+                        !news->is_final);
 
-  /* A new program is judged on the GPU that it ran on. */
+  /* A new program is evaluated on the GPU that it ran on. */
   if (compare == WF_COMPARE_NEVER)
     wf_document_set_target (self->document, WF_NO_TARGET);
 }
@@ -192,7 +194,7 @@ on_collect (gpointer data)
   wf_session_collect (self->session, &news);
   if (*news.output != '\0')
     append_output (self, news.output);
-  if (news.uses != NULL)
+  if (news.launches != NULL)
     load (self, &news);
   self->state.fraction = news.fraction;
   self->state.has_failed = news.failure != NULL;
@@ -208,11 +210,11 @@ void
 wf_runner_start (WfRunner *self, WfProgram *program, WfTask task)
 {
   WfSource *shown = wf_document_get_source (self->document);
-  const WfUse *current = wf_document_get_row (self->document)->use;
+  const WfLaunch *current = wf_document_get_row (self->document)->launch;
   const gboolean is_again = shown != NULL && wf_program_matches (shown->program, program);
   const WfErrand errand
       = { program, task != WF_TASK_TRACE, task == WF_TASK_TUNE_CURRENT ? current->build.name : NULL,
-          is_again ? wf_document_get_report (self->document)->uses : NULL };
+          is_again ? wf_document_get_report (self->document)->launches : NULL };
   g_autoptr (WfSource) former = self->state.source;
   g_autoptr (WfProgram) former_program = self->state.program;
 

@@ -2,12 +2,12 @@
 
 #include "advice/wf-program-gain.h"
 #include "base/wf-error.h"
+#include "capture/wf-tune-options.h"
 #include "document/wf-earlier-tunings.h"
 #include "document/wf-window-remedies.h"
 #include "jobs/wf-child.h"
-#include "model/wf-tuning-json.h"
+#include "kernel/tuning/wf-tuning-json.h"
 #include "trace/wf-trace-client.h"
-#include "tune/wf-tune-options.h"
 
 /* If more than MAX_WAITING_BYTES of output is uncollected, the oldest is dropped.
  * MAX_COLLECTED_BYTES is about as much as the window can add in one frame. */
@@ -70,56 +70,58 @@ on_step (WfProgress *progress, const char *step, gsize done, gsize total)
 }
 
 static gboolean
-has_tunings (const WfUseList *uses)
+has_tunings (const WfLaunchList *launches)
 {
-  return wf_program_gain_find (uses).n_tunings > 0;
+  return wf_program_gain_find (launches).n_tunings > 0;
 }
 
 static void
-post (WfSession *self, WfUseList *uses, gboolean is_final)
+post (WfSession *self, WfLaunchList *launches, gboolean is_final)
 {
   const WfCatalog *own = self->client.catalog;
 
   for (guint i = 0; i < wf_catalog_get_n_archs (own); i++)
     wf_catalog_adopt (self->catalog, wf_catalog_get_arch (own, i));
   if (self->errand.earlier != NULL)
-    wf_earlier_tunings_pass_on (self->errand.earlier, uses);
+    wf_earlier_tunings_pass_on (self->errand.earlier, launches);
   self->has_results = TRUE;
 
   g_mutex_lock (&self->lock);
-  g_clear_pointer (&self->news.uses, wf_use_list_unref);
-  self->news.uses = wf_use_list_ref (uses);
+  g_clear_pointer (&self->news.launches, wf_launch_list_unref);
+  self->news.launches = wf_launch_list_ref (launches);
   self->news.is_final = is_final;
   g_mutex_unlock (&self->lock);
 }
 
-/* A tuning starts by tracing the program again. Its uses are held back until they have tunings, so
- * that the kernels on screen do not disappear meanwhile. */
+/* A tuning starts by tracing the program again. Its launches are held back until they have tunings,
+ * so that the kernels on screen do not disappear meanwhile. */
 static void
 on_update (WfTraceClient *client, const WfTrace *trace)
 {
   WfSession *self = (WfSession *)client;
 
-  if (self->errand.tunes ? has_tunings (trace->uses)
-                         : trace->end == WF_TRACE_CUT && wf_use_list_get_length (trace->uses) > 0)
-    post (self, trace->uses, FALSE);
+  if (self->errand.tunes
+          ? has_tunings (trace->launches)
+          : trace->end == WF_TRACE_CUT && wf_launch_list_get_length (trace->launches) > 0)
+    post (self, trace->launches, FALSE);
 }
 
-/* The main loop may still be reading the uses that were posted last, so wf_trace_conclude() gets a
- * copy to change. */
+/* The main loop may still be reading the launches that were posted last, so wf_trace_conclude()
+ * gets a copy to change. */
 static void
-detach_uses (WfTrace *trace)
+detach_launches (WfTrace *trace)
 {
-  g_autoptr (WfUseList) posted = trace->uses;
+  g_autoptr (WfLaunchList) posted = trace->launches;
 
-  trace->uses = wf_use_list_new ();
-  for (guint i = 0; i < wf_use_list_get_length (posted); i++)
+  trace->launches = wf_launch_list_new ();
+  for (guint i = 0; i < wf_launch_list_get_length (posted); i++)
     {
-      WfUse use = *wf_use_list_get (posted, i);
-      g_autoptr (WfTuning) ended = use.tuning != NULL ? wf_tuning_dup_ended (use.tuning) : NULL;
+      WfLaunch launch = *wf_launch_list_get (posted, i);
+      g_autoptr (WfTuning) ended
+          = launch.tuning != NULL ? wf_tuning_dup_ended (launch.tuning) : NULL;
 
-      use.tuning = ended;
-      wf_use_list_add (trace->uses, &use);
+      launch.tuning = ended;
+      wf_launch_list_add (trace->launches, &launch);
     }
 }
 
@@ -149,9 +151,9 @@ conclude (WfSession *self, WfTrace *trace, GError **error)
     g_clear_error (error);
   if (was_stopped && trace->end == WF_TRACE_CUT)
     trace->end = WF_TRACE_INTERRUPTED;
-  detach_uses (trace);
+  detach_launches (trace);
   if (wf_trace_conclude (trace, &cause) && (!self->errand.tunes || self->has_results))
-    post (self, trace->uses, TRUE);
+    post (self, trace->launches, TRUE);
   else if (was_stopped || *error != NULL)
     return;
   else if (trace->fault == NULL && wf_trace_has_failed (trace))
@@ -203,7 +205,7 @@ clear_session (gpointer data)
 
   wf_program_unref (self->errand.program);
   g_free ((char *)self->errand.kernel);
-  g_clear_pointer (&self->errand.earlier, wf_use_list_unref);
+  g_clear_pointer (&self->errand.earlier, wf_launch_list_unref);
   wf_bulletin_clear (&self->news);
   g_string_free (self->output, TRUE);
   g_mutex_clear (&self->lock);
@@ -252,7 +254,7 @@ wf_session_start (const WfErrand *errand, const WfCatalog *catalog)
   self->watcher = (Watcher){ { on_step }, self };
   self->errand
       = (WfErrand){ wf_program_ref (errand->program), errand->tunes, g_strdup (errand->kernel),
-                    errand->earlier != NULL ? wf_use_list_ref (errand->earlier) : NULL };
+                    errand->earlier != NULL ? wf_launch_list_ref (errand->earlier) : NULL };
   self->catalog = catalog;
   self->news.fraction = -1;
   self->output = g_string_new (NULL);
@@ -298,8 +300,8 @@ wf_session_collect (WfSession *self, WfBulletin *out)
 {
   LOCK (self);
 
-  *out = (WfBulletin){ g_steal_pointer (&self->news.uses), self->news.is_final, take_output (self),
-                       g_strdup (self->news.step), self->news.fraction };
+  *out = (WfBulletin){ g_steal_pointer (&self->news.launches), self->news.is_final,
+                       take_output (self), g_strdup (self->news.step), self->news.fraction };
   out->is_over = self->news.is_over && self->output->len == 0;
   if (out->is_over)
     {
@@ -311,7 +313,7 @@ wf_session_collect (WfSession *self, WfBulletin *out)
 void
 wf_bulletin_clear (WfBulletin *self)
 {
-  g_clear_pointer (&self->uses, wf_use_list_unref);
+  g_clear_pointer (&self->launches, wf_launch_list_unref);
   g_clear_pointer (&self->output, g_free);
   g_clear_pointer (&self->step, g_free);
   g_clear_pointer (&self->ending, g_free);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "document/wf-program.h"
-#include "model/wf-catalog.h"
-#include "model/wf-use-list.h"
+#include "hardware/wf-catalog.h"
+#include "kernel/wf-launch-list.h"
 
 /* One trace or tuning of a program, by a `warpfit` on this machine or on a host. A thread of its
  * own reads the results and stores the latest. The main loop polls for them, so updates cannot pile
@@ -14,14 +14,15 @@ typedef struct
   WfProgram *program;
   gboolean tunes;
   const char *kernel; /* The symbol to tune; NULL for those that take most time. */
-  WfUseList *earlier; /* An earlier run, whose tunings are copied to unchanged kernels; or NULL. */
+  WfLaunchList
+      *earlier; /* An earlier run, whose tunings are copied to unchanged kernels; or NULL. */
 } WfErrand;
 
 typedef struct
 {
-  WfUseList *uses;   /* NULL if there are no new ones. */
-  gboolean is_final; /* No more uses will follow. */
-  char *output;      /* What the program has printed since the last poll, as valid UTF-8. */
+  WfLaunchList *launches; /* NULL if there are no new ones. */
+  gboolean is_final;      /* No more launches will follow. */
+  char *output;           /* What the program has printed since the last poll, as valid UTF-8. */
   /* The tuning's step, as in "Tuning stencil (1 of 3)"; NULL before the first. */
   char *step;
   double fraction; /* The progress of the step; below 0 if it is not known. */

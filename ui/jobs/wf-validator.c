@@ -190,17 +190,18 @@ static GBytes *
 dup_request_for_current (const WfDocument *document)
 {
   g_autoptr (GArray) builds = wf_document_dup_builds (document);
-  g_autofree WfRow *judged = g_new (WfRow, builds->len);
+  g_autofree WfRow *evaluated = g_new (WfRow, builds->len);
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
 
   for (guint i = 0; i < builds->len; i++)
     {
-      const WfUse *use = &g_array_index (builds, WfUse, i);
+      const WfLaunch *launch = &g_array_index (builds, WfLaunch, i);
 
-      if (i > 0 && use->build.arch == g_array_index (builds, WfUse, 0).build.arch)
+      if (i > 0 && launch->build.arch == g_array_index (builds, WfLaunch, 0).build.arch)
         continue;
-      judged[i] = wf_row_judge (use, wf_document_get_catalog (document), WF_NO_TARGET, FALSE);
-      g_ptr_array_add (rows, &judged[i]);
+      evaluated[i]
+          = wf_row_evaluate (launch, wf_document_get_catalog (document), WF_NO_TARGET, FALSE);
+      g_ptr_array_add (rows, &evaluated[i]);
     }
   return dup_json (document, rows);
 }

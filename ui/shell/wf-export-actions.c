@@ -186,7 +186,7 @@ render_launch (const GPtrArray *charts, const WfDocument *document, const char *
   const WfRow *row = wf_item_get_row (item);
   g_autofree char *summary = wf_row_dup_summary (row);
   g_autofree char *title = g_strdup_printf (
-      "%s on %s", row->use->build.name != NULL ? wf_item_get_short_name (item) : "Occupancy",
+      "%s on %s", row->launch->build.name != NULL ? wf_item_get_short_name (item) : "Occupancy",
       row->target.gpu != NULL ? row->target.gpu : row->target.arch->name);
   g_autofree char *subtitle = g_strconcat (
       row->fit != WF_FIT_RUNS ? "Estimated" : "Predicted",
@@ -208,7 +208,7 @@ render_charts (WfShell *shell, const char *format, GError **error)
   first = charts->len > 0 ? charts->pdata[0] : NULL;
   if (first != NULL && first->caption != NULL)
     return wf_chart_image_render (charts, first->subject, first->caption, format, error);
-  if (!row->judged)
+  if (!row->evaluated)
     {
       wf_refuse (error, "There are no charts to export: this kernel has no result.");
       return NULL;

@@ -154,7 +154,7 @@ update (WfShell *shell)
   wf_shell_enable_action (shell, "run-again", !is_busy);
   wf_shell_enable_action (shell, "tune-hottest", !is_busy);
   wf_shell_enable_action (
-      shell, "tune", !is_busy && wf_document_get_row (shell->document)->use->build.name != NULL);
+      shell, "tune", !is_busy && wf_document_get_row (shell->document)->launch->build.name != NULL);
 }
 
 void

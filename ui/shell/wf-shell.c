@@ -70,11 +70,11 @@ check_source (const WfShell *self, const char *path, WfExportKind kind, WfFormat
               GError **error)
 {
   const WfSource *source = wf_document_get_source (self->document);
-  const WfUseList *uses = wf_document_get_report (self->document)->uses;
+  const WfLaunchList *launches = wf_document_get_report (self->document)->launches;
 
   return source == NULL
          || (wf_overwrite_check (path, kind, format, (const char *const *)source->paths, error)
-             && wf_overwrite_check (path, kind, format, wf_use_list_get_paths (uses), error)
+             && wf_overwrite_check (path, kind, format, wf_launch_list_get_paths (launches), error)
              && check_program (source->program, path, error));
 }
 

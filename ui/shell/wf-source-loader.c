@@ -15,8 +15,8 @@ struct WfSourceLoader
   const WfArch *target;
   gboolean awaits_target; /* The source files have yet to be compiled for `target`. */
   WfWatch *watch;
-  WfSource *refused;  /* What the user last asked for, if that failed. */
-  WfUseList *awaited; /* What was last read, until the document shows it. */
+  WfSource *refused;     /* What the user last asked for, if that failed. */
+  WfLaunchList *awaited; /* What was last read, until the document shows it. */
 };
 
 typedef enum
@@ -33,8 +33,8 @@ typedef struct
   Cause cause;
   WfSource *source;
   WfReadOptions options;
-  /* The uses that were shown when the load began, for a refresh to compare with. */
-  WfUseList *shown;
+  /* The launches that were shown when the load began, for a refresh to compare with. */
+  WfLaunchList *shown;
 
   /* A refresh leaves this empty if the files are unchanged, or if they may be compiled only on
    * request. */
@@ -62,11 +62,11 @@ get_document (const WfSourceLoader *self)
 }
 
 static void
-survey (Load *load, const WfUseList *uses)
+survey (Load *load, const WfLaunchList *launches)
 {
   g_clear_pointer (&load->survey, wf_survey_free);
   load->survey = wf_survey_new ((const char *const *)load->source->paths,
-                                wf_use_list_get_paths (uses), &load->job.progress);
+                                wf_launch_list_get_paths (launches), &load->job.progress);
 }
 
 static gboolean
@@ -78,37 +78,37 @@ run_load (WfJob *job, GError **error)
 
   if (!wf_source_contents_read (&load->contents, load->source, &load->options, error))
     return FALSE;
-  if (load->contents.uses == NULL || !wf_source_has_files (load->source))
+  if (load->contents.launches == NULL || !wf_source_has_files (load->source))
     return TRUE;
 
   /* If a file was saved during a long compilation, what was read is already out of date. An empty
    * stamp makes the next refresh read it again. */
-  survey (load, load->contents.uses);
+  survey (load, load->contents.launches);
   is_outdated = load->survey->newest_us > start_us && load->survey->newest_us <= g_get_real_time ();
-  wf_use_list_set_stamp (load->contents.uses, is_outdated ? "" : load->survey->stamp);
+  wf_launch_list_set_stamp (load->contents.launches, is_outdated ? "" : load->survey->stamp);
   return TRUE;
 }
 
-/* Counts kernels rather than uses, because a complete profile may well have fewer launches than the
- * one before. */
+/* Counts kernels rather than launches, because a complete profile may well have fewer launches than
+ * the one before. */
 static guint
-count_kernels (const WfUseList *uses)
+count_kernels (const WfLaunchList *launches)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
 
-  for (guint i = 0; i < wf_use_list_get_length (uses); i++)
-    g_array_append_vals (rows, &(WfRow){ wf_use_list_get (uses, i) }, 1);
+  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+    g_array_append_vals (rows, &(WfRow){ wf_launch_list_get (launches, i) }, 1);
   return wf_rows_number_kernels (rows, 0, 0);
 }
 
 static gboolean
-have_same_figures (const WfUseList *a, const WfUseList *b)
+have_same_figures (const WfLaunchList *a, const WfLaunchList *b)
 {
-  if (wf_use_list_get_length (a) != wf_use_list_get_length (b))
+  if (wf_launch_list_get_length (a) != wf_launch_list_get_length (b))
     return FALSE;
-  for (guint i = 0; i < wf_use_list_get_length (a); i++)
-    if (wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), wf_use_list_get (a, i),
-                           wf_use_list_get (b, i))
+  for (guint i = 0; i < wf_launch_list_get_length (a); i++)
+    if (wf_fields_compare (wf_fields_with_role (WF_ROLES_TYPED), wf_launch_list_get (a, i),
+                           wf_launch_list_get (b, i))
         != 0)
       return FALSE;
   return TRUE;
@@ -122,17 +122,18 @@ run_refresh (WfJob *job, GError **error)
   Load *load = (Load *)job;
 
   survey (load, load->shown);
-  load->has_changed = load->cause == TARGET_CHANGED
-                      || g_strcmp0 (load->survey->stamp, wf_use_list_get_stamp (load->shown)) != 0;
+  load->has_changed
+      = load->cause == TARGET_CHANGED
+        || g_strcmp0 (load->survey->stamp, wf_launch_list_get_stamp (load->shown)) != 0;
   if (!load->has_changed || load->source->flags_state != WF_FLAGS_SOUND)
     return TRUE;
   if (!run_load (job, error))
     return FALSE;
-  if (load->contents.uses != NULL)
+  if (load->contents.launches != NULL)
     {
-      load->n_kernels = count_kernels (load->contents.uses);
+      load->n_kernels = count_kernels (load->contents.launches);
       load->n_shown = count_kernels (load->shown);
-      load->has_same_figures = have_same_figures (load->contents.uses, load->shown);
+      load->has_same_figures = have_same_figures (load->contents.launches, load->shown);
     }
   return TRUE;
 }
@@ -143,7 +144,7 @@ clear_load (WfJob *job)
   Load *load = (Load *)job;
 
   wf_source_unref (load->source);
-  wf_use_list_unref (load->shown);
+  wf_launch_list_unref (load->shown);
   wf_source_contents_clear (&load->contents);
   g_clear_pointer (&load->survey, wf_survey_free);
 }
@@ -151,7 +152,7 @@ clear_load (WfJob *job)
 static void
 toast_changes (const WfSourceLoader *self)
 {
-  const guint *counts = wf_document_get_judgement (get_document (self))->n_changes;
+  const guint *counts = wf_document_get_evaluation (get_document (self))->n_changes;
 
   if (counts[WF_CHANGE_IMPROVED] + counts[WF_CHANGE_REGRESSED] > 0)
     wf_shell_toast (self->shell, "Since the build before: %s better, %s worse",
@@ -171,12 +172,13 @@ show_refusal (const WfSourceLoader *self, const GError *error)
 }
 
 static void
-offer_to_read_code (const WfSourceLoader *self, const WfUseList *uses, const WfSource *source)
+offer_to_read_code (const WfSourceLoader *self, const WfLaunchList *launches,
+                    const WfSource *source)
 {
-  for (guint i = 0;
-       wf_source_has_files (source) && !source->reads_all_code && i < wf_use_list_get_length (uses);
+  for (guint i = 0; wf_source_has_files (source) && !source->reads_all_code
+                    && i < wf_launch_list_get_length (launches);
        i++)
-    if (wf_use_list_get (uses, i)->build.facts & WF_FACT_DEFERRED)
+    if (wf_launch_list_get (launches, i)->build.facts & WF_FACT_DEFERRED)
       {
         wf_banner_show (self->shell->banner,
                         "There is too much code to read unasked, so no block size is proved yet.",
@@ -186,16 +188,16 @@ offer_to_read_code (const WfSourceLoader *self, const WfUseList *uses, const WfS
 }
 
 static void
-show (WfSourceLoader *self, WfUseList *uses, WfSource *source, WfCompare compare)
+show (WfSourceLoader *self, WfLaunchList *launches, WfSource *source, WfCompare compare)
 {
-  g_clear_pointer (&self->awaited, wf_use_list_unref);
-  self->awaited = wf_use_list_ref (uses);
-  wf_document_load (get_document (self), uses, source, compare);
-  offer_to_read_code (self, uses, source);
+  g_clear_pointer (&self->awaited, wf_launch_list_unref);
+  self->awaited = wf_launch_list_ref (launches);
+  wf_document_load (get_document (self), launches, source, compare);
+  offer_to_read_code (self, launches, source);
 
-  /* A trace that was loaded as text, such as the bundled example, is judged on the GPU that it ran
-   * on. */
-  if (source->text != NULL && wf_use_was_traced (wf_use_list_get (uses, 0)))
+  /* A trace that was loaded as text, such as the bundled example, is evaluated on the GPU that it
+   * ran on. */
+  if (source->text != NULL && wf_launch_was_traced (wf_launch_list_get (launches, 0)))
     wf_document_set_target (get_document (self), WF_NO_TARGET);
 }
 
@@ -207,7 +209,7 @@ take_opening (WfIntent *intent)
   WfSourceContents *contents = &opening->contents;
   const char *path = opening->source->paths[0];
 
-  if (contents->uses == NULL && path != NULL)
+  if (contents->launches == NULL && path != NULL)
     g_ptr_array_add (self->shell->opened, g_strdup (path));
   if (contents->workspace != NULL)
     wf_save_actions_open (self->shell->saving, g_steal_pointer (&contents->workspace), path);
@@ -219,7 +221,7 @@ take_opening (WfIntent *intent)
       gtk_widget_activate_action (GTK_WIDGET (self->shell->window), "win.show-results", "u", mode);
     }
   else
-    show (self, contents->uses, opening->source, WF_COMPARE_WITH_SHOWN);
+    show (self, contents->launches, opening->source, WF_COMPARE_WITH_SHOWN);
 }
 
 static void
@@ -310,7 +312,7 @@ finish_refresh (WfJob *job, const GError *error)
 {
   const Load *load = (const Load *)job;
   WfSourceLoader *self = load->loader;
-  WfUseList *uses = load->contents.uses;
+  WfLaunchList *launches = load->contents.launches;
   WfBanner *banner = self->shell->banner;
   g_autofree char *text = NULL;
 
@@ -318,12 +320,12 @@ finish_refresh (WfJob *job, const GError *error)
       || load->source != wf_document_get_latest_source (get_document (self)))
     return;
   self->awaits_target = FALSE;
-  if (self->watch == NULL && uses != NULL)
+  if (self->watch == NULL && launches != NULL)
     wf_shell_toast (self->shell, "The inputs have changed, and were read again");
   renew_watch (self, load);
   if (load->source->flags_state != WF_FLAGS_SOUND)
     ask_to_compile (self, load->has_changed);
-  if (error == NULL && uses == NULL)
+  if (error == NULL && launches == NULL)
     return;
 
   if (error != NULL)
@@ -343,7 +345,7 @@ finish_refresh (WfJob *job, const GError *error)
       wf_banner_hide (banner);
       /* One build may write a file twice. If the figures are unchanged, the earlier baseline is
        * kept, so that the marked changes stay. */
-      show (self, uses, load->source,
+      show (self, launches, load->source,
             load->cause != FILE_CHANGED ? WF_COMPARE_NEVER
             : load->has_same_figures    ? WF_COMPARE_AS_BEFORE
                                         : WF_COMPARE_WITH_SHOWN);
@@ -363,7 +365,7 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
   load->cause = cause;
   self->awaits_target = self->awaits_target || cause == TARGET_CHANGED;
   load->source = wf_source_ref (source);
-  load->shown = wf_use_list_ref (wf_document_get_report (get_document (self))->uses);
+  load->shown = wf_launch_list_ref (wf_document_get_report (get_document (self))->launches);
   load->options = (WfReadOptions){
     .catalog = wf_document_get_catalog (get_document (self)),
     .target = wf_document_get_target (get_document (self)).arch,
@@ -382,11 +384,11 @@ on_report (WfSourceLoader *self)
 {
   const WfDocument *document = get_document (self);
   WfSource *source = wf_document_get_source (document);
-  const WfArch *target = wf_document_get_judgement (document)->asked.options.target.arch;
+  const WfArch *target = wf_document_get_evaluation (document)->asked.options.target.arch;
 
-  if (self->awaited == wf_document_get_report (document)->uses)
+  if (self->awaited == wf_document_get_report (document)->launches)
     {
-      g_clear_pointer (&self->awaited, wf_use_list_unref);
+      g_clear_pointer (&self->awaited, wf_launch_list_unref);
       toast_changes (self);
     }
   if (source != self->watched)
@@ -420,7 +422,7 @@ wf_source_loader_free (WfSourceLoader *self)
   g_signal_handlers_disconnect_by_data (get_document (self), self);
   g_clear_pointer (&self->watched, wf_source_unref);
   g_clear_pointer (&self->refused, wf_source_unref);
-  g_clear_pointer (&self->awaited, wf_use_list_unref);
+  g_clear_pointer (&self->awaited, wf_launch_list_unref);
   g_clear_object (&self->watch);
   g_free (self);
 }

@@ -29,7 +29,7 @@ on_copy_name (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   WfShell *shell = data;
 
-  copy (shell, wf_use_get_title (wf_document_get_row (shell->document)->use));
+  copy (shell, wf_launch_get_title (wf_document_get_row (shell->document)->launch));
 }
 
 static void

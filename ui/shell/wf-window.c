@@ -78,7 +78,7 @@ static void
 on_report (WfWindow *self)
 {
   adw_view_stack_page_set_visible (self->source_page,
-                                   wf_document_get_judgement (self->shell.document)->has_lines);
+                                   wf_document_get_evaluation (self->shell.document)->has_lines);
 }
 
 /* A page is made when it is first shown, which keeps the start quick. */

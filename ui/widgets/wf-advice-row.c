@@ -11,7 +11,7 @@ struct _WfAdviceRow
   GtkLabel *code;
 
   WfDocument *document;
-  WfUse what_if; /* Only its numbers are used. */
+  WfLaunch what_if; /* Only its numbers are used. */
 };
 
 G_DEFINE_FINAL_TYPE (WfAdviceRow, wf_advice_row, ADW_TYPE_BIN)
@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE (WfAdviceRow, wf_advice_row, ADW_TYPE_BIN)
 static void
 on_apply (WfAdviceRow *self)
 {
-  const WfUse what_if = self->what_if;
+  const WfLaunch what_if = self->what_if;
 
   wf_document_edit (self->document, &what_if);
 }

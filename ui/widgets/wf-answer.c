@@ -43,7 +43,7 @@ show_change (const WfAnswer *self, const WfItem *item)
 static void
 show_basis (const WfAnswer *self, const WfRow *row)
 {
-  const gboolean is_assumed = row->use->launch.threads == WF_UNKNOWN && wf_row_launches (row);
+  const gboolean is_assumed = row->launch->config.threads == WF_UNKNOWN && wf_row_launches (row);
   g_autofree char *text
       = is_assumed ? g_strdup_printf ("At %s: %s", WF_PLURAL (row->demand.threads, "thread"),
                                       wf_row_get_size_origin (row))
@@ -61,13 +61,13 @@ show_history (const WfAnswer *self, const WfDocument *document)
 {
   const WfItem *item = wf_document_get_current (document);
   const WfKernel *kernel = wf_item_get_kernel (item);
-  const WfUse *use = wf_item_get_real_row (item)->use;
+  const WfLaunch *launch = wf_item_get_real_row (item)->launch;
   g_autofree char *launches = wf_kernel_dup_launches (kernel);
-  g_autofree char *sources = wf_use_dup_sources_text (use, TRUE);
-  g_autofree char *paths = wf_use_dup_sources_text (use, FALSE);
+  g_autofree char *sources = wf_launch_dup_sources_text (launch, TRUE);
+  g_autofree char *paths = wf_launch_dup_sources_text (launch, FALSE);
   g_autoptr (GString) text = g_string_new (launches);
 
-  if (use->sources != NULL || kernel->is_disputed)
+  if (launch->sources != NULL || kernel->is_disputed)
     g_string_append_printf (text, "%sFrom %s.", text->len > 0 ? " " : "", sources);
   wf_label_show (self->history, text->str);
   wf_widget_set_tooltip (GTK_WIDGET (self->history), paths);
@@ -96,13 +96,14 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   const WfRow *row = wf_item_get_row (item);
   const gboolean is_loaded = wf_document_get_source (document) != NULL;
   g_autofree char *summary = wf_row_dup_summary (row);
-  g_autofree char *title = wf_text_dup_line (wf_use_get_title (row->use), MAX_TOOLTIP_CHARS);
+  g_autofree char *title = wf_text_dup_line (wf_launch_get_title (row->launch), MAX_TOOLTIP_CHARS);
 
   wf_label_set (self->name, is_loaded ? wf_item_get_short_name (item) : "Calculator");
   wf_widget_set_tooltip (GTK_WIDGET (self->name), is_loaded ? title : NULL);
   wf_label_set (self->summary, summary);
-  wf_widget_set_class (GTK_WIDGET (self->summary), "error", row->judged && !wf_row_launches (row));
-  gtk_widget_set_visible (self->copy, row->use->build.name != NULL);
+  wf_widget_set_class (GTK_WIDGET (self->summary), "error",
+                       row->evaluated && !wf_row_launches (row));
+  gtk_widget_set_visible (self->copy, row->launch->build.name != NULL);
   gtk_widget_set_visible (self->estimate, row->fit != WF_FIT_RUNS);
   gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);
   show_basis (self, row);

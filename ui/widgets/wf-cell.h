@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-abridge.h"
+#include "kernel/names/wf-abridge.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 #include "widgets/wf-input-row.h"
 
+#include "base/wf-parse.h"
 #include "chart/wf-launch-chart.h"
-#include "model/wf-parse.h"
 #include "widgets/wf-widget.h"
 
 /* The shared memory slider shows the total of several fields, so it has this pseudo-field. */
@@ -17,8 +17,8 @@ struct _WfInputRow
   WfField field;
   WfAxis axis;
   GtkAdjustment *slider;
-  WfWord shown;       /* The entry's text, until the user types. */
-  const WfUse *owner; /* The use that `shown` belongs to. Only its address is compared. */
+  WfWord shown;          /* The entry's text, until the user types. */
+  const WfLaunch *owner; /* The launch that `shown` belongs to. Only its address is compared. */
 };
 
 G_DEFINE_FINAL_TYPE (WfInputRow, wf_input_row, WF_TYPE_PANE)
@@ -42,7 +42,7 @@ format_value (const WfInputRow *self, const WfRow *row)
 
   if (self->field == SHARED_TOTAL)
     return wf_word_bytes (wf_demand_get_shared (&demand));
-  text = wf_field_format_typed (self->field, row->use, &scratch);
+  text = wf_field_format_typed (self->field, row->launch, &scratch);
   if (text != NULL)
     g_strlcpy (word.text, text, sizeof word.text);
   return word;
@@ -56,7 +56,7 @@ show_problem (const WfInputRow *self, const char *text)
 }
 
 static void
-update_entry (WfInputRow *self, const WfRow *row, const WfUse *owner)
+update_entry (WfInputRow *self, const WfRow *row, const WfLaunch *owner)
 {
   const WfWord value = format_value (self, row);
   const gboolean follows
@@ -92,10 +92,10 @@ wf_input_row_update (WfPane *pane, WfDocument *document)
   const WfRow *row = wf_item_get_row (item), *real = wf_item_get_real_row (item);
   const gboolean changed = (wf_item_get_changed_fields (item) & get_fields (self)) != 0;
 
-  update_entry (self, row, real->use);
-  if (self->slider != NULL && row->judged)
+  update_entry (self, row, real->launch);
+  if (self->slider != NULL && row->evaluated)
     update_slider (self, row);
-  gtk_widget_set_sensitive (GTK_WIDGET (self), row->judged || self->slider == NULL);
+  gtk_widget_set_sensitive (GTK_WIDGET (self), row->evaluated || self->slider == NULL);
   gtk_widget_set_visible (self->reset, changed);
   wf_widget_set_class (GTK_WIDGET (self), "changed", changed);
   if (changed)
@@ -111,7 +111,7 @@ wf_input_row_update (WfPane *pane, WfDocument *document)
 static gboolean
 apply_text (const WfInputRow *self, WfDocument *document, const char *text, GError **error)
 {
-  WfUse use = *wf_document_get_row (document)->use;
+  WfLaunch launch = *wf_document_get_row (document)->launch;
   gint64 bytes = 0;
 
   if (self->field == SHARED_TOTAL)
@@ -125,9 +125,10 @@ apply_text (const WfInputRow *self, WfDocument *document, const char *text, GErr
       return TRUE;
     }
 
-  if (!wf_field_parse (self->field, &use, text, NULL, error))
+  if (!wf_field_parse (self->field, &launch, text, NULL, error))
     return FALSE;
-  (self->field == WF_FIELD_THREADS ? wf_document_state_threads : wf_document_edit) (document, &use);
+  (self->field == WF_FIELD_THREADS ? wf_document_state_threads : wf_document_edit) (document,
+                                                                                    &launch);
   return TRUE;
 }
 
@@ -165,7 +166,7 @@ on_slid (WfInputRow *self)
   WfDocument *document = wf_pane_get_document (WF_PANE (self));
   WfScale scale;
 
-  if (wf_pane_is_updating (WF_PANE (self)) || !wf_document_get_row (document)->judged)
+  if (wf_pane_is_updating (WF_PANE (self)) || !wf_document_get_row (document)->evaluated)
     return;
   scale = wf_axis_get_scale (self->axis, wf_document_get_row (document)->target.arch);
   wf_document_move (document, self->axis,

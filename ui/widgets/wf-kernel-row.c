@@ -51,7 +51,8 @@ append_detail (GString *text, const char *detail)
 static void
 show_details (WfCell *cell, const WfKernel *kernel, const WfRow *row)
 {
-  g_autofree char *sources = kernel->is_disputed ? wf_use_dup_sources_text (row->use, TRUE) : NULL;
+  g_autofree char *sources
+      = kernel->is_disputed ? wf_launch_dup_sources_text (row->launch, TRUE) : NULL;
   const guint problems = wf_row_get_problems (row);
   g_autofree char *findings = wf_problems_join_labels (problems, " · ");
   g_autofree char *limiters = wf_row_launches (row) ? wf_row_dup_limiters (row) : NULL;
@@ -62,7 +63,8 @@ show_details (WfCell *cell, const WfKernel *kernel, const WfRow *row)
   append_detail (text, sources);
   append_detail (text, findings);
   append_detail (text, limiters);
-  append_detail (text, row->use->build.arch != NULL ? row->use->build.arch : row->use->launch.gpu);
+  append_detail (text, row->launch->build.arch != NULL ? row->launch->build.arch
+                                                       : row->launch->config.gpu);
   g_string_prepend (text, problems != 0 ? "⚠ " : "");
   wf_cell_set (cell,
                &(WfCellContents){ { text->str }, problems != 0 ? WF_TONE_WARNING : WF_TONE_DIM });
@@ -93,23 +95,23 @@ static void
 fill_row (GtkWidget *widget, int unused, const WfDocument *document, const WfOutline *outline,
           const WfLine *line)
 {
-  const WfStanding *standing = &outline->judgement->standings[line->kernels[0]];
-  const WfKernel *kernel = wf_report_get_kernel (outline->judgement->report, line->kernels[0]);
+  const WfKernelSummary *summary = &outline->evaluation->summaries[line->kernels[0]];
+  const WfKernel *kernel = wf_report_get_kernel (outline->evaluation->report, line->kernels[0]);
   const WfItem *item = wf_document_find_item (document, line->kernels[0]);
   const WfRow *row = item != NULL ? wf_item_get_row (item) : kernel->rows[0];
   g_autofree char *percent
-      = g_strconcat (row->judged && row->fit != WF_FIT_RUNS ? "≈ " : "",
-                     row->judged ? WF_PERCENT (wf_row_get_percent (row)) : "–", NULL);
+      = g_strconcat (row->evaluated && row->fit != WF_FIT_RUNS ? "≈ " : "",
+                     row->evaluated ? WF_PERCENT (wf_row_get_percent (row)) : "–", NULL);
   WfCell *cells[N_CELLS];
 
   for (int i = 0; i < N_CELLS; i++)
     cells[i] = WF_CELL (i == 0 ? gtk_widget_get_first_child (widget)
                                : gtk_widget_get_next_sibling (GTK_WIDGET (cells[i - 1])));
   wf_cell_set (cells[NAME],
-               &(WfCellContents){ standing->label, .tip = wf_use_get_title (row->use) });
+               &(WfCellContents){ summary->label, .tip = wf_launch_get_title (row->launch) });
   wf_cell_set (cells[PERCENT], &(WfCellContents){ { percent }, WF_TONE_STRONG });
   show_details (cells[DETAILS], kernel, row);
-  show_mark (cells[MARK], kernel, standing->news, item);
+  show_mark (cells[MARK], kernel, summary->news, item);
 }
 
 const WfLineView wf_kernel_row_view = { make_row, fill_row };

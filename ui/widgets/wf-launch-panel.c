@@ -1,6 +1,6 @@
 #include "widgets/wf-launch-panel.h"
 
-#include "advice/wf-sm-use.h"
+#include "advice/wf-sm-utilization.h"
 #include "widgets/wf-input-row.h"
 #include "widgets/wf-meter.h"
 #include "widgets/wf-widget.h"
@@ -24,12 +24,12 @@ struct _WfLaunchPanel
 
 G_DEFINE_FINAL_TYPE (WfLaunchPanel, wf_launch_panel, WF_TYPE_PANE)
 
-/* Shows the use of one resource. At full occupancy, no resource is marked as the limiter. */
+/* Shows the launch of one resource. At full occupancy, no resource is marked as the limiter. */
 static void
-show_use (WfMeter *meter, const WfRow *row, WfResource resource)
+show_launch (WfMeter *meter, const WfRow *row, WfResource resource)
 {
-  const WfSmUse use = wf_row_get_sm_use (row, resource);
-  const double fraction = (double)use.used / (double)MAX (use.capacity, 1);
+  const WfSmUtilization launch = wf_row_get_sm_utilization (row, resource);
+  const double fraction = (double)launch.used / (double)MAX (launch.capacity, 1);
   const int limit = row->occupancy.limits[resource];
   const gboolean limits
       = wf_occupancy_is_limited_by (&row->occupancy, resource) && wf_row_get_percent (row) < 100;
@@ -39,7 +39,7 @@ show_use (WfMeter *meter, const WfRow *row, WfResource resource)
   g_autofree char *value
       = g_strconcat (limits ? "limiter · " : "", WF_PERCENT (round (100 * fraction)), NULL);
   g_autofree char *caption
-      = g_strdup_printf ("%s of %s%s%s", WF_COUNT (use.used), WF_COUNT (use.capacity),
+      = g_strdup_printf ("%s of %s%s%s", WF_COUNT (launch.used), WF_COUNT (launch.capacity),
                          limit != WF_NO_LIMIT ? " · fits " : "",
                          limit != WF_NO_LIMIT ? WF_PLURAL (limit, "block") : "");
 
@@ -58,16 +58,16 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
 
   wf_label_set (self->more, changed & ~MAIN_FIELDS ? "More (changed)" : "More");
   gtk_widget_set_visible (self->vouching, wf_document_get_source (document) != NULL
-                                              && row->use->build.required_threads <= 0);
-  gtk_switch_set_active (self->any_size, row->use->launch.any_size == TRUE);
-  gtk_widget_set_visible (self->limits, row->judged);
+                                              && row->launch->build.required_threads <= 0);
+  gtk_switch_set_active (self->any_size, row->launch->config.any_size == TRUE);
+  gtk_widget_set_visible (self->limits, row->evaluated);
   wf_label_set (self->heading,
                 wf_row_launches (row) ? "In use on each SM" : "What one block would take");
-  for (WfResource resource = 0; row->judged && resource < WF_N_RESOURCES; resource++)
+  for (WfResource resource = 0; row->evaluated && resource < WF_N_RESOURCES; resource++)
     if (resource < WF_RESOURCE_BARRIERS || row->occupancy.limits[resource] != WF_NO_LIMIT)
       {
         meter = wf_box_get_next_row (self->meters, meter, WF_TYPE_METER);
-        show_use (WF_METER (meter), row, resource);
+        show_launch (WF_METER (meter), row, resource);
       }
   wf_box_hide_rest (self->meters, meter);
 }

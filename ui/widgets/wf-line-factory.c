@@ -47,9 +47,9 @@ fill (const WfLineBinder *self, GtkListItem *slot, gboolean only_if_current)
   const WfLine *line
       = position < outline->lines->len ? wf_outline_get_line (outline, position) : NULL;
 
-  /* Another handler may run for a new judgement before the listing has been updated, so lines of an
-   * old judgement are skipped. */
-  if (line != NULL && outline->judgement == wf_document_get_judgement (document)
+  /* Another handler may run for a new evaluation before the listing has been updated, so lines of
+   * an old evaluation are skipped. */
+  if (line != NULL && outline->evaluation == wf_document_get_evaluation (document)
       && (!only_if_current
           || line->kernels[0] == wf_item_get_index (wf_document_get_current (document))))
     self->view->fill (gtk_list_item_get_child (slot), self->detail, document, outline, line);

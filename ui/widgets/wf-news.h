@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/wf-standing.h"
+#include "document/wf-kernel-summary.h"
 #include "widgets/wf-cell.h"
 
 /* The words and colours with which lists mark the effect of a rebuild, another run or a tuning on a

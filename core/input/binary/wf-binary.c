@@ -1,12 +1,12 @@
 #include "input/binary/wf-binary.h"
 
 #include "base/wf-error.h"
+#include "hardware/wf-ptx-targets.h"
 #include "input/binary/wf-container.h"
 #include "input/binary/wf-embedded-ptx.h"
 #include "input/binary/wf-unpack.h"
 #include "input/wf-reserved.h"
-#include "model/wf-fields.h"
-#include "model/wf-ptx-targets.h"
+#include "kernel/wf-fields.h"
 
 /* Returns the PTX targets of each fat binary, indexed by its number. All are NULL, meaning unknown,
  * if part of the file could not be read, or if Warpfit compiled it and the user's own build may
@@ -16,7 +16,7 @@ dup_ptx_targets (const WfImages *images, WfBinaryHints hints)
 {
   const char **targets = g_new0 (const char *, images->n_fatbins + 1);
 
-  if (images->is_damaged || images->has_stranger || hints.is_ours)
+  if (images->is_damaged || images->has_unknown || hints.is_ours)
     return targets;
   for (guint i = 0; i <= images->n_fatbins; i++)
     targets[i] = WF_NO_PTX;
@@ -34,28 +34,29 @@ dup_ptx_targets (const WfImages *images, WfBinaryHints hints)
 }
 
 static void
-add_kernels (WfReader *reader, const WfImage *image, const char *embedded_ptx, const WfUse *launch)
+add_kernels (WfReader *reader, const WfImage *image, const char *embedded_ptx,
+             const WfLaunch *metadata)
 {
   const WfCubin *cubin = image->cubin;
   const WfWord arch = wf_code_format (wf_image_get_code (image));
 
   for (guint i = 0; i < cubin->kernels->len; i++)
     {
-      WfUse use = wf_reader_start_use (reader, 0);
+      WfLaunch launch = wf_reader_start_launch (reader, 0);
 
-      wf_cubin_describe (cubin, i, arch.text, &use);
-      use.build.embedded_ptx = embedded_ptx;
+      wf_cubin_describe (cubin, i, arch.text, &launch);
+      launch.build.embedded_ptx = embedded_ptx;
       if (!cubin->is_unlinked)
-        wf_reserved_settle (reader->list, reader->options->target, &use, WF_COUNTED_IN_CUBIN);
-      if (launch != NULL)
+        wf_reserved_settle (reader->list, reader->options->target, &launch, WF_COUNTED_IN_CUBIN);
+      if (metadata != NULL)
         {
-          use.build.facts |= launch->build.facts;
-          wf_fields_fill (wf_fields_with_role (WF_ROLES_FIGURES), launch, &use);
-          use.launch.threads = use.build.required_threads;
+          launch.build.facts |= metadata->build.facts;
+          wf_fields_fill (wf_fields_with_role (WF_ROLES_FIGURES), metadata, &launch);
+          launch.config.threads = launch.build.required_threads;
         }
       /* A launch cannot choose another cluster than the one that the code requires. */
-      use.launch.cluster = use.build.required_cluster;
-      wf_reader_add (reader, &use, cubin->is_unlinked ? WF_ORIGIN_UNLINKED : WF_ORIGIN_CODE);
+      launch.config.cluster = launch.build.required_cluster;
+      wf_reader_add (reader, &launch, cubin->is_unlinked ? WF_ORIGIN_UNLINKED : WF_ORIGIN_CODE);
     }
 }
 
@@ -107,7 +108,7 @@ wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErro
     }
   if (damage == NULL && images->is_damaged)
     damage = "this binary is cut short or damaged";
-  if (damage == NULL && images->has_stranger)
+  if (damage == NULL && images->has_unknown)
     damage = "this binary holds code in a form that this program does not know; give the output "
              "of cuobjdump -res-usage instead";
 

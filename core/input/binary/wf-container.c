@@ -1,9 +1,9 @@
 #include "input/binary/wf-container.h"
 
 #include "base/wf-bytes.h"
+#include "hardware/wf-ptx-targets.h"
 #include "input/binary/wf-elf.h"
 #include "input/binary/wf-fatbin.h"
-#include "model/wf-ptx-targets.h"
 
 #include <ar.h>
 

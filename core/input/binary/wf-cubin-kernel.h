@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-build.h"
+#include "kernel/wf-build.h"
 
 /* What a cubin says about one of its kernels. A figure that it lacks is WF_UNKNOWN. */
 typedef struct

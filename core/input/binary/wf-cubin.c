@@ -408,11 +408,11 @@ wf_cubin_dup_ptx (const char *bytes, gsize length)
 }
 
 void
-wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *use)
+wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfLaunch *launch)
 {
   const WfCubinKernel *kernel = &g_array_index (self->kernels, WfCubinKernel, index);
   const WfShape shape = kernel->required_shape;
-  WfBuild *build = &use->build;
+  WfBuild *build = &launch->build;
 
   build->name = kernel->name;
   build->arch = arch;

@@ -2,7 +2,7 @@
 
 #include "input/binary/wf-cubin-kernel.h"
 #include "input/binary/wf-elf.h"
-#include "model/wf-use.h"
+#include "kernel/wf-launch.h"
 
 typedef struct
 {
@@ -19,9 +19,10 @@ typedef struct
 WfCubin *wf_cubin_new (const char *bytes, gsize length, GError **error);
 void wf_cubin_free (WfCubin *self);
 
-/* Fills the build of @use from the kernel at @index, with @arch as its architecture. @use borrows
- * the strings. Its static shared memory may still include the reserved bytes; see wf-reserved.h. */
-void wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfUse *use);
+/* Fills the build of @launch from the kernel at @index, with @arch as its architecture. @launch
+ * borrows the strings. Its static shared memory may still include the reserved bytes; see
+ * wf-reserved.h. */
+void wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfLaunch *launch);
 
 /* Whether this cubin, built for @code, was assembled from PTX for @target. Source code can test
  * __CUDA_ARCH__, so PTX for any other target proves nothing about the cubin. */

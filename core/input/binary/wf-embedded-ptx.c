@@ -6,7 +6,7 @@
 #include "base/wf-bytes.h"
 #include "base/wf-limits.h"
 #include "input/binary/wf-unpack.h"
-#include "model/wf-patterns.h"
+#include "kernel/names/wf-patterns.h"
 #include "toolchain/freedom/wf-analysis.h"
 
 static WfCubinKernel *
@@ -82,14 +82,14 @@ mark_wanted (WfReader *reader, const WfCubin *cubin, WfPatterns *patterns)
   for (guint i = 0; i < cubin->kernels->len; i++)
     {
       WfCubinKernel *kernel = get_kernel (cubin, i);
-      WfUse use = { 0 };
+      WfLaunch launch = { 0 };
 
       if (patterns != NULL)
         {
-          use.build.name = wf_use_list_intern (reader->list, kernel->name);
-          use.build.demangled = wf_use_list_get_demangled (reader->list, use.build.name);
+          launch.build.name = wf_launch_list_intern (reader->list, kernel->name);
+          launch.build.demangled = wf_launch_list_get_demangled (reader->list, launch.build.name);
         }
-      kernel->is_wanted = patterns == NULL || wf_patterns_match (patterns, &use)->len > 0;
+      kernel->is_wanted = patterns == NULL || wf_patterns_match (patterns, &launch)->len > 0;
       kernel->facts |= WF_FACT_DEFERRED;
       is_any_wanted |= kernel->is_wanted;
     }

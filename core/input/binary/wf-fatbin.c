@@ -80,7 +80,7 @@ add_code (WfImages *self, const char *header, WfImage image)
   else if (kind == KIND_PTX && self->ptx->len < WF_MAX_KERNELS)
     g_array_append_val (self->ptx, image);
   self->has_lto = self->has_lto || kind == KIND_LTO;
-  self->has_stranger = self->has_stranger || kind > LAST_KNOWN_KIND || !wf_is_power_of_two (kind);
+  self->has_unknown = self->has_unknown || kind > LAST_KNOWN_KIND || !wf_is_power_of_two (kind);
 }
 
 /* A member's header is followed by names and options of unstated length. The next header is found
@@ -110,7 +110,7 @@ add_members (WfImages *self, WfSpan table, WfImage image)
         n_left--;
         at += sizeof header - HEADER_ALIGNMENT;
       }
-  self->has_stranger = self->has_stranger || n_left > 0;
+  self->has_unknown = self->has_unknown || n_left > 0;
 }
 
 static void

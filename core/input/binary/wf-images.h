@@ -87,8 +87,8 @@ typedef struct
   const char *unlinked_ptx;
 
   gboolean has_lto;
-  gboolean is_damaged;   /* Part of the file is damaged and was skipped. */
-  gboolean has_stranger; /* An entry of an unknown kind was skipped. */
+  gboolean is_damaged;  /* Part of the file is damaged and was skipped. */
+  gboolean has_unknown; /* An entry of an unknown kind was skipped. */
 } WfImages;
 
 WfImages *wf_images_new (const WfFile *file, WfProgress *progress);
@@ -101,7 +101,7 @@ void wf_images_add (WfImages *self, const WfImage *image);
  * order: @cursor starts at 0, and keeps the place among the modules. */
 int wf_images_choose_module (const WfImages *self, const WfImage *image, guint *cursor);
 
-/* Whether looking for more is of any use: the work is neither cancelled nor beyond its limit. */
+/* Whether looking for more is of any launch: the work is neither cancelled nor beyond its limit. */
 gboolean wf_images_want_more (const WfImages *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfImages, wf_images_free)

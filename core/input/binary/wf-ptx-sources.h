@@ -2,7 +2,7 @@
 
 #include "base/wf-progress.h"
 #include "base/wf-text.h"
-#include "model/wf-build.h"
+#include "kernel/wf-build.h"
 
 /* The PTX that one cubin of a binary was assembled from, and how to assemble it again. */
 typedef struct

@@ -5,7 +5,7 @@
 
 #include "base/wf-numbers.h"
 #include "input/binary/wf-elf.h"
-#include "model/wf-spill-sites.h"
+#include "kernel/wf-spill-sites.h"
 
 #include <elfutils/libdw.h>
 

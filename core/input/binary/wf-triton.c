@@ -52,8 +52,8 @@ parse_python_json (const char *json, gsize length, WfJsonPlace *out_place, GErro
 }
 
 gboolean
-wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch, gboolean *out_is_found,
-                        GError **error)
+wf_triton_parse_launch (const char *json, gsize length, WfLaunch *out_launch,
+                        gboolean *out_is_found, GError **error)
 {
   g_autoptr (json_t) metadata = NULL;
   gint64 n_warps = 0, n_blocks = 1, n_columns = 0;
@@ -71,10 +71,10 @@ wf_triton_parse_launch (const char *json, gsize length, WfUse *out_launch, gbool
   if (json_object_get (metadata, "num_warps") == NULL)
     return TRUE;
 
-  wf_use_init (out_launch);
+  wf_launch_init (out_launch);
   if (!read_count (metadata, "num_warps", 1, G_MAXINT / WF_WARP_SIZE, &n_warps, error)
       || !read_count (metadata, "num_ctas", 1, G_MAXINT, &n_blocks, error)
-      || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->launch.dynamic_smem, error)
+      || !read_count (metadata, "shared", 0, G_MAXINT, &out_launch->config.dynamic_smem, error)
       || !read_count (metadata, "tmem_size", 0, G_MAXINT, &n_columns, error))
     return FALSE;
   out_launch->build.required_threads = n_warps * WF_WARP_SIZE;
@@ -94,7 +94,8 @@ wf_triton_dup_json_path (const char *path)
 }
 
 gboolean
-wf_triton_read_launch (const char *path, WfUse *out_launch, gboolean *out_is_found, GError **error)
+wf_triton_read_launch (const char *path, WfLaunch *out_launch, gboolean *out_is_found,
+                       GError **error)
 {
   g_autofree char *json_path = wf_triton_dup_json_path (path);
   g_autoptr (GBytes) json = json_path != NULL ? wf_file_load (json_path, NULL, error) : NULL;
@@ -111,7 +112,7 @@ wf_triton_dup_cubin_path (const char *path)
 {
   g_autofree char *cubin = dup_neighbour (path, ".json", ".cubin");
   gboolean is_found;
-  WfUse launch;
+  WfLaunch launch;
 
   return cubin != NULL && wf_triton_read_launch (cubin, &launch, &is_found, NULL) && is_found
              ? g_steal_pointer (&cubin)

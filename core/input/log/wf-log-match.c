@@ -10,7 +10,7 @@ typedef struct
   gboolean is_linker;
 
   GArray *open;    /* The records that still await their "Used" line. */
-  GArray *certain; /* The records that are not marked `is_contested` so far. */
+  GArray *certain; /* The records that are not marked `is_ambiguous` so far. */
 
   /* The last "Function properties" line, and its frame, while no entry claims them. */
   const WfStatement *properties, *frame;
@@ -98,14 +98,14 @@ open_record (Matcher *self, Job *job, const WfStatement *first)
   g_array_append_val (job->certain, index);
 }
 
-/* Marks record @index and all later ones as contested. A line of that record came after the later
+/* Marks record @index and all later ones as ambiguous. A line of that record came after the later
  * ones began, so their output was interleaved. */
 static void
-contest_from (Matcher *self, Job *job, int index)
+mark_ambiguous_from (Matcher *self, Job *job, int index)
 {
   while (get_last (job->certain) >= index)
     {
-      get_record (self, get_last (job->certain))->is_contested = TRUE;
+      get_record (self, get_last (job->certain))->is_ambiguous = TRUE;
       g_array_set_size (job->certain, job->certain->len - 1);
       self->n_oddities++;
     }
@@ -134,7 +134,7 @@ match_properties (Matcher *self, Job *job, const WfStatement *statement)
     {
       get_record (self, index)->name = statement->name;
       if (index < get_last (job->certain))
-        contest_from (self, job, index);
+        mark_ambiguous_from (self, job, index);
     }
   self->n_oddities += index < 0;
   job->properties = index < 0 ? statement : NULL;
@@ -181,12 +181,12 @@ match_used (Matcher *self, Job *job, const WfStatement *statement)
   g_array_set_size (job->open, job->open->len - 1);
   get_record (self, index)->used = statement;
   if (index < get_last (job->certain))
-    contest_from (self, job, index);
+    mark_ambiguous_from (self, job, index);
 
   /* The kernel's stack frame line is missing although another function's came, so lines were
    * removed and this "Used" line may not be the kernel's. */
   if (job->properties != NULL && job->has_shared_frame && job->frames_due > 0)
-    contest_from (self, job, index);
+    mark_ambiguous_from (self, job, index);
 
   job->has_shared_frame = FALSE;
   job->properties = job->frame = NULL;

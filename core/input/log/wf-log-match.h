@@ -9,7 +9,7 @@ typedef struct
   const WfStatement *frame, *used;
   const char *name;
   /* A parallel job printed at the same time, so @used may belong to another kernel. */
-  gboolean is_contested;
+  gboolean is_ambiguous;
 } WfLogRecord;
 
 /* Works out which of @statements belong together. Returns WfLogRecords in the order in which they

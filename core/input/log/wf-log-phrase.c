@@ -1,7 +1,7 @@
 #include "input/log/wf-log-phrase.h"
 
 #include "base/wf-limits.h"
-#include "model/wf-arch.h"
+#include "hardware/wf-arch.h"
 
 #include <string.h>
 

@@ -29,7 +29,7 @@ typedef struct
 static const char *
 intern_scratch (Scanner *self)
 {
-  return wf_use_list_intern (self->reader->list, self->scratch->str);
+  return wf_launch_list_intern (self->reader->list, self->scratch->str);
 }
 
 static const char *
@@ -230,7 +230,7 @@ take_message (Scanner *self, WfCursor *cursor, WfStatement *statement)
   if (subject == NULL && statement->severity != WF_SEVERITY_ERROR)
     return FALSE;
   statement->says = WF_SAYS_MESSAGE;
-  statement->name = wf_use_list_intern (self->reader->list, subject);
+  statement->name = wf_launch_list_intern (self->reader->list, subject);
   statement->message = intern_scratch (self);
   return TRUE;
 }

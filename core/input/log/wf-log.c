@@ -4,7 +4,7 @@
 #include "input/log/wf-linking.h"
 #include "input/log/wf-log-match.h"
 #include "input/wf-reserved.h"
-#include "input/wf-strangers.h"
+#include "input/wf-unsupported.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ add_message (Log *self, guint index, const char *message)
   if (n_lines > MAX_MESSAGES_PER_KERNEL || (earlier != NULL && strstr (earlier, message) != NULL))
     return;
   all = earlier != NULL ? g_strjoin ("\n", earlier, message, NULL) : g_strdup (message);
-  self->messages[index] = wf_use_list_intern (self->reader->list, all);
+  self->messages[index] = wf_launch_list_intern (self->reader->list, all);
 }
 
 static char *
@@ -119,18 +119,18 @@ attach_messages (Log *self)
     }
 }
 
-static WfUse
+static WfLaunch
 start_kernel (const Log *self, const WfStatement *first, const WfStatement *figures)
 {
-  WfUse use = wf_reader_start_use (self->reader, first->line);
+  WfLaunch launch = wf_reader_start_launch (self->reader, first->line);
 
-  use.build.name = first->name;
-  use.build.arch = first->arch;
-  use.build.registers = figures->registers;
-  use.build.barriers = figures->barriers;
-  use.build.static_smem = figures->static_smem;
-  use.build.stack = figures->stack;
-  return use;
+  launch.build.name = first->name;
+  launch.build.arch = first->arch;
+  launch.build.registers = figures->registers;
+  launch.build.barriers = figures->barriers;
+  launch.build.static_smem = figures->static_smem;
+  launch.build.stack = figures->stack;
+  return launch;
 }
 
 /* Detects a nameless record that repeats the numbers of an earlier kernel. Forum posts often quote
@@ -155,7 +155,7 @@ is_quotation (const Log *self, guint index)
 static const char *
 find_flaw (const WfLogRecord *record)
 {
-  if (record->is_contested)
+  if (record->is_ambiguous)
     return " is left out: its lines are mixed with another kernel's, and nothing says which "
            "figures are whose; build with one job, or with make --output-sync";
   if (record->used == NULL)
@@ -170,7 +170,7 @@ add_record (Log *self, guint index)
 {
   const WfLogRecord *record = get_record (self, index);
   const char *flaw = find_flaw (record);
-  WfUse use;
+  WfLaunch launch;
 
   if (flaw != NULL)
     {
@@ -183,19 +183,19 @@ add_record (Log *self, guint index)
     warn (self, record->used->line, record->name, WF_SHOWN_NAME_CHARS,
           ": the text ends in its last line; if that line was cut, shared memory is missing");
 
-  use = start_kernel (self, record->first, record->used);
-  use.build.name = record->name;
-  use.build.messages = self->messages[index];
+  launch = start_kernel (self, record->first, record->used);
+  launch.build.name = record->name;
+  launch.build.messages = self->messages[index];
   if (record->frame != NULL)
     {
-      use.build.stack = record->frame->stack;
-      use.build.spill_stores = record->frame->spill_stores;
-      use.build.spill_loads = record->frame->spill_loads;
+      launch.build.stack = record->frame->stack;
+      launch.build.spill_stores = record->frame->spill_stores;
+      launch.build.spill_loads = record->frame->spill_loads;
     }
   if (record->used->stack != WF_UNKNOWN)
-    wf_reader_add_linked (self->reader, &use);
+    wf_reader_add_linked (self->reader, &launch);
   else
-    wf_reader_add (self->reader, &use, WF_ORIGIN_PTXAS);
+    wf_reader_add (self->reader, &launch, WF_ORIGIN_PTXAS);
 }
 
 /* Whether the file whose listing starts at statement @index is an object that awaits linking. */
@@ -213,16 +213,16 @@ static void
 add_listed (Log *self, const WfStatement *statement)
 {
   const WfStatement *first = self->function != NULL ? g_steal_pointer (&self->function) : statement;
-  WfUse use = start_kernel (self, first, statement);
+  WfLaunch launch = start_kernel (self, first, statement);
 
-  use.build.arch = self->arch;
+  launch.build.arch = self->arch;
   if (statement->figures == WF_FIGURES_CUT)
     warn (self, first->line, first->name, WF_SHOWN_NAME_CHARS, FIGURES_CUT);
   else if (statement->figures == WF_FIGURES_WHOLE
            && (self->is_unlinked
-               || wf_reserved_settle (self->reader->list, self->reader->options->target, &use,
+               || wf_reserved_settle (self->reader->list, self->reader->options->target, &launch,
                                       WF_COUNTED_IN_CUBIN)))
-    wf_reader_add (self->reader, &use, WF_ORIGIN_CODE);
+    wf_reader_add (self->reader, &launch, WF_ORIGIN_CODE);
 }
 
 /* Drops a "Function x:" line that no resource usage followed. This warns only inside a cuobjdump
@@ -306,7 +306,7 @@ explain_absence (const Log *self, const char *stranger, gboolean warned)
 gboolean
 wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
-  const guint n_warnings = wf_use_list_get_n_warnings (reader->list);
+  const guint n_warnings = wf_launch_list_get_n_warnings (reader->list);
   const guint n_kernels = wf_reader_count (reader);
   g_autofree char *clean = NULL;
   g_autoptr (GArray) statements = NULL;
@@ -343,7 +343,7 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
   if (self.n_warnings > MAX_WARNINGS)
     wf_reader_miss (reader, 0, "%s more like these", WF_COUNT (self.n_warnings - MAX_WARNINGS));
   if (wf_reader_count (reader) == n_kernels && !has_figures)
-    explain_absence (&self, wf_stranger_find_in_text (text, length),
-                     wf_use_list_get_n_warnings (reader->list) > n_warnings);
+    explain_absence (&self, wf_unsupported_find_in_text (text, length),
+                     wf_launch_list_get_n_warnings (reader->list) > n_warnings);
   return TRUE;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-catalog.h"
+#include "hardware/wf-catalog.h"
 
 /* The GPU that a profiler calls @device: "NVIDIA A10 (0)", or "Tesla V100-SXM2…" where it has cut
  * the name short. WF_NO_TARGET if that is unknown. @out_shown gets the name for a message, or NULL

@@ -3,7 +3,7 @@
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
 #include "input/profile/wf-device-name.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 
 #include <string.h>
 
@@ -55,7 +55,7 @@ wf_metric_find (const char *title)
 static void
 reset_launch (WfProfile *self)
 {
-  self->use = wf_reader_start_use (self->reader, self->use.location.line);
+  self->launch = wf_reader_start_launch (self->reader, self->launch.location.line);
   self->has_preference = FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (self->numbers); i++)
     self->numbers[i] = WF_UNKNOWN;
@@ -64,14 +64,14 @@ reset_launch (WfProfile *self)
 void
 wf_profile_init (WfProfile *self, WfReader *reader, WfDialect dialect)
 {
-  *self = (WfProfile){ reader, wf_profile_tally_new (reader), dialect };
+  *self = (WfProfile){ reader, wf_profile_stats_new (reader), dialect };
   reset_launch (self);
 }
 
 void
 wf_profile_clear (WfProfile *self)
 {
-  g_clear_pointer (&self->tally, wf_profile_tally_free);
+  g_clear_pointer (&self->stats, wf_profile_stats_free);
 }
 
 /* The product of three @sides, or @total if they are not stated. Returns WF_UNKNOWN unless the
@@ -100,63 +100,65 @@ or_unknown (gint64 count)
 }
 
 static void
-fill_launch (WfLaunch *launch, const gint64 *numbers)
+fill_config (WfLaunchConfig *config, const gint64 *numbers)
 {
   const gint64 *block = &numbers[WF_METRIC_BLOCK_X], *grid = &numbers[WF_METRIC_GRID_X];
   const gint64 n_blocks = multiply (grid, numbers[WF_METRIC_GRID], G_MAXINT64);
 
-  launch->threads = multiply (block, numbers[WF_METRIC_BLOCK], G_MAXINT);
-  if (launch->threads > block[0] && block[0] > 0)
-    launch->block_shape = make_shape (block);
-  if (launch->threads <= 0 || n_blocks <= 0
-      || __builtin_mul_overflow (launch->threads, n_blocks, &launch->total_threads))
-    launch->total_threads = WF_UNKNOWN;
+  config->threads = multiply (block, numbers[WF_METRIC_BLOCK], G_MAXINT);
+  if (config->threads > block[0] && block[0] > 0)
+    config->block_shape = make_shape (block);
+  if (config->threads <= 0 || n_blocks <= 0
+      || __builtin_mul_overflow (config->threads, n_blocks, &config->total_threads))
+    config->total_threads = WF_UNKNOWN;
   if (n_blocks > 0 && grid[0] > 0)
-    launch->grid_shape = make_shape (grid);
-  launch->dynamic_smem = MAX (numbers[WF_METRIC_DYNAMIC_SMEM], numbers[WF_METRIC_TOTAL_SMEM]);
-  launch->carveout_bytes = numbers[WF_METRIC_SM_SMEM];
-  launch->cluster = or_unknown (numbers[WF_METRIC_CLUSTER]);
-  launch->sm_count = or_unknown (numbers[WF_METRIC_SM_COUNT]);
+    config->grid_shape = make_shape (grid);
+  config->dynamic_smem = MAX (numbers[WF_METRIC_DYNAMIC_SMEM], numbers[WF_METRIC_TOTAL_SMEM]);
+  config->carveout_bytes = numbers[WF_METRIC_SM_SMEM];
+  config->cluster = or_unknown (numbers[WF_METRIC_CLUSTER]);
+  config->sm_count = or_unknown (numbers[WF_METRIC_SM_COUNT]);
 }
 
 static void
-fill_use (WfProfile *self)
+fill_launch (WfProfile *self)
 {
   const gint64 *numbers = self->numbers;
   const WfCode code = wf_code_of_version (numbers[WF_METRIC_CC_MAJOR], numbers[WF_METRIC_CC_MINOR]);
-  WfUse *use = &self->use;
+  WfLaunch *launch = &self->launch;
 
-  fill_launch (&use->launch, numbers);
-  use->build.registers = numbers[WF_METRIC_REGISTERS];
-  use->build.static_smem = numbers[WF_METRIC_STATIC_SMEM];
-  use->build.arch = wf_use_list_intern (self->reader->list, use->build.arch == NULL && code.cc != 0
-                                                                ? wf_code_format (code).text
-                                                                : use->build.arch);
-  use->smem_is_total = numbers[WF_METRIC_TOTAL_SMEM] != WF_UNKNOWN;
-  use->timing.chose_carveout = !self->has_preference;
-  use->timing.launches = MAX (numbers[WF_METRIC_INVOCATIONS], 1);
+  fill_config (&launch->config, numbers);
+  launch->build.registers = numbers[WF_METRIC_REGISTERS];
+  launch->build.static_smem = numbers[WF_METRIC_STATIC_SMEM];
+  launch->build.arch = wf_launch_list_intern (
+      self->reader->list,
+      launch->build.arch == NULL && code.cc != 0 ? wf_code_format (code).text : launch->build.arch);
+  launch->smem_is_total = numbers[WF_METRIC_TOTAL_SMEM] != WF_UNKNOWN;
+  launch->timing.chose_carveout = !self->has_preference;
+  launch->timing.launches = MAX (numbers[WF_METRIC_INVOCATIONS], 1);
   if (numbers[WF_METRIC_DURATION] == WF_UNKNOWN
-      || __builtin_mul_overflow (numbers[WF_METRIC_DURATION], use->timing.launches,
-                                 &use->timing.time_ns))
-    use->timing.time_ns = WF_UNKNOWN;
+      || __builtin_mul_overflow (numbers[WF_METRIC_DURATION], launch->timing.launches,
+                                 &launch->timing.time_ns))
+    launch->timing.time_ns = WF_UNKNOWN;
 }
 
 static gboolean
 finish_launch (WfProfile *self, GError **error)
 {
-  const WfUse *use = &self->use;
+  const WfLaunch *launch = &self->launch;
 
-  fill_use (self);
-  if (use->build.registers == WF_UNKNOWN
-      && (use->launch.threads == WF_UNKNOWN || (use->build.name == NULL && self->may_lack_names)))
+  fill_launch (self);
+  if (launch->build.registers == WF_UNKNOWN
+      && (launch->config.threads == WF_UNKNOWN
+          || (launch->build.name == NULL && self->may_lack_names)))
     return TRUE;
-  if (use->build.name == NULL && !self->may_lack_names)
+  if (launch->build.name == NULL && !self->may_lack_names)
     {
-      wf_reader_miss (self->reader, use->location.line, "this launch has no name, and is left out");
+      wf_reader_miss (self->reader, launch->location.line,
+                      "this launch has no name, and is left out");
       return TRUE;
     }
   self->n_launches++;
-  return wf_profile_tally_add (self->tally, use, error);
+  return wf_profile_stats_add (self->stats, launch, error);
 }
 
 gboolean
@@ -164,7 +166,7 @@ wf_profile_start_launch (WfProfile *self, int line, GError **error)
 {
   if (!finish_launch (self, error))
     return FALSE;
-  self->use.location.line = line;
+  self->launch.location.line = line;
   reset_launch (self);
   return wf_reader_check (self->reader, error);
 }
@@ -182,7 +184,7 @@ read_number (WfProfile *self, WfMetric metric, const char *text, const char *uni
   if (!is_wide && number > G_MAXINT)
     return wf_refuse (error, "expected at most %s", WF_COUNT (G_MAXINT));
   if (is_rounded && (metric == WF_METRIC_STATIC_SMEM || metric == WF_METRIC_DYNAMIC_SMEM))
-    self->use.smem_is_approximate = TRUE;
+    self->launch.smem_is_approximate = TRUE;
   self->numbers[metric] = number;
   return TRUE;
 }
@@ -208,7 +210,7 @@ read_name (WfProfile *self, const char *text, GError **error)
 
   if (strlen (text) > WF_MAX_NAME_BYTES)
     return wf_refuse (error, "longer than the limit of %s bytes", WF_COUNT (WF_MAX_NAME_BYTES));
-  self->use.build.name = wf_use_list_intern (self->reader->list, name);
+  self->launch.build.name = wf_launch_list_intern (self->reader->list, name);
   return TRUE;
 }
 
@@ -219,7 +221,7 @@ read_capability (WfProfile *self, const char *text, GError **error)
 {
   g_autofree char *version = g_strconcat (text, strpbrk (text, ".,_") ? "" : ".0", NULL);
 
-  return wf_field_parse (WF_FIELD_ARCH, &self->use, version, NULL, error);
+  return wf_field_parse (WF_FIELD_ARCH, &self->launch, version, NULL, error);
 }
 
 gboolean
@@ -242,8 +244,8 @@ wf_profile_set (WfProfile *self, WfMetric metric, const char *text, const char *
       return TRUE;
     case WF_METRIC_DEVICE:
       /* Nsight Compute may give both the device's number and its name. Prefer the name. */
-      if (self->use.launch.gpu == NULL || !g_ascii_isdigit (*text))
-        self->use.launch.gpu = wf_use_list_intern (self->reader->list, text);
+      if (self->launch.config.gpu == NULL || !g_ascii_isdigit (*text))
+        self->launch.config.gpu = wf_launch_list_intern (self->reader->list, text);
       return TRUE;
     default:
       if (*text == '(' && (metric == WF_METRIC_BLOCK || metric == WF_METRIC_GRID))
@@ -260,7 +262,7 @@ wf_profile_choose (const WfProfile *self, WfMetric metric, const char *least, co
   if (metric == WF_METRIC_DURATION)
     return mean;
   if (!g_str_equal (least, most) && metric != WF_METRIC_SM_SMEM)
-    wf_reader_warn (self->reader, self->use.location.line,
+    wf_reader_warn (self->reader, self->launch.location.line,
                     "the launches of this summary differ in %s, and all count as the largest",
                     titles[metric][0]);
   return most;
@@ -271,6 +273,6 @@ wf_profile_finish (WfProfile *self, GError **error)
 {
   if (!wf_profile_start_launch (self, 0, error))
     return FALSE;
-  wf_profile_tally_finish (self->tally);
+  wf_profile_stats_finish (self->stats);
   return TRUE;
 }

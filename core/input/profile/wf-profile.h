@@ -1,6 +1,6 @@
 #pragma once
 
-#include "input/profile/wf-profile-tally.h"
+#include "input/profile/wf-profile-stats.h"
 #include "input/profile/wf-quantity.h"
 
 /* Every profiler's output is reduced to a list of launches, each with some of these metrics. The
@@ -46,7 +46,7 @@ WfMetric wf_metric_find (const char *title);
 typedef struct
 {
   WfReader *reader;
-  WfProfileTally *tally;
+  WfProfileStats *stats;
   WfDialect dialect;
   /* Accept launches without a kernel name, since people often paste the metrics without their
    * heading. */
@@ -54,7 +54,7 @@ typedef struct
   guint64 n_launches; /* The number of launches kept so far. */
 
   /* Private: the launch being read. */
-  WfUse use;
+  WfLaunch launch;
   gint64 numbers[WF_N_NUMBER_METRICS];
   gboolean has_preference;
 } WfProfile;

@@ -70,8 +70,8 @@ take_device (WfChromeTrace *trace, GError **error)
   if (get_count (trace, WF_CHROME_WARP_SIZE) > WF_WARP_SIZE || g_str_has_prefix (name, "AMD"))
     return wf_refuse (error, "this trace is of an AMD GPU, and only NVIDIA's can be judged");
   if (++self->n_devices <= MAX_DEVICES)
-    wf_profile_tally_describe (
-        self->profile->tally, get_text (trace, WF_CHROME_ID),
+    wf_profile_stats_describe (
+        self->profile->stats, get_text (trace, WF_CHROME_ID),
         (WfProfiledGpu){ name, code.cc, get_count (trace, WF_CHROME_SM_COUNT) });
   return TRUE;
 }

@@ -156,7 +156,7 @@ intern_sources (WfReader *reader, const char *cell, const char *file)
 }
 
 static gboolean
-read_tuning (WfReader *reader, const char *cell, WfUse *row, GError **error)
+read_tuning (WfReader *reader, const char *cell, WfLaunch *row, GError **error)
 {
   g_autoptr (json_t) value = NULL;
 
@@ -171,7 +171,7 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, int export_col
 {
   const gboolean is_export = export_column >= 0;
   const int line = wf_csv_get_line (csv);
-  WfUse row = wf_reader_start_use (reader, line);
+  WfLaunch row = wf_reader_start_launch (reader, line);
 
   for (int column = wf_csv_get_n_columns (csv); column < wf_csv_get_n_cells (csv); column++)
     if (*wf_csv_get_cell (csv, column) != '\0')
@@ -187,7 +187,7 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, int export_col
     }
 
   if (columns[WF_CELL_FILE] >= 0)
-    wf_use_init (&row);
+    wf_launch_init (&row);
   for (int cell = 0; cell < WF_CELL_SOURCES; cell++)
     if (columns[cell] >= 0
         && !wf_cell_parse (cell, &row, wf_csv_unescape (wf_csv_get_cell (csv, columns[cell])),

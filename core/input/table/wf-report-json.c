@@ -3,10 +3,10 @@
 #include "base/wf-error.h"
 #include "base/wf-json-stream.h"
 #include "base/wf-limits.h"
+#include "hardware/wf-arch-table.h"
 #include "input/table/wf-titles.h"
 #include "input/wf-row-cells.h"
-#include "model/wf-arch-table.h"
-#include "model/wf-spill-sites.h"
+#include "kernel/wf-spill-sites.h"
 
 #include <string.h>
 
@@ -41,14 +41,14 @@ spell (const json_t *value, WfWord *scratch)
 }
 
 gboolean
-wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GError **error)
+wf_json_read_launch (WfMembers row, const WfCatalog *catalog, WfLaunch *out_launch, GError **error)
 {
-  WfUse use;
+  WfLaunch launch;
 
   if (row.columns == NULL && !json_is_object (row.values))
     return wf_refuse (error, "expected an object");
 
-  wf_use_init (&use);
+  wf_launch_init (&launch);
   for (int cell = 0; cell < WF_CELL_SPILL_SITES; cell++)
     {
       const json_t *value = wf_members_get (row, wf_cell_get_key (cell));
@@ -60,13 +60,13 @@ wf_json_read_use (WfMembers row, const WfCatalog *catalog, WfUse *out_use, GErro
       if (text == NULL || (is_kept && text == scratch.text))
         return wf_refuse (error, "%s: expected %s", wf_cell_get_key (cell),
                           is_kept ? "a string" : "a single value");
-      if (*text != '\0' && !wf_cell_parse (cell, &use, text, catalog, error))
+      if (*text != '\0' && !wf_cell_parse (cell, &launch, text, catalog, error))
         return FALSE;
     }
   if (wf_members_get (row, "smem_is_approximate") != NULL
       && wf_members_get (row, "bounds_known") == NULL)
-    wf_cells_infer_bounds_known (&use);
-  *out_use = use;
+    wf_cells_infer_bounds_known (&launch);
+  *out_launch = launch;
   return TRUE;
 }
 
@@ -90,26 +90,26 @@ dup_spill_sites (const json_t *items)
 }
 
 static gboolean
-read_lists (WfMembers row, WfUseList *list, WfUse *use, GError **error)
+read_lists (WfMembers row, WfLaunchList *list, WfLaunch *launch, GError **error)
 {
   g_auto (GStrv) files = wf_members_dup_texts (row, wf_cell_get_key (WF_CELL_SOURCES));
   g_autofree char *sites
       = dup_spill_sites (wf_members_get (row, wf_cell_get_key (WF_CELL_SPILL_SITES)));
 
-  use->sources = wf_cells_intern_sources ((const char *const *)files, list);
-  use->build.spill_sites = wf_use_list_intern (list, sites);
-  return wf_cells_read_tuning (wf_members_get (row, wf_cell_get_key (WF_CELL_TUNING)), list, use,
+  launch->sources = wf_cells_intern_sources ((const char *const *)files, list);
+  launch->build.spill_sites = wf_launch_list_intern (list, sites);
+  return wf_cells_read_tuning (wf_members_get (row, wf_cell_get_key (WF_CELL_TUNING)), list, launch,
                                error);
 }
 
 gboolean
-wf_json_add_use (WfMembers row, WfUseList *list, GError **error)
+wf_json_add_launch (WfMembers row, WfLaunchList *list, GError **error)
 {
-  WfUse use;
+  WfLaunch launch;
 
-  if (!wf_json_read_use (row, NULL, &use, error) || !read_lists (row, list, &use, error))
+  if (!wf_json_read_launch (row, NULL, &launch, error) || !read_lists (row, list, &launch, error))
     return FALSE;
-  wf_use_list_add (list, &use);
+  wf_launch_list_add (list, &launch);
   return TRUE;
 }
 
@@ -196,24 +196,25 @@ read_row (Reading *self, const json_t *row, int line, GError **error)
   const json_t *target = json_object_get (row, WF_EXPORT_KEY);
   const gboolean is_export = target != NULL;
   WfReader *reader = self->reader;
-  WfUse use;
+  WfLaunch launch;
 
   self->n_rows++;
   if (!wf_reader_check (reader, error))
     return FALSE;
-  if (!wf_json_read_use (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &use, error)
-      || !read_lists (WF_MEMBERS (row), reader->list, &use, error))
+  if (!wf_json_read_launch (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &launch,
+                            error)
+      || !read_lists (WF_MEMBERS (row), reader->list, &launch, error))
     {
       g_prefix_error (error, "kernel %u: ", self->n_rows);
       return FALSE;
     }
   if (json_object_get (row, "file") == NULL)
     {
-      use.location.file = reader->file;
-      use.location.line = line;
+      launch.location.file = reader->file;
+      launch.location.line = line;
     }
   note_keys (self, row, is_export);
-  wf_reader_add_row (reader, &use,
+  wf_reader_add_row (reader, &launch,
                      json_is_string (target) ? json_string_value (target)
                      : is_export             ? ""
                                              : NULL);

@@ -2,7 +2,7 @@
 
 #include "base/wf-json.h"
 #include "input/wf-reader.h"
-#include "model/wf-fields.h"
+#include "kernel/wf-fields.h"
 
 /* Handles column titles and JSON keys that are not the name of any field. */
 

@@ -117,7 +117,7 @@ only_strides (const Kernel *self, int axis, const gboolean *strides)
 /* Looks for signs that the grid may be rounded up. That changes the total thread count, so a kernel
  * that reads gridDim qualifies only if it uses the total as the step of a grid-stride loop. */
 static WfFacts
-judge_excess (const Kernel *self, int axis, const gboolean *strides)
+evaluate_excess (const Kernel *self, int axis, const gboolean *strides)
 {
   const WfPtxBody *own = self->bodies->pdata[0];
   const gboolean reads_total = reads (self, WF_GRID_SIZE, axis);
@@ -156,7 +156,7 @@ prove (Kernel *self, WfViewKey key)
 
   return WF_FACT_FREE (axis) | (key.has_whole_warps ? WF_FACT_WHOLE_WARPS : 0)
          | (key.is_crossed ? WF_FACT_ALONG_GRID_Y : 0)
-         | judge_excess (self, key.is_crossed ? 1 : axis, strides);
+         | evaluate_excess (self, key.is_crossed ? 1 : axis, strides);
 }
 
 static WfFacts

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-facts.h"
+#include "kernel/wf-facts.h"
 #include "toolchain/ptx/wf-ptx-module.h"
 
 /* Works out, for one kernel of a PTX module at a time, whether its block size can change without

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-occupancy.h"
+#include "hardware/wf-occupancy.h"
 #include "toolchain/ptx/wf-ptx-lexer.h"
 
 /* The outline of a PTX module: its functions, found without parsing their instructions. Building it

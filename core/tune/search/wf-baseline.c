@@ -57,7 +57,7 @@ load_file (const char *path)
 static gboolean
 load_code (WfTrials *self, guint number, Code *out)
 {
-  const char *name = self->space.use->build.name;
+  const char *name = self->space.launch->build.name;
   g_autofree char *ptx_path = g_strdup_printf ("%s/%u.ptx", self->folder, number);
   g_autoptr (GBytes) ptx = load_file (ptx_path);
 
@@ -68,7 +68,7 @@ load_code (WfTrials *self, guint number, Code *out)
     out->ptx = g_strndup (g_bytes_get_data (ptx, NULL), g_bytes_get_size (ptx));
   self->traits = out->ptx != NULL ? wf_ptx_traits_find (out->ptx, name)
                                   : (WfPtxTraits){ WF_FLOAT_SINGLE | WF_FLOAT_DOUBLE };
-  self->order.floats = self->traits.floats;
+  self->request.floats = self->traits.floats;
   self->tuning->checksum = out->cubin != NULL ? wf_cubin_find_checksum (out->cubin, name) : 0;
   return self->tuning->checksum != 0;
 }
@@ -77,18 +77,18 @@ load_code (WfTrials *self, guint number, Code *out)
 static void
 start_builder (WfTrials *self, const Code *code)
 {
-  const WfUse *use = self->space.use;
-  g_autoptr (GArray) recipes = wf_space_dup_recipes (&self->space, (int)use->launch.threads,
-                                                     self->traits.may_spill_to_shared);
+  const WfLaunch *launch = self->space.launch;
+  g_autoptr (GArray) recipes = wf_search_space_dup_recipes (
+      &self->space, (int)launch->config.threads, self->traits.may_spill_to_shared);
 
   g_clear_pointer (&self->builder, wf_builder_free);
   if (code->ptx == NULL || self->traits.moves_registers
       || wf_compiler_lacks_ptxas_for ("kernel.ptx"))
     return;
-  self->builder = wf_builder_new (code->cubin, code->ptx, use->build.name, self->work_folder);
-  wf_builder_order (self->builder, (WfRecipe){ 0 });
+  self->builder = wf_builder_new (code->cubin, code->ptx, launch->build.name, self->work_folder);
+  wf_builder_queue (self->builder, (WfRecipe){ 0 });
   for (guint i = 0; i < recipes->len; i++)
-    wf_builder_order (self->builder, g_array_index (recipes, WfRecipe, i));
+    wf_builder_queue (self->builder, g_array_index (recipes, WfRecipe, i));
 }
 
 static void
@@ -110,16 +110,16 @@ explain_no_builder (const WfTrials *self, const Code *code)
 static gboolean
 open_capture (WfTrials *self, guint64 *out_changed_bytes)
 {
-  const WfAnswer answer = wf_trials_ask_original (self, WF_ORDER_OPEN, self->folder);
-  const char *gpu = self->space.use->launch.gpu;
+  const WfReplayReply reply = wf_trials_ask_original (self, WF_REPLAY_OPEN, self->folder);
+  const char *gpu = self->space.launch->config.gpu;
 
-  if (!wf_variant_result_passes (answer.result))
-    return GIVE_UP ("It cannot be replayed: %s.", answer.detail);
-  self->space.sm_count = answer.sm_count;
-  *out_changed_bytes = answer.changed_bytes;
-  if (gpu != NULL && !g_str_has_prefix (answer.gpu, gpu))
-    wf_tuning_warn (self->tuning, "It was captured on %s, and replayed on %s.", gpu, answer.gpu);
-  if (answer.has_moved_memory)
+  if (!wf_variant_result_passes (reply.result))
+    return GIVE_UP ("It cannot be replayed: %s.", reply.detail);
+  self->space.sm_count = reply.sm_count;
+  *out_changed_bytes = reply.changed_bytes;
+  if (gpu != NULL && !g_str_has_prefix (reply.gpu, gpu))
+    wf_tuning_warn (self->tuning, "It was captured on %s, and replayed on %s.", gpu, reply.gpu);
+  if (reply.has_moved_memory)
     wf_tuning_warn (self->tuning,
                     "It uses the host's memory, which in replay was the GPU's own, so "
                     "the times may mislead.");
@@ -127,19 +127,19 @@ open_capture (WfTrials *self, guint64 *out_changed_bytes)
 }
 
 static gboolean
-explain_mismatch (const WfTrials *self, const WfAnswer *answer)
+explain_mismatch (const WfTrials *self, const WfReplayReply *reply)
 {
   static const char usual[] = "It may use what a capture lacks, such as a texture, the device's "
                               "heap or the program's ordinary memory";
 
-  if (answer->result != WF_VARIANT_DIFFERS)
-    return GIVE_UP ("The replay of its own launch failed: %s. %s.", answer->detail, usual);
-  if (answer->near_miss > 0)
+  if (reply->result != WF_VARIANT_DIFFERS)
+    return GIVE_UP ("The replay of its own launch failed: %s. %s.", reply->detail, usual);
+  if (reply->near_miss > 0)
     return GIVE_UP (
         "In the replay of its own launch, %s from the program's. A tolerance would allow for that.",
-        answer->detail);
-  if (*answer->detail != '\0')
-    return GIVE_UP ("Even in its own launch, %s.", answer->detail);
+        reply->detail);
+  if (*reply->detail != '\0')
+    return GIVE_UP ("Even in its own launch, %s.", reply->detail);
   return GIVE_UP ("The replay of its own launch does not give what the program got. Its result may "
                   "depend on the order of its threads by more than rounding. %s.",
                   usual);
@@ -150,57 +150,57 @@ explain_mismatch (const WfTrials *self, const WfAnswer *answer)
 static gboolean
 prove_replay (WfTrials *self, Code *code)
 {
-  WfAnswer answer;
+  WfReplayReply reply;
 
-  self->order.own_tolerance = MAX_OWN_DIFFERENCE;
-  answer = wf_trials_ask_original (self, WF_ORDER_PROVE, code->path);
-  for (guint number = 2; !wf_variant_result_passes (answer.result); number++)
+  self->request.own_tolerance = MAX_OWN_DIFFERENCE;
+  reply = wf_trials_ask_original (self, WF_REPLAY_PROVE, code->path);
+  for (guint number = 2; !wf_variant_result_passes (reply.result); number++)
     {
       if (!load_code (self, number, code))
-        return explain_mismatch (self, &answer);
+        return explain_mismatch (self, &reply);
       start_builder (self, code);
-      answer = wf_trials_ask_original (self, WF_ORDER_PROVE, code->path);
+      reply = wf_trials_ask_original (self, WF_REPLAY_PROVE, code->path);
     }
-  g_strlcpy (self->order.path, code->path, sizeof self->order.path);
-  self->order.own_tolerance
-      = answer.difference > 0
-            ? pow (10, ceil (log10 (fmax (OWN_DIFFERENCE_FACTOR * answer.difference, 1e-15))))
+  g_strlcpy (self->request.path, code->path, sizeof self->request.path);
+  self->request.own_tolerance
+      = reply.difference > 0
+            ? pow (10, ceil (log10 (fmax (OWN_DIFFERENCE_FACTOR * reply.difference, 1e-15))))
             : 0;
-  self->tuning->tolerance = fmax (self->order.tolerance, self->order.own_tolerance);
-  self->tuning->original.result = answer.result;
-  if (answer.difference > 0)
+  self->tuning->tolerance = fmax (self->request.tolerance, self->request.own_tolerance);
+  self->tuning->original.result = reply.result;
+  if (reply.difference > 0)
     wf_tuning_note (self->tuning,
                     "Its own result varies by %.0e between runs, so a relative difference of %.0e "
                     "counted as close in the memory where it does.",
-                    answer.difference, self->tuning->tolerance);
+                    reply.difference, self->tuning->tolerance);
   return TRUE;
 }
 
-static WfAnswer
+static WfReplayReply
 record_with (const WfTrials *self, const char *name, const char *image, gsize length)
 {
   g_autofree char *path = g_build_filename (self->work_folder, name, NULL);
 
   return g_file_set_contents_full (path, image, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
                                    NULL)
-             ? wf_trials_ask_original (self, WF_ORDER_RECORD, path)
-             : (WfAnswer){ WF_VARIANT_NOT_BUILT };
+             ? wf_trials_ask_original (self, WF_REPLAY_RECORD, path)
+             : (WfReplayReply){ WF_VARIANT_NOT_BUILT };
 }
 
 /* The driver cannot compile PTX from a newer toolkit, but it can load what that toolkit's ptxas
  * makes of it. */
-static WfAnswer
+static WfReplayReply
 record (const WfTrials *self, const char *ptx)
 {
-  const WfBuild *build = &self->space.use->build;
+  const WfBuild *build = &self->space.launch->build;
   const WfCompiler compiler = { self->space.arch, build->arch, .progress = self->progress };
   const WfPtxPart part = { ptx, (const char *const[]){ build->name, NULL } };
-  const WfAnswer answer = record_with (self, "footprint.ptx", ptx, strlen (ptx));
+  const WfReplayReply reply = record_with (self, "footprint.ptx", ptx, strlen (ptx));
   g_auto (WfCompiled) compiled = { 0 };
 
-  if (answer.result != WF_VARIANT_NOT_BUILT
+  if (reply.result != WF_VARIANT_NOT_BUILT
       || !wf_compiler_compile (&compiler, "footprint.ptx", &part, &compiled, NULL))
-    return answer;
+    return reply;
   return record_with (self, "footprint.cubin", g_bytes_get_data (compiled.code, NULL),
                       g_bytes_get_size (compiled.code));
 }
@@ -210,22 +210,22 @@ static const char *
 record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
 {
   const gint64 left_us = self->search_end_us - g_get_monotonic_time ();
-  g_autofree char *ptx = wf_ptx_dup_with_footprint (code->ptx, self->space.use->build.name);
-  WfAnswer answer;
+  g_autofree char *ptx = wf_ptx_dup_with_footprint (code->ptx, self->space.launch->build.name);
+  WfReplayReply reply;
 
   if (ptx == NULL)
     return "its PTX could not be instrumented";
   if (self->tuning->program_ns / 1000 >= left_us / RECORDING_COST)
     return "the budget is too short to record it";
-  answer = record (self, ptx);
-  if (answer.result == WF_VARIANT_NOT_BUILT)
+  reply = record (self, ptx);
+  if (reply.result == WF_VARIANT_NOT_BUILT)
     return "neither the driver nor a ptxas on the PATH compiles the copy that records it";
-  if (!wf_variant_result_passes (answer.result))
+  if (!wf_variant_result_passes (reply.result))
     return "the copy that records it did not run";
-  if (answer.fails_poisoned)
+  if (reply.fails_poisoned)
     return "it reads memory that was not recorded";
-  self->has_footprint = answer.footprint.is_complete && !self->traits.has_hidden_accesses;
-  *out = answer.footprint;
+  self->has_footprint = reply.footprint.is_complete && !self->traits.has_hidden_accesses;
+  *out = reply.footprint;
   return NULL;
 }
 
@@ -251,14 +251,14 @@ calibrate (WfTrials *self, gboolean is_repeatable)
   WfVariant *original = &self->tuning->original;
   WfWarmth best = 0, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_OTHERS_WRITES;
 
-  self->order.rehearses = program_ns <= SHORT_KERNEL_NS;
+  self->request.rehearses = program_ns <= SHORT_KERNEL_NS;
   if (!wf_trials_check (self, original))
     return GIVE_UP ("Its own result varies too much between runs to judge a variant by.");
-  for (WfWarmth warmth = 0; warmth <= (self->order.rehearses ? last : 0); warmth++)
+  for (WfWarmth warmth = 0; warmth <= (self->request.rehearses ? last : 0); warmth++)
     {
       gint64 ns;
 
-      self->order.warmth = warmth;
+      self->request.warmth = warmth;
       ns = time_original (self);
       if (ns == WF_UNKNOWN)
         return GIVE_UP ("The replay of its own launch failed: %s.", original->detail);
@@ -269,7 +269,7 @@ calibrate (WfTrials *self, gboolean is_repeatable)
       best = warmth;
       original->median_ns = ns;
     }
-  self->order.warmth = best;
+  self->request.warmth = best;
   return TRUE;
 }
 
@@ -310,11 +310,11 @@ survives_halving (const WfTrials *self)
 
   halved.dimensions.block.x /= 2;
   halved.dimensions.grid.x = (int)MIN (2 * (gint64)halved.dimensions.grid.x, G_MAXINT);
-  return wf_variant_result_passes (wf_trials_ask (self, WF_ORDER_CHECK, &halved).result);
+  return wf_variant_result_passes (wf_trials_ask (self, WF_REPLAY_CHECK, &halved).result);
 }
 
 static void
-find_leeway (WfTrials *self, const WfLeewayClues *clues, const char *unrecorded)
+find_constraints (WfTrials *self, const WfConstraintInputs *clues, const char *unrecorded)
 {
   g_autofree char *reason = NULL;
 
@@ -326,10 +326,10 @@ find_leeway (WfTrials *self, const WfLeewayClues *clues, const char *unrecorded)
                       unrecorded);
       return;
     }
-  self->leeway = wf_leeway_find (self->space.use, clues, &reason);
-  if (self->leeway.needs_halving && !survives_halving (self))
+  self->constraints = wf_constraints_find (self->space.launch, clues, &reason);
+  if (self->constraints.needs_halving && !survives_halving (self))
     {
-      self->leeway = (WfLeeway){ 0 };
+      self->constraints = (WfConstraints){ 0 };
       reason = g_strdup ("It gives another result in blocks of half the size.");
     }
   if (reason != NULL)
@@ -364,10 +364,10 @@ wf_baseline_establish (WfTrials *self)
     return FALSE;
 
   compare_with_program (self);
-  find_leeway (self,
-               &(WfLeewayClues){ code.ptx != NULL ? &self->traits : NULL,
-                                 self->has_footprint ? &footprint : NULL, changed_bytes },
-               unrecorded);
+  find_constraints (self,
+                    &(WfConstraintInputs){ code.ptx != NULL ? &self->traits : NULL,
+                                           self->has_footprint ? &footprint : NULL, changed_bytes },
+                    unrecorded);
   if (self->builder == NULL)
     explain_no_builder (self, &code);
   return TRUE;

@@ -147,7 +147,7 @@ find_or_start (WfBuilder *self, WfRecipe recipe)
 }
 
 void
-wf_builder_order (WfBuilder *self, WfRecipe recipe)
+wf_builder_queue (WfBuilder *self, WfRecipe recipe)
 {
   find_or_start (self, recipe);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/wf-progress.h"
-#include "model/wf-variant.h"
+#include "kernel/tuning/wf-variant.h"
 
 /* Recompiles one kernel under many recipes at once, with the options that its cubin had. */
 typedef struct WfBuilder WfBuilder;
@@ -9,7 +9,7 @@ typedef struct WfBuilder WfBuilder;
 typedef struct
 {
   char *path;       /* Of the cubin; NULL if it was not built. */
-  guint32 checksum; /* Of its machine code. */
+  guint32 checksum; /* Of its backend code. */
   GError *error;
 } WfRebuild;
 
@@ -21,7 +21,7 @@ void wf_builder_free (WfBuilder *self);
 
 /* Starts compiling with @recipe, unless that was ordered before. A recipe of all zeros compiles the
  * PTX unchanged. */
-void wf_builder_order (WfBuilder *self, WfRecipe recipe);
+void wf_builder_queue (WfBuilder *self, WfRecipe recipe);
 
 /* Orders @recipe, waits for it, and lends the result. Returns NULL if @deadline_us comes first, or
  * @progress is cancelled. */

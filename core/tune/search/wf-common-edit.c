@@ -1,6 +1,6 @@
 #include "tune/search/wf-common-edit.h"
 
-#include "tune/search/wf-contest.h"
+#include "tune/search/wf-confirmation.h"
 #include "tune/search/wf-search.h"
 
 #include <math.h>
@@ -22,7 +22,7 @@ typedef struct
 {
   WfReplay *source;
   WfVariant variant;
-  gboolean is_pick; /* It won the contest of its source, and has passed the checks there. */
+  gboolean is_pick; /* It won the confirmation of its source, and has passed the checks there. */
   double rating, time_ns;
   gboolean is_out;
 } Candidate;
@@ -51,7 +51,7 @@ static void
 add_candidate (const Choice *self, WfReplay *source, const WfVariant *variant, gboolean is_pick)
 {
   const Candidate candidate
-      = { source, *variant, is_pick, wf_contest_rate_edit (&source->trials, variant) };
+      = { source, *variant, is_pick, wf_confirmation_rate_edit (&source->trials, variant) };
 
   g_array_append_val (self->candidates, candidate);
 }
@@ -59,18 +59,18 @@ add_candidate (const Choice *self, WfReplay *source, const WfVariant *variant, g
 static void
 add_candidates (const Choice *self, WfReplay *source)
 {
-  const WfVariant *pick = wf_contest_pick (&source->trials);
-  g_autoptr (GPtrArray) hopefuls = wf_contest_dup_hopefuls (&source->trials);
+  const WfVariant *pick = wf_confirmation_pick (&source->trials);
+  g_autoptr (GPtrArray) finalists = wf_confirmation_dup_faster (&source->trials);
   double simplest = INFINITY;
 
   if (pick != NULL)
     add_candidate (self, source, pick, TRUE);
-  for (guint i = 0; i < hopefuls->len && self->replays->all->len > 1; i++)
+  for (guint i = 0; i < finalists->len && self->replays->all->len > 1; i++)
     {
-      const double rating = wf_contest_rate_edit (&source->trials, hopefuls->pdata[i]);
+      const double rating = wf_confirmation_rate_edit (&source->trials, finalists->pdata[i]);
 
-      if (hopefuls->pdata[i] != pick && (i < N_FASTEST || rating < simplest))
-        add_candidate (self, source, hopefuls->pdata[i], FALSE);
+      if (finalists->pdata[i] != pick && (i < N_FASTEST || rating < simplest))
+        add_candidate (self, source, finalists->pdata[i], FALSE);
       simplest = fmin (simplest, rating);
     }
 }
@@ -78,7 +78,7 @@ add_candidates (const Choice *self, WfReplay *source)
 static gboolean
 is_gpu_shared (const WfTrials *trials)
 {
-  return wf_trials_ask_original (trials, WF_ORDER_WATCH, "").is_shared;
+  return wf_trials_ask_original (trials, WF_REPLAY_WATCH, "").is_shared;
 }
 
 static void
@@ -108,7 +108,7 @@ search_hottest (Choice *self)
   for (guint i = 0; i < n_all; i++)
     {
       all_ns += wf_replay_get_weight (get_replay (self, i));
-      reserve_us += wf_contest_estimate_us (get_replay (self, i)->trials.tuning->program_ns);
+      reserve_us += wf_confirmation_estimate_us (get_replay (self, i)->trials.tuning->program_ns);
     }
   while (n_hot < MIN (n_all, MAX_SEARCHED)
          && wf_replay_get_weight (get_replay (self, n_hot)) >= SEARCHED_SHARE * all_ns)
@@ -128,10 +128,10 @@ search_hottest (Choice *self)
 }
 
 static void
-rule_out (Choice *self, Candidate *candidate, const WfUse *obstacle)
+rule_out (Choice *self, Candidate *candidate, const WfLaunch *obstacle)
 {
   candidate->is_out = TRUE;
-  if (self->result.obstacle == NULL && obstacle != candidate->source->trials.space.use)
+  if (self->result.obstacle == NULL && obstacle != candidate->source->trials.space.launch)
     self->result.obstacle = obstacle;
 }
 
@@ -144,11 +144,11 @@ try_candidate (Choice *self, Candidate *candidate, WfReplay *replay)
 
   wf_trials_report (trials);
   if (wf_variant_carry (&candidate->variant, &candidate->source->trials.space, &trials->space,
-                        &trials->leeway, &carried))
+                        &trials->constraints, &carried))
     variant = wf_search_measure (trials, carried);
   if (variant != NULL && variant->median_ns != WF_UNKNOWN)
     return variant;
-  rule_out (self, candidate, trials->space.use);
+  rule_out (self, candidate, trials->space.launch);
   return NULL;
 }
 
@@ -176,16 +176,16 @@ check_scope (Choice *self)
     {
       Candidate *candidate = get_candidate (self, i);
       const WfTrials *source = &candidate->source->trials;
-      const WfUse *obstacle = wf_scope_find_obstacle (self->replays->scope, &candidate->variant,
-                                                      &source->space, &source->leeway);
+      const WfLaunch *obstacle = wf_scope_find_obstacle (self->replays->scope, &candidate->variant,
+                                                         &source->space, &source->constraints);
 
       if (obstacle != NULL)
         rule_out (self, candidate, obstacle);
     }
 }
 
-/* With one search, its contest has already chosen. Otherwise the times are rough, so this takes the
- * smallest edit among those near the fastest. */
+/* With one search, its confirmation has already chosen. Otherwise the times are rough, so this
+ * takes the smallest edit among those near the fastest. */
 static Candidate *
 choose (const Choice *self)
 {
@@ -223,12 +223,12 @@ confirm (Choice *self, Candidate *candidate, gboolean in_searched)
       variant = try_candidate (self, candidate, replay);
       if (variant != NULL
           && ((candidate->is_pick && candidate->source == replay)
-              || wf_contest_check (&replay->trials, variant))
-          && wf_contest_confirm (&replay->trials, variant))
+              || wf_confirmation_check (&replay->trials, variant))
+          && wf_confirmation_time (&replay->trials, variant))
         replay->trials.tuning->best = *variant;
       else
         {
-          rule_out (self, candidate, replay->trials.space.use);
+          rule_out (self, candidate, replay->trials.space.launch);
           try_all (self, replay, FALSE);
         }
     }
@@ -257,8 +257,8 @@ add_up (Choice *self, gboolean only_searched)
       after_ns.low += weight / tuning->speedup_low;
       after_ns.high += weight / tuning->speedup_high;
       is_measurable |= tuning->original.median_ns - tuning->best.median_ns >= LEAST_GAIN_NS;
-      if (wf_leeway_get_evidence (&replay->trials.leeway, &tuning->original.dimensions,
-                                  &tuning->best.dimensions)
+      if (wf_constraints_get_evidence (&replay->trials.constraints, &tuning->original.dimensions,
+                                       &tuning->best.dimensions)
           == WF_EVIDENCE_TESTED)
         self->result.evidence = WF_EVIDENCE_TESTED;
     }

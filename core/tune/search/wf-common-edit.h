@@ -11,7 +11,7 @@ typedef struct
   WfEvidence evidence;    /* The weakest of any launch. */
 
   /* A launch that ruled out an edit which was faster for another, or NULL. */
-  const WfUse *obstacle;
+  const WfLaunch *obstacle;
 } WfCommonEdit;
 
 /* Searches the launches that take most time, and chooses the edit that saves most in all. It must

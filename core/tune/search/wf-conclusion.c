@@ -1,6 +1,6 @@
 #include "tune/search/wf-conclusion.h"
 
-#include "tune/search/wf-contest.h"
+#include "tune/search/wf-confirmation.h"
 #include "tune/search/wf-tuned-edit.h"
 
 #include <math.h>
@@ -25,7 +25,7 @@ find_saved_ns (const WfReplays *replays, const char *name)
     {
       const WfReplay *replay = replays->all->pdata[i];
 
-      if (wf_replay_has_baseline (replay) && replay->trials.space.use->build.name == name)
+      if (wf_replay_has_baseline (replay) && replay->trials.space.launch->build.name == name)
         ns += wf_replay_get_weight (replay) * (1 - 1 / replay->trials.tuning->speedup);
     }
   return ns;
@@ -74,8 +74,8 @@ conclude_faster (const WfReplays *replays, const WfCommonEdit *edit, const WfTri
                                 : g_strdup_printf ("output within %.0e", tuning->tolerance);
 
   tuning->evidence = edit->evidence;
-  tuning->saved_ns = find_saved_ns (replays, trials->space.use->build.name);
-  tuning->edit = wf_tuned_edit_dup (source->space.use, source->tuning, replays->scope);
+  tuning->saved_ns = find_saved_ns (replays, trials->space.launch->build.name);
+  tuning->edit = wf_tuned_edit_dup (source->space.launch, source->tuning, replays->scope);
   wf_tuning_conclude (
       tuning, WF_TUNING_FASTER, "%s to %s in replay, %s× as fast (%s to %s), with %s. %s",
       wf_word_duration (tuning->original.median_ns).text,
@@ -101,8 +101,8 @@ conclude_no_gain (const WfReplays *replays, const WfCommonEdit *edit, const WfTr
   g_autofree char *failures = NULL;
   g_autofree char *scope
       = g_strdup_printf (" for its %s together", WF_PLURAL (n_replayed, "launch configuration"));
-  g_autofree char *obstacle = edit->obstacle != NULL && edit->obstacle != trials->space.use
-                                  ? wf_launch_dup_phrase (edit->obstacle, trials->space.use)
+  g_autofree char *obstacle = edit->obstacle != NULL && edit->obstacle != trials->space.launch
+                                  ? wf_launch_dup_phrase (edit->obstacle, trials->space.launch)
                                   : NULL;
   guint n_failed = 0;
 
@@ -141,7 +141,7 @@ conclude (const WfReplays *replays, const WfCommonEdit *edit, const WfReplay *re
   tuning->rounds = WF_UNKNOWN;
   if (stop != NULL
       && (!replay->is_prepared || replay->launch->is_replayed
-          || wf_rig_has_stopped (replay->trials.rig)))
+          || wf_replay_client_has_stopped (replay->trials.client)))
     wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s", stop);
   else if (wf_replay_has_baseline (replay))
     conclude_no_gain (replays, edit, &replay->trials);

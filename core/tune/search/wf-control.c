@@ -12,7 +12,7 @@
 /* Returns NULL if the @control matches the original, and otherwise a phrase that says how it
  * differs. */
 static const char *
-judge_control (const WfTrials *self, const WfRebuild *control)
+evaluate_control (const WfTrials *self, const WfRebuild *control)
 {
   double before[MAX_ROUNDS], after[MAX_ROUNDS], ratio;
   const guint n_rounds = wf_trials_count_rounds (self, 2, CONTROL_NS, 3, MAX_ROUNDS);
@@ -22,12 +22,12 @@ judge_control (const WfTrials *self, const WfRebuild *control)
   if (control->checksum == self->tuning->checksum)
     return NULL;
   if (!wf_variant_result_passes (
-          wf_trials_ask_original (self, WF_ORDER_CHECK, control->path).result))
+          wf_trials_ask_original (self, WF_REPLAY_CHECK, control->path).result))
     return "gives another result when this ptxas compiles it unchanged";
   for (guint i = 0; i < n_rounds; i++)
     {
-      before[i] = (double)wf_trials_ask_original (self, WF_ORDER_TIME, self->order.path).ns;
-      after[i] = (double)MAX (wf_trials_ask_original (self, WF_ORDER_TIME, control->path).ns, 1);
+      before[i] = (double)wf_trials_ask_original (self, WF_REPLAY_TIME, self->request.path).ns;
+      after[i] = (double)MAX (wf_trials_ask_original (self, WF_REPLAY_TIME, control->path).ns, 1);
     }
   ratio = wf_ratio_of_pairs (before, after, n_rounds).ratio;
   return ratio > MAX_CONTROL_RATIO || ratio < MIN_CONTROL_RATIO
@@ -40,9 +40,9 @@ wf_control_check (WfTrials *self)
 {
   const gboolean is_due = self->builder != NULL && !self->has_control;
   const WfRebuild *control = is_due ? wf_trials_await (self, (WfRecipe){ 0 }) : NULL;
-  const char *fault = control != NULL ? judge_control (self, control) : NULL;
+  const char *fault = control != NULL ? evaluate_control (self, control) : NULL;
 
-  if (fault != NULL && !wf_rig_has_stopped (self->rig))
+  if (fault != NULL && !wf_replay_client_has_stopped (self->client))
     wf_tuning_note (self->tuning,
                     "Launch bounds were not tried, as its PTX %s. Put the toolkit that built the "
                     "program first on the PATH.",

@@ -17,7 +17,7 @@ wf_replays_switch (WfReplays *self, WfReplay *replay)
   if (!replay->launch->is_replayed)
     return FALSE;
   if (self->active != NULL && self->active != replay)
-    wf_rig_rest (self->active->trials.rig);
+    wf_replay_client_disconnect (self->active->trials.client);
   self->active = replay;
   if (!replay->is_prepared)
     replay->launch->is_replayed = wf_baseline_establish (&replay->trials);

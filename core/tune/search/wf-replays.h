@@ -39,5 +39,5 @@ wf_replay_has_baseline (const WfReplay *self)
 static inline double
 wf_replay_get_weight (const WfReplay *self)
 {
-  return (double)MAX (self->trials.space.use->timing.time_ns, 1);
+  return (double)MAX (self->trials.space.launch->timing.time_ns, 1);
 }

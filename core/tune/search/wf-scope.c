@@ -1,9 +1,9 @@
 #include "tune/search/wf-scope.h"
 
 #include "base/wf-limits.h"
-#include "model/wf-demangle.h"
-#include "model/wf-field.h"
-#include "model/wf-use-target.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/wf-field.h"
+#include "kernel/wf-launch-target.h"
 
 /* What a register limit does to one instance says little of another. So none is offered if the
  * instances that are not replayed take more than this share of the time. */
@@ -15,74 +15,77 @@
 /* Launches with blocks of one size are edited together, so a bound need only suit their new block.
  * Where the sizes differ, it leaves room for each, as it does for each instance's own bound. */
 static int
-find_least_bound (const WfUseList *uses, const GArray *launches)
+find_least_bound (const WfLaunchList *launches, const GArray *indices)
 {
   gint64 least = G_MAXINT, most = 0, own = 0;
 
-  for (guint i = 0; i < launches->len; i++)
+  for (guint i = 0; i < indices->len; i++)
     {
-      const WfUse *use = wf_use_list_get (uses, g_array_index (launches, guint, i));
-      const gint64 threads = use->launch.threads > 0 ? use->launch.threads : MAX_THREADS;
+      const WfLaunch *launch = wf_launch_list_get (launches, g_array_index (indices, guint, i));
+      const gint64 threads = launch->config.threads > 0 ? launch->config.threads : MAX_THREADS;
 
-      least = MIN (least, use->launch.threads);
+      least = MIN (least, launch->config.threads);
       most = MAX (most, threads);
-      own = MAX (own, use->build.max_threads);
+      own = MAX (own, launch->build.max_threads);
     }
   return (int)MIN (MAX (own, least < most ? most : 0), G_MAXINT);
 }
 
 WfScope *
-wf_scope_new (const WfUseList *uses, const GArray *launches, const WfCatalog *catalog)
+wf_scope_new (const WfLaunchList *launches, const GArray *indices, const WfCatalog *catalog)
 {
-  const int least_bound = find_least_bound (uses, launches);
+  const int least_bound = find_least_bound (launches, indices);
   WfScope *self = g_array_new (FALSE, FALSE, sizeof (WfScopedLaunch));
 
-  for (guint i = 0; i < launches->len; i++)
+  for (guint i = 0; i < indices->len; i++)
     {
-      const WfUse *use = wf_use_list_get (uses, g_array_index (launches, guint, i));
+      const WfLaunch *launch = wf_launch_list_get (launches, g_array_index (indices, guint, i));
       g_autofree char *reason = NULL;
-      const WfLeeway leeway = wf_leeway_find (use, &(WfLeewayClues){ 0 }, &reason);
-      const WfScopedLaunch launch
-          = { { use, wf_use_get_target (use, catalog).arch, .least_bound = least_bound },
-              leeway.evidence == WF_EVIDENCE_PROVED ? leeway : (WfLeeway){ 0 } };
+      const WfConstraints constraints
+          = wf_constraints_find (launch, &(WfConstraintInputs){ 0 }, &reason);
+      const WfScopedLaunch scoped
+          = { { launch, wf_launch_get_target (launch, catalog).arch, .least_bound = least_bound },
+              constraints.evidence == WF_EVIDENCE_PROVED ? constraints : (WfConstraints){ 0 } };
 
-      g_array_append_val (self, launch);
+      g_array_append_val (self, scoped);
     }
   return self;
 }
 
 static gboolean
-carry_dimensions (WfDimensions *dimensions, const WfSpace *to, const WfLeeway *leeway)
+carry_dimensions (WfDimensions *dimensions, const WfSearchSpace *to,
+                  const WfConstraints *constraints)
 {
-  const WfDimensions own = wf_space_get_original (to).dimensions;
+  const WfDimensions own = wf_search_space_get_original (to).dimensions;
   const gboolean keeps_block = wf_shape_equal (dimensions->block, own.block);
 
   if (to->arch == NULL || own.grid.x <= 0 || own.block.x <= 0
-      || wf_space_count_blocks (to, dimensions->block) == 0
-      || (!keeps_block && leeway->is_crossed != dimensions->is_crossed))
+      || wf_search_space_count_blocks (to, dimensions->block) == 0
+      || (!keeps_block && constraints->is_crossed != dimensions->is_crossed))
     return FALSE;
   for (int axis = 0; axis < 3; axis++)
     if (wf_shape_get_side (dimensions->block, axis) != wf_shape_get_side (own.block, axis)
-        && !leeway->is_free[axis])
+        && !constraints->is_free[axis])
       return FALSE;
   if (dimensions->rule == WF_GRID_PER_SM)
-    return leeway->may_stride && wf_shape_count_axes (own.grid) == 1
-           && (leeway->may_add
+    return constraints->may_stride && wf_shape_count_axes (own.grid) == 1
+           && (constraints->may_add
                || dimensions->grid.x * wf_shape_get_volume (dimensions->block)
-                      <= wf_launch_get_total_threads (&to->use->launch));
+                      <= wf_launch_config_get_total_threads (&to->launch->config));
   dimensions->grid = own.grid;
   if (dimensions->rule == WF_GRID_KEPT)
-    return keeps_block || leeway->keeps_grid;
-  return (keeps_block || !leeway->keeps_grid) && wf_space_cover (to, leeway, dimensions);
+    return keeps_block || constraints->keeps_grid;
+  return (keeps_block || !constraints->keeps_grid)
+         && wf_search_space_cover (to, constraints, dimensions);
 }
 
 gboolean
-wf_variant_carry (const WfVariant *variant, const WfSpace *from, const WfSpace *to,
-                  const WfLeeway *leeway, WfVariant *out)
+wf_variant_carry (const WfVariant *variant, const WfSearchSpace *from, const WfSearchSpace *to,
+                  const WfConstraints *constraints, WfVariant *out)
 {
-  const WfVariant original = wf_space_get_original (from);
+  const WfVariant original = wf_search_space_get_original (from);
 
-  *out = wf_space_get_original (to);
+  *out = wf_search_space_get_original (to);
   out->recipe = variant->recipe;
   if (wf_recipe_recompiles (variant->recipe))
     out->registers = WF_UNKNOWN;
@@ -93,41 +96,42 @@ wf_variant_carry (const WfVariant *variant, const WfSpace *from, const WfSpace *
   if (wf_dimensions_equal (&variant->dimensions, &original.dimensions))
     return TRUE;
   out->dimensions = variant->dimensions;
-  return from->use == to->use || carry_dimensions (&out->dimensions, to, leeway);
+  return from->launch == to->launch || carry_dimensions (&out->dimensions, to, constraints);
 }
 
 /* The hottest launch of the instances that are not replayed, if those take too much of the time. */
-static const WfUse *
+static const WfLaunch *
 find_untimed_instance (const WfScope *self)
 {
   g_autoptr (GHashTable) replayed = g_hash_table_new (NULL, NULL);
-  const WfUse *hottest = NULL;
+  const WfLaunch *hottest = NULL;
   double all_ns = 0, untimed_ns = 0;
 
   for (guint i = 0; i < self->len; i++)
     if (wf_scope_get (self, i)->is_replayed)
-      g_hash_table_add (replayed, (gpointer)wf_scope_get (self, i)->space.use->build.name);
+      g_hash_table_add (replayed, (gpointer)wf_scope_get (self, i)->space.launch->build.name);
   for (guint i = 0; i < self->len; i++)
     {
-      const WfUse *use = wf_scope_get (self, i)->space.use;
-      const double time_ns = (double)MAX (use->timing.time_ns, 0);
+      const WfLaunch *launch = wf_scope_get (self, i)->space.launch;
+      const double time_ns = (double)MAX (launch->timing.time_ns, 0);
 
       all_ns += time_ns;
-      if (g_hash_table_contains (replayed, use->build.name))
+      if (g_hash_table_contains (replayed, launch->build.name))
         continue;
       untimed_ns += time_ns;
-      hottest = hottest != NULL ? hottest : use;
+      hottest = hottest != NULL ? hottest : launch;
     }
   return untimed_ns > MAX_UNTIMED_SHARE * all_ns ? hottest : NULL;
 }
 
-const WfUse *
-wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfSpace *from,
-                        const WfLeeway *leeway)
+const WfLaunch *
+wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfSearchSpace *from,
+                        const WfConstraints *constraints)
 {
   const gboolean recompiles = wf_recipe_recompiles (variant->recipe);
   const gboolean changes_occupancy
-      = recompiles || variant->carveout_percent != wf_space_get_original (from).carveout_percent;
+      = recompiles
+        || variant->carveout_percent != wf_search_space_get_original (from).carveout_percent;
 
   for (guint i = 0; i < self->len; i++)
     {
@@ -136,10 +140,10 @@ wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfS
 
       /* A cooperative grid must fit on the GPU at once, which only a replay shows. */
       if (!wf_variant_carry (variant, from, &launch->space,
-                             launch->is_replayed ? leeway : &launch->proved, &carried)
+                             launch->is_replayed ? constraints : &launch->proved, &carried)
           || (changes_occupancy && !launch->is_replayed
-              && launch->space.use->launch.cooperative > 0))
-        return launch->space.use;
+              && launch->space.launch->config.cooperative > 0))
+        return launch->space.launch;
     }
   return recompiles ? find_untimed_instance (self) : NULL;
 }
@@ -151,11 +155,12 @@ format_shape (WfShape shape)
 }
 
 char *
-wf_launch_dup_phrase (const WfUse *use, const WfUse *own)
+wf_launch_dup_phrase (const WfLaunch *launch, const WfLaunch *own)
 {
-  const WfDimensions dimensions = wf_space_get_original (&(WfSpace){ use }).dimensions;
-  g_autofree char *name = wf_name_dup_short (wf_use_get_title (use), WF_SHOWN_NAME_CHARS);
-  const char *shown = use->build.name != own->build.name ? name : "";
+  const WfDimensions dimensions
+      = wf_search_space_get_original (&(WfSearchSpace){ launch }).dimensions;
+  g_autofree char *name = wf_name_dup_short (wf_launch_get_title (launch), WF_SHOWN_NAME_CHARS);
+  const char *shown = launch->build.name != own->build.name ? name : "";
 
   if (dimensions.grid.x <= 0)
     return g_strdup ("its launches whose grids were too many to list");

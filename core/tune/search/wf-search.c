@@ -23,7 +23,7 @@ typedef struct
   gboolean has_named_obstacle;
 } Search;
 
-/* The checksum of the variant's machine code, once it is compiled. Returns 0 if time runs out
+/* The checksum of the variant's backend code, once it is compiled. Returns 0 if time runs out
  * first, or if it does not compile, which is then recorded in @variant. */
 static guint32
 find_checksum (const WfTrials *trials, WfVariant *variant)
@@ -75,7 +75,7 @@ measure (Search *self, WfVariant *variant)
   if (!wf_trials_check (trials, variant))
     return;
   time_roughly (self, variant);
-  if (trials->leeway.evidence == WF_EVIDENCE_TESTED && !wf_recipe_recompiles (variant->recipe)
+  if (trials->constraints.evidence == WF_EVIDENCE_TESTED && !wf_recipe_recompiles (variant->recipe)
       && variant->median_ns != WF_UNKNOWN)
     wf_trials_audit (trials, variant);
   if (variant->median_ns != WF_UNKNOWN && variant->median_ns < self->leader.median_ns)
@@ -89,7 +89,7 @@ try_all (Search *self, const GArray *variants)
 
   for (guint i = 0; i < variants->len && trials->builder != NULL; i++)
     if (wf_recipe_recompiles (g_array_index (variants, WfVariant, i).recipe))
-      wf_builder_order (trials->builder, g_array_index (variants, WfVariant, i).recipe);
+      wf_builder_queue (trials->builder, g_array_index (variants, WfVariant, i).recipe);
   trials->n_planned += variants->len;
   for (guint i = 0; i < variants->len && !wf_trials_are_over (trials); i++)
     {
@@ -103,7 +103,7 @@ try_all (Search *self, const GArray *variants)
         continue;
       if (checksum != 0)
         measure (self, &variant);
-      if (!wf_rig_has_stopped (trials->rig))
+      if (!wf_replay_client_has_stopped (trials->client))
         g_array_append_val (trials->tuning->variants, variant);
     }
 }
@@ -118,8 +118,8 @@ drop_out_of_scope (Search *self, GArray *variants)
   for (guint i = variants->len; i-- > 0;)
     {
       const WfVariant *variant = &g_array_index (variants, WfVariant, i);
-      const WfUse *obstacle
-          = wf_scope_find_obstacle (trials->scope, variant, &trials->space, &trials->leeway);
+      const WfLaunch *obstacle
+          = wf_scope_find_obstacle (trials->scope, variant, &trials->space, &trials->constraints);
       g_autofree char *launch = NULL;
 
       if (obstacle == NULL)
@@ -127,7 +127,7 @@ drop_out_of_scope (Search *self, GArray *variants)
       g_array_remove_index (variants, i);
       if (i > 0 || self->has_named_obstacle)
         continue;
-      launch = wf_launch_dup_phrase (obstacle, trials->space.use);
+      launch = wf_launch_dup_phrase (obstacle, trials->space.launch);
       wf_tuning_note (trials->tuning,
                       "Some changes were not tried, as the edit would also reach %s, and they are "
                       "not known to suit that.",
@@ -139,7 +139,7 @@ drop_out_of_scope (Search *self, GArray *variants)
 static void
 propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRecipe recipe)
 {
-  WfVariant variant = wf_space_get_original (&self->trials->space);
+  WfVariant variant = wf_search_space_get_original (&self->trials->space);
 
   variant.dimensions = dimensions;
   variant.recipe = recipe;
@@ -151,7 +151,8 @@ propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRecipe
 static void
 vary_dimensions (Search *self, GArray *variants)
 {
-  g_autoptr (GArray) all = wf_space_dup_dimensions (&self->trials->space, &self->trials->leeway);
+  g_autoptr (GArray) all
+      = wf_search_space_dup_dimensions (&self->trials->space, &self->trials->constraints);
 
   for (guint i = 0; i < all->len; i++)
     propose (variants, self, g_array_index (all, WfDimensions, i), (WfRecipe){ 0 });
@@ -192,8 +193,8 @@ static void
 propose_recipes (GArray *variants, const Search *self, const WfVariant *base)
 {
   g_autoptr (GArray) recipes
-      = wf_space_dup_recipes (&self->trials->space, wf_variant_get_threads (base),
-                              self->trials->traits.may_spill_to_shared);
+      = wf_search_space_dup_recipes (&self->trials->space, wf_variant_get_threads (base),
+                                     self->trials->traits.may_spill_to_shared);
 
   for (guint i = 0; i < recipes->len; i++)
     propose (variants, self, base->dimensions, g_array_index (recipes, WfRecipe, i));
@@ -231,8 +232,8 @@ spread_best_recipe (Search *self, GArray *variants)
 
       if (i < N_ADAPTED_LAUNCHES || is_best_of_its_size (ranking, i))
         propose (variants, self, base->dimensions,
-                 wf_space_adapt_recipe (&self->trials->space, self->leader.recipe,
-                                        wf_variant_get_threads (base)));
+                 wf_search_space_adapt_recipe (&self->trials->space, self->leader.recipe,
+                                               wf_variant_get_threads (base)));
     }
 }
 
@@ -243,7 +244,7 @@ vary_carveout (Search *self, GArray *variants)
 
   for (gsize i = 0; i < G_N_ELEMENTS (bases); i++)
     {
-      g_autoptr (GArray) percents = wf_space_dup_carveouts (&self->trials->space, bases[i]);
+      g_autoptr (GArray) percents = wf_search_space_dup_carveouts (&self->trials->space, bases[i]);
 
       for (guint j = 0; j < percents->len; j++)
         {
@@ -298,7 +299,7 @@ wf_search_measure (WfTrials *trials, WfVariant variant)
       || find_checksum (trials, &variant) == 0)
     return NULL;
   measure (&self, &variant);
-  if (wf_rig_has_stopped (trials->rig))
+  if (wf_replay_client_has_stopped (trials->client))
     return NULL;
   g_array_append_val (variants, variant);
   return wf_trials_get_variant (trials, variants->len - 1);

@@ -18,78 +18,79 @@ void
 wf_trials_clear (WfTrials *self)
 {
   g_clear_pointer (&self->builder, wf_builder_free);
-  g_clear_pointer (&self->rig, wf_rig_free);
+  g_clear_pointer (&self->client, wf_replay_client_free);
   g_clear_pointer (&self->tuning, wf_tuning_unref);
 }
 
 static gint64
-get_limit_us (const WfTrials *self, WfOrderKind kind, gboolean may_compare_all)
+get_limit_us (const WfTrials *self, WfReplayCommand kind, gboolean may_compare_all)
 {
   const gint64 own_us = MIN (self->tuning->program_ns, G_MAXINT64 / RECORDING_FACTOR) / 1000;
   const gint64 memory_us = (gint64)(self->memory_bytes / BYTES_PER_US);
 
-  if (kind <= WF_ORDER_RECORD || kind == WF_ORDER_AUDIT)
+  if (kind <= WF_REPLAY_RECORD || kind == WF_REPLAY_AUDIT)
     return RECORDING_US + RECORDING_FACTOR * own_us + 2 * memory_us;
   return HANG_US + HANG_FACTOR * own_us + (may_compare_all ? memory_us : 0);
 }
 
-static WfAnswer
-ask (const WfTrials *self, WfOrderKind kind, const WfVariant *variant, const char *path)
+static WfReplayReply
+ask (const WfTrials *self, WfReplayCommand kind, const WfVariant *variant, const char *path)
 {
-  WfOrder order = self->order;
+  WfReplayRequest request = self->request;
   const gboolean may_compare_all
-      = kind == WF_ORDER_CHECK && order.tolerance + order.own_tolerance > 0;
+      = kind == WF_REPLAY_CHECK && request.tolerance + request.own_tolerance > 0;
 
-  order.kind = kind;
-  order.launch.grid = variant->dimensions.grid;
-  order.launch.block = variant->dimensions.block;
-  order.launch.carveout_percent = variant->carveout_percent;
-  g_strlcpy (order.path, path, sizeof order.path);
-  return wf_rig_ask (self->rig, &order, get_limit_us (self, kind, may_compare_all));
+  request.kind = kind;
+  request.launch.grid = variant->dimensions.grid;
+  request.launch.block = variant->dimensions.block;
+  request.launch.carveout_percent = variant->carveout_percent;
+  g_strlcpy (request.path, path, sizeof request.path);
+  return wf_replay_client_send (self->client, &request, get_limit_us (self, kind, may_compare_all));
 }
 
-WfAnswer
-wf_trials_ask_original (const WfTrials *self, WfOrderKind kind, const char *path)
+WfReplayReply
+wf_trials_ask_original (const WfTrials *self, WfReplayCommand kind, const char *path)
 {
   return ask (self, kind, &self->tuning->original, path);
 }
 
-WfAnswer
-wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant)
+WfReplayReply
+wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVariant *variant)
 {
-  const WfAnswer answer = ask (self, kind, variant,
-                               wf_recipe_recompiles (variant->recipe)
-                                   ? wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path
-                                   : self->order.path);
+  const WfReplayReply reply
+      = ask (self, kind, variant,
+             wf_recipe_recompiles (variant->recipe)
+                 ? wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path
+                 : self->request.path);
 
-  if (!wf_variant_result_passes (answer.result) && !wf_rig_has_stopped (self->rig))
+  if (!wf_variant_result_passes (reply.result) && !wf_replay_client_has_stopped (self->client))
     {
-      variant->result = answer.result;
+      variant->result = reply.result;
       variant->median_ns = WF_UNKNOWN;
-      g_strlcpy (variant->detail, answer.detail, sizeof variant->detail);
+      g_strlcpy (variant->detail, reply.detail, sizeof variant->detail);
     }
-  return answer;
+  return reply;
 }
 
 gboolean
 wf_trials_check (WfTrials *self, WfVariant *variant)
 {
-  const WfAnswer answer = wf_trials_ask (self, WF_ORDER_CHECK, variant);
+  const WfReplayReply reply = wf_trials_ask (self, WF_REPLAY_CHECK, variant);
   WfOccupancy occupancy;
   WfDemand demand;
 
-  self->near_miss = MAX (self->near_miss, answer.near_miss);
-  if (answer.fit.registers > 0 && wf_recipe_recompiles (variant->recipe))
-    variant->registers = answer.fit.registers;
-  demand = wf_space_get_demand (&self->space, variant,
-                                answer.fit.registers > 0 ? answer.fit.static_smem
-                                                         : (int)self->space.use->build.static_smem);
+  self->near_miss = MAX (self->near_miss, reply.near_miss);
+  if (reply.fit.registers > 0 && wf_recipe_recompiles (variant->recipe))
+    variant->registers = reply.fit.registers;
+  demand = wf_search_space_get_demand (
+      &self->space, variant,
+      reply.fit.registers > 0 ? reply.fit.static_smem : (int)self->space.launch->build.static_smem);
   wf_occupancy_compute (self->space.arch, &demand, &occupancy);
   if (variant->registers != WF_UNKNOWN)
     variant->occupancy_percent = wf_occupancy_percent (self->space.arch, occupancy.warps);
-  if (!wf_variant_result_passes (answer.result))
+  if (!wf_variant_result_passes (reply.result))
     return FALSE;
-  variant->result = MAX (variant->result, answer.result);
+  variant->result = MAX (variant->result, reply.result);
   return TRUE;
 }
 
@@ -99,17 +100,17 @@ gboolean
 wf_trials_audit (WfTrials *self, WfVariant *variant)
 {
   WfVariant audited = *variant;
-  WfAnswer answer;
+  WfReplayReply reply;
 
   if (wf_dimensions_equal (&variant->dimensions, &self->tuning->original.dimensions)
       || !self->has_footprint)
     return TRUE;
-  answer = wf_trials_ask (self, WF_ORDER_AUDIT, &audited);
-  self->is_unsteady |= answer.is_unsteady;
-  if (wf_variant_result_passes (answer.result)
-      || (answer.is_unsteady
-          && wf_leeway_get_evidence (&self->leeway, &self->tuning->original.dimensions,
-                                     &variant->dimensions)
+  reply = wf_trials_ask (self, WF_REPLAY_AUDIT, &audited);
+  self->is_unsteady |= reply.is_unsteady;
+  if (wf_variant_result_passes (reply.result)
+      || (reply.is_unsteady
+          && wf_constraints_get_evidence (&self->constraints, &self->tuning->original.dimensions,
+                                          &variant->dimensions)
                  == WF_EVIDENCE_PROVED))
     return TRUE;
   *variant = audited;
@@ -124,11 +125,11 @@ wf_trials_interleave (const WfTrials *self, WfVariant *const *variants, guint n_
     for (guint turn = 0; turn < n_variants; turn++)
       {
         const guint i = round % 2 == 0 ? turn : n_variants - 1 - turn;
-        const WfAnswer answer = wf_trials_ask (self, WF_ORDER_TIME, variants[i]);
+        const WfReplayReply reply = wf_trials_ask (self, WF_REPLAY_TIME, variants[i]);
 
-        if (!wf_variant_result_passes (answer.result))
+        if (!wf_variant_result_passes (reply.result))
           return FALSE;
-        out_ns[i * n_rounds + round] = (double)answer.ns;
+        out_ns[i * n_rounds + round] = (double)reply.ns;
       }
   return TRUE;
 }
@@ -145,7 +146,7 @@ wf_trials_count_rounds (const WfTrials *self, guint n_launches, double total_ns,
 void
 wf_trials_report (const WfTrials *self)
 {
-  g_autofree char *label = g_strconcat ("Tuning ", wf_use_get_title (self->space.use), NULL);
+  g_autofree char *label = g_strconcat ("Tuning ", wf_launch_get_title (self->space.launch), NULL);
 
   wf_progress_report (self->progress, label, self->n_tried, self->n_planned + 1);
 }
@@ -167,6 +168,7 @@ wf_trials_await (const WfTrials *self, WfRecipe recipe)
 gboolean
 wf_trials_are_over (const WfTrials *self)
 {
-  return wf_rig_has_stopped (self->rig) || g_get_monotonic_time () >= self->search_end_us
+  return wf_replay_client_has_stopped (self->client)
+         || g_get_monotonic_time () >= self->search_end_us
          || !wf_progress_check (self->progress, NULL);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tune/replay/wf-rig.h"
+#include "replay/wf-replay-client.h"
 #include "tune/search/wf-builder.h"
 #include "tune/search/wf-scope.h"
 
@@ -8,20 +8,21 @@
 typedef struct
 {
   /* Set by the caller. */
-  WfSpace space;
+  WfSearchSpace space;
   const WfScope *scope;
   const char *folder, *work_folder; /* The capture's folder, and one for temporary files. */
-  WfRig *rig;
+  WfReplayClient *client;
   WfProgress *progress;
   gint64 search_end_us; /* When the search must end, to leave time for confirming the winner. */
   WfTuning *tuning;
 
   /* Set by wf_baseline_establish(). */
-  WfOrder order; /* The template for all orders. Its path is that of the original's code. */
+  WfReplayRequest
+      request; /* The template for all requests. Its path is that of the original's code. */
   guint64 memory_bytes;
   WfPtxTraits traits;
   WfBuilder *builder; /* NULL if nothing can be recompiled. */
-  WfLeeway leeway;
+  WfConstraints constraints;
   gboolean has_footprint;
 
   gboolean has_control;     /* wf_control_check() has run. */
@@ -30,7 +31,7 @@ typedef struct
   guint n_tried, n_planned; /* For the progress bar. */
 } WfTrials;
 
-/* Frees its builder, its rig and its tuning. */
+/* Frees its builder, its client and its tuning. */
 void wf_trials_clear (WfTrials *self);
 
 static inline WfVariant *
@@ -39,12 +40,12 @@ wf_trials_get_variant (const WfTrials *self, guint index)
   return &g_array_index (self->tuning->variants, WfVariant, index);
 }
 
-/* Gives the rig an order of that @kind for @variant, whose code must have been built. An answer
+/* Gives the client a request of that @kind for @variant, whose code must have been built. An reply
  * that does not pass becomes the variant's result. */
-WfAnswer wf_trials_ask (const WfTrials *self, WfOrderKind kind, WfVariant *variant);
+WfReplayReply wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVariant *variant);
 
-/* The same for the original launch, with that @path in the order. It changes no variant. */
-WfAnswer wf_trials_ask_original (const WfTrials *self, WfOrderKind kind, const char *path);
+/* The same for the original launch, with that @path in the request. It changes no variant. */
+WfReplayReply wf_trials_ask_original (const WfTrials *self, WfReplayCommand kind, const char *path);
 
 /* Checks its output, and fills in its result, registers and occupancy. Returns whether it passed.
  */
@@ -70,5 +71,5 @@ void wf_trials_report (const WfTrials *self);
  * first. */
 const WfRebuild *wf_trials_await (const WfTrials *self, WfRecipe recipe);
 
-/* Whether the rig has stopped, or the time for searching is up. */
+/* Whether the client has stopped, or the time for searching is up. */
 gboolean wf_trials_are_over (const WfTrials *self);

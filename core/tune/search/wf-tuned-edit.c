@@ -1,15 +1,16 @@
 #include "tune/search/wf-tuned-edit.h"
 
 #include "base/wf-limits.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 
 static void
-append_attribute (GString *out, const WfUse *use, WfRecipe recipe, const char *name)
+append_attribute (GString *out, const WfLaunch *launch, WfRecipe recipe, const char *name)
 {
-  const gboolean had_one = use->build.max_threads > 0 || (use->build.facts & WF_FACT_REGISTER_CAP);
-  g_autofree char *attribute = wf_recipe_dup_attribute (recipe, use->build.max_cluster);
+  const gboolean had_one
+      = launch->build.max_threads > 0 || (launch->build.facts & WF_FACT_REGISTER_CAP);
+  g_autofree char *attribute = wf_recipe_dup_attribute (recipe, launch->build.max_cluster);
 
-  if (use->build.facts & WF_FACT_TRITON)
+  if (launch->build.facts & WF_FACT_TRITON)
     {
       g_string_append_printf (out, "# Among its launch options:\nmaxnreg=%d\n",
                               recipe.register_cap);
@@ -38,7 +39,8 @@ append_dim3 (GString *out, char *const *sides, int n_axes)
 static WfDimensions
 get_original (const WfScope *scope, guint index, const WfDimensions *after)
 {
-  WfDimensions before = wf_space_get_original (&wf_scope_get (scope, index)->space).dimensions;
+  WfDimensions before
+      = wf_search_space_get_original (&wf_scope_get (scope, index)->space).dimensions;
 
   before.is_crossed = after->is_crossed;
   return before;
@@ -108,10 +110,10 @@ dup_grid_side (GString *out, const WfScope *scope, const WfDimensions *after, in
 static WfFacts
 find_common_facts (const WfScope *scope)
 {
-  WfFacts facts = wf_scope_get (scope, 0)->space.use->build.facts;
+  WfFacts facts = wf_scope_get (scope, 0)->space.launch->build.facts;
 
   for (guint i = 1; i < scope->len; i++)
-    facts &= wf_scope_get (scope, i)->space.use->build.facts;
+    facts &= wf_scope_get (scope, i)->space.launch->build.facts;
   return facts;
 }
 
@@ -147,9 +149,9 @@ append_launch (GString *out, const WfVariant *best, const WfScope *scope, const 
 }
 
 static char *
-dup_name (const WfUse *use, WfNameParts parts)
+dup_name (const WfLaunch *launch, WfNameParts parts)
 {
-  g_autofree char *name = wf_name_dup_parts (wf_use_get_title (use), parts);
+  g_autofree char *name = wf_name_dup_parts (wf_launch_get_title (launch), parts);
 
   return wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
 }
@@ -165,9 +167,10 @@ append_carveouts (GString *out, const WfScope *scope, int percent)
       const WfScopedLaunch *launch = wf_scope_get (scope, i);
       g_autofree char *instance = NULL;
 
-      if (!launch->is_replayed || !g_hash_table_add (seen, (gpointer)launch->space.use->build.name))
+      if (!launch->is_replayed
+          || !g_hash_table_add (seen, (gpointer)launch->space.launch->build.name))
         continue;
-      instance = dup_name (launch->space.use, WF_NAME_TEMPLATES);
+      instance = dup_name (launch->space.launch, WF_NAME_TEMPLATES);
       g_string_append_printf (
           out, "cudaFuncSetAttribute(%s, cudaFuncAttributePreferredSharedMemoryCarveout, %d);\n",
           instance, percent);
@@ -176,24 +179,24 @@ append_carveouts (GString *out, const WfScope *scope, int percent)
 
 /* "scale<4>" for one instance, and "scale<...>" for several. */
 static char *
-dup_launched_name (const WfUse *use, const WfScope *scope, const char *function)
+dup_launched_name (const WfLaunch *launch, const WfScope *scope, const char *function)
 {
   for (guint i = 0; i < scope->len; i++)
-    if (wf_scope_get (scope, i)->space.use->build.name != use->build.name)
+    if (wf_scope_get (scope, i)->space.launch->build.name != launch->build.name)
       return g_strconcat (function, "<...>", NULL);
-  return dup_name (use, WF_NAME_TEMPLATES);
+  return dup_name (launch, WF_NAME_TEMPLATES);
 }
 
 char *
-wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning, const WfScope *scope)
+wf_tuned_edit_dup (const WfLaunch *launch, const WfTuning *tuning, const WfScope *scope)
 {
   const WfVariant *best = &tuning->best;
-  g_autofree char *function = dup_name (use, 0),
-                  *launched = dup_launched_name (use, scope, function);
+  g_autofree char *function = dup_name (launch, 0),
+                  *launched = dup_launched_name (launch, scope, function);
   GString *out = g_string_new (NULL);
 
   if (wf_recipe_recompiles (best->recipe))
-    append_attribute (out, use, best->recipe, function);
+    append_attribute (out, launch, best->recipe, function);
   if (best->carveout_percent != tuning->original.carveout_percent)
     append_carveouts (out, scope, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))

@@ -2,6 +2,6 @@
 
 #include "tune/search/wf-scope.h"
 
-/* The lines that turn the original of @use's @tuning into its best variant, with comments that say
- * where each goes. They suit every launch in the @scope. */
-char *wf_tuned_edit_dup (const WfUse *use, const WfTuning *tuning, const WfScope *scope);
+/* The lines that turn the original of @launch's @tuning into its best variant, with comments that
+ * say where each goes. They suit every launch in the @scope. */
+char *wf_tuned_edit_dup (const WfLaunch *launch, const WfTuning *tuning, const WfScope *scope);

@@ -80,11 +80,11 @@ add_limits (const WfArchsPage *self, const WfArch *arch, const WfArch *target)
 static char *
 dup_basis (const WfRow *row, gboolean is_what_if)
 {
-  if (row->use->build.arch == NULL && row->use->launch.gpu == NULL)
+  if (row->launch->build.arch == NULL && row->launch->config.gpu == NULL)
     return g_strdup ("As given");
   return g_strdup_printf ("%s %s%s", row->fit == WF_FIT_RUNS ? "Compiled for" : "Estimate from",
-                          row->use->build.arch != NULL ? row->use->build.arch
-                                                       : row->use->launch.gpu,
+                          row->launch->build.arch != NULL ? row->launch->build.arch
+                                                          : row->launch->config.gpu,
                           is_what_if ? ", what-if" : "");
 }
 
@@ -97,15 +97,15 @@ add_result (WfTableView *table, const WfRow *row, const WfArch *target, gboolean
   g_autofree char *limiters = launches ? wf_row_dup_limiters (row) : wf_row_dup_summary (row);
   g_autofree char *percent
       = g_strconcat (is_estimate ? "≈ " : "", WF_PERCENT (wf_row_get_percent (row)), NULL);
-  const WfWord registers = wf_word_count (row->use->build.registers);
+  const WfWord registers = wf_word_count (row->launch->build.registers);
   const WfWord threads = wf_word_count (wf_row_get_threads (row));
   const WfWord blocks = wf_word_count (row->occupancy.blocks);
   const char *const cells[] = {
     label,
-    row->judged ? percent : NULL,
-    row->judged ? blocks.text : NULL,
+    row->evaluated ? percent : NULL,
+    row->evaluated ? blocks.text : NULL,
     wf_row_get_threads (row) != WF_UNKNOWN ? threads.text : NULL,
-    row->use->build.registers != WF_UNKNOWN ? registers.text : NULL,
+    row->launch->build.registers != WF_UNKNOWN ? registers.text : NULL,
     basis,
     *limiters != '\0' ? limiters : NULL,
   };
@@ -122,17 +122,18 @@ show_results (WfTableView *table, const WfDocument *document)
 {
   const WfCatalog *catalog = wf_document_get_catalog (document);
   const WfFields changed = wf_item_get_changed_fields (wf_document_get_current (document));
-  g_autoptr (GArray) uses = wf_document_dup_builds (document);
+  g_autoptr (GArray) launches = wf_document_dup_builds (document);
   g_autoptr (GPtrArray) builds = g_ptr_array_new ();
 
-  for (guint i = 0; i < uses->len; i++)
-    g_ptr_array_add (builds, &g_array_index (uses, WfUse, i));
+  for (guint i = 0; i < launches->len; i++)
+    g_ptr_array_add (builds, &g_array_index (launches, WfLaunch, i));
   for (int estimates = 0; estimates <= 1; estimates++)
     for (guint i = wf_catalog_get_n_archs (catalog); i-- > 0;)
       {
         const WfTarget target = { wf_catalog_get_arch (catalog, i), NULL, WF_UNKNOWN };
-        const WfUse *build = wf_builds_pick (builds, catalog, target.arch);
-        const WfRow row = wf_row_judge (build, catalog, target, wf_document_get_opt_in (document));
+        const WfLaunch *build = wf_builds_pick (builds, catalog, target.arch);
+        const WfRow row
+            = wf_row_evaluate (build, catalog, target, wf_document_get_opt_in (document));
 
         if ((row.fit != WF_FIT_RUNS) == estimates)
           add_result (table, &row, wf_document_get_row (document)->target.arch,

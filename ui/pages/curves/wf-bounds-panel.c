@@ -39,14 +39,15 @@ typedef struct
   GArray *steps;
 } Sweep;
 
-/* The use that a sweep starts from: the what-if's launch, with the compiler's real figures. */
-static WfUse
+/* The launch that a sweep starts from: the what-if's launch, with the compiler's real figures. */
+static WfLaunch
 get_swept_kernel (const WfItem *item)
 {
-  WfUse use = *wf_item_get_row (item)->use;
+  WfLaunch launch = *wf_item_get_row (item)->launch;
 
-  wf_fields_copy (wf_fields_with_role (WF_ROLES_COMPILED), wf_item_get_real_row (item)->use, &use);
-  return use;
+  wf_fields_copy (wf_fields_with_role (WF_ROLES_COMPILED), wf_item_get_real_row (item)->launch,
+                  &launch);
+  return launch;
 }
 
 static gboolean
@@ -57,19 +58,20 @@ can_sweep (const WfDocument *document)
   const WfRow *real = wf_item_get_real_row (wf_document_get_current (document));
   g_auto (GStrv) files = NULL;
 
-  if (source == NULL || !row->judged)
+  if (source == NULL || !row->evaluated)
     return FALSE;
-  if (wf_source_find_compilable (source, row->use) != NULL)
+  if (wf_source_find_compilable (source, row->launch) != NULL)
     return TRUE;
   /* Most kernels of a binary have no cap to try, and the charts get the room. */
   if (!wf_row_has_ptx (real)
-      || !(wf_use_spills (real->use) || wf_edit_find_next (row).registers > 0
+      || !(wf_launch_spills (real->launch) || wf_edit_find_next (row).registers > 0
            || wf_edit_find_next (real).registers > 0))
     return FALSE;
   /* Not wf_bounds_find_path(), which opens the file: this runs on every update. */
-  files = wf_use_dup_sources (row->use);
+  files = wf_launch_dup_sources (row->launch);
   for (gsize i = 0; files[i] != NULL; i++)
-    if (g_strv_contains (wf_use_list_get_paths (wf_document_get_report (document)->uses), files[i]))
+    if (g_strv_contains (wf_launch_list_get_paths (wf_document_get_report (document)->launches),
+                         files[i]))
       return TRUE;
   return FALSE;
 }
@@ -98,10 +100,10 @@ wf_bounds_panel_update (WfPane *pane, WfDocument *document)
 {
   const WfBoundsPanel *self = WF_BOUNDS_PANEL (pane);
   const WfItem *item = wf_document_get_current (document);
-  const WfUse use = get_swept_kernel (item);
+  const WfLaunch launch = get_swept_kernel (item);
   const gboolean is_swept = wf_document_get_report (document) == self->basis && item == self->item
-                            && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &use,
-                                                  wf_report_get_row (self->swept, 0)->use)
+                            && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &launch,
+                                                  wf_report_get_row (self->swept, 0)->launch)
                                    == 0;
 
   gtk_widget_set_visible (self->content, can_sweep (document));
@@ -121,7 +123,7 @@ run_sweep (WfJob *job, GError **error)
   const WfReadOptions options = {
     .catalog = report->catalog,
     .target = row->target.arch,
-    .target_code = row->use->build.arch,
+    .target_code = row->launch->build.arch,
     .compiler_flags
     = sweep->path != NULL ? (const char *const *)sweep->source->compiler_flags : NULL,
     .progress = &job->progress,
@@ -187,9 +189,10 @@ on_sweep (WfBoundsPanel *self)
 {
   static const WfJobKind kind = { run_sweep, finish_sweep, clear_sweep };
   const WfDocument *document = wf_pane_get_document (WF_PANE (self));
-  const WfUse use = get_swept_kernel (wf_document_get_current (document));
-  WfRow row = wf_row_judge (&use, wf_document_get_catalog (document),
-                            wf_document_get_target (document), wf_document_get_opt_in (document));
+  const WfLaunch launch = get_swept_kernel (wf_document_get_current (document));
+  WfRow row
+      = wf_row_evaluate (&launch, wf_document_get_catalog (document),
+                         wf_document_get_target (document), wf_document_get_opt_in (document));
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   Sweep *sweep = g_new0 (Sweep, 1);
 
@@ -198,7 +201,7 @@ on_sweep (WfBoundsPanel *self)
   sweep->basis = wf_report_ref (wf_document_get_report (document));
   sweep->item = g_object_ref (wf_document_get_current (document));
   sweep->source = wf_source_ref (wf_document_get_source (document));
-  sweep->path = wf_source_find_compilable (sweep->source, &use);
+  sweep->path = wf_source_find_compilable (sweep->source, &launch);
   g_ptr_array_add (rows, (gpointer)&row);
   sweep->report = wf_report_new_of_rows (wf_document_get_report (document), rows);
   wf_job_bar_run (self->jobs, &kind, &sweep->job, "Recompiling");

@@ -16,8 +16,8 @@ struct _WfCurvesPage
   GtkWidget *advice_room;
   WfChartView *threads, *registers, *shared, *barriers;
 
-  /* The use that was shown last. It may be freed, so only its address is compared. */
-  const WfUse *use;
+  /* The launch that was shown last. It may be freed, so only its address is compared. */
+  const WfLaunch *launch;
   guint hold_timer;
 };
 
@@ -36,10 +36,10 @@ on_hold_over (gpointer data)
 /* Advice appears and disappears while a slider is dragged. Keeping its height for a moment stops
  * the charts from jumping. */
 static void
-hold_advice_room (WfCurvesPage *self, const WfUse *use)
+hold_advice_room (WfCurvesPage *self, const WfLaunch *launch)
 {
   g_clear_handle_id (&self->hold_timer, g_source_remove);
-  if (use == self->use)
+  if (launch == self->launch)
     {
       gtk_widget_set_size_request (self->advice_room, -1,
                                    gtk_widget_get_height (self->advice_room));
@@ -47,7 +47,7 @@ hold_advice_room (WfCurvesPage *self, const WfUse *use)
     }
   else
     on_hold_over (self);
-  self->use = use;
+  self->launch = launch;
 }
 
 static void
@@ -72,7 +72,7 @@ new_chart (const WfDocument *document, WfAxis axis)
   const WfRow *row = wf_document_get_row (document);
   WfChart *chart;
 
-  if (!row->judged || (axis == WF_AXIS_BARRIERS && !wf_curve_chart_needs_barriers (row)))
+  if (!row->evaluated || (axis == WF_AXIS_BARRIERS && !wf_curve_chart_needs_barriers (row)))
     return NULL;
   chart = wf_curve_chart_new (
       row, axis, wf_document_get_shows_warps (document) ? WF_HEIGHT_WARPS : WF_HEIGHT_PERCENT);
@@ -90,7 +90,7 @@ wf_curves_page_update (WfPane *pane, WfDocument *document)
   WfChartView *const views[WF_N_AXES]
       = { self->threads, self->registers, self->shared, self->barriers };
 
-  hold_advice_room (self, wf_item_get_real_row (wf_document_get_current (document))->use);
+  hold_advice_room (self, wf_item_get_real_row (wf_document_get_current (document))->launch);
   show_advice (self->advice, leading_kinds, document);
   show_advice (self->notes, ~leading_kinds, document);
   for (WfAxis axis = 0; axis < WF_N_AXES; axis++)

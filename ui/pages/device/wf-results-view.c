@@ -1,7 +1,7 @@
 #include "pages/device/wf-results-view.h"
 
 #include "chart/wf-measured-chart.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 #include "validate/wf-validation-summary.h"
 #include "widgets/wf-chart-view.h"
 #include "widgets/wf-table-view.h"
@@ -64,7 +64,7 @@ show_counts (WfTableView *table, const WfValidation *results)
   for (guint i = 0; i < wf_validation_get_n_measurements (results); i++)
     {
       const WfMeasurement row = wf_validation_get_measurement (results, i);
-      g_autofree char *name = wf_name_dup_short (wf_use_get_title (&row.use), 120);
+      g_autofree char *name = wf_name_dup_short (wf_launch_get_title (&row.launch), 120);
       WfWord words[4];
       const char *const cells[] = {
         name,
@@ -105,7 +105,7 @@ show_charts (const WfResultsView *self, const WfValidation *results, const WfDoc
   if (results->mode == WF_MODE_LATENCY)
     first = wf_latency_chart_new (results, WF_WORKLOAD_MEMORY);
   else if (results->mode == WF_MODE_CURVE)
-    first = wf_measured_chart_new (results, wf_document_get_row (document)->use->build.name,
+    first = wf_measured_chart_new (results, wf_document_get_row (document)->launch->build.name,
                                    wf_document_get_catalog (document),
                                    wf_document_get_shows_warps (document) ? WF_HEIGHT_WARPS
                                                                           : WF_HEIGHT_PERCENT);

@@ -76,17 +76,17 @@ on_frame (GtkWidget *page, GdkFrameClock *clock, gpointer unused)
 static void
 on_rearranged (WfKernelsPage *self)
 {
-  const WfJudgement *judgement = wf_listing_get_outline (self->listing)->judgement;
+  const WfEvaluation *evaluation = wf_listing_get_outline (self->listing)->evaluation;
 
-  gtk_widget_set_visible (self->empty, judgement->asked.source == NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->frame), judgement->asked.source != NULL);
-  if (judgement->columns == self->wanted_columns)
+  gtk_widget_set_visible (self->empty, evaluation->asked.source == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->frame), evaluation->asked.source != NULL);
+  if (evaluation->columns == self->wanted_columns)
     return;
-  self->wanted_columns = judgement->columns;
+  self->wanted_columns = evaluation->columns;
   g_menu_remove_all (self->sort_menu);
   add_order (self->sort_menu, "Most Trouble First", WF_BY_TROUBLE);
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
-    if (judgement->columns & 1U << column)
+    if (evaluation->columns & 1U << column)
       add_order (self->sort_menu, wf_column_get_title (column), column);
 
   /* Showing a column creates a widget in every row, so a long table changes only one column per
@@ -145,7 +145,7 @@ on_activate (WfKernelsPage *self, guint position)
 {
   const WfOutline *outline = wf_listing_get_outline (self->listing);
   const WfLine *line = wf_outline_get_line (outline, position);
-  const WfKernel *kernel = wf_report_get_kernel (outline->judgement->report, line->kernels[0]);
+  const WfKernel *kernel = wf_report_get_kernel (outline->evaluation->report, line->kernels[0]);
 
   if (line->kind == WF_LINE_GROUP)
     wf_listing_set_open (self->listing, position, !line->is_open);

@@ -2,7 +2,7 @@
 
 #include "advice/wf-problems.h"
 #include "advice/wf-size-advice.h"
-#include "model/wf-freedom.h"
+#include "kernel/wf-freedom.h"
 #include "output/wf-cells.h"
 #include "widgets/wf-news.h"
 
@@ -12,12 +12,12 @@
 /* What a cell is about, and what it says. */
 typedef struct
 {
-  const WfJudgement *judgement;
+  const WfEvaluation *evaluation;
   const WfLine *line;
 
   /* For a group, these are those of the member that choose_member() picked. */
   const WfKernel *kernel;
-  const WfStanding *standing;
+  const WfKernelSummary *summary;
   const WfRow *real, *row; /* `row` has the what-if applied. */
 
   GString *text;
@@ -27,13 +27,13 @@ typedef struct
 static const WfKernel *
 get_member (const Cell *self, guint index)
 {
-  return wf_report_get_kernel (self->judgement->report, self->line->kernels[index]);
+  return wf_report_get_kernel (self->evaluation->report, self->line->kernels[index]);
 }
 
 static void
 write_name (Cell *self)
 {
-  const WfLabel label = self->standing->label;
+  const WfLabel label = self->summary->label;
   const gsize head = strcspn (label.text, "<");
 
   self->contents.depth = self->line->depth;
@@ -47,7 +47,7 @@ write_name (Cell *self)
     }
   else if (self->line->kind == WF_LINE_LAUNCH)
     {
-      const WfTiming *timing = &self->real->use->timing;
+      const WfTiming *timing = &self->real->launch->timing;
 
       g_string_printf (self->text, "Configuration %u", self->line->launch + 1);
       if (timing->launches > 0)
@@ -58,7 +58,7 @@ write_name (Cell *self)
     {
       self->contents.label
           = wf_label_skip (label, self->line->is_in_group && label.text[head] != '\0' ? head : 0);
-      self->contents.tip = wf_use_get_title (self->real->use);
+      self->contents.tip = wf_launch_get_title (self->real->launch);
     }
 }
 
@@ -75,7 +75,7 @@ get_time_ns (const Cell *self)
   double total = WF_UNKNOWN;
 
   if (self->line->kind == WF_LINE_LAUNCH)
-    return self->real->use->timing.time_ns;
+    return self->real->launch->timing.time_ns;
   for (guint i = 0; i < self->line->n_kernels; i++)
     if (get_member (self, i)->timing.time_ns != WF_UNKNOWN)
       total = fmax (total, 0) + (double)get_member (self, i)->timing.time_ns;
@@ -87,9 +87,9 @@ write_share (Cell *self)
 {
   const gint64 time_ns = get_time_ns (self);
 
-  if (time_ns == WF_UNKNOWN || self->judgement->gain.time_ns == 0)
+  if (time_ns == WF_UNKNOWN || self->evaluation->gain.time_ns == 0)
     return;
-  self->contents.bar = (double)time_ns / self->judgement->gain.time_ns;
+  self->contents.bar = (double)time_ns / self->evaluation->gain.time_ns;
   g_string_assign (self->text, wf_word_share (100 * self->contents.bar).text);
 }
 
@@ -105,14 +105,14 @@ write_time (Cell *self)
 static void
 write_launch (Cell *self)
 {
-  const WfLaunch *launch = &self->row->use->launch;
+  const WfLaunchConfig *config = &self->row->launch->config;
 
-  if (launch->grid_shape.x > 0)
-    g_string_printf (self->text, "%s × ", wf_shape_format_short (launch->grid_shape).text);
-  if (launch->threads != WF_UNKNOWN)
-    g_string_append (self->text, launch->block_shape.x > 0
-                                     ? wf_shape_format_short (launch->block_shape).text
-                                     : WF_COUNT (launch->threads));
+  if (config->grid_shape.x > 0)
+    g_string_printf (self->text, "%s × ", wf_shape_format_short (config->grid_shape).text);
+  if (config->threads != WF_UNKNOWN)
+    g_string_append (self->text, config->block_shape.x > 0
+                                     ? wf_shape_format_short (config->block_shape).text
+                                     : WF_COUNT (config->threads));
   else if (wf_row_get_threads (self->row) != WF_UNKNOWN)
     {
       if (self->row->recommendation.basis == WF_SIZE_UNKNOWN)
@@ -150,7 +150,7 @@ write_range (Cell *self, double (*get) (const WfRow *row), const char *unit)
 static double
 get_registers (const WfRow *row)
 {
-  return (double)row->use->build.registers;
+  return (double)row->launch->build.registers;
 }
 
 static double
@@ -162,7 +162,7 @@ get_shared (const WfRow *row)
 static double
 get_percent (const WfRow *row)
 {
-  return row->judged ? wf_row_get_percent (row) : WF_UNKNOWN;
+  return row->evaluated ? wf_row_get_percent (row) : WF_UNKNOWN;
 }
 
 static void
@@ -186,9 +186,9 @@ write_shared (Cell *self)
 static void
 write_occupancy (Cell *self)
 {
-  g_string_assign (self->text, self->row->judged && self->row->fit != WF_FIT_RUNS ? "≈ " : "");
+  g_string_assign (self->text, self->row->evaluated && self->row->fit != WF_FIT_RUNS ? "≈ " : "");
   write_range (self, get_percent, "%");
-  if (self->line->kind != WF_LINE_GROUP && self->row->judged && !wf_row_launches (self->row))
+  if (self->line->kind != WF_LINE_GROUP && self->row->evaluated && !wf_row_launches (self->row))
     {
       g_string_assign (self->text, "fails");
       self->contents.tone = WF_TONE_ERROR;
@@ -199,15 +199,15 @@ write_occupancy (Cell *self)
 static void
 write_spills (Cell *self)
 {
-  const WfBuild *build = &self->row->use->build;
-  const gint64 bytes = wf_use_get_spill_bytes (self->row->use);
+  const WfBuild *build = &self->row->launch->build;
+  const gint64 bytes = wf_launch_get_spill_bytes (self->row->launch);
   gboolean are_known = TRUE;
   guint n_spilling = 0;
 
   for (guint i = 0; i < self->line->n_kernels; i++)
     {
-      n_spilling += wf_use_spills (get_member (self, i)->rows[0]->use);
-      are_known &= wf_use_knows_spills (get_member (self, i)->rows[0]->use);
+      n_spilling += wf_launch_spills (get_member (self, i)->rows[0]->launch);
+      are_known &= wf_launch_knows_spills (get_member (self, i)->rows[0]->launch);
     }
   self->contents.tone = WF_TONE_WARNING;
   if (n_spilling > 0 && self->line->kind == WF_LINE_GROUP)
@@ -236,7 +236,7 @@ write_limiter (Cell *self)
 static void
 write_freedom (Cell *self)
 {
-  const WfFreedom freedom = wf_build_get_freedom (&self->row->use->build);
+  const WfFreedom freedom = wf_build_get_freedom (&self->row->launch->build);
 
   g_string_assign (self->text, freedom != WF_FREEDOM_UNKNOWN ? wf_freedom_get_key (freedom) : "");
 }
@@ -249,8 +249,8 @@ write_findings (Cell *self)
   g_autofree char *labels = NULL;
 
   for (guint i = 0; !is_one_row && i < self->line->n_kernels; i++)
-    problems |= self->judgement->standings[self->line->kernels[i]].problems;
-  labels = wf_problems_dup_labels (problems, wf_use_was_refused (self->row->use));
+    problems |= self->evaluation->summaries[self->line->kernels[i]].problems;
+  labels = wf_problems_dup_labels (problems, wf_launch_was_refused (self->row->launch));
   g_string_assign (self->text, labels);
   self->contents.tone = problems & (1U << WF_RULE_CANNOT_LAUNCH | 1U << WF_RULE_CANNOT_LOAD)
                             ? WF_TONE_ERROR
@@ -260,7 +260,7 @@ write_findings (Cell *self)
 static void
 write_gain (Cell *self)
 {
-  const WfTuning *tuning = self->line->kind == WF_LINE_LAUNCH ? self->real->use->tuning
+  const WfTuning *tuning = self->line->kind == WF_LINE_LAUNCH ? self->real->launch->tuning
                                                               : wf_kernel_get_tuning (self->kernel);
 
   if (tuning == NULL)
@@ -275,7 +275,7 @@ write_gain (Cell *self)
 static void
 write_change (Cell *self)
 {
-  const WfNews *news = self->standing->news;
+  const WfNews *news = self->summary->news;
 
   if (news == NULL || self->line->kind == WF_LINE_LAUNCH)
     return;
@@ -331,7 +331,7 @@ wf_column_is_of_numbers (WfColumn column)
 
 /* The index of the kernel whose value the cell shows, or WF_UNKNOWN if the cell stays empty. */
 static int
-choose_member (const WfJudgement *judgement, const WfLine *line, WfColumn column)
+choose_member (const WfEvaluation *evaluation, const WfLine *line, WfColumn column)
 {
   const Gathering gathering = line->kind == WF_LINE_GROUP ? columns[column].gathering : ALL;
   double least = 0;
@@ -340,8 +340,8 @@ choose_member (const WfJudgement *judgement, const WfLine *line, WfColumn column
   for (guint i = 0; (gathering == COMMON || gathering == NOTABLE) && i < line->n_kernels; i++)
     {
       const guint index = line->kernels[i];
-      const double key = wf_column_get_key (column, wf_report_get_kernel (judgement->report, index),
-                                            &judgement->standings[index]);
+      const double key = wf_column_get_key (
+          column, wf_report_get_kernel (evaluation->report, index), &evaluation->summaries[index]);
 
       if (i > 0 && gathering == COMMON && key != least)
         return WF_UNKNOWN;
@@ -377,15 +377,15 @@ static void
 fill_cell (GtkWidget *widget, int column, const WfDocument *document, const WfOutline *outline,
            const WfLine *line)
 {
-  const WfJudgement *judgement = outline->judgement;
-  const int member = choose_member (judgement, line, column);
+  const WfEvaluation *evaluation = outline->evaluation;
+  const int member = choose_member (evaluation, line, column);
   g_autoptr (GString) text = g_string_new (NULL);
-  Cell cell = { judgement, line, .text = text };
+  Cell cell = { evaluation, line, .text = text };
 
   if (member != WF_UNKNOWN)
     {
-      cell.kernel = wf_report_get_kernel (judgement->report, member);
-      cell.standing = &judgement->standings[member];
+      cell.kernel = wf_report_get_kernel (evaluation->report, member);
+      cell.summary = &evaluation->summaries[member];
       cell.real = cell.kernel->rows[line->launch];
       cell.row = line->kind == WF_LINE_GROUP ? cell.real
                                              : wf_document_get_tried_row (document, cell.real);

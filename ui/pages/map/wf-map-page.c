@@ -25,7 +25,7 @@ wf_map_page_update (WfPane *pane, WfDocument *document)
                                   : WF_COLORING_LIMITER;
 
   wf_chart_view_take_chart (self->chart,
-                            row->judged ? wf_map_chart_new (row, axis, coloring) : NULL);
+                            row->evaluated ? wf_map_chart_new (row, axis, coloring) : NULL);
 }
 
 static void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/wf-spill-sites.h"
+#include "kernel/wf-spill-sites.h"
 
 #include <adwaita.h>
 

@@ -2,7 +2,7 @@
 
 #include "document/wf-kernel-source.h"
 #include "jobs/wf-job-bar.h"
-#include "model/wf-demangle.h"
+#include "kernel/names/wf-demangle.h"
 #include "pages/source/wf-code-view.h"
 #include "widgets/wf-widget.h"
 
@@ -85,13 +85,13 @@ read_file (WfSourcePage *self, const char *file, int line)
   const WfDocument *document = wf_pane_get_document (WF_PANE (self));
   Reading *reading = g_new (Reading, 1);
 
-  *reading
-      = (Reading){ .page = self,
-                   ++self->n_readings,
-                   wf_source_ref (wf_document_get_source (document)),
-                   g_strdup (file),
-                   wf_name_dup_parts (wf_use_get_title (wf_document_get_row (document)->use), 0),
-                   line };
+  *reading = (Reading){ .page = self,
+                        ++self->n_readings,
+                        wf_source_ref (wf_document_get_source (document)),
+                        g_strdup (file),
+                        wf_name_dup_parts (
+                            wf_launch_get_title (wf_document_get_row (document)->launch), 0),
+                        line };
   wf_job_bar_run (self->jobs, &kind, &reading->job, "Reading the source");
 }
 
@@ -112,12 +112,12 @@ on_site_chosen (WfSourcePage *self)
 }
 
 static void
-list_sites (WfSourcePage *self, const WfUse *use)
+list_sites (WfSourcePage *self, const WfLaunch *launch)
 {
   g_auto (GStrv) names = NULL;
 
   g_clear_pointer (&self->sites, g_array_unref);
-  self->sites = wf_spill_sites_parse (use->build.spill_sites);
+  self->sites = wf_spill_sites_parse (launch->build.spill_sites);
   names = g_new0 (char *, self->sites->len + 1);
   for (guint i = 0; i < self->sites->len; i++)
     {
@@ -140,27 +140,29 @@ wf_source_page_update (WfPane *pane, WfDocument *document)
 {
   WfSourcePage *self = WF_SOURCE_PAGE (pane);
   const WfSource *source = wf_document_get_source (document);
-  const WfUse *use = wf_item_get_real_row (wf_document_get_current (document))->use;
-  const char *compiled = source != NULL ? wf_source_find_compilable (source, use) : NULL;
-  const gboolean is_known = use->build.spill_sites != NULL || compiled != NULL;
-  const WfJudgement *judgement = wf_document_get_judgement (document);
-  g_autofree char *spills = wf_use_spills (use) ? wf_use_dup_spills (use) : NULL;
-  g_autofree char *subject = g_strjoin (" ", wf_use_get_title (use), use->build.spill_sites, NULL);
+  const WfLaunch *launch = wf_item_get_real_row (wf_document_get_current (document))->launch;
+  const char *compiled = source != NULL ? wf_source_find_compilable (source, launch) : NULL;
+  const gboolean is_known = launch->build.spill_sites != NULL || compiled != NULL;
+  const WfEvaluation *evaluation = wf_document_get_evaluation (document);
+  g_autofree char *spills = wf_launch_spills (launch) ? wf_launch_dup_spills (launch) : NULL;
+  g_autofree char *subject
+      = g_strjoin (" ", wf_launch_get_title (launch), launch->build.spill_sites, NULL);
 
-  if (judgement->asked.is_growing && g_strcmp0 (subject, self->subject) == 0)
+  if (evaluation->asked.is_growing && g_strcmp0 (subject, self->subject) == 0)
     return;
   g_free (self->subject);
   self->subject = g_steal_pointer (&subject);
   self->n_readings++;
-  list_sites (self, use);
+  list_sites (self, launch);
   wf_label_printf (self->spills, "%s%s", spills != NULL ? "Spills: " : "It does not spill.",
                    spills != NULL ? spills : "");
   gtk_widget_set_visible (self->heading, is_known);
   gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->code), is_known);
   gtk_widget_set_visible (GTK_WIDGET (self->empty), !is_known);
-  adw_status_page_set_description (
-      self->empty, wf_use_spills (use) ? "This kernel spills. To see where, build it with "
+  adw_status_page_set_description (self->empty,
+                                   wf_launch_spills (launch)
+                                       ? "This kernel spills. To see where, build it with "
                                          "<tt>-lineinfo</tt> and open the binary or run it."
                                        : "Only the lines that spill are recorded, and this kernel "
                                          "has none. Open its .cu file to see it here.");

@@ -4,7 +4,7 @@
 #include "chart/wf-shape-chart.h"
 #include "chart/wf-time-chart.h"
 #include "chart/wf-variant-marks.h"
-#include "model/wf-field.h"
+#include "kernel/wf-field.h"
 #include "pages/tune/wf-verdict-view.h"
 #include "widgets/wf-chart-grid.h"
 #include "widgets/wf-chart-view.h"
@@ -89,7 +89,7 @@ add_variant (WfTableView *table, const WfTuning *tuning, const WfVariant *varian
 static void
 show_measurements (const WfTunePage *self, const WfRow *row)
 {
-  const WfTuning *tuning = row->use->tuning;
+  const WfTuning *tuning = row->launch->tuning;
   g_autoptr (GPtrArray) launches = wf_tuning_dup_launches (tuning);
   g_autofree char *title
       = g_strdup_printf ("The %s in _Figures", WF_PLURAL (tuning->variants->len, "Variant"));
@@ -109,12 +109,12 @@ static void
 wf_tune_page_update (WfPane *pane, WfDocument *document)
 {
   const WfTunePage *self = WF_TUNE_PAGE (pane);
-  const WfJudgement *judgement = wf_document_get_judgement (document);
+  const WfEvaluation *evaluation = wf_document_get_evaluation (document);
   const WfItem *item = wf_document_get_current (document);
   const WfRow *tuned = wf_kernel_find_tuned (wf_item_get_kernel (item));
   const gboolean is_measured
-      = tuned != NULL && wf_variant_was_timed (&tuned->use->tuning->original);
-  g_autofree char *gain = wf_program_gain_dup_text (judgement->gain);
+      = tuned != NULL && wf_variant_was_timed (&tuned->launch->tuning->original);
+  g_autofree char *gain = wf_program_gain_dup_text (evaluation->gain);
 
   wf_label_show (self->gain, gain);
   show_comparison (self, wf_item_get_news (item));
@@ -122,17 +122,17 @@ wf_tune_page_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (self->measured, is_measured);
   gtk_widget_set_visible (GTK_WIDGET (self->empty),
                           tuned == NULL && !gtk_widget_get_visible (self->comparison));
-  gtk_widget_set_visible (self->example, judgement->asked.source == NULL
-                                             || judgement->asked.source->program == NULL);
-  adw_status_page_set_title (self->empty, judgement->asked.source != NULL
+  gtk_widget_set_visible (self->example, evaluation->asked.source == NULL
+                                             || evaluation->asked.source->program == NULL);
+  adw_status_page_set_title (self->empty, evaluation->asked.source != NULL
                                               ? "This Kernel Has Not Been Tuned"
                                               : "Find a Faster Launch");
   if (tuned != NULL)
     wf_verdict_view_show (self->verdict, wf_item_get_kernel (item), tuned);
   if (is_measured)
     {
-      WfRow row
-          = wf_row_judge (tuned->use, wf_document_get_catalog (document), WF_NO_TARGET, FALSE);
+      WfRow row = wf_row_evaluate (tuned->launch, wf_document_get_catalog (document), WF_NO_TARGET,
+                                   FALSE);
 
       row.family = tuned->family;
       show_measurements (self, &row);

@@ -75,7 +75,7 @@ add_note (const WfVerdictView *self, GtkWidget *previous, const char *text,
 static void
 show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned)
 {
-  const WfTuning *tuning = tuned->use->tuning;
+  const WfTuning *tuning = tuned->launch->tuning;
   g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
   g_autofree char *which = g_strdup_printf ("The times are those of the launch of %s.", launch);
   GtkWidget *row = NULL;
@@ -93,7 +93,7 @@ show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tune
 void
 wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned)
 {
-  const WfTuning *tuning = tuned->use->tuning;
+  const WfTuning *tuning = tuned->launch->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *headline = dup_headline (tuning);
   g_autofree char *reason

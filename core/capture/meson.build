@@ -1,0 +1,11 @@
+core_sources += files(
+  'wf-board.c',
+  'wf-capture-policy.c',
+  'wf-capture-set.c',
+  'wf-capture.c',
+  'wf-capturer.c',
+  'wf-heat.c',
+  'wf-rerun.c',
+  'wf-tune-options.c',
+  'wf-typical.c',
+)

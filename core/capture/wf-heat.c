@@ -1,0 +1,158 @@
+#include "capture/wf-heat.h"
+
+#include "base/wf-numbers.h"
+#include "capture/wf-board.h"
+#include "kernel/names/wf-patterns.h"
+
+/* The order may still change, so a few more kernels than will be tuned count as hot, down to half
+ * the share that tuning needs. */
+#define RUNNERS_UP 2
+
+struct WfHeat
+{
+  const WfTuneOptions *options;
+  WfPatterns *patterns, *excluded;
+  WfLaunchList *kernels;
+  GHashTable *by_kernel, *by_key;
+  GPtrArray *definitions;
+  guint n_configurations; /* How many of the stats's are known. */
+};
+
+static void
+free_definition (gpointer data)
+{
+  WfHeatedDefinition *definition = data;
+
+  g_array_unref (definition->configurations);
+  g_free (definition);
+}
+
+WfHeat *
+wf_heat_new (const WfTuneOptions *options)
+{
+  const WfHeat heat = { options,
+                        wf_patterns_new ((const char *const *)options->patterns),
+                        wf_patterns_new ((const char *const *)options->excluded),
+                        wf_launch_list_new (),
+                        g_hash_table_new (g_str_hash, g_str_equal),
+                        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                        g_ptr_array_new_with_free_func (free_definition) };
+
+  return g_memdup2 (&heat, sizeof heat);
+}
+
+void
+wf_heat_free (WfHeat *self)
+{
+  wf_patterns_free (self->patterns);
+  wf_patterns_free (self->excluded);
+  g_hash_table_unref (self->by_kernel);
+  g_hash_table_unref (self->by_key);
+  g_ptr_array_unref (self->definitions);
+  wf_launch_list_unref (self->kernels);
+  g_free (self);
+}
+
+WfHeatedDefinition *
+wf_heat_get_definition (WfHeat *self, const char *name)
+{
+  WfHeatedDefinition *definition = g_hash_table_lookup (self->by_kernel, name);
+  g_autofree char *key = NULL;
+  const WfLaunch *launch;
+  WfLaunch named;
+
+  if (definition != NULL)
+    return definition;
+  wf_launch_init (&named);
+  named.build.name = name;
+  launch = wf_launch_list_add (self->kernels, &named);
+  key = wf_launch_dup_definition (launch);
+  definition = g_hash_table_lookup (self->by_key, key);
+  if (definition == NULL)
+    {
+      definition = g_new0 (WfHeatedDefinition, 1);
+      definition->configurations = g_array_new (FALSE, FALSE, sizeof (WfHeatedConfiguration));
+      g_ptr_array_add (self->definitions, definition);
+      g_hash_table_insert (self->by_key, g_steal_pointer (&key), definition);
+    }
+  definition->is_wanted
+      |= (self->options->patterns == NULL || wf_patterns_match (self->patterns, launch)->len > 0)
+         && wf_patterns_match (self->excluded, launch)->len == 0;
+  g_hash_table_insert (self->by_kernel, (gpointer)launch->build.name, definition);
+  return definition;
+}
+
+static void
+add_new_configurations (WfHeat *self, const WfLaunchStats *stats)
+{
+  for (; self->n_configurations < stats->configurations->len; self->n_configurations++)
+    {
+      const WfConfiguration *configuration = stats->configurations->pdata[self->n_configurations];
+      const char *name = stats->names->pdata[configuration->setup.name];
+      const WfHeatedConfiguration heated
+          = { configuration, name, wf_configuration_hash (name, &configuration->setup) };
+
+      if (configuration->setup.has_time)
+        g_array_append_val (wf_heat_get_definition (self, name)->configurations, heated);
+    }
+}
+
+static void
+add_up (WfHeatedDefinition *definition)
+{
+  definition->time_ns = 0;
+  for (guint i = 0; i < definition->configurations->len; i++)
+    {
+      WfHeatedConfiguration *heated
+          = &g_array_index (definition->configurations, WfHeatedConfiguration, i);
+
+      heated->time_ns = wf_configuration_get_total_ns (heated->configuration);
+      definition->time_ns += (double)heated->time_ns;
+    }
+}
+
+static int
+compare_definitions (gconstpointer first, gconstpointer second)
+{
+  const double a = (*(const WfHeatedDefinition *const *)first)->time_ns;
+  const double b = (*(const WfHeatedDefinition *const *)second)->time_ns;
+
+  return WF_COMPARE (b, a);
+}
+
+static int
+compare_configurations (gconstpointer first, gconstpointer second)
+{
+  const gint64 a = ((const WfHeatedConfiguration *)first)->time_ns;
+  const gint64 b = ((const WfHeatedConfiguration *)second)->time_ns;
+
+  return WF_COMPARE (b, a);
+}
+
+const GPtrArray *
+wf_heat_update (WfHeat *self, const WfLaunchStats *stats)
+{
+  double all_ns = 0;
+  guint rank = 0;
+
+  add_new_configurations (self, stats);
+  for (guint i = 0; i < self->definitions->len; i++)
+    {
+      add_up (self->definitions->pdata[i]);
+      all_ns += ((const WfHeatedDefinition *)self->definitions->pdata[i])->time_ns;
+    }
+  g_ptr_array_sort (self->definitions, compare_definitions);
+  for (guint i = 0; i < self->definitions->len; i++)
+    {
+      WfHeatedDefinition *definition = self->definitions->pdata[i];
+
+      definition->is_hot = definition->is_wanted && definition->time_ns > 0
+                           && wf_tune_options_take (
+                               self->options, rank > RUNNERS_UP ? rank - RUNNERS_UP : MIN (rank, 1),
+                               200 * definition->time_ns / all_ns);
+      rank += definition->is_wanted;
+      if (definition->is_hot)
+        g_array_sort (definition->configurations, compare_configurations);
+    }
+  return self->definitions;
+}

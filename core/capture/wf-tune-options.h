@@ -1,0 +1,33 @@
+#pragma once
+
+#include "kernel/wf-launch-list.h"
+
+#define WF_MAX_TUNED_KERNELS 64
+
+/* What the user asks of a tuning, beyond the program. Start from all zeros. */
+typedef struct
+{
+  GStrv patterns, excluded; /* As in WfReportOptions. */
+  /* How many kernels to tune. With 0: all that the patterns name or that were kept, or else up to
+   * five with at least 1% of the time each. */
+  guint top;
+  double budget_s; /* For all kernels together. With 0, each gets a default time. */
+  double tolerance;
+  char *keep_folder;  /* Where the captures are to stay, or NULL. */
+  gboolean may_rerun; /* The program may run a second time, to capture what was missed. */
+  gboolean is_kept;   /* The command names a folder of kept captures, not a program. */
+} WfTuneOptions;
+
+void wf_tune_options_clear (WfTuneOptions *self);
+
+/* Encodes the options for a server's --plan, as one word of base64 that no shell can alter. */
+char *wf_tune_options_encode (const WfTuneOptions *self);
+gboolean wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error);
+
+/* Whether a kernel that is asked for gets tuned, by its @rank among those from 0, and its share of
+ * the GPU's time. */
+gboolean wf_tune_options_take (const WfTuneOptions *self, guint rank, double percent);
+
+/* The indices (guint) of the traced @launches to tune: of each kernel that is asked for, the
+ * configuration that took most time. The kernels that took most come first. */
+GArray *wf_tune_options_select (const WfTuneOptions *self, const WfLaunchList *launches);

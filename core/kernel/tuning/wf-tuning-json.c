@@ -1,0 +1,269 @@
+#include "kernel/tuning/wf-tuning-json.h"
+
+#include "base/wf-error.h"
+#include "base/wf-parse.h"
+#include "kernel/wf-checksum.h"
+#include "kernel/wf-field.h"
+
+#include <math.h>
+
+/* No GPU allows a larger block. */
+#define MAX_THREADS 1024
+
+static json_t *
+new_count (gint64 count)
+{
+  return count >= 0 ? json_integer (count) : json_null ();
+}
+
+static json_t *
+new_number (double number, double steps_per_unit)
+{
+  return isfinite (number) ? json_real (round (number * steps_per_unit) / steps_per_unit)
+                           : json_null ();
+}
+
+static json_t *
+new_text (const char *text)
+{
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+
+  return valid != NULL ? json_string (valid) : json_null ();
+}
+
+static json_t *
+new_texts (const GPtrArray *texts)
+{
+  json_t *array = json_array ();
+
+  for (guint i = 0; i < texts->len; i++)
+    json_array_append_new (array, new_text (texts->pdata[i]));
+  return array;
+}
+
+static json_t *
+new_variant (const WfVariant *variant)
+{
+  const WfDimensions *dimensions = &variant->dimensions;
+  const WfRecipe *recipe = &variant->recipe;
+  json_t *object = json_object ();
+
+#define PUT(key, value) json_object_set_new (object, key, value)
+  PUT ("block_shape", new_text (wf_shape_format (dimensions->block).text));
+  PUT ("grid_shape", new_text (wf_shape_format (dimensions->grid).text));
+  PUT ("grid_rule", new_text (wf_grid_rule_get_key (dimensions->rule)));
+  PUT ("grid_per_sm",
+       new_count (dimensions->rule == WF_GRID_PER_SM ? dimensions->blocks_per_sm : WF_UNKNOWN));
+  PUT ("along_grid_y", json_boolean (dimensions->is_crossed));
+  PUT ("dynamic_smem", new_count (variant->dynamic_smem));
+  PUT ("carveout_percent", new_count (variant->carveout_percent));
+  PUT ("launch_bounds", recipe->max_threads > 0
+                            ? json_pack ("[ii]", recipe->max_threads, recipe->min_blocks)
+                            : json_null ());
+  PUT ("register_cap", new_count (recipe->register_cap > 0 ? recipe->register_cap : WF_UNKNOWN));
+  PUT ("smem_spilling", json_boolean (recipe->smem_spilling));
+  PUT ("registers", new_count (variant->registers));
+  PUT ("occupancy_percent", new_number (variant->occupancy_percent, 100));
+  PUT ("median_ns", new_count (variant->median_ns));
+  PUT ("result", new_text (wf_variant_result_get_key (variant->result)));
+  PUT ("detail", new_text (wf_text_or_null (variant->detail)));
+  return object;
+}
+
+json_t *
+wf_tuning_to_json (const WfTuning *self)
+{
+  const gboolean was_replayed = self->original.dimensions.block.x > 0;
+  json_t *object = json_object (), *variants = json_array ();
+
+  for (guint i = 0; i < self->variants->len; i++)
+    json_array_append_new (variants, new_variant (&g_array_index (self->variants, WfVariant, i)));
+  PUT ("outcome", new_text (wf_tuning_outcome_get_key (self->outcome)));
+  PUT ("reason", new_text (self->reason));
+  PUT ("original", was_replayed ? new_variant (&self->original) : json_null ());
+  PUT ("best", was_replayed ? new_variant (&self->best) : json_null ());
+  PUT ("speedup", new_number (self->speedup, 1e4));
+  PUT ("speedup_low", new_number (self->speedup_low, 1e4));
+  PUT ("speedup_high", new_number (self->speedup_high, 1e4));
+  PUT ("rounds", new_count (self->rounds));
+  PUT ("evidence", new_text (wf_evidence_get_key (self->evidence)));
+  PUT ("edit", new_text (self->edit));
+  PUT ("program_ns", new_count (self->program_ns));
+  PUT ("tolerance", json_real (self->tolerance));
+  PUT ("seconds", new_number (self->seconds, 100));
+  PUT ("notes", new_texts (self->notes));
+  PUT ("warnings", new_texts (self->warnings));
+  PUT ("variants", variants);
+  PUT ("remedy", new_text (wf_tuning_remedy_get_key (self->remedy)));
+  PUT ("code_checksum", new_text (wf_text_or_null (wf_checksum_format (self->checksum).text)));
+  PUT ("saved_ns", new_number (self->saved_ns, 1));
+  return object;
+}
+
+/* Sets @index to the first below @count whose key, by @get_key, is the member's text, or else to
+ * @count. */
+#define FIND_KEY(index, members, member, get_key, count)                                           \
+  for ((index) = 0; (index) < (count)                                                              \
+                    && g_strcmp0 (get_key (index), wf_members_get_text (members, member)) != 0;)   \
+  (index)++
+
+static gboolean
+read_shape (WfMembers members, const char *key, gint64 max_count, WfShape *out, GError **error)
+{
+  const char *text = wf_members_get_text (members, key);
+  gint64 count;
+
+  if (text == NULL || !wf_parse_dimensions (text, max_count, &count, out, NULL) || out->x <= 0)
+    return wf_refuse (error, "%s: expected a shape such as 128x1", key);
+  return TRUE;
+}
+
+static int
+read_bound (const json_t *bounds, gsize index)
+{
+  const json_int_t number = json_integer_value (json_array_get (bounds, index));
+
+  return (int)CLAMP (number, 0, MAX_THREADS);
+}
+
+static gboolean
+read_variant (const json_t *object, WfVariant *out, GError **error)
+{
+  const WfMembers members = WF_MEMBERS (object);
+  const json_t *bounds = wf_members_get (members, "launch_bounds");
+  WfDimensions *dimensions = &out->dimensions;
+
+  *out = (WfVariant){
+    .dimensions = { .blocks_per_sm = MAX (wf_members_get_int (members, "grid_per_sm"), 0),
+                    .is_crossed = wf_members_get_flag (members, "along_grid_y") },
+    .recipe = { read_bound (bounds, 0), read_bound (bounds, 1),
+                MAX (wf_members_get_int (members, "register_cap"), 0),
+                wf_members_get_flag (members, "smem_spilling") },
+    .dynamic_smem = wf_members_get_int (members, "dynamic_smem"),
+    .carveout_percent = MIN (wf_members_get_int (members, "carveout_percent"), 100),
+    .registers = wf_members_get_int (members, "registers"),
+    .occupancy_percent = wf_members_get_number (members, "occupancy_percent"),
+    .median_ns = wf_members_get_count (members, "median_ns"),
+  };
+  wf_members_copy_line (members, "detail", out->detail, sizeof out->detail);
+  FIND_KEY (out->result, members, "result", wf_variant_result_get_key, WF_N_VARIANT_RESULTS);
+  FIND_KEY (dimensions->rule, members, "grid_rule", wf_grid_rule_get_key, WF_N_GRID_RULES);
+  if (out->result == WF_N_VARIANT_RESULTS)
+    return wf_refuse (error, "result: expected a word such as identical");
+  if (dimensions->rule == WF_N_GRID_RULES)
+    return wf_refuse (error, "grid_rule: expected a word such as rounded_up");
+  return read_shape (members, "block_shape", MAX_THREADS, &dimensions->block, error)
+         && read_shape (members, "grid_shape", G_MAXINT64, &dimensions->grid, error);
+}
+
+static gboolean
+read_variants (WfTuning *self, WfMembers members, GError **error)
+{
+  const json_t *variants = wf_members_get (members, "variants");
+
+  for (gsize i = 0; i < json_array_size (variants); i++)
+    {
+      WfVariant variant;
+
+      if (!read_variant (json_array_get (variants, i), &variant, error))
+        return FALSE;
+      g_array_append_val (self->variants, variant);
+    }
+  if (self->outcome == WF_TUNING_NOT_TUNED && !json_is_object (wf_members_get (members, "best")))
+    return TRUE;
+  return read_variant (wf_members_get (members, "original"), &self->original, error)
+         && read_variant (wf_members_get (members, "best"), &self->best, error);
+}
+
+static void
+read_texts (GPtrArray *texts, WfMembers members, const char *key)
+{
+  g_auto (GStrv) items = wf_members_dup_texts (members, key);
+
+  for (gsize i = 0; items[i] != NULL; i++)
+    g_ptr_array_add (texts, wf_text_dup_line (items[i], G_MAXINT));
+}
+
+static gboolean
+keeps_total (const WfTuning *self)
+{
+  const WfDimensions *best = &self->best.dimensions;
+  WfDimensions original = self->original.dimensions;
+
+  original.is_crossed = best->is_crossed;
+  for (int axis = 0; axis < 3; axis++)
+    if (wf_dimensions_count_threads (best, axis) != wf_dimensions_count_threads (&original, axis))
+      return FALSE;
+  return TRUE;
+}
+
+/* 0.2.0 saved another total of threads as proved, though only its replay had tested it. */
+static void
+migrate_evidence (WfTuning *self)
+{
+  GString *reason;
+
+  if (self->evidence != WF_EVIDENCE_PROVED || keeps_total (self))
+    return;
+  self->evidence = WF_EVIDENCE_TESTED;
+  reason = g_string_new (self->reason);
+  g_string_replace (reason, wf_evidence_get_sentence (WF_EVIDENCE_PROVED),
+                    wf_evidence_get_sentence (WF_EVIDENCE_TESTED), 1);
+  g_free (self->reason);
+  self->reason = g_string_free (reason, FALSE);
+}
+
+static gboolean
+read_tuning (WfTuning *self, WfMembers members, GError **error)
+{
+  const char *reason = wf_members_get_text (members, "reason");
+  const json_t *saved = wf_members_get (members, "saved_ns");
+
+  FIND_KEY (self->outcome, members, "outcome", wf_tuning_outcome_get_key, WF_N_TUNING_OUTCOMES);
+  FIND_KEY (self->evidence, members, "evidence", wf_evidence_get_key, WF_N_EVIDENCES);
+  self->reason = wf_text_dup_line (reason != NULL ? reason : "", G_MAXINT);
+  self->edit = g_strdup (wf_members_get_text (members, "edit"));
+  self->speedup = wf_members_get_number (members, "speedup");
+  self->speedup_low = wf_members_get_number (members, "speedup_low");
+  self->speedup_high = wf_members_get_number (members, "speedup_high");
+  self->saved_ns = json_is_number (saved) ? json_number_value (saved) : NAN;
+  self->remedy = wf_tuning_remedy_parse (wf_members_get_text (members, "remedy"));
+  self->checksum = wf_checksum_parse (wf_members_get_text (members, "code_checksum"));
+  self->rounds = wf_members_get_int (members, "rounds");
+  self->program_ns = wf_members_get_count (members, "program_ns");
+  self->tolerance = fmax (wf_members_get_number (members, "tolerance"), 0);
+  self->seconds = wf_members_get_number (members, "seconds");
+  read_texts (self->notes, members, "notes");
+  read_texts (self->warnings, members, "warnings");
+
+  if (self->outcome == WF_N_TUNING_OUTCOMES)
+    return wf_refuse (error, "outcome: expected faster, no_gain or not_tuned");
+  if (self->evidence == WF_N_EVIDENCES
+      || (self->outcome == WF_TUNING_FASTER && self->evidence == WF_EVIDENCE_NONE))
+    return wf_refuse (error, "evidence: expected proved or tested");
+  if (self->outcome == WF_TUNING_FASTER && !(self->speedup > 0))
+    return wf_refuse (error, "speedup: expected a number above 0");
+  if (!read_variants (self, members, error))
+    return FALSE;
+  migrate_evidence (self);
+  return TRUE;
+}
+
+WfTuning *
+wf_tuning_new_from_json (const json_t *object, GError **error)
+{
+  g_autoptr (WfTuning) self = wf_tuning_new ();
+
+  if (read_tuning (self, WF_MEMBERS (object), error))
+    return g_steal_pointer (&self);
+  g_prefix_error (error, WF_TUNING_KEY ": ");
+  return NULL;
+}
+
+WfTuning *
+wf_tuning_dup_ended (const WfTuning *self)
+{
+  g_autoptr (json_t) object = wf_tuning_to_json (self);
+
+  return wf_tuning_new_from_json (object, NULL);
+}

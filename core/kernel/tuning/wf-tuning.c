@@ -1,0 +1,134 @@
+#include "kernel/tuning/wf-tuning.h"
+
+#include <math.h>
+
+WfTuning *
+wf_tuning_new (void)
+{
+  WfTuning *self = g_atomic_rc_box_new0 (WfTuning);
+
+  self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = self->seconds = NAN;
+  self->rounds = WF_UNKNOWN;
+  self->program_ns = WF_UNKNOWN;
+  self->variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
+  self->notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  return self;
+}
+
+WfTuning *
+wf_tuning_ref (const WfTuning *self)
+{
+  return g_atomic_rc_box_acquire ((WfTuning *)self);
+}
+
+static void
+clear_tuning (gpointer data)
+{
+  const WfTuning *self = data;
+
+  g_free (self->reason);
+  g_free (self->edit);
+  g_array_unref (self->variants);
+  g_ptr_array_unref (self->notes);
+  g_ptr_array_unref (self->warnings);
+}
+
+void
+wf_tuning_unref (WfTuning *self)
+{
+  g_atomic_rc_box_release_full (self, clear_tuning);
+}
+
+void
+wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *format, ...)
+{
+  va_list args;
+
+  self->outcome = outcome;
+  g_free (self->reason);
+  va_start (args, format);
+  self->reason = g_strdup_vprintf (format, args);
+  va_end (args);
+}
+
+void
+wf_tuning_withdraw (WfTuning *self, const char *reason)
+{
+  wf_tuning_conclude (self, WF_TUNING_NOT_TUNED, "%s", reason);
+  self->best = self->original;
+  self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = NAN;
+  self->rounds = WF_UNKNOWN;
+  self->evidence = WF_EVIDENCE_NONE;
+  g_clear_pointer (&self->edit, g_free);
+  g_ptr_array_set_size (self->notes, 0);
+}
+
+gboolean
+wf_tuning_chose_size (const WfTuning *self)
+{
+  for (guint i = 0; self->outcome == WF_TUNING_NO_GAIN && i < self->variants->len; i++)
+    {
+      const WfVariant *variant = &g_array_index (self->variants, WfVariant, i);
+
+      if (variant->median_ns != WF_UNKNOWN
+          && wf_variant_get_threads (variant) != wf_variant_get_threads (&self->original))
+        return TRUE;
+    }
+  return self->outcome == WF_TUNING_FASTER;
+}
+
+WfWord
+wf_tuning_format_gain (const WfTuning *self)
+{
+  WfWord word;
+
+  if (self->stage != WF_STAGE_ENDED)
+    return self->stage == WF_STAGE_WAITING ? (WfWord){ "waiting" } : (WfWord){ "tuning…" };
+  if (self->outcome != WF_TUNING_FASTER)
+    return self->outcome == WF_TUNING_NO_GAIN ? (WfWord){ "no gain" } : (WfWord){ "not tuned" };
+  word = wf_word_fixed (self->speedup, 2);
+  g_strlcat (word.text, "×", sizeof word.text);
+  return word;
+}
+
+const char *
+wf_tuning_outcome_get_key (WfTuningOutcome self)
+{
+  static const char *const keys[WF_N_TUNING_OUTCOMES] = { "not_tuned", "no_gain", "faster" };
+
+  return keys[self];
+}
+
+const char *
+wf_tuning_remedy_get_key (WfRemedy self)
+{
+  return self == WF_REMEDY_NAME_OR_RERUN ? "kernel_or_rerun"
+         : self == WF_REMEDY_RERUN       ? "rerun"
+                                         : NULL;
+}
+
+WfRemedy
+wf_tuning_remedy_parse (const char *key)
+{
+  for (WfRemedy remedy = 0; remedy < WF_N_REMEDIES; remedy++)
+    if (g_strcmp0 (key, wf_tuning_remedy_get_key (remedy)) == 0)
+      return remedy;
+  return WF_REMEDY_NONE;
+}
+
+const char *
+wf_evidence_get_key (WfEvidence self)
+{
+  static const char *const keys[WF_N_EVIDENCES] = { NULL, "proved", "tested" };
+
+  return keys[self];
+}
+
+const char *
+wf_evidence_get_sentence (WfEvidence self)
+{
+  return self == WF_EVIDENCE_PROVED
+             ? "Its code allows the change."
+             : "Its code does not prove the change safe: it was tested on this input only.";
+}

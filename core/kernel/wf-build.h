@@ -1,0 +1,36 @@
+#pragma once
+
+#include "hardware/wf-occupancy.h"
+#include "kernel/wf-checksum.h"
+#include "kernel/wf-facts.h"
+
+/* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
+ * WF_UNKNOWN, a string NULL and a shape zero. Sizes are bytes. */
+typedef struct
+{
+  const char *name, *demangled; /* The symbol, where an input gives it, and its C++ name. */
+  const char *arch;
+
+  gint64 registers, barriers, static_smem;
+  gint64 tensor_memory; /* In columns. */
+  /* What a cubin records instead of tensor memory columns. See docs/model.md. */
+  gint64 virtual_resources;
+
+  gint64 stack, spill_stores, spill_loads;
+  gint64 spill_instructions; /* A binary records this count instead of the spilled bytes. */
+
+  /* The launches that its source allows: __launch_bounds__, a required block, __cluster_dims__. */
+  gint64 max_threads, required_threads, required_cluster;
+  WfShape required_shape;
+  int max_cluster; /* The third argument of __launch_bounds__, or 0. */
+  /* The kernel's code was read, so a launch bound that is not set here is known to be absent. */
+  gboolean bounds_known;
+
+  WfFacts facts;
+  /* A checksum of its machine code, which tells kernels of one name apart; 0 if it is not known. */
+  guint32 checksum;
+  /* The PTX targets in the kernel's binary, in the format of wf-ptx-targets.h. */
+  const char *embedded_ptx;
+  const char *spill_sites; /* The source lines that spill, in the format of wf-spill-sites.h. */
+  const char *messages;    /* The compiler's warnings about it, one per line. */
+} WfBuild;

@@ -1,0 +1,386 @@
+#include "kernel/wf-field.h"
+
+#include "base/wf-error.h"
+#include "base/wf-parse.h"
+
+#include <string.h>
+
+#define MAX_SHOWN_CHARS 40
+
+typedef enum
+{
+  TEXT,
+  SHAPE,
+  GRID,
+  CACHE,
+  SWITCH,
+  /* The kinds from here on are written as numbers. */
+  COUNT,
+  POSITIVE,
+  BYTES,
+  PERCENT,
+  THREADS,
+  PROBLEM_SIZE,
+  TALLY,
+} Kind;
+
+#define FIELD(part, member, kind, role)                                                            \
+  G_STRINGIFY (member),                                                                            \
+      G_STRUCT_OFFSET (WfLaunch, part)                                                             \
+          + G_STRUCT_OFFSET (typeof (((WfLaunch *)NULL)->part), member),                           \
+      kind, WF_ROLE_##role
+
+static const struct
+{
+  const char *key;
+  gsize offset;
+  Kind kind;
+  WfRoles role;
+  const char *label, *help;
+} fields[WF_N_FIELDS] = {
+  { FIELD (build, name, TEXT, IDENTITY), "Name", "The kernel's name" },
+  { FIELD (build, arch, TEXT, IDENTITY), "Architecture", "Architecture: sm_86, sm_90a or 8.6" },
+  { FIELD (config, gpu, TEXT, IDENTITY), "GPU", "A product, such as “rtx 4090”" },
+  { FIELD (config, threads, THREADS, BLOCK), "Threads per block",
+    "Threads per block: 256 or 16x16" },
+  { FIELD (config, block_shape, SHAPE, BLOCK), "Block shape", "The block's dimensions: 16x16" },
+  { FIELD (build, registers, COUNT, RESOURCE), "Registers per thread", "Registers per thread" },
+  { FIELD (build, barriers, COUNT, RESOURCE), "Barriers", "Barriers per block" },
+  { FIELD (build, static_smem, BYTES, RESOURCE), "Static shared memory",
+    "Static shared memory: 4096 or 4K" },
+  { FIELD (config, dynamic_smem, BYTES, SETUP), "Dynamic shared memory",
+    "Dynamic shared memory per block" },
+  { FIELD (config, smem_per_thread, BYTES, SETUP), "Shared memory per thread",
+    "Dynamic shared memory that each thread adds" },
+  { FIELD (config, carveout_percent, PERCENT, SETUP), "Carve-out percent",
+    "Preferred carve-out: 0 to 100" },
+  { FIELD (config, cache, CACHE, SETUP), "Cache preference",
+    "Cache preference: none, shared, l1 or equal" },
+  { FIELD (config, carveout_bytes, BYTES, SETUP), "Shared memory per SM",
+    "The SM's shared memory size, stated outright" },
+  { FIELD (config, cluster, COUNT, SETUP), "Blocks per cluster", "Blocks per cluster" },
+  { FIELD (build, max_threads, THREADS, BOUND), "Launch bound", "The kernel's launch bound" },
+  { FIELD (build, required_threads, THREADS, BOUND), "Required block size",
+    "The one block size that the kernel accepts" },
+  { FIELD (build, required_shape, SHAPE, BOUND), "Required block shape",
+    "That block's dimensions" },
+  { FIELD (config, total_threads, PROBLEM_SIZE, GRID), "Total threads",
+    "The problem's size, for grid size and waves" },
+  { FIELD (build, stack, BYTES, LOCAL), "Stack frame", "Bytes of stack frame" },
+  { FIELD (build, spill_stores, BYTES, LOCAL), "Spill stores", "Bytes of spill stores" },
+  { FIELD (build, spill_loads, BYTES, LOCAL), "Spill loads", "Bytes of spill loads" },
+  { FIELD (timing, launches, TALLY, TIMING), "Launches", "How often it ran" },
+  { FIELD (timing, time_ns, TALLY, TIMING), "Time (ns)", "For how long in all" },
+  { FIELD (build, required_cluster, COUNT, BOUND), "Required cluster size",
+    "The blocks of the kernel's __cluster_dims__" },
+  { FIELD (config, grid_shape, GRID, GRID), "Grid shape", "The grid's blocks: 528 or 40x40" },
+  { FIELD (build, spill_instructions, COUNT, LOCAL), "Spill instructions",
+    "Instructions that spill or refill registers" },
+  { FIELD (config, sm_count, POSITIVE, GRID), "SM count",
+    "The SMs of an unlisted GPU, or of a slice of one" },
+  { FIELD (config, cooperative, SWITCH, GRID), "Cooperative launch",
+    "A cooperative launch: true or false" },
+  { FIELD (timing, median_ns, TALLY, TIMING), "Median (ns)", "The median time of a launch" },
+  { FIELD (timing, stddev_ns, TALLY, TIMING), "Deviation (ns)", "Its standard deviation" },
+  { FIELD (timing, allowed_dynamic_smem, BYTES, TIMING), "Allowed dynamic shared memory",
+    "What the program opted in to" },
+  { FIELD (timing, refused_launches, TALLY, TIMING), "Refused launches",
+    "How often the driver refused it" },
+  { FIELD (timing, driver_error, COUNT, TIMING), "Driver error", "The code that it gave" },
+  { FIELD (build, tensor_memory, COUNT, RESOURCE), "Tensor memory",
+    "Columns of tensor memory per block" },
+  { FIELD (build, virtual_resources, COUNT, RESOURCE), "Virtual resources",
+    "What a cubin claims of an SM for tensor memory" },
+  { FIELD (config, any_size, SWITCH, FREEDOM), "Works at any size",
+    "Your word that the kernel works at any block size" },
+};
+
+static const char *const cache_names[] = { "none", "shared", "l1", "equal" };
+
+#define MEMBER(type, launch, field) G_STRUCT_MEMBER (type, launch, fields[field].offset)
+
+/* A shape follows its count in the table. */
+gboolean
+wf_field_has_shape (WfField field)
+{
+  return field + 1 < WF_N_FIELDS && fields[field + 1].kind == SHAPE;
+}
+
+static gboolean
+has_dimensions (WfField field)
+{
+  return fields[field].kind == SHAPE || fields[field].kind == GRID;
+}
+
+gboolean
+wf_field_has_role (WfField field, WfRoles roles)
+{
+  return (fields[field].role & roles) != 0;
+}
+
+gboolean
+wf_field_is_shape (WfField field)
+{
+  return fields[field].kind == SHAPE;
+}
+
+const char *
+wf_field_get_key (WfField field)
+{
+  return fields[field].key;
+}
+
+const char *
+wf_field_get_label (WfField field)
+{
+  return fields[field].label;
+}
+
+const char *
+wf_field_get_help (WfField field)
+{
+  return fields[field].help;
+}
+
+gboolean
+wf_field_is_switch (WfField field)
+{
+  return fields[field].kind == SWITCH;
+}
+
+gboolean
+wf_field_is_number (WfField field)
+{
+  return fields[field].kind >= COUNT;
+}
+
+gint64
+wf_field_get_number (WfField field, const WfLaunch *launch)
+{
+  return MEMBER (const gint64, launch, field);
+}
+
+gboolean
+wf_field_is_stated (WfField field, const WfLaunch *launch)
+{
+  if (fields[field].kind == TEXT)
+    return MEMBER (const char *const, launch, field) != NULL;
+  if (has_dimensions (field))
+    return MEMBER (const WfShape, launch, field).x != 0;
+  return wf_field_get_number (field, launch) != WF_UNKNOWN;
+}
+
+void
+wf_field_clear (WfField field, WfLaunch *launch)
+{
+  if (fields[field].kind == TEXT)
+    MEMBER (const char *, launch, field) = NULL;
+  else if (has_dimensions (field))
+    MEMBER (WfShape, launch, field) = (WfShape){ 0 };
+  else
+    MEMBER (gint64, launch, field) = WF_UNKNOWN;
+  if (wf_field_has_shape (field))
+    MEMBER (WfShape, launch, field + 1) = (WfShape){ 0 };
+}
+
+void
+wf_field_copy (WfField field, const WfLaunch *from, WfLaunch *to)
+{
+  if (fields[field].kind == SHAPE)
+    field--;
+  if (fields[field].kind == TEXT)
+    MEMBER (const char *, to, field) = MEMBER (const char *const, from, field);
+  else if (fields[field].kind == GRID)
+    MEMBER (WfShape, to, field) = MEMBER (const WfShape, from, field);
+  else
+    MEMBER (gint64, to, field) = wf_field_get_number (field, from);
+  if (wf_field_has_shape (field))
+    MEMBER (WfShape, to, field + 1) = MEMBER (const WfShape, from, field + 1);
+  if (field == WF_FIELD_NAME)
+    to->build.demangled = from->build.demangled;
+}
+
+gboolean
+wf_field_equal (WfField field, const WfLaunch *a, const WfLaunch *b)
+{
+  if (fields[field].kind == TEXT)
+    return g_strcmp0 (MEMBER (const char *const, a, field), MEMBER (const char *const, b, field))
+           == 0;
+  if (has_dimensions (field))
+    return memcmp (&MEMBER (const WfShape, a, field), &MEMBER (const WfShape, b, field),
+                   sizeof (WfShape))
+           == 0;
+  return wf_field_get_number (field, a) == wf_field_get_number (field, b);
+}
+
+const char *
+wf_field_format (WfField field, const WfLaunch *launch, WfWord *scratch)
+{
+  if (!wf_field_is_stated (field, launch))
+    return NULL;
+  if (fields[field].kind == TEXT)
+    return MEMBER (const char *const, launch, field);
+  if (fields[field].kind == CACHE)
+    return cache_names[launch->config.cache];
+  if (fields[field].kind == SWITCH)
+    return wf_field_get_number (field, launch) ? "true" : "false";
+
+  if (has_dimensions (field))
+    *scratch = wf_shape_format (MEMBER (const WfShape, launch, field));
+  else
+    g_snprintf (scratch->text, sizeof scratch->text, "%" G_GINT64_FORMAT,
+                wf_field_get_number (field, launch));
+  return scratch->text;
+}
+
+const char *
+wf_field_format_typed (WfField field, const WfLaunch *launch, WfWord *scratch)
+{
+  return wf_field_format (
+      wf_field_has_shape (field) && wf_field_is_stated (field + 1, launch) ? field + 1 : field,
+      launch, scratch);
+}
+
+static gboolean
+parse_arch (WfLaunch *launch, const char *text, const WfCatalog *catalog, GError **error)
+{
+  /* A spreadsheet saves 9.0 as 9. 10 to 13 stay refused here: sm_12 and 12.0 both exist. */
+  const char version[] = { text[0], '.', '0', '\0' };
+  WfCode code;
+
+  if (g_ascii_isdigit (text[0]) && text[1] == '\0')
+    text = version;
+  else if (text[0] == '1' && text[1] >= '0' && text[1] <= '3' && text[2] == '\0')
+    return wf_refuse (error, "“%s” is ambiguous: write sm_%s0 for %s.0, or sm_%s for 1.%c", text,
+                      text, text, text, text[1]);
+
+  if (catalog != NULL && wf_catalog_find_arch (catalog, text, error) == NULL)
+    return FALSE;
+  if (!wf_code_parse (text, &code))
+    return wf_refuse (error, "expected an architecture such as sm_86");
+  launch->build.arch = g_intern_string (wf_code_format (code).text);
+  return TRUE;
+}
+
+static gboolean
+parse_gpu (WfLaunch *launch, const char *text, const WfCatalog *catalog, GError **error)
+{
+  WfTarget target = { .gpu = text };
+
+  /* The architecture settles a name that two of them share. */
+  if (catalog != NULL && !wf_catalog_find_gpu (catalog, text, &target, NULL)
+      && !wf_catalog_find_target (catalog, launch->build.arch, text, &target, error))
+    return FALSE;
+  launch->config.gpu = g_intern_string (target.gpu);
+  return TRUE;
+}
+
+static gboolean
+parse_cache (WfLaunch *launch, const char *text, GError **error)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (cache_names); i++)
+    if (g_ascii_strcasecmp (text, cache_names[i]) == 0)
+      {
+        launch->config.cache = i;
+        return TRUE;
+      }
+  return wf_refuse (error, "expected none, shared, l1 or equal");
+}
+
+static gboolean
+parse_block (WfField field, WfLaunch *launch, const char *text, GError **error)
+{
+  const gboolean is_shape = fields[field].kind == SHAPE;
+  const WfField count_field = is_shape ? field - 1 : field;
+  const gint64 stated = wf_field_get_number (count_field, launch);
+  WfShape shape;
+  gint64 count;
+
+  if (!wf_parse_dimensions (text, G_MAXINT, &count, &shape, error))
+    return FALSE;
+  if (is_shape && stated != WF_UNKNOWN && stated != count)
+    return wf_refuse (error, "that is %s threads, but %s is %s", WF_COUNT (count),
+                      fields[count_field].key, WF_COUNT (stated));
+
+  MEMBER (gint64, launch, count_field) = count;
+  if (wf_field_has_shape (count_field))
+    MEMBER (WfShape, launch, count_field + 1) = shape;
+  return TRUE;
+}
+
+static gboolean
+parse_grid (WfLaunch *launch, const char *text, GError **error)
+{
+  WfShape shape;
+  gint64 blocks;
+
+  if (!wf_parse_dimensions (text, G_MAXINT64, &blocks, &shape, error))
+    return FALSE;
+  launch->config.grid_shape = shape.x != 0 ? shape : (WfShape){ (int)blocks, 1, 1 };
+  return TRUE;
+}
+
+static gboolean
+parse_value (WfField field, WfLaunch *launch, const char *text, GError **error)
+{
+  gint64 *number = &MEMBER (gint64, launch, field);
+
+  switch (fields[field].kind)
+    {
+    case CACHE:
+      return parse_cache (launch, text, error);
+    case SWITCH:
+      return wf_parse_boolean (text, number) || wf_refuse (error, "expected true or false");
+    case POSITIVE:
+      return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT, number, error);
+    case SHAPE:
+    case THREADS:
+      return parse_block (field, launch, text, error);
+    case BYTES:
+      return wf_parse_whole (text, WF_UNIT_BYTES, 0, G_MAXINT, number, error);
+    case PERCENT:
+      return wf_parse_whole (text, WF_UNIT_PERCENT, 0, 100, number, error);
+    case GRID:
+      return parse_grid (launch, text, error);
+    case TALLY:
+      return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT64, number, error);
+    case PROBLEM_SIZE:
+      return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT64, number, error);
+    default:
+      return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT, number, error);
+    }
+}
+
+gboolean
+wf_field_parse (WfField field, WfLaunch *launch, const char *text, const WfCatalog *catalog,
+                GError **error)
+{
+  g_autofree char *trimmed = g_strstrip (g_strdup (text));
+  g_autofree char *shown = NULL;
+
+  if (*trimmed == '\0')
+    {
+      /* An empty block_shape column must not undo the shape that threads gave. */
+      if (fields[field].kind != SHAPE)
+        wf_field_clear (field, launch);
+      return TRUE;
+    }
+  if (field == WF_FIELD_NAME)
+    {
+      launch->build.name = text;
+      return TRUE;
+    }
+  if (fields[field].kind == TEXT)
+    {
+      if ((field == WF_FIELD_ARCH ? parse_arch : parse_gpu) (launch, trimmed, catalog, error))
+        return TRUE;
+      g_prefix_error (error, "%s: ", fields[field].key);
+      return FALSE;
+    }
+  if (parse_value (field, launch, trimmed, error))
+    return TRUE;
+
+  shown = wf_text_dup_line (trimmed, MAX_SHOWN_CHARS);
+  g_prefix_error (error, "%s is “%s”: ", fields[field].key, shown);
+  return FALSE;
+}

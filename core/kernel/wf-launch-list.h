@@ -1,0 +1,80 @@
+#pragma once
+
+#include "base/wf-remedy.h"
+#include "kernel/wf-launch.h"
+
+typedef enum
+{
+  WF_WARNING_PLAIN,
+  /* A "gap": part of the input was not read or is in doubt, so no check of that input can pass. */
+  WF_WARNING_GAP,
+} WfWarningKind;
+
+/* Something the user should know about an input, and where. */
+typedef struct
+{
+  const char *text;
+  WfLocation location;
+  WfRemedy remedy;
+  WfWarningKind kind;
+} WfWarning;
+
+/* Launches in input order, the warnings raised while reading them, and all their strings. Adding
+ * to a list moves its launches and warnings in memory, but never its strings. */
+typedef struct WfLaunchList WfLaunchList;
+
+WfLaunchList *wf_launch_list_new (void);
+WfLaunchList *wf_launch_list_ref (WfLaunchList *self);
+void wf_launch_list_unref (WfLaunchList *self);
+
+/* Adds a copy of @launch and its strings, demangles its name, and lends the copy. */
+WfLaunch *wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch);
+
+guint wf_launch_list_get_length (const WfLaunchList *self);
+WfLaunch *wf_launch_list_get (const WfLaunchList *self, guint index);
+
+/* The indices (guint) of all the traced launches that an edit of the launch at @index may reach,
+ * itself included, with most time first. They are those of its definition that the driver accepted.
+ */
+GArray *wf_launch_list_dup_related (const WfLaunchList *self, guint index);
+
+/* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
+const char *wf_launch_list_intern (WfLaunchList *self, const char *text);
+
+/* Holds a reference to @tuning, which may be NULL, for as long as the list lives. Returns it. */
+const WfTuning *wf_launch_list_keep_tuning (WfLaunchList *self, const WfTuning *tuning);
+
+/* The C++ name of an interned @name, or @name itself if it does not demangle. */
+const char *wf_launch_list_get_demangled (WfLaunchList *self, const char *name);
+
+/* The memory that the list's strings take. Beyond WF_MAX_STRING_BYTES, new strings become empty,
+ * and the caller must discard the list. */
+guint64 wf_launch_list_get_string_bytes (const WfLaunchList *self);
+
+/* The paths of the files that the launches were read from, which no output may replace. */
+void wf_launch_list_add_path (WfLaunchList *self, const char *path);
+const char *const *wf_launch_list_get_paths (const WfLaunchList *self);
+
+/* A caller that watches those files can store a string here to identify their state when they were
+ * read. It is NULL until set. */
+void wf_launch_list_set_stamp (WfLaunchList *self, const char *stamp);
+const char *wf_launch_list_get_stamp (const WfLaunchList *self);
+
+void wf_launch_list_add_warning (WfLaunchList *self, WfWarningKind kind, WfLocation location,
+                                 WfRemedy remedy, const char *format, ...) G_GNUC_PRINTF (5, 6);
+
+/* Shorthands without a remedy: the first adds a plain warning, and the second a WF_WARNING_GAP. */
+#define wf_launch_list_warn(self, file, line, ...)                                                 \
+  wf_launch_list_add_warning (self, WF_WARNING_PLAIN, (WfLocation){ file, line }, WF_REMEDY_NONE,  \
+                              __VA_ARGS__)
+#define wf_launch_list_miss(self, file, line, ...)                                                 \
+  wf_launch_list_add_warning (self, WF_WARNING_GAP, (WfLocation){ file, line }, WF_REMEDY_NONE,    \
+                              __VA_ARGS__)
+
+guint wf_launch_list_get_n_warnings (const WfLaunchList *self);
+const WfWarning *wf_launch_list_get_warning (const WfLaunchList *self, guint index);
+
+/* "build.log:12: text". */
+char *wf_warning_dup_text (const WfWarning *warning);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfLaunchList, wf_launch_list_unref)

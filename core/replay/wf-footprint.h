@@ -1,0 +1,33 @@
+#pragma once
+
+#include "replay/wf-arena.h"
+
+/* The footprint of the original launch: which bytes it reads, writes and writes twice. An
+ * instrumented kernel from wf_ptx_dup_with_footprint() records them. Errors are stored in the
+ * backend's `error`. */
+typedef struct WfFootprint WfFootprint;
+
+typedef struct
+{
+  guint64 touched_bytes, poisoned_bytes;  /* Of global memory. */
+  guint64 sampled_inputs, nonzero_inputs; /* Both count input words of four bytes. */
+  gboolean is_complete;   /* It covers every byte that the program's launch changed. */
+  gboolean is_repeatable; /* The launch writes nothing that it takes as input. */
+} WfFootprintFacts;
+
+/* Takes ownership of the instrumented kernel @recorder, and runs it with the @original launch.
+ * Returns NULL on failure. */
+WfFootprint *wf_footprint_new (WfArena *arena, WfResident *recorder, const WfTrialLaunch *original);
+void wf_footprint_free (WfFootprint *self);
+
+/* Poisons the arena's starting memory: each byte that the launch writes without reading it first is
+ * set to the complement of its result. A variant that skips work then cannot pass thanks to zeros,
+ * or to an earlier launch's reply. Call it before any audit. */
+WfFootprintFacts wf_footprint_poison (WfFootprint *self);
+
+/* Undoes wf_footprint_poison(). */
+void wf_footprint_cure (WfFootprint *self);
+
+/* Records the footprint of @launch. Returns NULL if it touches the same memory as the original, and
+ * otherwise a phrase that says how it differs. */
+const char *wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch);

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tune/search/wf-constraints.h"
+
+/* The search space of one launch. Occupancy moves in steps, so the model picks one candidate on
+ * each step, and leaves out those that cannot launch. */
+typedef struct
+{
+  const WfLaunch *launch;
+  const WfArch *arch;
+  int sm_count;
+  /* No launch bound may be below this, because of the other launches that it would apply to. */
+  int least_bound;
+} WfSearchSpace;
+
+/* The launch as the program made it, with no outcome yet. */
+WfVariant wf_search_space_get_original (const WfSearchSpace *self);
+
+/* What @variant asks of an SM. */
+WfDemand wf_search_space_get_demand (const WfSearchSpace *self, const WfVariant *variant,
+                                     int static_smem);
+
+/* How many blocks of this shape an SM holds, with the program's own code. */
+int wf_search_space_count_blocks (const WfSearchSpace *self, WfShape block);
+
+/* Gives @dimensions a grid that covers the launch's threads with their block, and its rule. Returns
+ * FALSE if no such grid is allowed. */
+gboolean wf_search_space_cover (const WfSearchSpace *self, const WfConstraints *constraints,
+                                WfDimensions *dimensions);
+
+/* The other blocks and grids (WfDimensions) to try, with the most promising first. */
+GArray *wf_search_space_dup_dimensions (const WfSearchSpace *self,
+                                        const WfConstraints *constraints);
+
+/* Limits on registers (WfRecipe) for blocks of @threads, both looser and tighter than the kernel
+ * has. */
+GArray *wf_search_space_dup_recipes (const WfSearchSpace *self, int threads,
+                                     gboolean may_spill_to_shared);
+
+/* The recipe for blocks of @threads that is most like @other. */
+WfRecipe wf_search_space_adapt_recipe (const WfSearchSpace *self, WfRecipe other, int threads);
+
+/* Carve-outs in percent (int) for @variant. */
+GArray *wf_search_space_dup_carveouts (const WfSearchSpace *self, const WfVariant *variant);
