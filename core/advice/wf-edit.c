@@ -74,8 +74,7 @@ wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
   if (edit.max_threads > 0 && edit.min_blocks == 1 && build->max_cluster <= 0
       && !wf_row_launches (row))
     return g_strdup_printf ("__launch_bounds__(%d)", edit.max_threads);
-  return wf_recipe_dup_attribute ((WfRecipe){ edit.max_threads, edit.min_blocks, edit.registers },
-                                  build->max_cluster);
+  return wf_register_cap_dup_attribute (edit, build->max_cluster);
 }
 
 static const char *

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "advice/wf-steps.h"
-#include "toolchain/wf-ptx-text.h"
 
 /* An edit (a WfRegisterCap) is a change to a kernel's source that limits its registers, still
  * compiles, and keeps every launch in the input possible. `registers` is 0 if there is no such

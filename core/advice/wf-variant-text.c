@@ -17,12 +17,12 @@ wf_variant_dup_change (const WfVariant *self, const WfVariant *original)
   if (self->dimensions.rule == WF_GRID_PER_SM)
     g_ptr_array_add (
         parts, g_strdup_printf ("%s per SM", WF_PLURAL (self->dimensions.blocks_per_sm, "block")));
-  if (wf_recipe_recompiles (self->recipe))
+  if (wf_variant_is_rebuilt (self))
     g_ptr_array_add (
         parts, original->registers != self->registers && self->registers != WF_UNKNOWN
                    ? g_strdup_printf ("registers %d → %d", original->registers, self->registers)
                    : g_strdup ("launch bounds"));
-  if (self->recipe.smem_spilling)
+  if (self->cap.spills_to_shared)
     g_ptr_array_add (parts, g_strdup ("spills to shared"));
   if (self->carveout_percent != original->carveout_percent)
     g_ptr_array_add (parts, g_strdup_printf ("carve-out %d%%", self->carveout_percent));

@@ -77,7 +77,7 @@ read_directory (WfReader *reader, const char *path, GError **error)
 static gboolean
 read_source (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfLaunchList) list = wf_source_file_read (path, NULL, reader->options, error);
+  g_autoptr (WfLaunchList) list = wf_source_file_read (path, reader->options, error);
 
   if (list == NULL)
     return FALSE;

@@ -42,7 +42,7 @@ find_same_edit (const WfLaunch *other, const WfVariant *best)
       const WfVariant *variant = &g_array_index (other->tuning->variants, WfVariant, i);
 
       if (variant->median_ns > 0 && other->tuning->original.median_ns > 0
-          && wf_recipe_equal (variant->recipe, best->recipe)
+          && wf_variant_same_build (variant, best)
           && variant->carveout_percent == best->carveout_percent
           && variant->dimensions.rule == best->dimensions.rule
           && wf_shape_equal (variant->dimensions.block, best->dimensions.block))
@@ -75,7 +75,7 @@ rate (const WfLaunch *lead, const GPtrArray *launches)
       const WfLaunch *other = launches->pdata[i];
       const WfVariant *same = find_same_edit (other, best);
       const gboolean needs_timing = other->build.name != lead->build.name
-                                    && (is_faster (other) || wf_recipe_recompiles (best->recipe));
+                                    && (is_faster (other) || wf_variant_is_rebuilt (best));
 
       if (other != lead && (!suits_launch (lead->tuning, other) || (needs_timing && same == NULL)))
         return 0;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/wf-progress.h"
 #include "hardware/wf-catalog.h"
-#include "toolchain/wf-compiler.h"
 
 typedef struct
 {
@@ -21,9 +21,3 @@ typedef struct
   gboolean reads_all_code;
   const char *const *wanted_kernels; /* Patterns. The PTX of other kernels is then left unread. */
 } WfReadOptions;
-
-static inline WfCompiler
-wf_read_options_get_compiler (const WfReadOptions *self)
-{
-  return (WfCompiler){ self->target, self->target_code, self->compiler_flags, self->progress };
-}

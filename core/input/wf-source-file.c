@@ -8,9 +8,20 @@
 
 #include <string.h>
 
-static WfLaunchList *
-read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
-               const WfReadOptions *options, GError **error)
+WfCompileCommand
+wf_source_file_get_command (const char *path, const WfReadOptions *options)
+{
+  WfCompileCommand command
+      = { path, options->compiler_flags, { options->target != NULL ? options->target->cc : 0 } };
+
+  if (options->target_code != NULL)
+    wf_code_parse (options->target_code, &command.target);
+  return command;
+}
+
+WfLaunchList *
+wf_source_file_read_compiled (const char *path, const WfCompiled *compiled,
+                              const WfReadOptions *options, GError **error)
 {
   const WfReadOptions quiet = { options->catalog, options->target, .reads_all_code = TRUE };
   g_autoptr (WfReader) reader = wf_reader_new (&quiet);
@@ -20,7 +31,8 @@ read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
 
   wf_reader_begin (reader, path);
   if (!wf_binary_read (reader, &code,
-                       (WfBinaryHints){ .is_found = TRUE, .is_ours = TRUE, .ptx = ptx }, error))
+                       (WfBinaryHints){ .is_found = TRUE, .is_ours = TRUE, .ptx = compiled->ptx },
+                       error))
     return NULL;
   /* A file of device functions, or of templates that nothing instantiates, has no kernel. */
   if (wf_reader_count (reader) == 0 && wf_reader_is_whole (reader))
@@ -43,28 +55,29 @@ read_compiled (const char *path, const WfCompiled *compiled, const char *ptx,
 }
 
 static WfLaunchList *
-add_paths (WfLaunchList *list, const char *path, GStrv included)
+compile_and_read (const WfCompileCommand *command, GStrv included, const WfReadOptions *options,
+                  GError **error)
 {
+  g_auto (WfCompiled) compiled = { .ptx = g_strdup (command->ptx) };
+  WfLaunchList *list = wf_compile (command, options->progress, &compiled, error)
+                           ? wf_source_file_read_compiled (command->file, &compiled, options, error)
+                           : NULL;
+
   if (list == NULL)
     return NULL;
-  wf_launch_list_add_path (list, path);
+  wf_launch_list_add_path (list, command->file);
+  included = included != NULL ? included : compiled.included;
   for (gsize i = 0; included != NULL && included[i] != NULL; i++)
     wf_launch_list_add_path (list, included[i]);
   return list;
 }
 
 WfLaunchList *
-wf_source_file_read (const char *path, const WfPtxPart *part, const WfReadOptions *options,
-                     GError **error)
+wf_source_file_read (const char *path, const WfReadOptions *options, GError **error)
 {
-  const WfCompiler compiler = wf_read_options_get_compiler (options);
-  g_auto (WfCompiled) compiled = { 0 };
+  const WfCompileCommand command = wf_source_file_get_command (path, options);
 
-  if (!wf_compiler_compile (&compiler, path, part, &compiled, error))
-    return NULL;
-  return add_paths (
-      read_compiled (path, &compiled, part != NULL ? part->text : compiled.ptx, options, error),
-      path, compiled.included);
+  return compile_and_read (&command, NULL, options, error);
 }
 
 static GStrv
@@ -89,17 +102,15 @@ WfLaunchList *
 wf_source_file_read_some (const char *path, const char *const *patterns,
                           const WfReadOptions *options, char **out_ptx, GError **error)
 {
-  const WfCompiler compiler = wf_read_options_get_compiler (options);
-  g_auto (GStrv) included = NULL, entries = NULL;
+  WfCompileCommand command = wf_source_file_get_command (path, options);
+  g_auto (WfCompiled) whole = { 0 };
+  g_auto (GStrv) entries = NULL;
 
-  *out_ptx = wf_compiler_dup_ptx (&compiler, path, &included, error);
-  if (*out_ptx == NULL)
+  if (!wf_compile_to_ptx (&command, options->progress, &whole, error))
     return NULL;
-  entries = dup_matching_entries (*out_ptx, patterns);
-  if (entries[0] == NULL)
-    return wf_launch_list_new ();
-  return add_paths (wf_source_file_read (path,
-                                         &(WfPtxPart){ *out_ptx, (const char *const *)entries },
-                                         options, error),
-                    path, included);
+  command.ptx = *out_ptx = g_steal_pointer (&whole.ptx);
+  entries = dup_matching_entries (command.ptx, patterns);
+  command.entries = (const char *const *)entries;
+  return entries[0] != NULL ? compile_and_read (&command, whole.included, options, error)
+                            : wf_launch_list_new ();
 }

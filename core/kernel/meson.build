@@ -18,5 +18,6 @@ core_sources += files(
   'wf-launch-target.c',
   'wf-launch.c',
   'wf-refusal.c',
+  'wf-register-cap.c',
   'wf-spill-sites.c',
 )

@@ -33,7 +33,7 @@ wf_tuned_macros_append (GString *out, const char *prefix, const WfLaunch *launch
 {
   const WfTuning *tuning = launch->tuning;
   const WfVariant *best = &tuning->best;
-  g_autofree char *attribute = wf_recipe_dup_attribute (best->recipe, launch->build.max_cluster);
+  g_autofree char *attribute = wf_register_cap_dup_attribute (best->cap, launch->build.max_cluster);
 
   g_string_append_printf (
       out, "/* Measured on sm_%d: %s times as fast with all of the following (%s). */\n",
@@ -44,7 +44,7 @@ wf_tuned_macros_append (GString *out, const char *prefix, const WfLaunch *launch
     append_side (out, prefix, launch, axis);
   if (attribute != NULL)
     g_string_append_printf (out, "#define %s_LAUNCH_BOUNDS %s\n", prefix, attribute);
-  if (best->recipe.smem_spilling)
+  if (best->cap.spills_to_shared)
     g_string_append_printf (out, "#define %s_SMEM_SPILLING %s\n", prefix,
                             WF_SMEM_SPILLING_STATEMENT);
   if (best->carveout_percent != tuning->original.carveout_percent)

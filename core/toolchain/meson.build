@@ -12,6 +12,7 @@ core_sources += files(
   'ptx/wf-ptx-module.c',
   'ptx/wf-ptx-names.c',
   'ptx/wf-ptx-opcode.c',
+  'wf-compile-pool.c',
   'wf-compiler.c',
   'wf-ptx-footprint.c',
   'wf-ptx-text.c',

@@ -11,13 +11,10 @@
 /* nvcc hands each whole command to a shell, as one argument, which Linux limits to 128 KiB. */
 #define MAX_ENTRY_LIST_BYTES 65536
 
-/* One run of a compiler. */
 typedef struct
 {
-  const char *source;  /* The user's file, which decides on the compiler. */
-  const char *ptx;     /* Its PTX, or NULL. */
-  gboolean is_changed; /* Compile that text, not the file. */
-  const char *const *entries;
+  const WfCompileCommand *command;
+  const char *ptx; /* What is assembled, if the input is PTX. */
   gboolean wants_ptx;
 } Job;
 
@@ -60,7 +57,7 @@ wf_compiler_flags_are_plain (const char *const *flags)
 }
 
 static gboolean
-flags_name_arch (const WfCompiler *self)
+flags_name_arch (const WfCompileCommand *self)
 {
   static const char *const starts[]
       = { "-arch", "-gencode", "--gpu-architecture", "--generate-code", "--gpu-name" };
@@ -75,15 +72,13 @@ flags_name_arch (const WfCompiler *self)
 /* The target to pass as -arch, or zero to pass none. PTX for sm_90a keeps its suffix, because it
  * cannot be assembled as plain sm_90. */
 static WfCode
-choose_code (const char *ptx, const WfCompiler *self)
+choose_code (const char *ptx, const WfCompileCommand *self)
 {
   const WfCode own = ptx != NULL ? wf_ptx_find_target (ptx) : (WfCode){ 0 };
-  WfCode code = { self->target != NULL ? self->target->cc : 0 };
+  const WfCode code = self->target;
 
   if (flags_name_arch (self))
     return (WfCode){ 0 };
-  if (self->target_code != NULL)
-    wf_code_parse (self->target_code, &code);
   return code.cc == 0 || (code.cc == own.cc && code.suffix == '\0') ? own : code;
 }
 
@@ -130,18 +125,14 @@ add_entries (GStrvBuilder *argv, const char *const *entries)
     g_strv_builder_add_many (argv, "-e", list, NULL);
 }
 
-static gboolean
-reads_headers (const Job *job)
-{
-  return is_cuda (job->source) && !job->is_changed;
-}
-
 /* -lineinfo does not change the code, but it maps spills to source lines and embeds the PTX in the
  * cubin. A debug build has both already, and the compilers warn if -lineinfo is added to it. */
 static gboolean
-wants_lines (const Job *job, const WfCompiler *self)
+wants_lines (const Job *job)
 {
-  if (job->is_changed || job->wants_ptx)
+  const WfCompileCommand *self = job->command;
+
+  if (self->ptx != NULL || job->wants_ptx)
     return FALSE;
   if (job->ptx != NULL)
     return strstr (job->ptx, ".file") != NULL && strstr (job->ptx, ".debug_info") == NULL;
@@ -151,15 +142,16 @@ wants_lines (const Job *job, const WfCompiler *self)
 }
 
 static GStrv
-dup_command (const Job *job, const char *input, const char *output, const WfCompiler *self)
+dup_argv (const Job *job, const char *input, const char *output)
 {
+  const WfCompileCommand *self = job->command;
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
   g_autofree char *rule = g_strconcat (output, ".d", NULL);
   const WfCode code = choose_code (job->ptx, self);
 
   /* PTX from a .cu file is assembled through nvcc too, which translates the user's flags for
    * ptxas. */
-  if (!is_cuda (job->source))
+  if (!is_cuda (self->file))
     g_strv_builder_add_many (argv, "ptxas", "-v", NULL);
   else if (job->wants_ptx)
     g_strv_builder_add_many (argv, "nvcc", "-ptx", NULL);
@@ -168,13 +160,13 @@ dup_command (const Job *job, const char *input, const char *output, const WfComp
                              "-v", NULL);
   if (code.cc != 0)
     g_strv_builder_add_many (argv, "-arch", wf_code_format (code).text, NULL);
-  if (job->entries != NULL)
-    add_entries (argv, job->entries);
-  if (wants_lines (job, self))
+  if (self->entries != NULL)
+    add_entries (argv, self->entries);
+  if (wants_lines (job))
     g_strv_builder_add (argv, "-lineinfo");
-  if (reads_headers (job))
+  if (is_cuda (self->file) && self->ptx == NULL)
     g_strv_builder_add_many (argv, "-MMD", "-MF", rule, NULL);
-  add_user_flags (argv, self->flags, is_cuda (job->source));
+  add_user_flags (argv, self->flags, is_cuda (self->file));
   g_strv_builder_add_many (argv, "-o", output, input, NULL);
   return g_strv_builder_end (argv);
 }
@@ -182,10 +174,11 @@ dup_command (const Job *job, const char *input, const char *output, const WfComp
 static char *
 dup_input (const Job *job, const WfScratch *scratch, GError **error)
 {
+  const WfCompileCommand *self = job->command;
   g_autofree char *input = NULL, *absolute = NULL;
   g_autoptr (GError) cause = NULL;
 
-  if (job->is_changed)
+  if (self->ptx != NULL)
     {
       input = wf_scratch_dup_path (scratch, "input.ptx");
       if (g_file_set_contents_full (input, job->ptx, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
@@ -194,14 +187,14 @@ dup_input (const Job *job, const WfScratch *scratch, GError **error)
       return NULL;
     }
 
-  absolute = g_canonicalize_filename (job->source, NULL);
-  if (!g_file_test (job->source, G_FILE_TEST_IS_REGULAR))
+  absolute = g_canonicalize_filename (self->file, NULL);
+  if (!g_file_test (self->file, G_FILE_TEST_IS_REGULAR))
     wf_refuse (error, "no such file");
-  else if (is_cuda (job->source) && strpbrk (absolute, "\"$`\\") != NULL)
+  else if (is_cuda (self->file) && strpbrk (absolute, "\"$`\\") != NULL)
     wf_refuse (error,
                "nvcc hands its file's path to a shell, so that must not hold \", $, ` or \\");
   else
-    input = g_strconcat (job->source[0] == '-' ? "./" : "", job->source, NULL);
+    input = g_strconcat (self->file[0] == '-' ? "./" : "", self->file, NULL);
   return g_steal_pointer (&input);
 }
 
@@ -265,9 +258,10 @@ dup_included (const char *output)
 }
 
 static gboolean
-run (const Job *job, const WfCompiler *self, WfCompiled *out, GError **error)
+run (const Job *job, WfProgress *progress, WfCompiled *out, GError **error)
 {
-  g_autoptr (WfScratch) scratch = wf_scratch_new (self->progress, error);
+  const WfCompileCommand *self = job->command;
+  g_autoptr (WfScratch) scratch = wf_scratch_new (progress, error);
   g_autofree char *input = scratch != NULL ? dup_input (job, scratch, error) : NULL;
   g_autofree char *output = NULL;
   g_auto (GStrv) argv = NULL;
@@ -275,47 +269,45 @@ run (const Job *job, const WfCompiler *self, WfCompiled *out, GError **error)
   if (input == NULL)
     return FALSE;
   output = wf_scratch_dup_path (scratch, "output");
-  argv = dup_command (job, input, output, self);
+  argv = dup_argv (job, input, output);
   out->is_for_default_arch
-      = is_cuda (job->source) && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
-  out->log = dup_output ((const char *const *)argv, scratch, self->progress, error);
+      = is_cuda (self->file) && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
+  out->log = dup_output ((const char *const *)argv, scratch, progress, error);
   if (out->log == NULL)
     return FALSE;
   if (!g_file_test (output, G_FILE_TEST_EXISTS))
     return wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], out->log);
   out->included = dup_included (output);
-  out->code = wf_file_load (output, self->progress, error);
+  out->code = wf_file_load (output, progress, error);
   return out->code != NULL;
 }
 
-char *
-wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GStrv *out_included, GError **error)
+gboolean
+wf_compile_to_ptx (const WfCompileCommand *command, WfProgress *progress, WfCompiled *out,
+                   GError **error)
 {
-  const Job job = { .source = path, .wants_ptx = TRUE };
-  g_auto (WfCompiled) ptx = { 0 };
+  g_autoptr (GBytes) text = NULL;
 
-  if (is_cuda (path))
-    run (&job, self, &ptx, error);
-  else
-    ptx.code = wf_file_load (path, self->progress, error);
-  if (ptx.code == NULL)
-    return NULL;
-  if (out_included != NULL)
-    *out_included = g_steal_pointer (&ptx.included);
-  return g_strndup (g_bytes_get_data (ptx.code, NULL), g_bytes_get_size (ptx.code));
+  if (!is_cuda (command->file))
+    text = wf_file_load (command->file, progress, error);
+  else if (run (&(Job){ command, .wants_ptx = TRUE }, progress, out, error))
+    text = g_steal_pointer (&out->code);
+  if (text != NULL)
+    out->ptx = g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+  return out->ptx != NULL;
 }
 
 gboolean
-wf_compiler_compile (const WfCompiler *self, const char *path, const WfPtxPart *part,
-                     WfCompiled *out, GError **error)
+wf_compile (const WfCompileCommand *command, WfProgress *progress, WfCompiled *out, GError **error)
 {
-  if (part != NULL)
-    return run (&(Job){ path, part->text, .is_changed = TRUE, .entries = part->entries }, self, out,
-                error);
-  if (is_cuda (path))
-    return run (&(Job){ path }, self, out, error);
-  out->ptx = wf_compiler_dup_ptx (self, path, NULL, error);
-  return out->ptx != NULL && run (&(Job){ path, out->ptx }, self, out, error);
+  g_autofree char *capped
+      = command->caps != NULL ? wf_ptx_dup_with_caps (command->ptx, command->entries, command->caps)
+                              : NULL;
+
+  if (command->ptx != NULL || is_cuda (command->file))
+    return run (&(Job){ command, capped != NULL ? capped : command->ptx }, progress, out, error);
+  return wf_compile_to_ptx (command, progress, out, error)
+         && run (&(Job){ command, out->ptx }, progress, out, error);
 }
 
 void

@@ -2,20 +2,21 @@
 
 #include "base/wf-progress.h"
 #include "hardware/wf-arch.h"
+#include "kernel/wf-register-cap.h"
 
-/* How to compile with the user's nvcc or ptxas, in a temporary folder. Every member may be NULL.
- * The code is for the target, unless the flags name an architecture. With neither, a .ptx file is
- * for its own target and a .cu file for nvcc's default.
- *
- * Any thread may call these functions, several at once. A missing compiler is WF_ERROR_UNAVAILABLE,
- * and a failed compilation is WF_ERROR_INPUT, with the compiler's text. No error names @path. */
+/* One run of the user's nvcc or ptxas, in a temporary folder. Only `file` is required. */
 typedef struct
 {
-  const WfArch *target;
-  const char *target_code; /* The target as typed, where a suffix matters: "sm_90a". */
+  const char *file; /* A .cu or .ptx file. Its suffix decides whose the flags are. */
   const char *const *flags;
-  WfProgress *progress;
-} WfCompiler;
+  /* It counts unless the flags name an architecture. With neither, PTX is for its own target and a
+   * .cu file for nvcc's default. */
+  WfCode target;
+
+  const char *ptx;            /* To compile in the place of the file, which need not exist. */
+  const char *const *entries; /* The kernels of `ptx` that are needed; NULL for all. */
+  const WfRegisterCap *caps;  /* One to put on each of the entries. */
+} WfCompileCommand;
 
 typedef struct
 {
@@ -25,14 +26,6 @@ typedef struct
   GStrv included; /* The headers that it read; may be NULL. */
   gboolean is_for_default_arch;
 } WfCompiled;
-
-/* PTX to compile in the place of a source file: its own, or an edited copy. */
-typedef struct
-{
-  const char *text;
-  /* The kernels that are needed, so that the compiler may skip the rest; NULL for all. */
-  const char *const *entries;
-} WfPtxPart;
 
 /* Whether @path ends in .cu or .ptx. */
 gboolean wf_compiler_is_source (const char *path);
@@ -44,14 +37,15 @@ gboolean wf_compiler_lacks_ptxas_for (const char *path);
  * make nvcc run any program. */
 gboolean wf_compiler_flags_are_plain (const char *const *flags);
 
-/* The PTX of the source file at @path. @out_included, which may be NULL, is as in WfCompiled. */
-char *wf_compiler_dup_ptx (const WfCompiler *self, const char *path, GStrv *out_included,
-                           GError **error);
+/* Fills in @out. Any thread may call it, several at once. A missing compiler is
+ * WF_ERROR_UNAVAILABLE, and a failed compilation is WF_ERROR_INPUT, with the compiler's text. No
+ * error names the file. */
+gboolean wf_compile (const WfCompileCommand *command, WfProgress *progress, WfCompiled *out,
+                     GError **error);
 
-/* Compiles the source file at @path into the zeroed @out. If @part is given, its PTX is compiled
- * instead, and the suffix of @path only decides whether the flags are for nvcc or ptxas. */
-gboolean wf_compiler_compile (const WfCompiler *self, const char *path, const WfPtxPart *part,
-                              WfCompiled *out, GError **error);
+/* The same, but it stops at the file's PTX, which it puts in `ptx`. */
+gboolean wf_compile_to_ptx (const WfCompileCommand *command, WfProgress *progress, WfCompiled *out,
+                            GError **error);
 
 void wf_compiled_clear (WfCompiled *self);
 

@@ -162,15 +162,14 @@ append_call (GString *out, WfLexer lexer, WfToken guard, int kind, int bytes)
 char *
 wf_ptx_dup_with_footprint (const char *ptx, const char *name)
 {
-  g_autoptr (GHashTable) caps = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) out = g_string_new (NULL);
   g_autofree char *capped = NULL;
   gboolean has_recorder = FALSE;
   const char *copied;
   WfLexer lexer;
 
-  g_hash_table_insert (caps, (gpointer)name, &(WfRegisterCap){ REGISTER_CAP });
-  copied = capped = wf_ptx_dup_with_caps (ptx, caps);
+  copied = capped = wf_ptx_dup_with_caps (ptx, (const char *const[]){ name, NULL },
+                                          &(WfRegisterCap){ REGISTER_CAP });
   lexer = (WfLexer){ capped, capped + strlen (capped) };
   for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
     {

@@ -52,17 +52,21 @@ append_without_caps (GString *out, WfToken head)
 }
 
 char *
-wf_ptx_dup_with_caps (const char *ptx, GHashTable *caps)
+wf_ptx_dup_with_caps (const char *ptx, const char *const *entries, const WfRegisterCap *caps)
 {
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
   GString *edited = g_string_new (NULL);
   const char *copied = ptx;
 
+  for (gsize i = 0; entries[i] != NULL; i++)
+    if (wf_register_cap_is_set (caps[i]))
+      g_hash_table_insert (by_name, (gpointer)entries[i], (gpointer)&caps[i]);
   for (guint i = 0; i < module->functions->len; i++)
     {
       const WfPtxFunction *function = module->functions->pdata[i];
       g_autofree char *name = g_strndup (function->name.start, function->name.length);
-      const WfRegisterCap *cap = g_hash_table_lookup (caps, name);
+      const WfRegisterCap *cap = g_hash_table_lookup (by_name, name);
 
       if (cap == NULL)
         continue;

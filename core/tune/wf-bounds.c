@@ -5,6 +5,7 @@
 #include "base/wf-limits.h"
 #include "input/binary/wf-ptx-sources.h"
 #include "input/wf-source-file.h"
+#include "toolchain/wf-compile-pool.h"
 
 #include <string.h>
 
@@ -14,10 +15,8 @@
 typedef struct
 {
   const WfPtxSource *source;
-  GHashTable *steps;  /* WfBoundsStep by kernel name. */
-  GHashTable *bounds; /* The WfRegisterCap of each of those steps, by kernel name. */
-  WfLaunchList *compiled;
-  GError *error;
+  GHashTable *steps; /* WfBoundsStep by kernel name. */
+  const WfCompilation *compilation;
 } Round;
 
 typedef struct
@@ -25,8 +24,7 @@ typedef struct
   const char *path;
   const WfReport *report;
   gboolean only_next;
-  WfReadOptions options;
-  GAsyncQueue *finished;
+  const WfReadOptions *options;
 } Sweep;
 
 static WfRow
@@ -58,13 +56,6 @@ take_figures (WfBoundsStep *step, const WfRow *row, const WfLaunch *compiled)
   step->spill_loads = compiled->build.spill_loads;
   step->blocks = wf_occupancy_blocks (row->target.arch, &demand);
   step->warps = step->blocks * row->occupancy.warps_per_block;
-}
-
-static gboolean
-is_same_edit (WfRegisterCap a, WfRegisterCap b)
-{
-  return a.registers == b.registers && a.max_threads == b.max_threads
-         && a.min_blocks == b.min_blocks;
 }
 
 static void
@@ -100,7 +91,7 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
       const int blocks = wf_occupancy_blocks (arch, &capped);
       const WfRegisterCap edit = wf_edit_find (&row, cap, blocks);
 
-      if (blocks > reached && edit.registers > 0 && !is_same_edit (edit, next)
+      if (blocks > reached && edit.registers > 0 && !wf_register_cap_equal (edit, next)
           && (blocks > row.occupancy.blocks
               || (wf_launch_spills (row.launch) && cap > row.launch->build.registers)))
         add_step (steps, index, edit, blocks, FALSE);
@@ -111,47 +102,19 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
 static gboolean
 is_from_binary (const WfPtxSource *source)
 {
-  return source->code.text[0] != '\0';
+  return source->code.cc != 0;
 }
 
 static void
-compile_round (gpointer data, gpointer user_data)
+clear_round (Round *round)
 {
-  const Sweep *sweep = user_data;
-  Round *round = data;
-  const WfPtxSource *source = round->source;
-  g_autofree char *ptx = wf_ptx_dup_with_caps (source->ptx, round->bounds);
-  g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->steps, NULL);
-  const WfPtxPart part = { ptx, (const char *const *)names };
-  WfReadOptions options = sweep->options;
-
-  if (is_from_binary (source))
-    {
-      options.target_code = source->code.text;
-      options.compiler_flags = (const char *const *)source->options;
-    }
-  if (wf_progress_check (options.progress, &round->error))
-    round->compiled = wf_source_file_read (is_from_binary (source) ? "kernel.ptx" : sweep->path,
-                                           &part, &options, &round->error);
-  g_async_queue_push (sweep->finished, round);
-}
-
-static void
-free_round (gpointer data)
-{
-  Round *round = data;
-
   g_hash_table_unref (round->steps);
-  g_hash_table_unref (round->bounds);
-  g_clear_pointer (&round->compiled, wf_launch_list_unref);
-  g_clear_error (&round->error);
-  g_free (round);
 }
 
 /* Adds the rounds for those of @steps that @source has the PTX of. A binary does not record the
  * bytes that it spills, so its kernels are also compiled as they are written. */
 static void
-plan_rounds (GPtrArray *rounds, const Sweep *sweep, const WfPtxSource *source, GHashTable *homes,
+plan_rounds (GArray *rounds, const Sweep *sweep, const WfPtxSource *source, GHashTable *homes,
              GArray *steps)
 {
   const guint first = rounds->len;
@@ -160,59 +123,56 @@ plan_rounds (GPtrArray *rounds, const Sweep *sweep, const WfPtxSource *source, G
     {
       WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
       const WfBuild *build = &wf_report_get_row (sweep->report, step->row)->launch->build;
-      const Round *round;
       guint turn = first;
 
       if (g_hash_table_lookup (homes, build) != source
           || (step->min_blocks == 0 && !is_from_binary (source)))
         continue;
       while (turn < rounds->len
-             && g_hash_table_contains (((Round *)rounds->pdata[turn])->steps, build->name))
+             && g_hash_table_contains (g_array_index (rounds, Round, turn).steps, build->name))
         turn++;
       if (turn == rounds->len)
-        {
-          const Round fresh = { source, g_hash_table_new (g_str_hash, g_str_equal),
-                                g_hash_table_new (g_str_hash, g_str_equal) };
-
-          g_ptr_array_add (rounds, g_memdup2 (&fresh, sizeof fresh));
-        }
-      round = rounds->pdata[turn];
-      g_hash_table_insert (round->steps, (gpointer)build->name, step);
-      if (step->min_blocks > 0)
-        g_hash_table_insert (round->bounds, (gpointer)build->name, &step->edit);
+        g_array_append_vals (rounds,
+                             (&(Round){ source, g_hash_table_new (g_str_hash, g_str_equal) }), 1);
+      g_hash_table_insert (g_array_index (rounds, Round, turn).steps, (gpointer)build->name, step);
     }
 }
 
 static void
-compile_rounds (Sweep *sweep, const GPtrArray *rounds)
+start_round (Round *round, const Sweep *sweep, WfCompilePool *pool)
 {
-  g_autoptr (GAsyncQueue) finished = sweep->finished = g_async_queue_new ();
-  GThreadPool *pool
-      = g_thread_pool_new (compile_round, sweep, g_get_num_processors (), FALSE, NULL);
+  WfCompileCommand command = wf_source_file_get_command (sweep->path, sweep->options);
+  guint n_names;
+  g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->steps, &n_names);
+  g_autofree WfRegisterCap *caps = g_new (WfRegisterCap, n_names);
 
-  for (guint i = 0; i < rounds->len; i++)
-    g_thread_pool_push (pool, rounds->pdata[i], NULL);
-  for (guint done = 0; done <= rounds->len; done++)
-    {
-      wf_progress_report (sweep->options.progress, "Recompiling", done, rounds->len);
-      if (done < rounds->len)
-        g_async_queue_pop (finished);
-    }
-  g_thread_pool_free (pool, FALSE, TRUE);
+  for (guint i = 0; i < n_names; i++)
+    caps[i] = ((const WfBoundsStep *)g_hash_table_lookup (round->steps, names[i]))->edit;
+  if (is_from_binary (round->source))
+    command = (WfCompileCommand){ "kernel.ptx", (const char *const *)round->source->options,
+                                  round->source->code };
+  command.ptx = round->source->ptx;
+  command.entries = (const char *const *)names;
+  command.caps = caps;
+  round->compilation = wf_compile_pool_add (pool, &command);
 }
 
 static gboolean
-collect (Round *round, const Sweep *sweep, GError **error)
+collect (const Round *round, const Sweep *sweep, GError **error)
 {
-  if (round->compiled == NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&round->error));
-      return FALSE;
-    }
+  g_autoptr (WfLaunchList) compiled = NULL;
 
-  for (guint i = 0; i < wf_launch_list_get_length (round->compiled); i++)
+  if (round->compilation->error != NULL)
+    g_propagate_error (error, g_error_copy (round->compilation->error));
+  else
+    compiled = wf_source_file_read_compiled (sweep->path, &round->compilation->compiled,
+                                             sweep->options, error);
+  if (compiled == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < wf_launch_list_get_length (compiled); i++)
     {
-      const WfLaunch *launch = wf_launch_list_get (round->compiled, i);
+      const WfLaunch *launch = wf_launch_list_get (compiled, i);
       WfBoundsStep *step = g_hash_table_lookup (round->steps, launch->build.name);
 
       if (step != NULL)
@@ -225,6 +185,27 @@ collect (Round *round, const Sweep *sweep, GError **error)
     }
   return g_hash_table_size (round->steps) == 0
          || wf_refuse (error, "the file changed while it was being recompiled");
+}
+
+static gboolean
+compile_rounds (const Sweep *sweep, const GArray *rounds, GError **error)
+{
+  WfProgress *progress = sweep->options->progress;
+  g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, progress);
+
+  for (guint i = 0; i < rounds->len; i++)
+    start_round (&g_array_index (rounds, Round, i), sweep, pool);
+  for (guint i = 0; i < rounds->len; i++)
+    {
+      const Round *round = &g_array_index (rounds, Round, i);
+
+      wf_progress_report (progress, "Recompiling", i, rounds->len);
+      wf_compile_pool_wait (pool, round->compilation, G_MAXINT64);
+      if (!wf_progress_check (progress, error) || !collect (round, sweep, error))
+        return FALSE;
+    }
+  wf_progress_report (progress, "Recompiling", rounds->len, rounds->len);
+  return TRUE;
 }
 
 static void
@@ -248,7 +229,8 @@ mark_free_steps (GArray *steps)
 static GPtrArray *
 dup_sources (const Sweep *sweep, const char *ptx, GError **error)
 {
-  const WfCompiler compiler = wf_read_options_get_compiler (&sweep->options);
+  const WfCompileCommand command = wf_source_file_get_command (sweep->path, sweep->options);
+  g_auto (WfCompiled) compiled = { .ptx = g_strdup (ptx) };
   g_autoptr (GPtrArray) builds = g_ptr_array_new ();
   g_autoptr (GPtrArray) sources = NULL;
   WfPtxSource *whole;
@@ -258,7 +240,7 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
       g_ptr_array_add (builds, (gpointer)&wf_report_get_row (sweep->report, i)->launch->build);
   if (!wf_compiler_is_source (sweep->path))
     {
-      sources = wf_ptx_sources_find (sweep->path, builds, sweep->options.progress, error);
+      sources = wf_ptx_sources_find (sweep->path, builds, sweep->options->progress, error);
       if (sources == NULL || sources->len > 0)
         return g_steal_pointer (&sources);
       wf_refuse (error,
@@ -268,12 +250,13 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
       return NULL;
     }
 
-  whole = wf_ptx_source_new (
-      ptx != NULL ? g_strdup (ptx) : wf_compiler_dup_ptx (&compiler, sweep->path, NULL, error));
+  if (ptx == NULL && !wf_compile_to_ptx (&command, sweep->options->progress, &compiled, error))
+    return NULL;
+  whole = wf_ptx_source_new (g_steal_pointer (&compiled.ptx));
   g_ptr_array_extend (whole->builds, builds, NULL, NULL);
   sources = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_ptx_source_free);
   g_ptr_array_add (sources, whole);
-  return whole->ptx != NULL ? g_steal_pointer (&sources) : NULL;
+  return g_steal_pointer (&sources);
 }
 
 /* Maps each build to its source. The next step is compiled unasked, so it leaves out a large one.
@@ -318,23 +301,22 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboo
                  const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  Sweep sweep = { path, report, only_next, *options };
+  const Sweep sweep = { path, report, only_next, options };
   g_autoptr (GPtrArray) sources = dup_sources (&sweep, ptx, error);
-  g_autoptr (GPtrArray) rounds = g_ptr_array_new_with_free_func (free_round);
+  g_autoptr (GArray) rounds = g_array_new (FALSE, FALSE, sizeof (Round));
   g_autoptr (GHashTable) homes = NULL;
 
   if (sources == NULL)
     return NULL;
+  g_array_set_clear_func (rounds, (GDestroyNotify)clear_round);
   homes = dup_homes (&sweep, sources);
   for (guint i = 0; i < report->rows->len; i++)
     if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->launch->build))
       plan_row (&sweep, steps, i);
   for (guint i = 0; i < sources->len; i++)
     plan_rounds (rounds, &sweep, sources->pdata[i], homes, steps);
-  compile_rounds (&sweep, rounds);
-  for (guint i = 0; i < rounds->len; i++)
-    if (!collect (rounds->pdata[i], &sweep, error))
-      return NULL;
+  if (!compile_rounds (&sweep, rounds, error))
+    return NULL;
   mark_free_steps (steps);
   return g_steal_pointer (&steps);
 }

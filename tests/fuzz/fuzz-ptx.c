@@ -12,11 +12,11 @@ rewrite (const char *bytes, gsize length)
   static const WfRegisterCap cap = { 32, 256, 8, TRUE };
   g_autofree char *text = g_strndup (bytes, length);
   g_auto (GStrv) entries = wf_ptx_dup_entries (text);
-  g_autoptr (GHashTable) caps = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree WfRegisterCap *caps = g_new (WfRegisterCap, g_strv_length (entries));
 
   for (gsize i = 0; entries[i] != NULL; i++)
-    g_hash_table_insert (caps, entries[i], (gpointer)&cap);
-  g_free (wf_ptx_dup_with_caps (text, caps));
+    caps[i] = cap;
+  g_free (wf_ptx_dup_with_caps (text, (const char *const *)entries, caps));
   if (entries[0] == NULL)
     return;
   wf_ptx_traits_find (text, entries[0]);

@@ -121,7 +121,7 @@ wf_shape_chart_new (const WfRow *row)
 
   /* Recompiled variants are left out, so that the tiles differ only in their launch. */
   for (guint i = variants->len; i-- > 1;)
-    if (wf_recipe_recompiles (((const WfVariant *)variants->pdata[i])->recipe))
+    if (wf_variant_is_rebuilt (((const WfVariant *)variants->pdata[i])))
       g_ptr_array_remove_index (variants, i);
   fastest = wf_variants_find_fastest (variants, NULL, is_any);
   if (fastest == NULL || list_sides (variants, 1, NULL).max < 1)

@@ -170,7 +170,7 @@ have_one_size (const WfVariant *a, const WfVariant *b)
 static gboolean
 have_one_origin (const WfVariant *a, const WfVariant *b)
 {
-  return wf_recipe_recompiles (a->recipe) == wf_recipe_recompiles (b->recipe);
+  return wf_variant_is_rebuilt (a) == wf_variant_is_rebuilt (b);
 }
 
 /* Ends the x axis near the launch bound, because the sizes beyond it would otherwise fill most of
@@ -205,8 +205,8 @@ wf_size_time_chart_new (const WfRow *row)
   trim_sizes (&self);
 
   own = dup_series (&self, &tuning->original, have_one_origin, have_one_size);
-  recompiled = dup_series (&self, &(WfVariant){ .recipe.register_cap = 1 }, have_one_origin,
-                           have_one_size);
+  recompiled
+      = dup_series (&self, &(WfVariant){ .cap.registers = 1 }, have_one_origin, have_one_size);
   add_landmarks (&self, "thread");
   add_all (&self, "thread");
   add_series (&self, own, WF_SYMBOL_MEASURED, "Its own code", "thread");

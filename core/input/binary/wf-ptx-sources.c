@@ -86,7 +86,7 @@ claim_builds (WfPtxSource *source, const WfImage *image, GHashTable *wanted)
       GPtrArray *named = g_hash_table_lookup (wanted, kernel->name);
 
       for (guint j = named != NULL ? named->len : 0; j-- > 0;)
-        if (is_build_of (named->pdata[j], kernel, source->code.text))
+        if (is_build_of (named->pdata[j], kernel, wf_code_format (source->code).text))
           g_ptr_array_add (source->builds, g_ptr_array_steal_index_fast (named, j));
     }
 }
@@ -137,7 +137,7 @@ wf_ptx_sources_find (const char *path, const GPtrArray *builds, WfProgress *prog
       if (!has_own && module == NULL)
         continue;
       source = wf_ptx_source_new (NULL);
-      source->code = wf_code_format (wf_image_get_code (image));
+      source->code = wf_image_get_code (image);
       g_ptr_array_add (sources, source);
       claim_builds (source, image, wanted);
       if (source->builds->len > 0)

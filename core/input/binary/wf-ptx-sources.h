@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/wf-progress.h"
-#include "base/wf-text.h"
+#include "hardware/wf-arch.h"
 #include "kernel/wf-build.h"
 
 /* The PTX that one cubin of a binary was assembled from, and how to assemble it again. */
@@ -9,7 +9,7 @@ typedef struct
 {
   char *ptx;
   GStrv options; /* For ptxas. */
-  WfWord code;
+  WfCode code;
   GPtrArray *builds; /* Those of the wanted builds (const WfBuild *) that the cubin holds. */
 } WfPtxSource;
 

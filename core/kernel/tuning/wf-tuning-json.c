@@ -45,7 +45,7 @@ static json_t *
 new_variant (const WfVariant *variant)
 {
   const WfDimensions *dimensions = &variant->dimensions;
-  const WfRecipe *recipe = &variant->recipe;
+  const WfRegisterCap *cap = &variant->cap;
   json_t *object = json_object ();
 
 #define PUT(key, value) json_object_set_new (object, key, value)
@@ -57,11 +57,10 @@ new_variant (const WfVariant *variant)
   PUT ("along_grid_y", json_boolean (dimensions->is_crossed));
   PUT ("dynamic_smem", new_count (variant->dynamic_smem));
   PUT ("carveout_percent", new_count (variant->carveout_percent));
-  PUT ("launch_bounds", recipe->max_threads > 0
-                            ? json_pack ("[ii]", recipe->max_threads, recipe->min_blocks)
-                            : json_null ());
-  PUT ("register_cap", new_count (recipe->register_cap > 0 ? recipe->register_cap : WF_UNKNOWN));
-  PUT ("smem_spilling", json_boolean (recipe->smem_spilling));
+  PUT ("launch_bounds",
+       cap->max_threads > 0 ? json_pack ("[ii]", cap->max_threads, cap->min_blocks) : json_null ());
+  PUT ("register_cap", new_count (cap->registers > 0 ? cap->registers : WF_UNKNOWN));
+  PUT ("smem_spilling", json_boolean (cap->spills_to_shared));
   PUT ("registers", new_count (variant->registers));
   PUT ("occupancy_percent", new_number (variant->occupancy_percent, 100));
   PUT ("median_ns", new_count (variant->median_ns));
@@ -136,9 +135,8 @@ read_variant (const json_t *object, WfVariant *out, GError **error)
   *out = (WfVariant){
     .dimensions = { .blocks_per_sm = MAX (wf_members_get_int (members, "grid_per_sm"), 0),
                     .is_crossed = wf_members_get_flag (members, "along_grid_y") },
-    .recipe = { read_bound (bounds, 0), read_bound (bounds, 1),
-                MAX (wf_members_get_int (members, "register_cap"), 0),
-                wf_members_get_flag (members, "smem_spilling") },
+    .cap = { MAX (wf_members_get_int (members, "register_cap"), 0), read_bound (bounds, 0),
+             read_bound (bounds, 1), wf_members_get_flag (members, "smem_spilling") },
     .dynamic_smem = wf_members_get_int (members, "dynamic_smem"),
     .carveout_percent = MIN (wf_members_get_int (members, "carveout_percent"), 100),
     .registers = wf_members_get_int (members, "registers"),

@@ -29,23 +29,22 @@ wf_variants_compare_times (gconstpointer first, gconstpointer second)
 }
 
 gboolean
-wf_recipe_equal (WfRecipe a, WfRecipe b)
-{
-  return a.max_threads == b.max_threads && a.min_blocks == b.min_blocks
-         && a.register_cap == b.register_cap && a.smem_spilling == b.smem_spilling;
-}
-
-gboolean
 wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b)
 {
   return wf_shape_equal (a->block, b->block) && wf_shape_equal (a->grid, b->grid);
 }
 
 gboolean
+wf_variant_same_build (const WfVariant *a, const WfVariant *b)
+{
+  return wf_register_cap_equal (a->cap, b->cap);
+}
+
+gboolean
 wf_variant_same_launch (const WfVariant *a, const WfVariant *b)
 {
-  return wf_dimensions_equal (&a->dimensions, &b->dimensions)
-         && wf_recipe_equal (a->recipe, b->recipe) && a->carveout_percent == b->carveout_percent;
+  return wf_dimensions_equal (&a->dimensions, &b->dimensions) && wf_variant_same_build (a, b)
+         && a->carveout_percent == b->carveout_percent;
 }
 
 int
@@ -70,15 +69,4 @@ wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads,
   if (self->rule == WF_GRID_DIVIDED && !(facts & WF_FACT_BOUNDS_CHECK))
     return g_strdup_printf ("%s / %d", threads, step);
   return g_strdup_printf ("(%s + %d) / %d", threads, step - 1, step);
-}
-
-char *
-wf_recipe_dup_attribute (WfRecipe self, int max_cluster)
-{
-  if (self.max_threads > 0 && max_cluster > 0)
-    return g_strdup_printf ("__launch_bounds__(%d, %d, %d)", self.max_threads, self.min_blocks,
-                            max_cluster);
-  if (self.max_threads > 0)
-    return g_strdup_printf ("__launch_bounds__(%d, %d)", self.max_threads, self.min_blocks);
-  return self.register_cap > 0 ? g_strdup_printf ("__maxnreg__(%d)", self.register_cap) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "hardware/wf-occupancy.h"
 #include "kernel/wf-facts.h"
+#include "kernel/wf-register-cap.h"
 
 /* What became of a variant when it was replayed. */
 typedef enum
@@ -34,21 +35,17 @@ typedef struct
   gboolean is_crossed; /* The global index combines threadIdx.x with blockIdx.y. */
 } WfDimensions;
 
-/* What a variant changes in the kernel's source. All zero: it runs the program's own code. */
+/* One way to build and launch a kernel, and what came of it. */
 typedef struct
 {
-  int max_threads, min_blocks; /* Of __launch_bounds__. */
-  int register_cap;            /* For __maxnreg__, if the kernel cannot take __launch_bounds__. */
-  gboolean smem_spilling;
-} WfRecipe;
+  /* The build. With no cap, it runs the program's own code. */
+  WfRegisterCap cap;
 
-/* One way to launch a kernel, and its outcome. A figure that is not known is WF_UNKNOWN, or NAN. */
-typedef struct
-{
+  /* The launch. */
   WfDimensions dimensions;
-  WfRecipe recipe;
   int dynamic_smem, carveout_percent;
 
+  /* The outcome. A figure that is not known is WF_UNKNOWN, or NAN. */
   int registers;
   double occupancy_percent;
   gint64 median_ns; /* Measured in replay. */
@@ -66,9 +63,9 @@ wf_variant_result_passes (WfVariantResult self)
 }
 
 static inline gboolean
-wf_recipe_recompiles (WfRecipe self)
+wf_variant_is_rebuilt (const WfVariant *self)
 {
-  return self.max_threads > 0 || self.register_cap > 0;
+  return wf_register_cap_is_set (self->cap);
 }
 
 static inline int
@@ -80,7 +77,7 @@ wf_variant_get_threads (const WfVariant *self)
 /* For sorting a GArray of WfVariant, fastest first. */
 int wf_variants_compare_times (gconstpointer first, gconstpointer second);
 
-gboolean wf_recipe_equal (WfRecipe a, WfRecipe b);
+gboolean wf_variant_same_build (const WfVariant *a, const WfVariant *b);
 
 /* Whether both have the same block and the same grid, by whatever rule. */
 gboolean wf_dimensions_equal (const WfDimensions *a, const WfDimensions *b);
@@ -99,9 +96,3 @@ gint64 wf_dimensions_count_threads (const WfDimensions *self, int axis);
  * another input loses no work. */
 char *wf_dimensions_dup_rule (const WfDimensions *self, int axis, const char *threads,
                               WfFacts facts);
-
-/* "__launch_bounds__(128, 8)" or "__maxnreg__(64)"; NULL if the recipe has neither. @max_cluster is
- * the third argument of the kernel's existing __launch_bounds__, or 0. */
-char *wf_recipe_dup_attribute (WfRecipe self, int max_cluster);
-
-#define WF_SMEM_SPILLING_STATEMENT "asm volatile(\".pragma \\\"enable_smem_spilling\\\";\");"

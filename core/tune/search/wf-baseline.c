@@ -78,17 +78,18 @@ static void
 start_builder (WfTrials *self, const Code *code)
 {
   const WfLaunch *launch = self->space.launch;
-  g_autoptr (GArray) recipes = wf_search_space_dup_recipes (
-      &self->space, (int)launch->config.threads, self->traits.may_spill_to_shared);
+  g_autoptr (GArray) caps = wf_search_space_dup_caps (&self->space, (int)launch->config.threads,
+                                                      self->traits.may_spill_to_shared);
 
   g_clear_pointer (&self->builder, wf_builder_free);
   if (code->ptx == NULL || self->traits.moves_registers
       || wf_compiler_lacks_ptxas_for ("kernel.ptx"))
     return;
-  self->builder = wf_builder_new (code->cubin, code->ptx, launch->build.name, self->work_folder);
-  wf_builder_queue (self->builder, (WfRecipe){ 0 });
-  for (guint i = 0; i < recipes->len; i++)
-    wf_builder_queue (self->builder, g_array_index (recipes, WfRecipe, i));
+  self->builder = wf_builder_new (code->cubin, code->ptx, launch->build.name, self->work_folder,
+                                  self->progress);
+  wf_builder_queue (self->builder, &self->tuning->original);
+  for (guint i = 0; i < caps->len; i++)
+    wf_builder_queue (self->builder, &(WfVariant){ g_array_index (caps, WfRegisterCap, i) });
 }
 
 static void
@@ -193,13 +194,15 @@ static WfReplayReply
 record (const WfTrials *self, const char *ptx)
 {
   const WfBuild *build = &self->space.launch->build;
-  const WfCompiler compiler = { self->space.arch, build->arch, .progress = self->progress };
-  const WfPtxPart part = { ptx, (const char *const[]){ build->name, NULL } };
+  const char *const entries[] = { build->name, NULL };
+  WfCompileCommand command = { "footprint.ptx", NULL, { self->space.arch->cc }, ptx, entries };
   const WfReplayReply reply = record_with (self, "footprint.ptx", ptx, strlen (ptx));
   g_auto (WfCompiled) compiled = { 0 };
 
+  if (build->arch != NULL)
+    wf_code_parse (build->arch, &command.target);
   if (reply.result != WF_VARIANT_NOT_BUILT
-      || !wf_compiler_compile (&compiler, "footprint.ptx", &part, &compiled, NULL))
+      || !wf_compile (&command, self->progress, &compiled, NULL))
     return reply;
   return record_with (self, "footprint.cubin", g_bytes_get_data (compiled.code, NULL),
                       g_bytes_get_size (compiled.code));

@@ -2,78 +2,25 @@
 
 #include "input/binary/wf-cubin-parts.h"
 #include "input/binary/wf-cubin.h"
-#include "toolchain/wf-compiler.h"
+#include "toolchain/wf-compile-pool.h"
 #include "toolchain/wf-ptx-text.h"
-
-#define POLL_US 50000
-
-typedef struct
-{
-  WfRecipe recipe;
-  guint number;
-  WfRebuild result;
-  gboolean is_done;
-} Job;
 
 struct WfBuilder
 {
-  char *ptx, *name, *folder;
+  const char *name, *folder;
+  char *ptx;
   GStrv options;
-  WfWord code;
-  GPtrArray *jobs;
-  GThreadPool *pool;
-  WfProgress life;
-  GMutex lock;
-  GCond has_news;
+  WfCode target;
+  WfCompilePool *pool;
+  GHashTable *rebuilds; /* By the WfCompilation that each was saved from. */
 };
 
-static char *
-dup_ptx (const WfBuilder *self, WfRecipe recipe)
-{
-  WfRegisterCap cap
-      = { recipe.register_cap, recipe.max_threads, recipe.min_blocks, recipe.smem_spilling };
-  g_autoptr (GHashTable) caps = g_hash_table_new (g_str_hash, g_str_equal);
-
-  if (wf_recipe_recompiles (recipe))
-    g_hash_table_insert (caps, self->name, &cap);
-  return wf_ptx_dup_with_caps (self->ptx, caps);
-}
-
 static void
-build (gpointer data, gpointer user_data)
+free_rebuild (WfRebuild *rebuild)
 {
-  WfBuilder *self = user_data;
-  Job *job = data;
-  const WfCompiler compiler = { .target_code = self->code.text,
-                                .flags = (const char *const *)self->options,
-                                .progress = &self->life };
-  g_autofree char *ptx = dup_ptx (self, job->recipe);
-  g_autofree char *path = g_strdup_printf ("%s/variant-%u.cubin", self->folder, job->number);
-  const WfPtxPart part = { ptx, (const char *const[]){ self->name, NULL } };
-  g_auto (WfCompiled) compiled = { 0 };
-
-  if (wf_compiler_compile (&compiler, "kernel.ptx", &part, &compiled, &job->result.error)
-      && g_file_set_contents_full (path, g_bytes_get_data (compiled.code, NULL),
-                                   (gssize)g_bytes_get_size (compiled.code),
-                                   G_FILE_SET_CONTENTS_NONE, 0600, &job->result.error))
-    {
-      job->result.path = g_steal_pointer (&path);
-      job->result.checksum = wf_cubin_find_checksum (compiled.code, self->name);
-    }
-  g_mutex_lock (&self->lock);
-  job->is_done = TRUE;
-  g_cond_broadcast (&self->has_news);
-  g_mutex_unlock (&self->lock);
-}
-
-static void
-free_job (gpointer data)
-{
-  Job *job = data;
-
-  g_free (job->result.path);
-  g_clear_error (&job->result.error);
-  g_free (job);
+  g_free (rebuild->path);
+  g_clear_error (&rebuild->error);
+  g_free (rebuild);
 }
 
 /* The ptxas options that the cubin was built with. Before CUDA 13 a cubin records none, but it does
@@ -97,70 +44,75 @@ dup_options (GBytes *cubin, const WfCubin *parsed, const char *name)
 }
 
 WfBuilder *
-wf_builder_new (GBytes *cubin, const char *ptx, const char *name, const char *folder)
+wf_builder_new (GBytes *cubin, const char *ptx, const char *name, const char *folder,
+                WfProgress *progress)
 {
   g_autoptr (WfCubin) parsed
       = wf_cubin_new (g_bytes_get_data (cubin, NULL), g_bytes_get_size (cubin), NULL);
-  WfBuilder *self = g_new0 (WfBuilder, 1);
-
-  self->ptx = g_strdup (ptx);
-  self->name = g_strdup (name);
-  self->folder = g_strdup (folder);
-  self->options = dup_options (cubin, parsed, name);
-  self->code = wf_code_format (parsed != NULL ? parsed->code : wf_ptx_find_target (ptx));
-  self->jobs = g_ptr_array_new_with_free_func (free_job);
-  g_mutex_init (&self->lock);
-  g_cond_init (&self->has_news);
   /* One processor is left for timing. */
-  self->pool
-      = g_thread_pool_new (build, self, MAX ((int)g_get_num_processors () - 1, 1), FALSE, NULL);
-  return self;
+  const WfBuilder builder
+      = { name,
+          folder,
+          g_strdup (ptx),
+          dup_options (cubin, parsed, name),
+          parsed != NULL ? parsed->code : wf_ptx_find_target (ptx),
+          wf_compile_pool_new (1, progress),
+          g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)free_rebuild) };
+
+  return g_memdup2 (&builder, sizeof builder);
 }
 
 void
 wf_builder_free (WfBuilder *self)
 {
-  wf_progress_cancel (&self->life);
-  g_thread_pool_free (self->pool, TRUE, TRUE);
-  g_ptr_array_unref (self->jobs);
-  g_mutex_clear (&self->lock);
-  g_cond_clear (&self->has_news);
+  wf_compile_pool_free (self->pool);
+  g_hash_table_unref (self->rebuilds);
   g_strfreev (self->options);
   g_free (self->ptx);
-  g_free (self->name);
-  g_free (self->folder);
   g_free (self);
 }
 
-static const Job *
-find_or_start (WfBuilder *self, WfRecipe recipe)
+static const WfCompilation *
+compile (const WfBuilder *self, const WfVariant *variant)
 {
-  Job *job;
+  const char *const entries[] = { self->name, NULL };
+  const WfCompileCommand command
+      = { "kernel.ptx", (const char *const *)self->options, self->target, self->ptx, entries,
+          &variant->cap };
 
-  for (guint i = 0; i < self->jobs->len; i++)
-    if (wf_recipe_equal (((const Job *)self->jobs->pdata[i])->recipe, recipe))
-      return self->jobs->pdata[i];
-  job = g_memdup2 (&(Job){ recipe, self->jobs->len }, sizeof *job);
-  g_ptr_array_add (self->jobs, job);
-  g_thread_pool_push (self->pool, job, NULL);
-  return job;
+  return wf_compile_pool_add (self->pool, &command);
 }
 
 void
-wf_builder_queue (WfBuilder *self, WfRecipe recipe)
+wf_builder_queue (WfBuilder *self, const WfVariant *variant)
 {
-  find_or_start (self, recipe);
+  compile (self, variant);
+}
+
+static WfRebuild *
+save (const WfBuilder *self, const WfCompilation *compilation)
+{
+  GBytes *cubin = compilation->compiled.code;
+  g_autofree char *path
+      = g_strdup_printf ("%s/variant-%u.cubin", self->folder, g_hash_table_size (self->rebuilds));
+  WfRebuild *rebuild = g_new0 (WfRebuild, 1);
+
+  if (compilation->error != NULL)
+    rebuild->error = g_error_copy (compilation->error);
+  else if (g_file_set_contents_full (path, g_bytes_get_data (cubin, NULL),
+                                     (gssize)g_bytes_get_size (cubin), G_FILE_SET_CONTENTS_NONE,
+                                     0600, &rebuild->error))
+    *rebuild = (WfRebuild){ g_steal_pointer (&path), wf_cubin_find_checksum (cubin, self->name) };
+  return rebuild;
 }
 
 const WfRebuild *
-wf_builder_wait (WfBuilder *self, WfRecipe recipe, gint64 deadline_us, const WfProgress *progress)
+wf_builder_wait (WfBuilder *self, const WfVariant *variant, gint64 deadline_us)
 {
-  const Job *job = find_or_start (self, recipe);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  const WfCompilation *compilation = compile (self, variant);
 
-  (void)locker;
-  while (!job->is_done && g_get_monotonic_time () < deadline_us
-         && wf_progress_check (progress, NULL))
-    g_cond_wait_until (&self->has_news, &self->lock, g_get_monotonic_time () + POLL_US);
-  return job->is_done ? &job->result : NULL;
+  if (!g_hash_table_contains (self->rebuilds, compilation)
+      && wf_compile_pool_wait (self->pool, compilation, deadline_us))
+    g_hash_table_insert (self->rebuilds, (gpointer)compilation, save (self, compilation));
+  return g_hash_table_lookup (self->rebuilds, compilation);
 }

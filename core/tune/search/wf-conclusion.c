@@ -86,7 +86,7 @@ conclude_faster (const WfReplays *replays, const WfCommonEdit *edit, const WfTri
   if (trials->is_unsteady)
     wf_tuning_note (tuning, "The memory that it touches changes from run to run, so that could not "
                             "be compared.");
-  if (wf_recipe_recompiles (tuning->best.recipe))
+  if (wf_variant_is_rebuilt (&tuning->best))
     wf_tuning_note (
         tuning,
         "It was timed with %d registers. nvcc may end with another number, so confirm the gain.",

@@ -52,7 +52,7 @@ wf_confirmation_rate_edit (const WfTrials *self, const WfVariant *variant)
 
   return 2 * !wf_shape_equal (dimensions->block, original->dimensions.block)
          + 2 * (dimensions->rule == WF_GRID_PER_SM) + 4 * (evidence == WF_EVIDENCE_TESTED)
-         + 3 * wf_recipe_recompiles (variant->recipe) + 2 * variant->recipe.smem_spilling
+         + 3 * wf_variant_is_rebuilt (variant) + 2 * variant->cap.spills_to_shared
          + 4 * (variant->carveout_percent != original->carveout_percent)
          + 8 * (variant->result > original->result) + (is_odd + size_steps + grid_steps / 2) / 32;
 }
@@ -117,7 +117,7 @@ is_as_good (const WfTrials *self, const WfVariant *variant, const WfVariant *fas
   if ((double)variant->median_ns * WF_LEAST_SPEEDUP * EQUAL_RATIO
       > (double)self->tuning->original.median_ns)
     return FALSE;
-  if (wf_recipe_recompiles (variant->recipe) != wf_recipe_recompiles (fastest->recipe))
+  if (wf_variant_is_rebuilt (variant) != wf_variant_is_rebuilt (fastest))
     return ratio <= WF_LEAST_SPEEDUP;
   return ratio <= (floor (wf_confirmation_rate_edit (self, variant))
                            < floor (wf_confirmation_rate_edit (self, fastest))

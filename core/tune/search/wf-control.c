@@ -39,7 +39,7 @@ void
 wf_control_check (WfTrials *self)
 {
   const gboolean is_due = self->builder != NULL && !self->has_control;
-  const WfRebuild *control = is_due ? wf_trials_await (self, (WfRecipe){ 0 }) : NULL;
+  const WfRebuild *control = is_due ? wf_trials_await (self, &self->tuning->original) : NULL;
   const char *fault = control != NULL ? evaluate_control (self, control) : NULL;
 
   if (fault != NULL && !wf_replay_client_has_stopped (self->client))

@@ -86,12 +86,12 @@ wf_variant_carry (const WfVariant *variant, const WfSearchSpace *from, const WfS
   const WfVariant original = wf_search_space_get_original (from);
 
   *out = wf_search_space_get_original (to);
-  out->recipe = variant->recipe;
-  if (wf_recipe_recompiles (variant->recipe))
+  out->cap = variant->cap;
+  if (wf_variant_is_rebuilt (variant))
     out->registers = WF_UNKNOWN;
   if (variant->carveout_percent != original.carveout_percent)
     out->carveout_percent = variant->carveout_percent;
-  if (variant->recipe.smem_spilling && out->dynamic_smem != 0)
+  if (variant->cap.spills_to_shared && out->dynamic_smem != 0)
     return FALSE;
   if (wf_dimensions_equal (&variant->dimensions, &original.dimensions))
     return TRUE;
@@ -128,7 +128,7 @@ const WfLaunch *
 wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfSearchSpace *from,
                         const WfConstraints *constraints)
 {
-  const gboolean recompiles = wf_recipe_recompiles (variant->recipe);
+  const gboolean recompiles = wf_variant_is_rebuilt (variant);
   const gboolean changes_occupancy
       = recompiles
         || variant->carveout_percent != wf_search_space_get_original (from).carveout_percent;

@@ -21,7 +21,7 @@ wf_search_space_get_original (const WfSearchSpace *self)
 {
   const WfLaunchConfig *config = &self->launch->config;
 
-  return (WfVariant){ { wf_launch_config_get_block (config), config->grid_shape },
+  return (WfVariant){ .dimensions = { wf_launch_config_get_block (config), config->grid_shape },
                       .dynamic_smem = (int)config->dynamic_smem,
                       .carveout_percent = (int)config->carveout_percent,
                       .registers = (int)self->launch->build.registers,
@@ -227,51 +227,52 @@ choose_bound (const WfSearchSpace *self, int threads)
   return MAX (own > 0 ? (int)own : threads, self->least_bound);
 }
 
-/* A WfRecipe for each register cap that launch bounds can give, loosest first. Each asks for the
- * most blocks per SM that give its cap, except that the loosest asks for one. */
+/* Each WfRegisterCap that launch bounds can give, loosest first. Each asks for
+ * the most blocks per SM that give its cap, except that the loosest asks for one. */
 static GArray *
 dup_steps (const WfSearchSpace *self, int threads)
 {
   const int bound = choose_bound (self, threads);
-  GArray *steps = g_array_new (FALSE, FALSE, sizeof (WfRecipe));
+  GArray *steps = g_array_new (FALSE, FALSE, sizeof (WfRegisterCap));
 
   for (int n = 1, cap; (cap = wf_bounds_get_register_cap (self->arch, bound, n)) > 0; n++)
     {
-      WfRecipe *last = steps->len > 0 ? &g_array_index (steps, WfRecipe, steps->len - 1) : NULL;
+      WfRegisterCap *last
+          = steps->len > 0 ? &g_array_index (steps, WfRegisterCap, steps->len - 1) : NULL;
 
-      if (last == NULL || last->register_cap != cap)
-        g_array_append_vals (steps, &(WfRecipe){ bound, n, cap }, 1);
+      if (last == NULL || last->registers != cap)
+        g_array_append_vals (steps, &(WfRegisterCap){ cap, bound, n }, 1);
       else if (steps->len > 1)
         last->min_blocks = n;
     }
   return steps;
 }
 
-static WfRecipe
-finish_recipe (const WfSearchSpace *self, WfRecipe step, gboolean smem_spilling)
+static WfRegisterCap
+finish_cap (const WfSearchSpace *self, WfRegisterCap step, gboolean smem_spilling)
 {
   if (needs_plain_cap (self))
-    return (WfRecipe){ .register_cap = step.register_cap };
-  return (WfRecipe){ step.max_threads, step.min_blocks, .smem_spilling = smem_spilling };
+    return (WfRegisterCap){ step.registers };
+  return (WfRegisterCap){ 0, step.max_threads, step.min_blocks, smem_spilling };
 }
 
 GArray *
-wf_search_space_dup_recipes (const WfSearchSpace *self, int threads, gboolean may_spill_to_shared)
+wf_search_space_dup_caps (const WfSearchSpace *self, int threads, gboolean may_spill_to_shared)
 {
   const gint64 registers = self->launch->build.registers;
   g_autoptr (GArray) steps = dup_steps (self, threads);
-  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfRecipe));
+  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfRegisterCap));
   guint first_tighter = 0;
 
   may_spill_to_shared &= !needs_plain_cap (self) && self->launch->config.dynamic_smem == 0;
   while (first_tighter < steps->len
-         && g_array_index (steps, WfRecipe, first_tighter).register_cap >= registers)
+         && g_array_index (steps, WfRegisterCap, first_tighter).registers >= registers)
     first_tighter++;
   for (guint i = 0; i < MIN (steps->len, first_tighter + TIGHTER_CAPS); i++)
     {
-      const WfRecipe step = g_array_index (steps, WfRecipe, i);
-      const WfRecipe both[]
-          = { finish_recipe (self, step, FALSE), finish_recipe (self, step, TRUE) };
+      const WfRegisterCap step = g_array_index (steps, WfRegisterCap, i);
+      const WfRegisterCap both[]
+          = { finish_cap (self, step, FALSE), finish_cap (self, step, TRUE) };
       const gboolean spills = i >= first_tighter || wf_launch_spills (self->launch);
 
       /* Between the loosest and the nearest, every other cap is enough to see a trend. */
@@ -281,21 +282,21 @@ wf_search_space_dup_recipes (const WfSearchSpace *self, int threads, gboolean ma
   return list;
 }
 
-WfRecipe
-wf_search_space_adapt_recipe (const WfSearchSpace *self, WfRecipe other, int threads)
+WfRegisterCap
+wf_search_space_adapt_cap (const WfSearchSpace *self, WfRegisterCap other, int threads)
 {
   const int cap = other.max_threads > 0
                       ? wf_bounds_get_register_cap (self->arch, other.max_threads, other.min_blocks)
-                      : other.register_cap;
+                      : other.registers;
   g_autoptr (GArray) steps = dup_steps (self, threads);
-  WfRecipe nearest = { 0 };
+  WfRegisterCap nearest = { 0 };
 
   for (guint i = 0; i < steps->len; i++)
     if (i == 0
-        || ABS (g_array_index (steps, WfRecipe, i).register_cap - cap)
-               < ABS (nearest.register_cap - cap))
-      nearest = g_array_index (steps, WfRecipe, i);
-  return finish_recipe (self, nearest, other.smem_spilling);
+        || ABS (g_array_index (steps, WfRegisterCap, i).registers - cap)
+               < ABS (nearest.registers - cap))
+      nearest = g_array_index (steps, WfRegisterCap, i);
+  return finish_cap (self, nearest, other.spills_to_shared);
 }
 
 /* For each number of blocks, the least shared memory that holds them leaves the most L1. */

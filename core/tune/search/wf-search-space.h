@@ -32,13 +32,14 @@ gboolean wf_search_space_cover (const WfSearchSpace *self, const WfConstraints *
 GArray *wf_search_space_dup_dimensions (const WfSearchSpace *self,
                                         const WfConstraints *constraints);
 
-/* Limits on registers (WfRecipe) for blocks of @threads, both looser and tighter than the kernel
- * has. */
-GArray *wf_search_space_dup_recipes (const WfSearchSpace *self, int threads,
-                                     gboolean may_spill_to_shared);
+/* Limits on registers (WfRegisterCap) for blocks of @threads, both looser and tighter than the
+ * kernel has. */
+GArray *wf_search_space_dup_caps (const WfSearchSpace *self, int threads,
+                                  gboolean may_spill_to_shared);
 
-/* The recipe for blocks of @threads that is most like @other. */
-WfRecipe wf_search_space_adapt_recipe (const WfSearchSpace *self, WfRecipe other, int threads);
+/* The cap for blocks of @threads that is most like @other. */
+WfRegisterCap wf_search_space_adapt_cap (const WfSearchSpace *self, WfRegisterCap other,
+                                         int threads);
 
 /* Carve-outs in percent (int) for @variant. */
 GArray *wf_search_space_dup_carveouts (const WfSearchSpace *self, const WfVariant *variant);

@@ -9,21 +9,21 @@
 #define SCREENING_NS 20e6
 #define MAX_SAMPLES 5
 
-/* How many of the fastest block sizes are tried with every recipe, and how many of the fastest
- * launches with the best recipe. */
+/* How many of the fastest block sizes are tried with every cap, and how many of the fastest
+ * launches with the best cap. */
 #define N_RECOMPILED_SIZES 2
 #define N_ADAPTED_LAUNCHES 10
 
 typedef struct
 {
   WfTrials *trials;
-  /* Keyed by code checksum and launch, as different recipes often give the same code. */
+  /* Keyed by code checksum and launch, as different caps often give the same code. */
   GHashTable *tried;
   WfVariant leader;
   gboolean has_named_obstacle;
 } Search;
 
-/* The checksum of the variant's backend code, once it is compiled. Returns 0 if time runs out
+/* The checksum of the variant's machine code, once it is compiled. Returns 0 if time runs out
  * first, or if it does not compile, which is then recorded in @variant. */
 static guint32
 find_checksum (const WfTrials *trials, WfVariant *variant)
@@ -31,9 +31,9 @@ find_checksum (const WfTrials *trials, WfVariant *variant)
   const WfRebuild *rebuild;
   g_autofree char *line = NULL;
 
-  if (!wf_recipe_recompiles (variant->recipe))
+  if (!wf_variant_is_rebuilt (variant))
     return trials->tuning->checksum;
-  rebuild = wf_trials_await (trials, variant->recipe);
+  rebuild = wf_trials_await (trials, variant);
   if (rebuild == NULL || rebuild->error == NULL)
     return rebuild != NULL ? rebuild->checksum : 0;
   line = wf_text_dup_line (rebuild->error->message, sizeof variant->detail / 2);
@@ -75,7 +75,7 @@ measure (Search *self, WfVariant *variant)
   if (!wf_trials_check (trials, variant))
     return;
   time_roughly (self, variant);
-  if (trials->constraints.evidence == WF_EVIDENCE_TESTED && !wf_recipe_recompiles (variant->recipe)
+  if (trials->constraints.evidence == WF_EVIDENCE_TESTED && !wf_variant_is_rebuilt (variant)
       && variant->median_ns != WF_UNKNOWN)
     wf_trials_audit (trials, variant);
   if (variant->median_ns != WF_UNKNOWN && variant->median_ns < self->leader.median_ns)
@@ -88,8 +88,8 @@ try_all (Search *self, const GArray *variants)
   WfTrials *trials = self->trials;
 
   for (guint i = 0; i < variants->len && trials->builder != NULL; i++)
-    if (wf_recipe_recompiles (g_array_index (variants, WfVariant, i).recipe))
-      wf_builder_queue (trials->builder, g_array_index (variants, WfVariant, i).recipe);
+    if (wf_variant_is_rebuilt (&g_array_index (variants, WfVariant, i)))
+      wf_builder_queue (trials->builder, &g_array_index (variants, WfVariant, i));
   trials->n_planned += variants->len;
   for (guint i = 0; i < variants->len && !wf_trials_are_over (trials); i++)
     {
@@ -137,13 +137,13 @@ drop_out_of_scope (Search *self, GArray *variants)
 }
 
 static void
-propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRecipe recipe)
+propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRegisterCap cap)
 {
   WfVariant variant = wf_search_space_get_original (&self->trials->space);
 
   variant.dimensions = dimensions;
-  variant.recipe = recipe;
-  if (wf_recipe_recompiles (recipe))
+  variant.cap = cap;
+  if (wf_variant_is_rebuilt (&variant))
     variant.registers = WF_UNKNOWN;
   g_array_append_val (variants, variant);
 }
@@ -155,7 +155,7 @@ vary_dimensions (Search *self, GArray *variants)
       = wf_search_space_dup_dimensions (&self->trials->space, &self->trials->constraints);
 
   for (guint i = 0; i < all->len; i++)
-    propose (variants, self, g_array_index (all, WfDimensions, i), (WfRecipe){ 0 });
+    propose (variants, self, g_array_index (all, WfDimensions, i), (WfRegisterCap){ 0 });
 }
 
 /* The launches of the program's own code that have passed, fastest first. */
@@ -170,7 +170,7 @@ dup_ranking (const Search *self)
     {
       const WfVariant *variant = wf_trials_get_variant (self->trials, i);
 
-      if (variant->median_ns != WF_UNKNOWN && !wf_recipe_recompiles (variant->recipe))
+      if (variant->median_ns != WF_UNKNOWN && !wf_variant_is_rebuilt (variant))
         g_array_append_val (ranking, *variant);
     }
   g_array_sort (ranking, wf_variants_compare_times);
@@ -190,14 +190,14 @@ is_best_of_its_size (const GArray *ranking, guint index)
 }
 
 static void
-propose_recipes (GArray *variants, const Search *self, const WfVariant *base)
+propose_caps (GArray *variants, const Search *self, const WfVariant *base)
 {
-  g_autoptr (GArray) recipes
-      = wf_search_space_dup_recipes (&self->trials->space, wf_variant_get_threads (base),
-                                     self->trials->traits.may_spill_to_shared);
+  g_autoptr (GArray) caps
+      = wf_search_space_dup_caps (&self->trials->space, wf_variant_get_threads (base),
+                                  self->trials->traits.may_spill_to_shared);
 
-  for (guint i = 0; i < recipes->len; i++)
-    propose (variants, self, base->dimensions, g_array_index (recipes, WfRecipe, i));
+  for (guint i = 0; i < caps->len; i++)
+    propose (variants, self, base->dimensions, g_array_index (caps, WfRegisterCap, i));
 }
 
 /* Proposes register limits at the fastest block sizes. It does so at the program's own launch too,
@@ -210,11 +210,11 @@ vary_registers (Search *self, GArray *variants)
   wf_control_check (self->trials);
   if (self->trials->builder == NULL)
     return;
-  propose_recipes (variants, self, &self->trials->tuning->original);
+  propose_caps (variants, self, &self->trials->tuning->original);
   for (guint i = 0, n = 0; i < ranking->len && n < N_RECOMPILED_SIZES; i++)
     if (is_best_of_its_size (ranking, i))
       {
-        propose_recipes (variants, self, &g_array_index (ranking, WfVariant, i));
+        propose_caps (variants, self, &g_array_index (ranking, WfVariant, i));
         n++;
       }
 }
@@ -222,18 +222,18 @@ vary_registers (Search *self, GArray *variants)
 /* Proposes the leader's register limit at other launches, because a new register count may favour
  * another block size. */
 static void
-spread_best_recipe (Search *self, GArray *variants)
+spread_best_cap (Search *self, GArray *variants)
 {
   g_autoptr (GArray) ranking = dup_ranking (self);
 
-  for (guint i = 0; i < ranking->len && wf_recipe_recompiles (self->leader.recipe); i++)
+  for (guint i = 0; i < ranking->len && wf_variant_is_rebuilt (&self->leader); i++)
     {
       const WfVariant *base = &g_array_index (ranking, WfVariant, i);
 
       if (i < N_ADAPTED_LAUNCHES || is_best_of_its_size (ranking, i))
         propose (variants, self, base->dimensions,
-                 wf_search_space_adapt_recipe (&self->trials->space, self->leader.recipe,
-                                               wf_variant_get_threads (base)));
+                 wf_search_space_adapt_cap (&self->trials->space, self->leader.cap,
+                                            wf_variant_get_threads (base)));
     }
 }
 
@@ -248,7 +248,7 @@ vary_carveout (Search *self, GArray *variants)
 
       for (guint j = 0; j < percents->len; j++)
         {
-          propose (variants, self, bases[i]->dimensions, bases[i]->recipe);
+          propose (variants, self, bases[i]->dimensions, bases[i]->cap);
           g_array_index (variants, WfVariant, variants->len - 1).carveout_percent
               = g_array_index (percents, int, j);
         }
@@ -259,7 +259,7 @@ void
 wf_search_run (WfTrials *trials)
 {
   static void (*const stages[]) (Search *, GArray *)
-      = { vary_dimensions, vary_registers, spread_best_recipe, vary_carveout };
+      = { vary_dimensions, vary_registers, spread_best_cap, vary_carveout };
   g_autoptr (GHashTable) tried = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Search self = { trials, tried, trials->tuning->original };
 
@@ -293,9 +293,9 @@ wf_search_measure (WfTrials *trials, WfVariant variant)
   for (guint i = 0; i < variants->len; i++)
     if (wf_variant_same_launch (&variant, wf_trials_get_variant (trials, i)))
       return wf_trials_get_variant (trials, i);
-  if (wf_recipe_recompiles (variant.recipe))
+  if (wf_variant_is_rebuilt (&variant))
     wf_control_check (trials);
-  if ((wf_recipe_recompiles (variant.recipe) && trials->builder == NULL)
+  if ((wf_variant_is_rebuilt (&variant) && trials->builder == NULL)
       || find_checksum (trials, &variant) == 0)
     return NULL;
   measure (&self, &variant);

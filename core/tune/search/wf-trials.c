@@ -59,9 +59,8 @@ wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVariant *variant)
 {
   const WfReplayReply reply
       = ask (self, kind, variant,
-             wf_recipe_recompiles (variant->recipe)
-                 ? wf_builder_wait (self->builder, variant->recipe, 0, NULL)->path
-                 : self->request.path);
+             wf_variant_is_rebuilt (variant) ? wf_builder_wait (self->builder, variant, 0)->path
+                                             : self->request.path);
 
   if (!wf_variant_result_passes (reply.result) && !wf_replay_client_has_stopped (self->client))
     {
@@ -80,7 +79,7 @@ wf_trials_check (WfTrials *self, WfVariant *variant)
   WfDemand demand;
 
   self->near_miss = MAX (self->near_miss, reply.near_miss);
-  if (reply.fit.registers > 0 && wf_recipe_recompiles (variant->recipe))
+  if (reply.fit.registers > 0 && wf_variant_is_rebuilt (variant))
     variant->registers = reply.fit.registers;
   demand = wf_search_space_get_demand (
       &self->space, variant,
@@ -152,15 +151,15 @@ wf_trials_report (const WfTrials *self)
 }
 
 const WfRebuild *
-wf_trials_await (const WfTrials *self, WfRecipe recipe)
+wf_trials_await (const WfTrials *self, const WfVariant *variant)
 {
   const WfRebuild *rebuild;
 
-  while ((rebuild = wf_builder_wait (self->builder, recipe,
-                                     MIN (g_get_monotonic_time () + REPORT_US, self->search_end_us),
-                                     self->progress))
-             == NULL
-         && !wf_trials_are_over (self))
+  while (
+      (rebuild = wf_builder_wait (self->builder, variant,
+                                  MIN (g_get_monotonic_time () + REPORT_US, self->search_end_us)))
+          == NULL
+      && !wf_trials_are_over (self))
     wf_trials_report (self);
   return rebuild;
 }

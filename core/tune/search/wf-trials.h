@@ -40,7 +40,7 @@ wf_trials_get_variant (const WfTrials *self, guint index)
   return &g_array_index (self->tuning->variants, WfVariant, index);
 }
 
-/* Gives the client a request of that @kind for @variant, whose code must have been built. An reply
+/* Gives the client a request of that @kind for @variant, whose code must have been built. A reply
  * that does not pass becomes the variant's result. */
 WfReplayReply wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVariant *variant);
 
@@ -67,9 +67,9 @@ guint wf_trials_count_rounds (const WfTrials *self, guint n_launches, double tot
 
 void wf_trials_report (const WfTrials *self);
 
-/* Waits for the code of @recipe, and reports progress meanwhile. Returns NULL if the search is over
- * first. */
-const WfRebuild *wf_trials_await (const WfTrials *self, WfRecipe recipe);
+/* Waits for the code of @variant, and reports progress meanwhile. Returns NULL if the search is
+ * over first. */
+const WfRebuild *wf_trials_await (const WfTrials *self, const WfVariant *variant);
 
 /* Whether the client has stopped, or the time for searching is up. */
 gboolean wf_trials_are_over (const WfTrials *self);

@@ -4,25 +4,24 @@
 #include "kernel/names/wf-demangle.h"
 
 static void
-append_attribute (GString *out, const WfLaunch *launch, WfRecipe recipe, const char *name)
+append_attribute (GString *out, const WfLaunch *launch, WfRegisterCap cap, const char *name)
 {
   const gboolean had_one
       = launch->build.max_threads > 0 || (launch->build.facts & WF_FACT_REGISTER_CAP);
-  g_autofree char *attribute = wf_recipe_dup_attribute (recipe, launch->build.max_cluster);
+  g_autofree char *attribute = wf_register_cap_dup_attribute (cap, launch->build.max_cluster);
 
   if (launch->build.facts & WF_FACT_TRITON)
     {
-      g_string_append_printf (out, "# Among its launch options:\nmaxnreg=%d\n",
-                              recipe.register_cap);
+      g_string_append_printf (out, "# Among its launch options:\nmaxnreg=%d\n", cap.registers);
       return;
     }
   g_string_append (out, had_one ? "// On the kernel, in place of the limit that it has:"
                                 : "// On the kernel.");
-  if (!had_one && recipe.max_threads > 0)
+  if (!had_one && cap.max_threads > 0)
     g_string_append_printf (out, " No launch of it may then have more than %d threads to a block.",
-                            recipe.max_threads);
+                            cap.max_threads);
   g_string_append_printf (out, "\n__global__ void %s %s(...)\n", attribute, name);
-  if (recipe.smem_spilling)
+  if (cap.spills_to_shared)
     g_string_append (out,
                      "// As the first statement of its body:\n" WF_SMEM_SPILLING_STATEMENT "\n");
 }
@@ -195,8 +194,8 @@ wf_tuned_edit_dup (const WfLaunch *launch, const WfTuning *tuning, const WfScope
                   *launched = dup_launched_name (launch, scope, function);
   GString *out = g_string_new (NULL);
 
-  if (wf_recipe_recompiles (best->recipe))
-    append_attribute (out, launch, best->recipe, function);
+  if (wf_variant_is_rebuilt (best))
+    append_attribute (out, launch, best->cap, function);
   if (best->carveout_percent != tuning->original.carveout_percent)
     append_carveouts (out, scope, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))

@@ -1,0 +1,116 @@
+#include "toolchain/wf-compile-pool.h"
+
+#include <string.h>
+
+#define POLL_US 50000
+
+typedef struct
+{
+  WfCompilation result;
+  WfCompileCommand command;
+  int is_done; /* Atomic. */
+} Task;
+
+struct WfCompilePool
+{
+  GThreadPool *threads;
+  GPtrArray *tasks;
+  GAsyncQueue *ended; /* It only wakes a waiter. */
+  WfProgress *progress, life;
+};
+
+static void
+run_task (gpointer data, gpointer pool)
+{
+  WfCompilePool *self = pool;
+  Task *task = data;
+
+  wf_compile (&task->command, &self->life, &task->result.compiled, &task->result.error);
+  g_atomic_int_set (&task->is_done, TRUE);
+  g_async_queue_push (self->ended, task);
+}
+
+static void
+free_task (Task *task)
+{
+  wf_compiled_clear (&task->result.compiled);
+  g_clear_error (&task->result.error);
+  g_strfreev ((GStrv)task->command.entries);
+  g_free ((WfRegisterCap *)task->command.caps);
+  g_free (task);
+}
+
+WfCompilePool *
+wf_compile_pool_new (int n_spare, WfProgress *progress)
+{
+  WfCompilePool *self = g_new (WfCompilePool, 1);
+  const int n_threads = MAX ((int)g_get_num_processors () - n_spare, 1);
+
+  wf_progress_hold (progress);
+  *self = (WfCompilePool){ g_thread_pool_new (run_task, self, n_threads, FALSE, NULL),
+                           g_ptr_array_new_with_free_func ((GDestroyNotify)free_task),
+                           g_async_queue_new (), progress };
+  return self;
+}
+
+void
+wf_compile_pool_free (WfCompilePool *self)
+{
+  wf_progress_cancel (&self->life);
+  g_thread_pool_free (self->threads, TRUE, TRUE);
+  g_ptr_array_unref (self->tasks);
+  g_async_queue_unref (self->ended);
+  wf_progress_release (self->progress);
+  g_free (self);
+}
+
+static gsize
+measure_caps (const WfCompileCommand *command)
+{
+  return command->caps != NULL ? g_strv_length ((GStrv)command->entries) * sizeof *command->caps
+                               : 0;
+}
+
+static gboolean
+are_same_words (const char *const *a, const char *const *b)
+{
+  return a == NULL || b == NULL ? a == b : g_strv_equal (a, b);
+}
+
+static gboolean
+is_same_command (const WfCompileCommand *a, const WfCompileCommand *b)
+{
+  const gsize n_bytes = measure_caps (a);
+
+  return n_bytes == measure_caps (b) && (n_bytes == 0 || memcmp (a->caps, b->caps, n_bytes) == 0)
+         && are_same_words (a->entries, b->entries) && are_same_words (a->flags, b->flags)
+         && a->target.cc == b->target.cc && a->target.suffix == b->target.suffix
+         && g_str_equal (a->file, b->file) && (a->ptx == b->ptx || g_strcmp0 (a->ptx, b->ptx) == 0);
+}
+
+const WfCompilation *
+wf_compile_pool_add (WfCompilePool *self, const WfCompileCommand *command)
+{
+  Task *task;
+
+  for (guint i = 0; i < self->tasks->len; i++)
+    if (is_same_command (&((const Task *)self->tasks->pdata[i])->command, command))
+      return self->tasks->pdata[i];
+  task = g_memdup2 (&(Task){ .command = *command }, sizeof *task);
+  task->command.entries = (const char *const *)g_strdupv ((GStrv)command->entries);
+  task->command.caps = g_memdup2 (command->caps, measure_caps (command));
+  g_ptr_array_add (self->tasks, task);
+  g_thread_pool_push (self->threads, task, NULL);
+  return &task->result;
+}
+
+gboolean
+wf_compile_pool_wait (WfCompilePool *self, const WfCompilation *compilation, gint64 deadline_us)
+{
+  const Task *task = (const Task *)compilation;
+
+  while (!g_atomic_int_get (&task->is_done) && g_get_monotonic_time () < deadline_us
+         && wf_progress_check (self->progress, NULL))
+    g_async_queue_timeout_pop (self->ended, POLL_US);
+  return g_atomic_int_get (&task->is_done);
+}
