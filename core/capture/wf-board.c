@@ -192,7 +192,7 @@ wf_configuration_hash (const char *name, const WfSpoolSetup *setup)
          | 1;
 }
 
-char *
+WfReason
 wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remedy)
 {
   const WfCaptureState state = request->state;
@@ -203,28 +203,21 @@ wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remed
   switch (state)
     {
     case WF_CAPTURE_NO_TIME:
-      return g_strdup ("The time for capturing had run out, or would have.");
+      return WF_REASON (WF_REASON_NO_TIME);
     case WF_CAPTURE_STALLED:
-      return g_strdup_printf ("Its capture was given up after %s, because the GPU's work did not "
-                              "end. A kernel that waits for another cannot be captured, but one "
-                              "that is only slow can.",
-                              wf_word_duration (request->patience_ns).text);
+      return WF_REASON (WF_REASON_STALLED, { request->patience_ns });
     case WF_CAPTURE_NO_DISK:
-      return g_strdup (
-          "Its capture could not be written: the disk is too full. Captures take up to "
-          "half of the free space of TMPDIR, or of the folder where they are kept.");
+      return WF_REASON (WF_REASON_NO_DISK);
     case WF_CAPTURE_DRIVER_ERROR:
-      return g_strdup_printf ("The driver gave error %d while it was being captured.",
-                              (int)request->number);
+      return WF_REASON (WF_REASON_DRIVER_ERROR, { (int)request->number });
     case WF_CAPTURE_OLD_DRIVER:
-      return g_strdup ("Capturing needs a driver of CUDA 12.4 or later.");
+      return WF_REASON (WF_REASON_OLD_DRIVER);
     case WF_CAPTURE_PEER_MEMORY:
-      return g_strdup ("It uses the memory of another GPU, which cannot be captured.");
+      return WF_REASON (WF_REASON_PEER_MEMORY);
     case WF_CAPTURE_TOO_LARGE:
-      return g_strdup_printf ("It reaches more than %d GiB or %s allocations, or the program had "
-                              "no memory to spare for a capture.",
-                              (int)(WF_CAPTURE_MAX_BYTES >> 30), WF_COUNT (WF_CAPTURE_MAX_REGIONS));
+      return WF_REASON (WF_REASON_TOO_LARGE,
+                        { WF_CAPTURE_MAX_BYTES >> 30, WF_CAPTURE_MAX_REGIONS });
     default:
-      return g_strdup ("The program ended while this launch was being captured.");
+      return WF_REASON (WF_REASON_PROGRAM_ENDED);
     }
 }

@@ -54,7 +54,7 @@ void wf_board_set_countdowns (WfBoard *self, const char *name, const WfSpoolSetu
 /* Tells configurations apart as far as an offer and a record can both show it. Never 0. */
 guint64 wf_configuration_hash (const char *name, const WfSpoolSetup *setup);
 
-/* Why a @request that has not been saved failed, in a sentence. */
-char *wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remedy);
+/* Why a @request that has not been saved failed. */
+WfReason wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remedy);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBoardFolder, wf_board_folder_free)

@@ -398,7 +398,7 @@ wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
     }
 }
 
-char *
+WfReason
 wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *out_remedy)
 {
   const Candidate *candidate = get_candidate (self, hash);
@@ -410,8 +410,6 @@ wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *
     return wf_capture_request_explain (&(WfCaptureRequest){ .state = WF_CAPTURE_NO_TIME },
                                        out_remedy);
   *out_remedy = is_held (self, candidate->last_capture) ? WF_REMEDY_RERUN : WF_REMEDY_NAME_OR_RERUN;
-  if (is_held (self, candidate->last_capture))
-    return g_strdup ("The launches that were captured do far less than those that take its time.");
-  return g_strdup ("It was not captured: it was not launched again once it was known to matter, or "
-                   "only while a graph was being captured.");
+  return WF_REASON (is_held (self, candidate->last_capture) ? WF_REASON_UNTYPICAL
+                                                            : WF_REASON_NOT_LAUNCHED_AGAIN);
 }

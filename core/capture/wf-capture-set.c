@@ -10,21 +10,6 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-static void
-clear_subject (gpointer data)
-{
-  g_free (((WfSubject *)data)->obstacle);
-}
-
-static GArray *
-new_subjects (void)
-{
-  GArray *subjects = g_array_new (FALSE, FALSE, sizeof (WfSubject));
-
-  g_array_set_clear_func (subjects, clear_subject);
-  return subjects;
-}
-
 static gboolean
 claim_folder (const char *path, GError **error)
 {
@@ -42,7 +27,7 @@ wf_capture_set_new (const char *kept_folder, WfProgress *progress, GError **erro
   g_autoptr (WfCaptureSet) self = g_new0 (WfCaptureSet, 1);
   g_autofree char *path = NULL;
 
-  self->subjects = new_subjects ();
+  self->subjects = g_array_new (FALSE, FALSE, sizeof (WfSubject));
   if (kept_folder == NULL)
     self->scratch = wf_scratch_new (progress, error);
   if (kept_folder != NULL ? !claim_folder (kept_folder, error) : self->scratch == NULL)
@@ -81,11 +66,13 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
   wf_records_begin_list (records, "captures");
   for (guint i = 0; i < self->subjects->len; i++)
     {
-      wf_records_add_count (records, "kernel", wf_capture_set_get (self, i)->launch);
-      wf_records_add_count (records, "program_ns", wf_capture_set_get (self, i)->program_ns);
-      wf_records_add_text (records, "obstacle", wf_capture_set_get (self, i)->obstacle);
-      wf_records_add_text (records, "remedy",
-                           wf_tuning_remedy_get_key (wf_capture_set_get (self, i)->remedy));
+      const WfSubject *subject = wf_capture_set_get (self, i);
+      g_autofree char *obstacle = wf_reason_dup_text (&subject->obstacle);
+
+      wf_records_add_count (records, "kernel", subject->launch);
+      wf_records_add_count (records, "program_ns", subject->program_ns);
+      wf_records_add_text (records, "obstacle", obstacle);
+      wf_records_add_text (records, "remedy", wf_tuning_remedy_get_key (subject->remedy));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -114,17 +101,19 @@ read_launches (WfLaunchList *launches, const json_t *rows, GError **error)
 }
 
 static gboolean
-read_subject (GArray *subjects, WfMembers item, const WfLaunchList *launches, GError **error)
+read_subject (GArray *subjects, WfMembers item, WfLaunchList *launches, GError **error)
 {
   const int index = wf_members_get_int (item, "kernel");
   const char *obstacle = wf_members_get_text (item, "obstacle");
+  g_autofree char *line = obstacle != NULL ? wf_text_dup_line (obstacle, G_MAXINT) : NULL;
   WfSubject subject = { index, wf_members_get_count (item, "program_ns") };
 
   if (index < 0 || subject.launch >= wf_launch_list_get_length (launches)
       || wf_launch_list_get (launches, index)->build.name == NULL
       || (obstacle == NULL && subject.program_ns <= 0))
     return wf_refuse (error, "capture %u lacks its kernel or its time", subjects->len + 1);
-  subject.obstacle = obstacle != NULL ? wf_text_dup_line (obstacle, G_MAXINT) : NULL;
+  if (line != NULL)
+    subject.obstacle = WF_SAVED_REASON (wf_launch_list_intern (launches, line));
   subject.remedy = wf_tuning_remedy_parse (wf_members_get_text (item, "remedy"));
   g_array_append_val (subjects, subject);
   return TRUE;
@@ -138,7 +127,7 @@ wf_capture_index_read (const char *text, gsize length, WfTrace *trace, WfCatalog
   const WfMembers members = WF_MEMBERS (document);
   const json_t *items = wf_members_get (members, "captures");
   const int version = wf_members_get_int (members, "capture_version");
-  g_autoptr (GArray) subjects = new_subjects ();
+  g_autoptr (GArray) subjects = g_array_new (FALSE, FALSE, sizeof (WfSubject));
 
   if (document == NULL || !wf_members_check_schema (members, TRUE, error))
     return NULL;

@@ -9,9 +9,15 @@ typedef struct
 {
   guint launch;      /* Its index in the trace. */
   gint64 program_ns; /* The time of such a launch in the program, or WF_UNKNOWN. */
-  char *obstacle;    /* Why it was not captured, in a sentence; or NULL. */
+  WfReason obstacle; /* Why it was not captured. Its text belongs to the trace's launches. */
   WfRemedy remedy;   /* How it could be. */
 } WfSubject;
+
+static inline gboolean
+wf_subject_is_captured (const WfSubject *self)
+{
+  return self->obstacle.id == WF_REASON_NONE;
+}
 
 /* A private folder of captures. The nth subject, from 1, has the folder called n, and the file
  * WF_CAPTURE_INDEX has the trace and the subjects. */

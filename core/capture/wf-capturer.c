@@ -6,6 +6,7 @@
 #include "capture/wf-capture-policy.h"
 #include "capture/wf-rerun.h"
 #include "capture/wf-typical.h"
+#include "kernel/tuning/wf-definition.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -53,8 +54,8 @@ save_file (const WfCapturer *self, guint index, const char *name, const char *by
                                    error);
 }
 
-/* Returns NULL, or a sentence that says why the code of the subject at @index is not saved. */
-static char *
+/* Saves the code of the subject at @index, or returns why it could not. */
+static WfReason
 save_code (const WfCapturer *self, guint index, const WfLaunch *launch, const WfLoadedCode *code)
 {
   g_autoptr (GPtrArray) kernels = wf_loaded_code_find (
@@ -63,7 +64,7 @@ save_code (const WfCapturer *self, guint index, const WfLaunch *launch, const Wf
   g_autoptr (GError) error = NULL;
 
   if (kernels->len == 0)
-    return g_strdup ("Its code was not among what the driver loaded.");
+    return WF_REASON (WF_REASON_CODE_NOT_LOADED);
   g_mkdir (folder, 0700);
   for (guint i = 0; i < MIN (kernels->len, MAX_CUBINS); i++)
     {
@@ -77,9 +78,11 @@ save_code (const WfCapturer *self, guint index, const WfLaunch *launch, const Wf
           || !save_file (self, index, cubin_name, g_bytes_get_data (cubin, NULL),
                          g_bytes_get_size (cubin), &error)
           || (ptx != NULL && !save_file (self, index, ptx_name, ptx, strlen (ptx), &error)))
-        return g_strdup_printf ("Its code could not be saved: %s.", error->message);
+        return WF_REASON (
+            WF_REASON_CODE_NOT_SAVED,
+            .text = wf_launch_list_intern (self->recording->trace->launches, error->message));
     }
-  return NULL;
+  return WF_REASON (WF_REASON_NONE);
 }
 
 /* Moves the files of capture @number to the subject at @index. */
@@ -90,15 +93,15 @@ adopt (const WfCapturer *self, guint index, const WfBoardFolder *from, guint num
   g_autofree char *folder = wf_board_folder_dup_path (from, number);
   WfSubject *subject = wf_capture_set_get (self->set, index);
 
-  g_clear_pointer (&subject->obstacle, g_free);
+  subject->obstacle = WF_REASON (WF_REASON_NONE);
   subject->remedy = WF_REMEDY_NONE;
-  for (gsize i = 0; i < G_N_ELEMENTS (names) && subject->obstacle == NULL; i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && wf_subject_is_captured (subject); i++)
     {
       g_autofree char *old_path = g_build_filename (folder, names[i], NULL);
       g_autofree char *new_path = wf_capture_set_dup_path (self->set, index, names[i]);
 
       if (g_rename (old_path, new_path) != 0)
-        subject->obstacle = g_strdup_printf ("Its capture was lost: %s.", g_strerror (errno));
+        subject->obstacle = WF_REASON (WF_REASON_CAPTURE_LOST, .text = g_strerror (errno));
     }
 }
 
@@ -133,35 +136,35 @@ add_subject (const WfCapturer *self, guint launch_index, const WfLaunchStats *st
   WfSubject subject = { launch_index, ns == 0 ? 1 : ns };
 
   if (typical_ns == WF_UNKNOWN)
-    subject.obstacle = g_strdup ("It runs as a node of a graph, which cannot be captured. Tune it "
-                                 "in a run without graphs.");
+    subject.obstacle = WF_REASON (WF_REASON_GRAPH_NODE);
   else if (configuration->is_lumped)
-    subject.obstacle = g_strdup ("It runs in too many configurations for one to be picked out.");
+    subject.obstacle = WF_REASON (WF_REASON_MANY_CONFIGURATIONS);
   else
     subject.obstacle = save_code (self, index, launch, code);
   g_array_append_val (self->set->subjects, subject);
-  if (subject.obstacle == NULL && captured != NULL)
+  if (wf_subject_is_captured (&subject) && captured != NULL)
     adopt (self, index, self->watcher.folder, captured->capture);
-  else if (subject.obstacle == NULL)
+  else if (wf_subject_is_captured (&subject))
     explain_miss (self, index, launch, configuration);
 }
 
-/* Adds the launches of one definition (guint) that have captures, and the hottest that have none.
+/* Adds the launches of a @definition that have captures, and the hottest that have none.
  * The one of each of the @chosen kernels is always among them, to say why it has none. */
 static void
-add_definition (const WfCapturer *self, const GArray *launches, GHashTable *chosen,
+add_definition (const WfCapturer *self, const WfDefinition *definition, GHashTable *chosen,
                 const WfLaunchStats *stats, const WfLoadedCode *code)
 {
   guint n_captured = 0;
 
-  for (guint i = 0; i < launches->len; i++)
+  for (guint i = 0; i < definition->len; i++)
     {
-      const guint launch = g_array_index (launches, guint, i);
+      const guint launch = (const WfLaunch *)definition->pdata[i]
+                           - wf_launch_list_get (self->recording->trace->launches, 0);
       const WfConfiguration *configuration = stats->configurations->pdata[launch];
       const gboolean is_captured = wf_capture_policy_choose (self->policy, configuration) != NULL;
 
       n_captured += is_captured;
-      if (g_hash_table_remove (chosen, GUINT_TO_POINTER (launch))
+      if (g_hash_table_contains (chosen, GUINT_TO_POINTER (launch))
           || (configuration->setup.has_time
               && (is_captured ? n_captured : i + 1) <= WF_MAX_REPLAYED_LAUNCHES))
         add_subject (self, launch, stats, code);
@@ -174,18 +177,13 @@ harvest (WfHarvester *harvester, const WfLaunchStats *stats, const WfLoadedCode 
   const WfCapturer *self = (const WfCapturer *)harvester;
   const WfLaunchList *launches = self->recording->trace->launches;
   g_autoptr (GArray) chosen = wf_tune_options_select (self->options, launches);
-  g_autoptr (GHashTable) left = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) definitions = wf_launch_list_dup_definitions (launches, chosen);
+  g_autoptr (GHashTable) indices = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < chosen->len; i++)
-    g_hash_table_add (left, GUINT_TO_POINTER (g_array_index (chosen, guint, i)));
-  for (guint i = 0; i < chosen->len; i++)
-    if (g_hash_table_contains (left, GUINT_TO_POINTER (g_array_index (chosen, guint, i))))
-      {
-        g_autoptr (GArray) related
-            = wf_launch_list_dup_related (launches, g_array_index (chosen, guint, i));
-
-        add_definition (self, related, left, stats, code);
-      }
+    g_hash_table_add (indices, GUINT_TO_POINTER (g_array_index (chosen, guint, i)));
+  for (guint i = 0; i < definitions->len; i++)
+    add_definition (self, definitions->pdata[i], indices, stats, code);
 }
 
 WfCapturer *
@@ -221,7 +219,7 @@ void
 wf_capturer_free (WfCapturer *self)
 {
   for (guint i = 0; i < self->set->subjects->len; i++)
-    if (wf_capture_set_get (self->set, i)->obstacle != NULL)
+    if (!wf_subject_is_captured (wf_capture_set_get (self->set, i)))
       {
         g_autofree char *folder = wf_capture_set_dup_path (self->set, i, NULL);
 
@@ -258,11 +256,9 @@ wf_capturer_rerun (WfCapturer *self, GError **error)
           = &wf_board_folder_get_board (self->watcher.folder)->requests[launch->capture];
       WfSubject *subject = wf_capture_set_get (self->set, launch->subject);
 
-      g_free (subject->obstacle);
-      subject->obstacle
-          = launch->capture > 0
-                ? wf_capture_request_explain (request, &subject->remedy)
-                : g_strdup ("The program's second run did not make this launch again.");
+      subject->obstacle = launch->capture > 0
+                              ? wf_capture_request_explain (request, &subject->remedy)
+                              : WF_REASON (WF_REASON_NOT_IN_RERUN);
       subject->remedy = WF_REMEDY_NONE;
       if (launch->capture > 0 && request->state == WF_CAPTURE_SAVED)
         adopt (self, launch->subject, self->watcher.folder, launch->capture);

@@ -1,6 +1,5 @@
 #include "input/wf-old-tunings.h"
 
-#include "kernel/tuning/wf-definitions.h"
 #include "kernel/wf-freedom.h"
 
 #include <math.h>
@@ -65,7 +64,7 @@ get_speedup (const WfLaunch *launch, const WfVariant *variant)
 
 /* What the edit of @lead saves in all the @launches, or 0 if it may not suit one. */
 static double
-rate (const WfLaunch *lead, const GPtrArray *launches)
+rate (const WfLaunch *lead, const WfDefinition *launches)
 {
   const WfVariant *best = &lead->tuning->best;
   double saved_ns = find_saved_ns (lead, lead->tuning->speedup);
@@ -91,17 +90,15 @@ adopt (WfLaunch *launch, WfVariant variant, const WfTuning *lead, WfLaunchList *
 {
   WfTuning *tuning = wf_launch_unshare_tuning (launch, list);
 
-  wf_tuning_withdraw (tuning, "");
+  wf_tuning_withdraw (tuning, WF_REASON_NONE);
   tuning->best = variant;
   tuning->speedup = get_speedup (launch, &variant);
   tuning->evidence = lead->evidence;
-  tuning->edit = g_strdup (lead->edit);
-  wf_tuning_conclude (tuning, WF_TUNING_FASTER,
-                      "%s to %s in replay, with the one edit that is best for all instances of its "
-                      "template. %s",
-                      wf_word_duration (tuning->original.median_ns).text,
-                      wf_word_duration (variant.median_ns).text,
-                      wf_evidence_get_sentence (tuning->evidence));
+  tuning->patch = lead->patch != NULL ? g_ptr_array_ref (lead->patch) : NULL;
+  wf_tuning_conclude (
+      tuning, WF_TUNING_FASTER,
+      WF_REASON (WF_REASON_BEST_FOR_ALL, { tuning->original.median_ns, variant.median_ns,
+                                           tuning->evidence == WF_EVIDENCE_PROVED }));
 }
 
 static gboolean
@@ -111,7 +108,7 @@ is_old (const WfLaunch *launch)
 }
 
 void
-wf_old_tunings_migrate (const GPtrArray *launches, WfLaunchList *list)
+wf_old_tunings_migrate (const WfDefinition *launches, WfLaunchList *list)
 {
   const WfLaunch *lead = NULL;
   gboolean has_old = FALSE;
@@ -129,9 +126,7 @@ wf_old_tunings_migrate (const GPtrArray *launches, WfLaunchList *list)
       most_ns = fmax (most_ns, saved_ns);
     }
   if (has_old && lead == NULL)
-    wf_definition_withdraw (launches, list,
-                            "Its edit was checked on one launch, and may not suit the others that "
-                            "it reaches. Tune it again.");
+    wf_definition_withdraw (launches, list, WF_REASON_CHECKED_ON_ONE);
   for (guint i = 0; i < launches->len && lead != NULL; i++)
     {
       WfLaunch *launch = launches->pdata[i];

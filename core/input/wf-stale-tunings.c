@@ -1,10 +1,8 @@
 #include "input/wf-stale-tunings.h"
 
 #include "input/wf-old-tunings.h"
-#include "kernel/tuning/wf-definitions.h"
+#include "kernel/tuning/wf-definition.h"
 #include "kernel/wf-freedom.h"
-
-#define REASON "Its code has changed since it was tuned. Tune it again."
 
 static gboolean
 differ (guint32 checksum, guint32 other)
@@ -67,7 +65,7 @@ was_rebuilt (const WfKernelRecord *own, const GPtrArray *namesakes)
 
 /* A record starts with its launch. */
 static gboolean
-is_stale (const GPtrArray *launches, GHashTable *by_name)
+is_stale (const WfDefinition *launches, GHashTable *by_name)
 {
   for (guint i = 0; i < launches->len; i++)
     {
@@ -99,7 +97,7 @@ review_input (guint input, const GArray *records, GHashTable *by_name, WfLaunchL
   definitions = wf_definitions_dup_tuned (traced);
   for (guint i = 0; i < definitions->len; i++)
     if (is_stale (definitions->pdata[i], by_name))
-      wf_definition_withdraw (definitions->pdata[i], list, REASON);
+      wf_definition_withdraw (definitions->pdata[i], list, WF_REASON_CODE_CHANGED);
     else
       wf_old_tunings_migrate (definitions->pdata[i], list);
 }

@@ -1,7 +1,6 @@
 #include "kernel/wf-launch-list.h"
 
 #include "base/wf-limits.h"
-#include "base/wf-numbers.h"
 #include "kernel/names/wf-demangle.h"
 
 #include <string.h>
@@ -208,34 +207,4 @@ wf_warning_dup_text (const WfWarning *warning)
   g_autofree char *place = wf_location_dup_text (warning->location);
 
   return place != NULL ? g_strconcat (place, ": ", warning->text, NULL) : g_strdup (warning->text);
-}
-
-static int
-compare_times (gconstpointer first, gconstpointer second, gpointer list)
-{
-  const gint64 a = wf_launch_list_get (list, *(const guint *)first)->timing.time_ns;
-  const gint64 b = wf_launch_list_get (list, *(const guint *)second)->timing.time_ns;
-
-  return WF_COMPARE (b, a);
-}
-
-GArray *
-wf_launch_list_dup_related (const WfLaunchList *self, guint index)
-{
-  g_autofree char *definition = wf_launch_dup_definition (wf_launch_list_get (self, index));
-  GArray *launches = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  for (guint i = 0; i < wf_launch_list_get_length (self); i++)
-    {
-      const WfLaunch *launch = wf_launch_list_get (self, i);
-      g_autofree char *its_definition
-          = wf_launch_was_traced (launch) && !wf_launch_was_refused (launch)
-                ? wf_launch_dup_definition (launch)
-                : NULL;
-
-      if (i == index || g_strcmp0 (definition, its_definition) == 0)
-        g_array_append_val (launches, i);
-    }
-  g_array_sort_with_data (launches, compare_times, (gpointer)self);
-  return launches;
 }

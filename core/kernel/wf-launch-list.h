@@ -33,11 +33,6 @@ WfLaunch *wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch);
 guint wf_launch_list_get_length (const WfLaunchList *self);
 WfLaunch *wf_launch_list_get (const WfLaunchList *self, guint index);
 
-/* The indices (guint) of all the traced launches that an edit of the launch at @index may reach,
- * itself included, with most time first. They are those of its definition that the driver accepted.
- */
-GArray *wf_launch_list_dup_related (const WfLaunchList *self, guint index);
-
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_launch_list_intern (WfLaunchList *self, const char *text);
 

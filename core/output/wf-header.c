@@ -118,11 +118,12 @@ dup_tuning_remark (const WfKernel *kernel)
 {
   const WfRow *row = wf_kernel_find_tuned (kernel);
   const WfTuning *tuning = row != NULL ? row->launch->tuning : NULL;
+  g_autofree char *reason = tuning != NULL ? wf_tuning_dup_reason (tuning, NULL) : NULL;
 
   if (tuning == NULL)
     return NULL;
   if (tuning->outcome != WF_TUNING_FASTER)
-    return g_strconcat ("No tuned macros. ", tuning->reason, NULL);
+    return g_strconcat ("No tuned macros. ", reason, NULL);
   return wf_launch_get_tuning (row->launch, row->target.arch) == NULL
              ? g_strdup_printf ("No tuned macros. It was tuned on sm_%d, with %d registers and %d "
                                 "bytes of dynamic shared memory.",

@@ -87,11 +87,14 @@ append_total (GString *out, const WfReport *report, WfFormat format)
 }
 
 static void
-append_items (GString *out, const GPtrArray *texts, WfFindingSeverity severity, WfFormat format)
+append_reasons (GString *out, const GArray *reasons, WfFindingSeverity severity, WfFormat format)
 {
-  for (guint i = 0; i < texts->len; i++)
-    wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, severity, .text = texts->pdata[i] },
-                       format);
+  for (guint i = 0; i < reasons->len; i++)
+    {
+      g_autofree char *text = wf_reason_dup_text (&g_array_index (reasons, WfReason, i));
+
+      wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, severity, .text = text }, format);
+    }
 }
 
 /* The edit is indented rather than fenced, because a kernel's name could close a Markdown fence
@@ -117,29 +120,32 @@ append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTabl
                WfFormat format)
 {
   const WfTuning *tuning = row->launch->tuning;
-  const WfRow *first = tuning->edit != NULL ? g_hash_table_lookup (edits, tuning->edit) : NULL;
+  g_autofree char *edit = wf_patch_dup_text (tuning->patch);
+  const WfRow *first = edit != NULL ? g_hash_table_lookup (edits, edit) : NULL;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *first_label = first != NULL ? wf_row_dup_short_label (first) : NULL;
-  g_autofree char *reason
-      = first != NULL ? g_strdup_printf ("%s Its edit is that of %s.", tuning->reason, first_label)
-                      : wf_remedies_dup_text (report->remedies, tuning->remedy, tuning->reason);
-  g_autofree char *text = g_strdup_printf (
-      "%s%s: %s", label, tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "", reason);
+  g_autofree char *reason = wf_tuning_dup_reason (tuning, report->remedies);
+  g_autofree char *text
+      = first != NULL
+            ? g_strdup_printf ("%s: %s Its edit is that of %s.", label, reason, first_label)
+            : g_strdup_printf ("%s%s: %s", label,
+                               tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "",
+                               reason);
 
   append_sentence (out, text, format);
-  append_items (out, tuning->warnings, WF_FINDING_WARNING, format);
-  append_items (out, tuning->notes, WF_FINDING_NOTE, format);
-  if (tuning->edit == NULL || first != NULL)
+  append_reasons (out, tuning->warnings, WF_FINDING_WARNING, format);
+  append_reasons (out, tuning->notes, WF_FINDING_NOTE, format);
+  if (edit == NULL || first != NULL)
     return;
-  append_edit (out, tuning->edit);
-  g_hash_table_insert (edits, tuning->edit, (gpointer)row);
+  append_edit (out, edit);
+  g_hash_table_insert (edits, g_steal_pointer (&edit), (gpointer)row);
 }
 
 void
 wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
 {
   g_autoptr (GArray) rows = dup_tuned (report);
-  g_autoptr (GHashTable) edits = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) edits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Share", ">In program", ">Replayed",
                                             ">Tuned", ">Gain", "Evidence", "Change", NULL);
 

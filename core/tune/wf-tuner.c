@@ -16,8 +16,6 @@
 
 #define MAX_LAUNCH_NS ((gint64)1e15)
 
-#define STOPPED "The tuning was stopped before it had a result."
-
 typedef struct
 {
   WfTuner *tuner;
@@ -35,13 +33,13 @@ find_subject (const Run *self, const WfLaunch *launch)
 }
 
 static WfTuning *
-new_tuning (const WfSubject *subject, WfTuningStage stage, const char *reason)
+new_tuning (const WfSubject *subject, WfTuningStage stage, WfReason reason)
 {
   WfTuning *tuning = wf_tuning_new ();
 
   tuning->stage = stage;
   tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
-  wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s", reason);
+  wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, reason);
   return tuning;
 }
 
@@ -60,7 +58,7 @@ give (const Run *self, const WfLaunch *launch, const WfTuning *tuning)
 /* Says of each chosen kernel in the @scope why it has no result: its own obstacle if none of its
  * launches was captured, and otherwise @reason. */
 static void
-give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const char *reason)
+give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, WfReason reason)
 {
   for (int is_captured = FALSE; is_captured <= TRUE; is_captured++)
     for (guint i = scope->len; i-- > 0;)
@@ -69,7 +67,7 @@ give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const 
         const WfSubject *subject = find_subject (self, launch);
         g_autoptr (WfTuning) tuning = NULL;
 
-        if (subject == NULL || (subject->obstacle == NULL) != is_captured
+        if (subject == NULL || wf_subject_is_captured (subject) != is_captured
             || !g_hash_table_contains (self->holders, launch->build.name))
           continue;
         tuning = new_tuning (subject, is_captured ? stage : WF_STAGE_ENDED,
@@ -82,23 +80,23 @@ give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, const 
 /* Gives each chosen kernel the tuning of its hottest launch, if possible one that was replayed.
  * With @has_edit, the other instances that were replayed get theirs too. */
 static void
-give_tunings (const Run *self, const WfReplays *replays, gboolean has_edit)
+give_tunings (const Run *self, const WfDefinitionTuning *whole, gboolean has_edit)
 {
   for (int has_baseline = FALSE; has_baseline <= TRUE; has_baseline++)
-    for (guint i = replays->all->len; i-- > 0;)
+    for (guint i = whole->all->len; i-- > 0;)
       {
-        const WfReplay *replay = replays->all->pdata[i];
-        const WfLaunch *launch = replay->trials.space.launch;
+        const WfTrials *trials = whole->all->pdata[i];
+        const WfLaunch *launch = trials->space.launch;
 
-        if (wf_replay_has_baseline (replay) == has_baseline
+        if (wf_trials_have_baseline (trials) == has_baseline
             && ((has_edit && has_baseline)
                 || g_hash_table_contains (self->holders, launch->build.name)))
-          give (self, launch, replay->trials.tuning);
+          give (self, launch, trials->tuning);
       }
 }
 
-static WfReplay *
-new_replay (const Run *self, const WfReplays *replays, WfScopedLaunch *scoped,
+static WfTrials *
+new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *scoped,
             const WfScratch *scratch)
 {
   const WfTuner *tuner = self->tuner;
@@ -107,52 +105,47 @@ new_replay (const Run *self, const WfReplays *replays, WfScopedLaunch *scoped,
   const guint index = (guint)(subject - wf_capture_set_get (self->set, 0));
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_auto (GStrv) command = NULL;
-  WfReplay *replay = g_new0 (WfReplay, 1);
+  WfTrials *trials = g_new (WfTrials, 1);
 
   g_strv_builder_addv (words, (const char **)tuner->replay_command);
   g_strv_builder_add (words, launch->build.name);
   command = g_strv_builder_end (words);
-  replay->launch = scoped;
-  replay->folder = wf_capture_set_dup_path (self->set, index, NULL);
-  replay->work_folder = wf_scratch_dup_path (scratch, WF_NUMBER (index, 0));
-  g_mkdir (replay->work_folder, 0700);
-  replay->trials = (WfTrials){
+  *trials = (WfTrials){
     scoped->space,
-    replays->scope,
-    replay->folder,
-    replay->work_folder,
-    wf_replay_client_new ((const char *const *)command, replays->deadline_us, tuner->progress),
+    whole->scope,
+    wf_capture_set_dup_path (self->set, index, NULL),
+    wf_scratch_dup_path (scratch, WF_NUMBER (index, 0)),
+    wf_replay_client_new ((const char *const *)command, whole->deadline_us, tuner->progress),
     tuner->progress,
-    replays->deadline_us,
-    new_tuning (subject, WF_STAGE_RUNNING, STOPPED),
-    { .launch.cache = wf_launch_get_demand (launch).cache,
-      .cc = scoped->space.arch->cc,
-      .tolerance = tuner->options->tolerance },
+    whole->deadline_us,
+    new_tuning (subject, WF_STAGE_RUNNING, WF_REASON (WF_REASON_STOPPED)),
+    scoped,
+    .request = { .launch.cache = wf_launch_get_demand (launch).cache,
+                 .cc = scoped->space.arch->cc,
+                 .tolerance = tuner->options->tolerance },
   };
-  replay->trials.tuning->best = replay->trials.tuning->original
-      = wf_search_space_get_original (&scoped->space);
-  return replay;
+  g_mkdir (trials->work_folder, 0700);
+  trials->tuning->best = trials->tuning->original = wf_search_space_get_original (&scoped->space);
+  return trials;
 }
 
-/* Why the @replays ended before they had a result, or NULL if they did not. */
-static const char *
-explain_stop (const WfTuner *tuner, const WfReplays *replays)
+/* Why the work ended before it had a result, if it did. */
+static WfReasonId
+explain_stop (const WfTuner *tuner, const WfDefinitionTuning *whole)
 {
   if (!wf_progress_check (tuner->progress, NULL))
-    return STOPPED;
-  for (guint i = 0; i < replays->all->len; i++)
+    return WF_REASON_STOPPED;
+  for (guint i = 0; i < whole->all->len; i++)
     {
-      const WfReplay *replay = replays->all->pdata[i];
-      const WfTrials *trials = &replay->trials;
+      const WfTrials *trials = whole->all->pdata[i];
 
       if (wf_replay_client_has_stopped (trials->client)
-          || (replay->is_searched && trials->tuning->variants->len == 0
+          || (trials->is_searched && trials->tuning->variants->len == 0
               && wf_trials_are_over (trials)))
-        return g_get_monotonic_time () >= trials->search_end_us
-                   ? "The budget ran out before it had a result."
-                   : "A variant ended the replay, which could not be started again.";
+        return g_get_monotonic_time () >= trials->search_end_us ? WF_REASON_BUDGET_SPENT
+                                                                : WF_REASON_REPLAY_ENDED;
     }
-  return NULL;
+  return WF_REASON_NONE;
 }
 
 static gint64
@@ -174,22 +167,20 @@ static void
 tune (const Run *self, WfScope *scope, const WfScratch *scratch, gint64 share_us)
 {
   const gint64 start_us = g_get_monotonic_time ();
-  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_replay_free);
-  WfReplays replays = { scope, all, .deadline_us = start_us + share_us };
-  WfCommonEdit edit;
+  g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_trials_free);
+  WfDefinitionTuning whole = { scope, all, start_us + share_us };
 
   for (guint i = 0; i < scope->len; i++)
     if (wf_scope_get (scope, i)->is_replayed)
-      g_ptr_array_add (all, new_replay (self, &replays, wf_scope_get (scope, i), scratch));
-  give_tunings (self, &replays, FALSE);
-  edit = wf_common_edit_find (&replays);
-  wf_replays_conclude (&replays, &edit,
-                       edit.source == NULL ? explain_stop (self->tuner, &replays) : NULL);
-  give_tunings (self, &replays, edit.source != NULL);
+      g_ptr_array_add (all, new_trials (self, &whole, wf_scope_get (scope, i), scratch));
+  give_tunings (self, &whole, FALSE);
+  wf_definition_tuning_run (&whole);
+  wf_definition_tuning_conclude (&whole, explain_stop (self->tuner, &whole));
+  give_tunings (self, &whole, whole.source != NULL);
   wf_progress_report (self->tuner->progress, "Tuning", 1, 1);
   for (guint i = 0; i < all->len; i++)
     {
-      WfTuning *tuning = ((const WfReplay *)all->pdata[i])->trials.tuning;
+      WfTuning *tuning = ((const WfTrials *)all->pdata[i])->tuning;
 
       tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
       tuning->stage = WF_STAGE_ENDED;
@@ -208,7 +199,7 @@ mark_captured (const Run *self, const WfScope *scope)
       const WfSubject *subject = find_subject (self, launch->space.launch);
 
       launch->is_replayed
-          = subject != NULL && subject->obstacle == NULL && launch->space.arch != NULL;
+          = subject != NULL && wf_subject_is_captured (subject) && launch->space.arch != NULL;
       has_capture |= launch->is_replayed;
     }
   return has_capture;
@@ -220,7 +211,7 @@ static GPtrArray *
 dup_queue (const Run *self)
 {
   g_autoptr (GArray) chosen = wf_tune_options_select (self->tuner->options, self->launches);
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) definitions = NULL;
   g_autoptr (GHashTable) captured = g_hash_table_new (NULL, NULL);
   GPtrArray *queue = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
 
@@ -232,30 +223,27 @@ dup_queue (const Run *self)
       g_hash_table_insert (self->subjects, launch, subject);
       g_hash_table_add (captured, (gpointer)launch->build.name);
     }
-  for (guint i = 0; i < chosen->len; i++)
-    g_hash_table_insert (
-        self->holders,
-        (gpointer)wf_launch_list_get (self->launches, g_array_index (chosen, guint, i))->build.name,
-        NULL);
-  for (guint i = 0; i < chosen->len; i++)
+  for (guint i = chosen->len; i-- > 0;)
     {
-      const WfLaunch *launch
-          = wf_launch_list_get (self->launches, g_array_index (chosen, guint, i));
-      g_autoptr (GArray) launches = NULL;
-      g_autoptr (WfScope) scope = NULL;
+      const char *name
+          = wf_launch_list_get (self->launches, g_array_index (chosen, guint, i))->build.name;
 
-      if (!g_hash_table_contains (captured, launch->build.name)
-          || !g_hash_table_add (seen, wf_launch_dup_definition (launch)))
-        continue;
-      launches = wf_launch_list_dup_related (self->launches, g_array_index (chosen, guint, i));
-      scope = wf_scope_new (self->launches, launches, self->tuner->catalog);
+      g_hash_table_insert (self->holders, (gpointer)name, NULL);
+      if (!g_hash_table_contains (captured, name))
+        g_array_remove_index (chosen, i);
+    }
+  definitions = wf_launch_list_dup_definitions (self->launches, chosen);
+  for (guint i = 0; i < definitions->len; i++)
+    {
+      g_autoptr (WfScope) scope = wf_scope_new (definitions->pdata[i], self->tuner->catalog);
+
       if (mark_captured (self, scope))
         {
-          give_reasons (self, scope, WF_STAGE_WAITING, "The tuning was stopped before its turn.");
+          give_reasons (self, scope, WF_STAGE_WAITING, WF_REASON (WF_REASON_STOPPED_BEFORE_TURN));
           g_ptr_array_add (queue, g_steal_pointer (&scope));
         }
       else
-        give_reasons (self, scope, WF_STAGE_ENDED, "The architecture of its GPU is not known.");
+        give_reasons (self, scope, WF_STAGE_ENDED, WF_REASON (WF_REASON_UNKNOWN_ARCH));
     }
   return queue;
 }
@@ -272,9 +260,8 @@ take_turn (const Run *self, WfScope *scope, const char *turn, gint64 share_us)
 
   if (scratch == NULL)
     {
-      g_autofree char *reason = g_strdup_printf ("It cannot be replayed: %s.", error->message);
-
-      give_reasons (self, scope, WF_STAGE_ENDED, reason);
+      give_reasons (self, scope, WF_STAGE_ENDED,
+                    WF_REASON (WF_REASON_CANNOT_REPLAY, .text = error->message));
       return;
     }
   self->tuner->announce (self->tuner, text);
@@ -299,7 +286,7 @@ wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfLaunchList *launches)
 
       if (tuner->options->budget_s > 0 && left_us <= 0)
         give_reasons (&self, queue->pdata[i], WF_STAGE_ENDED,
-                      "The budget ran out before its turn.");
+                      WF_REASON (WF_REASON_BUDGET_BEFORE_TURN));
       else
         take_turn (&self, queue->pdata[i], turn, tuner->options->budget_s > 0 ? share_us : 0);
     }

@@ -1,9 +1,18 @@
 #include "document/wf-earlier-tunings.h"
 
-#include "kernel/tuning/wf-definitions.h"
+#include "kernel/tuning/wf-definition.h"
 #include "kernel/wf-fields.h"
 
-#define NOTE "This is from an earlier run, with the same code and launches."
+static gboolean
+has_note (const WfTuning *tuning, WfReason note)
+{
+  g_autofree char *text = wf_reason_dup_text (&note);
+
+  for (guint i = 0; i < tuning->notes->len; i++)
+    if (g_strcmp0 (g_array_index (tuning->notes, WfReason, i).text, text) == 0)
+      return TRUE;
+  return FALSE;
+}
 
 static gboolean
 is_same_launch (const WfLaunch *earlier, const WfLaunch *launch)
@@ -17,7 +26,7 @@ is_same_launch (const WfLaunch *earlier, const WfLaunch *launch)
  * launch of their definition is new or has been tuned, as the earlier edit then says nothing of it.
  */
 static GHashTable *
-match_launches (const GPtrArray *definition, const WfLaunchList *launches)
+match_launches (const WfDefinition *definition, const WfLaunchList *launches)
 {
   g_autofree char *key = wf_launch_dup_definition (definition->pdata[0]);
   g_autoptr (GHashTable) matches = g_hash_table_new (NULL, NULL);
@@ -40,9 +49,9 @@ match_launches (const GPtrArray *definition, const WfLaunchList *launches)
 }
 
 static void
-pass_on (const GPtrArray *definition, WfLaunchList *launches)
+pass_on (const WfDefinition *definition, WfLaunchList *launches)
 {
-  g_autoptr (GHashTable) heirs = definition->len > 0 ? match_launches (definition, launches) : NULL;
+  g_autoptr (GHashTable) heirs = match_launches (definition, launches);
 
   for (guint i = 0; heirs != NULL && i < definition->len; i++)
     {
@@ -56,8 +65,8 @@ pass_on (const GPtrArray *definition, WfLaunchList *launches)
       heir->tuning = earlier->tuning;
       copy = wf_launch_unshare_tuning (heir, launches);
       copy->saved_ns *= (double)heir->timing.time_ns / (double)MAX (earlier->timing.time_ns, 1);
-      if (!g_ptr_array_find_with_equal_func (copy->notes, NOTE, g_str_equal, NULL))
-        wf_tuning_note (copy, NOTE);
+      if (!has_note (copy, WF_REASON (WF_REASON_EARLIER_RUN)))
+        wf_tuning_note (copy, WF_REASON (WF_REASON_EARLIER_RUN));
     }
 }
 

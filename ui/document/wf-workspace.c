@@ -5,7 +5,7 @@
 #include "base/wf-limits.h"
 #include "input/table/wf-report-json.h"
 #include "input/wf-old-tunings.h"
-#include "kernel/tuning/wf-definitions.h"
+#include "kernel/tuning/wf-definition.h"
 #include "toolchain/wf-compiler.h"
 
 #include <string.h>

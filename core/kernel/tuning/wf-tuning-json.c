@@ -32,12 +32,20 @@ new_text (const char *text)
 }
 
 static json_t *
-new_texts (const GPtrArray *texts)
+new_reason (const WfReason *reason)
+{
+  g_autofree char *text = wf_reason_dup_text (reason);
+
+  return new_text (text);
+}
+
+static json_t *
+new_reasons (const GArray *reasons)
 {
   json_t *array = json_array ();
 
-  for (guint i = 0; i < texts->len; i++)
-    json_array_append_new (array, new_text (texts->pdata[i]));
+  for (guint i = 0; i < reasons->len; i++)
+    json_array_append_new (array, new_reason (&g_array_index (reasons, WfReason, i)));
   return array;
 }
 
@@ -73,12 +81,13 @@ json_t *
 wf_tuning_to_json (const WfTuning *self)
 {
   const gboolean was_replayed = self->original.dimensions.block.x > 0;
+  g_autofree char *edit = wf_patch_dup_text (self->patch);
   json_t *object = json_object (), *variants = json_array ();
 
   for (guint i = 0; i < self->variants->len; i++)
     json_array_append_new (variants, new_variant (&g_array_index (self->variants, WfVariant, i)));
   PUT ("outcome", new_text (wf_tuning_outcome_get_key (self->outcome)));
-  PUT ("reason", new_text (self->reason));
+  PUT ("reason", new_reason (&self->reason));
   PUT ("original", was_replayed ? new_variant (&self->original) : json_null ());
   PUT ("best", was_replayed ? new_variant (&self->best) : json_null ());
   PUT ("speedup", new_number (self->speedup, 1e4));
@@ -86,12 +95,12 @@ wf_tuning_to_json (const WfTuning *self)
   PUT ("speedup_high", new_number (self->speedup_high, 1e4));
   PUT ("rounds", new_count (self->rounds));
   PUT ("evidence", new_text (wf_evidence_get_key (self->evidence)));
-  PUT ("edit", new_text (self->edit));
+  PUT ("edit", new_text (edit));
   PUT ("program_ns", new_count (self->program_ns));
   PUT ("tolerance", json_real (self->tolerance));
   PUT ("seconds", new_number (self->seconds, 100));
-  PUT ("notes", new_texts (self->notes));
-  PUT ("warnings", new_texts (self->warnings));
+  PUT ("notes", new_reasons (self->notes));
+  PUT ("warnings", new_reasons (self->warnings));
   PUT ("variants", variants);
   PUT ("remedy", new_text (wf_tuning_remedy_get_key (self->remedy)));
   PUT ("code_checksum", new_text (wf_text_or_null (wf_checksum_format (self->checksum).text)));
@@ -174,12 +183,17 @@ read_variants (WfTuning *self, WfMembers members, GError **error)
 }
 
 static void
-read_texts (GPtrArray *texts, WfMembers members, const char *key)
+read_reasons (WfTuning *self, WfMembers members, const char *key,
+              void (*add) (WfTuning *self, WfReason reason))
 {
   g_auto (GStrv) items = wf_members_dup_texts (members, key);
 
   for (gsize i = 0; items[i] != NULL; i++)
-    g_ptr_array_add (texts, wf_text_dup_line (items[i], G_MAXINT));
+    {
+      g_autofree char *line = wf_text_dup_line (items[i], G_MAXINT);
+
+      add (self, WF_SAVED_REASON (line));
+    }
 }
 
 static gboolean
@@ -199,28 +213,29 @@ keeps_total (const WfTuning *self)
 static void
 migrate_evidence (WfTuning *self)
 {
-  GString *reason;
+  g_autofree char *proved = wf_reason_dup_text (&WF_REASON (WF_REASON_PROVED));
+  g_autofree char *tested = wf_reason_dup_text (&WF_REASON (WF_REASON_TESTED));
+  g_autoptr (GString) reason = g_string_new (self->reason.text);
 
-  if (self->evidence != WF_EVIDENCE_PROVED || keeps_total (self))
-    return;
   self->evidence = WF_EVIDENCE_TESTED;
-  reason = g_string_new (self->reason);
-  g_string_replace (reason, wf_evidence_get_sentence (WF_EVIDENCE_PROVED),
-                    wf_evidence_get_sentence (WF_EVIDENCE_TESTED), 1);
-  g_free (self->reason);
-  self->reason = g_string_free (reason, FALSE);
+  g_string_replace (reason, proved, tested, 1);
+  wf_tuning_conclude (self, self->outcome, WF_SAVED_REASON (reason->str));
 }
 
 static gboolean
 read_tuning (WfTuning *self, WfMembers members, GError **error)
 {
   const char *reason = wf_members_get_text (members, "reason");
+  const char *edit = wf_members_get_text (members, "edit");
+  g_autofree char *line = wf_text_dup_line (reason != NULL ? reason : "", G_MAXINT);
   const json_t *saved = wf_members_get (members, "saved_ns");
 
   FIND_KEY (self->outcome, members, "outcome", wf_tuning_outcome_get_key, WF_N_TUNING_OUTCOMES);
   FIND_KEY (self->evidence, members, "evidence", wf_evidence_get_key, WF_N_EVIDENCES);
-  self->reason = wf_text_dup_line (reason != NULL ? reason : "", G_MAXINT);
-  self->edit = g_strdup (wf_members_get_text (members, "edit"));
+  wf_tuning_conclude (self, self->outcome, WF_SAVED_REASON (line));
+  self->patch = edit != NULL ? wf_patch_new () : NULL;
+  if (edit != NULL)
+    g_string_assign (wf_patch_add (self->patch, WF_PLACE_SAVED)->code, edit);
   self->speedup = wf_members_get_number (members, "speedup");
   self->speedup_low = wf_members_get_number (members, "speedup_low");
   self->speedup_high = wf_members_get_number (members, "speedup_high");
@@ -231,8 +246,8 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   self->program_ns = wf_members_get_count (members, "program_ns");
   self->tolerance = fmax (wf_members_get_number (members, "tolerance"), 0);
   self->seconds = wf_members_get_number (members, "seconds");
-  read_texts (self->notes, members, "notes");
-  read_texts (self->warnings, members, "warnings");
+  read_reasons (self, members, "notes", wf_tuning_note);
+  read_reasons (self, members, "warnings", wf_tuning_warn);
 
   if (self->outcome == WF_N_TUNING_OUTCOMES)
     return wf_refuse (error, "outcome: expected faster, no_gain or not_tuned");
@@ -243,7 +258,8 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
     return wf_refuse (error, "speedup: expected a number above 0");
   if (!read_variants (self, members, error))
     return FALSE;
-  migrate_evidence (self);
+  if (self->evidence == WF_EVIDENCE_PROVED && !keeps_total (self))
+    migrate_evidence (self);
   return TRUE;
 }
 

@@ -11,8 +11,9 @@ wf_tuning_new (void)
   self->rounds = WF_UNKNOWN;
   self->program_ns = WF_UNKNOWN;
   self->variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
-  self->notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->notes = g_array_new (FALSE, FALSE, sizeof (WfReason));
+  self->warnings = g_array_new (FALSE, FALSE, sizeof (WfReason));
+  self->texts = g_string_chunk_new (0);
   return self;
 }
 
@@ -25,13 +26,13 @@ wf_tuning_ref (const WfTuning *self)
 static void
 clear_tuning (gpointer data)
 {
-  const WfTuning *self = data;
+  WfTuning *self = data;
 
-  g_free (self->reason);
-  g_free (self->edit);
+  g_clear_pointer (&self->patch, g_ptr_array_unref);
   g_array_unref (self->variants);
-  g_ptr_array_unref (self->notes);
-  g_ptr_array_unref (self->warnings);
+  g_array_unref (self->notes);
+  g_array_unref (self->warnings);
+  g_string_chunk_free (self->texts);
 }
 
 void
@@ -40,28 +41,55 @@ wf_tuning_unref (WfTuning *self)
   g_atomic_rc_box_release_full (self, clear_tuning);
 }
 
-void
-wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *format, ...)
+static WfReason
+keep (const WfTuning *self, WfReason reason)
 {
-  va_list args;
-
-  self->outcome = outcome;
-  g_free (self->reason);
-  va_start (args, format);
-  self->reason = g_strdup_vprintf (format, args);
-  va_end (args);
+  if (reason.text != NULL)
+    reason.text = g_string_chunk_insert (self->texts, reason.text);
+  if (reason.other_text != NULL)
+    reason.other_text = g_string_chunk_insert (self->texts, reason.other_text);
+  return reason;
 }
 
 void
-wf_tuning_withdraw (WfTuning *self, const char *reason)
+wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, WfReason reason)
 {
-  wf_tuning_conclude (self, WF_TUNING_NOT_TUNED, "%s", reason);
+  self->outcome = outcome;
+  self->reason = keep (self, reason);
+}
+
+void
+wf_tuning_note (WfTuning *self, WfReason reason)
+{
+  reason = keep (self, reason);
+  g_array_append_val (self->notes, reason);
+}
+
+void
+wf_tuning_warn (WfTuning *self, WfReason reason)
+{
+  reason = keep (self, reason);
+  g_array_append_val (self->warnings, reason);
+}
+
+char *
+wf_tuning_dup_reason (const WfTuning *self, const WfRemedies *remedies)
+{
+  g_autofree char *text = wf_reason_dup_text (&self->reason);
+
+  return wf_remedies_dup_text (remedies, self->remedy, text != NULL ? text : "");
+}
+
+void
+wf_tuning_withdraw (WfTuning *self, WfReasonId reason)
+{
+  wf_tuning_conclude (self, WF_TUNING_NOT_TUNED, WF_REASON (reason));
   self->best = self->original;
   self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = NAN;
   self->rounds = WF_UNKNOWN;
   self->evidence = WF_EVIDENCE_NONE;
-  g_clear_pointer (&self->edit, g_free);
-  g_ptr_array_set_size (self->notes, 0);
+  g_clear_pointer (&self->patch, g_ptr_array_unref);
+  g_array_set_size (self->notes, 0);
 }
 
 gboolean
@@ -123,12 +151,4 @@ wf_evidence_get_key (WfEvidence self)
   static const char *const keys[WF_N_EVIDENCES] = { NULL, "proved", "tested" };
 
   return keys[self];
-}
-
-const char *
-wf_evidence_get_sentence (WfEvidence self)
-{
-  return self == WF_EVIDENCE_PROVED
-             ? "Its code allows the change."
-             : "Its code does not prove the change safe: it was tested on this input only.";
 }

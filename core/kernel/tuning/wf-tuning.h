@@ -1,6 +1,8 @@
 #pragma once
 
 #include "base/wf-remedy.h"
+#include "kernel/tuning/wf-edit.h"
+#include "kernel/tuning/wf-reason.h"
 #include "kernel/tuning/wf-variant.h"
 
 typedef enum
@@ -29,15 +31,16 @@ typedef enum
   WF_STAGE_RUNNING,
 } WfTuningStage;
 
-/* What replaying one launch under other configurations showed. It is reference-counted, and does
- * not change once it has ended. A figure that is not known is WF_UNKNOWN, or NAN. */
+/* One launch's part in the tuning of its definition: what its replays showed. It is
+ * reference-counted, and does not change once it has ended. A figure that is not known is
+ * WF_UNKNOWN, or NAN. */
 typedef struct
 {
   WfTuningStage stage;
   /* While tuning runs, this and `reason` say what the result would be if it stopped now. */
   WfTuningOutcome outcome;
 
-  char *reason;
+  WfReason reason;
   WfRemedy remedy;  /* How to get a launch that was not captured. */
   guint32 checksum; /* Of the code that it was measured on, as in a WfBuild. */
   WfVariant original, best;
@@ -46,27 +49,31 @@ typedef struct
   /* The time that the edit should save, in all of the kernel's launches that were replayed. */
   double saved_ns;
   WfEvidence evidence;
-  char *edit;       /* NULL unless it is faster. */
+  GPtrArray *patch; /* The same for its whole definition; NULL unless it is faster. */
   GArray *variants; /* Of WfVariant, in the order in which they were tried. */
 
-  gint64 program_ns;           /* The duration of the captured launch in the original program. */
-  double tolerance;            /* The relative difference that counted as close; 0 if none did. */
-  double seconds;              /* What the tuning took. */
-  GPtrArray *notes, *warnings; /* Sentences. Both end with NULL. */
+  gint64 program_ns;        /* The duration of the captured launch in the original program. */
+  double tolerance;         /* The relative difference that counted as close; 0 if none did. */
+  double seconds;           /* What the tuning took. */
+  GArray *notes, *warnings; /* Of WfReason. */
+  GStringChunk *texts;      /* Those of its reasons. */
 } WfTuning;
 
 WfTuning *wf_tuning_new (void);
 WfTuning *wf_tuning_ref (const WfTuning *self);
 void wf_tuning_unref (WfTuning *self);
 
-void wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, const char *format, ...)
-    G_GNUC_PRINTF (3, 4);
+/* These copy the reason's texts. */
+void wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, WfReason reason);
+void wf_tuning_note (WfTuning *self, WfReason reason);
+void wf_tuning_warn (WfTuning *self, WfReason reason);
 
-#define wf_tuning_note(self, ...) g_ptr_array_add ((self)->notes, g_strdup_printf (__VA_ARGS__))
-#define wf_tuning_warn(self, ...) g_ptr_array_add ((self)->warnings, g_strdup_printf (__VA_ARGS__))
+/* The words of its reason, followed by those of a front end for its remedy. @remedies may be NULL.
+ */
+char *wf_tuning_dup_reason (const WfTuning *self, const WfRemedies *remedies);
 
 /* Takes back the result of an ended tuning, and keeps its measurements. */
-void wf_tuning_withdraw (WfTuning *self, const char *reason);
+void wf_tuning_withdraw (WfTuning *self, WfReasonId reason);
 
 /* Whether timings support the best variant's block size: either that variant is faster, or other
  * block sizes were timed and did not beat the original. */
@@ -82,8 +89,5 @@ const char *wf_tuning_remedy_get_key (WfRemedy self);
 const char *wf_evidence_get_key (WfEvidence self);
 
 WfRemedy wf_tuning_remedy_parse (const char *key);
-
-/* The sentence that ends the reason of a tuning that found a gain. */
-const char *wf_evidence_get_sentence (WfEvidence self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfTuning, wf_tuning_unref)

@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "base/wf-statistics.h"
 #include "input/binary/wf-cubin-parts.h"
+#include "kernel/wf-freedom.h"
 #include "toolchain/wf-compiler.h"
 #include "toolchain/wf-ptx-footprint.h"
 
@@ -28,7 +29,8 @@
 #define AGREEING_RATIO 1.2
 #define AGREEING_NS 2000
 
-#define GIVE_UP(...) (wf_tuning_conclude (self->tuning, WF_TUNING_NOT_TUNED, __VA_ARGS__), FALSE)
+#define GIVE_UP(...)                                                                               \
+  (wf_tuning_conclude (self->tuning, WF_TUNING_NOT_TUNED, WF_REASON (__VA_ARGS__)), FALSE)
 
 /* One of the cubins that the kernel may have come from. */
 typedef struct
@@ -92,22 +94,6 @@ start_builder (WfTrials *self, const Code *code)
     wf_builder_queue (self->builder, &(WfVariant){ g_array_index (caps, WfRegisterCap, i) });
 }
 
-static void
-explain_no_builder (const WfTrials *self, const Code *code)
-{
-  if (code->ptx == NULL)
-    wf_tuning_note (
-        self->tuning,
-        "Launch bounds were not tried, and the memory that it touches was not checked, as the "
-        "program holds no PTX for this kernel. "
-        "With -arch=native, code=sm_XX or -rdc, add -lineinfo to keep the PTX.");
-  else if (self->traits.moves_registers)
-    wf_tuning_note (self->tuning,
-                    "Launch bounds were not tried, as it moves registers between its warps.");
-  else
-    wf_tuning_note (self->tuning, "Launch bounds were not tried, as ptxas is not on the PATH.");
-}
-
 static gboolean
 open_capture (WfTrials *self, guint64 *out_changed_bytes)
 {
@@ -115,35 +101,25 @@ open_capture (WfTrials *self, guint64 *out_changed_bytes)
   const char *gpu = self->space.launch->config.gpu;
 
   if (!wf_variant_result_passes (reply.result))
-    return GIVE_UP ("It cannot be replayed: %s.", reply.detail);
+    return GIVE_UP (WF_REASON_CANNOT_REPLAY, .text = reply.detail);
   self->space.sm_count = reply.sm_count;
   *out_changed_bytes = reply.changed_bytes;
   if (gpu != NULL && !g_str_has_prefix (reply.gpu, gpu))
-    wf_tuning_warn (self->tuning, "It was captured on %s, and replayed on %s.", gpu, reply.gpu);
-  if (reply.has_moved_memory)
     wf_tuning_warn (self->tuning,
-                    "It uses the host's memory, which in replay was the GPU's own, so "
-                    "the times may mislead.");
+                    WF_REASON (WF_REASON_OTHER_GPU, .text = gpu, .other_text = reply.gpu));
+  if (reply.has_moved_memory)
+    wf_tuning_warn (self->tuning, WF_REASON (WF_REASON_HOST_MEMORY));
   return TRUE;
 }
 
-static gboolean
-explain_mismatch (const WfTrials *self, const WfReplayReply *reply)
+static WfReasonId
+explain_mismatch (const WfReplayReply *reply)
 {
-  static const char usual[] = "It may use what a capture lacks, such as a texture, the device's "
-                              "heap or the program's ordinary memory";
-
   if (reply->result != WF_VARIANT_DIFFERS)
-    return GIVE_UP ("The replay of its own launch failed: %s. %s.", reply->detail, usual);
+    return WF_REASON_PROOF_FAILED;
   if (reply->near_miss > 0)
-    return GIVE_UP (
-        "In the replay of its own launch, %s from the program's. A tolerance would allow for that.",
-        reply->detail);
-  if (*reply->detail != '\0')
-    return GIVE_UP ("Even in its own launch, %s.", reply->detail);
-  return GIVE_UP ("The replay of its own launch does not give what the program got. Its result may "
-                  "depend on the order of its threads by more than rounding. %s.",
-                  usual);
+    return WF_REASON_REPLAY_NEAR;
+  return *reply->detail != '\0' ? WF_REASON_REPLAY_FLAWED : WF_REASON_REPLAY_DIFFERS;
 }
 
 /* Checks that the original gives the program's result. Several cubins may have a kernel of this
@@ -158,7 +134,7 @@ prove_replay (WfTrials *self, Code *code)
   for (guint number = 2; !wf_variant_result_passes (reply.result); number++)
     {
       if (!load_code (self, number, code))
-        return explain_mismatch (self, &reply);
+        return GIVE_UP (explain_mismatch (&reply), .text = reply.detail);
       start_builder (self, code);
       reply = wf_trials_ask_original (self, WF_REPLAY_PROVE, code->path);
     }
@@ -170,10 +146,8 @@ prove_replay (WfTrials *self, Code *code)
   self->tuning->tolerance = fmax (self->request.tolerance, self->request.own_tolerance);
   self->tuning->original.result = reply.result;
   if (reply.difference > 0)
-    wf_tuning_note (self->tuning,
-                    "Its own result varies by %.0e between runs, so a relative difference of %.0e "
-                    "counted as close in the memory where it does.",
-                    reply.difference, self->tuning->tolerance);
+    wf_tuning_note (self->tuning, WF_REASON (WF_REASON_OWN_VARIATION,
+                                             { reply.difference, self->tuning->tolerance }));
   return TRUE;
 }
 
@@ -208,8 +182,8 @@ record (const WfTrials *self, const char *ptx)
                       g_bytes_get_size (compiled.code));
 }
 
-/* Takes the footprint and poisons the output. Returns NULL, or a phrase that says why not. */
-static const char *
+/* Takes the footprint and poisons the output. Returns why not, if it could not. */
+static WfReasonId
 record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
 {
   const gint64 left_us = self->search_end_us - g_get_monotonic_time ();
@@ -217,19 +191,19 @@ record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
   WfReplayReply reply;
 
   if (ptx == NULL)
-    return "its PTX could not be instrumented";
+    return WF_REASON_NOT_INSTRUMENTED;
   if (self->tuning->program_ns / 1000 >= left_us / RECORDING_COST)
-    return "the budget is too short to record it";
+    return WF_REASON_NO_TIME_TO_RECORD;
   reply = record (self, ptx);
   if (reply.result == WF_VARIANT_NOT_BUILT)
-    return "neither the driver nor a ptxas on the PATH compiles the copy that records it";
+    return WF_REASON_RECORDER_NOT_BUILT;
   if (!wf_variant_result_passes (reply.result))
-    return "the copy that records it did not run";
+    return WF_REASON_RECORDER_FAILED;
   if (reply.fails_poisoned)
-    return "it reads memory that was not recorded";
+    return WF_REASON_READS_UNRECORDED;
   self->has_footprint = reply.footprint.is_complete && !self->traits.has_hidden_accesses;
   *out = reply.footprint;
-  return NULL;
+  return WF_REASON_NONE;
 }
 
 /* WF_UNKNOWN if it failed. */
@@ -256,7 +230,7 @@ calibrate (WfTrials *self, gboolean is_repeatable)
 
   self->request.rehearses = program_ns <= SHORT_KERNEL_NS;
   if (!wf_trials_check (self, original))
-    return GIVE_UP ("Its own result varies too much between runs to judge a variant by.");
+    return GIVE_UP (WF_REASON_VARIES_TOO_MUCH);
   for (WfWarmth warmth = 0; warmth <= (self->request.rehearses ? last : 0); warmth++)
     {
       gint64 ns;
@@ -264,7 +238,7 @@ calibrate (WfTrials *self, gboolean is_repeatable)
       self->request.warmth = warmth;
       ns = time_original (self);
       if (ns == WF_UNKNOWN)
-        return GIVE_UP ("The replay of its own launch failed: %s.", original->detail);
+        return GIVE_UP (WF_REASON_TIMING_FAILED, .text = original->detail);
       if (warmth > 0
           && ABS (ns - program_ns) + CLEARLY_CLOSER * (double)program_ns
                  >= ABS (original->median_ns - program_ns))
@@ -282,10 +256,7 @@ compare_with_program (const WfTrials *self)
   const gint64 a = self->tuning->program_ns, b = self->tuning->original.median_ns;
 
   if (MAX (a, b) > AGREEING_RATIO * MIN (a, b) && ABS (a - b) > AGREEING_NS)
-    wf_tuning_warn (self->tuning,
-                    "It took %s in the program and %s in replay, so a gain may not carry over. "
-                    "Other kernels, page faults or the cache may play a part there.",
-                    wf_word_duration (a).text, wf_word_duration (b).text);
+    wf_tuning_warn (self->tuning, WF_REASON (WF_REASON_OTHER_TIME, { a, b }));
 }
 
 static gboolean
@@ -297,13 +268,13 @@ check_capture (WfTrials *self)
   const WfCaptureHeader *header;
 
   if (capture == NULL)
-    return GIVE_UP ("It cannot be replayed: %s.", error->message);
+    return GIVE_UP (WF_REASON_CANNOT_REPLAY, .text = error->message);
   header = &capture->header;
   self->memory_bytes = capture->memory_bytes;
   return (wf_shape_equal (own->grid, (WfShape){ header->grid[0], header->grid[1], header->grid[2] })
           && wf_shape_equal (own->block,
                              (WfShape){ header->block[0], header->block[1], header->block[2] }))
-         || GIVE_UP ("It cannot be replayed: the capture is of another launch.");
+         || GIVE_UP (WF_REASON_OTHER_LAUNCH);
 }
 
 static gboolean
@@ -317,29 +288,19 @@ survives_halving (const WfTrials *self)
 }
 
 static void
-find_constraints (WfTrials *self, const WfConstraintInputs *clues, const char *unrecorded)
+find_constraints (WfTrials *self, const WfConstraintInputs *inputs, WfReasonId unrecorded)
 {
-  g_autofree char *reason = NULL;
+  g_autofree char *of_code = wf_build_dup_freedom_reason (&self->space.launch->build);
 
-  if (unrecorded != NULL)
-    {
-      wf_tuning_note (self->tuning,
-                      "Its block and grid were kept. The memory that it touches could not be "
-                      "checked, as %s.",
-                      unrecorded);
-      return;
-    }
-  self->constraints = wf_constraints_find (self->space.launch, clues, &reason);
+  self->constraints = unrecorded != WF_REASON_NONE
+                          ? (WfConstraints){ .obstacle = unrecorded }
+                          : wf_constraints_find (self->space.launch, inputs);
   if (self->constraints.needs_halving && !survives_halving (self))
-    {
-      self->constraints = (WfConstraints){ 0 };
-      reason = g_strdup ("It gives another result in blocks of half the size.");
-    }
-  if (reason != NULL)
-    wf_tuning_note (self->tuning, "Its block and grid were kept. %s", reason);
-  else if (clues->traits != NULL && clues->footprint == NULL)
-    wf_tuning_note (self->tuning, "Not all of its accesses to memory can be recorded, so only the "
-                                  "changes that its code proves were tried.");
+    self->constraints = (WfConstraints){ .obstacle = WF_REASON_FAILS_HALVED };
+  if (self->constraints.obstacle != WF_REASON_NONE)
+    wf_tuning_note (self->tuning, WF_REASON (self->constraints.obstacle, .text = of_code));
+  else if (inputs->traits != NULL && inputs->footprint == NULL)
+    wf_tuning_note (self->tuning, WF_REASON (WF_REASON_PARTIAL_FOOTPRINT));
 }
 
 gboolean
@@ -348,21 +309,20 @@ wf_baseline_establish (WfTrials *self)
   g_auto (Code) code = { 0 };
   guint64 changed_bytes = 0;
   WfFootprintFacts footprint = { 0 };
-  const char *unrecorded;
+  WfReasonId unrecorded;
 
   if (!check_capture (self))
     return FALSE;
   if (!load_code (self, 1, &code))
-    return GIVE_UP ("It cannot be replayed: the capture lacks its code.");
+    return GIVE_UP (WF_REASON_LACKS_CODE);
   if (self->traits.uses_textures)
-    return GIVE_UP ("It uses a texture or a surface, which cannot be captured.");
+    return GIVE_UP (WF_REASON_TEXTURE);
   start_builder (self, &code);
   if (!open_capture (self, &changed_bytes) || !prove_replay (self, &code))
     return FALSE;
-  unrecorded = code.ptx != NULL ? record_footprint (self, &code, &footprint) : NULL;
+  unrecorded = code.ptx != NULL ? record_footprint (self, &code, &footprint) : WF_REASON_NONE;
   if (changed_bytes == 0 && footprint.poisoned_bytes == 0)
-    return GIVE_UP ("Its launch changes no memory, so a variant that is wrong could not be told "
-                    "from one that is right.");
+    return GIVE_UP (WF_REASON_NO_OUTPUT);
   if (!calibrate (self, self->has_footprint && footprint.is_repeatable))
     return FALSE;
 
@@ -372,6 +332,9 @@ wf_baseline_establish (WfTrials *self)
                                            self->has_footprint ? &footprint : NULL, changed_bytes },
                     unrecorded);
   if (self->builder == NULL)
-    explain_no_builder (self, &code);
+    wf_tuning_note (self->tuning,
+                    WF_REASON (code.ptx == NULL               ? WF_REASON_NO_PTX
+                               : self->traits.moves_registers ? WF_REASON_MOVES_REGISTERS
+                                                              : WF_REASON_NO_PTXAS));
   return TRUE;
 }

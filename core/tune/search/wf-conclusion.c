@@ -1,161 +1,132 @@
 #include "tune/search/wf-conclusion.h"
 
 #include "tune/search/wf-confirmation.h"
-#include "tune/search/wf-tuned-edit.h"
+#include "tune/search/wf-tuned-patch.h"
 
 #include <math.h>
 
 static guint
-count_baselines (const WfReplays *replays)
+count_baselines (const WfDefinitionTuning *self)
 {
   guint n = 0;
 
-  for (guint i = 0; i < replays->all->len; i++)
-    n += wf_replay_has_baseline (replays->all->pdata[i]);
+  for (guint i = 0; i < self->all->len; i++)
+    n += wf_trials_have_baseline (self->all->pdata[i]);
   return n;
 }
 
 /* The time that the edit saves in all the replayed launches of the kernel called @name. */
 static double
-find_saved_ns (const WfReplays *replays, const char *name)
+find_saved_ns (const WfDefinitionTuning *self, const char *name)
 {
   double ns = 0;
 
-  for (guint i = 0; i < replays->all->len; i++)
+  for (guint i = 0; i < self->all->len; i++)
     {
-      const WfReplay *replay = replays->all->pdata[i];
+      const WfTrials *trials = self->all->pdata[i];
 
-      if (wf_replay_has_baseline (replay) && replay->trials.space.launch->build.name == name)
-        ns += wf_replay_get_weight (replay) * (1 - 1 / replay->trials.tuning->speedup);
+      if (wf_trials_have_baseline (trials) && trials->space.launch->build.name == name)
+        ns += wf_trials_get_weight (trials) * (1 - 1 / trials->tuning->speedup);
     }
   return ns;
 }
 
 /* The edit is one text, so its grid is rounded up for every launch if it must be for one. */
 static void
-share_grid_rule (const WfReplays *replays)
+share_grid_rule (const WfDefinitionTuning *self)
 {
   gboolean rounds_up = FALSE;
 
-  for (guint i = 0; i < replays->all->len; i++)
+  for (guint i = 0; i < self->all->len; i++)
     {
-      const WfReplay *replay = replays->all->pdata[i];
+      const WfTrials *trials = self->all->pdata[i];
 
-      rounds_up |= wf_replay_has_baseline (replay)
-                   && replay->trials.tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP;
+      rounds_up |= wf_trials_have_baseline (trials)
+                   && trials->tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP;
     }
-  for (guint i = 0; i < replays->all->len && rounds_up; i++)
-    ((const WfReplay *)replays->all->pdata[i])->trials.tuning->best.dimensions.rule
-        = WF_GRID_ROUNDED_UP;
+  for (guint i = 0; i < self->all->len && rounds_up; i++)
+    ((const WfTrials *)self->all->pdata[i])->tuning->best.dimensions.rule = WF_GRID_ROUNDED_UP;
 }
 
 static void
-note_scope (const WfReplays *replays, const WfCommonEdit *edit, WfTuning *tuning)
+conclude_faster (const WfDefinitionTuning *self, const WfTrials *trials, GPtrArray *patch)
 {
-  const guint n_replayed = count_baselines (replays), n_others = replays->scope->len - n_replayed;
+  const guint n_replayed = count_baselines (self), n_others = self->scope->len - n_replayed;
+  WfTuning *tuning = trials->tuning;
 
+  tuning->evidence = self->evidence;
+  tuning->saved_ns = find_saved_ns (self, trials->space.launch->build.name);
+  tuning->patch = g_ptr_array_ref (patch);
+  wf_tuning_conclude (tuning, WF_TUNING_FASTER,
+                      WF_REASON (tuning->best.result == WF_VARIANT_IDENTICAL
+                                     ? WF_REASON_FASTER
+                                     : WF_REASON_FASTER_CLOSE,
+                                 { tuning->original.median_ns, tuning->best.median_ns,
+                                   tuning->speedup, tuning->speedup_low, tuning->speedup_high,
+                                   tuning->evidence == WF_EVIDENCE_PROVED, tuning->tolerance }));
   if (n_replayed > 1)
     wf_tuning_note (
-        tuning, "The edit was checked on %s, which together are %s× as fast (%s to %s).",
-        WF_PLURAL (n_replayed, "launch configuration"), wf_word_fixed (edit->speedup.ratio, 2).text,
-        wf_word_fixed (edit->speedup.low, 2).text, wf_word_fixed (edit->speedup.high, 2).text);
+        tuning, WF_REASON (WF_REASON_CHECKED_ON_ALL, { n_replayed, self->speedup.ratio,
+                                                       self->speedup.low, self->speedup.high }));
   if (n_others > 0)
-    wf_tuning_note (tuning, "The edit is proved for %s, but was not timed there.",
-                    WF_PLURAL (n_others, "other launch configuration"));
-}
-
-static void
-conclude_faster (const WfReplays *replays, const WfCommonEdit *edit, const WfTrials *trials)
-{
-  WfTuning *tuning = trials->tuning;
-  const WfTrials *source = &edit->source->trials;
-  g_autofree char *output = tuning->best.result == WF_VARIANT_IDENTICAL
-                                ? g_strdup ("identical output")
-                                : g_strdup_printf ("output within %.0e", tuning->tolerance);
-
-  tuning->evidence = edit->evidence;
-  tuning->saved_ns = find_saved_ns (replays, trials->space.launch->build.name);
-  tuning->edit = wf_tuned_edit_dup (source->space.launch, source->tuning, replays->scope);
-  wf_tuning_conclude (
-      tuning, WF_TUNING_FASTER, "%s to %s in replay, %s× as fast (%s to %s), with %s. %s",
-      wf_word_duration (tuning->original.median_ns).text,
-      wf_word_duration (tuning->best.median_ns).text, wf_word_fixed (tuning->speedup, 2).text,
-      wf_word_fixed (tuning->speedup_low, 2).text, wf_word_fixed (tuning->speedup_high, 2).text,
-      output, wf_evidence_get_sentence (tuning->evidence));
-  note_scope (replays, edit, tuning);
+    wf_tuning_note (tuning, WF_REASON (WF_REASON_PROVED_FOR_OTHERS, { n_others }));
   if (trials->is_unsteady)
-    wf_tuning_note (tuning, "The memory that it touches changes from run to run, so that could not "
-                            "be compared.");
+    wf_tuning_note (tuning, WF_REASON (WF_REASON_UNSTEADY_FOOTPRINT));
   if (wf_variant_is_rebuilt (&tuning->best))
-    wf_tuning_note (
-        tuning,
-        "It was timed with %d registers. nvcc may end with another number, so confirm the gain.",
-        tuning->best.registers);
+    wf_tuning_note (tuning, WF_REASON (WF_REASON_CONFIRM_REGISTERS, { tuning->best.registers }));
 }
 
 static void
-conclude_no_gain (const WfReplays *replays, const WfCommonEdit *edit, const WfTrials *trials)
+conclude_no_gain (const WfDefinitionTuning *self, const WfTrials *trials)
 {
   WfTuning *tuning = trials->tuning;
-  const guint n_replayed = count_baselines (replays);
-  g_autofree char *failures = NULL;
-  g_autofree char *scope
-      = g_strdup_printf (" for its %s together", WF_PLURAL (n_replayed, "launch configuration"));
-  g_autofree char *obstacle = edit->obstacle != NULL && edit->obstacle != trials->space.launch
-                                  ? wf_launch_dup_phrase (edit->obstacle, trials->space.launch)
-                                  : NULL;
+  const guint n_replayed = count_baselines (self), n_tried = tuning->variants->len;
   guint n_failed = 0;
 
-  for (guint i = 0; i < tuning->variants->len; i++)
-    n_failed += !wf_variant_result_passes (g_array_index (tuning->variants, WfVariant, i).result);
-  failures = g_strdup_printf (" (%u failed a check)", n_failed);
+  for (guint i = 0; i < n_tried; i++)
+    n_failed += !wf_variant_result_passes (wf_trials_get_variant (trials, i)->result);
   tuning->speedup = tuning->speedup_low = tuning->speedup_high = 1;
-  if (tuning->variants->len == 0)
-    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "There was nothing to change.");
-  else
-    wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN, "Of %s%s, none was surely %s faster%s.",
-                        WF_PLURAL (tuning->variants->len, "variant"), n_failed > 0 ? failures : "",
-                        WF_PERCENT (100 * (WF_LEAST_SPEEDUP - 1)), n_replayed > 1 ? scope : "");
-  if (obstacle != NULL)
-    wf_tuning_note (tuning,
-                    "A variant that was faster here would also reach %s, and could not be shown to "
-                    "be right for that.",
-                    obstacle);
+  wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN,
+                      WF_REASON (n_tried > 0 ? WF_REASON_NO_GAIN : WF_REASON_NOTHING_TO_CHANGE,
+                                 { n_tried, n_failed, 100 * (WF_LEAST_SPEEDUP - 1),
+                                   n_replayed > 1 ? n_replayed : 0 }));
+  if (self->obstacle != NULL && self->obstacle != trials->space.launch)
+    wf_trials_note_obstacle (trials, WF_REASON_WRONG_ELSEWHERE, self->obstacle);
 }
 
 static void
-conclude (const WfReplays *replays, const WfCommonEdit *edit, const WfReplay *replay,
-          const char *stop)
+conclude_unchanged (const WfDefinitionTuning *self, const WfTrials *trials, WfReasonId stop)
 {
-  WfTuning *tuning = replay->trials.tuning;
+  WfTuning *tuning = trials->tuning;
 
-  if (wf_replay_has_baseline (replay) && edit->source != NULL)
-    {
-      conclude_faster (replays, edit, &replay->trials);
-      return;
-    }
-  if (!wf_replay_has_baseline (replay))
+  if (!wf_trials_have_baseline (trials))
     tuning->original = (WfVariant){ 0 };
   tuning->best = tuning->original;
   tuning->speedup = tuning->speedup_low = tuning->speedup_high = NAN;
   tuning->rounds = WF_UNKNOWN;
-  if (stop != NULL
-      && (!replay->is_prepared || replay->launch->is_replayed
-          || wf_replay_client_has_stopped (replay->trials.client)))
-    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, "%s", stop);
-  else if (wf_replay_has_baseline (replay))
-    conclude_no_gain (replays, edit, &replay->trials);
-  else if (!replay->is_prepared)
-    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED,
-                        "One edit must serve all the instances of its template, and those that "
-                        "take more time gain from none.");
+  if (stop != WF_REASON_NONE
+      && (!trials->is_prepared || trials->launch->is_replayed
+          || wf_replay_client_has_stopped (trials->client)))
+    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, WF_REASON (stop));
+  else if (wf_trials_have_baseline (trials))
+    conclude_no_gain (self, trials);
+  else if (!trials->is_prepared)
+    wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, WF_REASON (WF_REASON_HOTTER_GAIN_NOTHING));
 }
 
 void
-wf_replays_conclude (const WfReplays *replays, const WfCommonEdit *edit, const char *stop)
+wf_definition_tuning_conclude (const WfDefinitionTuning *self, WfReasonId stop)
 {
-  if (edit->source != NULL)
-    share_grid_rule (replays);
-  for (guint i = 0; i < replays->all->len; i++)
-    conclude (replays, edit, replays->all->pdata[i], stop);
+  g_autoptr (GPtrArray) patch = NULL;
+
+  if (self->source != NULL)
+    {
+      share_grid_rule (self);
+      patch = wf_tuned_patch_new (self->source->space.launch, self->source->tuning, self->scope);
+    }
+  for (guint i = 0; i < self->all->len; i++)
+    if (patch != NULL && wf_trials_have_baseline (self->all->pdata[i]))
+      conclude_faster (self, self->all->pdata[i], patch);
+    else
+      conclude_unchanged (self, self->all->pdata[i], stop);
 }

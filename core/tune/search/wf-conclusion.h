@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tune/search/wf-common-edit.h"
+#include "tune/search/wf-definition-tuning.h"
 
-/* Gives the tuning of each of the @replays its outcome and its sentences, for the
- * @edit that was chosen, if any. Without one, @stop says why the work ended early, or is NULL. */
-void wf_replays_conclude (const WfReplays *replays, const WfCommonEdit *edit, const char *stop);
+/* Gives the tuning of each launch its outcome, its reason and the patch, if an edit was chosen.
+ * Without one, @stop says why the work ended early, or is WF_REASON_NONE. */
+void wf_definition_tuning_conclude (const WfDefinitionTuning *self, WfReasonId stop);

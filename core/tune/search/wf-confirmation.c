@@ -67,7 +67,7 @@ compare_times (gconstpointer first, gconstpointer second)
 GPtrArray *
 wf_confirmation_dup_faster (const WfTrials *self)
 {
-  GPtrArray *finalists = g_ptr_array_new ();
+  GPtrArray *faster = g_ptr_array_new ();
 
   for (guint i = 0; i < self->tuning->variants->len; i++)
     {
@@ -75,10 +75,10 @@ wf_confirmation_dup_faster (const WfTrials *self)
 
       if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
           && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
-        g_ptr_array_add (finalists, variant);
+        g_ptr_array_add (faster, variant);
     }
-  g_ptr_array_sort (finalists, compare_times);
-  return finalists;
+  g_ptr_array_sort (faster, compare_times);
+  return faster;
 }
 
 static GPtrArray *

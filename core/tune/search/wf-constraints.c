@@ -10,19 +10,19 @@
 
 /* Whether threads that were skipped would be missed in the footprint. */
 static gboolean
-touches_enough (const WfLaunch *launch, const WfConstraintInputs *clues)
+touches_enough (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
-  return clues->footprint->touched_bytes
+  return inputs->footprint->touched_bytes
          >= (guint64)wf_launch_config_get_total_threads (&launch->config);
 }
 
 /* The proof holds at the same total of threads. A pattern in the code makes another total worth
  * testing, provided that a footprint would show the work that it adds or skips. */
 static WfConstraints
-from_proof (const WfLaunch *launch, const WfConstraintInputs *clues)
+from_proof (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
   const WfFacts facts = launch->build.facts;
-  const gboolean may_test = clues->footprint != NULL;
+  const gboolean may_test = inputs->footprint != NULL;
 
   return (WfConstraints){
     WF_EVIDENCE_PROVED,
@@ -30,7 +30,7 @@ from_proof (const WfLaunch *launch, const WfConstraintInputs *clues)
     .is_crossed = (facts & WF_FACT_ALONG_GRID_Y) != 0,
     .may_add = may_test && (facts & WF_FACT_BOUNDS_CHECK),
     /* With several free axes, the facts do not say which of them strides. */
-    .may_stride = may_test && touches_enough (launch, clues)
+    .may_stride = may_test && touches_enough (launch, inputs)
                   && (facts & (WF_FACT_GRID_STRIDE | WF_FACTS_FREE | WF_FACT_ALONG_GRID_Y))
                          == (WF_FACT_GRID_STRIDE | WF_FACT_FREE_X),
   };
@@ -51,17 +51,17 @@ from_traits (const WfPtxTraits *traits)
   };
 }
 
-/* A reason why the block and grid must stay whatever the code allows, or NULL if there is none. */
-static const char *
+/* A reason why the block and grid must stay whatever the code allows. */
+static WfReasonId
 find_launch_obstacle (const WfLaunch *launch)
 {
   if (launch->config.cooperative > 0)
-    return "It is launched cooperatively.";
+    return WF_REASON_COOPERATIVE;
   if (launch->config.cluster > 1)
-    return "It is launched in clusters.";
+    return WF_REASON_CLUSTERED;
   if ((launch->build.facts & WF_FACT_WHOLE_WARPS) && launch->config.threads % WF_WARP_SIZE != 0)
-    return "It uses warp operations, and its block is not a whole number of warps.";
-  return NULL;
+    return WF_REASON_PARTIAL_WARP;
+  return WF_REASON_NONE;
 }
 
 /* Whether the kernel may rely on running in one warp to avoid races. The proof of block
@@ -77,68 +77,62 @@ may_be_serial (const WfLaunch *launch)
              || (freedom == WF_FREEDOM_UNKNOWN && launch->config.threads < WF_WARP_SIZE));
 }
 
-/* Whether a test could catch a bad block size, for a kernel with PTX. It could not if threads leave
- * no trace in memory, as in a search. Returns NULL if it could, and otherwise text, perhaps empty,
- * to append to the reason why the kernel is not free. */
-static const char *
-find_test_obstacle (const WfLaunch *launch, const WfConstraintInputs *clues)
+/* Why a test could not catch a bad block size, for a kernel with PTX. It could not if threads leave
+ * no trace in memory, as in a search. */
+static WfReasonId
+find_test_obstacle (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
   if ((launch->build.facts & UNREADABLE) || !(launch->build.facts & WF_FACT_READ)
-      || !clues->traits->reads_block_size)
-    return "";
-  if (clues->footprint == NULL)
-    return " The memory that it touches could not be recorded, so no other size can be tested.";
-  if (!touches_enough (launch, clues))
-    return " It touches too little memory for a test to show skipped work.";
+      || !inputs->traits->reads_block_size)
+    return WF_REASON_NOT_FREE;
+  if (inputs->footprint == NULL)
+    return WF_REASON_NO_FOOTPRINT;
+  if (!touches_enough (launch, inputs))
+    return WF_REASON_TOUCHES_LITTLE;
 
   /* A footprint does not show a value that is lost on its way between threads, so kernels that
    * exchange values must meet more conditions. */
-  if (clues->traits->uses_warps && wf_launch_config_get_block (&launch->config).x <= WF_WARP_SIZE)
-    return " Its block is one warp long, and it may count on that.";
-  if ((clues->traits->uses_warps || (launch->build.facts & WF_FACT_SHARED))
-      && clues->footprint->nonzero_inputs < clues->footprint->sampled_inputs / SPARSE_RATIO)
-    return " Its input is mostly zeros, which would hide a value that its threads fail to pass on.";
-  return NULL;
+  if (inputs->traits->uses_warps && wf_launch_config_get_block (&launch->config).x <= WF_WARP_SIZE)
+    return WF_REASON_ONE_WARP;
+  if ((inputs->traits->uses_warps || (launch->build.facts & WF_FACT_SHARED))
+      && inputs->footprint->nonzero_inputs < inputs->footprint->sampled_inputs / SPARSE_RATIO)
+    return WF_REASON_SPARSE_INPUT;
+  return WF_REASON_NONE;
 }
 
 /* As find_test_obstacle(), for a kernel without PTX. Shared memory and barriers rule it out,
  * because nothing would show that a larger block overruns a shared array. */
-static const char *
-find_blind_obstacle (const WfLaunch *launch, const WfConstraintInputs *clues)
+static WfReasonId
+find_blind_obstacle (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
   if (launch->build.barriers != 0 || launch->build.static_smem != 0
       || launch->config.dynamic_smem != 0
       || wf_launch_config_get_block (&launch->config).x % 2 != 0)
-    return "";
-  if (clues->changed_bytes < (guint64)wf_launch_config_get_total_threads (&launch->config))
-    return " It changes too little memory for a test to show skipped work.";
-  return NULL;
+    return WF_REASON_NOT_FREE;
+  if (inputs->changed_bytes < (guint64)wf_launch_config_get_total_threads (&launch->config))
+    return WF_REASON_CHANGES_LITTLE;
+  return WF_REASON_NONE;
 }
 
 WfConstraints
-wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *clues, char **out_reason)
+wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
   const WfFreedom freedom = wf_build_get_freedom (&launch->build);
-  g_autofree char *of_code = wf_build_dup_freedom_reason (&launch->build);
-  const char *of_test = "";
+  WfReasonId obstacle = may_be_serial (launch) ? WF_REASON_MAY_RACE : find_launch_obstacle (launch);
 
-  *out_reason = g_strdup (may_be_serial (launch)
-                              ? "It runs on one warp or less, and more threads might race."
-                              : find_launch_obstacle (launch));
-  if (*out_reason != NULL)
-    return (WfConstraints){ 0 };
-  if (freedom == WF_FREEDOM_FREE)
-    return from_proof (launch, clues);
-  if (freedom == WF_FREEDOM_UNKNOWN)
-    of_test = (clues->traits != NULL ? find_test_obstacle : find_blind_obstacle) (launch, clues);
-  if (of_test == NULL && clues->traits != NULL)
-    return from_traits (clues->traits);
-  if (of_test == NULL)
-    return (WfConstraints){
-      WF_EVIDENCE_TESTED, { TRUE }, .may_add = TRUE, .wants_powers = TRUE, .needs_halving = TRUE
-    };
-  *out_reason = g_strconcat (of_code, of_test, NULL);
-  return (WfConstraints){ 0 };
+  if (obstacle == WF_REASON_NONE && freedom == WF_FREEDOM_FREE)
+    return from_proof (launch, inputs);
+  if (obstacle == WF_REASON_NONE && freedom == WF_FREEDOM_FIXED)
+    obstacle = WF_REASON_NOT_FREE;
+  if (obstacle == WF_REASON_NONE)
+    obstacle = (inputs->traits != NULL ? find_test_obstacle : find_blind_obstacle) (launch, inputs);
+  if (obstacle != WF_REASON_NONE)
+    return (WfConstraints){ .obstacle = obstacle };
+  if (inputs->traits != NULL)
+    return from_traits (inputs->traits);
+  return (WfConstraints){
+    WF_EVIDENCE_TESTED, { TRUE }, .may_add = TRUE, .wants_powers = TRUE, .needs_halving = TRUE
+  };
 }
 
 WfEvidence

@@ -24,9 +24,12 @@ typedef struct
    * In a kernel with a hard-coded block size, larger blocks overlap and can still give the right
    * output, but smaller ones leave holes. */
   gboolean needs_halving;
+
+  WfReasonId obstacle; /* Why nothing may change. */
 } WfConstraints;
 
-/* What is known of a launch beyond its launch. A pointer is NULL where there is no such thing. */
+/* What is known of a launch beyond its build and configuration. A pointer is NULL where there is no
+ * such thing. */
 typedef struct
 {
   const WfPtxTraits *traits;
@@ -34,9 +37,7 @@ typedef struct
   guint64 changed_bytes;
 } WfConstraintInputs;
 
-/* If nothing may change, @out_reason says why, in a sentence. */
-WfConstraints wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *clues,
-                                   char **out_reason);
+WfConstraints wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *inputs);
 
 /* What a change from @original to @other rests on, if it passes its checks. Another total of
  * threads is never proved. */

@@ -1,8 +1,5 @@
 #include "tune/search/wf-scope.h"
 
-#include "base/wf-limits.h"
-#include "kernel/names/wf-demangle.h"
-#include "kernel/wf-field.h"
 #include "kernel/wf-launch-target.h"
 
 /* What a register limit does to one instance says little of another. So none is offered if the
@@ -15,13 +12,13 @@
 /* Launches with blocks of one size are edited together, so a bound need only suit their new block.
  * Where the sizes differ, it leaves room for each, as it does for each instance's own bound. */
 static int
-find_least_bound (const WfLaunchList *launches, const GArray *indices)
+find_least_bound (const WfDefinition *definition)
 {
   gint64 least = G_MAXINT, most = 0, own = 0;
 
-  for (guint i = 0; i < indices->len; i++)
+  for (guint i = 0; i < definition->len; i++)
     {
-      const WfLaunch *launch = wf_launch_list_get (launches, g_array_index (indices, guint, i));
+      const WfLaunch *launch = definition->pdata[i];
       const gint64 threads = launch->config.threads > 0 ? launch->config.threads : MAX_THREADS;
 
       least = MIN (least, launch->config.threads);
@@ -32,17 +29,15 @@ find_least_bound (const WfLaunchList *launches, const GArray *indices)
 }
 
 WfScope *
-wf_scope_new (const WfLaunchList *launches, const GArray *indices, const WfCatalog *catalog)
+wf_scope_new (const WfDefinition *definition, const WfCatalog *catalog)
 {
-  const int least_bound = find_least_bound (launches, indices);
+  const int least_bound = find_least_bound (definition);
   WfScope *self = g_array_new (FALSE, FALSE, sizeof (WfScopedLaunch));
 
-  for (guint i = 0; i < indices->len; i++)
+  for (guint i = 0; i < definition->len; i++)
     {
-      const WfLaunch *launch = wf_launch_list_get (launches, g_array_index (indices, guint, i));
-      g_autofree char *reason = NULL;
-      const WfConstraints constraints
-          = wf_constraints_find (launch, &(WfConstraintInputs){ 0 }, &reason);
+      const WfLaunch *launch = definition->pdata[i];
+      const WfConstraints constraints = wf_constraints_find (launch, &(WfConstraintInputs){ 0 });
       const WfScopedLaunch scoped
           = { { launch, wf_launch_get_target (launch, catalog).arch, .least_bound = least_bound },
               constraints.evidence == WF_EVIDENCE_PROVED ? constraints : (WfConstraints){ 0 } };
@@ -146,25 +141,4 @@ wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfS
         return launch->space.launch;
     }
   return recompiles ? find_untimed_instance (self) : NULL;
-}
-
-static WfWord
-format_shape (WfShape shape)
-{
-  return wf_shape_count_axes (shape) > 1 ? wf_shape_format (shape) : wf_word_fixed (shape.x, 0);
-}
-
-char *
-wf_launch_dup_phrase (const WfLaunch *launch, const WfLaunch *own)
-{
-  const WfDimensions dimensions
-      = wf_search_space_get_original (&(WfSearchSpace){ launch }).dimensions;
-  g_autofree char *name = wf_name_dup_short (wf_launch_get_title (launch), WF_SHOWN_NAME_CHARS);
-  const char *shown = launch->build.name != own->build.name ? name : "";
-
-  if (dimensions.grid.x <= 0)
-    return g_strdup ("its launches whose grids were too many to list");
-  return g_strdup_printf ("%s launch %s<<<%s, %s>>>", *shown != '\0' ? "the" : "its", shown,
-                          format_shape (dimensions.grid).text,
-                          format_shape (dimensions.block).text);
 }

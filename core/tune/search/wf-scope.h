@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hardware/wf-catalog.h"
-#include "kernel/wf-launch-list.h"
+#include "kernel/tuning/wf-definition.h"
 #include "tune/search/wf-search-space.h"
 
 /* The scope of an edit: every traced launch of a kernel's definition. A trace does not say which
@@ -16,9 +16,8 @@ typedef struct
 
 typedef GArray WfScope;
 
-/* The scope of the @launches at those @indices (guint), none of which is replayed yet. */
-WfScope *wf_scope_new (const WfLaunchList *launches, const GArray *indices,
-                       const WfCatalog *catalog);
+/* None of its launches is replayed yet. */
+WfScope *wf_scope_new (const WfDefinition *definition, const WfCatalog *catalog);
 
 static inline WfScopedLaunch *
 wf_scope_get (const WfScope *self, guint index)
@@ -37,8 +36,5 @@ gboolean wf_variant_carry (const WfVariant *variant, const WfSearchSpace *from,
 const WfLaunch *wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant,
                                         const WfSearchSpace *from,
                                         const WfConstraints *constraints);
-
-/* "its launch <<<3, 32>>>", or "the launch scale<2><<<3, 32>>>" for another instance than @own. */
-char *wf_launch_dup_phrase (const WfLaunch *launch, const WfLaunch *own);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfScope, g_array_unref)

@@ -120,18 +120,13 @@ drop_out_of_scope (Search *self, GArray *variants)
       const WfVariant *variant = &g_array_index (variants, WfVariant, i);
       const WfLaunch *obstacle
           = wf_scope_find_obstacle (trials->scope, variant, &trials->space, &trials->constraints);
-      g_autofree char *launch = NULL;
 
       if (obstacle == NULL)
         continue;
       g_array_remove_index (variants, i);
       if (i > 0 || self->has_named_obstacle)
         continue;
-      launch = wf_launch_dup_phrase (obstacle, trials->space.launch);
-      wf_tuning_note (trials->tuning,
-                      "Some changes were not tried, as the edit would also reach %s, and they are "
-                      "not known to suit that.",
-                      launch);
+      wf_trials_note_obstacle (trials, WF_REASON_OUT_OF_SCOPE, obstacle);
       self->has_named_obstacle = TRUE;
     }
 }
@@ -273,13 +268,9 @@ wf_search_run (WfTrials *trials)
       try_all (&self, variants);
     }
   if (trials->near_miss > 0)
-    wf_tuning_note (
-        trials->tuning,
-        "Some variants were rejected because their floats differ by about %.0e, as they "
-        "do when sums are added in another order. A tolerance would accept them.",
-        trials->near_miss);
+    wf_tuning_note (trials->tuning, WF_REASON (WF_REASON_NEAR_MISS, { trials->near_miss }));
   if (g_get_monotonic_time () >= trials->search_end_us)
-    wf_tuning_note (trials->tuning, "The search was cut short by its budget.");
+    wf_tuning_note (trials->tuning, WF_REASON (WF_REASON_CUT_SHORT));
 }
 
 WfVariant *

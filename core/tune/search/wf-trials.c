@@ -1,5 +1,8 @@
 #include "tune/search/wf-trials.h"
 
+#include "base/wf-limits.h"
+#include "kernel/names/wf-demangle.h"
+
 /* A variant counts as hung after HANG_US plus HANG_FACTOR times the original's time. */
 #define HANG_US 2000000
 #define HANG_FACTOR 50
@@ -15,11 +18,14 @@
 #define REPORT_US 200000
 
 void
-wf_trials_clear (WfTrials *self)
+wf_trials_free (WfTrials *self)
 {
   g_clear_pointer (&self->builder, wf_builder_free);
   g_clear_pointer (&self->client, wf_replay_client_free);
-  g_clear_pointer (&self->tuning, wf_tuning_unref);
+  wf_tuning_unref (self->tuning);
+  g_free (self->folder);
+  g_free (self->work_folder);
+  g_free (self);
 }
 
 static gint64
@@ -170,4 +176,23 @@ wf_trials_are_over (const WfTrials *self)
   return wf_replay_client_has_stopped (self->client)
          || g_get_monotonic_time () >= self->search_end_us
          || !wf_progress_check (self->progress, NULL);
+}
+
+static WfWord
+format_shape (WfShape shape)
+{
+  return wf_shape_count_axes (shape) > 1 ? wf_shape_format (shape) : wf_word_fixed (shape.x, 0);
+}
+
+void
+wf_trials_note_obstacle (const WfTrials *self, WfReasonId id, const WfLaunch *launch)
+{
+  g_autofree char *name = wf_name_dup_short (wf_launch_get_title (launch), WF_SHOWN_NAME_CHARS);
+  g_autofree char *call = g_strdup_printf (
+      "%s<<<%s, %s>>>", launch->build.name != self->space.launch->build.name ? name : "",
+      format_shape (launch->config.grid_shape).text,
+      format_shape (wf_launch_config_get_block (&launch->config)).text);
+
+  wf_tuning_note (self->tuning,
+                  WF_REASON (id, .text = launch->config.grid_shape.x > 0 ? call : NULL));
 }

@@ -10,15 +10,17 @@ typedef struct
   /* Set by the caller. */
   WfSearchSpace space;
   const WfScope *scope;
-  const char *folder, *work_folder; /* The capture's folder, and one for temporary files. */
+  char *folder, *work_folder; /* The capture's folder, and one for temporary files. */
   WfReplayClient *client;
   WfProgress *progress;
   gint64 search_end_us; /* When the search must end, to leave time for confirming the winner. */
   WfTuning *tuning;
+  WfScopedLaunch *launch;
+  gboolean is_prepared; /* wf_baseline_establish() has run. */
+  gboolean is_searched; /* It takes enough of the time for the edit to be chosen by it. */
 
   /* Set by wf_baseline_establish(). */
-  WfReplayRequest
-      request; /* The template for all requests. Its path is that of the original's code. */
+  WfReplayRequest request; /* The template for all requests, with the original's code. */
   guint64 memory_bytes;
   WfPtxTraits traits;
   WfBuilder *builder; /* NULL if nothing can be recompiled. */
@@ -31,8 +33,21 @@ typedef struct
   guint n_tried, n_planned; /* For the progress bar. */
 } WfTrials;
 
-/* Frees its builder, its client and its tuning. */
-void wf_trials_clear (WfTrials *self);
+void wf_trials_free (WfTrials *self);
+
+/* Whether it has a baseline, and so its tuning has an original. */
+static inline gboolean
+wf_trials_have_baseline (const WfTrials *self)
+{
+  return self->is_prepared && self->launch->is_replayed;
+}
+
+/* The time of its launch configuration in the program. */
+static inline double
+wf_trials_get_weight (const WfTrials *self)
+{
+  return (double)MAX (self->space.launch->timing.time_ns, 1);
+}
 
 static inline WfVariant *
 wf_trials_get_variant (const WfTrials *self, guint index)
@@ -73,3 +88,6 @@ const WfRebuild *wf_trials_await (const WfTrials *self, const WfVariant *variant
 
 /* Whether the client has stopped, or the time for searching is up. */
 gboolean wf_trials_are_over (const WfTrials *self);
+
+/* Notes that another @launch stands in the way of an edit. */
+void wf_trials_note_obstacle (const WfTrials *self, WfReasonId id, const WfLaunch *launch);

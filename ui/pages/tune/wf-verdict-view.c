@@ -62,13 +62,14 @@ dup_headline (const WfTuning *tuning)
 }
 
 static GtkWidget *
-add_note (const WfVerdictView *self, GtkWidget *previous, const char *text,
+add_note (const WfVerdictView *self, GtkWidget *previous, const WfReason *reason,
           WfFindingSeverity severity)
 {
+  g_autofree char *text = wf_reason_dup_text (reason);
   GtkWidget *row = wf_box_get_next_row (self->notes, previous, WF_TYPE_ADVICE_ROW);
 
-  wf_advice_row_set (WF_ADVICE_ROW (row),
-                     &(WfFinding){ WF_RULE_NOTE, severity, .text = (char *)text }, NULL);
+  wf_advice_row_set (WF_ADVICE_ROW (row), &(WfFinding){ WF_RULE_NOTE, severity, .text = text },
+                     NULL);
   return row;
 }
 
@@ -77,15 +78,15 @@ show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tune
 {
   const WfTuning *tuning = tuned->launch->tuning;
   g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
-  g_autofree char *which = g_strdup_printf ("The times are those of the launch of %s.", launch);
   GtkWidget *row = NULL;
 
   for (guint i = 0; i < tuning->warnings->len; i++)
-    row = add_note (self, row, tuning->warnings->pdata[i], WF_FINDING_WARNING);
+    row = add_note (self, row, &g_array_index (tuning->warnings, WfReason, i), WF_FINDING_WARNING);
   if (kernel->n_rows > 1)
-    row = add_note (self, row, which, WF_FINDING_NOTE);
+    row = add_note (self, row, &WF_REASON (WF_REASON_WHICH_LAUNCH, .text = launch),
+                    WF_FINDING_NOTE);
   for (guint i = 0; i < tuning->notes->len; i++)
-    row = add_note (self, row, tuning->notes->pdata[i], WF_FINDING_NOTE);
+    row = add_note (self, row, &g_array_index (tuning->notes, WfReason, i), WF_FINDING_NOTE);
   wf_box_hide_rest (self->notes, row);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), row != NULL);
 }
@@ -96,10 +97,9 @@ wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *
   const WfTuning *tuning = tuned->launch->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *headline = dup_headline (tuning);
-  g_autofree char *reason
-      = wf_remedies_dup_text (&wf_window_remedies, tuning->remedy, tuning->reason);
+  g_autofree char *reason = wf_tuning_dup_reason (tuning, &wf_window_remedies);
   g_autofree char *edit
-      = g_strchomp (g_strdup (is_faster && tuning->edit != NULL ? tuning->edit : ""));
+      = is_faster && tuning->patch != NULL ? wf_patch_dup_text (tuning->patch) : g_strdup ("");
 
   wf_label_set (self->headline, headline);
   wf_label_show (self->evidence, is_faster ? wf_evidence_get_key (tuning->evidence) : NULL);

@@ -1,5 +1,6 @@
-#include "tune/search/wf-common-edit.h"
+#include "tune/search/wf-definition-tuning.h"
 
+#include "tune/search/wf-baseline.h"
 #include "tune/search/wf-confirmation.h"
 #include "tune/search/wf-search.h"
 
@@ -20,7 +21,7 @@
 
 typedef struct
 {
-  WfReplay *source;
+  WfTrials *source;
   WfVariant variant;
   gboolean is_pick; /* It won the confirmation of its source, and has passed the checks there. */
   double rating, time_ns;
@@ -29,16 +30,31 @@ typedef struct
 
 typedef struct
 {
-  WfReplays *replays;
+  WfDefinitionTuning *tuning;
+  WfTrials *active; /* Only one launch has the GPU at a time. */
   GArray *candidates;
   guint n_searched;
-  WfCommonEdit result;
 } Choice;
 
-static WfReplay *
-get_replay (const Choice *self, guint index)
+static WfTrials *
+get_trials (const Choice *self, guint index)
 {
-  return self->replays->all->pdata[index];
+  return self->tuning->all->pdata[index];
+}
+
+/* Gives the GPU to @trials, and prepares them the first time. Returns whether they can replay. */
+static gboolean
+activate (Choice *self, WfTrials *trials)
+{
+  if (!trials->launch->is_replayed)
+    return FALSE;
+  if (self->active != NULL && self->active != trials)
+    wf_replay_client_disconnect (self->active->client);
+  self->active = trials;
+  if (!trials->is_prepared)
+    trials->launch->is_replayed = wf_baseline_establish (trials);
+  trials->is_prepared = TRUE;
+  return trials->launch->is_replayed;
 }
 
 static Candidate *
@@ -48,29 +64,29 @@ get_candidate (const Choice *self, guint index)
 }
 
 static void
-add_candidate (const Choice *self, WfReplay *source, const WfVariant *variant, gboolean is_pick)
+add_candidate (const Choice *self, WfTrials *source, const WfVariant *variant, gboolean is_pick)
 {
   const Candidate candidate
-      = { source, *variant, is_pick, wf_confirmation_rate_edit (&source->trials, variant) };
+      = { source, *variant, is_pick, wf_confirmation_rate_edit (source, variant) };
 
   g_array_append_val (self->candidates, candidate);
 }
 
 static void
-add_candidates (const Choice *self, WfReplay *source)
+add_candidates (const Choice *self, WfTrials *source)
 {
-  const WfVariant *pick = wf_confirmation_pick (&source->trials);
-  g_autoptr (GPtrArray) finalists = wf_confirmation_dup_faster (&source->trials);
+  const WfVariant *pick = wf_confirmation_pick (source);
+  g_autoptr (GPtrArray) faster = wf_confirmation_dup_faster (source);
   double simplest = INFINITY;
 
   if (pick != NULL)
     add_candidate (self, source, pick, TRUE);
-  for (guint i = 0; i < finalists->len && self->replays->all->len > 1; i++)
+  for (guint i = 0; i < faster->len && self->tuning->all->len > 1; i++)
     {
-      const double rating = wf_confirmation_rate_edit (&source->trials, finalists->pdata[i]);
+      const double rating = wf_confirmation_rate_edit (source, faster->pdata[i]);
 
-      if (finalists->pdata[i] != pick && (i < N_FASTEST || rating < simplest))
-        add_candidate (self, source, finalists->pdata[i], FALSE);
+      if (faster->pdata[i] != pick && (i < N_FASTEST || rating < simplest))
+        add_candidate (self, source, faster->pdata[i], FALSE);
       simplest = fmin (simplest, rating);
     }
 }
@@ -82,68 +98,66 @@ is_gpu_shared (const WfTrials *trials)
 }
 
 static void
-search (Choice *self, WfReplay *replay)
+search (Choice *self, WfTrials *trials)
 {
-  gboolean is_shared = is_gpu_shared (&replay->trials);
+  gboolean is_shared = is_gpu_shared (trials);
 
-  replay->is_searched = TRUE;
+  trials->is_searched = TRUE;
   self->n_searched++;
-  wf_search_run (&replay->trials);
-  if (is_shared || is_gpu_shared (&replay->trials))
-    wf_tuning_warn (replay->trials.tuning,
-                    "Another process was using the GPU, so the times may mislead.");
-  add_candidates (self, replay);
+  wf_search_run (trials);
+  if (is_shared || is_gpu_shared (trials))
+    wf_tuning_warn (trials->tuning, WF_REASON (WF_REASON_SHARED_GPU));
+  add_candidates (self, trials);
 }
 
 /* The searches share the time that is not needed for confirming. */
 static void
 search_hottest (Choice *self)
 {
-  const guint n_all = self->replays->all->len;
-  const gint64 all_us = self->replays->deadline_us - g_get_monotonic_time ();
+  const guint n_all = self->tuning->all->len;
+  const gint64 all_us = self->tuning->deadline_us - g_get_monotonic_time ();
   gint64 reserve_us = (gint64)(n_all - 1) * 2 * SWITCH_US, end_us;
   double all_ns = 0;
   guint n_hot = 0;
 
   for (guint i = 0; i < n_all; i++)
     {
-      all_ns += wf_replay_get_weight (get_replay (self, i));
-      reserve_us += wf_confirmation_estimate_us (get_replay (self, i)->trials.tuning->program_ns);
+      all_ns += wf_trials_get_weight (get_trials (self, i));
+      reserve_us += wf_confirmation_estimate_us (get_trials (self, i)->tuning->program_ns);
     }
   while (n_hot < MIN (n_all, MAX_SEARCHED)
-         && wf_replay_get_weight (get_replay (self, n_hot)) >= SEARCHED_SHARE * all_ns)
+         && wf_trials_get_weight (get_trials (self, n_hot)) >= SEARCHED_SHARE * all_ns)
     n_hot++;
-  end_us = self->replays->deadline_us - CLAMP (reserve_us, all_us / 8, all_us / 2);
+  end_us = self->tuning->deadline_us - CLAMP (reserve_us, all_us / 8, all_us / 2);
   for (guint i = 0; i < n_all && (i < n_hot || self->n_searched == 0); i++)
     {
-      WfReplay *replay = get_replay (self, i);
+      WfTrials *trials = get_trials (self, i);
       const gint64 now_us = g_get_monotonic_time ();
 
-      replay->trials.search_end_us = now_us + (end_us - now_us) / (i < n_hot ? n_hot - i : 1);
-      if (wf_replays_switch (self->replays, replay))
-        search (self, replay);
+      trials->search_end_us = now_us + (end_us - now_us) / (i < n_hot ? n_hot - i : 1);
+      if (activate (self, trials))
+        search (self, trials);
     }
   for (guint i = 0; i < n_all && self->candidates->len > 0; i++)
-    get_replay (self, i)->trials.search_end_us = self->replays->deadline_us;
+    get_trials (self, i)->search_end_us = self->tuning->deadline_us;
 }
 
 static void
 rule_out (Choice *self, Candidate *candidate, const WfLaunch *obstacle)
 {
   candidate->is_out = TRUE;
-  if (self->result.obstacle == NULL && obstacle != candidate->source->trials.space.launch)
-    self->result.obstacle = obstacle;
+  if (self->tuning->obstacle == NULL && obstacle != candidate->source->space.launch)
+    self->tuning->obstacle = obstacle;
 }
 
-/* The variant that a @candidate makes of the active @replay, if it passes there. */
+/* The variant that a @candidate makes of the active @trials, if it passes there. */
 static WfVariant *
-try_candidate (Choice *self, Candidate *candidate, WfReplay *replay)
+try_candidate (Choice *self, Candidate *candidate, WfTrials *trials)
 {
-  WfTrials *trials = &replay->trials;
   WfVariant carried, *variant = NULL;
 
   wf_trials_report (trials);
-  if (wf_variant_carry (&candidate->variant, &candidate->source->trials.space, &trials->space,
+  if (wf_variant_carry (&candidate->variant, &candidate->source->space, &trials->space,
                         &trials->constraints, &carried))
     variant = wf_search_measure (trials, carried);
   if (variant != NULL && variant->median_ns != WF_UNKNOWN)
@@ -153,17 +167,17 @@ try_candidate (Choice *self, Candidate *candidate, WfReplay *replay)
 }
 
 static void
-try_all (Choice *self, WfReplay *replay, gboolean counts_time)
+try_all (Choice *self, WfTrials *trials, gboolean counts_time)
 {
-  const WfVariant *original = &replay->trials.tuning->original;
+  const WfVariant *original = &trials->tuning->original;
 
   for (guint i = 0; i < self->candidates->len; i++)
     {
       Candidate *candidate = get_candidate (self, i);
-      const WfVariant *variant = candidate->is_out ? NULL : try_candidate (self, candidate, replay);
+      const WfVariant *variant = candidate->is_out ? NULL : try_candidate (self, candidate, trials);
 
       if (variant != NULL && counts_time)
-        candidate->time_ns += wf_replay_get_weight (replay) * (double)variant->median_ns
+        candidate->time_ns += wf_trials_get_weight (trials) * (double)variant->median_ns
                               / (double)MAX (original->median_ns, 1);
     }
 }
@@ -175,8 +189,8 @@ check_scope (Choice *self)
   for (guint i = 0; i < self->candidates->len; i++)
     {
       Candidate *candidate = get_candidate (self, i);
-      const WfTrials *source = &candidate->source->trials;
-      const WfLaunch *obstacle = wf_scope_find_obstacle (self->replays->scope, &candidate->variant,
+      const WfTrials *source = candidate->source;
+      const WfLaunch *obstacle = wf_scope_find_obstacle (self->tuning->scope, &candidate->variant,
                                                          &source->space, &source->constraints);
 
       if (obstacle != NULL)
@@ -213,23 +227,23 @@ choose (const Choice *self)
 static void
 confirm (Choice *self, Candidate *candidate, gboolean in_searched)
 {
-  for (guint i = 0; i < self->replays->all->len && !candidate->is_out; i++)
+  for (guint i = 0; i < self->tuning->all->len && !candidate->is_out; i++)
     {
-      WfReplay *replay = get_replay (self, i);
+      WfTrials *trials = get_trials (self, i);
       WfVariant *variant;
 
-      if (replay->is_searched != in_searched || !wf_replays_switch (self->replays, replay))
+      if (trials->is_searched != in_searched || !activate (self, trials))
         continue;
-      variant = try_candidate (self, candidate, replay);
+      variant = try_candidate (self, candidate, trials);
       if (variant != NULL
-          && ((candidate->is_pick && candidate->source == replay)
-              || wf_confirmation_check (&replay->trials, variant))
-          && wf_confirmation_time (&replay->trials, variant))
-        replay->trials.tuning->best = *variant;
+          && ((candidate->is_pick && candidate->source == trials)
+              || wf_confirmation_check (trials, variant))
+          && wf_confirmation_time (trials, variant))
+        trials->tuning->best = *variant;
       else
         {
-          rule_out (self, candidate, replay->trials.space.launch);
-          try_all (self, replay, FALSE);
+          rule_out (self, candidate, trials->space.launch);
+          try_all (self, trials, FALSE);
         }
     }
   check_scope (self);
@@ -243,44 +257,44 @@ add_up (Choice *self, gboolean only_searched)
   double before_ns = 0;
   gboolean is_measurable = FALSE;
 
-  self->result.evidence = WF_EVIDENCE_PROVED;
-  for (guint i = 0; i < self->replays->all->len; i++)
+  self->tuning->evidence = WF_EVIDENCE_PROVED;
+  for (guint i = 0; i < self->tuning->all->len; i++)
     {
-      const WfReplay *replay = get_replay (self, i);
-      const WfTuning *tuning = replay->trials.tuning;
-      const double weight = wf_replay_get_weight (replay);
+      const WfTrials *trials = get_trials (self, i);
+      const WfTuning *tuning = trials->tuning;
+      const double weight = wf_trials_get_weight (trials);
 
-      if (!wf_replay_has_baseline (replay) || (only_searched && !replay->is_searched))
+      if (!wf_trials_have_baseline (trials) || (only_searched && !trials->is_searched))
         continue;
       before_ns += weight;
       after_ns.ratio += weight / tuning->speedup;
       after_ns.low += weight / tuning->speedup_low;
       after_ns.high += weight / tuning->speedup_high;
       is_measurable |= tuning->original.median_ns - tuning->best.median_ns >= LEAST_GAIN_NS;
-      if (wf_constraints_get_evidence (&replay->trials.constraints, &tuning->original.dimensions,
+      if (wf_constraints_get_evidence (&trials->constraints, &tuning->original.dimensions,
                                        &tuning->best.dimensions)
           == WF_EVIDENCE_TESTED)
-        self->result.evidence = WF_EVIDENCE_TESTED;
+        self->tuning->evidence = WF_EVIDENCE_TESTED;
     }
-  self->result.speedup = (WfRatio){ before_ns / after_ns.ratio, before_ns / after_ns.low,
-                                    before_ns / after_ns.high };
-  return is_measurable && self->result.speedup.low >= WF_LEAST_SPEEDUP;
+  self->tuning->speedup = (WfRatio){ before_ns / after_ns.ratio, before_ns / after_ns.low,
+                                     before_ns / after_ns.high };
+  return is_measurable && self->tuning->speedup.low >= WF_LEAST_SPEEDUP;
 }
 
 /* A candidate that fails a check makes way for the next. One that is not surely faster does not,
  * because each further try would raise the chance of a win by luck. */
-WfCommonEdit
-wf_common_edit_find (WfReplays *replays)
+void
+wf_definition_tuning_run (WfDefinitionTuning *tuning)
 {
   g_autoptr (GArray) candidates = g_array_new (FALSE, FALSE, sizeof (Candidate));
-  Choice self = { replays, candidates };
+  Choice self = { tuning, NULL, candidates };
   Candidate *candidate;
 
   search_hottest (&self);
   check_scope (&self);
-  for (guint i = replays->all->len; i-- > 0 && candidates->len > 0;)
-    if (get_replay (&self, i)->is_searched && wf_replays_switch (replays, get_replay (&self, i)))
-      try_all (&self, get_replay (&self, i), TRUE);
+  for (guint i = tuning->all->len; i-- > 0 && candidates->len > 0;)
+    if (get_trials (&self, i)->is_searched && activate (&self, get_trials (&self, i)))
+      try_all (&self, get_trials (&self, i), TRUE);
   while ((candidate = choose (&self)) != NULL)
     {
       confirm (&self, candidate, TRUE);
@@ -289,8 +303,7 @@ wf_common_edit_find (WfReplays *replays)
       confirm (&self, candidate, FALSE);
       if (candidate->is_out)
         continue;
-      self.result.source = add_up (&self, FALSE) ? candidate->source : NULL;
+      tuning->source = add_up (&self, FALSE) ? candidate->source : NULL;
       break;
     }
-  return self.result;
 }

@@ -1,29 +1,31 @@
-#include "tune/search/wf-tuned-edit.h"
+#include "tune/search/wf-tuned-patch.h"
 
 #include "base/wf-limits.h"
 #include "kernel/names/wf-demangle.h"
 
 static void
-append_attribute (GString *out, const WfLaunch *launch, WfRegisterCap cap, const char *name)
+add_attribute (GPtrArray *patch, const WfLaunch *launch, WfRegisterCap cap, const char *name)
 {
   const gboolean had_one
       = launch->build.max_threads > 0 || (launch->build.facts & WF_FACT_REGISTER_CAP);
   g_autofree char *attribute = wf_register_cap_dup_attribute (cap, launch->build.max_cluster);
+  const WfEdit *edit;
 
   if (launch->build.facts & WF_FACT_TRITON)
     {
-      g_string_append_printf (out, "# Among its launch options:\nmaxnreg=%d\n", cap.registers);
+      g_string_printf (wf_patch_add (patch, WF_PLACE_TRITON_OPTIONS)->code, "maxnreg=%d\n",
+                       cap.registers);
       return;
     }
-  g_string_append (out, had_one ? "// On the kernel, in place of the limit that it has:"
-                                : "// On the kernel.");
+  edit = wf_patch_add (patch, had_one ? WF_PLACE_KERNEL_LIMIT : WF_PLACE_KERNEL);
   if (!had_one && cap.max_threads > 0)
-    g_string_append_printf (out, " No launch of it may then have more than %d threads to a block.",
-                            cap.max_threads);
-  g_string_append_printf (out, "\n__global__ void %s %s(...)\n", attribute, name);
+    g_string_printf (edit->remark,
+                     " No launch of it may then have more than %d threads to a block.",
+                     cap.max_threads);
+  g_string_printf (edit->code, "__global__ void %s %s(...)\n", attribute, name);
   if (cap.spills_to_shared)
-    g_string_append (out,
-                     "// As the first statement of its body:\n" WF_SMEM_SPILLING_STATEMENT "\n");
+    g_string_assign (wf_patch_add (patch, WF_PLACE_BODY_START)->code,
+                     WF_SMEM_SPILLING_STATEMENT "\n");
 }
 
 static void
@@ -77,7 +79,7 @@ count_grid_axes (const WfScope *scope, const WfDimensions *after)
   return n_axes;
 }
 
-/* Adds a comment to @out for the name that it brings in. */
+/* Adds a line to the remark @out for the name that it brings in. */
 static char *
 dup_grid_side (GString *out, const WfScope *scope, const WfDimensions *after, int axis,
                gboolean is_flat, WfFacts facts)
@@ -91,17 +93,15 @@ dup_grid_side (GString *out, const WfScope *scope, const WfDimensions *after, in
                                     : g_strdup ("sm_count");
   if (!rescales (scope, after, axis))
     return is_flat ? g_strdup ("grid") : g_strdup_printf ("grid.%c", "xyz"[axis]);
-  g_string_append_printf (out, "// %s is the threads to cover%s%s: %s in %s launch.", n,
-                          is_flat ? "" : " along ", n + 1,
-                          WF_COUNT (wf_dimensions_count_threads (&before, axis)),
-                          scope->len > 1 ? "the main" : "this");
+  g_string_append_printf (
+      out, "\n%s is the threads to cover%s%s: %s in %s launch.", n, is_flat ? "" : " along ", n + 1,
+      WF_COUNT (wf_dimensions_count_threads (&before, axis)), scope->len > 1 ? "the main" : "this");
   if (after->rule == WF_GRID_DIVIDED && step > 1)
     g_string_append_printf (
         out, " It must be a multiple of %d%s.", step,
         facts & WF_FACT_BOUNDS_CHECK
-            ? ",\n// or else the kernel must ignore the threads that rounding up adds"
+            ? ",\nor else the kernel must ignore the threads that rounding up adds"
             : "");
-  g_string_append_c (out, '\n');
   return wf_dimensions_dup_rule (after, axis, n, facts);
 }
 
@@ -117,20 +117,22 @@ find_common_facts (const WfScope *scope)
 }
 
 static void
-append_launch (GString *out, const WfVariant *best, const WfScope *scope, const char *name)
+add_launch (GPtrArray *patch, const WfVariant *best, const WfScope *scope, const char *name)
 {
+  const WfEdit *edit
+      = wf_patch_add (patch, scope->len > 1 ? WF_PLACE_EACH_LAUNCH : WF_PLACE_LAUNCH);
+  GString *out = edit->code;
   const WfDimensions *after = &best->dimensions;
   const int n_axes = count_grid_axes (scope, after);
   const WfFacts facts = find_common_facts (scope);
   g_auto (GStrv) grid = g_new0 (char *, 4);
   g_auto (GStrv) block = g_new0 (char *, 4);
 
-  g_string_append_printf (out, "// At %s. Any shared memory and stream stay as they are.\n",
-                          scope->len > 1 ? "each of its launches" : "its launch");
   for (int axis = 0; axis < 3; axis++)
     {
-      grid[axis]
-          = axis < n_axes ? dup_grid_side (out, scope, after, axis, n_axes == 1, facts) : NULL;
+      grid[axis] = axis < n_axes
+                       ? dup_grid_side (edit->remark, scope, after, axis, n_axes == 1, facts)
+                       : NULL;
       block[axis] = g_strdup_printf ("%d", wf_shape_get_side (after->block, axis));
     }
   if (after->rule == WF_GRID_PER_SM)
@@ -156,11 +158,11 @@ dup_name (const WfLaunch *launch, WfNameParts parts)
 }
 
 static void
-append_carveouts (GString *out, const WfScope *scope, int percent)
+add_carveouts (GPtrArray *patch, const WfScope *scope, int percent)
 {
+  GString *out = wf_patch_add (patch, WF_PLACE_BEFORE_LAUNCH)->code;
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  g_string_append (out, "// Once, before its first launch:\n");
   for (guint i = 0; i < scope->len; i++)
     {
       const WfScopedLaunch *launch = wf_scope_get (scope, i);
@@ -186,19 +188,19 @@ dup_launched_name (const WfLaunch *launch, const WfScope *scope, const char *fun
   return dup_name (launch, WF_NAME_TEMPLATES);
 }
 
-char *
-wf_tuned_edit_dup (const WfLaunch *launch, const WfTuning *tuning, const WfScope *scope)
+GPtrArray *
+wf_tuned_patch_new (const WfLaunch *launch, const WfTuning *tuning, const WfScope *scope)
 {
   const WfVariant *best = &tuning->best;
   g_autofree char *function = dup_name (launch, 0),
                   *launched = dup_launched_name (launch, scope, function);
-  GString *out = g_string_new (NULL);
+  GPtrArray *patch = wf_patch_new ();
 
   if (wf_variant_is_rebuilt (best))
-    append_attribute (out, launch, best->cap, function);
+    add_attribute (patch, launch, best->cap, function);
   if (best->carveout_percent != tuning->original.carveout_percent)
-    append_carveouts (out, scope, best->carveout_percent);
+    add_carveouts (patch, scope, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))
-    append_launch (out, best, scope, launched);
-  return g_strchomp (g_string_free (out, FALSE));
+    add_launch (patch, best, scope, launched);
+  return patch;
 }

@@ -1,0 +1,53 @@
+#include "kernel/tuning/wf-edit.h"
+
+static const char *const comments[] = {
+  [WF_PLACE_KERNEL] = "// On the kernel.",
+  [WF_PLACE_KERNEL_LIMIT] = "// On the kernel, in place of the limit that it has:",
+  [WF_PLACE_TRITON_OPTIONS] = "# Among its launch options:",
+  [WF_PLACE_BODY_START] = "// As the first statement of its body:",
+  [WF_PLACE_BEFORE_LAUNCH] = "// Once, before its first launch:",
+  [WF_PLACE_LAUNCH] = "// At its launch. Any shared memory and stream stay as they are.",
+  [WF_PLACE_EACH_LAUNCH]
+  = "// At each of its launches. Any shared memory and stream stay as they are.",
+};
+
+static void
+free_edit (WfEdit *edit)
+{
+  g_string_free (edit->remark, TRUE);
+  g_string_free (edit->code, TRUE);
+  g_free (edit);
+}
+
+GPtrArray *
+wf_patch_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify)free_edit);
+}
+
+WfEdit *
+wf_patch_add (GPtrArray *patch, WfEditPlace place)
+{
+  const WfEdit edit = { place, g_string_new (NULL), g_string_new (NULL) };
+
+  g_ptr_array_add (patch, g_memdup2 (&edit, sizeof edit));
+  return patch->pdata[patch->len - 1];
+}
+
+char *
+wf_patch_dup_text (const GPtrArray *patch)
+{
+  GString *out = patch != NULL ? g_string_new (NULL) : NULL;
+
+  for (guint i = 0; patch != NULL && i < patch->len; i++)
+    {
+      const WfEdit *edit = patch->pdata[i];
+      g_autoptr (GString) remark = g_string_new (edit->remark->str);
+
+      g_string_replace (remark, "\n", "\n// ", 0);
+      if (edit->place != WF_PLACE_SAVED)
+        g_string_append_printf (out, "%s%s\n", comments[edit->place], remark->str);
+      g_string_append (out, edit->code->str);
+    }
+  return out != NULL ? g_strchomp (g_string_free (out, FALSE)) : NULL;
+}
