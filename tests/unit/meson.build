@@ -15,6 +15,7 @@ foreach name : [
   'process',
   'published',
   'run',
+  'tuning',
 ]
   unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)}
 endforeach
