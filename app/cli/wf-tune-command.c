@@ -141,7 +141,7 @@ capture (const Job *self, WfRecording *recording, GError **error)
   if (!rerun_if_missed (capturer, &cause))
     wf_cli_say ("warning: the program did not run again: %s", cause->message);
   g_clear_error (&cause);
-  if (folder != NULL && set->subjects->len > 0
+  if (folder != NULL && set->entries->len > 0
       && !wf_capture_set_save (set, recording->trace, &cause))
     wf_cli_say ("warning: the capture cannot be tuned again: %s", cause->message);
   return g_steal_pointer (&set);

@@ -3,7 +3,7 @@ core_sources += files(
   'wf-builds.c',
   'wf-cannot-launch.c',
   'wf-diff.c',
-  'wf-edit.c',
+  'wf-caps.c',
   'wf-family.c',
   'wf-finding.c',
   'wf-groups.c',

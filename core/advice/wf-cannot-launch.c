@@ -1,6 +1,6 @@
 #include "advice/wf-cannot-launch.h"
 
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 #include "hardware/wf-launch-error.h"
 #include "kernel/wf-refusal.h"
 
@@ -104,14 +104,14 @@ wf_cannot_launch_add (GArray *list, const WfRow *row)
   const int cap = row->occupancy.error == WF_LAUNCH_REGISTERS_PER_BLOCK
                       ? wf_bounds_get_register_cap (arch, threads, 1)
                       : 0;
-  const WfRegisterCap edit = cap > 0 ? wf_edit_find (row, cap, 1) : (WfRegisterCap){ 0 };
+  const WfRegisterCap edit = cap > 0 ? wf_cap_find (row, cap, 1) : (WfRegisterCap){ 0 };
   WfFinding *finding;
 
   if (edit.registers > 0)
     {
       g_autofree char *outcome = g_strdup_printf ("lets %d threads launch", threads);
 
-      fix = wf_edit_dup_text (row, edit, outcome);
+      fix = wf_cap_dup_text (row, edit, outcome);
       fixed.build.registers = edit.registers;
     }
   finding = wf_finding_add (list, row, WF_RULE_CANNOT_LAUNCH, "%s%s%s%s", refusal, cause,
@@ -122,7 +122,7 @@ wf_cannot_launch_add (GArray *list, const WfRow *row)
       return;
     }
 
-  finding->code = wf_edit_dup_code (row, edit);
+  finding->code = wf_cap_dup_code (row, edit);
   if (other_size > 0 && (cap > 0 || fix == NULL))
     wf_finding_offer_threads (finding, row, other_size);
   else if (fix != NULL)

@@ -17,7 +17,7 @@ struct WfFamilies
   GPtrArray *entries;
   GHashTable *by_name; /* By interned name. */
 
-  /* Only human-readable output needs labels, so they are made on first launch. */
+  /* Only human-readable output needs labels, so they are made on first use. */
   GHashTable *labels; /* Of WfLabel, by title. */
   GPtrArray *label_texts;
   WfLabel *all_labels;

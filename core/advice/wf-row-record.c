@@ -3,7 +3,7 @@
 #include "advice/wf-row-record.h"
 
 #include "advice/wf-advice.h"
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 #include "advice/wf-size-advice.h"
 #include "hardware/wf-launch-error.h"
 #include "kernel/tuning/wf-tuning-json.h"
@@ -249,7 +249,7 @@ static void
 add_steps (WfRecords *self, const WfRow *row)
 {
   const WfSteps steps = wf_steps_find (row);
-  const WfRegisterCap edit = wf_row_get_offered_edit (row);
+  const WfRegisterCap edit = wf_row_get_offered_cap (row);
   const WfGrid grid = wf_row_get_grid (row);
   const int bounds[] = { edit.max_threads, edit.min_blocks };
 
@@ -315,7 +315,7 @@ wf_records_add_late_columns (WfRecords *self, const WfRow *row)
 {
   const guint problems = wf_row_get_problems (row);
   const char *severities[WF_N_PROBLEMS + 1] = { NULL };
-  g_autofree char *edit = wf_edit_dup_code (row, wf_row_get_offered_edit (row));
+  g_autofree char *edit = wf_cap_dup_code (row, wf_row_get_offered_cap (row));
 
   for (WfRule rule = 0, n = 0; rule < WF_N_PROBLEMS; rule++)
     if (problems & 1U << rule)

@@ -4,7 +4,7 @@
 #include "advice/wf-recommend.h"
 #include "kernel/wf-launch.h"
 
-/* What a kernel compiled to under a register cap. wf-edit.h defines it. */
+/* What a kernel compiled to under a register cap. wf-caps.h defines it. */
 typedef struct WfCapped WfCapped;
 
 /* The occupancy and recommendation for one launch on one target. It is a plain value that borrows

@@ -1,7 +1,7 @@
 /* What to change, and what room there is for change. */
 
 #include "advice/wf-suggestions.h"
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 #include "advice/wf-size-advice.h"
 
 /* Adds "128 registers or fewer" to @text, and makes that change to @what_if. */
@@ -32,13 +32,13 @@ append_compiled (GString *text, const WfRow *row)
                             WF_COUNT (capped->spill_stores), WF_COUNT (capped->spill_loads));
   else
     g_string_append (text, "nothing.");
-  if (wf_row_get_offered_edit (row).registers > 0)
+  if (wf_row_get_offered_cap (row).registers > 0)
     {
-      g_autofree char *how = wf_edit_dup_text (row, capped->edit, "may run faster or slower");
+      g_autofree char *how = wf_cap_dup_text (row, capped->cap, "may run faster or slower");
 
       g_string_append_printf (text, " %s", how);
     }
-  else if (capped->is_free && capped->other_registers > capped->edit.registers)
+  else if (capped->is_free && capped->other_registers > capped->cap.registers)
     g_string_append_printf (
         text, " But the cap would also reach another instance of the template, which takes %s.",
         WF_COUNT (capped->other_registers));
@@ -65,7 +65,7 @@ add_next_step (GArray *list, const WfRow *row, const WfSteps *steps)
       list, row, WF_RULE_NEXT_STEP, "An SM holds %s of %s. To hold %d (%s occupancy) needs %s",
       WF_PLURAL (row->occupancy.blocks, "block"), WF_PLURAL (row->demand.threads, "thread"),
       steps->next_blocks, WF_PERCENT (wf_occupancy_percent (row->target.arch, warps)), text->str);
-  finding->code = wf_edit_dup_code (row, wf_row_get_offered_edit (row));
+  finding->code = wf_cap_dup_code (row, wf_row_get_offered_cap (row));
   wf_finding_offer (finding, row, &what_if);
 }
 

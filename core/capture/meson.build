@@ -4,7 +4,7 @@ core_sources += files(
   'wf-capture-set.c',
   'wf-capture.c',
   'wf-capturer.c',
-  'wf-heat.c',
+  'wf-hotspots.c',
   'wf-rerun.c',
   'wf-tune-options.c',
   'wf-typical.c',

@@ -1,6 +1,6 @@
 #include "capture/wf-capture-policy.h"
 
-#include "capture/wf-heat.h"
+#include "capture/wf-hotspots.h"
 #include "capture/wf-typical.h"
 #include "toolchain/wf-scratch.h"
 
@@ -53,9 +53,9 @@ struct WfCapturePolicy
   WfBoardFolder *folder;
   WfBoard *board;
   gboolean has_names;
-  WfHeat *heat;
+  WfHotspots *hotspots;
   GHashTable *kernels, *candidates;
-  /* The WfHeatedDefinition of each capture, from 1, until its files are removed. */
+  /* The WfTimedDefinition of each capture, from 1, until its files are removed. */
   GPtrArray *owners;
   gint64 started_us, reviewed_us, max_disk_bytes;
   gboolean is_closed, has_stalled;
@@ -68,7 +68,7 @@ wf_capture_policy_new (WfBoardFolder *folder, const WfTuneOptions *options)
       = { folder,
           wf_board_folder_get_board (folder),
           options->patterns != NULL,
-          wf_heat_new (options),
+          wf_hotspots_new (options),
           g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
           g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free),
           g_ptr_array_new (),
@@ -82,7 +82,7 @@ wf_capture_policy_new (WfBoardFolder *folder, const WfTuneOptions *options)
 void
 wf_capture_policy_free (WfCapturePolicy *self)
 {
-  wf_heat_free (self->heat);
+  wf_hotspots_free (self->hotspots);
   g_hash_table_unref (self->kernels);
   g_hash_table_unref (self->candidates);
   g_ptr_array_unref (self->owners);
@@ -174,10 +174,10 @@ is_given_up (const WfCapturePolicy *self, const Candidate *candidate)
 /* A captured launch runs with a cold cache, so one that took longer than the others is replaced
  * only once. */
 static gboolean
-needs_capture (const WfCapturePolicy *self, const WfHeatedConfiguration *heated)
+needs_capture (const WfCapturePolicy *self, const WfTimedConfiguration *timed)
 {
-  const WfConfiguration *configuration = heated->configuration;
-  const Candidate *candidate = get_candidate (self, heated->hash);
+  const WfConfiguration *configuration = timed->configuration;
+  const Candidate *candidate = get_candidate (self, timed->hash);
   const gint64 recent_ns = find_recent_ns (configuration);
   const WfDisturbedLaunch *held = find_held (self, configuration, recent_ns);
   gint64 typical_ns;
@@ -193,22 +193,22 @@ needs_capture (const WfCapturePolicy *self, const WfHeatedConfiguration *heated)
 }
 
 static guint
-count_replayed (const WfHeatedDefinition *definition)
+count_replayed (const WfTimedDefinition *definition)
 {
   return definition->is_hot ? MIN (definition->configurations->len, WF_MAX_REPLAYED_LAUNCHES) : 0;
 }
 
 /* The configuration with that @hash, if it would be replayed and needs a capture. */
 static const WfConfiguration *
-find_needy (const WfCapturePolicy *self, const WfHeatedDefinition *definition, guint64 hash)
+find_needy (const WfCapturePolicy *self, const WfTimedDefinition *definition, guint64 hash)
 {
   for (guint i = 0; i < count_replayed (definition); i++)
     {
-      const WfHeatedConfiguration *heated
-          = &g_array_index (definition->configurations, WfHeatedConfiguration, i);
+      const WfTimedConfiguration *timed
+          = &g_array_index (definition->configurations, WfTimedConfiguration, i);
 
-      if (heated->hash == hash && needs_capture (self, heated))
-        return heated->configuration;
+      if (timed->hash == hash && needs_capture (self, timed))
+        return timed->configuration;
     }
   return NULL;
 }
@@ -235,7 +235,7 @@ count_threads (const WfSpoolSetup *setup)
  * that is much larger than a kernel's earlier ones counts as its first, as those were a warm-up. */
 static gint64
 get_speculation_limit_ns (const WfCapturePolicy *self, const WfOpenOffer *offer,
-                          const WfHeatedDefinition *definition)
+                          const WfTimedDefinition *definition)
 {
   if (!definition->is_wanted)
     return 0;
@@ -256,7 +256,7 @@ tidy (WfCapturePolicy *self, gboolean needs_room)
 
   for (guint number = 1; number < self->owners->len; number++)
     {
-      const WfHeatedDefinition *owner = self->owners->pdata[number];
+      const WfTimedDefinition *owner = self->owners->pdata[number];
       const WfCaptureRequest *request = &self->board->requests[number];
       const WfCaptureState state = request->state;
       g_autofree char *path = NULL;
@@ -289,7 +289,7 @@ make_room (WfCapturePolicy *self, gboolean matters)
  * two, and more if kernels wait for each other. So the gaps grow with the launches so far, and
  * quickly unless the kernel is hot or new. */
 static gint64
-count_to_next_offer (const WfCapturePolicy *self, const WfHeatedDefinition *definition,
+count_to_next_offer (const WfCapturePolicy *self, const WfTimedDefinition *definition,
                      Candidate *candidate)
 {
   const gboolean is_watched
@@ -304,7 +304,7 @@ count_to_next_offer (const WfCapturePolicy *self, const WfHeatedDefinition *defi
  * turned down. */
 static void
 schedule (const WfCapturePolicy *self, const WfOpenOffer *offer,
-          const WfHeatedDefinition *definition, gint64 of_configuration)
+          const WfTimedDefinition *definition, gint64 of_configuration)
 {
   const guint n_passed = get_kernel (self, offer->name)->n_passed;
   const guint n_free = definition->is_wanted ? WF_MAX_REPLAYED_LAUNCHES : 0;
@@ -321,7 +321,7 @@ schedule (const WfCapturePolicy *self, const WfOpenOffer *offer,
 static void
 answer (WfCapturePolicy *self, const WfOpenOffer *offer, WfLoadedCode *code)
 {
-  WfHeatedDefinition *definition = wf_heat_get_definition (self->heat, offer->name);
+  WfTimedDefinition *definition = wf_hotspots_get_definition (self->hotspots, offer->name);
   Kernel *kernel = get_kernel (self, offer->name);
   Candidate *candidate = get_candidate (self, wf_configuration_hash (offer->name, &offer->setup));
   const WfConfiguration *needy = find_needy (self, definition, candidate->hash);
@@ -367,16 +367,15 @@ review (WfCapturePolicy *self, const GPtrArray *definitions)
   tidy (self, FALSE);
   for (guint i = 0; i < definitions->len && self->board->added_ns < get_hot_limit_ns (self); i++)
     {
-      const WfHeatedDefinition *definition = definitions->pdata[i];
+      const WfTimedDefinition *definition = definitions->pdata[i];
 
       for (guint j = 0; j < count_replayed (definition); j++)
         {
-          const WfHeatedConfiguration *heated
-              = &g_array_index (definition->configurations, WfHeatedConfiguration, j);
+          const WfTimedConfiguration *timed
+              = &g_array_index (definition->configurations, WfTimedConfiguration, j);
 
-          if (needs_capture (self, heated))
-            wf_board_set_countdowns (self->board, heated->name, &heated->configuration->setup, 0,
-                                     0);
+          if (needs_capture (self, timed))
+            wf_board_set_countdowns (self->board, timed->name, &timed->configuration->setup, 0, 0);
         }
     }
 }
@@ -387,7 +386,7 @@ wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
 {
   const gboolean is_due = g_get_monotonic_time () - self->reviewed_us >= REVIEW_US;
   const GPtrArray *definitions
-      = offer != NULL || is_due ? wf_heat_update (self->heat, stats) : NULL;
+      = offer != NULL || is_due ? wf_hotspots_update (self->hotspots, stats) : NULL;
 
   if (offer != NULL)
     answer (self, offer, code);

@@ -27,7 +27,7 @@ wf_capture_set_new (const char *kept_folder, WfProgress *progress, GError **erro
   g_autoptr (WfCaptureSet) self = g_new0 (WfCaptureSet, 1);
   g_autofree char *path = NULL;
 
-  self->subjects = g_array_new (FALSE, FALSE, sizeof (WfSubject));
+  self->entries = g_array_new (FALSE, FALSE, sizeof (WfCaptureEntry));
   if (kept_folder == NULL)
     self->scratch = wf_scratch_new (progress, error);
   if (kept_folder != NULL ? !claim_folder (kept_folder, error) : self->scratch == NULL)
@@ -41,7 +41,7 @@ void
 wf_capture_set_free (WfCaptureSet *self)
 {
   g_clear_pointer (&self->scratch, wf_scratch_free);
-  g_array_unref (self->subjects);
+  g_array_unref (self->entries);
   g_free (self->folder);
   g_free (self);
 }
@@ -64,15 +64,15 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
   wf_records_add_count (records, "capture_version", WF_CAPTURE_VERSION);
   wf_trace_add_state (trace, records);
   wf_records_begin_list (records, "captures");
-  for (guint i = 0; i < self->subjects->len; i++)
+  for (guint i = 0; i < self->entries->len; i++)
     {
-      const WfSubject *subject = wf_capture_set_get (self, i);
-      g_autofree char *obstacle = wf_reason_dup_text (&subject->obstacle);
+      const WfCaptureEntry *entry = wf_capture_set_get (self, i);
+      g_autofree char *obstacle = wf_reason_dup_text (&entry->obstacle);
 
-      wf_records_add_count (records, "kernel", subject->launch);
-      wf_records_add_count (records, "program_ns", subject->program_ns);
+      wf_records_add_count (records, "kernel", entry->launch);
+      wf_records_add_count (records, "program_ns", entry->program_ns);
       wf_records_add_text (records, "obstacle", obstacle);
-      wf_records_add_text (records, "remedy", wf_tuning_remedy_get_key (subject->remedy));
+      wf_records_add_text (records, "remedy", wf_tuning_remedy_get_key (entry->remedy));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -101,21 +101,21 @@ read_launches (WfLaunchList *launches, const json_t *rows, GError **error)
 }
 
 static gboolean
-read_subject (GArray *subjects, WfMembers item, WfLaunchList *launches, GError **error)
+read_entry (GArray *entries, WfMembers item, WfLaunchList *launches, GError **error)
 {
   const int index = wf_members_get_int (item, "kernel");
   const char *obstacle = wf_members_get_text (item, "obstacle");
   g_autofree char *line = obstacle != NULL ? wf_text_dup_line (obstacle, G_MAXINT) : NULL;
-  WfSubject subject = { index, wf_members_get_count (item, "program_ns") };
+  WfCaptureEntry entry = { index, wf_members_get_count (item, "program_ns") };
 
-  if (index < 0 || subject.launch >= wf_launch_list_get_length (launches)
+  if (index < 0 || entry.launch >= wf_launch_list_get_length (launches)
       || wf_launch_list_get (launches, index)->build.name == NULL
-      || (obstacle == NULL && subject.program_ns <= 0))
-    return wf_refuse (error, "capture %u lacks its kernel or its time", subjects->len + 1);
+      || (obstacle == NULL && entry.program_ns <= 0))
+    return wf_refuse (error, "capture %u lacks its kernel or its time", entries->len + 1);
   if (line != NULL)
-    subject.obstacle = WF_SAVED_REASON (wf_launch_list_intern (launches, line));
-  subject.remedy = wf_tuning_remedy_parse (wf_members_get_text (item, "remedy"));
-  g_array_append_val (subjects, subject);
+    entry.obstacle = WF_SAVED_REASON (wf_launch_list_intern (launches, line));
+  entry.remedy = wf_tuning_remedy_parse (wf_members_get_text (item, "remedy"));
+  g_array_append_val (entries, entry);
   return TRUE;
 }
 
@@ -127,7 +127,7 @@ wf_capture_index_read (const char *text, gsize length, WfTrace *trace, WfCatalog
   const WfMembers members = WF_MEMBERS (document);
   const json_t *items = wf_members_get (members, "captures");
   const int version = wf_members_get_int (members, "capture_version");
-  g_autoptr (GArray) subjects = g_array_new (FALSE, FALSE, sizeof (WfSubject));
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (WfCaptureEntry));
 
   if (document == NULL || !wf_members_check_schema (members, TRUE, error))
     return NULL;
@@ -141,9 +141,9 @@ wf_capture_index_read (const char *text, gsize length, WfTrace *trace, WfCatalog
       || !read_launches (trace->launches, wf_members_get (members, "kernels"), error))
     return NULL;
   for (gsize i = 0; i < json_array_size (items); i++)
-    if (!read_subject (subjects, WF_MEMBERS (json_array_get (items, i)), trace->launches, error))
+    if (!read_entry (entries, WF_MEMBERS (json_array_get (items, i)), trace->launches, error))
       return NULL;
-  return g_steal_pointer (&subjects);
+  return g_steal_pointer (&entries);
 }
 
 WfCaptureSet *
@@ -151,7 +151,7 @@ wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog, GEr
 {
   g_autofree char *path = g_build_filename (folder, WF_CAPTURE_INDEX, NULL);
   g_autoptr (GBytes) text = NULL;
-  GArray *subjects = NULL;
+  GArray *entries = NULL;
 
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     {
@@ -160,10 +160,10 @@ wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog, GEr
     }
   text = wf_file_load (path, NULL, error);
   if (text != NULL)
-    subjects = wf_capture_index_read (g_bytes_get_data (text, NULL), g_bytes_get_size (text), trace,
-                                      catalog, error);
-  if (subjects != NULL)
-    return g_memdup2 (&(WfCaptureSet){ g_canonicalize_filename (folder, NULL), subjects },
+    entries = wf_capture_index_read (g_bytes_get_data (text, NULL), g_bytes_get_size (text), trace,
+                                     catalog, error);
+  if (entries != NULL)
+    return g_memdup2 (&(WfCaptureSet){ g_canonicalize_filename (folder, NULL), entries },
                       sizeof (WfCaptureSet));
   g_prefix_error (error, "%s: ", path);
   return NULL;

@@ -11,20 +11,20 @@ typedef struct
   gint64 program_ns; /* The time of such a launch in the program, or WF_UNKNOWN. */
   WfReason obstacle; /* Why it was not captured. Its text belongs to the trace's launches. */
   WfRemedy remedy;   /* How it could be. */
-} WfSubject;
+} WfCaptureEntry;
 
 static inline gboolean
-wf_subject_is_captured (const WfSubject *self)
+wf_capture_entry_is_saved (const WfCaptureEntry *self)
 {
   return self->obstacle.id == WF_REASON_NONE;
 }
 
-/* A private folder of captures. The nth subject, from 1, has the folder called n, and the file
- * WF_CAPTURE_INDEX has the trace and the subjects. */
+/* A private folder of captures. The nth entry, from 1, has the folder called n, and the file
+ * WF_CAPTURE_INDEX has the trace and the entries. */
 typedef struct
 {
   char *folder;
-  GArray *subjects;
+  GArray *entries;
 
   WfScratch *scratch; /* Private. */
 } WfCaptureSet;
@@ -41,7 +41,7 @@ WfCaptureSet *wf_capture_set_new (const char *kept_folder, WfProgress *progress,
 WfCaptureSet *wf_capture_set_open (const char *folder, WfTrace *trace, WfCatalog *catalog,
                                    GError **error);
 
-/* Parses the text of WF_CAPTURE_INDEX, as wf_capture_set_open() does. Returns the WfSubjects. */
+/* Parses the text of WF_CAPTURE_INDEX, as wf_capture_set_open() does. Returns the entries. */
 GArray *wf_capture_index_read (const char *text, gsize length, WfTrace *trace, WfCatalog *catalog,
                                GError **error);
 
@@ -50,13 +50,13 @@ void wf_capture_set_free (WfCaptureSet *self);
 /* Writes the index. */
 gboolean wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **error);
 
-static inline WfSubject *
+static inline WfCaptureEntry *
 wf_capture_set_get (const WfCaptureSet *self, guint index)
 {
-  return &g_array_index (self->subjects, WfSubject, index);
+  return &g_array_index (self->entries, WfCaptureEntry, index);
 }
 
-/* The path of the file @name in the folder of the subject at @index, or of that folder if @name is
+/* The path of the file @name in the folder of the entry at @index, or of that folder if @name is
  * NULL. */
 char *wf_capture_set_dup_path (const WfCaptureSet *self, guint index, const char *name);
 

@@ -54,7 +54,7 @@ save_file (const WfCapturer *self, guint index, const char *name, const char *by
                                    error);
 }
 
-/* Saves the code of the subject at @index, or returns why it could not. */
+/* Saves the code of the entry at @index, or returns why it could not. */
 static WfReason
 save_code (const WfCapturer *self, guint index, const WfLaunch *launch, const WfLoadedCode *code)
 {
@@ -85,23 +85,23 @@ save_code (const WfCapturer *self, guint index, const WfLaunch *launch, const Wf
   return WF_REASON (WF_REASON_NONE);
 }
 
-/* Moves the files of capture @number to the subject at @index. */
+/* Moves the files of capture @number to the entry at @index. */
 static void
 adopt (const WfCapturer *self, guint index, const WfBoardFolder *from, guint number)
 {
   static const char *const names[] = { WF_CAPTURE_BEFORE, WF_CAPTURE_AFTER, WF_CAPTURE_LAUNCH };
   g_autofree char *folder = wf_board_folder_dup_path (from, number);
-  WfSubject *subject = wf_capture_set_get (self->set, index);
+  WfCaptureEntry *entry = wf_capture_set_get (self->set, index);
 
-  subject->obstacle = WF_REASON (WF_REASON_NONE);
-  subject->remedy = WF_REMEDY_NONE;
-  for (gsize i = 0; i < G_N_ELEMENTS (names) && wf_subject_is_captured (subject); i++)
+  entry->obstacle = WF_REASON (WF_REASON_NONE);
+  entry->remedy = WF_REMEDY_NONE;
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && wf_capture_entry_is_saved (entry); i++)
     {
       g_autofree char *old_path = g_build_filename (folder, names[i], NULL);
       g_autofree char *new_path = wf_capture_set_dup_path (self->set, index, names[i]);
 
       if (g_rename (old_path, new_path) != 0)
-        subject->obstacle = WF_REASON (WF_REASON_CAPTURE_LOST, .text = g_strerror (errno));
+        entry->obstacle = WF_REASON (WF_REASON_CAPTURE_LOST, .text = g_strerror (errno));
     }
 }
 
@@ -109,42 +109,42 @@ static void
 explain_miss (const WfCapturer *self, guint index, const WfLaunch *launch,
               const WfConfiguration *configuration)
 {
-  WfSubject *subject = wf_capture_set_get (self->set, index);
+  WfCaptureEntry *entry = wf_capture_set_get (self->set, index);
   const WfLaunchSample typical = wf_configuration_find_typical (
       configuration, launch->build.facts & WF_FACT_READ ? SLACK : SLACK_WITHOUT_PTX);
   WfMissedLaunch missed = { index, launch->build.name, configuration->setup, typical };
 
-  subject->obstacle = wf_capture_policy_explain (
-      self->policy, wf_configuration_hash (missed.name, &missed.setup), &subject->remedy);
-  if (subject->remedy == WF_REMEDY_NAME_OR_RERUN && self->options->patterns != NULL)
-    subject->remedy = WF_REMEDY_RERUN;
-  if (self->options->may_rerun && subject->remedy != WF_REMEDY_NONE)
+  entry->obstacle = wf_capture_policy_explain (
+      self->policy, wf_configuration_hash (missed.name, &missed.setup), &entry->remedy);
+  if (entry->remedy == WF_REMEDY_NAME_OR_RERUN && self->options->patterns != NULL)
+    entry->remedy = WF_REMEDY_RERUN;
+  if (self->options->may_rerun && entry->remedy != WF_REMEDY_NONE)
     g_array_append_val (self->missed, missed);
 }
 
 static void
-add_subject (const WfCapturer *self, guint launch_index, const WfLaunchStats *stats,
-             const WfLoadedCode *code)
+add_entry (const WfCapturer *self, guint launch_index, const WfLaunchStats *stats,
+           const WfLoadedCode *code)
 {
   const WfConfiguration *configuration = stats->configurations->pdata[launch_index];
   const WfLaunch *launch = wf_launch_list_get (self->recording->trace->launches, launch_index);
   const gint64 typical_ns = wf_configuration_find_typical (configuration, 0).duration_ns;
-  const guint index = self->set->subjects->len;
+  const guint index = self->set->entries->len;
   const WfDisturbedLaunch *captured = wf_capture_policy_choose (self->policy, configuration);
   const gint64 ns
       = captured != NULL ? wf_configuration_find_stand_in_ns (configuration, captured) : typical_ns;
-  WfSubject subject = { launch_index, ns == 0 ? 1 : ns };
+  WfCaptureEntry entry = { launch_index, ns == 0 ? 1 : ns };
 
   if (typical_ns == WF_UNKNOWN)
-    subject.obstacle = WF_REASON (WF_REASON_GRAPH_NODE);
+    entry.obstacle = WF_REASON (WF_REASON_GRAPH_NODE);
   else if (configuration->is_lumped)
-    subject.obstacle = WF_REASON (WF_REASON_MANY_CONFIGURATIONS);
+    entry.obstacle = WF_REASON (WF_REASON_MANY_CONFIGURATIONS);
   else
-    subject.obstacle = save_code (self, index, launch, code);
-  g_array_append_val (self->set->subjects, subject);
-  if (wf_subject_is_captured (&subject) && captured != NULL)
+    entry.obstacle = save_code (self, index, launch, code);
+  g_array_append_val (self->set->entries, entry);
+  if (wf_capture_entry_is_saved (&entry) && captured != NULL)
     adopt (self, index, self->watcher.folder, captured->capture);
-  else if (wf_subject_is_captured (&subject))
+  else if (wf_capture_entry_is_saved (&entry))
     explain_miss (self, index, launch, configuration);
 }
 
@@ -167,7 +167,7 @@ add_definition (const WfCapturer *self, const WfDefinition *definition, GHashTab
       if (g_hash_table_contains (chosen, GUINT_TO_POINTER (launch))
           || (configuration->setup.has_time
               && (is_captured ? n_captured : i + 1) <= WF_MAX_REPLAYED_LAUNCHES))
-        add_subject (self, launch, stats, code);
+        add_entry (self, launch, stats, code);
     }
 }
 
@@ -218,8 +218,8 @@ wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCapture
 void
 wf_capturer_free (WfCapturer *self)
 {
-  for (guint i = 0; i < self->set->subjects->len; i++)
-    if (!wf_subject_is_captured (wf_capture_set_get (self->set, i)))
+  for (guint i = 0; i < self->set->entries->len; i++)
+    if (!wf_capture_entry_is_saved (wf_capture_set_get (self->set, i)))
       {
         g_autofree char *folder = wf_capture_set_dup_path (self->set, i, NULL);
 
@@ -254,14 +254,13 @@ wf_capturer_rerun (WfCapturer *self, GError **error)
       const WfMissedLaunch *launch = &g_array_index (self->missed, WfMissedLaunch, i);
       const WfCaptureRequest *request
           = &wf_board_folder_get_board (self->watcher.folder)->requests[launch->capture];
-      WfSubject *subject = wf_capture_set_get (self->set, launch->subject);
+      WfCaptureEntry *entry = wf_capture_set_get (self->set, launch->entry);
 
-      subject->obstacle = launch->capture > 0
-                              ? wf_capture_request_explain (request, &subject->remedy)
-                              : WF_REASON (WF_REASON_NOT_IN_RERUN);
-      subject->remedy = WF_REMEDY_NONE;
+      entry->obstacle = launch->capture > 0 ? wf_capture_request_explain (request, &entry->remedy)
+                                            : WF_REASON (WF_REASON_NOT_IN_RERUN);
+      entry->remedy = WF_REMEDY_NONE;
       if (launch->capture > 0 && request->state == WF_CAPTURE_SAVED)
-        adopt (self, launch->subject, self->watcher.folder, launch->capture);
+        adopt (self, launch->entry, self->watcher.folder, launch->capture);
     }
   return TRUE;
 }

@@ -7,7 +7,7 @@
 /* Fills a capture set while a program is traced. */
 typedef struct WfCapturer WfCapturer;
 
-/* Sets up the @recording, which the caller then runs. After that, each subject of @set has a
+/* Sets up the @recording, which the caller then runs. After that, each entry of @set has a
  * capture, or an `obstacle` that says why not. The capturer borrows its arguments. */
 WfCapturer *wf_capturer_new (WfRecording *recording, const WfTuneOptions *options,
                              WfCaptureSet *set, WfProgress *progress, GError **error);

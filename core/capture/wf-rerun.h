@@ -6,7 +6,7 @@
 /* A launch that the first run showed to matter, and did not capture. */
 typedef struct
 {
-  guint subject;
+  guint entry;
   const char *name;
   WfSpoolSetup setup;
   WfLaunchSample sample;

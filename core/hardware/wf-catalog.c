@@ -15,7 +15,7 @@ extern const char wf_architectures_csv[];
 struct WfCatalog
 {
   GArray *archs;
-  WfProducts *products; /* Read on first launch: most commands name no GPU. */
+  WfProducts *products; /* Read on first use: most commands name no GPU. */
   /* Of WfArch. Threads share this list without a lock, so rows are only ever prepended. */
   GSList *adopted;
 };

@@ -35,9 +35,9 @@ typedef struct
   int line;         /* From 1; 0 where the input has no lines. */
 } WfLocation;
 
-/* One way in which a kernel is used: a build, a launch and, if it was measured, a timing. A kernel
- * that is known only from compiler output has one launch, whose launch is unknown. Start from
- * wf_launch_init().
+/* One way in which a kernel is launched: a build, a configuration and, if measured, a timing. A
+ * kernel that is known only from compiler output has one, whose configuration is unknown. Start
+ * from wf_launch_init().
  *
  * The strings and the tuning belong to a WfLaunchList. While that list lives, a launch can be
  * copied by assignment and the copy changed to try a what-if. */

@@ -5,14 +5,14 @@ static void
 add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
 {
   const gboolean as_written = step->min_blocks == 0;
-  g_autofree char *edit = wf_edit_dup_code (row, step->edit);
+  g_autofree char *edit = wf_cap_dup_code (row, step->cap);
 
   wf_records_add_text (records, "name", row->launch->build.name);
   wf_records_add_text (records, "demangled", row->launch->build.demangled);
   wf_records_add_text (records, "target_arch", row->target.arch->name);
   wf_records_add_count (records, "threads", step->threads);
   wf_records_add_count (records, "min_blocks", as_written ? WF_UNKNOWN : step->min_blocks);
-  wf_records_add_count (records, "register_cap", as_written ? WF_UNKNOWN : step->edit.registers);
+  wf_records_add_count (records, "register_cap", as_written ? WF_UNKNOWN : step->cap.registers);
   wf_records_add_count (records, "registers", step->registers);
   wf_records_add_count (records, "stack", step->stack);
   wf_records_add_count (records, "spill_stores", step->spill_stores);
@@ -23,7 +23,7 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
   wf_records_add_flag (records, "free", step->is_free);
   wf_records_add_count (records, "static_smem", step->static_smem);
   wf_records_add_count (records, "max_threads",
-                        step->edit.max_threads > 0 ? step->edit.max_threads : WF_UNKNOWN);
+                        step->cap.max_threads > 0 ? step->cap.max_threads : WF_UNKNOWN);
   wf_records_add_text (records, "edit", edit);
   wf_records_end (records);
 }
@@ -31,7 +31,7 @@ add_record (WfRecords *records, const WfRow *row, const WfBoundsStep *step)
 static void
 add_cells (WfTable *table, const WfRow *row, const WfBoundsStep *step)
 {
-  g_autofree char *edit = wf_edit_dup_code (row, step->edit);
+  g_autofree char *edit = wf_cap_dup_code (row, step->cap);
 
   if (step->min_blocks == 0)
     {

@@ -35,7 +35,7 @@ upload (const WfArena *self, const WfPiece *piece, const char *bytes)
 /* The device address of @piece for @resident, or in the backup if that is NULL. Returns 0 for a
  * variable that the module lacks. */
 static guint64
-locate (const WfArena *self, const WfResident *resident, const WfPiece *piece)
+locate (const WfArena *self, const WfArenaKernel *resident, const WfPiece *piece)
 {
   if (resident == NULL)
     return self->backup + wf_layout_get_place (self->layout, piece);
@@ -44,7 +44,7 @@ locate (const WfArena *self, const WfResident *resident, const WfPiece *piece)
 }
 
 static guint64 *
-dup_digests (const WfArena *self, const WfResident *resident)
+dup_digests (const WfArena *self, const WfArenaKernel *resident)
 {
   const guint n_pieces = self->layout->pieces->len;
   g_autofree WfDeviceRange *ranges = g_new (WfDeviceRange, n_pieces + 1);
@@ -110,7 +110,7 @@ wf_arena_set_start (WfArena *self, guint piece, const char *bytes)
 }
 
 static void
-move_pointers (WfResident *self, const WfCapture *capture, const WfExtent *variable,
+move_pointers (WfArenaKernel *self, const WfCapture *capture, const WfExtent *variable,
                guint64 address)
 {
   for (gsize i = 0; i + sizeof address <= capture->header.parameter_bytes; i += sizeof address)
@@ -125,11 +125,11 @@ move_pointers (WfResident *self, const WfCapture *capture, const WfExtent *varia
     }
 }
 
-WfResident *
+WfArenaKernel *
 wf_arena_load (const WfArena *self, GBytes *image, const char *name, GError **error)
 {
   const WfCapture *capture = self->layout->capture;
-  WfResident resident = { self->backend->load (self->backend, image, name, error) };
+  WfArenaKernel resident = { self->backend->load (self->backend, image, name, error) };
 
   if (resident.kernel == NULL)
     return NULL;
@@ -149,7 +149,7 @@ wf_arena_load (const WfArena *self, GBytes *image, const char *name, GError **er
 }
 
 void
-wf_resident_free (WfResident *self)
+wf_arena_kernel_free (WfArenaKernel *self)
 {
   g_free (self->addresses);
   g_free (self->parameters);
@@ -159,7 +159,7 @@ wf_resident_free (WfResident *self)
 /* Restores the pieces that are set in @is_wanted, or all if that is NULL. Adjacent pieces are
  * copied together. */
 static void
-restore (const WfArena *self, const WfResident *resident, const gboolean *is_wanted)
+restore (const WfArena *self, const WfArenaKernel *resident, const gboolean *is_wanted)
 {
   const WfLayout *layout = self->layout;
 
@@ -179,13 +179,13 @@ restore (const WfArena *self, const WfResident *resident, const gboolean *is_wan
 }
 
 void
-wf_arena_restore_all (const WfArena *self, const WfResident *resident)
+wf_arena_restore_all (const WfArena *self, const WfArenaKernel *resident)
 {
   restore (self, resident, NULL);
 }
 
 void
-wf_arena_restore_written (const WfArena *self, const WfResident *resident)
+wf_arena_restore_written (const WfArena *self, const WfArenaKernel *resident)
 {
   restore (self, resident, self->is_written);
 }
@@ -216,7 +216,7 @@ wf_arena_evict (WfArena *self, gboolean writes)
 }
 
 static WfDeviceLaunch
-complete (const WfArena *self, const WfResident *resident, const WfTrialLaunch *launch)
+complete (const WfArena *self, const WfArenaKernel *resident, const WfTrialLaunch *launch)
 {
   const WfCaptureHeader *header = &self->layout->capture->header;
 
@@ -232,7 +232,7 @@ complete (const WfArena *self, const WfResident *resident, const WfTrialLaunch *
 }
 
 WfDeviceFit
-wf_arena_fit (const WfArena *self, const WfResident *resident, const WfTrialLaunch *launch)
+wf_arena_fit (const WfArena *self, const WfArenaKernel *resident, const WfTrialLaunch *launch)
 {
   const WfDeviceLaunch whole = complete (self, resident, launch);
 
@@ -240,7 +240,7 @@ wf_arena_fit (const WfArena *self, const WfResident *resident, const WfTrialLaun
 }
 
 gint64
-wf_arena_run (const WfArena *self, const WfResident *resident, const WfTrialLaunch *launch)
+wf_arena_run (const WfArena *self, const WfArenaKernel *resident, const WfTrialLaunch *launch)
 {
   const WfDeviceLaunch whole = complete (self, resident, launch);
 
@@ -293,7 +293,7 @@ compare_piece (const WfArena *self, const WfPiece *piece, guint64 address,
 }
 
 WfComparison
-wf_arena_compare (const WfArena *self, const WfResident *resident, const WfTolerance *tolerance)
+wf_arena_compare (const WfArena *self, const WfArenaKernel *resident, const WfTolerance *tolerance)
 {
   g_autofree guint64 *digests = dup_digests (self, resident);
   WfComparison comparison = { WF_VARIANT_IDENTICAL };

@@ -28,7 +28,7 @@ typedef struct
   guint64 *addresses; /* The address of each extent; 0 for a variable that this module lacks. */
   /* The captured parameters, with pointers to variables changed to this module's copies. */
   char *parameters;
-} WfResident;
+} WfArenaKernel;
 
 /* The parts of a launch that a variant may change. The rest is as it was captured. */
 typedef struct
@@ -67,14 +67,14 @@ guint64 wf_arena_count_spare_bytes (const WfLayout *layout);
 WfArena *wf_arena_new (WfReplayBackend *backend, const WfLayout *layout);
 void wf_arena_free (WfArena *self);
 
-WfResident *wf_arena_load (const WfArena *self, GBytes *image, const char *name, GError **error);
-void wf_resident_free (WfResident *self);
+WfArenaKernel *wf_arena_load (const WfArena *self, GBytes *image, const char *name, GError **error);
+void wf_arena_kernel_free (WfArenaKernel *self);
 
-void wf_arena_restore_all (const WfArena *self, const WfResident *resident);
+void wf_arena_restore_all (const WfArena *self, const WfArenaKernel *resident);
 
 /* Restores only the pieces that the original kernel writes. That is enough after a variant that
  * passed its check. */
-void wf_arena_restore_written (const WfArena *self, const WfResident *resident);
+void wf_arena_restore_written (const WfArena *self, const WfArenaKernel *resident);
 
 /* Makes @bytes the starting contents of @piece, and marks the piece as one that the kernel
  * writes. */
@@ -83,14 +83,15 @@ void wf_arena_set_start (WfArena *self, guint piece, const char *bytes);
 /* Fills L2 with other data, by writing that or by reading it. */
 void wf_arena_evict (WfArena *self, gboolean writes);
 
-WfDeviceFit wf_arena_fit (const WfArena *self, const WfResident *resident,
+WfDeviceFit wf_arena_fit (const WfArena *self, const WfArenaKernel *resident,
                           const WfTrialLaunch *launch);
 
 /* Runs the launch, and returns its time in nanoseconds, or WF_UNKNOWN if it is refused. */
-gint64 wf_arena_run (const WfArena *self, const WfResident *resident, const WfTrialLaunch *launch);
+gint64 wf_arena_run (const WfArena *self, const WfArenaKernel *resident,
+                     const WfTrialLaunch *launch);
 
 /* Compares all of the memory with what the program's own launch left. */
-WfComparison wf_arena_compare (const WfArena *self, const WfResident *resident,
+WfComparison wf_arena_compare (const WfArena *self, const WfArenaKernel *resident,
                                const WfTolerance *tolerance);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfArena, wf_arena_free)

@@ -21,7 +21,7 @@ typedef struct
 struct WfFootprint
 {
   WfArena *arena;
-  WfResident *recorder;
+  WfArenaKernel *recorder;
   WfFootprintSetup setup;
   GArray *digested; /* Of WfDeviceRange, the same number for each plane. */
   GArray *poisoned; /* The indices of the pieces that were poisoned. */
@@ -112,7 +112,7 @@ record (const WfFootprint *self, const WfTrialLaunch *launch, Record *out)
 }
 
 WfFootprint *
-wf_footprint_new (WfArena *arena, WfResident *recorder, const WfTrialLaunch *original)
+wf_footprint_new (WfArena *arena, WfArenaKernel *recorder, const WfTrialLaunch *original)
 {
   WfFootprint *self = g_new0 (WfFootprint, 1);
 
@@ -130,7 +130,7 @@ wf_footprint_new (WfArena *arena, WfResident *recorder, const WfTrialLaunch *ori
 void
 wf_footprint_free (WfFootprint *self)
 {
-  wf_resident_free (self->recorder);
+  wf_arena_kernel_free (self->recorder);
   g_array_unref (self->digested);
   g_array_unref (self->poisoned);
   g_free (self->original.digests);
@@ -223,7 +223,7 @@ wf_footprint_poison (WfFootprint *self)
 }
 
 void
-wf_footprint_cure (WfFootprint *self)
+wf_footprint_unpoison (WfFootprint *self)
 {
   const WfLayout *layout = self->arena->layout;
   GError **error = &self->arena->backend->error;

@@ -17,16 +17,17 @@ typedef struct
 
 /* Takes ownership of the instrumented kernel @recorder, and runs it with the @original launch.
  * Returns NULL on failure. */
-WfFootprint *wf_footprint_new (WfArena *arena, WfResident *recorder, const WfTrialLaunch *original);
+WfFootprint *wf_footprint_new (WfArena *arena, WfArenaKernel *recorder,
+                               const WfTrialLaunch *original);
 void wf_footprint_free (WfFootprint *self);
 
 /* Poisons the arena's starting memory: each byte that the launch writes without reading it first is
  * set to the complement of its result. A variant that skips work then cannot pass thanks to zeros,
- * or to an earlier launch's reply. Call it before any audit. */
+ * or to an earlier launch's result. Call it before any audit. */
 WfFootprintFacts wf_footprint_poison (WfFootprint *self);
 
 /* Undoes wf_footprint_poison(). */
-void wf_footprint_cure (WfFootprint *self);
+void wf_footprint_unpoison (WfFootprint *self);
 
 /* Records the footprint of @launch. Returns NULL if it touches the same memory as the original, and
  * otherwise a phrase that says how it differs. */

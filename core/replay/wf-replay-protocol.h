@@ -23,14 +23,13 @@ typedef enum
 /* What L2 holds as a timed launch starts. */
 typedef enum
 {
-  WF_WARMTH_RESTORED,      /* What is left after the last launch's writes were undone. */
-  WF_WARMTH_OTHERS_READS,  /* Other data, which can just be dropped. */
-  WF_WARMTH_OTHERS_WRITES, /* Other data, which has yet to be written back. */
+  WF_L2_RESTORED,      /* What is left after the last launch's writes were undone. */
+  WF_L2_OTHERS_READS,  /* Other data, which can just be dropped. */
+  WF_L2_OTHERS_WRITES, /* Other data, which has yet to be written back. */
   /* What the last launch left, with nothing restored. The launch must not overwrite its own
    * input. */
-  WF_WARMTH_REPEATED,
-  WF_N_WARMTHS,
-} WfWarmth;
+  WF_L2_REPEATED,
+} WfL2State;
 
 typedef struct
 {
@@ -43,8 +42,8 @@ typedef struct
   double tolerance;     /* The user's tolerance, which applies to all memory. */
   double own_tolerance; /* For the regions in which the original varies. */
 
-  WfWarmth warmth;
-  gboolean rehearses; /* An untimed warm-up launch comes first. */
+  WfL2State l2_state;
+  gboolean warms_up; /* An untimed warm-up launch comes first. */
 } WfReplayRequest;
 
 typedef struct

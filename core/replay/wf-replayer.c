@@ -62,12 +62,12 @@ open_capture (Replayer *self, const WfReplayRequest *request, WfReplayReply *rep
                         * wf_shape_get_volume (request->launch.block));
 }
 
-static WfResident *
+static WfArenaKernel *
 load (const Replayer *self, const char *path, WfReplayReply *reply)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GBytes) image = NULL;
-  WfResident *resident = NULL;
+  WfArenaKernel *resident = NULL;
   char *bytes;
   gsize length;
 
@@ -81,10 +81,10 @@ load (const Replayer *self, const char *path, WfReplayReply *reply)
   return resident;
 }
 
-static const WfResident *
+static const WfArenaKernel *
 find_resident (Replayer *self, const char *path, WfReplayReply *reply)
 {
-  WfResident *resident = g_hash_table_lookup (self->residents, path);
+  WfArenaKernel *resident = g_hash_table_lookup (self->residents, path);
 
   if (resident != NULL)
     return resident;
@@ -100,7 +100,7 @@ check (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 {
   const WfTolerance tolerance = { request->floats, request->tolerance, request->own_tolerance,
                                   self->varies, request->kind == WF_REPLAY_PROVE };
-  const WfResident *resident = find_resident (self, request->path, reply);
+  const WfArenaKernel *resident = find_resident (self, request->path, reply);
   WfComparison comparison;
 
   if (resident == NULL)
@@ -142,7 +142,7 @@ prove (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 static void
 record (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 {
-  WfResident *recorder = load (self, request->path, reply);
+  WfArenaKernel *recorder = load (self, request->path, reply);
   WfReplayReply poisoned = { 0 };
 
   if (recorder == NULL)
@@ -158,28 +158,27 @@ record (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
   check (self, &self->proof, &poisoned);
   if (wf_variant_result_passes (poisoned.result))
     return;
-  wf_footprint_cure (self->footprint);
+  wf_footprint_unpoison (self->footprint);
   reply->fails_poisoned = TRUE;
 }
 
 static void
 time_launch (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 {
-  const WfResident *resident = find_resident (self, request->path, reply);
+  const WfArenaKernel *resident = find_resident (self, request->path, reply);
 
   if (resident == NULL)
     return;
   if (self->is_dirty)
     wf_arena_restore_all (self->arena, resident);
   self->is_dirty = FALSE;
-  for (int i = request->rehearses ? 0 : 1; i < 2; i++)
+  for (int i = request->warms_up ? 0 : 1; i < 2; i++)
     {
-      if (request->warmth != WF_WARMTH_REPEATED)
+      if (request->l2_state != WF_L2_REPEATED)
         wf_arena_restore_written (self->arena, resident);
       if (i == 1
-          && (request->warmth == WF_WARMTH_OTHERS_READS
-              || request->warmth == WF_WARMTH_OTHERS_WRITES))
-        wf_arena_evict (self->arena, request->warmth == WF_WARMTH_OTHERS_WRITES);
+          && (request->l2_state == WF_L2_OTHERS_READS || request->l2_state == WF_L2_OTHERS_WRITES))
+        wf_arena_evict (self->arena, request->l2_state == WF_L2_OTHERS_WRITES);
       reply->ns = wf_arena_run (self->arena, resident, &request->launch);
     }
   if (reply->ns == WF_UNKNOWN)
@@ -212,8 +211,8 @@ wf_replayer_serve (int fd, const char *name, WfReplayBackendOpenFunc open_backen
     [WF_REPLAY_CHECK] = check,       [WF_REPLAY_TIME] = time_launch, [WF_REPLAY_AUDIT] = audit,
     [WF_REPLAY_WATCH] = watch,
   };
-  g_autoptr (GHashTable) residents
-      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)wf_resident_free);
+  g_autoptr (GHashTable) residents = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                                            (GDestroyNotify)wf_arena_kernel_free);
   Replayer self = { name, open_backend, .residents = residents };
   WfReplayRequest request;
 

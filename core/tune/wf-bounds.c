@@ -61,7 +61,7 @@ take_figures (WfBoundsStep *step, const WfRow *row, const WfLaunch *compiled)
 static void
 add_step (GArray *steps, guint index, WfRegisterCap edit, int blocks, gboolean is_next)
 {
-  const WfBoundsStep step = { index, .edit = edit, .is_next = is_next,
+  const WfBoundsStep step = { index, .cap = edit, .is_next = is_next,
                               .min_blocks = edit.max_threads > 0 ? edit.min_blocks : blocks };
 
   g_array_append_val (steps, step);
@@ -74,8 +74,8 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
 {
   const WfRow row = get_start (sweep, index);
   const WfArch *arch = row.target.arch;
-  const WfRegisterCap next = wf_edit_find_next (&row);
-  const int bound = wf_edit_get_bound (&row), threads = bound > 0 ? bound : row.demand.threads;
+  const WfRegisterCap next = wf_cap_find_next (&row);
+  const int bound = wf_cap_get_bound (&row), threads = bound > 0 ? bound : row.demand.threads;
   WfBoundsStep as_written = { .row = index };
   int reached = 0;
 
@@ -89,7 +89,7 @@ plan_row (const Sweep *sweep, GArray *steps, guint index)
     {
       const WfDemand capped = wf_demand_with (&row.demand, WF_AXIS_REGISTERS, cap);
       const int blocks = wf_occupancy_blocks (arch, &capped);
-      const WfRegisterCap edit = wf_edit_find (&row, cap, blocks);
+      const WfRegisterCap edit = wf_cap_find (&row, cap, blocks);
 
       if (blocks > reached && edit.registers > 0 && !wf_register_cap_equal (edit, next)
           && (blocks > row.occupancy.blocks
@@ -147,7 +147,7 @@ start_round (Round *round, const Sweep *sweep, WfCompilePool *pool)
   g_autofree WfRegisterCap *caps = g_new (WfRegisterCap, n_names);
 
   for (guint i = 0; i < n_names; i++)
-    caps[i] = ((const WfBoundsStep *)g_hash_table_lookup (round->steps, names[i]))->edit;
+    caps[i] = ((const WfBoundsStep *)g_hash_table_lookup (round->steps, names[i]))->cap;
   if (is_from_binary (round->source))
     command = (WfCompileCommand){ "kernel.ptx", (const char *const *)round->source->options,
                                   round->source->code };

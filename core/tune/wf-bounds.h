@@ -1,15 +1,15 @@
 #pragma once
 
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 #include "advice/wf-report.h"
 #include "input/wf-input.h"
 
 /* A kernel recompiled under a register cap. */
 typedef struct
 {
-  guint row;          /* Its row in the report that was swept. */
-  int threads;        /* The block size that it is evaluated at: its launch's, or else its bound. */
-  WfRegisterCap edit; /* Zero for the kernel as it is written. */
+  guint row;         /* Its row in the report that was swept. */
+  int threads;       /* The block size that it is evaluated at: its launch's, or else its bound. */
+  WfRegisterCap cap; /* Zero for the kernel as it is written. */
   /* The blocks per SM that the edit asks for, at the kernel's launch bound if it has one. */
   int min_blocks;
   gint64 registers, static_smem, stack, spill_stores, spill_loads;

@@ -13,7 +13,7 @@ wf_next_cap_find (const GArray *steps, guint index, const WfRow *row, WfCapped *
       if (step->row == index && step->is_next && step->threads == row->demand.threads
           && as_written->registers == row->launch->build.registers)
         {
-          *out = (WfCapped){ step->edit,
+          *out = (WfCapped){ step->cap,
                              step->registers,
                              step->spill_stores,
                              step->spill_loads,

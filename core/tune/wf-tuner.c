@@ -21,24 +21,24 @@ typedef struct
   WfTuner *tuner;
   const WfCaptureSet *set;
   WfLaunchList *launches;
-  GHashTable *subjects; /* The WfSubject of each launch that has one. */
+  GHashTable *entries; /* The WfCaptureEntry of each launch that has one. */
   /* By the name of each chosen kernel: the launch that holds its tuning. */
   GHashTable *holders;
 } Run;
 
-static const WfSubject *
-find_subject (const Run *self, const WfLaunch *launch)
+static const WfCaptureEntry *
+find_entry (const Run *self, const WfLaunch *launch)
 {
-  return g_hash_table_lookup (self->subjects, launch);
+  return g_hash_table_lookup (self->entries, launch);
 }
 
 static WfTuning *
-new_tuning (const WfSubject *subject, WfTuningStage stage, WfReason reason)
+new_tuning (const WfCaptureEntry *entry, WfTuningStage stage, WfReason reason)
 {
   WfTuning *tuning = wf_tuning_new ();
 
   tuning->stage = stage;
-  tuning->program_ns = MIN (subject->program_ns, MAX_LAUNCH_NS);
+  tuning->program_ns = MIN (entry->program_ns, MAX_LAUNCH_NS);
   wf_tuning_conclude (tuning, WF_TUNING_NOT_TUNED, reason);
   return tuning;
 }
@@ -64,15 +64,15 @@ give_reasons (const Run *self, const WfScope *scope, WfTuningStage stage, WfReas
     for (guint i = scope->len; i-- > 0;)
       {
         const WfLaunch *launch = wf_scope_get (scope, i)->space.launch;
-        const WfSubject *subject = find_subject (self, launch);
+        const WfCaptureEntry *entry = find_entry (self, launch);
         g_autoptr (WfTuning) tuning = NULL;
 
-        if (subject == NULL || wf_subject_is_captured (subject) != is_captured
+        if (entry == NULL || wf_capture_entry_is_saved (entry) != is_captured
             || !g_hash_table_contains (self->holders, launch->build.name))
           continue;
-        tuning = new_tuning (subject, is_captured ? stage : WF_STAGE_ENDED,
-                             is_captured ? reason : subject->obstacle);
-        tuning->remedy = subject->remedy;
+        tuning = new_tuning (entry, is_captured ? stage : WF_STAGE_ENDED,
+                             is_captured ? reason : entry->obstacle);
+        tuning->remedy = entry->remedy;
         give (self, launch, tuning);
       }
 }
@@ -101,8 +101,8 @@ new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *sc
 {
   const WfTuner *tuner = self->tuner;
   const WfLaunch *launch = scoped->space.launch;
-  const WfSubject *subject = find_subject (self, launch);
-  const guint index = (guint)(subject - wf_capture_set_get (self->set, 0));
+  const WfCaptureEntry *entry = find_entry (self, launch);
+  const guint index = (guint)(entry - wf_capture_set_get (self->set, 0));
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
   g_auto (GStrv) command = NULL;
   WfTrials *trials = g_new (WfTrials, 1);
@@ -118,7 +118,7 @@ new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *sc
     wf_replay_client_new ((const char *const *)command, whole->deadline_us, tuner->progress),
     tuner->progress,
     whole->deadline_us,
-    new_tuning (subject, WF_STAGE_RUNNING, WF_REASON (WF_REASON_STOPPED)),
+    new_tuning (entry, WF_STAGE_RUNNING, WF_REASON (WF_REASON_STOPPED)),
     scoped,
     .request = { .launch.cache = wf_launch_get_demand (launch).cache,
                  .cc = scoped->space.arch->cc,
@@ -157,7 +157,7 @@ get_usual_us (const Run *self, const WfScope *scope)
     if (wf_scope_get (scope, i)->is_replayed)
       us += USUAL_US
             + USUAL_LAUNCHES
-                  * (MIN (find_subject (self, wf_scope_get (scope, i)->space.launch)->program_ns,
+                  * (MIN (find_entry (self, wf_scope_get (scope, i)->space.launch)->program_ns,
                           MAX_LAUNCH_NS)
                      / 1000);
   return us;
@@ -196,10 +196,10 @@ mark_captured (const Run *self, const WfScope *scope)
   for (guint i = 0; i < scope->len; i++)
     {
       WfScopedLaunch *launch = wf_scope_get (scope, i);
-      const WfSubject *subject = find_subject (self, launch->space.launch);
+      const WfCaptureEntry *entry = find_entry (self, launch->space.launch);
 
       launch->is_replayed
-          = subject != NULL && wf_subject_is_captured (subject) && launch->space.arch != NULL;
+          = entry != NULL && wf_capture_entry_is_saved (entry) && launch->space.arch != NULL;
       has_capture |= launch->is_replayed;
     }
   return has_capture;
@@ -215,12 +215,12 @@ dup_queue (const Run *self)
   g_autoptr (GHashTable) captured = g_hash_table_new (NULL, NULL);
   GPtrArray *queue = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
 
-  for (guint i = 0; i < self->set->subjects->len; i++)
+  for (guint i = 0; i < self->set->entries->len; i++)
     {
-      WfSubject *subject = wf_capture_set_get (self->set, i);
-      WfLaunch *launch = wf_launch_list_get (self->launches, subject->launch);
+      WfCaptureEntry *entry = wf_capture_set_get (self->set, i);
+      WfLaunch *launch = wf_launch_list_get (self->launches, entry->launch);
 
-      g_hash_table_insert (self->subjects, launch, subject);
+      g_hash_table_insert (self->entries, launch, entry);
       g_hash_table_add (captured, (gpointer)launch->build.name);
     }
   for (guint i = chosen->len; i-- > 0;)
@@ -273,9 +273,9 @@ wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfLaunchList *launches)
 {
   const gint64 budget_us = (gint64)(tuner->options->budget_s * G_USEC_PER_SEC);
   const gint64 end_us = g_get_monotonic_time () + budget_us;
-  g_autoptr (GHashTable) subjects = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) entries = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) holders = g_hash_table_new (NULL, NULL);
-  const Run self = { tuner, set, launches, subjects, holders };
+  const Run self = { tuner, set, launches, entries, holders };
   g_autoptr (GPtrArray) queue = dup_queue (&self);
 
   for (guint i = 0; i < queue->len && wf_progress_check (tuner->progress, NULL); i++)

@@ -16,13 +16,13 @@ read_index (const char *bytes, gsize length, GError **error)
   g_autoptr (WfCatalog) catalog = wf_catalog_new ();
   g_autoptr (WfTrace) trace
       = wf_trace_new (&(WfTraceRequest){ (const char *[]){ "kept", NULL } }, NULL);
-  g_autoptr (GArray) subjects = wf_capture_index_read (bytes, length, trace, catalog, error);
+  g_autoptr (GArray) entries = wf_capture_index_read (bytes, length, trace, catalog, error);
   g_autoptr (WfReport) report = NULL;
 
-  if (subjects == NULL)
+  if (entries == NULL)
     return FALSE;
-  for (guint i = 0; i < subjects->len; i++)
-    g_assert (g_array_index (subjects, WfSubject, i).launch
+  for (guint i = 0; i < entries->len; i++)
+    g_assert (g_array_index (entries, WfCaptureEntry, i).launch
               < wf_launch_list_get_length (trace->launches));
   g_array_unref (wf_tune_options_select (&(WfTuneOptions){ .is_kept = TRUE }, trace->launches));
   report = wf_report_new (trace->launches, catalog, &(WfReportOptions){ WF_NO_TARGET });

@@ -1,7 +1,7 @@
 /* Follows every piece of advice for random kernels, and holds it to what it promised. */
 
 #include "advice/wf-advice.h"
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 #include "advice/wf-size-advice.h"
 #include "hardware/wf-launch-error.h"
 #include "wf-test-support.h"
@@ -151,7 +151,7 @@ check_next_step (const WfRow *row, const WfRow *followed, const WfSteps *steps)
 {
   const int values[]
       = { WF_UNKNOWN, steps->next_registers, steps->next_shared, steps->next_barriers };
-  const WfRegisterCap edit = wf_edit_find_next (row);
+  const WfRegisterCap edit = wf_cap_find_next (row);
 
   g_assert_cmpint (followed->demand.threads, ==, row->demand.threads);
   if (followed->demand.tensor_memory != row->demand.tensor_memory)

@@ -226,27 +226,27 @@ calibrate (WfTrials *self, gboolean is_repeatable)
 {
   const gint64 program_ns = self->tuning->program_ns;
   WfVariant *original = &self->tuning->original;
-  WfWarmth best = 0, last = is_repeatable ? WF_WARMTH_REPEATED : WF_WARMTH_OTHERS_WRITES;
+  WfL2State best = 0, last = is_repeatable ? WF_L2_REPEATED : WF_L2_OTHERS_WRITES;
 
-  self->request.rehearses = program_ns <= SHORT_KERNEL_NS;
+  self->request.warms_up = program_ns <= SHORT_KERNEL_NS;
   if (!wf_trials_check (self, original))
     return GIVE_UP (WF_REASON_VARIES_TOO_MUCH);
-  for (WfWarmth warmth = 0; warmth <= (self->request.rehearses ? last : 0); warmth++)
+  for (WfL2State l2_state = 0; l2_state <= (self->request.warms_up ? last : 0); l2_state++)
     {
       gint64 ns;
 
-      self->request.warmth = warmth;
+      self->request.l2_state = l2_state;
       ns = time_original (self);
       if (ns == WF_UNKNOWN)
         return GIVE_UP (WF_REASON_TIMING_FAILED, .text = original->detail);
-      if (warmth > 0
+      if (l2_state > 0
           && ABS (ns - program_ns) + CLEARLY_CLOSER * (double)program_ns
                  >= ABS (original->median_ns - program_ns))
         continue;
-      best = warmth;
+      best = l2_state;
       original->median_ns = ns;
     }
-  self->request.warmth = best;
+  self->request.l2_state = best;
   return TRUE;
 }
 

@@ -39,7 +39,7 @@ typedef struct
   GArray *steps;
 } Sweep;
 
-/* The launch that a sweep starts from: the what-if's launch, with the compiler's real figures. */
+/* The launch that a sweep starts from: the what-if's, with the compiler's real figures. */
 static WfLaunch
 get_swept_kernel (const WfItem *item)
 {
@@ -64,8 +64,8 @@ can_sweep (const WfDocument *document)
     return TRUE;
   /* Most kernels of a binary have no cap to try, and the charts get the room. */
   if (!wf_row_has_ptx (real)
-      || !(wf_launch_spills (real->launch) || wf_edit_find_next (row).registers > 0
-           || wf_edit_find_next (real).registers > 0))
+      || !(wf_launch_spills (real->launch) || wf_cap_find_next (row).registers > 0
+           || wf_cap_find_next (real).registers > 0))
     return FALSE;
   /* Not wf_bounds_find_path(), which opens the file: this runs on every update. */
   files = wf_launch_dup_sources (row->launch);

@@ -1,7 +1,7 @@
 /* Two facts limit the edits in this file. nvcc refuses __launch_bounds__ beside __maxnreg__ or
  * __block_size__. A bound below a launch's block size compiles, but makes that launch fail. */
 
-#include "advice/wf-edit.h"
+#include "advice/wf-caps.h"
 
 #include "hardware/wf-launch-error.h"
 
@@ -12,7 +12,7 @@ has_one_bound (const WfRow *row)
 }
 
 int
-wf_edit_get_bound (const WfRow *row)
+wf_cap_get_bound (const WfRow *row)
 {
   const WfBuild *build = &row->launch->build;
   const WfFamily *family = row->family;
@@ -31,9 +31,9 @@ wf_edit_get_bound (const WfRow *row)
 }
 
 WfRegisterCap
-wf_edit_find (const WfRow *row, int registers, int blocks)
+wf_cap_find (const WfRow *row, int registers, int blocks)
 {
-  WfRegisterCap edit = { registers, wf_edit_get_bound (row) };
+  WfRegisterCap edit = { registers, wf_cap_get_bound (row) };
 
   if (edit.max_threads == 0)
     return edit;
@@ -46,7 +46,7 @@ wf_edit_find (const WfRow *row, int registers, int blocks)
 }
 
 WfRegisterCap
-wf_edit_find_next (const WfRow *row)
+wf_cap_find_next (const WfRow *row)
 {
   const WfSteps steps = wf_steps_find_next (row);
   WfRegisterCap edit;
@@ -54,7 +54,7 @@ wf_edit_find_next (const WfRow *row)
   if (steps.next_registers <= 0 || steps.next_shared != WF_UNKNOWN
       || steps.next_barriers != WF_UNKNOWN || !wf_steps_are_advised (&steps, row))
     return (WfRegisterCap){ 0 };
-  edit = wf_edit_find (row, steps.next_registers, steps.next_blocks);
+  edit = wf_cap_find (row, steps.next_registers, steps.next_blocks);
   if (edit.registers == steps.next_registers)
     return edit;
   /* A bound above the block size gives coarser caps. A plain cap can replace it, unless the bound
@@ -63,7 +63,7 @@ wf_edit_find_next (const WfRow *row)
 }
 
 char *
-wf_edit_dup_code (const WfRow *row, WfRegisterCap edit)
+wf_cap_dup_code (const WfRow *row, WfRegisterCap edit)
 {
   const WfBuild *build = &row->launch->build;
 
@@ -109,7 +109,7 @@ append_reach (GString *text, const WfRow *row, WfRegisterCap edit)
 }
 
 char *
-wf_edit_dup_text (const WfRow *row, WfRegisterCap edit, const char *outcome)
+wf_cap_dup_text (const WfRow *row, WfRegisterCap edit, const char *outcome)
 {
   GString *text = g_string_new (NULL);
 

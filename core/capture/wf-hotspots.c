@@ -1,4 +1,4 @@
-#include "capture/wf-heat.h"
+#include "capture/wf-hotspots.h"
 
 #include "base/wf-numbers.h"
 #include "capture/wf-board.h"
@@ -8,41 +8,41 @@
  * the share that tuning needs. */
 #define RUNNERS_UP 2
 
-struct WfHeat
+struct WfHotspots
 {
   const WfTuneOptions *options;
   WfPatterns *patterns, *excluded;
   WfLaunchList *kernels;
   GHashTable *by_kernel, *by_key;
   GPtrArray *definitions;
-  guint n_configurations; /* How many of the stats's are known. */
+  guint n_configurations; /* How many of the stats' configurations are known. */
 };
 
 static void
 free_definition (gpointer data)
 {
-  WfHeatedDefinition *definition = data;
+  WfTimedDefinition *definition = data;
 
   g_array_unref (definition->configurations);
   g_free (definition);
 }
 
-WfHeat *
-wf_heat_new (const WfTuneOptions *options)
+WfHotspots *
+wf_hotspots_new (const WfTuneOptions *options)
 {
-  const WfHeat heat = { options,
-                        wf_patterns_new ((const char *const *)options->patterns),
-                        wf_patterns_new ((const char *const *)options->excluded),
-                        wf_launch_list_new (),
-                        g_hash_table_new (g_str_hash, g_str_equal),
-                        g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
-                        g_ptr_array_new_with_free_func (free_definition) };
+  const WfHotspots hotspots = { options,
+                                wf_patterns_new ((const char *const *)options->patterns),
+                                wf_patterns_new ((const char *const *)options->excluded),
+                                wf_launch_list_new (),
+                                g_hash_table_new (g_str_hash, g_str_equal),
+                                g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                                g_ptr_array_new_with_free_func (free_definition) };
 
-  return g_memdup2 (&heat, sizeof heat);
+  return g_memdup2 (&hotspots, sizeof hotspots);
 }
 
 void
-wf_heat_free (WfHeat *self)
+wf_hotspots_free (WfHotspots *self)
 {
   wf_patterns_free (self->patterns);
   wf_patterns_free (self->excluded);
@@ -53,10 +53,10 @@ wf_heat_free (WfHeat *self)
   g_free (self);
 }
 
-WfHeatedDefinition *
-wf_heat_get_definition (WfHeat *self, const char *name)
+WfTimedDefinition *
+wf_hotspots_get_definition (WfHotspots *self, const char *name)
 {
-  WfHeatedDefinition *definition = g_hash_table_lookup (self->by_kernel, name);
+  WfTimedDefinition *definition = g_hash_table_lookup (self->by_kernel, name);
   g_autofree char *key = NULL;
   const WfLaunch *launch;
   WfLaunch named;
@@ -70,8 +70,8 @@ wf_heat_get_definition (WfHeat *self, const char *name)
   definition = g_hash_table_lookup (self->by_key, key);
   if (definition == NULL)
     {
-      definition = g_new0 (WfHeatedDefinition, 1);
-      definition->configurations = g_array_new (FALSE, FALSE, sizeof (WfHeatedConfiguration));
+      definition = g_new0 (WfTimedDefinition, 1);
+      definition->configurations = g_array_new (FALSE, FALSE, sizeof (WfTimedConfiguration));
       g_ptr_array_add (self->definitions, definition);
       g_hash_table_insert (self->by_key, g_steal_pointer (&key), definition);
     }
@@ -83,39 +83,39 @@ wf_heat_get_definition (WfHeat *self, const char *name)
 }
 
 static void
-add_new_configurations (WfHeat *self, const WfLaunchStats *stats)
+add_new_configurations (WfHotspots *self, const WfLaunchStats *stats)
 {
   for (; self->n_configurations < stats->configurations->len; self->n_configurations++)
     {
       const WfConfiguration *configuration = stats->configurations->pdata[self->n_configurations];
       const char *name = stats->names->pdata[configuration->setup.name];
-      const WfHeatedConfiguration heated
+      const WfTimedConfiguration timed
           = { configuration, name, wf_configuration_hash (name, &configuration->setup) };
 
       if (configuration->setup.has_time)
-        g_array_append_val (wf_heat_get_definition (self, name)->configurations, heated);
+        g_array_append_val (wf_hotspots_get_definition (self, name)->configurations, timed);
     }
 }
 
 static void
-add_up (WfHeatedDefinition *definition)
+add_up (WfTimedDefinition *definition)
 {
   definition->time_ns = 0;
   for (guint i = 0; i < definition->configurations->len; i++)
     {
-      WfHeatedConfiguration *heated
-          = &g_array_index (definition->configurations, WfHeatedConfiguration, i);
+      WfTimedConfiguration *timed
+          = &g_array_index (definition->configurations, WfTimedConfiguration, i);
 
-      heated->time_ns = wf_configuration_get_total_ns (heated->configuration);
-      definition->time_ns += (double)heated->time_ns;
+      timed->time_ns = wf_configuration_get_total_ns (timed->configuration);
+      definition->time_ns += (double)timed->time_ns;
     }
 }
 
 static int
 compare_definitions (gconstpointer first, gconstpointer second)
 {
-  const double a = (*(const WfHeatedDefinition *const *)first)->time_ns;
-  const double b = (*(const WfHeatedDefinition *const *)second)->time_ns;
+  const double a = (*(const WfTimedDefinition *const *)first)->time_ns;
+  const double b = (*(const WfTimedDefinition *const *)second)->time_ns;
 
   return WF_COMPARE (b, a);
 }
@@ -123,14 +123,14 @@ compare_definitions (gconstpointer first, gconstpointer second)
 static int
 compare_configurations (gconstpointer first, gconstpointer second)
 {
-  const gint64 a = ((const WfHeatedConfiguration *)first)->time_ns;
-  const gint64 b = ((const WfHeatedConfiguration *)second)->time_ns;
+  const gint64 a = ((const WfTimedConfiguration *)first)->time_ns;
+  const gint64 b = ((const WfTimedConfiguration *)second)->time_ns;
 
   return WF_COMPARE (b, a);
 }
 
 const GPtrArray *
-wf_heat_update (WfHeat *self, const WfLaunchStats *stats)
+wf_hotspots_update (WfHotspots *self, const WfLaunchStats *stats)
 {
   double all_ns = 0;
   guint rank = 0;
@@ -139,12 +139,12 @@ wf_heat_update (WfHeat *self, const WfLaunchStats *stats)
   for (guint i = 0; i < self->definitions->len; i++)
     {
       add_up (self->definitions->pdata[i]);
-      all_ns += ((const WfHeatedDefinition *)self->definitions->pdata[i])->time_ns;
+      all_ns += ((const WfTimedDefinition *)self->definitions->pdata[i])->time_ns;
     }
   g_ptr_array_sort (self->definitions, compare_definitions);
   for (guint i = 0; i < self->definitions->len; i++)
     {
-      WfHeatedDefinition *definition = self->definitions->pdata[i];
+      WfTimedDefinition *definition = self->definitions->pdata[i];
 
       definition->is_hot = definition->is_wanted && definition->time_ns > 0
                            && wf_tune_options_take (
