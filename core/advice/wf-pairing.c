@@ -5,6 +5,15 @@
 #include "kernel/names/wf-name-key.h"
 #include "kernel/wf-fields.h"
 
+/* Names are compared apart. Only some inputs state the other fields, so two rows that differ in
+ * them may well be the same launch. */
+#define UNCOMPARED                                                                                 \
+  (WF_FIELD_BIT (WF_FIELD_NAME) | WF_FIELD_BIT (WF_FIELD_REQUIRED_CLUSTER)                         \
+   | WF_FIELD_BIT (WF_FIELD_GRID_SHAPE) | WF_FIELD_BIT (WF_FIELD_SPILL_INSTRUCTIONS)               \
+   | WF_FIELD_BIT (WF_FIELD_SM_COUNT) | WF_FIELD_BIT (WF_FIELD_COOPERATIVE)                        \
+   | WF_FIELD_BIT (WF_FIELD_TENSOR_MEMORY) | WF_FIELD_BIT (WF_FIELD_VIRTUAL_RESOURCES)             \
+   | WF_FIELD_BIT (WF_FIELD_ANY_SIZE))
+
 /* The ways in which a kernel's name may change between builds and still be paired. The least
  * changed names are paired first. */
 typedef enum
@@ -77,10 +86,8 @@ dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
     g_string_append_printf (key, "\n%s %d %" G_GINT64_FORMAT,
                             wf_shape_format (row->launch->config.grid_shape).text,
                             wf_launch_was_refused (row->launch), row->launch->build.registers);
-  /* A baseline saved by 0.1.0 lacks the fields that were added later, so the key leaves them
-   * out. */
-  for (WfField field = 0; field < WF_FIRST_LATE_FIELD; field++)
-    if (field != WF_FIELD_NAME && wf_field_has_role (field, roles[likeness]))
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    if (wf_field_has_role (field, roles[likeness]) && !(UNCOMPARED & WF_FIELD_BIT (field)))
       {
         WfWord scratch;
         const char *value = wf_field_format (field, row->launch, &scratch);

@@ -97,9 +97,8 @@ wf_members_get_flag (WfMembers self, const char *key)
 }
 
 GStrv
-wf_members_dup_texts (WfMembers self, const char *key)
+wf_json_dup_texts (const json_t *array)
 {
-  const json_t *array = wf_members_get (self, key);
   g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
 
   for (gsize i = 0; i < json_array_size (array); i++)

@@ -49,7 +49,8 @@ const char *wf_members_get_text (WfMembers self, const char *key);
 gboolean wf_members_get_flag (WfMembers self, const char *key);
 
 /* The strings of an array, without its other items. */
-GStrv wf_members_dup_texts (WfMembers self, const char *key);
+GStrv wf_json_dup_texts (const json_t *array);
+#define wf_members_dup_texts(self, key) wf_json_dup_texts (wf_members_get (self, key))
 
 /* Copies a text as one line without control characters. A missing one becomes empty. */
 void wf_members_copy_line (WfMembers self, const char *key, char *out, gsize size);

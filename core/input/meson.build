@@ -48,7 +48,6 @@ core_sources += files(
   'wf-ptx-file.c',
   'wf-reader.c',
   'wf-reserved.c',
-  'wf-row-cells.c',
   'wf-source-file.c',
   'wf-stale-tunings.c',
   'wf-unsupported.c',

@@ -12,8 +12,8 @@
 #include "input/profile/wf-torch-trace.h"
 #include "input/table/wf-launch-table.h"
 #include "input/table/wf-report-json.h"
-#include "input/wf-row-cells.h"
 #include "input/wf-unsupported.h"
+#include "kernel/wf-report-column.h"
 
 static gboolean
 is_header (const WfCsv *csv)

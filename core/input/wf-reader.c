@@ -90,19 +90,16 @@ wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin)
 }
 
 void
-wf_reader_add_exported (WfReader *self, const WfLaunch *row, const char *evaluated_on)
+wf_reader_add_row (WfReader *self, const WfLaunch *row, const char *evaluated_on)
 {
-  add_kernel_record (
-      self, &(WfKernelRecord){ wf_reader_intern (self, row), WF_ORIGIN_ROW, self->input,
-                               .evaluated_on = wf_launch_list_intern (self->list, evaluated_on) });
-}
+  const WfKernelRecord record
+      = { wf_reader_intern (self, row), WF_ORIGIN_ROW, self->input,
+          .evaluated_on = wf_launch_list_intern (self->list, evaluated_on) };
 
-void
-wf_reader_add_override (WfReader *self, const WfLaunch *row)
-{
-  const WfOverride override = { wf_reader_intern (self, row), self->input };
-
-  g_array_append_val (self->overrides, override);
+  if (evaluated_on != NULL || row->build.registers != WF_UNKNOWN)
+    add_kernel_record (self, &record);
+  else
+    g_array_append_vals (self->overrides, &(WfOverride){ record.launch, self->input }, 1);
 }
 
 guint

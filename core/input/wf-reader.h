@@ -38,10 +38,13 @@ WfLaunch wf_reader_start_launch (const WfReader *self, int line);
 /* @launch with the list's own copies of its strings. */
 WfLaunch wf_reader_intern (WfReader *self, const WfLaunch *launch);
 
-/* Each of these copies @launch and its strings. */
+/* Copies @launch and its strings. */
 void wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin);
-void wf_reader_add_exported (WfReader *self, const WfLaunch *row, const char *evaluated_on);
-void wf_reader_add_override (WfReader *self, const WfLaunch *row);
+
+/* Adds the @row of a table as a kernel or, if someone wrote it without registers, as launch data
+ * for others. @evaluated_on is an export's target_arch, which may be empty; NULL for any other
+ * table. */
+void wf_reader_add_row (WfReader *self, const WfLaunch *row, const char *evaluated_on);
 
 guint wf_reader_count (const WfReader *self);
 

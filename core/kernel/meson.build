@@ -21,5 +21,6 @@ core_sources += files(
   'wf-launch.c',
   'wf-refusal.c',
   'wf-register-cap.c',
+  'wf-report-column.c',
   'wf-spill-sites.c',
 )

@@ -21,14 +21,8 @@ typedef enum
   PERCENT,
   THREADS,
   PROBLEM_SIZE,
-  TALLY,
+  TOTAL,
 } Kind;
-
-#define FIELD(part, member, kind, role)                                                            \
-  G_STRINGIFY (member),                                                                            \
-      G_STRUCT_OFFSET (WfLaunch, part)                                                             \
-          + G_STRUCT_OFFSET (typeof (((WfLaunch *)NULL)->part), member),                           \
-      kind, WF_ROLE_##role
 
 static const struct
 {
@@ -38,61 +32,11 @@ static const struct
   WfRoles role;
   const char *label, *help;
 } fields[WF_N_FIELDS] = {
-  { FIELD (build, name, TEXT, IDENTITY), "Name", "The kernel's name" },
-  { FIELD (build, arch, TEXT, IDENTITY), "Architecture", "Architecture: sm_86, sm_90a or 8.6" },
-  { FIELD (config, gpu, TEXT, IDENTITY), "GPU", "A product, such as “rtx 4090”" },
-  { FIELD (config, threads, THREADS, BLOCK), "Threads per block",
-    "Threads per block: 256 or 16x16" },
-  { FIELD (config, block_shape, SHAPE, BLOCK), "Block shape", "The block's dimensions: 16x16" },
-  { FIELD (build, registers, COUNT, RESOURCE), "Registers per thread", "Registers per thread" },
-  { FIELD (build, barriers, COUNT, RESOURCE), "Barriers", "Barriers per block" },
-  { FIELD (build, static_smem, BYTES, RESOURCE), "Static shared memory",
-    "Static shared memory: 4096 or 4K" },
-  { FIELD (config, dynamic_smem, BYTES, SETUP), "Dynamic shared memory",
-    "Dynamic shared memory per block" },
-  { FIELD (config, smem_per_thread, BYTES, SETUP), "Shared memory per thread",
-    "Dynamic shared memory that each thread adds" },
-  { FIELD (config, carveout_percent, PERCENT, SETUP), "Carve-out percent",
-    "Preferred carve-out: 0 to 100" },
-  { FIELD (config, cache, CACHE, SETUP), "Cache preference",
-    "Cache preference: none, shared, l1 or equal" },
-  { FIELD (config, carveout_bytes, BYTES, SETUP), "Shared memory per SM",
-    "The SM's shared memory size, stated outright" },
-  { FIELD (config, cluster, COUNT, SETUP), "Blocks per cluster", "Blocks per cluster" },
-  { FIELD (build, max_threads, THREADS, BOUND), "Launch bound", "The kernel's launch bound" },
-  { FIELD (build, required_threads, THREADS, BOUND), "Required block size",
-    "The one block size that the kernel accepts" },
-  { FIELD (build, required_shape, SHAPE, BOUND), "Required block shape",
-    "That block's dimensions" },
-  { FIELD (config, total_threads, PROBLEM_SIZE, GRID), "Total threads",
-    "The problem's size, for grid size and waves" },
-  { FIELD (build, stack, BYTES, LOCAL), "Stack frame", "Bytes of stack frame" },
-  { FIELD (build, spill_stores, BYTES, LOCAL), "Spill stores", "Bytes of spill stores" },
-  { FIELD (build, spill_loads, BYTES, LOCAL), "Spill loads", "Bytes of spill loads" },
-  { FIELD (timing, launches, TALLY, TIMING), "Launches", "How often it ran" },
-  { FIELD (timing, time_ns, TALLY, TIMING), "Time (ns)", "For how long in all" },
-  { FIELD (build, required_cluster, COUNT, BOUND), "Required cluster size",
-    "The blocks of the kernel's __cluster_dims__" },
-  { FIELD (config, grid_shape, GRID, GRID), "Grid shape", "The grid's blocks: 528 or 40x40" },
-  { FIELD (build, spill_instructions, COUNT, LOCAL), "Spill instructions",
-    "Instructions that spill or refill registers" },
-  { FIELD (config, sm_count, POSITIVE, GRID), "SM count",
-    "The SMs of an unlisted GPU, or of a slice of one" },
-  { FIELD (config, cooperative, SWITCH, GRID), "Cooperative launch",
-    "A cooperative launch: true or false" },
-  { FIELD (timing, median_ns, TALLY, TIMING), "Median (ns)", "The median time of a launch" },
-  { FIELD (timing, stddev_ns, TALLY, TIMING), "Deviation (ns)", "Its standard deviation" },
-  { FIELD (timing, allowed_dynamic_smem, BYTES, TIMING), "Allowed dynamic shared memory",
-    "What the program opted in to" },
-  { FIELD (timing, refused_launches, TALLY, TIMING), "Refused launches",
-    "How often the driver refused it" },
-  { FIELD (timing, driver_error, COUNT, TIMING), "Driver error", "The code that it gave" },
-  { FIELD (build, tensor_memory, COUNT, RESOURCE), "Tensor memory",
-    "Columns of tensor memory per block" },
-  { FIELD (build, virtual_resources, COUNT, RESOURCE), "Virtual resources",
-    "What a cubin claims of an SM for tensor memory" },
-  { FIELD (config, any_size, SWITCH, FREEDOM), "Works at any size",
-    "Your word that the kernel works at any block size" },
+#define FIELD(id, part, key, kind, role, label, help, ...)                                         \
+  { #key, offsetof (WfLaunch, part.key), kind, WF_ROLE_##role, label, help },
+#define STORED(...)
+#define RESULT(...)
+#include "wf-report-columns.def"
 };
 
 static const char *const cache_names[] = { "none", "shared", "l1", "equal" };
@@ -342,7 +286,7 @@ parse_value (WfField field, WfLaunch *launch, const char *text, GError **error)
       return wf_parse_whole (text, WF_UNIT_PERCENT, 0, 100, number, error);
     case GRID:
       return parse_grid (launch, text, error);
-    case TALLY:
+    case TOTAL:
       return wf_parse_whole (text, WF_UNIT_NONE, 0, G_MAXINT64, number, error);
     case PROBLEM_SIZE:
       return wf_parse_whole (text, WF_UNIT_NONE, 1, G_MAXINT64, number, error);

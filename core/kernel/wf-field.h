@@ -6,51 +6,17 @@
 /* The fields of a launch. Each has one name: a CSV column, a JSON key and, with hyphens, a flag. */
 typedef enum
 {
-  WF_FIELD_NAME,
-  WF_FIELD_ARCH,
-  WF_FIELD_GPU,
-  WF_FIELD_THREADS,
-  WF_FIELD_BLOCK_SHAPE,
-  WF_FIELD_REGISTERS,
-  WF_FIELD_BARRIERS,
-  WF_FIELD_STATIC_SMEM,
-  WF_FIELD_DYNAMIC_SMEM,
-  WF_FIELD_SMEM_PER_THREAD,
-  WF_FIELD_CARVEOUT_PERCENT,
-  WF_FIELD_CACHE,
-  WF_FIELD_CARVEOUT_BYTES,
-  WF_FIELD_CLUSTER,
-  WF_FIELD_MAX_THREADS,
-  WF_FIELD_REQUIRED_THREADS,
-  WF_FIELD_REQUIRED_SHAPE,
-  WF_FIELD_TOTAL_THREADS,
-  WF_FIELD_STACK,
-  WF_FIELD_SPILL_STORES,
-  WF_FIELD_SPILL_LOADS,
-  WF_FIELD_LAUNCHES,
-  WF_FIELD_TIME_NS,
-  /* Exports write the fields from here on as their last columns, so that adding one moves no
-   * existing column. */
-  WF_FIELD_REQUIRED_CLUSTER,
-  WF_FIELD_GRID_SHAPE,
-  WF_FIELD_SPILL_INSTRUCTIONS,
-  WF_FIELD_SM_COUNT,
-  WF_FIELD_COOPERATIVE,
-  WF_FIELD_MEDIAN_NS,
-  WF_FIELD_STDDEV_NS,
-  WF_FIELD_ALLOWED_DYNAMIC_SMEM,
-  WF_FIELD_REFUSED_LAUNCHES,
-  WF_FIELD_DRIVER_ERROR,
-  WF_FIELD_TENSOR_MEMORY,
-  WF_FIELD_VIRTUAL_RESOURCES,
-  WF_FIELD_ANY_SIZE,
+#define FIELD(id, ...) id,
+#define STORED(...)
+#define RESULT(...)
+#include "wf-report-columns.def"
   WF_N_FIELDS,
 } WfField;
 
-#define WF_FIRST_LATE_FIELD WF_FIELD_REQUIRED_CLUSTER
+#define WF_NO_FIELD WF_N_FIELDS
 
-/* What part a field plays. Each has one role, which the table in wf-field.c states. Code that
- * treats some fields unlike others asks for them by role, and never lists them. */
+/* What part a field plays. Each has one role, which wf-report-columns.def states. Code that
+ * treats some fields unlike others asks for them by role. */
 typedef enum
 {
   WF_ROLE_IDENTITY = 1 << 0, /* Which kernel this is, and where it runs. */

@@ -1,5 +1,6 @@
 #include "kernel/wf-spill-sites.h"
 
+#include "base/wf-limits.h"
 #include "base/wf-numbers.h"
 #include "base/wf-text.h"
 
@@ -104,4 +105,39 @@ wf_spill_sites_parse (const char *text)
       text = p + (*p == ';');
     }
   return sites;
+}
+
+json_t *
+wf_spill_sites_to_json (const char *text)
+{
+  g_autoptr (GArray) sites = wf_spill_sites_parse (text);
+  json_t *items = json_array ();
+
+  for (guint i = 0; i < sites->len; i++)
+    {
+      const WfSpillSite *site = &g_array_index (sites, WfSpillSite, i);
+
+      json_array_append_new (items, json_pack ("{sssisi}", "file", site->file, "line", site->line,
+                                               "instructions", site->instructions));
+    }
+  return items;
+}
+
+char *
+wf_spill_sites_from_json (const json_t *items)
+{
+  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (WfSpillSite));
+  gsize room = WF_MAX_RECORD_BYTES;
+
+  for (gsize i = 0; i < json_array_size (items); i++)
+    {
+      const WfMembers item = WF_MEMBERS (json_array_get (items, i));
+      const WfSpillSite site
+          = { wf_members_get_text (item, "file"), wf_members_get_int (item, "line"),
+              wf_members_get_int (item, "instructions") };
+
+      if (site.file != NULL && site.line > 0 && site.instructions > 0)
+        g_array_append_val (sites, site);
+    }
+  return wf_spill_sites_dup_text (sites, &room);
 }

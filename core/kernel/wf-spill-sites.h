@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "base/wf-json.h"
 
 /* A source line, and how many of its instructions spill or refill a register. */
 typedef struct
@@ -18,3 +18,7 @@ char *wf_spill_sites_dup_text (GArray *sites, gsize *room);
 
 /* The WfSpillSites of such a @text, which may be NULL. The array owns their files' names. */
 GArray *wf_spill_sites_parse (const char *text);
+
+/* These convert between that text and the array of objects that JSON exports use. */
+json_t *wf_spill_sites_to_json (const char *text);
+char *wf_spill_sites_from_json (const json_t *items);

@@ -5,7 +5,7 @@
 #include "base/wf-output.h"
 #include "capture/wf-capture-set.h"
 #include "input/wf-input.h"
-#include "input/wf-row-cells.h"
+#include "kernel/wf-report-column.h"
 
 #include <string.h>
 #include <unistd.h>

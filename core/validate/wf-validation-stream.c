@@ -21,9 +21,9 @@ wf_validation_add_measurement (WfStream *stream, const WfRow *row, const WfMeasu
 {
   WfRecords *records = wf_stream_begin_row (stream);
 
-  wf_records_add_early_columns (records, row);
+  wf_records_add_row_part (records, row, NULL, "required_cluster");
   wf_measurement_add_to (measurement, records);
-  wf_records_add_late_columns (records, row);
+  wf_records_add_row_part (records, row, "required_cluster", NULL);
   return wf_stream_end_line (stream, error);
 }
 

@@ -2,18 +2,33 @@
 
 #include "base/wf-error.h"
 #include "input/table/wf-titles.h"
-#include "input/wf-row-cells.h"
+#include "kernel/wf-report-column.h"
 
 #include <string.h>
 
-static int
-find_cell (const WfCsv *csv, int cell)
+typedef struct
 {
-  const int column = wf_csv_find_column (csv, wf_cell_get_key (cell));
+  WfReader *reader;
+  WfCsv *csv;
+  int *places; /* For each column of a report, the table's column that is read for it, or -1. */
+  int export_place; /* That of WF_EXPORT_KEY, which only our own exports have. */
+} Table;
 
-  return column < 0 && cell < WF_N_FIELDS && wf_field_has_role (cell, WF_ROLES_TYPED)
-             ? wf_csv_find_column (csv, wf_field_get_label (cell))
-             : column;
+/* A field that can be typed may also go by its label. */
+static int
+find_place (const WfCsv *csv, const char *key, WfField field)
+{
+  const int place = wf_csv_find_column (csv, key);
+
+  return place < 0 && field != WF_NO_FIELD && wf_field_has_role (field, WF_ROLES_TYPED)
+             ? wf_csv_find_column (csv, wf_field_get_label (field))
+             : place;
+}
+
+static int
+get_place (const Table *self, const char *key)
+{
+  return self->places[wf_report_column_find (key) - wf_report_columns];
 }
 
 /* Whether @title looks like part of a compiler log. A wrapped log has lines such as "registers, 0
@@ -39,7 +54,8 @@ wf_launch_table_is_header (const WfCsv *csv)
     if (is_logged_figure (wf_csv_get_title (csv, column)))
       return FALSE;
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    n_fields += wf_field_has_role (field, WF_ROLES_TYPED) && find_cell (csv, field) >= 0;
+    n_fields += wf_field_has_role (field, WF_ROLES_TYPED)
+                && find_place (csv, wf_field_get_key (field), field) >= 0;
   if (n_fields != 1)
     return n_fields > 1;
 
@@ -51,22 +67,22 @@ wf_launch_table_is_header (const WfCsv *csv)
 }
 
 static gboolean
-is_read (const int *columns, int column)
+is_read (const Table *self, int place)
 {
-  for (int cell = 0; cell < WF_N_CELLS; cell++)
-    if (column >= 0 && columns[cell] == column)
+  for (int i = 0; i < wf_n_report_columns; i++)
+    if (place >= 0 && self->places[i] == place)
       return TRUE;
   return FALSE;
 }
 
 /* Refuses a column that stands twice, and names those that are not read. */
 static gboolean
-check_titles (WfReader *reader, const WfCsv *csv, const int *columns, gboolean is_export,
-              GError **error)
+check_titles (const Table *self, GError **error)
 {
   /* The launch table template that Warpfit writes has these columns for information only. */
   static const char *const for_people[] = { "block_freedom", "demangled", NULL };
-  g_autoptr (json_t) exported = is_export ? wf_titles_dup_exported () : NULL;
+  const WfCsv *csv = self->csv;
+  const gboolean is_export = self->export_place >= 0;
   g_autoptr (GPtrArray) ignored = g_ptr_array_new ();
   WfFields read = 0;
 
@@ -77,18 +93,19 @@ check_titles (WfReader *reader, const WfCsv *csv, const int *columns, gboolean i
       g_autofree char *shown = wf_text_dup_line (title, WF_SHOWN_TITLE_CHARS);
       g_autofree char *key = g_strdelimit (g_ascii_strdown (title, -1), " -", '_');
 
-      if (is_read (columns, first) && first != column)
+      if (is_read (self, first) && first != column)
         return wf_refuse (error, "line %d: columns %d and %d are both “%s”", wf_csv_get_line (csv),
                           first + 1, column + 1, shown);
-      if (!is_read (columns, column) && *title != '\0' && json_object_get (exported, key) == NULL
+      if (!is_read (self, column) && *title != '\0'
+          && (!is_export || wf_report_column_find (key) == NULL)
           && !g_strv_contains (for_people, key))
         g_ptr_array_add (ignored, (gpointer)title);
     }
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    read |= columns[field] >= 0 ? WF_FIELD_BIT (field) : 0;
+    read |= get_place (self, wf_field_get_key (field)) >= 0 ? WF_FIELD_BIT (field) : 0;
   if (!is_export || wf_csv_find_column (csv, WF_RESULTS_KEY) < 0)
-    wf_titles_warn (reader, wf_csv_get_line (csv), "column", ignored, read);
+    wf_titles_warn (self->reader, wf_csv_get_line (csv), "column", ignored, read);
   return TRUE;
 }
 
@@ -129,47 +146,27 @@ check_length (WfReader *reader, const WfCsv *csv, int export_column)
 
 /* A comment, a note beside the table, or the header again where two files were joined. */
 static gboolean
-is_aside (const WfCsv *csv, const int *columns)
+is_aside (const Table *self)
 {
-  const char *first = wf_csv_get_cell (csv, 0);
-  int n_stated = 0, n_titles = 0;
-
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    {
-      const char *cell = wf_csv_get_cell (csv, columns[field]);
-
-      n_stated += *cell != '\0';
-      n_titles += *cell != '\0' && g_str_has_suffix (cell, wf_csv_get_title (csv, columns[field]));
-    }
-  return n_titles == n_stated || (first[0] == '#' && wf_csv_get_n_cells (csv) == 1);
-}
-
-/* Splits the list of sources at ";". A cell that equals @file is a single name, which may itself
- * contain a semicolon. */
-static const char *
-intern_sources (WfReader *reader, const char *cell, const char *file)
-{
-  const char *text = wf_csv_unescape (cell);
-  g_auto (GStrv) files = g_strsplit (g_strcmp0 (text, file) != 0 ? text : "", ";", -1);
-
-  return wf_cells_intern_sources ((const char *const *)files, reader->list);
-}
-
-static gboolean
-read_tuning (WfReader *reader, const char *cell, WfLaunch *row, GError **error)
-{
-  g_autoptr (json_t) value = NULL;
-
-  if (*cell == '\0')
+  if (*wf_csv_get_cell (self->csv, 0) == '#' && wf_csv_get_n_cells (self->csv) == 1)
     return TRUE;
-  value = wf_json_parse_object (cell, strlen (cell), error);
-  return value != NULL && wf_cells_read_tuning (value, reader->list, row, error);
+  for (int i = 0; i < wf_n_report_columns; i++)
+    {
+      const char *cell = wf_csv_get_cell (self->csv, self->places[i]);
+
+      if (wf_report_columns[i].field != WF_NO_FIELD && *cell != '\0'
+          && !g_str_has_suffix (cell, wf_csv_get_title (self->csv, self->places[i])))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
-read_row (WfReader *reader, const WfCsv *csv, const int *columns, int export_column, GError **error)
+read_row (const Table *self, GError **error)
 {
-  const gboolean is_export = export_column >= 0;
+  WfReader *reader = self->reader;
+  const WfCsv *csv = self->csv;
+  const gboolean is_export = self->export_place >= 0;
   const int line = wf_csv_get_line (csv);
   WfLaunch row = wf_reader_start_launch (reader, line);
 
@@ -186,50 +183,50 @@ read_row (WfReader *reader, const WfCsv *csv, const int *columns, int export_col
       return TRUE;
     }
 
-  if (columns[WF_CELL_FILE] >= 0)
+  if (get_place (self, "file") >= 0)
     wf_launch_init (&row);
-  for (int cell = 0; cell < WF_CELL_SOURCES; cell++)
-    if (columns[cell] >= 0
-        && !wf_cell_parse (cell, &row, wf_csv_unescape (wf_csv_get_cell (csv, columns[cell])),
-                           is_export ? NULL : reader->options->catalog, error))
+  for (int i = 0; i < wf_n_report_columns; i++)
+    if (self->places[i] >= 0
+        && !wf_report_column_parse (
+            &wf_report_columns[i], &row, wf_csv_unescape (wf_csv_get_cell (csv, self->places[i])),
+            reader->list, is_export ? NULL : reader->options->catalog, error))
       {
-        g_prefix_error (error, "line %d, column %d: ", line, columns[cell] + 1);
+        g_prefix_error (error, "line %d, column %d: ", line, self->places[i] + 1);
         return FALSE;
       }
-  if (!read_tuning (reader, wf_csv_get_cell (csv, columns[WF_CELL_TUNING]), &row, error))
-    {
-      g_prefix_error (error, "line %d, column %d: ", line, columns[WF_CELL_TUNING] + 1);
-      return FALSE;
-    }
-  if (is_export && columns[WF_CELL_BOUNDS_KNOWN] < 0)
-    wf_cells_infer_bounds_known (&row);
-  row.sources
-      = intern_sources (reader, wf_csv_get_cell (csv, columns[WF_CELL_SOURCES]), row.location.file);
-  wf_reader_add_row (reader, &row, is_export ? wf_csv_get_cell (csv, export_column) : NULL);
+  if (is_export && get_place (self, "bounds_known") < 0)
+    wf_launch_migrate_bounds (&row);
+  wf_reader_add_row (reader, &row, is_export ? wf_csv_get_cell (csv, self->export_place) : NULL);
   return TRUE;
 }
 
 gboolean
 wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
 {
-  const int export_column = wf_csv_find_column (csv, WF_EXPORT_KEY);
-  const gboolean is_export = export_column >= 0;
+  g_autofree int *places = g_new (int, wf_n_report_columns);
+  const Table self = { reader, csv, places, wf_csv_find_column (csv, WF_EXPORT_KEY) };
   g_autofree gboolean *was_named = g_new0 (gboolean, wf_csv_get_n_columns (csv));
   g_autoptr (GError) cause = NULL;
-  int columns[WF_N_CELLS];
   guint n_rows = 0;
 
-  /* In a user's own table, "file" or "line" may mean anything. */
-  for (int cell = 0; cell < WF_N_CELLS; cell++)
-    columns[cell] = is_export || cell < WF_N_FIELDS ? find_cell (csv, cell) : -1;
-  if (!check_titles (reader, csv, columns, is_export, error))
+  for (int i = 0; i < wf_n_report_columns; i++)
+    {
+      const WfReportColumn *column = &wf_report_columns[i];
+
+      /* In a user's own table, "file" or "line" may mean anything. */
+      places[i] = (self.export_place >= 0 ? wf_report_column_is_read (column)
+                                          : column->field != WF_NO_FIELD)
+                      ? find_place (csv, column->key, column->field)
+                      : -1;
+    }
+  if (!check_titles (&self, error))
     return FALSE;
 
   while (wf_reader_check (reader, &cause) && wf_csv_next (csv, &cause))
-    if (!is_aside (csv, columns) && check_length (reader, csv, export_column))
+    if (!is_aside (&self) && check_length (reader, csv, self.export_place))
       {
         check_untitled (reader, csv, was_named);
-        if (!read_row (reader, csv, columns, export_column, error))
+        if (!read_row (&self, error))
           return FALSE;
         n_rows++;
       }

@@ -2,11 +2,9 @@
 
 #include "base/wf-error.h"
 #include "base/wf-json-stream.h"
-#include "base/wf-limits.h"
 #include "hardware/wf-arch-table.h"
 #include "input/table/wf-titles.h"
-#include "input/wf-row-cells.h"
-#include "kernel/wf-spill-sites.h"
+#include "kernel/wf-report-column.h"
 
 #include <string.h>
 
@@ -14,92 +12,29 @@
 #define MAX_NAMED_KEYS 1000
 #define MAX_DERIVED_ARCHS 16
 
-/* A value as a CSV cell would spell it; NULL for an array or an object. */
-static const char *
-spell (const json_t *value, WfWord *scratch)
+static gboolean
+read_launch (WfMembers row, WfLaunchList *list, const WfCatalog *catalog, WfLaunch *launch,
+             GError **error)
 {
-  switch (json_typeof (value))
-    {
-    case JSON_STRING:
-      return json_string_value (value);
-    case JSON_INTEGER:
-      g_snprintf (scratch->text, sizeof scratch->text, "%" JSON_INTEGER_FORMAT,
-                  json_integer_value (value));
-      return scratch->text;
-    case JSON_REAL:
-      return g_ascii_formatd (scratch->text, sizeof scratch->text, "%.15g",
-                              json_real_value (value));
-    case JSON_TRUE:
-      return "true";
-    case JSON_FALSE:
-      return "false";
-    case JSON_NULL:
-      return "";
-    default:
-      return NULL;
-    }
+  if (row.columns == NULL && !json_is_object (row.values))
+    return wf_refuse (error, "expected an object");
+
+  wf_launch_init (launch);
+  for (const WfReportColumn *column = wf_report_columns; column->key != NULL; column++)
+    if (wf_report_column_is_read (column)
+        && !wf_report_column_read (column, launch, wf_members_get (row, column->key), list, catalog,
+                                   error))
+      return FALSE;
+  if (wf_members_get (row, "smem_is_approximate") != NULL
+      && wf_members_get (row, "bounds_known") == NULL)
+    wf_launch_migrate_bounds (launch);
+  return TRUE;
 }
 
 gboolean
 wf_json_read_launch (WfMembers row, const WfCatalog *catalog, WfLaunch *out_launch, GError **error)
 {
-  WfLaunch launch;
-
-  if (row.columns == NULL && !json_is_object (row.values))
-    return wf_refuse (error, "expected an object");
-
-  wf_launch_init (&launch);
-  for (int cell = 0; cell < WF_CELL_SPILL_SITES; cell++)
-    {
-      const json_t *value = wf_members_get (row, wf_cell_get_key (cell));
-      const gboolean is_kept
-          = cell == WF_FIELD_NAME || cell == WF_CELL_COMPILER_MESSAGES || cell == WF_CELL_FILE;
-      WfWord scratch;
-      const char *text = value != NULL ? spell (value, &scratch) : "";
-
-      if (text == NULL || (is_kept && text == scratch.text))
-        return wf_refuse (error, "%s: expected %s", wf_cell_get_key (cell),
-                          is_kept ? "a string" : "a single value");
-      if (*text != '\0' && !wf_cell_parse (cell, &launch, text, catalog, error))
-        return FALSE;
-    }
-  if (wf_members_get (row, "smem_is_approximate") != NULL
-      && wf_members_get (row, "bounds_known") == NULL)
-    wf_cells_infer_bounds_known (&launch);
-  *out_launch = launch;
-  return TRUE;
-}
-
-static char *
-dup_spill_sites (const json_t *items)
-{
-  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (WfSpillSite));
-  gsize room = WF_MAX_RECORD_BYTES;
-
-  for (gsize i = 0; i < json_array_size (items); i++)
-    {
-      const WfMembers item = WF_MEMBERS (json_array_get (items, i));
-      const WfSpillSite site
-          = { wf_members_get_text (item, "file"), wf_members_get_int (item, "line"),
-              wf_members_get_int (item, "instructions") };
-
-      if (site.file != NULL && site.line > 0 && site.instructions > 0)
-        g_array_append_val (sites, site);
-    }
-  return wf_spill_sites_dup_text (sites, &room);
-}
-
-static gboolean
-read_lists (WfMembers row, WfLaunchList *list, WfLaunch *launch, GError **error)
-{
-  g_auto (GStrv) files = wf_members_dup_texts (row, wf_cell_get_key (WF_CELL_SOURCES));
-  g_autofree char *sites
-      = dup_spill_sites (wf_members_get (row, wf_cell_get_key (WF_CELL_SPILL_SITES)));
-
-  launch->sources = wf_cells_intern_sources ((const char *const *)files, list);
-  launch->build.spill_sites = wf_launch_list_intern (list, sites);
-  return wf_cells_read_tuning (wf_members_get (row, wf_cell_get_key (WF_CELL_TUNING)), list, launch,
-                               error);
+  return read_launch (row, NULL, catalog, out_launch, error);
 }
 
 gboolean
@@ -107,7 +42,7 @@ wf_json_add_launch (WfMembers row, WfLaunchList *list, GError **error)
 {
   WfLaunch launch;
 
-  if (!wf_json_read_launch (row, NULL, &launch, error) || !read_lists (row, list, &launch, error))
+  if (!read_launch (row, list, NULL, &launch, error))
     return FALSE;
   wf_launch_list_add (list, &launch);
   return TRUE;
@@ -142,19 +77,9 @@ typedef struct
   WfReader *reader;
   guint n_rows;
 
-  json_t *exported; /* The keys that a row of an exported report may have. */
-  json_t *ignored;  /* Those of the rows' keys that are not read, as the keys of an object. */
+  json_t *ignored; /* Those of the rows' keys that are not read, as the keys of an object. */
   WfFields read;
 } Reading;
-
-static gboolean
-is_cell (const char *key)
-{
-  for (int cell = 0; cell < WF_N_CELLS; cell++)
-    if (g_str_equal (key, wf_cell_get_key (cell)))
-      return TRUE;
-  return FALSE;
-}
 
 static void
 note_keys (Reading *self, const json_t *row, gboolean is_export)
@@ -166,14 +91,14 @@ note_keys (Reading *self, const json_t *row, gboolean is_export)
     return;
   json_object_foreach ((json_t *)row, key, value)
     {
-      if (json_object_size (self->ignored) < MAX_NAMED_KEYS && !g_str_equal (key, "schema")
-          && (is_export ? json_object_get (self->exported, key) == NULL : !is_cell (key)))
+      const WfReportColumn *column = wf_report_column_find (key);
+
+      if (column != NULL && column->field != WF_NO_FIELD)
+        self->read |= WF_FIELD_BIT (column->field);
+      if ((column == NULL || !(is_export || wf_report_column_is_read (column)))
+          && json_object_size (self->ignored) < MAX_NAMED_KEYS && !g_str_equal (key, "schema"))
         json_object_set_new (self->ignored, key, json_null ());
     }
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (!(self->read & WF_FIELD_BIT (field))
-        && json_object_get (row, wf_field_get_key (field)) != NULL)
-      self->read |= WF_FIELD_BIT (field);
 }
 
 static void
@@ -201,9 +126,8 @@ read_row (Reading *self, const json_t *row, int line, GError **error)
   self->n_rows++;
   if (!wf_reader_check (reader, error))
     return FALSE;
-  if (!wf_json_read_launch (WF_MEMBERS (row), is_export ? NULL : reader->options->catalog, &launch,
-                            error)
-      || !read_lists (WF_MEMBERS (row), reader->list, &launch, error))
+  if (!read_launch (WF_MEMBERS (row), reader->list, is_export ? NULL : reader->options->catalog,
+                    &launch, error))
     {
       g_prefix_error (error, "kernel %u: ", self->n_rows);
       return FALSE;
@@ -278,11 +202,8 @@ wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
   static const char *const lists[] = { "kernels",  "warnings",     "gaps",       "violations",
                                        "what_ifs", "measurements", "read_files", NULL };
-  g_autoptr (json_t) exported = wf_titles_dup_exported ();
   g_autoptr (json_t) ignored = json_object ();
-  Reading self = {
-    { text, text + length, lists, take_item }, reader, .exported = exported, .ignored = ignored
-  };
+  Reading self = { { text, text + length, lists, take_item }, reader, .ignored = ignored };
   int line = 1;
 
   while (wf_json_stream_has_more (&self.stream))

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-extern const char wf_report_schema_json[];
-
 /* Common alternative names for fields, which are too different to be caught as typos. */
 static const struct
 {
@@ -84,15 +82,6 @@ guess_loosely (const char *title)
     if (g_regex_match_simple (hints[i].pattern, key, G_REGEX_RAW, 0))
       field = hints[i].field;
   return field;
-}
-
-json_t *
-wf_titles_dup_exported (void)
-{
-  g_autoptr (json_t) schema = json_loads (wf_report_schema_json, 0, NULL);
-  const json_t *row = json_object_get (json_object_get (schema, "$defs"), "row");
-
-  return json_incref (json_object_get (row, "properties"));
 }
 
 void
