@@ -6,7 +6,6 @@ core_sources += files(
   'wf-file.c',
   'wf-guard.c',
   'wf-inflow.c',
-  'wf-json-stream.c',
   'wf-json.c',
   'wf-limits.c',
   'wf-output.c',

@@ -47,6 +47,15 @@ wf_unavailable (GError **error, const char *format, ...)
 }
 
 gboolean
+wf_propagate (GError **error, GError **cause)
+{
+  if (*cause == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (cause));
+  return FALSE;
+}
+
+gboolean
 wf_error_suggest (GError **error, WfRemedy remedy)
 {
   if (error != NULL && *error != NULL && (*error)->domain == WF_ERROR)

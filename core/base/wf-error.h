@@ -22,6 +22,9 @@ gboolean wf_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3
 /* The same for WF_ERROR_UNAVAILABLE. */
 gboolean wf_unavailable (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Moves @cause, if one is set, to @error. Returns whether there was none. */
+gboolean wf_propagate (GError **error, GError **cause);
+
 /* Adds @remedy to the WF_ERROR that was just set, and returns FALSE. An error can have several. */
 gboolean wf_error_suggest (GError **error, WfRemedy remedy);
 gboolean wf_error_suggests (const GError *error, WfRemedy remedy);

@@ -5,28 +5,55 @@
 #include <glib.h>
 #include <jansson.h>
 
-/* Reading JSON, which another machine or a user's editor may have written. wf-records.h writes it.
- */
+/* Reading JSON, which another machine or a user's editor may have written. yajl parses all of it,
+ * because it can stream, and jansson holds the values. wf-records.h writes JSON. */
 
 /* The format version of everything that we save, and the newest that we can read. */
 #define WF_SCHEMA_VERSION 1
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
 
-/* Where parsing stopped: at the syntax error, or at the end of the value. */
-typedef struct
-{
-  int line;
-  gsize offset;
-} WfJsonPlace;
-
-/* @flags are jansson's. The error gives only the reason, for the caller to put in its context.
- * @out_place may be NULL. */
-json_t *wf_json_parse (const char *text, gsize length, gsize flags, WfJsonPlace *out_place,
-                       GError **error);
+/* Parses text that is one value. The error gives only the reason, for the caller to put in its
+ * context, and @out_line, which may be NULL, then gets its line. */
+json_t *wf_json_parse (const char *text, gsize length, int *out_line, GError **error);
 
 /* Parses text that must be one object. */
 json_t *wf_json_parse_object (const char *text, gsize length, GError **error);
+
+/* Parses a large document piece by piece, because a tree of all of it would take eight times the
+ * memory of its text. Embed this as the first member of a struct with what the callbacks need. */
+typedef struct WfJsonStream WfJsonStream;
+
+struct WfJsonStream
+{
+  const char *next, *end; /* After a failure, `next` is where it went wrong. */
+
+  /* The keys of the members whose arrays may be long. These members are left out of the result.
+   * Instead, `take` is called for each of their items, with the members parsed so far in `before`.
+   * An item that is itself an array is passed as an empty array, followed by its own items. If the
+   * whole document is an array, it is treated as the value of the first key. */
+  const char *const *keys;
+  gboolean (*take) (WfJsonStream *self, const json_t *before, const char *key, const json_t *item,
+                    GError **error);
+
+  /* Optional. Points `next` and `end` at more text, or returns FALSE if there is none. */
+  gboolean (*refill) (WfJsonStream *self);
+  /* Optional, and much faster where little is needed. With this no values are built, and `take`
+   * only marks the end of an item. It gets each string and number inside an item, as written and
+   * not terminated. That is value @index under @key, and @level is 1 for the item's own keys. */
+  void (*visit) (WfJsonStream *self, const char *key, int level, int index, const char *text,
+                 gsize length);
+
+  /* Set if the JSON was at fault, as opposed to `take` failing; and if the fault was its size. */
+  gboolean is_broken, is_beyond_limit;
+};
+
+/* Moves over white space. FALSE if nothing else is left. */
+gboolean wf_json_stream_has_more (WfJsonStream *self);
+
+/* Parses the next object or array, and returns an object with the members that are not in
+ * `keys`. */
+json_t *wf_json_stream_parse (WfJsonStream *self, GError **error);
 
 /* Values by key: the members of an object, or one row of a table whose rows share their keys. */
 typedef struct

@@ -20,7 +20,6 @@ core_sources += files(
   'log/wf-log-phrase.c',
   'log/wf-log-scan.c',
   'log/wf-log.c',
-  'profile/wf-chrome-trace.c',
   'profile/wf-device-name.c',
   'profile/wf-lines.c',
   'profile/wf-ncu-text.c',

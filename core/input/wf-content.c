@@ -6,7 +6,6 @@
 #include "base/wf-text.h"
 #include "input/binary/wf-container.h"
 #include "input/log/wf-log.h"
-#include "input/profile/wf-chrome-trace.h"
 #include "input/profile/wf-profile-csv.h"
 #include "input/profile/wf-profile-text.h"
 #include "input/profile/wf-torch-trace.h"
@@ -46,7 +45,7 @@ read_text (WfReader *reader, const char *text, gsize length, GError **error)
 
   /* wf_content_read() has already streamed any UTF-8 trace. This catches one that had to be
    * converted from another encoding first. */
-  if (wf_chrome_trace_is_one (&WF_FILE_OF (text, length)))
+  if (wf_torch_trace_is_one (&WF_FILE_OF (text, length)))
     return wf_torch_trace_read (reader, &WF_FILE_OF (text, length), error);
   if (wf_json_is_ours (text, length))
     return wf_json_read (reader, text, length, error);
@@ -147,7 +146,7 @@ wf_content_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErr
   wf_file_read (file, 0, length, start);
   if (wf_container_is_one (start, length))
     return wf_binary_read (reader, file, hints, error);
-  if (!hints.is_found && wf_chrome_trace_is_one (file))
+  if (!hints.is_found && wf_torch_trace_is_one (file))
     return wf_torch_trace_read (reader, file, error);
   stranger = wf_unsupported_find_by_start (start, length);
   if (stranger != NULL)

@@ -114,7 +114,7 @@ load_json (WfRun *self, const char *start, const char *end, GError **error)
 static json_t *
 guess_value (const char *cell)
 {
-  json_t *value = wf_json_parse (cell, strlen (cell), JSON_DECODE_ANY, NULL, NULL);
+  json_t *value = wf_json_parse (cell, strlen (cell), NULL, NULL);
 
   if (json_is_number (value) || json_is_boolean (value))
     return value;

@@ -46,6 +46,10 @@ def test_json_follows_the_schema_and_csv_has_its_keys():
     assert header.split(",") == list(schema["$defs"]["row"]["properties"])
 
 
+def test_the_schema_is_that_of_the_table_of_columns():
+    subprocess.run([ROOT / "scripts" / "write_schema.py", "--check"], check=True)
+
+
 @pytest.mark.parametrize("file_format", ["csv", "json"])
 def test_exports_read_back_unchanged(file_format):
     inputs = [EXAMPLES / "multi-arch.log", EXAMPLES / "launches.csv", "-"]

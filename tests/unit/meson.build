@@ -11,6 +11,7 @@ foreach name : [
   'catalog',
   'fields',
   'freedom',
+  'json',
   'model',
   'process',
   'published',

@@ -1,7 +1,6 @@
 #include "document/wf-workspace.h"
 
 #include "base/wf-error.h"
-#include "base/wf-json-stream.h"
 #include "base/wf-limits.h"
 #include "input/table/wf-report-json.h"
 #include "input/wf-old-tunings.h"

@@ -39,7 +39,7 @@ read_count (const json_t *metadata, const char *key, int min, int max, gint64 *o
 /* Python writes NaN and Infinity as bare words, which is invalid JSON, and Triton 2.1 has them
  * among a kernel's constants. They are replaced with null before parsing. */
 static json_t *
-parse_python_json (const char *json, gsize length, WfJsonPlace *out_place, GError **error)
+parse_python_json (const char *json, gsize length, int *out_line, GError **error)
 {
   g_autoptr (GRegex) oddity
       = g_regex_new ("(?<=[:,\\[ ])(NaN|-?Infinity)(?=\\s*[],}])", G_REGEX_RAW, 0, NULL);
@@ -48,7 +48,7 @@ parse_python_json (const char *json, gsize length, WfJsonPlace *out_place, GErro
                    : NULL;
 
   return wf_json_parse (strict != NULL ? strict : "", strict != NULL ? strlen (strict) : 0,
-                        JSON_DECODE_INT_AS_REAL, out_place, error);
+                        out_line, error);
 }
 
 gboolean
@@ -57,15 +57,15 @@ wf_triton_parse_launch (const char *json, gsize length, WfLaunch *out_launch,
 {
   g_autoptr (json_t) metadata = NULL;
   gint64 n_warps = 0, n_blocks = 1, n_columns = 0;
-  WfJsonPlace place;
+  int line;
 
   *out_is_found = FALSE;
   if (length > MAX_METADATA_BYTES)
     return TRUE;
-  metadata = parse_python_json (json, length, &place, error);
+  metadata = parse_python_json (json, length, &line, error);
   if (metadata == NULL)
     {
-      g_prefix_error (error, "line %d: broken JSON: ", place.line);
+      g_prefix_error (error, "line %d: broken JSON: ", line);
       return FALSE;
     }
   if (json_object_get (metadata, "num_warps") == NULL)

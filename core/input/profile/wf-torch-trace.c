@@ -1,43 +1,118 @@
 #include "input/profile/wf-torch-trace.h"
 
 #include "base/wf-error.h"
-#include "input/profile/wf-chrome-trace.h"
+#include "base/wf-inflow.h"
+#include "base/wf-json.h"
+#include "base/wf-limits.h"
 #include "input/profile/wf-profile.h"
 
 #define MAX_DEVICES 4096
 
-typedef struct
+/* An object with the events or the devices among its first keys, or a bare array of events. */
+#define START_PATTERN                                                                              \
+  "^(?:\\xEF\\xBB\\xBF)?\\s*(?:\\{.*?\"(?:traceEvents|deviceProperties)\"\\s*:"                    \
+  "|\\[\\s*\\{[^{]{0,1000}\"ph\"\\s*:)"
+
+/* The members that are read. The grid and the block each take three places, for x, y and z. */
+typedef enum
 {
-  WfChromeTrace trace;
-  WfProfile *profile;
-  guint64 n_kernels;
-  guint n_devices;
-} Reading;
+  CATEGORY,
+  NAME,
+  DURATION,
+  /* The rest may also be among the "args" of an event. */
+  REGISTERS,
+  SHARED,
+  GRID,
+  BLOCK = GRID + 3,
+  DEVICE = BLOCK + 3,
+  /* These describe a device. */
+  ID,
+  MAJOR,
+  MINOR,
+  SM_COUNT,
+  WARP_SIZE,
+  N_MEMBERS,
+} Member;
 
 /* The trace's own estimate of occupancy is not read: it is 0 above 48 KiB of shared memory. */
 static const struct
 {
-  WfChromeMember member;
-  WfMetric metric;
-  const char *key, *unit;
-} figures[] = {
-  { WF_CHROME_DURATION_US, WF_METRIC_DURATION, "dur", "us" },
-  { WF_CHROME_REGISTERS, WF_METRIC_REGISTERS, "registers per thread", "" },
-  { WF_CHROME_SHARED, WF_METRIC_TOTAL_SMEM, "shared memory", "" },
-  { WF_CHROME_GRID, WF_METRIC_GRID_X, "grid", "" },
-  { WF_CHROME_GRID + 1, WF_METRIC_GRID_Y, "grid", "" },
-  { WF_CHROME_GRID + 2, WF_METRIC_GRID_Z, "grid", "" },
-  { WF_CHROME_BLOCK, WF_METRIC_BLOCK_X, "block", "" },
-  { WF_CHROME_BLOCK + 1, WF_METRIC_BLOCK_Y, "block", "" },
-  { WF_CHROME_BLOCK + 2, WF_METRIC_BLOCK_Z, "block", "" },
-  { WF_CHROME_DEVICE, WF_METRIC_DEVICE, "device", "" },
-  { WF_CHROME_NAME, WF_METRIC_NAME, "name", "" },
+  const char *key;
+  Member member;
+  WfMetric metric; /* For a kernel's event. */
+} members[] = {
+  { "cat", CATEGORY, WF_NO_METRIC },
+  { "name", NAME, WF_METRIC_NAME },
+  { "dur", DURATION, WF_METRIC_DURATION },
+  { "registers per thread", REGISTERS, WF_METRIC_REGISTERS },
+  { "shared memory", SHARED, WF_METRIC_TOTAL_SMEM },
+  { "grid", GRID, WF_METRIC_GRID_X },
+  { "block", BLOCK, WF_METRIC_BLOCK_X },
+  { "device", DEVICE, WF_METRIC_DEVICE },
+  { "id", ID, WF_NO_METRIC },
+  { "computeMajor", MAJOR, WF_NO_METRIC },
+  { "computeMinor", MINOR, WF_NO_METRIC },
+  { "numSms", SM_COUNT, WF_NO_METRIC },
+  { "warpSize", WARP_SIZE, WF_NO_METRIC },
+  /* Early versions of PyTorch's profiler used these keys. */
+  { "major", MAJOR, WF_NO_METRIC },
+  { "minor", MINOR, WF_NO_METRIC },
+  { "multiProcessorCount", SM_COUNT, WF_NO_METRIC },
 };
 
-static const char *
-get_text (const WfChromeTrace *trace, WfChromeMember member)
+typedef struct
 {
-  GString *value = trace->values[member];
+  WfJsonStream stream;
+  WfProfile *profile;
+  const WfFile *file;
+  WfInflow *inflow;
+  guint64 n_bytes;            /* Those that the stream has been given. */
+  gboolean is_over;           /* It asked for more, and there were none. */
+  GError **damage;            /* Why, unless the file had come to its end. */
+  GString *values[N_MEMBERS]; /* Those of the current item; empty where it has none. */
+  guint64 n_kernels;
+  guint n_devices;
+} Reading;
+
+gboolean
+wf_torch_trace_is_one (const WfFile *file)
+{
+  g_autoptr (WfInflow) inflow = wf_inflow_new (file);
+  g_autoptr (GRegex) start = g_regex_new (START_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  const char *bytes;
+  gsize length;
+
+  return wf_inflow_next (inflow, &bytes, &length, NULL)
+         && g_regex_match_full (start, bytes, (gssize)length, 0, 0, NULL, NULL);
+}
+
+static int
+count_places (Member member)
+{
+  return member == GRID || member == BLOCK ? 3 : 1;
+}
+
+static void
+visit (WfJsonStream *stream, const char *key, int level, int index, const char *text, gsize length)
+{
+  Reading *self = (Reading *)stream;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (members) && level <= 2; i++)
+    if (*key == *members[i].key && g_str_equal (key, members[i].key))
+      {
+        if (index < count_places (members[i].member)
+            && (level == 1 || members[i].member > DURATION))
+          memcpy (g_string_set_size (self->values[members[i].member + index], length)->str, text,
+                  length);
+        return;
+      }
+}
+
+/* Names come from the traced program, and need not be valid UTF-8. */
+static const char *
+get_text (const Reading *self, Member member)
+{
+  GString *value = self->values[member];
   g_autofree char *valid
       = g_utf8_validate (value->str, -1, NULL) ? NULL : g_utf8_make_valid (value->str, -1);
 
@@ -45,12 +120,12 @@ get_text (const WfChromeTrace *trace, WfChromeMember member)
 }
 
 static gint64
-get_count (const WfChromeTrace *trace, WfChromeMember member)
+get_count (const Reading *self, Member member)
 {
   gboolean is_rounded;
   gint64 count;
 
-  return wf_quantity_parse (get_text (trace, member), "", &WF_DIALECT_JSON, &count, &is_rounded,
+  return wf_quantity_parse (get_text (self, member), "", &WF_DIALECT_JSON, &count, &is_rounded,
                             NULL)
                  && count <= G_MAXINT
              ? count
@@ -58,56 +133,115 @@ get_count (const WfChromeTrace *trace, WfChromeMember member)
 }
 
 static gboolean
-take_device (WfChromeTrace *trace, GError **error)
+take_device (Reading *self, GError **error)
 {
-  Reading *self = (Reading *)trace;
-  const char *name = get_text (trace, WF_CHROME_NAME);
-  const WfCode code
-      = wf_code_of_version (get_count (trace, WF_CHROME_MAJOR), get_count (trace, WF_CHROME_MINOR));
+  const char *name = get_text (self, NAME);
+  const WfCode code = wf_code_of_version (get_count (self, MAJOR), get_count (self, MINOR));
 
   /* Refuse AMD GPUs. They also report a capability such as 9.0, which would be mistaken for
    * NVIDIA's. */
-  if (get_count (trace, WF_CHROME_WARP_SIZE) > WF_WARP_SIZE || g_str_has_prefix (name, "AMD"))
+  if (get_count (self, WARP_SIZE) > WF_WARP_SIZE || g_str_has_prefix (name, "AMD"))
     return wf_refuse (error, "this trace is of an AMD GPU, and only NVIDIA's can be judged");
   if (++self->n_devices <= MAX_DEVICES)
-    wf_profile_stats_describe (
-        self->profile->stats, get_text (trace, WF_CHROME_ID),
-        (WfProfiledGpu){ name, code.cc, get_count (trace, WF_CHROME_SM_COUNT) });
+    wf_profile_stats_describe (self->profile->stats, get_text (self, ID),
+                               (WfProfiledGpu){ name, code.cc, get_count (self, SM_COUNT) });
   return TRUE;
 }
 
 static gboolean
-take_event (WfChromeTrace *trace, GError **error)
+take_event (Reading *self, GError **error)
 {
-  Reading *self = (Reading *)trace;
-
-  if (g_ascii_strcasecmp (trace->values[WF_CHROME_CATEGORY]->str, "kernel") != 0)
+  if (g_ascii_strcasecmp (self->values[CATEGORY]->str, "kernel") != 0)
     return TRUE;
   self->n_kernels++;
-  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
-    if (!wf_profile_set (self->profile, figures[i].metric, get_text (trace, figures[i].member),
-                         figures[i].unit, error))
-      {
-        g_prefix_error (error, "kernel %s, %s: ", WF_COUNT (self->n_kernels), figures[i].key);
-        return FALSE;
-      }
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    for (int place = 0;
+         members[i].metric != WF_NO_METRIC && place < count_places (members[i].member); place++)
+      if (!wf_profile_set (self->profile, members[i].metric + place,
+                           get_text (self, members[i].member + place),
+                           members[i].member == DURATION ? "us" : "", error))
+        {
+          g_prefix_error (error, "kernel %s, %s: ", WF_COUNT (self->n_kernels), members[i].key);
+          return FALSE;
+        }
   return wf_profile_start_launch (self->profile, 0, error);
+}
+
+static gboolean
+take (WfJsonStream *stream, const json_t *before, const char *key, const json_t *item,
+      GError **error)
+{
+  Reading *self = (Reading *)stream;
+  const gboolean is_taken = (key == stream->keys[0] ? take_event : take_device) (self, error);
+
+  for (Member member = 0; member < N_MEMBERS; member++)
+    if (self->values[member]->len > 0)
+      g_string_truncate (self->values[member], 0);
+  return is_taken;
+}
+
+static gboolean
+refill (WfJsonStream *stream)
+{
+  Reading *self = (Reading *)stream;
+  const WfReader *reader = self->profile->reader;
+  const char *bytes;
+  gsize length;
+
+  wf_progress_report (reader->options->progress, reader->file,
+                      wf_inflow_get_offset (self->inflow) / WF_MIB,
+                      self->file->length / WF_MIB + 1);
+  self->is_over = !wf_reader_check (reader, NULL)
+                  || !wf_inflow_next (self->inflow, &bytes, &length, self->damage);
+  if (self->is_over)
+    return FALSE;
+  stream->next = bytes + (self->n_bytes == 0 ? wf_text_get_bom_length (bytes, length) : 0);
+  stream->end = bytes + length;
+  self->n_bytes += length;
+  return TRUE;
+}
+
+/* Damage only sets `damage`, since the launches before it are still of use. */
+static gboolean
+parse (Reading *self, GError **error)
+{
+  WfJsonStream *stream = &self->stream;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (json_t) root = NULL;
+
+  for (Member member = 0; member < N_MEMBERS; member++)
+    self->values[member] = g_string_new (NULL);
+  root = wf_json_stream_parse (stream, &cause);
+  for (Member member = 0; member < N_MEMBERS; member++)
+    g_string_free (self->values[member], TRUE);
+
+  if (root == NULL && (!stream->is_broken || stream->is_beyond_limit))
+    return wf_propagate (error, &cause);
+  if (!self->is_over && (root == NULL || wf_json_stream_has_more (stream)))
+    wf_refuse (self->damage, "broken JSON near byte %s: %s",
+               WF_COUNT (self->n_bytes - (stream->end - stream->next)),
+               root == NULL ? cause->message : "more follows its end");
+  else if (root == NULL && *self->damage == NULL)
+    wf_refuse (self->damage, "the file is cut short");
+  return wf_reader_check (self->profile->reader, error);
 }
 
 gboolean
 wf_torch_trace_read (WfReader *reader, const WfFile *file, GError **error)
 {
+  static const char *const lists[]
+      = { "traceEvents", "deviceProperties", "computeProperties", NULL };
   g_auto (WfProfile) profile = { 0 };
+  g_autoptr (WfInflow) inflow = wf_inflow_new (file);
   g_autoptr (GError) cause = NULL;
-  Reading self = { { take_device, take_event }, &profile };
+  Reading self
+      = { { NULL, NULL, lists, take, refill, visit }, &profile, file, inflow, .damage = &cause };
 
   wf_profile_init (&profile, reader, WF_DIALECT_JSON);
-  if (!wf_chrome_trace_read (&self.trace, file, reader, &cause)
-      && (!self.trace.is_broken || profile.n_launches == 0))
-    {
-      g_propagate_error (error, g_steal_pointer (&cause));
-      return FALSE;
-    }
+  if (!parse (&self, error))
+    return FALSE;
+  if (cause != NULL && profile.n_launches == 0)
+    return wf_propagate (error, &cause);
   if (!wf_file_check_unchanged (file, error))
     return FALSE;
   if (cause != NULL)

@@ -1,7 +1,6 @@
 #include "input/table/wf-report-json.h"
 
 #include "base/wf-error.h"
-#include "base/wf-json-stream.h"
 #include "hardware/wf-arch-table.h"
 #include "input/table/wf-titles.h"
 #include "kernel/wf-report-column.h"
