@@ -34,3 +34,5 @@ typedef struct
   const char *spill_sites; /* The source lines that spill, in the format of wf-spill-sites.h. */
   const char *messages;    /* The compiler's warnings about it, one per line. */
 } WfBuild;
+
+extern const WfBuild wf_unknown_build;

@@ -6,6 +6,21 @@
 
 #include <math.h>
 
+const WfBuild wf_unknown_build = {
+  .registers = WF_UNKNOWN,
+  .barriers = WF_UNKNOWN,
+  .static_smem = WF_UNKNOWN,
+  .tensor_memory = WF_UNKNOWN,
+  .virtual_resources = WF_UNKNOWN,
+  .stack = WF_UNKNOWN,
+  .spill_stores = WF_UNKNOWN,
+  .spill_loads = WF_UNKNOWN,
+  .spill_instructions = WF_UNKNOWN,
+  .max_threads = WF_UNKNOWN,
+  .required_threads = WF_UNKNOWN,
+  .required_cluster = WF_UNKNOWN,
+};
+
 const WfTiming wf_no_timing = {
   .launches = WF_UNKNOWN,
   .time_ns = WF_UNKNOWN,
@@ -20,20 +35,6 @@ const WfTiming wf_no_timing = {
 void
 wf_launch_init (WfLaunch *launch)
 {
-  static const WfBuild build = {
-    .registers = WF_UNKNOWN,
-    .barriers = WF_UNKNOWN,
-    .static_smem = WF_UNKNOWN,
-    .tensor_memory = WF_UNKNOWN,
-    .virtual_resources = WF_UNKNOWN,
-    .stack = WF_UNKNOWN,
-    .spill_stores = WF_UNKNOWN,
-    .spill_loads = WF_UNKNOWN,
-    .spill_instructions = WF_UNKNOWN,
-    .max_threads = WF_UNKNOWN,
-    .required_threads = WF_UNKNOWN,
-    .required_cluster = WF_UNKNOWN,
-  };
   static const WfLaunchConfig config = {
     .threads = WF_UNKNOWN,
     .dynamic_smem = WF_UNKNOWN,
@@ -48,7 +49,7 @@ wf_launch_init (WfLaunch *launch)
     .any_size = WF_UNKNOWN,
   };
 
-  *launch = (WfLaunch){ build, config, wf_no_timing, .tried_from = WF_UNKNOWN };
+  *launch = (WfLaunch){ wf_unknown_build, config, wf_no_timing, .tried_from = WF_UNKNOWN };
 }
 
 static int

@@ -56,7 +56,7 @@ wf_loaded_code_free (WfLoadedCode *self)
 static void
 add_kernel (WfLoadedCode *self, WfLoadedKernel kernel)
 {
-  char *name = wf_loaded_kernel_get (&kernel)->name;
+  gpointer name = (gpointer)wf_loaded_kernel_get (&kernel)->name;
   GArray *namesakes = g_hash_table_lookup (self->kernels, name);
 
   if (namesakes == NULL)
@@ -73,8 +73,7 @@ add_kernel (WfLoadedCode *self, WfLoadedKernel kernel)
 static gboolean
 is_from_triton (const WfCubin *cubin, const char *bytes, gsize length)
 {
-  return cubin->kernels->len == 1
-         && g_array_index (cubin->kernels, WfCubinKernel, 0).required_shape.x > 0
+  return cubin->kernels->len == 1 && g_array_index (cubin->kernels, WfBuild, 0).required_shape.x > 0
          && memmem (bytes, length, ".py", sizeof ".py") != NULL;
 }
 
@@ -93,7 +92,7 @@ add_cubin (WfLoadedCode *self, const char *path)
   if (cubin == NULL)
     return;
   if (is_from_triton (cubin, bytes, length))
-    g_array_index (cubin->kernels, WfCubinKernel, 0).facts |= WF_FACT_TRITON;
+    g_array_index (cubin->kernels, WfBuild, 0).facts |= WF_FACT_TRITON;
   loaded = g_memdup2 (&(WfLoadedCubin){ g_strdup (path), cubin }, sizeof *loaded);
   g_ptr_array_add (self->cubins, loaded);
   for (guint i = 0; i < cubin->kernels->len; i++)
@@ -150,8 +149,8 @@ describe (const WfLoadedKernel *kernel, WfLaunchList *list)
   WfLaunch launch;
 
   wf_launch_init (&launch);
-  wf_cubin_describe (cubin, kernel->index,
-                     wf_launch_list_intern (list, wf_code_format (cubin->code).text), &launch);
+  launch.build = g_array_index (cubin->kernels, WfBuild, kernel->index);
+  launch.build.arch = wf_launch_list_intern (list, wf_code_format (cubin->code).text);
   if (!cubin->is_unlinked)
     wf_reserved_settle (list, NULL, &launch, WF_COUNTED_IN_CUBIN);
   return launch;

@@ -136,7 +136,7 @@ make_lookup (const GArray *kernels, guint index)
 static void
 grant (const Lookup *lookup)
 {
-  WfCubinKernel *kernel = wf_loaded_kernel_get (lookup->kernel);
+  WfBuild *kernel = wf_loaded_kernel_get (lookup->kernel);
   const WfFacts facts = lookup->n_answers >= lookup->n_rivals ? lookup->facts : 0;
 
   kernel->facts &= WF_FACTS_OF_SOURCE;

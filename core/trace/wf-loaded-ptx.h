@@ -16,10 +16,10 @@ typedef struct
   guint index;
 } WfLoadedKernel;
 
-static inline WfCubinKernel *
+static inline WfBuild *
 wf_loaded_kernel_get (const WfLoadedKernel *self)
 {
-  return &g_array_index (self->owner->cubin->kernels, WfCubinKernel, self->index);
+  return &g_array_index (self->owner->cubin->kernels, WfBuild, self->index);
 }
 
 /* Examines the PTX of kernels, and stores the resulting WfFacts in them. The PTX is inside their

@@ -128,7 +128,7 @@ load (WfReplayBackend *self, GBytes *image, const char *name, GError **error)
     kernel.footprint = allocate (self, sizeof (WfFootprintSetup));
   for (guint i = 0; cubin != NULL && i < cubin->kernels->len; i++)
     {
-      const WfCubinKernel *found = &g_array_index (cubin->kernels, WfCubinKernel, i);
+      const WfBuild *found = &g_array_index (cubin->kernels, WfBuild, i);
 
       if (!g_str_equal (found->name, name))
         continue;

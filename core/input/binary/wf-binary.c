@@ -44,7 +44,8 @@ add_kernels (WfReader *reader, const WfImage *image, const char *embedded_ptx,
     {
       WfLaunch launch = wf_reader_start_launch (reader, 0);
 
-      wf_cubin_describe (cubin, i, arch.text, &launch);
+      launch.build = g_array_index (cubin->kernels, WfBuild, i);
+      launch.build.arch = arch.text;
       launch.build.embedded_ptx = embedded_ptx;
       if (!cubin->is_unlinked)
         wf_reserved_settle (reader->list, reader->options->target, &launch, WF_COUNTED_IN_CUBIN);

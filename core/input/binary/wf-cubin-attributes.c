@@ -99,21 +99,20 @@ add_spills (const WfAttributes *self, WfSpill place, GArray *spills)
 }
 
 void
-wf_attribute_apply_own (const WfAttributes *self, WfCubinKernel *kernel, WfSpill place,
-                        GArray *spills)
+wf_attribute_apply_own (const WfAttributes *self, WfBuild *kernel, WfSpill place, GArray *spills)
 {
   const guint32 *values = self->values;
 
   if (self->kind == ATTRIBUTE_MAX_THREADS)
     kernel->max_threads = multiply (values);
   else if (self->kind == ATTRIBUTE_CLUSTER)
-    kernel->cluster = multiply (values);
+    kernel->required_cluster = multiply (values);
   else if (self->kind == ATTRIBUTE_MAX_CLUSTER)
     kernel->max_cluster = (int)MIN (values[0], G_MAXINT);
   else if (self->kind == ATTRIBUTE_MAX_REGISTERS && values[0] < NO_REGISTER_CAP)
     kernel->facts |= WF_FACT_REGISTER_CAP;
   else if (self->kind == ATTRIBUTE_VIRTUAL_RESOURCES)
-    kernel->virtual_resources = (int)(values[0] & 0xFF);
+    kernel->virtual_resources = (values[0] & 0xFF) > 0 ? (gint64)(values[0] & 0xFF) : WF_UNKNOWN;
   else if (self->kind == ATTRIBUTE_BARRIERS)
     kernel->barriers = values[0] & 0xFF;
   else if (self->kind == ATTRIBUTE_VERSION && values[0] >= FIRST_VERSION_WITH_SPILLS)
@@ -122,11 +121,14 @@ wf_attribute_apply_own (const WfAttributes *self, WfCubinKernel *kernel, WfSpill
     kernel->spill_instructions
         = MAX (kernel->spill_instructions, 0) + add_spills (self, place, spills);
   else if (self->kind == ATTRIBUTE_REQUIRED_THREADS && multiply (values) != WF_UNKNOWN)
-    kernel->required_shape = (WfShape){ (int)values[0], (int)values[1], (int)values[2] };
+    {
+      kernel->required_shape = (WfShape){ (int)values[0], (int)values[1], (int)values[2] };
+      kernel->required_threads = multiply (values);
+    }
 }
 
 void
-wf_attribute_apply_common (const WfAttributes *self, WfCubinKernel *kernel, gboolean is_unlinked)
+wf_attribute_apply_common (const WfAttributes *self, WfBuild *kernel, gboolean is_unlinked)
 {
   /* When recursion makes the stack size unknown, the cubin records a value with all bits set. */
   const gint64 value = self->values[1] <= G_MAXINT ? (gint64)self->values[1] : WF_UNKNOWN;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "input/binary/wf-cubin-kernel.h"
 #include "input/binary/wf-spill-lines.h"
+#include "kernel/wf-launch.h"
 
 /* A cursor over the attribute records that fill a cubin's .nv.info and .nv.compat sections. Set
  * `next` and `end` to the section's bytes. The other members describe the current record. */
@@ -25,10 +25,9 @@ gboolean wf_attribute_has_annotations (const WfAttributes *self);
 
 /* Applies a record of the @kernel's own section, .nv.info.NAME. For each spill that it lists, a
  * copy of @place with the instruction's offset is appended to @spills. */
-void wf_attribute_apply_own (const WfAttributes *self, WfCubinKernel *kernel, WfSpill place,
+void wf_attribute_apply_own (const WfAttributes *self, WfBuild *kernel, WfSpill place,
                              GArray *spills);
 
 /* Applies a record of the section that all functions share, .nv.info. The record's first value is
  * the index of the @kernel's symbol. */
-void wf_attribute_apply_common (const WfAttributes *self, WfCubinKernel *kernel,
-                                gboolean is_unlinked);
+void wf_attribute_apply_common (const WfAttributes *self, WfBuild *kernel, gboolean is_unlinked);

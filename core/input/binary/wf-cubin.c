@@ -4,6 +4,7 @@
 
 #include "input/binary/wf-cubin.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-bytes.h"
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
@@ -44,7 +45,6 @@ typedef struct
   Elf *elf;
   WfCubin *cubin;
   gsize n_sections, n_symbols;
-  gsize names; /* The section that holds the sections' names. */
   /* Map a section or symbol index to a kernel's index plus 1, or to 0. */
   guint *by_section, *by_symbol;
   /* The budget starts at the file's size and limits the bytes parsed, so that overlapping sections
@@ -70,11 +70,11 @@ spend (Parser *self, gsize n_bytes)
   return TRUE;
 }
 
-static WfCubinKernel *
+static WfBuild *
 get_kernel (const Parser *self, const guint *numbers, gsize n_numbers, gsize index)
 {
   return index < n_numbers && numbers[index] > 0
-             ? &g_array_index (self->cubin->kernels, WfCubinKernel, numbers[index] - 1)
+             ? &g_array_index (self->cubin->kernels, WfBuild, numbers[index] - 1)
              : NULL;
 }
 
@@ -89,10 +89,9 @@ typedef enum
 static void
 apply_attribute (Parser *self, const WfAttributes *attribute, Subject subject, gsize code)
 {
-  WfCubinKernel *kernel
-      = subject == OF_ALL
-            ? get_kernel (self, self->by_symbol, self->n_symbols, attribute->values[0])
-            : get_kernel (self, self->by_section, self->n_sections, code);
+  WfBuild *kernel = subject == OF_ALL
+                        ? get_kernel (self, self->by_symbol, self->n_symbols, attribute->values[0])
+                        : get_kernel (self, self->by_section, self->n_sections, code);
 
   if (subject == OF_TARGET && wf_attribute_is_arch_specific (attribute))
     self->cubin->code.suffix = 'a';
@@ -152,13 +151,11 @@ is_ptx_section (const char *name)
 static gboolean
 read_section (Parser *self, Elf_Scn *section, GError **error)
 {
+  const char *name = wf_elf_get_section_name (self->elf, section);
   GElf_Shdr header;
-  const char *name = gelf_getshdr (section, &header) != NULL
-                         ? elf_strptr (self->elf, self->names, header.sh_name)
-                         : NULL;
-  WfCubinKernel *kernel;
+  WfBuild *kernel;
 
-  if (name == NULL)
+  if (name == NULL || gelf_getshdr (section, &header) == NULL)
     return refuse_damage (error, "section table");
 
   /* In a kernel's own sections, sh_info is the index of its code section. */
@@ -167,7 +164,7 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
     {
       if (header.sh_size > G_MAXINT)
         return refuse_damage (error, "section table");
-      kernel->shared_bytes = (gint64)header.sh_size;
+      kernel->static_smem = (gint64)header.sh_size;
       if (header.sh_addralign >= DYNAMIC_SHARED_ALIGNMENT)
         kernel->facts |= WF_FACT_DYNAMIC_SHARED;
     }
@@ -192,10 +189,7 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
 static gboolean
 add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError **error)
 {
-  WfCubinKernel kernel = { .stack = WF_UNKNOWN,
-                           .spill_instructions = WF_UNKNOWN,
-                           .max_threads = WF_UNKNOWN,
-                           .cluster = WF_UNKNOWN };
+  WfBuild kernel = wf_unknown_build;
   const gsize length = name != NULL ? strnlen (name, WF_MAX_NAME_BYTES + 1) : 0;
   GElf_Shdr code;
 
@@ -216,6 +210,8 @@ add_kernel (Parser *self, const char *name, gsize symbol, gsize section, GError 
 
   kernel.name = g_utf8_make_valid (name, (gssize)length);
   kernel.registers = OLD_REGISTERS (code) > 0 ? (gint64)OLD_REGISTERS (code) : WF_UNKNOWN;
+  kernel.static_smem = 0;
+  kernel.bounds_known = TRUE;
   kernel.barriers = OLD_BARRIERS (code);
   kernel.checksum = crc32_z (0, (const Bytef *)self->bytes + code.sh_offset, code.sh_size);
   g_array_append_val (self->cubin->kernels, kernel);
@@ -266,6 +262,7 @@ read_header (Parser *self, GError **error)
 {
   GElf_Ehdr header;
   gboolean is_old;
+  gsize names;
 
   if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL || header.e_machine != EM_CUDA)
     return refuse_damage (error, "header");
@@ -275,7 +272,7 @@ read_header (Parser *self, GError **error)
                       "output of cuobjdump -res-usage instead",
                       header.e_ident[EI_ABIVERSION]);
   if (elf_getshdrnum (self->elf, &self->n_sections) != 0 || self->n_sections == 0
-      || elf_getshdrstrndx (self->elf, &self->names) != 0)
+      || elf_getshdrstrndx (self->elf, &names) != 0)
     return refuse_damage (error, "section table");
 
   is_old = header.e_ident[EI_ABIVERSION] <= LAST_OLD_ABI;
@@ -292,7 +289,7 @@ read_header (Parser *self, GError **error)
  * not count either. In a kernel with a stack, a count of 0 may be wrong: debug builds have no
  * annotations, and a separately compiled callee keeps its own. */
 static void
-settle_spills (const Parser *self, WfCubinKernel *kernel)
+settle_spills (const Parser *self, WfBuild *kernel)
 {
   if (kernel->stack == 0)
     kernel->spill_instructions = MIN (kernel->spill_instructions, 0);
@@ -308,7 +305,7 @@ add_spill_sites (const Parser *self)
   wf_spill_lines_find (self->elf, self->spills, sites);
   for (guint i = 0; i < self->cubin->kernels->len; i++)
     {
-      WfCubinKernel *kernel = &g_array_index (self->cubin->kernels, WfCubinKernel, i);
+      WfBuild *kernel = &g_array_index (self->cubin->kernels, WfBuild, i);
       g_autofree char *text = sites[i];
 
       if (text != NULL && kernel->spill_instructions > 0)
@@ -330,7 +327,7 @@ parse (Parser *self, GError **error)
       return FALSE;
   for (guint i = 0; i < self->cubin->kernels->len; i++)
     {
-      WfCubinKernel *kernel = &g_array_index (self->cubin->kernels, WfCubinKernel, i);
+      WfBuild *kernel = &g_array_index (self->cubin->kernels, WfBuild, i);
 
       if (kernel->registers == WF_UNKNOWN)
         return refuse_damage (error, "register counts");
@@ -349,10 +346,10 @@ parse (Parser *self, GError **error)
 static void
 clear_kernel (gpointer data)
 {
-  WfCubinKernel *kernel = data;
+  WfBuild *kernel = data;
 
-  g_free (kernel->name);
-  g_free (kernel->spill_sites);
+  g_free ((char *)kernel->name);
+  g_free ((char *)kernel->spill_sites);
 }
 
 WfCubin *
@@ -369,8 +366,7 @@ wf_cubin_new (const char *bytes, gsize length, GError **error)
                     .spills = spills };
   gboolean is_read;
 
-  cubin->kernels = g_array_new (FALSE, FALSE, sizeof (WfCubinKernel));
-  g_array_set_clear_func (cubin->kernels, clear_kernel);
+  cubin->kernels = wf_array_new (sizeof (WfBuild), clear_kernel);
   is_read = parse (&parser, error);
   g_free (parser.by_section);
   g_free (parser.by_symbol);
@@ -381,6 +377,7 @@ void
 wf_cubin_free (WfCubin *self)
 {
   g_array_unref (self->kernels);
+  g_free (self->is_wanted);
   g_free (self);
 }
 
@@ -405,32 +402,6 @@ wf_cubin_dup_ptx (const char *bytes, gsize length)
     if (text->str[i] == '\0')
       text->str[i] = '\n';
   return text;
-}
-
-void
-wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfLaunch *launch)
-{
-  const WfCubinKernel *kernel = &g_array_index (self->kernels, WfCubinKernel, index);
-  const WfShape shape = kernel->required_shape;
-  WfBuild *build = &launch->build;
-
-  build->name = kernel->name;
-  build->arch = arch;
-  build->registers = kernel->registers;
-  build->barriers = kernel->barriers;
-  build->static_smem = kernel->shared_bytes;
-  build->virtual_resources = kernel->virtual_resources > 0 ? kernel->virtual_resources : WF_UNKNOWN;
-  build->stack = kernel->stack;
-  build->spill_instructions = kernel->spill_instructions;
-  build->max_threads = kernel->max_threads;
-  build->required_cluster = kernel->cluster;
-  build->max_cluster = kernel->max_cluster;
-  build->bounds_known = TRUE;
-  build->facts = kernel->facts;
-  build->checksum = kernel->checksum;
-  build->spill_sites = kernel->spill_sites;
-  build->required_shape = shape;
-  build->required_threads = shape.x > 0 ? (gint64)shape.x * shape.y * shape.z : WF_UNKNOWN;
 }
 
 gboolean

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "input/binary/wf-cubin-kernel.h"
 #include "input/binary/wf-elf.h"
 #include "kernel/wf-launch.h"
 
@@ -8,8 +7,11 @@ typedef struct
 {
   WfCode code;
   gboolean is_unlinked; /* Compiled with -rdc, and not yet through the device linker. */
+  /* Of WfBuild, without an architecture. Static shared memory may still include the reserved bytes;
+   * see wf-reserved.h. */
   GArray *kernels;
-  gsize name_bytes; /* The total size of the kernels' names and spill sites. */
+  gboolean *is_wanted; /* For each kernel, whether its PTX is to be analysed; or NULL. */
+  gsize name_bytes;    /* The total size of the kernels' names and spill sites. */
 
   int source_cc;   /* The target of the PTX that it was assembled from; 0 if it does not say. */
   gsize ptx_bytes; /* The size of that PTX, which is embedded if the cubin has line information. */
@@ -18,11 +20,6 @@ typedef struct
 /* May run on any thread. The result does not refer to @bytes. */
 WfCubin *wf_cubin_new (const char *bytes, gsize length, GError **error);
 void wf_cubin_free (WfCubin *self);
-
-/* Fills the build of @launch from the kernel at @index, with @arch as its architecture. @launch
- * borrows the strings. Its static shared memory may still include the reserved bytes; see
- * wf-reserved.h. */
-void wf_cubin_describe (const WfCubin *self, guint index, const char *arch, WfLaunch *launch);
 
 /* Whether this cubin, built for @code, was assembled from PTX for @target. Source code can test
  * __CUDA_ARCH__, so PTX for any other target proves nothing about the cubin. */

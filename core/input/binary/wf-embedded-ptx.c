@@ -9,14 +9,14 @@
 #include "kernel/names/wf-patterns.h"
 #include "toolchain/freedom/wf-analysis.h"
 
-static WfCubinKernel *
+static WfBuild *
 get_kernel (const WfCubin *cubin, guint index)
 {
-  return &g_array_index (cubin->kernels, WfCubinKernel, index);
+  return &g_array_index (cubin->kernels, WfBuild, index);
 }
 
 static WfFacts
-combine (const WfCubinKernel *kernel, WfFacts facts, gboolean is_source)
+combine (const WfBuild *kernel, WfFacts facts, gboolean is_source)
 {
   if (kernel->barriers > 0)
     facts = wf_facts_withdraw (facts, WF_FACT_BARRIER);
@@ -42,12 +42,12 @@ describe (const GPtrArray *images, const char *text, gsize length, const WfImage
 
       for (guint j = 0; j < image->cubin->kernels->len; j++)
         {
-          WfCubinKernel *kernel = get_kernel (image->cubin, j);
+          WfBuild *kernel = get_kernel (image->cubin, j);
           const WfPtxFunction *function
               = wf_ptx_module_find (module, (WfToken){ kernel->name, strlen (kernel->name) });
           WfFacts facts = GPOINTER_TO_UINT (g_hash_table_lookup (known, function));
 
-          if (!kernel->is_wanted)
+          if (!image->cubin->is_wanted[j])
             continue;
           kernel->facts &= ~WF_FACT_DEFERRED;
           if (function == NULL || !function->is_kernel)
@@ -75,13 +75,14 @@ read_module (WfImage *image, const char *bytes, gsize length)
 /* Marks the kernels that match @patterns as wanted, or all if @patterns is NULL. Returns whether
  * any is wanted. */
 static gboolean
-mark_wanted (WfReader *reader, const WfCubin *cubin, WfPatterns *patterns)
+mark_wanted (WfReader *reader, WfCubin *cubin, WfPatterns *patterns)
 {
   gboolean is_any_wanted = FALSE;
 
+  cubin->is_wanted = g_new (gboolean, cubin->kernels->len);
   for (guint i = 0; i < cubin->kernels->len; i++)
     {
-      WfCubinKernel *kernel = get_kernel (cubin, i);
+      WfBuild *kernel = get_kernel (cubin, i);
       WfLaunch launch = { 0 };
 
       if (patterns != NULL)
@@ -89,9 +90,9 @@ mark_wanted (WfReader *reader, const WfCubin *cubin, WfPatterns *patterns)
           launch.build.name = wf_launch_list_intern (reader->list, kernel->name);
           launch.build.demangled = wf_launch_list_get_demangled (reader->list, launch.build.name);
         }
-      kernel->is_wanted = patterns == NULL || wf_patterns_match (patterns, &launch)->len > 0;
+      cubin->is_wanted[i] = patterns == NULL || wf_patterns_match (patterns, &launch)->len > 0;
       kernel->facts |= WF_FACT_DEFERRED;
-      is_any_wanted |= kernel->is_wanted;
+      is_any_wanted |= cubin->is_wanted[i];
     }
   return is_any_wanted;
 }

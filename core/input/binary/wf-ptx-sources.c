@@ -69,7 +69,7 @@ find_module (const WfImages *images, const WfImage *image, guint *cursor)
 }
 
 static gboolean
-is_build_of (const WfBuild *build, const WfCubinKernel *kernel, const char *code)
+is_build_of (const WfBuild *build, const WfBuild *kernel, const char *code)
 {
   return g_strcmp0 (build->arch, code) == 0 && build->registers == kernel->registers
          && (build->checksum == 0 || build->checksum == WF_CHECKSUM_MIXED
@@ -82,7 +82,7 @@ claim_builds (WfPtxSource *source, const WfImage *image, GHashTable *wanted)
 {
   for (guint i = 0; i < image->cubin->kernels->len; i++)
     {
-      const WfCubinKernel *kernel = &g_array_index (image->cubin->kernels, WfCubinKernel, i);
+      const WfBuild *kernel = &g_array_index (image->cubin->kernels, WfBuild, i);
       GPtrArray *named = g_hash_table_lookup (wanted, kernel->name);
 
       for (guint j = named != NULL ? named->len : 0; j-- > 0;)

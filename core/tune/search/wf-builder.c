@@ -35,7 +35,7 @@ dup_options (GBytes *cubin, const WfCubin *parsed, const char *name)
   g_strv_builder_addv (options, (const char **)recorded);
   for (guint i = 0; parsed != NULL && !has_cap && i < parsed->kernels->len; i++)
     {
-      const WfCubinKernel *kernel = &g_array_index (parsed->kernels, WfCubinKernel, i);
+      const WfBuild *kernel = &g_array_index (parsed->kernels, WfBuild, i);
 
       if ((kernel->facts & WF_FACT_REGISTER_CAP) && g_str_equal (kernel->name, name))
         g_strv_builder_add_many (options, "-maxrregcount", WF_NUMBER (kernel->registers, 0), NULL);

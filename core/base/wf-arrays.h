@@ -1,0 +1,30 @@
+#pragma once
+
+#include <glib.h>
+
+/* An array whose elements own what @clear frees. */
+static inline GArray *
+wf_array_new (guint element_bytes, GDestroyNotify clear)
+{
+  GArray *array = g_array_new (FALSE, FALSE, element_bytes);
+
+  g_array_set_clear_func (array, clear);
+  return array;
+}
+
+/* A hash table that holds a GPtrArray of values for each key. It borrows both. */
+static inline GHashTable *
+wf_multimap_new (GHashFunc hash, GEqualFunc equal)
+{
+  return g_hash_table_new_full (hash, equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static inline void
+wf_multimap_add (GHashTable *map, gconstpointer key, gconstpointer value)
+{
+  GPtrArray *values = g_hash_table_lookup (map, key);
+
+  if (values == NULL)
+    g_hash_table_insert (map, (gpointer)key, values = g_ptr_array_new ());
+  g_ptr_array_add (values, (gpointer)value);
+}
