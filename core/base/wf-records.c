@@ -279,8 +279,8 @@ wf_records_begin_list (WfRecords *self, const char *key)
 void
 wf_records_end_list (WfRecords *self)
 {
-  g_return_if_fail (self->depth > 0);
-
+  if (self->depth == 0)
+    return;
   self->depth--;
   g_string_append (self->out, is_spread (self) ? "\n  ]" : "]");
 }

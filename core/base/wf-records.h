@@ -32,7 +32,8 @@ void wf_records_add_value (WfRecords *self, const char *key, const json_t *value
 void wf_records_end (WfRecords *self);
 
 /* For JSON only: the records written between these two form a list, which is a member of the
- * record around them. With a NULL @key, the list is itself an item of the list around it. */
+ * record around them. With a NULL @key, the list is itself an item of the list around it. Ending
+ * a list does nothing if none is open. */
 void wf_records_begin_list (WfRecords *self, const char *key);
 void wf_records_end_list (WfRecords *self);
 

@@ -3,7 +3,6 @@ core_sources += files(
   'wf-bounds-export.c',
   'wf-catalog-export.c',
   'wf-cells.c',
-  'wf-device-export.c',
   'wf-diff-export.c',
   'wf-export.c',
   'wf-header.c',

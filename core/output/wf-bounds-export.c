@@ -84,7 +84,7 @@ wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfF
     }
 
   if (wf_format_has_records (format))
-    wf_export_end (records, report->warnings);
+    wf_export_end (records, report->warnings, NULL);
   else
     wf_export_table (out, table, format);
 }

@@ -18,8 +18,7 @@ add_arch_record (WfRecords *records, const WfArch *arch)
         wf_records_add_count (records, title, (gint64)count);
       else
         wf_records_add_text (records, title, *cell != '\0' ? cell : NULL);
-      /* "arch" was released after "provisional" and must stay there, so newer columns of the table
-       * follow it. */
+      /* Columns keep their places, so those that the table gains come after this one. */
       if (g_str_equal (title, "provisional"))
         wf_records_add_text (records, "arch", arch->name);
     }
@@ -40,27 +39,30 @@ add_arch_cells (WfTable *table, const WfArch *arch)
   wf_table_add (table, arch->provisional ? "provisional" : arch->measured ? "measured" : "");
 }
 
+/* Writes whichever of the two @format is for. */
+static void
+finish (GString *out, WfRecords *records, const WfTable *table, WfFormat format)
+{
+  if (wf_format_has_records (format))
+    wf_export_end (records, NULL, NULL);
+  else
+    wf_export_table (out, table, format);
+}
+
 void
 wf_export_archs (GString *out, const WfCatalog *catalog, WfFormat format)
 {
-  if (wf_format_has_records (format))
-    {
-      g_autoptr (WfRecords) records = wf_export_begin (out, format, "archs");
+  g_autoptr (WfRecords) records = wf_export_begin (out, format, "archs");
+  g_autoptr (WfTable) table
+      = wf_table_new ("Arch", ">CC", "Family", ">Warps/SM", ">Blocks/SM", ">Registers/SM",
+                      ">Shared/SM", ">Shared/block", "Status", NULL);
 
-      for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
-        add_arch_record (records, wf_catalog_get_arch (catalog, i));
-      wf_export_end (records, NULL);
-    }
-  else
-    {
-      g_autoptr (WfTable) table
-          = wf_table_new ("Arch", ">CC", "Family", ">Warps/SM", ">Blocks/SM", ">Registers/SM",
-                          ">Shared/SM", ">Shared/block", "Status", NULL);
-
-      for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
-        add_arch_cells (table, wf_catalog_get_arch (catalog, i));
-      wf_export_table (out, table, format);
-    }
+  for (guint i = 0; i < wf_catalog_get_n_archs (catalog); i++)
+    if (wf_format_has_records (format))
+      add_arch_record (records, wf_catalog_get_arch (catalog, i));
+    else
+      add_arch_cells (table, wf_catalog_get_arch (catalog, i));
+  finish (out, records, table, format);
 }
 
 void
@@ -89,8 +91,37 @@ wf_export_gpus (GString *out, const WfCatalog *catalog, WfFormat format)
       wf_table_add_count (table, gpu->sm_count);
     }
 
-  if (wf_format_has_records (format))
-    wf_export_end (records, NULL);
-  else
-    wf_export_table (out, table, format);
+  finish (out, records, table, format);
+}
+
+void
+wf_export_devices (GString *out, const GArray *devices, WfFormat format)
+{
+  g_autoptr (WfRecords) records = wf_export_begin (out, format, "devices");
+  g_autoptr (WfTable) table
+      = wf_table_new (">Device", "Name", "Arch", ">SMs", ">Memory", "Driver", "CUDA", NULL);
+
+  for (guint i = 0; i < devices->len; i++)
+    {
+      const WfDevice *device = &g_array_index (devices, WfDevice, i);
+
+      if (wf_format_has_records (format))
+        {
+          wf_device_add_to (device, records);
+          wf_records_end (records);
+          continue;
+        }
+      wf_table_add_count (table, device->index);
+      wf_table_add (table, device->name);
+      wf_table_add (table, wf_code_format ((WfCode){ device->cc }).text);
+      wf_table_add_count (table, device->sm_count);
+      if (device->memory_bytes == WF_UNKNOWN)
+        wf_table_add (table, NULL);
+      else
+        wf_table_add_printf (table, "%s GiB",
+                             WF_NUMBER ((double)device->memory_bytes / (1 << 30), 1));
+      wf_table_add (table, wf_text_or_null (device->driver));
+      wf_table_add (table, wf_text_or_null (device->driver_cuda));
+    }
+  finish (out, records, table, format);
 }

@@ -5,41 +5,33 @@
 
 #include <math.h>
 
+/* The member of a side's build, which may not exist. */
+#define FIGURE(row, member) ((row)->launch != NULL ? (row)->launch->build.member : WF_UNKNOWN)
+
 static void
 add_side (WfRecords *records, const char *side, const WfRow *row)
 {
-  const WfLaunch *launch = row->launch;
   const struct
   {
     const char *key;
     gint64 count;
-  } cells[] = {
-    { "threads", launch != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
-    { "registers", launch != NULL ? launch->build.registers : WF_UNKNOWN },
-    { "static_smem", launch != NULL ? launch->build.static_smem : WF_UNKNOWN },
-    { "spill_stores", launch != NULL ? launch->build.spill_stores : WF_UNKNOWN },
-    { "spill_loads", launch != NULL ? launch->build.spill_loads : WF_UNKNOWN },
+  } counts[] = {
+    { "threads", row->launch != NULL ? wf_row_get_threads (row) : WF_UNKNOWN },
+    { "registers", FIGURE (row, registers) },
+    { "static_smem", FIGURE (row, static_smem) },
+    { "spill_stores", FIGURE (row, spill_stores) },
+    { "spill_loads", FIGURE (row, spill_loads) },
     { "blocks_per_sm", row->evaluated ? row->occupancy.blocks : WF_UNKNOWN },
   };
   WfWord key;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (cells); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
     {
-      g_snprintf (key.text, sizeof key.text, "%s_%s", side, cells[i].key);
-      wf_records_add_count (records, key.text, cells[i].count);
+      g_snprintf (key.text, sizeof key.text, "%s_%s", side, counts[i].key);
+      wf_records_add_count (records, key.text, counts[i].count);
     }
   g_snprintf (key.text, sizeof key.text, "%s_occupancy_percent", side);
   wf_records_add_number (records, key.text, row->evaluated ? wf_row_get_percent (row) : NAN, 2);
-}
-
-/* These columns were added in a later release, so they follow the other columns of both sides. */
-static void
-add_late_side (WfRecords *records, const char *stack_key, const char *spills_key,
-               const WfLaunch *launch)
-{
-  wf_records_add_count (records, stack_key, launch != NULL ? launch->build.stack : WF_UNKNOWN);
-  wf_records_add_count (records, spills_key,
-                        launch != NULL ? launch->build.spill_instructions : WF_UNKNOWN);
 }
 
 static void
@@ -76,8 +68,12 @@ add_record (WfRecords *records, const WfChange *change)
   wf_records_add_text (records, "details", *text != '\0' ? text : NULL);
   add_side (records, "old", &change->before);
   add_side (records, "new", &change->after);
-  add_late_side (records, "old_stack", "old_spill_instructions", old);
-  add_late_side (records, "new_stack", "new_spill_instructions", change->after.launch);
+  wf_records_add_count (records, "old_stack", FIGURE (&change->before, stack));
+  wf_records_add_count (records, "old_spill_instructions",
+                        FIGURE (&change->before, spill_instructions));
+  wf_records_add_count (records, "new_stack", FIGURE (&change->after, stack));
+  wf_records_add_count (records, "new_spill_instructions",
+                        FIGURE (&change->after, spill_instructions));
   wf_records_add_text (records, "old_name", old != NULL ? old->build.name : NULL);
   wf_records_add_flag (records, "trade", change->is_trade);
   wf_records_add_text (records, "waiver", change->waiver);
@@ -96,7 +92,7 @@ write_records (WfOutput *out, const GArray *changes, const GArray *warnings,
     if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_NONE
         || tells_time (&g_array_index (changes, WfChange, i)))
       add_record (records, &g_array_index (changes, WfChange, i));
-  wf_export_end_checked (records, warnings, violations);
+  wf_export_end (records, warnings, violations);
 }
 
 /* How people see the changes grouped: trades and waived regressions apart from the others. */

@@ -93,29 +93,17 @@ add_violations (WfRecords *records, const GArray *violations)
 }
 
 void
-wf_export_add_verdict (WfRecords *records, const GArray *warnings, const GArray *violations)
+wf_export_end (WfRecords *records, const GArray *warnings, const GArray *violations)
 {
+  if (wf_records_get_kind (records) != WF_RECORDS_JSON)
+    return;
+  wf_records_end_list (records);
   add_warnings (records, "warnings", warnings, FALSE);
   if (warnings != NULL)
     add_warnings (records, "gaps", warnings, TRUE);
   if (violations != NULL)
     add_violations (records, violations);
-}
-
-void
-wf_export_end_checked (WfRecords *records, const GArray *warnings, const GArray *violations)
-{
-  if (wf_records_get_kind (records) != WF_RECORDS_JSON)
-    return;
-  wf_records_end_list (records);
-  wf_export_add_verdict (records, warnings, violations);
   wf_records_end (records);
-}
-
-void
-wf_export_end (WfRecords *records, const GArray *warnings)
-{
-  wf_export_end_checked (records, warnings, NULL);
 }
 
 void

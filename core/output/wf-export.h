@@ -40,15 +40,10 @@ wf_format_exports_sizes (WfFormat format)
 /* @format must be CSV, JSON or JSON lines. */
 WfRecords *wf_export_new_records (GString *out, WfFormat format);
 
-/* Writes records under @key as a whole CSV or JSON document: begin, add records, and end. */
+/* Writes records under @key as a whole CSV or JSON document: begin, add records, and end. The
+ * @violations are a gate's, or NULL if none ran. */
 WfRecords *wf_export_begin (GString *out, WfFormat format, const char *key);
-void wf_export_end (WfRecords *records, const GArray *warnings);
-
-/* Like wf_export_end(), and also writes a gate's @violations. They are NULL if no gate ran. */
-void wf_export_end_checked (WfRecords *records, const GArray *warnings, const GArray *violations);
-
-/* Writes only the JSON members for warnings and violations, and leaves the document open. */
-void wf_export_add_verdict (WfRecords *records, const GArray *warnings, const GArray *violations);
+void wf_export_end (WfRecords *records, const GArray *warnings, const GArray *violations);
 
 /* Appends @table as Markdown or as plain text, whichever @format is. */
 void wf_export_table (GString *out, const WfTable *table, WfFormat format);

@@ -1,6 +1,7 @@
 #include "output/wf-macro-names.h"
 
 #include "advice/wf-kernel.h"
+#include "base/wf-arrays.h"
 #include "kernel/names/wf-demangle.h"
 
 #include <string.h>
@@ -103,9 +104,8 @@ wf_macro_names_new (const GPtrArray *groups)
 {
   g_autoptr (GPtrArray) prefixes = dup_prefixes (groups);
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
-  GArray *all = g_array_sized_new (FALSE, FALSE, sizeof (WfMacroNames), groups->len);
+  GArray *all = wf_array_new (sizeof (WfMacroNames), clear_names);
 
-  g_array_set_clear_func (all, clear_names);
   for (guint i = 0; i < groups->len; i++)
     g_hash_table_add (taken, prefixes->pdata[i]);
   for (guint i = 0; i < groups->len; i++)

@@ -121,8 +121,10 @@ is_capture_name (const char *relative)
   return g_str_equal (relative, WF_CAPTURE_INDEX) || *after_number == '/' || *after_number == '\0';
 }
 
+/* Whether @path is a file of the capture in @folder, or else of the launch there. This goes by the
+ * files rather than their names, to find those that have a link elsewhere. */
 static gboolean
-has_file (const char *folder, const char *path)
+has_file (const char *folder, gboolean is_capture, const char *path)
 {
   g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
   const char *name;
@@ -131,24 +133,8 @@ has_file (const char *folder, const char *path)
     {
       g_autofree char *child = g_build_filename (folder, name, NULL);
 
-      if (is_same_file (child, path))
-        return TRUE;
-    }
-  return FALSE;
-}
-
-/* Goes by the files rather than their names, to find those that have a link elsewhere. */
-static gboolean
-capture_has_file (const char *folder, const char *path)
-{
-  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
-  const char *name;
-
-  while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
-    {
-      g_autofree char *child = g_build_filename (folder, name, NULL);
-
-      if (is_capture_name (name) && (is_same_file (child, path) || has_file (child, path)))
+      if ((!is_capture || is_capture_name (name))
+          && (is_same_file (child, path) || (is_capture && has_file (child, FALSE, path))))
         return TRUE;
     }
   return FALSE;
@@ -176,7 +162,7 @@ wf_overwrite_check_capture (const char *path, const char *folder, GError **error
   real_folder = wf_output_dup_real_path (expanded);
   relative = find_relative (real, real_folder);
   if ((relative != NULL && is_capture_name (relative)) || find_relative (real_folder, real) != NULL
-      || capture_has_file (real_folder, path))
+      || has_file (real_folder, TRUE, path))
     return refuse (error, path, "a part of a kept capture");
   return TRUE;
 }

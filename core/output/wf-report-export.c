@@ -30,8 +30,7 @@ write_records (WfOutput *out, const WfReport *report, const WfTrace *trace,
   if (trace != NULL)
     wf_trace_add_to (trace, records);
   add_gain (records, report);
-  wf_export_add_verdict (records, report->warnings, violations);
-  wf_records_end (records);
+  wf_export_end (records, report->warnings, violations);
 }
 
 void

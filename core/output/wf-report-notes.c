@@ -2,58 +2,58 @@
 
 #include "advice/wf-groups.h"
 
-static void
-add_note (GPtrArray *notes, GHashTable *seen, const char *text)
+typedef struct
 {
-  if (g_hash_table_contains (seen, text))
+  GString *out;
+  WfFormat format;
+  const WfRemedies *remedies;
+  GHashTable *seen;
+} Notes;
+
+/* Many rows share the same assumptions, so each note is written only once. */
+static void
+add_note (const Notes *self, WfRemedy remedy, const char *text)
+{
+  char *whole = wf_remedies_dup_text (self->remedies, remedy, text);
+
+  if (!g_hash_table_add (self->seen, whole))
     return;
-  g_ptr_array_add (notes, g_strdup (text));
-  g_hash_table_add (seen, notes->pdata[notes->len - 1]);
+  if (g_hash_table_size (self->seen) == 1)
+    g_string_append (self->out,
+                     self->format == WF_FORMAT_MARKDOWN ? "\n### Notes\n\n" : "\nNotes\n");
+  wf_finding_append (self->out, &(WfFinding){ WF_RULE_NOTE, WF_FINDING_NOTE, .text = whole },
+                     self->format);
 }
 
 static void
-add_remedied_note (GPtrArray *notes, GHashTable *seen, const char *text, const WfReport *report,
-                   WfRemedy remedy)
-{
-  g_autofree char *whole = wf_remedies_dup_text (report->remedies, remedy, text);
-
-  add_note (notes, seen, whole);
-}
-
-static void
-add_size_notes (GPtrArray *notes, GHashTable *seen, const WfReport *report, const WfRow *row)
+add_size_notes (const Notes *notes, const WfRow *row)
 {
   if (wf_row_is_at_example (row))
-    add_remedied_note (
-        notes, seen,
-        "A kernel that may be written for one block size gets no recommendation, and "
-        "its results are for the example size in parentheses.",
-        report, WF_REMEDY_GIVE_SIZES);
+    add_note (notes, WF_REMEDY_GIVE_SIZES,
+              "A kernel that may be written for one block size gets no recommendation, and "
+              "its results are for the example size in parentheses.");
   else if (wf_row_launches (row) && row->launch->config.threads == WF_UNKNOWN)
-    add_note (notes, seen, "Where no block size is given, results are for the recommended one.");
+    add_note (notes, WF_REMEDY_NONE,
+              "Where no block size is given, results are for the recommended one.");
   if (row->recommendation.basis == WF_SIZE_ASSUMED)
-    add_remedied_note (notes, seen,
-                       "A kernel without barriers or shared memory usually works at any size. Its "
-                       "source, or a binary with PTX, can prove that.",
-                       report, WF_REMEDY_VOUCH);
+    add_note (notes, WF_REMEDY_VOUCH,
+              "A kernel without barriers or shared memory usually works at any size. Its "
+              "source, or a binary with PTX, can prove that.");
   if (row->recommendation.basis == WF_SIZE_FREE)
-    add_note (notes, seen,
+    add_note (notes, WF_REMEDY_NONE,
               "A free kernel works at another size if the grid's total of threads along each axis "
               "stays the same.");
   if (row->launch->build.facts & WF_FACT_DEFERRED)
-    add_remedied_note (
-        notes, seen,
-        "The kernels' code was not read, as there is so much of it, so no size is proved.", report,
-        WF_REMEDY_READ_CODE);
+    add_note (notes, WF_REMEDY_READ_CODE,
+              "The kernels' code was not read, as there is so much of it, so no size is proved.");
 }
 
-/* Many rows share the same assumptions, so each note is written only once. */
 void
 wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
                         const GPtrArray *kernels, gboolean has_more_advice)
 {
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const Notes notes = { out, format, report->remedies, seen };
   const gboolean is_trace = wf_report_is_of_trace (report);
   gboolean awaits_compiling = FALSE;
 
@@ -65,27 +65,21 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
 
       if (wf_launch_was_refused (row->launch))
         continue;
-      add_size_notes (notes, seen, report, row);
+      add_size_notes (&notes, row);
       awaits_compiling = awaits_compiling || (!is_trace && wf_row_awaits_compiling (row));
       if (kernel->n_rows > 1 && !is_trace)
-        add_note (notes, seen,
+        add_note (&notes, WF_REMEDY_NONE,
                   "A kernel with several launches shows the one that takes most time, or that is "
                   "in most trouble. CSV and JSON list them all.");
       if (row->fit != WF_FIT_RUNS || row->launch->smem_is_approximate)
-        add_note (notes, seen, "~ marks an estimate.");
+        add_note (&notes, WF_REMEDY_NONE, "~ marks an estimate.");
       for (guint j = 0; j < advice->len; j++)
-        add_note (notes, seen, g_array_index (advice, WfFinding, j).text);
+        add_note (&notes, WF_REMEDY_NONE, g_array_index (advice, WfFinding, j).text);
     }
   if (awaits_compiling)
-    add_remedied_note (notes, seen, WF_UNCOMPILED_CAP_NOTE, report, WF_REMEDY_COMPILE_CAPS);
+    add_note (&notes, WF_REMEDY_COMPILE_CAPS, WF_UNCOMPILED_CAP_NOTE);
   if (has_more_advice)
-    add_remedied_note (notes, seen, "More kernels have advice.", report, WF_REMEDY_CHOOSE_KERNEL);
-
-  if (notes->len > 0)
-    g_string_append (out, format == WF_FORMAT_MARKDOWN ? "\n### Notes\n\n" : "\nNotes\n");
-  for (guint i = 0; i < notes->len; i++)
-    wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, WF_FINDING_NOTE, .text = notes->pdata[i] },
-                       format);
+    add_note (&notes, WF_REMEDY_CHOOSE_KERNEL, "More kernels have advice.");
 }
 
 char *

@@ -98,18 +98,6 @@ new_fingerprints (const Result *result)
   return json_pack ("{ss}", "kernel/v1", hash);
 }
 
-static char *
-dup_text (const Result *result)
-{
-  const WfRow *row = result->row;
-
-  if (row == NULL)
-    return g_strdup (result->text);
-  return g_strconcat (wf_row_get_label (row), row->target.arch != NULL ? " on " : "",
-                      row->target.arch != NULL ? row->target.arch->name : "", ": ", result->text,
-                      NULL);
-}
-
 /* Takes @value. */
 static void
 append_json (GString *out, json_t *value)
@@ -123,7 +111,8 @@ append_json (GString *out, json_t *value)
 static void
 write_result (Log *self, const Result *result)
 {
-  g_autofree char *text = dup_text (result);
+  g_autofree char *text
+      = wf_violation_dup_text (&(WfViolation){ .row = result->row, .text = (char *)result->text });
   json_t *suppressions = result->waiver != NULL
                              ? json_pack ("[{ssssso}]", "kind", "external", "status", "accepted",
                                           "justification", new_text (result->waiver))
@@ -151,10 +140,10 @@ dup_kernel_key (const WfRow *row)
                           (gconstpointer)row->target.arch);
 }
 
-/* Also records in @told, for the kernel, the rules that this violation covers, so that their
+/* Also records in @written, for the kernel, the rules that this violation covers, so that their
  * findings are not written a second time. */
 static void
-write_violation (Log *self, const WfViolation *violation, GHashTable *told)
+write_violation (Log *self, const WfViolation *violation, GHashTable *written)
 {
   g_autofree char *rule = g_strconcat ("check/", wf_check_get_key (violation->check), NULL);
   const guint covered = violation->check == WF_CHECK_SPILLS ? 1U << WF_RULE_SPILLS
@@ -171,22 +160,22 @@ write_violation (Log *self, const WfViolation *violation, GHashTable *told)
       char *kernel = dup_kernel_key (violation->row);
 
       g_hash_table_insert (
-          told, kernel,
-          GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (told, kernel)) | covered));
+          written, kernel,
+          GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (written, kernel)) | covered));
     }
 }
 
 /* Writes each of the kernel's problems once, however many of its launches have it. */
 static void
-write_kernel (Log *self, const WfKernel *kernel, GHashTable *told)
+write_kernel (Log *self, const WfKernel *kernel, GHashTable *written)
 {
   g_autofree char *key = dup_kernel_key (kernel->rows[0]);
-  guint told_rules = GPOINTER_TO_UINT (g_hash_table_lookup (told, key));
+  guint written_rules = GPOINTER_TO_UINT (g_hash_table_lookup (written, key));
 
   for (guint i = 0; i < kernel->n_rows; i++)
     {
       const WfRow *row = kernel->rows[i];
-      g_autoptr (GArray) findings = wf_advice_list_new_of (row, WF_ALL_PROBLEMS & ~told_rules);
+      g_autoptr (GArray) findings = wf_advice_list_new_of (row, WF_ALL_PROBLEMS & ~written_rules);
 
       for (guint j = 0; j < findings->len; j++)
         {
@@ -197,7 +186,7 @@ write_kernel (Log *self, const WfKernel *kernel, GHashTable *told)
                                          wf_rule_get_label (finding->rule),
                                          wf_finding_severity_get_key (finding->severity), row,
                                          finding->location, text });
-          told_rules |= 1U << finding->rule;
+          written_rules |= 1U << finding->rule;
         }
     }
 }
@@ -246,15 +235,15 @@ wf_export_sarif (WfOutput *out, const WfReport *report, const GArray *warnings,
   g_autofree char *current = g_get_current_dir ();
   g_autofree char *folder = g_build_path ("/", current, "/", NULL);
   g_autoptr (json_t) rules = json_object ();
-  g_autoptr (GHashTable) told = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) written = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Log log = { out, folder, rules };
 
   g_string_append (out->text, "{\"$schema\": \"" SCHEMA_URI
                               "\", \"version\": \"2.1.0\", \"runs\": [{\n  \"results\": [");
   for (guint i = 0; violations != NULL && i < violations->len && wf_output_drain (out); i++)
-    write_violation (&log, &g_array_index (violations, WfViolation, i), told);
+    write_violation (&log, &g_array_index (violations, WfViolation, i), written);
   for (guint i = 0; report != NULL && i < report->kernels->len && wf_output_drain (out); i++)
-    write_kernel (&log, wf_report_get_kernel (report, i), told);
+    write_kernel (&log, wf_report_get_kernel (report, i), written);
   g_string_append (out->text, "],");
   write_invocation (&log, warnings);
   g_string_append (out->text, "\n  \"tool\": ");
