@@ -3,7 +3,7 @@
 #include "wf-cli.h"
 
 #include "base/wf-limits.h"
-#include "gate/wf-policy-file.h"
+#include "gate/wf-policy.h"
 
 #define MAX_PRINTED_LINES 50
 

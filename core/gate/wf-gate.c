@@ -1,6 +1,7 @@
 #include "gate/wf-gate.h"
 
 #include "advice/wf-problems.h"
+#include "base/wf-arrays.h"
 
 static void
 clear_violation (gpointer data)
@@ -13,10 +14,7 @@ clear_violation (gpointer data)
 GArray *
 wf_violations_new (void)
 {
-  GArray *violations = g_array_new (FALSE, FALSE, sizeof (WfViolation));
-
-  g_array_set_clear_func (violations, clear_violation);
-  return violations;
+  return wf_array_new (sizeof (WfViolation), clear_violation);
 }
 
 /* Takes @text. Returns the reason of the waiver, or NULL. */

@@ -14,11 +14,10 @@ typedef struct
 
 typedef struct WfPolicy WfPolicy;
 
-WfPolicy *wf_policy_new (void);
+/* Reads the CSV file that docs/cmake-and-ci.md describes. Anything that it does not understand is
+ * an error, since a limit that is passed over would let a build through. */
+WfPolicy *wf_policy_load (const char *path, const WfCatalog *catalog, GError **error);
 void wf_policy_free (WfPolicy *self);
-
-/* Takes ownership of the strings of @row. All rows must be added before the first search. */
-void wf_policy_add (WfPolicy *self, const WfPolicyRow *row);
 
 /* The policy row that sets the limit of @check for a kernel, and the one that waives the check;
  * NULL if there is none. An exact name wins over a glob, and then the earlier row wins. @self may
