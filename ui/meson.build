@@ -51,7 +51,6 @@ ui_sources = files(
   'document/wf-evaluator.c',
   'document/wf-evaluation.c',
   'document/wf-kernel-source.c',
-  'document/wf-key-changes.c',
   'document/wf-listing.c',
   'document/wf-outline.c',
   'document/wf-program.c',

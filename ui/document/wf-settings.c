@@ -1,7 +1,6 @@
 #include "document/wf-settings.h"
 
 #include "base/wf-output.h"
-#include "document/wf-key-changes.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -106,7 +105,7 @@ put_withheld_first (GPtrArray *list, const WfProgram *program)
   put_first (list, wf_program_new_withheld (program), (GEqualFunc)wf_program_matches);
 }
 
-/* This also takes out the values of variables that an earlier version saved. */
+/* No value of a variable is written, not even one that the file already had. */
 static void
 merge_programs (const WfSettings *self, GKeyFile *file)
 {
@@ -244,16 +243,66 @@ wf_settings_restore (WfSettings *self, WfDocument *document)
   self->initial = dup_values (self, document);
 }
 
-static void
-merge_values (const WfKeyChanges *changes)
+/* Carries the changes from `before` to `after` into a key file that others may have changed too. */
+typedef struct
 {
-  wf_key_changes_merge_each (changes, "window");
-  wf_key_changes_merge_each (changes, "device");
-  wf_key_changes_merge (changes, "device", "host", "remote_program");
-  wf_key_changes_merge (changes, "target", "gpu", "arch");
+  GKeyFile *before, *after, *into;
+} Changes;
+
+static gboolean
+has_changed (const Changes *self, const char *group, const char *key)
+{
+  g_autofree char *before = g_key_file_get_value (self->before, group, key, NULL);
+  g_autofree char *after = g_key_file_get_value (self->after, group, key, NULL);
+
+  return g_strcmp0 (before, after) != 0;
+}
+
+static void
+copy (const Changes *self, const char *group, const char *key)
+{
+  g_autofree char *value = g_key_file_get_value (self->after, group, key, NULL);
+
+  if (value != NULL)
+    g_key_file_set_value (self->into, group, key, value);
+  else
+    g_key_file_remove_key (self->into, group, key, NULL);
+}
+
+/* Merges two keys that make sense only together: if either has changed, both are written or
+ * removed. They may be the same key. */
+static void
+merge_pair (const Changes *self, const char *group, const char *key, const char *partner)
+{
+  if (has_changed (self, group, key) || has_changed (self, group, partner))
+    {
+      copy (self, group, key);
+      copy (self, group, partner);
+    }
+}
+
+/* Merges each key of @group by itself, and adds those that are missing. */
+static void
+merge_each (const Changes *self, const char *group)
+{
+  g_auto (GStrv) keys = g_key_file_get_keys (self->after, group, NULL, NULL);
+
+  for (gsize i = 0; keys[i] != NULL; i++)
+    if (has_changed (self, group, keys[i])
+        || !g_key_file_has_key (self->into, group, keys[i], NULL))
+      copy (self, group, keys[i]);
+}
+
+static void
+merge_values (const Changes *changes)
+{
+  merge_each (changes, "window");
+  merge_each (changes, "device");
+  merge_pair (changes, "device", "host", "remote_program");
+  merge_pair (changes, "target", "gpu", "arch");
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    wf_key_changes_merge (changes, "calculator", wf_field_get_key (field),
-                          wf_field_get_key (field - wf_field_is_shape (field)));
+    merge_pair (changes, "calculator", wf_field_get_key (field),
+                wf_field_get_key (field - wf_field_is_shape (field)));
 }
 
 static gboolean
@@ -264,7 +313,7 @@ update_file (const WfSettings *self, const WfDocument *document, const char *pat
   g_autofree char *text = NULL;
   gsize length;
 
-  merge_values (&(WfKeyChanges){ self->initial, values, file });
+  merge_values (&(Changes){ self->initial, values, file });
   merge_recent (self, file);
   merge_programs (self, file);
   text = g_key_file_to_data (file, &length, NULL);

@@ -29,7 +29,7 @@ typedef struct
   enum
   {
     WF_FLAGS_SOUND,
-    WF_FLAGS_LOST,  /* The workspace is from 0.1.0, which saved no flags. */
+    WF_FLAGS_LOST,  /* The workspace does not say what they were. */
     WF_FLAGS_RISKY, /* The flags could run a program, and the workspace may be untrusted. */
   } flags_state;
 } WfSource;
