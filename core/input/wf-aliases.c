@@ -1,5 +1,6 @@
 #include "input/wf-aliases.h"
 
+#include "base/wf-arrays.h"
 #include "kernel/names/wf-name-key.h"
 
 #include <string.h>
@@ -48,19 +49,6 @@ get_key (const Index *self, const char *name)
 }
 
 static void
-file_under (GHashTable *table, char *key, WfKernelRecord *record)
-{
-  GPtrArray *records = g_hash_table_lookup (table, key);
-
-  if (records == NULL)
-    {
-      records = g_ptr_array_new ();
-      g_hash_table_insert (table, key, records);
-    }
-  g_ptr_array_add (records, record);
-}
-
-static void
 offer_name (const Index *self, WfKernelRecord *record)
 {
   const char *name = record->launch.build.name;
@@ -68,8 +56,8 @@ offer_name (const Index *self, WfKernelRecord *record)
 
   if (!g_hash_table_contains (self->inputs, name))
     g_hash_table_insert (self->inputs, (gpointer)name, GUINT_TO_POINTER (record->input));
-  file_under (self->by_instance, key->instance, record);
-  file_under (self->by_bare, key->bare, record);
+  wf_multimap_add (self->by_instance, key->instance, record);
+  wf_multimap_add (self->by_bare, key->bare, record);
 }
 
 /* Scores how likely @other is the kernel that @alias names. 0 means that it cannot be. */
@@ -166,20 +154,14 @@ has_work (const GArray *records)
   return FALSE;
 }
 
-static GHashTable *
-new_table (void)
-{
-  return g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
 void
 wf_aliases_resolve (GArray *records, WfLaunchList *list)
 {
   g_autoptr (GHashTable) keys
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)wf_name_key_free);
   g_autoptr (GHashTable) inputs = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) by_instance = new_table ();
-  g_autoptr (GHashTable) by_bare = new_table ();
+  g_autoptr (GHashTable) by_instance = wf_multimap_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) by_bare = wf_multimap_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) offered = wf_kernel_record_new_set ();
   const Index self = { list, keys, inputs, by_instance, by_bare };
 

@@ -141,16 +141,16 @@ wf_content_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErr
 {
   char start[WF_CONTAINER_SNIFFED_BYTES] = "";
   const gsize length = MIN (file->length, sizeof start);
-  const char *stranger;
+  const char *unsupported;
 
   wf_file_read (file, 0, length, start);
   if (wf_container_is_one (start, length))
     return wf_binary_read (reader, file, hints, error);
   if (!hints.is_found && wf_torch_trace_is_one (file))
     return wf_torch_trace_read (reader, file, error);
-  stranger = wf_unsupported_find_by_start (start, length);
-  if (stranger != NULL)
-    return wf_refuse (error, "%s", stranger);
+  unsupported = wf_unsupported_find_by_start (start, length);
+  if (unsupported != NULL)
+    return wf_refuse (error, "%s", unsupported);
 
   /* Warpfit's own exports are always UTF-8, so the named encoding is not applied to them. A
    * baseline can then be read together with a log in another encoding. */

@@ -102,7 +102,7 @@ static gboolean
 read_path (WfReader *reader, const char *path, GError **error)
 {
   g_autofree char *cubin = wf_triton_dup_cubin_path (path);
-  const char *stranger = wf_unsupported_find_by_name (path);
+  const char *unsupported = wf_unsupported_find_by_name (path);
 
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
     return read_directory (reader, path, error);
@@ -110,8 +110,8 @@ read_path (WfReader *reader, const char *path, GError **error)
     return wf_ptx_file_read (reader, path, error);
   if (wf_compiler_is_source (path))
     return read_source (reader, path, error);
-  if (stranger != NULL)
-    return wf_refuse (error, "%s", stranger);
+  if (unsupported != NULL)
+    return wf_refuse (error, "%s", unsupported);
   if (cubin != NULL)
     wf_reader_begin (reader, cubin);
   return read_file (reader, cubin != NULL ? cubin : path, FALSE, error);

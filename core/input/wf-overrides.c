@@ -1,32 +1,7 @@
 #include "input/wf-overrides.h"
 
 #include "base/wf-limits.h"
-#include "kernel/names/wf-patterns.h"
 #include "kernel/wf-fields.h"
-
-struct WfOverrides
-{
-  GArray *rows;
-  WfPatterns *names; /* One for each row. */
-};
-
-WfOverrides *
-wf_overrides_new (GArray *rows)
-{
-  WfOverrides *self = g_new (WfOverrides, 1);
-
-  *self = (WfOverrides){ rows, wf_patterns_new (NULL) };
-  for (guint i = 0; i < rows->len; i++)
-    wf_patterns_add (self->names, g_array_index (rows, WfOverride, i).fields.build.name);
-  return self;
-}
-
-void
-wf_overrides_free (WfOverrides *self)
-{
-  wf_patterns_free (self->names);
-  g_free (self);
-}
 
 /* A row that states an architecture is for that architecture's code only. */
 static gboolean
@@ -47,12 +22,11 @@ get_given_fields (void)
 
 /* Adds to @given what the rows with these @numbers say about @launch. */
 static void
-gather (const WfOverrides *self, const GArray *numbers, const WfLaunch *launch, guint input,
-        WfLaunch *given)
+gather (GArray *rows, const GArray *numbers, const WfLaunch *launch, guint input, WfLaunch *given)
 {
   for (guint i = 0; i < numbers->len; i++)
     {
-      WfOverride *row = &g_array_index (self->rows, WfOverride, g_array_index (numbers, guint, i));
+      WfOverride *row = &g_array_index (rows, WfOverride, g_array_index (numbers, guint, i));
 
       if (row->input == input || !is_for (&row->fields, launch))
         continue;
@@ -67,26 +41,26 @@ gather (const WfOverrides *self, const GArray *numbers, const WfLaunch *launch, 
 }
 
 void
-wf_overrides_apply (WfOverrides *self, WfLaunch *launch, guint input)
+wf_overrides_apply (GArray *rows, WfPatterns *names, WfLaunch *launch, guint input)
 {
   WfLaunch given;
 
-  if (self->rows->len == 0)
+  if (rows->len == 0)
     return;
 
   wf_launch_init (&given);
-  gather (self, wf_patterns_match (self->names, launch), launch, input, &given);
+  gather (rows, wf_patterns_match (names, launch), launch, input, &given);
   if (launch->build.arch == NULL)
     launch->build.arch = given.build.arch;
   wf_fields_overlay (wf_fields_find_stated (get_given_fields (), &given), &given, launch);
 }
 
 void
-wf_overrides_warn (const WfOverrides *self, WfLaunchList *list)
+wf_overrides_warn (const GArray *rows, WfLaunchList *list)
 {
-  for (guint i = 0; i < self->rows->len; i++)
+  for (guint i = 0; i < rows->len; i++)
     {
-      const WfOverride *row = &g_array_index (self->rows, WfOverride, i);
+      const WfOverride *row = &g_array_index (rows, WfOverride, i);
       const WfLaunch *fields = &row->fields;
       g_autofree char *name = NULL;
 

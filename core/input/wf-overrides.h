@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/names/wf-patterns.h"
 #include "kernel/wf-fields.h"
 #include "kernel/wf-launch-list.h"
 
@@ -15,17 +16,10 @@ typedef struct
   WfFields stated;
 } WfOverride;
 
-typedef struct WfOverrides WfOverrides;
-
-/* Indexes @rows, an array of WfOverride with interned names, which must outlive the result. */
-WfOverrides *wf_overrides_new (GArray *rows);
-void wf_overrides_free (WfOverrides *self);
-
-/* Changes @launch, which came from input number @input. Where rows disagree, one that names the
- * kernel wins over a glob, and then the earlier wins. */
-void wf_overrides_apply (WfOverrides *self, WfLaunch *launch, guint input);
+/* Changes @launch, which came from input number @input, by the @rows (WfOverride). @names has a
+ * pattern for each. Where rows disagree, one that names the kernel wins over a glob, and then the
+ * earlier wins. */
+void wf_overrides_apply (GArray *rows, WfPatterns *names, WfLaunch *launch, guint input);
 
 /* Warns of the rows that matched nothing, or lost to another for the same name. */
-void wf_overrides_warn (const WfOverrides *self, WfLaunchList *list);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOverrides, wf_overrides_free)
+void wf_overrides_warn (const GArray *rows, WfLaunchList *list);

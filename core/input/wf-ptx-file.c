@@ -8,7 +8,7 @@
 static gint64
 count (WfShape shape)
 {
-  return shape.x > 0 ? (gint64)shape.x * shape.y * shape.z : WF_UNKNOWN;
+  return shape.x > 0 ? wf_shape_get_volume (shape) : WF_UNKNOWN;
 }
 
 static void

@@ -232,7 +232,7 @@ static gboolean
 fill_list (WfReader *self, GError **error)
 {
   const WfKernelRecord *records = (const WfKernelRecord *)self->records->data;
-  g_autoptr (WfOverrides) overrides = NULL;
+  g_autoptr (WfPatterns) names = wf_patterns_new (NULL);
 
   /* A profiled launch that could not be joined to a build becomes an override, so that it still
    * gives its block size to the kernels of that name. */
@@ -240,8 +240,9 @@ fill_list (WfReader *self, GError **error)
     if (records[i].origin == WF_ORIGIN_TIMING)
       g_array_append_vals (self->overrides, &(WfOverride){ records[i].launch, records[i].input },
                            1);
+  for (guint i = 0; i < self->overrides->len; i++)
+    wf_patterns_add (names, g_array_index (self->overrides, WfOverride, i).fields.build.name);
 
-  overrides = wf_overrides_new (self->overrides);
   for (guint i = 0; i < self->records->len; i++)
     {
       WfLaunch *launch;
@@ -252,9 +253,9 @@ fill_list (WfReader *self, GError **error)
         continue;
       launch = wf_launch_list_add (self->list, &records[i].launch);
       wf_profiled_launch_correct (launch, self->options);
-      wf_overrides_apply (overrides, launch, records[i].input);
+      wf_overrides_apply (self->overrides, names, launch, records[i].input);
     }
-  wf_overrides_warn (overrides, self->list);
+  wf_overrides_warn (self->overrides, self->list);
   return TRUE;
 }
 

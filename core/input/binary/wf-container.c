@@ -46,11 +46,9 @@ collect_sections (WfImages *images, Elf *elf, WfSpan part, const char *wanted)
   for (gsize i = 1; i < n_sections; i++)
     {
       GElf_Shdr header;
-      const char *name = gelf_getshdr (elf_getscn (elf, i), &header) != NULL
-                             ? elf_strptr (elf, names, header.sh_name)
-                             : NULL;
+      const char *name = wf_elf_get_section_name (elf, elf_getscn (elf, i));
 
-      if (name == NULL)
+      if (name == NULL || gelf_getshdr (elf_getscn (elf, i), &header) == NULL)
         return -1;
       if (!g_str_equal (name, wanted) || header.sh_type == SHT_NOBITS)
         continue;
@@ -89,7 +87,7 @@ collect_elf (WfImages *images, Elf *elf, WfSpan part)
 
   if (has_header && header.e_machine == EM_CUDA)
     {
-      wf_images_add (images, &(WfImage){ part });
+      g_array_append_vals (images->images, &(WfImage){ part }, 1);
       return;
     }
 

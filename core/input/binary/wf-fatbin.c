@@ -76,7 +76,7 @@ add_code (WfImages *self, const char *header, WfImage image)
                                     : flags & FLAG_FAMILY      ? 'f'
                                                                : '\0' };
   if (kind == KIND_CUBIN)
-    wf_images_add (self, &image);
+    g_array_append_val (self->images, image);
   else if (kind == KIND_PTX && self->ptx->len < WF_MAX_KERNELS)
     g_array_append_val (self->ptx, image);
   self->has_lto = self->has_lto || kind == KIND_LTO;

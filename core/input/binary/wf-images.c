@@ -1,5 +1,6 @@
 #include "input/binary/wf-images.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-limits.h"
 
 /* How many of a fat binary's PTX modules are considered for each of its cubins. */
@@ -31,10 +32,7 @@ clear_image (gpointer data)
 GArray *
 wf_image_array_new (void)
 {
-  GArray *images = g_array_new (FALSE, FALSE, sizeof (WfImage));
-
-  g_array_set_clear_func (images, clear_image);
-  return images;
+  return wf_array_new (sizeof (WfImage), clear_image);
 }
 
 WfImages *
@@ -51,12 +49,6 @@ wf_images_free (WfImages *self)
   g_array_unref (self->images);
   g_array_unref (self->ptx);
   g_free (self);
-}
-
-void
-wf_images_add (WfImages *self, const WfImage *image)
-{
-  g_array_append_vals (self->images, image, 1);
 }
 
 gboolean

@@ -94,14 +94,12 @@ typedef struct
 WfImages *wf_images_new (const WfFile *file, WfProgress *progress);
 void wf_images_free (WfImages *self);
 
-void wf_images_add (WfImages *self, const WfImage *image);
-
 /* The index of the PTX module that the cubin of @image was assembled from, or else of the one with
  * the nearest architecture; WF_UNKNOWN if its fat binary has none. Ask for the images in their
  * order: @cursor starts at 0, and keeps the place among the modules. */
 int wf_images_choose_module (const WfImages *self, const WfImage *image, guint *cursor);
 
-/* Whether looking for more is of any launch: the work is neither cancelled nor beyond its limit. */
+/* Whether looking for more is of any use: the work is neither cancelled nor beyond its limit. */
 gboolean wf_images_want_more (const WfImages *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfImages, wf_images_free)

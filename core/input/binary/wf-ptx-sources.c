@@ -1,5 +1,6 @@
 #include "input/binary/wf-ptx-sources.h"
 
+#include "base/wf-arrays.h"
 #include "input/binary/wf-container.h"
 #include "input/binary/wf-cubin-parts.h"
 #include "input/binary/wf-unpack.h"
@@ -91,23 +92,6 @@ claim_builds (WfPtxSource *source, const WfImage *image, GHashTable *wanted)
     }
 }
 
-static GHashTable *
-index_by_name (const GPtrArray *builds)
-{
-  GHashTable *by_name
-      = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-
-  for (guint i = 0; i < builds->len; i++)
-    {
-      gpointer name = (gpointer)((const WfBuild *)builds->pdata[i])->name;
-
-      if (!g_hash_table_contains (by_name, name))
-        g_hash_table_insert (by_name, name, g_ptr_array_new ());
-      g_ptr_array_add (g_hash_table_lookup (by_name, name), builds->pdata[i]);
-    }
-  return by_name;
-}
-
 GPtrArray *
 wf_ptx_sources_find (const char *path, const GPtrArray *builds, WfProgress *progress,
                      GError **error)
@@ -116,12 +100,14 @@ wf_ptx_sources_find (const char *path, const GPtrArray *builds, WfProgress *prog
   g_autoptr (WfImages) images = file != NULL ? wf_images_new (file, progress) : NULL;
   g_autoptr (GPtrArray) sources
       = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_ptx_source_free);
-  g_autoptr (GHashTable) wanted = index_by_name (builds);
+  g_autoptr (GHashTable) wanted = wf_multimap_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) cubins = wf_image_array_new ();
   g_autoptr (GArray) modules = wf_image_array_new ();
 
   if (file == NULL)
     return NULL;
+  for (guint i = 0; i < builds->len; i++)
+    wf_multimap_add (wanted, ((const WfBuild *)builds->pdata[i])->name, builds->pdata[i]);
   wf_container_find_images (images);
   if (!wf_images_unpack (images, images->images, wf_image_read_cubin, path, error))
     return NULL;

@@ -269,7 +269,7 @@ has_statement (const Log *self, WfSays says)
 }
 
 static void
-explain_absence (const Log *self, const char *stranger, gboolean warned)
+explain_absence (const Log *self, const char *unsupported, gboolean warned)
 {
   WfWarningKind kind = WF_WARNING_GAP;
   WfRemedy remedy = WF_REMEDY_NONE;
@@ -290,8 +290,8 @@ explain_absence (const Log *self, const char *stranger, gboolean warned)
   else if (has_statement (self, WF_SAYS_MESSAGE))
     advice
         = "The text has the compiler's warnings but no register counts: compile with -Xptxas -v.";
-  else if (stranger != NULL)
-    advice = stranger;
+  else if (unsupported != NULL)
+    advice = unsupported;
   else
     {
       advice

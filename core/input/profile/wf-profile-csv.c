@@ -266,8 +266,5 @@ wf_profile_csv_read (WfReader *reader, WfCsv *csv, int n_lines_before, GError **
   g_free (self.key);
   for (WfMetric metric = 0; metric < WF_N_METRICS; metric++)
     g_free (self.units[metric]);
-  if (cause == NULL)
-    return wf_profile_finish (&profile, error);
-  g_propagate_error (error, cause);
-  return FALSE;
+  return wf_propagate (error, &cause) && wf_profile_finish (&profile, error);
 }

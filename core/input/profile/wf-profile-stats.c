@@ -1,24 +1,22 @@
 #include "input/profile/wf-profile-stats.h"
 
 #include "base/wf-limits.h"
-#include "input/profile/wf-device-name.h"
 #include "kernel/wf-fields.h"
 
 #include <string.h>
 
-/* One launch for each distinct configuration. */
-typedef struct
-{
-  GPtrArray *launches;
-  GHashTable *set;
-} Configurations;
+#define DIGITS "0123456789"
+#define MAKER "NVIDIA "
 
 struct WfProfileStats
 {
   WfReader *reader;
-  Configurations launches; /* Their `gpu` is still the profiler's label for the device. */
-  GHashTable *described;   /* Maps some of those labels to a WfProfiledGpu. */
-  GHashTable *targets;     /* A WfTarget for each device's name that was looked up. */
+  /* One for each distinct configuration. Their `gpu` is still the profiler's label for the device.
+   */
+  GPtrArray *launches;
+  GHashTable *set;
+  GHashTable *described; /* Maps some of those labels to a WfProfiledGpu. */
+  GHashTable *targets;   /* A WfTarget for each device's name that was looked up. */
 };
 
 static guint
@@ -40,8 +38,8 @@ wf_profile_stats_new (WfReader *reader)
   WfProfileStats *self = g_new (WfProfileStats, 1);
 
   self->reader = reader;
-  self->launches.launches = g_ptr_array_new_with_free_func (g_free);
-  self->launches.set = g_hash_table_new (hash_configuration, equal_configurations);
+  self->launches = g_ptr_array_new_with_free_func (g_free);
+  self->set = g_hash_table_new (hash_configuration, equal_configurations);
   self->described = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->targets = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   return self;
@@ -50,8 +48,8 @@ wf_profile_stats_new (WfReader *reader)
 void
 wf_profile_stats_free (WfProfileStats *self)
 {
-  g_ptr_array_unref (self->launches.launches);
-  g_hash_table_unref (self->launches.set);
+  g_ptr_array_unref (self->launches);
+  g_hash_table_unref (self->set);
   g_hash_table_unref (self->described);
   g_hash_table_unref (self->targets);
   g_free (self);
@@ -64,33 +62,28 @@ add_up (gint64 *total, gint64 more)
     *total = WF_UNKNOWN;
 }
 
-/* Adds the launches of @launch to those of its configuration; FALSE if that is a new one. */
-static gboolean
-count_again (const Configurations *self, const WfLaunch *launch)
+/* Adds @launch to the count of its configuration. */
+static void
+count (const WfProfileStats *self, const WfLaunch *launch)
 {
   WfLaunch *known = g_hash_table_lookup (self->set, launch);
 
   if (known == NULL)
-    return FALSE;
+    {
+      g_ptr_array_add (self->launches, known = g_memdup2 (launch, sizeof *launch));
+      g_hash_table_add (self->set, known);
+      return;
+    }
   add_up (&known->timing.launches, launch->timing.launches);
   add_up (&known->timing.time_ns, launch->timing.time_ns);
   known->smem_is_approximate = known->smem_is_approximate || launch->smem_is_approximate;
-  return TRUE;
-}
-
-static void
-keep (const Configurations *self, WfLaunch *launch)
-{
-  g_ptr_array_add (self->launches, launch);
-  g_hash_table_add (self->set, launch);
 }
 
 gboolean
 wf_profile_stats_add (WfProfileStats *self, const WfLaunch *launch, GError **error)
 {
-  if (!count_again (&self->launches, launch))
-    keep (&self->launches, g_memdup2 (launch, sizeof *launch));
-  return wf_limits_check_kernels (self->launches.launches->len, 0, error);
+  count (self, launch);
+  return wf_limits_check_kernels (self->launches->len, 0, error);
 }
 
 void
@@ -103,23 +96,77 @@ wf_profile_stats_describe (WfProfileStats *self, const char *device, WfProfiledG
                        g_memdup2 (&gpu, sizeof gpu));
 }
 
+gsize
+wf_name_measure_unnumbered (const char *text, const char *brackets)
+{
+  const char *open = strrchr (text, brackets[0]);
+  const gsize n_digits = open != NULL ? strspn (open + 1, DIGITS) : 0;
+
+  return n_digits > 0 && open > text && open[-1] == ' '
+                 && g_str_equal (open + 1 + n_digits, brackets + 1)
+             ? (gsize)(open - 1 - text)
+             : strlen (text);
+}
+
+/* Only newer drivers start every name with "NVIDIA ", so names are compared without it. */
+static const char *
+skip_maker (const char *name)
+{
+  return g_str_has_prefix (name, MAKER) ? name + strlen (MAKER) : name;
+}
+
+/* Returns the architecture and SM count of the products whose names begin with @start, as far as
+ * they all agree. The GPU's name is set only if exactly one matches. */
 static WfTarget
-find_target (const WfProfileStats *self, const char *name, const WfLaunch *launch)
+find_by_start (const char *start, const WfCatalog *catalog)
+{
+  WfTarget target = WF_NO_TARGET;
+
+  for (guint i = 0; i < wf_catalog_get_n_gpus (catalog); i++)
+    {
+      const WfGpu *gpu = wf_catalog_get_gpu (catalog, i);
+
+      if (!g_str_has_prefix (skip_maker (gpu->name), skip_maker (start)))
+        continue;
+      if (target.arch != NULL && target.arch->cc != gpu->cc)
+        return WF_NO_TARGET;
+      if (target.arch == NULL)
+        target = (WfTarget){ wf_catalog_lookup (catalog, gpu->cc), gpu->name, gpu->sm_count };
+      else
+        target = (WfTarget){ target.arch, NULL,
+                             gpu->sm_count == target.sm_count ? gpu->sm_count : WF_UNKNOWN };
+    }
+  return target;
+}
+
+/* @device is "NVIDIA A10 (0)", "Tesla V100-SXM2…" where the profiler has cut the name short, or
+ * only a number. */
+static WfTarget
+find_target (const WfProfileStats *self, const char *device, const WfLaunch *launch)
 {
   const WfReadOptions *options = self->reader->options;
-  const WfTarget *known = g_hash_table_lookup (self->targets, name);
+  const WfTarget *known = g_hash_table_lookup (self->targets, device);
+  g_autofree char *name = g_strndup (device, wf_name_measure_unnumbered (device, "()"));
+  const gboolean is_cut = g_str_has_suffix (name, "…");
   g_autofree char *shown = NULL;
-  WfTarget target;
+  WfTarget target = WF_NO_TARGET;
 
-  if (known != NULL)
-    return *known;
-  target = wf_device_name_find (name, options->catalog, &shown);
-  g_hash_table_insert (self->targets, (gpointer)name, g_memdup2 (&target, sizeof target));
-  if (target.arch == NULL && shown != NULL && launch->build.arch == NULL && options->target == NULL)
+  if (known != NULL || name[strspn (name, DIGITS)] == '\0')
+    return known != NULL ? *known : target;
+  shown = wf_text_dup_line (name, WF_SHOWN_NAME_CHARS);
+  if (is_cut)
+    {
+      name[strlen (name) - strlen ("…")] = '\0';
+      target = find_by_start (name, options->catalog);
+    }
+  else
+    wf_catalog_find_gpu (options->catalog, name, &target, NULL);
+  g_hash_table_insert (self->targets, (gpointer)device, g_memdup2 (&target, sizeof target));
+  if (target.arch == NULL && launch->build.arch == NULL && options->target == NULL)
     wf_reader_advise (self->reader, WF_WARNING_PLAIN, launch->location.line,
                       WF_REMEDY_CHOOSE_TARGET, "the device “%s” is %s", shown,
-                      g_str_has_suffix (shown, "…") ? "cut too short to tell its architecture"
-                                                    : "not in the table of GPUs");
+                      is_cut ? "cut too short to tell its architecture"
+                             : "not in the table of GPUs");
   return target;
 }
 
@@ -155,18 +202,15 @@ settle_device (const WfProfileStats *self, WfLaunch *launch)
 static void
 settle_devices (WfProfileStats *self)
 {
-  gsize n_uses;
-  g_autofree WfLaunch **launches
-      = (WfLaunch **)g_ptr_array_steal (self->launches.launches, &n_uses);
+  gsize n_launches;
+  g_autofree gpointer *launches = g_ptr_array_steal (self->launches, &n_launches);
 
-  g_hash_table_remove_all (self->launches.set);
-  for (gsize i = 0; i < n_uses; i++)
+  g_hash_table_remove_all (self->set);
+  for (gsize i = 0; i < n_launches; i++)
     {
       settle_device (self, launches[i]);
-      if (count_again (&self->launches, launches[i]))
-        g_free (launches[i]);
-      else
-        keep (&self->launches, launches[i]);
+      count (self, launches[i]);
+      g_free (launches[i]);
     }
 }
 
@@ -176,7 +220,7 @@ wf_profile_stats_finish (WfProfileStats *self)
   const WfFields smem = WF_FIELD_BIT (WF_FIELD_STATIC_SMEM) | WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM);
   const WfFields registers = WF_FIELD_BIT (WF_FIELD_REGISTERS);
   const WfLaunch *lacking = NULL;
-  const GPtrArray *launches = self->launches.launches;
+  const GPtrArray *launches = self->launches;
   WfFields given = 0;
 
   settle_devices (self);

@@ -28,4 +28,6 @@ void wf_profile_stats_describe (WfProfileStats *self, const char *device, WfProf
 /* Gives the reader the launches, in the order of their first launches. */
 void wf_profile_stats_finish (WfProfileStats *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProfileStats, wf_profile_stats_free)
+/* The length of @text without a final " (0)" or " [112]", whichever @brackets are given: the number
+ * that a profiler adds to the name of a device or a launch. */
+gsize wf_name_measure_unnumbered (const char *text, const char *brackets);

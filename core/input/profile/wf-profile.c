@@ -2,7 +2,6 @@
 
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
-#include "input/profile/wf-device-name.h"
 #include "kernel/wf-field.h"
 
 #include <string.h>

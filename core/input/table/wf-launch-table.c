@@ -230,13 +230,8 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
           return FALSE;
         n_rows++;
       }
-  if (cause != NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&cause));
-      return FALSE;
-    }
-  if (n_rows == 0)
+  if (cause == NULL && n_rows == 0)
     wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: the table has a header but no rows");
-  return TRUE;
+  return wf_propagate (error, &cause);
 }

@@ -1,5 +1,6 @@
 #include "kernel/names/wf-patterns.h"
 
+#include "base/wf-arrays.h"
 #include "kernel/names/wf-demangle.h"
 
 #include <string.h>
@@ -62,8 +63,7 @@ wf_patterns_new (const char *const *texts)
 {
   WfPatterns *self = g_new0 (WfPatterns, 1);
 
-  self->patterns = g_array_new (FALSE, FALSE, sizeof (Pattern));
-  g_array_set_clear_func (self->patterns, clear_pattern);
+  self->patterns = wf_array_new (sizeof (Pattern), clear_pattern);
   self->by_start = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   self->has_length = g_byte_array_new ();
   self->by_name = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
