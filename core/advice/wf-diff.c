@@ -148,16 +148,16 @@ sweep (WfChange *self)
 {
   const int bound = self->after.demand.max_threads;
   const int usual = MIN (self->before.demand.threads, bound > 0 ? bound : G_MAXINT);
-  WfSizes telling;
+  WfSizes changed;
   int threads;
 
   self->is_swept = TRUE;
   self->sizes = wf_size_sweep_compare (&self->before, &self->after);
-  telling = self->sizes.worse != 0 ? self->sizes.worse : self->sizes.better;
+  changed = self->sizes.worse != 0 ? self->sizes.worse : self->sizes.better;
   /* A size at which both launch says more. */
-  if (telling & ~(self->sizes.lost | self->sizes.gained))
-    telling &= ~(self->sizes.lost | self->sizes.gained);
-  threads = telling != 0 ? wf_sizes_find_nearest (telling, usual) : usual;
+  if (changed & ~(self->sizes.lost | self->sizes.gained))
+    changed &= ~(self->sizes.lost | self->sizes.gained);
+  threads = changed != 0 ? wf_sizes_find_nearest (changed, usual) : usual;
   if (bound > 0)
     threads = MIN (threads, bound);
   if (self->before.demand.max_threads > 0)
@@ -256,21 +256,21 @@ mark_launches (GArray *changes)
 /* For each new kernel, finds the paired launch that takes most time. That launch decides which old
  * kernel the time is compared with. */
 static const WfChange **
-dup_leaders (const GArray *changes, guint n_kernels)
+dup_longest (const GArray *changes, guint n_kernels)
 {
-  const WfChange **leaders = g_new0 (const WfChange *, n_kernels + 1);
+  const WfChange **longest = g_new0 (const WfChange *, n_kernels + 1);
 
   for (guint i = 0; i < changes->len; i++)
     {
       const WfChange *change = &g_array_index (changes, WfChange, i);
-      const WfChange **leader = &leaders[change->after.kernel];
+      const WfChange **best = &longest[change->after.kernel];
 
       if (change->before.launch != NULL && change->after.launch != NULL
-          && (*leader == NULL
-              || change->after.launch->timing.time_ns > (*leader)->after.launch->timing.time_ns))
-        *leader = change;
+          && (*best == NULL
+              || change->after.launch->timing.time_ns > (*best)->after.launch->timing.time_ns))
+        *best = change;
     }
-  return leaders;
+  return longest;
 }
 
 /* Sets each change's time, and lets measured time overrule occupancy: a kernel that got faster has
@@ -278,12 +278,12 @@ dup_leaders (const GArray *changes, guint n_kernels)
 static void
 compare_times (GArray *changes, const WfReport *before, const WfReport *after)
 {
-  g_autofree const WfChange **leaders = dup_leaders (changes, after->kernels->len);
+  g_autofree const WfChange **longest = dup_longest (changes, after->kernels->len);
   g_autofree WfTimeChange *times = g_new0 (WfTimeChange, after->kernels->len + 1);
 
   for (guint i = 0; i < after->kernels->len; i++)
-    if (leaders[i] != NULL)
-      times[i] = wf_time_change_measure (wf_report_get_kernel (before, leaders[i]->before.kernel),
+    if (longest[i] != NULL)
+      times[i] = wf_time_change_measure (wf_report_get_kernel (before, longest[i]->before.kernel),
                                          wf_report_get_kernel (after, i));
   for (guint i = 0; i < changes->len; i++)
     {
@@ -292,7 +292,7 @@ compare_times (GArray *changes, const WfReport *before, const WfReport *after)
       if (change->before.launch == NULL || change->after.launch == NULL)
         continue;
       change->time = times[change->after.kernel];
-      change->leads = change == leaders[change->after.kernel];
+      change->leads = change == longest[change->after.kernel];
       if (change->kind == WF_CHANGE_REGRESSED && runs (&change->after)
           && wf_time_change_is_faster (&change->time))
         {

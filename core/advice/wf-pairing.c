@@ -32,8 +32,8 @@ typedef enum
   SAME_FIGURES,
   SAME_BLOCK,
   SAME_KERNEL,
-  N_LIKENESSES,
-} Likeness;
+  N_SIMILARITIES,
+} Similarity;
 
 typedef struct
 {
@@ -74,7 +74,7 @@ get_name (const Pairing *self, const char *title)
 }
 
 static char *
-dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
+dup_key (const Pairing *self, const WfRow *row, Similarity similarity)
 {
   static const WfRoles roles[]
       = { WF_ROLE_IDENTITY | WF_ROLES_LAUNCH, WF_ROLES_TYPED, WF_ROLE_IDENTITY | WF_ROLE_BLOCK, 0 };
@@ -82,12 +82,12 @@ dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
 
   g_string_printf (key, "%p\n%d", (gconstpointer)get_name (self, wf_launch_get_title (row->launch)),
                    row->target.arch != NULL ? row->target.arch->cc : 0);
-  if (likeness == SAME_TRACED_LAUNCH)
+  if (similarity == SAME_TRACED_LAUNCH)
     g_string_append_printf (key, "\n%s %d %" G_GINT64_FORMAT,
                             wf_shape_format (row->launch->config.grid_shape).text,
                             wf_launch_was_refused (row->launch), row->launch->build.registers);
   for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (wf_field_has_role (field, roles[likeness]) && !(UNCOMPARED & WF_FIELD_BIT (field)))
+    if (wf_field_has_role (field, roles[similarity]) && !(UNCOMPARED & WF_FIELD_BIT (field)))
       {
         WfWord scratch;
         const char *value = wf_field_format (field, row->launch, &scratch);
@@ -100,17 +100,17 @@ dup_key (const Pairing *self, const WfRow *row, Likeness likeness)
 
 /* Gives each new row that has no partner yet the first free old one that is alike. */
 static void
-pair_up (Pairing *self, Likeness likeness)
+pair_up (Pairing *self, Similarity similarity)
 {
   g_autoptr (GHashTable) waiting
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
 
   for (guint i = 0; i < self->before->rows->len; i++)
     if (!self->is_taken[i]
-        && (likeness != SAME_TRACED_LAUNCH
+        && (similarity != SAME_TRACED_LAUNCH
             || wf_launch_was_traced (wf_report_get_row (self->before, i)->launch)))
       {
-        g_autofree char *key = dup_key (self, wf_report_get_row (self->before, i), likeness);
+        g_autofree char *key = dup_key (self, wf_report_get_row (self->before, i), similarity);
         GQueue *queue = g_hash_table_lookup (waiting, key);
 
         if (queue == NULL)
@@ -124,7 +124,7 @@ pair_up (Pairing *self, Likeness likeness)
   for (guint i = 0; i < self->after->rows->len && g_hash_table_size (waiting) > 0; i++)
     if (self->partners[i] == NULL)
       {
-        g_autofree char *key = dup_key (self, wf_report_get_row (self->after, i), likeness);
+        g_autofree char *key = dup_key (self, wf_report_get_row (self->after, i), similarity);
         GQueue *queue = g_hash_table_lookup (waiting, key);
 
         if (queue != NULL && !g_queue_is_empty (queue))
@@ -189,8 +189,9 @@ wf_pairing_new (const WfReport *before, const WfReport *after)
 
       if (self.renaming == NEW_ARGUMENTS && self.n_pairs < most_pairs)
         rename_instances (&self);
-      for (Likeness likeness = 0; likeness < N_LIKENESSES && self.n_pairs < most_pairs; likeness++)
-        pair_up (&self, likeness);
+      for (Similarity similarity = 0; similarity < N_SIMILARITIES && self.n_pairs < most_pairs;
+           similarity++)
+        pair_up (&self, similarity);
     }
   return self.partners;
 }

@@ -5,7 +5,7 @@ core_sources += files(
   'wf-error.c',
   'wf-file.c',
   'wf-guard.c',
-  'wf-inflow.c',
+  'wf-chunk-reader.c',
   'wf-json.c',
   'wf-limits.c',
   'wf-output.c',

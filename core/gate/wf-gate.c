@@ -155,7 +155,7 @@ wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violat
 
 /* A new kernel's spills are no regression where the policy allows that kernel to spill. */
 static const char *
-add_newcomer (const WfGate *self, const WfChange *change, const char *details, GArray *violations)
+add_new_kernel (const WfGate *self, const WfChange *change, const char *details, GArray *violations)
 {
   const WfRow *row = &change->after;
   const WfPolicyRow *limit = wf_policy_find_limit (self->policy, WF_CHECK_SPILLS, row);
@@ -184,7 +184,7 @@ check_change (const WfGate *self, WfChange *change, GArray *violations)
         = add (self, violations, change->is_trade ? WF_CHECK_TRADE : WF_CHECK_REGRESSION, row,
                g_strdup_printf ("%s %s.", change->is_trade ? "It made" : "It regressed:", details));
   else if (wf_change_is_regression (change))
-    change->waiver = add_newcomer (self, change, details, violations);
+    change->waiver = add_new_kernel (self, change, details, violations);
   else if (change->kind == WF_CHANGE_REMOVED && self->requires_all && !change->is_launch_only)
     change->waiver
         = add (self, violations, WF_CHECK_REMOVED, row, g_strdup ("It is not in the new build."));

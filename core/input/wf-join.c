@@ -9,7 +9,7 @@
 #include "kernel/wf-launch-target.h"
 
 /* How many builds of one name a record is compared with. */
-#define MAX_NAMESAKES 256
+#define MAX_SAME_NAME 256
 
 /* The kinds of input, in the order in which they are processed. Those that say most about a build
  * come first. */
@@ -29,7 +29,7 @@ struct Build
   WfKernelRecord *first; /* Its build gains the figures of the other members. */
   Kind kind;
   GPtrArray *members; /* NULL while it has only the first. */
-  Build *namesake;    /* The previous build with the same name. */
+  Build *previous;    /* The previous build with the same name. */
 };
 
 /* The builds that a record was compared with. */
@@ -37,8 +37,9 @@ typedef struct
 {
   Build *best;
   gboolean is_ambiguous;
-  const Build *rival; /* A build from another kind of input that contradicts the record. */
-  WfFields conflicts; /* The contradicting fields; none if the rival is for another architecture. */
+  const Build *conflicting; /* A build from another kind of input that contradicts the record. */
+  WfFields
+      conflicts; /* The contradicting fields; none if that build is for another architecture. */
 } Match;
 
 /* The kernels of one input that could not be joined, collected for a single warning. */
@@ -48,7 +49,7 @@ typedef struct
   const char *first_name;
   GHashTable *names;
   char *cause;
-} Dispute;
+} Mismatch;
 
 typedef struct
 {
@@ -57,7 +58,7 @@ typedef struct
   guint n_builds;
   GHashTable *newest;  /* The last Build of each name. */
   GHashTable *decided; /* The Build of each distinct record. */
-  GArray *disputes;
+  GArray *mismatches;
 } Join;
 
 static Kind
@@ -70,16 +71,16 @@ get_kind (const WfKernelRecord *record)
   return wf_kernel_record_is_row (record) ? TABLE : LOG;
 }
 
-/* Ranks the build @known as a match for @told; lower is better, and WF_UNKNOWN means an
- * incompatible architecture. @device is the GPU that @told ran on, if known, which can also run
+/* Ranks the build @known as a match for @incoming; lower is better, and WF_UNKNOWN means an
+ * incompatible architecture. @device is the GPU that @incoming ran on, if known, which can also run
  * code for some earlier architectures. */
 static int
-rank (const Join *self, const WfLaunch *told, const WfArch *device, const WfLaunch *known)
+rank (const Join *self, const WfLaunch *incoming, const WfArch *device, const WfLaunch *known)
 {
-  if (known->build.arch == NULL || (told->build.arch == NULL && device == NULL))
-    return told->build.arch == known->build.arch ? 0 : G_MAXINT - 1;
+  if (known->build.arch == NULL || (incoming->build.arch == NULL && device == NULL))
+    return incoming->build.arch == known->build.arch ? 0 : G_MAXINT - 1;
   if (device == NULL)
-    return told->build.arch == known->build.arch ? 0 : WF_UNKNOWN;
+    return incoming->build.arch == known->build.arch ? 0 : WF_UNKNOWN;
   if (wf_launch_get_fit (known, self->catalog, device) != WF_FIT_RUNS)
     return WF_UNKNOWN;
   return wf_launch_get_rank (known, self->catalog, device);
@@ -101,7 +102,7 @@ is_neighbour (const WfKernelRecord *record, const WfKernelRecord *other)
 /* Static kernels of different files may share their name and all their figures. Facts belong to the
  * code that they were read from, so such kernels stay apart unless their facts agree. */
 static gboolean
-is_namesake (const WfBuild *a, const WfBuild *b)
+is_other_code (const WfBuild *a, const WfBuild *b)
 {
   return a->checksum != 0 && b->checksum != 0 && a->checksum != b->checksum
          && ((a->facts | b->facts) & WF_FACT_READ) && a->facts != b->facts;
@@ -110,35 +111,36 @@ is_namesake (const WfBuild *a, const WfBuild *b)
 static Match
 find_match (const Join *self, const WfKernelRecord *record)
 {
-  const WfLaunch *told = &record->launch;
+  const WfLaunch *incoming = &record->launch;
   const Kind kind = get_kind (record);
   /* Kernels without a name are never matched here. take() has already merged the exact repeats. */
-  Build *build
-      = told->build.name != NULL ? g_hash_table_lookup (self->newest, told->build.name) : NULL;
-  const WfArch *device = build != NULL && (kind == PROFILE || told->build.arch == NULL)
-                             ? wf_launch_get_target (told, self->catalog).arch
+  Build *build = incoming->build.name != NULL
+                     ? g_hash_table_lookup (self->newest, incoming->build.name)
+                     : NULL;
+  const WfArch *device = build != NULL && (kind == PROFILE || incoming->build.arch == NULL)
+                             ? wf_launch_get_target (incoming, self->catalog).arch
                              : NULL;
   int best_rank = G_MAXINT;
   Match match = { 0 };
 
-  for (int n = 0; build != NULL && n < MAX_NAMESAKES; n++, build = build->namesake)
+  for (int n = 0; build != NULL && n < MAX_SAME_NAME; n++, build = build->previous)
     {
       const WfLaunch *known = &build->first->launch;
-      const gboolean is_rival = build->kind != kind && build->first->input != record->input;
-      int build_rank = rank (self, told, device, known);
+      const gboolean is_foreign = build->kind != kind && build->first->input != record->input;
+      int build_rank = rank (self, incoming, device, known);
       WfFields conflicts;
 
-      if (build_rank == WF_UNKNOWN && is_rival && kind == PROFILE && match.rival == NULL)
-        match.rival = build;
+      if (build_rank == WF_UNKNOWN && is_foreign && kind == PROFILE && match.conflicting == NULL)
+        match.conflicting = build;
       if (build_rank == WF_UNKNOWN || is_neighbour (record, build->first)
-          || is_namesake (&told->build, &known->build))
+          || is_other_code (&incoming->build, &known->build))
         continue;
 
       /* The same machine code is the best match there can be. */
-      if (told->build.checksum != 0 && told->build.checksum == known->build.checksum)
+      if (incoming->build.checksum != 0 && incoming->build.checksum == known->build.checksum)
         build_rank = G_MININT;
-      conflicts = wf_kernel_record_contradict_build (told, known);
-      if (conflicts != 0 && is_rival)
+      conflicts = wf_kernel_record_contradict_build (incoming, known);
+      if (conflicts != 0 && is_foreign)
         match = (Match){ match.best, match.is_ambiguous, build, conflicts };
       if (conflicts != 0 || build_rank > best_rank)
         continue;
@@ -150,58 +152,58 @@ find_match (const Join *self, const WfKernelRecord *record)
 }
 
 static char *
-dup_cause (const WfLaunch *told, const Match *match)
+dup_cause (const WfLaunch *incoming, const Match *match)
 {
-  const WfLaunch *known = &(match->best != NULL ? match->best : match->rival)->first->launch;
+  const WfLaunch *known = &(match->best != NULL ? match->best : match->conflicting)->first->launch;
   const WfField field = match->conflicts != 0 ? __builtin_ctzll (match->conflicts) : 0;
   WfWord scratch[2];
-  const char *here = wf_field_format_typed (field, told, &scratch[0]);
+  const char *here = wf_field_format_typed (field, incoming, &scratch[0]);
   const char *there = wf_field_format_typed (field, known, &scratch[1]);
 
   if (match->best != NULL)
     return g_strdup_printf ("it fits several builds in %s", known->location.file);
   if (match->conflicts == 0)
     return g_strdup_printf ("%s has no code for the GPU that ran it", known->location.file);
-  if (field == WF_FIELD_STATIC_SMEM && told->smem_is_total)
+  if (field == WF_FIELD_STATIC_SMEM && incoming->smem_is_total)
     return g_strdup_printf ("it ran with %s of shared memory in all, but static_smem is %s in %s",
-                            WF_PLURAL (told->config.dynamic_smem, "byte"), there,
+                            WF_PLURAL (incoming->config.dynamic_smem, "byte"), there,
                             known->location.file);
-  if (here == NULL && !told->build.bounds_known)
+  if (here == NULL && !incoming->build.bounds_known)
     return g_strdup_printf ("it ran with %s, but %s is %s in %s",
-                            WF_PLURAL (told->config.threads, "thread"), wf_field_get_key (field),
-                            there, known->location.file);
+                            WF_PLURAL (incoming->config.threads, "thread"),
+                            wf_field_get_key (field), there, known->location.file);
   return g_strdup_printf ("%s is %s here, but %s in %s", wf_field_get_key (field),
                           here != NULL ? here : "not set", there != NULL ? there : "not set",
                           known->location.file);
 }
 
 static void
-note_dispute (const Join *self, const WfKernelRecord *record, const Match *match)
+note_mismatch (const Join *self, const WfKernelRecord *record, const Match *match)
 {
-  Dispute *dispute;
+  Mismatch *mismatch;
 
-  if (self->disputes->len <= record->input)
-    g_array_set_size (self->disputes, record->input + 1);
-  dispute = &g_array_index (self->disputes, Dispute, record->input);
-  if (dispute->names == NULL)
-    *dispute = (Dispute){ record->launch.location, record->launch.build.name,
-                          g_hash_table_new (NULL, NULL), dup_cause (&record->launch, match) };
-  g_hash_table_add (dispute->names, (gpointer)record->launch.build.name);
+  if (self->mismatches->len <= record->input)
+    g_array_set_size (self->mismatches, record->input + 1);
+  mismatch = &g_array_index (self->mismatches, Mismatch, record->input);
+  if (mismatch->names == NULL)
+    *mismatch = (Mismatch){ record->launch.location, record->launch.build.name,
+                            g_hash_table_new (NULL, NULL), dup_cause (&record->launch, match) };
+  g_hash_table_add (mismatch->names, (gpointer)record->launch.build.name);
 }
 
-/* Also frees what the dispute holds. */
+/* Also frees what the mismatch holds. */
 static void
-warn_of_dispute (WfLaunchList *list, const Dispute *dispute)
+warn_of_mismatch (WfLaunchList *list, const Mismatch *mismatch)
 {
-  g_autoptr (GHashTable) names = dispute->names;
-  g_autofree char *cause = dispute->cause;
+  g_autoptr (GHashTable) names = mismatch->names;
+  g_autofree char *cause = mismatch->cause;
   g_autofree char *name = wf_name_dup_short (
-      wf_launch_list_get_demangled (list, dispute->first_name), WF_SHOWN_NAME_CHARS);
+      wf_launch_list_get_demangled (list, mismatch->first_name), WF_SHOWN_NAME_CHARS);
   const guint n_more = g_hash_table_size (names) - 1;
   g_autofree char *more = g_strdup_printf (". So %s %s", n_more == 1 ? "is" : "are",
                                            WF_PLURAL (n_more, "more kernel"));
 
-  wf_launch_list_warn (list, dispute->location.file, dispute->location.line,
+  wf_launch_list_warn (list, mismatch->location.file, mismatch->location.line,
                        "%s is listed apart, because %s%s", name, cause, n_more > 0 ? more : "");
 }
 
@@ -216,8 +218,8 @@ find_build (Join *self, WfKernelRecord *record)
     return match.best;
   if (record->origin == WF_ORIGIN_TIMING)
     return NULL;
-  if (match.best != NULL ? match.best->first->input != record->input : match.rival != NULL)
-    note_dispute (self, record, &match);
+  if (match.best != NULL ? match.best->first->input != record->input : match.conflicting != NULL)
+    note_mismatch (self, record, &match);
 
   build = &self->builds[self->n_builds++];
   *build = (Build){ record, get_kind (record), NULL, g_hash_table_lookup (self->newest, name) };
@@ -274,8 +276,8 @@ wf_join (GArray *records, WfLaunchList *list, const WfCatalog *catalog)
   g_autofree Build *builds = g_new (Build, records->len);
   g_autoptr (GHashTable) newest = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) decided = wf_kernel_record_new_set ();
-  g_autoptr (GArray) disputes = g_array_new (FALSE, TRUE, sizeof (Dispute));
-  Join self = { catalog, builds, 0, newest, decided, disputes };
+  g_autoptr (GArray) mismatches = g_array_new (FALSE, TRUE, sizeof (Mismatch));
+  Join self = { catalog, builds, 0, newest, decided, mismatches };
 
   if (!has_work (records))
     return;
@@ -296,7 +298,7 @@ wf_join (GArray *records, WfLaunchList *list, const WfCatalog *catalog)
         g_ptr_array_unref (builds[i].members);
         g_free (builds[i].first);
       }
-  for (guint i = 0; i < disputes->len; i++)
-    if (g_array_index (disputes, Dispute, i).names != NULL)
-      warn_of_dispute (list, &g_array_index (disputes, Dispute, i));
+  for (guint i = 0; i < mismatches->len; i++)
+    if (g_array_index (mismatches, Mismatch, i).names != NULL)
+      warn_of_mismatch (list, &g_array_index (mismatches, Mismatch, i));
 }

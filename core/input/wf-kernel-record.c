@@ -11,13 +11,13 @@ is_rounding (WfField field, const WfLaunch *a, const WfLaunch *b)
                 <= WF_ROUNDING_BYTES;
 }
 
-/* Returns the launch bound of @known that the block size of @told violates, if any. A launch that
- * ran successfully cannot have come from a build with such a bound. */
+/* Returns the launch bound of @known that the block size of @incoming violates, if any. A launch
+ * that ran successfully cannot have come from a build with such a bound. */
 static WfFields
-find_broken_bounds (const WfLaunch *told, const WfBuild *known)
+find_broken_bounds (const WfLaunch *incoming, const WfBuild *known)
 {
-  const gint64 threads = wf_launch_was_measured (told) && !wf_launch_was_refused (told)
-                             ? told->config.threads
+  const gint64 threads = wf_launch_was_measured (incoming) && !wf_launch_was_refused (incoming)
+                             ? incoming->config.threads
                              : WF_UNKNOWN;
 
   if (threads == WF_UNKNOWN)
@@ -30,40 +30,41 @@ find_broken_bounds (const WfLaunch *told, const WfBuild *known)
 }
 
 WfFields
-wf_kernel_record_contradict_build (const WfLaunch *told, const WfLaunch *known)
+wf_kernel_record_contradict_build (const WfLaunch *incoming, const WfLaunch *known)
 {
   const WfFields bounds = wf_fields_with_role (WF_ROLE_BOUND);
-  const WfFields told_bounds = wf_fields_find_stated (bounds, told);
+  const WfFields incoming_bounds = wf_fields_find_stated (bounds, incoming);
   const WfFields known_bounds = wf_fields_find_stated (bounds, known);
-  WfFields fields = wf_fields_find_conflicts (wf_fields_with_role (WF_ROLES_BUILD), told, known);
+  WfFields fields
+      = wf_fields_find_conflicts (wf_fields_with_role (WF_ROLES_BUILD), incoming, known);
 
   if (known->build.bounds_known)
-    fields |= told_bounds & ~known_bounds;
-  if (told->build.bounds_known)
-    fields |= known_bounds & ~told_bounds;
+    fields |= incoming_bounds & ~known_bounds;
+  if (incoming->build.bounds_known)
+    fields |= known_bounds & ~incoming_bounds;
 
   /* A binary gives the stack of the kernel with its callees, and ptxas that of the kernel alone. */
-  if (wf_field_is_stated (WF_FIELD_SPILL_STORES, told)
+  if (wf_field_is_stated (WF_FIELD_SPILL_STORES, incoming)
           != wf_field_is_stated (WF_FIELD_SPILL_STORES, known)
-      || told->build.bounds_known != known->build.bounds_known)
+      || incoming->build.bounds_known != known->build.bounds_known)
     fields &= ~WF_FIELD_BIT (WF_FIELD_STACK);
-  if (wf_launch_was_measured (told) && told->build.registers == MIN_PROFILED_REGISTERS
+  if (wf_launch_was_measured (incoming) && incoming->build.registers == MIN_PROFILED_REGISTERS
       && known->build.registers < MIN_PROFILED_REGISTERS)
     fields &= ~WF_FIELD_BIT (WF_FIELD_REGISTERS);
-  if (is_rounding (WF_FIELD_STATIC_SMEM, told, known))
+  if (is_rounding (WF_FIELD_STATIC_SMEM, incoming, known))
     fields &= ~WF_FIELD_BIT (WF_FIELD_STATIC_SMEM);
-  if (told->smem_is_total && known->build.static_smem > told->config.dynamic_smem)
+  if (incoming->smem_is_total && known->build.static_smem > incoming->config.dynamic_smem)
     fields |= WF_FIELD_BIT (WF_FIELD_STATIC_SMEM);
-  return fields | find_broken_bounds (told, &known->build);
+  return fields | find_broken_bounds (incoming, &known->build);
 }
 
 WfFields
-wf_kernel_record_contradict_launch (const WfLaunch *told, const WfLaunch *known)
+wf_kernel_record_contradict_launch (const WfLaunch *incoming, const WfLaunch *known)
 {
   const WfFields fields = wf_fields_find_conflicts (
-      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), told, known);
+      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), incoming, known);
 
-  return is_rounding (WF_FIELD_DYNAMIC_SMEM, told, known)
+  return is_rounding (WF_FIELD_DYNAMIC_SMEM, incoming, known)
              ? fields & ~WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM)
              : fields;
 }

@@ -29,7 +29,7 @@ typedef struct
 
   /* For log/wf-linking.c: the index, plus 1, of the previous ptxas record with this name; and
    * whether a linker has replaced this one's values. */
-  guint namesake;
+  guint previous;
   gboolean is_linked;
 } WfKernelRecord;
 
@@ -39,12 +39,12 @@ wf_kernel_record_is_row (const WfKernelRecord *self)
   return self->origin == WF_ORIGIN_ROW || self->origin == WF_ORIGIN_TIMING;
 }
 
-/* Returns the fields in which @told contradicts the build of @known, or none if they may be the
+/* Returns the fields in which @incoming contradicts the build of @known, or none if they may be the
  * same build. It tolerates the known differences in how tools report one build. */
-WfFields wf_kernel_record_contradict_build (const WfLaunch *told, const WfLaunch *known);
+WfFields wf_kernel_record_contradict_build (const WfLaunch *incoming, const WfLaunch *known);
 
-/* The same for the launch fields of @told and @known. */
-WfFields wf_kernel_record_contradict_launch (const WfLaunch *told, const WfLaunch *known);
+/* The same for the launch fields of @incoming and @known. */
+WfFields wf_kernel_record_contradict_launch (const WfLaunch *incoming, const WfLaunch *known);
 
 /* An export for several architectures repeats each kernel once per architecture. This drops the
  * repeats. */

@@ -9,40 +9,43 @@
 #define MAX_COMPARED_LAUNCHES 256
 
 void
-wf_merge_build (WfLaunch *known, const WfLaunch *told)
+wf_merge_build (WfLaunch *known, const WfLaunch *incoming)
 {
   /* Take the stack size from the input that reports the spills, so that the two are consistent. */
-  if (known->build.spill_stores == WF_UNKNOWN && told->build.spill_stores != WF_UNKNOWN
-      && told->build.stack != WF_UNKNOWN)
-    known->build.stack = told->build.stack;
-  wf_fields_fill (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH), told, known);
-  known->build.bounds_known |= told->build.bounds_known;
-  known->build.facts = wf_facts_merge (known->build.facts, told->build.facts);
-  if (told->build.checksum != 0 && told->build.checksum != known->build.checksum)
-    known->build.checksum = known->build.checksum == 0 ? told->build.checksum : WF_CHECKSUM_MIXED;
-  known->build.max_cluster = MAX (known->build.max_cluster, told->build.max_cluster);
+  if (known->build.spill_stores == WF_UNKNOWN && incoming->build.spill_stores != WF_UNKNOWN
+      && incoming->build.stack != WF_UNKNOWN)
+    known->build.stack = incoming->build.stack;
+  wf_fields_fill (wf_fields_with_role (WF_ROLES_BUILD) | WF_FIELD_BIT (WF_FIELD_ARCH), incoming,
+                  known);
+  known->build.bounds_known |= incoming->build.bounds_known;
+  known->build.facts = wf_facts_merge (known->build.facts, incoming->build.facts);
+  if (incoming->build.checksum != 0 && incoming->build.checksum != known->build.checksum)
+    known->build.checksum
+        = known->build.checksum == 0 ? incoming->build.checksum : WF_CHECKSUM_MIXED;
+  known->build.max_cluster = MAX (known->build.max_cluster, incoming->build.max_cluster);
   known->build.embedded_ptx
-      = wf_ptx_targets_merge (known->build.embedded_ptx, told->build.embedded_ptx);
+      = wf_ptx_targets_merge (known->build.embedded_ptx, incoming->build.embedded_ptx);
   if (known->build.spill_sites == NULL)
-    known->build.spill_sites = told->build.spill_sites;
+    known->build.spill_sites = incoming->build.spill_sites;
   if (known->build.messages == NULL)
-    known->build.messages = told->build.messages;
+    known->build.messages = incoming->build.messages;
   /* A line in a log is the best place that a finding can point to. */
-  if (known->location.line == 0 && told->location.line > 0 && !wf_launch_was_measured (told))
-    known->location = told->location;
+  if (known->location.line == 0 && incoming->location.line > 0
+      && !wf_launch_was_measured (incoming))
+    known->location = incoming->location;
 }
 
-/* Gives what @told says of its launch to each of the @kept that may be the same launch. Returns
+/* Gives what @incoming says of its launch to each of the @kept that may be the same launch. Returns
  * whether there was one. */
 static gboolean
-absorb (const GPtrArray *kept, const WfKernelRecord *told, guint *n_compared)
+absorb (const GPtrArray *kept, const WfKernelRecord *incoming, guint *n_compared)
 {
   const WfFields stated = wf_fields_find_stated (
-      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), &told->launch);
+      wf_fields_with_role (WF_ROLES_LAUNCH) | WF_FIELD_BIT (WF_FIELD_GPU), &incoming->launch);
   gboolean is_absorbed = FALSE;
   guint first = 0;
 
-  if (stated == 0 && !wf_kernel_record_is_row (told))
+  if (stated == 0 && !wf_kernel_record_is_row (incoming))
     return kept->len > 0;
   if (++*n_compared > MAX_COMPARED_LAUNCHES)
     first = kept->len - MIN (kept->len, MAX_COMPARED_LAUNCHES);
@@ -50,12 +53,12 @@ absorb (const GPtrArray *kept, const WfKernelRecord *told, guint *n_compared)
     {
       WfKernelRecord *other = kept->pdata[i];
 
-      if ((wf_kernel_record_is_row (told) && other->input == told->input)
-          || wf_kernel_record_contradict_launch (&told->launch, &other->launch) != 0)
+      if ((wf_kernel_record_is_row (incoming) && other->input == incoming->input)
+          || wf_kernel_record_contradict_launch (&incoming->launch, &other->launch) != 0)
         continue;
-      wf_fields_fill (stated, &told->launch, &other->launch);
-      if (!told->launch.smem_is_approximate)
-        wf_fields_copy (stated & WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM), &told->launch,
+      wf_fields_fill (stated, &incoming->launch, &other->launch);
+      if (!incoming->launch.smem_is_approximate)
+        wf_fields_copy (stated & WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM), &incoming->launch,
                         &other->launch);
       is_absorbed = TRUE;
     }

@@ -2,7 +2,7 @@ core_sources += files(
   'wf-advice-text.c',
   'wf-bounds-export.c',
   'wf-catalog-export.c',
-  'wf-cells.c',
+  'wf-row-text.c',
   'wf-diff-export.c',
   'wf-export.c',
   'wf-header.c',

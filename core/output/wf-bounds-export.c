@@ -1,4 +1,4 @@
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 #include "output/wf-views.h"
 
 static void

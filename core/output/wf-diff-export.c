@@ -1,4 +1,4 @@
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 
 #include "base/wf-numbers.h"
 #include "output/wf-views.h"
@@ -45,7 +45,7 @@ add_time (WfRecords *records, const WfTimeChange *time)
 }
 
 static gboolean
-tells_time (const WfChange *change)
+reports_time (const WfChange *change)
 {
   return change->leads && change->time.is_known;
 }
@@ -90,7 +90,7 @@ write_records (WfOutput *out, const GArray *changes, const GArray *warnings,
 
   for (guint i = 0; i < changes->len && wf_output_drain (out); i++)
     if (g_array_index (changes, WfChange, i).kind != WF_CHANGE_NONE
-        || tells_time (&g_array_index (changes, WfChange, i)))
+        || reports_time (&g_array_index (changes, WfChange, i)))
       add_record (records, &g_array_index (changes, WfChange, i));
   wf_export_end (records, warnings, violations);
 }
@@ -220,7 +220,7 @@ append_times (GString *out, const GArray *changes, WfFormat format)
       = wf_table_new ("Kernel", ">Old", ">New", ">Change", ">Noise", "Verdict", NULL);
 
   for (guint i = 0; i < changes->len; i++)
-    if (tells_time (&g_array_index (changes, WfChange, i)))
+    if (reports_time (&g_array_index (changes, WfChange, i)))
       g_ptr_array_add (timed, &g_array_index (changes, WfChange, i));
   g_ptr_array_sort (timed, compare_effects);
   for (guint i = 0; i < timed->len; i++)

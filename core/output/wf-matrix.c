@@ -1,6 +1,6 @@
 #include "advice/wf-groups.h"
 #include "advice/wf-size-advice.h"
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 #include "output/wf-views.h"
 
 static void

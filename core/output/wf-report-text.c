@@ -3,7 +3,7 @@
 
 #include "advice/wf-builds.h"
 #include "advice/wf-size-advice.h"
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 
 #define MAX_ADVISED_KERNELS 10
 #define MAX_ADVISED_REFUSALS 30

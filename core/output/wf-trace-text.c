@@ -1,5 +1,5 @@
 #include "advice/wf-program-gain.h"
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 
 #include "base/wf-numbers.h"
 #include "output/wf-views.h"

@@ -237,7 +237,7 @@ wf_workspace_restore (WfWorkspace *self, WfDocument *document)
   const guint last = wf_launch_list_get_length (self->launches) - 1;
 
   /* Each change of option evaluates the document again, so this first switches to the calculator,
-   * which is the cheapest to judge. */
+   * which is the cheapest to evaluate. */
   wf_document_show_calculator (document);
   wf_document_set_target (document, self->target);
   wf_document_set_opt_in (document, self->opt_in);

@@ -41,10 +41,10 @@ read_count (const json_t *metadata, const char *key, int min, int max, gint64 *o
 static json_t *
 parse_python_json (const char *json, gsize length, int *out_line, GError **error)
 {
-  g_autoptr (GRegex) oddity
+  g_autoptr (GRegex) non_number
       = g_regex_new ("(?<=[:,\\[ ])(NaN|-?Infinity)(?=\\s*[],}])", G_REGEX_RAW, 0, NULL);
   g_autofree char *strict
-      = length > 0 ? g_regex_replace_literal (oddity, json, (gssize)length, 0, "null", 0, NULL)
+      = length > 0 ? g_regex_replace_literal (non_number, json, (gssize)length, 0, "null", 0, NULL)
                    : NULL;
 
   return wf_json_parse (strict != NULL ? strict : "", strict != NULL ? strlen (strict) : 0,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* How many of a name's ptxas records a linker's record is compared with. */
-#define MAX_NAMESAKES 256
+#define MAX_SAME_NAME 256
 
 static WfKernelRecord *
 get_kernel_record (const WfReader *self, guint number)
@@ -28,7 +28,7 @@ find_compiled (WfReader *self, const WfLaunch *linked, WfKernelRecord **found)
       record = get_kernel_record (self, ++self->n_indexed);
       if (record->origin != WF_ORIGIN_PTXAS || record->launch.build.name == NULL)
         continue;
-      record->namesake
+      record->previous
           = GPOINTER_TO_UINT (g_hash_table_lookup (self->newest, record->launch.build.name));
       g_hash_table_insert (self->newest, (gpointer)record->launch.build.name,
                            GUINT_TO_POINTER (self->n_indexed));
@@ -36,8 +36,8 @@ find_compiled (WfReader *self, const WfLaunch *linked, WfKernelRecord **found)
 
   record = get_kernel_record (
       self, GPOINTER_TO_UINT (g_hash_table_lookup (self->newest, linked->build.name)));
-  for (; record != NULL && n_seen++ < MAX_NAMESAKES;
-       record = get_kernel_record (self, record->namesake))
+  for (; record != NULL && n_seen++ < MAX_SAME_NAME;
+       record = get_kernel_record (self, record->previous))
     {
       if (linked->build.arch != NULL && record->launch.build.arch != NULL
           && record->launch.build.arch != linked->build.arch)
@@ -78,7 +78,7 @@ void
 wf_reader_add_linked (WfReader *self, const WfLaunch *launch)
 {
   WfLaunch linked = wf_reader_intern (self, launch);
-  WfKernelRecord *compiled[MAX_NAMESAKES];
+  WfKernelRecord *compiled[MAX_SAME_NAME];
   guint n_compiled = find_compiled (self, &linked, compiled);
 
   for (guint i = 1; i < n_compiled && linked.build.arch == NULL; i++)

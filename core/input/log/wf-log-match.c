@@ -23,7 +23,7 @@ typedef struct
 {
   GArray *records;
   GHashTable *jobs;
-  guint n_oddities;
+  guint n_inconsistencies;
 } Matcher;
 
 static guint
@@ -107,7 +107,7 @@ mark_ambiguous_from (Matcher *self, Job *job, int index)
     {
       get_record (self, get_last (job->certain))->is_ambiguous = TRUE;
       g_array_set_size (job->certain, job->certain->len - 1);
-      self->n_oddities++;
+      self->n_inconsistencies++;
     }
 }
 
@@ -136,7 +136,7 @@ match_properties (Matcher *self, Job *job, const WfStatement *statement)
       if (index < get_last (job->certain))
         mark_ambiguous_from (self, job, index);
     }
-  self->n_oddities += index < 0;
+  self->n_inconsistencies += index < 0;
   job->properties = index < 0 ? statement : NULL;
   job->frame = NULL;
 
@@ -154,7 +154,7 @@ match_frame (Matcher *self, Job *job, const WfStatement *statement)
       && get_record (self, newest)->frame == NULL)
     job->frame_owner = newest;
 
-  self->n_oddities += job->frame_owner < 0;
+  self->n_inconsistencies += job->frame_owner < 0;
   if (job->frame_owner >= 0)
     get_record (self, job->frame_owner)->frame = statement;
   else if (job->frames_due <= 1)
@@ -175,7 +175,7 @@ match_used (Matcher *self, Job *job, const WfStatement *statement)
       /* The text starts within a record, or someone kept only these lines. */
       open_record (self, job, job->properties != NULL ? job->properties : statement);
       get_record (self, get_last (job->open))->frame = job->frame;
-      self->n_oddities++;
+      self->n_inconsistencies++;
     }
   index = get_last (job->open);
   g_array_set_size (job->open, job->open->len - 1);
@@ -195,7 +195,7 @@ match_used (Matcher *self, Job *job, const WfStatement *statement)
 }
 
 static GArray *
-match (const GArray *statements, gboolean by_tag, guint *out_n_oddities)
+match (const GArray *statements, gboolean by_tag, guint *out_n_inconsistencies)
 {
   g_autoptr (GHashTable) jobs = g_hash_table_new_full (hash_job, is_same_job, free_job, NULL);
   Matcher self = { g_array_new (FALSE, FALSE, sizeof (WfLogRecord)), jobs };
@@ -222,8 +222,8 @@ match (const GArray *statements, gboolean by_tag, guint *out_n_oddities)
     }
 
   for (guint i = 0; i < self.records->len; i++)
-    self.n_oddities += get_record (&self, (int)i)->used == NULL;
-  *out_n_oddities = self.n_oddities;
+    self.n_inconsistencies += get_record (&self, (int)i)->used == NULL;
+  *out_n_inconsistencies = self.n_inconsistencies;
   return self.records;
 }
 

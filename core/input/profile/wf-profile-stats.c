@@ -198,7 +198,7 @@ settle_device (const WfProfileStats *self, WfLaunch *launch)
     }
 }
 
-/* Launches on several GPUs of one kind become one launch. */
+/* Launches on several GPUs of one kind are counted together. */
 static void
 settle_devices (WfProfileStats *self)
 {

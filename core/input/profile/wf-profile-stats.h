@@ -25,7 +25,7 @@ gboolean wf_profile_stats_add (WfProfileStats *self, const WfLaunch *launch, GEr
  * the launches on that device. */
 void wf_profile_stats_describe (WfProfileStats *self, const char *device, WfProfiledGpu gpu);
 
-/* Gives the reader the launches, in the order of their first launches. */
+/* Gives the reader each configuration, in the order in which they first ran. */
 void wf_profile_stats_finish (WfProfileStats *self);
 
 /* The length of @text without a final " (0)" or " [112]", whichever @brackets are given: the number

@@ -1,7 +1,7 @@
 #include "input/profile/wf-torch-trace.h"
 
+#include "base/wf-chunk-reader.h"
 #include "base/wf-error.h"
-#include "base/wf-inflow.h"
 #include "base/wf-json.h"
 #include "base/wf-limits.h"
 #include "input/profile/wf-profile.h"
@@ -65,7 +65,7 @@ typedef struct
   WfJsonStream stream;
   WfProfile *profile;
   const WfFile *file;
-  WfInflow *inflow;
+  WfChunkReader *chunks;
   guint64 n_bytes;            /* Those that the stream has been given. */
   gboolean is_over;           /* It asked for more, and there were none. */
   GError **damage;            /* Why, unless the file had come to its end. */
@@ -77,12 +77,12 @@ typedef struct
 gboolean
 wf_torch_trace_is_one (const WfFile *file)
 {
-  g_autoptr (WfInflow) inflow = wf_inflow_new (file);
+  g_autoptr (WfChunkReader) chunks = wf_chunk_reader_new (file);
   g_autoptr (GRegex) start = g_regex_new (START_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
   const char *bytes;
   gsize length;
 
-  return wf_inflow_next (inflow, &bytes, &length, NULL)
+  return wf_chunk_reader_next (chunks, &bytes, &length, NULL)
          && g_regex_match_full (start, bytes, (gssize)length, 0, 0, NULL, NULL);
 }
 
@@ -189,10 +189,10 @@ refill (WfJsonStream *stream)
   gsize length;
 
   wf_progress_report (reader->options->progress, reader->file,
-                      wf_inflow_get_offset (self->inflow) / WF_MIB,
+                      wf_chunk_reader_get_offset (self->chunks) / WF_MIB,
                       self->file->length / WF_MIB + 1);
   self->is_over = !wf_reader_check (reader, NULL)
-                  || !wf_inflow_next (self->inflow, &bytes, &length, self->damage);
+                  || !wf_chunk_reader_next (self->chunks, &bytes, &length, self->damage);
   if (self->is_over)
     return FALSE;
   stream->next = bytes + (self->n_bytes == 0 ? wf_text_get_bom_length (bytes, length) : 0);
@@ -232,10 +232,10 @@ wf_torch_trace_read (WfReader *reader, const WfFile *file, GError **error)
   static const char *const lists[]
       = { "traceEvents", "deviceProperties", "computeProperties", NULL };
   g_auto (WfProfile) profile = { 0 };
-  g_autoptr (WfInflow) inflow = wf_inflow_new (file);
+  g_autoptr (WfChunkReader) chunks = wf_chunk_reader_new (file);
   g_autoptr (GError) cause = NULL;
   Reading self
-      = { { NULL, NULL, lists, take, refill, visit }, &profile, file, inflow, .damage = &cause };
+      = { { NULL, NULL, lists, take, refill, visit }, &profile, file, chunks, .damage = &cause };
 
   wf_profile_init (&profile, reader, WF_DIALECT_JSON);
   if (!parse (&self, error))

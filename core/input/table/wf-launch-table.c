@@ -146,7 +146,7 @@ check_length (WfReader *reader, const WfCsv *csv, int export_column)
 
 /* A comment, a note beside the table, or the header again where two files were joined. */
 static gboolean
-is_aside (const Table *self)
+is_not_data (const Table *self)
 {
   if (*wf_csv_get_cell (self->csv, 0) == '#' && wf_csv_get_n_cells (self->csv) == 1)
     return TRUE;
@@ -223,7 +223,7 @@ wf_launch_table_read (WfReader *reader, WfCsv *csv, GError **error)
     return FALSE;
 
   while (wf_reader_check (reader, &cause) && wf_csv_next (csv, &cause))
-    if (!is_aside (&self) && check_length (reader, csv, self.export_place))
+    if (!is_not_data (&self) && check_length (reader, csv, self.export_place))
       {
         check_untitled (reader, csv, was_named);
         if (!read_row (&self, error))

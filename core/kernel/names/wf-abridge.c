@@ -45,10 +45,10 @@ compare_labels (gconstpointer first, gconstpointer second)
  * word where it differs from its neighbour, and the neighbour's own marks before that word. So one
  * pass in each direction finds them all. */
 static void
-mark_partings (const GPtrArray *sorted, gboolean backwards)
+mark_differences (const GPtrArray *sorted, gboolean backwards)
 {
   const WfLabel *neighbour = NULL;
-  guint64 partings = 0;
+  guint64 differences = 0;
 
   for (guint i = 0; i < sorted->len; i++)
     {
@@ -60,8 +60,8 @@ mark_partings (const GPtrArray *sorted, gboolean backwards)
              && label->text[n_common] == neighbour->text[n_common])
         n_common++;
       here = BIT (find_word (label->text, n_common));
-      partings = (partings & (here - 1)) | here;
-      label->telling |= partings;
+      differences = (differences & (here - 1)) | here;
+      label->telling |= differences;
       neighbour = label;
     }
 }
@@ -80,8 +80,8 @@ wf_labels_rank (const GPtrArray *texts)
   g_ptr_array_sort (sorted, compare_labels);
   for (guint i = 0; i < sorted->len; i++)
     ((WfLabel *)sorted->pdata[i])->rank = i;
-  mark_partings (sorted, FALSE);
-  mark_partings (sorted, TRUE);
+  mark_differences (sorted, FALSE);
+  mark_differences (sorted, TRUE);
   return labels;
 }
 
@@ -143,20 +143,20 @@ join (const Words *words, guint64 dropped, GString *out)
  * Words after the last distinguishing word count as nearer, since they spell out what is special
  * about this name. */
 static guint
-find_dullest (const Words *words, guint64 telling, guint64 dropped)
+find_next_to_drop (const Words *words, guint64 telling, guint64 dropped)
 {
-  guint dullest = 0, farthest = 0, distance = 0;
+  guint chosen = 0, farthest = 0, distance = 0;
 
   for (guint i = 1; i < words->length; i++)
     {
       distance = telling & BIT (i) ? 0 : distance + (telling >> i == 0 ? 2 : 5);
       if (distance > farthest && !(dropped & BIT (i)))
         {
-          dullest = i;
+          chosen = i;
           farthest = distance;
         }
     }
-  return dullest;
+  return chosen;
 }
 
 char *
@@ -172,7 +172,7 @@ wf_label_dup_abridged (WfLabel self, gsize max_chars)
   /* Drop the words that distinguish nothing first, and then the distinguishing ones from the end
    * backwards. The first word stays, and so does the last distinguishing word, which separates this
    * name from the most similar one. */
-  for (guint i; length > max_chars && (i = find_dullest (&words, self.telling, dropped)) > 0;)
+  for (guint i; length > max_chars && (i = find_next_to_drop (&words, self.telling, dropped)) > 0;)
     length = join (&words, dropped |= BIT (i), out);
   for (guint i = last_telling; i-- > 1 && length > max_chars;)
     length = join (&words, dropped |= BIT (i), out);

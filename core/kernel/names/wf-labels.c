@@ -25,7 +25,7 @@ typedef struct
 typedef struct
 {
   GString *label;
-  guint likeness; /* Instances have the same number while their labels so far are equal. */
+  guint prefix_id; /* Instances have the same number while their labels so far are equal. */
 } Instance;
 
 /* A type or a value in one instance: "head<arguments>tail". */
@@ -134,17 +134,18 @@ tells_apart (const GArray *parts)
   for (guint i = 0; i < parts->len; i++)
     {
       Part *part = &g_array_index (parts, Part, i);
-      const Part *first = g_hash_table_lookup (firsts, GUINT_TO_POINTER (part->instance->likeness));
+      const Part *first
+          = g_hash_table_lookup (firsts, GUINT_TO_POINTER (part->instance->prefix_id));
 
       if (first == NULL)
-        g_hash_table_insert (firsts, GUINT_TO_POINTER (part->instance->likeness), part);
+        g_hash_table_insert (firsts, GUINT_TO_POINTER (part->instance->prefix_id), part);
       else if (!span_equal (first->next, part->next))
         return TRUE;
     }
   return FALSE;
 }
 
-/* Sets the instances of @parts apart from all others, by giving them fresh `likeness` numbers from
+/* Sets the instances of @parts apart from all others, by giving them fresh `prefix_id` numbers from
  * @counter. Those that shared a number still do. */
 static void
 set_apart (const GArray *parts, guint *counter)
@@ -154,11 +155,11 @@ set_apart (const GArray *parts, guint *counter)
   for (guint i = 0; i < parts->len; i++)
     {
       Instance *instance = g_array_index (parts, Part, i).instance;
-      gpointer old = GUINT_TO_POINTER (instance->likeness);
+      gpointer old = GUINT_TO_POINTER (instance->prefix_id);
 
       if (!g_hash_table_contains (renamed, old))
         g_hash_table_insert (renamed, old, GUINT_TO_POINTER (++*counter));
-      instance->likeness = GPOINTER_TO_UINT (g_hash_table_lookup (renamed, old));
+      instance->prefix_id = GPOINTER_TO_UINT (g_hash_table_lookup (renamed, old));
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct
 {
   const char *text;
   GPatternSpec *glob; /* NULL without wildcards. */
-  char *clue;         /* A glob's longest plain part, which is far quicker to look for. */
+  char *literal;      /* A glob's longest plain part, which is far quicker to look for. */
   Rank rank;          /* The rank of a match, unless the pattern equals the whole name. */
   guint seen_in;      /* The number of the last search that this matched, or 0. */
 } Pattern;
@@ -55,7 +55,7 @@ clear_pattern (gpointer data)
   Pattern *pattern = data;
 
   g_clear_pointer (&pattern->glob, g_pattern_spec_free);
-  g_free (pattern->clue);
+  g_free (pattern->literal);
 }
 
 WfPatterns *
@@ -94,7 +94,7 @@ prepare_glob (Pattern *pattern)
     if (strlen (parts[i]) >= strlen (longest))
       longest = parts[i];
   pattern->glob = g_pattern_spec_new (valid);
-  pattern->clue = g_strdup (longest);
+  pattern->literal = g_strdup (longest);
   if (strpbrk (function, WILDCARDS) != NULL || g_str_has_suffix (valid, "*"))
     pattern->rank = ANY_GLOB;
 }
@@ -149,7 +149,7 @@ try_filed (WfPatterns *self, guint hash, const char *name, gboolean is_whole, GA
         continue;
       is_equal = g_str_equal (pattern->text, name);
       if (is_equal
-          || (pattern->glob != NULL && strstr (name, pattern->clue) != NULL
+          || (pattern->glob != NULL && strstr (name, pattern->literal) != NULL
               && g_pattern_spec_match_string (pattern->glob, name)))
         {
           const Fit fit = { number, is_equal && is_whole ? WHOLE_NAME : pattern->rank };

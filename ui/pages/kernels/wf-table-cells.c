@@ -3,7 +3,7 @@
 #include "advice/wf-problems.h"
 #include "advice/wf-size-advice.h"
 #include "kernel/wf-freedom.h"
-#include "output/wf-cells.h"
+#include "output/wf-row-text.h"
 #include "widgets/wf-news.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "base/wf-inflow.h"
+#include "base/wf-chunk-reader.h"
 
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
@@ -6,24 +6,24 @@
 #include <string.h>
 #include <zlib.h>
 
-#define PIECE_BYTES (1 << 18)
+#define CHUNK_BYTES (1 << 18)
 #define GZIP_MAGIC "\x1F\x8B"
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 
-struct WfInflow
+struct WfChunkReader
 {
   const WfFile *file;
   guint64 offset, unpacked_bytes;
   gboolean is_gzipped;
   z_stream stream;
   int status; /* zlib's latest return code. */
-  char stored[PIECE_BYTES], unpacked[PIECE_BYTES];
+  char stored[CHUNK_BYTES], unpacked[CHUNK_BYTES];
 };
 
-WfInflow *
-wf_inflow_new (const WfFile *file)
+WfChunkReader *
+wf_chunk_reader_new (const WfFile *file)
 {
-  WfInflow *self = g_new0 (WfInflow, 1);
+  WfChunkReader *self = g_new0 (WfChunkReader, 1);
   char magic[sizeof GZIP_MAGIC] = "";
 
   self->file = file;
@@ -35,7 +35,7 @@ wf_inflow_new (const WfFile *file)
 }
 
 void
-wf_inflow_free (WfInflow *self)
+wf_chunk_reader_free (WfChunkReader *self)
 {
   inflateEnd (&self->stream);
   g_free (self);
@@ -43,9 +43,9 @@ wf_inflow_free (WfInflow *self)
 
 /* Returns the number of bytes now in `stored`. */
 static gsize
-read_stored (WfInflow *self)
+read_stored (WfChunkReader *self)
 {
-  const gsize length = MIN (self->file->length - self->offset, PIECE_BYTES);
+  const gsize length = MIN (self->file->length - self->offset, CHUNK_BYTES);
 
   if (!wf_file_read (self->file, self->offset, length, self->stored))
     return 0;
@@ -55,12 +55,12 @@ read_stored (WfInflow *self)
 
 /* Returns the number of bytes now in `unpacked`. */
 static gsize
-unpack (WfInflow *self)
+unpack (WfChunkReader *self)
 {
   z_stream *stream = &self->stream;
 
   stream->next_out = (Bytef *)self->unpacked;
-  stream->avail_out = PIECE_BYTES;
+  stream->avail_out = CHUNK_BYTES;
   while (stream->avail_out > 0 && (self->status == Z_OK || self->status == Z_STREAM_END))
     {
       if (stream->avail_in == 0)
@@ -81,11 +81,12 @@ unpack (WfInflow *self)
         inflateReset (stream);
       self->status = inflate (stream, Z_NO_FLUSH);
     }
-  return PIECE_BYTES - stream->avail_out;
+  return CHUNK_BYTES - stream->avail_out;
 }
 
 gboolean
-wf_inflow_next (WfInflow *self, const char **out_bytes, gsize *out_length, GError **error)
+wf_chunk_reader_next (WfChunkReader *self, const char **out_bytes, gsize *out_length,
+                      GError **error)
 {
   *out_bytes = self->is_gzipped ? self->unpacked : self->stored;
   *out_length = self->is_gzipped ? unpack (self) : read_stored (self);
@@ -100,7 +101,7 @@ wf_inflow_next (WfInflow *self, const char **out_bytes, gsize *out_length, GErro
 }
 
 guint64
-wf_inflow_get_offset (const WfInflow *self)
+wf_chunk_reader_get_offset (const WfChunkReader *self)
 {
   return self->offset;
 }

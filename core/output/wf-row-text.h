@@ -3,7 +3,7 @@
 #include "advice/wf-row.h"
 #include "base/wf-table.h"
 
-/* Cells that several tables share: a row's name, share of the time, architecture and occupancy. */
+/* How tables for people show a row's name, share of the time, architecture and occupancy. */
 char *wf_row_dup_short_label (const WfRow *row);
 WfWord wf_word_share (double percent);
 void wf_table_add_share (WfTable *table, double percent);
