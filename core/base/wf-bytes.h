@@ -13,6 +13,16 @@ wf_bytes_get_number (const char *bytes, gsize size)
   return GUINT64_FROM_LE (number);
 }
 
+/* Whether @bytes start with a match of the regular expression @pattern. */
+static inline gboolean
+wf_bytes_start_like (const char *bytes, gsize length, const char *pattern)
+{
+  g_autoptr (GRegex) regex
+      = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_ANCHORED, 0, NULL);
+
+  return g_regex_match_full (regex, bytes, (gssize)length, 0, 0, NULL, NULL);
+}
+
 static inline gboolean
 wf_bytes_have_prefix (const char *bytes, gsize length, const char *prefix)
 {

@@ -2,14 +2,15 @@
 
 G_STATIC_ASSERT (WF_N_FIELDS <= 64);
 
-/* Takes the first field out of a set that is not empty. */
-static WfField
-pop (WfFields *fields)
+/* Takes the first field out of @fields, unless it is empty. */
+static gboolean
+pop (WfFields *fields, WfField *out_field)
 {
-  const WfField field = __builtin_ctzll (*fields);
-
+  if (*fields == 0)
+    return FALSE;
+  *out_field = __builtin_ctzll (*fields);
   *fields &= *fields - 1;
-  return field;
+  return TRUE;
 }
 
 /* Hash functions call this for every row, so the results are computed once and cached. */
@@ -34,12 +35,8 @@ wf_fields_find_stated (WfFields fields, const WfLaunch *launch)
 {
   WfFields stated = 0;
 
-  while (fields != 0)
-    {
-      const WfField field = pop (&fields);
-
-      stated |= wf_field_is_stated (field, launch) ? WF_FIELD_BIT (field) : 0;
-    }
+  for (WfField field; pop (&fields, &field);)
+    stated |= wf_field_is_stated (field, launch) ? WF_FIELD_BIT (field) : 0;
   return stated;
 }
 
@@ -48,14 +45,10 @@ wf_fields_compare (WfFields fields, const WfLaunch *a, const WfLaunch *b)
 {
   WfFields differing = 0;
 
-  while (fields != 0)
-    {
-      const WfField field = pop (&fields);
-
-      if (!wf_field_equal (field, a, b)
-          || (wf_field_has_shape (field) && !wf_field_equal (field + 1, a, b)))
-        differing |= WF_FIELD_BIT (field);
-    }
+  for (WfField field; pop (&fields, &field);)
+    if (!wf_field_equal (field, a, b)
+        || (wf_field_has_shape (field) && !wf_field_equal (field + 1, a, b)))
+      differing |= WF_FIELD_BIT (field);
   return differing;
 }
 
@@ -71,13 +64,9 @@ wf_fields_find_conflicts (WfFields fields, const WfLaunch *a, const WfLaunch *b)
 {
   WfFields conflicting = 0;
 
-  while (fields != 0)
-    {
-      const WfField field = pop (&fields);
-
-      if (conflicts (field, a, b) || (wf_field_has_shape (field) && conflicts (field + 1, a, b)))
-        conflicting |= WF_FIELD_BIT (field);
-    }
+  for (WfField field; pop (&fields, &field);)
+    if (conflicts (field, a, b) || (wf_field_has_shape (field) && conflicts (field + 1, a, b)))
+      conflicting |= WF_FIELD_BIT (field);
   return conflicting;
 }
 
@@ -86,21 +75,17 @@ wf_fields_hash (WfFields fields, const WfLaunch *launch)
 {
   guint64 hash = (guintptr)launch->build.name;
 
-  while (fields != 0)
-    {
-      const WfField field = pop (&fields);
-
-      if (wf_field_is_number (field))
-        hash = hash * 1000003 + (guint64)wf_field_get_number (field, launch);
-    }
+  for (WfField field; pop (&fields, &field);)
+    if (wf_field_is_number (field))
+      hash = hash * 1000003 + (guint64)wf_field_get_number (field, launch);
   return (guint)(hash ^ hash >> 32);
 }
 
 void
 wf_fields_copy (WfFields fields, const WfLaunch *from, WfLaunch *to)
 {
-  while (fields != 0)
-    wf_field_copy (pop (&fields), from, to);
+  for (WfField field; pop (&fields, &field);)
+    wf_field_copy (field, from, to);
 }
 
 WfFields

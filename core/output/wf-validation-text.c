@@ -41,29 +41,20 @@ add_table (const Page *page, const WfTable *table)
   add_gap (page);
 }
 
-/* Adds @text unless it was said before, and returns its number. */
+/* Adds the note of @m unless it was said before, and returns its number. */
 static guint
-number_note (GPtrArray *notes, GHashTable *numbers, char *text)
+number_note (GPtrArray *notes, const WfMeasurement *m)
 {
-  guint number = GPOINTER_TO_UINT (g_hash_table_lookup (numbers, text));
+  g_autofree char *text
+      = m->refusal == NULL
+            ? g_strdup (m->note)
+            : g_strdup_printf ("The driver refused it with %s.%s%s", m->refusal,
+                               m->note != NULL ? " " : "", m->note != NULL ? m->note : "");
+  guint index = notes->len;
 
-  if (number > 0)
-    {
-      g_free (text);
-      return number;
-    }
-  g_ptr_array_add (notes, text);
-  g_hash_table_insert (numbers, text, GUINT_TO_POINTER (notes->len));
-  return notes->len;
-}
-
-static char *
-dup_note (const WfMeasurement *m)
-{
-  if (m->refusal == NULL)
-    return g_strdup (m->note);
-  return g_strdup_printf ("The driver refused it with %s.%s%s", m->refusal,
-                          m->note != NULL ? " " : "", m->note != NULL ? m->note : "");
+  if (!g_ptr_array_find_with_equal_func (notes, text, g_str_equal, &index))
+    g_ptr_array_add (notes, g_steal_pointer (&text));
+  return index + 1;
 }
 
 /* Empty where it does not apply, so that a column which no launch needs is left out. */
@@ -129,7 +120,6 @@ add_launches (const Page *page, const WfValidation *self)
       "Kernel", ">Threads", ">Registers", ">Shared", ">Barriers", ">Carve-out", ">Cluster",
       ">Predicted", ">CUDA API", ">Measured", ">Clusters on GPU", ">SMs reached", "Verdict", NULL);
   g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
   const gboolean is_sweep = self->mode == WF_MODE_SWEEP;
   const gboolean only_mismatches = is_sweep && self->verdicts[WF_VERDICT_MISMATCH] > 0;
   g_autoptr (GHashTable) last_shown = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -154,7 +144,7 @@ add_launches (const Page *page, const WfValidation *self)
       if (m->note == NULL && m->refusal == NULL)
         wf_table_add (table, label);
       else
-        wf_table_add_printf (table, "%s [%u]", label, number_note (notes, numbers, dup_note (m)));
+        wf_table_add_printf (table, "%s [%u]", label, number_note (notes, m));
       shown++;
     }
   if (shown == 0)

@@ -1,5 +1,6 @@
 #include "input/profile/wf-torch-trace.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-chunk-reader.h"
 #include "base/wf-error.h"
 #include "base/wf-json.h"
@@ -10,7 +11,7 @@
 
 /* An object with the events or the devices among its first keys, or a bare array of events. */
 #define START_PATTERN                                                                              \
-  "^(?:\\xEF\\xBB\\xBF)?\\s*(?:\\{.*?\"(?:traceEvents|deviceProperties)\"\\s*:"                    \
+  "(?:\\xEF\\xBB\\xBF)?\\s*(?:\\{.*?\"(?:traceEvents|deviceProperties)\"\\s*:"                     \
   "|\\[\\s*\\{[^{]{0,1000}\"ph\"\\s*:)"
 
 /* The members that are read. The grid and the block each take three places, for x, y and z. */
@@ -78,12 +79,11 @@ gboolean
 wf_torch_trace_is_one (const WfFile *file)
 {
   g_autoptr (WfChunkReader) chunks = wf_chunk_reader_new (file);
-  g_autoptr (GRegex) start = g_regex_new (START_PATTERN, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
   const char *bytes;
   gsize length;
 
   return wf_chunk_reader_next (chunks, &bytes, &length, NULL)
-         && g_regex_match_full (start, bytes, (gssize)length, 0, 0, NULL, NULL);
+         && wf_bytes_start_like (bytes, length, START_PATTERN);
 }
 
 static int

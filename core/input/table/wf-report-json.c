@@ -1,5 +1,6 @@
 #include "input/table/wf-report-json.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-error.h"
 #include "hardware/wf-arch-table.h"
 #include "input/table/wf-titles.h"
@@ -47,27 +48,11 @@ wf_json_add_launch (WfMembers row, WfLaunchList *list, GError **error)
   return TRUE;
 }
 
-static const char *
-skip_space (const char *p, const char *end)
-{
-  while (p < end && g_ascii_isspace (*p))
-    p++;
-  return p;
-}
-
 gboolean
 wf_json_is_ours (const char *text, gsize length)
 {
-  static const char *const keys[] = { "\"schema\"", "\"kernels\"", "\"registers\"", "\"threads\"" };
-  const char *end = text + MIN (length, SNIFFED_BYTES);
-  const char *p = skip_space (text, end);
-
-  if (p < end && *p == '[')
-    p = skip_space (p + 1, end);
-  for (gsize i = 0; i < G_N_ELEMENTS (keys) && p < end && *p == '{'; i++)
-    if (memmem (p, end - p, keys[i], strlen (keys[i])) != NULL)
-      return TRUE;
-  return FALSE;
+  return wf_bytes_start_like (text, MIN (length, SNIFFED_BYTES),
+                              "\\s*+\\[?\\s*+\\{.*?\"(?:schema|kernels|registers|threads)\"");
 }
 
 typedef struct
