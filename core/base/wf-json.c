@@ -13,6 +13,7 @@
 #define MAX_NUMBER 9e18
 #define MAX_DEPTH 1000
 #define PIECE_BYTES (1 << 18)
+#define SHOWN_BYTES 20
 
 typedef struct
 {
@@ -218,6 +219,22 @@ has_text (WfJsonStream *self)
   return self->next < self->end || (self->refill != NULL && self->refill (self));
 }
 
+/* yajl says "lexical error: invalid char in json text.", and the text that follows shows where. */
+static gboolean
+refuse_syntax (const Parser *self, yajl_handle handle)
+{
+  const WfJsonStream *stream = self->stream;
+  unsigned char *cause = yajl_get_error (handle, FALSE, NULL, 0);
+  g_autofree char *rest = g_strndup (stream->next, MIN (stream->end - stream->next, SHOWN_BYTES));
+  g_autofree char *shown = wf_text_dup_line (rest, SHOWN_BYTES);
+  const char *words = strstr ((char *)cause, ": ") + 2;
+  g_autofree char *reason
+      = g_strdup_printf ("%.*s, before “%s”", (int)strcspn (words, ".\n"), words, shown);
+
+  yajl_free_error (handle, cause);
+  return refuse (self, reason);
+}
+
 static gboolean
 parse_value (Parser *self, yajl_handle handle)
 {
@@ -242,12 +259,7 @@ parse_value (Parser *self, yajl_handle handle)
       status = yajl_parse (handle, (const unsigned char *)stream->next, length);
       stream->next += yajl_get_bytes_consumed (handle);
       if (status == yajl_status_error)
-        {
-          unsigned char *cause = yajl_get_error (handle, FALSE, NULL, 0);
-
-          refuse (self, g_strchomp ((char *)cause));
-          yajl_free_error (handle, cause);
-        }
+        return refuse_syntax (self, handle);
       if (status != yajl_status_ok || !check_size (self, self->idle_bytes))
         return FALSE;
     }
