@@ -57,23 +57,6 @@ wf_reader_start_launch (const WfReader *self, int line)
   return launch;
 }
 
-WfLaunch
-wf_reader_intern (WfReader *self, const WfLaunch *launch)
-{
-  WfLaunch copy = *launch;
-
-  copy.build.name = wf_launch_list_intern (self->list, launch->build.name);
-  copy.build.arch = wf_launch_list_intern (self->list, launch->build.arch);
-  copy.config.gpu = wf_launch_list_intern (self->list, launch->config.gpu);
-  copy.build.messages = wf_launch_list_intern (self->list, launch->build.messages);
-  copy.build.spill_sites = wf_launch_list_intern (self->list, launch->build.spill_sites);
-  copy.sources = wf_launch_list_intern (self->list, launch->sources);
-  wf_launch_list_keep_tuning (self->list, launch->tuning);
-  if (launch->location.file != self->file)
-    copy.location.file = wf_launch_list_intern (self->list, launch->location.file);
-  return copy;
-}
-
 static void
 add_kernel_record (const WfReader *self, const WfKernelRecord *record)
 {
@@ -85,15 +68,15 @@ add_kernel_record (const WfReader *self, const WfKernelRecord *record)
 void
 wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin)
 {
-  add_kernel_record (self,
-                     &(WfKernelRecord){ wf_reader_intern (self, launch), origin, self->input });
+  add_kernel_record (self, &(WfKernelRecord){ wf_launch_list_intern_launch (self->list, launch),
+                                              origin, self->input });
 }
 
 void
 wf_reader_add_row (WfReader *self, const WfLaunch *row, const char *evaluated_on)
 {
   const WfKernelRecord record
-      = { wf_reader_intern (self, row), WF_ORIGIN_ROW, self->input,
+      = { wf_launch_list_intern_launch (self->list, row), WF_ORIGIN_ROW, self->input,
           .evaluated_on = wf_launch_list_intern (self->list, evaluated_on) };
 
   if (evaluated_on != NULL || row->build.registers != WF_UNKNOWN)

@@ -35,9 +35,6 @@ void wf_reader_begin (WfReader *self, const char *label);
 /* A kernel of the current input, of which nothing else is known yet. */
 WfLaunch wf_reader_start_launch (const WfReader *self, int line);
 
-/* @launch with the list's own copies of its strings. */
-WfLaunch wf_reader_intern (WfReader *self, const WfLaunch *launch);
-
 /* Copies @launch and its strings. */
 void wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin);
 

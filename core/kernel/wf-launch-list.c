@@ -138,13 +138,12 @@ wf_launch_list_get_demangled (WfLaunchList *self, const char *name)
   return known;
 }
 
-WfLaunch *
-wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch)
+WfLaunch
+wf_launch_list_intern_launch (WfLaunchList *self, const WfLaunch *launch)
 {
   WfLaunch copy = *launch;
 
   copy.build.name = wf_launch_list_intern (self, launch->build.name);
-  copy.build.demangled = wf_launch_list_get_demangled (self, copy.build.name);
   copy.build.arch = wf_launch_list_intern (self, launch->build.arch);
   copy.config.gpu = wf_launch_list_intern (self, launch->config.gpu);
   copy.build.messages = wf_launch_list_intern (self, launch->build.messages);
@@ -152,6 +151,15 @@ wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch)
   copy.location.file = wf_launch_list_intern (self, launch->location.file);
   copy.sources = wf_launch_list_intern (self, launch->sources);
   wf_launch_list_keep_tuning (self, launch->tuning);
+  return copy;
+}
+
+WfLaunch *
+wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch)
+{
+  WfLaunch copy = wf_launch_list_intern_launch (self, launch);
+
+  copy.build.demangled = wf_launch_list_get_demangled (self, copy.build.name);
   g_array_append_val (self->launches, copy);
   return wf_launch_list_get (self, self->launches->len - 1);
 }

@@ -36,6 +36,9 @@ WfLaunch *wf_launch_list_get (const WfLaunchList *self, guint index);
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_launch_list_intern (WfLaunchList *self, const char *text);
 
+/* @launch with the list's own copies of its strings. */
+WfLaunch wf_launch_list_intern_launch (WfLaunchList *self, const WfLaunch *launch);
+
 /* Holds a reference to @tuning, which may be NULL, for as long as the list lives. Returns it. */
 const WfTuning *wf_launch_list_keep_tuning (WfLaunchList *self, const WfTuning *tuning);
 

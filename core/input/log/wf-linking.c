@@ -77,7 +77,7 @@ take_linked_figures (WfReader *self, WfLaunch *launch, const WfLaunch *linked)
 void
 wf_reader_add_linked (WfReader *self, const WfLaunch *launch)
 {
-  WfLaunch linked = wf_reader_intern (self, launch);
+  WfLaunch linked = wf_launch_list_intern_launch (self->list, launch);
   WfKernelRecord *compiled[MAX_SAME_NAME];
   guint n_compiled = find_compiled (self, &linked, compiled);
 
