@@ -163,9 +163,9 @@ wf_records_add_row_part (WfRecords *self, const WfRow *row, const char *first, c
             ? row->recommendation.shortlist
             : kept;
 
-#define COLUMN(statement)                                                                          \
+#define COLUMN(call)                                                                               \
   if (column >= from && column < to)                                                               \
-    statement;                                                                                     \
+    (call);                                                                                        \
   column++;
 #define FIELD(...) COLUMN (wf_report_column_write (column, row->launch, self))
 #define STORED FIELD
