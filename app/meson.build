@@ -5,7 +5,6 @@ cli_sources = files(
   'cli/wf-cli-console.c',
   'cli/wf-cli-load.c',
   'cli/wf-cli-options.c',
-  'cli/wf-cli-present.c',
   'cli/wf-cli-program.c',
   'cli/wf-cli-relay.c',
   'cli/wf-cli-serve.c',

@@ -14,7 +14,7 @@ from pathlib import Path
 # Each may depend only on those before it.
 LAYERS = [
     *(f"core/{name}" for name in ("base", "hardware", "kernel", "toolchain", "input", "advice")),
-    *(f"core/{name}" for name in ("gate", "run", "validate", "trace")),
+    *(f"core/{name}" for name in ("gate", "job", "validate", "trace")),
     *(f"core/{name}" for name in ("capture", "replay", "tune", "output")),
     "kernels/driver",
     "kernels/probe",

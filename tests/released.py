@@ -5,7 +5,6 @@ import re
 from support import ROOT
 
 RELEASED = ROOT / "tests" / "data" / "released" / "0.1.0"
-COMMIT = "5ba573b"
 
 # The keys of a row that hold advice. Releases named sizes and caps that could harm a kernel, so
 # these may differ now.

@@ -131,6 +131,24 @@ wf_cli_say_error (const GError *error)
   wf_cli_say ("%s", text);
 }
 
+static gboolean
+print_output (WfJobClient *client, const char *bytes, gsize length)
+{
+  return wf_cli_print (bytes, length);
+}
+
+static void
+say_notice (WfJobClient *client, const char *text)
+{
+  wf_cli_say ("%s", text);
+}
+
+WfJobClient
+wf_cli_make_client (const WfCli *self)
+{
+  return (WfJobClient){ self->host, &progress, print_output, say_notice };
+}
+
 void
 wf_cli_say_missing_sizes (const WfCli *self, const WfReport *report)
 {

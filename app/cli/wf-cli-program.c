@@ -1,14 +1,14 @@
 #include "wf-cli-program.h"
-#include "wf-cli-present.h"
 #include "wf-cli-relay.h"
-#include "wf-cli-serve.h"
 
 #include "driver/wf-injection.h"
-#include "trace/wf-trace-client.h"
+#include "trace/wf-trace-job.h"
+
+#include <stdio.h>
 
 static struct
 {
-  char *directory, *duration, *cupti, *served;
+  char *directory, *duration, *cupti;
 } flags;
 
 const GOptionEntry wf_program_options[] = {
@@ -18,34 +18,43 @@ const GOptionEntry wf_program_options[] = {
     "Start the program there, here or on the host", "DIR" },
   { "cupti", 0, 0, G_OPTION_ARG_FILENAME, &flags.cupti,
     "Use this libcupti, or the one in this folder", "PATH" },
-  { "serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &flags.served },
   G_OPTION_ENTRY_NULL,
 };
 
-gboolean
-wf_program_is_served (void)
-{
-  return flags.served != NULL;
-}
-
 static gboolean
-parse_request (const WfProgramJob *self, WfTraceRequest *request, GError **error)
+parse_request (const WfCli *cli, const char *name, WfTraceRequest *request, GError **error)
 {
-  const WfCli *cli = self->cli;
-
   *request = (WfTraceRequest){ (const char *const *)(cli->tail != NULL ? cli->tail : cli->paths),
                                flags.directory, flags.cupti };
   if (request->command[0] == NULL || (cli->tail != NULL && cli->paths[0] != NULL))
     return wf_refuse (error,
                       "the program and its arguments come after “--”, as in: warpfit %s "
                       "-o %s.json -- ./app input.dat",
-                      self->command->name, self->command->name);
+                      name, name);
   return flags.duration == NULL
          || wf_cli_parse_time ("--duration", flags.duration, &request->duration_ms, error);
 }
 
+/* A run may take hours, so a file that cannot be written is refused before the run starts. */
 static gboolean
-record (WfRecording *recording, GError **error)
+prepare_output (WfCli *cli, const WfTraceRequest *request, GError **error)
+{
+  const char *path = cli->output_path;
+
+  if (path == NULL)
+    return cli->format == WF_FORMAT_TABLE || cli->format == WF_FORMAT_MARKDOWN
+           || wf_refuse (error, "the program keeps stdout, so %s needs -o FILE",
+                         wf_format_get_key (cli->format));
+  if (cli->format_name == NULL && cli->format == WF_FORMAT_TABLE
+      && !g_str_has_suffix (path, ".txt"))
+    cli->format = WF_FORMAT_JSON;
+  return wf_overwrite_check (path, WF_EXPORT_OTHER, cli->format, wf_cli_just_stdin, error)
+         && wf_overwrite_check_program (path, request->command, request->directory, error)
+         && wf_output_check (path, wf_cli_get_progress (), error);
+}
+
+static gboolean
+check_and_record (WfRecording *recording, GError **error)
 {
   const WfTrace *trace = recording->trace;
   const WfTraceRequest *given = trace->request;
@@ -72,55 +81,115 @@ relay_signals (WfRecording *recording, GPid pid)
   return TRUE;
 }
 
-gboolean
-wf_program_record (const WfProgramJob *self, WfRecording *recording, GError **error)
+/* A server's recording already has an `attend`, and its program is stopped by the client. */
+static gboolean
+record (WfRecording *recording, GError **error)
 {
   gboolean has_run;
 
-  if (self->server != NULL)
-    return record (recording, error);
+  if (recording->attend != NULL)
+    return check_and_record (recording, error);
   recording->attend = relay_signals;
   wf_relay_start ();
-  has_run = record (recording, error);
+  has_run = check_and_record (recording, error);
   wf_relay_stop ();
-  if (self->goes_on)
+  /* A tuning goes on after the program, and Ctrl+C must then cancel it. */
+  if (recording->observer != NULL)
     wf_cli_handle_signals ();
   if (wf_relay_was_interrupted ())
     recording->trace->end = WF_TRACE_INTERRUPTED;
   return has_run;
 }
 
-static gboolean
-work_here (const WfProgramJob *self, WfTrace *trace, GError **error)
+static void
+warn (const char *what, const GError *cause)
 {
-  WfRecording recording = { trace, self->cli->catalog };
-
-  return self->work (self, &recording, error);
+  wf_cli_say ("warning: %s: %s", what, cause->message);
 }
 
-static gboolean
-print_output (WfTraceClient *client, const char *bytes, gsize length)
+gboolean
+wf_program_work (WfRecording *recording, const WfTuneOptions *tuning,
+                 void (*announce) (WfTuner *tuner, const char *text), GError **error)
 {
-  return wf_cli_print (bytes, length);
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  const char *const replay_command[] = { program, "tune", "--replay", "--", NULL };
+  WfTuneJob job = {
+    { tuning, recording->catalog, wf_cli_get_progress (), replay_command, announce },
+    wf_injection_check_driver,
+    wf_injection_check_gpu,
+    wf_injection_check_no_mps,
+    record,
+    warn,
+  };
+
+  return tuning != NULL ? wf_tune_job_run (&job, recording, error) : record (recording, error);
 }
 
 static void
-say_notice (WfTraceClient *client, const char *text)
+say_step (WfTuner *tuner, const char *text)
 {
   wf_cli_say ("%s", text);
 }
 
 static gboolean
-work_there (const WfProgramJob *self, WfTrace *trace, GError **error)
+work_here_or_there (const WfCli *cli, const WfTuneOptions *tuning, WfTrace *trace, GError **error)
 {
-  WfTraceClient client
-      = { &self->cli->host,       self->remote_arguments, self->goes_on, self->cli->catalog,
-          wf_cli_get_progress (), print_output,           say_notice };
-  const gboolean has_run = wf_trace_client_run (&client, trace, error);
+  WfJobClient client = wf_cli_make_client (cli);
+  json_t *job;
 
-  if (!wf_progress_check (client.progress, NULL) && (!self->goes_on || trace->end == WF_TRACE_CUT))
-    trace->end = WF_TRACE_INTERRUPTED;
-  return has_run;
+  if (cli->host.name == NULL)
+    return wf_program_work (&(WfRecording){ trace, cli->catalog }, tuning, say_step, error);
+  job = wf_trace_job_new (trace->request, NULL);
+  if (tuning != NULL)
+    wf_tune_job_add_options (job, tuning);
+  return wf_trace_job_run (job, &client, trace, cli->catalog, NULL, error);
+}
+
+static gboolean
+save (const WfCli *cli, const WfTrace *trace, const WfReport *report, const GArray *violations,
+      GError **error)
+{
+  /* No progress is passed, so that the results are still saved after Ctrl+C has ended the run. */
+  g_autoptr (WfOutput) out = wf_output_new (cli->output_path, NULL);
+
+  wf_export_trace (out, trace, report, violations, cli->format);
+  return wf_output_finish (out, error);
+}
+
+/* If --kernel and --exclude leave nothing, all kernels are reported, so that the run is not
+ * wasted. */
+static WfReport *
+evaluate (const WfCli *cli, const WfTrace *trace)
+{
+  g_autoptr (WfReport) chosen = wf_report_new (trace->launches, cli->catalog, &cli->report);
+
+  if (chosen->rows->len > 0)
+    return g_steal_pointer (&chosen);
+  wf_launch_list_miss (trace->launches, NULL, 0,
+                       "--kernel and --exclude leave no kernel, so all are kept");
+  return wf_report_new (trace->launches, cli->catalog,
+                        &(WfReportOptions){ WF_NO_TARGET, .remedies = &wf_cli_remedies });
+}
+
+/* The table goes to stderr, so that it cannot mix with the program's own output. */
+static WfExit
+present (const WfCli *cli, const WfTrace *trace, WfShowFunc show, GError **error)
+{
+  g_autoptr (GString) table = g_string_new (NULL);
+  g_autoptr (WfReport) report = evaluate (cli, trace);
+  g_autoptr (GArray) violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
+  /* The file comes first, because stderr may be a pipe that nobody reads any more. */
+  const gboolean is_saved
+      = cli->output_path == NULL || save (cli, trace, report, violations, error);
+
+  show (table, report, cli->output_path == NULL ? cli->format : WF_FORMAT_TABLE);
+  wf_progress_report (wf_cli_get_progress (), "", 0, 0);
+  fprintf (stderr, "\n%s", table->str);
+  if (report->warnings->len > 0 || violations != NULL)
+    fputc ('\n', stderr);
+  wf_cli_say_warnings (cli, report->warnings);
+  wf_cli_say_missing_sizes (cli, report);
+  return is_saved ? wf_cli_conclude (cli, violations, report) : WF_EXIT_BAD_INPUT;
 }
 
 /* Reports a trace without launches, and takes @cause. If the program failed, that is reported
@@ -147,11 +216,11 @@ explain_absence (const WfTrace *trace, GError *cause, GError **error)
 }
 
 static WfExit
-work_and_present (const WfProgramJob *self, const WfTraceRequest *request, GError **error)
+work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneOptions *tuning,
+                  WfShowFunc show, GError **error)
 {
-  const WfCli *cli = self->cli;
   g_autoptr (WfTrace) trace = wf_trace_new (request, cli->host.name);
-  const gboolean has_run = (cli->host.name != NULL ? work_there : work_here) (self, trace, error);
+  const gboolean has_run = work_here_or_there (cli, tuning, trace, error);
   GError *cause = NULL;
   WfExit status;
 
@@ -159,11 +228,12 @@ work_and_present (const WfProgramJob *self, const WfTraceRequest *request, GErro
     return WF_EXIT_BAD_INPUT;
   if (!wf_trace_conclude (trace, &cause))
     return explain_absence (trace, cause, error);
-  status = wf_program_present (self, trace, has_run ? error : &cause);
+  status = present (cli, trace, show, has_run ? error : &cause);
   if (cause != NULL)
     wf_cli_say_error (cause);
   g_clear_error (&cause);
-  if (self->is_from_record)
+  /* With kept captures no program ran now, so how it once ended does not matter. */
+  if (tuning != NULL && tuning->is_kept)
     return status;
   if (trace->end == WF_TRACE_INTERRUPTED)
     return WF_EXIT_INTERRUPTED;
@@ -171,19 +241,17 @@ work_and_present (const WfProgramJob *self, const WfTraceRequest *request, GErro
 }
 
 WfExit
-wf_program_job_run (WfProgramJob *self, GError **error)
+wf_program_run (WfCli *cli, const WfTuneOptions *tuning, WfShowFunc show, GError **error)
 {
   WfTraceRequest request;
   WfExit status;
 
-  if (flags.served != NULL)
-    return wf_program_serve (self, flags.served, error);
-  if (!parse_request (self, &request, error)
-      || !wf_program_prepare_output (self->cli, &request, error))
+  if (!parse_request (cli, tuning != NULL ? "tune" : "trace", &request, error)
+      || !prepare_output (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
 
   wf_progress_hold (wf_cli_get_progress ());
-  status = work_and_present (self, &request, error);
+  status = work_and_present (cli, &request, tuning, show, error);
   wf_progress_release (wf_cli_get_progress ());
   return status;
 }

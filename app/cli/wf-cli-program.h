@@ -1,13 +1,20 @@
 #pragma once
 
-#include "wf-cli-job.h"
+#include "wf-cli.h"
 
-/* The flags that `trace` and `tune` share, and whether --serve was among them. */
+#include "tune/wf-tune-job.h"
+
+/* What `trace` and `tune` share. Below, @tuning is NULL for a trace. */
+
 extern const GOptionEntry wf_program_options[];
-gboolean wf_program_is_served (void);
 
-/* Checks what a run needs, and then runs and traces the program. It can be a job's `work`, or be
- * called from it. */
-gboolean wf_program_record (const WfProgramJob *self, WfRecording *recording, GError **error);
+/* Does the work on this machine, and leaves the result in the @recording's trace. A tuning tells
+ * @announce of each step. */
+gboolean wf_program_work (WfRecording *recording, const WfTuneOptions *tuning,
+                          void (*announce) (WfTuner *tuner, const char *text), GError **error);
 
-WfExit wf_program_job_run (WfProgramJob *self, GError **error);
+/* Appends the table that is shown on stderr. */
+typedef void (*WfShowFunc) (GString *out, const WfReport *report, WfFormat format);
+
+/* Runs the user's program here or on a host, and then saves and shows the results. */
+WfExit wf_program_run (WfCli *cli, const WfTuneOptions *tuning, WfShowFunc show, GError **error);

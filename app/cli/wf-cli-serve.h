@@ -1,7 +1,7 @@
 #pragma once
 
-#include "wf-cli-job.h"
+#include "wf-cli.h"
 
-/* Does the job as a server, for a client that used --host or for the window, and writes the lines
- * of wf-trace-wire.h to stdout. If the work fails, the error is sent to the client to print. */
-WfExit wf_program_serve (WfProgramJob *self, const char *encoded_request, GError **error);
+/* Does the job of @encoded_request as a server, for a client that used --host or for the window,
+ * and writes its events to stdout. If the job fails, the error is sent to the client to show. */
+WfExit wf_cli_serve (const char *encoded_request);

@@ -5,7 +5,6 @@
 #include "kernel/wf-fields.h"
 #include "output/wf-overwrite.h"
 #include "output/wf-views.h"
-#include "run/wf-ssh.h"
 
 typedef enum
 {
@@ -122,6 +121,9 @@ gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);
 /* Writes all of @bytes to stdout, unbuffered, even if a signal interrupts it. After a failure,
  * errno says why. */
 gboolean wf_cli_print (const char *bytes, gsize length);
+
+/* A client for the server of --host, which prints to our stdout and stderr. */
+WfJobClient wf_cli_make_client (const WfCli *self);
 
 /* Reads the @text of --top, which may be NULL for no limit. */
 gboolean wf_cli_parse_top (const char *text, guint *out_top, GError **error);

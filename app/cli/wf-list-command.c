@@ -1,28 +1,12 @@
 #include "probe/wf-gpu.h"
 #include "wf-cli.h"
 
-static GArray *
-dup_devices (const WfHost *host, GError **error)
-{
-  g_autoptr (GString) answer = NULL;
-  GError *cause = NULL;
-  GArray *devices;
-
-  if (host->name == NULL)
-    return wf_gpu_list (error);
-  answer = wf_host_ask (host, "list devices --format json", error);
-  if (answer == NULL)
-    return NULL;
-  devices = wf_devices_read (answer->str, answer->len, &cause);
-  if (devices == NULL)
-    wf_host_blame (host, cause, error);
-  return devices;
-}
-
 static gboolean
 append_devices (GString *out, const WfCli *cli, GError **error)
 {
-  g_autoptr (GArray) devices = dup_devices (&cli->host, error);
+  WfJobClient client = wf_cli_make_client (cli);
+  g_autoptr (GArray) devices
+      = cli->host.name != NULL ? wf_devices_request (&client, error) : wf_gpu_list (error);
 
   if (devices != NULL)
     wf_export_devices (out, devices, cli->format);

@@ -1,4 +1,4 @@
-#include "wf-cli.h"
+#include "wf-cli-serve.h"
 
 #include <stdio.h>
 
@@ -49,13 +49,24 @@ find_command (const char *name, GError **error)
   return NULL;
 }
 
+/* Older clients start their servers as `warpfit COMMAND --serve`. */
+static gboolean
+check_client (char *const *argv, GError **error)
+{
+  for (; *argv != NULL && !g_str_equal (*argv, "--"); argv++)
+    if (g_str_equal (*argv, WF_JOB_FLAG) || g_str_has_prefix (*argv, WF_JOB_FLAG "="))
+      return wf_refuse (error, "the server has warpfit " WF_VERSION ", and the client is older. "
+                               "Both ends must be the same version: update the client");
+  return TRUE;
+}
+
 static WfExit
 run (char **argv, GError **error)
 {
   const WfCommand *command = find_command (argv[0], error);
   g_auto (WfCli) cli = { 0 };
 
-  if (command == NULL || !wf_cli_parse (&cli, command, argv, error))
+  if (command == NULL || !check_client (argv, error) || !wf_cli_parse (&cli, command, argv, error))
     return WF_EXIT_BAD_INPUT;
   return cli.wants_help ? WF_EXIT_DONE : command->run (&cli, error);
 }
@@ -65,6 +76,8 @@ int
 main (int argc, char **argv)
 {
   static const char *const help_words[] = { "--help", "-h", "help", NULL };
+  const gboolean serves
+      = argc == 4 && g_str_equal (argv[1], "--version") && g_str_equal (argv[2], WF_JOB_FLAG);
   g_autoptr (GError) error = NULL;
   WfExit status;
 
@@ -73,10 +86,12 @@ main (int argc, char **argv)
       print_usage (argc < 2 ? stderr : stdout);
       return argc < 2 ? WF_EXIT_BAD_INPUT : WF_EXIT_DONE;
     }
-  if (g_str_equal (argv[1], "--version"))
+  if (g_str_equal (argv[1], "--version") && !serves)
     return puts ("warpfit " WF_VERSION) < 0;
 
   wf_cli_handle_signals ();
+  if (serves)
+    return wf_cli_serve (argv[3]);
   status = run (argv + 1, &error);
   if (error == NULL)
     wf_progress_check (wf_cli_get_progress (), &error);

@@ -1,17 +1,12 @@
 #include "wf-cli-program.h"
 
 static char *top_text;
-
-typedef struct
-{
-  WfProgramJob job;
-  guint top;
-} Job;
+static guint top;
 
 static void
-show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString *out)
+show (GString *out, const WfReport *report, WfFormat format)
 {
-  g_autoptr (WfReport) shown = wf_report_new_of_worst (report, ((const Job *)job)->top, FALSE);
+  g_autoptr (WfReport) shown = wf_report_new_of_worst (report, top, FALSE);
 
   wf_report_append_text (out, shown, format);
 }
@@ -19,10 +14,8 @@ show (const WfProgramJob *job, const WfReport *report, WfFormat format, GString 
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  Job self = { { cli, &wf_trace_command, "trace", .work = wf_program_record, .show = show } };
-
-  return wf_cli_parse_top (top_text, &self.top, error) ? wf_program_job_run (&self.job, error)
-                                                       : WF_EXIT_BAD_INPUT;
+  return wf_cli_parse_top (top_text, &top, error) ? wf_program_run (cli, NULL, show, error)
+                                                  : WF_EXIT_BAD_INPUT;
 }
 
 static const GOptionEntry options[] = {

@@ -5,6 +5,7 @@
 #include "probe/wf-gpu.h"
 #include "validate/wf-sweep.h"
 #include "validate/wf-validate.h"
+#include "validate/wf-validation-load.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,12 +13,12 @@
 
 static struct
 {
-  gboolean curve, sweep, latency, derive, again, serve;
+  gboolean curve, sweep, latency, derive, again;
   char *device, *seed, *random;
 } flags;
 
 static gboolean
-print_line (const char *line, GError **error)
+print_line (const char *line, gpointer unused, GError **error)
 {
   g_autofree char *text = g_strconcat (line, "\n", NULL);
 
@@ -128,24 +129,12 @@ load_kernels (WfCli *cli, WfRequest *request, GError **error)
   return wf_cli_accept (cli, report, error);
 }
 
-/* The server's side of --host. */
-static gboolean
-load_request (WfCli *cli, WfRequest *request, GError **error)
-{
-  g_autoptr (GBytes) bytes = wf_file_load ("-", NULL, error);
-
-  cli->format = WF_FORMAT_JSONL;
-  return bytes != NULL
-         && wf_request_read (request, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
-                             cli->catalog, error);
-}
-
 static WfExit
 finish (const WfCli *cli, const WfValidation *results, gboolean was_printed, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
 
-  if (!was_printed && results->run.state != WF_RUN_EMPTY)
+  if (!was_printed && results->state != WF_VALIDATION_EMPTY)
     {
       wf_export_validation (out, results, cli->format, &wf_cli_remedies);
       if (!wf_cli_write (cli, out, error))
@@ -187,29 +176,8 @@ show_saved (const WfCli *cli, GBytes *bytes, GError **error)
     }
 
   wf_cli_say ("these results were saved earlier%s",
-              results->run.state == WF_RUN_COMPLETE ? "" : ", and are incomplete");
+              results->state == WF_VALIDATION_COMPLETE ? "" : ", and are incomplete");
   return finish (cli, results, FALSE, error);
-}
-
-static gboolean
-run_here (const WfRequest *request, WfCatalog *catalog, WfStream *stream, GError **error)
-{
-  g_autoptr (WfBench) bench = wf_gpu_open (request->device, error);
-
-  return bench != NULL && wf_validate (request, bench, catalog, stream, error);
-}
-
-static gboolean
-run_on_host (const WfCli *cli, const WfRequest *request, WfStream *stream, GError **error)
-{
-  g_autoptr (GBytes) bytes = wf_request_write (request, cli->catalog);
-
-  if (wf_host_stream (&cli->host, "validate --serve", bytes, stream, error))
-    return TRUE;
-  /* After Ctrl+C the server's summary never arrives, so the run is closed here. */
-  if (!wf_progress_check (stream->progress, NULL))
-    wf_validation_close (stream, NULL, NULL, NULL);
-  return FALSE;
 }
 
 static WfExit
@@ -218,8 +186,8 @@ measure (WfCli *cli, const WfRequest *request, GError **error)
   const gboolean streams = cli->format == WF_FORMAT_JSONL
                            && (cli->output_path == NULL || g_str_equal (cli->output_path, "-"));
   g_autoptr (WfValidation) results = wf_validation_new ();
-  g_auto (WfStream) stream = { &results->run, streams ? print_line : NULL, wf_cli_get_progress (),
-                               request->mode == WF_MODE_LATENCY ? "Timing" : "Launching" };
+  WfValidationStream stream = { results, wf_cli_get_progress (), streams ? print_line : NULL };
+  WfJobClient client = wf_cli_make_client (cli);
   g_autoptr (GError) cause = NULL;
   gboolean done;
   WfExit status;
@@ -228,8 +196,8 @@ measure (WfCli *cli, const WfRequest *request, GError **error)
   if (streams && isatty (STDOUT_FILENO))
     stream.progress->report = NULL;
   wf_progress_hold (stream.progress);
-  done = cli->host.name != NULL ? run_on_host (cli, request, &stream, error)
-                                : run_here (request, cli->catalog, &stream, error);
+  done = cli->host.name != NULL ? wf_request_send (request, cli->catalog, &client, &stream, error)
+                                : wf_validate (request, wf_gpu_open, cli->catalog, &stream, error);
 
   /* What was measured is written even if the run did not end well. */
   status = finish (cli, results, streams, done ? error : &cause);
@@ -254,7 +222,7 @@ run (WfCli *cli, GError **error)
   if (cli->output_path != NULL
       && !wf_output_check (cli->output_path, wf_cli_get_progress (), error))
     return WF_EXIT_BAD_INPUT;
-  if (!(flags.serve ? load_request : load_kernels) (cli, &request, error))
+  if (!load_kernels (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
   return measure (cli, &request, error);
 }
@@ -272,7 +240,6 @@ static const GOptionEntry options[] = {
   { "again", 0, 0, G_OPTION_ARG_NONE, &flags.again, "Measure the launches of saved results anew" },
   { "device", 0, 0, G_OPTION_ARG_FILENAME, &flags.device, "Which GPU, as numbered by list devices",
     "N" },
-  { "serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &flags.serve },
   G_OPTION_ENTRY_NULL,
 };
 

@@ -108,11 +108,11 @@ find_offer (WfBoardFolder *self)
 }
 
 gboolean
-wf_board_watcher_poll (WfHarvester *harvester)
+wf_board_watcher_poll (WfRecordingObserver *observer)
 {
-  WfBoardWatcher *self = (WfBoardWatcher *)harvester;
+  WfBoardWatcher *self = (WfBoardWatcher *)observer;
 
-  harvester->added_us = MAX (self->folder->board->added_ns, 0) / 1000;
+  observer->added_us = MAX (self->folder->board->added_ns, 0) / 1000;
   self->offer = find_offer (self->folder);
   return self->offer != NULL;
 }

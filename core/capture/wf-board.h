@@ -30,15 +30,15 @@ char *wf_board_folder_dup_path (const WfBoardFolder *self, guint number);
 
 gint64 wf_board_folder_get_free_bytes (const WfBoardFolder *self);
 
-/* A harvester for a board. Its `is_awaited` is wf_board_watcher_poll(). */
+/* An observer for a board. Its `is_awaited` is wf_board_watcher_poll(). */
 typedef struct
 {
-  WfHarvester harvester;
+  WfRecordingObserver observer;
   WfBoardFolder *folder;
   const WfOpenOffer *offer; /* The one for `watch` to answer, or NULL. It is lent until then. */
 } WfBoardWatcher;
 
-gboolean wf_board_watcher_poll (WfHarvester *harvester);
+gboolean wf_board_watcher_poll (WfRecordingObserver *observer);
 
 /* Answers the watcher's offer. Unless @limits is NULL, it asks for a capture, and returns its
  * number. It returns 0 if it could not ask. */

@@ -5,7 +5,6 @@
 #include "base/wf-file.h"
 #include "capture/wf-capture-format.h"
 #include "input/table/wf-report-json.h"
-#include "trace/wf-trace-wire.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -37,9 +37,9 @@ struct WfCapturer
 };
 
 static void
-watch (WfHarvester *harvester, const WfLaunchStats *stats, WfLoadedCode *code)
+watch (WfRecordingObserver *observer, const WfLaunchStats *stats, WfLoadedCode *code)
 {
-  WfCapturer *self = (WfCapturer *)harvester;
+  WfCapturer *self = (WfCapturer *)observer;
 
   wf_capture_policy_update (self->policy, g_steal_pointer (&self->watcher.offer), stats, code);
 }
@@ -172,9 +172,9 @@ add_definition (const WfCapturer *self, const WfDefinition *definition, GHashTab
 }
 
 static void
-harvest (WfHarvester *harvester, const WfLaunchStats *stats, const WfLoadedCode *code)
+finish (WfRecordingObserver *observer, const WfLaunchStats *stats, const WfLoadedCode *code)
 {
-  const WfCapturer *self = (const WfCapturer *)harvester;
+  const WfCapturer *self = (const WfCapturer *)observer;
   const WfLaunchList *launches = self->recording->trace->launches;
   g_autoptr (GArray) chosen = wf_tune_options_select (self->options, launches);
   g_autoptr (GPtrArray) definitions = wf_launch_list_dup_definitions (launches, chosen);
@@ -193,7 +193,7 @@ wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCapture
   g_autoptr (WfCapturer) self = g_new0 (WfCapturer, 1);
   g_autofree char *path = NULL;
 
-  *self = (WfCapturer){ { { wf_board_watcher_poll, watch, harvest },
+  *self = (WfCapturer){ { { wf_board_watcher_poll, watch, finish },
                           wf_board_folder_new (set->folder, progress, error) },
                         recording,
                         options,
@@ -209,7 +209,7 @@ wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCapture
   self->environment = g_environ_setenv (NULL, WF_BOARD_VARIABLE, path, TRUE);
   if (g_getenv (CUPY_VARIABLE) == NULL)
     self->environment = g_environ_setenv (self->environment, CUPY_VARIABLE, "1", TRUE);
-  recording->harvester = &self->watcher.harvester;
+  recording->observer = &self->watcher.observer;
   recording->environment = (const char *const *)self->environment;
   recording->input_fd = self->input != NULL ? wf_rewind_get_fd (self->input) : 0;
   return g_steal_pointer (&self);

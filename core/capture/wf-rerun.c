@@ -18,15 +18,15 @@ typedef struct
 } Rerun;
 
 static Rerun *
-get_rerun (WfHarvester *harvester)
+get_rerun (WfRecordingObserver *observer)
 {
-  return (Rerun *)((char *)harvester - offsetof (Rerun, watcher));
+  return (Rerun *)((char *)observer - offsetof (Rerun, watcher));
 }
 
 static void
-watch (WfHarvester *harvester, const WfLaunchStats *stats, WfLoadedCode *code)
+watch (WfRecordingObserver *observer, const WfLaunchStats *stats, WfLoadedCode *code)
 {
-  Rerun *self = get_rerun (harvester);
+  Rerun *self = get_rerun (observer);
   const WfOpenOffer *offer = g_steal_pointer (&self->watcher.offer);
   WfMissedLaunch *wanted = NULL;
 
@@ -107,7 +107,7 @@ wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, int input_f
   g_auto (GStrv) environment
       = g_environ_setenv (g_strdupv ((GStrv)first->environment), WF_BOARD_VARIABLE, path, TRUE);
   Rerun self = { { trace, first->catalog, first->library, progress, attend,
-                   first->take_output != NULL ? pass_output : NULL, &self.watcher.harvester,
+                   first->take_output != NULL ? pass_output : NULL, &self.watcher.observer,
                    (const char *const *)environment, input_fd },
                  { { wf_board_watcher_poll, watch }, folder },
                  first,

@@ -1,12 +1,7 @@
 #include "capture/wf-tune-options.h"
 
-#include "base/wf-error.h"
-#include "base/wf-json.h"
 #include "base/wf-numbers.h"
 #include "kernel/names/wf-patterns.h"
-
-#include <math.h>
-#include <string.h>
 
 #define USUAL_TOP 5
 #define LEAST_PERCENT 1
@@ -17,72 +12,6 @@ wf_tune_options_clear (WfTuneOptions *self)
   g_clear_pointer (&self->patterns, g_strfreev);
   g_clear_pointer (&self->excluded, g_strfreev);
   g_clear_pointer (&self->keep_folder, g_free);
-}
-
-/* JSON must be UTF-8 and arguments need not be, so they are escaped. */
-static json_t *
-new_escaped (const char *text)
-{
-  g_autofree char *escaped = text != NULL ? g_strescape (text, NULL) : NULL;
-
-  return escaped != NULL ? json_string (escaped) : json_null ();
-}
-
-static json_t *
-new_list (char *const *texts)
-{
-  json_t *list = json_array ();
-
-  for (; texts != NULL && *texts != NULL; texts++)
-    json_array_append_new (list, new_escaped (*texts));
-  return list;
-}
-
-char *
-wf_tune_options_encode (const WfTuneOptions *self)
-{
-  g_autoptr (json_t) object
-      = json_pack ("{sososisfsfsosbsb}", "patterns", new_list (self->patterns), "excluded",
-                   new_list (self->excluded), "top", self->top, "budget", self->budget_s,
-                   "tolerance", self->tolerance, "keep", new_escaped (self->keep_folder),
-                   "may_rerun", self->may_rerun, "is_kept", self->is_kept);
-  g_autofree char *text = json_dumps (object, JSON_COMPACT);
-
-  return g_base64_encode ((const guchar *)text, strlen (text));
-}
-
-static GStrv
-dup_list (WfMembers members, const char *key)
-{
-  g_auto (GStrv) texts = wf_members_dup_texts (members, key);
-
-  for (gsize i = 0; texts[i] != NULL; i++)
-    {
-      g_autofree char *escaped = texts[i];
-
-      texts[i] = g_strcompress (escaped);
-    }
-  return texts[0] != NULL ? g_steal_pointer (&texts) : NULL;
-}
-
-gboolean
-wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error)
-{
-  gsize length;
-  g_autofree char *text = (char *)g_base64_decode (word, &length);
-  g_autoptr (json_t) object = wf_json_parse_object (text, length, error);
-  const WfMembers members = WF_MEMBERS (object);
-  const char *folder = wf_members_get_text (members, "keep");
-
-  *out = (WfTuneOptions){ dup_list (members, "patterns"),
-                          dup_list (members, "excluded"),
-                          MAX (wf_members_get_int (members, "top"), 0),
-                          fmax (wf_members_get_number (members, "budget"), 0),
-                          fmax (wf_members_get_number (members, "tolerance"), 0),
-                          folder != NULL ? g_strcompress (folder) : NULL,
-                          wf_members_get_flag (members, "may_rerun"),
-                          wf_members_get_flag (members, "is_kept") };
-  return object != NULL;
 }
 
 typedef struct

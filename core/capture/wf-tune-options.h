@@ -20,10 +20,6 @@ typedef struct
 
 void wf_tune_options_clear (WfTuneOptions *self);
 
-/* Encodes the options for a server's --plan, as one word of base64 that no shell can alter. */
-char *wf_tune_options_encode (const WfTuneOptions *self);
-gboolean wf_tune_options_decode (const char *word, WfTuneOptions *out, GError **error);
-
 /* Whether a kernel that is asked for gets tuned, by its @rank among those from 0, and its share of
  * the GPU's time. */
 gboolean wf_tune_options_take (const WfTuneOptions *self, guint rank, double percent);
@@ -31,3 +27,5 @@ gboolean wf_tune_options_take (const WfTuneOptions *self, guint rank, double per
 /* The indices (guint) of the traced @launches to tune: of each kernel that is asked for, the
  * configuration that took most time. The kernels that took most come first. */
 GArray *wf_tune_options_select (const WfTuneOptions *self, const WfLaunchList *launches);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfTuneOptions, wf_tune_options_clear)

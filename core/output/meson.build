@@ -14,11 +14,11 @@ core_sources += files(
   'wf-report-export.c',
   'wf-report-notes.c',
   'wf-report-text.c',
-  'wf-run-export.c',
   'wf-sarif.c',
   'wf-text-curve.c',
   'wf-trace-text.c',
   'wf-tuned-macros.c',
   'wf-tuning-text.c',
+  'wf-validation-export.c',
   'wf-validation-text.c',
 )

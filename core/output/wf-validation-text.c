@@ -257,7 +257,7 @@ void
 wf_export_validation (GString *out, const WfValidation *validation, WfFormat format,
                       const WfRemedies *remedies)
 {
-  if (validation->run.state == WF_RUN_EMPTY)
+  if (validation->state == WF_VALIDATION_EMPTY)
     return;
   if (format == WF_FORMAT_TABLE || format == WF_FORMAT_MARKDOWN)
     append_tables (validation, out, format, remedies);
@@ -265,6 +265,6 @@ wf_export_validation (GString *out, const WfValidation *validation, WfFormat for
     {
       g_autoptr (WfRecords) records = wf_export_new_records (out, format);
 
-      wf_export_run (records, &validation->run);
+      wf_export_validation_records (records, validation);
     }
 }

@@ -88,11 +88,11 @@ void wf_export_validation (GString *out, const WfValidation *validation, WfForma
                            const WfRemedies *remedies);
 
 /* Writes all of @run as CSV, JSON or JSON lines, whichever @records is. */
-void wf_export_run (WfRecords *records, const WfRun *run);
+void wf_export_validation_records (WfRecords *records, const WfValidation *run);
 
-/* Writes the run's header, each row and the summary as separate records, whatever the form of
+/* Writes the header, each row and the summary as separate records, whatever the form of
  * @records. */
-void wf_export_run_lines (WfRecords *records, const WfRun *run);
+void wf_export_validation_lines (WfRecords *records, const WfValidation *run);
 
 void wf_export_devices (GString *out, const GArray *devices, WfFormat format);
 void wf_export_archs (GString *out, const WfCatalog *catalog, WfFormat format);

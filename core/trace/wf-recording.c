@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define DRAIN_US 50000
-#define HARVESTER_TICK_MS 1
+#define OBSERVER_TICK_MS 1
 
 /* How long processes that outlive the program get to end, before the trace is called partial. */
 #define LINGER_US 2000000
@@ -86,18 +86,18 @@ static void
 drain_if_due (Recorder *recorder)
 {
   WfTrace *trace = recorder->recording->trace;
-  WfHarvester *harvester = recorder->recording->harvester;
+  WfRecordingObserver *observer = recorder->recording->observer;
   const gint64 now_us = g_get_monotonic_time ();
 
-  if (!(harvester != NULL && harvester->is_awaited (harvester))
+  if (!(observer != NULL && observer->is_awaited (observer))
       && now_us - recorder->drained_us < DRAIN_US)
     return;
   wf_spool_drain (recorder->spool, recorder->stats, trace);
   recorder->drained_us = now_us;
   if (recorder->first_launch_us == 0 && (trace->n_launching > 0 || trace->fault != NULL))
     recorder->first_launch_us = now_us;
-  if (harvester != NULL)
-    harvester->watch (harvester, recorder->stats, recorder->code);
+  if (observer != NULL)
+    observer->watch (observer, recorder->stats, recorder->code);
 }
 
 static gboolean
@@ -105,7 +105,7 @@ is_time_up (const Recorder *recorder)
 {
   const WfRecording *self = recorder->recording;
   const gint64 limit_ms = self->trace->request->duration_ms;
-  const gint64 added_us = self->harvester != NULL ? self->harvester->added_us : 0;
+  const gint64 added_us = self->observer != NULL ? self->observer->added_us : 0;
 
   return limit_ms > 0 && recorder->first_launch_us > 0
          && g_get_monotonic_time () - recorder->first_launch_us - added_us >= limit_ms * 1000;
@@ -180,7 +180,7 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
     .keeps_stdout = self->take_output == NULL,
     .is_guest = TRUE,
     .on_tick = on_tick,
-    .tick_ms = self->harvester != NULL ? HARVESTER_TICK_MS : 0,
+    .tick_ms = self->observer != NULL ? OBSERVER_TICK_MS : 0,
     .grace_s = GRACE_S,
   };
   recorder->started_us = g_get_monotonic_time ();
@@ -203,7 +203,7 @@ gboolean
 wf_recording_run (WfRecording *self, GError **error)
 {
   g_autoptr (WfSpool) spool = wf_spool_new (self->progress, error);
-  g_autoptr (WfLaunchStats) stats = wf_launch_stats_new (self->harvester != NULL);
+  g_autoptr (WfLaunchStats) stats = wf_launch_stats_new (self->observer != NULL);
   g_autoptr (WfLoadedCode) code
       = spool != NULL ? wf_loaded_code_new (wf_spool_get_path (spool)) : NULL;
   Recorder recorder = { .recording = self, spool, stats, code };
@@ -211,8 +211,8 @@ wf_recording_run (WfRecording *self, GError **error)
 
   self->recorder = &recorder;
   has_run = spool != NULL && run_program (self, &recorder, error);
-  if (has_run && self->harvester != NULL && self->harvester->harvest != NULL)
-    self->harvester->harvest (self->harvester, stats, code);
+  if (has_run && self->observer != NULL && self->observer->finish != NULL)
+    self->observer->finish (self->observer, stats, code);
   self->recorder = NULL;
   return has_run;
 }

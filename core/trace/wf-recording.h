@@ -7,20 +7,20 @@
 #include "trace/wf-trace.h"
 
 /* Takes part in a run, for a tuner. The configurations in @stats have samples of their launches. */
-typedef struct WfHarvester WfHarvester;
+typedef struct WfRecordingObserver WfRecordingObserver;
 
-struct WfHarvester
+struct WfRecordingObserver
 {
-  /* Called about once a millisecond. If the program is waiting for the harvester, the spool is
+  /* Called about once a millisecond. If the program is waiting for the observer, the spool is
    * drained at once. */
-  gboolean (*is_awaited) (WfHarvester *self);
+  gboolean (*is_awaited) (WfRecordingObserver *self);
 
   /* Called whenever the spool has been drained. */
-  void (*watch) (WfHarvester *self, const WfLaunchStats *stats, WfLoadedCode *code);
+  void (*watch) (WfRecordingObserver *self, const WfLaunchStats *stats, WfLoadedCode *code);
 
   /* Optional. It is called once the trace is complete, while the loaded code is still in the spool.
    * The trace's launches then match the configurations one to one. */
-  void (*harvest) (WfHarvester *self, const WfLaunchStats *stats, const WfLoadedCode *code);
+  void (*finish) (WfRecordingObserver *self, const WfLaunchStats *stats, const WfLoadedCode *code);
 
   gint64 added_us; /* For how long it has held the program up, which a duration does not count. */
 };
@@ -43,7 +43,7 @@ struct WfRecording
   void (*take_output) (WfRecording *self, const char *bytes, gsize length);
 
   /* For a tuner. */
-  WfHarvester *harvester;
+  WfRecordingObserver *observer;
   const char *const *environment; /* More NAME=VALUE items, or NULL. */
   int input_fd;                   /* The program's stdin; 0 for our own. */
 

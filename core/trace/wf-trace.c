@@ -8,25 +8,9 @@
 #define WARN(...) wf_launch_list_warn (self->launches, NULL, 0, __VA_ARGS__)
 #define MISS(...) wf_launch_list_miss (self->launches, NULL, 0, __VA_ARGS__)
 
-WfTrace *
-wf_trace_new (const WfTraceRequest *request, const char *host)
-{
-  const WfTrace trace = { request,
-                          host,
-                          NULL,
-                          wf_launch_list_new (),
-                          g_array_new (FALSE, FALSE, sizeof (WfDevice)),
-                          g_ptr_array_new_null_terminated (1, g_free, TRUE),
-                          .exit_status = -1 };
-  WfTrace *self = g_memdup2 (&trace, sizeof trace);
-
-  wf_trace_set_program (self, request->command);
-  return self;
-}
-
 /* `env NAME=VALUE program` is named after the program. */
-void
-wf_trace_set_program (WfTrace *self, const char *const *command)
+static void
+set_program (WfTrace *self, const char *const *command)
 {
   const char *const *word = command;
 
@@ -40,7 +24,23 @@ wf_trace_set_program (WfTrace *self, const char *const *command)
     word++;
   while (*word != NULL && strchr (*word, '=') != NULL);
   if (*word != NULL && **word != '-')
-    wf_trace_set_program (self, word);
+    set_program (self, word);
+}
+
+WfTrace *
+wf_trace_new (const WfTraceRequest *request, const char *host)
+{
+  const WfTrace trace = { request,
+                          host,
+                          NULL,
+                          wf_launch_list_new (),
+                          g_array_new (FALSE, FALSE, sizeof (WfDevice)),
+                          g_ptr_array_new_null_terminated (1, g_free, TRUE),
+                          .exit_status = -1 };
+  WfTrace *self = g_memdup2 (&trace, sizeof trace);
+
+  set_program (self, request->command);
+  return self;
 }
 
 void
@@ -212,4 +212,61 @@ wf_trace_add_to (const WfTrace *self, WfRecords *records)
       wf_records_end (records);
     }
   wf_records_end_list (records);
+}
+
+void
+wf_trace_add_state (const WfTrace *self, WfRecords *records)
+{
+  wf_trace_add_to (self, records);
+  wf_records_add_count (records, "end", self->end);
+  wf_records_add_count (records, "attached", self->n_attached);
+  wf_records_add_count (records, "launching", self->n_launching);
+  wf_records_add_count (records, "ended", self->n_ended);
+  wf_records_add_count (records, "outliving", self->n_outliving);
+  wf_records_add_flag (records, "failed_in_rerun", self->failed_in_rerun);
+  wf_records_add_count (records, "waiting", self->n_waiting);
+  wf_records_add_count (records, "lumped", self->n_lumped);
+  wf_job_add_error (records, self->fault);
+}
+
+gboolean
+wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError **error)
+{
+  const json_t *devices = wf_members_get (state, "devices");
+  g_auto (GStrv) archs = wf_members_dup_texts (state, "derived_archs");
+  g_auto (GStrv) command = wf_members_dup_texts (state, "command");
+  const int end = wf_members_get_int (state, "end");
+
+  if (end < WF_TRACE_CUT || end > WF_TRACE_INTERRUPTED)
+    return wf_refuse (error, "the state of the trace is missing");
+  self->end = end;
+  self->exit_status = wf_members_get_int (state, "exit_status");
+  self->signal = MAX (wf_members_get_int (state, "signal"), 0);
+  self->seconds = wf_members_get_number (state, "seconds");
+  self->n_attached = wf_members_get_count (state, "attached");
+  self->n_launching = wf_members_get_count (state, "launching");
+  self->n_ended = wf_members_get_count (state, "ended");
+  self->n_outliving = wf_members_get_count (state, "outliving");
+  self->failed_in_rerun = wf_members_get_flag (state, "failed_in_rerun");
+  self->n_dropped = wf_members_get_count (state, "dropped_records");
+  self->n_waiting = wf_members_get_count (state, "waiting");
+  self->n_lumped = wf_members_get_count (state, "lumped");
+  g_clear_error (&self->fault);
+  self->fault = wf_job_read_error (state, self->host);
+
+  set_program (self, (const char *const *)command);
+  for (guint i = self->derived_archs->len; i < g_strv_length (archs); i++)
+    if (wf_catalog_read_archs (catalog, archs[i], error))
+      g_ptr_array_add (self->derived_archs, g_strdup (archs[i]));
+    else
+      return FALSE;
+  g_array_set_size (self->devices, 0);
+  for (gsize i = 0; i < json_array_size (devices); i++)
+    {
+      WfDevice device;
+
+      if (wf_device_read (WF_MEMBERS (json_array_get (devices, i)), &device, NULL))
+        g_array_append_val (self->devices, device);
+    }
+  return TRUE;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "hardware/wf-catalog.h"
+#include "job/wf-device.h"
 #include "kernel/wf-launch-list.h"
-#include "run/wf-device.h"
 
 /* What to trace. */
 typedef struct
@@ -10,10 +11,6 @@ typedef struct
   const char *directory; /* The program's working folder, or NULL. It may begin with "~/". */
   const char *cupti;     /* A libcupti or its folder, or NULL to search for one. */
   gint64 duration_ms;    /* It is stopped this long after its first launch, unless this is 0. */
-
-  /* NAME=VALUE items that a server sets for itself and the program, or NULL. The server expands
-   * $NAME in a value as a shell would. */
-  const char *const *environment;
 } WfTraceRequest;
 
 typedef enum
@@ -55,9 +52,6 @@ typedef struct
 WfTrace *wf_trace_new (const WfTraceRequest *request, const char *host);
 void wf_trace_free (WfTrace *self);
 
-/* Sets `program` from the words of a @command. */
-void wf_trace_set_program (WfTrace *self, const char *const *command);
-
 /* Whether the program ended badly, and not because it was stopped. */
 gboolean wf_trace_has_failed (const WfTrace *self);
 
@@ -70,5 +64,10 @@ gboolean wf_trace_conclude (WfTrace *self, GError **error);
 
 /* The keys that a saved trace has beside those of a report. */
 void wf_trace_add_to (const WfTrace *self, WfRecords *records);
+
+/* Write and read all of a trace but its launches, for a client or a kept capture. @catalog gains
+ * the architectures that the trace has derived. */
+void wf_trace_add_state (const WfTrace *self, WfRecords *records);
+gboolean wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfTrace, wf_trace_free)

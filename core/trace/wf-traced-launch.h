@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/wf-device.h"
+#include "job/wf-device.h"
 #include "trace/wf-launch-stats.h"
 #include "trace/wf-loaded-code.h"
 

@@ -13,5 +13,6 @@ core_sources += files(
   'search/wf-tuned-patch.c',
   'wf-bounds.c',
   'wf-next-caps.c',
+  'wf-tune-job.c',
   'wf-tuner.c',
 )

@@ -7,6 +7,7 @@ core_sources += files(
   'wf-sweep.c',
   'wf-trial.c',
   'wf-validate.c',
+  'wf-validation-load.c',
   'wf-validation-stream.c',
   'wf-validation-summary.c',
   'wf-validation.c',

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "hardware/wf-occupancy.h"
-#include "run/wf-device.h"
+#include "job/wf-device.h"
 #include "validate/wf-latency.h"
 
 /* The assembler raises a lower register cap to this. */

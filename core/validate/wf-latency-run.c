@@ -110,7 +110,7 @@ time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint
 }
 
 gboolean
-wf_latency_run (WfBench *bench, const WfArch *arch, WfStream *stream, GError **error)
+wf_latency_run (WfBench *bench, const WfArch *arch, WfValidationStream *stream, GError **error)
 {
   g_autoptr (GArray) levels = find_levels (arch);
   const guint total = WF_N_WORKLOADS * N_SERIES * levels->len;

@@ -5,4 +5,5 @@
 
 /* Opens @stream, and times each workload at every occupancy that can be set by varying its dynamic
  * shared memory. */
-gboolean wf_latency_run (WfBench *bench, const WfArch *arch, WfStream *stream, GError **error);
+gboolean wf_latency_run (WfBench *bench, const WfArch *arch, WfValidationStream *stream,
+                         GError **error);

@@ -141,8 +141,8 @@ wf_measurement_read (WfMembers row, WfMeasurement *out, GError **error)
 gboolean
 wf_measurement_is_on_curve_of (const WfMeasurement *self, const WfLaunch *launch)
 {
-  /* Results saved by 0.1.0 have a required cluster only as the launch's cluster. So that field is
-   * skipped, and the clusters in effect are compared instead. */
+  /* A probe is launched in the same way whether the kernel or its launch names the cluster, so the
+   * clusters in effect are compared instead of that field. */
   const WfFields fields = wf_fields_with_role (WF_ROLE_RESOURCE | WF_ROLE_BOUND | WF_ROLE_SETUP)
                           & ~WF_FIELD_BIT (WF_FIELD_REQUIRED_CLUSTER);
 

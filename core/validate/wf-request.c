@@ -2,6 +2,7 @@
 
 #include "advice/wf-row-record.h"
 #include "base/wf-error.h"
+#include "base/wf-file.h"
 #include "hardware/wf-arch-table.h"
 #include "input/table/wf-report-json.h"
 #include "validate/wf-sweep.h"
@@ -32,33 +33,18 @@ dup_changed_archs (const WfCatalog *catalog)
   return g_strv_builder_end (tables);
 }
 
-GBytes *
-wf_request_write (const WfRequest *self, const WfCatalog *catalog)
+static GBytes *
+dup_input (const WfRequest *self, const WfCatalog *catalog)
 {
   GString *out = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON, out);
   g_auto (GStrv) archs = dup_changed_archs (catalog);
 
-  wf_records_add_count (records, "schema", WF_SCHEMA_VERSION);
-  wf_records_add_text (records, "validation", wf_mode_get_key (self->mode));
-  wf_records_add_count (records, "device_index", self->device);
-  wf_records_add_count (records, "seed", self->seed);
-  wf_records_add_count (records, "random", self->n_random);
-  wf_records_add_flag (records, "derive", self->derive);
-  wf_records_add_flag (records, "opt_in", self->opt_in);
   wf_records_add_texts (records, "architectures", (const char *const *)archs);
   wf_records_begin_list (records, "kernels");
   for (guint i = 0; self->launches != NULL && i < wf_launch_list_get_length (self->launches); i++)
     {
-      WfLaunch launch = *wf_launch_list_get (self->launches, i);
-      WfRow row;
-
-      /* A 0.1.0 server does not know the required cluster, so it is sent as the launch's cluster
-       * too. */
-      if (launch.config.cluster == WF_UNKNOWN)
-        launch.config.cluster = launch.build.required_cluster;
-      row = wf_row_evaluate (&launch, catalog, WF_NO_TARGET, self->opt_in);
-      wf_records_add_row (records, &row);
+      wf_records_add_launch (records, wf_launch_list_get (self->launches, i));
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -66,35 +52,70 @@ wf_request_write (const WfRequest *self, const WfCatalog *catalog)
   return g_string_free_to_bytes (out);
 }
 
-gboolean
-wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *catalog,
-                 GError **error)
+typedef struct
 {
-  g_autoptr (json_t) document = wf_json_parse_object (json, length, error);
-  const WfMembers members = WF_MEMBERS (document);
-  g_auto (GStrv) archs = wf_members_dup_texts (members, "architectures");
+  WfJobCall call;
+  WfValidationStream *stream;
+} Call;
+
+static gboolean
+take_result (WfJobCall *call, const WfJobEvent *event, GError **error)
+{
+  return wf_validation_put (((Call *)call)->stream, event->values, event->text, error);
+}
+
+gboolean
+wf_request_send (const WfRequest *self, const WfCatalog *catalog, WfJobClient *client,
+                 WfValidationStream *stream, GError **error)
+{
+  g_autoptr (GBytes) input = dup_input (self, catalog);
+  Call call = { { take_result, input }, stream };
+  json_t *values
+      = json_pack ("{ss ss si si si sb sb}", "job", "validate", "mode",
+                   wf_mode_get_key (self->mode), "device", self->device, "seed", self->seed,
+                   "random", self->n_random, "derive", self->derive, "opt_in", self->opt_in);
+
+  if (wf_job_client_run (client, &call.call, values, error))
+    return stream->results->state == WF_VALIDATION_COMPLETE
+           || wf_unavailable (error, "warpfit ended without sending all its results");
+  /* Cancelling ends ssh before the server's last line arrives, so the run is closed here. */
+  if (!wf_progress_check (client->progress, NULL))
+    wf_validation_close (stream, NULL, NULL, NULL);
+  return FALSE;
+}
+
+static gboolean
+read_input (WfRequest *self, GBytes *input, WfCatalog *catalog, GError **error)
+{
+  g_autoptr (json_t) document
+      = wf_json_parse_object (g_bytes_get_data (input, NULL), g_bytes_get_size (input), error);
+  g_auto (GStrv) archs = wf_members_dup_texts (WF_MEMBERS (document), "architectures");
   const json_t *rows = json_object_get (document, "kernels");
-
-  if (document == NULL || !wf_members_check_schema (members, TRUE, error)
-      || !wf_mode_parse (wf_members_get_text (members, "validation"), &self->mode, error))
-    return FALSE;
-
-  self->device = wf_members_get_int (members, "device_index");
-  self->seed = wf_members_get_int (members, "seed");
-  self->n_random = wf_members_get_int (members, "random");
-  self->derive = wf_members_get_flag (members, "derive");
-  self->opt_in = wf_members_get_flag (members, "opt_in");
-  if (self->device < 0 || self->seed < 0 || self->n_random < 0
-      || self->n_random > WF_SWEEP_MAX_RANDOM)
-    return wf_refuse (error, "device_index, seed or random is missing or out of range");
 
   for (gsize i = 0; archs[i] != NULL; i++)
     if (!wf_catalog_read_archs (catalog, archs[i], error))
       return FALSE;
-
   self->launches = wf_launch_list_new ();
   for (gsize i = 0; i < json_array_size (rows); i++)
     if (!wf_json_add_launch (WF_MEMBERS (json_array_get (rows, i)), self->launches, error))
       return FALSE;
-  return TRUE;
+  return document != NULL;
+}
+
+gboolean
+wf_request_receive (WfRequest *self, WfMembers values, WfCatalog *catalog, GError **error)
+{
+  g_autoptr (GBytes) input = wf_file_load ("-", NULL, error);
+
+  self->device = wf_members_get_int (values, "device");
+  self->seed = wf_members_get_int (values, "seed");
+  self->n_random = wf_members_get_int (values, "random");
+  self->derive = wf_members_get_flag (values, "derive");
+  self->opt_in = wf_members_get_flag (values, "opt_in");
+  if (input == NULL || !wf_mode_parse (wf_members_get_text (values, "mode"), &self->mode, error))
+    return FALSE;
+  if (self->device < 0 || self->seed < 0 || self->n_random < 0
+      || self->n_random > WF_SWEEP_MAX_RANDOM)
+    return wf_refuse (error, "device, seed or random is missing or out of range");
+  return read_input (self, input, catalog, error);
 }

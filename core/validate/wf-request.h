@@ -2,7 +2,7 @@
 
 #include "hardware/wf-catalog.h"
 #include "kernel/wf-launch-list.h"
-#include "validate/wf-validation.h"
+#include "validate/wf-validation-stream.h"
 
 /* Everything that a validation is asked to do, so that another machine can do it. */
 typedef struct
@@ -19,12 +19,16 @@ typedef struct
 
 void wf_request_clear (WfRequest *self);
 
-/* Writes the request as the JSON of a report, with the request's other members beside the kernels.
- * It includes the architectures of @catalog that differ from the built-in ones. */
-GBytes *wf_request_write (const WfRequest *self, const WfCatalog *catalog);
+/* The job "validate". The server's stdin has the launches and the client's own architectures, which
+ * may be too long for a command line. Each "result" event is a line of the validation. */
 
-/* Fills an empty request, and adds the architecture rows that came with it to @catalog. */
-gboolean wf_request_read (WfRequest *self, const char *json, gsize length, WfCatalog *catalog,
-                          GError **error);
+/* Has a server carry out the request, with the architectures of @catalog, and passes its lines to
+ * @stream. */
+gboolean wf_request_send (const WfRequest *self, const WfCatalog *catalog, WfJobClient *client,
+                          WfValidationStream *stream, GError **error);
+
+/* Fills an empty request from a job's @values and stdin, and adds the architectures that came with
+ * it to @catalog. */
+gboolean wf_request_receive (WfRequest *self, WfMembers values, WfCatalog *catalog, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfRequest, wf_request_clear)

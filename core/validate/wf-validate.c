@@ -89,7 +89,7 @@ evaluate_item (const Run *run, const Item *item, WfLaunch *scratch)
 }
 
 static gboolean
-try_items (const Run *run, WfStream *stream, GError **error)
+try_items (const Run *run, WfValidationStream *stream, GError **error)
 {
   g_autoptr (GArray) probes = g_array_new (FALSE, FALSE, sizeof (WfProbe));
   g_autoptr (GString) note = g_string_new (NULL);
@@ -129,7 +129,7 @@ try_items (const Run *run, WfStream *stream, GError **error)
 
 static gboolean
 run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog,
-              const WfArch *arch, WfStream *stream, GError **error)
+              const WfArch *arch, WfValidationStream *stream, GError **error)
 {
   const gboolean is_sweep = request->mode == WF_MODE_SWEEP;
   g_autoptr (GArray) sweep
@@ -149,14 +149,17 @@ run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog
 }
 
 gboolean
-wf_validate (const WfRequest *request, WfBench *bench, WfCatalog *catalog, WfStream *stream,
-             GError **error)
+wf_validate (const WfRequest *request, WfBench *(*open_bench) (int index, GError **error),
+             WfCatalog *catalog, WfValidationStream *stream, GError **error)
 {
+  g_autoptr (WfBench) bench = open_bench (request->device, error);
   g_autoptr (GPtrArray) differences = NULL;
   g_autofree char *derived = NULL;
   const WfArch *arch;
   gboolean done;
 
+  if (bench == NULL)
+    return FALSE;
   if (request->derive || wf_catalog_lookup (catalog, bench->device.cc) == NULL)
     {
       WfArch row;

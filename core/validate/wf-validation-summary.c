@@ -95,7 +95,7 @@ append_table_check (const WfValidation *self, GString *text)
   else if (self->differences->len > 0)
     g_string_append_printf (text, " The table's row departs from the device's own figures in %s.",
                             WF_PLURAL (self->differences->len, "column"));
-  else if (self->mode == WF_MODE_SWEEP && self->run.state == WF_RUN_COMPLETE)
+  else if (self->mode == WF_MODE_SWEEP && self->state == WF_VALIDATION_COMPLETE)
     g_string_append (text, " The table's row agrees with the device's own figures.");
 }
 
@@ -148,7 +148,7 @@ wf_validation_dup_summary (const WfValidation *self)
 {
   GString *text;
 
-  if (self->run.state == WF_RUN_EMPTY)
+  if (self->state == WF_VALIDATION_EMPTY)
     return g_strdup ("No results arrived.");
 
   text = g_string_new (NULL);
@@ -161,13 +161,13 @@ wf_validation_dup_summary (const WfValidation *self)
     }
   append_table_check (self, text);
 
-  if (self->run.state != WF_RUN_COMPLETE)
+  if (self->state != WF_VALIDATION_COMPLETE)
     {
       g_autofree char *lead = g_strdup_printf (
           "The %s after %s%s%s results. ",
-          self->run.state == WF_RUN_STOPPED ? "run was stopped" : "stream was cut",
-          WF_COUNT (wf_run_get_n_rows (&self->run)), self->run.expected >= 0 ? " of " : "",
-          self->run.expected >= 0 ? WF_COUNT (self->run.expected) : "");
+          self->state == WF_VALIDATION_STOPPED ? "run was stopped" : "stream was cut",
+          WF_COUNT (wf_validation_get_n_rows (self)), self->expected >= 0 ? " of " : "",
+          self->expected >= 0 ? WF_COUNT (self->expected) : "");
 
       g_string_prepend (text, lead);
     }

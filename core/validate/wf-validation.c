@@ -1,10 +1,29 @@
 #include "validate/wf-validation.h"
 
 #include "base/wf-error.h"
-#include "kernel/wf-field.h"
-#include "run/wf-run-load.h"
 
+#include <string.h>
+
+#define MAX_COLUMNS 1024
 #define MAX_SENTENCE_CHARS 400
+
+const char *const wf_validation_header_keys[]
+    = { "schema",        "version",     "validation",  "device",
+        "device_index",  "device_arch", "device_sms",  "device_warps_per_sm",
+        "device_memory", "driver",      "driver_cuda", "runtime_cuda",
+        "seed",          "expected",    NULL };
+
+const char *const wf_validation_summary_keys[] = { "summary",
+                                                   "seconds",
+                                                   "match",
+                                                   "mismatch",
+                                                   "above_documented",
+                                                   "not_measured",
+                                                   "inconclusive",
+                                                   "wrong_arch",
+                                                   "table_differences",
+                                                   "derived_arch",
+                                                   NULL };
 
 static const char *const mode_keys[WF_N_MODES] = { "launches", "curve", "sweep", "latency" };
 
@@ -26,27 +45,154 @@ wf_mode_parse (const char *key, WfMode *out_mode, GError **error)
   return wf_refuse (error, "the mode of validation is missing or unknown");
 }
 
-static gboolean
-accept_header (WfRun *run, WfMembers header, GError **error)
+static guint
+hash_value (gconstpointer key)
 {
-  WfValidation *self = (WfValidation *)run;
+  const json_t *value = key;
+  const double number = json_number_value (value);
+  const char *name;
+  const json_t *member;
+  guint hash = json_is_string (value) ? g_str_hash (json_string_value (value))
+                                      : json_typeof (value) ^ g_double_hash (&number);
 
-  return wf_mode_parse (wf_members_get_text (header, "validation"), &self->mode, error)
-         && wf_device_read (header, &self->device, error);
+  /* g_double_hash() may drop the only bits in which whole numbers differ, so an integer's value is
+   * added too. */
+  hash += (guint)json_integer_value (value);
+  for (gsize i = 0; i < json_array_size (value); i++)
+    hash = hash * 31 + hash_value (json_array_get (value, i));
+  json_object_foreach ((json_t *)value, name, member)
+    hash += hash_value (member);
+  return hash;
 }
 
 static gboolean
-accept_row (WfRun *run, WfMembers row, GError **error)
+equal_values (gconstpointer a, gconstpointer b)
 {
-  WfValidation *self = (WfValidation *)run;
+  return json_equal (a, b);
+}
+
+WfValidation *
+wf_validation_new (void)
+{
+  const WfValidation empty = {
+    .columns = json_object (),
+    .rows = json_array (),
+    .values = g_hash_table_new (hash_value, equal_values),
+    .expected = WF_UNKNOWN,
+    .differences = g_ptr_array_new_with_free_func (g_free),
+  };
+
+  return g_memdup2 (&empty, sizeof empty);
+}
+
+void
+wf_validation_free (WfValidation *self)
+{
+  g_hash_table_unref (self->values);
+  json_decref (self->header);
+  json_decref (self->summary);
+  json_decref (self->columns);
+  json_decref (self->rows);
+  g_ptr_array_unref (self->differences);
+  g_free (self->derived_arch);
+  g_free (self);
+}
+
+/* Keys are saved again without escaping, so only those of lowercase letters, digits and underscores
+ * are kept. */
+static gboolean
+is_plain (const char *key)
+{
+  return g_ascii_islower (*key) && key[strspn (key, G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
+}
+
+/* Returns a new reference to @object. */
+static json_t *
+keep_plain_keys (json_t *object)
+{
+  const char *key;
+  const json_t *value;
+  void *next;
+
+  json_object_foreach_safe (object, next, key, value)
+    if (!is_plain (key))
+      json_object_del (object, key);
+  return json_incref (object);
+}
+
+static gboolean
+take_header (WfValidation *self, json_t *object, GError **error)
+{
+  const WfMembers header = WF_MEMBERS (object);
+
+  if (!wf_members_check_schema (header, TRUE, error)
+      || !wf_mode_parse (wf_members_get_text (header, "validation"), &self->mode, error)
+      || !wf_device_read (header, &self->device, error))
+    return FALSE;
+  self->header = keep_plain_keys (object);
+  self->expected = wf_members_get_count (header, "expected");
+  self->state = WF_VALIDATION_OPEN;
+  return TRUE;
+}
+
+static json_t *
+share (WfValidation *self, json_t *value)
+{
+  /* jansson has only one null, and most cells are that. */
+  json_t *shared = json_is_null (value) ? value : g_hash_table_lookup (self->values, value);
+
+  if (shared != NULL)
+    return shared;
+  g_hash_table_add (self->values, value);
+  return value;
+}
+
+/* Adds a column for a new key. -1 if the key is not kept. */
+static gssize
+find_column (WfValidation *self, const char *key)
+{
+  const json_t *known = json_object_get (self->columns, key);
+  const gssize next = (gssize)json_object_size (self->columns);
+
+  if (known != NULL)
+    return json_integer_value (known);
+  if (!is_plain (key))
+    return -1;
+  json_object_set_new (self->columns, key, json_integer (next));
+  return next;
+}
+
+static gboolean
+take_row (WfValidation *self, json_t *row, GError **error)
+{
   WfMeasurement measurement;
   WfLatencyPoint point;
+  json_t *cells, *value;
+  const char *key;
 
-  if (self->mode == WF_MODE_LATENCY)
-    return wf_latency_point_read (row, &point, error);
-  if (!wf_measurement_read (row, &measurement, error))
+  if (wf_validation_get_n_rows (self) == self->expected)
+    return wf_refuse (error, "there are more results than the %s announced",
+                      WF_COUNT (self->expected));
+  if (json_object_size (self->columns) + json_object_size (row) > MAX_COLUMNS)
+    return wf_refuse (error, "the results have more keys than the limit of %s",
+                      WF_COUNT (MAX_COLUMNS / 2));
+  if (self->mode == WF_MODE_LATENCY ? !wf_latency_point_read (WF_MEMBERS (row), &point, error)
+                                    : !wf_measurement_read (WF_MEMBERS (row), &measurement, error))
     return FALSE;
-  self->verdicts[measurement.verdict]++;
+  if (self->mode != WF_MODE_LATENCY)
+    self->verdicts[measurement.verdict]++;
+
+  cells = json_array ();
+  json_object_foreach (row, key, value)
+    {
+      const gssize column = find_column (self, key);
+
+      while ((gssize)json_array_size (cells) <= column)
+        json_array_append (cells, json_null ());
+      if (column >= 0)
+        json_array_set (cells, column, share (self, value));
+    }
+  json_array_append_new (self->rows, cells);
   return TRUE;
 }
 
@@ -66,117 +212,54 @@ dup_printable (const char *text)
 }
 
 static void
-accept_summary (WfRun *run, WfMembers summary)
+take_summary (WfValidation *self, json_t *object)
 {
-  WfValidation *self = (WfValidation *)run;
+  const WfMembers summary = WF_MEMBERS (object);
   g_auto (GStrv) differences = wf_members_dup_texts (summary, "table_differences");
   const char *derived = wf_members_get_text (summary, "derived_arch");
 
+  /* A run that claims to be complete, but has lost rows on the way, counts as cut. */
+  if (g_strcmp0 (wf_members_get_text (summary, "summary"), "complete") != 0)
+    self->state = WF_VALIDATION_STOPPED;
+  else if (wf_validation_get_n_rows (self) == self->expected)
+    self->state = WF_VALIDATION_COMPLETE;
+  self->summary = keep_plain_keys (object);
   self->derived_arch = derived != NULL ? dup_printable (derived) : NULL;
   for (gsize i = 0; differences[i] != NULL; i++)
     g_ptr_array_add (self->differences, wf_text_dup_line (differences[i], MAX_SENTENCE_CHARS));
 }
 
-static const char *
-get_rows_key (const WfRun *run)
+gboolean
+wf_validation_take (WfValidation *self, json_t *object, GError **error)
 {
-  return ((const WfValidation *)run)->mode == WF_MODE_LATENCY ? "points" : "kernels";
-}
+  if (!json_is_object (object))
+    return wf_refuse (error, "expected an object");
+  if (self->summary != NULL)
+    return wf_refuse (error, "there is more after the closing line");
 
-static WfCsvType
-get_csv_type (const char *key)
-{
-  static const char *const texts[]
-      = { "demangled", "file",        "compiler_messages", "version", "device",
-          "driver",    "driver_cuda", "runtime_cuda",      NULL };
-  static const char *const lists[]
-      = { "limiters", "shortlist", "findings", "severities", "sources", "spill_sites", NULL };
-  static const char *const sentences[] = { "notes", "table_differences", NULL };
-
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    if (g_str_equal (key, wf_field_get_key (field)))
-      return wf_field_is_number (field) ? WF_CSV_GUESSED : WF_CSV_TEXT;
-  if (g_strv_contains (texts, key))
-    return WF_CSV_TEXT;
-  if (g_strv_contains (lists, key))
-    return WF_CSV_LIST;
-  if (g_strv_contains (sentences, key))
-    return WF_CSV_SENTENCES;
-  return g_str_equal (key, "next_launch_bounds") ? WF_CSV_LIST_OR_NULL : WF_CSV_GUESSED;
-}
-
-static const char *const header_keys[]
-    = { "schema",        "version",     "validation",  "device",
-        "device_index",  "device_arch", "device_sms",  "device_warps_per_sm",
-        "device_memory", "driver",      "driver_cuda", "runtime_cuda",
-        "seed",          "expected",    NULL };
-
-static const char *const summary_keys[] = { "summary",
-                                            "seconds",
-                                            "match",
-                                            "mismatch",
-                                            "above_documented",
-                                            "not_measured",
-                                            "inconclusive",
-                                            "wrong_arch",
-                                            "table_differences",
-                                            "derived_arch",
-                                            NULL };
-
-static const WfRunKind kind = {
-  .mark = "device_arch",
-  .header_keys = header_keys,
-  .summary_keys = summary_keys,
-  .run_columns_after = "verdict_note",
-  .accept_header = accept_header,
-  .accept_row = accept_row,
-  .accept_summary = accept_summary,
-  .get_rows_key = get_rows_key,
-  .get_csv_type = get_csv_type,
-};
-
-WfValidation *
-wf_validation_new (void)
-{
-  WfValidation *self = g_new0 (WfValidation, 1);
-
-  wf_run_init (&self->run, &kind);
-  self->differences = g_ptr_array_new_with_free_func (g_free);
-  return self;
-}
-
-void
-wf_validation_free (WfValidation *self)
-{
-  wf_run_clear (&self->run);
-  g_ptr_array_unref (self->differences);
-  g_free (self->derived_arch);
-  g_free (self);
+  if (self->state == WF_VALIDATION_EMPTY)
+    return take_header (self, object, error);
+  if (json_object_get (object, "summary") == NULL)
+    return take_row (self, object, error);
+  take_summary (self, object);
+  return TRUE;
 }
 
 gboolean
-wf_validation_sniff (const char *bytes, gsize length)
+wf_validation_feed (WfValidation *self, const char *line, GError **error)
 {
-  return wf_run_sniff (&kind, bytes, length);
-}
+  g_autoptr (json_t) object = NULL;
 
-WfValidation *
-wf_validation_load (const char *bytes, gsize length, GError **error)
-{
-  g_autoptr (WfValidation) self = wf_validation_new ();
-
-  if (!wf_run_load (&self->run, bytes, length, error))
-    return NULL;
-  if (self->run.state != WF_RUN_EMPTY)
-    return g_steal_pointer (&self);
-  wf_refuse (error, "these are not results saved by “warpfit validate”");
-  return NULL;
+  if (line[strspn (line, " \t\r\n")] == '\0')
+    return TRUE;
+  object = wf_json_parse_object (line, strlen (line), error);
+  return object != NULL && wf_validation_take (self, object, error);
 }
 
 guint
 wf_validation_get_n_measurements (const WfValidation *self)
 {
-  return self->mode == WF_MODE_LATENCY ? 0 : wf_run_get_n_rows (&self->run);
+  return self->mode == WF_MODE_LATENCY ? 0 : wf_validation_get_n_rows (self);
 }
 
 /* Every row was read once when it arrived, so reading it again cannot fail. */
@@ -185,7 +268,7 @@ wf_validation_get_measurement (const WfValidation *self, guint index)
 {
   WfMeasurement measurement;
 
-  wf_measurement_read (wf_run_get_row (&self->run, index), &measurement, NULL);
+  wf_measurement_read (wf_validation_get_row (self, index), &measurement, NULL);
   return measurement;
 }
 
@@ -196,7 +279,7 @@ wf_validation_dup_curve (const WfValidation *self, const WfLaunch *launch)
 
   for (guint i = 0; i < wf_validation_get_n_measurements (self); i++)
     {
-      const WfMembers row = wf_run_get_row (&self->run, i);
+      const WfMembers row = wf_validation_get_row (self, i);
       WfMeasurement measurement;
 
       /* The window calls this at every step of a slider, so two cheap comparisons rule out most
@@ -216,9 +299,9 @@ wf_validation_dup_points (const WfValidation *self)
 {
   GArray *points = g_array_new (FALSE, FALSE, sizeof (WfLatencyPoint));
 
-  g_array_set_size (points, self->mode == WF_MODE_LATENCY ? wf_run_get_n_rows (&self->run) : 0);
+  g_array_set_size (points, self->mode == WF_MODE_LATENCY ? wf_validation_get_n_rows (self) : 0);
   for (guint i = 0; i < points->len; i++)
-    wf_latency_point_read (wf_run_get_row (&self->run, i),
+    wf_latency_point_read (wf_validation_get_row (self, i),
                            &g_array_index (points, WfLatencyPoint, i), NULL);
   return points;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "run/wf-device.h"
-#include "run/wf-run.h"
+#include "job/wf-device.h"
 #include "validate/wf-latency.h"
 #include "validate/wf-measurement.h"
 
@@ -17,13 +16,30 @@ typedef enum
 const char *wf_mode_get_key (WfMode mode);
 gboolean wf_mode_parse (const char *key, WfMode *out_mode, GError **error);
 
-/* One run of `warpfit validate`. Its rows are WfLatencyPoints in that mode, and WfMeasurements in
- * the others. The members are read-only. */
+typedef enum
+{
+  WF_VALIDATION_EMPTY, /* No header yet. */
+  /* There is no summary yet, or rows were lost. If the input has ended, the run was cut short. */
+  WF_VALIDATION_OPEN,
+  WF_VALIDATION_STOPPED, /* Closed early, by Ctrl+C or a fault of the device. */
+  WF_VALIDATION_COMPLETE,
+} WfValidationState;
+
+/* One run of `warpfit validate`, as it streams in or as it was saved: a header, its rows, and a
+ * closing summary. The rows are WfLatencyPoints in that mode, and WfMeasurements in the others. It
+ * keeps every key, so that saving it again loses nothing that a later version added. The members
+ * are read-only. */
 typedef struct
 {
-  WfRun run;
+  WfValidationState state;
+  json_t *header, *summary; /* NULL until they arrive. */
+
+  /* The rows share their keys, and equal values, so a cell costs one pointer. */
+  json_t *columns, *rows;
+  GHashTable *values;
 
   /* From the header. */
+  gint64 expected; /* The rows that the whole run has, or WF_UNKNOWN. */
   WfMode mode;
   WfDevice device;
 
@@ -37,9 +53,35 @@ typedef struct
 WfValidation *wf_validation_new (void);
 void wf_validation_free (WfValidation *self);
 
-/* As wf_run_sniff() and wf_run_load(). */
-gboolean wf_validation_sniff (const char *bytes, gsize length);
-WfValidation *wf_validation_load (const char *bytes, gsize length, GError **error);
+/* Takes the header, the next row or the summary. An object that is refused changes nothing. */
+gboolean wf_validation_take (WfValidation *self, json_t *object, GError **error);
+
+/* The same for a line of JSON. A blank one is passed over. */
+gboolean wf_validation_feed (WfValidation *self, const char *line, GError **error);
+
+/* The keys of the header and the summary, in their order as CSV columns. Each list ends with
+ * NULL. */
+extern const char *const wf_validation_header_keys[], *const wf_validation_summary_keys[];
+
+/* The key that holds the rows where the run is saved as one JSON object. */
+static inline const char *
+wf_validation_get_rows_key (const WfValidation *self)
+{
+  return self->mode == WF_MODE_LATENCY ? "points" : "kernels";
+}
+
+static inline guint
+wf_validation_get_n_rows (const WfValidation *self)
+{
+  return json_array_size (self->rows);
+}
+
+/* Its values last as long as @self. */
+static inline WfMembers
+wf_validation_get_row (const WfValidation *self, guint index)
+{
+  return (WfMembers){ json_array_get (self->rows, index), self->columns };
+}
 
 guint wf_validation_get_n_measurements (const WfValidation *self);
 

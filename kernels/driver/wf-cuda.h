@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/wf-device.h"
+#include "job/wf-device.h"
 
 #include <cuda_runtime_api.h>
 

@@ -70,8 +70,9 @@ wf_injection_check_gpu (GError **error)
   return wf_error_suggest (error, WF_REMEDY_CHOOSE_HOST);
 }
 
-gboolean
-wf_injection_may_find_mps (void)
+/* A quick test, which saves starting the driver where MPS is not set up at all. */
+static gboolean
+may_find_mps (void)
 {
   const char *given = g_getenv ("CUDA_MPS_PIPE_DIRECTORY");
   g_autoptr (GDir) folder = g_dir_open (given != NULL ? given : "/tmp/nvidia-mps", 0, NULL);
@@ -87,11 +88,10 @@ wf_injection_check_no_mps (GError **error)
 {
   int (*const ask) (int *value, int attribute, int device)
       = dlsym (dlopen (DRIVER, RTLD_LAZY), "cuDeviceGetAttribute");
-  int is_shared = FALSE;
+  int is_shared = TRUE; /* Assumed if the driver is too old to tell. */
 
-  if (wf_injection_check_gpu (NULL) && ask (&is_shared, MPS_ATTRIBUTE, 0) != 0)
-    is_shared = wf_injection_may_find_mps ();
-  if (!is_shared)
+  if (!may_find_mps () || !wf_injection_check_gpu (NULL)
+      || (ask (&is_shared, MPS_ATTRIBUTE, 0) == 0 && !is_shared))
     return TRUE;
   wf_unavailable (error,
                   "the GPU is shared through MPS, where a variant that faults or hangs would "

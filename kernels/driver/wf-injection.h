@@ -13,7 +13,5 @@ char *wf_injection_dup_library (GError **error);
 gboolean wf_injection_check_driver (GError **error);
 gboolean wf_injection_check_gpu (GError **error);
 
-/* Fails if CUDA processes run as clients of MPS here. This starts the driver, which takes a while;
- * the first function is a quick test for whether that is worth it. */
-gboolean wf_injection_may_find_mps (void);
+/* Fails if CUDA processes run as clients of MPS here. */
 gboolean wf_injection_check_no_mps (GError **error);

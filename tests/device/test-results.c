@@ -1,8 +1,9 @@
 /* The calls that the window makes, on recordings from a real H100. */
 
 #include "base/wf-error.h"
+#include "output/wf-views.h"
+#include "validate/wf-validation-load.h"
 #include "validate/wf-validation-summary.h"
-#include "validate/wf-validation.h"
 
 #include <string.h>
 
@@ -21,7 +22,7 @@ feed (WfValidation *results, const char *line)
 {
   g_autoptr (GError) error = NULL;
 
-  wf_run_feed (&results->run, line, &error);
+  wf_validation_feed (results, line, &error);
   g_assert_no_error (error);
 }
 
@@ -41,22 +42,22 @@ test_stream (void)
   g_autoptr (WfValidation) results = wf_validation_new ();
   WfMeasurement launch;
 
-  feed (results, "Welcome to the server");
+  feed (results, " ");
   assert_summary_starts (results, "No results");
   feed (results, lines[0]);
-  g_assert_cmpuint (results->run.expected, ==, 32);
+  g_assert_cmpuint (results->expected, ==, 32);
   g_assert_cmpint (results->device.sm_count, ==, 132);
 
   for (guint i = 1; i <= 32; i++)
     {
-      g_assert_false (wf_run_feed (&results->run, "{\"verdict\": \"match\"}", NULL));
+      g_assert_false (wf_validation_feed (results, "{\"verdict\": \"match\"}", NULL));
       feed (results, lines[i]);
-      g_assert_cmpuint (wf_run_get_n_rows (&results->run), ==, i);
+      g_assert_cmpuint (wf_validation_get_n_rows (results), ==, i);
     }
   assert_summary_starts (results, "The stream was cut");
   feed (results, lines[33]);
   assert_summary_starts (results, "The device confirms the prediction in each of 32 launches.");
-  g_assert_false (wf_run_feed (&results->run, lines[33], NULL));
+  g_assert_false (wf_validation_feed (results, lines[33], NULL));
 
   launch = wf_validation_get_measurement (results, 7);
   g_assert_cmpint (launch.threads, ==, 256);
@@ -91,6 +92,70 @@ test_unfinished_series (void)
   g_assert_cmpuint (series->len, ==, 2);
   g_assert_nonnull (g_array_index (series, WfLatencySeries, 0).enough);
   g_assert_null (g_array_index (series, WfLatencySeries, 1).enough);
+}
+
+/* 2^53 + 1, which a double cannot hold. */
+#define LONG_NS G_GINT64_CONSTANT (9007199254740993)
+
+#define HEADER                                                                                     \
+  "{\"schema\": 1, \"validation\": \"launches\", \"device\": \"G\", \"device_arch\": \"sm_90\", "  \
+  "\"device_sms\": 2, \"device_warps_per_sm\": 64, \"expected\": 2, \"host\": \"b\"}\n"
+#define ROW "{\"name\": \"123\", \"verdict\": \"not_measured\", \"later_ns\": 9007199254740993}\n"
+
+static WfValidation *
+load (const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  WfValidation *results = wf_validation_load (text, strlen (text), &error);
+
+  g_assert_no_error (error);
+  g_assert_true (wf_validation_sniff (text, strlen (text)));
+  return results;
+}
+
+static char *
+dup_saved (const char *lines, WfFormat format)
+{
+  g_autoptr (WfValidation) results = load (lines);
+  GString *text = g_string_new (NULL);
+
+  wf_export_validation (text, results, format, NULL);
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_saved (gconstpointer format)
+{
+  g_autofree char *text
+      = dup_saved (HEADER ROW ROW "{\"summary\": \"complete\"}\n", GPOINTER_TO_UINT (format));
+  g_autoptr (WfValidation) results = load (text);
+  const WfMembers last = wf_validation_get_row (results, 1);
+
+  g_assert_cmpint (results->state, ==, WF_VALIDATION_COMPLETE);
+  g_assert_cmpuint (wf_validation_get_n_rows (results), ==, 2);
+  g_assert_cmpint (wf_members_get_count (last, "later_ns"), ==, LONG_NS);
+  g_assert_cmpstr (wf_members_get_text (last, "name"), ==, "123");
+  /* Equal values are held once. */
+  g_assert_true (wf_members_get (wf_validation_get_row (results, 0), "name")
+                 == wf_members_get (last, "name"));
+}
+
+static void
+test_stopped (void)
+{
+  g_autoptr (WfValidation) results = load (HEADER ROW "{\"summary\": \"stopped\"}\n");
+
+  g_assert_cmpint (results->state, ==, WF_VALIDATION_STOPPED);
+}
+
+static void
+test_later_keys (void)
+{
+  static const char lines[]
+      = HEADER "{\"verdict\": \"not_measured\", \"best\": {\"grid\": [1, 2], \"gain\": 1.375}}\n";
+  g_autofree char *text = dup_saved (lines, WF_FORMAT_JSONL);
+
+  g_assert_cmpstr (text, ==, lines);
 }
 
 typedef struct
@@ -146,7 +211,6 @@ test_other_text (void)
       g_assert_false (wf_validation_sniff (texts[i], strlen (texts[i])));
       g_assert_null (wf_validation_load (texts[i], strlen (texts[i]), &error));
       g_assert_error (error, WF_ERROR, WF_ERROR_INPUT);
-      g_assert_null (wf_devices_read (texts[i], strlen (texts[i]), NULL));
     }
 }
 
@@ -157,6 +221,11 @@ main (int argc, char **argv)
   g_test_add_func ("/results/stream", test_stream);
   g_test_add_func ("/results/lost-row", test_lost_row);
   g_test_add_func ("/results/unfinished-series", test_unfinished_series);
+  g_test_add_data_func ("/results/saved/jsonl", GUINT_TO_POINTER (WF_FORMAT_JSONL), test_saved);
+  g_test_add_data_func ("/results/saved/json", GUINT_TO_POINTER (WF_FORMAT_JSON), test_saved);
+  g_test_add_data_func ("/results/saved/csv", GUINT_TO_POINTER (WF_FORMAT_CSV), test_saved);
+  g_test_add_func ("/results/stopped", test_stopped);
+  g_test_add_func ("/results/later-keys", test_later_keys);
   g_test_add_func ("/results/other-text", test_other_text);
   for (gsize i = 0; i < G_N_ELEMENTS (sentences); i++)
     g_test_add_data_func (sentences[i].path, &sentences[i], test_sentence);

@@ -5,6 +5,7 @@ import shlex
 import signal
 
 import pytest
+from mock_server import VERSION, encode, event, released, results
 from ssh_server import NEEDS_SSH, serve, write_program
 from support import EXAMPLES, WARPFIT, warpfit
 from validation import LAUNCH, RECORDINGS, SIMULATED, interrupt_sweep, parse_stream, simulated
@@ -88,7 +89,7 @@ def test_a_talkative_shell_does_no_harm(env, tmp_path):
     assert "Simulated GPU" in remote(env, "list", "devices", program=program).stdout
 
 
-CURVE = shlex.quote(str(RECORDINGS / "h100-curve.jsonl"))
+CURVE = RECORDINGS / "h100-curve.jsonl"
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,7 @@ CURVE = shlex.quote(str(RECORDINGS / "h100-curve.jsonl"))
         ("exit 0", "before its answer was complete"),
         ("exit 2", "this version of warpfit"),
         ("exit 126", "cannot execute"),
-        (f"head -n 1 {CURVE}; echo nonsense", "cannot be read"),
+        (f"{results(CURVE, 1)}; echo 'warpfit:result {{oops'", "cannot be read"),
     ],
 )
 def test_a_faulty_program_is_named(env, tmp_path, body, words):
@@ -106,8 +107,44 @@ def test_a_faulty_program_is_named(env, tmp_path, body, words):
     assert remote(env, "list", "devices", program=program, status=3).stdout == ""
 
 
+JOBS = [("list", "devices"), ("validate", *LAUNCH), ("trace", "true"), ("tune", "--", "true")]
+
+
+@pytest.mark.parametrize("command", JOBS, ids=lambda command: command[0])
+@pytest.mark.parametrize(
+    ("body", "version"),
+    [
+        (released("0.1.0"), "0.1.0"),
+        ("printf Welcome; " + released("0.2.0"), "0.2.0"),
+        (event("header", version="9.0.0"), "9.0.0"),
+    ],
+    ids=["0.1.0", "0.2.0", "later"],
+)
+def test_another_version_is_named(env, tmp_path, command, body, version):
+    host = ("--host", "server", "--remote-program", write_program(tmp_path / "program", body))
+    result = warpfit(command[0], *host, *command[1:], env=env, status=3)
+    build = "an older build of " if version == VERSION else ""
+    assert f"server has {build}warpfit {version}, and this is {VERSION}." in result.stderr
+    assert "install this one there" in result.stderr and result.stdout == ""
+
+
+def test_a_server_does_nothing_for_another_version():
+    request = encode(job="devices", version="9.0.0")
+    header, summary = simulated("--version", "--serve", request).stdout.splitlines()
+    assert header == f'warpfit:header {{"version": "{VERSION}"}}'
+    assert summary.startswith("warpfit:summary") and "not from warpfit" in summary
+
+
+@pytest.mark.parametrize(
+    "command", ["validate --serve", "trace --serve=AA==", "tune --plan=e30= --serve=AA=="]
+)
+def test_a_released_client_is_told_the_version(command):
+    message = warpfit(*command.split(), status=2).stderr
+    assert f"the server has warpfit {VERSION}, and the client is older" in message
+
+
 def test_a_cut_stream_keeps_its_results(env, tmp_path):
-    program = write_program(tmp_path / "program", f"head -n 6 {CURVE}")
+    program = write_program(tmp_path / "program", results(CURVE, 6))
     result = remote(env, "validate", *LAUNCH, program=program, status=3)
     assert "cut after 5 of 32 results" in result.stdout
 

@@ -12,10 +12,10 @@ foreach name : [
   'fields',
   'freedom',
   'json',
+  'job',
   'model',
   'process',
   'published',
-  'run',
   'tuning',
 ]
   unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)}

@@ -8,6 +8,7 @@ import pytest
 from desktop import wait_for
 from driver import write_settings
 from logs import RECORDINGS, entry
+from mock_server import HEADER, SUMMARY, decode, event, released, results
 from support import WARPFIT_GUI
 
 CURVE = RECORDINGS / "h100-curve.jsonl"
@@ -23,7 +24,17 @@ def write_script(path, body):
 
 def device_list():
     first = json.loads(CURVE.read_text().splitlines()[0])
-    return json.dumps({"schema": 1, "devices": [first, {**first, "device_index": 3}]})
+    devices = [event("device", **first | {"device_index": index}) for index in (0, 3)]
+    return "; ".join([HEADER, *devices, SUMMARY])
+
+
+def serve(validate):
+    """Shell code that lists the devices, or runs `validate`. The request is its last word."""
+    return (
+        'request=$(echo "$*" | sed "s/.* //")\n'
+        f"echo $request | base64 -d | grep -q devices && {{ {device_list()}; exit; }}\n"
+        f"echo $$ >pid; echo $request >request; cat >input\n{validate}"
+    )
 
 
 @pytest.fixture
@@ -31,11 +42,7 @@ def with_validate(launch, tmp_path):
     """Starts a window beside a stand-in warpfit, whose `validate` runs the given shell code."""
 
     def start(validate):
-        write_script(
-            tmp_path / "bin" / "warpfit",
-            f"[ $1 = list ] && echo '{device_list()}' && exit\n"
-            f'echo $$ >pid; echo "$@" >arguments; cat >request\n{validate}',
-        )
+        write_script(tmp_path / "bin" / "warpfit", serve(validate))
         window = launch("--arch", "sm_90", command=[shutil.copy(WARPFIT_GUI, tmp_path / "bin")])
         window.keys("alt+4")
         window.sees("0: NVIDIA H100")
@@ -50,14 +57,15 @@ def assert_stopped(tmp_path):
 
 
 def test_validate_draws_the_counts_over_the_curve(with_validate, tmp_path):
-    window = with_validate(f"cat '{CURVE}'")
+    window = with_validate(results(CURVE))
     window.press("Validate")
     window.sees(CONFIRMED)
     window.sees("Measured on NVIDIA H100 80GB HBM3")
     assert window.table()[0][1:6] == ["32", "11", "11", "11", "match"]
     assert "Measured at 256: 3 blocks." in window.chart(".*72 registers, 20,000 bytes shared")
-    assert (tmp_path / "arguments").read_text() == "validate --format jsonl --curve --device 0 -\n"
-    assert json.loads((tmp_path / "request").read_text())["kernels"][0]["registers"] == 48
+    request = decode((tmp_path / "request").read_text())
+    assert (request["job"], request["mode"], request["device"]) == ("validate", "curve", 0)
+    assert json.loads((tmp_path / "input").read_text())["kernels"][0]["registers"] == 48
 
     # On the Curves page, they appear only for the very launch that was measured.
     window.keys("alt+1")
@@ -69,7 +77,7 @@ def test_validate_draws_the_counts_over_the_curve(with_validate, tmp_path):
 
 
 def test_all_kernels_go_with_their_what_ifs(with_validate, tmp_path):
-    window = with_validate(f"cat '{RECORDINGS}/h100-kernels.jsonl'")
+    window = with_validate(results(RECORDINGS / "h100-kernels.jsonl"))
     window.paste(entry("_Z1av", 32, arch="sm_90") + entry("_Z1bv", 128, arch="sm_90"))
     window.sees("2 kernels")
     window.keys("alt+1")
@@ -80,12 +88,12 @@ def test_all_kernels_go_with_their_what_ifs(with_validate, tmp_path):
     window.sees("each kernel’s resources")
     window.keys("ctrl+Return")
     window.sees("each of 6 launches")
-    sent = json.loads((tmp_path / "request").read_text())["kernels"]
+    sent = json.loads((tmp_path / "input").read_text())["kernels"]
     assert [(row["name"], row["threads"]) for row in sent] == [("_Z1av", None), ("_Z1bv", 96)]
 
 
 def test_progress_and_cancel_keep_what_was_measured(with_validate, tmp_path):
-    window = with_validate(f"head -n 6 '{CURVE}'; exec sleep 600")
+    window = with_validate(f"{results(CURVE, 6)}; exec sleep 600")
     window.press("Validate")
     window.sees("Measured 5 of 32")
     window.press("Cancel")
@@ -95,7 +103,7 @@ def test_progress_and_cancel_keep_what_was_measured(with_validate, tmp_path):
 
 
 def test_unsaved_results_outlast_new_kernels_and_ask_before_others(with_validate, tmp_path):
-    window = with_validate(f"cat '{CURVE}'")
+    window = with_validate(results(CURVE))
     window.press("Validate")
     window.sees(CONFIRMED)
     window.paste(entry("_Z1av", 32) + entry("_Z1bv", 128))
@@ -113,7 +121,7 @@ def test_unsaved_results_outlast_new_kernels_and_ask_before_others(with_validate
 
 
 def test_closing_the_window_stops_the_run_and_can_save_it(with_validate, tmp_path):
-    window = with_validate(f"head -n 2 '{CURVE}'; exec sleep 600")
+    window = with_validate(f"{results(CURVE, 2)}; exec sleep 600")
     window.press("Validate")
     window.sees("Measured 1 of 32")
     window.keys("ctrl+q")
@@ -130,12 +138,14 @@ def test_closing_the_window_stops_the_run_and_can_save_it(with_validate, tmp_pat
 @pytest.mark.parametrize(
     ("validate", "message"),
     [
-        (f"head -n 4 '{CURVE}'; kill -KILL $$", "warpfit crashed: Killed"),
-        (f"head -n 4 '{CURVE}'; echo '{{oops'; exec sleep 600", "could not be read"),
-        ("echo 'warpfit: the <GPU> fell off the bus' >&2; exit 3", "The <GPU> fell off the bus"),
-        ("exit 0", "ended without measuring anything"),
+        (f"{results(CURVE, 4)}; kill -KILL $$", "crashed: Killed"),
+        (f"{results(CURVE, 4)}; echo 'warpfit:result {{'; exec sleep 600", "cannot be read"),
+        (f"{HEADER}; {event('summary', fault='the <GPU> fell off')}", "The <GPU> fell off"),
+        ("echo 'a library is missing' >&2; exit 127", "a library is missing"),
+        (f"{HEADER}; {SUMMARY}", "ended without sending all its results"),
+        (released("0.1.0"), "is warpfit 0.1.0, and this is"),
     ],
-    ids=["crash", "garbage", "error", "silence"],
+    ids=["crash", "garbage", "error", "stderr", "silence", "version"],
 )
 def test_a_failed_run_becomes_a_message(with_validate, validate, message):
     window = with_validate(validate)
@@ -154,11 +164,7 @@ def test_a_hung_run_is_killed(with_validate, tmp_path):
 
 def test_without_a_gpu_it_offers_ssh(launch, tmp_path):
     """The real warpfit runs here; only ssh is a stand-in, and it connects to nothing."""
-    write_script(
-        tmp_path / "bin" / "ssh",
-        'echo "$@" >>ssh-arguments\n'
-        f"case $* in *devices*) echo '{device_list()}';; *) cat >/dev/null; cat '{CURVE}';; esac",
-    )
+    write_script(tmp_path / "bin" / "ssh", 'echo "$@" >>ssh-arguments\n' + serve(results(CURVE)))
     window = launch(env={**NO_GPU, "PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
     window.keys("alt+4")
     window.sees("No GPU to Measure On")

@@ -4,7 +4,7 @@
 #include "base/wf-file.h"
 #include "base/wf-text.h"
 #include "document/wf-variables.h"
-#include "run/wf-ssh.h"
+#include "job/wf-ssh.h"
 
 #include <string.h>
 

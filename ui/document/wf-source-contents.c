@@ -2,6 +2,7 @@
 
 #include "base/wf-file.h"
 #include "document/wf-survey.h"
+#include "validate/wf-validation-load.h"
 
 static gboolean
 has_workspace_name (const WfSource *source)

@@ -49,7 +49,7 @@ add_measurements (WfRecords *records, const WfDocument *document)
     if (wf_document_get_results (document, mode) != NULL)
       {
         wf_records_begin_list (records, NULL);
-        wf_export_run_lines (records, &wf_document_get_results (document, mode)->run);
+        wf_export_validation_lines (records, wf_document_get_results (document, mode));
         wf_records_end_list (records);
       }
   wf_records_end_list (records);

@@ -83,7 +83,7 @@ read_run_line (WfWorkspace *self, const json_t *item, GError **error)
   if (self->results->len == 0)
     return wf_refuse (error, "expected the lines of a run");
   results = self->results->pdata[self->results->len - 1];
-  return wf_run_take (&results->run, (json_t *)item, error);
+  return wf_validation_take (results, (json_t *)item, error);
 }
 
 static gboolean
@@ -165,7 +165,7 @@ check_lists (const WfWorkspace *self, const json_t *root, GError **error)
     if (json_object_get (root, *key) != NULL)
       return wf_refuse (error, "%s: expected an array", *key);
   for (guint i = 0; i < self->results->len; i++)
-    if (((const WfValidation *)self->results->pdata[i])->run.state == WF_RUN_EMPTY)
+    if (((const WfValidation *)self->results->pdata[i])->state == WF_VALIDATION_EMPTY)
       return wf_refuse (error, "measurements, item %u: expected the lines of a run", i + 1);
   return wf_launch_list_get_length (self->launches) > 0
          || wf_refuse (error, "this workspace has no kernels");

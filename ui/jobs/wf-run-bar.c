@@ -11,7 +11,6 @@ struct _WfRunBar
   GtkTextView *output;
 
   WfRunner *runner;
-  WfDocument *document;
   gboolean had_failed, follows_end;
 };
 
@@ -33,36 +32,40 @@ append_gpu_time (GString *text, const WfEvaluation *evaluation, gboolean is_busy
 static void
 update (WfRunBar *self)
 {
-  const WfRunnerState *state = wf_runner_get_state (self->runner);
-  const WfEvaluation *evaluation = wf_document_get_evaluation (self->document);
+  const WfProgramJob *job = wf_program_job_get (self->runner);
+  const WfChildJob *child = &job->child;
+  const gboolean has_failed = !child->is_busy && child->error != NULL;
+  const WfEvaluation *evaluation
+      = wf_document_get_evaluation (wf_runner_get_document (self->runner));
   const WfSource *shown = evaluation->asked.source;
-  const gboolean is_saved = state->source == NULL && shown != NULL && shown->program != NULL;
+  const gboolean is_saved = child->source == NULL && shown != NULL && shown->program != NULL;
+  g_autofree char *status = child->source != NULL ? wf_program_job_dup_status (job) : NULL;
   g_autoptr (GString) text
-      = g_string_new (is_saved ? "These figures are from an earlier run." : state->text);
+      = g_string_new (is_saved ? "These figures are from an earlier run." : status);
 
   if (is_saved
-      || (state->source == shown && state->task == WF_TASK_TRACE && !state->has_failed
-          && state->is_busy == evaluation->asked.is_growing))
-    append_gpu_time (text, evaluation, state->is_busy);
+      || (child->source == shown && job->task == WF_TASK_TRACE && !has_failed
+          && child->is_busy == evaluation->asked.is_growing))
+    append_gpu_time (text, evaluation, child->is_busy);
   wf_label_set (self->text, text->str);
-  wf_widget_set_class (self->strip, "problem", state->has_failed);
-  gtk_widget_set_visible (GTK_WIDGET (self), is_saved || state->source != NULL);
-  gtk_widget_set_visible (self->spinner, state->is_busy);
-  gtk_widget_set_visible (self->progress, state->is_busy && state->fraction >= 0);
-  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress), MAX (state->fraction, 0));
-  gtk_widget_set_visible (self->stop, state->is_busy);
-  gtk_widget_set_visible (self->again, !state->is_busy);
-  gtk_widget_set_visible (self->edit, state->has_failed);
-  gtk_widget_set_visible (self->dismiss, !state->is_busy && !is_saved && state->source != shown);
+  wf_widget_set_class (self->strip, "problem", has_failed);
+  gtk_widget_set_visible (GTK_WIDGET (self), is_saved || child->source != NULL);
+  gtk_widget_set_visible (self->spinner, child->is_busy);
+  gtk_widget_set_visible (self->progress, child->is_busy && child->fraction >= 0);
+  gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress), MAX (child->fraction, 0));
+  gtk_widget_set_visible (self->stop, child->is_busy);
+  gtk_widget_set_visible (self->again, !child->is_busy);
+  gtk_widget_set_visible (self->edit, has_failed);
+  gtk_widget_set_visible (self->dismiss, !child->is_busy && !is_saved && child->source != shown);
   gtk_widget_set_visible (GTK_WIDGET (self->shows_output), !is_saved);
 
   /* A failure opens the program's output, which most likely explains it. A saved run has no output,
    * so that closes it. */
-  if (is_saved || (state->has_failed && !self->had_failed))
+  if (is_saved || (has_failed && !self->had_failed))
     gtk_toggle_button_set_active (
         self->shows_output,
         !is_saved && gtk_text_buffer_get_char_count (wf_runner_get_output (self->runner)) > 0);
-  self->had_failed = state->has_failed;
+  self->had_failed = has_failed;
 }
 
 static void
@@ -89,7 +92,6 @@ static void
 wf_run_bar_finalize (GObject *object)
 {
   g_object_unref (WF_RUN_BAR (object)->runner);
-  g_object_unref (WF_RUN_BAR (object)->document);
   G_OBJECT_CLASS (wf_run_bar_parent_class)->finalize (object);
 }
 
@@ -123,16 +125,15 @@ wf_run_bar_init (WfRunBar *self)
 }
 
 WfRunBar *
-wf_run_bar_new (WfRunner *runner, WfDocument *document)
+wf_run_bar_new (WfRunner *runner)
 {
   WfRunBar *self = g_object_new (WF_TYPE_RUN_BAR, NULL);
 
   self->runner = g_object_ref (runner);
-  self->document = g_object_ref (document);
   gtk_text_view_set_buffer (self->output, wf_runner_get_output (runner));
   g_signal_connect_object (runner, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "notify::report", G_CALLBACK (update), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (wf_runner_get_document (runner), "notify::report", G_CALLBACK (update),
+                           self, G_CONNECT_SWAPPED);
   update (self);
   return self;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jobs/wf-runner.h"
+#include "jobs/wf-program-job.h"
 
 #include <adwaita.h>
 
@@ -8,5 +8,5 @@
 #define WF_TYPE_RUN_BAR (wf_run_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WfRunBar, wf_run_bar, WF, RUN_BAR, AdwBin)
 
-WfRunBar *wf_run_bar_new (WfRunner *runner, WfDocument *document);
+WfRunBar *wf_run_bar_new (WfRunner *runner);
 void wf_run_bar_toggle_output (WfRunBar *self);

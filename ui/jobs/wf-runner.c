@@ -1,49 +1,110 @@
 #include "jobs/wf-runner.h"
 
-#include "jobs/wf-session.h"
-
 #define COLLECT_MS 100
 #define MAX_OUTPUT_LINES 5000
 
 /* A text view lays out a line as a whole, so a longer one is broken. */
 #define MAX_LINE_CHARS 1000
 
+/* If more than MAX_WAITING_BYTES of output is uncollected, the oldest is dropped.
+ * MAX_COLLECTED_BYTES is about as much as the window can add in one frame. */
+#define MAX_WAITING_BYTES (256 << 10)
+#define MAX_COLLECTED_BYTES (16 << 10)
+
+#define LOCK(job) G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&(job)->lock)
+
 struct _WfRunner
 {
   GObject parent_instance;
   WfDocument *document;
   GtkTextBuffer *output;
-  WfRunnerState state;
-
-  WfSession *session;
+  WfChildJob *job;
   guint collect_timer;
-  gboolean is_stopping;
-  WfCompare compare;  /* What to compare the next launches with. */
-  char *asked_kernel; /* The symbol to tune, or NULL. */
-  char *followed;     /* The symbol that the runner last made current, or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (WfRunner, wf_runner, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-static void
-drop_session (WfRunner *self)
+static gboolean
+on_output (WfJobClient *client, const char *bytes, gsize length)
 {
-  g_clear_pointer (&self->session, wf_session_drop);
-  g_clear_handle_id (&self->collect_timer, g_source_remove);
-  g_clear_pointer (&self->asked_kernel, g_free);
-  g_clear_pointer (&self->followed, g_free);
-  self->state.is_busy = self->is_stopping = FALSE;
+  GString *waiting = ((WfChildJob *)client)->new_output;
+  LOCK ((WfChildJob *)client);
+
+  g_string_append_len (waiting, bytes, (gssize)length);
+  if (waiting->len > MAX_WAITING_BYTES)
+    g_string_erase (waiting, 0, (gssize)(waiting->len - MAX_WAITING_BYTES));
+  return TRUE;
 }
 
-/* Takes @text. */
 static void
-say (WfRunner *self, char *text)
+on_notice (WfJobClient *client, const char *text)
 {
-  g_free (self->state.text);
-  self->state.text = text;
-  g_signal_emit (self, changed_signal, 0);
+  WfChildJob *job = (WfChildJob *)client;
+  LOCK (job);
+
+  g_free (job->new_step);
+  job->new_step = g_strdup (text);
+  job->new_step[0] = g_ascii_toupper (text[0]);
+  job->new_fraction = -1;
+}
+
+static void
+on_progress (WfProgress *progress, const char *step, gsize done, gsize total)
+{
+  WfChildJob *job = (WfChildJob *)((char *)progress - offsetof (WfChildJob, progress));
+  LOCK (job);
+
+  job->new_fraction = total > 0 ? (double)done / total : -1;
+}
+
+static void
+clear_job (gpointer data)
+{
+  WfChildJob *job = data;
+
+  job->clear (job);
+  g_free ((char *)job->client.host.name);
+  g_free ((char *)job->client.host.program);
+  g_clear_pointer (&job->source, wf_source_unref);
+  g_free (job->step);
+  g_clear_error (&job->error);
+  g_mutex_clear (&job->lock);
+  g_string_free (job->new_output, TRUE);
+  g_free (job->new_step);
+}
+
+static void
+run_in_thread (GTask *task, gpointer unused, gpointer data, GCancellable *cancellable)
+{
+  WfChildJob *job = data;
+  GError *error = NULL;
+
+  if (job->work (job, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_thread_ended (GObject *unused, GAsyncResult *result, gpointer data)
+{
+  WfChildJob *job = data;
+
+  g_task_propagate_boolean (G_TASK (result), job->was_stopped ? NULL : &job->error);
+  job->has_ended = TRUE;
+  g_rc_box_release_full (job, clear_job);
+  g_application_release (g_application_get_default ());
+}
+
+static void
+drop_job (WfRunner *self)
+{
+  g_clear_handle_id (&self->collect_timer, g_source_remove);
+  wf_runner_stop (self);
+  if (self->job != NULL)
+    g_rc_box_release_full (g_steal_pointer (&self->job), clear_job);
 }
 
 static void
@@ -51,12 +112,9 @@ wf_runner_finalize (GObject *object)
 {
   WfRunner *self = WF_RUNNER (object);
 
-  drop_session (self);
+  drop_job (self);
   g_object_unref (self->document);
-  g_clear_object (&self->output);
-  g_clear_pointer (&self->state.source, wf_source_unref);
-  g_clear_pointer (&self->state.program, wf_program_unref);
-  g_free (self->state.text);
+  g_object_unref (self->output);
   G_OBJECT_CLASS (wf_runner_parent_class)->finalize (object);
 }
 
@@ -78,7 +136,8 @@ wf_runner_init (WfRunner *self)
 static void
 on_source (WfRunner *self)
 {
-  if (self->state.source != NULL && self->state.source != wf_document_get_source (self->document))
+  if (self->job != NULL && self->job->source != NULL
+      && self->job->source != wf_document_get_source (self->document))
     wf_runner_forget (self);
 }
 
@@ -122,144 +181,115 @@ append_output (const WfRunner *self, const char *text)
   gtk_text_buffer_delete (self->output, &start, &end);
 }
 
-/* Of the launches whose tuning is at @stage, the one that takes most time; or NULL. @name may be
- * NULL.
- */
-static const WfLaunch *
-find_hottest (const WfLaunchList *launches, WfTuningStage stage, const char *name)
-{
-  const WfLaunch *hottest = NULL;
-
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
-    {
-      const WfLaunch *launch = wf_launch_list_get (launches, i);
-
-      if (launch->tuning != NULL && launch->tuning->stage == stage
-          && (name == NULL || g_strcmp0 (name, launch->build.name) == 0)
-          && (hottest == NULL || launch->timing.time_ns > hottest->timing.time_ns))
-        hottest = launch;
-    }
-  return hottest;
-}
-
-/* Shows each kernel while it is being tuned, and at the end the one that takes most time. It stops
- * following once the user selects another kernel. */
-static void
-follow_tuning (WfRunner *self, const WfBulletin *news)
-{
-  const char *shown = wf_document_get_row (self->document)->launch->build.name;
-  const WfLaunch *launch = find_hottest (
-      news->launches, news->is_final ? WF_STAGE_ENDED : WF_STAGE_RUNNING, self->asked_kernel);
-
-  if (launch == NULL || (self->followed != NULL && g_strcmp0 (shown, self->followed) != 0))
-    return;
-  wf_document_aim_at (self->document, news->launches, launch);
-  g_free (self->followed);
-  self->followed = g_strdup (launch->build.name);
-}
-
-static void
-load (WfRunner *self, const WfBulletin *news)
-{
-  const WfCompare compare = self->compare;
-
-  self->compare = WF_COMPARE_AS_BEFORE;
-  if (self->state.task != WF_TASK_TRACE)
-    follow_tuning (self, news);
-  wf_document_load_run (self->document, news->launches, self->state.source, compare,
-                        !news->is_final);
-
-  /* A new program is evaluated on the GPU that it ran on. */
-  if (compare == WF_COMPARE_NEVER)
-    wf_document_set_target (self->document, WF_NO_TARGET);
-}
-
+/* Takes the step, and returns the next part of the output. An incomplete UTF-8 character at its end
+ * is left until the rest arrives. */
 static char *
-dup_activity (const WfRunner *self, const char *step)
+take_news (WfChildJob *job)
 {
-  if (self->is_stopping)
-    return g_strdup ("Stopping…");
-  if (step != NULL)
-    return g_strconcat (step, "…", NULL);
-  return g_strdup_printf ("Running %s%s…", self->state.source->title,
-                          self->state.task != WF_TASK_TRACE ? " to find what to tune" : "");
+  LOCK (job);
+  GString *waiting = job->new_output;
+  const char *end = waiting->str + MIN (waiting->len, MAX_COLLECTED_BYTES);
+  const char *last = g_utf8_find_prev_char (waiting->str, end);
+  char *text;
+
+  if (last != NULL && (last > waiting->str || !job->has_ended)
+      && g_utf8_get_char_validated (last, end - last) == (gunichar)-2 && *last != '\0')
+    end = last;
+  text = g_utf8_make_valid (waiting->str, end - waiting->str);
+  g_string_erase (waiting, 0, end - waiting->str);
+  g_free (job->step);
+  job->step = g_strdup (job->new_step);
+  job->fraction = job->new_fraction;
+  job->is_busy = !job->has_ended || waiting->len > 0;
+  return text;
 }
 
 static gboolean
 on_collect (gpointer data)
 {
   WfRunner *self = data;
-  g_auto (WfBulletin) news = { 0 };
+  /* The document's signals may lead to the job being forgotten. */
+  WfChildJob *job = g_rc_box_acquire (self->job);
+  g_autofree char *output = take_news (job);
 
-  wf_session_collect (self->session, &news);
-  if (*news.output != '\0')
-    append_output (self, news.output);
-  if (news.launches != NULL)
-    load (self, &news);
-  self->state.fraction = news.fraction;
-  self->state.has_failed = news.failure != NULL;
-  if (news.is_over)
-    drop_session (self);
-  say (self, !news.is_over          ? dup_activity (self, news.step)
-             : news.failure != NULL ? g_steal_pointer (&news.failure)
-                                    : g_steal_pointer (&news.ending));
+  if (*output != '\0')
+    append_output (self, output);
+  if (!job->is_busy)
+    g_clear_handle_id (&self->collect_timer, g_source_remove);
+  if (job->collect (job, self->document) || !job->is_busy)
+    g_signal_emit (self, changed_signal, 0);
+  g_rc_box_release_full (job, clear_job);
   return G_SOURCE_CONTINUE;
 }
 
-void
-wf_runner_start (WfRunner *self, WfProgram *program, WfTask task)
+/* The `warpfit` beside this program, or else the one on the PATH. */
+static char *
+dup_local_program (void)
 {
-  WfSource *shown = wf_document_get_source (self->document);
-  const WfLaunch *current = wf_document_get_row (self->document)->launch;
-  const gboolean is_again = shown != NULL && wf_program_matches (shown->program, program);
-  const WfErrand errand
-      = { program, task != WF_TASK_TRACE, task == WF_TASK_TUNE_CURRENT ? current->build.name : NULL,
-          is_again ? wf_document_get_report (self->document)->launches : NULL };
-  g_autoptr (WfSource) former = self->state.source;
-  g_autoptr (WfProgram) former_program = self->state.program;
+  g_autofree char *own = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = g_path_get_dirname (own != NULL ? own : "/");
+  g_autofree char *beside = g_build_filename (folder, "warpfit", NULL);
 
-  drop_session (self);
+  return g_strdup (g_file_test (beside, G_FILE_TEST_IS_EXECUTABLE) ? beside : "warpfit");
+}
+
+void
+wf_runner_start (WfRunner *self, WfChildJob *job, const char *host, const char *remote_program)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_thread_ended, g_rc_box_acquire (job));
+
+  job->client = (WfJobClient){
+    { g_strdup (wf_text_or_null (host)),
+      *host != '\0' ? g_strdup (wf_text_or_null (remote_program)) : dup_local_program () },
+    &job->progress,
+    on_output,
+    on_notice,
+    .is_detached = TRUE,
+    .timeout_s = job->client.timeout_s,
+  };
+  job->progress.report = on_progress;
+  job->is_busy = TRUE;
+  job->fraction = job->new_fraction = -1;
+  job->new_output = g_string_new (NULL);
+  g_mutex_init (&job->lock);
+
+  drop_job (self);
   gtk_text_buffer_set_text (self->output, "", 0);
-  self->state
-      = (WfRunnerState){ is_again ? wf_source_ref (shown) : wf_source_new_for_program (program),
-                         wf_program_ref (program),
-                         task,
-                         TRUE,
-                         FALSE,
-                         self->state.text,
-                         -1 };
-  self->compare = !is_again               ? WF_COMPARE_NEVER
-                  : task == WF_TASK_TRACE ? WF_COMPARE_WITH_SHOWN
-                                          : WF_COMPARE_AS_BEFORE;
-  self->asked_kernel = g_strdup (errand.kernel);
-  self->session = wf_session_start (&errand, wf_document_get_catalog (self->document));
+  self->job = job;
   self->collect_timer
       = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, COLLECT_MS, on_collect, self, NULL);
-  say (self, dup_activity (self, NULL));
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, job, NULL);
+  g_task_run_in_thread (task, run_in_thread);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 void
 wf_runner_stop (WfRunner *self)
 {
-  self->is_stopping = self->session != NULL;
-  if (self->is_stopping)
-    wf_session_stop (self->session);
+  if (self->job == NULL || self->job->has_ended)
+    return;
+  self->job->was_stopped = TRUE;
+  wf_progress_cancel (&self->job->progress);
 }
 
 void
 wf_runner_forget (WfRunner *self)
 {
-  drop_session (self);
-  g_clear_pointer (&self->state.source, wf_source_unref);
-  g_clear_pointer (&self->state.program, wf_program_unref);
-  self->state.has_failed = FALSE;
-  say (self, NULL);
+  drop_job (self);
+  g_signal_emit (self, changed_signal, 0);
 }
 
-const WfRunnerState *
-wf_runner_get_state (const WfRunner *self)
+WfChildJob *
+wf_runner_get_job (const WfRunner *self)
 {
-  return &self->state;
+  return self->job;
+}
+
+WfDocument *
+wf_runner_get_document (const WfRunner *self)
+{
+  return self->document;
 }
 
 GtkTextBuffer *

@@ -51,8 +51,7 @@ wf_application_activate (GApplication *application)
   g_unix_signal_add (SIGINT, on_signal, application);
   g_unix_signal_add (SIGTERM, on_signal, application);
   gtk_window_set_default_icon_name (WF_APP_ID);
-  window = wf_window_new (GTK_APPLICATION (application), catalog,
-                          (const char *const *)self->arch_files);
+  window = wf_window_new (GTK_APPLICATION (application), catalog);
   if (self->target.arch != NULL)
     wf_document_set_target (wf_window_get_document (window), self->target);
   wf_window_open (window, (const char *const *)self->paths,

@@ -17,10 +17,9 @@ typedef struct
 static WfProgram *
 find_program (const WfShell *shell)
 {
-  WfProgram *last = wf_runner_get_state (shell->runner)->program;
-  const WfSource *source = wf_document_get_source (shell->document);
+  WfProgram *last = wf_program_job_get (shell->runner)->program;
 
-  return last == NULL && source != NULL ? source->program : last;
+  return last != NULL ? last : wf_program_get_shown (shell->document);
 }
 
 static void
@@ -32,9 +31,7 @@ ask (const WfShell *shell, const WfProgram *program, WfTask task)
 static gboolean
 is_shown (const WfShell *shell, const WfProgram *program)
 {
-  const WfSource *shown = wf_document_get_source (shell->document);
-
-  return shown != NULL && wf_program_matches (shown->program, program);
+  return wf_program_matches (wf_program_get_shown (shell->document), program);
 }
 
 static void
@@ -45,7 +42,7 @@ start (WfShell *shell, WfProgram *program, WfTask task)
                                            task != WF_TASK_TRACE ? "tune" : "kernels");
   wf_banner_hide (shell->banner);
   wf_settings_add_program (shell->settings, program);
-  wf_runner_start (shell->runner, program, task);
+  wf_program_job_start (shell->runner, program, task);
 }
 
 /* Runs the last program again. A workspace may be untrusted, so its program is first shown in the
@@ -54,14 +51,13 @@ start (WfShell *shell, WfProgram *program, WfTask task)
 static void
 repeat (WfShell *shell, WfTask task)
 {
-  const WfSource *run = wf_runner_get_state (shell->runner)->source;
-  const WfSource *shown = wf_document_get_source (shell->document);
+  const WfSource *run = wf_program_job_get (shell->runner)->child.source;
+  WfProgram *shown = wf_program_get_shown (shell->document);
 
-  if (run != NULL && (run == shown || task == WF_TASK_TRACE))
+  if (run != NULL && (run == wf_document_get_source (shell->document) || task == WF_TASK_TRACE))
     start (shell, find_program (shell), task);
   else
-    ask (shell, shown != NULL && shown->program != NULL ? shown->program : find_program (shell),
-         task);
+    ask (shell, shown != NULL ? shown : find_program (shell), task);
 }
 
 static void
@@ -100,7 +96,7 @@ on_start (GSimpleAction *action, GVariant *parameter, gpointer data)
   asked = g_new (Start, 1);
   *asked
       = (Start){ { WF_WORK_NONE, take_start, clear_start }, shell, wf_program_new (parts), task };
-  if (wf_runner_get_state (shell->runner)->is_busy
+  if (wf_program_job_get (shell->runner)->child.is_busy
       || (wf_unsaved_has_tunings (shell) && !is_shown (shell, asked->program)))
     asked->intent.discards = WF_WORK_RUN;
   wf_save_actions_ask (shell->saving, &asked->intent);
@@ -137,7 +133,7 @@ on_output (GSimpleAction *action, GVariant *unused, gpointer data)
 {
   const WfShell *shell = data;
 
-  if (wf_runner_get_state (shell->runner)->source != NULL)
+  if (wf_program_job_get (shell->runner)->child.source != NULL)
     wf_run_bar_toggle_output (WF_RUN_BAR (adw_bin_get_child (shell->run_bar)));
 }
 
@@ -145,11 +141,10 @@ on_output (GSimpleAction *action, GVariant *unused, gpointer data)
 static void
 update (WfShell *shell)
 {
-  const gboolean is_busy = wf_runner_get_state (shell->runner)->is_busy;
+  const gboolean is_busy = wf_program_job_get (shell->runner)->child.is_busy;
 
   if (adw_bin_get_child (shell->run_bar) == NULL && find_program (shell) != NULL)
-    adw_bin_set_child (shell->run_bar,
-                       GTK_WIDGET (wf_run_bar_new (shell->runner, shell->document)));
+    adw_bin_set_child (shell->run_bar, GTK_WIDGET (wf_run_bar_new (shell->runner)));
   wf_shell_enable_action (shell, "stop", is_busy);
   wf_shell_enable_action (shell, "run-again", !is_busy);
   wf_shell_enable_action (shell, "tune-hottest", !is_busy);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/wf-settings.h"
-#include "jobs/wf-runner.h"
+#include "jobs/wf-program-job.h"
 
 #include <adwaita.h>
 

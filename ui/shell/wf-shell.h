@@ -1,9 +1,9 @@
 #pragma once
 
 #include "document/wf-settings.h"
+#include "jobs/wf-device-job.h"
 #include "jobs/wf-job-bar.h"
-#include "jobs/wf-runner.h"
-#include "jobs/wf-validator.h"
+#include "jobs/wf-program-job.h"
 #include "output/wf-overwrite.h"
 #include "widgets/wf-banner.h"
 #include "widgets/wf-sidebar.h"
@@ -17,8 +17,7 @@ typedef struct
   GtkWindow *window;
   WfDocument *document;
   WfSettings *settings;
-  WfRunner *runner;
-  WfValidator *validator;
+  WfRunner *runner, *validator; /* For WfProgramJobs, and for WfDeviceJobs. */
   WfSaveActions *saving;
   GPtrArray *opened; /* The paths of the workspaces and saved results that it has shown. */
 

@@ -3,7 +3,7 @@
 static gboolean
 is_running (const WfShell *shell, WfWork discarded)
 {
-  return (discarded & WF_WORK_RUN) && wf_runner_get_state (shell->runner)->is_busy;
+  return (discarded & WF_WORK_RUN) && wf_program_job_get (shell->runner)->child.is_busy;
 }
 
 /* Opening one kind of results leaves a validation running. */
@@ -11,7 +11,7 @@ static gboolean
 is_validating (const WfShell *shell, WfWork discarded)
 {
   return (discarded & WF_WORK_RESULTS) == WF_WORK_RESULTS
-         && wf_validator_get_live_results (shell->validator) != NULL;
+         && wf_device_job_get (shell->validator)->live != NULL;
 }
 
 gboolean
@@ -37,7 +37,7 @@ wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *ou
 {
   const WfWork lost = wf_document_get_unsaved (shell->document) & discarded;
   const gboolean runs = is_running (shell, discarded), validates = is_validating (shell, discarded);
-  const gboolean tunes = runs && wf_runner_get_state (shell->runner)->task != WF_TASK_TRACE;
+  const gboolean tunes = runs && wf_program_job_get (shell->runner)->task != WF_TASK_TRACE;
   const gboolean has_tunings = tunes || wf_unsaved_has_tunings (shell);
   g_autofree char *what_ifs
       = g_strconcat ("the what-ifs on ",
@@ -89,7 +89,7 @@ wf_unsaved_stop (const WfShell *shell, WfWork discarded)
   if (is_running (shell, discarded))
     wf_runner_stop (shell->runner);
   if (is_validating (shell, discarded))
-    wf_validator_cancel (shell->validator);
+    wf_runner_stop (shell->validator);
 }
 
 void
@@ -98,7 +98,7 @@ wf_unsaved_drop (const WfShell *shell, WfWork discarded)
   if (is_running (shell, discarded))
     wf_runner_forget (shell->runner);
   if (is_validating (shell, discarded))
-    wf_validator_drop (shell->validator);
+    wf_runner_forget (shell->validator);
 }
 
 gboolean

@@ -34,7 +34,6 @@ struct _WfWindow
   GtkMenuButton *open_button, *export_button, *main_button;
   GMenuModel *open_menu, *export_menu, *main_menu;
 
-  const char *const *arch_files;
   WfOpenActions *opening;
   guint reflow_idle;
 };
@@ -50,7 +49,7 @@ static GtkWidget *
 new_page (const WfWindow *self, const char *name)
 {
   if (g_str_equal (name, "device"))
-    return wf_device_page_new (self->shell.validator, self->shell.settings, self->arch_files);
+    return wf_device_page_new (self->shell.validator, self->shell.settings);
   if (g_str_equal (name, "kernels"))
     return wf_kernels_page_new (self->shell.document);
   if (g_str_equal (name, "tune"))
@@ -336,15 +335,14 @@ restore_settings (WfWindow *self)
 }
 
 WfWindow *
-wf_window_new (GtkApplication *application, const WfCatalog *catalog, const char *const *arch_files)
+wf_window_new (GtkApplication *application, const WfCatalog *catalog)
 {
   WfWindow *self = g_object_new (WF_TYPE_WINDOW, "application", application, NULL);
 
   self->shell.document = wf_document_new (catalog);
   self->shell.runner = wf_runner_new (self->shell.document);
-  self->shell.validator = wf_validator_new (self->shell.document);
+  self->shell.validator = wf_runner_new (self->shell.document);
   self->shell.opened = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  self->arch_files = arch_files;
   restore_settings (self);
 
   self->shell.saving = wf_save_actions_new (&self->shell);

@@ -9,9 +9,7 @@
 #define WF_TYPE_WINDOW (wf_window_get_type ())
 G_DECLARE_FINAL_TYPE (WfWindow, wf_window, WF, WINDOW, AdwApplicationWindow)
 
-/* @arch_files, which may be NULL, must outlive the window. */
-WfWindow *wf_window_new (GtkApplication *application, const WfCatalog *catalog,
-                         const char *const *arch_files);
+WfWindow *wf_window_new (GtkApplication *application, const WfCatalog *catalog);
 
 /* @paths may be NULL. @reading also applies to files that are opened later. */
 void wf_window_open (WfWindow *self, const char *const *paths, WfReading reading);

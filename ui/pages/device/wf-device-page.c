@@ -16,8 +16,7 @@ struct _WfDevicePage
   WfResultsView *results;
 
   WfSettings *settings;
-  const char *const *arch_files;
-  WfValidator *validator;
+  WfRunner *runner;
   GArray *devices; /* Those in the drop-down, or NULL. */
   /* Whether the page has had its chance to search for GPUs automatically, and whether the user has
    * asked for one. */
@@ -32,13 +31,6 @@ get_mode (const WfDevicePage *self)
   if (gtk_toggle_button_get_active (self->of_curve))
     return WF_MODE_CURVE;
   return gtk_toggle_button_get_active (self->of_launches) ? WF_MODE_LAUNCHES : WF_MODE_LATENCY;
-}
-
-static WfServer
-get_server (const WfDevicePage *self)
-{
-  return (WfServer){ self->settings->host, self->settings->remote_program, self->arch_files,
-                     self->settings->timeout_s };
 }
 
 static void
@@ -61,20 +53,20 @@ show_devices (WfDevicePage *self, GArray *devices)
 }
 
 static void
-show_progress (const WfDevicePage *self, const WfValidation *live)
+show_progress (const WfDevicePage *self, const WfDeviceJob *job)
 {
-  const gboolean busy = wf_validator_is_busy (self->validator);
-  const gboolean counting = live != NULL && live->run.expected > 0;
+  const WfValidation *live = job->live;
+  const gboolean counting = live != NULL && live->expected > 0;
 
-  gtk_widget_set_visible (self->running, busy);
+  gtk_widget_set_visible (self->running, job->child.is_busy);
   gtk_widget_set_sensitive (self->controls, live == NULL);
   gtk_widget_set_visible (self->progress, counting);
   if (counting)
     {
-      wf_label_printf (self->step, "Measured %s of %s", WF_COUNT (wf_run_get_n_rows (&live->run)),
-                       WF_COUNT (live->run.expected));
+      wf_label_printf (self->step, "Measured %s of %s", WF_COUNT (wf_validation_get_n_rows (live)),
+                       WF_COUNT (live->expected));
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (self->progress),
-                                     (double)wf_run_get_n_rows (&live->run) / live->run.expected);
+                                     (double)wf_validation_get_n_rows (live) / live->expected);
     }
   else
     wf_label_set (self->step, live != NULL ? "Starting the GPU…" : "Looking for GPUs…");
@@ -104,33 +96,28 @@ show_purpose (const WfDevicePage *self, gboolean lacks_gpu, const char *reason)
 static void
 on_find (WfDevicePage *self)
 {
-  const WfServer server = get_server (self);
-
   self->was_asked = TRUE;
-  wf_validator_find_devices (self->validator, &server);
+  show_devices (self, NULL);
+  wf_device_job_start_search (self->runner, self->settings);
 }
 
 static void
 wf_device_page_update (WfPane *pane, WfDocument *document)
 {
   WfDevicePage *self = WF_DEVICE_PAGE (pane);
-  const WfValidation *live = wf_validator_get_live_results (self->validator);
-  const gboolean is_live = live != NULL && live->run.state != WF_RUN_EMPTY;
+  const WfDeviceJob *job = wf_device_job_get (self->runner);
+  const gboolean is_live = job->live != NULL && job->live->state != WF_VALIDATION_EMPTY;
   const WfValidation *results
-      = is_live ? live : wf_document_get_results (document, get_mode (self));
-  const WfServer server = get_server (self);
-  const char *failure;
-
+      = is_live ? job->live : wf_document_get_results (document, get_mode (self));
+  const char *failure = job->failure;
   /* Only this machine is searched automatically. Opening the page must not log in to an ssh
    * host. */
-  if (!self->has_searched && !self->was_asked && *server.host == '\0')
-    wf_validator_find_devices (self->validator, &server);
+  const gboolean searches
+      = !self->has_searched && !self->was_asked && *self->settings->host == '\0';
+
   self->has_searched = TRUE;
-
-  failure = wf_validator_get_failure (self->validator);
-
-  show_devices (self, wf_validator_get_devices (self->validator));
-  show_progress (self, live);
+  show_devices (self, job->devices != NULL ? job->devices : self->devices);
+  show_progress (self, job);
   /* Until the user asks for a GPU, a failed search is explained on the empty page rather than shown
    * as an error. */
   wf_label_show (self->failure, self->was_asked ? failure : NULL);
@@ -141,6 +128,8 @@ wf_device_page_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (GTK_WIDGET (self->results), results != NULL);
   if (results != NULL)
     wf_results_view_show (self->results, results, is_live, document);
+  if (searches)
+    wf_device_job_start_search (self->runner, self->settings);
 }
 
 static void
@@ -148,18 +137,19 @@ on_machine_edited (WfDevicePage *self, GtkEditable *entry)
 {
   char **text = entry == self->host ? &self->settings->host : &self->settings->remote_program;
 
-  if (self->validator == NULL)
+  if (self->runner == NULL)
     return;
   g_free (*text);
   *text = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
   self->was_asked = TRUE;
-  wf_validator_forget (self->validator);
+  show_devices (self, NULL);
+  wf_runner_forget (self->runner);
 }
 
 static void
 on_cancel (WfDevicePage *self)
 {
-  wf_validator_cancel (self->validator);
+  wf_runner_stop (self->runner);
 }
 
 static void
@@ -174,7 +164,7 @@ wf_device_page_finalize (GObject *object)
 {
   WfDevicePage *self = WF_DEVICE_PAGE (object);
 
-  g_clear_object (&self->validator);
+  g_clear_object (&self->runner);
   g_clear_pointer (&self->devices, g_array_unref);
   G_OBJECT_CLASS (wf_device_page_parent_class)->finalize (object);
 }
@@ -219,33 +209,29 @@ wf_device_page_init (WfDevicePage *self)
 }
 
 GtkWidget *
-wf_device_page_new (WfValidator *validator, WfSettings *settings, const char *const *arch_files)
+wf_device_page_new (WfRunner *runner, WfSettings *settings)
 {
   WfDevicePage *self = g_object_new (WF_TYPE_DEVICE_PAGE, NULL);
 
   self->settings = settings;
-  self->arch_files = arch_files;
   gtk_editable_set_text (self->host, settings->host);
   gtk_editable_set_text (self->program, settings->remote_program);
-  self->validator = g_object_ref (validator);
-  g_signal_connect_object (validator, "changed", G_CALLBACK (wf_pane_update), self,
-                           G_CONNECT_SWAPPED);
+  self->runner = g_object_ref (runner);
+  g_signal_connect_object (runner, "changed", G_CALLBACK (wf_pane_update), self, G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }
 
 void
 wf_device_page_validate (WfDevicePage *self)
 {
-  const WfServer server = get_server (self);
   const guint chosen = gtk_drop_down_get_selected (self->device);
   const gboolean has_device = self->devices != NULL && chosen < self->devices->len;
 
   self->was_asked = TRUE;
-  if (wf_validator_get_live_results (self->validator) == NULL)
-    wf_validator_run (self->validator, &server,
-                      has_device ? g_array_index (self->devices, WfDevice, chosen).index
-                                 : WF_UNKNOWN,
-                      get_mode (self));
+  if (wf_device_job_get (self->runner)->live == NULL)
+    wf_device_job_start_validation (
+        self->runner, self->settings,
+        has_device ? g_array_index (self->devices, WfDevice, chosen).index : 0, get_mode (self));
 }
 
 void

@@ -1,8 +1,6 @@
-#include "run/wf-device.h"
+#include "job/wf-device.h"
 
 #include "base/wf-error.h"
-
-#include <string.h>
 
 /* Far above any real device, and low enough for products of it to fit an int. */
 #define MAX_WARPS_PER_SM 4096
@@ -66,29 +64,37 @@ wf_device_read (WfMembers object, WfDevice *out_device, GError **error)
   return TRUE;
 }
 
-GArray *
-wf_devices_read (const char *json, gsize length, GError **error)
+typedef struct
 {
-  /* A login shell may print text before and after the JSON, so only what is between the outer
-   * braces is parsed. */
-  const char *first = memchr (json, '{', length), *last = memrchr (json, '}', length);
-  const gboolean is_braced = first != NULL && last != NULL && first < last;
-  g_autoptr (json_t) document = is_braced ? wf_json_parse_object (first, last + 1 - first, error)
-                                          : wf_json_parse_object (json, length, error);
-  g_autoptr (GArray) devices = g_array_new (FALSE, FALSE, sizeof (WfDevice));
-  const json_t *items = json_object_get (document, "devices");
+  WfJobCall call;
+  GArray *devices;
+} Search;
 
-  if (document == NULL || !wf_members_check_schema (WF_MEMBERS (document), TRUE, error))
-    return NULL;
-  if (!json_is_array (items))
-    {
-      wf_refuse (error, "the list of devices is missing");
-      return NULL;
-    }
-  g_array_set_size (devices, json_array_size (items));
+static gboolean
+take_device (WfJobCall *call, const WfJobEvent *event, GError **error)
+{
+  WfDevice device;
+
+  return wf_device_read (WF_MEMBERS (event->values), &device, error)
+         && g_array_append_val (((Search *)call)->devices, device) != NULL;
+}
+
+GArray *
+wf_devices_request (WfJobClient *client, GError **error)
+{
+  Search search = { { take_device }, g_array_new (FALSE, FALSE, sizeof (WfDevice)) };
+
+  if (!wf_job_client_run (client, &search.call, json_pack ("{ss}", "job", "devices"), error))
+    g_clear_pointer (&search.devices, g_array_unref);
+  return search.devices;
+}
+
+void
+wf_devices_send (const GArray *devices, WfJobServer *server)
+{
   for (guint i = 0; i < devices->len; i++)
-    if (!wf_device_read (WF_MEMBERS (json_array_get (items, i)),
-                         &g_array_index (devices, WfDevice, i), error))
-      return NULL;
-  return g_steal_pointer (&devices);
+    {
+      wf_device_add_to (&g_array_index (devices, WfDevice, i), server->records);
+      wf_job_server_send (server, "device");
+    }
 }

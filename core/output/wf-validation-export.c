@@ -1,6 +1,10 @@
-/* Writes a run in the forms that can be opened again. */
+/* Writes a validation in the forms that can be opened again. */
 
 #include "output/wf-views.h"
+
+/* In CSV, the columns of the header and the summary follow this one, so that they keep their places
+ * when rows gain columns. If the rows lack it, they come last. */
+#define LAST_BEFORE_RUN_COLUMNS "verdict_note"
 
 static void
 add_members (WfRecords *records, json_t *object)
@@ -21,28 +25,28 @@ add_keys (WfRecords *records, const json_t *object, const char *const *keys)
 }
 
 static void
-add_rows (WfRecords *records, const WfRun *run)
+add_rows (WfRecords *records, const WfValidation *run)
 {
-  for (guint i = 0; i < wf_run_get_n_rows (run); i++)
+  for (guint i = 0; i < wf_validation_get_n_rows (run); i++)
     {
       const char *key;
       const json_t *index;
 
       json_object_foreach (run->columns, key, index)
-        wf_records_add_value (records, key, wf_members_get (wf_run_get_row (run, i), key));
+        wf_records_add_value (records, key, wf_members_get (wf_validation_get_row (run, i), key));
       wf_records_end (records);
     }
 }
 
 /* A run that lost rows is saved without its summary, which would mark it as complete. */
 static json_t *
-get_summary (const WfRun *run)
+get_summary (const WfValidation *run)
 {
-  return run->state > WF_RUN_OPEN ? run->summary : NULL;
+  return run->state > WF_VALIDATION_OPEN ? run->summary : NULL;
 }
 
 void
-wf_export_run_lines (WfRecords *records, const WfRun *run)
+wf_export_validation_lines (WfRecords *records, const WfValidation *run)
 {
   add_members (records, run->header);
   wf_records_end (records);
@@ -55,28 +59,28 @@ wf_export_run_lines (WfRecords *records, const WfRun *run)
 }
 
 static void
-export_document (WfRecords *records, const WfRun *run)
+export_document (WfRecords *records, const WfValidation *run)
 {
   add_members (records, run->header);
-  add_keys (records, get_summary (run), run->kind->summary_keys);
-  wf_records_begin_list (records, run->kind->get_rows_key (run));
+  add_keys (records, get_summary (run), wf_validation_summary_keys);
+  wf_records_begin_list (records, wf_validation_get_rows_key (run));
   add_rows (records, run);
   wf_records_end_list (records);
   wf_records_end (records);
 }
 
 static void
-add_run_columns (WfRecords *records, const WfRun *run, gboolean is_last)
+add_run_columns (WfRecords *records, const WfValidation *run, gboolean is_last)
 {
-  add_keys (records, run->header, run->kind->header_keys);
-  add_keys (records, is_last ? get_summary (run) : NULL, run->kind->summary_keys);
+  add_keys (records, run->header, wf_validation_header_keys);
+  add_keys (records, is_last ? get_summary (run) : NULL, wf_validation_summary_keys);
 }
 
 /* Each line repeats the header, and the last has the summary. Without rows there is one line. */
 static void
-export_csv (WfRecords *records, const WfRun *run)
+export_csv (WfRecords *records, const WfValidation *run)
 {
-  const guint n_lines = MAX (wf_run_get_n_rows (run), 1);
+  const guint n_lines = MAX (wf_validation_get_n_rows (run), 1);
 
   for (guint i = 0; i < n_lines; i++)
     {
@@ -86,8 +90,8 @@ export_csv (WfRecords *records, const WfRun *run)
 
       json_object_foreach (run->columns, key, index)
         {
-          wf_records_add_value (records, key, wf_members_get (wf_run_get_row (run, i), key));
-          if (g_strcmp0 (key, run->kind->run_columns_after) != 0)
+          wf_records_add_value (records, key, wf_members_get (wf_validation_get_row (run, i), key));
+          if (!g_str_equal (key, LAST_BEFORE_RUN_COLUMNS))
             continue;
           add_run_columns (records, run, i + 1 == n_lines);
           has_run_columns = TRUE;
@@ -99,12 +103,12 @@ export_csv (WfRecords *records, const WfRun *run)
 }
 
 void
-wf_export_run (WfRecords *records, const WfRun *run)
+wf_export_validation_records (WfRecords *records, const WfValidation *run)
 {
   if (wf_records_get_kind (records) == WF_RECORDS_CSV)
     export_csv (records, run);
   else if (wf_records_get_kind (records) == WF_RECORDS_JSON)
     export_document (records, run);
   else
-    wf_export_run_lines (records, run);
+    wf_export_validation_lines (records, run);
 }

@@ -1,7 +1,6 @@
 core_sources += files(
   'wf-device.c',
-  'wf-run-load.c',
-  'wf-run.c',
+  'wf-job-client.c',
+  'wf-job-protocol.c',
   'wf-ssh.c',
-  'wf-stream.c',
 )

@@ -1,4 +1,4 @@
-#include "run/wf-ssh.h"
+#include "job/wf-ssh.h"
 
 #include "base/wf-error.h"
 #include "base/wf-text.h"
@@ -6,12 +6,6 @@
 #include <string.h>
 
 #define MAX_SHOWN_CHARS 80
-
-typedef struct
-{
-  WfProcess process;
-  WfStream *stream;
-} Call;
 
 static const char *
 get_program (const WfHost *self)
@@ -53,19 +47,16 @@ check_program (const char *program, GError **error)
 gboolean
 wf_host_check (const WfHost *self, GError **error)
 {
-  return check_host (self->name, error) && check_program (get_program (self), error);
+  return self->name == NULL
+         || (check_host (self->name, error) && check_program (get_program (self), error));
 }
 
 gboolean
-wf_host_explain (const WfHost *self, int status, const WfProgress *progress, GError **error)
+wf_host_explain (const WfHost *self, int status, GError **error)
 {
   const char *host = self->name;
   g_autofree char *path = wf_text_dup_line (get_program (self), 200);
 
-  /* Ctrl+C ends ssh as well, so a cancellation is reported first and the connection is not
-   * blamed. */
-  if (!wf_progress_check (progress, error))
-    return FALSE;
   switch (status)
     {
     case 255:
@@ -79,8 +70,6 @@ wf_host_explain (const WfHost *self, int status, const WfProgress *progress, GEr
           error,
           "%s cannot execute “%s”. Check its permissions, and that it was built for that machine",
           host, path);
-    case 3:
-      return wf_unavailable (error, "%s has no usable GPU", host);
     case 2:
       return wf_unavailable (
           error, "“%s” on %s refused the request. Is it this version of warpfit (" WF_VERSION ")?",
@@ -94,80 +83,27 @@ wf_host_explain (const WfHost *self, int status, const WfProgress *progress, GEr
     }
 }
 
-gboolean
-wf_host_blame (const WfHost *self, GError *cause, GError **error)
-{
-  if (cause->code == WF_ERROR_INPUT)
-    {
-      g_prefix_error (&cause, "the answer from %s cannot be read: ", self->name);
-      cause->code = WF_ERROR_UNAVAILABLE;
-    }
-  g_propagate_error (error, cause);
-  return FALSE;
-}
-
-/* When ssh is ended early, the server's warpfit ends with the next line that it cannot write. */
-gboolean
-wf_host_run (const WfHost *self, const char *arguments, WfProcess *process,
-             const WfProgress *progress, WfProcessOutcome *out, GError **error)
+GStrv
+wf_host_dup_command (const WfHost *self, const char *const *arguments)
 {
   const char *path = get_program (self);
   const char *home = g_str_has_prefix (path, "~/") ? "~/" : "";
   g_autofree char *quoted = g_shell_quote (path + strlen (home));
-  g_autofree char *command = g_strconcat (home, quoted, " ", arguments, NULL);
+  g_autofree char *words = g_strjoinv (" ", (GStrv)arguments);
+  g_autofree char *command = g_strconcat (home, quoted, " ", words, NULL);
+  g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
+
   /* -T avoids a terminal, which would alter the bytes. Keep-alives turn a dead link into an error.
    * The user's RemoteCommand and LocalCommand are turned off, as they would replace our command or
    * write into its answer. */
-  const char *const argv[] = { "ssh",   "-T",
-                               "-o",    "ServerAliveInterval=15",
-                               "-o",    "RemoteCommand=none",
-                               "-o",    "PermitLocalCommand=no",
-                               "--",    self->name,
-                               command, NULL };
-  g_autoptr (GError) cause = NULL;
-
-  if (!wf_host_check (self, error))
-    return FALSE;
-  process->argv = argv;
-  wf_process_run (process, progress, out, &cause);
-  process->argv = NULL;
-
-  if (cause == NULL)
-    return TRUE;
-  if (cause->domain != WF_ERROR)
-    return wf_unavailable (error, "reaching a host needs the ssh program: %s", cause->message);
-  return wf_host_blame (self, g_steal_pointer (&cause), error);
-}
-
-/* Lines after the summary come from a logout script, and are ignored. */
-static gboolean
-on_line (WfProcess *process, const char *line, GError **error)
-{
-  WfStream *stream = ((const Call *)process)->stream;
-
-  return stream->run->state > WF_RUN_OPEN || wf_stream_put (stream, line, error);
-}
-
-gboolean
-wf_host_stream (const WfHost *self, const char *arguments, GBytes *request, WfStream *stream,
-                GError **error)
-{
-  Call call = { { .input = request, .on_line = on_line }, stream };
-  g_auto (WfProcessOutcome) outcome = { 0 };
-
-  if (!wf_host_run (self, arguments, &call.process, stream->progress, &outcome, error))
-    return FALSE;
-  return stream->run->state == WF_RUN_COMPLETE
-         || wf_host_explain (self, outcome.exit_status, stream->progress, error);
-}
-
-GString *
-wf_host_ask (const WfHost *self, const char *arguments, GError **error)
-{
-  g_auto (WfProcessOutcome) outcome = { 0 };
-
-  if (!wf_host_run (self, arguments, &(WfProcess){ 0 }, NULL, &outcome, error)
-      || (outcome.exit_status != 0 && !wf_host_explain (self, outcome.exit_status, NULL, error)))
-    return NULL;
-  return g_string_new_len (outcome.results->str, (gssize)outcome.results->len);
+  if (self->name != NULL)
+    g_strv_builder_add_many (argv, "ssh", "-T", "-o", "ServerAliveInterval=15", "-o",
+                             "RemoteCommand=none", "-o", "PermitLocalCommand=no", "--", self->name,
+                             command, NULL);
+  else
+    {
+      g_strv_builder_add (argv, path);
+      g_strv_builder_addv (argv, (const char **)arguments);
+    }
+  return g_strv_builder_end (argv);
 }

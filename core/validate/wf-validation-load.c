@@ -1,12 +1,15 @@
-#include "run/wf-run-load.h"
+#include "validate/wf-validation-load.h"
 
 #include "base/wf-csv.h"
 #include "base/wf-error.h"
-#include "base/wf-text.h"
+#include "kernel/wf-field.h"
 
 #include <string.h>
 
 #define SNIFFED_BYTES 4096
+
+/* A key that only the header of a validation has. */
+#define MARK "device_arch"
 
 static gboolean
 is_header (const WfCsv *csv)
@@ -26,20 +29,19 @@ find_object (const char *bytes, gsize length)
 }
 
 gboolean
-wf_run_sniff (const WfRunKind *kind, const char *bytes, gsize length)
+wf_validation_sniff (const char *bytes, gsize length)
 {
-  g_autofree char *member = g_strdup_printf ("\"%s\":", kind->mark);
   g_autoptr (WfCsv) csv = NULL;
 
   length = MIN (length, SNIFFED_BYTES);
   if (find_object (bytes, length) != NULL)
-    return g_strstr_len (bytes, length, member) != NULL;
+    return g_strstr_len (bytes, length, "\"" MARK "\":") != NULL;
   csv = wf_csv_new (bytes, length, is_header);
-  return csv != NULL && wf_csv_find_column (csv, kind->mark) >= 0;
+  return csv != NULL && wf_csv_find_column (csv, MARK) >= 0;
 }
 
 static gboolean
-load_lines (WfRun *self, const char *start, const char *end, GError **error)
+load_lines (WfValidation *self, const char *start, const char *end, GError **error)
 {
   for (int number = 1; start < end; number++)
     {
@@ -48,7 +50,7 @@ load_lines (WfRun *self, const char *start, const char *end, GError **error)
       g_autoptr (GError) cause = NULL;
 
       /* A stream may have been cut in the middle of its last line. */
-      if (!wf_run_feed (self, line, &cause) && (stop != NULL || number == 1))
+      if (!wf_validation_feed (self, line, &cause) && (stop != NULL || number == 1))
         return wf_refuse (error, "line %d: %s", number, cause->message);
       start = stop != NULL ? stop + 1 : end;
     }
@@ -76,27 +78,27 @@ closes_run (const json_t *summary)
 /* Loads a run that was saved as one JSON object, which has the members of the header and the
  * summary, and a list of the rows. */
 static gboolean
-load_document (WfRun *self, json_t *document, GError **error)
+load_document (WfValidation *self, json_t *document, GError **error)
 {
-  g_autoptr (json_t) summary = split_off (document, self->kind->summary_keys);
+  g_autoptr (json_t) summary = split_off (document, wf_validation_summary_keys);
   g_autoptr (json_t) header = json_copy (document);
   const json_t *rows;
 
-  if (!wf_run_take (self, header, error))
+  if (!wf_validation_take (self, header, error))
     return FALSE;
-  rows = json_object_get (document, self->kind->get_rows_key (self));
-  json_object_del (header, self->kind->get_rows_key (self));
+  rows = json_object_get (document, wf_validation_get_rows_key (self));
+  json_object_del (header, wf_validation_get_rows_key (self));
   for (gsize i = 0; i < json_array_size (rows); i++)
-    if (!wf_run_take (self, json_array_get (rows, i), error))
+    if (!wf_validation_take (self, json_array_get (rows, i), error))
       {
         g_prefix_error (error, "row %" G_GSIZE_FORMAT ": ", i + 1);
         return FALSE;
       }
-  return !closes_run (summary) || wf_run_take (self, summary, error);
+  return !closes_run (summary) || wf_validation_take (self, summary, error);
 }
 
 static gboolean
-load_json (WfRun *self, const char *start, const char *end, GError **error)
+load_json (WfValidation *self, const char *start, const char *end, GError **error)
 {
   const char *stop = memchr (start, '\n', end - start);
   g_autoptr (GError) cause = NULL;
@@ -140,20 +142,32 @@ read_list (const char *cell, gboolean of_sentences)
   return list;
 }
 
+/* A cell has no type of its own, so its @key decides how it is read. */
 static json_t *
-read_cell (WfCsvType type, const char *cell)
+read_cell (const char *key, const char *cell)
 {
-  if (*cell == '\0' && type != WF_CSV_LIST && type != WF_CSV_SENTENCES)
+  static const char *const texts[]
+      = { "demangled", "file",        "compiler_messages", "version", "device",
+          "driver",    "driver_cuda", "runtime_cuda",      NULL };
+  static const char *const lists[]
+      = { "limiters", "shortlist", "findings", "severities", "sources", "spill_sites", NULL };
+  const gboolean has_sentences
+      = g_str_equal (key, "notes") || g_str_equal (key, "table_differences");
+  gboolean is_text = g_strv_contains (texts, key);
+
+  if (has_sentences || g_strv_contains (lists, key)
+      || (*cell != '\0' && g_str_equal (key, "next_launch_bounds")))
+    return read_list (wf_csv_unescape (cell), has_sentences);
+  if (*cell == '\0')
     return json_null ();
-  if (type == WF_CSV_TEXT)
-    return json_string (wf_csv_unescape (cell));
-  return type == WF_CSV_GUESSED ? guess_value (cell)
-                                : read_list (wf_csv_unescape (cell), type == WF_CSV_SENTENCES);
+  for (WfField field = 0; field < WF_N_FIELDS; field++)
+    is_text |= g_str_equal (key, wf_field_get_key (field)) && !wf_field_is_number (field);
+  return is_text ? json_string (wf_csv_unescape (cell)) : guess_value (cell);
 }
 
 /* In CSV, every line repeats the columns of the run's header, and one line has the summary. */
 static gboolean
-load_csv (WfRun *self, WfCsv *csv, GError **error)
+load_csv (WfValidation *self, WfCsv *csv, GError **error)
 {
   g_autoptr (json_t) closing = NULL;
   g_autoptr (GError) cause = NULL;
@@ -171,29 +185,33 @@ load_csv (WfRun *self, WfCsv *csv, GError **error)
         {
           const char *key = wf_csv_get_title (csv, i);
 
-          json_object_set_new (
-              row, key, read_cell (self->kind->get_csv_type (key), wf_csv_get_cell (csv, i)));
+          json_object_set_new (row, key, read_cell (key, wf_csv_get_cell (csv, i)));
         }
-      header = split_off (row, self->kind->header_keys);
-      summary = split_off (row, self->kind->summary_keys);
-      if ((self->state == WF_RUN_EMPTY && !wf_run_take (self, header, &cause))
-          || (json_object_size (row) > 0 && !wf_run_take (self, row, &cause)))
+      header = split_off (row, wf_validation_header_keys);
+      summary = split_off (row, wf_validation_summary_keys);
+      if ((self->state == WF_VALIDATION_EMPTY && !wf_validation_take (self, header, &cause))
+          || (json_object_size (row) > 0 && !wf_validation_take (self, row, &cause)))
         return wf_refuse (error, "line %d: %s", wf_csv_get_line (csv), cause->message);
       if (closing == NULL && closes_run (summary))
         closing = g_steal_pointer (&summary);
     }
   if (cause != NULL)
     return wf_refuse (error, "%s", cause->message);
-  return closing == NULL || wf_run_take (self, closing, error);
+  return closing == NULL || wf_validation_take (self, closing, error);
 }
 
-gboolean
-wf_run_load (WfRun *self, const char *bytes, gsize length, GError **error)
+WfValidation *
+wf_validation_load (const char *bytes, gsize length, GError **error)
 {
   const char *object = find_object (bytes, length);
   g_autoptr (WfCsv) csv = object == NULL ? wf_csv_new (bytes, length, is_header) : NULL;
+  g_autoptr (WfValidation) self = wf_validation_new ();
 
-  if (object != NULL)
-    return load_json (self, object, bytes + length, error);
-  return csv == NULL || load_csv (self, csv, error);
+  if ((object != NULL && !load_json (self, object, bytes + length, error))
+      || (csv != NULL && !load_csv (self, csv, error)))
+    return NULL;
+  if (self->state != WF_VALIDATION_EMPTY)
+    return g_steal_pointer (&self);
+  wf_refuse (error, "these are not results saved by “warpfit validate”");
+  return NULL;
 }
