@@ -103,11 +103,10 @@ kernels_sources = files('driver/wf-injection.c', 'probe/wf-ptx.c')
 if cudart_dep.found()
   kernels_sources += files(
     'driver/wf-cuda.c',
-    'driver/wf-function.c',
+    'driver/wf-driver.c',
     'probe/wf-gpu.c',
     'probe/wf-modules.c',
     'replay/wf-addresses.c',
-    'replay/wf-driver.c',
     'replay/wf-cuda-backend.c',
     'replay/wf-tools.c',
   )

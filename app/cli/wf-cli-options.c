@@ -38,35 +38,8 @@ get_placeholder (WfField field)
 }
 
 static void
-add_choice_flags (WfCli *self, GOptionContext *context)
+add_field_flags (WfCli *self, GOptionContext *context)
 {
-  const GOptionEntry entries[] = {
-    { "kernel", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->patterns,
-      "Only kernels that match: a name or a glob", "PATTERN" },
-    { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->excluded,
-      "Leave out the kernels that match", "PATTERN" },
-    G_OPTION_ENTRY_NULL,
-  };
-
-  g_option_context_add_main_entries (context, entries, NULL);
-}
-
-static void
-add_kernel_flags (WfCli *self, GOptionContext *context)
-{
-  const GOptionEntry entries[] = {
-    { "try-threads", 0, 0, G_OPTION_ARG_FILENAME, &self->tried_threads,
-      "Judge at this block size, whatever the input states", "N" },
-    { "any-size", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->vouched,
-      "Vouch that these kernels work at any block size", "PATTERN" },
-    { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
-      "Read the PTX of a large binary too" },
-    { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
-      "Let advice use more than 48 KiB of shared memory" },
-    { "encoding", 0, 0, G_OPTION_ARG_FILENAME, &self->encoding,
-      "The encoding of text that is not UTF-8", "NAME" },
-    G_OPTION_ENTRY_NULL,
-  };
   GOptionEntry fields[WF_N_FIELDS + 1] = { G_OPTION_ENTRY_NULL };
   GOptionGroup *group = g_option_group_new (
       "launch", "Launch fields, for each kernel whose input does not state them:", "", NULL, NULL);
@@ -80,21 +53,53 @@ add_kernel_flags (WfCli *self, GOptionContext *context)
                                     .arg_description = get_placeholder (field) };
   g_option_group_add_entries (group, fields);
   g_option_context_add_group (context, group);
-  g_option_context_add_main_entries (context, entries, NULL);
 }
 
+/* Adds the command's own flags and those of its groups, in the order of its help. */
 static void
-add_host_flags (WfCli *self, GOptionContext *context)
+add_flags (WfCli *self, const WfCommand *command, GOptionContext *context)
 {
-  const GOptionEntry entries[] = {
-    { "host", 0, 0, G_OPTION_ARG_FILENAME, &self->host_name, "Use a GPU server, through ssh",
+  const GOptionEntry host[] = {
+    { "host", 0, 0, G_OPTION_ARG_FILENAME, &self->host.name, "Use a GPU server, through ssh",
       "HOST" },
-    { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &self->remote_program,
+    { "remote-program", 0, 0, G_OPTION_ARG_FILENAME, &self->host.program,
       "Where warpfit is on that host", "PATH" },
     G_OPTION_ENTRY_NULL,
   };
+  const GOptionEntry choice[] = {
+    { "kernel", 'k', 0, G_OPTION_ARG_FILENAME_ARRAY, &self->patterns,
+      "Only kernels that match: a name or a glob", "PATTERN" },
+    { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->excluded,
+      "Leave out the kernels that match", "PATTERN" },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry kernels[] = {
+    { "try-threads", 0, 0, G_OPTION_ARG_FILENAME, &self->tried_threads,
+      "Judge at this block size, whatever the input states", "N" },
+    { "any-size", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->vouched,
+      "Vouch that these kernels work at any block size", "PATTERN" },
+    { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
+      "Read the PTX of a large binary too" },
+    { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
+      "Let advice use more than 48 KiB of shared memory" },
+    { "encoding", 0, 0, G_OPTION_ARG_FILENAME, &self->encoding,
+      "The encoding of text that is not UTF-8", "NAME" },
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry *const tables[] = {
+    command->options,
+    command->shared_options,
+    command->groups & WF_GROUP_HOST ? host : NULL,
+    command->groups & WF_GROUP_CHECKS ? wf_cli_check_options : NULL,
+    command->groups & (WF_GROUP_KERNELS | WF_GROUP_CHOICE) ? choice : NULL,
+    command->groups & WF_GROUP_KERNELS ? kernels : NULL,
+  };
 
-  g_option_context_add_main_entries (context, entries, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    if (tables[i] != NULL)
+      g_option_context_add_main_entries (context, tables[i], NULL);
+  if (command->groups & WF_GROUP_KERNELS)
+    add_field_flags (self, context);
 }
 
 static void
@@ -135,18 +140,7 @@ parse_flags (WfCli *self, const WfCommand *command, GStrv *args, GError **error)
 
   g_set_prgname (program);
   g_option_context_set_help_enabled (context, FALSE);
-  if (command->options != NULL)
-    g_option_context_add_main_entries (context, command->options, NULL);
-  if (command->shared_options != NULL)
-    g_option_context_add_main_entries (context, command->shared_options, NULL);
-  if (command->groups & WF_GROUP_HOST)
-    add_host_flags (self, context);
-  if (command->groups & WF_GROUP_CHECKS)
-    g_option_context_add_main_entries (context, wf_cli_check_options, NULL);
-  if (command->groups & (WF_GROUP_KERNELS | WF_GROUP_CHOICE))
-    add_choice_flags (self, context);
-  if (command->groups & WF_GROUP_KERNELS)
-    add_kernel_flags (self, context);
+  add_flags (self, command, context);
   g_option_context_add_main_entries (context, entries, NULL);
 
   if (!g_option_context_parse_strv (context, args, &cause))
@@ -221,9 +215,8 @@ parse_trial (WfCli *self, GError **error)
 }
 
 static gboolean
-parse_host (WfCli *self, GError **error)
+check_host (const WfCli *self, GError **error)
 {
-  self->host = (WfHost){ self->host_name, self->remote_program };
   if (self->host.name == NULL)
     return self->host.program == NULL || wf_refuse (error, "--remote-program needs --host");
   return wf_host_check (&self->host, error);
@@ -263,7 +256,7 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
     if (!wf_catalog_load_archs (self->catalog, self->arch_files[i], error))
       return FALSE;
   if (!choose_format (self, command, error) || !parse_fields (self, error)
-      || !parse_trial (self, error) || !parse_host (self, error)
+      || !parse_trial (self, error) || !check_host (self, error)
       || !wf_cli_parse_checks (self, error)
       || !wf_cli_protect (self, (const char *const *)self->arch_files, error))
     return FALSE;
@@ -324,24 +317,4 @@ wf_cli_parse_time (const char *flag, const char *text, gint64 *out_ms, GError **
         return TRUE;
       }
   return wf_refuse (error, "%s is “%s”: expected a time such as 30, 2.5s or 10m", flag, shown);
-}
-
-void
-wf_cli_clear (WfCli *self)
-{
-  g_strfreev (self->paths);
-  g_strfreev (self->tail);
-  g_free (self->host_name);
-  g_free (self->remote_program);
-  g_strfreev (self->patterns);
-  g_strfreev (self->excluded);
-  g_strfreev (self->vouched);
-  g_free (self->tried_threads);
-  g_strfreev (self->arch_files);
-  g_free (self->encoding);
-  g_free (self->output_path);
-  g_free (self->format_name);
-  for (WfField field = 0; field < WF_N_FIELDS; field++)
-    g_free (self->field_texts[field]);
-  g_clear_pointer (&self->catalog, wf_catalog_free);
 }

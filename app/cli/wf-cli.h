@@ -15,14 +15,14 @@ typedef enum
   WF_EXIT_INTERRUPTED = 130,
 } WfExit;
 
-/* A command's parsed arguments. */
+/* A command's parsed arguments, which last as long as the process. */
 typedef struct
 {
   GStrv paths; /* Never NULL. */
   GStrv tail;  /* What follows "--", or NULL. The command says what that means. */
   GStrv patterns, excluded, vouched, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
-  char *tried_threads, *host_name, *remote_program;
+  char *tried_threads;
   gboolean wants_help; /* The help has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;
@@ -84,7 +84,6 @@ const char *wf_cli_get_flag (WfField field);
 extern const char *const wf_cli_just_stdin[];
 
 gboolean wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error);
-void wf_cli_clear (WfCli *self);
 
 /* Reads @paths, fills in the flags' fields and evaluates the kernels; with no paths, the one launch
  * that the flags describe. Prints the warnings. */
@@ -161,5 +160,3 @@ extern const WfRemedies wf_cli_remedies;
 
 /* Prints @error, and a line of its own for each remedy, which starts with "hint: ". */
 void wf_cli_say_error (const GError *error);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfCli, wf_cli_clear)

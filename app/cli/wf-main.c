@@ -64,7 +64,7 @@ static WfExit
 run (char **argv, GError **error)
 {
   const WfCommand *command = find_command (argv[0], error);
-  g_auto (WfCli) cli = { 0 };
+  static WfCli cli;
 
   if (command == NULL || !check_client (argv, error) || !wf_cli_parse (&cli, command, argv, error))
     return WF_EXIT_BAD_INPUT;

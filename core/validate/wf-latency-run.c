@@ -1,11 +1,10 @@
 #include "validate/wf-latency-run.h"
 
-#include "base/wf-numbers.h"
+#include "base/wf-statistics.h"
 #include "hardware/wf-curve.h"
 #include "validate/wf-trial.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* One warp for each of an SM's four schedulers, with registers that allow full occupancy. */
 #define THREADS 128
@@ -60,14 +59,6 @@ find_levels (const WfArch *arch)
   return levels;
 }
 
-static int
-compare_rates (const void *a, const void *b)
-{
-  const double first = *(const double *)a, second = *(const double *)b;
-
-  return WF_COMPARE (first, second);
-}
-
 static gboolean
 time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint *point,
             GError **error)
@@ -97,8 +88,7 @@ time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint
       rates[MAX (i, 0)] = sample.ns > 0 ? work_per_iteration * sample.iterations / sample.ns : 0;
     }
 
-  qsort (rates, N_SAMPLES, sizeof *rates, compare_rates);
-  median = rates[N_SAMPLES / 2];
+  median = wf_median (rates, N_SAMPLES);
   spread = rates[N_SAMPLES - 1 - N_SAMPLES / 4] - rates[N_SAMPLES / 4];
   point->samples = N_SAMPLES;
   if (median > 0 && 100 * spread <= MAX_SPREAD_PERCENT * median)

@@ -74,38 +74,28 @@ read_driver_version (WfDevice *device)
 }
 
 gboolean
-wf_cuda_describe (int index, WfDevice *out_device, GError **error)
+wf_cuda_describe (int index, WfDevice *out_device, WfArch *out_arch, GError **error)
 {
-  struct cudaDeviceProp properties;
+  struct cudaDeviceProp p;
   int driver = 0;
 
-  if (!wf_cuda_check (cudaGetDeviceProperties (&properties, index), "describe itself", error)
+  if (!wf_cuda_check (cudaGetDeviceProperties (&p, index), "describe itself", error)
       || !wf_cuda_check (cudaDriverGetVersion (&driver), "describe its driver", error))
     return FALSE;
 
   *out_device = (WfDevice){
     .index = index,
-    .cc = properties.major * 10 + properties.minor,
-    .sm_count = properties.multiProcessorCount,
-    .max_warps_per_sm = properties.maxThreadsPerMultiProcessor / WF_WARP_SIZE,
-    .memory_bytes = (gint64)properties.totalGlobalMem,
+    .cc = p.major * 10 + p.minor,
+    .sm_count = p.multiProcessorCount,
+    .max_warps_per_sm = p.maxThreadsPerMultiProcessor / WF_WARP_SIZE,
+    .memory_bytes = (gint64)p.totalGlobalMem,
   };
-  g_strlcpy (out_device->name, properties.name, sizeof out_device->name);
+  g_strlcpy (out_device->name, p.name, sizeof out_device->name);
   g_strlcpy (out_device->driver_cuda, wf_word_cuda_version (driver).text,
              sizeof out_device->driver_cuda);
   g_strlcpy (out_device->runtime_cuda, wf_word_cuda_version (CUDART_VERSION).text,
              sizeof out_device->runtime_cuda);
   read_driver_version (out_device);
-  return TRUE;
-}
-
-gboolean
-wf_cuda_read_properties (int index, WfArch *out_arch, GError **error)
-{
-  struct cudaDeviceProp p;
-
-  if (!wf_cuda_check (cudaGetDeviceProperties (&p, index), "describe itself", error))
-    return FALSE;
 
   *out_arch = (WfArch){
     .max_warps_per_sm = p.maxThreadsPerMultiProcessor / WF_WARP_SIZE,
@@ -122,6 +112,6 @@ wf_cuda_read_properties (int index, WfArch *out_arch, GError **error)
     .reserved_shared_per_block = (int)p.reservedSharedMemPerBlock,
     .max_cluster_portable = p.clusterLaunch,
   };
-  wf_arch_set_cc (out_arch, p.major * 10 + p.minor);
+  wf_arch_set_cc (out_arch, out_device->cc);
   return TRUE;
 }

@@ -10,6 +10,5 @@ gboolean wf_cuda_check (cudaError_t status, const char *action, GError **error);
 /* The number of devices; or 0, with the reason why there is none. */
 int wf_cuda_count_devices (GError **error);
 
-/* Neither of these creates a context on the device. */
-gboolean wf_cuda_describe (int index, WfDevice *out_device, GError **error);
-gboolean wf_cuda_read_properties (int index, WfArch *out_arch, GError **error);
+/* Describes a device and the limits that it reports, without creating a context on it. */
+gboolean wf_cuda_describe (int index, WfDevice *out_device, WfArch *out_arch, GError **error);

@@ -1,10 +1,19 @@
-/* Launches probes through the CUDA runtime. */
+/* Launches probes on a real GPU. */
 
 #include "probe/wf-gpu.h"
 
 #include "base/wf-error.h"
 #include "driver/wf-cuda.h"
 #include "probe/wf-modules.h"
+
+/* The driver numbers its errors as the runtime does, and they are reported by the runtime's names.
+ * It numbers its cache preferences as we do. */
+#define SAME(a, b) G_STATIC_ASSERT ((int)(a) == (int)(b))
+SAME (CUDA_ERROR_INVALID_PTX, cudaErrorInvalidPtx);
+SAME (CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, cudaErrorLaunchOutOfResources);
+SAME (CU_FUNC_CACHE_PREFER_SHARED, WF_CACHE_SHARED);
+SAME (CU_FUNC_CACHE_PREFER_L1, WF_CACHE_L1);
+SAME (CU_FUNC_CACHE_PREFER_EQUAL, WF_CACHE_EQUAL);
 
 /* The grid has this many more blocks per SM than the device says it can hold, so that every SM
  * fills. */
@@ -23,7 +32,7 @@ typedef struct
   WfModules *modules;
   WfProbeCounters *device_counters, counters;
 
-  guint8 *buffer; /* Made on first launch. */
+  guint8 *buffer; /* Made on first use. */
   gsize buffer_bytes;
   /* Each run continues where the last one ended, so that its data is not cached. */
   guint64 buffer_offset;
@@ -42,79 +51,86 @@ is_refusal (cudaError_t status)
  * to more shared memory is refused, the launch is still tried, so that its own refusal is what is
  * reported. */
 static gboolean
-configure (const Gpu *self, const WfFunction *function, const WfDemand *demand, GError **error)
+configure (const Gpu *self, const WfModule *module, const WfDemand *demand, GError **error)
 {
-  static const enum cudaFuncCache preferences[] = {
-    [WF_CACHE_NONE] = cudaFuncCachePreferNone,
-    [WF_CACHE_SHARED] = cudaFuncCachePreferShared,
-    [WF_CACHE_L1] = cudaFuncCachePreferL1,
-    [WF_CACHE_EQUAL] = cudaFuncCachePreferEqual,
-  };
   const WfArch *properties = &self->bench.properties;
   const int without_opt_in = properties->default_max_shared_per_block - demand->static_smem;
   const int percent = demand->carveout_percent != WF_UNKNOWN ? demand->carveout_percent
-                                                             : cudaSharedmemCarveoutDefault;
-  const cudaError_t statuses[] = {
-    wf_function_set (function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                     MAX (demand->dynamic_smem, without_opt_in)),
-    wf_function_set (function, cudaFuncAttributePreferredSharedMemoryCarveout, percent),
-    wf_function_set_cache (function, preferences[demand->cache]),
+                                                             : CU_SHAREDMEM_CARVEOUT_DEFAULT;
+  const CUresult statuses[] = {
+    wf_driver.set_attribute (module->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                             MAX (demand->dynamic_smem, without_opt_in)),
+    wf_driver.set_attribute (module->function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                             percent),
+    wf_driver.set_cache (module->function, (CUfunc_cache)demand->cache),
     properties->max_cluster_portable == 0
-        ? cudaSuccess
-        : wf_function_set (function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+        ? CUDA_SUCCESS
+        : wf_driver.set_attribute (module->function,
+                                   CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
-    if (!is_refusal (statuses[i]) && !wf_cuda_check (statuses[i], "set up a probe", error))
+    if (!is_refusal ((cudaError_t)statuses[i])
+        && !wf_cuda_check ((cudaError_t)statuses[i], "set up a probe", error))
       return FALSE;
   return TRUE;
 }
 
 /* The result borrows @cluster. */
-static cudaLaunchConfig_t
-plan_grid (const Gpu *self, const WfDemand *demand, int blocks_per_sm, cudaLaunchAttribute *cluster)
+static CUlaunchConfig
+plan_grid (const Gpu *self, const WfDemand *demand, int blocks_per_sm, CUlaunchAttribute *cluster)
 {
   const guint size = MAX (demand->cluster, 1);
   const guint blocks = blocks_per_sm * self->bench.device.sm_count;
   const WfShape shape = demand->shape.x > 0 ? demand->shape : (WfShape){ demand->threads, 1, 1 };
 
-  *cluster = (cudaLaunchAttribute){ .id = cudaLaunchAttributeClusterDimension,
-                                    .val.clusterDim = { size, 1, 1 } };
-  return (cudaLaunchConfig_t){
-    .gridDim = { (blocks + size - 1) / size * size, 1, 1 },
-    .blockDim = { shape.x, MAX (shape.y, 1), MAX (shape.z, 1) },
-    .dynamicSmemBytes = demand->dynamic_smem,
-    .attrs = cluster,
+  *cluster = (CUlaunchAttribute){ .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                  .value.clusterDim = { size, 1, 1 } };
+  return (CUlaunchConfig){
+    .gridDimX = (blocks + size - 1) / size * size,
+    .gridDimY = 1,
+    .gridDimZ = 1,
+    .blockDimX = shape.x,
+    .blockDimY = MAX (shape.y, 1),
+    .blockDimZ = MAX (shape.z, 1),
+    .sharedMemBytes = demand->dynamic_smem,
+    .attrs = demand->cluster > 0 ? cluster : NULL,
     .numAttrs = demand->cluster > 0,
   };
 }
 
 /* Runs the kernel to its end and fetches its counters. */
 static cudaError_t
-run (Gpu *self, const WfFunction *function, const cudaLaunchConfig_t *config,
-     WfPtxArguments arguments)
+run (Gpu *self, const WfModule *module, const CUlaunchConfig *config, WfPtxArguments arguments)
 {
   void *parameters[] = { &arguments };
   cudaError_t status = cudaMemsetAsync (self->device_counters, 0, sizeof (WfProbeCounters), NULL);
 
   arguments.counters = (guintptr)self->device_counters;
   if (status == cudaSuccess)
-    status = wf_function_launch (function, config, parameters);
+    status = (cudaError_t)wf_driver.launch (config, module->function, parameters, NULL);
   if (status == cudaSuccess)
     status = cudaMemcpy (&self->counters, self->device_counters, sizeof (WfProbeCounters),
                          cudaMemcpyDeviceToHost);
   return status;
 }
 
+/* Programs ask the runtime, so its answer is the one to compare with. An older runtime refuses
+ * kernels that nvcc did not register, and leaves only the driver's answer. */
 static void
-ask_runtime (const WfFunction *function, const cudaLaunchConfig_t *config, int threads,
-             WfCount *count)
+ask_runtime (const WfModule *module, const CUlaunchConfig *config, int threads, WfCount *count)
 {
-  if (wf_function_ask_blocks (function, threads, config->dynamicSmemBytes, &count->runtime_blocks)
-      != cudaSuccess)
-    count->runtime_blocks = WF_UNKNOWN;
+  int *blocks = &count->runtime_blocks;
+
+  if (CUDART_VERSION >= 13000
+          ? cudaOccupancyMaxActiveBlocksPerMultiprocessor (blocks, module->entry, threads,
+                                                           config->sharedMemBytes)
+                != cudaSuccess
+          : wf_driver.count_blocks (blocks, module->function, threads, config->sharedMemBytes)
+                != CUDA_SUCCESS)
+    *blocks = WF_UNKNOWN;
   if (config->numAttrs > 0
-      && wf_function_ask_clusters (function, config, &count->clusters) != cudaSuccess)
+      && wf_driver.count_clusters (&count->clusters, module->function, config) != CUDA_SUCCESS)
     count->clusters = WF_UNKNOWN;
 }
 
@@ -143,26 +159,26 @@ static gboolean
 count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *out, GError **error)
 {
   Gpu *self = (Gpu *)bench;
-  cudaLaunchAttribute cluster;
-  const cudaLaunchConfig_t config = plan_grid (
+  CUlaunchAttribute cluster;
+  const CUlaunchConfig config = plan_grid (
       self, &probe->demand, bench->properties.max_blocks_per_sm + SURPLUS_BLOCKS, &cluster);
   const WfModule *module = wf_modules_get (self->modules, probe);
   cudaError_t status;
 
   *out = WF_NO_COUNT (WF_OUTCOME_UNBUILT);
-  if (module->status == cudaErrorInvalidPtx)
+  if (module->status == CUDA_ERROR_INVALID_PTX)
     {
-      out->refusal = cudaGetErrorName (module->status);
+      out->refusal = cudaGetErrorName (cudaErrorInvalidPtx);
       return TRUE;
     }
-  if (!wf_cuda_check (module->status, "compile a probe", error)
-      || !configure (self, module->function, &probe->demand, error))
+  if (!wf_cuda_check ((cudaError_t)module->status, "compile a probe", error)
+      || !configure (self, module, &probe->demand, error))
     return FALSE;
 
-  out->registers = module->attributes.numRegs;
-  out->static_smem = (int)module->attributes.sharedSizeBytes;
-  ask_runtime (module->function, &config, probe->demand.threads, out);
-  status = run (self, module->function, &config, (WfPtxArguments){ .hold_clocks = hold_clocks });
+  out->registers = module->registers;
+  out->static_smem = module->static_smem;
+  ask_runtime (module, &config, probe->demand.threads, out);
+  status = run (self, module, &config, (WfPtxArguments){ .hold_clocks = hold_clocks });
   if (is_refusal (status))
     {
       out->outcome = WF_OUTCOME_REFUSED;
@@ -207,10 +223,10 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
                GError **error)
 {
   Gpu *self = (Gpu *)bench;
-  cudaLaunchAttribute cluster;
-  const cudaLaunchConfig_t config = plan_grid (self, &probe->demand, blocks, &cluster);
+  CUlaunchAttribute cluster;
+  const CUlaunchConfig config = plan_grid (self, &probe->demand, blocks, &cluster);
   const WfModule *module = wf_modules_get (self->modules, probe);
-  const guint step = config.gridDim.x * config.blockDim.x * probe->operations * WF_PROBE_LOAD_BYTES;
+  const guint step = config.gridDimX * config.blockDimX * probe->operations * WF_PROBE_LOAD_BYTES;
   WfPtxArguments arguments = { .work_clocks = clocks };
 
   if (probe->workload == WF_WORKLOAD_MEMORY)
@@ -222,9 +238,9 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
       arguments.offset = self->buffer_offset % arguments.limit / step * step;
     }
 
-  if (!wf_cuda_check (module->status, "compile a probe", error)
-      || !configure (self, module->function, &probe->demand, error)
-      || !wf_cuda_check (run (self, module->function, &config, arguments), "time a kernel", error))
+  if (!wf_cuda_check ((cudaError_t)module->status, "compile a probe", error)
+      || !configure (self, module, &probe->demand, error)
+      || !wf_cuda_check (run (self, module, &config, arguments), "time a kernel", error))
     return FALSE;
   self->buffer_offset = arguments.offset + self->counters.most_iterations * step;
   out->iterations = (gint64)self->counters.warp_iterations * WF_WARP_SIZE;
@@ -271,8 +287,8 @@ wf_gpu_open (int index, GError **error)
   *bench = (WfBench){
     .prepare = prepare, .count = count_blocks, .time = time_workload, .free = free_gpu
   };
-  if (!wf_cuda_describe (index, &bench->device, error)
-      || !wf_cuda_read_properties (index, &bench->properties, error)
+  if (!wf_cuda_describe (index, &bench->device, &bench->properties, error)
+      || !wf_driver_start (error)
       || !wf_cuda_check (cudaSetDevice (index), "start a context", error)
       || !wf_cuda_check (cudaMalloc (&counters, sizeof (WfProbeCounters)), "start a context",
                          error))
@@ -290,7 +306,7 @@ wf_gpu_list (GError **error)
 
   g_array_set_size (devices, wf_cuda_count_devices (error));
   for (guint i = 0; i < devices->len; i++)
-    if (!wf_cuda_describe (i, &g_array_index (devices, WfDevice, i), error))
+    if (!wf_cuda_describe (i, &g_array_index (devices, WfDevice, i), &(WfArch){ 0 }, error))
       return NULL;
   return devices->len > 0 ? g_steal_pointer (&devices) : NULL;
 }

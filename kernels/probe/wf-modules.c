@@ -1,5 +1,6 @@
 #include "probe/wf-modules.h"
 
+#include <cuda_runtime_api.h>
 #include <string.h>
 
 /* How many probes are compiled together: enough to keep several cores busy, and few enough that
@@ -32,7 +33,7 @@ free_module (gpointer item)
 {
   WfModule *module = item;
 
-  g_clear_pointer (&module->function, wf_function_free);
+  g_clear_pointer (&module->library, wf_driver.unload_library);
   g_free (module);
 }
 
@@ -61,11 +62,26 @@ compile (gpointer item, gpointer user_data)
   const WfModules *self = user_data;
   WfModule *module = item;
   g_autofree char *ptx = wf_ptx_dup_module (&module->kernel, self->cc, self->cuda_version);
-
+  CUlibrary library = NULL;
   /* A new thread has no current device. */
-  module->status = cudaSetDevice (self->index);
-  if (module->status == cudaSuccess)
-    module->status = wf_function_load (ptx, WF_PTX_ENTRY, &module->function, &module->attributes);
+  CUresult status = (CUresult)cudaSetDevice (self->index);
+
+  if (status == CUDA_SUCCESS)
+    status = wf_driver.load_library (&library, ptx, NULL, NULL, 0, NULL, NULL, 0);
+  if (status == CUDA_SUCCESS)
+    {
+      module->library = library;
+      status = wf_driver.get_kernel (&module->entry, library, WF_PTX_ENTRY);
+    }
+  if (status == CUDA_SUCCESS)
+    status = wf_driver.get_kernel_function (&module->function, module->entry);
+  if (status == CUDA_SUCCESS)
+    status = wf_driver.get_attribute (&module->registers, CU_FUNC_ATTRIBUTE_NUM_REGS,
+                                      module->function);
+  if (status == CUDA_SUCCESS)
+    status = wf_driver.get_attribute (&module->static_smem, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                                      module->function);
+  module->status = status;
 }
 
 /* Adds an uncompiled module for @probe and returns it, or returns NULL if one exists already. */

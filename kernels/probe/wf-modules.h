@@ -1,18 +1,20 @@
 #pragma once
 
-#include "driver/wf-function.h"
+#include "driver/wf-driver.h"
 #include "probe/wf-ptx.h"
 
 /* A probe that the driver has compiled, or tried to. */
 typedef struct
 {
   WfPtxKernel kernel; /* It comes first, so that a pointer to the module is also its hash key. */
-  cudaError_t status;
-  WfFunction *function; /* NULL unless the status is success. */
-  struct cudaFuncAttributes attributes;
+  CUresult status;    /* The members below are valid only if this is success. */
+  CUlibrary library;
+  CUkernel entry;
+  CUfunction function;
+  int registers, static_smem;
 } WfModule;
 
-/* The modules of one device. */
+/* The modules of one device. wf_driver_start() must have succeeded. */
 typedef struct WfModules WfModules;
 
 WfModules *wf_modules_new (const WfDevice *device);

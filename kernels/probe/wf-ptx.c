@@ -9,7 +9,7 @@
  * register allowed. */
 #define SURPLUS_VALUES 8
 
-#define TALLY(member) ((int)G_STRUCT_OFFSET (WfProbeCounters, member))
+#define COUNTER(member) ((int)G_STRUCT_OFFSET (WfProbeCounters, member))
 #define SLOT(member) ((int)G_STRUCT_OFFSET (WfSlot, member))
 #define ARGUMENT(member) ((int)G_STRUCT_OFFSET (WfPtxArguments, member))
 
@@ -66,13 +66,13 @@ append_opening (GString *out, const WfPtxKernel *kernel)
                           "{\n"
                           "  .reg .pred %%p, %%follower, %%first_lane;\n"
                           "  .reg .b32 %%a, %%b, %%sm, %%done, %%at, %%step, %%limit, %%v<%d>;\n"
-                          "  .reg .b64 %%tally, %%slot, %%hold, %%first, %%arrival, %%then;\n"
+                          "  .reg .b64 %%counters, %%slot, %%hold, %%first, %%arrival, %%then;\n"
                           "  .reg .b64 %%x, %%y, %%buffer;\n",
                           kernel->registers + SURPLUS_VALUES);
   if (kernel->static_smem > 0)
     g_string_append_printf (out, "  .shared .align 1 .b8 tile[%d];\n", kernel->static_smem);
   g_string_append_printf (out,
-                          "  ld.param.u64 %%tally, [args+%d];\n"
+                          "  ld.param.u64 %%counters, [args+%d];\n"
                           "  ld.param.u32 %%hold, [args+%d];\n"
                           "  mov.u32 %%a, %%tid.x;\n"
                           "  mov.u32 %%b, %%tid.y;\n"
@@ -91,7 +91,7 @@ append_arrival (GString *out, const char *guard)
   g_string_append_printf (out,
                           "  mov.u32 %%sm, %%smid;\n"
                           "  and.b32 %%a, %%sm, %d;\n"
-                          "  mad.wide.u32 %%slot, %%a, %d, %%tally;\n"
+                          "  mad.wide.u32 %%slot, %%a, %d, %%counters;\n"
                           "  mov.u64 %%arrival, %%clock64;\n"
                           "  mov.u64 %%first, 0;\n"
                           "  %satom.global.cas.b64 %%first, [%%slot], 0, %%arrival;\n"
@@ -167,9 +167,9 @@ append_ballast (GString *out, const WfPtxKernel *kernel)
   if (kernel->static_smem > 0)
     g_string_append (out, "  st.volatile.shared.u8 [tile], %a;\n");
   for (int i = 0; i < n_values; i++)
-    g_string_append_printf (out, "  ld.volatile.global.u32 %%v%d, [%%tally+%d];\n", i, 4 * i);
+    g_string_append_printf (out, "  ld.volatile.global.u32 %%v%d, [%%counters+%d];\n", i, 4 * i);
   for (int i = 0; i < n_values; i++)
-    g_string_append_printf (out, "  st.volatile.global.u32 [%%tally+%d], %%v%d;\n", 4 * i, i);
+    g_string_append_printf (out, "  st.volatile.global.u32 [%%counters+%d], %%v%d;\n", 4 * i, i);
 }
 
 /* Each warp reads whole lines of its own, and the grid sweeps through the buffer. The loads of an
@@ -240,10 +240,10 @@ append_workload (GString *out, const WfPtxKernel *kernel)
                           "  setp.eq.u32 %%first_lane, %%a, 0;\n"
                           "  mov.u64 %%x, %%globaltimer;\n"
                           "  not.b64 %%x, %%x;\n"
-                          "  @!%%follower red.global.max.u64 [%%tally+%d], %%x;\n"
+                          "  @!%%follower red.global.max.u64 [%%counters+%d], %%x;\n"
                           "  ld.param.u32 %%hold, [args+%d];\n"
                           "  mov.u32 %%done, 0;\n",
-                          TALLY (inverted_start_ns), ARGUMENT (work_clocks));
+                          COUNTER (inverted_start_ns), ARGUMENT (work_clocks));
   append_arrival (out, "@%first_lane ");
   g_string_append (out, "  mov.b64 {%a, %b}, %first;\n"
                         "  shfl.sync.idx.b32 %a, %a, 0, 31, -1;\n"
@@ -263,15 +263,15 @@ append_workload (GString *out, const WfPtxKernel *kernel)
                           "  cvt.u64.u32 %%x, %%done;\n"
                           "  barrier.sync 0;\n"
                           "  mov.u64 %%y, %%globaltimer;\n"
-                          "  @!%%follower red.global.max.u64 [%%tally+%d], %%y;\n"
-                          "  @%%first_lane red.global.add.u64 [%%tally+%d], %%x;\n"
-                          "  @%%first_lane red.global.max.u64 [%%tally+%d], %%x;\n",
-                          TALLY (end_ns), TALLY (warp_iterations), TALLY (most_iterations));
+                          "  @!%%follower red.global.max.u64 [%%counters+%d], %%y;\n"
+                          "  @%%first_lane red.global.add.u64 [%%counters+%d], %%x;\n"
+                          "  @%%first_lane red.global.max.u64 [%%counters+%d], %%x;\n",
+                          COUNTER (end_ns), COUNTER (warp_iterations), COUNTER (most_iterations));
 
   append_dead_end (out);
   for (int i = 0; i < kernel->operations && kernel->workload == WF_WORKLOAD_ARITHMETIC; i++)
     g_string_append_printf (out, "  xor.b32 %%b, %%b, %%v%d;\n", i);
-  g_string_append (out, "  st.global.u32 [%tally], %b;\n");
+  g_string_append (out, "  st.global.u32 [%counters], %b;\n");
 }
 
 char *

@@ -1,6 +1,6 @@
 #include "replay/wf-addresses.h"
 
-#include "replay/wf-driver.h"
+#include "driver/wf-driver.h"
 
 /* CU_MEM_LOCATION_TYPE_HOST_NUMA, which the headers have from CUDA 12.2 on. */
 #define LOCATION_HOST_NUMA 3

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "replay/wf-driver.h"
+#include "driver/wf-driver.h"
 #include "replay/wf-replay-backend.h"
 
 /* The helper kernels of a replay, which hash memory and keep the GPU busy, and a timer made of CUDA

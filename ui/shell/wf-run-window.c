@@ -7,13 +7,28 @@
 
 #include <string.h>
 
+static const struct
+{
+  const char *label; /* NULL if the entry shares the row of the one before. */
+  const char *placeholder;
+  const char *chooser; /* The title of its file chooser, or NULL. */
+} fields[WF_N_PROGRAM_PARTS] = {
+  [WF_PROGRAM_PATH] = { "_Program", "./app or python3", "Choose a Program" },
+  [WF_PROGRAM_ARGUMENTS] = { "_Arguments", "--size 4096 'my input.dat'" },
+  [WF_PROGRAM_FOLDER] = { "_Folder", "Where it starts", "Choose a Folder" },
+  [WF_PROGRAM_ENVIRONMENT] = { "_Environment", "CUDA_VISIBLE_DEVICES=1 PATH=~/venv/bin:$PATH" },
+  [WF_PROGRAM_HOST] = { "SSH _Host", "This machine, or user@server" },
+  [WF_PROGRAM_REMOTE_WARPFIT] = { NULL, "Path of warpfit there" },
+};
+
 struct _WfRunWindow
 {
   AdwWindow parent_instance;
   GtkEditable *entries[WF_N_PROGRAM_PARTS];
   GtkLabel *purpose, *problem;
   GtkButton *start;
-  GtkWidget *choose_program, *choose_folder, *recent_group;
+  GtkGrid *form;
+  GtkWidget *choosers[WF_N_PROGRAM_PARTS], *recent_group;
   GtkListBox *recent;
 
   GPtrArray *programs;
@@ -82,8 +97,8 @@ on_host_edited (WfRunWindow *self)
 {
   const gboolean is_here = *gtk_editable_get_text (self->entries[WF_PROGRAM_HOST]) == '\0';
 
-  gtk_widget_set_sensitive (self->choose_program, is_here);
-  gtk_widget_set_sensitive (self->choose_folder, is_here);
+  gtk_widget_set_sensitive (self->choosers[WF_PROGRAM_PATH], is_here);
+  gtk_widget_set_sensitive (self->choosers[WF_PROGRAM_FOLDER], is_here);
   gtk_widget_set_visible (GTK_WIDGET (self->entries[WF_PROGRAM_REMOTE_WARPFIT]), !is_here);
 }
 
@@ -98,10 +113,10 @@ on_recent_chosen (WfRunWindow *self, GtkListBoxRow *row)
 static void
 on_choose (WfRunWindow *self, GtkWidget *button)
 {
-  if (button == self->choose_program)
-    wf_dialog_choose (GTK_WINDOW (self), "Choose a Program", FALSE, "run.set-program");
-  else
-    wf_dialog_choose (GTK_WINDOW (self), "Choose a Folder", TRUE, "run.set-folder");
+  const gboolean is_folder = button == self->choosers[WF_PROGRAM_FOLDER];
+
+  wf_dialog_choose (GTK_WINDOW (self), gtk_widget_get_tooltip_text (button), is_folder,
+                    is_folder ? "run.set-folder" : "run.set-program");
 }
 
 static void
@@ -136,27 +151,57 @@ wf_run_window_class_init (WfRunWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                WF_RESOURCE ("shell/wf-run-window.ui"));
-  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
-    gtk_widget_class_bind_template_child_full (widget_class, wf_program_part_get_key (part), FALSE,
-                                               G_STRUCT_OFFSET (WfRunWindow, entries)
-                                                   + part * sizeof (GtkEditable *));
+  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, form);
   gtk_widget_class_bind_template_child (widget_class, WfRunWindow, purpose);
   gtk_widget_class_bind_template_child (widget_class, WfRunWindow, problem);
   gtk_widget_class_bind_template_child (widget_class, WfRunWindow, start);
-  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, choose_program);
-  gtk_widget_class_bind_template_child (widget_class, WfRunWindow, choose_folder);
   gtk_widget_class_bind_template_child (widget_class, WfRunWindow, recent_group);
   gtk_widget_class_bind_template_child (widget_class, WfRunWindow, recent);
   gtk_widget_class_bind_template_callback (widget_class, on_start);
-  gtk_widget_class_bind_template_callback (widget_class, on_host_edited);
   gtk_widget_class_bind_template_callback (widget_class, on_recent_chosen);
-  gtk_widget_class_bind_template_callback (widget_class, on_choose);
+}
+
+static void
+add_field (WfRunWindow *self, WfProgramPart part)
+{
+  GtkWidget *entry
+      = g_object_new (GTK_TYPE_ENTRY, "activates-default", TRUE, "placeholder-text",
+                      fields[part].placeholder, "hexpand", fields[part].label != NULL, NULL);
+  const int row = (int)part - (fields[part].label == NULL);
+  GtkBox *box;
+
+  if (fields[part].label != NULL)
+    {
+      gtk_grid_attach (self->form,
+                       g_object_new (GTK_TYPE_LABEL, "label", fields[part].label, "use-underline",
+                                     TRUE, "mnemonic-widget", entry, "xalign", 1.0, NULL),
+                       0, row, 1, 1);
+      gtk_grid_attach (self->form, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0), 1, row, 1, 1);
+    }
+  box = GTK_BOX (gtk_grid_get_child_at (self->form, 1, row));
+  gtk_widget_add_css_class (GTK_WIDGET (box), "linked");
+  gtk_box_append (box, entry);
+  self->entries[part] = GTK_EDITABLE (entry);
+  if (fields[part].chooser == NULL)
+    return;
+  self->choosers[part] = gtk_button_new_from_icon_name ("folder-open-symbolic");
+  wf_widget_set_tooltip (self->choosers[part], fields[part].chooser);
+  wf_widget_set_name (self->choosers[part], fields[part].chooser);
+  g_signal_connect_swapped (self->choosers[part], "clicked", G_CALLBACK (on_choose), self);
+  gtk_box_append (box, self->choosers[part]);
 }
 
 static void
 wf_run_window_init (WfRunWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
+    add_field (self, part);
+  gtk_editable_set_max_width_chars (self->entries[WF_PROGRAM_REMOTE_WARPFIT], 22);
+  wf_widget_set_name (GTK_WIDGET (self->entries[WF_PROGRAM_REMOTE_WARPFIT]), "Remote Program");
+  g_signal_connect_swapped (self->entries[WF_PROGRAM_HOST], "changed", G_CALLBACK (on_host_edited),
+                            self);
+  on_host_edited (self);
 }
 
 static void

@@ -1,4 +1,4 @@
-#include "replay/wf-driver.h"
+#include "driver/wf-driver.h"
 
 #include "base/wf-error.h"
 
@@ -23,7 +23,7 @@ wf_driver_start (GError **error)
   typeof (cuGetProcAddress) *find = library != NULL ? dlsym (library, "cuGetProcAddress_v2") : NULL;
   gboolean is_whole = find != NULL;
 
-  WF_REPLAY_FUNCTIONS (LOOK_UP)
+  WF_DRIVER_FUNCTIONS (LOOK_UP)
   if (!is_whole)
     return wf_unavailable (error, "there is no NVIDIA driver of CUDA 12 or later");
   return wf_driver_check (wf_driver.init (0), error);

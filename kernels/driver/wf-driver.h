@@ -3,10 +3,12 @@
 #include <cuda.h>
 #include <glib.h>
 
-/* The functions of the driver that a replay calls. It cannot use the runtime, which would make a
- * context before the capture's addresses are reserved. */
+/* The functions of the driver that probes and replays call. They are looked up at run time, so the
+ * program needs no libcuda to start. A replay cannot use the runtime, which would make a context
+ * before the capture's addresses are reserved. A probe cannot be launched through it, because the
+ * runtime of CUDA 12.0 knows only the kernels that nvcc registered. */
 
-#define WF_REPLAY_FUNCTIONS(EACH)                                                                  \
+#define WF_DRIVER_FUNCTIONS(EACH)                                                                  \
   EACH (cuInit, init)                                                                              \
   EACH (cuGetErrorString, get_error_string)                                                        \
   EACH (cuDeviceGetCount, count_devices)                                                           \
@@ -26,6 +28,10 @@
   EACH (cuMemcpyDtoH, read)                                                                        \
   EACH (cuMemcpyDtoDAsync, copy)                                                                   \
   EACH (cuMemsetD8Async, fill)                                                                     \
+  EACH (cuLibraryLoadData, load_library)                                                           \
+  EACH (cuLibraryUnload, unload_library)                                                           \
+  EACH (cuLibraryGetKernel, get_kernel)                                                            \
+  EACH (cuKernelGetFunction, get_kernel_function)                                                  \
   EACH (cuModuleLoadData, load_module)                                                             \
   EACH (cuModuleGetFunction, get_function)                                                         \
   EACH (cuModuleGetGlobal, get_variable)                                                           \
@@ -33,6 +39,7 @@
   EACH (cuFuncSetAttribute, set_attribute)                                                         \
   EACH (cuFuncSetCacheConfig, set_cache)                                                           \
   EACH (cuOccupancyMaxActiveBlocksPerMultiprocessor, count_blocks)                                 \
+  EACH (cuOccupancyMaxActiveClusters, count_clusters)                                              \
   EACH (cuLaunchKernelEx, launch)                                                                  \
   EACH (cuEventCreate, create_event)                                                               \
   EACH (cuEventRecord, record_event)                                                               \
@@ -41,11 +48,11 @@
   EACH (cuEventElapsedTime, get_elapsed_time)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a member. */
-#define WF_REPLAY_POINTER(function, member) typeof (function) *member;
+#define WF_DRIVER_POINTER(function, member) typeof (function) *member;
 
 typedef struct
 {
-  WF_REPLAY_FUNCTIONS (WF_REPLAY_POINTER)
+  WF_DRIVER_FUNCTIONS (WF_DRIVER_POINTER)
 } WfDriver;
 
 extern WfDriver wf_driver;
