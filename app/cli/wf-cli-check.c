@@ -85,8 +85,10 @@ warn_of_policy (void)
     }
 }
 
-static void
-say_violations (const GArray *violations, gboolean waived)
+/* Returns how many there were. Regressions are left out if the diff goes to stdout, where they are
+ * already shown. */
+static guint
+say_violations (const WfCli *self, const GArray *violations, gboolean waived)
 {
   guint n_found = 0;
 
@@ -95,7 +97,9 @@ say_violations (const GArray *violations, gboolean waived)
       const WfViolation *violation = &g_array_index (violations, WfViolation, i);
       g_autofree char *text = NULL, *line = NULL;
 
-      if ((violation->waiver != NULL) != waived || n_found++ >= MAX_PRINTED_LINES)
+      if ((violation->waiver != NULL) != waived
+          || (self->output_path == NULL && wf_violation_is_regression (violation))
+          || n_found++ >= MAX_PRINTED_LINES)
         continue;
       text = wf_violation_dup_text (violation);
       line = wf_text_dup_line (text, G_MAXINT);
@@ -104,6 +108,7 @@ say_violations (const GArray *violations, gboolean waived)
   if (n_found > MAX_PRINTED_LINES)
     wf_cli_say ("and %s more; --format json lists them all",
                 WF_COUNT (n_found - MAX_PRINTED_LINES));
+  return n_found;
 }
 
 static void
@@ -131,33 +136,15 @@ say_failure (const GArray *violations, const WfReport *report)
     wf_cli_say ("the check failed, because not everything could be checked");
 }
 
-/* The violations to print on stderr. Regressions are left out if the diff goes to stdout, where
- * they are already shown. */
-static GArray *
-dup_untold (const WfCli *self, const GArray *violations)
-{
-  GArray *untold = g_array_new (FALSE, FALSE, sizeof (WfViolation));
-
-  for (guint i = 0; i < violations->len; i++)
-    if (self->output_path != NULL
-        || !wf_violation_is_regression (&g_array_index (violations, WfViolation, i)))
-      g_array_append_val (untold, g_array_index (violations, WfViolation, i));
-  return untold;
-}
-
 WfExit
 wf_cli_conclude (const WfCli *self, const GArray *violations, const WfReport *report)
 {
-  g_autoptr (GArray) untold = NULL;
-
   if (violations == NULL)
     return WF_EXIT_DONE;
   if (gate.policy != NULL && self->patterns == NULL)
     warn_of_policy ();
-  untold = dup_untold (self, violations);
-  say_violations (untold, TRUE);
-  say_violations (untold, FALSE);
-  if (!wf_violations_pass (untold))
+  say_violations (self, violations, TRUE);
+  if (say_violations (self, violations, FALSE) > 0)
     say_failure (violations, report);
   return wf_violations_pass (violations) ? WF_EXIT_DONE : WF_EXIT_CHECK_FAILED;
 }

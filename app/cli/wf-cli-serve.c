@@ -33,11 +33,11 @@ send_result (const char *line, gpointer unused, GError **error)
 static gboolean
 serve_validation (WfMembers job, WfCatalog *catalog, GError **error)
 {
-  g_auto (WfRequest) request = { .remedies = &wf_cli_remedies };
+  g_auto (WfValidationJob) request = { .remedies = &wf_cli_remedies };
   g_autoptr (WfValidation) results = wf_validation_new ();
   WfValidationStream stream = { results, server.progress, send_result };
 
-  return wf_request_receive (&request, job, catalog, error)
+  return wf_validation_job_read (&request, job, catalog, error)
          && wf_validate (&request, wf_gpu_open, catalog, &stream, error);
 }
 

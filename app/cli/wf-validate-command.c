@@ -53,9 +53,9 @@ parse_count (const char *flag, const char *text, int max, int *count, GError **e
 }
 
 static gboolean
-parse_flags (const WfCli *cli, WfRequest *request, GError **error)
+parse_flags (const WfCli *cli, WfValidationJob *request, GError **error)
 {
-  *request = (WfRequest){
+  *request = (WfValidationJob){
     .mode = flags.curve     ? WF_MODE_CURVE
             : flags.sweep   ? WF_MODE_SWEEP
             : flags.latency ? WF_MODE_LATENCY
@@ -88,7 +88,7 @@ aim_at_device (WfCli *cli, int index)
 }
 
 static gboolean
-load_kernels (WfCli *cli, WfRequest *request, GError **error)
+load_kernels (WfCli *cli, WfValidationJob *request, GError **error)
 {
   const char *const *paths = (const char *const *)cli->paths;
   WfReportOptions every_build = cli->report;
@@ -181,7 +181,7 @@ show_saved (const WfCli *cli, GBytes *bytes, GError **error)
 }
 
 static WfExit
-measure (WfCli *cli, const WfRequest *request, GError **error)
+measure (WfCli *cli, const WfValidationJob *request, GError **error)
 {
   const gboolean streams = cli->format == WF_FORMAT_JSONL
                            && (cli->output_path == NULL || g_str_equal (cli->output_path, "-"));
@@ -196,8 +196,9 @@ measure (WfCli *cli, const WfRequest *request, GError **error)
   if (streams && isatty (STDOUT_FILENO))
     stream.progress->report = NULL;
   wf_progress_hold (stream.progress);
-  done = cli->host.name != NULL ? wf_request_send (request, cli->catalog, &client, &stream, error)
-                                : wf_validate (request, wf_gpu_open, cli->catalog, &stream, error);
+  done = cli->host.name != NULL
+             ? wf_validation_job_run (request, cli->catalog, &client, &stream, error)
+             : wf_validate (request, wf_gpu_open, cli->catalog, &stream, error);
 
   /* What was measured is written even if the run did not end well. */
   status = finish (cli, results, streams, done ? error : &cause);
@@ -211,7 +212,7 @@ static WfExit
 run (WfCli *cli, GError **error)
 {
   g_autoptr (GBytes) saved = find_saved (cli);
-  g_auto (WfRequest) request = { 0 };
+  g_auto (WfValidationJob) request = { 0 };
 
   cli->product = saved != NULL ? WF_EXPORT_RESULTS : WF_EXPORT_OTHER;
   if (!parse_flags (cli, &request, error)

@@ -84,19 +84,16 @@ export_csv (WfRecords *records, const WfValidation *run)
 
   for (guint i = 0; i < n_lines; i++)
     {
-      gboolean has_run_columns = FALSE;
       const char *key;
       const json_t *index;
 
       json_object_foreach (run->columns, key, index)
         {
           wf_records_add_value (records, key, wf_members_get (wf_validation_get_row (run, i), key));
-          if (!g_str_equal (key, LAST_BEFORE_RUN_COLUMNS))
-            continue;
-          add_run_columns (records, run, i + 1 == n_lines);
-          has_run_columns = TRUE;
+          if (g_str_equal (key, LAST_BEFORE_RUN_COLUMNS))
+            add_run_columns (records, run, i + 1 == n_lines);
         }
-      if (!has_run_columns)
+      if (json_object_get (run->columns, LAST_BEFORE_RUN_COLUMNS) == NULL)
         add_run_columns (records, run, i + 1 == n_lines);
       wf_records_end (records);
     }

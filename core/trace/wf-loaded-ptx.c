@@ -18,7 +18,7 @@ typedef struct
   const WfLoadedKernel *kernel;
   /* How many kernels of this name and architecture, this one included, have no PTX in their cubins.
    * The facts count only if at least as many PTX kernels are found. */
-  guint n_rivals;
+  guint n_without_ptx;
 
   /* Several threads may write the members below, under the lock `answers`. */
   guint n_answers;
@@ -128,7 +128,7 @@ make_lookup (const GArray *kernels, guint index)
     {
       const WfCubin *other = g_array_index (kernels, WfLoadedKernel, i).owner->cubin;
 
-      lookup.n_rivals += other->ptx_bytes == 0 && other->code.cc == own->code.cc;
+      lookup.n_without_ptx += other->ptx_bytes == 0 && other->code.cc == own->code.cc;
     }
   return g_memdup2 (&lookup, sizeof lookup);
 }
@@ -137,7 +137,7 @@ static void
 grant (const Lookup *lookup)
 {
   WfBuild *kernel = wf_loaded_kernel_get (lookup->kernel);
-  const WfFacts facts = lookup->n_answers >= lookup->n_rivals ? lookup->facts : 0;
+  const WfFacts facts = lookup->n_answers >= lookup->n_without_ptx ? lookup->facts : 0;
 
   kernel->facts &= WF_FACTS_OF_SOURCE;
   if (facts != 0)
@@ -149,7 +149,7 @@ void
 wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
 {
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) homeless = g_ptr_array_new ();
+  g_autoptr (GPtrArray) without_ptx = g_ptr_array_new ();
   g_autoptr (GHashTable) by_cubin
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
   GHashTableIter iterator;
@@ -164,7 +164,7 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
         if (owner->cubin->ptx_bytes > 0 && !g_hash_table_contains (by_cubin, owner->path))
           g_hash_table_insert (by_cubin, owner->path, g_ptr_array_new ());
         g_ptr_array_add (owner->cubin->ptx_bytes > 0 ? g_hash_table_lookup (by_cubin, owner->path)
-                                                     : homeless,
+                                                     : without_ptx,
                          lookup);
         g_ptr_array_add (all, lookup);
       }
@@ -173,7 +173,7 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
   while (g_hash_table_iter_next (&iterator, &path, &lookups))
     answer_from_file (lookups, path);
   for (guint i = 0; i < source_paths->len; i++)
-    answer_from_file (homeless, source_paths->pdata[i]);
+    answer_from_file (without_ptx, source_paths->pdata[i]);
   for (guint i = 0; i < all->len; i++)
     grant (all->pdata[i]);
 }

@@ -130,7 +130,7 @@ on_tick (WfProcess *process, GPid pid, GString *output)
 
 /* An orphan no longer shows whose child it was, but its environment still names our spool. */
 static void
-await_stragglers (Recorder *recorder)
+await_orphans (Recorder *recorder)
 {
   g_autofree char *item
       = g_strconcat (WF_SPOOL_VARIABLE "=", wf_spool_get_path (recorder->spool), NULL);
@@ -194,7 +194,7 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
   if (trace->end == WF_TRACE_CUT)
     trace->end = WF_TRACE_ENDED;
   if (trace->end == WF_TRACE_ENDED)
-    await_stragglers (recorder);
+    await_orphans (recorder);
   wf_recording_update (self);
   return TRUE;
 }

@@ -14,7 +14,7 @@ make_small_probe (int barriers, int cluster)
 /* Finds the fewest barrier slots per SM that explain the blocks counted at each number of barriers.
  * If barriers never lowered the count, there is no limit. */
 static gboolean
-derive_barriers (WfArch *arch, WfBench *bench, GError **error)
+derive_barriers (WfArch *arch, WfProbeBackend *backend, GError **error)
 {
   gboolean limits = FALSE;
   int slots = 0;
@@ -24,7 +24,7 @@ derive_barriers (WfArch *arch, WfBench *bench, GError **error)
       const WfProbe probe = make_small_probe (barriers, 0);
       WfCount count;
 
-      if (!wf_trial_count (bench, &probe, arch->max_blocks_per_sm, WF_SHORT_HOLD_CLOCKS, &count,
+      if (!wf_trial_count (backend, &probe, arch->max_blocks_per_sm, WF_SHORT_HOLD_CLOCKS, &count,
                            error))
         return FALSE;
       if (count.outcome != WF_OUTCOME_RAN)
@@ -37,16 +37,16 @@ derive_barriers (WfArch *arch, WfBench *bench, GError **error)
 }
 
 static gboolean
-derive_clusters (WfArch *arch, WfBench *bench, GError **error)
+derive_clusters (WfArch *arch, WfProbeBackend *backend, GError **error)
 {
   arch->max_cluster_portable = arch->max_cluster_nonportable = arch->max_cluster_blocks_per_sm = 0;
-  for (int size = 1; bench->properties.max_cluster_portable != 0 && size <= LARGEST_TRIED_CLUSTER;
+  for (int size = 1; backend->properties.max_cluster_portable != 0 && size <= LARGEST_TRIED_CLUSTER;
        size++)
     {
       const WfProbe probe = make_small_probe (1, size);
       WfCount count;
 
-      if (!wf_trial_count (bench, &probe, arch->max_blocks_per_sm, WF_SHORT_HOLD_CLOCKS, &count,
+      if (!wf_trial_count (backend, &probe, arch->max_blocks_per_sm, WF_SHORT_HOLD_CLOCKS, &count,
                            error))
         return FALSE;
       if (count.outcome == WF_OUTCOME_REFUSED || count.outcome == WF_OUTCOME_UNBUILT)
@@ -61,12 +61,12 @@ derive_clusters (WfArch *arch, WfBench *bench, GError **error)
 }
 
 gboolean
-wf_arch_derive (WfBench *bench, const WfCatalog *catalog, WfArch *out_arch, GError **error)
+wf_arch_derive (WfProbeBackend *backend, const WfCatalog *catalog, WfArch *out_arch, GError **error)
 {
   WfArch arch;
 
-  if (!wf_arch_derive_from_limits (catalog, bench->device.cc, &bench->properties, &arch, error)
-      || !derive_barriers (&arch, bench, error) || !derive_clusters (&arch, bench, error))
+  if (!wf_arch_derive_from_limits (catalog, backend->device.cc, &backend->properties, &arch, error)
+      || !derive_barriers (&arch, backend, error) || !derive_clusters (&arch, backend, error))
     return FALSE;
   *out_arch = arch;
   return TRUE;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "hardware/wf-arch-derive.h"
-#include "validate/wf-bench.h"
+#include "validate/wf-probe-backend.h"
 
-/* Derives an architecture from the bench's device, without using @catalog's own row for it. Figures
- * that the device neither reports nor reveals to probes come from the nearest earlier
+/* Derives an architecture from the backend's device, without using @catalog's own row for it.
+ * Figures that the device neither reports nor reveals to probes come from the nearest earlier
  * architecture. */
-gboolean wf_arch_derive (WfBench *bench, const WfCatalog *catalog, WfArch *out_arch,
+gboolean wf_arch_derive (WfProbeBackend *backend, const WfCatalog *catalog, WfArch *out_arch,
                          GError **error);

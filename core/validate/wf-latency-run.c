@@ -60,7 +60,7 @@ find_levels (const WfArch *arch)
 }
 
 static gboolean
-time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint *point,
+time_point (WfProbeBackend *backend, const WfProbe *probe, int n_warm_ups, WfLatencyPoint *point,
             GError **error)
 {
   const double work_per_iteration = probe->workload == WF_WORKLOAD_MEMORY
@@ -71,7 +71,7 @@ time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint
 
   /* The count lasts as long as a sample, so it also shows that a sample can run without being
    * preempted. */
-  if (!wf_trial_count (bench, probe, point->blocks, SAMPLE_CLOCKS, &count, error))
+  if (!wf_trial_count (backend, probe, point->blocks, SAMPLE_CLOCKS, &count, error))
     return FALSE;
   if (count.outcome == WF_OUTCOME_RAN)
     point->measured_blocks = count.blocks;
@@ -82,7 +82,7 @@ time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint
     {
       WfSample sample;
 
-      if (!bench->time (bench, probe, point->blocks, SAMPLE_CLOCKS, &sample, error))
+      if (!backend->time (backend, probe, point->blocks, SAMPLE_CLOCKS, &sample, error))
         return FALSE;
       /* Units per nanosecond are billions per second. */
       rates[MAX (i, 0)] = sample.ns > 0 ? work_per_iteration * sample.iterations / sample.ns : 0;
@@ -100,12 +100,13 @@ time_point (WfBench *bench, const WfProbe *probe, int n_warm_ups, WfLatencyPoint
 }
 
 gboolean
-wf_latency_run (WfBench *bench, const WfArch *arch, WfValidationStream *stream, GError **error)
+wf_latency_run (WfProbeBackend *backend, const WfArch *arch, WfValidationStream *stream,
+                GError **error)
 {
   g_autoptr (GArray) levels = find_levels (arch);
   const guint total = WF_N_WORKLOADS * N_SERIES * levels->len;
 
-  if (!wf_validation_open (stream, WF_MODE_LATENCY, &bench->device, WF_UNKNOWN, total, error))
+  if (!wf_validation_open (stream, WF_MODE_LATENCY, &backend->device, WF_UNKNOWN, total, error))
     return FALSE;
 
   for (guint i = 0; i < total; i++)
@@ -128,7 +129,7 @@ wf_latency_run (WfBench *bench, const WfArch *arch, WfValidationStream *stream, 
       };
 
       if (!wf_progress_check (stream->progress, error)
-          || !time_point (bench, &probe, i % levels->len == 0 ? N_FIRST_WARM_UPS : N_WARM_UPS,
+          || !time_point (backend, &probe, i % levels->len == 0 ? N_FIRST_WARM_UPS : N_WARM_UPS,
                           &point, error)
           || !wf_validation_add_point (stream, &point, error))
         return FALSE;

@@ -3,7 +3,7 @@
 
 #include "validate/wf-sweep.h"
 
-#include "validate/wf-bench.h"
+#include "validate/wf-probe-backend.h"
 
 #define PLAIN_REGISTERS 32
 #define N_SHARED_SAMPLES 6

@@ -10,13 +10,13 @@
 /* Whether the device lets a launch have a whole SM. A process that runs beside ours rather than in
  * turns with it, as under MPS, takes slots without preempting anything. */
 static gboolean
-check_sm_is_free (WfBench *bench, gboolean *out_free, GError **error)
+check_sm_is_free (WfProbeBackend *backend, gboolean *out_free, GError **error)
 {
   const WfProbe control = { WF_DEMAND (.threads = CONTROL_THREADS,
                                        .registers = WF_PROBE_MIN_REGISTERS, .barriers = 1) };
   WfCount count;
 
-  if (!bench->count (bench, &control, WF_SHORT_HOLD_CLOCKS, &count, error))
+  if (!backend->count (backend, &control, WF_SHORT_HOLD_CLOCKS, &count, error))
     return FALSE;
   *out_free = count.outcome == WF_OUTCOME_RAN && count.blocks == count.runtime_blocks;
   return TRUE;
@@ -24,8 +24,8 @@ check_sm_is_free (WfBench *bench, gboolean *out_free, GError **error)
 
 /* An undisturbed count can be too low but never too high, so the highest one stands. */
 gboolean
-wf_trial_count (WfBench *bench, const WfProbe *probe, int expected, int hold_clocks, WfCount *out,
-                GError **error)
+wf_trial_count (WfProbeBackend *backend, const WfProbe *probe, int expected, int hold_clocks,
+                WfCount *out, GError **error)
 {
   int highest = 0, repeats = 0;
 
@@ -33,9 +33,9 @@ wf_trial_count (WfBench *bench, const WfProbe *probe, int expected, int hold_clo
     {
       gboolean is_free;
 
-      if (!bench->count (bench, probe,
-                         attempt == 0 ? hold_clocks : MAX (hold_clocks, PATIENT_HOLD_CLOCKS), out,
-                         error))
+      if (!backend->count (backend, probe,
+                           attempt == 0 ? hold_clocks : MAX (hold_clocks, PATIENT_HOLD_CLOCKS), out,
+                           error))
         return FALSE;
       if (out->outcome == WF_OUTCOME_REFUSED || out->outcome == WF_OUTCOME_UNBUILT)
         return TRUE;
@@ -47,7 +47,7 @@ wf_trial_count (WfBench *bench, const WfProbe *probe, int expected, int hold_clo
       if (out->blocks > highest)
         repeats = 0;
       highest = out->blocks;
-      if (!check_sm_is_free (bench, &is_free, error))
+      if (!check_sm_is_free (backend, &is_free, error))
         return FALSE;
       repeats = is_free ? repeats + 1 : 0;
       if (repeats == NEEDED_REPEATS)
@@ -316,7 +316,7 @@ conclude (const WfRow *row, const WfProbe *probe, const WfCount *count, GString 
 }
 
 gboolean
-wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GString *note,
+wf_trial_run (WfProbeBackend *backend, const WfRow *row, const WfRemedies *remedies, GString *note,
               WfMeasurement *out, GError **error)
 {
   const int threads = wf_row_get_demand (row).threads;
@@ -341,7 +341,7 @@ wf_trial_run (WfBench *bench, const WfRow *row, const WfRemedies *remedies, GStr
       const WfProbe probe = plan (row, note);
       WfCount count;
 
-      if (!wf_trial_count (bench, &probe, out->predicted_blocks, WF_SHORT_HOLD_CLOCKS, &count,
+      if (!wf_trial_count (backend, &probe, out->predicted_blocks, WF_SHORT_HOLD_CLOCKS, &count,
                            error))
         return FALSE;
       conclude (row, &probe, &count, note, out);

@@ -9,10 +9,10 @@
 
 typedef struct
 {
-  WfBench *bench;
+  WfProbeBackend *backend;
   const WfCatalog *catalog;
   WfTarget target;
-  const WfRequest *request;
+  const WfValidationJob *request;
   GArray *items;
 } Run;
 
@@ -27,9 +27,7 @@ typedef struct
 static void
 add_item (const Run *run, const WfLaunch *launch, int kernel_index, int threads)
 {
-  const Item item = { launch, kernel_index, threads };
-
-  g_array_append_val (run->items, item);
+  g_array_append_vals (run->items, &(Item){ launch, kernel_index, threads }, 1);
 }
 
 /* Every whole number of warps, and the kernel's own size in its place among them. */
@@ -52,7 +50,7 @@ add_curve (const Run *run, const WfRow *row, int index)
 static void
 add_kernels (const Run *run)
 {
-  const WfRequest *request = run->request;
+  const WfValidationJob *request = run->request;
   const WfReportOptions options = { .target = run->target, .opt_in = request->opt_in };
   g_autoptr (WfReport) report = wf_report_new (request->launches, run->catalog, &options);
 
@@ -114,11 +112,11 @@ try_items (const Run *run, WfValidationStream *stream, GError **error)
         return FALSE;
       if (wf_trial_plan (&row, &probe))
         {
-          run->bench->prepare (run->bench, &g_array_index (probes, WfProbe, next),
-                               probes->len - next);
+          run->backend->prepare (run->backend, &g_array_index (probes, WfProbe, next),
+                                 probes->len - next);
           next++;
         }
-      if (!wf_trial_run (run->bench, &row, run->request->remedies, note, &measurement, error))
+      if (!wf_trial_run (run->backend, &row, run->request->remedies, note, &measurement, error))
         return FALSE;
       measurement.kernel_index = item->kernel_index;
       if (!wf_validation_add_measurement (stream, &row, &measurement, error))
@@ -128,43 +126,45 @@ try_items (const Run *run, WfValidationStream *stream, GError **error)
 }
 
 static gboolean
-run_launches (const WfRequest *request, WfBench *bench, const WfCatalog *catalog,
+run_launches (const WfValidationJob *request, WfProbeBackend *backend, const WfCatalog *catalog,
               const WfArch *arch, WfValidationStream *stream, GError **error)
 {
   const gboolean is_sweep = request->mode == WF_MODE_SWEEP;
   g_autoptr (GArray) sweep
       = is_sweep ? wf_sweep_plan (arch, request->seed, request->n_random) : NULL;
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
-  const Run run
-      = { bench, catalog, { arch, bench->device.name, bench->device.sm_count }, request, items };
+  const Run run = {
+    backend, catalog, { arch, backend->device.name, backend->device.sm_count }, request, items
+  };
 
   if (!is_sweep)
     add_kernels (&run);
   for (guint i = 0; is_sweep && i < sweep->len; i++)
     add_item (&run, &g_array_index (sweep, WfLaunch, i), i, 0);
 
-  return wf_validation_open (stream, request->mode, &bench->device,
+  return wf_validation_open (stream, request->mode, &backend->device,
                              is_sweep ? request->seed : WF_UNKNOWN, items->len, error)
          && try_items (&run, stream, error);
 }
 
 gboolean
-wf_validate (const WfRequest *request, WfBench *(*open_bench) (int index, GError **error),
-             WfCatalog *catalog, WfValidationStream *stream, GError **error)
+wf_validate (const WfValidationJob *request,
+             WfProbeBackend *(*open_backend) (int index, GError **error), WfCatalog *catalog,
+             WfValidationStream *stream, GError **error)
 {
-  g_autoptr (WfBench) bench = open_bench (request->device, error);
+  g_autoptr (WfProbeBackend) backend = open_backend (request->device, error);
   g_autoptr (GPtrArray) differences = NULL;
   g_autofree char *derived = NULL;
   const WfArch *arch;
   gboolean done;
 
-  if (bench == NULL)
+  if (backend == NULL)
     return FALSE;
-  if (request->derive || wf_catalog_lookup (catalog, bench->device.cc) == NULL)
+  if (request->derive || wf_catalog_lookup (catalog, backend->device.cc) == NULL)
     {
       WfArch row;
 
-      if (!wf_arch_derive (bench, catalog, &row, error))
+      if (!wf_arch_derive (backend, catalog, &row, error))
         return FALSE;
       /* The row is written as CSV and read back, so that what is tested is exactly what the user is
        * given. */
@@ -173,11 +173,11 @@ wf_validate (const WfRequest *request, WfBench *(*open_bench) (int index, GError
         return FALSE;
     }
 
-  arch = wf_catalog_lookup (catalog, bench->device.cc);
+  arch = wf_catalog_lookup (catalog, backend->device.cc);
   if (request->mode == WF_MODE_SWEEP)
-    differences = wf_arch_compare (arch, &bench->properties);
+    differences = wf_arch_compare (arch, &backend->properties);
   done = request->mode == WF_MODE_LATENCY
-             ? wf_latency_run (bench, arch, stream, error)
-             : run_launches (request, bench, catalog, arch, stream, error);
+             ? wf_latency_run (backend, arch, stream, error)
+             : run_launches (request, backend, catalog, arch, stream, error);
   return wf_validation_close (stream, differences, derived, done ? error : NULL) && done;
 }

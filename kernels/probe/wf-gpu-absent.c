@@ -15,7 +15,7 @@ wf_gpu_list (GError **error)
   return NULL;
 }
 
-WfBench *
+WfProbeBackend *
 wf_gpu_open (int index, GError **error)
 {
   wf_unavailable (error, ABSENT);

@@ -28,7 +28,7 @@ SAME (CU_FUNC_CACHE_PREFER_EQUAL, WF_CACHE_EQUAL);
 
 typedef struct
 {
-  WfBench bench;
+  WfProbeBackend backend;
   WfModules *modules;
   WfProbeCounters *device_counters, counters;
 
@@ -53,7 +53,7 @@ is_refusal (cudaError_t status)
 static gboolean
 configure (const Gpu *self, const WfModule *module, const WfDemand *demand, GError **error)
 {
-  const WfArch *properties = &self->bench.properties;
+  const WfArch *properties = &self->backend.properties;
   const int without_opt_in = properties->default_max_shared_per_block - demand->static_smem;
   const int percent = demand->carveout_percent != WF_UNKNOWN ? demand->carveout_percent
                                                              : CU_SHAREDMEM_CARVEOUT_DEFAULT;
@@ -81,7 +81,7 @@ static CUlaunchConfig
 plan_grid (const Gpu *self, const WfDemand *demand, int blocks_per_sm, CUlaunchAttribute *cluster)
 {
   const guint size = MAX (demand->cluster, 1);
-  const guint blocks = blocks_per_sm * self->bench.device.sm_count;
+  const guint blocks = blocks_per_sm * self->backend.device.sm_count;
   const WfShape shape = demand->shape.x > 0 ? demand->shape : (WfShape){ demand->threads, 1, 1 };
 
   *cluster = (CUlaunchAttribute){ .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
@@ -156,12 +156,13 @@ read_counters (const WfProbeCounters *counters, int hold_clocks, WfCount *count)
 }
 
 static gboolean
-count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *out, GError **error)
+count_blocks (WfProbeBackend *backend, const WfProbe *probe, int hold_clocks, WfCount *out,
+              GError **error)
 {
-  Gpu *self = (Gpu *)bench;
+  Gpu *self = (Gpu *)backend;
   CUlaunchAttribute cluster;
   const CUlaunchConfig config = plan_grid (
-      self, &probe->demand, bench->properties.max_blocks_per_sm + SURPLUS_BLOCKS, &cluster);
+      self, &probe->demand, backend->properties.max_blocks_per_sm + SURPLUS_BLOCKS, &cluster);
   const WfModule *module = wf_modules_get (self->modules, probe);
   cudaError_t status;
 
@@ -202,7 +203,7 @@ make_buffer (Gpu *self, GError **error)
 
   if (!wf_cuda_check (cudaMemGetInfo (&free_bytes, &total_bytes), action, error)
       || !wf_cuda_check (
-          cudaDeviceGetAttribute (&cache_bytes, cudaDevAttrL2CacheSize, self->bench.device.index),
+          cudaDeviceGetAttribute (&cache_bytes, cudaDevAttrL2CacheSize, self->backend.device.index),
           action, error))
     return FALSE;
 
@@ -219,10 +220,10 @@ make_buffer (Gpu *self, GError **error)
 }
 
 static gboolean
-time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfSample *out,
+time_workload (WfProbeBackend *backend, const WfProbe *probe, int blocks, int clocks, WfSample *out,
                GError **error)
 {
-  Gpu *self = (Gpu *)bench;
+  Gpu *self = (Gpu *)backend;
   CUlaunchAttribute cluster;
   const CUlaunchConfig config = plan_grid (self, &probe->demand, blocks, &cluster);
   const WfModule *module = wf_modules_get (self->modules, probe);
@@ -249,15 +250,15 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
 }
 
 static void
-prepare (WfBench *bench, const WfProbe *probes, gsize n_probes)
+prepare (WfProbeBackend *backend, const WfProbe *probes, gsize n_probes)
 {
-  wf_modules_prepare (((Gpu *)bench)->modules, probes, n_probes);
+  wf_modules_prepare (((Gpu *)backend)->modules, probes, n_probes);
 }
 
 static void
-free_gpu (WfBench *bench)
+free_gpu (WfProbeBackend *backend)
 {
-  Gpu *self = (Gpu *)bench;
+  Gpu *self = (Gpu *)backend;
 
   g_clear_pointer (&self->modules, wf_modules_free);
   g_clear_pointer (&self->buffer, cudaFree);
@@ -265,11 +266,11 @@ free_gpu (WfBench *bench)
   g_free (self);
 }
 
-WfBench *
+WfProbeBackend *
 wf_gpu_open (int index, GError **error)
 {
   const int n_devices = wf_cuda_count_devices (error);
-  g_autoptr (WfBench) bench = NULL;
+  g_autoptr (WfProbeBackend) backend = NULL;
   void *counters = NULL;
   Gpu *self;
 
@@ -283,11 +284,11 @@ wf_gpu_open (int index, GError **error)
     }
 
   self = g_new0 (Gpu, 1);
-  bench = &self->bench;
-  *bench = (WfBench){
+  backend = &self->backend;
+  *backend = (WfProbeBackend){
     .prepare = prepare, .count = count_blocks, .time = time_workload, .free = free_gpu
   };
-  if (!wf_cuda_describe (index, &bench->device, &bench->properties, error)
+  if (!wf_cuda_describe (index, &backend->device, &backend->properties, error)
       || !wf_driver_start (error)
       || !wf_cuda_check (cudaSetDevice (index), "start a context", error)
       || !wf_cuda_check (cudaMalloc (&counters, sizeof (WfProbeCounters)), "start a context",
@@ -295,8 +296,8 @@ wf_gpu_open (int index, GError **error)
     return NULL;
 
   self->device_counters = counters;
-  self->modules = wf_modules_new (&bench->device);
-  return g_steal_pointer (&bench);
+  self->modules = wf_modules_new (&backend->device);
+  return g_steal_pointer (&backend);
 }
 
 GArray *

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "validate/wf-bench.h"
+#include "validate/wf-probe-backend.h"
 
 /* What a probe's code depends on. Probes with equal bytes here share one compiled kernel. */
 typedef struct

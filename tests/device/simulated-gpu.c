@@ -20,7 +20,7 @@
 
 typedef struct
 {
-  WfBench bench;
+  WfProbeBackend backend;
   GKeyFile *recording;
   guint launches;
 } Simulation;
@@ -55,7 +55,7 @@ simulate (const Simulation *self, WfDemand demand, WfCount *out)
   /* As on a real H100, the driver's compiler accepts more static shared memory than ptxas. */
   demand.large_static_smem = TRUE;
   demand.registers = out->registers;
-  wf_occupancy_compute (&self->bench.properties, &demand, &occupancy);
+  wf_occupancy_compute (&self->backend.properties, &demand, &occupancy);
   out->blocks = occupancy.blocks;
   out->runtime_blocks = occupancy.api_blocks;
   out->sms = N_SMS;
@@ -64,9 +64,10 @@ simulate (const Simulation *self, WfDemand demand, WfCount *out)
 }
 
 static gboolean
-count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *out, GError **error)
+count_blocks (WfProbeBackend *backend, const WfProbe *probe, int hold_clocks, WfCount *out,
+              GError **error)
 {
-  Simulation *self = (Simulation *)bench;
+  Simulation *self = (Simulation *)backend;
   const guint demand = self->launches++;
 
   if (has_trouble ("dies") && demand >= LAUNCHES_BEFORE_DEATH)
@@ -103,10 +104,10 @@ count_blocks (WfBench *bench, const WfProbe *probe, int hold_clocks, WfCount *ou
 }
 
 static gboolean
-time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfSample *out,
+time_workload (WfProbeBackend *backend, const WfProbe *probe, int blocks, int clocks, WfSample *out,
                GError **error)
 {
-  Simulation *self = (Simulation *)bench;
+  Simulation *self = (Simulation *)backend;
   const int in_flight
       = MIN (blocks * probe->demand.threads / WF_WARP_SIZE * probe->operations, SATURATION);
 
@@ -119,20 +120,20 @@ time_workload (WfBench *bench, const WfProbe *probe, int blocks, int clocks, WfS
 }
 
 static void
-prepare (WfBench *bench, const WfProbe *probes, gsize n_probes)
+prepare (WfProbeBackend *backend, const WfProbe *probes, gsize n_probes)
 {
   g_assert_cmpuint (n_probes, >, 0);
   g_assert_cmpint (probes[n_probes - 1].demand.registers, >=, WF_PROBE_MIN_REGISTERS);
 }
 
 static void
-free_simulation (WfBench *bench)
+free_simulation (WfProbeBackend *backend)
 {
-  g_clear_pointer (&((Simulation *)bench)->recording, g_key_file_unref);
-  g_free (bench);
+  g_clear_pointer (&((Simulation *)backend)->recording, g_key_file_unref);
+  g_free (backend);
 }
 
-WfBench *
+WfProbeBackend *
 wf_gpu_open (int index, GError **error)
 {
   const char *row = g_getenv ("SIMULATED_ROW"), *cc = g_getenv ("SIMULATED_CC");
@@ -150,7 +151,7 @@ wf_gpu_open (int index, GError **error)
   arch = wf_catalog_lookup (catalog, cc != NULL ? atoi (cc) : 90);
 
   self = g_new0 (Simulation, 1);
-  self->bench = (WfBench){
+  self->backend = (WfProbeBackend){
     { index, "Simulated GPU", arch->cc, N_SMS, arch->max_warps_per_sm, 1 << 30, "1.2.3", "13.0",
       "13.0" },
     *arch,
@@ -164,7 +165,7 @@ wf_gpu_open (int index, GError **error)
       self->recording = g_key_file_new ();
       g_assert_true (g_key_file_load_from_file (self->recording, recording, G_KEY_FILE_NONE, NULL));
     }
-  return &self->bench;
+  return &self->backend;
 }
 
 GArray *
@@ -174,9 +175,9 @@ wf_gpu_list (GError **error)
 
   for (int i = 0; i < N_DEVICES; i++)
     {
-      g_autoptr (WfBench) bench = wf_gpu_open (i, error);
+      g_autoptr (WfProbeBackend) backend = wf_gpu_open (i, error);
 
-      g_array_append_val (devices, bench->device);
+      g_array_append_val (devices, backend->device);
     }
   return devices;
 }

@@ -9,7 +9,7 @@ from desktop import wait_for
 from driver import write_settings
 from logs import RECORDINGS, entry
 from mock_server import HEADER, SUMMARY, decode, event, released, results
-from support import WARPFIT_GUI
+from support import BUILD, WARPFIT_GUI
 
 CURVE = RECORDINGS / "h100-curve.jsonl"
 CONFIRMED = "confirms the prediction in each of 32 launches"
@@ -90,6 +90,21 @@ def test_all_kernels_go_with_their_what_ifs(with_validate, tmp_path):
     window.sees("each of 6 launches")
     sent = json.loads((tmp_path / "input").read_text())["kernels"]
     assert [(row["name"], row["threads"]) for row in sent] == [("_Z1av", None), ("_Z1bv", 96)]
+
+
+def test_the_windows_own_architectures_reach_a_real_server(launch, tmp_path):
+    (tmp_path / "row.csv").write_text("cc,registers_per_sm\n9.0,32768\n")
+    (tmp_path / "bin").mkdir()
+    shutil.copy(BUILD / "tests/device/warpfit-simulated", tmp_path / "bin" / "warpfit")
+    gui = shutil.copy(WARPFIT_GUI, tmp_path / "bin")
+    window = launch("--arch", "sm_90", "--arch-file", "row.csv", command=[gui])
+    window.keys("alt+4")
+    window.sees("0: Simulated GPU")
+    window.press("All Kernels")
+    window.press("Validate")
+    window.sees("The device contradicts the prediction.")
+    # 256 threads of 48 registers fit twice into 32,768, and five times into the device's 65,536.
+    assert window.table()[0][1:6] == ["256", "2", "5", "5", "mismatch"]
 
 
 def test_progress_and_cancel_keep_what_was_measured(with_validate, tmp_path):

@@ -13,7 +13,7 @@
 WfProgram *
 wf_program_new (const char *const parts[WF_N_PROGRAM_PARTS])
 {
-  WfProgram *self = g_atomic_rc_box_new (WfProgram);
+  WfProgram *self = g_atomic_rc_box_new0 (WfProgram);
 
   for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
     self->parts[part] = g_strstrip (g_strdup (parts[part] != NULL ? parts[part] : ""));
@@ -86,10 +86,7 @@ wf_program_new_withheld (const WfProgram *self)
 static gboolean
 are_equal (const WfProgram *a, const WfProgram *b)
 {
-  for (WfProgramPart part = 0; part < WF_N_PROGRAM_PARTS; part++)
-    if (!g_str_equal (a->parts[part], b->parts[part]))
-      return FALSE;
-  return TRUE;
+  return g_strv_equal ((const char *const *)a->parts, (const char *const *)b->parts);
 }
 
 gboolean

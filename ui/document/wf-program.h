@@ -16,7 +16,7 @@ typedef enum
 /* A program to run, as the user typed it. It is reference counted, and never changes. */
 typedef struct
 {
-  char *parts[WF_N_PROGRAM_PARTS]; /* Empty where nothing was typed. */
+  char *parts[WF_N_PROGRAM_PARTS + 1]; /* Empty where nothing was typed. It ends with NULL. */
 } WfProgram;
 
 /* Any of the @parts may be NULL. */

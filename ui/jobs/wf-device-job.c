@@ -1,7 +1,7 @@
 #include "jobs/wf-device-job.h"
 
 #include "document/wf-window-remedies.h"
-#include "validate/wf-request.h"
+#include "validate/wf-validation-job.h"
 
 #define MAX_COMPLAINT_CHARS 600
 
@@ -10,7 +10,7 @@ typedef struct
   WfDeviceJob job;
   const WfCatalog *catalog;
   GtkTextBuffer *output; /* The runner's. */
-  WfRequest request;
+  WfValidationJob request;
   GAsyncQueue *lines; /* Those of the validation that the main loop has not yet collected. */
   GArray *found;      /* It belongs to the job's thread until that has ended. */
 } Run;
@@ -36,7 +36,7 @@ validate (WfChildJob *child, GError **error)
   g_autoptr (WfValidation) results = wf_validation_new ();
   WfValidationStream stream = { results, NULL, post_line, self->lines };
 
-  return wf_request_send (&self->request, self->catalog, &child->client, &stream, error)
+  return wf_validation_job_run (&self->request, self->catalog, &child->client, &stream, error)
          && (wf_validation_get_n_rows (results) > 0
              || wf_unavailable (error, "warpfit ended without measuring anything"));
 }
@@ -88,14 +88,14 @@ clear (WfChildJob *child)
   g_clear_pointer (&self->job.live, wf_validation_free);
   g_clear_pointer (&self->job.devices, g_array_unref);
   g_free (self->job.failure);
-  wf_request_clear (&self->request);
+  wf_validation_job_clear (&self->request);
   g_async_queue_unref (self->lines);
   g_clear_pointer (&self->found, g_array_unref);
 }
 
 /* Takes the launches of @request, which is NULL for a search. */
 static void
-start (WfRunner *runner, const WfSettings *settings, const WfRequest *request)
+start (WfRunner *runner, const WfSettings *settings, const WfValidationJob *request)
 {
   Run *self = g_rc_box_new0 (Run);
 
@@ -148,8 +148,8 @@ wf_device_job_start_validation (WfRunner *runner, const WfSettings *settings, in
                                 WfMode mode)
 {
   const WfDocument *document = wf_runner_get_document (runner);
-  const WfRequest request = { mode, device, .opt_in = wf_document_get_opt_in (document),
-                              .launches = wf_launch_list_new () };
+  const WfValidationJob request = { mode, device, .opt_in = wf_document_get_opt_in (document),
+                                    .launches = wf_launch_list_new () };
 
   if (mode == WF_MODE_LAUNCHES && wf_document_get_report (document)->rows->len > 1)
     add_rows (request.launches, document);

@@ -68,7 +68,7 @@ select_withheld (const WfRunWindow *self)
 static void
 on_start (WfRunWindow *self)
 {
-  const char *parts[WF_N_PROGRAM_PARTS + 1] = { NULL };
+  const char *parts[WF_N_PROGRAM_PARTS];
   g_autoptr (WfProgram) program = NULL;
   g_auto (GStrv) command = NULL, environment = NULL;
   g_autoptr (GError) error = NULL;
@@ -81,7 +81,7 @@ on_start (WfRunWindow *self)
     {
       gtk_widget_activate_action_variant (
           GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (self))), "win.start",
-          g_variant_new ("(u^as)", self->task, parts));
+          g_variant_new ("(u^as)", self->task, program->parts));
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }

@@ -15,20 +15,21 @@ typedef struct
   WfLaunchList *launches; /* Owned. Every build of each kernel; the device picks among them. */
 
   const WfRemedies *remedies; /* For the verdicts' notes. A server uses its own. */
-} WfRequest;
+} WfValidationJob;
 
-void wf_request_clear (WfRequest *self);
+void wf_validation_job_clear (WfValidationJob *self);
 
 /* The job "validate". The server's stdin has the launches and the client's own architectures, which
  * may be too long for a command line. Each "result" event is a line of the validation. */
 
 /* Has a server carry out the request, with the architectures of @catalog, and passes its lines to
  * @stream. */
-gboolean wf_request_send (const WfRequest *self, const WfCatalog *catalog, WfJobClient *client,
-                          WfValidationStream *stream, GError **error);
+gboolean wf_validation_job_run (const WfValidationJob *self, const WfCatalog *catalog,
+                                WfJobClient *client, WfValidationStream *stream, GError **error);
 
 /* Fills an empty request from a job's @values and stdin, and adds the architectures that came with
  * it to @catalog. */
-gboolean wf_request_receive (WfRequest *self, WfMembers values, WfCatalog *catalog, GError **error);
+gboolean wf_validation_job_read (WfValidationJob *self, WfMembers values, WfCatalog *catalog,
+                                 GError **error);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfRequest, wf_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfValidationJob, wf_validation_job_clear)

@@ -1,4 +1,4 @@
-#include "validate/wf-request.h"
+#include "validate/wf-validation-job.h"
 
 #include "advice/wf-row-record.h"
 #include "base/wf-error.h"
@@ -8,7 +8,7 @@
 #include "validate/wf-sweep.h"
 
 void
-wf_request_clear (WfRequest *self)
+wf_validation_job_clear (WfValidationJob *self)
 {
   g_clear_pointer (&self->launches, wf_launch_list_unref);
 }
@@ -34,7 +34,7 @@ dup_changed_archs (const WfCatalog *catalog)
 }
 
 static GBytes *
-dup_input (const WfRequest *self, const WfCatalog *catalog)
+dup_input (const WfValidationJob *self, const WfCatalog *catalog)
 {
   GString *out = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON, out);
@@ -65,8 +65,8 @@ take_result (WfJobCall *call, const WfJobEvent *event, GError **error)
 }
 
 gboolean
-wf_request_send (const WfRequest *self, const WfCatalog *catalog, WfJobClient *client,
-                 WfValidationStream *stream, GError **error)
+wf_validation_job_run (const WfValidationJob *self, const WfCatalog *catalog, WfJobClient *client,
+                       WfValidationStream *stream, GError **error)
 {
   g_autoptr (GBytes) input = dup_input (self, catalog);
   Call call = { { take_result, input }, stream };
@@ -85,7 +85,7 @@ wf_request_send (const WfRequest *self, const WfCatalog *catalog, WfJobClient *c
 }
 
 static gboolean
-read_input (WfRequest *self, GBytes *input, WfCatalog *catalog, GError **error)
+read_input (WfValidationJob *self, GBytes *input, WfCatalog *catalog, GError **error)
 {
   g_autoptr (json_t) document
       = wf_json_parse_object (g_bytes_get_data (input, NULL), g_bytes_get_size (input), error);
@@ -103,7 +103,7 @@ read_input (WfRequest *self, GBytes *input, WfCatalog *catalog, GError **error)
 }
 
 gboolean
-wf_request_receive (WfRequest *self, WfMembers values, WfCatalog *catalog, GError **error)
+wf_validation_job_read (WfValidationJob *self, WfMembers values, WfCatalog *catalog, GError **error)
 {
   g_autoptr (GBytes) input = wf_file_load ("-", NULL, error);
 

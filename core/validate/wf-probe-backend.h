@@ -54,8 +54,8 @@ typedef struct
 
 /* A GPU that runs probes. A back end embeds it as the first member of its own struct. A function
  * fails, with WF_ERROR_UNAVAILABLE, only if the device can no longer be used. */
-typedef struct WfBench WfBench;
-struct WfBench
+typedef struct WfProbeBackend WfProbeBackend;
+struct WfProbeBackend
 {
   WfDevice device;
 
@@ -63,24 +63,24 @@ struct WfBench
   WfArch properties;
 
   /* Announces the coming probes, the next one first, so that they can be compiled in parallel. */
-  void (*prepare) (WfBench *self, const WfProbe *probes, gsize n_probes);
+  void (*prepare) (WfProbeBackend *self, const WfProbe *probes, gsize n_probes);
 
   /* Launches more blocks than the device can hold, and counts how many are resident together on an
    * SM during @hold_clocks. */
-  gboolean (*count) (WfBench *self, const WfProbe *probe, int hold_clocks, WfCount *out,
+  gboolean (*count) (WfProbeBackend *self, const WfProbe *probe, int hold_clocks, WfCount *out,
                      GError **error);
 
   /* Runs the probe's workload for @clocks, in @blocks blocks on each SM. */
-  gboolean (*time) (WfBench *self, const WfProbe *probe, int blocks, int clocks, WfSample *out,
-                    GError **error);
+  gboolean (*time) (WfProbeBackend *self, const WfProbe *probe, int blocks, int clocks,
+                    WfSample *out, GError **error);
 
-  void (*free) (WfBench *self);
+  void (*free) (WfProbeBackend *self);
 };
 
 static inline void
-wf_bench_free (WfBench *self)
+wf_probe_backend_free (WfProbeBackend *self)
 {
   self->free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBench, wf_bench_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProbeBackend, wf_probe_backend_free)
