@@ -192,46 +192,24 @@ present (const WfCli *cli, const WfTrace *trace, WfShowFunc show, GError **error
   return is_saved ? wf_cli_conclude (cli, violations, report) : WF_EXIT_BAD_INPUT;
 }
 
-/* Reports a trace without launches, and takes @cause. If the program failed, that is reported
- * instead, as it explains why nothing was launched. */
-static WfExit
-explain_absence (const WfTrace *trace, GError *cause, GError **error)
-{
-  g_autofree char *ending = wf_trace_dup_ending (trace);
-  g_autoptr (GError) owned = cause;
-
-  if (trace->fault != NULL || cause->code != WF_ERROR_INPUT
-      || !(wf_trace_has_failed (trace) || trace->end == WF_TRACE_INTERRUPTED))
-    {
-      g_propagate_error (error, g_steal_pointer (&owned));
-      return WF_EXIT_BAD_INPUT;
-    }
-  if (trace->end == WF_TRACE_INTERRUPTED)
-    {
-      wf_cli_say_error (cause);
-      return WF_EXIT_INTERRUPTED;
-    }
-  wf_cli_say ("the program %s, and no launch was recorded", ending);
-  return WF_EXIT_CHECK_FAILED;
-}
-
 static WfExit
 work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneOptions *tuning,
                   WfShowFunc show, GError **error)
 {
   g_autoptr (WfTrace) trace = wf_trace_new (request, cli->host.name);
   const gboolean has_run = work_here_or_there (cli, tuning, trace, error);
-  GError *cause = NULL;
-  WfExit status;
+  g_autoptr (GError) cause = NULL;
+  WfExit status = WF_EXIT_BAD_INPUT;
 
   if (!has_run && wf_launch_list_get_length (trace->launches) == 0)
-    return WF_EXIT_BAD_INPUT;
-  if (!wf_trace_conclude (trace, &cause))
-    return explain_absence (trace, cause, error);
-  status = present (cli, trace, show, has_run ? error : &cause);
+    return status;
+  if (wf_trace_conclude (trace, &cause))
+    status = present (cli, trace, show, has_run ? error : &cause);
+  /* Without launches, how the program ended counts only if nothing else went wrong. */
+  else if (trace->fault != NULL || cause->code != WF_ERROR_INPUT)
+    g_propagate_error (error, g_steal_pointer (&cause));
   if (cause != NULL)
     wf_cli_say_error (cause);
-  g_clear_error (&cause);
   /* With kept captures no program ran now, so how it once ended does not matter. */
   if (tuning != NULL && tuning->is_kept)
     return status;

@@ -157,69 +157,51 @@ describe (const WfLoadedKernel *kernel, WfLaunchList *list)
 }
 
 static void
-keep_agreed (WfLaunch *known, const WfLaunch *other)
+keep_agreed (WfLaunch *known, WfLaunch other)
 {
-  const WfFields differing = wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD), known, other);
-  const WfFacts a = known->build.facts, b = other->build.facts;
+  const WfFields differing
+      = wf_fields_compare (wf_fields_with_role (WF_ROLES_BUILD), known, &other);
+  const WfFacts a = known->build.facts, b = other.build.facts;
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (differing & WF_FIELD_BIT (field))
       wf_field_clear (field, known);
   if (differing & wf_fields_with_role (WF_ROLE_BOUND))
     known->build.bounds_known = FALSE;
-  if (g_strcmp0 (known->build.spill_sites, other->build.spill_sites) != 0)
+  if (g_strcmp0 (known->build.spill_sites, other.build.spill_sites) != 0)
     known->build.spill_sites = NULL;
-  if (known->build.checksum != other->build.checksum)
+  if (known->build.checksum != other.build.checksum)
     known->build.checksum = WF_CHECKSUM_MIXED;
   known->build.facts = a & b & WF_FACT_READ ? wf_facts_merge (a, b) : (a | b) & WF_FACTS_OF_SOURCE;
 }
 
-/* A loaded kernel that a traced launch may have run, and the build that its cubin describes. */
-typedef struct
-{
-  const WfLoadedKernel *kernel;
-  WfLaunch launch;
-} Match;
-
-/* Returns a Match for each kernel of @launch's name that runs on its GPU and agrees with its
- * figures. Only those compiled for the architecture nearest to the GPU's are kept. */
-static GArray *
-dup_matches (const WfLoadedCode *self, const WfLaunch *launch, WfLaunchList *list,
-             const WfCatalog *catalog)
-{
-  const GArray *kernels
-      = launch->build.name != NULL ? g_hash_table_lookup (self->kernels, launch->build.name) : NULL;
-  const WfArch *device = wf_launch_get_target (launch, catalog).arch;
-  GArray *matches = g_array_new (FALSE, FALSE, sizeof (Match));
-  int best_rank = G_MAXINT;
-
-  for (guint i = 0; device != NULL && kernels != NULL && i < kernels->len; i++)
-    {
-      const WfLoadedKernel *kernel = &g_array_index (kernels, WfLoadedKernel, i);
-      const Match match = { kernel, describe (kernel, list) };
-      const int rank = device->cc - kernel->owner->cubin->code.cc;
-
-      if (wf_launch_get_fit (&match.launch, catalog, device) != WF_FIT_RUNS || rank > best_rank
-          || wf_kernel_record_contradict_build (launch, &match.launch) != 0)
-        continue;
-      if (rank < best_rank)
-        g_array_set_size (matches, 0);
-      g_array_append_val (matches, match);
-      best_rank = rank;
-    }
-  return matches;
-}
-
+/* They are the kernels of @launch's name that run on its GPU and agree with its figures. Only those
+ * compiled for the architecture nearest to the GPU's are kept. */
 GPtrArray *
 wf_loaded_code_find (const WfLoadedCode *self, const WfLaunch *launch, WfLaunchList *list,
                      const WfCatalog *catalog)
 {
-  g_autoptr (GArray) matches = dup_matches (self, launch, list, catalog);
-  GPtrArray *kernels = g_ptr_array_new ();
+  const GArray *kernels
+      = launch->build.name != NULL ? g_hash_table_lookup (self->kernels, launch->build.name) : NULL;
+  const WfArch *device = wf_launch_get_target (launch, catalog).arch;
+  GPtrArray *matches = g_ptr_array_new ();
+  int best_rank = G_MAXINT;
 
-  for (guint i = 0; i < matches->len; i++)
-    g_ptr_array_add (kernels, (gpointer)g_array_index (matches, Match, i).kernel);
-  return kernels;
+  for (guint i = 0; device != NULL && kernels != NULL && i < kernels->len; i++)
+    {
+      WfLoadedKernel *kernel = &g_array_index (kernels, WfLoadedKernel, i);
+      const WfLaunch built = describe (kernel, list);
+      const int rank = device->cc - kernel->owner->cubin->code.cc;
+
+      if (wf_launch_get_fit (&built, catalog, device) != WF_FIT_RUNS || rank > best_rank
+          || wf_kernel_record_contradict_build (launch, &built) != 0)
+        continue;
+      if (rank < best_rank)
+        g_ptr_array_set_size (matches, 0);
+      g_ptr_array_add (matches, kernel);
+      best_rank = rank;
+    }
+  return matches;
 }
 
 char *
@@ -232,14 +214,14 @@ void
 wf_loaded_code_complete (const WfLoadedCode *self, WfLaunch *launch, WfLaunchList *list,
                          const WfCatalog *catalog)
 {
-  g_autoptr (GArray) matches = dup_matches (self, launch, list, catalog);
+  g_autoptr (GPtrArray) matches = wf_loaded_code_find (self, launch, list, catalog);
   WfLaunch known;
 
   if (matches->len == 0)
     return;
-  known = g_array_index (matches, Match, 0).launch;
+  known = describe (matches->pdata[0], list);
   for (guint i = 1; i < matches->len; i++)
-    keep_agreed (&known, &g_array_index (matches, Match, i).launch);
+    keep_agreed (&known, describe (matches->pdata[i], list));
   wf_fields_fill (wf_fields_with_role (WF_ROLE_RESOURCE), launch, &known);
   known.build.spill_sites = wf_launch_list_intern (list, known.build.spill_sites);
   known.build.name = launch->build.name;

@@ -83,6 +83,7 @@ static gboolean
 explain_absence (const WfTrace *self, GError **error)
 {
   g_autofree char *program = wf_text_dup_line (self->request->command[0], WF_SHOWN_NAME_CHARS);
+  g_autofree char *ending = wf_trace_dup_ending (self);
 
   if (self->fault != NULL)
     {
@@ -94,6 +95,8 @@ explain_absence (const WfTrace *self, GError **error)
                            "%s made %s, but their records were lost. Another profiler inside the "
                            "program may have taken them",
                            program, WF_PLURAL (self->n_dropped, "launch"));
+  if (wf_trace_has_failed (self))
+    return wf_refuse (error, "the program %s, and no launch was recorded", ending);
   if (self->n_outliving > 0)
     return wf_refuse (error,
                       "%s ended before any launch was recorded, and left %s running. Make it wait "

@@ -91,11 +91,10 @@ conclude (Run *self, WfTrace *trace, GError **error)
     self->final = prepare (self, trace->launches);
   else if (*error != NULL)
     return;
-  else if (trace->fault == NULL && wf_trace_has_failed (trace))
-    wf_refuse (error, "the program %s, and %s", ending,
-               cause != NULL ? "no launch was recorded" : "nothing was tuned");
   else if (cause != NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
+  else if (trace->fault == NULL && wf_trace_has_failed (trace))
+    wf_refuse (error, "the program %s, and nothing was tuned", ending);
   else
     wf_refuse (error, "nothing was tuned: the program did not run %s to its end",
                self->kernel != NULL ? "this kernel" : "any kernel");
