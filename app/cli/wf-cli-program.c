@@ -139,10 +139,10 @@ work_here_or_there (const WfCli *cli, const WfTuneOptions *tuning, WfTrace *trac
 
   if (cli->host.name == NULL)
     return wf_program_work (&(WfRecording){ trace, cli->catalog }, tuning, say_step, error);
-  job = wf_trace_job_new (trace->request, NULL);
+  job = wf_trace_job_new (trace->request);
   if (tuning != NULL)
     wf_tune_job_add_options (job, tuning);
-  return wf_trace_job_run (job, &client, trace, cli->catalog, NULL, error);
+  return wf_trace_job_run (job, NULL, &client, trace, cli->catalog, NULL, error);
 }
 
 static gboolean

@@ -18,13 +18,12 @@
 #define US_PER_BYTE 4
 
 json_t *
-wf_trace_job_new (const WfTraceRequest *request, const char *const *environment)
+wf_trace_job_new (const WfTraceRequest *request)
 {
   return json_pack (
-      "{ss so so? so? sI so?}", "job", "trace", "command", wf_job_pack_texts (request->command),
+      "{ss so so? so? sI}", "job", "trace", "command", wf_job_pack_texts (request->command),
       "directory", wf_job_pack_text (request->directory), "cupti",
-      wf_job_pack_text (request->cupti), "duration_ms", (json_int_t)request->duration_ms,
-      "environment", wf_job_pack_texts (environment));
+      wf_job_pack_text (request->cupti), "duration_ms", (json_int_t)request->duration_ms);
 }
 
 GStrv
@@ -51,24 +50,43 @@ append_variable (const GMatchInfo *match, GString *text, gpointer unused)
   return FALSE;
 }
 
+/* Any user can read a process's arguments, and a value may be a secret. So the variables travel on
+ * the server's stdin, each ended by a NUL, and the request only says that they do. */
+static GBytes *
+pack_environment (json_t *job, const char *const *environment)
+{
+  GString *bytes;
+
+  if (environment == NULL || *environment == NULL)
+    return NULL;
+  json_object_set_new (job, "has_environment", json_true ());
+  for (bytes = g_string_new (NULL); *environment != NULL; environment++)
+    g_string_append_len (bytes, *environment, (gssize)strlen (*environment) + 1);
+  return g_string_free_to_bytes (bytes);
+}
+
 gboolean
 wf_trace_job_set_environment (json_t *job)
 {
-  g_auto (GStrv) items = wf_members_dup_texts (WF_MEMBERS (job), "environment");
+  g_autoptr (GBytes) input
+      = json_object_del (job, "has_environment") == 0 ? wf_file_load ("-", NULL, NULL) : NULL;
   g_autoptr (GRegex) variable
       = g_regex_new ("\\$(?|(\\w+|\\$)|\\{(\\w+)\\})", G_REGEX_RAW, 0, NULL);
+  gsize length = 0;
+  const char *item = input != NULL ? g_bytes_get_data (input, &length) : "";
 
-  for (gsize i = 0; items[i] != NULL && strchr (items[i], '=') != NULL; i++)
+  for (const char *end = item + length;
+       item < end && memchr (item, '\0', end - item) != NULL && strchr (item, '=') != NULL;
+       item += strlen (item) + 1)
     {
-      g_auto (GStrv) parts = g_strsplit (items[i], "=", 2);
+      g_auto (GStrv) parts = g_strsplit (item, "=", 2);
       g_autofree char *at_home = wf_path_dup_expanded (parts[1]);
       g_autofree char *value
           = g_regex_replace_eval (variable, at_home, -1, 0, 0, append_variable, NULL, NULL);
 
       g_setenv (parts[0], value, TRUE);
     }
-  json_object_del (job, "environment");
-  return items[0] != NULL;
+  return input != NULL;
 }
 
 typedef struct
@@ -132,11 +150,18 @@ take_event (WfJobCall *call, const WfJobEvent *event, GError **error)
 }
 
 gboolean
-wf_trace_job_run (json_t *job, WfJobClient *client, WfTrace *trace, WfCatalog *catalog,
-                  void (*update) (WfJobClient *client, const WfTrace *trace), GError **error)
+wf_trace_job_run (json_t *job, const char *const *environment, WfJobClient *client, WfTrace *trace,
+                  WfCatalog *catalog, void (*update) (WfJobClient *client, const WfTrace *trace),
+                  GError **error)
 {
+  g_autoptr (GBytes) input = pack_environment (job, environment);
   Receiver receiver = {
-    { take_event, .runs_program = TRUE }, client, trace, catalog, update, wf_launch_list_new (),
+    { take_event, input, .runs_program = TRUE },
+    client,
+    trace,
+    catalog,
+    update,
+    wf_launch_list_new (),
   };
   const gboolean is_done = wf_job_client_run (client, &receiver.call, job, error);
 

@@ -11,20 +11,22 @@
  *
  * So the client has the trace so far at whatever moment it loses the server. */
 
-/* Makes the job's request. @environment has NAME=VALUE items that the server sets for itself and
- * the program, or is NULL. The server expands $NAME in a value as a shell would. */
-json_t *wf_trace_job_new (const WfTraceRequest *request, const char *const *environment);
+json_t *wf_trace_job_new (const WfTraceRequest *request);
 
 /* Fills in @out_request, which borrows from @job and from the command that is returned. */
 GStrv wf_trace_job_read (WfMembers job, WfTraceRequest *out_request);
 
-/* Sets the environment of @job in this process, and removes it from @job. FALSE if it has none. */
+/* Sets the variables that came with @job in this process, once. FALSE if there are none. */
 gboolean wf_trace_job_set_environment (json_t *job);
 
 /* Runs @job, which it takes. Whether or not it fails, @trace then holds all that arrived. @update
  * may be NULL, and is called whenever @trace has a new list of launches. A list is never changed
- * afterwards. */
-gboolean wf_trace_job_run (json_t *job, WfJobClient *client, WfTrace *trace, WfCatalog *catalog,
+ * afterwards.
+ *
+ * @environment has NAME=VALUE items that the server sets for itself and the program, or is NULL.
+ * It expands $NAME in a value as a shell would. The program then gets no stdin. */
+gboolean wf_trace_job_run (json_t *job, const char *const *environment, WfJobClient *client,
+                           WfTrace *trace, WfCatalog *catalog,
                            void (*update) (WfJobClient *client, const WfTrace *trace),
                            GError **error);
 

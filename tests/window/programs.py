@@ -20,10 +20,16 @@ def stand_in(code: str) -> list[str]:
     return [sys.executable, str(STAND_IN), code]
 
 
-def start(command: list[object], task: int = TRACE, host: str = "", warpfit: object = "") -> str:
+def start(
+    command: list[object],
+    task: int = TRACE,
+    host: str = "",
+    warpfit: object = "",
+    variables: str = "",
+) -> str:
     """The parameter of the action that the Run dialog answers with."""
     from gi.repository import GLib  # Without python3-gi, the tests are skipped.
 
     words = list(map(str, command))
-    parts = [words[0], shlex.join(words[1:]), "", "", host, str(warpfit)]
+    parts = [words[0], shlex.join(words[1:]), "", variables, host, str(warpfit)]
     return GLib.Variant("(uas)", (task, parts)).print_(True)

@@ -1,5 +1,6 @@
 """Running a program from the window, with the real tracer over the stand-in driver."""
 
+import base64
 import json
 import os
 import shlex
@@ -197,6 +198,20 @@ def test_a_program_runs_on_a_host(launch, server):
     window.act("start", start(["true"], host="dead"))
     window.sees("ssh could not reach dead")
     assert "Connection refused" in output(window)
+
+
+def test_no_command_line_holds_the_value_of_a_variable(launch, server, tmp_path):
+    program, env = server
+    wrapper, seen = tmp_path / "wrapper", tmp_path / "arguments"
+    wrapper.write_text(f'#!/bin/sh\necho "$@" >{seen}\nexec {program} "$@"\n')
+    wrapper.chmod(0o755)
+    command = stand_in("launch('k'); print(os.environ['TOKEN'], repr(sys.stdin.read()))")
+    window = launch(env=env)
+    window.act("start", start(command, host="server", warpfit=wrapper, variables="TOKEN=secret"))
+    window.sees("exited with status 0")
+    window.keys("F7")
+    window.expect(lambda: output(window), "secret ''\n")
+    assert b"secret" not in base64.b64decode(seen.read_text().split()[-1])
 
 
 def test_no_file_holds_the_value_of_a_variable(launch, tmp_path):

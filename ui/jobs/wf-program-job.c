@@ -114,12 +114,13 @@ work (WfChildJob *child, GError **error)
   if (!wf_program_parse (self->job.program, &command, &environment, error))
     return FALSE;
   request.command = (const char *const *)command;
-  job = wf_trace_job_new (&request, (const char *const *)environment);
+  job = wf_trace_job_new (&request);
   if (self->job.task != WF_TASK_TRACE)
     wf_tune_job_add_options (job, &(WfTuneOptions){ patterns });
   self->own_catalog = wf_catalog_new ();
   trace = wf_trace_new (&request, child->client.host.name);
-  wf_trace_job_run (job, &child->client, trace, self->own_catalog, on_update, error);
+  wf_trace_job_run (job, (const char *const *)environment, &child->client, trace, self->own_catalog,
+                    on_update, error);
   conclude (self, trace, error);
   return *error == NULL;
 }
