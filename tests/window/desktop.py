@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ REGISTRY = shutil.which("at-spi2-registryd", path="/usr/libexec:/usr/lib:/usr/li
 # Without service folders, so that nothing of the real desktop is started.
 BUS_CONFIG = """<busconfig>
   <listen>unix:tmpdir=/tmp</listen>
+  <limit name="max_replies_per_connection">50000</limit>
   <policy context="default">
     <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
   </policy>
@@ -43,20 +45,19 @@ def missing() -> list[str]:
         lacking.append("at-spi2-core")
     if not WARPFIT_GUI.exists():
         lacking.append("a build with the window")
-    try:
-        import gi  # noqa: F401
-    except ImportError:
-        lacking.append("python3-gi")
+    lacking += [f"python3-{name}" for name in ("dbus", "gi") if find_spec(name) is None]
     return lacking
 
 
 def wait_for(condition: Callable[[], T], what: str | Callable[[], str] = "") -> T:
     """Returns the condition's value as soon as it is true."""
-    deadline = time.monotonic() + PATIENCE_S
+    deadline, pause_s = time.monotonic() + PATIENCE_S, 0.05
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"timed out: {what() if callable(what) else what}")
-        time.sleep(0.05)
+        # Looking takes time from the window, which is evidently busy.
+        time.sleep(pause_s)
+        pause_s = min(2 * pause_s, 0.3)
     return value
 
 

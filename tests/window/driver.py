@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from accessible import Bus, Node
+import dbus
+from accessible import Bus, BusError, Node, read_names
 from desktop import PATIENCE_S, Desktop, wait_for
 from gi.repository import GLib
 from support import WARPFIT_GUI
@@ -42,6 +43,16 @@ def write_settings(home: Path, text: str) -> Path:
 def first_label(node: Node) -> str:
     """Empty for a row or a cell that GTK has made but not yet filled."""
     return next(iter(node.labels()), "")
+
+
+def to_dbus(value: GLib.Variant) -> object:
+    """An action's parameter, with its type, which Python's own values would lose."""
+    kind = value.get_type_string()
+    if kind.startswith("("):
+        return tuple(to_dbus(value.get_child_value(i)) for i in range(value.n_children()))
+    if kind.startswith("a"):
+        return dbus.Array(value.unpack(), signature=kind[1:])
+    return dbus.UInt32(value.unpack()) if kind == "u" else value.unpack()
 
 
 class Window:
@@ -84,7 +95,7 @@ class Window:
             )
             try:
                 return condition()
-            except GLib.Error:
+            except BusError:
                 return None  # A widget went away while the tree was read.
 
         return wait_for(attempt, lambda: f"{what}; the window shows {self.root.labels()}")
@@ -93,7 +104,8 @@ class Window:
         """The first node of that role whose whole name fits the pattern."""
 
         def search() -> Node | None:
-            nodes = (node for node in self.root.walk() if re.fullmatch(role, node.role))
+            nodes = [node for node in self.root.walk() if re.fullmatch(role, node.role)]
+            read_names(nodes)
             return next((node for node in nodes if re.fullmatch(name, node.name, re.S)), None)
 
         return self.wait(search, f"{role} {name!r}")
@@ -251,7 +263,7 @@ class Window:
         # The dialog ignores the button while it is still looking at what was typed. Repeating the
         # Enter key instead could press a button of the window behind, once the dialog has gone.
         def accept() -> bool:
-            with contextlib.suppress(GLib.Error):  # The button goes with the dialog.
+            with contextlib.suppress(BusError):  # The button goes with the dialog.
                 button.call("Action.DoAction", "i", 0)
             return not self.find_windows(title)
 
@@ -261,7 +273,7 @@ class Window:
 
     def act(self, action: str, parameter: str | None = None) -> None:
         """Activates one of the window's actions over the bus, as a desktop's menu would."""
-        values = [] if parameter is None else [GLib.Variant.parse(None, parameter)]
+        values = [] if parameter is None else [to_dbus(GLib.Variant.parse(None, parameter))]
         self.bus.call(
             self.peer, ACTIONS, "org.gtk.Actions.Activate", "sava{sv}", action, values, {}
         )
@@ -281,7 +293,7 @@ class Window:
         dialog = next(node for node in self.root.children()[::-1] if question in node.labels())
         buttons = (node for node in dialog.walk() if node.role == "button")
         pressed = next(node for node in buttons if node.name.lstrip("_") == button)
-        with contextlib.suppress(GLib.Error):  # The program may end before it replies.
+        with contextlib.suppress(BusError):  # The program may end before it replies.
             pressed.call("Action.DoAction", "i", 0)
 
     def saved(self, path: Path) -> None:
@@ -301,9 +313,9 @@ class Window:
         """Closes without saving, and checks that nothing went wrong up to the very end."""
         try:
             if self.process.poll() is None:
-                with contextlib.suppress(GLib.Error):  # It may end before it replies.
+                with contextlib.suppress(BusError):  # It may end before it replies.
                     self.act("discard", "'close'")
             self.ends()
         finally:
             self.process.kill()
-            self.bus.connection.close_sync()
+            self.bus.connection.close()
