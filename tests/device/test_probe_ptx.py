@@ -1,13 +1,16 @@
 """The generated PTX, assembled by the toolkit's ptxas."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
-from support import needs
+from support import ROOT, needs
 from validation import TOOLS
 
 pytestmark = needs("ptxas")
+
+OLD_PTXAS = ROOT / "build-tools/old-ptxas/nvidia/cuda_nvcc/bin/ptxas"
 
 
 def assemble(tmp_path, target="sm_90", **options):
@@ -16,10 +19,13 @@ def assemble(tmp_path, target="sm_90", **options):
     flags = [f"--{name}={value}" for name, value in options.items()]
     ptx = tmp_path / "probe.ptx"
     ptx.write_bytes(subprocess.check_output([TOOLS / "print-ptx", f"--cc={cc}", *flags]))
-    command = ["ptxas", "-v", f"-arch={target}", ptx, "-o", tmp_path / "probe.cubin"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    if "is not defined for option 'gpu-name'" in result.stderr:
-        pytest.skip(f"this ptxas does not know {target}")
+    for ptxas in filter(shutil.which, ["ptxas", OLD_PTXAS]):
+        command = [ptxas, "-v", f"-arch={target}", ptx, "-o", tmp_path / "probe.cubin"]
+        result = subprocess.run(command, capture_output=True, text=True)
+        if "is not defined for option 'gpu-name'" not in result.stderr:
+            break
+    else:
+        pytest.skip(f"needs a ptxas that knows {target}; try scripts/install-tools old-ptxas")
     assert result.returncode == 0, result.stderr
     figures = {
         unit: int(n)
