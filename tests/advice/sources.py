@@ -1,10 +1,10 @@
 """Small CUDA sources for the tests of advice."""
 
-import subprocess
+import shutil
 from pathlib import Path
 from typing import Any
 
-from support import kernels
+from support import compile_once, kernels
 
 # A body that wants 128 registers, and works at any block size.
 HUNGRY = """{
@@ -28,10 +28,9 @@ GREEDY = """{
 def compile_source(folder: Path, source: str, output: str, *flags: str) -> str:
     """Writes k.cu, compiles it to `output`, and returns the log."""
     (folder / "k.cu").write_text(source)
-    command = ["nvcc", "-Xptxas=-v", *flags, "k.cu", "-o", output]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return result.stdout + result.stderr
+    built, log = compile_once(source, "-Xptxas=-v", *flags)
+    shutil.copy(built, folder / output)
+    return log
 
 
 def by_name(*args: object, **options: Any) -> dict[str, dict[str, Any]]:  # noqa: ANN401

@@ -1,5 +1,6 @@
 """Every offered edit is pasted into its kernel, which must then compile and keep the promise."""
 
+import functools
 import json
 import shutil
 
@@ -56,8 +57,9 @@ def test_a_cap_that_spills_is_shown_with_its_spills_and_not_offered(case, tmp_pa
     for key in ("registers", "spill_stores", "spill_loads"):
         assert row[f"capped_{key}"] == edited[key]
     assert (row["next_edit"], row["next_launch_bounds"], row["next_register_cap"]) == (None,) * 3
-    assert f"spills {edited['spill_stores']} bytes" in prose("report", *args)
-    assert expected not in prose("report", *args)
+    text = prose("report", *args)
+    assert f"spills {edited['spill_stores']} bytes" in text
+    assert expected not in text
 
 
 @needs("nvcc")
@@ -76,8 +78,9 @@ def test_a_cap_that_costs_nothing_is_offered(name, threads, cap, expected, tmp_p
         cap,
         cap,
     )
-    assert f"needs {cap} registers or fewer" in prose(*args)
-    assert f"caps registers at {cap}" in prose(*args)
+    text = prose(*args)
+    assert f"needs {cap} registers or fewer" in text
+    assert f"caps registers at {cap}" in text
 
     edited = paste(tmp_path, expected, threads, GREEDY)
     assert (edited["registers"], edited["spill_stores"]) == (row["capped_registers"], 0)
@@ -192,6 +195,7 @@ def test_triton_is_advised_in_its_own_terms(tmp_path):
     compile_source(tmp_path, source_with(""), "made", "-arch=sm_90", "-cubin", "-lineinfo")
     shutil.move(tmp_path / "made", tmp_path / "k.cubin")
 
+    @functools.cache
     def report(shared):
         (tmp_path / "k.json").write_text(json.dumps({"num_warps": 4, "shared": shared}))
         return prose("report", tmp_path / "k.cubin")

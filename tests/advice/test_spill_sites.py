@@ -30,8 +30,9 @@ def sites(*args):
     ["-arch=sm_75 -cubin", "-arch=sm_90 -c", "-arch=sm_120 -fatbin", "-arch=sm_86 -rdc=true"],
 )
 def test_each_spill_has_its_line_from_the_binary_alone(flags, tmp_path):
-    source = SOURCE + "int main() {}"
-    compile_source(tmp_path, source, "binary", "-lineinfo", *flags.split())
+    (tmp_path / "k.cu").write_text(SOURCE + "int main() {}")
+    command = ["nvcc", "-lineinfo", *flags.split(), "k.cu", "-o", "binary"]
+    subprocess.run(command, cwd=tmp_path, check=True)
     (tmp_path / "k.cu").unlink()
     for row in kernels("report", tmp_path / "binary", env={"PATH": "/nonexistent"}):
         counts = [site["instructions"] for site in row["spill_sites"]]

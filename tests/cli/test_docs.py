@@ -10,7 +10,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import EXAMPLES, ROOT, WARPFIT, warpfit
+from support import EXAMPLES, NO_GPU, ROOT, WARPFIT, warpfit
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = {**os.environ, "PATH": f"{WARPFIT.parent}:{os.environ['PATH']}"}
@@ -48,7 +48,7 @@ def test_commands(page, tmp_path):
         )
         needs_gpu = re.search("validate|list devices", command)
         if needs_gpu and result.returncode == UNAVAILABLE:
-            pytest.skip(f"needs a GPU, from: {command}")
+            pytest.skip(f"{NO_GPU}, from: {command}")
         assert result.returncode == 0, f"{command}\n{result.stderr}"
 
         # What a GPU prints depends on which one it is.

@@ -8,7 +8,7 @@ import subprocess
 
 import jsonschema
 import pytest
-from support import EXAMPLES, ROOT, kernels, needs, warpfit
+from support import EXAMPLES, NO_GPU, ROOT, kernels, needs, warpfit
 
 HOSTILE = [
     "a */ #error out /* b",
@@ -124,5 +124,5 @@ def test_header_sets_launch_bounds_and_launches(tmp_path):
 
     status = subprocess.run([program], check=False).returncode
     if status == 77:
-        pytest.skip("compiled with nvcc, but launching needs a GPU")
+        pytest.skip(f"{NO_GPU} to launch what nvcc has compiled")
     assert status == 0

@@ -2,11 +2,10 @@
 
 import json
 import shutil
-import subprocess
 
 import pytest
 from peers import DATA
-from support import kernels, needs, warpfit
+from support import compile_once, kernels, needs, warpfit
 
 CASES = DATA / "cases"
 TRITON = CASES / "triton-tensor-memory"
@@ -14,10 +13,6 @@ TRITON = CASES / "triton-tensor-memory"
 
 def report(name, *flags):
     return kernels("report", CASES / name, *flags)
-
-
-def nvcc(*args):
-    return subprocess.run(["nvcc", *args], capture_output=True, text=True, check=True).stderr
 
 
 def shared(row):
@@ -143,10 +138,10 @@ def test_spills_to_shared_memory_count():
 
 
 @needs("nvcc")
-def test_a_binary_that_now_spills_is_a_regression(tmp_path):
-    old, new = tmp_path / "old.cubin", tmp_path / "new.cubin"
-    nvcc("-cubin", "-arch=sm_120", CASES / "spills-in-binary.cu", "-o", old)
-    nvcc("-cubin", "-arch=sm_120", "-maxrregcount=24", CASES / "spills-in-binary.cu", "-o", new)
+def test_a_binary_that_now_spills_is_a_regression():
+    build = CASES / "spills-in-binary.cu", "-cubin", "-arch=sm_120"
+    old, _ = compile_once(*build)
+    new, _ = compile_once(*build, "-maxrregcount=24")
     assert "spill" in warpfit("diff", old, new, "--check", status=1).stdout
     warpfit("report", old, "--no-spills", "--threads", 256)
     warpfit("report", new, "--no-spills", "--threads", 256, status=1)
@@ -154,17 +149,9 @@ def test_a_binary_that_now_spills_is_a_regression(tmp_path):
 
 @needs("nvcc")
 def test_a_kernel_with_a_new_parameter_is_paired(tmp_path):
-    build = (
-        "-cubin",
-        "-arch=sm_90",
-        "-Xptxas",
-        "-v",
-        CASES / "new-parameter.cu",
-        "-o",
-        "/dev/null",
-    )
-    (tmp_path / "old.log").write_text(nvcc(*build))
-    (tmp_path / "new.log").write_text(nvcc(*build, "-DNEW"))
+    build = CASES / "new-parameter.cu", "-cubin", "-arch=sm_90", "-Xptxas=-v"
+    (tmp_path / "old.log").write_text(compile_once(*build)[1])
+    (tmp_path / "new.log").write_text(compile_once(*build, "-DNEW")[1])
     result = warpfit("diff", tmp_path / "old.log", tmp_path / "new.log", "--check", status=1)
     assert "regression" in result.stdout.lower()
     assert "removed" not in result.stdout.lower()

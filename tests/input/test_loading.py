@@ -3,19 +3,13 @@
 import json
 import shutil
 import struct
-import subprocess
 
 import pytest
 from peers import BINARIES, DATA
-from support import kernels, needs, warpfit
+from support import compile_once, kernels, needs, warpfit
 
 CONCAT = DATA / "cases" / "concat.o"
-
-
-def build(tmp_path, flags):
-    (tmp_path / "k.cu").write_text("__global__ void k(float *p) { *p = 1; }\nint main() {}\n")
-    subprocess.run(["nvcc", *flags.split(), "k.cu", "-o", "built"], cwd=tmp_path, check=True)
-    return tmp_path / "built"
+PROGRAM = "__global__ void k(float *p) { *p = 1; }\nint main() {}\n"
 
 
 # Each build for 90 was run on an H100. The others follow the programming guide's rules.
@@ -37,7 +31,7 @@ def build(tmp_path, flags):
     ],
 )
 def test_the_embedded_ptx_decides(tmp_path, flags, device, loads):
-    binary = build(tmp_path, flags)
+    binary, _ = compile_once(PROGRAM, *flags.split())
     for form in ("json", "csv"):
         warpfit("report", binary, "-o", tmp_path / f"saved.{form}")
     for path in (binary, tmp_path / "saved.json", tmp_path / "saved.csv"):

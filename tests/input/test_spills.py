@@ -1,11 +1,11 @@
 """Spills as binaries record them."""
 
 import re
-import subprocess
+import shutil
 
 import pytest
 from peers import BINARIES
-from support import EXAMPLES, kernels, needs, warpfit
+from support import EXAMPLES, compile_once, kernels, needs, warpfit
 
 SOURCE = EXAMPLES / "kernels.cu"
 CALLEE = """
@@ -23,9 +23,9 @@ __global__ void caller(float *x, int n) { x[threadIdx.x] = mix(x + threadIdx.x, 
 
 
 def build(source, output, *flags):
-    command = ["nvcc", "-Xptxas=-v", *flags, source, "-o", output]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    return result.stdout + result.stderr
+    built, log = compile_once(source, "-Xptxas=-v", *flags)
+    shutil.copy(built, output)
+    return log
 
 
 @needs("nvcc")
@@ -47,8 +47,7 @@ def test_a_binary_spills_where_ptxas_says_so(arch, tmp_path):
     ids=" ".join,
 )
 def test_the_spills_of_a_called_function_never_pass(flags, tmp_path):
-    (tmp_path / "a.cu").write_text(CALLEE)
-    build(tmp_path / "a.cu", tmp_path / "a.cubin", "-arch=sm_86", "-maxrregcount=24", *flags)
+    build(CALLEE, tmp_path / "a.cubin", "-arch=sm_86", "-maxrregcount=24", *flags)
     assert "caller" in warpfit("report", tmp_path / "a.cubin", "--no-spills", status=1).stderr
 
 

@@ -2,11 +2,12 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 import jsonschema
 import pytest
-from support import ROOT, WARPFIT, kernels, needs, warpfit
+from support import ROOT, WARPFIT, compile_once, kernels, needs, warpfit
 from tracing import counts, needs_stand_in, play
 
 pytestmark = needs_stand_in
@@ -138,13 +139,10 @@ FIXED = "x[blockIdx.x * 256 + threadIdx.x] = 1;"
 
 
 def compile_kernel(path, body, *flags, head=""):
-    source = path.with_suffix(".cu")
-    source.write_text(f'extern "C" __global__ void {head} k(int *x) {{ {body} }}')
+    source = f'extern "C" __global__ void {head} k(int *x) {{ {body} }}'
     for kind in ("cubin", "fatbin", "ptx"):
-        output = path.with_suffix(f".{kind}")
-        subprocess.run(
-            ["nvcc", "-arch=sm_90", f"-{kind}", *flags, source, "-o", output], check=True
-        )
+        built, _ = compile_once(source, "-arch=sm_90", f"-{kind}", *flags)
+        shutil.copy(built, path.with_suffix(f".{kind}"))
     return path
 
 

@@ -6,7 +6,7 @@ import subprocess
 import jsonschema
 import pytest
 from released import narrowed
-from support import EXAMPLES, ROOT, kernels, needs, warpfit
+from support import EXAMPLES, ROOT, compile_once, kernels, needs, warpfit
 from tuning import BUILT, HERE, tunings
 
 TUNED = ROOT / "tests" / "data" / "tunings" / "gains.json"
@@ -78,13 +78,6 @@ def test_a_damaged_tuning_is_refused(key, value):
     assert "kernel 1: tuning: " in warpfit("report", input=json.dumps(saved), status=2).stderr
 
 
-@pytest.fixture(scope="module")
-def ptx(tmp_path_factory):
-    path = tmp_path_factory.mktemp("ptx") / "traps.ptx"
-    subprocess.run(["nvcc", "-arch=sm_90", "-ptx", HERE / "traps.cu", "-o", path], check=True)
-    return path
-
-
 @needs("nvcc", "ptxas")
 @pytest.mark.parametrize(
     ("name", "traits"),
@@ -97,7 +90,8 @@ def ptx(tmp_path_factory):
         ("textured", "single textures block_size scales"),
     ],
 )
-def test_a_kernel_is_read_alone_and_its_recording_twin_compiles(ptx, tmp_path, name, traits):
+def test_a_kernel_is_read_alone_and_its_recording_twin_compiles(tmp_path, name, traits):
+    ptx, _ = compile_once(HERE / "traps.cu", "-arch=sm_90", "-ptx")
     tool = [BUILT / "print-footprint", ptx, name]
     assert subprocess.check_output([*tool, "traits"], text=True).split() == traits.split()
     (tmp_path / "twin.ptx").write_bytes(subprocess.check_output(tool))

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BUILD, kernels, needs
+from support import BUILD, compile_once, kernels, needs
 
 HERE = Path(__file__).resolve().parent
 BUILT = BUILD / "tests" / "tune"
@@ -28,9 +28,9 @@ class Simulation:
     def __init__(self, folder, *flags, has_ptx=True):
         self.warpfit = shutil.copy(BUILT / "warpfit-simulated", folder)
         shutil.copy(BUILD / "app" / "libwarpfit-inject.so", folder)
-        compile_as = ["nvcc", "-arch=sm_90", "-x", "cu", HERE / "kernels.c", *flags]
         for kind in ("cubin", "fatbin") if has_ptx else ("cubin",):
-            subprocess.run([*compile_as, f"-{kind}", "-o", folder / kind], check=True)
+            built, _ = compile_once(HERE / "kernels.c", "-arch=sm_90", "--x=cu", f"-{kind}", *flags)
+            shutil.copy(built, folder / kind)
         self.program = [BUILT / "simulated-program", folder / kind, folder / "cubin"]
         self.registers = {
             row["name"]: row["registers"] for row in kernels("report", folder / "cubin")
