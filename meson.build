@@ -4,7 +4,8 @@ project(
   version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+  # Precompiled headers speed up a full build, but get in the way of ccache and clangd.
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized', 'b_pch=false'],
 )
 
 cc = meson.get_compiler('c')

@@ -35,6 +35,7 @@ core_lib = static_library(
   'warpfit-core',
   core_sources,
   tables_source,
+  c_pch: '../scripts/pch/core.h',
   include_directories: core_include,
   dependencies: core_deps,
 )

@@ -121,6 +121,7 @@ ui_lib = static_library(
   'warpfit-ui',
   ui_sources,
   ui_resources,
+  c_pch: '../scripts/pch/ui.h',
   c_args: sourceview_dep.found() ? '-DWF_HAS_SOURCEVIEW' : [],
   dependencies: [core_dep, toolkit_dep, sourceview_dep.as_system()],
 )

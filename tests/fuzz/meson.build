@@ -1,4 +1,4 @@
-# Every build compiles the targets. Only one that scripts/fuzz configured can link them.
+# Every build compiles the targets. Only that of scripts/build-sanitized can link them.
 fuzzes = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 
 foreach name : ['binary', 'capture', 'log', 'ptx', 'table']

@@ -4,6 +4,7 @@ foreach name : ['corpus', 'damage', 'logs', 'tables']
   program = executable(
     'test-' + name,
     'test-' + name + '.c',
+    c_args: get_option('b_sanitize') == 'none' ? [] : '-DWF_SANITIZED',
     dependencies: core_dep,
     link_with: expect_lib,
   )

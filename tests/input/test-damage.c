@@ -5,7 +5,12 @@
 
 #include <string.h>
 
+/* A sanitized build is several times slower, and repeats only the first rounds. */
+#ifdef WF_SANITIZED
+#define N_ROUNDS 300
+#else
 #define N_ROUNDS 1500
+#endif
 
 static const char *const clean_logs[] = {
   "01_basic",

@@ -22,10 +22,12 @@ if cupti_headers_dep.found()
   )
 
   # The real command line over a simulated GPU, which comes before the real one in the link.
+  # The simulation is most of its time, and is not what the sanitizers are there to check.
   executable(
     'warpfit-simulated',
     'kernels.c',
     'simulated-backend.c',
+    c_args: ['-O2', '-fno-sanitize=all'],
     objects: warpfit.extract_all_objects(recursive: false),
     dependencies: cli_deps,
   )

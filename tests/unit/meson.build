@@ -21,12 +21,17 @@ foreach name : [
   unit_tests += {name: executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep)}
 endforeach
 
-peer_headers = get_option('peer_headers')
-unit_tests += {
-  'toolkit': executable(
-    'test-toolkit',
-    'test-toolkit.c',
-    c_args: peer_headers != '' ? ['-I' + peer_headers, '-DWF_HAVE_TOOLKIT'] : [],
-    dependencies: support_dep,
-  ),
-}
+# These take millions of random launches, so the sanitizers see only those of test-model.
+if get_option('b_sanitize') == 'none'
+  unit_tests += {'toolkit': executable('test-toolkit', 'test-toolkit.c', dependencies: support_dep)}
+  if get_option('peer_headers') != ''
+    unit_tests += {
+      'newer-toolkit': executable(
+        'test-newer-toolkit',
+        'test-toolkit.c',
+        c_args: ['-I' + get_option('peer_headers'), '-DWF_HAVE_TOOLKIT'],
+        dependencies: support_dep,
+      ),
+    }
+  endif
+endif
