@@ -22,4 +22,4 @@ typedef struct
 /* Searches the launches that take most time, and chooses the edit that saves most in all. It must
  * pass its checks in every launch that is replayed, and be proved for the rest. If there is one,
  * the tuning of each replayed launch has its own `best` and speedup. */
-void wf_definition_tuning_run (WfDefinitionTuning *self);
+void wf_definition_tuning_run (WfDefinitionTuning *tuning);
