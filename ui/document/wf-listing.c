@@ -1,11 +1,10 @@
 #include "document/wf-listing.h"
 
-/* GTK 4.8 creates the widgets for 200 rows as soon as a list has that many, which takes several
- * frames. So the first lines are "admitted" to the model a few at a time. */
-#define N_ROWS_WITH_WIDGETS 208
-#define ADMIT_MS 10
-#define N_ADMITTED_TO_TREE 8
-#define N_ADMITTED_TO_LIST 32
+/* A view makes widgets for the lines that it takes, which is slow. So while it takes the last line,
+ * the model grows by one batch at a time, and the main loop runs in between. */
+#define BATCH_MS 10
+#define TREE_BATCH_LINES 8
+#define LIST_BATCH_LINES 32
 
 struct _WfListing
 {
@@ -15,74 +14,122 @@ struct _WfListing
   char *query;
   WfOutline *outline;
 
-  GPtrArray *slots; /* A placeholder item for each admitted line; NULL until a view asks for it. */
-  guint admit_timer;
-  int to_reveal; /* A position to scroll to once it has been admitted, or WF_UNKNOWN. */
+  guint n_items;     /* How many of the outline's lines the model has so far. */
+  GHashTable *items; /* The WfLineItems that are in use, by position. It does not own them. */
+  guint batch_timer;
+  int to_reveal; /* A position to scroll to once the model has it, or WF_UNKNOWN. */
   GtkBitset *selection;
   gboolean is_choosing; /* The document is being updated to match the selection. */
 };
 
-static guint rearranged_signal, edited_signal, reveal_signal;
+static guint changed_signal, revealed_signal, rearranged_signal, reveal_signal;
+
+G_DEFINE_FINAL_TYPE (WfLineItem, wf_line_item, G_TYPE_OBJECT)
+
+static void
+wf_line_item_finalize (GObject *object)
+{
+  WfLineItem *self = WF_LINE_ITEM (object);
+
+  g_hash_table_remove (self->listing->items, GUINT_TO_POINTER (self->position));
+  g_object_unref (self->listing);
+  G_OBJECT_CLASS (wf_line_item_parent_class)->finalize (object);
+}
+
+static void
+wf_line_item_class_init (WfLineItemClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = wf_line_item_finalize;
+  changed_signal = g_signal_new ("changed", WF_TYPE_LINE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+  revealed_signal = g_signal_new ("revealed", WF_TYPE_LINE_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+}
+
+static void
+wf_line_item_init (WfLineItem *self)
+{
+}
+
+static WfLineItem *
+find_item (const WfListing *self, guint position)
+{
+  return g_hash_table_lookup (self->items, GUINT_TO_POINTER (position));
+}
 
 static GType
 get_item_type (GListModel *model)
 {
-  return G_TYPE_OBJECT;
+  return WF_TYPE_LINE_ITEM;
 }
 
 static guint
 get_n_items (GListModel *model)
 {
-  return WF_LISTING (model)->slots->len;
+  return WF_LISTING (model)->n_items;
 }
 
 static gpointer
 get_item (GListModel *model, guint position)
 {
-  const GPtrArray *slots = WF_LISTING (model)->slots;
+  WfListing *self = WF_LISTING (model);
+  WfLineItem *item = find_item (self, position);
 
-  if (position >= slots->len)
+  if (position >= self->n_items)
     return NULL;
-  if (slots->pdata[position] == NULL)
-    slots->pdata[position] = g_object_new (G_TYPE_OBJECT, NULL);
-  return g_object_ref (slots->pdata[position]);
+  if (item != NULL)
+    return g_object_ref (item);
+  item = g_object_new (WF_TYPE_LINE_ITEM, NULL);
+  item->listing = g_object_ref (self);
+  item->position = position;
+  g_hash_table_insert (self->items, GUINT_TO_POINTER (position), item);
+  return item;
 }
 
+/* Emits "changed" on the items of @kernel, or on all items if that is WF_UNKNOWN. */
 static void
-free_slot (gpointer slot)
+change_items (const WfListing *self, int kernel)
 {
-  g_clear_object (&slot);
+  g_autoptr (GList) items = g_hash_table_get_values (self->items);
+
+  for (const GList *link = items; link != NULL; link = link->next)
+    {
+      WfLineItem *item = link->data;
+
+      if (item->position < self->n_items
+          && (kernel == WF_UNKNOWN
+              || kernel == (int)wf_outline_get_line (self->outline, item->position)->kernels[0]))
+        g_signal_emit (item, changed_signal, 0);
+    }
 }
 
 static void
 reveal (WfListing *self, int position)
 {
-  self->to_reveal = position >= (int)self->slots->len ? position : WF_UNKNOWN;
-  if (position != WF_UNKNOWN && self->to_reveal == WF_UNKNOWN)
-    g_signal_emit (self, reveal_signal, 0, (guint)position);
+  self->to_reveal = position >= (int)self->n_items ? position : WF_UNKNOWN;
+  if (position == WF_UNKNOWN || self->to_reveal != WF_UNKNOWN)
+    return;
+  g_signal_emit (self, reveal_signal, 0, (guint)position);
+  if (find_item (self, position) != NULL)
+    g_signal_emit (find_item (self, position), revealed_signal, 0);
 }
 
-static void
-set_n_slots (WfListing *self, guint n)
-{
-  const guint n_before = self->slots->len, n_kept = MIN (n, n_before);
-
-  g_ptr_array_set_size (self->slots, (int)n);
-  if (n != n_before)
-    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, n_before - n_kept, n - n_kept);
-}
-
+/* Brings the model's length to the outline's, or one batch closer to it. */
 static gboolean
-admit (gpointer data)
+resize (gpointer data)
 {
   WfListing *self = data;
-  const guint n_before = self->slots->len, n_lines = self->outline->lines->len;
-  const guint n_more = self->arrangement.has_launches ? N_ADMITTED_TO_TREE : N_ADMITTED_TO_LIST;
-  const guint n = n_before >= N_ROWS_WITH_WIDGETS ? n_lines : MIN (n_before + n_more, n_lines);
+  const guint n_before = self->n_items, n_lines = self->outline->lines->len;
+  const guint n_kept = MIN (n_before, n_lines);
+  const guint batch = self->arrangement.has_launches ? TREE_BATCH_LINES : LIST_BATCH_LINES;
+  const gboolean takes_more = n_before == 0 || find_item (self, n_before - 1) != NULL;
 
-  self->admit_timer
-      = n < n_lines ? g_timeout_add_full (G_PRIORITY_LOW, ADMIT_MS, admit, self, NULL) : 0;
-  set_n_slots (self, n);
+  self->n_items = takes_more ? MIN (n_before + batch, n_lines) : n_lines;
+  self->batch_timer = self->n_items < n_lines
+                          ? g_timeout_add_full (G_PRIORITY_LOW, BATCH_MS, resize, self, NULL)
+                          : 0;
+  if (self->n_items != n_before)
+    g_list_model_items_changed (data, n_kept, n_before - n_kept, self->n_items - n_kept);
   reveal (self, self->to_reveal);
   return G_SOURCE_REMOVE;
 }
@@ -92,8 +139,8 @@ take_selection (WfListing *self, GtkBitset *selection)
 {
   gtk_bitset_unref (self->selection);
   self->selection = selection;
-  if (self->slots->len > 0)
-    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, self->slots->len);
+  if (self->n_items > 0)
+    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, self->n_items);
 }
 
 static gboolean
@@ -181,9 +228,10 @@ rearrange (WfListing *self)
   self->outline = wf_outline_new (evaluation, &self->arrangement);
   self->selection = gtk_bitset_new_empty ();
   self->to_reveal = WF_UNKNOWN;
-  g_clear_handle_id (&self->admit_timer, g_source_remove);
-  admit (self);
+  g_clear_handle_id (&self->batch_timer, g_source_remove);
+  resize (self);
   select_with_current (self, dup_carried_selection (old, selected, self->outline));
+  change_items (self, WF_UNKNOWN);
   g_signal_emit (self, rearranged_signal, 0);
   if (old != NULL && old->evaluation->asked.source != evaluation->asked.source)
     reveal (self, wf_listing_find_current (self));
@@ -203,7 +251,7 @@ follow_document (WfListing *self)
           select_with_current (self, gtk_bitset_new_empty ());
           reveal (self, wf_listing_find_current (self));
         }
-      g_signal_emit (self, edited_signal, 0);
+      change_items (self, (int)wf_item_get_index (wf_document_get_current (self->document)));
     }
 }
 
@@ -275,12 +323,12 @@ wf_listing_finalize (GObject *object)
 {
   WfListing *self = WF_LISTING (object);
 
-  g_clear_handle_id (&self->admit_timer, g_source_remove);
+  g_clear_handle_id (&self->batch_timer, g_source_remove);
   wf_outline_free (self->outline);
   g_object_unref (self->document);
   g_hash_table_unref (self->arrangement.toggled);
   g_free (self->query);
-  g_ptr_array_unref (self->slots);
+  g_hash_table_unref (self->items);
   gtk_bitset_unref (self->selection);
   G_OBJECT_CLASS (wf_listing_parent_class)->finalize (object);
 }
@@ -291,8 +339,6 @@ wf_listing_class_init (WfListingClass *klass)
   G_OBJECT_CLASS (klass)->finalize = wf_listing_finalize;
   rearranged_signal = g_signal_new ("rearranged", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                     NULL, G_TYPE_NONE, 0);
-  edited_signal = g_signal_new ("edited", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
   reveal_signal = g_signal_new ("reveal", WF_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 1, G_TYPE_UINT);
 }
@@ -300,7 +346,7 @@ wf_listing_class_init (WfListingClass *klass)
 static void
 wf_listing_init (WfListing *self)
 {
-  self->slots = g_ptr_array_new_with_free_func (free_slot);
+  self->items = g_hash_table_new (NULL, NULL);
   self->selection = gtk_bitset_new_empty ();
 }
 

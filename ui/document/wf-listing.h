@@ -7,14 +7,23 @@
 
 /* The outline of a document as a GtkSelectionModel, whose selection goes with the current kernel.
  *
- * Its items only stand for positions, and a view shows wf_outline_get_line() for each. So sorting
- * or rebuilding 40,000 kernels makes and destroys no object and no widget. It emits:
- *
- *   "rearranged"  Any line may have changed.
- *   "edited"      Those of the current kernel may have.
- *   "reveal"      The line at a position (guint) should be scrolled to. */
+ * Its items are WfLineItems. It emits "rearranged" when any line may have changed, and "reveal"
+ * with the position (guint) of a line that should be scrolled to. */
 #define WF_TYPE_LISTING (wf_listing_get_type ())
 G_DECLARE_FINAL_TYPE (WfListing, wf_listing, WF, LISTING, GObject)
+
+/* The line at one position of a listing. Sorting and searching change what an item shows, and never
+ * move it, so a view has no rows to replace. It emits "changed" then, and "revealed" after its
+ * view was asked to scroll to it. */
+#define WF_TYPE_LINE_ITEM (wf_line_item_get_type ())
+G_DECLARE_FINAL_TYPE (WfLineItem, wf_line_item, WF, LINE_ITEM, GObject)
+
+struct _WfLineItem
+{
+  GObject parent_instance;
+  WfListing *listing;
+  guint position;
+};
 
 /* With @is_tree, the instances of a template are grouped, and a kernel can be expanded to show its
  * launches. */

@@ -3,6 +3,7 @@
 #include "base/wf-error.h"
 #include "document/wf-window-remedies.h"
 #include "pages/kernels/wf-kernels-page.h"
+#include "widgets/wf-widget.h"
 
 GtkWidget *
 wf_shell_get_page (const WfShell *self)
@@ -120,13 +121,9 @@ add_recent_item (GMenu *menu, const char *path)
   g_autofree char *shown = g_filename_display_name (path);
   g_autofree char *line = wf_text_dup_line (shown, 48);
   g_autoptr (GString) label = g_string_new (line);
-  g_autoptr (GMenuItem) item = NULL;
 
   g_string_replace (label, "_", "__", 0); /* A single underscore would mark a mnemonic. */
-  item = g_menu_item_new (label->str, NULL);
-  g_menu_item_set_action_and_target_value (item, "win.open-paths",
-                                           g_variant_new_bytestring_array (&path, 1));
-  g_menu_append_item (menu, item);
+  wf_menu_append (menu, label->str, "win.open-paths", g_variant_new_bytestring_array (&path, 1));
 }
 
 void

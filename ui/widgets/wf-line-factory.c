@@ -1,146 +1,91 @@
 #include "widgets/wf-line-factory.h"
 
-#define N_LINES_IN_VIEW 8
-
-#define WF_TYPE_LINE_BINDER (wf_line_binder_get_type ())
-G_DECLARE_FINAL_TYPE (WfLineBinder, wf_line_binder, WF, LINE_BINDER, GObject)
-
-/* A GtkListItemFactory cannot be subclassed, so its state is in this object, which is attached to
- * it. */
-struct _WfLineBinder
+/* Each widget has one. The factory has another with only `view` and `column`, to copy. */
+typedef struct
 {
-  GObject parent_instance;
-  WfListing *listing;
   const WfLineView *view;
-  int detail;
-  GPtrArray *bound; /* Of GtkListItem. */
-};
+  int column;
+  GtkWidget *widget;
+  WfLineItem *item; /* NULL while the widget is not bound. */
+} Binding;
 
-G_DEFINE_FINAL_TYPE (WfLineBinder, wf_line_binder, G_TYPE_OBJECT)
-
-static void
-wf_line_binder_finalize (GObject *object)
+static Binding *
+get_binding (GtkWidget *widget)
 {
-  g_object_unref (WF_LINE_BINDER (object)->listing);
-  g_ptr_array_unref (WF_LINE_BINDER (object)->bound);
-  G_OBJECT_CLASS (wf_line_binder_parent_class)->finalize (object);
+  return g_object_get_data (G_OBJECT (widget), "binding");
 }
 
 static void
-wf_line_binder_class_init (WfLineBinderClass *klass)
+fill (const Binding *self)
 {
-  G_OBJECT_CLASS (klass)->finalize = wf_line_binder_finalize;
+  const WfOutline *outline = wf_listing_get_outline (self->item->listing);
+  const WfDocument *document = wf_listing_get_document (self->item->listing);
+
+  /* The document's handlers run in no fixed order, so the listing may be behind it. The item
+   * changes again when it has caught up. */
+  if (outline->evaluation == wf_document_get_evaluation (document))
+    self->view->fill (self->widget, self->column, document, outline,
+                      wf_outline_get_line (outline, self->item->position));
 }
 
+/* If the list has the focus, it moves to this row. GTK has a call for that only from 4.12 on. */
 static void
-wf_line_binder_init (WfLineBinder *self)
+follow_with_focus (const Binding *self)
 {
-  self->bound = g_ptr_array_new ();
-}
+  GtkWidget *list = gtk_widget_get_ancestor (self->widget, GTK_TYPE_LIST_VIEW);
 
-static void
-fill (const WfLineBinder *self, GtkListItem *slot, gboolean only_if_current)
-{
-  const WfOutline *outline = wf_listing_get_outline (self->listing);
-  const WfDocument *document = wf_listing_get_document (self->listing);
-  const guint position = gtk_list_item_get_position (slot);
-  const WfLine *line
-      = position < outline->lines->len ? wf_outline_get_line (outline, position) : NULL;
-
-  /* Another handler may run for a new evaluation before the listing has been updated, so lines of
-   * an old evaluation are skipped. */
-  if (line != NULL && outline->evaluation == wf_document_get_evaluation (document)
-      && (!only_if_current
-          || line->kernels[0] == wf_item_get_index (wf_document_get_current (document))))
-    self->view->fill (gtk_list_item_get_child (slot), self->detail, document, outline, line);
-}
-
-static void
-on_setup (WfLineBinder *self, GtkListItem *slot)
-{
-  gtk_list_item_set_child (slot, self->view->make (self->detail));
-  g_object_set_data (G_OBJECT (gtk_list_item_get_child (slot)), "slot", slot);
-}
-
-static void
-on_bind (WfLineBinder *self, GtkListItem *slot)
-{
-  g_ptr_array_add (self->bound, slot);
-  fill (self, slot, FALSE);
-}
-
-static void
-on_unbind (WfLineBinder *self, GtkListItem *slot)
-{
-  g_ptr_array_remove_fast (self->bound, slot);
-}
-
-static void
-on_rearranged (WfLineBinder *self)
-{
-  for (guint i = 0; i < self->bound->len; i++)
-    fill (self, self->bound->pdata[i], FALSE);
-}
-
-static void
-on_edited (WfLineBinder *self)
-{
-  for (guint i = 0; i < self->bound->len; i++)
-    fill (self, self->bound->pdata[i], TRUE);
-}
-
-static void
-focus_row (GtkWidget *child, GtkWidget *list)
-{
-  while (gtk_widget_get_parent (child) != list)
-    child = gtk_widget_get_parent (child);
-  gtk_widget_grab_focus (child);
-}
-
-static void
-on_reveal (WfLineBinder *self, guint position)
-{
-  GtkWidget *list = self->bound->len > 0 ? gtk_widget_get_ancestor (
-                        gtk_list_item_get_child (self->bound->pdata[0]), GTK_TYPE_LIST_VIEW)
-                                         : NULL;
-
-  if (list == NULL)
+  if (list == NULL || gtk_widget_get_focus_child (list) == NULL)
     return;
-  /* A list that has not been allocated yet would scroll the line to its top and hide those above.
-   * So for one of the first few lines, it scrolls to the start instead. */
-  gtk_widget_activate_action (
-      list, "list.scroll-to-item", "u",
-      gtk_widget_get_height (list) > 0 || position >= N_LINES_IN_VIEW ? position : 0);
-  for (guint i = 0; gtk_widget_get_focus_child (list) != NULL && i < self->bound->len; i++)
-    if (gtk_list_item_get_position (self->bound->pdata[i]) == position)
-      focus_row (gtk_list_item_get_child (self->bound->pdata[i]), list);
+  for (GtkWidget *widget = self->widget; widget != list; widget = gtk_widget_get_parent (widget))
+    if (g_str_equal (gtk_widget_get_css_name (widget), "row"))
+      gtk_widget_grab_focus (widget);
 }
 
-#define CONNECT(source, signal, handler)                                                           \
-  g_signal_connect_object (source, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED)
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item, const Binding *pattern)
+{
+  Binding *self = g_memdup2 (pattern, sizeof *pattern);
+
+  self->widget = self->view->make (self->column);
+  g_object_set_data_full (G_OBJECT (self->widget), "binding", self, g_free);
+  gtk_list_item_set_child (list_item, self->widget);
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  Binding *self = get_binding (gtk_list_item_get_child (list_item));
+
+  self->item = gtk_list_item_get_item (list_item);
+  g_signal_connect_swapped (self->item, "changed", G_CALLBACK (fill), self);
+  if (self->column == 0)
+    g_signal_connect_swapped (self->item, "revealed", G_CALLBACK (follow_with_focus), self);
+  fill (self);
+}
+
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  Binding *self = get_binding (gtk_list_item_get_child (list_item));
+
+  g_signal_handlers_disconnect_by_data (g_steal_pointer (&self->item), self);
+}
 
 GtkListItemFactory *
-wf_line_factory_new (WfListing *listing, const WfLineView *view, int detail, gboolean leads)
+wf_line_factory_new (const WfLineView *view, int column)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  WfLineBinder *self = g_object_new (WF_TYPE_LINE_BINDER, NULL);
+  Binding *pattern = g_memdup2 (&(Binding){ view, column }, sizeof *pattern);
 
-  self->listing = g_object_ref (listing);
-  self->view = view;
-  self->detail = detail;
-  g_object_set_data_full (G_OBJECT (factory), "binder", self, g_object_unref);
-  CONNECT (factory, "setup", on_setup);
-  CONNECT (factory, "bind", on_bind);
-  CONNECT (factory, "unbind", on_unbind);
-  CONNECT (listing, "rearranged", on_rearranged);
-  CONNECT (listing, "edited", on_edited);
-  if (leads)
-    CONNECT (listing, "reveal", on_reveal);
+  g_object_set_data_full (G_OBJECT (factory), "binding", pattern, g_free);
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), pattern);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
   return factory;
 }
 
 guint
 wf_line_factory_get_position (GtkWidget *widget)
 {
-  return gtk_list_item_get_position (g_object_get_data (G_OBJECT (widget), "slot"));
+  return get_binding (widget)->item->position;
 }

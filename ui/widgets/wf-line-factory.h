@@ -2,19 +2,16 @@
 
 #include "document/wf-listing.h"
 
-/* How a view of a WfListing creates and fills the widget for a line. In a table, @detail identifies
- * the column. */
+/* How a view of a WfListing makes and fills the widget for a line. A list has only column 0. */
 typedef struct
 {
-  GtkWidget *(*make) (int detail);
-  void (*fill) (GtkWidget *widget, int detail, const WfDocument *document, const WfOutline *outline,
+  GtkWidget *(*make) (int column);
+  void (*fill) (GtkWidget *widget, int column, const WfDocument *document, const WfOutline *outline,
                 const WfLine *line);
 } WfLineView;
 
-/* A factory that keeps its widgets up to date with @listing. With @leads, it also scrolls its view
- * and moves the focus when the listing emits "reveal". Set that for one factory of each view. */
-GtkListItemFactory *wf_line_factory_new (WfListing *listing, const WfLineView *view, int detail,
-                                         gboolean leads);
+/* A factory whose widgets follow their WfLineItems. */
+GtkListItemFactory *wf_line_factory_new (const WfLineView *view, int column);
 
 /* The position of the line that a @widget from such a factory shows. */
 guint wf_line_factory_get_position (GtkWidget *widget);

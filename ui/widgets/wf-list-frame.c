@@ -2,6 +2,8 @@
 
 #include "widgets/wf-widget.h"
 
+#define N_LINES_IN_VIEW 8
+
 struct _WfListFrame
 {
   AdwBin parent_instance;
@@ -31,6 +33,18 @@ on_rearranged (WfListFrame *self)
   gtk_widget_set_visible (self->no_match, outline->n_matches == 0);
   gtk_widget_set_visible (self->warnings, report->warnings->len > 0);
   gtk_button_set_label (GTK_BUTTON (self->warnings), WF_PLURAL (report->warnings->len, "Warning"));
+}
+
+/* A list that has no height yet would scroll the line to its top and hide those above. So for one
+ * of the first few lines, it scrolls to the start instead. */
+static void
+on_reveal (WfListFrame *self, guint position)
+{
+  GtkWidget *list = wf_widget_find_node (GTK_WIDGET (self->scroller), "listview");
+
+  gtk_widget_activate_action (
+      list, "list.scroll-to-item", "u",
+      gtk_widget_get_height (list) > 0 || position >= N_LINES_IN_VIEW ? position : 0);
 }
 
 static void
@@ -109,6 +123,7 @@ wf_list_frame_new (WfListing *listing, GtkWidget *view, GMenuModel *sort_menu)
   wf_menu_button_set_menu (self->sort_button, sort_menu);
   g_signal_connect_object (listing, "rearranged", G_CALLBACK (on_rearranged), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (listing, "reveal", G_CALLBACK (on_reveal), self, G_CONNECT_SWAPPED);
   on_rearranged (self);
   return self;
 }

@@ -9,44 +9,44 @@ struct _WfSidebar
   WfPane parent_instance;
   GtkWidget *welcome;
   GtkBox *box;
-  GMenuModel *sort_menu;
 
   WfListing *listing;
   WfListFrame *frame; /* NULL until there is something to list. */
-  GSimpleAction *sort;
 };
 
 G_DEFINE_FINAL_TYPE (WfSidebar, wf_sidebar, WF_TYPE_PANE)
 
 static void
-on_sort_changed (WfSidebar *self)
+on_sort (GSimpleAction *action, GVariant *order, gpointer sidebar)
 {
-  static const struct
-  {
-    const char *key;
-    WfColumn order;
-  } orders[] = { { "trouble", WF_BY_TROUBLE },
-                 { "occupancy", WF_BY_OCCUPANCY },
-                 { "registers", WF_BY_REGISTERS },
-                 { "name", WF_BY_NAME },
-                 { "input", WF_BY_INPUT } };
-  g_autoptr (GVariant) key = g_action_get_state (G_ACTION (self->sort));
-
-  for (gsize i = 0; i < G_N_ELEMENTS (orders); i++)
-    if (g_str_equal (orders[i].key, g_variant_get_string (key, NULL)))
-      wf_listing_sort (self->listing, orders[i].order, FALSE);
+  g_simple_action_set_state (action, order);
+  wf_listing_sort (wf_sidebar_get_listing (sidebar), g_variant_get_int32 (order), FALSE);
 }
 
 static void
 make_list (WfSidebar *self)
 {
+  static const struct
+  {
+    const char *label;
+    WfColumn order;
+  } orders[] = {
+    { "_Most Trouble First", WF_BY_TROUBLE },
+    { "Lowest _Occupancy First", WF_BY_OCCUPANCY },
+    { "Most _Registers First", WF_BY_REGISTERS },
+    { "By _Name", WF_BY_NAME },
+    { "In _Input Order", WF_BY_INPUT },
+  };
   WfListing *listing = wf_sidebar_get_listing (self);
   GtkWidget *list = gtk_list_view_new (GTK_SELECTION_MODEL (g_object_ref (listing)),
-                                       wf_line_factory_new (listing, &wf_kernel_row_view, 0, TRUE));
+                                       wf_line_factory_new (&wf_kernel_row_view, 0));
+  g_autoptr (GMenu) menu = g_menu_new ();
 
+  for (gsize i = 0; i < G_N_ELEMENTS (orders); i++)
+    wf_menu_append (menu, orders[i].label, "sidebar.sort", g_variant_new_int32 (orders[i].order));
   wf_widget_set_name (list, "Kernels");
   gtk_widget_add_css_class (list, "navigation-sidebar");
-  self->frame = wf_list_frame_new (listing, list, self->sort_menu);
+  self->frame = wf_list_frame_new (listing, list, G_MENU_MODEL (menu));
   gtk_box_append (self->box, GTK_WIDGET (self->frame));
 }
 
@@ -66,10 +66,7 @@ wf_sidebar_update (WfPane *pane, WfDocument *document)
 static void
 wf_sidebar_finalize (GObject *object)
 {
-  WfSidebar *self = WF_SIDEBAR (object);
-
-  g_object_unref (self->sort);
-  g_clear_object (&self->listing);
+  g_clear_object (&WF_SIDEBAR (object)->listing);
   G_OBJECT_CLASS (wf_sidebar_parent_class)->finalize (object);
 }
 
@@ -85,18 +82,17 @@ wf_sidebar_class_init (WfSidebarClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, welcome);
   gtk_widget_class_bind_template_child (widget_class, WfSidebar, box);
-  gtk_widget_class_bind_template_child (widget_class, WfSidebar, sort_menu);
 }
 
 static void
 wf_sidebar_init (WfSidebar *self)
 {
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+  g_autoptr (GSimpleAction) sort = g_simple_action_new_stateful (
+      "sort", G_VARIANT_TYPE_INT32, g_variant_new_int32 (WF_BY_TROUBLE));
 
-  self->sort = g_simple_action_new_stateful ("sort", G_VARIANT_TYPE_STRING,
-                                             g_variant_new_string ("trouble"));
-  g_signal_connect_swapped (self->sort, "notify::state", G_CALLBACK (on_sort_changed), self);
-  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->sort));
+  g_signal_connect (sort, "change-state", G_CALLBACK (on_sort), self);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (sort));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "sidebar", G_ACTION_GROUP (actions));
   gtk_widget_init_template (GTK_WIDGET (self));
 }

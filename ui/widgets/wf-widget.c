@@ -61,6 +61,15 @@ wf_menu_button_set_menu (GtkMenuButton *button, GMenuModel *menu)
   gtk_menu_button_set_create_popup_func (button, create_menu, g_object_ref (menu), g_object_unref);
 }
 
+void
+wf_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
+
 static GtkWidget *
 get_next (GtkBox *box, GtkWidget *previous)
 {
@@ -100,13 +109,25 @@ wf_widget_get_color (GtkWidget *widget, const char *name)
   return color;
 }
 
-/* GtkColumnView has no property for a title's alignment, so this aligns the box inside the title
- * widget. */
+GtkWidget *
+wf_widget_find_node (GtkWidget *widget, const char *css_name)
+{
+  GtkWidget *found = g_str_equal (gtk_widget_get_css_name (widget), css_name) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); found == NULL && child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = wf_widget_find_node (child, css_name);
+  return found;
+}
+
+/* GTK has no property for a title's alignment. It documents a title as a child of "header", but not
+ * what is inside, so whatever is there is aligned. */
 void
 wf_column_view_align_last_title (GtkColumnView *view)
 {
-  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  GtkWidget *title = gtk_widget_get_last_child (wf_widget_find_node (GTK_WIDGET (view), "header"));
 
-  if (title != NULL && gtk_widget_get_first_child (title) != NULL)
-    gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+  for (GtkWidget *part = gtk_widget_get_first_child (title); part != NULL;
+       part = gtk_widget_get_next_sibling (part))
+    gtk_widget_set_halign (part, GTK_ALIGN_END);
 }

@@ -24,6 +24,8 @@ void wf_widget_set_name (GtkWidget *widget, const char *name);
 /* Builds the menu when it is first opened, which keeps the start quick. */
 void wf_menu_button_set_menu (GtkMenuButton *button, GMenuModel *menu);
 
+void wf_menu_append (GMenu *menu, const char *label, const char *action, GVariant *target);
+
 /* The row after @previous in @box, or the first if that is NULL. Where there is none yet, it adds
  * one of @type. Reusing rows is what keeps a slider smooth. */
 GtkWidget *wf_box_get_next_row (GtkBox *box, GtkWidget *previous, GType type);
@@ -33,6 +35,10 @@ void wf_box_hide_rest (GtkBox *box, GtkWidget *last);
 
 /* The style sheet's colour called @name, or the colour of @widget's text if @name is NULL. */
 GdkRGBA wf_widget_get_color (GtkWidget *widget, const char *name);
+
+/* @widget or its first descendant with that CSS name, or NULL. Look only for the nodes that GTK
+ * documents for a widget. */
+GtkWidget *wf_widget_find_node (GtkWidget *widget, const char *css_name);
 
 /* Puts the title of the last column of @view on the right, over its numbers. */
 void wf_column_view_align_last_title (GtkColumnView *view);

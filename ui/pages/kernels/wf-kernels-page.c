@@ -19,58 +19,31 @@ struct _WfKernelsPage
   GtkColumnViewColumn *columns[WF_N_COLUMNS];
   GMenu *sort_menu;
   guint shown_columns, wanted_columns;
+  WfColumn probed; /* See compare_probes(). */
 };
 
 G_DEFINE_FINAL_TYPE (WfKernelsPage, wf_kernels_page, ADW_TYPE_BIN)
 
-static void
-add_order (GMenu *menu, const char *label, WfColumn order)
-{
-  g_autofree char *action = g_strdup_printf ("table.sort(%d)", order);
-
-  g_menu_append (menu, label, action);
-}
-
-/* GTK 4.8 appends the cells of a newly shown column to the end of their rows, and a screen reader
- * reads them in that order. This moves them to their place. */
-static void
-put_cells_in_order (const WfKernelsPage *self)
-{
-  GtkWidget *list = gtk_widget_get_last_child (GTK_WIDGET (self->view));
-
-  for (GtkWidget *row = gtk_widget_get_first_child (list); row != NULL;
-       row = gtk_widget_get_next_sibling (row))
-    {
-      GtkWidget *added = gtk_widget_get_last_child (row), *next = gtk_widget_get_first_child (row);
-
-      while (next != added && wf_table_cell_get_column (next) < wf_table_cell_get_column (added))
-        next = gtk_widget_get_next_sibling (next);
-      if (next != added)
-        gtk_widget_insert_before (added, row, next);
-    }
-}
-
-/* Shows or hides one column, and returns whether another is to change. */
+/* Shows or hides one column, and returns whether another is to change. The hidden columns are kept
+ * last, and one that is shown is then moved to its place. Merely showing it there would leave its
+ * cells last for a screen reader. */
 static gboolean
-change_column (gpointer data)
+change_column (GtkWidget *page, GdkFrameClock *unused_clock, gpointer unused)
 {
-  WfKernelsPage *self = data;
+  WfKernelsPage *self = WF_KERNELS_PAGE (page);
   const int column = g_bit_nth_lsf (self->shown_columns ^ self->wanted_columns, -1);
 
   if (column >= 0)
     {
+      const gboolean is_shown = (self->wanted_columns & 1U << column) != 0;
+      const guint n_before = __builtin_popcount (self->shown_columns & ((1U << column) - 1));
+
       self->shown_columns ^= 1U << column;
-      gtk_column_view_column_set_visible (self->columns[column],
-                                          (self->shown_columns & 1U << column) != 0);
-      put_cells_in_order (self);
+      gtk_column_view_column_set_visible (self->columns[column], is_shown);
+      gtk_column_view_insert_column (self->view, is_shown ? n_before : WF_N_COLUMNS - 1,
+                                     self->columns[column]);
     }
   return self->shown_columns != self->wanted_columns;
-}
-
-static gboolean
-on_frame (GtkWidget *page, GdkFrameClock *clock, gpointer unused)
-{
-  return change_column (page);
 }
 
 static void
@@ -84,42 +57,48 @@ on_rearranged (WfKernelsPage *self)
     return;
   self->wanted_columns = evaluation->columns;
   g_menu_remove_all (self->sort_menu);
-  add_order (self->sort_menu, "Most Trouble First", WF_BY_TROUBLE);
+  wf_menu_append (self->sort_menu, "Most Trouble First", "table.sort", g_variant_new_int32 (WF_BY_TROUBLE));
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
     if (evaluation->columns & 1U << column)
-      add_order (self->sort_menu, wf_column_get_title (column), column);
+      wf_menu_append (self->sort_menu, wf_column_get_title (column), "table.sort", g_variant_new_int32 (column));
 
   /* Showing a column creates a widget in every row, so a long table changes only one column per
    * frame. */
-  while (change_column (self))
+  while (change_column (GTK_WIDGET (self), NULL, NULL))
     if (g_list_model_get_n_items (G_LIST_MODEL (self->listing)) > N_ROWS_OF_SHORT_TABLE)
       {
-        gtk_widget_add_tick_callback (GTK_WIDGET (self), on_frame, NULL, NULL);
+        gtk_widget_add_tick_callback (GTK_WIDGET (self), change_column, NULL, NULL);
         return;
       }
 }
 
-/* The listing does the sorting, and only needs to know which header was clicked. GTK 4.8 reveals
- * that only by calling the column's sorter, so each sorter stores its column on the first object
- * that it is given, which is the page. */
+/* The listing does the sorting, and only needs to know which header was clicked. Before 4.10, GTK
+ * tells that only through the results of the view's sorter. So a column's sorter is given the page,
+ * and finds it larger if that column is being probed, and smaller otherwise. */
 static int
-tell_column (gconstpointer page, gconstpointer other, gpointer column)
+compare_probes (gconstpointer page, gconstpointer other, gpointer column)
 {
-  g_object_set_data (G_OBJECT (page), "asked", column);
-  return -1;
+  return ((const WfKernelsPage *)page)->probed == GPOINTER_TO_UINT (column) ? 1 : -1;
 }
 
+static GtkOrdering
+probe (WfKernelsPage *self, WfColumn column)
+{
+  self->probed = column;
+  return gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
+}
+
+/* Only the primary column can turn the result around. If none does, the loop ends at
+ * WF_BY_TROUBLE. */
 static void
 on_sorter_changed (WfKernelsPage *self)
 {
-  const GtkOrdering order
-      = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
+  const GtkOrdering order = probe (self, WF_N_COLUMNS);
+  WfColumn column = 0;
 
-  wf_listing_sort (self->listing,
-                   order == GTK_ORDERING_EQUAL
-                       ? WF_BY_TROUBLE
-                       : GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (self), "asked")),
-                   order == GTK_ORDERING_LARGER);
+  while (column < WF_N_COLUMNS && probe (self, column) == order)
+    column++;
+  wf_listing_sort (self->listing, column, order == GTK_ORDERING_LARGER);
 }
 
 static void
@@ -181,13 +160,13 @@ static void
 on_pressed (WfKernelsPage *self, int n_presses, double x, double y, GtkGesture *click)
 {
   GtkWidget *cell = gtk_widget_pick (GTK_WIDGET (self->view), x, y, GTK_PICK_DEFAULT);
-  const guint position
-      = WF_IS_CELL (cell) ? wf_line_factory_get_position (cell) : GTK_INVALID_LIST_POSITION;
+  guint position;
 
-  if (position == GTK_INVALID_LIST_POSITION
+  if (!WF_IS_CELL (cell)
       || !gtk_widget_translate_coordinates (GTK_WIDGET (self->view), cell, x, y, &x, &y)
       || !wf_cell_has_arrow_at (WF_CELL (cell), x))
     return;
+  position = wf_line_factory_get_position (cell);
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
   wf_listing_set_open (
       self->listing, position,
@@ -233,9 +212,9 @@ add_column (WfKernelsPage *self, WfColumn index)
 {
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
       wf_column_get_title (index),
-      wf_line_factory_new (self->listing, &wf_table_cells_view, index, index == WF_BY_NAME));
+      wf_line_factory_new (&wf_table_cells_view, index));
   g_autoptr (GtkSorter) sorter
-      = GTK_SORTER (gtk_custom_sorter_new (tell_column, GUINT_TO_POINTER (index), NULL));
+      = GTK_SORTER (gtk_custom_sorter_new (compare_probes, GUINT_TO_POINTER (index), NULL));
 
   gtk_column_view_column_set_visible (column, FALSE);
   gtk_column_view_column_set_sorter (column, sorter);

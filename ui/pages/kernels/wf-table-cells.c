@@ -360,17 +360,7 @@ make_cell (int column)
   WfCell *cell = g_object_new (WF_TYPE_CELL, NULL);
 
   wf_cell_set_shape (cell, columns[column].max_chars, 1, columns[column].is_number);
-  g_object_set_data (G_OBJECT (cell), "column", GINT_TO_POINTER (column));
   return GTK_WIDGET (cell);
-}
-
-WfColumn
-wf_table_cell_get_column (GtkWidget *holder)
-{
-  GtkWidget *cell = gtk_widget_get_first_child (holder);
-
-  return cell != NULL ? GPOINTER_TO_INT (g_object_get_data (G_OBJECT (cell), "column"))
-                      : WF_N_COLUMNS;
 }
 
 static void

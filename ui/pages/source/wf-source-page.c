@@ -209,6 +209,6 @@ static void
 wf_source_page_init (WfSourcePage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  wf_widget_set_name (gtk_widget_get_first_child (GTK_WIDGET (self->site_picker)),
+  wf_widget_set_name (wf_widget_find_node (GTK_WIDGET (self->site_picker), "button"),
                       "Lines That Spill");
 }
