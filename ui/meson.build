@@ -43,6 +43,7 @@ ui_sources = files(
   'chart/wf-time-chart.c',
   'chart/wf-variant-marks.c',
   'document/wf-column.c',
+  'document/wf-document-edit.c',
   'document/wf-document.c',
   'document/wf-earlier-tunings.c',
   'document/wf-excerpt.c',
@@ -112,7 +113,6 @@ ui_sources = files(
   'widgets/wf-paragraph.c',
   'widgets/wf-sidebar.c',
   'widgets/wf-table-view.c',
-  'widgets/wf-target-picker.c',
   'widgets/wf-target-popover.c',
   'widgets/wf-widget.c',
 )

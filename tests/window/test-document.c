@@ -1,6 +1,5 @@
 /* The window's document, without a display. */
 
-#include "document/wf-evaluator.h"
 #include "document/wf-listing.h"
 #include "document/wf-workspace.h"
 #include "input/wf-input.h"
@@ -105,20 +104,26 @@ get_launch (const Fixture *f)
   return &wf_document_get_row (f->document)->launch->config;
 }
 
+static const WfKernel *
+get_kernel (const Fixture *f)
+{
+  return wf_item_get_kernel (wf_document_get_current (f->document));
+}
+
 static void
 test_launches (Fixture *f, gconstpointer unused)
 {
-  GtkStringList *launches = GTK_STRING_LIST (wf_document_get_launches (f->document));
+  g_autofree char *first = wf_kernel_dup_launch (get_kernel (f), get_kernel (f)->rows[0]);
 
   assert_names (f->list, "[scan] fill sort");
   /* Neither launch of `scan` takes as long as `fill`, but together they do. */
   g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "scan");
-  g_assert_cmpstr (gtk_string_list_get_string (launches, 0), ==,
+  g_assert_cmpstr (first, ==,
                    "20 blocks of 256 threads · 70 ns (58.3%)");
   g_assert_cmpint (get_launch (f)->threads, ==, 256);
 
-  wf_document_set_launch (f->document, 1);
-  wf_document_set_launch (f->document, 1);
+  wf_document_show_row (f->document, get_kernel (f)->rows[1]);
+  wf_document_show_row (f->document, get_kernel (f)->rows[1]);
   assert_events (f, "row");
   g_assert_cmpint (get_launch (f)->threads, ==, 128);
 }
@@ -148,7 +153,7 @@ static void
 test_a_rebuild_keeps_the_place (Fixture *f, gconstpointer unused)
 {
   gtk_selection_model_select_item (GTK_SELECTION_MODEL (f->list), 2, FALSE);
-  wf_document_set_launch (f->document, 1);
+  wf_document_show_row (f->document, get_kernel (f)->rows[1]);
   wf_document_move (f->document, WF_AXIS_THREADS, 64);
   assert_events (f, "modified row row");
 
@@ -180,7 +185,7 @@ test_workspace (Fixture *f, gconstpointer unused)
 {
   g_autoptr (GBytes) saved = NULL;
 
-  wf_document_set_launch (f->document, 1);
+  wf_document_show_row (f->document, get_kernel (f)->rows[1]);
   wf_document_move (f->document, WF_AXIS_REGISTERS, 40);
   saved = wf_workspace_serialize (f->document);
   wf_document_reset (f->document, WF_FIELD_BIT (WF_FIELD_REGISTERS));
@@ -264,21 +269,68 @@ test_a_long_list_is_evaluated_apart (Fixture *f, gconstpointer unused)
 }
 
 static void
-test_the_last_case_stays (Fixture *f, gconstpointer unused)
+test_the_last_load_stays (Fixture *f, gconstpointer unused)
 {
   g_autofree char *table = dup_long_table (64);
-  const WfReadOptions options = { f->catalog };
-  g_autoptr (WfLaunchList) launches
-      = wf_input_read_bytes ("table", table, strlen (table), &options, NULL);
-  WfLaunchList *short_launches = wf_document_get_report (f->document)->launches;
-  g_autoptr (WfEvaluator) evaluator = wf_evaluator_new (f->catalog);
+  const guint n_references = G_OBJECT (f->document)->ref_count;
 
-  wf_evaluator_submit (evaluator, &(WfEvaluationInput){ launches, .options = { WF_NO_TARGET } });
-  wf_evaluator_submit (evaluator,
-                       &(WfEvaluationInput){ short_launches, .options = { WF_NO_TARGET } });
-  while (G_OBJECT (evaluator)->ref_count > 1) /* The thread's task holds it. */
+  load (f, table);
+  load (f, HEADER SCAN);
+  g_assert_cmpuint (G_OBJECT (f->document)->ref_count, >, n_references);
+  while (G_OBJECT (f->document)->ref_count > n_references) /* The thread's task holds it. */
     g_main_context_iteration (NULL, FALSE);
-  g_assert_true (wf_evaluator_get_evaluation (evaluator)->asked.launches == short_launches);
+  assert_names (f->list, "[scan]");
+}
+
+/* The model grows by batches only while something holds its last item, as a view's row does. */
+static void
+test_batches (Fixture *f, gconstpointer unused)
+{
+  g_autofree char *table = dup_long_table (64);
+  g_autoptr (GPtrArray) held = g_ptr_array_new_with_free_func (g_object_unref);
+  GListModel *model = G_LIST_MODEL (f->list);
+
+  load (f, table);
+  while (held->len < 500)
+    {
+      while (held->len < g_list_model_get_n_items (model))
+        g_ptr_array_add (held, g_list_model_get_item (model, held->len));
+      g_main_context_iteration (NULL, TRUE);
+      g_assert_cmpuint (g_list_model_get_n_items (model), <, held->len + 100);
+    }
+  while (g_list_model_get_n_items (model) < held->len + 100)
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpuint (g_list_model_get_n_items (model), ==, 3000);
+}
+
+static void
+on_item_changed (WfLineItem *item, GString *positions)
+{
+  g_string_append_printf (positions, "%u", item->position);
+}
+
+static void
+test_items_tell_of_changes (Fixture *f, gconstpointer unused)
+{
+  g_autoptr (WfLineItem) current = g_list_model_get_item (G_LIST_MODEL (f->list), 0);
+  g_autoptr (WfLineItem) other = g_list_model_get_item (G_LIST_MODEL (f->list), 2);
+  g_autoptr (WfLineItem) again = NULL;
+  g_autoptr (GString) positions = g_string_new (NULL);
+
+  g_signal_connect (current, "changed", G_CALLBACK (on_item_changed), positions);
+  g_signal_connect (other, "changed", G_CALLBACK (on_item_changed), positions);
+  wf_document_move (f->document, WF_AXIS_REGISTERS, 40);
+  g_assert_cmpstr (positions->str, ==, "0");
+
+  wf_listing_sort (f->list, WF_BY_NAME, FALSE);
+  g_assert_true (g_str_equal (positions->str, "002") || g_str_equal (positions->str, "020"));
+  again = g_list_model_get_item (G_LIST_MODEL (f->list), 2);
+  g_assert_true (again == other);
+
+  /* An item whose line is gone has nothing to show. */
+  g_string_truncate (positions, 0);
+  wf_listing_search (f->list, "fill");
+  g_assert_cmpstr (positions->str, ==, "0");
 }
 
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
@@ -295,6 +347,8 @@ main (int argc, char **argv)
   ADD ("order", test_sort_and_search);
   ADD ("tree", test_tree);
   ADD ("thread", test_a_long_list_is_evaluated_apart);
-  ADD ("last-case", test_the_last_case_stays);
+  ADD ("last-load", test_the_last_load_stays);
+  ADD ("batches", test_batches);
+  ADD ("items", test_items_tell_of_changes);
   return g_test_run ();
 }

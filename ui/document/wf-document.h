@@ -13,8 +13,7 @@
  * A long list of kernels is evaluated on another thread. Until that is done, the document goes on
  * showing what it had, so a load or a new target may take effect after the call has returned.
  *
- * Its properties are those of the getters below: "source", "report", "current",
- * "launches", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
+ * Its properties are those of the getters below: "source", "report", "current", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
  * the figures on show may have changed, and "report" whenever all were evaluated anew, as they are
  * for another target. */
 #define WF_TYPE_DOCUMENT (wf_document_get_type ())
@@ -77,16 +76,8 @@ void wf_document_show_kernel (WfDocument *self, guint index);
 void wf_document_show_row (WfDocument *self, const WfRow *real);
 
 /* Chooses what the next load shows: @launch, which is one of @launches, or the kernel in most
- * trouble if
- * @launch is NULL. */
+ * trouble if @launch is NULL. */
 void wf_document_aim_at (WfDocument *self, const WfLaunchList *launches, const WfLaunch *launch);
-
-/* The model has a GtkStringObject for each of the current kernel's first WF_N_LISTED_LAUNCHES
- * launches. If a later launch is being shown, it is added at the end. The setter shows one of the
- * first launches. */
-#define WF_N_LISTED_LAUNCHES 20
-GListModel *wf_document_get_launches (const WfDocument *self);
-void wf_document_set_launch (WfDocument *self, guint launch);
 
 /* The current item's row, with its what-if. */
 const WfRow *wf_document_get_row (const WfDocument *self);
@@ -95,7 +86,7 @@ const WfRow *wf_document_get_row (const WfDocument *self);
  * it applies to any device. */
 GArray *wf_document_dup_builds (const WfDocument *self);
 
-/* ---- Judging ---- */
+/* ---- Options ---- */
 
 WfTarget wf_document_get_target (const WfDocument *self);
 void wf_document_set_target (WfDocument *self, WfTarget target);

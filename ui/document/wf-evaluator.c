@@ -3,60 +3,12 @@
 /* Up to this many launches are evaluated within a frame, which spares the wait for a thread. */
 #define MAX_LAUNCHES_AT_ONCE 200
 
-struct _WfEvaluator
-{
-  GObject parent_instance;
-  const WfCatalog *catalog;
-  WfEvaluationInput asked;
-  WfEvaluation *evaluation;
-  guint asked_serial, evaluated_serial;
-
-  /* The case that the worker thread is evaluating. Its `launches` are NULL while the thread is
-   * idle. */
-  WfEvaluationInput heard;
-  guint heard_serial;
-};
-
-G_DEFINE_FINAL_TYPE (WfEvaluator, wf_evaluator, G_TYPE_OBJECT)
-
-static guint evaluated_signal;
-
-static void
-wf_evaluator_finalize (GObject *object)
-{
-  wf_evaluation_input_clear (&WF_EVALUATOR (object)->asked);
-  g_clear_pointer (&WF_EVALUATOR (object)->evaluation, wf_evaluation_unref);
-  G_OBJECT_CLASS (wf_evaluator_parent_class)->finalize (object);
-}
-
-static void
-wf_evaluator_class_init (WfEvaluatorClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = wf_evaluator_finalize;
-  evaluated_signal = g_signal_new ("evaluated", WF_TYPE_EVALUATOR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-}
-
-static void
-wf_evaluator_init (WfEvaluator *self)
-{
-}
-
-WfEvaluator *
-wf_evaluator_new (const WfCatalog *catalog)
-{
-  WfEvaluator *self = g_object_new (WF_TYPE_EVALUATOR, NULL);
-
-  self->catalog = catalog;
-  return self;
-}
-
 static gboolean
-is_short (const WfEvaluationInput *asked)
+is_short (const WfEvaluationInput *input)
 {
-  return wf_launch_list_get_length (asked->launches) <= MAX_LAUNCHES_AT_ONCE
-         && (asked->baseline == NULL
-             || wf_launch_list_get_length (asked->baseline) <= MAX_LAUNCHES_AT_ONCE);
+  return wf_launch_list_get_length (input->launches) <= MAX_LAUNCHES_AT_ONCE
+         && (input->baseline == NULL
+             || wf_launch_list_get_length (input->baseline) <= MAX_LAUNCHES_AT_ONCE);
 }
 
 static gpointer
@@ -74,7 +26,7 @@ deliver (WfEvaluator *self, WfEvaluation *evaluation, guint serial)
 
   self->evaluation = evaluation;
   self->evaluated_serial = serial;
-  g_signal_emit (self, evaluated_signal, 0);
+  self->on_evaluated (self->owner);
 
   /* Freeing a large evaluation takes longer than a frame, so another thread does it. */
   if (former != NULL && !is_short (&former->asked))
@@ -84,68 +36,66 @@ deliver (WfEvaluator *self, WfEvaluation *evaluation, guint serial)
 static void start (WfEvaluator *self);
 
 static void
-evaluate_in_thread (GTask *task, gpointer evaluator, gpointer unused, GCancellable *cancellable)
+evaluate_in_thread (GTask *task, gpointer unused, gpointer evaluator, GCancellable *cancellable)
 {
   const WfEvaluator *self = evaluator;
 
-  g_task_return_pointer (task, wf_evaluation_new (&self->heard, self->catalog),
+  g_task_return_pointer (task, wf_evaluation_new (&self->running, self->catalog),
                          (GDestroyNotify)wf_evaluation_unref);
 }
 
-/* A evaluation is delivered even if a newer case is waiting, so that a running program's kernels
+/* An evaluation is delivered even if a newer input is waiting, so that a running program's kernels
  * appear even when they arrive faster than they are evaluated. */
 static void
-on_evaluated (GObject *evaluator, GAsyncResult *result, gpointer unused)
+on_finished (GObject *unused, GAsyncResult *result, gpointer evaluator)
 {
-  WfEvaluator *self = WF_EVALUATOR (evaluator);
+  WfEvaluator *self = evaluator;
   g_autoptr (WfEvaluation) evaluation = g_task_propagate_pointer (G_TASK (result), NULL);
 
-  if (self->heard_serial > self->evaluated_serial)
-    deliver (self, g_steal_pointer (&evaluation), self->heard_serial);
-  wf_evaluation_input_clear (&self->heard);
+  if (self->running_serial > self->evaluated_serial)
+    deliver (self, g_steal_pointer (&evaluation), self->running_serial);
+  wf_evaluation_input_clear (&self->running);
   if (!wf_evaluator_is_done (self))
     start (self);
+  g_object_unref (self->owner);
 }
 
 static void
 start (WfEvaluator *self)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, on_evaluated, NULL);
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, on_finished, self);
 
-  self->heard = wf_evaluation_input_copy (&self->asked);
-  self->heard_serial = self->asked_serial;
+  g_object_ref (self->owner);
+  self->running = wf_evaluation_input_copy (&self->input);
+  self->running_serial = self->input_serial;
+  g_task_set_task_data (task, self, NULL);
   g_task_set_priority (task, G_PRIORITY_DEFAULT_IDLE);
   g_task_run_in_thread (task, evaluate_in_thread);
 }
 
 void
-wf_evaluator_submit (WfEvaluator *self, const WfEvaluationInput *asked)
+wf_evaluator_submit (WfEvaluator *self, const WfEvaluationInput *input)
 {
-  WfEvaluationInput former = self->asked;
+  WfEvaluationInput former = self->input;
 
-  self->asked = wf_evaluation_input_copy (asked);
-  self->asked_serial++;
+  self->input = wf_evaluation_input_copy (input);
+  self->input_serial++;
   wf_evaluation_input_clear (&former);
-  if (is_short (&self->asked))
-    deliver (self, wf_evaluation_new (&self->asked, self->catalog), self->asked_serial);
-  else if (self->heard.launches == NULL)
+  if (is_short (&self->input))
+    deliver (self, wf_evaluation_new (&self->input, self->catalog), self->input_serial);
+  else if (self->running.launches == NULL)
     start (self);
-}
-
-const WfEvaluationInput *
-wf_evaluator_get_input (const WfEvaluator *self)
-{
-  return &self->asked;
-}
-
-WfEvaluation *
-wf_evaluator_get_evaluation (const WfEvaluator *self)
-{
-  return self->evaluation;
 }
 
 gboolean
 wf_evaluator_is_done (const WfEvaluator *self)
 {
-  return self->evaluated_serial == self->asked_serial;
+  return self->evaluated_serial == self->input_serial;
+}
+
+void
+wf_evaluator_clear (WfEvaluator *self)
+{
+  wf_evaluation_input_clear (&self->input);
+  g_clear_pointer (&self->evaluation, wf_evaluation_unref);
 }

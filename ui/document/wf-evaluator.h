@@ -5,21 +5,26 @@
 #include <gio/gio.h>
 
 /* Turns each WfEvaluationInput into a WfEvaluation: a short one at once, and a long one on another
- * thread. It emits "evaluated" whenever it has a new evaluation. If several inputs arrive while it
- * is busy, it evaluates only the last. */
-#define WF_TYPE_EVALUATOR (wf_evaluator_get_type ())
-G_DECLARE_FINAL_TYPE (WfEvaluator, wf_evaluator, WF, EVALUATOR, GObject)
+ * thread. If several inputs arrive while it is busy, it evaluates only the last. Its owner embeds
+ * it, and sets the first three members. */
+typedef struct
+{
+  GObject *owner; /* It is kept alive while the thread works. */
+  void (*on_evaluated) (GObject *owner);
+  const WfCatalog *catalog;
 
-WfEvaluator *wf_evaluator_new (const WfCatalog *catalog);
+  WfEvaluationInput input;  /* The one that was submitted last. */
+  WfEvaluation *evaluation; /* The latest, or NULL before the first. */
 
-/* It copies @asked. */
-void wf_evaluator_submit (WfEvaluator *self, const WfEvaluationInput *asked);
+  /* The remaining members are private. `running` has no launches while the thread is idle. */
+  WfEvaluationInput running;
+  guint input_serial, running_serial, evaluated_serial;
+} WfEvaluator;
 
-/* The case that was passed to wf_evaluator_submit() last. */
-const WfEvaluationInput *wf_evaluator_get_input (const WfEvaluator *self);
+/* It copies @input. */
+void wf_evaluator_submit (WfEvaluator *self, const WfEvaluationInput *input);
 
-/* The latest evaluation, or NULL before the first. */
-WfEvaluation *wf_evaluator_get_evaluation (const WfEvaluator *self);
-
-/* Whether the latest evaluation is for the latest case. */
+/* Whether the latest evaluation is of the latest input. */
 gboolean wf_evaluator_is_done (const WfEvaluator *self);
+
+void wf_evaluator_clear (WfEvaluator *self);

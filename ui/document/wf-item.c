@@ -10,45 +10,20 @@ typedef struct
   WfFields fields;
 } Trial;
 
-struct _WfItem
-{
-  GObject parent_instance;
-  WfEvaluation *evaluation;
-  guint index, launch;
-  GHashTable *trials; /* By real row; NULL until there is one. */
-};
-
-G_DEFINE_FINAL_TYPE (WfItem, wf_item, G_TYPE_OBJECT)
-
-static void
-wf_item_finalize (GObject *object)
-{
-  WfItem *self = WF_ITEM (object);
-
-  wf_evaluation_unref (self->evaluation);
-  g_clear_pointer (&self->trials, g_hash_table_unref);
-  G_OBJECT_CLASS (wf_item_parent_class)->finalize (object);
-}
-
-static void
-wf_item_class_init (WfItemClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = wf_item_finalize;
-}
-
-static void
-wf_item_init (WfItem *self)
-{
-}
-
 WfItem *
-wf_item_new (WfEvaluation *evaluation, guint index)
+wf_item_new (const WfEvaluation *evaluation, guint index)
 {
-  WfItem *self = g_object_new (WF_TYPE_ITEM, NULL);
+  WfItem *self = g_new (WfItem, 1);
 
-  self->evaluation = wf_evaluation_ref (evaluation);
-  self->index = index;
+  *self = (WfItem){ evaluation, index, 0, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
   return self;
+}
+
+void
+wf_item_free (WfItem *self)
+{
+  g_hash_table_unref (self->trials);
+  g_free (self);
 }
 
 const WfKernel *
@@ -57,36 +32,10 @@ wf_item_get_kernel (const WfItem *self)
   return wf_report_get_kernel (self->evaluation->report, self->index);
 }
 
-guint
-wf_item_get_index (const WfItem *self)
-{
-  return self->index;
-}
-
-guint
-wf_item_get_launch (const WfItem *self)
-{
-  return self->launch;
-}
-
-void
-wf_item_set_launch (WfItem *self, guint launch)
-{
-  g_return_if_fail (launch < wf_item_get_kernel (self)->n_rows);
-
-  self->launch = launch;
-}
-
-static const Trial *
-find_trial (const WfItem *self, const WfRow *real)
-{
-  return self->trials != NULL ? g_hash_table_lookup (self->trials, real) : NULL;
-}
-
 const WfRow *
 wf_item_get_tried_row (const WfItem *self, const WfRow *real)
 {
-  const Trial *trial = find_trial (self, real);
+  const Trial *trial = g_hash_table_lookup (self->trials, real);
 
   return trial != NULL ? &trial->row : real;
 }
@@ -106,7 +55,7 @@ wf_item_get_real_row (const WfItem *self)
 WfFields
 wf_item_get_changed_fields (const WfItem *self)
 {
-  const Trial *trial = find_trial (self, wf_item_get_real_row (self));
+  const Trial *trial = g_hash_table_lookup (self->trials, wf_item_get_real_row (self));
 
   return trial != NULL ? trial->fields : 0;
 }
@@ -114,7 +63,7 @@ wf_item_get_changed_fields (const WfItem *self)
 gboolean
 wf_item_has_what_if (const WfItem *self)
 {
-  return self->trials != NULL && g_hash_table_size (self->trials) > 0;
+  return g_hash_table_size (self->trials) > 0;
 }
 
 /* Whether the what-if's block size is an experiment, rather than the kernel's real size. No typing
@@ -143,8 +92,6 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
       && trial->row.recommendation.basis == real->recommendation.basis)
     trial->row.safe_threads = real->safe_threads;
 
-  if (self->trials == NULL)
-    self->trials = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_hash_table_insert (self->trials, (gpointer)real, trial);
   if (trial->fields == 0)
     g_hash_table_remove (self->trials, real);

@@ -3,22 +3,22 @@
 #include "document/wf-evaluation.h"
 #include "document/wf-what-if.h"
 
-#include <gio/gio.h>
-
-/* The window's state for one kernel of a evaluation: which launch is shown, and the what-ifs on its
+/* The window's state for one kernel of an evaluation: which launch is shown, and the what-ifs on its
  * launches. */
-#define WF_TYPE_ITEM (wf_item_get_type ())
-G_DECLARE_FINAL_TYPE (WfItem, wf_item, WF, ITEM, GObject)
+typedef struct
+{
+  const WfEvaluation *evaluation;
+  guint index;        /* The kernel's place in the report. */
+  guint launch;       /* The one on show, as an index into the kernel's rows. */
+  GHashTable *trials; /* Private: the rows with a what-if, by real row. */
+} WfItem;
 
-WfItem *wf_item_new (WfEvaluation *evaluation, guint index);
+/* @evaluation must outlive the item. */
+WfItem *wf_item_new (const WfEvaluation *evaluation, guint index);
+void wf_item_free (WfItem *self);
 
-/* The kernel as it was read, and its place in the report. */
+/* The kernel as it was read. */
 const WfKernel *wf_item_get_kernel (const WfItem *self);
-guint wf_item_get_index (const WfItem *self);
-
-/* The launch on show, as an index into the kernel's rows. */
-guint wf_item_get_launch (const WfItem *self);
-void wf_item_set_launch (WfItem *self, guint launch);
 
 /* The row of the shown launch. The first getter applies its what-if, and its result is valid until
  * the next what-if is set. The second gives the row as it was read. */

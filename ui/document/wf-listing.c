@@ -149,8 +149,8 @@ has_current (const WfListing *self, const WfLine *line)
   const WfItem *current = wf_document_get_current (self->document);
 
   for (guint i = 0; i < line->n_kernels; i++)
-    if (line->kernels[i] == wf_item_get_index (current))
-      return line->kind != WF_LINE_LAUNCH || line->launch == wf_item_get_launch (current);
+    if (line->kernels[i] == current->index)
+      return line->kind != WF_LINE_LAUNCH || line->launch == current->launch;
   return FALSE;
 }
 
@@ -174,7 +174,7 @@ select_with_current (WfListing *self, GtkBitset *selection)
 {
   const WfItem *current = wf_document_get_current (self->document);
   const int position = find_current_in (self, selection) == WF_UNKNOWN ? wf_outline_find (
-                           self->outline, wf_item_get_index (current), wf_item_get_launch (current))
+                           self->outline, current->index, current->launch)
                                                                        : WF_UNKNOWN;
 
   if (position != WF_UNKNOWN)
@@ -251,7 +251,7 @@ follow_document (WfListing *self)
           select_with_current (self, gtk_bitset_new_empty ());
           reveal (self, wf_listing_find_current (self));
         }
-      change_items (self, (int)wf_item_get_index (wf_document_get_current (self->document)));
+      change_items (self, (int)wf_document_get_current (self->document)->index);
     }
 }
 
@@ -464,6 +464,6 @@ wf_listing_dup_kernels (const WfListing *self)
         gtk_bitset_add (kernels, line->kernels[j]);
     }
   if (gtk_bitset_is_empty (kernels))
-    gtk_bitset_add (kernels, wf_item_get_index (wf_document_get_current (self->document)));
+    gtk_bitset_add (kernels, wf_document_get_current (self->document)->index);
   return kernels;
 }

@@ -1,16 +1,18 @@
 #include "widgets/wf-answer.h"
 
 #include "advice/wf-size-advice.h"
-#include "widgets/wf-target-picker.h"
+#include "widgets/wf-target-popover.h"
 #include "widgets/wf-widget.h"
 
 #define MAX_TOOLTIP_CHARS 1000
+#define N_LISTED_LAUNCHES 20
 
 struct _WfAnswer
 {
   WfPane parent_instance;
   GtkLabel *name, *summary, *basis, *change, *history;
   GtkDropDown *launches;
+  GtkMenuButton *target;
   GtkWidget *copy, *estimate, *reset;
 };
 
@@ -57,9 +59,8 @@ show_basis (const WfAnswer *self, const WfRow *row)
 /* Shows how the kernel was launched. Its input files are named only if it came from several, or if
  * other inputs give it different figures. */
 static void
-show_history (const WfAnswer *self, const WfDocument *document)
+show_history (const WfAnswer *self, const WfItem *item)
 {
-  const WfItem *item = wf_document_get_current (document);
   const WfKernel *kernel = wf_item_get_kernel (item);
   const WfLaunch *launch = wf_item_get_real_row (item)->launch;
   g_autofree char *launches = wf_kernel_dup_launches (kernel);
@@ -71,11 +72,21 @@ show_history (const WfAnswer *self, const WfDocument *document)
     g_string_append_printf (text, "%sFrom %s.", text->len > 0 ? " " : "", sources);
   wf_label_show (self->history, text->str);
   wf_widget_set_tooltip (GTK_WIDGET (self->history), paths);
+}
 
+/* Lists the kernel's first launches. A later one that is on show is added at the end. */
+static void
+show_launches (const WfAnswer *self, const WfItem *item)
+{
+  const WfKernel *kernel = wf_item_get_kernel (item);
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (guint i = 0; i < kernel->n_rows; i++)
+    if (i < N_LISTED_LAUNCHES || i == item->launch)
+      g_ptr_array_add (texts, wf_kernel_dup_launch (kernel, kernel->rows[i]));
   gtk_widget_set_visible (GTK_WIDGET (self->launches), kernel->n_rows > 1);
-  gtk_drop_down_set_model (self->launches, wf_document_get_launches (document));
-  gtk_drop_down_set_selected (self->launches,
-                              MIN (wf_item_get_launch (item), WF_N_LISTED_LAUNCHES));
+  wf_string_list_set (GTK_STRING_LIST (gtk_drop_down_get_model (self->launches)), texts);
+  gtk_drop_down_set_selected (self->launches, MIN (item->launch, N_LISTED_LAUNCHES));
 }
 
 static void
@@ -84,8 +95,32 @@ on_launch_chosen (WfAnswer *self)
   WfDocument *document = wf_pane_get_document (WF_PANE (self));
   const guint launch = gtk_drop_down_get_selected (self->launches);
 
-  if (!wf_pane_is_updating (WF_PANE (self)) && launch != GTK_INVALID_LIST_POSITION)
-    wf_document_set_launch (document, launch);
+  if (!wf_pane_is_updating (WF_PANE (self)) && launch < N_LISTED_LAUNCHES)
+    wf_document_show_row (document,
+                          wf_item_get_kernel (wf_document_get_current (document))->rows[launch]);
+}
+
+static char *
+dup_target_label (const WfDocument *document)
+{
+  const WfTarget target = wf_document_get_row (document)->target;
+  const gboolean is_own
+      = wf_document_get_target (document).arch == NULL && wf_document_get_source (document) != NULL;
+
+  if (target.arch == NULL)
+    return g_strdup ("Choose a GPU");
+  if (target.gpu != NULL)
+    return wf_text_dup_line (target.gpu, 32);
+  return g_strdup_printf ("%s · %s", target.arch->name,
+                          is_own ? "as compiled" : target.arch->family);
+}
+
+/* The list is long, so it is made when it is first wanted. */
+static void
+create_popover (GtkMenuButton *button, gpointer pane)
+{
+  if (gtk_menu_button_get_popover (button) == NULL)
+    gtk_menu_button_set_popover (button, wf_target_popover_new (wf_pane_get_document (pane)));
 }
 
 static void
@@ -97,7 +132,10 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   const gboolean is_loaded = wf_document_get_source (document) != NULL;
   g_autofree char *summary = wf_row_dup_summary (row);
   g_autofree char *title = wf_text_dup_line (wf_launch_get_title (row->launch), MAX_TOOLTIP_CHARS);
+  g_autofree char *target = dup_target_label (document);
 
+  if (g_strcmp0 (target, gtk_menu_button_get_label (self->target)) != 0)
+    gtk_menu_button_set_label (self->target, target);
   wf_label_set (self->name, is_loaded ? wf_item_get_short_name (item) : "Calculator");
   wf_widget_set_tooltip (GTK_WIDGET (self->name), is_loaded ? title : NULL);
   wf_label_set (self->summary, summary);
@@ -108,7 +146,8 @@ wf_answer_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);
   show_basis (self, row);
   show_change (self, item);
-  show_history (self, document);
+  show_history (self, item);
+  show_launches (self, item);
 }
 
 static void
@@ -117,7 +156,6 @@ wf_answer_class_init (WfAnswerClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   WF_PANE_CLASS (klass)->update = wf_answer_update;
-  g_type_ensure (WF_TYPE_TARGET_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-answer.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, name);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, summary);
@@ -125,6 +163,7 @@ wf_answer_class_init (WfAnswerClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, change);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, history);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, launches);
+  gtk_widget_class_bind_template_child (widget_class, WfAnswer, target);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, copy);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, estimate);
   gtk_widget_class_bind_template_child (widget_class, WfAnswer, reset);
@@ -135,4 +174,5 @@ static void
 wf_answer_init (WfAnswer *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->target, create_popover, self, NULL);
 }

@@ -77,8 +77,7 @@ static void
 on_search (WfTargetPopover *self)
 {
   const WfCatalog *catalog = wf_document_get_catalog (self->document);
-  g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
-  const guint shown = self->targets->len;
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   g_array_set_size (self->targets, 0);
   offer (self, labels, WF_NO_TARGET);
@@ -91,8 +90,7 @@ on_search (WfTargetPopover *self)
       offer (self, labels,
              (WfTarget){ wf_catalog_lookup (catalog, gpu->cc), gpu->name, gpu->sm_count });
     }
-  g_ptr_array_add (labels, NULL);
-  gtk_string_list_splice (self->labels, 0, shown, (const char *const *)labels->pdata);
+  wf_string_list_set (self->labels, labels);
   gtk_single_selection_set_selected (self->selection, find_meant (self, catalog));
 }
 

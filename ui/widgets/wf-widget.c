@@ -48,6 +48,18 @@ wf_widget_set_name (GtkWidget *widget, const char *name)
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+void
+wf_string_list_set (GtkStringList *list, const GPtrArray *texts)
+{
+  guint kept = 0;
+
+  while (kept < texts->len
+         && g_strcmp0 (gtk_string_list_get_string (list, kept), texts->pdata[kept]) == 0)
+    kept++;
+  gtk_string_list_splice (list, kept, g_list_model_get_n_items (G_LIST_MODEL (list)) - kept,
+                          (const char *const *)texts->pdata + kept);
+}
+
 static void
 create_menu (GtkMenuButton *button, gpointer menu)
 {

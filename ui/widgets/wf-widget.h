@@ -21,6 +21,9 @@ void wf_widget_set_tooltip (GtkWidget *widget, const char *text);
 /* Sets the accessible name, which a screen reader announces. */
 void wf_widget_set_name (GtkWidget *widget, const char *name);
 
+/* @texts must be null-terminated. */
+void wf_string_list_set (GtkStringList *list, const GPtrArray *texts);
+
 /* Builds the menu when it is first opened, which keeps the start quick. */
 void wf_menu_button_set_menu (GtkMenuButton *button, GMenuModel *menu);
 

@@ -114,23 +114,20 @@ on_site_chosen (WfSourcePage *self)
 static void
 list_sites (WfSourcePage *self, const WfLaunch *launch)
 {
-  g_auto (GStrv) names = NULL;
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   g_clear_pointer (&self->sites, g_array_unref);
   self->sites = wf_spill_sites_parse (launch->build.spill_sites);
-  names = g_new0 (char *, self->sites->len + 1);
   for (guint i = 0; i < self->sites->len; i++)
     {
       const WfSpillSite *site = &g_array_index (self->sites, WfSpillSite, i);
       g_autofree char *name = g_filename_display_basename (site->file);
       g_autofree char *line = wf_text_dup_line (name, 32);
 
-      names[i] = g_strdup_printf ("%s:%d · %s", line, site->line,
-                                  WF_PLURAL (site->instructions, "spill"));
+      g_ptr_array_add (names, g_strdup_printf ("%s:%d · %s", line, site->line,
+                                  WF_PLURAL (site->instructions, "spill")));
     }
-  gtk_string_list_splice (self->site_names, 0,
-                          g_list_model_get_n_items (G_LIST_MODEL (self->site_names)),
-                          (const char *const *)names);
+  wf_string_list_set (self->site_names, names);
   gtk_drop_down_set_selected (self->site_picker, 0);
   gtk_widget_set_visible (GTK_WIDGET (self->site_picker), self->sites->len > 0);
 }
