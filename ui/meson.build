@@ -85,6 +85,7 @@ ui_sources = files(
   'shell/wf-application.c',
   'shell/wf-dialogs.c',
   'shell/wf-export-actions.c',
+  'shell/wf-menus.c',
   'shell/wf-open-actions.c',
   'shell/wf-run-actions.c',
   'shell/wf-run-window.c',

@@ -2,56 +2,63 @@
 
 #include "widgets/wf-widget.h"
 
+#define N_COLUMNS 3
+
+/* One without keys is the heading of those that follow it. */
 typedef struct
 {
-  const char *group; /* An id in the template. */
   const char *title, *keys[3];
   const char *action; /* NULL where a widget handles the keys. */
 } Shortcut;
 
 static const Shortcut shortcuts[] = {
-  { "files", "Paste compiler output", { "<Control>v" } },
-  { "files", "Open", { "<Control>o" }, "win.open" },
-  { "files", "Reload", { "F5" }, "win.reload" },
-  { "files", "Go to the calculator", { "<Control>n" }, "win.calculator" },
-  { "files", "Save the workspace", { "<Control>s" }, "win.save('')" },
-  { "files", "Save it elsewhere", { "<Control><Shift>s" }, "win.save-as" },
-  { "files", "Export as CSV", { "<Control>e" }, "win.export::csv" },
-  { "files", "Copy as a table", { "<Control><Shift>c" }, "win.copy::table" },
+  { "Files" },
+  { "Paste compiler output", { "<Control>v" } },
+  { "Open", { "<Control>o" }, "win.open" },
+  { "Reload", { "F5" }, "win.reload" },
+  { "Go to the calculator", { "<Control>n" }, "win.calculator" },
+  { "Save the workspace", { "<Control>s" }, "win.save('')" },
+  { "Save it elsewhere", { "<Control><Shift>s" }, "win.save-as" },
+  { "Export as CSV", { "<Control>e" }, "win.export::csv" },
+  { "Copy as a table", { "<Control><Shift>c" }, "win.copy::table" },
 
-  { "kernels", "Search", { "<Control>f" }, "win.search" },
-  { "kernels", "Next kernel", { "<Alt>Down" }, "win.step(1)" },
-  { "kernels", "Previous kernel", { "<Alt>Up" }, "win.step(-1)" },
-  { "kernels", "Threads, registers", { "<Alt>t", "<Alt>r" } },
-  { "kernels", "Shared memory, barriers", { "<Alt>s", "<Alt>b" } },
-  { "kernels", "Choose a GPU", { "<Control>g" } },
-  { "kernels", "Reset the what-if", { "<Control>r" }, "win.reset" },
-  { "kernels", "Validate", { "<Control>Return" }, "win.validate" },
-  { "kernels", "Open, close a line of the table", { "Right", "Left" } },
+  { "Kernels" },
+  { "Search", { "<Control>f" }, "win.search" },
+  { "Next kernel", { "<Alt>Down" }, "win.step(1)" },
+  { "Previous kernel", { "<Alt>Up" }, "win.step(-1)" },
+  { "Threads, registers", { "<Alt>t", "<Alt>r" } },
+  { "Shared memory, barriers", { "<Alt>s", "<Alt>b" } },
+  { "Choose a GPU", { "<Control>g" } },
+  { "Reset the what-if", { "<Control>r" }, "win.reset" },
+  { "Validate", { "<Control>Return" }, "win.validate" },
+  { "Open, close a line of the table", { "Right", "Left" } },
 
-  { "program", "Run a program", { "<Control><Shift>r" }, "win.run" },
-  { "program", "Run it again", { "F6" }, "win.run-again" },
-  { "program", "Tune this kernel", { "<Control>t" }, "win.tune" },
-  { "program", "Tune the hottest", { "<Control><Shift>t" }, "win.tune-hottest" },
-  { "program", "Stop", { "<Control>period" }, "win.stop" },
-  { "program", "Show its output", { "F7" }, "win.output" },
+  { "Window" },
+  { "Kernels", { "<Alt>0" }, "win.page::kernels" },
+  { "Curves", { "<Alt>1" }, "win.page::curves" },
+  { "Map", { "<Alt>2" }, "win.page::map" },
+  { "Architectures", { "<Alt>3" }, "win.page::architectures" },
+  { "Device", { "<Alt>4" }, "win.page::device" },
+  { "Tune", { "<Alt>5" }, "win.page::tune" },
+  { "Source", { "<Alt>6" }, "win.page::source" },
+  { "Show the kernel list", { "F9" }, "win.sidebar" },
+  { "Keyboard shortcuts", { "<Control>question" }, "win.shortcuts" },
+  { "Quit", { "<Control>q", "<Control>w" }, "win.close" },
 
-  { "charts", "Move the point", { "Left", "Right" } },
-  { "charts", "Move it on the map", { "Up", "Down" } },
-  { "charts", "Move it further", { "<Shift>Left", "<Shift>Right" } },
-  { "charts", "Move it to an end", { "Home", "End" } },
-  { "charts", "Percent or warps", { "<Control>u" }, "win.show-warps" },
+  { "Program" },
+  { "Run a program", { "<Control><Shift>r" }, "win.run" },
+  { "Run it again", { "F6" }, "win.run-again" },
+  { "Tune this kernel", { "<Control>t" }, "win.tune" },
+  { "Tune the hottest", { "<Control><Shift>t" }, "win.tune-hottest" },
+  { "Stop", { "<Control>period" }, "win.stop" },
+  { "Show its output", { "F7" }, "win.output" },
 
-  { "view", "Kernels", { "<Alt>0" }, "win.page::kernels" },
-  { "view", "Curves", { "<Alt>1" }, "win.page::curves" },
-  { "view", "Map", { "<Alt>2" }, "win.page::map" },
-  { "view", "Architectures", { "<Alt>3" }, "win.page::architectures" },
-  { "view", "Device", { "<Alt>4" }, "win.page::device" },
-  { "view", "Tune", { "<Alt>5" }, "win.page::tune" },
-  { "view", "Source", { "<Alt>6" }, "win.page::source" },
-  { "view", "Show the kernel list", { "F9" }, "win.sidebar" },
-  { "view", "Keyboard shortcuts", { "<Control>question" }, "win.shortcuts" },
-  { "view", "Quit", { "<Control>q", "<Control>w" }, "win.close" },
+  { "Charts" },
+  { "Move the point", { "Left", "Right" } },
+  { "Move it on the map", { "Up", "Down" } },
+  { "Move it further", { "<Shift>Left", "<Shift>Right" } },
+  { "Move it to an end", { "Home", "End" } },
+  { "Percent or warps", { "<Control>u" }, "win.show-warps" },
 };
 
 void
@@ -85,6 +92,18 @@ new_row (const Shortcut *shortcut)
   return row;
 }
 
+static GtkBox *
+add_group (GtkGrid *grid, int index, const char *title)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
+  GtkWidget *heading = g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 0.0, NULL);
+
+  gtk_widget_add_css_class (heading, "heading");
+  gtk_box_append (GTK_BOX (box), heading);
+  gtk_grid_attach (grid, box, index % N_COLUMNS, index / N_COLUMNS, 1, 1);
+  return GTK_BOX (box);
+}
+
 /* This builds its own window, because GtkShortcutsWindow is deprecated and its successor needs
  * libadwaita 1.8. */
 void
@@ -93,10 +112,15 @@ wf_shortcuts_show (GtkWindow *parent)
   g_autoptr (GtkBuilder) builder
       = gtk_builder_new_from_resource (WF_RESOURCE ("shell/wf-shortcuts.ui"));
   GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  GtkGrid *grid = GTK_GRID (gtk_builder_get_object (builder, "groups"));
+  GtkBox *group = NULL;
+  int n_groups = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_box_append (GTK_BOX (gtk_builder_get_object (builder, shortcuts[i].group)),
-                    new_row (&shortcuts[i]));
+    if (shortcuts[i].keys[0] == NULL)
+      group = add_group (grid, n_groups++, shortcuts[i].title);
+    else
+      gtk_box_append (group, new_row (&shortcuts[i]));
   gtk_window_set_transient_for (window, parent);
   gtk_window_present (window);
 }

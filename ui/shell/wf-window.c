@@ -8,6 +8,7 @@
 #include "pages/source/wf-source-page.h"
 #include "pages/tune/wf-tune-page.h"
 #include "shell/wf-export-actions.h"
+#include "shell/wf-menus.h"
 #include "shell/wf-open-actions.h"
 #include "shell/wf-run-actions.h"
 #include "shell/wf-save-actions.h"
@@ -30,9 +31,7 @@ struct _WfWindow
   AdwViewSwitcher *switcher;
   GtkPaned *paned;
   GtkWidget *launch_panel;
-  AdwViewStackPage *source_page;
   GtkMenuButton *open_button, *export_button, *main_button;
-  GMenuModel *open_menu, *export_menu, *main_menu;
 
   WfOpenActions *opening;
   guint reflow_idle;
@@ -45,20 +44,46 @@ enum
   PROP_DOCUMENT = 1
 };
 
+/* In the order of their tabs. The icon of a page is wf-NAME-symbolic. */
+static const struct
+{
+  const char *name, *title;
+  GType (*get_type) (void);
+} pages[] = {
+  { "kernels", "Kernels", wf_kernels_page_get_type },
+  { "curves", "Curves", wf_curves_page_get_type },
+  { "tune", "Tune", wf_tune_page_get_type },
+  { "source", "Source", wf_source_page_get_type },
+  { "map", "Map", wf_map_page_get_type },
+  { "architectures", "Architectures", wf_archs_page_get_type },
+  { "device", "Device", wf_device_page_get_type },
+};
+
+/* Each tab starts with an empty bin. */
+static void
+add_pages (WfWindow *self)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      g_autofree char *icon = g_strdup_printf ("wf-%s-symbolic", pages[i].name);
+
+      adw_view_stack_add_titled_with_icon (self->shell.pages, adw_bin_new (), pages[i].name,
+                                           pages[i].title, icon);
+    }
+}
+
 static GtkWidget *
 new_page (const WfWindow *self, const char *name)
 {
+  gsize i = 0;
+
   if (g_str_equal (name, "device"))
     return wf_device_page_new (self->shell.validator, self->shell.settings);
   if (g_str_equal (name, "kernels"))
     return wf_kernels_page_new (self->shell.document);
-  if (g_str_equal (name, "tune"))
-    return g_object_new (WF_TYPE_TUNE_PAGE, NULL);
-  if (g_str_equal (name, "source"))
-    return g_object_new (WF_TYPE_SOURCE_PAGE, NULL);
-  if (g_str_equal (name, "architectures"))
-    return g_object_new (WF_TYPE_ARCHS_PAGE, NULL);
-  return g_object_new (g_str_equal (name, "map") ? WF_TYPE_MAP_PAGE : WF_TYPE_CURVES_PAGE, NULL);
+  while (!g_str_equal (name, pages[i].name))
+    i++;
+  return g_object_new (pages[i].get_type (), NULL);
 }
 
 /* The sidebar is hidden on the Kernels page, which already lists every kernel. */
@@ -76,7 +101,9 @@ show_sidebar (WfWindow *self)
 static void
 on_report (WfWindow *self)
 {
-  adw_view_stack_page_set_visible (self->source_page,
+  GtkWidget *source = adw_view_stack_get_child_by_name (self->shell.pages, "source");
+
+  adw_view_stack_page_set_visible (adw_view_stack_get_page (self->shell.pages, source),
                                    wf_document_get_evaluation (self->shell.document)->has_lines);
 }
 
@@ -278,14 +305,10 @@ wf_window_class_init (WfWindowClass *klass)
   BIND_SHELL_CHILD (widget_class, sidebar);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, launch_panel);
   BIND_SHELL_CHILD (widget_class, pages);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, source_page);
   BIND_SHELL_CHILD (widget_class, recent_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, open_button);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, open_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, export_button);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, export_menu);
   gtk_widget_class_bind_template_child (widget_class, WfWindow, main_button);
-  gtk_widget_class_bind_template_child (widget_class, WfWindow, main_menu);
 }
 
 static void
@@ -299,9 +322,9 @@ wf_window_init (WfWindow *self)
 
   self->shell.window = GTK_WINDOW (self);
   gtk_widget_init_template (GTK_WIDGET (self));
-  wf_menu_button_set_menu (self->open_button, self->open_menu);
-  wf_menu_button_set_menu (self->export_button, self->export_menu);
-  wf_menu_button_set_menu (self->main_button, self->main_menu);
+  wf_menus_install (self->open_button, self->export_button, self->main_button,
+                    self->shell.recent_menu);
+  add_pages (self);
   adw_view_stack_set_visible_child_name (self->shell.pages, "curves");
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   wf_shell_add_property_action (&self->shell, "page", G_OBJECT (self->shell.pages),
@@ -358,6 +381,7 @@ wf_window_new (GtkApplication *application, const WfCatalog *catalog)
                            self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->shell.pages, "notify::visible-child", G_CALLBACK (on_page_changed),
                            self, G_CONNECT_SWAPPED);
+  on_report (self);
   on_page_changed (self);
   return self;
 }
