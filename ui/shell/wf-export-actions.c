@@ -139,17 +139,14 @@ export_kernels (WfShell *shell, const char *format, const char *path)
 }
 
 static void
-on_copy (GSimpleAction *action, GVariant *format, gpointer data)
+on_copy (WfShell *shell, GVariant *format)
 {
-  WfShell *shell = data;
-
   export_kernels (shell, g_variant_get_string (format, NULL), NULL);
 }
 
 static void
-on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export (WfShell *shell, GVariant *parameter)
 {
-  WfShell *shell = data;
   const char *format = g_variant_get_string (parameter, NULL);
   g_autofree char *name
       = g_strconcat (find_format (format) == WF_FORMAT_LAUNCHES ? "launches." : "occupancy.",
@@ -159,9 +156,8 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_export_to (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export_to (WfShell *shell, GVariant *parameter)
 {
-  WfShell *shell = data;
   const char *format, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &format, &path);
@@ -169,9 +165,8 @@ on_export_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_export_charts (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export_charts (WfShell *shell, GVariant *parameter)
 {
-  WfShell *shell = data;
   const char *format = g_variant_get_string (parameter, NULL);
   g_autofree char *name = g_strconcat ("occupancy.", format, NULL);
 
@@ -223,9 +218,8 @@ render_charts (WfShell *shell, const char *format, GError **error)
 }
 
 static void
-on_export_charts_to (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export_charts_to (WfShell *shell, GVariant *parameter)
 {
-  WfShell *shell = data;
   g_autoptr (GError) error = NULL;
   const char *format, *path;
   GBytes *bytes;
@@ -239,18 +233,15 @@ on_export_charts_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_export_results (GSimpleAction *action, GVariant *mode, gpointer data)
+on_export_results (WfShell *shell, GVariant *mode)
 {
-  WfShell *shell = data;
-
   wf_dialog_save (shell->window, "Save Results", "validation.jsonl", "win.export-results-to",
                   g_variant_get_string (mode, NULL));
 }
 
 static void
-on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_export_results_to (WfShell *shell, GVariant *parameter)
 {
-  WfShell *shell = data;
   const char *key, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &key, &path);
@@ -274,17 +265,17 @@ on_export_results_to (GSimpleAction *action, GVariant *parameter, gpointer data)
 void
 wf_export_actions_add (WfShell *shell)
 {
-  static const GActionEntry actions[] = {
+  static const WfAction actions[] = {
     { "export-scope", NULL, "s", "'all'" },
-    { "copy", on_copy, "s" },
-    { "export", on_export, "s" },
-    { "export-to", on_export_to, "(say)" },
-    { "export-charts", on_export_charts, "s" },
-    { "export-charts-to", on_export_charts_to, "(say)" },
-    { "export-results", on_export_results, "s" },
-    { "export-results-to", on_export_results_to, "(say)" },
+    { "copy", G_CALLBACK (on_copy), "s" },
+    { "export", G_CALLBACK (on_export), "s" },
+    { "export-to", G_CALLBACK (on_export_to), "(say)" },
+    { "export-charts", G_CALLBACK (on_export_charts), "s" },
+    { "export-charts-to", G_CALLBACK (on_export_charts_to), "(say)" },
+    { "export-results", G_CALLBACK (on_export_results), "s" },
+    { "export-results-to", G_CALLBACK (on_export_results_to), "(say)" },
+    { NULL },
   };
 
-  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
-                                   shell);
+  wf_shell_add_actions (shell, actions, shell);
 }

@@ -115,42 +115,35 @@ on_pasted (GObject *clipboard, GAsyncResult *result, gpointer opening)
 }
 
 static void
-on_paste (GSimpleAction *action, GVariant *unused, gpointer data)
+on_paste (WfOpenActions *self)
 {
-  WfOpenActions *self = data;
-
   gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (self->shell->window)),
                                  self->closed, on_pasted, self);
 }
 
 static void
-on_open (GSimpleAction *action, GVariant *unused, gpointer data)
+on_open (const WfOpenActions *self)
 {
-  const WfOpenActions *self = data;
-
   wf_dialog_open (self->shell->window, "Open", "win.open-paths");
 }
 
 static void
-on_open_paths (GSimpleAction *action, GVariant *parameter, gpointer opening)
+on_open_paths (WfOpenActions *self, GVariant *parameter)
 {
   g_autofree const char **paths = g_variant_get_bytestring_array (parameter, NULL);
 
-  wf_open_actions_open (opening, paths);
+  wf_open_actions_open (self, paths);
 }
 
 static void
-on_add (GSimpleAction *action, GVariant *unused, gpointer data)
+on_add (const WfOpenActions *self)
 {
-  const WfOpenActions *self = data;
-
   wf_dialog_open (self->shell->window, "Add Files", "win.add-paths");
 }
 
 static void
-on_add_paths (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_add_paths (WfOpenActions *self, GVariant *parameter)
 {
-  WfOpenActions *self = data;
   g_autofree const char **added = g_variant_get_bytestring_array (parameter, NULL);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) paths = NULL;
@@ -163,26 +156,25 @@ on_add_paths (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-on_read_code (GSimpleAction *action, GVariant *unused, gpointer opening)
+on_read_code (WfOpenActions *self)
 {
-  WfReading reading = get_reading (opening);
+  WfReading reading = get_reading (self);
 
   reading.reads_all_code = TRUE;
-  if (has_files (opening))
-    load (opening, get_source (opening)->paths, reading);
+  if (has_files (self))
+    load (self, get_source (self)->paths, reading);
 }
 
 static void
-on_reload (GSimpleAction *action, GVariant *unused, gpointer opening)
+on_reload (WfOpenActions *self)
 {
-  if (has_files (opening))
-    load (opening, get_source (opening)->paths, get_reading (opening));
+  if (has_files (self))
+    load (self, get_source (self)->paths, get_reading (self));
 }
 
 static void
-on_example (GSimpleAction *action, GVariant *name, gpointer data)
+on_example (const WfOpenActions *self, GVariant *name)
 {
-  const WfOpenActions *self = data;
   g_autofree char *path
       = g_strconcat (WF_RESOURCE ("examples/"), g_variant_get_string (name, NULL), NULL);
   g_autoptr (GBytes) text = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
@@ -206,9 +198,8 @@ show_calculator (WfIntent *intent)
 }
 
 static void
-on_calculator (GSimpleAction *action, GVariant *unused, gpointer data)
+on_calculator (const WfOpenActions *self)
 {
-  const WfOpenActions *self = data;
   Calculating *calculating = g_new (Calculating, 1);
 
   *calculating = (Calculating){ { WF_WORK_RUN, show_calculator }, self->shell->document };
@@ -216,9 +207,8 @@ on_calculator (GSimpleAction *action, GVariant *unused, gpointer data)
 }
 
 static void
-on_edit_flags (GSimpleAction *action, GVariant *unused, gpointer data)
+on_edit_flags (const WfOpenActions *self)
 {
-  const WfOpenActions *self = data;
   g_autoptr (GString) text = g_string_new (NULL);
   const char *const *flags = get_reading (self).compiler_flags;
 
@@ -236,9 +226,8 @@ on_edit_flags (GSimpleAction *action, GVariant *unused, gpointer data)
 }
 
 static void
-on_set_flags (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_set_flags (WfOpenActions *self, GVariant *parameter)
 {
-  WfOpenActions *self = data;
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) flags = NULL;
 
@@ -268,12 +257,12 @@ find_encoded (const WfOpenActions *self)
 }
 
 static void
-on_edit_encoding (GSimpleAction *action, GVariant *unused, gpointer data)
+on_edit_encoding (WfOpenActions *self)
 {
   static const char *const encodings[]
       = { "UTF-8",        "UTF-16",  "UTF-16LE", "UTF-16BE",  "UTF-32", "Windows-1252",
           "Windows-1251", "GB18030", "Big5",     "Shift_JIS", "EUC-KR", NULL };
-  const WfOpenActions *self = data;
+  const WfOpenActions *self = self;
   const WfSource *source = find_encoded (self);
   const char *current = source != NULL ? source->encoding : self->encoding;
   g_autofree char *body
@@ -285,9 +274,8 @@ on_edit_encoding (GSimpleAction *action, GVariant *unused, gpointer data)
 }
 
 static void
-on_set_encoding (GSimpleAction *action, GVariant *parameter, gpointer data)
+on_set_encoding (WfOpenActions *self, GVariant *parameter)
 {
-  WfOpenActions *self = data;
   const WfSource *source = find_encoded (self);
   const char *name = g_variant_get_string (parameter, NULL);
   WfReading reading = source != get_source (self) && source != NULL ? wf_source_get_reading (source)
@@ -310,28 +298,28 @@ on_source (const WfOpenActions *self)
 WfOpenActions *
 wf_open_actions_new (WfShell *shell)
 {
-  static const GActionEntry actions[] = {
-    { "paste", on_paste },
-    { "open", on_open },
-    { "open-paths", on_open_paths, "aay" },
-    { "add", on_add },
-    { "add-paths", on_add_paths, "aay" },
-    { "reload", on_reload },
-    { "read-code", on_read_code },
-    { "example", on_example, "s" },
-    { "calculator", on_calculator },
-    { "edit-flags", on_edit_flags },
-    { "set-flags", on_set_flags, "s" },
-    { "edit-encoding", on_edit_encoding },
-    { "set-encoding", on_set_encoding, "s" },
+  static const WfAction actions[] = {
+    { "paste", G_CALLBACK (on_paste) },
+    { "open", G_CALLBACK (on_open) },
+    { "open-paths", G_CALLBACK (on_open_paths), "aay" },
+    { "add", G_CALLBACK (on_add) },
+    { "add-paths", G_CALLBACK (on_add_paths), "aay" },
+    { "reload", G_CALLBACK (on_reload) },
+    { "read-code", G_CALLBACK (on_read_code) },
+    { "example", G_CALLBACK (on_example), "s" },
+    { "calculator", G_CALLBACK (on_calculator) },
+    { "edit-flags", G_CALLBACK (on_edit_flags) },
+    { "set-flags", G_CALLBACK (on_set_flags), "s" },
+    { "edit-encoding", G_CALLBACK (on_edit_encoding) },
+    { "set-encoding", G_CALLBACK (on_set_encoding), "s" },
+    { NULL },
   };
   GType types[] = { GDK_TYPE_FILE_LIST, G_TYPE_STRING };
   GtkDropTarget *drop = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);
   WfOpenActions *self = g_new (WfOpenActions, 1);
 
   *self = (WfOpenActions){ shell, wf_source_loader_new (shell), .closed = g_cancellable_new () };
-  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
-                                   self);
+  wf_shell_add_actions (shell, actions, self);
   gtk_drop_target_set_gtypes (drop, types, G_N_ELEMENTS (types));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (shell->window), GTK_EVENT_CONTROLLER (drop));

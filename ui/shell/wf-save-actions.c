@@ -194,10 +194,8 @@ choose_path (const WfSaveActions *self, const char *then)
 }
 
 static void
-on_save (GSimpleAction *action, GVariant *then, gpointer data)
+on_save (WfSaveActions *self, GVariant *then)
 {
-  WfSaveActions *self = data;
-
   /* If other inputs have been loaded since, this is a different workspace, so Save asks for a path
    * instead of replacing the file. */
   if (self->path != NULL
@@ -208,25 +206,23 @@ on_save (GSimpleAction *action, GVariant *then, gpointer data)
 }
 
 static void
-on_save_as (GSimpleAction *action, GVariant *unused, gpointer saving)
+on_save_as (WfSaveActions *self)
 {
-  choose_path (saving, THEN_NOTHING);
+  choose_path (self, THEN_NOTHING);
 }
 
 static void
-on_save_to (GSimpleAction *action, GVariant *parameter, gpointer saving)
+on_save_to (WfSaveActions *self, GVariant *parameter)
 {
   const char *then, *path;
 
   g_variant_get (parameter, "(&s^&ay)", &then, &path);
-  save_to (saving, path, then);
+  save_to (self, path, then);
 }
 
 static void
-on_discard (GSimpleAction *action, GVariant *then, gpointer saving)
+on_discard (WfSaveActions *self, GVariant *then)
 {
-  WfSaveActions *self = saving;
-
   drop_late_save (self);
   wf_unsaved_drop (self->shell, get_discarded (self, g_variant_get_string (then, NULL)));
   proceed (self, g_variant_get_string (then, NULL));
@@ -235,17 +231,17 @@ on_discard (GSimpleAction *action, GVariant *then, gpointer saving)
 WfSaveActions *
 wf_save_actions_new (WfShell *shell)
 {
-  static const GActionEntry actions[] = {
-    { "save", on_save, "s" },
-    { "save-as", on_save_as },
-    { "save-to", on_save_to, "(say)" },
-    { "discard", on_discard, "s" },
+  static const WfAction actions[] = {
+    { "save", G_CALLBACK (on_save), "s" },
+    { "save-as", G_CALLBACK (on_save_as) },
+    { "save-to", G_CALLBACK (on_save_to), "(say)" },
+    { "discard", G_CALLBACK (on_discard), "s" },
+    { NULL },
   };
   WfSaveActions *self = g_new0 (WfSaveActions, 1);
 
   self->shell = shell;
-  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
-                                   self);
+  wf_shell_add_actions (shell, actions, self);
   g_signal_connect_swapped (shell->runner, "changed", G_CALLBACK (try_late_save), self);
   g_signal_connect_swapped (shell->validator, "changed", G_CALLBACK (try_late_save), self);
   g_signal_connect_swapped (shell->document, "notify::report", G_CALLBACK (try_late_save), self);

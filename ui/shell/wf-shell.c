@@ -41,6 +41,22 @@ wf_shell_toast (WfShell *self, const char *format, ...)
 }
 
 void
+wf_shell_add_actions (const WfShell *self, const WfAction *actions, gpointer data)
+{
+  GActionMap *map = G_ACTION_MAP (self->window);
+
+  for (const WfAction *action = actions; action->name != NULL; action++)
+    {
+      g_action_map_add_action_entries (
+          map, &(GActionEntry){ action->name, NULL, action->parameter_type, action->state }, 1,
+          NULL);
+      if (action->activate != NULL)
+        g_signal_connect_swapped (g_action_map_lookup_action (map, action->name), "activate",
+                                  action->activate, data);
+    }
+}
+
+void
 wf_shell_enable_action (const WfShell *self, const char *name, gboolean enabled)
 {
   g_simple_action_set_enabled (

@@ -54,6 +54,16 @@ gboolean wf_shell_report_saving (WfShell *self, const char *path, const GError *
  * refreshes the menu. */
 void wf_shell_add_recent (const WfShell *self, const char *path);
 
+typedef struct
+{
+  const char *name;
+  GCallback activate; /* It gets the data, and then the parameter. NULL if it only has a state. */
+  const char *parameter_type, *state;
+} WfAction;
+
+/* Adds @actions, up to one without a name, to the window. */
+void wf_shell_add_actions (const WfShell *self, const WfAction *actions, gpointer data);
+
 void wf_shell_enable_action (const WfShell *self, const char *name, gboolean enabled);
 
 /* Adds the action @name, which toggles or sets a @property of @object. */

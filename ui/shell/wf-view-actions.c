@@ -17,77 +17,49 @@ copy (WfShell *shell, const char *text)
 }
 
 static void
-on_copy_text (GSimpleAction *action, GVariant *text, gpointer data)
+on_copy_text (WfShell *shell, GVariant *text)
 {
-  WfShell *shell = data;
-
   copy (shell, g_variant_get_string (text, NULL));
 }
 
 static void
-on_copy_name (GSimpleAction *action, GVariant *unused, gpointer data)
+on_copy_name (WfShell *shell)
 {
-  WfShell *shell = data;
-
   copy (shell, wf_launch_get_title (wf_document_get_row (shell->document)->launch));
 }
 
 static void
-on_reset (GSimpleAction *action, GVariant *unused, gpointer data)
+on_reset (WfShell *shell)
 {
-  WfShell *shell = data;
-
   wf_document_reset (shell->document, wf_fields_with_role (WF_ROLES_FIGURES));
 }
 
 static void
-on_warnings (GSimpleAction *action, GVariant *unused, gpointer data)
+on_warnings (WfShell *shell)
 {
-  WfShell *shell = data;
-
   if (wf_document_get_source (shell->document) != NULL)
     gtk_window_present (wf_warnings_window_new (shell->window, shell->document));
-}
-
-static void
-on_shortcuts (GSimpleAction *action, GVariant *unused, gpointer data)
-{
-  WfShell *shell = data;
-
-  wf_shortcuts_show (shell->window);
-}
-
-static void
-on_about (GSimpleAction *action, GVariant *unused, gpointer data)
-{
-  WfShell *shell = data;
-
-  wf_dialog_about (shell->window);
-}
-
-static void
-on_close (GSimpleAction *action, GVariant *unused, gpointer data)
-{
-  WfShell *shell = data;
-
-  gtk_window_close (shell->window);
 }
 
 void
 wf_view_actions_add (WfShell *shell)
 {
-  static const GActionEntry actions[] = {
-    { "copy-text", on_copy_text, "s" },
-    { "copy-name", on_copy_name },
-    { "reset", on_reset },
-    { "warnings", on_warnings },
-    { "shortcuts", on_shortcuts },
-    { "about", on_about },
-    { "close", on_close },
+  static const WfAction actions[] = {
+    { "copy-text", G_CALLBACK (on_copy_text), "s" },
+    { "copy-name", G_CALLBACK (on_copy_name) },
+    { "reset", G_CALLBACK (on_reset) },
+    { "warnings", G_CALLBACK (on_warnings) },
+    { NULL },
+  };
+  static const WfAction window_actions[] = {
+    { "shortcuts", G_CALLBACK (wf_shortcuts_show) },
+    { "about", G_CALLBACK (wf_dialog_about) },
+    { "close", G_CALLBACK (gtk_window_close) },
+    { NULL },
   };
 
-  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
-                                   shell);
+  wf_shell_add_actions (shell, actions, shell);
+  wf_shell_add_actions (shell, window_actions, shell->window);
   wf_shell_add_property_action (shell, "show-warps", G_OBJECT (shell->document), "shows-warps");
   wf_shell_add_property_action (shell, "opt-in", G_OBJECT (shell->document), "opt-in");
   wf_shortcuts_install (gtk_window_get_application (shell->window));

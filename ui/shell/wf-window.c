@@ -39,11 +39,6 @@ struct _WfWindow
 
 G_DEFINE_FINAL_TYPE (WfWindow, wf_window, ADW_TYPE_APPLICATION_WINDOW)
 
-enum
-{
-  PROP_DOCUMENT = 1
-};
-
 /* In the order of their tabs. The icon of a page is wf-NAME-symbolic. */
 static const struct
 {
@@ -131,42 +126,41 @@ turn_to_device_page (const WfWindow *self)
 }
 
 static void
-on_validate (GSimpleAction *action, GVariant *unused, gpointer window)
+on_validate (WfWindow *self)
 {
-  wf_device_page_validate (turn_to_device_page (window));
+  wf_device_page_validate (turn_to_device_page (self));
 }
 
 static void
-on_search (GSimpleAction *action, GVariant *unused, gpointer window)
+on_search (WfWindow *self)
 {
-  const WfWindow *self = window;
-
   if (WF_IS_KERNELS_PAGE (wf_shell_get_page (&self->shell)))
     wf_kernels_page_focus_search (WF_KERNELS_PAGE (wf_shell_get_page (&self->shell)));
   else
     {
-      g_action_group_change_action_state (window, "sidebar", g_variant_new_boolean (TRUE));
+      g_action_group_change_action_state (G_ACTION_GROUP (self), "sidebar",
+                                          g_variant_new_boolean (TRUE));
       wf_sidebar_focus_search (self->shell.sidebar);
     }
 }
 
 static void
-on_step (GSimpleAction *action, GVariant *offset, gpointer window)
+on_step (WfWindow *self, GVariant *offset)
 {
-  wf_listing_step (wf_shell_get_listing (&WF_WINDOW (window)->shell), g_variant_get_int32 (offset));
+  wf_listing_step (wf_shell_get_listing (&self->shell), g_variant_get_int32 (offset));
 }
 
 static void
-on_show_results (GSimpleAction *action, GVariant *mode, gpointer window)
+on_show_results (WfWindow *self, GVariant *mode)
 {
-  wf_device_page_set_mode (turn_to_device_page (window), g_variant_get_uint32 (mode));
+  wf_device_page_set_mode (turn_to_device_page (self), g_variant_get_uint32 (mode));
 }
 
 /* Remembers the settings and closes, without asking about unsaved work. */
 static void
-on_finish (GSimpleAction *action, GVariant *unused, gpointer window)
+on_finish (WfWindow *self)
 {
-  const WfWindow *self = window;
+  GtkWindow *window = GTK_WINDOW (self);
   WfSettings *settings = self->shell.settings;
   g_autoptr (GError) error = NULL;
 
@@ -233,10 +227,7 @@ wf_window_close_request (GtkWindow *window)
 static void
 wf_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-  if (id == PROP_DOCUMENT)
-    g_value_set_object (value, WF_WINDOW (object)->shell.document);
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+  g_value_set_object (value, WF_WINDOW (object)->shell.document);
 }
 
 static void
@@ -281,7 +272,7 @@ wf_window_class_init (WfWindowClass *klass)
   object_class->finalize = wf_window_finalize;
   widget_class->size_allocate = wf_window_size_allocate;
   GTK_WINDOW_CLASS (klass)->close_request = wf_window_close_request;
-  g_object_class_install_property (object_class, PROP_DOCUMENT,
+  g_object_class_install_property (object_class, 1,
                                    g_param_spec_object ("document", NULL, NULL, WF_TYPE_DOCUMENT,
                                                         G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
@@ -314,10 +305,14 @@ wf_window_class_init (WfWindowClass *klass)
 static void
 wf_window_init (WfWindow *self)
 {
-  static const GActionEntry actions[] = {
-    { "validate", on_validate }, { "show-results", on_show_results, "u" },
-    { "finish", on_finish },     { "search", on_search },
-    { "step", on_step, "i" },    { "sidebar", NULL, NULL, "true" },
+  static const WfAction actions[] = {
+    { "validate", G_CALLBACK (on_validate) },
+    { "show-results", G_CALLBACK (on_show_results), "u" },
+    { "finish", G_CALLBACK (on_finish) },
+    { "search", G_CALLBACK (on_search) },
+    { "step", G_CALLBACK (on_step), "i" },
+    { "sidebar", NULL, NULL, "true" },
+    { NULL },
   };
 
   self->shell.window = GTK_WINDOW (self);
@@ -326,7 +321,7 @@ wf_window_init (WfWindow *self)
                     self->shell.recent_menu);
   add_pages (self);
   adw_view_stack_set_visible_child_name (self->shell.pages, "curves");
-  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  wf_shell_add_actions (&self->shell, actions, self);
   wf_shell_add_property_action (&self->shell, "page", G_OBJECT (self->shell.pages),
                                 "visible-child-name");
   g_signal_connect (self, "action-state-changed::sidebar", G_CALLBACK (show_sidebar), NULL);
