@@ -2,27 +2,12 @@
 
 #include "widgets/wf-widget.h"
 
-/* What a dialog's answer is sent to. The strings are interned. */
-typedef struct
-{
-  const char *action, *other_action, *detail;
-} Reply;
-
+/* Keeps a copy of @detail, which may be NULL, for the handler. @action must be static. */
 static void
-free_reply (gpointer reply, GClosure *closure)
+connect_response (GObject *dialog, GCallback on_response, const char *action, const char *detail)
 {
-  g_free (reply);
-}
-
-static void
-connect_reply (GObject *dialog, GCallback on_response, const char *action, const char *other_action,
-               const char *detail)
-{
-  const Reply reply
-      = { g_intern_string (action), g_intern_string (other_action), g_intern_string (detail) };
-
-  g_signal_connect_data (dialog, "response", on_response, g_memdup2 (&reply, sizeof reply),
-                         free_reply, G_CONNECT_DEFAULT);
+  g_object_set_data_full (dialog, "detail", g_strdup (detail), g_free);
+  g_signal_connect (dialog, "response", on_response, (gpointer)action);
 }
 
 static GStrv
@@ -42,24 +27,24 @@ dup_chosen_paths (GtkFileChooser *chooser)
 }
 
 static void
-on_chosen (GtkNativeDialog *dialog, int response, const Reply *reply)
+on_chosen (GtkNativeDialog *dialog, int response, const char *action)
 {
   GtkWidget *parent = GTK_WIDGET (gtk_native_dialog_get_transient_for (dialog));
+  const char *detail = g_object_get_data (G_OBJECT (dialog), "detail");
   g_auto (GStrv) paths
       = response == GTK_RESPONSE_ACCEPT ? dup_chosen_paths (GTK_FILE_CHOOSER (dialog)) : NULL;
 
   if (parent != NULL && paths != NULL && paths[0] != NULL)
-    gtk_widget_activate_action_variant (parent, reply->action,
-                                        reply->detail != NULL
-                                            ? g_variant_new ("(s^ay)", reply->detail, paths[0])
-                                            : g_variant_new ("^aay", paths));
+    gtk_widget_activate_action_variant (parent, action,
+                                        detail != NULL ? g_variant_new ("(s^ay)", detail, paths[0])
+                                                       : g_variant_new ("^aay", paths));
   g_object_unref (dialog);
 }
 
 static void
 show_chooser (GtkFileChooserNative *chooser, const char *action, const char *detail)
 {
-  connect_reply (G_OBJECT (chooser), G_CALLBACK (on_chosen), action, NULL, detail);
+  connect_response (G_OBJECT (chooser), G_CALLBACK (on_chosen), action, detail);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
@@ -95,28 +80,28 @@ wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name
   show_chooser (chooser, action, detail);
 }
 
-/* What was typed or chosen, if the dialog has a place for that; otherwise the @detail. */
+/* What was typed or chosen, if the dialog has a place for that; otherwise its detail. */
 static const char *
-get_answer (AdwMessageDialog *dialog, const char *detail)
+get_reply (AdwMessageDialog *dialog)
 {
   GtkWidget *control = adw_message_dialog_get_extra_child (dialog);
 
   if (GTK_IS_DROP_DOWN (control))
     return gtk_string_object_get_string (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (control)));
-  return control != NULL ? gtk_editable_get_text (GTK_EDITABLE (control)) : detail;
+  return control != NULL ? gtk_editable_get_text (GTK_EDITABLE (control))
+                         : g_object_get_data (G_OBJECT (dialog), "detail");
 }
 
 static void
-on_answered (AdwMessageDialog *dialog, const char *response, const Reply *reply)
+on_responded (AdwMessageDialog *dialog, const char *response, const char *action)
 {
   GtkWidget *parent = GTK_WIDGET (gtk_window_get_transient_for (GTK_WINDOW (dialog)));
 
   /* The action may close the parent, and GTK would still use it when the dialog is freed. */
   gtk_window_set_transient_for (GTK_WINDOW (dialog), NULL);
   if (parent != NULL && !g_str_equal (response, "cancel"))
-    gtk_widget_activate_action (
-        parent, g_str_equal (response, "accept") ? reply->action : reply->other_action, "s",
-        get_answer (dialog, reply->detail));
+    gtk_widget_activate_action (parent, g_str_equal (response, "accept") ? action : "win.discard",
+                                "s", get_reply (dialog));
 }
 
 static AdwMessageDialog *
@@ -139,14 +124,13 @@ show_question (AdwMessageDialog *dialog, const char *accept_label)
 }
 
 GtkWindow *
-wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
-                       const char *save_action, const char *discard_action, const char *detail)
+wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body, const char *detail)
 {
   AdwMessageDialog *dialog = new_question (parent, heading, body);
 
   adw_message_dialog_add_response (dialog, "discard", "_Discard");
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), save_action, discard_action, detail);
+  connect_response (G_OBJECT (dialog), G_CALLBACK (on_responded), "win.save", detail);
   show_question (dialog, "_Save");
   return GTK_WINDOW (dialog);
 }
@@ -159,7 +143,7 @@ ask_with (GtkWindow *parent, const char *heading, const char *body, GtkWidget *c
 
   wf_widget_set_name (control, heading);
   adw_message_dialog_set_extra_child (dialog, control);
-  connect_reply (G_OBJECT (dialog), G_CALLBACK (on_answered), action, NULL, NULL);
+  connect_response (G_OBJECT (dialog), G_CALLBACK (on_responded), action, NULL);
   show_question (dialog, "_Apply");
   gtk_widget_grab_focus (control);
 }

@@ -2,8 +2,9 @@
 
 #include <adwaita.h>
 
-/* All dialogs are in this file, because newer GTK and libadwaita replace their APIs. Each answers
- * by activating an action of its parent window, and does nothing if it is dismissed. */
+/* All dialogs are in this file, because newer GTK and libadwaita replace their APIs. Each replies
+ * by activating an action of its parent window, and does nothing if it is dismissed. The name of
+ * the action must be a static string. */
 
 /* Activates @action with the chosen paths ("aay"). */
 void wf_dialog_open (GtkWindow *parent, const char *title, const char *action);
@@ -16,9 +17,8 @@ void wf_dialog_choose (GtkWindow *parent, const char *title, gboolean is_folder,
 void wf_dialog_save (GtkWindow *parent, const char *title, const char *suggested_name,
                      const char *action, const char *detail);
 
-/* Activates one of two actions with @detail ("s"). Returns the dialog. */
+/* Activates "win.save" or "win.discard" with @detail ("s"). Returns the dialog. */
 GtkWindow *wf_dialog_ask_to_save (GtkWindow *parent, const char *heading, const char *body,
-                                  const char *save_action, const char *discard_action,
                                   const char *detail);
 
 /* Activates @action with the edited @text ("s"). */

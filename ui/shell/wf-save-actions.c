@@ -86,14 +86,13 @@ drop_question (WfSaveActions *self)
 static void
 proceed_or_ask (WfSaveActions *self, const char *then)
 {
-  g_auto (WfQuestion) question = { 0 };
+  GtkWindow *question;
 
   if (!g_str_equal (then, THEN_NOTHING))
     drop_question (self);
-  if (wf_unsaved_find_question (self->shell, get_discarded (self, then), &question))
-    g_set_weak_pointer (&self->question,
-                        wf_dialog_ask_to_save (self->shell->window, question.heading, question.body,
-                                               "win.save", "win.discard", then));
+  question = wf_unsaved_ask (self->shell, get_discarded (self, then), then);
+  if (question != NULL)
+    g_set_weak_pointer (&self->question, question);
   else
     proceed (self, then);
 }

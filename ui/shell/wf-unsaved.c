@@ -1,5 +1,7 @@
 #include "shell/wf-unsaved.h"
 
+#include "shell/wf-dialogs.h"
+
 static gboolean
 is_running (const WfShell *shell, WfWork discarded)
 {
@@ -32,8 +34,8 @@ dup_list (const char *const *items, guint n_items)
   return g_string_free (text, FALSE);
 }
 
-gboolean
-wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *out)
+GtkWindow *
+wf_unsaved_ask (const WfShell *shell, WfWork discarded, const char *then)
 {
   const WfWork lost = wf_document_get_unsaved (shell->document) & discarded;
   const gboolean runs = is_running (shell, discarded), validates = is_validating (shell, discarded);
@@ -42,7 +44,7 @@ wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *ou
   g_autofree char *what_ifs
       = g_strconcat ("the what-ifs on ",
                      WF_PLURAL (wf_document_get_what_ifs (shell->document)->len, "kernel"), NULL);
-  g_autofree char *list = NULL;
+  g_autofree char *list = NULL, *body = NULL;
   const char *heading = NULL, *activity = NULL, *items[3];
   guint n_items = 0;
 
@@ -62,25 +64,18 @@ wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *ou
       heading = "Save What-Ifs?";
     }
   if (n_items == 0)
-    return FALSE;
+    return NULL;
 
   if (runs || validates)
     activity = !runs ? "validation" : tunes ? "tuning" : "program";
   list = dup_list (items, n_items);
-  out->heading = g_strdup (n_items > 1 ? "Save Your Work?" : heading);
-  out->body = activity != NULL
-                  ? g_strdup_printf ("The %s is still running, and will be stopped. Unless you "
-                                     "save a workspace, %s will be lost.",
-                                     activity, list)
-                  : g_strdup_printf ("Unless you save a workspace, %s will be lost.", list);
-  return TRUE;
-}
-
-void
-wf_question_clear (WfQuestion *self)
-{
-  g_free (self->heading);
-  g_free (self->body);
+  body = activity != NULL
+             ? g_strdup_printf ("The %s is still running, and will be stopped. Unless you "
+                                "save a workspace, %s will be lost.",
+                                activity, list)
+             : g_strdup_printf ("Unless you save a workspace, %s will be lost.", list);
+  return wf_dialog_ask_to_save (shell->window, n_items > 1 ? "Save Your Work?" : heading, body,
+                                then);
 }
 
 void

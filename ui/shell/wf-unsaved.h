@@ -5,14 +5,9 @@
 /* What a window would lose by discarding some kinds of work: what is unsaved, and what is still
  * being measured. */
 
-typedef struct
-{
-  char *heading, *body;
-} WfQuestion;
-
-/* Returns FALSE, and leaves @out as it is, if nothing would be lost. */
-gboolean wf_unsaved_find_question (const WfShell *shell, WfWork discarded, WfQuestion *out);
-void wf_question_clear (WfQuestion *self);
+/* Shows a dialog that activates "win.save" or "win.discard" with @then, and returns it. Returns
+ * NULL if nothing would be lost. */
+GtkWindow *wf_unsaved_ask (const WfShell *shell, WfWork discarded, const char *then);
 
 /* Stops what is being measured, which then leaves its results in the document. */
 void wf_unsaved_stop (const WfShell *shell, WfWork discarded);
@@ -25,5 +20,3 @@ gboolean wf_unsaved_is_pending (const WfShell *shell, WfWork discarded);
 
 /* Whether the document has unsaved tunings. */
 gboolean wf_unsaved_has_tunings (const WfShell *shell);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfQuestion, wf_question_clear)

@@ -11,7 +11,6 @@ struct _WfWarningsWindow
   GtkSingleSelection *selection;
   GtkLabel *place;
   GtkTextBuffer *excerpt;
-  GtkTextTag *offending;
   WfJobBar *jobs;
 
   WfReport *report;
@@ -55,7 +54,7 @@ finish_lookup (WfJob *job, const GError *error)
   wf_label_printf (self->place, "Line %d of %s", lookup->line, lookup->file);
   gtk_text_buffer_get_iter_at_line (self->excerpt, &start, lookup->index);
   gtk_text_buffer_get_iter_at_line (self->excerpt, &end, lookup->index + 1);
-  gtk_text_buffer_apply_tag (self->excerpt, self->offending, &start, &end);
+  gtk_text_buffer_apply_tag_by_name (self->excerpt, "offending", &start, &end);
   gtk_text_buffer_place_cursor (self->excerpt, &start);
 }
 
@@ -111,7 +110,6 @@ wf_warnings_window_class_init (WfWarningsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfWarningsWindow, selection);
   gtk_widget_class_bind_template_child (widget_class, WfWarningsWindow, place);
   gtk_widget_class_bind_template_child (widget_class, WfWarningsWindow, excerpt);
-  gtk_widget_class_bind_template_child (widget_class, WfWarningsWindow, offending);
   gtk_widget_class_bind_template_child (widget_class, WfWarningsWindow, jobs);
 }
 
@@ -119,6 +117,8 @@ static void
 wf_warnings_window_init (WfWarningsWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_text_buffer_create_tag (self->excerpt, "offending", "weight", PANGO_WEIGHT_BOLD,
+                              "paragraph-background", "rgba(229, 165, 10, 0.3)", NULL);
 }
 
 GtkWindow *
