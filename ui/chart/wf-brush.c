@@ -238,11 +238,8 @@ wf_brush_show_symbol (const WfBrush *self, WfSymbol symbol, WfRgb color, WfPoint
       fill_with_rim (self, symbol == WF_SYMBOL_DOT ? palette->curve : palette->measured);
       break;
     case WF_SYMBOL_MISMATCH:
-      for (int side = -1; side <= 1; side += 2)
-        {
-          cairo_move_to (cr, at.x - 5, at.y - 5 * side);
-          cairo_line_to (cr, at.x + 5, at.y + 5 * side);
-        }
+      trace_line (cr, at, (WfPoint){ -5, 5 }, (WfPoint){ 5, -5 });
+      trace_line (cr, at, (WfPoint){ -5, -5 }, (WfPoint){ 5, 5 });
       stroke (self, palette->current, 2.5);
       break;
     case WF_SYMBOL_CURVE:

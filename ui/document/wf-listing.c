@@ -173,9 +173,9 @@ static void
 select_with_current (WfListing *self, GtkBitset *selection)
 {
   const WfItem *current = wf_document_get_current (self->document);
-  const int position = find_current_in (self, selection) == WF_UNKNOWN ? wf_outline_find (
-                           self->outline, current->index, current->launch)
-                                                                       : WF_UNKNOWN;
+  const int position = find_current_in (self, selection) == WF_UNKNOWN
+                           ? wf_outline_find (self->outline, current->index, current->launch)
+                           : WF_UNKNOWN;
 
   if (position != WF_UNKNOWN)
     {
@@ -261,12 +261,6 @@ is_selected (GtkSelectionModel *model, guint position)
   return gtk_bitset_contains (WF_LISTING (model)->selection, position);
 }
 
-static GtkBitset *
-get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
-{
-  return gtk_bitset_copy (WF_LISTING (model)->selection);
-}
-
 static void
 show_line (WfListing *self, const WfLine *line)
 {
@@ -309,7 +303,6 @@ static void
 init_selection_model (GtkSelectionModelInterface *interface)
 {
   interface->is_selected = is_selected;
-  interface->get_selection_in_range = get_selection_in_range;
   interface->set_selection = set_selection;
 }
 

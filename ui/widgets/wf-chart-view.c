@@ -2,6 +2,7 @@
 
 #include "chart/wf-launch-chart.h"
 #include "chart/wf-painter.h"
+#include "widgets/wf-pane.h"
 
 #define PAGE_STOPS 8
 
@@ -15,8 +16,6 @@ struct _WfChartView
 };
 
 G_DEFINE_FINAL_TYPE (WfChartView, wf_chart_view, GTK_TYPE_WIDGET)
-
-static guint moved_signal;
 
 static gboolean
 can_move (const WfChartView *self)
@@ -61,17 +60,18 @@ wf_chart_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_destroy (cr);
 }
 
-/* A "moved" handler replaces the chart, so what the second signal needs is read before the first is
- * emitted. */
+/* A move replaces the chart, so what the second one needs is read before the first. */
 static void
 move_to (WfChartView *self, WfPoint to)
 {
+  WfDocument *document
+      = wf_pane_get_document (WF_PANE (gtk_widget_get_ancestor (GTK_WIDGET (self), WF_TYPE_PANE)));
   const WfAxis y_axis = self->chart->y_axis;
   const gboolean is_map = self->chart->y.stops.step > 0;
 
-  g_signal_emit (self, moved_signal, 0, self->chart->x_axis, (int)MIN (to.x, G_MAXINT));
+  wf_document_move (document, self->chart->x_axis, (int)MIN (to.x, G_MAXINT));
   if (is_map)
-    g_signal_emit (self, moved_signal, 0, y_axis, (int)MIN (to.y, G_MAXINT));
+    wf_document_move (document, y_axis, (int)MIN (to.y, G_MAXINT));
 }
 
 static void
@@ -142,8 +142,6 @@ wf_chart_view_class_init (WfChartViewClass *klass)
   widget_class->snapshot = wf_chart_view_snapshot;
   gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
-  moved_signal = g_signal_new ("moved", WF_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                               G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_INT);
 }
 
 static void

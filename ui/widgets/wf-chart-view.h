@@ -5,7 +5,7 @@
 #include <adwaita.h>
 
 /* Shows a chart, with a read-out under the pointer. On the chart of a launch, a click, a drag or an
- * arrow key emits "moved" (WfAxis, int value). */
+ * arrow key edits the document of the WfPane that the view is in. */
 #define WF_TYPE_CHART_VIEW (wf_chart_view_get_type ())
 G_DECLARE_FINAL_TYPE (WfChartView, wf_chart_view, WF, CHART_VIEW, GtkWidget)
 

@@ -73,12 +73,6 @@ wf_pane_update (WfPane *self)
   priv->updating = FALSE;
 }
 
-void
-wf_pane_move (WfPane *self, WfAxis axis, int value)
-{
-  wf_document_move (wf_pane_get_document (self), axis, value);
-}
-
 gboolean
 wf_pane_is_updating (WfPane *self)
 {

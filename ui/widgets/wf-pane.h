@@ -24,9 +24,6 @@ WfDocument *wf_pane_get_document (WfPane *self);
 /* Updates the pane now if it can be seen; otherwise that happens when it is shown. */
 void wf_pane_update (WfPane *self);
 
-/* A handler for a chart's "moved". */
-void wf_pane_move (WfPane *self, WfAxis axis, int value);
-
 /* Whether the pane is being updated. A control's signal then comes from the update, not from the
  * user. */
 gboolean wf_pane_is_updating (WfPane *self);

@@ -127,7 +127,6 @@ wf_curves_page_class_init (WfCurvesPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, registers);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, shared);
   gtk_widget_class_bind_template_child (widget_class, WfCurvesPage, barriers);
-  gtk_widget_class_bind_template_callback (widget_class, wf_pane_move);
 }
 
 static void

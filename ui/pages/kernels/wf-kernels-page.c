@@ -2,6 +2,7 @@
 
 #include "pages/kernels/wf-table-cells.h"
 #include "widgets/wf-cell.h"
+#include "widgets/wf-line-factory.h"
 #include "widgets/wf-list-frame.h"
 #include "widgets/wf-widget.h"
 
@@ -57,10 +58,12 @@ on_rearranged (WfKernelsPage *self)
     return;
   self->wanted_columns = evaluation->columns;
   g_menu_remove_all (self->sort_menu);
-  wf_menu_append (self->sort_menu, "Most Trouble First", "table.sort", g_variant_new_int32 (WF_BY_TROUBLE));
+  wf_menu_append (self->sort_menu, "Most Trouble First", "table.sort",
+                  g_variant_new_int32 (WF_BY_TROUBLE));
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
     if (evaluation->columns & 1U << column)
-      wf_menu_append (self->sort_menu, wf_column_get_title (column), "table.sort", g_variant_new_int32 (column));
+      wf_menu_append (self->sort_menu, gtk_column_view_column_get_title (self->columns[column]),
+                      "table.sort", g_variant_new_int32 (column));
 
   /* Showing a column creates a widget in every row, so a long table changes only one column per
    * frame. */
@@ -207,25 +210,6 @@ wf_kernels_page_init (WfKernelsPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-static void
-add_column (WfKernelsPage *self, WfColumn index)
-{
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
-      wf_column_get_title (index),
-      wf_line_factory_new (&wf_table_cells_view, index));
-  g_autoptr (GtkSorter) sorter
-      = GTK_SORTER (gtk_custom_sorter_new (compare_probes, GUINT_TO_POINTER (index), NULL));
-
-  gtk_column_view_column_set_visible (column, FALSE);
-  gtk_column_view_column_set_sorter (column, sorter);
-  gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, index == WF_BY_NAME);
-  gtk_column_view_append_column (self->view, column);
-  if (wf_column_is_of_numbers (index))
-    wf_column_view_align_last_title (self->view);
-  self->columns[index] = column;
-}
-
 GtkWidget *
 wf_kernels_page_new (WfDocument *document)
 {
@@ -233,7 +217,13 @@ wf_kernels_page_new (WfDocument *document)
 
   self->listing = wf_listing_new (document, TRUE);
   for (WfColumn column = 0; column < WF_N_COLUMNS; column++)
-    add_column (self, column);
+    {
+      g_autoptr (GtkSorter) sorter
+          = GTK_SORTER (gtk_custom_sorter_new (compare_probes, GUINT_TO_POINTER (column), NULL));
+
+      self->columns[column] = wf_table_append_column (self->view, column);
+      gtk_column_view_column_set_sorter (self->columns[column], sorter);
+    }
   self->frame
       = wf_list_frame_new (self->listing, GTK_WIDGET (self->view), G_MENU_MODEL (self->sort_menu));
   wf_list_frame_add_control (self->frame, self->controls);

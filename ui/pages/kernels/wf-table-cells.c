@@ -4,7 +4,9 @@
 #include "advice/wf-size-advice.h"
 #include "kernel/wf-freedom.h"
 #include "output/wf-row-text.h"
+#include "widgets/wf-line-factory.h"
 #include "widgets/wf-news.h"
+#include "widgets/wf-widget.h"
 
 #include <math.h>
 #include <string.h>
@@ -291,7 +293,7 @@ typedef enum
   COMMON,  /* The first member's value, if all members have the same. */
   NOTABLE, /* The value of the member that this column would sort first. */
   NOTHING,
-} Gathering;
+} Aggregate;
 
 static const struct
 {
@@ -299,7 +301,7 @@ static const struct
   int max_chars;
   gboolean is_number;
   void (*write) (Cell *self);
-  Gathering gathering;
+  Aggregate aggregate;
 } columns[WF_N_COLUMNS] = {
   [WF_BY_NAME] = { "Kernel", 28, FALSE, write_name, ALL },
   [WF_BY_ARCH] = { "Arch", 6, FALSE, write_arch, COMMON },
@@ -317,33 +319,21 @@ static const struct
   [WF_BY_FINDINGS] = { "Findings", 16, FALSE, write_findings, ALL },
 };
 
-const char *
-wf_column_get_title (WfColumn column)
-{
-  return columns[column].title;
-}
-
-gboolean
-wf_column_is_of_numbers (WfColumn column)
-{
-  return columns[column].is_number;
-}
-
 /* The index of the kernel whose value the cell shows, or WF_UNKNOWN if the cell stays empty. */
 static int
 choose_member (const WfEvaluation *evaluation, const WfLine *line, WfColumn column)
 {
-  const Gathering gathering = line->kind == WF_LINE_GROUP ? columns[column].gathering : ALL;
+  const Aggregate aggregate = line->kind == WF_LINE_GROUP ? columns[column].aggregate : ALL;
   double least = 0;
-  int chosen = gathering == NOTHING ? WF_UNKNOWN : (int)line->kernels[0];
+  int chosen = aggregate == NOTHING ? WF_UNKNOWN : (int)line->kernels[0];
 
-  for (guint i = 0; (gathering == COMMON || gathering == NOTABLE) && i < line->n_kernels; i++)
+  for (guint i = 0; (aggregate == COMMON || aggregate == NOTABLE) && i < line->n_kernels; i++)
     {
       const guint index = line->kernels[i];
       const double key = wf_column_get_key (
           column, wf_report_get_kernel (evaluation->report, index), &evaluation->summaries[index]);
 
-      if (i > 0 && gathering == COMMON && key != least)
+      if (i > 0 && aggregate == COMMON && key != least)
         return WF_UNKNOWN;
       if (i == 0 || key < least)
         {
@@ -388,4 +378,16 @@ fill_cell (GtkWidget *widget, int column, const WfDocument *document, const WfOu
   wf_cell_set (WF_CELL (widget), &cell.contents);
 }
 
-const WfLineView wf_table_cells_view = { make_cell, fill_cell };
+GtkColumnViewColumn *
+wf_table_append_column (GtkColumnView *table, WfColumn index)
+{
+  static const WfLineView view = { make_cell, fill_cell };
+  g_autoptr (GtkColumnViewColumn) column
+      = gtk_column_view_column_new (columns[index].title, wf_line_factory_new (&view, index));
+
+  g_object_set (column, "visible", FALSE, "resizable", TRUE, "expand", index == WF_BY_NAME, NULL);
+  gtk_column_view_append_column (table, column);
+  if (columns[index].is_number)
+    wf_column_view_align_last_title (table);
+  return column;
+}

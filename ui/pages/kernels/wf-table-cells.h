@@ -1,9 +1,8 @@
 #pragma once
 
-#include "widgets/wf-line-factory.h"
+#include "document/wf-column.h"
 
-/* The cells of the table of kernels. Its columns are WfColumns. */
-extern const WfLineView wf_table_cells_view;
+#include <gtk/gtk.h>
 
-const char *wf_column_get_title (WfColumn column);
-gboolean wf_column_is_of_numbers (WfColumn column);
+/* Appends a hidden column to @table, whose model is to be a WfListing. The table owns it. */
+GtkColumnViewColumn *wf_table_append_column (GtkColumnView *table, WfColumn index);

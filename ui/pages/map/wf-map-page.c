@@ -41,7 +41,6 @@ wf_map_page_class_init (WfMapPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfMapPage, by_occupancy);
   gtk_widget_class_bind_template_child (widget_class, WfMapPage, chart);
   gtk_widget_class_bind_template_callback (widget_class, wf_pane_update);
-  gtk_widget_class_bind_template_callback (widget_class, wf_pane_move);
 }
 
 static void

@@ -83,20 +83,13 @@ wf_code_view_dispose (GObject *object)
 {
   g_clear_handle_id (&WF_CODE_VIEW (object)->scroll_idle, g_source_remove);
   G_OBJECT_CLASS (wf_code_view_parent_class)->dispose (object);
-}
-
-static void
-wf_code_view_finalize (GObject *object)
-{
-  g_hash_table_unref (WF_CODE_VIEW (object)->counts);
-  G_OBJECT_CLASS (wf_code_view_parent_class)->finalize (object);
+  g_clear_pointer (&WF_CODE_VIEW (object)->counts, g_hash_table_unref);
 }
 
 static void
 wf_code_view_class_init (WfCodeViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = wf_code_view_dispose;
-  G_OBJECT_CLASS (klass)->finalize = wf_code_view_finalize;
 }
 
 static void
