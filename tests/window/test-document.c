@@ -118,8 +118,7 @@ test_launches (Fixture *f, gconstpointer unused)
   assert_names (f->list, "[scan] fill sort");
   /* Neither launch of `scan` takes as long as `fill`, but together they do. */
   g_assert_cmpstr (wf_item_get_short_name (wf_document_get_current (f->document)), ==, "scan");
-  g_assert_cmpstr (first, ==,
-                   "20 blocks of 256 threads · 70 ns (58.3%)");
+  g_assert_cmpstr (first, ==, "20 blocks of 256 threads · 70 ns (58.3%)");
   g_assert_cmpint (get_launch (f)->threads, ==, 256);
 
   wf_document_show_row (f->document, get_kernel (f)->rows[1]);

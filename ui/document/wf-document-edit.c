@@ -12,7 +12,8 @@ static void
 change_what_if (WfDocument *self, const WfLaunch *real, WfFields fields, const WfLaunch *values,
                 gboolean is_typed)
 {
-  g_autoptr (WfWhatIf) what_if = wf_what_ifs_steal (self->what_ifs, self->shown->asked.launches, real);
+  g_autoptr (WfWhatIf) what_if
+      = wf_what_ifs_steal (self->what_ifs, self->shown->asked.launches, real);
   const WfRow *row = real == wf_item_get_real_row (self->current)->launch
                          ? wf_item_get_real_row (self->current)
                          : wf_evaluation_find_row (self->shown, what_if);

@@ -65,7 +65,8 @@ apply_what_ifs (const WfDocument *self)
       const WfRow *row = wf_evaluation_find_row (self->shown, self->what_ifs->pdata[i]);
 
       if (row != NULL)
-        wf_item_set_what_if (wf_document_ensure_item (self, row->kernel), row, self->what_ifs->pdata[i]);
+        wf_item_set_what_if (wf_document_ensure_item (self, row->kernel), row,
+                             self->what_ifs->pdata[i]);
     }
 }
 

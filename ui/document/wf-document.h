@@ -13,9 +13,9 @@
  * A long list of kernels is evaluated on another thread. Until that is done, the document goes on
  * showing what it had, so a load or a new target may take effect after the call has returned.
  *
- * Its properties are those of the getters below: "source", "report", "current", "row", "opt-in", "shows-warps", "modified" and "results". "row" is notified whenever
- * the figures on show may have changed, and "report" whenever all were evaluated anew, as they are
- * for another target. */
+ * Its properties are those of the getters below: "source", "report", "current", "row", "opt-in",
+ * "shows-warps", "modified" and "results". "row" is notified whenever the figures on show may have
+ * changed, and "report" whenever all were evaluated anew, as they are for another target. */
 #define WF_TYPE_DOCUMENT (wf_document_get_type ())
 G_DECLARE_FINAL_TYPE (WfDocument, wf_document, WF, DOCUMENT, GObject)
 

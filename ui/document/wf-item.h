@@ -3,8 +3,8 @@
 #include "document/wf-evaluation.h"
 #include "document/wf-what-if.h"
 
-/* The window's state for one kernel of an evaluation: which launch is shown, and the what-ifs on its
- * launches. */
+/* The window's state for one kernel of an evaluation: which launch is shown, and the what-ifs on
+ * its launches. */
 typedef struct
 {
   const WfEvaluation *evaluation;

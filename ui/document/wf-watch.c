@@ -2,34 +2,13 @@
 
 #define SETTLE_MS 400
 
-struct _WfWatch
+struct WfWatch
 {
-  GObject parent_instance;
+  void (*on_settled) (gpointer data);
+  gpointer data;
   GHashTable *monitors; /* By path. */
   guint timer;
 };
-
-G_DEFINE_FINAL_TYPE (WfWatch, wf_watch, G_TYPE_OBJECT)
-
-static guint settled_signal;
-
-static void
-wf_watch_finalize (GObject *object)
-{
-  WfWatch *self = WF_WATCH (object);
-
-  g_clear_handle_id (&self->timer, g_source_remove);
-  g_hash_table_unref (self->monitors);
-  G_OBJECT_CLASS (wf_watch_parent_class)->finalize (object);
-}
-
-static void
-wf_watch_class_init (WfWatchClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = wf_watch_finalize;
-  settled_signal = g_signal_new ("settled", WF_TYPE_WATCH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 0);
-}
 
 static GHashTable *
 new_monitors (void)
@@ -37,19 +16,27 @@ new_monitors (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
 }
 
-static void
-wf_watch_init (WfWatch *self)
+WfWatch *
+wf_watch_new (void (*on_settled) (gpointer data), gpointer data)
 {
-  self->monitors = new_monitors ();
+  return g_memdup2 (&(WfWatch){ on_settled, data, new_monitors () }, sizeof (WfWatch));
+}
+
+void
+wf_watch_free (WfWatch *self)
+{
+  g_clear_handle_id (&self->timer, g_source_remove);
+  g_hash_table_unref (self->monitors);
+  g_free (self);
 }
 
 static gboolean
-on_settled (gpointer data)
+on_timeout (gpointer data)
 {
   WfWatch *self = data;
 
   self->timer = 0;
-  g_signal_emit (self, settled_signal, 0);
+  self->on_settled (self->data);
   return G_SOURCE_REMOVE;
 }
 
@@ -57,7 +44,7 @@ static void
 touch (WfWatch *self)
 {
   g_clear_handle_id (&self->timer, g_source_remove);
-  self->timer = g_timeout_add (SETTLE_MS, on_settled, self);
+  self->timer = g_timeout_add (SETTLE_MS, on_timeout, self);
 }
 
 static void
@@ -65,12 +52,6 @@ on_changed (WfWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
   if (event != G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED)
     touch (self);
-}
-
-WfWatch *
-wf_watch_new (void)
-{
-  return g_object_new (WF_TYPE_WATCH, NULL);
 }
 
 /* Returns NULL if the file system cannot be monitored. The user can still reload by hand. */
@@ -83,7 +64,7 @@ new_monitor (WfWatch *self, const char *path)
   if (monitor == NULL)
     return NULL;
   g_file_monitor_set_rate_limit (monitor, SETTLE_MS / 2);
-  g_signal_connect_object (monitor, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (monitor, "changed", G_CALLBACK (on_changed), self);
   return monitor;
 }
 

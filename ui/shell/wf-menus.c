@@ -25,12 +25,9 @@ static const MenuItem open_items[] = {
 };
 
 static const MenuItem copy_items[] = {
-  { "CSV", "win.copy::csv" },
-  { "JSON", "win.copy::json" },
-  { "C Header", "win.copy::header" },
-  { "Markdown", "win.copy::markdown" },
-  { "Text Table", "win.copy::table" },
-  { NULL },
+  { "CSV", "win.copy::csv" },          { "JSON", "win.copy::json" },
+  { "C Header", "win.copy::header" },  { "Markdown", "win.copy::markdown" },
+  { "Text Table", "win.copy::table" }, { NULL },
 };
 
 static const MenuItem export_items[] = {

@@ -237,8 +237,7 @@ on_set_flags (WfOpenActions *self, GVariant *parameter)
       wf_shell_show_error (self->shell, error);
       return;
     }
-  g_strfreev (self->compiler_flags);
-  self->compiler_flags = g_steal_pointer (&flags);
+  wf_open_actions_set_reading (self, (WfReading){ (const char *const *)flags, self->encoding });
   if (has_files (self) && wf_source_has_code (get_source (self)))
     load (self, get_source (self)->paths,
           (WfReading){ (const char *const *)self->compiler_flags, get_source (self)->encoding });
@@ -257,12 +256,11 @@ find_encoded (const WfOpenActions *self)
 }
 
 static void
-on_edit_encoding (WfOpenActions *self)
+on_edit_encoding (const WfOpenActions *self)
 {
   static const char *const encodings[]
       = { "UTF-8",        "UTF-16",  "UTF-16LE", "UTF-16BE",  "UTF-32", "Windows-1252",
           "Windows-1251", "GB18030", "Big5",     "Shift_JIS", "EUC-KR", NULL };
-  const WfOpenActions *self = self;
   const WfSource *source = find_encoded (self);
   const char *current = source != NULL ? source->encoding : self->encoding;
   g_autofree char *body

@@ -270,22 +270,11 @@ finish_load (WfJob *job, const GError *error)
 }
 
 static void
-on_settled (WfSourceLoader *self)
+on_settled (gpointer data)
 {
-  start (self, self->watched, self->awaits_target ? TARGET_CHANGED : FILE_CHANGED);
-}
+  WfSourceLoader *self = data;
 
-/* Folders and links may be created or removed, so the watched paths are updated after each
- * survey. */
-static void
-renew_watch (WfSourceLoader *self, const Load *load)
-{
-  if (self->watch == NULL)
-    {
-      self->watch = wf_watch_new ();
-      g_signal_connect_swapped (self->watch, "settled", G_CALLBACK (on_settled), self);
-    }
-  wf_watch_set_paths (self->watch, (const char *const *)load->survey->watched);
+  start (self, self->watched, self->awaits_target ? TARGET_CHANGED : FILE_CHANGED);
 }
 
 static void
@@ -322,7 +311,10 @@ finish_refresh (WfJob *job, const GError *error)
   self->awaits_target = FALSE;
   if (self->watch == NULL && launches != NULL)
     wf_shell_toast (self->shell, "The inputs have changed, and were read again");
-  renew_watch (self, load);
+  if (self->watch == NULL)
+    self->watch = wf_watch_new (on_settled, self);
+  /* Folders and links may have been created or removed. */
+  wf_watch_set_paths (self->watch, (const char *const *)load->survey->watched);
   if (load->source->flags_state != WF_FLAGS_SOUND)
     ask_to_compile (self, load->has_changed);
   if (error == NULL && launches == NULL)
@@ -394,7 +386,7 @@ on_report (WfSourceLoader *self)
   if (source != self->watched)
     {
       g_clear_pointer (&self->watched, wf_source_unref);
-      g_clear_object (&self->watch);
+      g_clear_pointer (&self->watch, wf_watch_free);
       self->awaits_target = FALSE;
       self->watched = source != NULL ? wf_source_ref (source) : NULL;
       if (source != NULL && wf_source_has_files (source))
@@ -423,7 +415,7 @@ wf_source_loader_free (WfSourceLoader *self)
   g_clear_pointer (&self->watched, wf_source_unref);
   g_clear_pointer (&self->refused, wf_source_unref);
   g_clear_pointer (&self->awaited, wf_launch_list_unref);
-  g_clear_object (&self->watch);
+  g_clear_pointer (&self->watch, wf_watch_free);
   g_free (self);
 }
 

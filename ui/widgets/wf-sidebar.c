@@ -31,10 +31,8 @@ make_list (WfSidebar *self)
     const char *label;
     WfColumn order;
   } orders[] = {
-    { "_Most Trouble First", WF_BY_TROUBLE },
-    { "Lowest _Occupancy First", WF_BY_OCCUPANCY },
-    { "Most _Registers First", WF_BY_REGISTERS },
-    { "By _Name", WF_BY_NAME },
+    { "_Most Trouble First", WF_BY_TROUBLE },     { "Lowest _Occupancy First", WF_BY_OCCUPANCY },
+    { "Most _Registers First", WF_BY_REGISTERS }, { "By _Name", WF_BY_NAME },
     { "In _Input Order", WF_BY_INPUT },
   };
   WfListing *listing = wf_sidebar_get_listing (self);

@@ -125,7 +125,7 @@ list_sites (WfSourcePage *self, const WfLaunch *launch)
       g_autofree char *line = wf_text_dup_line (name, 32);
 
       g_ptr_array_add (names, g_strdup_printf ("%s:%d · %s", line, site->line,
-                                  WF_PLURAL (site->instructions, "spill")));
+                                               WF_PLURAL (site->instructions, "spill")));
     }
   wf_string_list_set (self->site_names, names);
   gtk_drop_down_set_selected (self->site_picker, 0);
