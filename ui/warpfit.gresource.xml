@@ -19,9 +19,9 @@
     <file>shell/wf-warnings-window.ui</file>
     <file>shell/wf-window.ui</file>
     <file>widgets/wf-advice-row.ui</file>
-    <file>widgets/wf-answer.ui</file>
     <file>widgets/wf-banner.ui</file>
     <file>widgets/wf-input-row.ui</file>
+    <file>widgets/wf-kernel-header.ui</file>
     <file>widgets/wf-launch-panel.ui</file>
     <file>widgets/wf-list-frame.ui</file>
     <file>widgets/wf-meter.ui</file>

@@ -160,7 +160,7 @@ test_a_rebuild_keeps_the_place (Fixture *f, gconstpointer unused)
         HEADER "fill,sm_90,256,32,,,1,100\nnew,sm_90,32,32,,,,\n" SCAN "sort,sm_90,256,168,,,,\n");
   assert_events (f, "current report row source");
   assert_names (f->list, "[scan] fill [sort] new");
-  g_assert_cmpint (wf_document_get_evaluation (f->document)->summaries[3].news->kind, ==,
+  g_assert_cmpint (wf_document_get_evaluation (f->document)->summaries[3].change->kind, ==,
                    WF_CHANGE_REGRESSED);
   g_assert_cmpint (get_launch (f)->threads, ==, 64);
 }

@@ -213,7 +213,7 @@ time_stream (GtkWidget *window, const WfDocument *document)
       gtk_widget_activate_action_variant (window, "win.start", g_variant_new ("(u^as)", 0, parts));
       while (g_action_group_get_action_enabled (G_ACTION_GROUP (window), "stop")
              || wf_document_get_source (document) == NULL
-             || wf_document_get_evaluation (document)->asked.is_growing)
+             || wf_document_get_evaluation (document)->input.is_growing)
         g_main_context_iteration (NULL, TRUE);
       report_stall ("stream");
       start_watching ();

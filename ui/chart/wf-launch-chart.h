@@ -2,7 +2,7 @@
 
 #include "chart/wf-chart.h"
 
-/* Charts of one launch. Each takes a evaluated row, whose kernel's list must outlive the chart. */
+/* Charts of one launch. Each takes an evaluated row, whose kernel's list must outlive the chart. */
 
 typedef enum
 {

@@ -82,8 +82,9 @@ wf_column_get_key (WfColumn column, const WfKernel *kernel, const WfKernelSummar
     case WF_BY_GAIN:
       return get_gain_key (kernel);
     case WF_BY_CHANGE:
-      return summary->news != NULL ? summary->news->kind + atan (summary->news->time.percent) / 4
-                                   : INFINITY;
+      return summary->change != NULL
+                 ? summary->change->kind + atan (summary->change->time.percent) / 4
+                 : INFINITY;
     case WF_BY_TROUBLE:
       return summary->trouble_rank;
     default:

@@ -13,7 +13,7 @@ change_what_if (WfDocument *self, const WfLaunch *real, WfFields fields, const W
                 gboolean is_typed)
 {
   g_autoptr (WfWhatIf) what_if
-      = wf_what_ifs_steal (self->what_ifs, self->shown->asked.launches, real);
+      = wf_what_ifs_steal (self->what_ifs, self->shown->input.launches, real);
   const WfRow *row = real == wf_item_get_real_row (self->current)->launch
                          ? wf_item_get_real_row (self->current)
                          : wf_evaluation_find_row (self->shown, what_if);
@@ -66,7 +66,7 @@ void
 wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
 {
   g_autoptr (GPtrArray) builds
-      = wf_builds_new (self->shown->asked.launches, wf_item_get_real_row (self->current)->launch);
+      = wf_builds_new (self->shown->input.launches, wf_item_get_real_row (self->current)->launch);
 
   for (guint i = 0; i < MIN (builds->len, MAX_VOUCHED_LAUNCHES); i++)
     {

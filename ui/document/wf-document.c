@@ -74,7 +74,7 @@ static void
 keep_place (WfDocument *self)
 {
   wf_document_aim_at (
-      self, self->shown->asked.launches,
+      self, self->shown->input.launches,
       wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->launch : NULL);
 }
 
@@ -107,9 +107,9 @@ on_evaluated (GObject *object)
 
   g_object_freeze_notify (object);
   show_row (self, wf_evaluation_choose_row (self->shown, self->place));
-  if (!self->shown->asked.is_growing && wf_evaluator_is_done (&self->evaluator))
+  if (!self->shown->input.is_growing && wf_evaluator_is_done (&self->evaluator))
     keep_place (self);
-  if (former != NULL && former->asked.source != self->shown->asked.source)
+  if (former != NULL && former->input.source != self->shown->input.source)
     notify (self, PROP_SOURCE);
   notify (self, PROP_REPORT);
   g_object_thaw_notify (object);
@@ -153,7 +153,7 @@ wf_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *
 {
   WfDocument *self = WF_DOCUMENT (object);
   const gconstpointer pointers[N_PROPERTIES] = {
-    [PROP_SOURCE] = self->shown->asked.source,
+    [PROP_SOURCE] = self->shown->input.source,
     [PROP_REPORT] = self->shown->report,
     [PROP_CURRENT] = self->current,
     [PROP_ROW] = wf_document_get_row (self),
@@ -244,7 +244,7 @@ load (WfDocument *self, WfLaunchList *launches, WfSource *source, WfCompare comp
   if (compare == WF_COMPARE_AS_BEFORE)
     baseline = self->evaluator.input.baseline;
   else if (compare == WF_COMPARE_WITH_SHOWN && wf_document_get_source (self) != NULL)
-    baseline = self->shown->asked.launches;
+    baseline = self->shown->input.launches;
   evaluate (self, (WfEvaluationInput){ launches, baseline, source, .is_growing = is_growing });
 }
 
@@ -266,7 +266,7 @@ wf_document_load_run (WfDocument *self, WfLaunchList *launches, WfSource *source
 gboolean
 wf_document_is_settled (const WfDocument *self)
 {
-  return self->evaluator.input.launches == self->shown->asked.launches;
+  return self->evaluator.input.launches == self->shown->input.launches;
 }
 
 void
@@ -284,7 +284,7 @@ wf_document_get_calculator (const WfDocument *self)
 WfSource *
 wf_document_get_source (const WfDocument *self)
 {
-  return self->shown->asked.source;
+  return self->shown->input.source;
 }
 
 WfSource *
@@ -426,7 +426,7 @@ wf_document_set_shows_warps (WfDocument *self, gboolean shows_warps)
 void
 wf_document_finish_edit (WfDocument *self)
 {
-  if (self->shown->asked.is_growing)
+  if (self->shown->input.is_growing)
     keep_place (self);
   mark_changed (self, WF_WORK_WHAT_IFS, self->what_ifs->len > 0);
   notify (self, PROP_ROW);

@@ -39,7 +39,7 @@ have_one_identity (gconstpointer first, gconstpointer second)
 }
 
 static void
-take_stock (WfEvaluation *self)
+summarize_kernels (WfEvaluation *self)
 {
   const WfReport *report = self->report;
   g_autoptr (GPtrArray) ranking = wf_report_dup_ranking (report);
@@ -66,37 +66,37 @@ take_stock (WfEvaluation *self)
 
 /* A kernel's change is the worst change among its launches. It counts as new only if all its
  * launches are new. */
-static WfNews *
-dup_news (const WfReport *before, const WfReport *after, const GArray *changes, guint index)
+static WfKernelChange *
+dup_change (const WfReport *before, const WfReport *after, const GArray *changes, guint index)
 {
   const WfKernel *kernel = wf_report_get_kernel (after, index);
   const WfChange *worst = NULL;
-  WfNews news = { WF_CHANGE_NONE };
+  WfKernelChange change = { WF_CHANGE_NONE };
 
   for (guint i = 0; i < kernel->n_rows; i++)
     {
-      const WfChange *change
+      const WfChange *each
           = &g_array_index (changes, WfChange, kernel->rows[i] - wf_report_get_row (after, 0));
 
-      if (!change->is_launch_only && (worst == NULL || change->kind < worst->kind))
-        worst = change;
-      if (change->leads)
+      if (!each->is_launch_only && (worst == NULL || each->kind < worst->kind))
+        worst = each;
+      if (each->leads)
         {
-          news.time = change->time;
-          news.former_tuning
-              = wf_kernel_get_tuning (wf_report_get_kernel (before, change->before.kernel));
+          change.time = each->time;
+          change.former_tuning
+              = wf_kernel_get_tuning (wf_report_get_kernel (before, each->before.kernel));
         }
     }
-  if (worst == NULL || (worst->kind == WF_CHANGE_NONE && !news.time.is_known))
+  if (worst == NULL || (worst->kind == WF_CHANGE_NONE && !change.time.is_known))
     return NULL;
 
   /* If the figures changed without being clearly better or worse, the measured time decides. */
-  news.kind = worst->kind != WF_CHANGE_CHANGED        ? worst->kind
-              : wf_time_change_is_faster (&news.time) ? WF_CHANGE_IMPROVED
-              : wf_time_change_is_slower (&news.time) ? WF_CHANGE_REGRESSED
-                                                      : WF_CHANGE_CHANGED;
-  news.text = wf_change_dup_text (worst);
-  return g_memdup2 (&news, sizeof news);
+  change.kind = worst->kind != WF_CHANGE_CHANGED          ? worst->kind
+                : wf_time_change_is_faster (&change.time) ? WF_CHANGE_IMPROVED
+                : wf_time_change_is_slower (&change.time) ? WF_CHANGE_REGRESSED
+                                                          : WF_CHANGE_CHANGED;
+  change.text = wf_change_dup_text (worst);
+  return g_memdup2 (&change, sizeof change);
 }
 
 static gboolean
@@ -112,34 +112,34 @@ compare (WfEvaluation *self)
 {
   const WfReport *after = self->report;
   g_autoptr (WfReport) before
-      = wf_report_new (self->asked.baseline, after->catalog, &self->asked.options);
+      = wf_report_new (self->input.baseline, after->catalog, &self->input.options);
   g_autoptr (GArray) changes = wf_diff_new (before, after);
 
   if (!wf_diff_has_pairs (changes))
     return;
-  if (!self->asked.is_growing && !is_partial (before) && !is_partial (after))
-    self->former_time_ns = wf_program_gain_find (self->asked.baseline).time_ns;
+  if (!self->input.is_growing && !is_partial (before) && !is_partial (after))
+    self->former_time_ns = wf_program_gain_find (self->input.baseline).time_ns;
   for (guint i = 0; i < after->kernels->len; i++)
     {
-      WfNews *news = self->summaries[i].news = dup_news (before, after, changes, i);
+      WfKernelChange *change = self->summaries[i].change = dup_change (before, after, changes, i);
 
-      self->n_changes[news != NULL ? news->kind : WF_CHANGE_NONE]++;
+      self->n_changes[change != NULL ? change->kind : WF_CHANGE_NONE]++;
     }
 }
 
 WfEvaluation *
-wf_evaluation_new (const WfEvaluationInput *asked, const WfCatalog *catalog)
+wf_evaluation_new (const WfEvaluationInput *input, const WfCatalog *catalog)
 {
   WfEvaluation *self = g_atomic_rc_box_new0 (WfEvaluation);
 
-  self->asked = wf_evaluation_input_copy (asked);
-  self->report = wf_report_new (asked->launches, catalog, &asked->options);
+  self->input = wf_evaluation_input_copy (input);
+  self->report = wf_report_new (input->launches, catalog, &input->options);
   self->summaries = g_new0 (WfKernelSummary, self->report->kernels->len);
   self->by_identity = g_hash_table_new (hash_identity, have_one_identity);
-  self->gain = wf_program_gain_find (asked->launches);
-  self->has_lines = asked->source != NULL && wf_source_has_code (asked->source);
-  take_stock (self);
-  if (asked->baseline != NULL)
+  self->gain = wf_program_gain_find (input->launches);
+  self->has_lines = input->source != NULL && wf_source_has_code (input->source);
+  summarize_kernels (self);
+  if (input->baseline != NULL)
     compare (self);
   self->columns = wf_columns_find_filled (self->report, self->summaries);
   return self;
@@ -157,15 +157,15 @@ clear_evaluation (gpointer data)
   WfEvaluation *self = data;
 
   for (guint i = 0; i < self->report->kernels->len; i++)
-    if (self->summaries[i].news != NULL)
+    if (self->summaries[i].change != NULL)
       {
-        g_free (self->summaries[i].news->text);
-        g_free (self->summaries[i].news);
+        g_free (self->summaries[i].change->text);
+        g_free (self->summaries[i].change);
       }
   g_free (self->summaries);
   g_hash_table_unref (self->by_identity);
   wf_report_unref (self->report);
-  wf_evaluation_input_clear (&self->asked);
+  wf_evaluation_input_clear (&self->input);
 }
 
 void
@@ -186,7 +186,7 @@ const WfRow *
 wf_evaluation_find_row (const WfEvaluation *self, const WfWhatIf *what_if)
 {
   const WfReport *report = self->report;
-  const WfLaunch *launch = wf_what_if_find_launch (what_if, self->asked.launches);
+  const WfLaunch *launch = wf_what_if_find_launch (what_if, self->input.launches);
 
   for (guint i = 0; launch != NULL && i < report->rows->len; i++)
     if (wf_report_get_row (report, i)->launch == launch)

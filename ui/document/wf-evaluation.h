@@ -19,11 +19,11 @@ typedef struct
 WfEvaluationInput wf_evaluation_input_copy (const WfEvaluationInput *self);
 void wf_evaluation_input_clear (WfEvaluationInput *self);
 
-/* The report for a case, with the figures that the window derives from it. It never changes, and
+/* The report for an input, with the figures that the window derives from it. It never changes, and
  * any thread may make one. */
 typedef struct
 {
-  WfEvaluationInput asked;
+  WfEvaluationInput input;
   WfReport *report;
   WfKernelSummary *summaries; /* One for each of the report's kernels. */
 
@@ -37,7 +37,7 @@ typedef struct
   GHashTable *by_identity; /* Private. */
 } WfEvaluation;
 
-WfEvaluation *wf_evaluation_new (const WfEvaluationInput *asked, const WfCatalog *catalog);
+WfEvaluation *wf_evaluation_new (const WfEvaluationInput *input, const WfCatalog *catalog);
 WfEvaluation *wf_evaluation_ref (WfEvaluation *self);
 void wf_evaluation_unref (WfEvaluation *self);
 

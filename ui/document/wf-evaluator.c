@@ -29,7 +29,7 @@ deliver (WfEvaluator *self, WfEvaluation *evaluation, guint serial)
   self->on_evaluated (self->owner);
 
   /* Freeing a large evaluation takes longer than a frame, so another thread does it. */
-  if (former != NULL && !is_short (&former->asked))
+  if (former != NULL && !is_short (&former->input))
     g_thread_unref (g_thread_new ("discard", discard, g_steal_pointer (&former)));
 }
 

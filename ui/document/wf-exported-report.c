@@ -97,7 +97,7 @@ wf_exported_report_new (const WfDocument *document, const GtkBitset *kernels, Wf
                         gboolean *out_omits_what_ifs)
 {
   const WfReport *report = wf_document_get_report (document);
-  const WfTarget target = wf_document_get_evaluation (document)->asked.options.target;
+  const WfTarget target = wf_document_get_evaluation (document)->input.options.target;
   g_autoptr (GArray) changes = dup_changes (document);
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
   g_autoptr (GPtrArray) owned = g_ptr_array_new_with_free_func (g_free);

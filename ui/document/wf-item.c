@@ -86,7 +86,7 @@ wf_item_set_what_if (WfItem *self, const WfRow *real, const WfWhatIf *what_if)
   wf_fields_overlay (what_if->fields, &what_if->values, &trial->launch);
   trial->fields = wf_fields_compare (what_if->fields, real->launch, &trial->launch);
   trial->row = wf_row_evaluate_altered (real, &trial->launch, self->evaluation->report->catalog,
-                                        self->evaluation->asked.options.target);
+                                        self->evaluation->input.options.target);
   /* The size that suits every architecture does not depend on the size being tried. */
   if (trial->fields == WF_FIELD_BIT (WF_FIELD_THREADS) && is_trying_threads (real, what_if)
       && trial->row.recommendation.basis == real->recommendation.basis)
@@ -152,8 +152,8 @@ wf_item_get_short_name (const WfItem *self)
   return wf_row_get_label (wf_item_get_real_row (self));
 }
 
-const WfNews *
-wf_item_get_news (const WfItem *self)
+const WfKernelChange *
+wf_item_get_change (const WfItem *self)
 {
-  return self->evaluation->summaries[self->index].news;
+  return self->evaluation->summaries[self->index].change;
 }

@@ -48,4 +48,4 @@ GArray *wf_item_dup_builds (const WfItem *self);
 const char *wf_item_get_short_name (const WfItem *self);
 
 /* How the kernel changed since the baseline, or NULL if there is nothing to report. */
-const WfNews *wf_item_get_news (const WfItem *self);
+const WfKernelChange *wf_item_get_change (const WfItem *self);

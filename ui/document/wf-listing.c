@@ -233,7 +233,7 @@ rearrange (WfListing *self)
   select_with_current (self, dup_carried_selection (old, selected, self->outline));
   change_items (self, WF_UNKNOWN);
   g_signal_emit (self, rearranged_signal, 0);
-  if (old != NULL && old->evaluation->asked.source != evaluation->asked.source)
+  if (old != NULL && old->evaluation->input.source != evaluation->input.source)
     reveal (self, wf_listing_find_current (self));
 }
 

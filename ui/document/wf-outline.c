@@ -19,26 +19,26 @@ has_word (const char *text, const char *word)
 }
 
 /* A library repeats each long name once per architecture, and lists intern their names. So each is
- * searched once, and @verdicts remembers the answer by its address. */
+ * searched once, and @cache remembers the result by its address. */
 static gboolean
-name_has_word (const WfLaunch *launch, const char *word, GHashTable *verdicts)
+name_has_word (const WfLaunch *launch, const char *word, GHashTable *cache)
 {
   const char *name = launch->build.name;
-  gpointer verdict;
+  gpointer cached;
 
-  if (!g_hash_table_lookup_extended (verdicts, name, NULL, &verdict))
+  if (!g_hash_table_lookup_extended (cache, name, NULL, &cached))
     {
-      verdict = GINT_TO_POINTER (has_word (wf_launch_get_title (launch), word)
-                                 || (g_str_has_prefix (word, "_Z") && has_word (name, word)));
-      g_hash_table_insert (verdicts, (gpointer)name, verdict);
+      cached = GINT_TO_POINTER (has_word (wf_launch_get_title (launch), word)
+                                || (g_str_has_prefix (word, "_Z") && has_word (name, word)));
+      g_hash_table_insert (cache, (gpointer)name, cached);
     }
-  return GPOINTER_TO_INT (verdict);
+  return GPOINTER_TO_INT (cached);
 }
 
 static void
 keep_matches (GArray *entries, const WfReport *report, const char *word)
 {
-  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) cache = g_hash_table_new (NULL, NULL);
   Entry *all = (Entry *)entries->data;
   guint n_kept = 0;
 
@@ -46,7 +46,7 @@ keep_matches (GArray *entries, const WfReport *report, const char *word)
     {
       const WfLaunch *launch = wf_report_get_kernel (report, all[i].kernel)->rows[0]->launch;
 
-      if (name_has_word (launch, word, verdicts) || has_word (launch->build.arch, word))
+      if (name_has_word (launch, word, cache) || has_word (launch->build.arch, word))
         all[n_kept++] = all[i];
     }
   g_array_set_size (entries, n_kept);

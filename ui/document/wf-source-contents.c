@@ -1,7 +1,7 @@
 #include "document/wf-source-contents.h"
 
 #include "base/wf-file.h"
-#include "document/wf-survey.h"
+#include "document/wf-file-state.h"
 #include "validate/wf-validation-load.h"
 
 static gboolean
@@ -28,14 +28,15 @@ load_own (const WfSource *source)
              : NULL;
 }
 
-/* Workspaces from 0.1.0 have no stamp (see WfSurvey), so their inputs count as unchanged if they
+/* Workspaces from 0.1.0 have no stamp (see WfFileState), so their inputs count as unchanged if they
  * are older than the workspace. */
 static void
 infer_stamp (const WfWorkspace *workspace, const WfSource *own, const WfProgress *progress)
 {
-  g_autoptr (WfSurvey) inputs
-      = wf_survey_new ((const char *const *)workspace->source->paths, NULL, progress);
-  g_autoptr (WfSurvey) saved = wf_survey_new ((const char *const *)own->paths, NULL, progress);
+  g_autoptr (WfFileState) inputs
+      = wf_file_state_new ((const char *const *)workspace->source->paths, NULL, progress);
+  g_autoptr (WfFileState) saved
+      = wf_file_state_new ((const char *const *)own->paths, NULL, progress);
 
   if (inputs->newest_us <= saved->newest_us)
     wf_launch_list_set_stamp (workspace->launches, inputs->stamp);

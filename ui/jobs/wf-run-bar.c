@@ -37,7 +37,7 @@ update (WfRunBar *self)
   const gboolean has_failed = !child->is_busy && child->error != NULL;
   const WfEvaluation *evaluation
       = wf_document_get_evaluation (wf_runner_get_document (self->runner));
-  const WfSource *shown = evaluation->asked.source;
+  const WfSource *shown = evaluation->input.source;
   const gboolean is_saved = child->source == NULL && shown != NULL && shown->program != NULL;
   g_autofree char *status = child->source != NULL ? wf_program_job_dup_status (job) : NULL;
   g_autoptr (GString) text
@@ -45,7 +45,7 @@ update (WfRunBar *self)
 
   if (is_saved
       || (child->source == shown && job->task == WF_TASK_TRACE && !has_failed
-          && child->is_busy == evaluation->asked.is_growing))
+          && child->is_busy == evaluation->input.is_growing))
     append_gpu_time (text, evaluation, child->is_busy);
   wf_label_set (self->text, text->str);
   wf_widget_set_class (self->strip, "problem", has_failed);

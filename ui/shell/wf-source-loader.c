@@ -1,8 +1,8 @@
 #include "shell/wf-source-loader.h"
 
 #include "base/wf-error.h"
+#include "document/wf-file-state.h"
 #include "document/wf-source-contents.h"
-#include "document/wf-survey.h"
 #include "document/wf-watch.h"
 #include "document/wf-window-remedies.h"
 #include "shell/wf-save-actions.h"
@@ -39,7 +39,7 @@ typedef struct
   /* A refresh leaves this empty if the files are unchanged, or if they may be compiled only on
    * request. */
   WfSourceContents contents;
-  WfSurvey *survey;
+  WfFileState *files;
   gboolean has_changed, has_same_figures;
   guint n_kernels, n_shown;
 } Load;
@@ -62,11 +62,11 @@ get_document (const WfSourceLoader *self)
 }
 
 static void
-survey (Load *load, const WfLaunchList *launches)
+stat_files (Load *load, const WfLaunchList *launches)
 {
-  g_clear_pointer (&load->survey, wf_survey_free);
-  load->survey = wf_survey_new ((const char *const *)load->source->paths,
-                                wf_launch_list_get_paths (launches), &load->job.progress);
+  g_clear_pointer (&load->files, wf_file_state_free);
+  load->files = wf_file_state_new ((const char *const *)load->source->paths,
+                                   wf_launch_list_get_paths (launches), &load->job.progress);
 }
 
 static gboolean
@@ -83,9 +83,9 @@ run_load (WfJob *job, GError **error)
 
   /* If a file was saved during a long compilation, what was read is already out of date. An empty
    * stamp makes the next refresh read it again. */
-  survey (load, load->contents.launches);
-  is_outdated = load->survey->newest_us > start_us && load->survey->newest_us <= g_get_real_time ();
-  wf_launch_list_set_stamp (load->contents.launches, is_outdated ? "" : load->survey->stamp);
+  stat_files (load, load->contents.launches);
+  is_outdated = load->files->newest_us > start_us && load->files->newest_us <= g_get_real_time ();
+  wf_launch_list_set_stamp (load->contents.launches, is_outdated ? "" : load->files->stamp);
   return TRUE;
 }
 
@@ -121,10 +121,10 @@ run_refresh (WfJob *job, GError **error)
 {
   Load *load = (Load *)job;
 
-  survey (load, load->shown);
+  stat_files (load, load->shown);
   load->has_changed
       = load->cause == TARGET_CHANGED
-        || g_strcmp0 (load->survey->stamp, wf_launch_list_get_stamp (load->shown)) != 0;
+        || g_strcmp0 (load->files->stamp, wf_launch_list_get_stamp (load->shown)) != 0;
   if (!load->has_changed || load->source->flags_state != WF_FLAGS_SOUND)
     return TRUE;
   if (!run_load (job, error))
@@ -146,7 +146,7 @@ clear_load (WfJob *job)
   wf_source_unref (load->source);
   wf_launch_list_unref (load->shown);
   wf_source_contents_clear (&load->contents);
-  g_clear_pointer (&load->survey, wf_survey_free);
+  g_clear_pointer (&load->files, wf_file_state_free);
 }
 
 static void
@@ -314,7 +314,7 @@ finish_refresh (WfJob *job, const GError *error)
   if (self->watch == NULL)
     self->watch = wf_watch_new (on_settled, self);
   /* Folders and links may have been created or removed. */
-  wf_watch_set_paths (self->watch, (const char *const *)load->survey->watched);
+  wf_watch_set_paths (self->watch, (const char *const *)load->files->watched);
   if (load->source->flags_state != WF_FLAGS_SOUND)
     ask_to_compile (self, load->has_changed);
   if (error == NULL && launches == NULL)
@@ -376,7 +376,7 @@ on_report (WfSourceLoader *self)
 {
   const WfDocument *document = get_document (self);
   WfSource *source = wf_document_get_source (document);
-  const WfArch *target = wf_document_get_evaluation (document)->asked.options.target.arch;
+  const WfArch *target = wf_document_get_evaluation (document)->input.options.target.arch;
 
   if (self->awaited == wf_document_get_report (document)->launches)
     {

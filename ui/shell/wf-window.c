@@ -13,7 +13,7 @@
 #include "shell/wf-run-actions.h"
 #include "shell/wf-save-actions.h"
 #include "shell/wf-view-actions.h"
-#include "widgets/wf-answer.h"
+#include "widgets/wf-kernel-header.h"
 #include "widgets/wf-launch-panel.h"
 #include "widgets/wf-sidebar.h"
 #include "widgets/wf-widget.h"
@@ -281,7 +281,7 @@ wf_window_class_init (WfWindowClass *klass)
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste",
                                        NULL);
 
-  g_type_ensure (WF_TYPE_ANSWER);
+  g_type_ensure (WF_TYPE_KERNEL_HEADER);
   g_type_ensure (WF_TYPE_BANNER);
   g_type_ensure (WF_TYPE_JOB_BAR);
   g_type_ensure (WF_TYPE_LAUNCH_PANEL);

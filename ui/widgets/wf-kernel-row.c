@@ -1,7 +1,7 @@
 #include "widgets/wf-kernel-row.h"
 
 #include "advice/wf-advice.h"
-#include "widgets/wf-news.h"
+#include "widgets/wf-change-marks.h"
 
 #define MAX_NAME_LINES 3
 
@@ -32,9 +32,10 @@ make_row (int unused)
 
   for (int i = 0; i < N_CELLS; i++)
     {
-      GtkWidget *cell = g_object_new (WF_TYPE_CELL, "hexpand", i != PERCENT, NULL);
+      GtkWidget *cell = g_object_new (WF_TYPE_LIST_TEXT, "hexpand", i != PERCENT, NULL);
 
-      wf_cell_set_shape (WF_CELL (cell), shapes[i].n_chars, shapes[i].max_lines, i == PERCENT);
+      wf_list_text_set_shape (WF_LIST_TEXT (cell), shapes[i].n_chars, shapes[i].max_lines,
+                              i == PERCENT);
       gtk_widget_add_css_class (cell, shapes[i].css_class);
       gtk_grid_attach (GTK_GRID (row), cell, shapes[i].column, shapes[i].line, shapes[i].span, 1);
     }
@@ -49,7 +50,7 @@ append_detail (GString *text, const char *detail)
 }
 
 static void
-show_details (WfCell *cell, const WfKernel *kernel, const WfRow *row)
+show_details (WfListText *cell, const WfKernel *kernel, const WfRow *row)
 {
   g_autofree char *sources
       = kernel->is_disputed ? wf_launch_dup_sources_text (row->launch, TRUE) : NULL;
@@ -66,16 +67,18 @@ show_details (WfCell *cell, const WfKernel *kernel, const WfRow *row)
   append_detail (text, row->launch->build.arch != NULL ? row->launch->build.arch
                                                        : row->launch->config.gpu);
   g_string_prepend (text, problems != 0 ? "⚠ " : "");
-  wf_cell_set (cell,
-               &(WfCellContents){ { text->str }, problems != 0 ? WF_TONE_WARNING : WF_TONE_DIM });
+  wf_list_text_set (
+      cell, &(WfListTextContents){ { text->str }, problems != 0 ? WF_TONE_WARNING : WF_TONE_DIM });
 }
 
 static void
-show_mark (WfCell *cell, const WfKernel *kernel, const WfNews *news, const WfItem *item)
+show_mark (WfListText *cell, const WfKernel *kernel, const WfKernelChange *change,
+           const WfItem *item)
 {
   const WfTuning *tuning = wf_kernel_get_tuning (kernel);
-  const gboolean has_news = news != NULL && news->kind != WF_CHANGE_NONE;
-  g_autoptr (GString) text = g_string_new (has_news ? wf_news_format (news).text : NULL);
+  const gboolean has_change = change != NULL && change->kind != WF_CHANGE_NONE;
+  g_autoptr (GString) text
+      = g_string_new (has_change ? wf_kernel_change_format (change).text : NULL);
   g_autofree char *gain = NULL;
 
   if (tuning != NULL)
@@ -84,10 +87,10 @@ show_mark (WfCell *cell, const WfKernel *kernel, const WfNews *news, const WfIte
   append_detail (text, gain);
   if (item != NULL && wf_item_has_what_if (item))
     append_detail (text, "what-if");
-  wf_cell_set (cell, &(WfCellContents){ { text->str },
-                                        has_news         ? wf_news_get_tone (news)
-                                        : tuning != NULL ? wf_tuning_get_tone (tuning)
-                                                         : WF_TONE_ACCENT });
+  wf_list_text_set (cell, &(WfListTextContents){ { text->str },
+                                                 has_change ? wf_kernel_change_get_tone (change)
+                                                 : tuning != NULL ? wf_tuning_get_tone (tuning)
+                                                                  : WF_TONE_ACCENT });
   gtk_widget_set_visible (GTK_WIDGET (cell), text->len > 0);
 }
 
@@ -102,16 +105,16 @@ fill_row (GtkWidget *widget, int unused, const WfDocument *document, const WfOut
   g_autofree char *percent
       = g_strconcat (row->evaluated && row->fit != WF_FIT_RUNS ? "≈ " : "",
                      row->evaluated ? WF_PERCENT (wf_row_get_percent (row)) : "–", NULL);
-  WfCell *cells[N_CELLS];
+  WfListText *cells[N_CELLS];
 
   for (int i = 0; i < N_CELLS; i++)
-    cells[i] = WF_CELL (i == 0 ? gtk_widget_get_first_child (widget)
-                               : gtk_widget_get_next_sibling (GTK_WIDGET (cells[i - 1])));
-  wf_cell_set (cells[NAME],
-               &(WfCellContents){ summary->label, .tip = wf_launch_get_title (row->launch) });
-  wf_cell_set (cells[PERCENT], &(WfCellContents){ { percent }, WF_TONE_STRONG });
+    cells[i] = WF_LIST_TEXT (i == 0 ? gtk_widget_get_first_child (widget)
+                                    : gtk_widget_get_next_sibling (GTK_WIDGET (cells[i - 1])));
+  wf_list_text_set (cells[NAME], &(WfListTextContents){ summary->label,
+                                                        .tip = wf_launch_get_title (row->launch) });
+  wf_list_text_set (cells[PERCENT], &(WfListTextContents){ { percent }, WF_TONE_STRONG });
   show_details (cells[DETAILS], kernel, row);
-  show_mark (cells[MARK], kernel, summary->news, item);
+  show_mark (cells[MARK], kernel, summary->change, item);
 }
 
 const WfLineView wf_kernel_row_view = { make_row, fill_row };

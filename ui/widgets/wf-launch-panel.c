@@ -24,12 +24,13 @@ struct _WfLaunchPanel
 
 G_DEFINE_FINAL_TYPE (WfLaunchPanel, wf_launch_panel, WF_TYPE_PANE)
 
-/* Shows the launch of one resource. At full occupancy, no resource is marked as the limiter. */
+/* Shows the utilization of one resource. At full occupancy, no resource is marked as the limiter.
+ */
 static void
-show_launch (WfMeter *meter, const WfRow *row, WfResource resource)
+show_utilization (WfMeter *meter, const WfRow *row, WfResource resource)
 {
-  const WfSmUtilization launch = wf_row_get_sm_utilization (row, resource);
-  const double fraction = (double)launch.used / (double)MAX (launch.capacity, 1);
+  const WfSmUtilization sm = wf_row_get_sm_utilization (row, resource);
+  const double fraction = (double)sm.used / (double)MAX (sm.capacity, 1);
   const int limit = row->occupancy.limits[resource];
   const gboolean limits
       = wf_occupancy_is_limited_by (&row->occupancy, resource) && wf_row_get_percent (row) < 100;
@@ -39,7 +40,7 @@ show_launch (WfMeter *meter, const WfRow *row, WfResource resource)
   g_autofree char *value
       = g_strconcat (limits ? "limiter · " : "", WF_PERCENT (round (100 * fraction)), NULL);
   g_autofree char *caption
-      = g_strdup_printf ("%s of %s%s%s", WF_COUNT (launch.used), WF_COUNT (launch.capacity),
+      = g_strdup_printf ("%s of %s%s%s", WF_COUNT (sm.used), WF_COUNT (sm.capacity),
                          limit != WF_NO_LIMIT ? " · fits " : "",
                          limit != WF_NO_LIMIT ? WF_PLURAL (limit, "block") : "");
 
@@ -67,7 +68,7 @@ wf_launch_panel_update (WfPane *pane, WfDocument *document)
     if (resource < WF_RESOURCE_BARRIERS || row->occupancy.limits[resource] != WF_NO_LIMIT)
       {
         meter = wf_box_get_next_row (self->meters, meter, WF_TYPE_METER);
-        show_launch (WF_METER (meter), row, resource);
+        show_utilization (WF_METER (meter), row, resource);
       }
   wf_box_hide_rest (self->meters, meter);
 }

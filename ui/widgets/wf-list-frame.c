@@ -24,7 +24,7 @@ on_rearranged (WfListFrame *self)
 {
   const WfOutline *outline = wf_listing_get_outline (self->listing);
   const WfReport *report = outline->evaluation->report;
-  const WfSource *source = outline->evaluation->asked.source;
+  const WfSource *source = outline->evaluation->input.source;
   const gboolean has_all = outline->n_matches == report->kernels->len;
 
   wf_label_printf (self->count, "%s%s%s · %s", has_all ? "" : WF_COUNT (outline->n_matches),

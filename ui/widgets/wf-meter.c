@@ -1,6 +1,6 @@
 #include "widgets/wf-meter.h"
 
-#include "widgets/wf-cell.h"
+#include "widgets/wf-list-text.h"
 #include "widgets/wf-widget.h"
 
 #define VALUE_CHARS 13
@@ -8,7 +8,7 @@
 struct _WfMeter
 {
   AdwBin parent_instance;
-  WfCell *title, *value, *caption;
+  WfListText *title, *value, *caption;
   GtkProgressBar *bar;
 };
 
@@ -19,7 +19,7 @@ wf_meter_class_init (WfMeterClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  g_type_ensure (WF_TYPE_CELL);
+  g_type_ensure (WF_TYPE_LIST_TEXT);
   gtk_widget_class_set_css_name (widget_class, "meter");
   gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-meter.ui"));
   gtk_widget_class_bind_template_child (widget_class, WfMeter, title);
@@ -32,7 +32,7 @@ static void
 wf_meter_init (WfMeter *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  wf_cell_set_shape (self->value, VALUE_CHARS, 1, TRUE);
+  wf_list_text_set_shape (self->value, VALUE_CHARS, 1, TRUE);
 }
 
 void
@@ -41,9 +41,9 @@ wf_meter_set (WfMeter *self, const char *title, const char *value, double fracti
 {
   const WfTone tone = stands_out ? WF_TONE_ACCENT : WF_TONE_PLAIN;
 
-  wf_cell_set (self->title, &(WfCellContents){ { title }, tone });
-  wf_cell_set (self->value, &(WfCellContents){ { value }, tone });
-  wf_cell_set (self->caption, &(WfCellContents){ { caption }, WF_TONE_DIM });
+  wf_list_text_set (self->title, &(WfListTextContents){ { title }, tone });
+  wf_list_text_set (self->value, &(WfListTextContents){ { value }, tone });
+  wf_list_text_set (self->caption, &(WfListTextContents){ { caption }, WF_TONE_DIM });
   wf_widget_set_class (GTK_WIDGET (self), "limiter", stands_out);
   wf_widget_set_name (GTK_WIDGET (self->bar), title);
   if (gtk_progress_bar_get_fraction (self->bar) != fraction)

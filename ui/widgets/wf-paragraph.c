@@ -21,7 +21,7 @@ wf_paragraph_get_request_mode (GtkWidget *widget)
 }
 
 /* GTK also measures the height at an unspecified, a huge and the minimum width, none of which is
- * ever allocated. Those get rough answers without a layout, which GTK accepts if the height falls
+ * ever allocated. Those get rough heights without a layout, which GTK accepts if the height falls
  * as the width grows. */
 static void
 wf_paragraph_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,

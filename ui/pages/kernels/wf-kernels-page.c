@@ -1,9 +1,9 @@
 #include "pages/kernels/wf-kernels-page.h"
 
 #include "pages/kernels/wf-table-cells.h"
-#include "widgets/wf-cell.h"
 #include "widgets/wf-line-factory.h"
 #include "widgets/wf-list-frame.h"
+#include "widgets/wf-list-text.h"
 #include "widgets/wf-widget.h"
 
 #define N_ROWS_OF_SHORT_TABLE 32
@@ -52,8 +52,8 @@ on_rearranged (WfKernelsPage *self)
 {
   const WfEvaluation *evaluation = wf_listing_get_outline (self->listing)->evaluation;
 
-  gtk_widget_set_visible (self->empty, evaluation->asked.source == NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->frame), evaluation->asked.source != NULL);
+  gtk_widget_set_visible (self->empty, evaluation->input.source == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->frame), evaluation->input.source != NULL);
   if (evaluation->columns == self->wanted_columns)
     return;
   self->wanted_columns = evaluation->columns;
@@ -165,9 +165,9 @@ on_pressed (WfKernelsPage *self, int n_presses, double x, double y, GtkGesture *
   GtkWidget *cell = gtk_widget_pick (GTK_WIDGET (self->view), x, y, GTK_PICK_DEFAULT);
   guint position;
 
-  if (!WF_IS_CELL (cell)
+  if (!WF_IS_LIST_TEXT (cell)
       || !gtk_widget_translate_coordinates (GTK_WIDGET (self->view), cell, x, y, &x, &y)
-      || !wf_cell_has_arrow_at (WF_CELL (cell), x))
+      || !wf_list_text_has_arrow_at (WF_LIST_TEXT (cell), x))
     return;
   position = wf_line_factory_get_position (cell);
   gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);

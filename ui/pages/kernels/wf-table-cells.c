@@ -4,8 +4,8 @@
 #include "advice/wf-size-advice.h"
 #include "kernel/wf-freedom.h"
 #include "output/wf-row-text.h"
+#include "widgets/wf-change-marks.h"
 #include "widgets/wf-line-factory.h"
-#include "widgets/wf-news.h"
 #include "widgets/wf-widget.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ typedef struct
   const WfRow *real, *row; /* `row` has the what-if applied. */
 
   GString *text;
-  WfCellContents contents;
+  WfListTextContents contents;
 } Cell;
 
 static const WfKernel *
@@ -277,13 +277,13 @@ write_gain (Cell *self)
 static void
 write_change (Cell *self)
 {
-  const WfNews *news = self->summary->news;
+  const WfKernelChange *change = self->summary->change;
 
-  if (news == NULL || self->line->kind == WF_LINE_LAUNCH)
+  if (change == NULL || self->line->kind == WF_LINE_LAUNCH)
     return;
-  g_string_assign (self->text, wf_news_format (news).text);
-  self->contents.tone = wf_news_get_tone (news);
-  self->contents.tip = wf_text_or_null (news->text);
+  g_string_assign (self->text, wf_kernel_change_format (change).text);
+  self->contents.tone = wf_kernel_change_get_tone (change);
+  self->contents.tip = wf_text_or_null (change->text);
 }
 
 /* What a group shows of its members. */
@@ -347,9 +347,9 @@ choose_member (const WfEvaluation *evaluation, const WfLine *line, WfColumn colu
 static GtkWidget *
 make_cell (int column)
 {
-  WfCell *cell = g_object_new (WF_TYPE_CELL, NULL);
+  WfListText *cell = g_object_new (WF_TYPE_LIST_TEXT, NULL);
 
-  wf_cell_set_shape (cell, columns[column].max_chars, 1, columns[column].is_number);
+  wf_list_text_set_shape (cell, columns[column].max_chars, 1, columns[column].is_number);
   return GTK_WIDGET (cell);
 }
 
@@ -374,8 +374,8 @@ fill_cell (GtkWidget *widget, int column, const WfDocument *document, const WfOu
   if (cell.contents.label.text == NULL)
     cell.contents.label.text = text->str;
   if (cell.row != cell.real && column == WF_BY_OCCUPANCY)
-    cell.contents = (WfCellContents){ cell.contents.label, WF_TONE_ACCENT, "With a what-if" };
-  wf_cell_set (WF_CELL (widget), &cell.contents);
+    cell.contents = (WfListTextContents){ cell.contents.label, WF_TONE_ACCENT, "With a what-if" };
+  wf_list_text_set (WF_LIST_TEXT (widget), &cell.contents);
 }
 
 GtkColumnViewColumn *

@@ -35,12 +35,12 @@ typedef struct
   char *file, *name;
   int line; /* 0 until the kernel called `name` is found. */
   WfKernelSource contents;
-} Reading;
+} FileRead;
 
 static gboolean
 run_reading (WfJob *job, GError **error)
 {
-  Reading *reading = (Reading *)job;
+  FileRead *reading = (FileRead *)job;
 
   if (!wf_kernel_source_read (&reading->contents, reading->source, reading->file, error))
     return FALSE;
@@ -52,7 +52,7 @@ run_reading (WfJob *job, GError **error)
 static void
 finish_reading (WfJob *job, const GError *error)
 {
-  const Reading *reading = (const Reading *)job;
+  const FileRead *reading = (const FileRead *)job;
   const WfSourcePage *self = reading->page;
 
   if (reading->number != self->n_readings)
@@ -70,7 +70,7 @@ finish_reading (WfJob *job, const GError *error)
 static void
 clear_reading (WfJob *job)
 {
-  Reading *reading = (Reading *)job;
+  FileRead *reading = (FileRead *)job;
 
   wf_source_unref (reading->source);
   g_free (reading->file);
@@ -83,15 +83,15 @@ read_file (WfSourcePage *self, const char *file, int line)
 {
   static const WfJobKind kind = { run_reading, finish_reading, clear_reading };
   const WfDocument *document = wf_pane_get_document (WF_PANE (self));
-  Reading *reading = g_new (Reading, 1);
+  FileRead *reading = g_new (FileRead, 1);
 
-  *reading = (Reading){ .page = self,
-                        ++self->n_readings,
-                        wf_source_ref (wf_document_get_source (document)),
-                        g_strdup (file),
-                        wf_name_dup_parts (
-                            wf_launch_get_title (wf_document_get_row (document)->launch), 0),
-                        line };
+  *reading = (FileRead){ .page = self,
+                         ++self->n_readings,
+                         wf_source_ref (wf_document_get_source (document)),
+                         g_strdup (file),
+                         wf_name_dup_parts (
+                             wf_launch_get_title (wf_document_get_row (document)->launch), 0),
+                         line };
   wf_job_bar_run (self->jobs, &kind, &reading->job, "Reading the source");
 }
 
@@ -145,7 +145,7 @@ wf_source_page_update (WfPane *pane, WfDocument *document)
   g_autofree char *subject
       = g_strjoin (" ", wf_launch_get_title (launch), launch->build.spill_sites, NULL);
 
-  if (evaluation->asked.is_growing && g_strcmp0 (subject, self->subject) == 0)
+  if (evaluation->input.is_growing && g_strcmp0 (subject, self->subject) == 0)
     return;
   g_free (self->subject);
   self->subject = g_steal_pointer (&subject);

@@ -28,7 +28,7 @@ struct _WfTunePage
 G_DEFINE_FINAL_TYPE (WfTunePage, wf_tune_page, WF_TYPE_PANE)
 
 static void
-show_comparison (const WfTunePage *self, const WfNews *news)
+show_comparison (const WfTunePage *self, const WfKernelChange *news)
 {
   const gboolean is_known = news != NULL && news->time.is_known;
   const WfTuning *former = is_known ? news->former_tuning : NULL;
@@ -117,14 +117,14 @@ wf_tune_page_update (WfPane *pane, WfDocument *document)
   g_autofree char *gain = wf_program_gain_dup_text (evaluation->gain);
 
   wf_label_show (self->gain, gain);
-  show_comparison (self, wf_item_get_news (item));
+  show_comparison (self, wf_item_get_change (item));
   gtk_widget_set_visible (GTK_WIDGET (self->verdict), tuned != NULL);
   gtk_widget_set_visible (self->measured, is_measured);
   gtk_widget_set_visible (GTK_WIDGET (self->empty),
                           tuned == NULL && !gtk_widget_get_visible (self->comparison));
-  gtk_widget_set_visible (self->example, evaluation->asked.source == NULL
-                                             || evaluation->asked.source->program == NULL);
-  adw_status_page_set_title (self->empty, evaluation->asked.source != NULL
+  gtk_widget_set_visible (self->example, evaluation->input.source == NULL
+                                             || evaluation->input.source->program == NULL);
+  adw_status_page_set_title (self->empty, evaluation->input.source != NULL
                                               ? "This Kernel Has Not Been Tuned"
                                               : "Find a Faster Launch");
   if (tuned != NULL)

@@ -1,7 +1,7 @@
-#include "widgets/wf-news.h"
+#include "widgets/wf-change-marks.h"
 
 WfWord
-wf_news_format (const WfNews *self)
+wf_kernel_change_format (const WfKernelChange *self)
 {
   static const WfWord words[WF_CHANGE_NONE + 1] = {
     [WF_CHANGE_REGRESSED] = { "▼ worse" },
@@ -20,7 +20,7 @@ wf_news_format (const WfNews *self)
 }
 
 WfTone
-wf_news_get_tone (const WfNews *self)
+wf_kernel_change_get_tone (const WfKernelChange *self)
 {
   static const WfTone tones[WF_CHANGE_NONE + 1] = {
     [WF_CHANGE_REGRESSED] = WF_TONE_ERROR, [WF_CHANGE_IMPROVED] = WF_TONE_SUCCESS,

@@ -1,4 +1,4 @@
-#include "widgets/wf-cell.h"
+#include "widgets/wf-list-text.h"
 
 #include "base/wf-text.h"
 #include "widgets/wf-widget.h"
@@ -10,32 +10,32 @@
 #define MAX_TOOLTIP_CHARS 1000
 #define MIN_CHARS 4
 
-/* More than any cell can show. */
+/* More than any list can show. */
 #define MAX_CHARS 300
 
 #define LONG_WORD_CHARS 16
 #define ZERO_WIDTH_SPACE "\u200b"
 #define WORD_JOINER "\u2060"
 
-struct _WfCell
+struct _WfListText
 {
   GtkWidget parent_instance;
-  WfCellContents contents; /* Its strings are the cell's own. */
+  WfListTextContents contents; /* Its strings are the widget's own. */
   int n_chars, max_chars, max_lines;
   gboolean is_number, was_cut;
   int char_width, line_height; /* In Pango's units; 0 until they are looked up. */
 };
 
-G_DEFINE_FINAL_TYPE (WfCell, wf_cell, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (WfListText, wf_list_text, GTK_TYPE_WIDGET)
 
 static int
-get_indent (const WfCell *self)
+get_indent (const WfListText *self)
 {
   return INDENT * (int)(self->contents.depth + (self->contents.arrow != WF_ARROW_NONE));
 }
 
 static void
-look_up_font (WfCell *self)
+look_up_font (WfListText *self)
 {
   PangoFontMetrics *metrics;
 
@@ -50,26 +50,26 @@ look_up_font (WfCell *self)
 }
 
 static void
-wf_cell_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
+wf_list_text_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
 {
-  GTK_WIDGET_CLASS (wf_cell_parent_class)->css_changed (widget, change);
-  WF_CELL (widget)->line_height = 0;
+  GTK_WIDGET_CLASS (wf_list_text_parent_class)->css_changed (widget, change);
+  WF_LIST_TEXT (widget)->line_height = 0;
 }
 
 static GtkSizeRequestMode
-wf_cell_get_request_mode (GtkWidget *widget)
+wf_list_text_get_request_mode (GtkWidget *widget)
 {
-  return WF_CELL (widget)->max_lines > 1 ? GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH
-                                         : GTK_SIZE_REQUEST_CONSTANT_SIZE;
+  return WF_LIST_TEXT (widget)->max_lines > 1 ? GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH
+                                              : GTK_SIZE_REQUEST_CONSTANT_SIZE;
 }
 
 /* Estimates the size by counting characters, without a layout. If the estimate is too small, the
  * text is abridged a little. */
 static void
-wf_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
-                 int *natural, int *minimum_baseline, int *natural_baseline)
+wf_list_text_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                      int *natural, int *minimum_baseline, int *natural_baseline)
 {
-  WfCell *self = WF_CELL (widget);
+  WfListText *self = WF_LIST_TEXT (widget);
   double n_lines = 1;
 
   look_up_font (self);
@@ -85,7 +85,7 @@ wf_cell_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, in
 /* A kernel's name has few spaces to wrap at. So this adds break points at its punctuation, and
  * before the capitals of a long word. */
 static void
-set_text (const WfCell *self, PangoLayout *layout, const char *text)
+set_text (const WfListText *self, PangoLayout *layout, const char *text)
 {
   g_autoptr (GString) marked = g_string_new (NULL);
   int run = 0;
@@ -104,7 +104,7 @@ set_text (const WfCell *self, PangoLayout *layout, const char *text)
 }
 
 static PangoLayout *
-new_layout (const WfCell *self, int width)
+new_layout (const WfListText *self, int width)
 {
   const WfTone tone = self->contents.tone;
   PangoLayout *layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
@@ -124,7 +124,7 @@ new_layout (const WfCell *self, int width)
 }
 
 static PangoLayout *
-lay_out (WfCell *self, int width, int height)
+lay_out (WfListText *self, int width, int height)
 {
   const WfLabel label = self->contents.label;
   const int n_lines = MAX (height / PANGO_PIXELS_CEIL (self->line_height), 1);
@@ -164,7 +164,7 @@ get_color (GtkWidget *widget, WfTone tone)
 }
 
 static void
-draw_arrow (const WfCell *self, GtkSnapshot *snapshot, const GdkRGBA *color)
+draw_arrow (const WfListText *self, GtkSnapshot *snapshot, const GdkRGBA *color)
 {
   const int left = get_indent (self) - INDENT, height = gtk_widget_get_height (GTK_WIDGET (self));
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (left, 0, INDENT, height));
@@ -181,9 +181,9 @@ draw_arrow (const WfCell *self, GtkSnapshot *snapshot, const GdkRGBA *color)
 }
 
 static void
-wf_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+wf_list_text_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
-  WfCell *self = WF_CELL (widget);
+  WfListText *self = WF_LIST_TEXT (widget);
   const int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
   const GdkRGBA color = get_color (widget, self->contents.tone);
   g_autoptr (PangoLayout) layout = NULL;
@@ -213,9 +213,9 @@ wf_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static gboolean
-wf_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+wf_list_text_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
-  const WfCell *self = WF_CELL (widget);
+  const WfListText *self = WF_LIST_TEXT (widget);
   const char *tip = self->contents.tip;
   g_autofree char *text
       = wf_text_dup_line (tip != NULL ? tip : self->contents.label.text, MAX_TOOLTIP_CHARS);
@@ -225,30 +225,30 @@ wf_cell_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTo
 }
 
 static void
-wf_cell_finalize (GObject *object)
+wf_list_text_finalize (GObject *object)
 {
-  g_free ((char *)WF_CELL (object)->contents.label.text);
-  g_free ((char *)WF_CELL (object)->contents.tip);
-  G_OBJECT_CLASS (wf_cell_parent_class)->finalize (object);
+  g_free ((char *)WF_LIST_TEXT (object)->contents.label.text);
+  g_free ((char *)WF_LIST_TEXT (object)->contents.tip);
+  G_OBJECT_CLASS (wf_list_text_parent_class)->finalize (object);
 }
 
 static void
-wf_cell_class_init (WfCellClass *klass)
+wf_list_text_class_init (WfListTextClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = wf_cell_finalize;
-  widget_class->css_changed = wf_cell_css_changed;
-  widget_class->get_request_mode = wf_cell_get_request_mode;
-  widget_class->measure = wf_cell_measure;
-  widget_class->snapshot = wf_cell_snapshot;
-  widget_class->query_tooltip = wf_cell_query_tooltip;
+  G_OBJECT_CLASS (klass)->finalize = wf_list_text_finalize;
+  widget_class->css_changed = wf_list_text_css_changed;
+  widget_class->get_request_mode = wf_list_text_get_request_mode;
+  widget_class->measure = wf_list_text_measure;
+  widget_class->snapshot = wf_list_text_snapshot;
+  widget_class->query_tooltip = wf_list_text_query_tooltip;
   gtk_widget_class_set_css_name (widget_class, "listtext");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
 }
 
 static void
-wf_cell_init (WfCell *self)
+wf_list_text_init (WfListText *self)
 {
   self->contents.label.text = g_strdup ("");
   self->max_lines = 1;
@@ -257,10 +257,10 @@ wf_cell_init (WfCell *self)
 }
 
 void
-wf_cell_set (WfCell *self, const WfCellContents *contents)
+wf_list_text_set (WfListText *self, const WfListTextContents *contents)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  const WfCellContents old = self->contents;
+  const WfListTextContents old = self->contents;
   g_autofree char *old_text = (char *)old.label.text, *old_tip = (char *)old.tip;
   char *text = g_utf8_make_valid (contents->label.text != NULL ? contents->label.text : "", -1);
   const gboolean has_new_text = !g_str_equal (text, old_text);
@@ -293,13 +293,13 @@ wf_cell_set (WfCell *self, const WfCellContents *contents)
 }
 
 gboolean
-wf_cell_has_arrow_at (const WfCell *self, double x)
+wf_list_text_has_arrow_at (const WfListText *self, double x)
 {
   return self->contents.arrow > WF_ARROW_BLANK && x < get_indent (self);
 }
 
 void
-wf_cell_set_shape (WfCell *self, int max_chars, int max_lines, gboolean is_number)
+wf_list_text_set_shape (WfListText *self, int max_chars, int max_lines, gboolean is_number)
 {
   self->max_chars = max_chars;
   self->max_lines = max_lines;

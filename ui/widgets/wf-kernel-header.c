@@ -1,4 +1,4 @@
-#include "widgets/wf-answer.h"
+#include "widgets/wf-kernel-header.h"
 
 #include "advice/wf-size-advice.h"
 #include "widgets/wf-target-popover.h"
@@ -7,7 +7,7 @@
 #define MAX_TOOLTIP_CHARS 1000
 #define N_LISTED_LAUNCHES 20
 
-struct _WfAnswer
+struct _WfKernelHeader
 {
   WfPane parent_instance;
   GtkLabel *name, *summary, *basis, *change, *history;
@@ -16,10 +16,10 @@ struct _WfAnswer
   GtkWidget *copy, *estimate, *reset;
 };
 
-G_DEFINE_FINAL_TYPE (WfAnswer, wf_answer, WF_TYPE_PANE)
+G_DEFINE_FINAL_TYPE (WfKernelHeader, wf_kernel_header, WF_TYPE_PANE)
 
 static void
-show_change (const WfAnswer *self, const WfItem *item)
+show_change (const WfKernelHeader *self, const WfItem *item)
 {
   static const char *const leads[WF_CHANGE_NONE + 1] = {
     [WF_CHANGE_REGRESSED] = "Worse than the build before: ",
@@ -27,23 +27,23 @@ show_change (const WfAnswer *self, const WfItem *item)
     [WF_CHANGE_CHANGED] = "Changed since the build before: ",
     [WF_CHANGE_ADDED] = "New in this build",
   };
-  const WfNews *news = wf_item_get_news (item);
-  const WfChangeKind change = news != NULL ? news->kind : WF_CHANGE_NONE;
+  const WfKernelChange *change = wf_item_get_change (item);
+  const WfChangeKind kind = change != NULL ? change->kind : WF_CHANGE_NONE;
   g_autofree char *text = NULL;
 
-  if (change != WF_CHANGE_NONE && news->time.is_known)
+  if (kind != WF_CHANGE_NONE && change->time.is_known)
     text = g_strdup_printf ("Since the run before: %s, with %s",
-                            wf_time_change_format (&news->time).text, news->text);
-  else if (change != WF_CHANGE_NONE)
-    text = g_strconcat (leads[change], news->text, NULL);
+                            wf_time_change_format (&change->time).text, change->text);
+  else if (kind != WF_CHANGE_NONE)
+    text = g_strconcat (leads[kind], change->text, NULL);
 
   wf_label_show (self->change, text);
-  wf_widget_set_class (GTK_WIDGET (self->change), "error", change == WF_CHANGE_REGRESSED);
-  wf_widget_set_class (GTK_WIDGET (self->change), "success", change == WF_CHANGE_IMPROVED);
+  wf_widget_set_class (GTK_WIDGET (self->change), "error", kind == WF_CHANGE_REGRESSED);
+  wf_widget_set_class (GTK_WIDGET (self->change), "success", kind == WF_CHANGE_IMPROVED);
 }
 
 static void
-show_basis (const WfAnswer *self, const WfRow *row)
+show_basis (const WfKernelHeader *self, const WfRow *row)
 {
   const gboolean is_assumed = row->launch->config.threads == WF_UNKNOWN && wf_row_launches (row);
   g_autofree char *text
@@ -59,7 +59,7 @@ show_basis (const WfAnswer *self, const WfRow *row)
 /* Shows how the kernel was launched. Its input files are named only if it came from several, or if
  * other inputs give it different figures. */
 static void
-show_history (const WfAnswer *self, const WfItem *item)
+show_history (const WfKernelHeader *self, const WfItem *item)
 {
   const WfKernel *kernel = wf_item_get_kernel (item);
   const WfLaunch *launch = wf_item_get_real_row (item)->launch;
@@ -76,7 +76,7 @@ show_history (const WfAnswer *self, const WfItem *item)
 
 /* Lists the kernel's first launches. A later one that is on show is added at the end. */
 static void
-show_launches (const WfAnswer *self, const WfItem *item)
+show_launches (const WfKernelHeader *self, const WfItem *item)
 {
   const WfKernel *kernel = wf_item_get_kernel (item);
   g_autoptr (GPtrArray) texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
@@ -90,7 +90,7 @@ show_launches (const WfAnswer *self, const WfItem *item)
 }
 
 static void
-on_launch_chosen (WfAnswer *self)
+on_launch_chosen (WfKernelHeader *self)
 {
   WfDocument *document = wf_pane_get_document (WF_PANE (self));
   const guint launch = gtk_drop_down_get_selected (self->launches);
@@ -124,9 +124,9 @@ create_popover (GtkMenuButton *button, gpointer pane)
 }
 
 static void
-wf_answer_update (WfPane *pane, WfDocument *document)
+wf_kernel_header_update (WfPane *pane, WfDocument *document)
 {
-  const WfAnswer *self = WF_ANSWER (pane);
+  const WfKernelHeader *self = WF_KERNEL_HEADER (pane);
   WfItem *item = wf_document_get_current (document);
   const WfRow *row = wf_item_get_row (item);
   const gboolean is_loaded = wf_document_get_source (document) != NULL;
@@ -151,27 +151,28 @@ wf_answer_update (WfPane *pane, WfDocument *document)
 }
 
 static void
-wf_answer_class_init (WfAnswerClass *klass)
+wf_kernel_header_class_init (WfKernelHeaderClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  WF_PANE_CLASS (klass)->update = wf_answer_update;
-  gtk_widget_class_set_template_from_resource (widget_class, WF_RESOURCE ("widgets/wf-answer.ui"));
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, name);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, summary);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, basis);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, change);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, history);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, launches);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, target);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, copy);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, estimate);
-  gtk_widget_class_bind_template_child (widget_class, WfAnswer, reset);
+  WF_PANE_CLASS (klass)->update = wf_kernel_header_update;
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               WF_RESOURCE ("widgets/wf-kernel-header.ui"));
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, name);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, summary);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, basis);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, change);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, history);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, launches);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, target);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, copy);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, estimate);
+  gtk_widget_class_bind_template_child (widget_class, WfKernelHeader, reset);
   gtk_widget_class_bind_template_callback (widget_class, on_launch_chosen);
 }
 
 static void
-wf_answer_init (WfAnswer *self)
+wf_kernel_header_init (WfKernelHeader *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->target, create_popover, self, NULL);

@@ -6,8 +6,8 @@
 
 /* Text in a long list. Unlike a label it is laid out only when it is drawn, so thousands can change
  * between two frames. Text that does not fit is abridged, and then shown whole in a tooltip. */
-#define WF_TYPE_CELL (wf_cell_get_type ())
-G_DECLARE_FINAL_TYPE (WfCell, wf_cell, WF, CELL, GtkWidget)
+#define WF_TYPE_LIST_TEXT (wf_list_text_get_type ())
+G_DECLARE_FINAL_TYPE (WfListText, wf_list_text, WF, LIST_TEXT, GtkWidget)
 
 typedef enum
 {
@@ -29,23 +29,23 @@ typedef enum
   WF_ARROW_OPEN,
 } WfArrow;
 
-/* What a cell shows. Zero is the default for every member. */
+/* What it shows. Zero is the default for every member. */
 typedef struct
 {
   WfLabel label; /* Only a kernel's name needs more than `text`, which may be NULL. */
   WfTone tone;
   const char *tip; /* A tooltip to show in place of the full text, or NULL. */
-  double bar;      /* The share of the cell that is shaded. */
+  double bar;      /* The share of the widget that is shaded. */
   guint depth;
   WfArrow arrow;
-} WfCellContents;
+} WfListTextContents;
 
 /* It copies the strings. */
-void wf_cell_set (WfCell *self, const WfCellContents *contents);
+void wf_list_text_set (WfListText *self, const WfListTextContents *contents);
 
-/* Whether @x, in the cell's own coordinates, is on its arrow. */
-gboolean wf_cell_has_arrow_at (const WfCell *self, double x);
+/* Whether @x, in the widget's own coordinates, is on its arrow. */
+gboolean wf_list_text_has_arrow_at (const WfListText *self, double x);
 
-/* Sets how the cell is sized. It requests the width of its longest text so far, up to @max_chars,
+/* Sets how the widget is sized. It requests the width of its longest text so far, up to @max_chars,
  * and may wrap to @max_lines. */
-void wf_cell_set_shape (WfCell *self, int max_chars, int max_lines, gboolean is_number);
+void wf_list_text_set_shape (WfListText *self, int max_chars, int max_lines, gboolean is_number);

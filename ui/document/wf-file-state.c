@@ -1,4 +1,4 @@
-#include "document/wf-survey.h"
+#include "document/wf-file-state.h"
 
 #include "input/wf-directory.h"
 
@@ -76,14 +76,14 @@ add_input (Totals *self, const char *path, const WfProgress *progress)
     g_hash_table_add (self->watched, g_strdup (listing.folders->pdata[i]));
 }
 
-WfSurvey *
-wf_survey_new (const char *const *paths, const char *const *read, const WfProgress *progress)
+WfFileState *
+wf_file_state_new (const char *const *paths, const char *const *read, const WfProgress *progress)
 {
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) watched = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Totals totals = { checksum, files, watched };
-  WfSurvey *self = g_new (WfSurvey, 1);
+  WfFileState *self = g_new (WfFileState, 1);
 
   for (; *paths != NULL; paths++)
     add_input (&totals, *paths, progress);
@@ -95,14 +95,14 @@ wf_survey_new (const char *const *paths, const char *const *read, const WfProgre
         add_input (&totals, path, progress);
     }
 
-  *self = (WfSurvey){ g_strdup (g_checksum_get_string (checksum)), totals.newest_us,
-                      (GStrv)g_hash_table_get_keys_as_array (watched, NULL) };
+  *self = (WfFileState){ g_strdup (g_checksum_get_string (checksum)), totals.newest_us,
+                         (GStrv)g_hash_table_get_keys_as_array (watched, NULL) };
   g_hash_table_steal_all (watched);
   return self;
 }
 
 void
-wf_survey_free (WfSurvey *self)
+wf_file_state_free (WfFileState *self)
 {
   g_free (self->stamp);
   g_strfreev (self->watched);
