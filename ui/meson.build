@@ -104,7 +104,6 @@ ui_sources = files(
   'widgets/wf-chart-view.c',
   'widgets/wf-input-row.c',
   'widgets/wf-kernel-header.c',
-  'widgets/wf-kernel-row.c',
   'widgets/wf-launch-panel.c',
   'widgets/wf-line-factory.c',
   'widgets/wf-list-frame.c',
