@@ -85,3 +85,35 @@ def test_a_kernel_without_an_architecture_asks_for_one(launch):
         window.act("page", repr(page))
     window.choose_target("sm_86")
     window.sees("66.7% occupancy")
+
+
+def test_the_keys_go_on_from_a_kernel_far_down(launch, tmp_path):
+    log = tmp_path / "build.log"
+    log.write_text(
+        "".join(entry(f"k{number:04}", 32 + 136 * (number == 700)) for number in range(999))
+    )
+    window = launch(log)
+    window.sees("25% occupancy")
+    window.choose_from_menu("Sort", 3, "By Name")
+    window.expect(lambda: window.names()[0], "k0000")
+    window.keys("ctrl+f", "Escape")
+    window.wait(lambda: window.root.labels().count("k0700") == 2, "k0700 to be scrolled to")
+    window.keys("Down")
+    window.wait(lambda: window.root.labels().count("k0701") == 2, "k0701 to be current")
+
+
+def test_a_launch_past_those_listed_can_be_shown(launch, tmp_path):
+    lines = (f"k,sm_90,32,{grid},32,1,{100 - grid}\n" for grid in range(1, 23))
+    table = tmp_path / "run.csv"
+    table.write_text("name,arch,threads,grid_shape,registers,launches,time_ns\n" + "".join(lines))
+    window = launch(table)
+    window.sees("1 block of 32 threads")
+    window.keys("alt+0")
+    window.wait(window.kernels)
+    window.keys("ctrl+f", "Return", "Right")
+    window.expect(lambda: len(window.kernels()), 23)
+    window.keys("End")
+    window.sees("22 blocks of 32 threads")
+    window.keys("Up")
+    window.sees("21 blocks of 32 threads")
+    window.lacks("22 blocks of 32 threads")

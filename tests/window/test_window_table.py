@@ -90,6 +90,9 @@ def test_the_pointer_opens_and_sorts(launch, tmp_path):
     window.expect(lambda: window.column("Regs"), ["168", "32–64", "64", "32", "16"])
     window.click(window.find("label", "Regs"))
     window.expect(lambda: window.column("Regs"), ["16", "32–64", "32", "64", "168"])
+    # GTK remembers the columns that were clicked before, and only the last may count.
+    window.click(window.find("label", "Time"))
+    window.expect(lambda: window.column("Regs"), ["32–64", "64", "32", "168", "16"])
 
 
 def test_search_sort_and_export_a_selection(launch, tmp_path):
@@ -136,3 +139,15 @@ def test_a_long_list_is_rebuilt_and_keeps_its_place(launch, tmp_path):
     window.choose_target("sm_89")
     window.sees("sm_89 · Ada")
     assert window.root.labels().count("k2990") == 2
+
+
+def test_columns_come_and_go_in_their_places(launch, tmp_path):
+    window = show_table(launch, tmp_path)
+    window.paste("".join(entry(f"k{number:02}", 168) for number in range(40)))
+
+    def first(*titles):
+        return [window.column(title)[:1] for title in titles]
+
+    window.expect(lambda: first("Time", "Regs", "Spills"), [[None], ["168"], ["0"]])
+    window.paste(TIMED)
+    window.expect(lambda: first("Share", "Regs", "Spills"), [["50%"], ["32–64"], [None]])
