@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Fails if modules depend on each other in a circle, or a folder depends on one above it.
 
-A module is a .c file and the header of the same name. It depends on the modules whose headers it
-includes, and on those whose functions it calls, so a shared header cannot hide a circle.
+A module is a .c file and the header of the same name, perhaps with a NAME-private.h. It depends on
+the modules whose headers it includes, and on those whose functions it calls, so a shared header
+cannot hide a circle.
 """
 
 import graphlib
@@ -26,6 +27,10 @@ LAYERS = [
 COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 
 
+def get_module(path: Path) -> Path:
+    return path.with_name(path.stem.removesuffix("-private"))
+
+
 def find_dependencies(root: Path) -> dict[Path, set[Path]]:
     sources = {
         path.relative_to(root): COMMENT.sub("", path.read_text())
@@ -33,20 +38,20 @@ def find_dependencies(root: Path) -> dict[Path, set[Path]]:
         for path in sorted((root / top).rglob("*.[ch]"))
     }
     owners = {
-        name: path.with_suffix("")
+        name: get_module(path)
         for path, text in sources.items()
         for name in re.findall(r"^(?!static).+\n(wf_\w+) \(", text, re.MULTILINE)
         if path.suffix == ".c"
     }
-    graph: dict[Path, set[Path]] = {path.with_suffix(""): set() for path in sources}
+    graph: dict[Path, set[Path]] = {get_module(path): set() for path in sources}
     for path, text in sources.items():
-        needs = graph[path.with_suffix("")]
+        needs = graph[get_module(path)]
         for name in re.findall(r'^#include "(.*)"', text, re.MULTILINE):
             places = (folder / name for folder in (path.parent, Path("core"), Path(path.parts[0])))
-            needs.update(place.with_suffix("") for place in places if place in sources)
+            needs.update(get_module(place) for place in places if place in sources)
         if path.suffix == ".c":
             needs.update(owners[name] for name in re.findall(r"wf_\w+", text) if name in owners)
-        needs.discard(path.with_suffix(""))
+        needs.discard(get_module(path))
     return graph
 
 
