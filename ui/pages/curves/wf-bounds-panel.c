@@ -20,7 +20,7 @@ struct _WfBoundsPanel
 
   /* The launch that was swept. The chart is hidden while another one is shown. */
   WfReport *basis;
-  WfItem *item;
+  guint index;
   WfReport *swept; /* It has only that launch. */
   GArray *steps;
 };
@@ -32,7 +32,7 @@ typedef struct
   WfJob job;
   WfBoundsPanel *panel;
   WfReport *basis;
-  WfItem *item;
+  guint index;
   WfSource *source;
   const char *path; /* Of a source file; NULL for a binary. */
   WfReport *report; /* A report with only the row to sweep. */
@@ -101,7 +101,8 @@ wf_bounds_panel_update (WfPane *pane, WfDocument *document)
   const WfBoundsPanel *self = WF_BOUNDS_PANEL (pane);
   const WfItem *item = wf_document_get_current (document);
   const WfLaunch launch = get_swept_kernel (item);
-  const gboolean is_swept = wf_document_get_report (document) == self->basis && item == self->item
+  const gboolean is_swept = wf_document_get_report (document) == self->basis
+                            && item->index == self->index
                             && wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &launch,
                                                   wf_report_get_row (self->swept, 0)->launch)
                                    == 0;
@@ -160,7 +161,7 @@ finish_sweep (WfJob *job, const GError *error)
 
   g_clear_pointer (&self->basis, wf_report_unref);
   self->basis = wf_report_ref (sweep->basis);
-  g_set_object (&self->item, sweep->item);
+  self->index = sweep->index;
   g_clear_pointer (&self->swept, wf_report_unref);
   self->swept = wf_report_ref (sweep->report);
   g_clear_pointer (&self->steps, g_array_unref);
@@ -178,7 +179,6 @@ clear_sweep (WfJob *job)
   Sweep *sweep = (Sweep *)job;
 
   wf_report_unref (sweep->basis);
-  g_object_unref (sweep->item);
   wf_source_unref (sweep->source);
   wf_report_unref (sweep->report);
   g_clear_pointer (&sweep->steps, g_array_unref);
@@ -199,7 +199,7 @@ on_sweep (WfBoundsPanel *self)
   row.family = wf_document_get_row (document)->family;
   sweep->panel = self;
   sweep->basis = wf_report_ref (wf_document_get_report (document));
-  sweep->item = g_object_ref (wf_document_get_current (document));
+  sweep->index = wf_document_get_current (document)->index;
   sweep->source = wf_source_ref (wf_document_get_source (document));
   sweep->path = wf_source_find_compilable (sweep->source, &launch);
   g_ptr_array_add (rows, (gpointer)&row);
@@ -213,7 +213,6 @@ wf_bounds_panel_finalize (GObject *object)
   WfBoundsPanel *self = WF_BOUNDS_PANEL (object);
 
   g_clear_pointer (&self->basis, wf_report_unref);
-  g_clear_object (&self->item);
   g_clear_pointer (&self->swept, wf_report_unref);
   g_clear_pointer (&self->steps, g_array_unref);
   G_OBJECT_CLASS (wf_bounds_panel_parent_class)->finalize (object);
