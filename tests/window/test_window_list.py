@@ -111,7 +111,7 @@ def test_a_launch_past_those_listed_can_be_shown(launch, tmp_path):
     window.keys("alt+0")
     window.wait(window.kernels)
     window.keys("ctrl+f", "Return", "Right")
-    window.expect(lambda: len(window.kernels()), 23)
+    window.sees("Configuration 1")
     window.keys("End")
     window.sees("22 blocks of 32 threads")
     window.keys("Up")

@@ -138,7 +138,7 @@ def test_a_long_list_is_rebuilt_and_keeps_its_place(launch, tmp_path):
     window.sees("Worse than the build before", "registers 32 → 168")
     window.choose_target("sm_89")
     window.sees("sm_89 · Ada")
-    assert window.root.labels().count("k2990") == 2
+    window.expect(lambda: window.root.labels().count("k2990"), 2)
 
 
 def test_columns_come_and_go_in_their_places(launch, tmp_path):
