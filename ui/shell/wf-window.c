@@ -54,7 +54,8 @@ static const struct
   { "device", "Device", wf_device_page_get_type },
 };
 
-/* Each tab starts with an empty bin. */
+/* Each tab starts with an empty bin. The switcher gets them last, because it would make all its
+ * buttons again for each. */
 static void
 add_pages (WfWindow *self)
 {
@@ -65,6 +66,7 @@ add_pages (WfWindow *self)
       adw_view_stack_add_titled_with_icon (self->shell.pages, adw_bin_new (), pages[i].name,
                                            pages[i].title, icon);
     }
+  adw_view_switcher_set_stack (self->switcher, self->shell.pages);
 }
 
 static GtkWidget *
