@@ -332,6 +332,28 @@ test_items_tell_of_changes (Fixture *f, gconstpointer unused)
   g_assert_cmpstr (positions->str, ==, "0");
 }
 
+static void
+on_selection_changed (GString *ranges, guint position, guint n_items)
+{
+  g_string_append_printf (ranges, "%u+%u ", position, n_items);
+}
+
+static void
+test_only_selected_lines_change (Fixture *f, gconstpointer unused)
+{
+  g_autoptr (GString) ranges = g_string_new (NULL);
+
+  g_signal_connect_swapped (f->list, "selection-changed", G_CALLBACK (on_selection_changed),
+                            ranges);
+  wf_listing_choose (f->list, 2);
+  g_assert_cmpstr (ranges->str, ==, "0+1 2+1 ");
+
+  g_string_truncate (ranges, 0);
+  wf_listing_sort (f->list, WF_BY_REGISTERS, FALSE);
+  assert_names (f->list, "[sort] scan fill");
+  g_assert_cmpstr (ranges->str, ==, "0+1 2+1 ");
+}
+
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
 
 int
@@ -349,5 +371,6 @@ main (int argc, char **argv)
   ADD ("last-load", test_the_last_load_stays);
   ADD ("batches", test_batches);
   ADD ("items", test_items_tell_of_changes);
+  ADD ("selection", test_only_selected_lines_change);
   return g_test_run ();
 }

@@ -134,13 +134,25 @@ resize (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
+/* A view may bind each row in the range again, so the range is no wider than @lines. */
+static void
+emit_selection_changed (WfListing *self, const GtkBitset *lines)
+{
+  const guint first = gtk_bitset_get_minimum (lines);
+  const guint end = MIN (gtk_bitset_get_maximum (lines) + 1, self->n_items);
+
+  if (first < end)
+    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), first, end - first);
+}
+
 static void
 take_selection (WfListing *self, GtkBitset *selection)
 {
-  gtk_bitset_unref (self->selection);
+  g_autoptr (GtkBitset) former = self->selection;
+
   self->selection = selection;
-  if (self->n_items > 0)
-    gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0, self->n_items);
+  emit_selection_changed (self, former);
+  emit_selection_changed (self, selection);
 }
 
 static gboolean
@@ -231,6 +243,7 @@ rearrange (WfListing *self)
   g_clear_handle_id (&self->batch_timer, g_source_remove);
   resize (self);
   select_with_current (self, dup_carried_selection (old, selected, self->outline));
+  emit_selection_changed (self, selected);
   change_items (self, WF_UNKNOWN);
   g_signal_emit (self, rearranged_signal, 0);
   if (old != NULL && old->evaluation->input.source != evaluation->input.source)
