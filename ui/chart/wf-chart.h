@@ -67,8 +67,7 @@ typedef struct
   WfWord label;
 } WfKey;
 
-typedef struct WfChart WfChart;
-struct WfChart
+typedef struct
 {
   char *title;
   char *caption;        /* For a chart of measurements, where they were made. Otherwise NULL. */
@@ -86,7 +85,7 @@ struct WfChart
   WfLaunch launch;
   WfRow row;
   WfPoint current;
-};
+} WfChart;
 
 WfChart *wf_chart_new (const char *title, WfScale x, WfScale y);
 void wf_chart_free (WfChart *self);

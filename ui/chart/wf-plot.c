@@ -26,8 +26,9 @@ wf_plot_contains (const WfPlot *self, WfPoint pixel)
 static double
 pick (const WfScale *scale, double fraction, double current)
 {
-  return scale->stops.step > 0 ? wf_scale_snap (scale, wf_scale_from_fraction (scale, fraction))
-                               : current;
+  const double value = scale->min + fraction * (scale->max - scale->min);
+
+  return scale->stops.step > 0 ? wf_scale_snap (scale, value) : current;
 }
 
 WfPoint

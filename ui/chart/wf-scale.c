@@ -19,12 +19,6 @@ wf_scale_to_fraction (const WfScale *self, double value)
 }
 
 double
-wf_scale_from_fraction (const WfScale *self, double fraction)
-{
-  return self->min + fraction * (self->max - self->min);
-}
-
-double
 wf_scale_get_tick_step (const WfScale *self, double max_intervals)
 {
   const double least = MAX (self->max - self->min, 1e-9) / MAX (max_intervals, 1);

@@ -29,9 +29,8 @@ typedef struct
 /* From 0 to a round value that is at least @largest. */
 WfScale wf_scale_fit (double largest, const char *title);
 
-/* Where @value lies, from 0 at the minimum to 1 at the maximum; and back. */
+/* Where @value lies, from 0 at the minimum to 1 at the maximum. */
 double wf_scale_to_fraction (const WfScale *self, double value);
-double wf_scale_from_fraction (const WfScale *self, double fraction);
 
 /* The smallest round distance between ticks that gives at most @max_intervals. */
 double wf_scale_get_tick_step (const WfScale *self, double max_intervals);

@@ -61,12 +61,6 @@ load (const WfOpenActions *self, GStrv paths, WfReading reading)
 }
 
 static void
-refuse (const WfOpenActions *self, const char *text)
-{
-  wf_banner_show (self->shell->banner, text, NULL, NULL);
-}
-
-static void
 open_text (WfOpenActions *self, const char *title, const char *text)
 {
   g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
@@ -88,7 +82,7 @@ open_files (WfOpenActions *self, const GSList *files)
   if (paths[0] != NULL)
     wf_open_actions_open (self, (const char *const *)paths);
   else
-    refuse (self, "Only files on this machine can be opened.");
+    wf_banner_show (self->shell->banner, "Only files on this machine can be opened.", NULL, NULL);
 }
 
 static gboolean
@@ -102,16 +96,19 @@ on_drop (WfOpenActions *self, const GValue *value)
 }
 
 static void
-on_pasted (GObject *clipboard, GAsyncResult *result, gpointer opening)
+on_pasted (GObject *clipboard, GAsyncResult *result, gpointer data)
 {
+  WfOpenActions *self = data;
   g_autoptr (GError) error = NULL;
   g_autofree char *text
       = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, &error);
 
   if (text != NULL)
-    open_text (opening, "Pasted text", text);
+    open_text (self, "Pasted text", text);
   else if (!g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    refuse (opening, "The clipboard holds no text. Build with -Xptxas -v and copy the output.");
+    wf_banner_show (self->shell->banner,
+                    "The clipboard holds no text. Build with -Xptxas -v and copy the output.", NULL,
+                    NULL);
 }
 
 static void
