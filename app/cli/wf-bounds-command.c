@@ -24,10 +24,10 @@ warn_of_omissions (const WfReport *report, const GArray *steps)
 {
   guint n_left = 0;
 
-  for (guint i = 0; i < report->rows->len; i++)
-    n_left += wf_report_get_row (report, i)->evaluated;
-  for (guint i = 0; i < steps->len; i++)
-    n_left -= g_array_index (steps, WfBoundsStep, i).min_blocks == 0;
+  WF_FOREACH (const WfRow, row, report->rows)
+    n_left += row->evaluated;
+  WF_FOREACH (const WfBoundsStep, step, steps)
+    n_left -= step->min_blocks == 0;
   if (n_left > 0)
     wf_cli_say ("warning: %s left out, for lack of PTX; -lineinfo keeps a copy of it",
                 WF_PLURAL (n_left, "kernel"));

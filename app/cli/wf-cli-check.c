@@ -92,9 +92,8 @@ say_violations (const WfCli *self, const GArray *violations, gboolean waived)
 {
   guint n_found = 0;
 
-  for (guint i = 0; i < violations->len; i++)
+  WF_FOREACH (const WfViolation, violation, violations)
     {
-      const WfViolation *violation = &g_array_index (violations, WfViolation, i);
       g_autofree char *text = NULL, *line = NULL;
 
       if ((violation->waiver != NULL) != waived
@@ -117,16 +116,12 @@ say_failure (const GArray *violations, const WfReport *report)
   g_autoptr (GHashTable) failed = g_hash_table_new (NULL, NULL);
   guint n_removed = 0;
 
-  for (guint i = 0; i < violations->len; i++)
-    {
-      const WfViolation *violation = &g_array_index (violations, WfViolation, i);
-
-      if (violation->waiver == NULL && violation->check == WF_CHECK_REMOVED)
-        n_removed++;
-      else if (violation->waiver == NULL && violation->row != NULL
-               && violation->check != WF_CHECK_COMPLETE)
-        g_hash_table_add (failed, GUINT_TO_POINTER (violation->row->kernel));
-    }
+  WF_FOREACH (const WfViolation, violation, violations)
+    if (violation->waiver == NULL && violation->check == WF_CHECK_REMOVED)
+      n_removed++;
+    else if (violation->waiver == NULL && violation->row != NULL
+             && violation->check != WF_CHECK_COMPLETE)
+      g_hash_table_add (failed, GUINT_TO_POINTER (violation->row->kernel));
   if (g_hash_table_size (failed) > 0)
     wf_cli_say ("%s of %s failed the check", WF_COUNT (g_hash_table_size (failed)),
                 WF_PLURAL (report->kernels->len, "kernel"));

@@ -106,9 +106,8 @@ wf_cli_say_warnings (const WfCli *self, const GArray *warnings)
 {
   guint n_found = 0;
 
-  for (guint i = 0; i < warnings->len; i++)
+  WF_FOREACH (const WfWarning, warning, warnings)
     {
-      const WfWarning *warning = &g_array_index (warnings, WfWarning, i);
       g_autofree char *text = NULL;
 
       if ((self->is_gate && warning->kind == WF_WARNING_GAP) || n_found++ >= MAX_PRINTED_WARNINGS)

@@ -71,8 +71,8 @@ explain_lack (const WfLaunchList *launches)
 {
   gboolean has_run = FALSE;
 
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
-    has_run |= !wf_launch_was_refused (wf_launch_list_get (launches, i));
+  WF_FOREACH_LAUNCH (launch, launches)
+    has_run |= !wf_launch_was_refused (launch);
   if (!has_run)
     return "the driver refused every launch";
   if (wf_program_gain_find (launches).time_ns == 0)

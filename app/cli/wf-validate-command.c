@@ -124,8 +124,8 @@ load_kernels (WfCli *cli, WfValidationJob *request, GError **error)
     if (g_array_index (report->warnings, WfWarning, i).kind != WF_WARNING_GAP)
       g_array_remove_index (report->warnings, i);
   request->launches = wf_launch_list_new ();
-  for (guint i = 0; i < report->rows->len; i++)
-    wf_launch_list_add (request->launches, wf_report_get_row (report, i)->launch);
+  WF_FOREACH (const WfRow, row, report->rows)
+    wf_launch_list_add (request->launches, row->launch);
   return wf_cli_accept (cli, report, error);
 }
 

@@ -99,10 +99,10 @@ typedef struct
 static void
 add_vote (GArray *votes, WfShape block, guint count)
 {
-  for (guint i = 0; i < votes->len; i++)
-    if (wf_shape_equal (g_array_index (votes, Vote, i).block, block))
+  WF_FOREACH (Vote, vote, votes)
+    if (wf_shape_equal (vote->block, block))
       {
-        g_array_index (votes, Vote, i).count += count;
+        vote->count += count;
         return;
       }
   if (block.x > 0 && votes->len < MAX_VOTED_BLOCKS)

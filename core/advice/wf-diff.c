@@ -260,9 +260,8 @@ dup_longest (const GArray *changes, guint n_kernels)
 {
   const WfChange **longest = g_new0 (const WfChange *, n_kernels + 1);
 
-  for (guint i = 0; i < changes->len; i++)
+  WF_FOREACH (const WfChange, change, changes)
     {
-      const WfChange *change = &g_array_index (changes, WfChange, i);
       const WfChange **best = &longest[change->after.kernel];
 
       if (change->before.launch != NULL && change->after.launch != NULL
@@ -285,10 +284,8 @@ compare_times (GArray *changes, const WfReport *before, const WfReport *after)
     if (longest[i] != NULL)
       times[i] = wf_time_change_measure (wf_report_get_kernel (before, longest[i]->before.kernel),
                                          wf_report_get_kernel (after, i));
-  for (guint i = 0; i < changes->len; i++)
+  WF_FOREACH (WfChange, change, changes)
     {
-      WfChange *change = &g_array_index (changes, WfChange, i);
-
       if (change->before.launch == NULL || change->after.launch == NULL)
         continue;
       change->time = times[change->after.kernel];
@@ -320,10 +317,10 @@ wf_diff_new (const WfReport *before, const WfReport *after)
       g_array_append_val (changes, change);
       g_hash_table_add (taken, (gpointer)partners[i]);
     }
-  for (guint i = 0; i < before->rows->len; i++)
-    if (!g_hash_table_contains (taken, wf_report_get_row (before, i)))
+  WF_FOREACH (const WfRow, other, before->rows)
+    if (!g_hash_table_contains (taken, other))
       {
-        const WfChange change = { WF_CHANGE_REMOVED, .before = *wf_report_get_row (before, i) };
+        const WfChange change = { WF_CHANGE_REMOVED, .before = *other };
 
         g_array_append_val (changes, change);
       }
@@ -335,9 +332,8 @@ wf_diff_new (const WfReport *before, const WfReport *after)
 gboolean
 wf_diff_has_pairs (const GArray *changes)
 {
-  for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, WfChange, i).before.launch != NULL
-        && g_array_index (changes, WfChange, i).after.launch != NULL)
+  WF_FOREACH (const WfChange, change, changes)
+    if (change->before.launch != NULL && change->after.launch != NULL)
       return TRUE;
   return FALSE;
 }
@@ -345,8 +341,8 @@ wf_diff_has_pairs (const GArray *changes)
 gboolean
 wf_diff_has_times (const GArray *changes)
 {
-  for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, WfChange, i).time.is_known)
+  WF_FOREACH (const WfChange, change, changes)
+    if (change->time.is_known)
       return TRUE;
   return FALSE;
 }

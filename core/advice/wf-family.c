@@ -73,9 +73,8 @@ wf_families_new (WfLaunchList *launches)
   self->launches = wf_launch_list_ref (launches);
   self->entries = g_ptr_array_new_with_free_func (g_free);
   self->by_name = g_hash_table_new (NULL, NULL);
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+  WF_FOREACH_LAUNCH (launch, launches)
     {
-      const WfLaunch *launch = wf_launch_list_get (launches, i);
       Entry *entry = g_hash_table_lookup (self->by_name, launch->build.name);
 
       if (launch->build.name != NULL)
@@ -137,9 +136,9 @@ make_labels (WfFamilies *self)
   GHashTable *by_title = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) titles = g_ptr_array_new ();
 
-  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
+  WF_FOREACH_LAUNCH (launch, self->launches)
     {
-      gpointer title = (gpointer)wf_launch_get_title (wf_launch_list_get (self->launches, i));
+      gpointer title = (gpointer)wf_launch_get_title (launch);
 
       if (g_hash_table_insert (by_title, title, NULL))
         g_ptr_array_add (titles, title);

@@ -111,9 +111,8 @@ wf_finding_offer_threads (WfFinding *finding, const WfRow *row, int threads)
 void
 wf_findings_add_remedies (GArray *list, const WfRemedies *remedies)
 {
-  for (guint i = 0; i < list->len; i++)
+  WF_FOREACH (WfFinding, finding, list)
     {
-      WfFinding *finding = &g_array_index (list, WfFinding, i);
       g_autofree char *text = finding->text;
 
       finding->text = wf_remedies_dup_text (remedies, finding->remedy, text);

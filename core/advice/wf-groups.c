@@ -10,9 +10,8 @@ wf_groups_new (const GArray *kernels)
   g_autoptr (GHashTable) by_name
       = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 
-  for (guint i = 0; i < kernels->len; i++)
+  WF_FOREACH (const WfKernel, kernel, kernels)
     {
-      const WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
       const char *name = kernel->rows[0]->launch->build.name;
       GPtrArray *named = g_hash_table_lookup (by_name, name);
 
@@ -38,9 +37,8 @@ dup_rows (const GPtrArray *group, gboolean only_advised)
 {
   GPtrArray *rows = g_ptr_array_sized_new (group->len);
 
-  for (guint i = 0; i < group->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, group)
     {
-      const WfKernel *kernel = group->pdata[i];
       const WfRow *advised = wf_kernel_get_advised_row (kernel);
 
       for (guint j = 0; j < kernel->n_rows; j++)

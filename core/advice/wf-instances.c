@@ -1,5 +1,6 @@
 #include "advice/wf-instances.h"
 
+#include "base/wf-arrays.h"
 #include "kernel/names/wf-demangle.h"
 #include "kernel/names/wf-name-key.h"
 
@@ -83,9 +84,8 @@ find_nearest (const Instance *instance, const GArray *others)
   const Instance *nearest = NULL;
   int most = -1;
 
-  for (guint i = 0; i < others->len; i++)
+  WF_FOREACH (const Instance, other, others)
     {
-      const Instance *other = &g_array_index (others, Instance, i);
       const int n = count_shared_arguments (instance, other);
 
       if (n >= most)

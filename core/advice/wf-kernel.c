@@ -126,9 +126,8 @@ compare_namesakes (GArray *kernels)
   g_autoptr (GHashTable) latest = g_hash_table_new (hash_name, have_one_name);
   gboolean has_dispute = FALSE;
 
-  for (guint i = 0; i < kernels->len; i++)
+  WF_FOREACH (WfKernel, kernel, kernels)
     {
-      WfKernel *kernel = &g_array_index (kernels, WfKernel, i);
       const WfKernel *before = g_hash_table_lookup (latest, kernel);
 
       if (before != NULL)

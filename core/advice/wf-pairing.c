@@ -150,9 +150,9 @@ dup_unpaired_titles (const Pairing *self, gboolean is_old)
     if (is_old ? self->is_taken[i] : self->partners[i] != NULL)
       g_hash_table_add (seen,
                         (gpointer)wf_launch_get_title (wf_report_get_row (report, i)->launch));
-  for (guint i = 0; i < report->rows->len; i++)
+  WF_FOREACH (const WfRow, row, report->rows)
     {
-      gpointer title = (gpointer)wf_launch_get_title (wf_report_get_row (report, i)->launch);
+      gpointer title = (gpointer)wf_launch_get_title (row->launch);
 
       if (g_hash_table_add (seen, title))
         g_ptr_array_add (titles, title);

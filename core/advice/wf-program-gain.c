@@ -8,9 +8,8 @@ wf_program_gain_find (const WfLaunchList *launches)
   WfProgramGain gain = { 0 };
   double saved_ns = 0;
 
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+  WF_FOREACH_LAUNCH (launch, launches)
     {
-      const WfLaunch *launch = wf_launch_list_get (launches, i);
       const gint64 time_ns = CLAMP (launch->timing.time_ns, 0, G_MAXINT64 / 2 - gain.time_ns);
 
       gain.time_ns += time_ns;

@@ -181,18 +181,13 @@ find_safe_sizes (WfReport *self)
 {
   g_autoptr (GPtrArray) groups = wf_groups_new (self->kernels);
 
-  for (guint i = 0; i < groups->len; i++)
+  WF_FOREACH_PTR (const GPtrArray, group, groups)
     {
-      const GPtrArray *group = groups->pdata[i];
       const int threads = (int)wf_shape_get_volume (wf_group_find_safe_block (group));
 
-      for (guint j = 0; j < group->len; j++)
-        {
-          const WfKernel *kernel = group->pdata[j];
-
-          for (guint k = 0; k < kernel->n_rows; k++)
-            ((WfRow *)kernel->rows[k])->safe_threads = threads;
-        }
+      WF_FOREACH_PTR (const WfKernel, kernel, group)
+        for (guint k = 0; k < kernel->n_rows; k++)
+          ((WfRow *)kernel->rows[k])->safe_threads = threads;
     }
 }
 
@@ -270,8 +265,8 @@ wf_report_dup_ranking (const WfReport *self)
 {
   GPtrArray *kernels = g_ptr_array_sized_new (self->kernels->len);
 
-  for (guint i = 0; i < self->kernels->len; i++)
-    g_ptr_array_add (kernels, (gpointer)wf_report_get_kernel (self, i));
+  WF_FOREACH (const WfKernel, kernel, self->kernels)
+    g_ptr_array_add (kernels, (gpointer)kernel);
   g_ptr_array_sort (kernels, compare_kernels);
   return kernels;
 }
@@ -291,9 +286,9 @@ wf_report_new_of_worst (const WfReport *like, guint max_kernels, gboolean only_p
         is_kept[((const WfKernel *)ranking->pdata[i])->rows[0]->kernel] = TRUE;
         n_kept++;
       }
-  for (guint i = 0; i < like->rows->len; i++)
-    if (is_kept[wf_report_get_row (like, i)->kernel])
-      g_ptr_array_add (rows, (gpointer)wf_report_get_row (like, i));
+  WF_FOREACH (const WfRow, row, like->rows)
+    if (is_kept[row->kernel])
+      g_ptr_array_add (rows, (gpointer)row);
   self = wf_report_new_of_rows (like, rows);
   self->n_hidden = ranking->len - n_kept;
   return self;
@@ -305,8 +300,8 @@ wf_report_dup_archs (const WfReport *self)
   GPtrArray *archs = g_ptr_array_new ();
 
   for (guint i = 0; i < wf_catalog_get_n_archs (self->catalog); i++)
-    for (guint j = 0; j < self->rows->len; j++)
-      if (wf_report_get_row (self, j)->target.arch == wf_catalog_get_arch (self->catalog, i))
+    WF_FOREACH (const WfRow, row, self->rows)
+      if (row->target.arch == wf_catalog_get_arch (self->catalog, i))
         {
           g_ptr_array_add (archs, (gpointer)wf_catalog_get_arch (self->catalog, i));
           break;

@@ -1,5 +1,7 @@
 #include "base/wf-descendants.h"
 
+#include "base/wf-arrays.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,9 +75,8 @@ wf_descendants_signal (const WfDescendants *self, int number)
 {
   gboolean is_any_alive = FALSE;
 
-  for (guint i = 0; i < self->len; i++)
+  WF_FOREACH (const Process, known, self)
     {
-      const Process *known = &g_array_index (self, Process, i);
       Process now;
 
       if (read_process (known->pid, &now) && now.start_time == known->start_time)

@@ -63,9 +63,8 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
   wf_records_add_count (records, "capture_version", WF_CAPTURE_VERSION);
   wf_trace_add_state (trace, records);
   wf_records_begin_list (records, "captures");
-  for (guint i = 0; i < self->entries->len; i++)
+  WF_FOREACH (const WfCaptureEntry, entry, self->entries)
     {
-      const WfCaptureEntry *entry = wf_capture_set_get (self, i);
       g_autofree char *obstacle = wf_reason_dup_text (&entry->obstacle);
 
       wf_records_add_count (records, "kernel", entry->launch);
@@ -76,9 +75,9 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
     }
   wf_records_end_list (records);
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; i < wf_launch_list_get_length (trace->launches); i++)
+  WF_FOREACH_LAUNCH (other, trace->launches)
     {
-      WfLaunch launch = *wf_launch_list_get (trace->launches, i);
+      WfLaunch launch = *other;
 
       launch.tuning = NULL;
       wf_records_add_launch (records, &launch);

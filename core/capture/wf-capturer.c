@@ -249,9 +249,8 @@ wf_capturer_rerun (WfCapturer *self, GError **error)
       || !wf_rerun (self->recording, self->watcher.folder, self->missed,
                     wf_rewind_start_again (self->input), self->progress, error))
     return FALSE;
-  for (guint i = 0; i < self->missed->len; i++)
+  WF_FOREACH (const WfMissedLaunch, launch, self->missed)
     {
-      const WfMissedLaunch *launch = &g_array_index (self->missed, WfMissedLaunch, i);
       const WfCaptureRequest *request
           = &wf_board_folder_get_board (self->watcher.folder)->requests[launch->capture];
       WfCaptureEntry *entry = wf_capture_set_get (self->set, launch->entry);

@@ -101,11 +101,8 @@ static void
 add_up (WfTimedDefinition *definition)
 {
   definition->time_ns = 0;
-  for (guint i = 0; i < definition->configurations->len; i++)
+  WF_FOREACH (WfTimedConfiguration, timed, definition->configurations)
     {
-      WfTimedConfiguration *timed
-          = &g_array_index (definition->configurations, WfTimedConfiguration, i);
-
       timed->time_ns = wf_configuration_get_total_ns (timed->configuration);
       definition->time_ns += (double)timed->time_ns;
     }
@@ -136,16 +133,14 @@ wf_hotspots_update (WfHotspots *self, const WfLaunchStats *stats)
   guint rank = 0;
 
   add_new_configurations (self, stats);
-  for (guint i = 0; i < self->definitions->len; i++)
+  WF_FOREACH_PTR (WfTimedDefinition, definition, self->definitions)
     {
-      add_up (self->definitions->pdata[i]);
-      all_ns += ((const WfTimedDefinition *)self->definitions->pdata[i])->time_ns;
+      add_up (definition);
+      all_ns += definition->time_ns;
     }
   g_ptr_array_sort (self->definitions, compare_definitions);
-  for (guint i = 0; i < self->definitions->len; i++)
+  WF_FOREACH_PTR (WfTimedDefinition, definition, self->definitions)
     {
-      WfTimedDefinition *definition = self->definitions->pdata[i];
-
       definition->is_hot = definition->is_wanted && definition->time_ns > 0
                            && wf_tune_options_take (
                                self->options, rank > RUNNERS_UP ? rank - RUNNERS_UP : MIN (rank, 1),

@@ -32,15 +32,11 @@ watch (WfRecordingObserver *observer, const WfLaunchStats *stats, WfLoadedCode *
 
   if (offer == NULL)
     return;
-  for (guint i = 0; i < self->missed->len; i++)
-    {
-      WfMissedLaunch *launch = &g_array_index (self->missed, WfMissedLaunch, i);
-
-      if (launch->capture == 0
-          && wf_configuration_hash (launch->name, &launch->setup)
-                 == wf_configuration_hash (offer->name, &offer->setup))
-        wanted = launch;
-    }
+  WF_FOREACH (WfMissedLaunch, launch, self->missed)
+    if (launch->capture == 0
+        && wf_configuration_hash (launch->name, &launch->setup)
+               == wf_configuration_hash (offer->name, &offer->setup))
+      wanted = launch;
   wf_board_set_countdowns (wf_board_folder_get_board (self->watcher.folder), offer->name,
                            &offer->setup, 0, WF_NEVER);
   if (wanted == NULL)
@@ -63,9 +59,8 @@ attend (WfRecording *recording, GPid pid)
   const WfBoard *board = wf_board_folder_get_board (self->watcher.folder);
   guint n_done = 0;
 
-  for (guint i = 0; i < self->missed->len; i++)
-    n_done += board->requests[g_array_index (self->missed, WfMissedLaunch, i).capture].state
-              > WF_CAPTURE_BEGUN;
+  WF_FOREACH (const WfMissedLaunch, launch, self->missed)
+    n_done += board->requests[launch->capture].state > WF_CAPTURE_BEGUN;
   /* A bar would mix with the program's output on a terminal, but a client needs a sign of life. */
   if (recording->take_output != NULL && g_get_monotonic_time () - self->reported_us >= REPORT_US)
     {
@@ -90,12 +85,8 @@ ask_for_missed (WfBoard *board, const GArray *missed)
   wf_board_close (board);
   for (guint i = 0; i < WF_BOARD_COUNTDOWNS; i++)
     board->countdowns[i] = WF_NEVER;
-  for (guint i = 0; i < missed->len; i++)
-    {
-      const WfMissedLaunch *launch = &g_array_index (missed, WfMissedLaunch, i);
-
-      wf_board_set_countdowns (board, launch->name, &launch->setup, 0, launch->sample.number);
-    }
+  WF_FOREACH (const WfMissedLaunch, launch, missed)
+    wf_board_set_countdowns (board, launch->name, &launch->setup, 0, launch->sample.number);
 }
 
 gboolean

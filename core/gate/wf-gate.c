@@ -42,13 +42,9 @@ add_gap (GArray *violations, WfLocation location, const char *text)
 void
 wf_gate_check_warnings (const GArray *warnings, GArray *violations)
 {
-  for (guint i = 0; i < warnings->len; i++)
-    {
-      const WfWarning *warning = &g_array_index (warnings, WfWarning, i);
-
-      if (warning->kind == WF_WARNING_GAP)
-        add_gap (violations, warning->location, warning->text);
-    }
+  WF_FOREACH (const WfWarning, warning, warnings)
+    if (warning->kind == WF_WARNING_GAP)
+      add_gap (violations, warning->location, warning->text);
 }
 
 static char *
@@ -129,9 +125,8 @@ wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violat
   const guint first = violations->len;
   guint n_unknown = 0;
 
-  for (guint i = 0; i < report->kernels->len; i++)
+  WF_FOREACH (const WfKernel, kernel, report->kernels)
     {
-      const WfKernel *kernel = wf_report_get_kernel (report, i);
       guint unfailed = (guint)check_kernel (self, WF_CHECK_LAUNCH, kernel, violations)
                        << WF_CHECK_LAUNCH;
 
@@ -224,10 +219,8 @@ check_time (const WfGate *self, const WfChange *change, GArray *violations)
 void
 wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
 {
-  for (guint i = 0; i < changes->len; i++)
+  WF_FOREACH (WfChange, change, changes)
     {
-      WfChange *change = &g_array_index (changes, WfChange, i);
-
       /* The result is not needed. The search marks the policy's rows that name this kernel, so that
        * they are not reported as unmatched. */
       wf_policy_find_waiver (self->policy, WF_CHECK_REGRESSION, wf_change_get_newest (change));
@@ -245,8 +238,8 @@ wf_gate_check_changes (const WfGate *self, GArray *changes, GArray *violations)
 gboolean
 wf_violations_pass (const GArray *violations)
 {
-  for (guint i = 0; i < violations->len; i++)
-    if (g_array_index (violations, WfViolation, i).waiver == NULL)
+  WF_FOREACH (const WfViolation, violation, violations)
+    if (violation->waiver == NULL)
       return FALSE;
   return TRUE;
 }

@@ -1,5 +1,6 @@
 #include "hardware/wf-catalog.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-error.h"
 #include "hardware/wf-arch-table.h"
 
@@ -136,9 +137,8 @@ wf_catalog_find_arch (const WfCatalog *self, const char *text, GError **error)
     return wf_catalog_lookup (self, code.cc);
 
   shown = wf_text_dup_line (text, MAX_QUERY_CHARS);
-  for (guint i = 0; i < self->archs->len; i++)
+  WF_FOREACH (const WfArch, arch, self->archs)
     {
-      const WfArch *arch = wf_catalog_get_arch (self, i);
       const guint distance = well_formed ? (guint)abs (arch->cc - code.cc)
                              : g_ascii_strcasecmp (shown, arch->family) == 0
                                  ? 0

@@ -1,5 +1,6 @@
 #include "hardware/wf-products.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-csv.h"
 #include "base/wf-error.h"
 #include "hardware/wf-gpu-name.h"
@@ -132,9 +133,8 @@ wf_products_new (void)
 
   self->rows = read_rows ();
   self->by_name = g_hash_table_new (hash_name, is_same_name);
-  for (guint i = 0; i < self->rows->len; i++)
-    g_hash_table_insert (self->by_name, (gpointer)&get_row (self, i)->name,
-                         (gpointer)get_row (self, i));
+  WF_FOREACH (const Product, product, self->rows)
+    g_hash_table_insert (self->by_name, (gpointer)&product->name, (gpointer)product);
   self->mig = g_regex_new (MIG_PATTERN, G_REGEX_CASELESS, 0, NULL);
   self->vgpu = g_regex_new (VGPU_PATTERN, G_REGEX_CASELESS, 0, NULL);
   return self;
@@ -259,9 +259,8 @@ refuse_unknown (const WfProducts *self, const char *name, GError **error)
   const Product *nearest = get_row (self, 0);
   guint nearest_distance = G_MAXUINT;
 
-  for (guint i = 0; i < self->rows->len; i++)
+  WF_FOREACH (const Product, product, self->rows)
     {
-      const Product *product = get_row (self, i);
       /* People leave off the end of a name, so a wrong start weighs more. */
       g_autofree char *start = g_strndup (product->name.key, strlen (query.key));
       const guint distance = 16 * wf_text_distance (query.key, start)

@@ -100,9 +100,8 @@ find_name (const Index *self, const WfKernelRecord *alias)
       || (is_bare && !wf_kernel_record_is_row (alias)) || candidates == NULL
       || candidates->len > MAX_CANDIDATES)
     return NULL;
-  for (guint i = 0; i < candidates->len; i++)
+  WF_FOREACH_PTR (const WfKernelRecord, other, candidates)
     {
-      const WfKernelRecord *other = candidates->pdata[i];
       const int other_score = score (self, alias, other, is_bare);
 
       if (other_score > best_score)
@@ -167,14 +166,10 @@ wf_aliases_resolve (GArray *records, WfLaunchList *list)
 
   if (!has_work (records))
     return;
-  for (guint i = 0; i < records->len; i++)
-    {
-      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
-
-      if (record->launch.build.name != NULL && !may_be_alias (record)
-          && g_hash_table_add (offered, record))
-        offer_name (&self, record);
-    }
+  WF_FOREACH (WfKernelRecord, record, records)
+    if (record->launch.build.name != NULL && !may_be_alias (record)
+        && g_hash_table_add (offered, record))
+      offer_name (&self, record);
   resolve (&self, records, FALSE);
   resolve (&self, records, TRUE);
 }

@@ -81,8 +81,8 @@ read_source (WfReader *reader, const char *path, GError **error)
 
   if (list == NULL)
     return FALSE;
-  for (guint i = 0; i < wf_launch_list_get_length (list); i++)
-    wf_reader_add (reader, wf_launch_list_get (list, i), WF_ORIGIN_CODE);
+  WF_FOREACH_LAUNCH (launch, list)
+    wf_reader_add (reader, launch, WF_ORIGIN_CODE);
   for (guint i = 0; i < wf_launch_list_get_n_warnings (list); i++)
     {
       const WfWarning *warning = wf_launch_list_get_warning (list, i);

@@ -283,13 +283,9 @@ wf_join (GArray *records, WfLaunchList *list, const WfCatalog *catalog)
     return;
   wf_aliases_resolve (records, list);
   for (Kind kind = 0; kind < N_KINDS; kind++)
-    for (guint i = 0; i < records->len; i++)
-      {
-        WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
-
-        if (!record->is_dropped && get_kind (record) == kind)
-          take (&self, record);
-      }
+    WF_FOREACH (WfKernelRecord, record, records)
+      if (!record->is_dropped && get_kind (record) == kind)
+        take (&self, record);
 
   for (guint i = 0; i < self.n_builds; i++)
     if (builds[i].members != NULL)
@@ -298,7 +294,7 @@ wf_join (GArray *records, WfLaunchList *list, const WfCatalog *catalog)
         g_ptr_array_unref (builds[i].members);
         g_free (builds[i].first);
       }
-  for (guint i = 0; i < mismatches->len; i++)
-    if (g_array_index (mismatches, Mismatch, i).names != NULL)
-      warn_of_mismatch (list, &g_array_index (mismatches, Mismatch, i));
+  WF_FOREACH (const Mismatch, mismatch, mismatches)
+    if (mismatch->names != NULL)
+      warn_of_mismatch (list, mismatch);
 }

@@ -1,5 +1,7 @@
 #include "input/wf-kernel-record.h"
 
+#include "base/wf-arrays.h"
+
 /* A profiler reports the registers that the driver allocates, which are never fewer than this. */
 #define MIN_PROFILED_REGISTERS 16
 
@@ -123,9 +125,8 @@ wf_kernel_records_drop_matrix (GArray *records)
 {
   g_autoptr (GHashTable) firsts = g_hash_table_new (hash_exported, equal_exported);
 
-  for (guint i = 0; i < records->len; i++)
+  WF_FOREACH (WfKernelRecord, record, records)
     {
-      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
       const WfKernelRecord *first;
 
       if (record->evaluated_on == NULL)

@@ -80,10 +80,8 @@ drop_repeats (const GPtrArray *members)
   guint n_compared = 0;
 
   for (int precedence = 0; precedence <= 2; precedence++)
-    for (guint i = 0; i < members->len; i++)
+    WF_FOREACH_PTR (WfKernelRecord, member, members)
       {
-        WfKernelRecord *member = members->pdata[i];
-
         if (get_precedence (member) != precedence)
           continue;
         member->is_dropped = precedence > 0 && absorb (kept, member, &n_compared);
@@ -154,22 +152,19 @@ wf_merge_launches (GPtrArray *members, const WfLaunch *known, WfLaunchList *list
   gboolean is_known_dropped = FALSE;
 
   g_ptr_array_sort (members, compare_addresses);
-  for (guint i = 0; i < members->len; i++)
-    split_total (&((WfKernelRecord *)members->pdata[i])->launch, known);
+  WF_FOREACH_PTR (WfKernelRecord, record, members)
+    split_total (&record->launch, known);
   drop_repeats (members);
-  for (guint i = 0; i < members->len; i++)
+  WF_FOREACH_PTR (WfKernelRecord, member, members)
     {
-      WfKernelRecord *member = members->pdata[i];
-
       if (member->is_dropped)
         g_ptr_array_add (dropped, member);
       is_known_dropped
           |= member->is_dropped && member->launch.location.file == known->location.file;
     }
 
-  for (guint i = 0; i < members->len; i++)
+  WF_FOREACH_PTR (WfKernelRecord, member, members)
     {
-      WfKernelRecord *member = members->pdata[i];
       WfLaunch *launch = &member->launch;
       const char *arch = needs_own_arch (launch, known) ? launch->build.arch : known->build.arch;
 

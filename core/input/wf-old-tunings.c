@@ -69,9 +69,8 @@ rate (const WfLaunch *lead, const WfDefinition *launches)
   const WfVariant *best = &lead->tuning->best;
   double saved_ns = find_saved_ns (lead, lead->tuning->speedup);
 
-  for (guint i = 0; i < launches->len; i++)
+  WF_FOREACH_PTR (const WfLaunch, other, launches)
     {
-      const WfLaunch *other = launches->pdata[i];
       const WfVariant *same = find_same_edit (other, best);
       const gboolean needs_timing = other->build.name != lead->build.name
                                     && (is_faster (other) || wf_variant_is_rebuilt (best));
@@ -114,9 +113,8 @@ wf_old_tunings_migrate (const WfDefinition *launches, WfLaunchList *list)
   gboolean has_old = FALSE;
   double most_ns = 0;
 
-  for (guint i = 0; i < launches->len; i++)
+  WF_FOREACH_PTR (const WfLaunch, launch, launches)
     {
-      const WfLaunch *launch = launches->pdata[i];
       const double saved_ns = !is_old (launch)    ? 0
                               : launches->len > 1 ? rate (launch, launches)
                                                   : 1;

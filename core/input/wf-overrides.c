@@ -58,9 +58,8 @@ wf_overrides_apply (GArray *rows, WfPatterns *names, WfLaunch *launch, guint inp
 void
 wf_overrides_warn (const GArray *rows, WfLaunchList *list)
 {
-  for (guint i = 0; i < rows->len; i++)
+  WF_FOREACH (const WfOverride, row, rows)
     {
-      const WfOverride *row = &g_array_index (rows, WfOverride, i);
       const WfLaunch *fields = &row->fields;
       g_autofree char *name = NULL;
 

@@ -37,10 +37,8 @@ add_kernels (WfReader *reader, const WfPtxModule *module, GError **error)
       target == NULL || target->cc <= module->target.cc ? module->target : (WfCode){ target->cc });
   g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
 
-  for (guint i = 0; i < module->functions->len; i++)
+  WF_FOREACH_PTR (const WfPtxFunction, function, module->functions)
     {
-      const WfPtxFunction *function = module->functions->pdata[i];
-
       if (function->name.length > WF_MAX_NAME_BYTES)
         return wf_refuse (error, "a kernel's name is longer than the limit of %s bytes",
                           WF_COUNT (WF_MAX_NAME_BYTES));

@@ -94,8 +94,8 @@ wf_reader_count (const WfReader *self)
 gboolean
 wf_reader_is_whole (const WfReader *self)
 {
-  for (guint i = 0; i < self->reasons->len; i++)
-    if (g_array_index (self->reasons, WfWarning, i).kind == WF_WARNING_GAP)
+  WF_FOREACH (const WfWarning, warning, self->reasons)
+    if (warning->kind == WF_WARNING_GAP)
       return FALSE;
   for (guint i = 0; i < wf_launch_list_get_n_warnings (self->list); i++)
     if (wf_launch_list_get_warning (self->list, i)->kind == WF_WARNING_GAP)
@@ -179,15 +179,15 @@ refuse_empty (const WfReader *self, GError **error)
   g_array_set_size (shown, MIN (shown->len, MAX_REASONS_SHOWN));
   for (guint i = 0; i < MIN (wf_launch_list_get_n_warnings (self->list), MAX_REASONS_SHOWN); i++)
     g_array_append_vals (shown, wf_launch_list_get_warning (self->list, i), 1);
-  for (guint i = 0; i < shown->len; i++)
+  WF_FOREACH (const WfWarning, warning, shown)
     {
-      g_autofree char *line = wf_warning_dup_text (&g_array_index (shown, WfWarning, i));
+      g_autofree char *line = wf_warning_dup_text (warning);
 
       g_string_append_printf (text, "\n%s", line);
     }
   wf_refuse (error, "%s", text->str + 1);
-  for (guint i = 0; i < shown->len; i++)
-    wf_error_suggest (error, g_array_index (shown, WfWarning, i).remedy);
+  WF_FOREACH (const WfWarning, warning, shown)
+    wf_error_suggest (error, warning->remedy);
 }
 
 /* Computes each launch's percentage of its input's total time. A row from an export keeps its saved
@@ -223,8 +223,8 @@ fill_list (WfReader *self, GError **error)
     if (records[i].origin == WF_ORIGIN_TIMING)
       g_array_append_vals (self->overrides, &(WfOverride){ records[i].launch, records[i].input },
                            1);
-  for (guint i = 0; i < self->overrides->len; i++)
-    wf_patterns_add (names, g_array_index (self->overrides, WfOverride, i).fields.build.name);
+  WF_FOREACH (const WfOverride, override, self->overrides)
+    wf_patterns_add (names, override->fields.build.name);
 
   for (guint i = 0; i < self->records->len; i++)
     {
@@ -260,12 +260,8 @@ wf_reader_finish (WfReader *self, GError **error)
       refuse_empty (self, error);
       return NULL;
     }
-  for (guint i = 0; i < self->reasons->len; i++)
-    {
-      const WfWarning *reason = &g_array_index (self->reasons, WfWarning, i);
-
-      wf_launch_list_add_warning (self->list, reason->kind, reason->location, reason->remedy, "%s",
-                                  reason->text);
-    }
+  WF_FOREACH (const WfWarning, reason, self->reasons)
+    wf_launch_list_add_warning (self->list, reason->kind, reason->location, reason->remedy, "%s",
+                                reason->text);
   return wf_launch_list_ref (self->list);
 }

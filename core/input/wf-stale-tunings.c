@@ -48,10 +48,8 @@ was_rebuilt (const WfKernelRecord *own, const GPtrArray *namesakes)
 {
   gboolean is_elsewhere = FALSE;
 
-  for (guint i = 0; i < namesakes->len; i++)
+  WF_FOREACH_PTR (const WfKernelRecord, other, namesakes)
     {
-      const WfKernelRecord *other = namesakes->pdata[i];
-
       if (other->input == own->input || other->origin == WF_ORIGIN_UNLINKED
           || other->launch.build.registers == WF_UNKNOWN
           || !has_same_target (&own->launch, &other->launch))
@@ -67,14 +65,10 @@ was_rebuilt (const WfKernelRecord *own, const GPtrArray *namesakes)
 static gboolean
 is_stale (const WfDefinition *launches, GHashTable *by_name)
 {
-  for (guint i = 0; i < launches->len; i++)
-    {
-      const WfKernelRecord *own = launches->pdata[i];
-
-      if (differ (get_checksum (&own->launch), own->launch.build.checksum)
-          || was_rebuilt (own, g_hash_table_lookup (by_name, own->launch.build.name)))
-        return TRUE;
-    }
+  WF_FOREACH_PTR (const WfKernelRecord, own, launches)
+    if (differ (get_checksum (&own->launch), own->launch.build.checksum)
+        || was_rebuilt (own, g_hash_table_lookup (by_name, own->launch.build.name)))
+      return TRUE;
   return FALSE;
 }
 
@@ -84,9 +78,8 @@ review_input (guint input, const GArray *records, GHashTable *by_name, WfLaunchL
   g_autoptr (GPtrArray) traced = g_ptr_array_new ();
   g_autoptr (GPtrArray) definitions = NULL;
 
-  for (guint i = 0; i < records->len; i++)
+  WF_FOREACH (WfKernelRecord, record, records)
     {
-      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
       WfBuild *build = &record->launch.build;
 
       if (record->input != input || record->is_dropped || build->name == NULL)
@@ -107,9 +100,8 @@ index_by_name (const GArray *records)
 {
   GHashTable *by_name = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
 
-  for (guint i = 0; i < records->len; i++)
+  WF_FOREACH (WfKernelRecord, record, records)
     {
-      WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
       gpointer name = (gpointer)record->launch.build.name;
 
       if (!g_hash_table_contains (by_name, name))
@@ -125,10 +117,8 @@ wf_stale_tunings_withdraw (const GArray *records, WfLaunchList *list)
   g_autoptr (GHashTable) by_name = NULL;
   guint reviewed = 0;
 
-  for (guint i = 0; i < records->len; i++)
+  WF_FOREACH (const WfKernelRecord, record, records)
     {
-      const WfKernelRecord *record = &g_array_index (records, WfKernelRecord, i);
-
       if (record->launch.tuning == NULL || record->input == reviewed)
         continue;
       if (by_name == NULL)

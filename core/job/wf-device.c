@@ -1,5 +1,6 @@
 #include "job/wf-device.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-error.h"
 
 /* Far above any real device, and low enough for products of it to fit an int. */
@@ -92,9 +93,9 @@ wf_devices_request (WfJobClient *client, GError **error)
 void
 wf_devices_send (const GArray *devices, WfJobServer *server)
 {
-  for (guint i = 0; i < devices->len; i++)
+  WF_FOREACH (const WfDevice, device, devices)
     {
-      wf_device_add_to (&g_array_index (devices, WfDevice, i), server->records);
+      wf_device_add_to (device, server->records);
       wf_job_server_send (server, "device");
     }
 }

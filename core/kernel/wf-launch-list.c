@@ -176,6 +176,12 @@ wf_launch_list_get (const WfLaunchList *self, guint index)
   return &g_array_index (self->launches, WfLaunch, index);
 }
 
+const GArray *
+wf_launch_list_get_array (const WfLaunchList *self)
+{
+  return self->launches;
+}
+
 void
 wf_launch_list_add_warning (WfLaunchList *self, WfWarningKind kind, WfLocation location,
                             WfRemedy remedy, const char *format, ...)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-arrays.h"
 #include "base/wf-remedy.h"
 #include "kernel/wf-launch.h"
 
@@ -32,6 +33,10 @@ WfLaunch *wf_launch_list_add (WfLaunchList *self, const WfLaunch *launch);
 
 guint wf_launch_list_get_length (const WfLaunchList *self);
 WfLaunch *wf_launch_list_get (const WfLaunchList *self, guint index);
+
+const GArray *wf_launch_list_get_array (const WfLaunchList *self);
+#define WF_FOREACH_LAUNCH(launch, list)                                                            \
+  WF_FOREACH (const WfLaunch, launch, wf_launch_list_get_array (list))
 
 /* The list's own copy of @text, the same pointer for equal texts; NULL for NULL. */
 const char *wf_launch_list_intern (WfLaunchList *self, const char *text);

@@ -1,5 +1,6 @@
 #include "kernel/wf-spill-sites.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-limits.h"
 #include "base/wf-numbers.h"
 #include "base/wf-text.h"
@@ -113,13 +114,9 @@ wf_spill_sites_to_json (const char *text)
   g_autoptr (GArray) sites = wf_spill_sites_parse (text);
   json_t *items = json_array ();
 
-  for (guint i = 0; i < sites->len; i++)
-    {
-      const WfSpillSite *site = &g_array_index (sites, WfSpillSite, i);
-
-      json_array_append_new (items, json_pack ("{sssisi}", "file", site->file, "line", site->line,
-                                               "instructions", site->instructions));
-    }
+  WF_FOREACH (const WfSpillSite, site, sites)
+    json_array_append_new (items, json_pack ("{sssisi}", "file", site->file, "line", site->line,
+                                             "instructions", site->instructions));
   return items;
 }
 

@@ -73,15 +73,11 @@ wf_export_bounds (GString *out, const WfReport *report, const GArray *steps, WfF
       = wf_table_new ("Kernel", "Arch", ">Threads", "Edit", ">Regs", ">Shared", ">Spill stores",
                       ">Spill loads", ">Blocks", ">Occupancy", "", NULL);
 
-  for (guint i = 0; i < steps->len; i++)
-    {
-      const WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
-
-      if (wf_format_has_records (format))
-        add_record (records, wf_report_get_row (report, step->row), step);
-      else
-        add_cells (table, wf_report_get_row (report, step->row), step);
-    }
+  WF_FOREACH (const WfBoundsStep, step, steps)
+    if (wf_format_has_records (format))
+      add_record (records, wf_report_get_row (report, step->row), step);
+    else
+      add_cells (table, wf_report_get_row (report, step->row), step);
 
   if (wf_format_has_records (format))
     wf_export_end (records, report->warnings, NULL);

@@ -101,10 +101,8 @@ wf_export_devices (GString *out, const GArray *devices, WfFormat format)
   g_autoptr (WfTable) table
       = wf_table_new (">Device", "Name", "Arch", ">SMs", ">Memory", "Driver", "CUDA", NULL);
 
-  for (guint i = 0; i < devices->len; i++)
+  WF_FOREACH (const WfDevice, device, devices)
     {
-      const WfDevice *device = &g_array_index (devices, WfDevice, i);
-
       if (wf_format_has_records (format))
         {
           wf_device_add_to (device, records);

@@ -157,15 +157,11 @@ add_group (WfTable *table, const GArray *changes, Group group)
 {
   g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < changes->len; i++)
-    {
-      const WfChange *change = &g_array_index (changes, WfChange, i);
-
-      if (get_group (change) == group
-          && g_hash_table_add (listed, GUINT_TO_POINTER (wf_change_get_newest (change)->kernel))
-          && group != GROUP_UNCHANGED)
-        add_change (table, change);
-    }
+  WF_FOREACH (const WfChange, change, changes)
+    if (get_group (change) == group
+        && g_hash_table_add (listed, GUINT_TO_POINTER (wf_change_get_newest (change)->kernel))
+        && group != GROUP_UNCHANGED)
+      add_change (table, change);
   return g_hash_table_size (listed);
 }
 
@@ -219,13 +215,12 @@ append_times (GString *out, const GArray *changes, WfFormat format)
   g_autoptr (WfTable) table
       = wf_table_new ("Kernel", ">Old", ">New", ">Change", ">Noise", "Verdict", NULL);
 
-  for (guint i = 0; i < changes->len; i++)
-    if (reports_time (&g_array_index (changes, WfChange, i)))
-      g_ptr_array_add (timed, &g_array_index (changes, WfChange, i));
+  WF_FOREACH (WfChange, change, changes)
+    if (reports_time (change))
+      g_ptr_array_add (timed, change);
   g_ptr_array_sort (timed, compare_effects);
-  for (guint i = 0; i < timed->len; i++)
+  WF_FOREACH_PTR (const WfChange, change, timed)
     {
-      const WfChange *change = timed->pdata[i];
       const WfTimeChange *time = &change->time;
 
       wf_table_add (table, wf_row_get_label (&change->after));

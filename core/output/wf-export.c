@@ -76,9 +76,8 @@ static void
 add_violations (WfRecords *records, const GArray *violations)
 {
   wf_records_begin_list (records, "violations");
-  for (guint i = 0; i < violations->len; i++)
+  WF_FOREACH (const WfViolation, violation, violations)
     {
-      const WfViolation *violation = &g_array_index (violations, WfViolation, i);
       const WfRow *row = violation->row;
 
       wf_records_add_text (records, "check", wf_check_get_key (violation->check));

@@ -161,10 +161,8 @@ find_max_threads (const GPtrArray *group)
 {
   int least = G_MAXINT;
 
-  for (guint i = 0; i < group->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, group)
     {
-      const WfKernel *kernel = group->pdata[i];
-
       /* A refused launch may have asked for more shared memory than any block can have. */
       for (guint j = kernel->n_refused < kernel->n_rows ? kernel->n_refused : 0; j < kernel->n_rows;
            j++)

@@ -93,6 +93,6 @@ wf_kernel_details_append (GString *out, const WfKernel *kernel, const WfRemedies
   wf_findings_add_remedies (advice, remedies);
   if (advice->len > 0)
     g_string_append_c (out, '\n');
-  for (guint i = 0; i < advice->len; i++)
-    wf_finding_append (out, &g_array_index (advice, WfFinding, i), WF_FORMAT_TABLE);
+  WF_FOREACH (const WfFinding, finding, advice)
+    wf_finding_append (out, finding, WF_FORMAT_TABLE);
 }

@@ -61,9 +61,9 @@ wf_export_launches (WfOutput *out, const WfReport *report)
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   g_autoptr (GHashTable) numbers = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < report->rows->len; i++)
-    if (wf_report_get_row (report, i)->launch->build.name != NULL)
-      add_row (lines, numbers, wf_report_get_row (report, i)->launch);
+  WF_FOREACH (const WfRow, row, report->rows)
+    if (row->launch->build.name != NULL)
+      add_row (lines, numbers, row->launch);
   for (guint i = 0; i < lines->len && wf_output_drain (out); i++)
     {
       const Line *line = &g_array_index (lines, Line, i);

@@ -6,9 +6,9 @@
 static void
 add_cell (WfTable *table, const GPtrArray *group, const WfArch *arch)
 {
-  for (guint i = 0; i < group->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, group)
     {
-      const WfRow *row = ((const WfKernel *)group->pdata[i])->rows[0];
+      const WfRow *row = kernel->rows[0];
 
       if (row->target.arch == arch)
         {
@@ -51,18 +51,17 @@ append_matrix (GString *out, const WfReport *report, WfFormat format)
   g_autoptr (GPtrArray) groups = wf_groups_new (report->kernels);
   g_autoptr (WfTable) table = wf_table_new ("Kernel", ">Threads", NULL);
 
-  for (guint i = 0; i < archs->len; i++)
+  WF_FOREACH_PTR (const WfArch, arch, archs)
     {
-      g_autofree char *title = g_strconcat (">", ((const WfArch *)archs->pdata[i])->name, NULL);
+      g_autofree char *title = g_strconcat (">", arch->name, NULL);
 
       wf_table_add_column (table, title);
     }
   wf_table_add_column (table, ">Safe size");
   wf_table_add_column (table, "Basis");
 
-  for (guint i = 0; i < groups->len; i++)
+  WF_FOREACH_PTR (const GPtrArray, group, groups)
     {
-      const GPtrArray *group = groups->pdata[i];
       const WfRow *first = ((const WfKernel *)group->pdata[0])->rows[0];
 
       wf_table_add (table, wf_row_get_label (first));

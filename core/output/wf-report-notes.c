@@ -57,9 +57,8 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
   const gboolean is_trace = wf_report_is_of_trace (report);
   gboolean awaits_compiling = FALSE;
 
-  for (guint i = 0; i < kernels->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, kernels)
     {
-      const WfKernel *kernel = kernels->pdata[i];
       const WfRow *row = kernel->rows[MIN (kernel->n_refused, kernel->n_rows - 1)];
       g_autoptr (GArray) advice = wf_advice_list_new_of (row, 1U << WF_RULE_NOTE);
 
@@ -73,8 +72,8 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
                   "in most trouble. CSV and JSON list them all.");
       if (row->fit != WF_FIT_RUNS || row->launch->smem_is_approximate)
         add_note (&notes, WF_REMEDY_NONE, "~ marks an estimate.");
-      for (guint j = 0; j < advice->len; j++)
-        add_note (&notes, WF_REMEDY_NONE, g_array_index (advice, WfFinding, j).text);
+      WF_FOREACH (const WfFinding, finding, advice)
+        add_note (&notes, WF_REMEDY_NONE, finding->text);
     }
   if (awaits_compiling)
     add_note (&notes, WF_REMEDY_COMPILE_CAPS, WF_UNCOMPILED_CAP_NOTE);
@@ -89,9 +88,8 @@ wf_report_dup_missing_sizes (const WfReport *report)
   g_autoptr (GString) text = g_string_new (NULL);
   guint n_missing = 0, n_conditional = 0;
 
-  for (guint i = 0; i < groups->len; i++)
+  WF_FOREACH_PTR (const GPtrArray, group, groups)
     {
-      const GPtrArray *group = groups->pdata[i];
       const gboolean is_missing = wf_group_lacks_evidence (group);
 
       n_missing += is_missing;

@@ -74,8 +74,8 @@ append_advice (GString *out, WfFormat format, const WfRow *row, const GArray *ad
   else
     g_string_append (out, line);
   g_string_append (out, format == WF_FORMAT_MARKDOWN ? "\n\n" : "\n");
-  for (guint i = 0; i < advice->len; i++)
-    wf_finding_append (out, &g_array_index (advice, WfFinding, i), format);
+  WF_FOREACH (const WfFinding, finding, advice)
+    wf_finding_append (out, finding, format);
 }
 
 static guint
@@ -95,9 +95,8 @@ dup_advised_rows (const GPtrArray *kernels)
 {
   GPtrArray *rows = g_ptr_array_new ();
 
-  for (guint i = 0; i < kernels->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, kernels)
     {
-      const WfKernel *kernel = kernels->pdata[i];
       guint causes = 0;
 
       for (guint j = 0; j < kernel->n_refused; j++)
@@ -133,9 +132,8 @@ append_all_advice (GString *out, WfFormat format, const GPtrArray *kernels)
   gboolean has_more = FALSE;
   guint n_advised = 0;
 
-  for (guint i = 0; i < rows->len; i++)
+  WF_FOREACH_PTR (const WfRow, row, rows)
     {
-      const WfRow *row = rows->pdata[i];
       const gboolean is_refused = wf_launch_was_refused (row->launch);
       const gboolean has_place
           = n_advised < (is_refused ? MAX_ADVISED_REFUSALS : MAX_ADVISED_KERNELS)

@@ -177,9 +177,8 @@ write_kernel (Log *self, const WfKernel *kernel, GHashTable *written)
       const WfRow *row = kernel->rows[i];
       g_autoptr (GArray) findings = wf_advice_list_new_of (row, WF_ALL_PROBLEMS & ~written_rules);
 
-      for (guint j = 0; j < findings->len; j++)
+      WF_FOREACH (const WfFinding, finding, findings)
         {
-          const WfFinding *finding = &g_array_index (findings, WfFinding, j);
           g_autofree char *text = g_strjoin (" ", finding->text, finding->code, NULL);
 
           write_result (self, &(Result){ wf_rule_get_id (finding->rule),

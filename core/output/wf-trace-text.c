@@ -13,14 +13,10 @@
 gboolean
 wf_report_is_of_trace (const WfReport *report)
 {
-  for (guint i = 0; i < report->rows->len; i++)
-    {
-      const WfRow *row = wf_report_get_row (report, i);
-
-      if (!wf_launch_was_traced (row->launch) || !wf_launch_was_measured (row->launch)
-          || row->target.arch == NULL || row->target.arch->cc != row->launch->config.gpu_cc)
-        return FALSE;
-    }
+  WF_FOREACH (const WfRow, row, report->rows)
+    if (!wf_launch_was_traced (row->launch) || !wf_launch_was_measured (row->launch)
+        || row->target.arch == NULL || row->target.arch->cc != row->launch->config.gpu_cc)
+      return FALSE;
   return report->rows->len > 0;
 }
 
@@ -30,9 +26,9 @@ dup_gpus (const WfReport *report)
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GString *text = g_string_new (NULL);
 
-  for (guint i = 0; i < report->kernels->len; i++)
+  WF_FOREACH (const WfKernel, kernel, report->kernels)
     {
-      const WfRow *row = wf_report_get_kernel (report, i)->rows[0];
+      const WfRow *row = kernel->rows[0];
       const WfLaunchConfig *config = &row->launch->config;
       char *gpu
           = g_strdup_printf ("%s (%s, %s)", config->gpu != NULL ? config->gpu : "a GPU",
@@ -53,9 +49,9 @@ append_summary (GString *out, const WfReport *report, WfFormat format)
   const gint64 time_ns = wf_program_gain_find (report->launches).time_ns;
   gint64 launches = 0, refused = 0;
 
-  for (guint i = 0; i < wf_launch_list_get_length (report->launches); i++)
+  WF_FOREACH_LAUNCH (launch, report->launches)
     {
-      const WfTiming *timing = &wf_launch_list_get (report->launches, i)->timing;
+      const WfTiming *timing = &launch->timing;
 
       launches += CLAMP (timing->launches, 0, G_MAXINT64 - launches);
       refused += CLAMP (timing->refused_launches, 0, G_MAXINT64 - refused);
@@ -137,17 +133,12 @@ new_table (const GPtrArray *kernels, gboolean *out_has_others)
                                  "Size", "Findings", NULL);
   g_autoptr (GPtrArray) by_time = g_ptr_array_copy ((GPtrArray *)kernels, NULL, NULL);
 
-  for (guint i = 0; i < kernels->len; i++)
-    {
-      const WfKernel *kernel = kernels->pdata[i];
-
-      for (guint j = 0; j < MIN (kernel->n_refused, MAX_REFUSED_LINES); j++)
-        add_line (table, kernel->rows[j], &kernel->rows[j]->launch->timing, 0);
-    }
+  WF_FOREACH_PTR (const WfKernel, kernel, kernels)
+    for (guint j = 0; j < MIN (kernel->n_refused, MAX_REFUSED_LINES); j++)
+      add_line (table, kernel->rows[j], &kernel->rows[j]->launch->timing, 0);
   g_ptr_array_sort (by_time, compare_times);
-  for (guint i = 0; i < by_time->len; i++)
+  WF_FOREACH_PTR (const WfKernel, kernel, by_time)
     {
-      const WfKernel *kernel = by_time->pdata[i];
       const guint first = kernel->n_refused;
 
       if (first < kernel->n_rows)

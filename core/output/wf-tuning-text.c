@@ -26,14 +26,10 @@ dup_tuned (const WfReport *report)
 {
   GArray *all = g_array_new (FALSE, FALSE, sizeof (Tuned));
 
-  for (guint i = 0; i < report->kernels->len; i++)
-    {
-      const WfKernel *kernel = wf_report_get_kernel (report, i);
-
-      for (guint j = 0; j < kernel->n_rows; j++)
-        if (kernel->rows[j]->launch->tuning != NULL)
-          g_array_append_vals (all, (&(Tuned){ kernel->rows[j], kernel->timing }), 1);
-    }
+  WF_FOREACH (const WfKernel, kernel, report->kernels)
+    for (guint j = 0; j < kernel->n_rows; j++)
+      if (kernel->rows[j]->launch->tuning != NULL)
+        g_array_append_vals (all, (&(Tuned){ kernel->rows[j], kernel->timing }), 1);
   g_array_sort (all, compare_times);
   return all;
 }
@@ -89,9 +85,9 @@ append_total (GString *out, const WfReport *report, WfFormat format)
 static void
 append_reasons (GString *out, const GArray *reasons, WfFindingSeverity severity, WfFormat format)
 {
-  for (guint i = 0; i < reasons->len; i++)
+  WF_FOREACH (const WfReason, reason, reasons)
     {
-      g_autofree char *text = wf_reason_dup_text (&g_array_index (reasons, WfReason, i));
+      g_autofree char *text = wf_reason_dup_text (reason);
 
       wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, severity, .text = text }, format);
     }
@@ -151,11 +147,11 @@ wf_tunings_append_text (GString *out, const WfReport *report, WfFormat format)
 
   if (rows->len == 0)
     return;
-  for (guint i = 0; i < rows->len; i++)
-    add_line (table, &g_array_index (rows, Tuned, i));
+  WF_FOREACH (const Tuned, tuned, rows)
+    add_line (table, tuned);
   g_string_append (out, out->len > 0 ? "\n" : "");
   wf_export_table (out, table, format);
   append_total (out, report, format);
-  for (guint i = 0; i < rows->len; i++)
-    append_answer (out, report, g_array_index (rows, Tuned, i).row, edits, format);
+  WF_FOREACH (const Tuned, tuned, rows)
+    append_answer (out, report, tuned->row, edits, format);
 }

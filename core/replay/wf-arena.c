@@ -1,5 +1,6 @@
 #include "replay/wf-arena.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-error.h"
 #include "replay/wf-closeness.h"
 
@@ -80,9 +81,9 @@ wf_arena_new (WfReplayBackend *backend, const WfLayout *layout)
   if (self->backup == 0 && backend->error == NULL)
     wf_unavailable (&backend->error,
                     "the GPU has too little free memory for a copy of the capture");
-  for (guint i = 0; i < layout->pieces->len; i++)
-    if (read_piece (self, wf_layout_get_piece (layout, i), WF_AFTER_LAUNCH))
-      upload (self, wf_layout_get_piece (layout, i), self->wanted);
+  WF_FOREACH (const WfPiece, piece, layout->pieces)
+    if (read_piece (self, piece, WF_AFTER_LAUNCH))
+      upload (self, piece, self->wanted);
   self->expected = dup_digests (self, NULL);
   for (guint i = 0; i < layout->pieces->len; i++)
     if (wf_layout_get_piece (layout, i)->is_changed

@@ -1,5 +1,7 @@
 #include "toolchain/wf-compile-pool.h"
 
+#include "base/wf-arrays.h"
+
 #include <string.h>
 
 #define POLL_US 50000
@@ -93,9 +95,9 @@ wf_compile_pool_add (WfCompilePool *self, const WfCompileCommand *command)
 {
   Task *task;
 
-  for (guint i = 0; i < self->tasks->len; i++)
-    if (is_same_command (&((const Task *)self->tasks->pdata[i])->command, command))
-      return self->tasks->pdata[i];
+  WF_FOREACH_PTR (const Task, other, self->tasks)
+    if (is_same_command (&other->command, command))
+      return &other->result;
   task = g_memdup2 (&(Task){ .command = *command }, sizeof *task);
   task->command.entries = (const char *const *)g_strdupv ((GStrv)command->entries);
   task->command.caps = g_memdup2 (command->caps, measure_caps (command));

@@ -1,5 +1,6 @@
 #include "toolchain/wf-ptx-text.h"
 
+#include "base/wf-arrays.h"
 #include "toolchain/ptx/wf-ptx-module.h"
 
 WfCode
@@ -16,13 +17,9 @@ wf_ptx_dup_entries (const char *ptx)
   g_autoptr (WfPtxModule) module = wf_ptx_module_new (ptx, strlen (ptx));
   GPtrArray *names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  for (guint i = 0; i < module->functions->len; i++)
-    {
-      const WfPtxFunction *function = module->functions->pdata[i];
-
-      if (function->is_kernel)
-        g_ptr_array_add (names, g_strndup (function->name.start, function->name.length));
-    }
+  WF_FOREACH_PTR (const WfPtxFunction, function, module->functions)
+    if (function->is_kernel)
+      g_ptr_array_add (names, g_strndup (function->name.start, function->name.length));
   return (GStrv)g_ptr_array_free (names, FALSE);
 }
 
@@ -62,9 +59,8 @@ wf_ptx_dup_with_caps (const char *ptx, const char *const *entries, const WfRegis
   for (gsize i = 0; entries[i] != NULL; i++)
     if (wf_register_cap_is_set (caps[i]))
       g_hash_table_insert (by_name, (gpointer)entries[i], (gpointer)&caps[i]);
-  for (guint i = 0; i < module->functions->len; i++)
+  WF_FOREACH_PTR (const WfPtxFunction, function, module->functions)
     {
-      const WfPtxFunction *function = module->functions->pdata[i];
       g_autofree char *name = g_strndup (function->name.start, function->name.length);
       const WfRegisterCap *cap = g_hash_table_lookup (by_name, name);
 

@@ -1,5 +1,6 @@
 #include "toolchain/wf-ptx-traits.h"
 
+#include "base/wf-arrays.h"
 #include "toolchain/ptx/wf-ptx-body.h"
 
 /* The PTX version of CUDA 13.0. */
@@ -99,16 +100,12 @@ scales_block_index (const WfPtxBody *body)
   g_autofree int *origins = g_new0 (int, body->n_registers + 1);
 
   for (int pass = 0; pass < MAX_COPIES; pass++)
-    for (guint i = 0; i < body->instructions->len; i++)
-      {
-        const WfInstruction *instruction = wf_ptx_body_get_instruction (body, i);
-
-        if (is_copy (instruction))
-          origins[wf_ptx_body_get_argument (body, instruction, 0).value]
-              |= get_origin (body, origins, instruction, 1);
-      }
-  for (guint i = 0; i < body->instructions->len; i++)
-    if (!scales_its_operands (body, origins, wf_ptx_body_get_instruction (body, i)))
+    WF_FOREACH (const WfInstruction, instruction, body->instructions)
+      if (is_copy (instruction))
+        origins[wf_ptx_body_get_argument (body, instruction, 0).value]
+            |= get_origin (body, origins, instruction, 1);
+  WF_FOREACH (const WfInstruction, other, body->instructions)
+    if (!scales_its_operands (body, origins, other))
       return FALSE;
   return TRUE;
 }

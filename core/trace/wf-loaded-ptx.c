@@ -4,6 +4,7 @@
 
 #include "trace/wf-loaded-ptx.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-bytes.h"
 #include "input/binary/wf-fatbin.h"
 #include "input/binary/wf-unpack.h"
@@ -34,9 +35,8 @@ answer (const GPtrArray *lookups, const char *text, gsize length)
   g_autoptr (WfPtxModule) module = wf_ptx_module_new (text, length);
   g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
 
-  for (guint i = 0; i < lookups->len; i++)
+  WF_FOREACH_PTR (Lookup, lookup, lookups)
     {
-      Lookup *lookup = lookups->pdata[i];
       const char *name = wf_loaded_kernel_get (lookup->kernel)->name;
       const WfPtxFunction *function = wf_ptx_module_find (module, (WfToken){ name, strlen (name) });
       WfFacts facts;
@@ -62,8 +62,8 @@ answer_from_image (WfImage *image, const char *bytes, gsize length)
 static gboolean
 has_cubin_for (const WfImages *images, int cc)
 {
-  for (guint i = 0; i < images->images->len; i++)
-    if (g_array_index (images->images, WfImage, i).code.cc == cc)
+  WF_FOREACH (const WfImage, image, images->images)
+    if (image->code.cc == cc)
       return TRUE;
   return FALSE;
 }
@@ -91,10 +91,9 @@ answer_from_fatbin (const GPtrArray *lookups, const char *bytes, gsize length)
       WfImage *module = &g_array_index (images->ptx, WfImage, i);
 
       module->described = g_ptr_array_new ();
-      for (guint j = 0; j < lookups->len; j++)
-        if (may_be_source (images, module->code,
-                           ((const Lookup *)lookups->pdata[j])->kernel->owner->cubin))
-          g_ptr_array_add (module->described, lookups->pdata[j]);
+      WF_FOREACH_PTR (Lookup, lookup, lookups)
+        if (may_be_source (images, module->code, lookup->kernel->owner->cubin))
+          g_ptr_array_add (module->described, lookup);
       if (module->described->len == 0)
         g_array_remove_index (images->ptx, i);
     }
@@ -155,10 +154,10 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
   GHashTableIter iterator;
   gpointer path, lookups;
 
-  for (guint i = 0; i < namesakes->len; i++)
-    for (guint j = 0; j < ((const GArray *)namesakes->pdata[i])->len; j++)
+  WF_FOREACH_PTR (const GArray, array, namesakes)
+    for (guint j = 0; j < array->len; j++)
       {
-        Lookup *lookup = make_lookup (namesakes->pdata[i], j);
+        Lookup *lookup = make_lookup (array, j);
         const WfLoadedCubin *owner = lookup->kernel->owner;
 
         if (owner->cubin->ptx_bytes > 0 && !g_hash_table_contains (by_cubin, owner->path))

@@ -179,9 +179,9 @@ wf_trace_conclude (WfTrace *self, GError **error)
 
   if (wf_launch_list_get_length (self->launches) == 0)
     return explain_absence (self, error);
-  for (guint i = 0; i < wf_launch_list_get_length (self->launches); i++)
+  WF_FOREACH (WfLaunch, launch, wf_launch_list_get_array (self->launches))
     {
-      WfTiming *timing = &wf_launch_list_get (self->launches, i)->timing;
+      WfTiming *timing = &launch->timing;
 
       timing->is_partial = is_partial (self);
       n_untimed += timing->time_ns == WF_UNKNOWN ? timing->launches : 0;
@@ -209,9 +209,9 @@ wf_trace_add_to (const WfTrace *self, WfRecords *records)
   wf_records_add_count (records, "dropped_records", self->n_dropped);
   wf_records_add_texts (records, "derived_archs", (const char *const *)self->derived_archs->pdata);
   wf_records_begin_list (records, "devices");
-  for (guint i = 0; i < self->devices->len; i++)
+  WF_FOREACH (const WfDevice, device, self->devices)
     {
-      wf_device_add_to (&g_array_index (self->devices, WfDevice, i), records);
+      wf_device_add_to (device, records);
       wf_records_end (records);
     }
   wf_records_end_list (records);

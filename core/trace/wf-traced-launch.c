@@ -106,9 +106,8 @@ wf_traced_launches_new (const WfLaunchStats *stats, const GArray *devices, const
 
   for (guint i = 0; i < stats->configurations->len; i++)
     all_ns += (double)wf_configuration_get_total_ns (stats->configurations->pdata[i]);
-  for (guint i = 0; i < stats->configurations->len; i++)
+  WF_FOREACH_PTR (const WfConfiguration, configuration, stats->configurations)
     {
-      const WfConfiguration *configuration = stats->configurations->pdata[i];
       const WfSpoolSetup *setup = &configuration->setup;
       WfTarget target;
       WfLaunch launch;

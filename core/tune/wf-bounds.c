@@ -119,9 +119,8 @@ plan_rounds (GArray *rounds, const Sweep *sweep, const WfPtxSource *source, GHas
 {
   const guint first = rounds->len;
 
-  for (guint i = 0; i < steps->len; i++)
+  WF_FOREACH (WfBoundsStep, step, steps)
     {
-      WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
       const WfBuild *build = &wf_report_get_row (sweep->report, step->row)->launch->build;
       guint turn = first;
 
@@ -170,9 +169,8 @@ collect (const Round *round, const Sweep *sweep, GError **error)
   if (compiled == NULL)
     return FALSE;
 
-  for (guint i = 0; i < wf_launch_list_get_length (compiled); i++)
+  WF_FOREACH_LAUNCH (launch, compiled)
     {
-      const WfLaunch *launch = wf_launch_list_get (compiled, i);
       WfBoundsStep *step = g_hash_table_lookup (round->steps, launch->build.name);
 
       if (step != NULL)
@@ -193,8 +191,8 @@ compile_rounds (const Sweep *sweep, const GArray *rounds, GError **error)
   WfProgress *progress = sweep->options->progress;
   g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, progress);
 
-  for (guint i = 0; i < rounds->len; i++)
-    start_round (&g_array_index (rounds, Round, i), sweep, pool);
+  WF_FOREACH (Round, round, rounds)
+    start_round (round, sweep, pool);
   for (guint i = 0; i < rounds->len; i++)
     {
       const Round *round = &g_array_index (rounds, Round, i);
@@ -213,10 +211,8 @@ mark_free_steps (GArray *steps)
 {
   const WfBoundsStep *as_written = (const WfBoundsStep *)steps->data;
 
-  for (guint i = 0; i < steps->len; i++)
+  WF_FOREACH (WfBoundsStep, step, steps)
     {
-      WfBoundsStep *step = &g_array_index (steps, WfBoundsStep, i);
-
       as_written = step->min_blocks == 0 ? step : as_written;
       step->is_free = step->blocks > as_written->blocks
                       && step->static_smem <= as_written->static_smem
@@ -235,9 +231,9 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
   g_autoptr (GPtrArray) sources = NULL;
   WfPtxSource *whole;
 
-  for (guint i = 0; i < sweep->report->rows->len; i++)
-    if (wf_report_get_row (sweep->report, i)->evaluated)
-      g_ptr_array_add (builds, (gpointer)&wf_report_get_row (sweep->report, i)->launch->build);
+  WF_FOREACH (const WfRow, row, sweep->report->rows)
+    if (row->evaluated)
+      g_ptr_array_add (builds, (gpointer)&row->launch->build);
   if (!wf_compiler_is_source (sweep->path))
     {
       sources = wf_ptx_sources_find (sweep->path, builds, sweep->options->progress, error);
@@ -266,13 +262,12 @@ dup_homes (const Sweep *sweep, const GPtrArray *sources)
 {
   GHashTable *homes = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < sources->len; i++)
+  WF_FOREACH_PTR (WfPtxSource, source, sources)
     {
-      const WfPtxSource *source = sources->pdata[i];
       const gboolean is_slow = sweep->only_next && strlen (source->ptx) > MAX_UNASKED_PTX_BYTES;
 
       for (guint j = 0; j < source->builds->len && !is_slow; j++)
-        g_hash_table_insert (homes, source->builds->pdata[j], sources->pdata[i]);
+        g_hash_table_insert (homes, source->builds->pdata[j], source);
     }
   return homes;
 }

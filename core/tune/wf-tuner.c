@@ -135,16 +135,12 @@ explain_stop (const WfTuner *tuner, const WfDefinitionTuning *whole)
 {
   if (!wf_progress_check (tuner->progress, NULL))
     return WF_REASON_STOPPED;
-  for (guint i = 0; i < whole->all->len; i++)
-    {
-      const WfTrials *trials = whole->all->pdata[i];
-
-      if (wf_replay_client_has_stopped (trials->client)
-          || (trials->is_searched && trials->tuning->variants->len == 0
-              && wf_trials_are_over (trials)))
-        return g_get_monotonic_time () >= trials->search_end_us ? WF_REASON_BUDGET_SPENT
-                                                                : WF_REASON_REPLAY_ENDED;
-    }
+  WF_FOREACH_PTR (const WfTrials, trials, whole->all)
+    if (wf_replay_client_has_stopped (trials->client)
+        || (trials->is_searched && trials->tuning->variants->len == 0
+            && wf_trials_are_over (trials)))
+      return g_get_monotonic_time () >= trials->search_end_us ? WF_REASON_BUDGET_SPENT
+                                                              : WF_REASON_REPLAY_ENDED;
   return WF_REASON_NONE;
 }
 
@@ -153,12 +149,11 @@ get_usual_us (const Run *self, const WfScope *scope)
 {
   gint64 us = 0;
 
-  for (guint i = 0; i < scope->len; i++)
-    if (wf_scope_get (scope, i)->is_replayed)
+  WF_FOREACH (const WfScopedLaunch, scoped, scope)
+    if (scoped->is_replayed)
       us += USUAL_US
             + USUAL_LAUNCHES
-                  * (MIN (find_entry (self, wf_scope_get (scope, i)->space.launch)->program_ns,
-                          MAX_LAUNCH_NS)
+                  * (MIN (find_entry (self, scoped->space.launch)->program_ns, MAX_LAUNCH_NS)
                      / 1000);
   return us;
 }
@@ -170,17 +165,17 @@ tune (const Run *self, WfScope *scope, const WfScratch *scratch, gint64 share_us
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_trials_free);
   WfDefinitionTuning whole = { scope, all, start_us + share_us };
 
-  for (guint i = 0; i < scope->len; i++)
-    if (wf_scope_get (scope, i)->is_replayed)
-      g_ptr_array_add (all, new_trials (self, &whole, wf_scope_get (scope, i), scratch));
+  WF_FOREACH (WfScopedLaunch, scoped, scope)
+    if (scoped->is_replayed)
+      g_ptr_array_add (all, new_trials (self, &whole, scoped, scratch));
   give_tunings (self, &whole, FALSE);
   wf_definition_tuning_run (&whole);
   wf_definition_tuning_conclude (&whole, explain_stop (self->tuner, &whole));
   give_tunings (self, &whole, whole.source != NULL);
   wf_progress_report (self->tuner->progress, "Tuning", 1, 1);
-  for (guint i = 0; i < all->len; i++)
+  WF_FOREACH_PTR (const WfTrials, trials, all)
     {
-      WfTuning *tuning = ((const WfTrials *)all->pdata[i])->tuning;
+      WfTuning *tuning = trials->tuning;
 
       tuning->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
       tuning->stage = WF_STAGE_ENDED;
@@ -193,9 +188,8 @@ mark_captured (const Run *self, const WfScope *scope)
 {
   gboolean has_capture = FALSE;
 
-  for (guint i = 0; i < scope->len; i++)
+  WF_FOREACH (WfScopedLaunch, launch, scope)
     {
-      WfScopedLaunch *launch = wf_scope_get (scope, i);
       const WfCaptureEntry *entry = find_entry (self, launch->space.launch);
 
       launch->is_replayed
@@ -215,9 +209,8 @@ dup_queue (const Run *self)
   g_autoptr (GHashTable) captured = g_hash_table_new (NULL, NULL);
   GPtrArray *queue = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
 
-  for (guint i = 0; i < self->set->entries->len; i++)
+  WF_FOREACH (WfCaptureEntry, entry, self->set->entries)
     {
-      WfCaptureEntry *entry = wf_capture_set_get (self->set, i);
       WfLaunch *launch = wf_launch_list_get (self->launches, entry->launch);
 
       g_hash_table_insert (self->entries, launch, entry);

@@ -3,6 +3,7 @@
 
 #include "validate/wf-sweep.h"
 
+#include "base/wf-arrays.h"
 #include "validate/wf-probe-backend.h"
 
 #define PLAIN_REGISTERS 32
@@ -46,9 +47,8 @@ add_steps (GArray *launches, const WfArch *arch, WfDemand demand, WfAxis axis)
   g_autoptr (GArray) steps = wf_curve_new (arch, &demand, axis);
   const int lowest = axis == WF_AXIS_REGISTERS ? WF_PROBE_MIN_REGISTERS : axis == WF_AXIS_BARRIERS;
 
-  for (guint i = 0; i < steps->len; i++)
+  WF_FOREACH (const WfStep, step, steps)
     {
-      const WfStep *step = &g_array_index (steps, WfStep, i);
       const int first = MAX (step->first, lowest);
 
       if (first < step->last)

@@ -94,9 +94,9 @@ try_items (const Run *run, WfValidationStream *stream, GError **error)
   WfLaunch launch;
   WfProbe probe;
 
-  for (guint i = 0; i < run->items->len; i++)
+  WF_FOREACH (const Item, item, run->items)
     {
-      const WfRow row = evaluate_item (run, &g_array_index (run->items, Item, i), &launch);
+      const WfRow row = evaluate_item (run, item, &launch);
 
       if (wf_trial_plan (&row, &probe))
         g_array_append_val (probes, probe);

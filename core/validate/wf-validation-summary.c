@@ -2,6 +2,8 @@
 
 #include "validate/wf-validation-summary.h"
 
+#include "base/wf-arrays.h"
+
 #include <math.h>
 
 static void
@@ -110,9 +112,9 @@ append_latency (const WfValidation *self, GString *text)
     {
       const WfLatencyPoint *first = NULL, *last = NULL;
 
-      for (guint i = 0; i < all->len; i++)
+      WF_FOREACH (const WfLatencySeries, series, all)
         {
-          const WfLatencyPoint *enough = g_array_index (all, WfLatencySeries, i).enough;
+          const WfLatencyPoint *enough = series->enough;
 
           if (enough != NULL && enough->workload == workload)
             {
@@ -135,8 +137,8 @@ append_latency (const WfValidation *self, GString *text)
 
   if (text->len == 0)
     g_string_append (text, "No kernel was timed at every occupancy.");
-  for (guint i = 0; i < points->len; i++)
-    untimed += isnan (g_array_index (points, WfLatencyPoint, i).throughput) != 0;
+  WF_FOREACH (const WfLatencyPoint, point, points)
+    untimed += isnan (point->throughput) != 0;
   if (untimed > 0)
     g_string_append_printf (
         text, " Inconclusive: %s, disturbed or at an occupancy that the count did not confirm.",

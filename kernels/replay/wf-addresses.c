@@ -1,5 +1,6 @@
 #include "replay/wf-addresses.h"
 
+#include "base/wf-arrays.h"
 #include "driver/wf-driver.h"
 
 /* CU_MEM_LOCATION_TYPE_HOST_NUMA, which the headers have from CUDA 12.2 on. */
@@ -37,9 +38,8 @@ wf_addresses_reserve (const WfLayout *layout, GError **error)
 {
   g_autoptr (GArray) all = dup_reservations (layout);
 
-  for (guint i = 0; i < all->len; i++)
+  WF_FOREACH (const Reservation, range, all)
     {
-      const Reservation *range = &g_array_index (all, Reservation, i);
       CUdeviceptr granted = 0;
 
       if (!wf_driver_check (
@@ -79,9 +79,8 @@ map_extent (const WfExtent *extent, int device, gboolean *has_moved, GError **er
 gboolean
 wf_addresses_map (const WfLayout *layout, int device, gboolean *out_has_moved, GError **error)
 {
-  for (guint i = 0; i < layout->extents->len; i++)
-    if (wf_layout_get_extent (layout, i)->variable == NULL
-        && !map_extent (wf_layout_get_extent (layout, i), device, out_has_moved, error))
+  WF_FOREACH (const WfExtent, extent, layout->extents)
+    if (extent->variable == NULL && !map_extent (extent, device, out_has_moved, error))
       return FALSE;
   return TRUE;
 }

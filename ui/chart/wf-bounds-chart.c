@@ -50,12 +50,12 @@ wf_bounds_chart_new (const GArray *steps, const WfArch *arch)
   gint64 most = 10;
   WfChart *self;
 
-  for (guint i = 0; i < steps->len; i++)
-    most = MAX (most, get_spill_bytes (&g_array_index (steps, WfBoundsStep, i)));
+  WF_FOREACH (const WfBoundsStep, step, steps)
+    most = MAX (most, get_spill_bytes (step));
   self = wf_chart_new ("Spills against occupancy", occupancy, wf_scale_fit (most, "Bytes spilled"));
   g_string_assign (self->description, "Recompiled under register caps.");
   g_array_sort (sorted, compare_steps);
-  for (guint i = 0; i < sorted->len; i++)
-    add_step (self, &g_array_index (sorted, WfBoundsStep, i), arch);
+  WF_FOREACH (const WfBoundsStep, step, sorted)
+    add_step (self, step, arch);
   return self;
 }

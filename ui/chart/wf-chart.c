@@ -54,8 +54,8 @@ wf_chart_add_key (WfChart *self, WfSymbol symbol, WfRgb color, const char *label
   WfKey key = { symbol, color };
 
   g_strlcpy (key.label.text, label, sizeof key.label.text);
-  for (guint i = 0; i < self->keys->len; i++)
-    if (g_str_equal (g_array_index (self->keys, WfKey, i).label.text, key.label.text))
+  WF_FOREACH (const WfKey, other, self->keys)
+    if (g_str_equal (other->label.text, key.label.text))
       return;
   g_array_append_val (self->keys, key);
 }

@@ -79,8 +79,8 @@ add_map_keys (WfChart *self, const WfMap *map, WfColoring coloring)
 
           wf_chart_add_key (self, WF_SYMBOL_SWATCH, wf_rgb_for_category (resource), label);
         }
-  for (guint i = 0; i < self->tiles->len; i++)
-    if (g_array_index (self->tiles, WfTile, i).blocked)
+  WF_FOREACH (const WfTile, tile, self->tiles)
+    if (tile->blocked)
       wf_chart_add_key (self, WF_SYMBOL_BLOCKED, 0, "Cannot launch");
 }
 

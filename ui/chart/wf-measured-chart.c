@@ -13,9 +13,8 @@ wf_curve_chart_add_measurements (WfChart *self, const WfValidation *results)
   if (results->device.cc != self->row.target.arch->cc)
     return;
   curve = wf_validation_dup_curve (results, &self->launch);
-  for (guint i = 0; i < curve->len; i++)
+  WF_FOREACH (const WfMeasurement, measurement, curve)
     {
-      const WfMeasurement *measurement = &g_array_index (curve, WfMeasurement, i);
       const int warps = wf_measurement_get_warps (measurement, measurement->measured_blocks);
       const gboolean agrees = measurement->verdict != WF_VERDICT_MISMATCH;
       const WfSymbol symbol = agrees ? WF_SYMBOL_MEASURED : WF_SYMBOL_MISMATCH;
@@ -119,9 +118,9 @@ wf_latency_chart_new (const WfValidation *results, WfWorkload workload)
   double peak = 0;
   WfChart *self;
 
-  for (guint i = 0; i < points->len; i++)
-    if (g_array_index (points, WfLatencyPoint, i).workload == workload)
-      peak = fmax (peak, g_array_index (points, WfLatencyPoint, i).throughput);
+  WF_FOREACH (const WfLatencyPoint, point, points)
+    if (point->workload == workload)
+      peak = fmax (peak, point->throughput);
   if (peak == 0)
     return NULL;
 

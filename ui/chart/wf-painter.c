@@ -27,14 +27,13 @@ paint_heading (const WfBrush *brush, const WfChart *chart, double width)
       = wf_brush_show_heading (brush, chart->title, (WfPoint){ MARGIN, 8 }, width - 2 * MARGIN);
   WfPoint at = { width - MARGIN + KEY_SPACING, 8 + title.y / 2 };
 
-  for (guint i = 0; i < chart->keys->len; i++)
-    at.x -= get_key_width (brush, &g_array_index (chart->keys, WfKey, i)) + KEY_SPACING;
+  WF_FOREACH (const WfKey, key, chart->keys)
+    at.x -= get_key_width (brush, key) + KEY_SPACING;
   if (at.x < MARGIN + title.x + KEY_SPACING)
     at = (WfPoint){ MARGIN, at.y + title.y + 2 };
 
-  for (guint i = 0; i < chart->keys->len; i++)
+  WF_FOREACH (const WfKey, key, chart->keys)
     {
-      const WfKey *key = &g_array_index (chart->keys, WfKey, i);
       const double key_width = get_key_width (brush, key);
 
       if (at.x > MARGIN && at.x + key_width > width - MARGIN + 1)
@@ -177,14 +176,10 @@ get_span_height (const WfChart *chart, const WfSpan *span)
 static void
 trace_spans (cairo_t *cr, const WfChart *chart, const WfPlot *plot, gboolean blocked)
 {
-  for (guint i = 0; i < chart->spans->len; i++)
-    {
-      const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
-
-      if (span->blocked == blocked)
-        trace_box (cr, to_whole_pixel (plot, chart, span->left, get_span_height (chart, span)),
-                   to_whole_pixel (plot, chart, span->right, 0));
-    }
+  WF_FOREACH (const WfSpan, span, chart->spans)
+    if (span->blocked == blocked)
+      trace_box (cr, to_whole_pixel (plot, chart, span->left, get_span_height (chart, span)),
+                 to_whole_pixel (plot, chart, span->right, 0));
 }
 
 static void
@@ -198,9 +193,8 @@ paint_spans (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
   wf_brush_set_color (brush, brush->palette.curve, brush->palette.fill_alpha);
   cairo_fill (cr);
 
-  for (guint i = 0; i < chart->spans->len; i++)
+  WF_FOREACH (const WfSpan, span, chart->spans)
     {
-      const WfSpan *span = &g_array_index (chart->spans, WfSpan, i);
       const WfPoint from = to_whole_pixel (plot, chart, span->left, get_span_height (chart, span));
 
       if (span->blocked)
@@ -243,14 +237,13 @@ paint_tile_label (const WfBrush *brush, const WfTile *tile, const WfPlot *box)
 static void
 paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 {
-  for (guint i = 0; i < chart->tiles->len; i++)
-    if (g_array_index (chart->tiles, WfTile, i).blocked)
-      trace_tile (brush->cr, chart, plot, &g_array_index (chart->tiles, WfTile, i));
+  WF_FOREACH (const WfTile, tile, chart->tiles)
+    if (tile->blocked)
+      trace_tile (brush->cr, chart, plot, tile);
   wf_brush_hatch (brush);
 
-  for (guint i = 0; i < chart->tiles->len; i++)
+  WF_FOREACH (const WfTile, tile, chart->tiles)
     {
-      const WfTile *tile = &g_array_index (chart->tiles, WfTile, i);
       WfPlot box;
 
       if (tile->blocked)
@@ -266,9 +259,8 @@ paint_tiles (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 static void
 paint_lines (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 {
-  for (guint i = 0; i < chart->marks->len; i++)
+  WF_FOREACH (const WfMark, mark, chart->marks)
     {
-      const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
       const WfPoint at = wf_plot_to_pixel (plot, chart, mark->at);
 
       if (mark->joined)
@@ -306,13 +298,9 @@ static void
 paint_marks (const WfBrush *brush, const WfChart *chart, const WfPlot *plot)
 {
   for (int on_top = FALSE; on_top <= TRUE; on_top++)
-    for (guint i = 0; i < chart->marks->len; i++)
-      {
-        const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
-
-        if (on_top == (mark->symbol <= WF_SYMBOL_ASSUMED))
-          paint_mark (brush, mark, wf_plot_to_pixel (plot, chart, mark->at), plot);
-      }
+    WF_FOREACH (const WfMark, mark, chart->marks)
+      if (on_top == (mark->symbol <= WF_SYMBOL_ASSUMED))
+        paint_mark (brush, mark, wf_plot_to_pixel (plot, chart, mark->at), plot);
 }
 
 WfPlot

@@ -44,9 +44,8 @@ wf_plot_find_mark (const WfPlot *self, const WfChart *chart, WfPoint pixel)
   const WfMark *nearest = NULL;
   double nearest_distance = REACH_PIXELS;
 
-  for (guint i = 0; i < chart->marks->len; i++)
+  WF_FOREACH (const WfMark, mark, chart->marks)
     {
-      const WfMark *mark = &g_array_index (chart->marks, WfMark, i);
       const WfPoint at = wf_plot_to_pixel (self, chart, mark->at);
       const double distance = hypot (at.x - pixel.x, at.y - pixel.y);
 

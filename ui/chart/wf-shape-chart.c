@@ -137,9 +137,8 @@ wf_shape_chart_new (const WfRow *row)
     add_landmark (self, &tuning->best, WF_SYMBOL_RECOMMENDED, "Tuned");
   wf_chart_add_key (self, WF_SYMBOL_SWATCH, get_color (1), "Fastest");
   wf_chart_add_key (self, WF_SYMBOL_SWATCH, get_color (DARKEST_RATIO), "50% slower or more");
-  for (guint i = 0; i < variants->len; i++)
+  WF_FOREACH_PTR (const WfVariant, variant, variants)
     {
-      const WfVariant *variant = variants->pdata[i];
       const WfVariant *shown = wf_variants_find_fastest (variants, variant, share_tile);
 
       if (shown == variant || (shown == NULL && wf_variant_get_sign (variant) != WF_SYMBOL_NONE))

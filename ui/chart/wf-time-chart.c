@@ -48,16 +48,12 @@ fit_times (Sketch *self, GPtrArray *variants)
 
   g_ptr_array_sort_with_data (variants, compare_by_x, self);
   self->variants = variants;
-  for (guint i = 0; i < variants->len; i++)
-    {
-      const WfVariant *variant = variants->pdata[i];
-
-      if (wf_variant_was_timed (variant) && (double)variant->median_ns <= most_ns)
-        self->limit_ns = fmax (self->limit_ns, (double)variant->median_ns);
-      else
-        self->signs |= 1U << (wf_variant_was_timed (variant) ? WF_SYMBOL_BEYOND
-                                                             : wf_variant_get_sign (variant));
-    }
+  WF_FOREACH_PTR (const WfVariant, variant, variants)
+    if (wf_variant_was_timed (variant) && (double)variant->median_ns <= most_ns)
+      self->limit_ns = fmax (self->limit_ns, (double)variant->median_ns);
+    else
+      self->signs |= 1U << (wf_variant_was_timed (variant) ? WF_SYMBOL_BEYOND
+                                                           : wf_variant_get_sign (variant));
   self->chart->y = wf_scale_fit (self->limit_ns * (self->signs != 0 ? 1.4 : 1.12), NULL);
   self->chart->y.ticks = WF_TICKS_TIME;
 }
@@ -82,9 +78,8 @@ mark (const Sketch *self, const WfVariant *variant, WfSymbol symbol)
 static void
 add_all (const Sketch *self, const char *unit)
 {
-  for (guint i = 0; i < self->variants->len; i++)
+  WF_FOREACH_PTR (const WfVariant, variant, self->variants)
     {
-      const WfVariant *variant = self->variants->pdata[i];
       const WfMark *added
           = wf_variant_was_timed (variant) || wf_variant_get_sign (variant) != WF_SYMBOL_NONE
                 ? mark (self, variant, WF_SYMBOL_FAINT)
@@ -108,9 +103,8 @@ add_series (const Sketch *self, const GPtrArray *points, WfSymbol symbol, const 
     return;
   wf_chart_add_key (self->chart, symbol, 0, name);
   g_string_append_printf (self->chart->description, " %s.", name);
-  for (guint i = 0; i < points->len; i++)
+  WF_FOREACH_PTR (const WfVariant, variant, points)
     {
-      const WfVariant *variant = points->pdata[i];
       WfMark *added = mark (self, variant, symbol);
 
       added->joined = joined && added->symbol == symbol;

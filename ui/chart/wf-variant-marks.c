@@ -23,14 +23,10 @@ wf_variants_find_fastest (const GPtrArray *variants, const WfVariant *like,
 {
   const WfVariant *fastest = NULL;
 
-  for (guint i = 0; i < variants->len; i++)
-    {
-      const WfVariant *variant = variants->pdata[i];
-
-      if (wf_variant_was_timed (variant) && is_alike (variant, like)
-          && (fastest == NULL || variant->median_ns < fastest->median_ns))
-        fastest = variant;
-    }
+  WF_FOREACH_PTR (const WfVariant, variant, variants)
+    if (wf_variant_was_timed (variant) && is_alike (variant, like)
+        && (fastest == NULL || variant->median_ns < fastest->median_ns))
+      fastest = variant;
   return fastest;
 }
 

@@ -325,9 +325,8 @@ wf_document_dup_rows (const WfDocument *self)
   const WfReport *report = self->shown->report;
   GPtrArray *rows = g_ptr_array_new ();
 
-  for (guint i = 0; i < report->rows->len; i++)
-    g_ptr_array_add (rows,
-                     (gpointer)wf_document_get_tried_row (self, wf_report_get_row (report, i)));
+  WF_FOREACH (const WfRow, row, report->rows)
+    g_ptr_array_add (rows, (gpointer)wf_document_get_tried_row (self, row));
   return rows;
 }
 

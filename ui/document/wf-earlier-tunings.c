@@ -8,8 +8,8 @@ has_note (const WfTuning *tuning, WfReason note)
 {
   g_autofree char *text = wf_reason_dup_text (&note);
 
-  for (guint i = 0; i < tuning->notes->len; i++)
-    if (g_strcmp0 (g_array_index (tuning->notes, WfReason, i).text, text) == 0)
+  WF_FOREACH (const WfReason, reason, tuning->notes)
+    if (g_strcmp0 (reason->text, text) == 0)
       return TRUE;
   return FALSE;
 }

@@ -32,9 +32,9 @@ dup_changes (const WfDocument *document)
 static const WfWhatIf *
 find_own (const GArray *changes, const WfLaunch *launch)
 {
-  for (guint i = 0; i < changes->len; i++)
-    if (g_array_index (changes, Change, i).real == launch)
-      return g_array_index (changes, Change, i).what_if;
+  WF_FOREACH (const Change, change, changes)
+    if (change->real == launch)
+      return change->what_if;
   return NULL;
 }
 
@@ -46,9 +46,8 @@ find_typed (const GArray *changes, const WfLaunch *launch)
 {
   const WfWhatIf *found = NULL;
 
-  for (guint i = 0; i < changes->len; i++)
+  WF_FOREACH (const Change, change, changes)
     {
-      const Change *change = &g_array_index (changes, Change, i);
       const gboolean is_twin = launch->build.name != NULL
                                && change->real->build.name == launch->build.name
                                && (wf_launch_was_measured (launch)
@@ -103,9 +102,8 @@ wf_exported_report_new (const WfDocument *document, const GtkBitset *kernels, Wf
   g_autoptr (GPtrArray) owned = g_ptr_array_new_with_free_func (g_free);
 
   *out_omits_what_ifs = FALSE;
-  for (guint i = 0; i < report->rows->len; i++)
+  WF_FOREACH (const WfRow, real, report->rows)
     {
-      const WfRow *real = wf_report_get_row (report, i);
       WfLaunch launch = *real->launch;
       WfRow row;
 

@@ -70,9 +70,8 @@ dup_sorted_matches (const WfEvaluation *evaluation, const WfArrangement *arrange
     g_array_append_vals (entries, &(Entry){ 0, i }, 1);
   for (char **word = words; *word != NULL; word++)
     keep_matches (entries, report, *word);
-  for (guint i = 0; i < entries->len; i++)
+  WF_FOREACH (Entry, entry, entries)
     {
-      Entry *entry = &g_array_index (entries, Entry, i);
       const double key
           = wf_column_get_key (arrangement->order, wf_report_get_kernel (report, entry->kernel),
                                &evaluation->summaries[entry->kernel]);

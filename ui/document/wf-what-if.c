@@ -61,14 +61,9 @@ wf_what_if_find_launch (const WfWhatIf *self, const WfLaunchList *launches)
 {
   guint seen = 0;
 
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
-    {
-      const WfLaunch *launch = wf_launch_list_get (launches, i);
-
-      if (is_named_like (self, launch->build.name, launch->build.arch)
-          && seen++ == self->occurrence)
-        return launch;
-    }
+  WF_FOREACH_LAUNCH (launch, launches)
+    if (is_named_like (self, launch->build.name, launch->build.arch) && seen++ == self->occurrence)
+      return launch;
   return NULL;
 }
 

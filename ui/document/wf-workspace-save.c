@@ -7,9 +7,9 @@ static void
 add_launches (WfRecords *records, const WfLaunchList *launches)
 {
   wf_records_begin_list (records, "kernels");
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
+  WF_FOREACH_LAUNCH (launch, launches)
     {
-      wf_records_add_launch (records, wf_launch_list_get (launches, i));
+      wf_records_add_launch (records, launch);
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -19,9 +19,8 @@ static void
 add_what_ifs (WfRecords *records, const GPtrArray *what_ifs)
 {
   wf_records_begin_list (records, "what_ifs");
-  for (guint i = 0; i < what_ifs->len; i++)
+  WF_FOREACH_PTR (const WfWhatIf, what_if, what_ifs)
     {
-      const WfWhatIf *what_if = what_ifs->pdata[i];
       const char *keys[WF_N_FIELDS + 1] = { NULL };
       WfLaunch launch = what_if->values;
       gsize n_keys = 0;

@@ -139,8 +139,8 @@ add_rows (WfLaunchList *launches, const WfDocument *document)
 {
   g_autoptr (GPtrArray) rows = wf_document_dup_rows (document);
 
-  for (guint i = 0; i < rows->len; i++)
-    wf_launch_list_add (launches, ((const WfRow *)rows->pdata[i])->launch);
+  WF_FOREACH_PTR (const WfRow, row, rows)
+    wf_launch_list_add (launches, row->launch);
 }
 
 void

@@ -61,9 +61,9 @@ detach_launches (WfTrace *trace)
   g_autoptr (WfLaunchList) posted = trace->launches;
 
   trace->launches = wf_launch_list_new ();
-  for (guint i = 0; i < wf_launch_list_get_length (posted); i++)
+  WF_FOREACH_LAUNCH (other, posted)
     {
-      WfLaunch launch = *wf_launch_list_get (posted, i);
+      WfLaunch launch = *other;
       g_autoptr (WfTuning) ended
           = launch.tuning != NULL ? wf_tuning_dup_ended (launch.tuning) : NULL;
 
@@ -132,15 +132,11 @@ find_hottest (const WfLaunchList *launches, WfTuningStage stage, const char *nam
 {
   const WfLaunch *hottest = NULL;
 
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
-    {
-      const WfLaunch *launch = wf_launch_list_get (launches, i);
-
-      if (launch->tuning != NULL && launch->tuning->stage == stage
-          && (name == NULL || g_strcmp0 (name, launch->build.name) == 0)
-          && (hottest == NULL || launch->timing.time_ns > hottest->timing.time_ns))
-        hottest = launch;
-    }
+  WF_FOREACH_LAUNCH (launch, launches)
+    if (launch->tuning != NULL && launch->tuning->stage == stage
+        && (name == NULL || g_strcmp0 (name, launch->build.name) == 0)
+        && (hottest == NULL || launch->timing.time_ns > hottest->timing.time_ns))
+      hottest = launch;
   return hottest;
 }
 

@@ -96,8 +96,8 @@ count_kernels (const WfLaunchList *launches)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (WfRow));
 
-  for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
-    g_array_append_vals (rows, &(WfRow){ wf_launch_list_get (launches, i) }, 1);
+  WF_FOREACH_LAUNCH (launch, launches)
+    g_array_append_vals (rows, &(WfRow){ launch }, 1);
   return wf_rows_number_kernels (rows, 0, 0);
 }
 

@@ -128,10 +128,9 @@ wf_warnings_window_new (GtkWindow *parent, const WfDocument *document)
 
   self->report = wf_report_ref (wf_document_get_report (document));
   self->source = wf_source_ref (wf_document_get_source (document));
-  for (guint i = 0; i < self->report->warnings->len; i++)
+  WF_FOREACH (const WfWarning, warning, self->report->warnings)
     {
-      g_autofree char *text
-          = wf_warning_dup_text (&g_array_index (self->report->warnings, WfWarning, i));
+      g_autofree char *text = wf_warning_dup_text (warning);
 
       gtk_string_list_take (self->texts, g_utf8_make_valid (text, -1));
     }

@@ -20,13 +20,9 @@ dup_ptx_targets (const WfImages *images, WfBinaryHints hints)
     return targets;
   for (guint i = 0; i <= images->n_fatbins; i++)
     targets[i] = WF_NO_PTX;
-  for (guint i = 0; i < images->ptx->len; i++)
-    {
-      const WfImage *module = &g_array_index (images->ptx, WfImage, i);
-
-      if (module->code.cc != 0)
-        targets[module->fatbin] = wf_ptx_targets_add (targets[module->fatbin], module->code);
-    }
+  WF_FOREACH (const WfImage, module, images->ptx)
+    if (module->code.cc != 0)
+      targets[module->fatbin] = wf_ptx_targets_add (targets[module->fatbin], module->code);
   for (guint i = 1; i <= images->n_fatbins && images->unlinked_ptx != NULL; i++)
     if (g_str_equal (targets[i], WF_NO_PTX))
       targets[i] = images->unlinked_ptx;
@@ -98,15 +94,11 @@ wf_binary_read (WfReader *reader, const WfFile *file, WfBinaryHints hints, GErro
     return FALSE;
 
   ptx_targets = dup_ptx_targets (images, hints);
-  for (guint i = 0; i < images->images->len; i++)
-    {
-      const WfImage *image = &g_array_index (images->images, WfImage, i);
-
-      if (image->cubin != NULL)
-        add_kernels (reader, image, ptx_targets[image->fatbin], hints.launch);
-      else if (damage == NULL)
-        damage = image->error->message;
-    }
+  WF_FOREACH (const WfImage, image, images->images)
+    if (image->cubin != NULL)
+      add_kernels (reader, image, ptx_targets[image->fatbin], hints.launch);
+    else if (damage == NULL)
+      damage = image->error->message;
   if (damage == NULL && images->is_damaged)
     damage = "this binary is cut short or damaged";
   if (damage == NULL && images->has_unknown)

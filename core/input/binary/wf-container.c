@@ -1,5 +1,6 @@
 #include "input/binary/wf-container.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-bytes.h"
 #include "hardware/wf-ptx-targets.h"
 #include "input/binary/wf-elf.h"
@@ -71,10 +72,9 @@ find_unlinked_ptx (const WfImages *images, Elf *elf, WfSpan part)
   const char *targets = NULL;
 
   collect_sections (unlinked, elf, part, "__nv_relfatbin");
-  for (guint i = 0; i < unlinked->ptx->len; i++)
-    if (g_array_index (unlinked->ptx, WfImage, i).code.cc != 0)
-      targets = wf_ptx_targets_add (targets != NULL ? targets : WF_NO_PTX,
-                                    g_array_index (unlinked->ptx, WfImage, i).code);
+  WF_FOREACH (const WfImage, image, unlinked->ptx)
+    if (image->code.cc != 0)
+      targets = wf_ptx_targets_add (targets != NULL ? targets : WF_NO_PTX, image->code);
   return targets;
 }
 

@@ -325,10 +325,8 @@ parse (Parser *self, GError **error)
        section = elf_nextscn (self->elf, section))
     if (!read_section (self, section, error))
       return FALSE;
-  for (guint i = 0; i < self->cubin->kernels->len; i++)
+  WF_FOREACH (WfBuild, kernel, self->cubin->kernels)
     {
-      WfBuild *kernel = &g_array_index (self->cubin->kernels, WfBuild, i);
-
       if (kernel->registers == WF_UNKNOWN)
         return refuse_damage (error, "register counts");
       settle_spills (self, kernel);

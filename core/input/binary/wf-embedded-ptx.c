@@ -36,28 +36,24 @@ describe (const GPtrArray *images, const char *text, gsize length, const WfImage
   g_autoptr (WfAnalysis) analysis = wf_analysis_new (module);
   g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < images->len; i++)
-    {
-      const WfImage *image = images->pdata[i];
+  WF_FOREACH_PTR (const WfImage, image, images)
+    for (guint j = 0; j < image->cubin->kernels->len; j++)
+      {
+        WfBuild *kernel = get_kernel (image->cubin, j);
+        const WfPtxFunction *function
+            = wf_ptx_module_find (module, (WfToken){ kernel->name, strlen (kernel->name) });
+        WfFacts facts = GPOINTER_TO_UINT (g_hash_table_lookup (known, function));
 
-      for (guint j = 0; j < image->cubin->kernels->len; j++)
-        {
-          WfBuild *kernel = get_kernel (image->cubin, j);
-          const WfPtxFunction *function
-              = wf_ptx_module_find (module, (WfToken){ kernel->name, strlen (kernel->name) });
-          WfFacts facts = GPOINTER_TO_UINT (g_hash_table_lookup (known, function));
-
-          if (!image->cubin->is_wanted[j])
-            continue;
-          kernel->facts &= ~WF_FACT_DEFERRED;
-          if (function == NULL || !function->is_kernel)
-            continue;
-          facts = facts != 0 ? facts : wf_analysis_examine (analysis, function);
-          g_hash_table_insert (known, (gpointer)function, GUINT_TO_POINTER (facts));
-          kernel->facts = combine (
-              kernel, facts, neighbour == NULL || wf_image_is_made_from (image, neighbour->code));
-        }
-    }
+        if (!image->cubin->is_wanted[j])
+          continue;
+        kernel->facts &= ~WF_FACT_DEFERRED;
+        if (function == NULL || !function->is_kernel)
+          continue;
+        facts = facts != 0 ? facts : wf_analysis_examine (analysis, function);
+        g_hash_table_insert (known, (gpointer)function, GUINT_TO_POINTER (facts));
+        kernel->facts = combine (
+            kernel, facts, neighbour == NULL || wf_image_is_made_from (image, neighbour->code));
+      }
 }
 
 static void
@@ -157,26 +153,21 @@ read_source (WfReader *reader, const WfImages *images, const char *source)
 {
   g_autoptr (GPtrArray) described = g_ptr_array_new ();
 
-  for (guint i = 0; i < images->images->len; i++)
-    {
-      WfImage *image = &g_array_index (images->images, WfImage, i);
-
-      if (image->cubin != NULL && mark_wanted (reader, image->cubin, NULL))
-        g_ptr_array_add (described, image);
-    }
+  WF_FOREACH (WfImage, image, images->images)
+    if (image->cubin != NULL && mark_wanted (reader, image->cubin, NULL))
+      g_ptr_array_add (described, image);
   describe (described, source, strlen (source), NULL);
 }
 
 static void
 mark_unreadable (const GPtrArray *described)
 {
-  for (guint i = 0; i < described->len; i++)
+  WF_FOREACH_PTR (const WfImage, image, described)
     {
-      const WfCubin *cubin = ((const WfImage *)described->pdata[i])->cubin;
+      const WfCubin *cubin = image->cubin;
 
-      for (guint j = 0; j < cubin->kernels->len; j++)
-        get_kernel (cubin, j)->facts
-            = wf_facts_merge (get_kernel (cubin, j)->facts, WF_FACT_READ | WF_FACT_NOT_UNDERSTOOD);
+      WF_FOREACH (WfBuild, build, cubin->kernels)
+        build->facts = wf_facts_merge (build->facts, WF_FACT_READ | WF_FACT_NOT_UNDERSTOOD);
     }
 }
 
@@ -201,8 +192,8 @@ wf_embedded_ptx_read (WfReader *reader, const WfImages *images, const char *sour
   reader->ptx_bytes += plan.n_bytes;
   if (!wf_images_unpack (images, jobs, read_module, "Reading code", error))
     return FALSE;
-  for (guint i = 0; i < jobs->len; i++)
-    if (g_array_index (jobs, WfImage, i).error != NULL)
-      mark_unreadable (g_array_index (jobs, WfImage, i).described);
+  WF_FOREACH (const WfImage, image, jobs)
+    if (image->error != NULL)
+      mark_unreadable (image->described);
   return TRUE;
 }

@@ -81,9 +81,8 @@ is_build_of (const WfBuild *build, const WfBuild *kernel, const char *code)
 static void
 claim_builds (WfPtxSource *source, const WfImage *image, GHashTable *wanted)
 {
-  for (guint i = 0; i < image->cubin->kernels->len; i++)
+  WF_FOREACH (const WfBuild, kernel, image->cubin->kernels)
     {
-      const WfBuild *kernel = &g_array_index (image->cubin->kernels, WfBuild, i);
       GPtrArray *named = g_hash_table_lookup (wanted, kernel->name);
 
       for (guint j = named != NULL ? named->len : 0; j-- > 0;)
@@ -106,8 +105,8 @@ wf_ptx_sources_find (const char *path, const GPtrArray *builds, WfProgress *prog
 
   if (file == NULL)
     return NULL;
-  for (guint i = 0; i < builds->len; i++)
-    wf_multimap_add (wanted, ((const WfBuild *)builds->pdata[i])->name, builds->pdata[i]);
+  WF_FOREACH_PTR (const WfBuild, build, builds)
+    wf_multimap_add (wanted, build->name, build);
   wf_container_find_images (images);
   if (!wf_images_unpack (images, images->images, wf_image_read_cubin, path, error))
     return NULL;

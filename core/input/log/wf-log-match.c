@@ -200,9 +200,8 @@ match (const GArray *statements, gboolean by_tag, guint *out_n_inconsistencies)
   g_autoptr (GHashTable) jobs = g_hash_table_new_full (hash_job, is_same_job, free_job, NULL);
   Matcher self = { g_array_new (FALSE, FALSE, sizeof (WfLogRecord)), jobs };
 
-  for (guint i = 0; i < statements->len; i++)
+  WF_FOREACH (const WfStatement, statement, statements)
     {
-      const WfStatement *statement = &g_array_index (statements, WfStatement, i);
       Job *job;
 
       if (statement->says > WF_SAYS_USED)

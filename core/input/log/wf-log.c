@@ -262,8 +262,8 @@ follow_listing (Log *self, guint index)
 static gboolean
 has_statement (const Log *self, WfSays says)
 {
-  for (guint i = 0; i < self->statements->len; i++)
-    if (get_statement (self, i)->says == says)
+  WF_FOREACH (const WfStatement, statement, self->statements)
+    if (statement->says == says)
       return TRUE;
   return FALSE;
 }

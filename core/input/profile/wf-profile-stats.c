@@ -226,10 +226,8 @@ wf_profile_stats_finish (WfProfileStats *self)
   settle_devices (self);
   for (guint i = 0; i < launches->len; i++)
     given |= wf_fields_find_stated (smem | registers, launches->pdata[i]);
-  for (guint i = 0; i < launches->len; i++)
+  WF_FOREACH_PTR (const WfLaunch, launch, launches)
     {
-      const WfLaunch *launch = launches->pdata[i];
-
       if (lacking == NULL && wf_fields_find_stated (given, launch) != given)
         lacking = launch;
       wf_reader_add (self->reader, launch,

@@ -160,8 +160,8 @@ adopt_archs (const WfReader *reader, WfMembers document, GError **error)
         g_prefix_error (error, "derived_archs: ");
         return FALSE;
       }
-  for (guint i = 0; i < archs->len; i++)
-    wf_catalog_adopt (reader->options->catalog, &g_array_index (archs, WfArch, i));
+  WF_FOREACH (const WfArch, arch, archs)
+    wf_catalog_adopt (reader->options->catalog, arch);
   return TRUE;
 }
 

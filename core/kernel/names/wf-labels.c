@@ -1,5 +1,6 @@
 #include "kernel/names/wf-labels.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-text.h"
 #include "kernel/names/wf-demangle.h"
 
@@ -109,9 +110,9 @@ dup_groups (const GArray *parts)
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
 
-  for (guint i = 0; i < parts->len; i++)
+  WF_FOREACH (const Part, part, parts)
     {
-      g_autofree char *key = dup_outline (&g_array_index (parts, Part, i));
+      g_autofree char *key = dup_outline (part);
       GArray *group = g_hash_table_lookup (by_key, key);
 
       if (group == NULL)
@@ -120,7 +121,7 @@ dup_groups (const GArray *parts)
           g_ptr_array_add (groups, group);
           g_hash_table_insert (by_key, g_steal_pointer (&key), group);
         }
-      g_array_append_vals (group, &g_array_index (parts, Part, i), 1);
+      g_array_append_vals (group, part, 1);
     }
   return groups;
 }
@@ -131,9 +132,8 @@ tells_apart (const GArray *parts)
 {
   g_autoptr (GHashTable) firsts = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < parts->len; i++)
+  WF_FOREACH (Part, part, parts)
     {
-      Part *part = &g_array_index (parts, Part, i);
       const Part *first
           = g_hash_table_lookup (firsts, GUINT_TO_POINTER (part->instance->prefix_id));
 
@@ -152,9 +152,9 @@ set_apart (const GArray *parts, guint *counter)
 {
   g_autoptr (GHashTable) renamed = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < parts->len; i++)
+  WF_FOREACH (const Part, part, parts)
     {
-      Instance *instance = g_array_index (parts, Part, i).instance;
+      Instance *instance = part->instance;
       gpointer old = GUINT_TO_POINTER (instance->prefix_id);
 
       if (!g_hash_table_contains (renamed, old))
@@ -173,12 +173,11 @@ write_argument (const GArray *parts, int depth, guint *counter)
   g_autoptr (GArray) inner = g_array_new (FALSE, FALSE, sizeof (Part));
   gboolean has_any = FALSE, is_shown;
 
-  for (guint i = 0; i < parts->len; i++)
-    take_argument (&g_array_index (parts, Part, i));
+  WF_FOREACH (Part, part, parts)
+    take_argument (part);
   is_shown = tells_apart (parts);
-  for (guint i = 0; i < parts->len; i++)
+  WF_FOREACH (const Part, part, parts)
     {
-      const Part *part = &g_array_index (parts, Part, i);
       GString *label = part->instance->label;
       const Part argument = split (part->instance, part->next);
 
@@ -202,22 +201,18 @@ write_parts (const GArray *parts, int depth, guint *counter)
 {
   g_autoptr (GPtrArray) groups = dup_groups (parts);
 
-  for (guint i = 0; i < groups->len; i++)
+  WF_FOREACH_PTR (const GArray, group, groups)
     {
-      const GArray *group = groups->pdata[i];
       int n_written = 0;
 
       set_apart (group, counter);
-      for (guint j = 0; j < group->len; j++)
-        append_span (g_array_index (group, Part, j).instance->label,
-                     g_array_index (group, Part, j).head);
+      WF_FOREACH (const Part, part, group)
+        append_span (part->instance->label, part->head);
       while (depth < MAX_DEPTH && n_written < MAX_ARGUMENTS
              && write_argument (group, depth, counter))
         n_written++;
-      for (guint j = 0; j < group->len; j++)
+      WF_FOREACH (const Part, part, group)
         {
-          const Part *part = &g_array_index (group, Part, j);
-
           if (n_written > 0 && part->arguments.start < part->arguments.end)
             g_string_append_c (part->instance->label, ',');
           append_span (part->instance->label, part->arguments);

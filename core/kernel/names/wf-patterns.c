@@ -200,8 +200,8 @@ dup_numbers (WfPatterns *self, const WfLaunch *launch)
     }
 
   g_array_sort (fits, compare_fits);
-  for (guint i = 0; i < fits->len; i++)
-    g_array_append_val (numbers, g_array_index (fits, Fit, i).number);
+  WF_FOREACH (const Fit, fit, fits)
+    g_array_append_val (numbers, fit->number);
   return numbers;
 }
 

@@ -52,8 +52,8 @@ dup_launches (const WfLaunchList *list)
 {
   GPtrArray *launches = g_ptr_array_new ();
 
-  for (guint i = 0; i < wf_launch_list_get_length (list); i++)
-    g_ptr_array_add (launches, wf_launch_list_get (list, i));
+  WF_FOREACH (WfLaunch, launch, wf_launch_list_get_array (list))
+    g_ptr_array_add (launches, launch);
   return launches;
 }
 

@@ -1,5 +1,6 @@
 #include "kernel/tuning/wf-tuning-json.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-error.h"
 #include "base/wf-parse.h"
 #include "kernel/wf-checksum.h"
@@ -44,8 +45,8 @@ new_reasons (const GArray *reasons)
 {
   json_t *array = json_array ();
 
-  for (guint i = 0; i < reasons->len; i++)
-    json_array_append_new (array, new_reason (&g_array_index (reasons, WfReason, i)));
+  WF_FOREACH (const WfReason, reason, reasons)
+    json_array_append_new (array, new_reason (reason));
   return array;
 }
 
@@ -84,8 +85,8 @@ wf_tuning_to_json (const WfTuning *self)
   g_autofree char *edit = wf_patch_dup_text (self->patch);
   json_t *object = json_object (), *variants = json_array ();
 
-  for (guint i = 0; i < self->variants->len; i++)
-    json_array_append_new (variants, new_variant (&g_array_index (self->variants, WfVariant, i)));
+  WF_FOREACH (const WfVariant, variant, self->variants)
+    json_array_append_new (variants, new_variant (variant));
   PUT ("outcome", new_text (wf_tuning_outcome_get_key (self->outcome)));
   PUT ("reason", new_reason (&self->reason));
   PUT ("original", was_replayed ? new_variant (&self->original) : json_null ());

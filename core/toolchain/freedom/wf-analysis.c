@@ -1,5 +1,6 @@
 #include "toolchain/freedom/wf-analysis.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-limits.h"
 #include "toolchain/freedom/wf-excess.h"
 #include "toolchain/freedom/wf-proof.h"
@@ -38,9 +39,8 @@ wf_analysis_new (const WfPtxModule *module)
   self->module = module;
   self->callees = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)wf_ptx_body_free);
   self->work_left = SPARE_WORK;
-  for (guint i = 0; i < module->functions->len; i++)
-    self->work_left += WORK_PER_BYTE
-                       * (gint64)((const WfPtxFunction *)module->functions->pdata[i])->body.length;
+  WF_FOREACH_PTR (const WfPtxFunction, function, module->functions)
+    self->work_left += WORK_PER_BYTE * (gint64)function->body.length;
   return self;
 }
 
@@ -144,15 +144,11 @@ prove (Kernel *self, WfViewKey key)
 
   wf_view_init (&view, key);
   strides = g_new0 (gboolean, own->n_registers + 1);
-  for (guint i = 0; i < self->bodies->len; i++)
-    {
-      const WfPtxBody *body = self->bodies->pdata[i];
-
-      if ((body->usage & WF_USES_GEOMETRY)
-          && (!spend (self, body->instructions->len + body->n_registers / 8)
-              || !wf_proof_holds (body, &view, body == own ? strides : NULL)))
-        return 0;
-    }
+  WF_FOREACH_PTR (const WfPtxBody, body, self->bodies)
+    if ((body->usage & WF_USES_GEOMETRY)
+        && (!spend (self, body->instructions->len + body->n_registers / 8)
+            || !wf_proof_holds (body, &view, body == own ? strides : NULL)))
+      return 0;
 
   return WF_FACT_FREE (axis) | (key.has_whole_warps ? WF_FACT_WHOLE_WARPS : 0)
          | (key.is_crossed ? WF_FACT_ALONG_GRID_Y : 0)

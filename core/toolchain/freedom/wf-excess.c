@@ -1,5 +1,7 @@
 #include "toolchain/freedom/wf-excess.h"
 
+#include "base/wf-arrays.h"
+
 #define MAX_PASSES 8
 
 /* What a register holds in an excess thread: something unknown (OPEN), a number beyond any bound
@@ -126,9 +128,8 @@ spread (const Excess *self)
     {
       gboolean has_grown = FALSE;
 
-      for (guint i = 0; i < self->body->instructions->len; i++)
+      WF_FOREACH (const WfInstruction, instruction, self->body->instructions)
         {
-          const WfInstruction *instruction = wf_ptx_body_get_instruction (self->body, i);
           const State state = evaluate (self, instruction);
 
           for (guint j = 0; j < instruction->n_results; j++)
@@ -216,13 +217,9 @@ wf_excess_ends_loop (const WfPtxBody *body, const gboolean *strides)
   for (guint i = 0; i < body->n_registers; i++)
     states[i] = strides[i] ? LARGE : OPEN;
   spread (&self);
-  for (guint i = 0; i < body->instructions->len; i++)
-    {
-      const WfInstruction *instruction = wf_ptx_body_get_instruction (body, i);
-
-      if (instruction->may_repeat && instruction->opcode.op == WF_OP_BRANCH
-          && instruction->guard != WF_UNKNOWN && get_guard (&self, instruction) != OPEN)
-        return TRUE;
-    }
+  WF_FOREACH (const WfInstruction, instruction, body->instructions)
+    if (instruction->may_repeat && instruction->opcode.op == WF_OP_BRANCH
+        && instruction->guard != WF_UNKNOWN && get_guard (&self, instruction) != OPEN)
+      return TRUE;
   return FALSE;
 }

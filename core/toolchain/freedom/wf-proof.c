@@ -4,6 +4,7 @@
 
 #include "toolchain/freedom/wf-proof.h"
 
+#include "base/wf-arrays.h"
 #include "toolchain/freedom/wf-evaluate.h"
 
 #define MAX_PASSES 16
@@ -185,19 +186,15 @@ step (Proof *self, const WfInstruction *instruction)
 static void
 count_writes (const Proof *self)
 {
-  for (guint i = 0; i < self->body->instructions->len; i++)
-    {
-      const WfInstruction *instruction = wf_ptx_body_get_instruction (self->body, i);
+  WF_FOREACH (const WfInstruction, instruction, self->body->instructions)
+    for (guint j = 0; j < instruction->n_results; j++)
+      {
+        const WfArgument result = wf_ptx_body_get_argument (self->body, instruction, j);
 
-      for (guint j = 0; j < instruction->n_results; j++)
-        {
-          const WfArgument result = wf_ptx_body_get_argument (self->body, instruction, j);
-
-          if (result.kind == WF_ARGUMENT_REGISTER)
-            self->registers[result.value].n_writes
-                = instruction->may_repeat || self->registers[result.value].n_writes > 0 ? 2 : 1;
-        }
-    }
+        if (result.kind == WF_ARGUMENT_REGISTER)
+          self->registers[result.value].n_writes
+              = instruction->may_repeat || self->registers[result.value].n_writes > 0 ? 2 : 1;
+      }
 }
 
 static gboolean
@@ -207,8 +204,8 @@ settle (Proof *self)
     {
       self->has_changed = FALSE;
       self->stretch++;
-      for (guint i = 0; i < self->body->instructions->len; i++)
-        if (!step (self, wf_ptx_body_get_instruction (self->body, i)))
+      WF_FOREACH (const WfInstruction, instruction, self->body->instructions)
+        if (!step (self, instruction))
           return FALSE;
       if (!self->has_changed)
         return TRUE;

@@ -1,5 +1,6 @@
 #include "toolchain/ptx/wf-ptx-body.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-limits.h"
 #include "toolchain/ptx/wf-ptx-names.h"
 
@@ -301,9 +302,8 @@ read_statement (Parser *self, WfToken token)
 static gboolean
 resolve_branches (const Parser *self)
 {
-  for (guint i = 0; i < self->branches->len; i++)
+  WF_FOREACH (const Branch, branch, self->branches)
     {
-      const Branch *branch = &g_array_index (self->branches, Branch, i);
       const gint64 target = wf_ptx_names_find_label (self->names, branch->scope, branch->label);
 
       if (target == WF_UNKNOWN)

@@ -21,13 +21,9 @@ find_saved_ns (const WfDefinitionTuning *self, const char *name)
 {
   double ns = 0;
 
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      const WfTrials *trials = self->all->pdata[i];
-
-      if (wf_trials_have_baseline (trials) && trials->space.launch->build.name == name)
-        ns += wf_trials_get_weight (trials) * (1 - 1 / trials->tuning->speedup);
-    }
+  WF_FOREACH_PTR (const WfTrials, trials, self->all)
+    if (wf_trials_have_baseline (trials) && trials->space.launch->build.name == name)
+      ns += wf_trials_get_weight (trials) * (1 - 1 / trials->tuning->speedup);
   return ns;
 }
 
@@ -37,13 +33,9 @@ share_grid_rule (const WfDefinitionTuning *self)
 {
   gboolean rounds_up = FALSE;
 
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      const WfTrials *trials = self->all->pdata[i];
-
-      rounds_up |= wf_trials_have_baseline (trials)
-                   && trials->tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP;
-    }
+  WF_FOREACH_PTR (const WfTrials, trials, self->all)
+    rounds_up |= wf_trials_have_baseline (trials)
+                 && trials->tuning->best.dimensions.rule == WF_GRID_ROUNDED_UP;
   for (guint i = 0; i < self->all->len && rounds_up; i++)
     ((const WfTrials *)self->all->pdata[i])->tuning->best.dimensions.rule = WF_GRID_ROUNDED_UP;
 }

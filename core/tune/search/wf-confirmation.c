@@ -69,14 +69,10 @@ wf_confirmation_dup_faster (const WfTrials *self)
 {
   GPtrArray *faster = g_ptr_array_new ();
 
-  for (guint i = 0; i < self->tuning->variants->len; i++)
-    {
-      WfVariant *variant = wf_trials_get_variant (self, i);
-
-      if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
-          && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
-        g_ptr_array_add (faster, variant);
-    }
+  WF_FOREACH (WfVariant, variant, self->tuning->variants)
+    if (wf_variant_result_passes (variant->result) && variant->median_ns != WF_UNKNOWN
+        && EQUAL_RATIO * (double)variant->median_ns < (double)self->tuning->original.median_ns)
+      g_ptr_array_add (faster, variant);
   g_ptr_array_sort (faster, compare_times);
   return faster;
 }

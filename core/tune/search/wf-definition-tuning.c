@@ -57,12 +57,6 @@ activate (Choice *self, WfTrials *trials)
   return trials->launch->is_replayed;
 }
 
-static Candidate *
-get_candidate (const Choice *self, guint index)
-{
-  return &g_array_index (self->candidates, Candidate, index);
-}
-
 static void
 add_candidate (const Choice *self, WfTrials *source, const WfVariant *variant, gboolean is_pick)
 {
@@ -171,9 +165,8 @@ try_all (Choice *self, WfTrials *trials, gboolean counts_time)
 {
   const WfVariant *original = &trials->tuning->original;
 
-  for (guint i = 0; i < self->candidates->len; i++)
+  WF_FOREACH (Candidate, candidate, self->candidates)
     {
-      Candidate *candidate = get_candidate (self, i);
       const WfVariant *variant = candidate->is_out ? NULL : try_candidate (self, candidate, trials);
 
       if (variant != NULL && counts_time)
@@ -186,9 +179,8 @@ try_all (Choice *self, WfTrials *trials, gboolean counts_time)
 static void
 check_scope (Choice *self)
 {
-  for (guint i = 0; i < self->candidates->len; i++)
+  WF_FOREACH (Candidate, candidate, self->candidates)
     {
-      Candidate *candidate = get_candidate (self, i);
       const WfTrials *source = candidate->source;
       const WfLaunch *obstacle = wf_scope_find_obstacle (self->tuning->scope, &candidate->variant,
                                                          &source->space, &source->constraints);
@@ -206,13 +198,11 @@ choose (const Choice *self)
   Candidate *chosen = NULL;
   double least_ns = INFINITY;
 
-  for (guint i = 0; i < self->candidates->len; i++)
-    if (!get_candidate (self, i)->is_out)
-      least_ns = fmin (least_ns, get_candidate (self, i)->time_ns);
-  for (guint i = 0; i < self->candidates->len; i++)
+  WF_FOREACH (const Candidate, candidate, self->candidates)
+    if (!candidate->is_out)
+      least_ns = fmin (least_ns, candidate->time_ns);
+  WF_FOREACH (Candidate, candidate, self->candidates)
     {
-      Candidate *candidate = get_candidate (self, i);
-
       if (!candidate->is_out && candidate->is_pick && self->n_searched == 1)
         return candidate;
       if (!candidate->is_out && candidate->time_ns <= WF_LEAST_SPEEDUP * least_ns
@@ -258,9 +248,8 @@ add_up (Choice *self, gboolean only_searched)
   gboolean is_measurable = FALSE;
 
   self->tuning->evidence = WF_EVIDENCE_PROVED;
-  for (guint i = 0; i < self->tuning->all->len; i++)
+  WF_FOREACH_PTR (const WfTrials, trials, self->tuning->all)
     {
-      const WfTrials *trials = get_trials (self, i);
       const WfTuning *tuning = trials->tuning;
       const double weight = wf_trials_get_weight (trials);
 

@@ -16,9 +16,8 @@ find_least_bound (const WfDefinition *definition)
 {
   gint64 least = G_MAXINT, most = 0, own = 0;
 
-  for (guint i = 0; i < definition->len; i++)
+  WF_FOREACH_PTR (const WfLaunch, launch, definition)
     {
-      const WfLaunch *launch = definition->pdata[i];
       const gint64 threads = launch->config.threads > 0 ? launch->config.threads : MAX_THREADS;
 
       least = MIN (least, launch->config.threads);
@@ -34,9 +33,8 @@ wf_scope_new (const WfDefinition *definition, const WfCatalog *catalog)
   const int least_bound = find_least_bound (definition);
   WfScope *self = g_array_new (FALSE, FALSE, sizeof (WfScopedLaunch));
 
-  for (guint i = 0; i < definition->len; i++)
+  WF_FOREACH_PTR (const WfLaunch, launch, definition)
     {
-      const WfLaunch *launch = definition->pdata[i];
       const WfConstraints constraints = wf_constraints_find (launch, &(WfConstraintInputs){ 0 });
       const WfScopedLaunch scoped
           = { { launch, wf_launch_get_target (launch, catalog).arch, .least_bound = least_bound },
@@ -102,12 +100,12 @@ find_untimed_instance (const WfScope *self)
   const WfLaunch *hottest = NULL;
   double all_ns = 0, untimed_ns = 0;
 
-  for (guint i = 0; i < self->len; i++)
-    if (wf_scope_get (self, i)->is_replayed)
-      g_hash_table_add (replayed, (gpointer)wf_scope_get (self, i)->space.launch->build.name);
-  for (guint i = 0; i < self->len; i++)
+  WF_FOREACH (const WfScopedLaunch, scoped, self)
+    if (scoped->is_replayed)
+      g_hash_table_add (replayed, (gpointer)scoped->space.launch->build.name);
+  WF_FOREACH (const WfScopedLaunch, scoped, self)
     {
-      const WfLaunch *launch = wf_scope_get (self, i)->space.launch;
+      const WfLaunch *launch = scoped->space.launch;
       const double time_ns = (double)MAX (launch->timing.time_ns, 0);
 
       all_ns += time_ns;
@@ -128,9 +126,8 @@ wf_scope_find_obstacle (const WfScope *self, const WfVariant *variant, const WfS
       = recompiles
         || variant->carveout_percent != wf_search_space_get_original (from).carveout_percent;
 
-  for (guint i = 0; i < self->len; i++)
+  WF_FOREACH (const WfScopedLaunch, launch, self)
     {
-      const WfScopedLaunch *launch = wf_scope_get (self, i);
       WfVariant carried;
 
       /* A cooperative grid must fit on the GPU at once, which only a replay shows. */

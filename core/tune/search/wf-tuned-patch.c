@@ -163,9 +163,8 @@ add_carveouts (GPtrArray *patch, const WfScope *scope, int percent)
   GString *out = wf_patch_add (patch, WF_PLACE_BEFORE_LAUNCH)->code;
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < scope->len; i++)
+  WF_FOREACH (const WfScopedLaunch, launch, scope)
     {
-      const WfScopedLaunch *launch = wf_scope_get (scope, i);
       g_autofree char *instance = NULL;
 
       if (!launch->is_replayed
@@ -182,8 +181,8 @@ add_carveouts (GPtrArray *patch, const WfScope *scope, int percent)
 static char *
 dup_launched_name (const WfLaunch *launch, const WfScope *scope, const char *function)
 {
-  for (guint i = 0; i < scope->len; i++)
-    if (wf_scope_get (scope, i)->space.launch->build.name != launch->build.name)
+  WF_FOREACH (const WfScopedLaunch, scoped, scope)
+    if (scoped->space.launch->build.name != launch->build.name)
       return g_strconcat (function, "<...>", NULL);
   return dup_name (launch, WF_NAME_TEMPLATES);
 }

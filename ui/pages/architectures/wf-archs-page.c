@@ -125,8 +125,8 @@ show_results (WfTableView *table, const WfDocument *document)
   g_autoptr (GArray) launches = wf_document_dup_builds (document);
   g_autoptr (GPtrArray) builds = g_ptr_array_new ();
 
-  for (guint i = 0; i < launches->len; i++)
-    g_ptr_array_add (builds, &g_array_index (launches, WfLaunch, i));
+  WF_FOREACH (WfLaunch, launch, launches)
+    g_ptr_array_add (builds, launch);
   for (int estimates = 0; estimates <= 1; estimates++)
     for (guint i = wf_catalog_get_n_archs (catalog); i-- > 0;)
       {

@@ -57,10 +57,10 @@ show_advice (GtkBox *box, guint kinds, WfDocument *document)
   GtkWidget *row = NULL;
 
   wf_findings_add_remedies (list, wf_document_get_report (document)->remedies);
-  for (guint i = 0; i < list->len; i++)
+  WF_FOREACH (const WfFinding, finding, list)
     {
       row = wf_box_get_next_row (box, row, WF_TYPE_ADVICE_ROW);
-      wf_advice_row_set (WF_ADVICE_ROW (row), &g_array_index (list, WfFinding, i), document);
+      wf_advice_row_set (WF_ADVICE_ROW (row), finding, document);
     }
   wf_box_hide_rest (box, row);
   gtk_widget_set_visible (GTK_WIDGET (box), row != NULL);

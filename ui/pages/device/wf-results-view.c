@@ -87,10 +87,9 @@ show_timings (WfTableView *table, const WfValidation *results)
   g_autoptr (GArray) points = wf_validation_dup_points (results);
   g_autoptr (GArray) series = wf_latency_series_new (points);
 
-  for (guint i = 0; i < series->len; i++)
+  WF_FOREACH (const WfLatencySeries, other, series)
     {
-      g_autofree char *text
-          = wf_latency_series_dup_text (&g_array_index (series, WfLatencySeries, i));
+      g_autofree char *text = wf_latency_series_dup_text (other);
 
       wf_table_view_add_row (table, (const char *const[]){ text }, 0, NULL);
     }

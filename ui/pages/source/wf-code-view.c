@@ -1,5 +1,6 @@
 #include "pages/source/wf-code-view.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-text.h"
 #include "widgets/wf-widget.h"
 
@@ -114,9 +115,8 @@ wf_code_view_show (WfCodeView *self, const char *text, const char *file, const G
 
   g_hash_table_remove_all (self->counts);
   gtk_text_buffer_set_text (buffer, text, -1);
-  for (guint i = 0; i < sites->len; i++)
+  WF_FOREACH (const WfSpillSite, site, sites)
     {
-      const WfSpillSite *site = &g_array_index (sites, WfSpillSite, i);
       GtkTextIter start, end;
 
       if (!g_str_equal (site->file, file)

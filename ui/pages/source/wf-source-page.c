@@ -118,9 +118,8 @@ list_sites (WfSourcePage *self, const WfLaunch *launch)
 
   g_clear_pointer (&self->sites, g_array_unref);
   self->sites = wf_spill_sites_parse (launch->build.spill_sites);
-  for (guint i = 0; i < self->sites->len; i++)
+  WF_FOREACH (const WfSpillSite, site, self->sites)
     {
-      const WfSpillSite *site = &g_array_index (self->sites, WfSpillSite, i);
       g_autofree char *name = g_filename_display_basename (site->file);
       g_autofree char *line = wf_text_dup_line (name, 32);
 

@@ -80,13 +80,13 @@ show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tune
   g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
   GtkWidget *row = NULL;
 
-  for (guint i = 0; i < tuning->warnings->len; i++)
-    row = add_note (self, row, &g_array_index (tuning->warnings, WfReason, i), WF_FINDING_WARNING);
+  WF_FOREACH (const WfReason, reason, tuning->warnings)
+    row = add_note (self, row, reason, WF_FINDING_WARNING);
   if (kernel->n_rows > 1)
     row = add_note (self, row, &WF_REASON (WF_REASON_WHICH_LAUNCH, .text = launch),
                     WF_FINDING_NOTE);
-  for (guint i = 0; i < tuning->notes->len; i++)
-    row = add_note (self, row, &g_array_index (tuning->notes, WfReason, i), WF_FINDING_NOTE);
+  WF_FOREACH (const WfReason, reason, tuning->notes)
+    row = add_note (self, row, reason, WF_FINDING_NOTE);
   wf_box_hide_rest (self->notes, row);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), row != NULL);
 }
