@@ -61,10 +61,7 @@ clear_finding (gpointer data)
 GArray *
 wf_findings_new (void)
 {
-  GArray *list = g_array_new (FALSE, FALSE, sizeof (WfFinding));
-
-  g_array_set_clear_func (list, clear_finding);
-  return list;
+  return wf_array_new (sizeof (WfFinding), clear_finding);
 }
 
 WfFinding *

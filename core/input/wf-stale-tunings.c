@@ -98,16 +98,10 @@ review_input (guint input, const GArray *records, GHashTable *by_name, WfLaunchL
 static GHashTable *
 index_by_name (const GArray *records)
 {
-  GHashTable *by_name = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  GHashTable *by_name = wf_multimap_new (NULL, NULL);
 
-  WF_FOREACH (WfKernelRecord, record, records)
-    {
-      gpointer name = (gpointer)record->launch.build.name;
-
-      if (!g_hash_table_contains (by_name, name))
-        g_hash_table_insert (by_name, name, g_ptr_array_new ());
-      g_ptr_array_add (g_hash_table_lookup (by_name, name), record);
-    }
+  WF_FOREACH (const WfKernelRecord, record, records)
+    wf_multimap_add (by_name, record->launch.build.name, record);
   return by_name;
 }
 

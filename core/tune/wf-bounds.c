@@ -298,12 +298,11 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboo
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
   const Sweep sweep = { path, report, only_next, options };
   g_autoptr (GPtrArray) sources = dup_sources (&sweep, ptx, error);
-  g_autoptr (GArray) rounds = g_array_new (FALSE, FALSE, sizeof (Round));
+  g_autoptr (GArray) rounds = wf_array_new (sizeof (Round), (GDestroyNotify)clear_round);
   g_autoptr (GHashTable) homes = NULL;
 
   if (sources == NULL)
     return NULL;
-  g_array_set_clear_func (rounds, (GDestroyNotify)clear_round);
   homes = dup_homes (&sweep, sources);
   for (guint i = 0; i < report->rows->len; i++)
     if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->launch->build))

@@ -43,8 +43,7 @@ compile_file (const WfReport *report, const char *path, const GPtrArray *rows,
 void
 wf_next_caps_compile (WfReport *report, const WfReadOptions *options)
 {
-  g_autoptr (GHashTable) by_path
-      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GHashTable) by_path = wf_multimap_new (NULL, NULL);
   g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
   GHashTableIter each;
   gpointer path, rows;
@@ -59,10 +58,8 @@ wf_next_caps_compile (WfReport *report, const WfReadOptions *options)
   for (guint i = 0; i < waiting->len; i++)
     {
       path = (gpointer)wf_bounds_find_path (report, waiting->pdata[i]);
-      if (path != NULL && !g_hash_table_contains (by_path, path))
-        g_hash_table_insert (by_path, path, g_ptr_array_new ());
       if (path != NULL)
-        g_ptr_array_add (g_hash_table_lookup (by_path, path), waiting->pdata[i]);
+        wf_multimap_add (by_path, path, waiting->pdata[i]);
     }
 
   report->capped = g_new (WfCapped, waiting->len);
