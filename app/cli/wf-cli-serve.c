@@ -92,12 +92,13 @@ static gboolean
 serve (json_t *job, GError **error)
 {
   const char *name = wf_members_get_text (WF_MEMBERS (job), "job");
-  g_autoptr (WfCatalog) catalog = wf_catalog_new ();
+  g_autoptr (WfCatalog) catalog = NULL;
 
   if (wf_trace_job_set_environment (job))
     return restart (job, error);
   if (g_strcmp0 (name, "devices") == 0)
     return serve_devices (error);
+  catalog = wf_catalog_new ();
   if (g_strcmp0 (name, "validate") == 0)
     return serve_validation (WF_MEMBERS (job), catalog, error);
   return serve_program (WF_MEMBERS (job), g_strcmp0 (name, "tune") == 0, catalog, error);

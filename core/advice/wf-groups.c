@@ -7,8 +7,7 @@ GPtrArray *
 wf_groups_new (const GArray *kernels)
 {
   GPtrArray *groups = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
-  g_autoptr (GHashTable) by_name
-      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GHashTable) by_name = wf_multimap_new (NULL, NULL);
 
   WF_FOREACH (const WfKernel, kernel, kernels)
     {

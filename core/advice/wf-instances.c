@@ -54,10 +54,7 @@ add_instances (GHashTable *templates, const GPtrArray *titles, int side)
         {
           template = g_new (Template, 1);
           for (int j = 0; j < 2; j++)
-            {
-              template->sides[j] = g_array_new (FALSE, FALSE, sizeof (Instance));
-              g_array_set_clear_func (template->sides[j], clear_instance);
-            }
+            template->sides[j] = wf_array_new (sizeof (Instance), clear_instance);
           g_hash_table_insert (templates, g_steal_pointer (&name), template);
         }
       /* Nested arguments count one by one, since a tile's size is often inside a type. */

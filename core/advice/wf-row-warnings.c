@@ -1,5 +1,6 @@
 #include "advice/wf-row-warnings.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-limits.h"
 #include "kernel/names/wf-demangle.h"
 #include "kernel/wf-launch-list.h"
@@ -65,10 +66,9 @@ clear_warning (gpointer warning)
 GArray *
 wf_row_warnings_new (const WfRow *const *rows, guint n_rows)
 {
-  g_autoptr (GHashTable) rows_by_caveat
-      = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GHashTable) rows_by_caveat = wf_multimap_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) caveats = g_ptr_array_new_with_free_func (g_free);
-  GArray *warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
+  GArray *warnings = wf_array_new (sizeof (WfWarning), clear_warning);
 
   for (guint i = 0; i < n_rows; i++)
     {
@@ -89,7 +89,6 @@ wf_row_warnings_new (const WfRow *const *rows, guint n_rows)
         g_ptr_array_add (named, (gpointer)rows[i]);
     }
 
-  g_array_set_clear_func (warnings, clear_warning);
   for (guint i = 0; i < caveats->len; i++)
     add_warning (warnings, caveats->pdata[i],
                  g_hash_table_lookup (rows_by_caveat, caveats->pdata[i]));

@@ -97,9 +97,8 @@ read_rows (void)
   const int sm_count = wf_csv_find_column (csv, "sm_count");
   const int variant = wf_csv_find_column (csv, "variant");
   const int preferred = wf_csv_find_column (csv, "preferred");
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (Product));
+  GArray *rows = wf_array_new (sizeof (Product), clear_product);
 
-  g_array_set_clear_func (rows, clear_product);
   while (wf_csv_next (csv, NULL))
     {
       const char *printed = wf_csv_get_cell (csv, name), *detail = wf_csv_get_cell (csv, variant);

@@ -142,8 +142,7 @@ explain_error (const WfJobClient *self, GError *cause, GError **error)
                            cause->message);
   if (cause->domain != WF_ERROR && self->host.name != NULL)
     return wf_unavailable (error, "reaching a host needs the ssh program: %s", cause->message);
-  g_propagate_error (error, g_steal_pointer (&owned));
-  return FALSE;
+  return wf_propagate (error, &owned);
 }
 
 /* Says why the stream has no summary. */
@@ -175,10 +174,7 @@ run_server (Stream *self, GError **error)
   /* Ctrl+C ends ssh as well, so a cancellation is reported before the connection is blamed. */
   if (!self->has_summary)
     return wf_progress_check (client->progress, error) && explain_cut (self, &outcome, error);
-  if (self->failure == NULL)
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&self->failure));
-  return FALSE;
+  return wf_propagate (error, &self->failure);
 }
 
 gboolean

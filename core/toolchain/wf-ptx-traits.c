@@ -104,8 +104,8 @@ scales_block_index (const WfPtxBody *body)
       if (is_copy (instruction))
         origins[wf_ptx_body_get_argument (body, instruction, 0).value]
             |= get_origin (body, origins, instruction, 1);
-  WF_FOREACH (const WfInstruction, other, body->instructions)
-    if (!scales_its_operands (body, origins, other))
+  WF_FOREACH (const WfInstruction, instruction, body->instructions)
+    if (!scales_its_operands (body, origins, instruction))
       return FALSE;
   return TRUE;
 }

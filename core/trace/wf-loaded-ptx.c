@@ -149,8 +149,7 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
 {
   g_autoptr (GPtrArray) all = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) without_ptx = g_ptr_array_new ();
-  g_autoptr (GHashTable) by_cubin
-      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GHashTable) by_cubin = wf_multimap_new (NULL, NULL);
   GHashTableIter iterator;
   gpointer path, lookups;
 
@@ -160,11 +159,10 @@ wf_loaded_ptx_read (const GPtrArray *namesakes, const GPtrArray *source_paths)
         Lookup *lookup = make_lookup (array, j);
         const WfLoadedCubin *owner = lookup->kernel->owner;
 
-        if (owner->cubin->ptx_bytes > 0 && !g_hash_table_contains (by_cubin, owner->path))
-          g_hash_table_insert (by_cubin, owner->path, g_ptr_array_new ());
-        g_ptr_array_add (owner->cubin->ptx_bytes > 0 ? g_hash_table_lookup (by_cubin, owner->path)
-                                                     : without_ptx,
-                         lookup);
+        if (owner->cubin->ptx_bytes > 0)
+          wf_multimap_add (by_cubin, owner->path, lookup);
+        else
+          g_ptr_array_add (without_ptx, lookup);
         g_ptr_array_add (all, lookup);
       }
 

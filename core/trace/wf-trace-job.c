@@ -70,11 +70,14 @@ wf_trace_job_set_environment (json_t *job)
 {
   g_autoptr (GBytes) input
       = json_object_del (job, "has_environment") == 0 ? wf_file_load ("-", NULL, NULL) : NULL;
-  g_autoptr (GRegex) variable
-      = g_regex_new ("\\$(?|(\\w+|\\$)|\\{(\\w+)\\})", G_REGEX_RAW, 0, NULL);
-  gsize length = 0;
-  const char *item = input != NULL ? g_bytes_get_data (input, &length) : "";
+  g_autoptr (GRegex) variable = NULL;
+  const char *item;
+  gsize length;
 
+  if (input == NULL)
+    return FALSE;
+  variable = g_regex_new ("\\$(?|(\\w+|\\$)|\\{(\\w+)\\})", G_REGEX_RAW, 0, NULL);
+  item = g_bytes_get_data (input, &length);
   for (const char *end = item + length;
        item < end && memchr (item, '\0', end - item) != NULL && strchr (item, '=') != NULL;
        item += strlen (item) + 1)
@@ -86,7 +89,7 @@ wf_trace_job_set_environment (json_t *job)
 
       g_setenv (parts[0], value, TRUE);
     }
-  return input != NULL;
+  return TRUE;
 }
 
 typedef struct

@@ -1,5 +1,7 @@
 #include "chart/wf-chart.h"
 
+#include "base/wf-arrays.h"
+
 static void
 clear_mark (gpointer data)
 {
@@ -20,9 +22,8 @@ wf_chart_new (const char *title, WfScale x, WfScale y)
   self->y = y;
   self->spans = g_array_new (FALSE, FALSE, sizeof (WfSpan));
   self->tiles = g_array_new (FALSE, FALSE, sizeof (WfTile));
-  self->marks = g_array_new (FALSE, FALSE, sizeof (WfMark));
+  self->marks = wf_array_new (sizeof (WfMark), clear_mark);
   self->keys = g_array_new (FALSE, FALSE, sizeof (WfKey));
-  g_array_set_clear_func (self->marks, clear_mark);
   return self;
 }
 

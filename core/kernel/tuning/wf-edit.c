@@ -1,5 +1,7 @@
 #include "kernel/tuning/wf-edit.h"
 
+#include "base/wf-arrays.h"
+
 static const char *const comments[] = {
   [WF_PLACE_KERNEL] = "// On the kernel.",
   [WF_PLACE_KERNEL_LIMIT] = "// On the kernel, in place of the limit that it has:",
@@ -37,11 +39,13 @@ wf_patch_add (GPtrArray *patch, WfEditPlace place)
 char *
 wf_patch_dup_text (const GPtrArray *patch)
 {
-  GString *out = patch != NULL ? g_string_new (NULL) : NULL;
+  GString *out;
 
-  for (guint i = 0; patch != NULL && i < patch->len; i++)
+  if (patch == NULL)
+    return NULL;
+  out = g_string_new (NULL);
+  WF_FOREACH_PTR (const WfEdit, edit, patch)
     {
-      const WfEdit *edit = patch->pdata[i];
       g_autoptr (GString) remark = g_string_new (edit->remark->str);
 
       g_string_replace (remark, "\n", "\n// ", 0);
@@ -49,5 +53,5 @@ wf_patch_dup_text (const GPtrArray *patch)
         g_string_append_printf (out, "%s%s\n", comments[edit->place], remark->str);
       g_string_append (out, edit->code->str);
     }
-  return out != NULL ? g_strchomp (g_string_free (out, FALSE)) : NULL;
+  return g_strchomp (g_string_free (out, FALSE));
 }
