@@ -14,8 +14,8 @@ from pathlib import Path
 
 # Each may depend only on those before it.
 LAYERS = [
-    *(f"core/{name}" for name in ("base", "hardware", "kernel", "toolchain", "input", "advice")),
-    *(f"core/{name}" for name in ("gate", "job", "validate", "trace")),
+    *(f"core/{name}" for name in ("base", "hardware", "kernel", "toolchain", "project")),
+    *(f"core/{name}" for name in ("input", "advice", "project/patch", "gate", "job", "validate", "trace")),
     *(f"core/{name}" for name in ("capture", "replay", "tune", "output")),
     "kernels/driver",
     "kernels/probe",
@@ -57,7 +57,7 @@ def find_dependencies(root: Path) -> dict[Path, set[Path]]:
 
 def find_faults(graph: dict[Path, set[Path]]) -> Iterator[str]:
     def rank(module: Path) -> int:
-        return next((i for i, layer in enumerate(LAYERS) if module.is_relative_to(layer)), -1)
+        return max((i for i, layer in enumerate(LAYERS) if module.is_relative_to(layer)), default=-1)
 
     for module, needs in graph.items():
         if rank(module) < 0:

@@ -31,7 +31,7 @@ COUNTS = {"type": ["array", "null"], "items": {"type": "integer"}}
 SHAPE = TEXT | {"pattern": "^[0-9]+x[0-9]+(x[0-9]+)?$"}
 TYPES: dict[str, dict[str, Any]] = {
     **dict.fromkeys(["text", "new_text", "demangled", "cache", "facts", "checksum"], TEXT),
-    **dict.fromkeys(["launch_error", "capability", "ptx_targets"], TEXT),
+    **dict.fromkeys(["launch_error", "capability", "ptx_targets", "location"], TEXT),
     **dict.fromkeys(["texts", "notes", "sources"], TEXTS),
     **dict.fromkeys(["count", "size", "bytes", "threads", "problem_size", "total"], COUNT),
     **dict.fromkeys(["shape", "grid"], SHAPE),
@@ -42,6 +42,10 @@ TYPES: dict[str, dict[str, Any]] = {
     "sizes": COUNTS | {"maxItems": 3},
     "bounds": COUNTS | {"minItems": 2, "maxItems": 2},
     "spill_sites": {"type": "array", "items": {"$ref": "#/$defs/spill_site"}},
+    "constants": {
+        "type": ["object", "null"],
+        "additionalProperties": {"type": ["integer", "string"]},
+    },
     "tuning": {"anyOf": [{"$ref": "#/$defs/tuning"}, {"type": "null"}]},
 }
 

@@ -7,7 +7,7 @@ static WfReport *
 load_source (WfCli *cli, char **out_ptx, GError **error)
 {
   g_autoptr (WfLaunchList) launches
-      = wf_source_file_read_some (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
+      = wf_source_file_read (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
   g_autoptr (WfReport) report = NULL;
 
   if (launches == NULL)

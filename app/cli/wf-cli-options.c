@@ -80,6 +80,10 @@ add_flags (WfCli *self, const WfCommand *command, GOptionContext *context)
       "Vouch that these kernels work at any block size", "PATTERN" },
     { "read-code", 0, 0, G_OPTION_ARG_NONE, &self->read.reads_all_code,
       "Read the PTX of a large binary too" },
+    { "target", 0, 0, G_OPTION_ARG_FILENAME, &self->build_target,
+      "Read only this CMake or meson target of a project", "NAME" },
+    { "trust", 0, 0, G_OPTION_ARG_NONE, &self->read.trusts_projects,
+      "Let a project's commands run any program" },
     { "opt-in", 0, 0, G_OPTION_ARG_NONE, &self->report.opt_in,
       "Let advice use more than 48 KiB of shared memory" },
     { "encoding", 0, 0, G_OPTION_ARG_FILENAME, &self->encoding,
@@ -278,7 +282,9 @@ wf_cli_parse (WfCli *self, const WfCommand *command, char **argv, GError **error
                                 .reads_all_code = self->read.reads_all_code
                                                   || self->format == WF_FORMAT_HEADER
                                                   || self->format == WF_FORMAT_LAUNCHES,
-                                .wanted_kernels = self->report.patterns };
+                                .wanted_kernels = self->report.patterns,
+                                .build_target = self->build_target,
+                                .trusts_projects = self->read.trusts_projects };
   if (command->tail == WF_TAIL_COMPILER_FLAGS)
     self->read.compiler_flags = (const char *const *)self->tail;
   else if (command->tail == WF_TAIL_UNUSED && self->tail != NULL && self->tail[0] != NULL)

@@ -22,7 +22,7 @@ typedef struct
   GStrv tail;  /* What follows "--", or NULL. The command says what that means. */
   GStrv patterns, excluded, vouched, arch_files;
   char *encoding, *output_path, *format_name, *field_texts[WF_N_FIELDS];
-  char *tried_threads;
+  char *tried_threads, *build_target;
   gboolean wants_help; /* The help has been printed, and nothing is left to do. */
 
   WfCatalog *catalog;

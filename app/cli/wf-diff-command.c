@@ -1,16 +1,25 @@
 #include "wf-cli.h"
 
 #include "base/wf-parse.h"
+#include "project/wf-database.h"
 
 #define MAX_SLOWDOWN_PERCENT 10000
 
 static gboolean requires_all;
 static char *max_slowdown;
 
-static WfLaunchList *
-read_side (WfCli *cli, const char *path, GError **error)
+/* Of the paths after the two builds, a project belongs to the new one, and a launch table to both.
+ */
+static void
+sort_paths (char *const *paths, GPtrArray *new_paths, GPtrArray *tables)
 {
-  return wf_cli_read (cli, (const char *const[]){ path, NULL }, error);
+  g_ptr_array_add (new_paths, paths[1]);
+  for (paths += 2; *paths != NULL; paths++)
+    {
+      g_autofree char *database = wf_database_find (*paths);
+
+      g_ptr_array_add (database != NULL ? new_paths : tables, *paths);
+    }
 }
 
 /* --kernel may match on one side only, for a kernel that was added or removed. */
@@ -70,6 +79,8 @@ parse_slowdown (WfGate *gate, GError **error)
 static WfExit
 run (WfCli *cli, GError **error)
 {
+  g_autoptr (GPtrArray) new_paths = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) tables = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   g_autoptr (WfLaunchList) old_launches = NULL;
   g_autoptr (WfLaunchList) new_launches = NULL;
   g_autoptr (WfReport) before = NULL;
@@ -80,9 +91,12 @@ run (WfCli *cli, GError **error)
   if (!parse_slowdown (wf_cli_get_gate (), error))
     return WF_EXIT_BAD_INPUT;
   cli->is_gate = TRUE;
-  cli->read.launch_tables = (const char *const *)cli->paths + 2;
-  old_launches = read_side (cli, cli->paths[0], error);
-  new_launches = old_launches != NULL ? read_side (cli, cli->paths[1], error) : NULL;
+  sort_paths (cli->paths, new_paths, tables);
+  cli->read.launch_tables = (const char *const *)tables->pdata;
+  old_launches = wf_cli_read (cli, (const char *const[]){ cli->paths[0], NULL }, error);
+  new_launches = old_launches != NULL
+                     ? wf_cli_read (cli, (const char *const *)new_paths->pdata, error)
+                     : NULL;
   if (new_launches == NULL)
     return WF_EXIT_BAD_INPUT;
 
@@ -102,7 +116,7 @@ static const GOptionEntry options[] = {
 
 const WfCommand wf_diff_command = {
   .name = "diff",
-  .arguments = "OLD NEW [LAUNCHES]...",
+  .arguments = "OLD NEW [LAUNCHES|PROJECT]...",
   .summary = "Show what a rebuild changed, and exit with 1 for a regression",
   .examples = "  warpfit diff before.log after.log\n"
               "  warpfit report build.log -o baseline.json\n"

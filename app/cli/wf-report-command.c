@@ -9,6 +9,7 @@
 
 static gboolean wants_matrix, wants_findings;
 static char *arch_list, *top_text;
+static GStrv varied;
 
 /* The architectures of --archs, or else those that the input is evaluated on. */
 static GPtrArray *
@@ -61,6 +62,39 @@ load_matrix (WfCli *cli, const char *const *paths, GError **error)
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
 }
 
+static WfVariation *
+parse_variation (const WfCli *cli, gboolean is_matrix, GError **error)
+{
+  WfVariation *variation = NULL;
+
+  if (is_matrix || !((WF_TEXT_FORMATS | 1U << WF_FORMAT_SARIF) & 1U << cli->format))
+    wf_refuse (error, "--vary gives a row for each value, which %s has no room for",
+               is_matrix ? "a matrix" : "this format");
+  else if ((variation = wf_variation_new ((const char *const *)varied, error)) == NULL)
+    g_prefix_error (error, "--vary: ");
+  return variation;
+}
+
+static gboolean
+write_patch (const WfCli *cli, const WfReport *report, GError **error)
+{
+  g_autoptr (WfSourcePatch) patch = wf_source_patch_new (report, &cli->report, &cli->read, error);
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_left_out = 0;
+
+  if (patch == NULL)
+    return FALSE;
+  wf_export_patch (text, patch);
+  if (!wf_cli_write (cli, text, error))
+    return FALSE;
+  WF_FOREACH (const WfPatchItem, item, patch->items)
+    n_left_out += item->reason != NULL;
+  if (cli->output_path != NULL)
+    wf_cli_say ("the patch makes %s%s", WF_PLURAL (patch->items->len - n_left_out, "change"),
+                n_left_out > 0 ? ". Its comments say what it leaves out, and why" : "");
+  return TRUE;
+}
+
 static WfExit
 run (WfCli *cli, GError **error)
 {
@@ -71,6 +105,7 @@ run (WfCli *cli, GError **error)
   g_autoptr (WfReport) shown = NULL;
   g_autoptr (GArray) violations = NULL;
   g_autoptr (WfOutput) out = NULL;
+  g_autoptr (WfVariation) variation = NULL;
   const gint64 start_us = g_get_monotonic_time ();
   guint top;
 
@@ -79,7 +114,12 @@ run (WfCli *cli, GError **error)
   if (is_matrix && (top_text != NULL || wants_findings))
     return wf_cli_refuse (error, "a matrix has no ranking for --top or --findings; choose its "
                                  "kernels with --kernel or --exclude");
-  if (top_text != NULL || wants_findings || is_matrix)
+  if (cli->format == WF_FORMAT_PATCH && (is_matrix || top_text != NULL || wants_findings))
+    return wf_cli_refuse (error, "choose the kernels of a patch with --kernel or --exclude");
+  if (varied != NULL
+      && (cli->read.variation = variation = parse_variation (cli, is_matrix, error)) == NULL)
+    return WF_EXIT_BAD_INPUT;
+  if (top_text != NULL || wants_findings || is_matrix || varied != NULL)
     cli->product = WF_EXPORT_SELECTION;
   if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
@@ -87,7 +127,14 @@ run (WfCli *cli, GError **error)
   if (report == NULL)
     return WF_EXIT_BAD_INPUT;
 
+  if (varied != NULL && wf_launch_list_get_units (report->launches)->len == 0)
+    return wf_cli_refuse (error,
+                          "--vary needs the source: give a .cu file or a compile_commands.json");
+
   violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
+  if (cli->format == WF_FORMAT_PATCH)
+    return write_patch (cli, report, error) ? wf_cli_conclude (cli, violations, report)
+                                            : WF_EXIT_BAD_INPUT;
   shown = top_text != NULL || wants_findings ? wf_report_new_of_worst (report, top, wants_findings)
                                              : wf_report_ref (report);
   if (!is_matrix && !cli->is_gate && (WF_TEXT_FORMATS & 1U << cli->format)
@@ -108,18 +155,23 @@ static const GOptionEntry options[] = {
     "Show each kernel on each architecture in the input" },
   { "archs", 0, 0, G_OPTION_ARG_FILENAME, &arch_list, "The same, on these architectures: 75,86,90",
     "LIST" },
+  { "vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
+    "Compile the source with each value: TILE=8,16,32", "NAME=VALUES" },
   G_OPTION_ENTRY_NULL,
 };
 
 const WfCommand wf_report_command = {
   .name = "report",
   .arguments = "[FILE|DIR|-]...",
-  .summary = "Judge every kernel in logs, binaries, sources, profiles and CSV files",
+  .summary = "Judge every kernel in projects, logs, binaries, sources, profiles and CSV files",
   .examples = "  nvcc -arch=sm_90 -Xptxas -v -c kernels.cu 2>&1 | warpfit report\n"
+              "  warpfit report build/compile_commands.json --check\n"
+              "  warpfit report tiled.cu --arch sm_90 --vary TILE=8,16,32\n"
+              "  warpfit report build -o launches.patch\n"
               "  warpfit report build.log launches.csv --gpu \"rtx 4090\" -o block_sizes.h\n"
               "  warpfit report libkernels.so --archs 75,86,90 --threads 512 --check\n"
               "  warpfit report kernels.cu --arch sm_86 --kernel 'softmax*' -- -O3 -Iinclude\n",
-  .formats = WF_REPORT_FORMATS | 1U << WF_FORMAT_LAUNCHES,
+  .formats = WF_REPORT_FORMATS | 1U << WF_FORMAT_LAUNCHES | 1U << WF_FORMAT_PATCH,
   .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_KERNELS | WF_GROUP_CHECKS,
   .tail = WF_TAIL_COMPILER_FLAGS,

@@ -67,7 +67,7 @@ wf_findings_new (void)
 WfFinding *
 wf_finding_add (GArray *list, const WfRow *row, WfRule rule, const char *format, ...)
 {
-  WfFinding finding = { rule, wf_rule_get_severity (rule), row->launch->location };
+  WfFinding finding = { rule, wf_rule_get_severity (rule), wf_launch_get_place (row->launch) };
   va_list args;
 
   va_start (args, format);

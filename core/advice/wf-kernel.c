@@ -12,9 +12,10 @@
 static WfFields
 get_shared_fields (const WfLaunch *launch)
 {
-  return wf_fields_with_role (
-      WF_ROLE_IDENTITY | WF_ROLES_BUILD
-      | (wf_launch_was_measured (launch) ? 0 : WF_ROLE_BLOCK | WF_ROLE_SETUP));
+  return wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD
+                              | (wf_launch_was_measured (launch) || launch->site.file != NULL
+                                     ? 0
+                                     : WF_ROLE_BLOCK | WF_ROLE_SETUP));
 }
 
 static guint
@@ -29,7 +30,8 @@ are_one_kernel (gconstpointer first, gconstpointer second)
   const WfLaunch *a = first, *b = second;
 
   return wf_launch_was_measured (a) == wf_launch_was_measured (b)
-         && a->build.facts == b->build.facts
+         && wf_launch_is_from_source (a) == wf_launch_is_from_source (b)
+         && a->build.facts == b->build.facts && a->build.constants == b->build.constants
          && wf_fields_compare (get_shared_fields (a), a, b) == 0;
 }
 
@@ -43,8 +45,9 @@ wf_rows_number_kernels (GArray *rows, guint first_row, guint first_number)
   for (guint i = first_row; i < rows->len; i++)
     {
       WfRow *row = &g_array_index (rows, WfRow, i);
-      const gboolean may_repeat
-          = row->launch->build.name != NULL && wf_fields_find_stated (telling, row->launch) != 0;
+      const gboolean may_repeat = row->launch->build.name != NULL
+                                  && (wf_fields_find_stated (telling, row->launch) != 0
+                                      || row->launch->site.file != NULL);
       const WfRow *first = may_repeat ? g_hash_table_lookup (firsts, row->launch) : NULL;
 
       row->kernel = first != NULL ? first->kernel : next++;
@@ -94,6 +97,10 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer unused)
     return WF_COMPARE (a->kernel, b->kernel);
   if (wf_launch_was_refused (a->launch) != wf_launch_was_refused (b->launch))
     return wf_launch_was_refused (b->launch) - wf_launch_was_refused (a->launch);
+  /* One site that is decided at run time leaves the whole kernel not fully known. */
+  if (wf_row_has_error (a) == wf_row_has_error (b) && wf_launch_is_from_source (a->launch)
+      && wf_row_knows_threads (a) != wf_row_knows_threads (b))
+    return wf_row_knows_threads (a) - wf_row_knows_threads (b);
   return compare_trouble (a, a->launch->timing.time_ns, b, b->launch->timing.time_ns);
 }
 
@@ -208,7 +215,9 @@ wf_kernel_get_recommended_block (const WfKernel *self)
 {
   const WfRecommendation *advised = &wf_kernel_get_advised_row (self)->recommendation;
 
-  if (self->n_rows == 1 || wf_size_basis_is_kept (advised->basis)
+  if (self->n_rows == 1
+      || (wf_size_basis_is_kept (advised->basis)
+          && !wf_launch_is_from_source (self->rows[0]->launch))
       || wf_rows_accept_block (self->rows, self->n_rows, advised->block))
     return advised->block;
   return wf_rows_find_safe_block (self->rows, self->n_rows);

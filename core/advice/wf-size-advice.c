@@ -97,6 +97,8 @@ explain_keeping (const WfRow *row)
     case WF_SIZE_STATED:
       if (wf_launch_may_be_serial (launch))
         return "The launch has at most one warp in all, and more threads might race.";
+      if (wf_launch_is_from_source (launch))
+        return "It is launched at this size, and no better one is known to work.";
       return wf_launch_was_traced (launch)
                  ? "The program launched it at this size, and no better one is known to work."
                  : "This size is stated, and no better one is known to work.";

@@ -106,8 +106,9 @@ can_resize (const WfLaunch *launch)
   WfShape shape;
   const int stated = wf_launch_get_stated_threads (launch, &shape);
   const gboolean is_flat = (facts & (WF_FACTS_FREE | WF_FACTS_TIED)) == WF_FACT_FREE_X;
-  /* Only a trace is sure to give the shape of every block that has one. */
-  const gboolean knows_shape = shape.x > 0 || wf_launch_was_traced (launch);
+  /* Only a trace or the source is sure to give the shape of every block that has one. */
+  const gboolean knows_shape
+      = shape.x > 0 || wf_launch_was_traced (launch) || (launch->site.file != NULL && stated > 0);
 
   if (stated == 0 && launch->config.total_threads == WF_UNKNOWN)
     return !(facts & WF_FACTS_TIED);

@@ -23,7 +23,7 @@ add (const WfGate *self, GArray *violations, WfCheck check, const WfRow *row, ch
 {
   const WfPolicyRow *waiver = wf_policy_find_waiver (self->policy, check, row);
   const WfLocation location = check == WF_CHECK_SPILLS ? wf_launch_get_spill_location (row->launch)
-                                                       : row->launch->location;
+                                                       : wf_launch_get_place (row->launch);
   const WfViolation violation
       = { check, row, location, g_steal_pointer (&text), waiver != NULL ? waiver->reason : NULL };
 

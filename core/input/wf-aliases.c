@@ -31,8 +31,10 @@ may_be_alias (const WfKernelRecord *record)
 {
   const WfBuild *build = &record->launch.build;
 
-  return build->name != NULL && !build->bounds_known
-         && (!is_mangled (build->name) || strstr (build->name, "_GLOBAL__N") != NULL);
+  return build->name != NULL
+         && (is_mangled (build->name) ? (!build->bounds_known || record->is_compiled_here)
+                                            && strstr (build->name, "_GLOBAL__N") != NULL
+                                      : !build->bounds_known);
 }
 
 static const WfNameKey *

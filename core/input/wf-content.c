@@ -13,6 +13,7 @@
 #include "input/table/wf-report-json.h"
 #include "input/wf-unsupported.h"
 #include "kernel/wf-report-column.h"
+#include "project/wf-database.h"
 
 static gboolean
 is_header (const WfCsv *csv)
@@ -47,6 +48,9 @@ read_text (WfReader *reader, const char *text, gsize length, GError **error)
    * converted from another encoding first. */
   if (wf_torch_trace_is_one (&WF_FILE_OF (text, length)))
     return wf_torch_trace_read (reader, &WF_FILE_OF (text, length), error);
+  if (wf_database_sniff (text, length))
+    return wf_refuse (error, "this is a compilation database, whose commands are run only from a "
+                             "file of UTF-8: open " WF_DATABASE_NAME " itself");
   if (wf_json_is_ours (text, length))
     return wf_json_read (reader, text, length, error);
 

@@ -3,11 +3,13 @@
 #include "base/wf-error.h"
 #include "base/wf-file.h"
 #include "input/binary/wf-triton.h"
+#include "input/project/wf-project-input.h"
 #include "input/wf-content.h"
 #include "input/wf-directory.h"
 #include "input/wf-ptx-file.h"
 #include "input/wf-source-file.h"
 #include "input/wf-unsupported.h"
+#include "project/wf-database.h"
 
 static gboolean
 read_file (WfReader *reader, const char *path, gboolean is_found, GError **error)
@@ -70,14 +72,15 @@ read_directory (WfReader *reader, const char *path, GError **error)
   if (wf_reader_count (reader) == n_kernels)
     wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found in the binaries and .log files of this directory. "
-                       "A source file is compiled only if you name it.");
+                       "A source file is compiled only if you name it, or a " WF_DATABASE_NAME
+                       " does.");
   return TRUE;
 }
 
 static gboolean
-read_source (WfReader *reader, const char *path, GError **error)
+read_ptx (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfLaunchList) list = wf_source_file_read (path, reader->options, error);
+  g_autoptr (WfLaunchList) list = wf_source_file_read (path, NULL, reader->options, NULL, error);
 
   if (list == NULL)
     return FALSE;
@@ -89,13 +92,39 @@ read_source (WfReader *reader, const char *path, GError **error)
 
       wf_reader_advise (reader, warning->kind, 0, warning->remedy, "%s", warning->text);
     }
-  for (const char *const *file = wf_launch_list_get_paths (list); *file != NULL; file++)
-    wf_launch_list_add_path (reader->list, *file);
+  wf_launch_list_add_unit (reader->list, wf_launch_list_get_units (list)->pdata[0]);
+  wf_launch_list_add_path (reader->list, path);
   if (wf_launch_list_get_length (list) == 0)
-    wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
-                       "no kernel found: it compiles to no __global__ function. A template "
-                       "has to be instantiated.");
+    wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE, WF_NO_KERNEL_IN_SOURCE);
   return TRUE;
+}
+
+/* A build folder still has its binaries if its project has no CUDA, or there is no nvcc. */
+static gboolean
+read_project (WfReader *reader, const char *path, const char *database, GError **error)
+{
+  const gboolean is_folder = !g_str_equal (path, database);
+  const char *target = reader->options->build_target;
+  g_autoptr (GError) cause = NULL;
+  gboolean is_empty = FALSE;
+
+  wf_reader_begin (reader, database);
+  wf_project_input_read_database (reader, database, &is_empty, &cause);
+  if (is_folder && g_error_matches (cause, WF_ERROR, WF_ERROR_UNAVAILABLE))
+    wf_reader_warn (reader, 0,
+                    "there is no nvcc to compile it with, so the binaries beside it are read");
+  else if (cause != NULL || !is_empty)
+    return wf_propagate (error, &cause);
+  else if (!is_folder || target != NULL)
+    {
+      wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
+                         target != NULL
+                             ? "no kernel found: it has no such target with a CUDA file"
+                             : "no kernel found: none of its commands compiles a CUDA file");
+      return TRUE;
+    }
+  wf_reader_begin (reader, path);
+  return read_directory (reader, path, error);
 }
 
 static gboolean
@@ -103,13 +132,17 @@ read_path (WfReader *reader, const char *path, GError **error)
 {
   g_autofree char *cubin = wf_triton_dup_cubin_path (path);
   const char *unsupported = wf_unsupported_find_by_name (path);
+  g_autofree char *database = g_str_equal (path, "-") ? NULL : wf_database_find (path);
 
+  if (database != NULL)
+    return read_project (reader, path, database, error);
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
     return read_directory (reader, path, error);
   if (wf_compiler_lacks_ptxas_for (path))
     return wf_ptx_file_read (reader, path, error);
   if (wf_compiler_is_source (path))
-    return read_source (reader, path, error);
+    return (g_str_has_suffix (path, ".cu") ? wf_project_input_read_file : read_ptx) (reader, path,
+                                                                                     error);
   if (unsupported != NULL)
     return wf_refuse (error, "%s", unsupported);
   if (cubin != NULL)

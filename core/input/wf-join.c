@@ -130,6 +130,8 @@ find_match (const Join *self, const WfKernelRecord *record)
       int build_rank = rank (self, incoming, device, known);
       WfFields conflicts;
 
+      if (incoming->build.constants != known->build.constants)
+        continue;
       if (build_rank == WF_UNKNOWN && is_foreign && kind == PROFILE && match.conflicting == NULL)
         match.conflicting = build;
       if (build_rank == WF_UNKNOWN || is_neighbour (record, build->first)

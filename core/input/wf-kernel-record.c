@@ -87,7 +87,7 @@ equal_kernel_records (gconstpointer first, gconstpointer second)
                  *b = &((const WfKernelRecord *)second)->launch;
 
   return a->build.bounds_known == b->build.bounds_known && a->build.facts == b->build.facts
-         && a->build.checksum == b->build.checksum
+         && a->build.checksum == b->build.checksum && a->build.constants == b->build.constants
          && wf_launch_was_measured (a) == wf_launch_was_measured (b)
          && wf_fields_compare (
                 wf_fields_with_role (WF_ROLE_IDENTITY | WF_ROLES_BUILD | WF_ROLE_BLOCK), a, b)
@@ -117,6 +117,8 @@ equal_exported (gconstpointer first, gconstpointer second)
 
   return a->input == b->input && a->launch.location.file == b->launch.location.file
          && a->launch.location.line == b->launch.location.line
+         && wf_location_equal (a->launch.site, b->launch.site)
+         && a->launch.build.constants == b->launch.build.constants
          && wf_fields_compare (wf_fields_with_role (WF_ROLES_ALL), &a->launch, &b->launch) == 0;
 }
 

@@ -24,6 +24,11 @@ typedef struct
   WfOrigin origin;
   guint input;         /* Which input, from 1. */
   gboolean is_dropped; /* Other records cover this one, so it is left out of the result. */
+  gboolean
+      is_compiled_here; /* Warpfit compiled it, so its hidden names are not those of a build. */
+
+  /* For wf-merge.c: the precedence of the record that gave it its launch site, or 0. */
+  int site_precedence;
 
   const char *evaluated_on; /* For a row of our own export, the architecture of its results. */
 

@@ -35,6 +35,62 @@ wf_merge_build (WfLaunch *known, const WfLaunch *incoming)
     known->location = incoming->location;
 }
 
+/* The order in which a build's launches are kept. Each is absorbed by an earlier one that may be
+ * the same launch. */
+typedef enum
+{
+  MEASURED,
+  TABLE_ROW,
+  KNOWN_SITE,
+  UNKNOWN_SITE, /* Its block is decided at run time. */
+  CODE_ONLY,
+  N_PRECEDENCES,
+} Precedence;
+
+static Precedence
+get_precedence (const WfKernelRecord *record)
+{
+  if (wf_launch_was_measured (&record->launch))
+    return MEASURED;
+  if (wf_kernel_record_is_row (record))
+    return TABLE_ROW;
+  if (record->launch.site.file == NULL)
+    return CODE_ONLY;
+  return record->launch.config.threads != WF_UNKNOWN ? KNOWN_SITE : UNKNOWN_SITE;
+}
+
+/* One site must not fill in what another leaves to run time. */
+static gboolean
+are_two_sites (const WfLaunch *a, const WfLaunch *b)
+{
+  return wf_launch_is_from_source (a) && wf_launch_is_from_source (b)
+         && (!wf_location_equal (a->site, b->site)
+             || wf_fields_compare (wf_fields_with_role (WF_ROLE_BLOCK)
+                                       | WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM),
+                                   a, b)
+                    != 0);
+}
+
+/* A launch that fits several sites equally well gets none. */
+static void
+give_site (const WfKernelRecord *from, WfKernelRecord *to)
+{
+  const Precedence precedence = get_precedence (from);
+
+  if (to->site_precedence == 0 && to->launch.site.file == NULL)
+    {
+      to->site_precedence = (int)precedence;
+      to->launch.site = from->launch.site;
+      to->launch.block_origin = from->launch.block_origin;
+    }
+  else if (to->site_precedence == (int)precedence
+           && !wf_location_equal (to->launch.site, from->launch.site))
+    {
+      to->launch.site = (WfLocation){ 0 };
+      to->launch.block_origin = NULL;
+    }
+}
+
 /* Gives what @incoming says of its launch to each of the @kept that may be the same launch. Returns
  * whether there was one. */
 static gboolean
@@ -45,7 +101,7 @@ absorb (const GPtrArray *kept, const WfKernelRecord *incoming, guint *n_compared
   gboolean is_absorbed = FALSE;
   guint first = 0;
 
-  if (stated == 0 && !wf_kernel_record_is_row (incoming))
+  if (stated == 0 && get_precedence (incoming) == CODE_ONLY)
     return kept->len > 0;
   if (++*n_compared > MAX_COMPARED_LAUNCHES)
     first = kept->len - MIN (kept->len, MAX_COMPARED_LAUNCHES);
@@ -54,23 +110,35 @@ absorb (const GPtrArray *kept, const WfKernelRecord *incoming, guint *n_compared
       WfKernelRecord *other = kept->pdata[i];
 
       if ((wf_kernel_record_is_row (incoming) && other->input == incoming->input)
-          || wf_kernel_record_contradict_launch (&incoming->launch, &other->launch) != 0)
+          || wf_kernel_record_contradict_launch (&incoming->launch, &other->launch) != 0
+          || are_two_sites (&incoming->launch, &other->launch))
+        continue;
+      is_absorbed = TRUE;
+      if (incoming->launch.site.file != NULL)
+        give_site (incoming, other);
+      /* A trace has all of its launch, so what it leaves unstated was not set. */
+      if (incoming->launch.site.file != NULL && wf_launch_was_traced (&other->launch))
         continue;
       wf_fields_fill (stated, &incoming->launch, &other->launch);
       if (!incoming->launch.smem_is_approximate)
         wf_fields_copy (stated & WF_FIELD_BIT (WF_FIELD_DYNAMIC_SMEM), &incoming->launch,
                         &other->launch);
-      is_absorbed = TRUE;
     }
   return is_absorbed;
 }
 
-/* Measured launches take precedence, then the rows of tables, and last the launch data from
- * binaries and logs. */
-static int
-get_precedence (const WfKernelRecord *record)
+/* A site that no measured launch fits may be one that the run did not reach. But if a measured
+ * launch fits no site either, then the source is not what ran, and the measurement wins. */
+static void
+drop_refuted_sites (GPtrArray *kept)
 {
-  return wf_launch_was_measured (&record->launch) ? 0 : wf_kernel_record_is_row (record) ? 1 : 2;
+  gboolean is_refuted = FALSE;
+
+  WF_FOREACH_PTR (const WfKernelRecord, record, kept)
+    is_refuted |= get_precedence (record) == MEASURED && record->site_precedence == 0
+                  && record->launch.site.file == NULL;
+  WF_FOREACH_PTR (WfKernelRecord, record, kept)
+    record->is_dropped = is_refuted && wf_launch_is_from_source (&record->launch);
 }
 
 static void
@@ -79,15 +147,16 @@ drop_repeats (const GPtrArray *members)
   g_autoptr (GPtrArray) kept = g_ptr_array_new ();
   guint n_compared = 0;
 
-  for (int precedence = 0; precedence <= 2; precedence++)
+  for (Precedence precedence = 0; precedence < N_PRECEDENCES; precedence++)
     WF_FOREACH_PTR (WfKernelRecord, member, members)
       {
         if (get_precedence (member) != precedence)
           continue;
-        member->is_dropped = precedence > 0 && absorb (kept, member, &n_compared);
+        member->is_dropped = precedence > MEASURED && absorb (kept, member, &n_compared);
         if (!member->is_dropped)
           g_ptr_array_add (kept, member);
       }
+  drop_refuted_sites (kept);
 }
 
 /* The inputs of @own and of the @dropped, in the order in which they were given; NULL if that is

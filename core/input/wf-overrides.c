@@ -52,6 +52,8 @@ wf_overrides_apply (GArray *rows, WfPatterns *names, WfLaunch *launch, guint inp
   gather (rows, wf_patterns_match (names, launch), launch, input, &given);
   if (launch->build.arch == NULL)
     launch->build.arch = given.build.arch;
+  if (given.config.threads != WF_UNKNOWN && given.config.threads != launch->config.threads)
+    launch->block_origin = NULL;
   wf_fields_overlay (wf_fields_find_stated (get_given_fields (), &given), &given, launch);
 }
 

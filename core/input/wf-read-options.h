@@ -2,6 +2,7 @@
 
 #include "base/wf-progress.h"
 #include "hardware/wf-catalog.h"
+#include "project/wf-variation.h"
 
 typedef struct
 {
@@ -13,11 +14,26 @@ typedef struct
   const WfArch *target;
   const char *target_code;           /* The target as typed, where a suffix matters: "sm_90a". */
   const char *encoding;              /* Of text that is not UTF-8. */
-  const char *const *compiler_flags; /* For .cu and .ptx files. */
+  const char *const *compiler_flags; /* For .cu and .ptx files, and added to those of a project. */
   WfProgress *progress;
   const char *const *launch_tables; /* More paths, which must add launches and no kernels. */
 
   /* A binary's PTX is read if there is little of it, or if one of these asks for it. */
   gboolean reads_all_code;
   const char *const *wanted_kernels; /* Patterns. The PTX of other kernels is then left unread. */
+
+  const char *build_target;     /* Read only this CMake or meson target of a project. */
+  gboolean trusts_projects;     /* A project's commands may run any program. */
+  const WfVariation *variation; /* Source files are read once for each of its combinations. */
 } WfReadOptions;
+
+/* The architecture to compile source files for; zero if there is none. */
+static inline WfCode
+wf_read_options_get_code (const WfReadOptions *self)
+{
+  WfCode code = { self->target != NULL ? self->target->cc : 0 };
+
+  if (self->target_code != NULL)
+    wf_code_parse (self->target_code, &code);
+  return code;
+}

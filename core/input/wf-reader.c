@@ -43,7 +43,7 @@ wf_reader_begin (WfReader *self, const char *label)
 
   self->file = wf_launch_list_intern (self->list, shown);
   self->input++;
-  self->is_quiet = FALSE;
+  self->is_quiet = self->is_compiling = FALSE;
 }
 
 WfLaunch
@@ -68,8 +68,9 @@ add_kernel_record (const WfReader *self, const WfKernelRecord *record)
 void
 wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin)
 {
-  add_kernel_record (self, &(WfKernelRecord){ wf_launch_list_intern_launch (self->list, launch),
-                                              origin, self->input });
+  add_kernel_record (self,
+                     &(WfKernelRecord){ wf_launch_list_intern_launch (self->list, launch), origin,
+                                        self->input, .is_compiled_here = self->is_compiling });
 }
 
 void
@@ -158,13 +159,18 @@ settle_unlinked (WfReader *self)
       if (record->origin != WF_ORIGIN_UNLINKED)
         continue;
       twin = g_hash_table_lookup (finished, record);
-      record->is_dropped = twin != NULL && twin->input != record->input;
+      record->is_dropped
+          = twin != NULL && twin->input != record->input && record->launch.build.constants == NULL;
       if (!record->is_dropped && warned_input != record->input)
         {
-          wf_launch_list_warn (self->list, record->launch.location.file, 0,
-                               "compiled with -rdc and not linked yet: a kernel that calls other "
-                               "functions may end up with more registers and shared memory");
+          wf_launch_list_warn (self->list, record->launch.location.file, 0, WF_UNLINKED_WARNING);
           warned_input = record->input;
+        }
+      /* Its launch site holds for the linked code too. */
+      if (record->is_dropped && record->launch.site.file != NULL)
+        {
+          record->launch.build = twin->launch.build;
+          record->is_dropped = FALSE;
         }
     }
 }

@@ -4,6 +4,10 @@
 #include "input/wf-read-options.h"
 #include "kernel/wf-launch-list.h"
 
+#define WF_UNLINKED_WARNING                                                                        \
+  "compiled with -rdc and not linked yet: a kernel that calls other functions may end up with "    \
+  "more registers and shared memory"
+
 /* Gathers what the readers of each kind of input find, and merges it into one list. */
 typedef struct
 {
@@ -13,7 +17,8 @@ typedef struct
   guint input;        /* Its number, from 1. */
 
   gboolean is_quiet; /* This input need not hold a kernel, so wf_reader_explain() does nothing. */
-  guint64 ptx_bytes; /* How much of the binaries' PTX has been analysed so far. */
+  gboolean is_compiling; /* This input is source code. */
+  guint64 ptx_bytes;     /* How much of the binaries' PTX has been analysed so far. */
 
   /* Private. */
   GArray *records, *overrides;

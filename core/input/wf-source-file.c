@@ -4,23 +4,20 @@
 #include "input/log/wf-log.h"
 #include "kernel/names/wf-demangle.h"
 #include "kernel/names/wf-patterns.h"
+#include "project/wf-database.h"
 #include "toolchain/wf-ptx-text.h"
 
 #include <string.h>
 
-WfCompileCommand
-wf_source_file_get_command (const char *path, const WfReadOptions *options)
+WfTranslationUnit *
+wf_source_file_new_unit (const char *path, const WfReadOptions *options, GError **error)
 {
-  WfCompileCommand command
-      = { path, options->compiler_flags, { options->target != NULL ? options->target->cc : 0 } };
-
-  if (options->target_code != NULL)
-    wf_code_parse (options->target_code, &command.target);
-  return command;
+  return wf_translation_unit_new_for_file (path, options->compiler_flags,
+                                           wf_read_options_get_code (options), error);
 }
 
 WfLaunchList *
-wf_source_file_read_compiled (const char *path, const WfCompiled *compiled,
+wf_source_file_read_compiled (const char *label, const WfCompiled *compiled,
                               const WfReadOptions *options, GError **error)
 {
   const WfReadOptions quiet = { options->catalog, options->target, .reads_all_code = TRUE };
@@ -29,7 +26,7 @@ wf_source_file_read_compiled (const char *path, const WfCompiled *compiled,
       = WF_FILE_OF (g_bytes_get_data (compiled->code, NULL), g_bytes_get_size (compiled->code));
   WfLaunchList *list;
 
-  wf_reader_begin (reader, path);
+  wf_reader_begin (reader, label);
   if (!wf_binary_read (reader, &code,
                        (WfBinaryHints){ .is_found = TRUE, .is_ours = TRUE, .ptx = compiled->ptx },
                        error))
@@ -54,32 +51,6 @@ wf_source_file_read_compiled (const char *path, const WfCompiled *compiled,
   return list;
 }
 
-static WfLaunchList *
-compile_and_read (const WfCompileCommand *command, GStrv included, const WfReadOptions *options,
-                  GError **error)
-{
-  g_auto (WfCompiled) compiled = { .ptx = g_strdup (command->ptx) };
-  WfLaunchList *list = wf_compile (command, options->progress, &compiled, error)
-                           ? wf_source_file_read_compiled (command->file, &compiled, options, error)
-                           : NULL;
-
-  if (list == NULL)
-    return NULL;
-  wf_launch_list_add_path (list, command->file);
-  included = included != NULL ? included : compiled.included;
-  for (gsize i = 0; included != NULL && included[i] != NULL; i++)
-    wf_launch_list_add_path (list, included[i]);
-  return list;
-}
-
-WfLaunchList *
-wf_source_file_read (const char *path, const WfReadOptions *options, GError **error)
-{
-  const WfCompileCommand command = wf_source_file_get_command (path, options);
-
-  return compile_and_read (&command, NULL, options, error);
-}
-
 static GStrv
 dup_matching_entries (const char *ptx, const char *const *texts)
 {
@@ -99,18 +70,39 @@ dup_matching_entries (const char *ptx, const char *const *texts)
 }
 
 WfLaunchList *
-wf_source_file_read_some (const char *path, const char *const *patterns,
-                          const WfReadOptions *options, char **out_ptx, GError **error)
+wf_source_file_read (const char *path, const char *const *patterns, const WfReadOptions *options,
+                     char **out_ptx, GError **error)
 {
-  WfCompileCommand command = wf_source_file_get_command (path, options);
+  g_autoptr (WfTranslationUnit) unit = wf_source_file_new_unit (path, options, error);
   g_auto (WfCompiled) whole = { 0 };
+  g_auto (WfCompiled) compiled = { 0 };
   g_auto (GStrv) entries = NULL;
+  WfCompileCommand command;
+  WfLaunchList *list;
 
-  if (!wf_compile_to_ptx (&command, options->progress, &whole, error))
+  if (unit == NULL)
     return NULL;
-  command.ptx = *out_ptx = g_steal_pointer (&whole.ptx);
-  entries = dup_matching_entries (command.ptx, patterns);
-  command.entries = (const char *const *)entries;
-  return entries[0] != NULL ? compile_and_read (&command, whole.included, options, error)
-                            : wf_launch_list_new ();
+  command = wf_compile_command_for (unit);
+  if (out_ptx != NULL)
+    {
+      if (!wf_compile_to_ptx (&command, options->progress, &whole, error))
+        return NULL;
+      command.ptx = *out_ptx = g_strdup (whole.ptx);
+      compiled.ptx = g_steal_pointer (&whole.ptx);
+      entries = dup_matching_entries (command.ptx, patterns);
+      command.entries = (const char *const *)entries;
+      if (entries[0] == NULL)
+        return wf_launch_list_new ();
+    }
+
+  list = wf_compile (&command, options->progress, &compiled, error)
+             ? wf_source_file_read_compiled (path, &compiled, options, error)
+             : NULL;
+  if (list == NULL)
+    return NULL;
+  wf_launch_list_add_unit (list, unit);
+  wf_launch_list_add_path (list, path);
+  for (gsize i = 0; whole.included != NULL && whole.included[i] != NULL; i++)
+    wf_launch_list_add_path (list, whole.included[i]);
+  return list;
 }

@@ -4,19 +4,20 @@
 #include "kernel/wf-launch-list.h"
 #include "toolchain/wf-compiler.h"
 
-/* The command that compiles the .cu or .ptx file at @path as the @options ask. */
-WfCompileCommand wf_source_file_get_command (const char *path, const WfReadOptions *options);
+#define WF_NO_KERNEL_IN_SOURCE                                                                     \
+  "no kernel found: it compiles to no __global__ function. A template has to be instantiated."
 
-/* The kernels that the file at @path was @compiled to, with their spills and launch attributes;
- * there may be none. */
-WfLaunchList *wf_source_file_read_compiled (const char *path, const WfCompiled *compiled,
+/* The .cu or .ptx file at @path, compiled as the @options ask. */
+WfTranslationUnit *wf_source_file_new_unit (const char *path, const WfReadOptions *options,
+                                            GError **error);
+
+/* The kernels that the file @label was @compiled to, with their spills and launch attributes; there
+ * may be none. */
+WfLaunchList *wf_source_file_read_compiled (const char *label, const WfCompiled *compiled,
                                             const WfReadOptions *options, GError **error);
 
-/* Does both. */
-WfLaunchList *wf_source_file_read (const char *path, const WfReadOptions *options, GError **error);
-
-/* The same, but it compiles little more than the kernels that @patterns match, which takes a large
- * module seconds instead of minutes. NULL matches all. @out_ptx is the whole module. */
-WfLaunchList *wf_source_file_read_some (const char *path, const char *const *patterns,
-                                        const WfReadOptions *options, char **out_ptx,
-                                        GError **error);
+/* Compiles and reads only the device code of @path. With @out_ptx, which gets the whole module, it
+ * assembles little more than the kernels that @patterns match, which takes a large module seconds
+ * instead of minutes. NULL matches all. */
+WfLaunchList *wf_source_file_read (const char *path, const char *const *patterns,
+                                   const WfReadOptions *options, char **out_ptx, GError **error);

@@ -11,6 +11,7 @@ core_sources += files(
   'tuning/wf-tuning.c',
   'tuning/wf-variant.c',
   'wf-checksum.c',
+  'wf-constant-values.c',
   'wf-facts.c',
   'wf-field.c',
   'wf-fields.c',
@@ -23,4 +24,5 @@ core_sources += files(
   'wf-register-cap.c',
   'wf-report-column.c',
   'wf-spill-sites.c',
+  'wf-translation-unit.c',
 )

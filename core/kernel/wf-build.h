@@ -32,7 +32,9 @@ typedef struct
   /* The PTX targets in the kernel's binary, in the format of wf-ptx-targets.h. */
   const char *embedded_ptx;
   const char *spill_sites; /* The source lines that spill, in the format of wf-spill-sites.h. */
-  const char *messages;    /* The compiler's warnings about it, one per line. */
+  /* The values that it was built with, if they were varied: "TILE=8;ROWS=4". */
+  const char *constants;
+  const char *messages; /* The compiler's warnings about it, one per line. */
 } WfBuild;
 
 extern const WfBuild wf_unknown_build;

@@ -8,7 +8,7 @@
 struct WfLaunchList
 {
   GArray *launches, *warnings;
-  GPtrArray *paths;
+  GPtrArray *paths, *units;
   const char *stamp;
   GStringChunk *strings;
   guint64 string_bytes;
@@ -24,6 +24,7 @@ wf_launch_list_new (void)
   self->launches = g_array_new (FALSE, FALSE, sizeof (WfLaunch));
   self->warnings = g_array_new (FALSE, FALSE, sizeof (WfWarning));
   self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->units = wf_translation_units_new ();
   self->strings = g_string_chunk_new (1 << 16);
   self->interned = g_hash_table_new (g_str_hash, g_str_equal);
   self->tunings = g_hash_table_new_full (NULL, NULL, (GDestroyNotify)wf_tuning_unref, NULL);
@@ -45,6 +46,7 @@ clear_list (gpointer data)
   g_array_unref (self->launches);
   g_array_unref (self->warnings);
   g_ptr_array_unref (self->paths);
+  g_ptr_array_unref (self->units);
   g_string_chunk_free (self->strings);
   g_hash_table_unref (self->interned);
   g_hash_table_unref (self->tunings);
@@ -111,6 +113,18 @@ wf_launch_list_get_paths (const WfLaunchList *self)
 }
 
 void
+wf_launch_list_add_unit (WfLaunchList *self, WfTranslationUnit *unit)
+{
+  g_ptr_array_add (self->units, wf_translation_unit_ref (unit));
+}
+
+const GPtrArray *
+wf_launch_list_get_units (const WfLaunchList *self)
+{
+  return self->units;
+}
+
+void
 wf_launch_list_set_stamp (WfLaunchList *self, const char *stamp)
 {
   self->stamp = wf_launch_list_intern (self, stamp);
@@ -149,6 +163,9 @@ wf_launch_list_intern_launch (WfLaunchList *self, const WfLaunch *launch)
   copy.build.messages = wf_launch_list_intern (self, launch->build.messages);
   copy.build.spill_sites = wf_launch_list_intern (self, launch->build.spill_sites);
   copy.location.file = wf_launch_list_intern (self, launch->location.file);
+  copy.build.constants = wf_launch_list_intern (self, launch->build.constants);
+  copy.site.file = wf_launch_list_intern (self, launch->site.file);
+  copy.block_origin = wf_launch_list_intern (self, launch->block_origin);
   copy.sources = wf_launch_list_intern (self, launch->sources);
   wf_launch_list_keep_tuning (self, launch->tuning);
   return copy;

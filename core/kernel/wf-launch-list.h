@@ -3,6 +3,7 @@
 #include "base/wf-arrays.h"
 #include "base/wf-remedy.h"
 #include "kernel/wf-launch.h"
+#include "kernel/wf-translation-unit.h"
 
 typedef enum
 {
@@ -57,6 +58,10 @@ guint64 wf_launch_list_get_string_bytes (const WfLaunchList *self);
 /* The paths of the files that the launches were read from, which no output may replace. */
 void wf_launch_list_add_path (WfLaunchList *self, const char *path);
 const char *const *wf_launch_list_get_paths (const WfLaunchList *self);
+
+/* The WfTranslationUnits that were compiled for it, so that they can be compiled again. */
+void wf_launch_list_add_unit (WfLaunchList *self, WfTranslationUnit *unit);
+const GPtrArray *wf_launch_list_get_units (const WfLaunchList *self);
 
 /* A caller that watches those files can store a string here to identify their state when they were
  * read. It is NULL until set. */

@@ -35,6 +35,12 @@ typedef struct
   int line;         /* From 1; 0 where the input has no lines. */
 } WfLocation;
 
+static inline gboolean
+wf_location_equal (WfLocation a, WfLocation b)
+{
+  return a.line == b.line && g_strcmp0 (a.file, b.file) == 0;
+}
+
 /* One way in which a kernel is launched: a build, a configuration and, if measured, a timing. A
  * kernel that is known only from compiler output has one, whose configuration is unknown. Start
  * from wf_launch_init().
@@ -56,6 +62,11 @@ typedef struct
    * stated none. At other times it is WF_UNKNOWN. */
   int tried_from;
   WfShape tried_from_shape, tried_from_grid;
+
+  /* Where the source launches it, if that was read. A site without a line is a file that may launch
+   * it in a way that could not be followed. */
+  WfLocation site;
+  const char *block_origin; /* "32x32, from `TILE` at tiled.cu:5", or NULL. */
 
   WfLocation location;
   /* The inputs that describe this launch, one per line; NULL if there is only the one in
@@ -121,6 +132,20 @@ static inline gboolean
 wf_launch_was_measured (const WfLaunch *launch)
 {
   return launch->timing.launches != WF_UNKNOWN || launch->timing.time_ns != WF_UNKNOWN;
+}
+
+/* Whether it is known only from a launch site in the source. */
+static inline gboolean
+wf_launch_is_from_source (const WfLaunch *launch)
+{
+  return launch->site.file != NULL && !wf_launch_was_measured (launch);
+}
+
+/* Where a finding about it points: at its launch site if that is known, or else at its input. */
+static inline WfLocation
+wf_launch_get_place (const WfLaunch *launch)
+{
+  return launch->site.line > 0 ? launch->site : launch->location;
 }
 
 static inline gboolean

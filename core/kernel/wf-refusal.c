@@ -110,8 +110,15 @@ wf_refusal_diagnose (const WfLaunch *launch, const WfTarget *target, const WfDem
 WfLaunchError
 wf_refusal_find (const WfLaunch *launch, const WfTarget *target, const WfDemand *demand)
 {
+  /* A launch site shows enough of its launch to foresee these. */
+  static const WfLaunchError foreseen[] = { WF_LAUNCH_GRID_SHAPE, WF_LAUNCH_OPT_IN,
+                                            WF_LAUNCH_CLUSTER_GRID, WF_LAUNCH_REQUIRED_CLUSTER };
+
   if (applies (launch->timing.refusal, launch, target, demand))
     return launch->timing.refusal;
+  for (gsize i = 0; i < G_N_ELEMENTS (foreseen) && wf_launch_is_from_source (launch); i++)
+    if (applies (foreseen[i], launch, target, demand))
+      return foreseen[i];
   return applies (WF_LAUNCH_COOPERATIVE, launch, target, demand) ? WF_LAUNCH_COOPERATIVE
                                                                  : WF_LAUNCH_OK;
 }

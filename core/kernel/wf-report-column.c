@@ -6,6 +6,7 @@
 #include "hardware/wf-launch-error.h"
 #include "hardware/wf-ptx-targets.h"
 #include "kernel/tuning/wf-tuning-json.h"
+#include "kernel/wf-constant-values.h"
 #include "kernel/wf-spill-sites.h"
 
 #include <string.h>
@@ -26,9 +27,11 @@ typedef enum
   AS_FACTS,
   AS_CHECKSUM,
   AS_PTX_TARGETS,
+  AS_LOCATION,
   /* The rest are nested in JSON. */
   AS_SOURCES,
   AS_SPILL_SITES,
+  AS_CONSTANTS,
   AS_TUNING,
 } Type;
 
@@ -94,6 +97,8 @@ dup_text (const WfReportColumn *self, const WfLaunch *launch)
       return wf_facts_dup_text (MEMBER (WfFacts));
     case AS_CHECKSUM:
       return g_strdup (wf_text_or_null (wf_checksum_format (MEMBER (guint32)).text));
+    case AS_LOCATION:
+      return wf_location_dup_text (MEMBER (WfLocation));
     default:
       return g_strdup (MEMBER (const char *));
     }
@@ -121,6 +126,9 @@ wf_report_column_write (const WfReportColumn *self, const WfLaunch *launch, WfRe
   else if (self->type == AS_SPILL_SITES && wf_records_get_kind (records) != WF_RECORDS_CSV)
     wf_records_add_value (records, self->key,
                           value = wf_spill_sites_to_json (MEMBER (const char *)));
+  else if (self->type == AS_CONSTANTS && wf_records_get_kind (records) != WF_RECORDS_CSV)
+    wf_records_add_value (records, self->key,
+                          value = wf_constant_values_to_json (MEMBER (const char *)));
   else if (self->type == AS_TUNING)
     wf_records_add_value (records, self->key,
                           value
@@ -181,6 +189,21 @@ parse_stored (const WfReportColumn *self, WfLaunch *launch, const char *text, GE
     }
 }
 
+/* Reads "tiled.cu:43" or "tiled.cu". */
+static WfLocation
+parse_location (const char *text, WfLaunchList *list)
+{
+  const char *colon = strrchr (text, ':');
+  guint64 line = 0;
+  g_autofree char *file
+      = colon != NULL && g_ascii_string_to_unsigned (colon + 1, 10, 1, G_MAXINT, &line, NULL)
+            ? g_strndup (text, colon - text)
+            : g_strdup (text);
+
+  return list != NULL ? (WfLocation){ wf_launch_list_intern (list, file), (int)line }
+                      : (WfLocation){ 0 };
+}
+
 /* Takes @files. */
 static void
 set_sources (WfLaunch *launch, GStrv files, WfLaunchList *list)
@@ -215,6 +238,11 @@ wf_report_column_parse (const WfReportColumn *self, WfLaunch *launch, const char
         set_sources (launch, g_strsplit (text, ";", -1), list);
       return TRUE;
     }
+  if (self->type == AS_LOCATION)
+    {
+      MEMBER (WfLocation) = parse_location (text, list);
+      return TRUE;
+    }
   if (parse_stored (self, launch, text, error))
     return TRUE;
   g_prefix_error (error, "%s: ", self->key);
@@ -226,12 +254,15 @@ read_nested (const WfReportColumn *self, WfLaunch *launch, const json_t *value, 
              GError **error)
 {
   g_autoptr (WfTuning) tuning = NULL;
-  g_autofree char *sites = NULL;
+  g_autofree char *text = NULL;
 
   if (self->type == AS_SOURCES)
     set_sources (launch, wf_json_dup_texts (value), list);
   else if (self->type == AS_SPILL_SITES)
-    MEMBER (const char *) = wf_launch_list_intern (list, sites = wf_spill_sites_from_json (value));
+    MEMBER (const char *) = wf_launch_list_intern (list, text = wf_spill_sites_from_json (value));
+  else if (self->type == AS_CONSTANTS)
+    MEMBER (const char *)
+        = wf_launch_list_intern (list, text = wf_constant_values_from_json (value));
   else if ((tuning = wf_tuning_new_from_json (value, error)) != NULL)
     launch->tuning = wf_launch_list_keep_tuning (list, tuning);
   return self->type != AS_TUNING || tuning != NULL;

@@ -14,6 +14,7 @@ static const struct
   [WF_FORMAT_SARIF] = { "sarif", { "sarif" } },
   [WF_FORMAT_LAUNCHES] = { "launches", { "csv" } },
   [WF_FORMAT_JSONL] = { "jsonl", { "jsonl" } },
+  [WF_FORMAT_PATCH] = { "patch", { "patch", "diff" } },
 };
 
 const char *

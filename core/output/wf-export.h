@@ -13,6 +13,7 @@ typedef enum
   WF_FORMAT_SARIF,
   WF_FORMAT_LAUNCHES,
   WF_FORMAT_JSONL, /* Only for runs. */
+  WF_FORMAT_PATCH,
   WF_N_FORMATS,
 } WfFormat;
 

@@ -59,6 +59,7 @@ append_history (GString *out, const WfKernel *kernel)
   g_autofree char *sources = wf_launch_dup_sources_text (launch, FALSE);
   g_autofree char *launches = wf_kernel_dup_launches (kernel);
   g_autofree char *shown = wf_kernel_dup_launch (kernel, kernel->rows[0]);
+  g_autoptr (GPtrArray) alone = g_ptr_array_new ();
 
   if (launch->sources != NULL)
     wf_paragraph_append (out, "From ", sources);
@@ -66,6 +67,8 @@ append_history (GString *out, const WfKernel *kernel)
     wf_paragraph_append (out, "", launches);
   if (kernel->n_rows > 1)
     wf_paragraph_append (out, "Shown here: ", shown);
+  g_ptr_array_add (alone, (gpointer)kernel);
+  wf_sites_append_table (out, alone, WF_FORMAT_TABLE);
 }
 
 void

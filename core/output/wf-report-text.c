@@ -176,6 +176,8 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
   g_autoptr (GPtrArray) kernels = wf_report_dup_ranking (report);
   const gboolean is_trace = wf_report_is_of_trace (report);
 
+  if (wf_varied_append_text (out, report, format))
+    return;
   if (kernels->len == 1 && format == WF_FORMAT_TABLE && report->n_hidden == 0 && !is_trace)
     {
       wf_kernel_details_append (out, kernels->pdata[0], report->remedies);
@@ -193,6 +195,7 @@ wf_report_append_text (GString *out, const WfReport *report, WfFormat format)
     append_table (out, kernels, format);
   if (report->n_hidden > 0)
     g_string_append_printf (out, "\nNot shown: %s.\n", WF_PLURAL (report->n_hidden, "more kernel"));
+  wf_sites_append_table (out, kernels, format);
   wf_report_append_notes (out, format, report, kernels, append_all_advice (out, format, kernels));
   wf_tunings_append_text (out, report, format);
 }

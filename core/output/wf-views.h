@@ -5,6 +5,7 @@
 #include "base/wf-output.h"
 #include "gate/wf-gate.h"
 #include "output/wf-export.h"
+#include "project/patch/wf-source-patch.h"
 #include "trace/wf-trace.h"
 #include "tune/wf-bounds.h"
 #include "validate/wf-validation.h"
@@ -36,6 +37,16 @@ void wf_tunings_append_text (GString *out, const WfReport *report, WfFormat form
 
 /* A table with the kernels in most trouble first, and what to do about them. */
 void wf_report_append_text (GString *out, const WfReport *report, WfFormat format);
+
+/* A table of where the source launches these @kernels (const WfKernel *); nothing if none has a
+ * site. */
+void wf_sites_append_table (GString *out, const GPtrArray *kernels, WfFormat format);
+
+/* A table with a row for each value of varied constants. Returns FALSE if @report has none. */
+gboolean wf_varied_append_text (GString *out, const WfReport *report, WfFormat format);
+
+/* A unified diff, under comments that say what it changes and what it leaves out. */
+void wf_export_patch (GString *out, const WfSourcePatch *patch);
 
 /* A list of the assumptions and caveats behind the results for these @kernels (const WfKernel
  * *). */

@@ -10,7 +10,8 @@ typedef struct
 {
   WfCompilation result;
   WfCompileCommand command;
-  int is_done; /* Atomic. */
+  WfCompileJob *job; /* If set, it is run in place of the command. */
+  int is_done;       /* Atomic. */
 } Task;
 
 struct WfCompilePool
@@ -27,7 +28,10 @@ run_task (gpointer data, gpointer pool)
   WfCompilePool *self = pool;
   Task *task = data;
 
-  wf_compile (&task->command, &self->life, &task->result.compiled, &task->result.error);
+  if (task->job != NULL)
+    task->job->run (task->job, &self->life, &task->result.error);
+  else
+    wf_compile (&task->command, &self->life, &task->result.compiled, &task->result.error);
   g_atomic_int_set (&task->is_done, TRUE);
   g_async_queue_push (self->ended, task);
 }
@@ -90,20 +94,33 @@ is_same_command (const WfCompileCommand *a, const WfCompileCommand *b)
          && g_str_equal (a->file, b->file) && (a->ptx == b->ptx || g_strcmp0 (a->ptx, b->ptx) == 0);
 }
 
+static const WfCompilation *
+queue (WfCompilePool *self, const Task *task)
+{
+  Task *copy = g_memdup2 (task, sizeof *task);
+
+  g_ptr_array_add (self->tasks, copy);
+  g_thread_pool_push (self->threads, copy, NULL);
+  return &copy->result;
+}
+
 const WfCompilation *
 wf_compile_pool_add (WfCompilePool *self, const WfCompileCommand *command)
 {
-  Task *task;
+  Task task = { .command = *command };
 
   WF_FOREACH_PTR (const Task, other, self->tasks)
-    if (is_same_command (&other->command, command))
+    if (other->job == NULL && is_same_command (&other->command, command))
       return &other->result;
-  task = g_memdup2 (&(Task){ .command = *command }, sizeof *task);
-  task->command.entries = (const char *const *)g_strdupv ((GStrv)command->entries);
-  task->command.caps = g_memdup2 (command->caps, measure_caps (command));
-  g_ptr_array_add (self->tasks, task);
-  g_thread_pool_push (self->threads, task, NULL);
-  return &task->result;
+  task.command.entries = (const char *const *)g_strdupv ((GStrv)command->entries);
+  task.command.caps = g_memdup2 (command->caps, measure_caps (command));
+  return queue (self, &task);
+}
+
+const WfCompilation *
+wf_compile_pool_add_job (WfCompilePool *self, WfCompileJob *job)
+{
+  return queue (self, &(Task){ .job = job });
 }
 
 gboolean

@@ -22,6 +22,17 @@ void wf_compile_pool_free (WfCompilePool *self);
  * for. It copies the entries and caps. The file, flags and PTX must outlive the pool. */
 const WfCompilation *wf_compile_pool_add (WfCompilePool *self, const WfCompileCommand *command);
 
+/* Work of several compiler runs. Embed it as the first member of a struct that holds its results.
+ */
+typedef struct WfCompileJob WfCompileJob;
+struct WfCompileJob
+{
+  gboolean (*run) (WfCompileJob *self, WfProgress *progress, GError **error);
+};
+
+/* Queues @job, which must outlive the pool. Only `error` is set in the result. */
+const WfCompilation *wf_compile_pool_add_job (WfCompilePool *self, WfCompileJob *job);
+
 /* Returns FALSE if @deadline_us comes before the @compilation ends, or the progress is cancelled.
  */
 gboolean wf_compile_pool_wait (WfCompilePool *self, const WfCompilation *compilation,

@@ -4,30 +4,31 @@
 #include "base/wf-file.h"
 #include "base/wf-process.h"
 #include "toolchain/wf-ptx-text.h"
-#include "toolchain/wf-scratch.h"
 
 #include <string.h>
 
 /* nvcc hands each whole command to a shell, as one argument, which Linux limits to 128 KiB. */
 #define MAX_ENTRY_LIST_BYTES 65536
+#define MAX_ERROR_CHARS 400
 
 typedef struct
 {
   const WfCompileCommand *command;
   const char *ptx; /* What is assembled, if the input is PTX. */
-  gboolean wants_ptx;
+  gboolean wants_ptx, wants_host;
 } Job;
 
+/* A project may compile a file of any name as CUDA. */
 static gboolean
 is_cuda (const char *path)
 {
-  return g_str_has_suffix (path, ".cu");
+  return !g_str_has_suffix (path, ".ptx");
 }
 
 gboolean
 wf_compiler_is_source (const char *path)
 {
-  return is_cuda (path) || g_str_has_suffix (path, ".ptx");
+  return g_str_has_suffix (path, ".cu") || g_str_has_suffix (path, ".ptx");
 }
 
 gboolean
@@ -41,19 +42,17 @@ wf_compiler_lacks_ptxas_for (const char *path)
   return ptxas == NULL;
 }
 
-gboolean
-wf_compiler_flags_are_plain (const char *const *flags)
+WfCompileCommand
+wf_compile_command_for (const WfTranslationUnit *unit)
 {
-  static const char pattern[] = "^(-[DIUO][\\w./=,+:-]*|-[gGw]|\\w[\\w./=,+-]*|[./][\\w./+-]*"
-                                "|--?(std|arch|code|gencode|gpu-architecture|generate-code|"
-                                "maxrregcount|rdc|isystem|lineinfo"
-                                "|use_fast_math|fmad|ftz|prec-div|prec-sqrt|expt-[a-z-]+|extended-"
-                                "lambda)(=[\\w./=,+]*)?)\\z";
+  return (WfCompileCommand){ unit->path, (const char *const *)unit->flags, unit->target,
+                             .program = unit->program, .folder = unit->folder };
+}
 
-  for (; *flags != NULL; flags++)
-    if (!g_regex_match_simple (pattern, *flags, G_REGEX_RAW, 0))
-      return FALSE;
-  return TRUE;
+static const char *
+get_nvcc (const WfCompileCommand *self)
+{
+  return self->program != NULL ? self->program : "nvcc";
 }
 
 static gboolean
@@ -82,35 +81,15 @@ choose_code (const char *ptx, const WfCompileCommand *self)
   return code.cc == 0 || (code.cc == own.cc && code.suffix == '\0') ? own : code;
 }
 
-/* Adds the user's flags, except those that choose the output file or the compilation phase. Flags
- * copied from a build often include these, but Warpfit sets them itself. */
+/* Flags that were copied from a build often name its output file, but Warpfit sets that itself. */
 static void
-add_user_flags (GStrvBuilder *argv, const char *const *flags, gboolean is_nvcc)
+add_user_flags (GStrvBuilder *argv, const char *const *flags)
 {
-  static const char *const with_value[]
-      = { "-o",  "--output-file",       "-x",  "--x",
-          "-MF", "--dependency-output", "-MT", "--dependency-target-name",
-          NULL };
-  static const char *const phases[] = { "-c",      "--compile",
-                                        "-cubin",  "--cubin",
-                                        "-ptx",    "--ptx",
-                                        "-fatbin", "--fatbin",
-                                        "-MD",     "--generate-dependencies-with-compile",
-                                        "-MMD",    "--generate-nonsystem-dependencies-with-compile",
-                                        "-MP",     "--generate-dependency-targets",
-                                        NULL };
-
   for (; flags != NULL && *flags != NULL; flags++)
-    if (g_strv_contains (with_value, *flags))
+    if (g_str_equal (*flags, "-o") || g_str_equal (*flags, "--output-file"))
       flags += flags[1] != NULL;
-    else if (is_nvcc && (g_str_equal (*flags, "-dc") || g_str_equal (*flags, "--device-c")))
-      g_strv_builder_add (argv, "-rdc=true");
-    else if (!is_nvcc || !g_strv_contains (phases, *flags))
-      {
-        g_strv_builder_add (argv, *flags);
-        if (g_str_has_prefix (*flags, "-X") && strchr (*flags, '=') == NULL && flags[1] != NULL)
-          g_strv_builder_add (argv, *++flags);
-      }
+    else
+      g_strv_builder_add (argv, *flags);
 }
 
 /* The list of kernels only saves compile time, so it is omitted if it is too long for a shell or
@@ -146,7 +125,7 @@ dup_argv (const Job *job, const char *input, const char *output)
 {
   const WfCompileCommand *self = job->command;
   g_autoptr (GStrvBuilder) argv = g_strv_builder_new ();
-  g_autofree char *rule = g_strconcat (output, ".d", NULL);
+  g_autofree char *rule = g_strconcat (output, ".d", NULL), *folder = g_path_get_dirname (output);
   const WfCode code = choose_code (job->ptx, self);
 
   /* PTX from a .cu file is assembled through nvcc too, which translates the user's flags for
@@ -154,10 +133,13 @@ dup_argv (const Job *job, const char *input, const char *output)
   if (!is_cuda (self->file))
     g_strv_builder_add_many (argv, "ptxas", "-v", NULL);
   else if (job->wants_ptx)
-    g_strv_builder_add_many (argv, "nvcc", "-ptx", NULL);
+    g_strv_builder_add_many (argv, get_nvcc (self), "-ptx", NULL);
+  else if (job->wants_host)
+    g_strv_builder_add_many (argv, get_nvcc (self), "--cuda", "--keep", "--keep-dir", folder,
+                             "-Xptxas", "-v", NULL);
   else
-    g_strv_builder_add_many (argv, "nvcc", flags_name_arch (self) ? "-fatbin" : "-cubin", "-Xptxas",
-                             "-v", NULL);
+    g_strv_builder_add_many (argv, get_nvcc (self), flags_name_arch (self) ? "-fatbin" : "-cubin",
+                             "-Xptxas", "-v", NULL);
   if (code.cc != 0)
     g_strv_builder_add_many (argv, "-arch", wf_code_format (code).text, NULL);
   if (self->entries != NULL)
@@ -165,8 +147,8 @@ dup_argv (const Job *job, const char *input, const char *output)
   if (wants_lines (job))
     g_strv_builder_add (argv, "-lineinfo");
   if (is_cuda (self->file) && self->ptx == NULL)
-    g_strv_builder_add_many (argv, "-MMD", "-MF", rule, NULL);
-  add_user_flags (argv, self->flags, is_cuda (self->file));
+    g_strv_builder_add_many (argv, "-x", "cu", job->wants_host ? "-MD" : "-MMD", "-MF", rule, NULL);
+  add_user_flags (argv, self->flags);
   g_strv_builder_add_many (argv, "-o", output, input, NULL);
   return g_strv_builder_end (argv);
 }
@@ -194,23 +176,24 @@ dup_input (const Job *job, const WfScratch *scratch, GError **error)
     wf_refuse (error,
                "nvcc hands its file's path to a shell, so that must not hold \", $, ` or \\");
   else
-    input = g_strconcat (self->file[0] == '-' ? "./" : "", self->file, NULL);
+    input = g_steal_pointer (&absolute);
   return g_steal_pointer (&input);
 }
 
 /* Returns all that the compiler printed. */
 static char *
-dup_output (const char *const *argv, const WfScratch *scratch, const WfProgress *progress,
-            GError **error)
+dup_output (const char *const *argv, const char *start_folder, const WfScratch *scratch,
+            const WfProgress *progress, GError **error)
 {
   g_autofree char *folder = wf_scratch_dup_path (scratch, NULL);
   g_autofree char *tmpdir = g_strconcat ("TMPDIR=", folder, NULL);
   /* nvcc starts programs of its own, and a group lets one signal stop them all. */
-  WfProcess process = { argv, (const char *const[]){ tmpdir, NULL }, .errors = WF_ERRORS_MERGED,
-                        .has_own_group = TRUE };
+  WfProcess process
+      = { argv, (const char *const[]){ tmpdir, NULL }, start_folder != NULL ? start_folder : folder,
+          .errors = WF_ERRORS_MERGED, .has_own_group = TRUE };
   g_auto (WfProcessOutcome) outcome = { 0 };
   g_autoptr (GError) cause = NULL;
-  g_autofree char *text = NULL;
+  g_autofree char *text = NULL, *name = g_path_get_basename (argv[0]);
 
   wf_process_run (&process, progress, &outcome, &cause);
   text = g_utf8_make_valid (outcome.results->str, (gssize)outcome.results->len);
@@ -226,15 +209,15 @@ dup_output (const char *const *argv, const WfScratch *scratch, const WfProgress 
   else if (outcome.exit_status == 0)
     return g_steal_pointer (&text);
   else if (*g_strchomp (text) == '\0')
-    wf_refuse (error, "%s failed without a message", argv[0]);
+    wf_refuse (error, "%s failed without a message", name);
   else
-    wf_refuse (error, "%s failed:\n%s", argv[0], text);
+    wf_refuse (error, "%s failed:\n%s", name, text);
   return NULL;
 }
 
 /* nvcc writes a rule for make, with each header on a line of its own. */
 static GStrv
-dup_included (const char *output)
+dup_included (const char *output, const char *folder)
 {
   g_autofree char *path = g_strconcat (output, ".d", NULL);
   g_autoptr (GStrvBuilder) headers = g_strv_builder_new ();
@@ -252,34 +235,90 @@ dup_included (const char *output)
         if (g_str_has_suffix (header->str, " \\"))
           g_string_truncate (header, header->len - 2);
         g_string_replace (header, "\\ ", " ", 0);
-        g_strv_builder_add (headers, header->str);
+        if (!g_path_is_absolute (header->str) && folder != NULL)
+          g_string_prepend (g_string_prepend_c (header, '/'), folder);
+        /* It also lists what a #line directive names, which need not exist. */
+        if (g_path_is_absolute (header->str) && g_file_test (header->str, G_FILE_TEST_IS_REGULAR))
+          g_strv_builder_add (headers, header->str);
       }
   return g_strv_builder_end (headers);
+}
+
+char *
+wf_compiler_find_intermediate (const WfScratch *scratch, const char *suffix)
+{
+  g_autofree char *folder = wf_scratch_dup_path (scratch, NULL);
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    if (g_str_has_suffix (name, suffix))
+      return wf_scratch_dup_path (scratch, name);
+  return NULL;
+}
+
+static gboolean
+run_in (const Job *job, const WfScratch *scratch, WfProgress *progress, WfCompiled *out,
+        GError **error)
+{
+  const WfCompileCommand *self = job->command;
+  g_autofree char *input = dup_input (job, scratch, error);
+  g_autofree char *output = wf_scratch_dup_path (scratch, "output"), *code = NULL;
+  g_auto (GStrv) argv = NULL;
+
+  if (input == NULL)
+    return FALSE;
+  argv = dup_argv (job, input, output);
+  out->is_for_default_arch
+      = is_cuda (self->file) && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
+  out->log = dup_output ((const char *const *)argv, self->folder, scratch, progress, error);
+  if (out->log == NULL)
+    return FALSE;
+  code
+      = job->wants_host
+            ? wf_compiler_find_intermediate (scratch, flags_name_arch (self) ? ".fatbin" : ".cubin")
+            : g_strdup (output);
+  if (code == NULL || !g_file_test (code, G_FILE_TEST_EXISTS))
+    return wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], out->log);
+  out->included = dup_included (output, self->folder);
+  out->code = wf_file_load (code, progress, error);
+  return out->code != NULL;
 }
 
 static gboolean
 run (const Job *job, WfProgress *progress, WfCompiled *out, GError **error)
 {
-  const WfCompileCommand *self = job->command;
   g_autoptr (WfScratch) scratch = wf_scratch_new (progress, error);
-  g_autofree char *input = scratch != NULL ? dup_input (job, scratch, error) : NULL;
-  g_autofree char *output = NULL;
+
+  return scratch != NULL && run_in (job, scratch, progress, out, error);
+}
+
+gboolean
+wf_compile_with_host (const WfCompileCommand *command, const WfScratch *scratch,
+                      WfProgress *progress, WfCompiled *out, GError **error)
+{
+  return run_in (&(Job){ command, .wants_host = TRUE }, scratch, progress, out, error);
+}
+
+char *
+wf_compiler_dup_text (const WfCompileCommand *command, const char *const *phase,
+                      const WfScratch *scratch, WfProgress *progress, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *input = dup_input (&(Job){ command }, scratch, error);
+  g_autofree char *output = wf_scratch_dup_path (scratch, "text"), *log = NULL;
+  g_autoptr (GBytes) text = NULL;
   g_auto (GStrv) argv = NULL;
 
   if (input == NULL)
-    return FALSE;
-  output = wf_scratch_dup_path (scratch, "output");
-  argv = dup_argv (job, input, output);
-  out->is_for_default_arch
-      = is_cuda (self->file) && choose_code (NULL, self).cc == 0 && !flags_name_arch (self);
-  out->log = dup_output ((const char *const *)argv, scratch, progress, error);
-  if (out->log == NULL)
-    return FALSE;
-  if (!g_file_test (output, G_FILE_TEST_EXISTS))
-    return wf_refuse (error, "with these flags, %s makes no code:\n%s", argv[0], out->log);
-  out->included = dup_included (output);
-  out->code = wf_file_load (output, progress, error);
-  return out->code != NULL;
+    return NULL;
+  g_strv_builder_add (builder, get_nvcc (command));
+  add_user_flags (builder, command->flags);
+  g_strv_builder_addv (builder, (const char **)phase);
+  g_strv_builder_add_many (builder, "-o", output, input, NULL);
+  argv = g_strv_builder_end (builder);
+  log = dup_output ((const char *const *)argv, command->folder, scratch, progress, error);
+  text = log != NULL ? wf_file_load (output, progress, error) : NULL;
+  return text != NULL ? g_strndup (g_bytes_get_data (text, NULL), g_bytes_get_size (text)) : NULL;
 }
 
 gboolean
@@ -308,6 +347,18 @@ wf_compile (const WfCompileCommand *command, WfProgress *progress, WfCompiled *o
     return run (&(Job){ command, capped != NULL ? capped : command->ptx }, progress, out, error);
   return wf_compile_to_ptx (command, progress, out, error)
          && run (&(Job){ command, out->ptx }, progress, out, error);
+}
+
+char *
+wf_compiler_dup_first_error (const char *message)
+{
+  g_auto (GStrv) lines = g_strsplit (message, "\n", -1);
+  char **line = lines;
+
+  while (*line != NULL && line[1] != NULL
+         && !g_regex_match_simple ("\\b(error|fatal) *(#[\\w-]+)?:", *line, G_REGEX_RAW, 0))
+    line++;
+  return wf_text_dup_line (*line != NULL ? *line : "", MAX_ERROR_CHARS);
 }
 
 void

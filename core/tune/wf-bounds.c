@@ -25,6 +25,7 @@ typedef struct
   const WfReport *report;
   gboolean only_next;
   const WfReadOptions *options;
+  WfCompileCommand command; /* Empty if the file is a binary. */
 } Sweep;
 
 static WfRow
@@ -140,7 +141,7 @@ plan_rounds (GArray *rounds, const Sweep *sweep, const WfPtxSource *source, GHas
 static void
 start_round (Round *round, const Sweep *sweep, WfCompilePool *pool)
 {
-  WfCompileCommand command = wf_source_file_get_command (sweep->path, sweep->options);
+  WfCompileCommand command = sweep->command;
   guint n_names;
   g_autofree gpointer *names = g_hash_table_get_keys_as_array (round->steps, &n_names);
   g_autofree WfRegisterCap *caps = g_new (WfRegisterCap, n_names);
@@ -225,7 +226,6 @@ mark_free_steps (GArray *steps)
 static GPtrArray *
 dup_sources (const Sweep *sweep, const char *ptx, GError **error)
 {
-  const WfCompileCommand command = wf_source_file_get_command (sweep->path, sweep->options);
   g_auto (WfCompiled) compiled = { .ptx = g_strdup (ptx) };
   g_autoptr (GPtrArray) builds = g_ptr_array_new ();
   g_autoptr (GPtrArray) sources = NULL;
@@ -234,7 +234,7 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
   WF_FOREACH (const WfRow, row, sweep->report->rows)
     if (row->evaluated)
       g_ptr_array_add (builds, (gpointer)&row->launch->build);
-  if (!wf_compiler_is_source (sweep->path))
+  if (sweep->command.file == NULL)
     {
       sources = wf_ptx_sources_find (sweep->path, builds, sweep->options->progress, error);
       if (sources == NULL || sources->len > 0)
@@ -246,7 +246,8 @@ dup_sources (const Sweep *sweep, const char *ptx, GError **error)
       return NULL;
     }
 
-  if (ptx == NULL && !wf_compile_to_ptx (&command, sweep->options->progress, &compiled, error))
+  if (ptx == NULL
+      && !wf_compile_to_ptx (&sweep->command, sweep->options->progress, &compiled, error))
     return NULL;
   whole = wf_ptx_source_new (g_steal_pointer (&compiled.ptx));
   g_ptr_array_extend (whole->builds, builds, NULL, NULL);
@@ -278,6 +279,21 @@ wf_bounds_can_sweep (const char *path)
   return wf_compiler_is_source (path) || wf_ptx_sources_may_be_in (path);
 }
 
+/* NULL unless the report's inputs compiled @path in exactly one way. */
+static const WfTranslationUnit *
+find_unit (const WfReport *report, const char *path)
+{
+  g_autofree char *label = wf_text_dup_line (path, G_MAXINT);
+  const WfTranslationUnit *found = NULL;
+
+  WF_FOREACH_PTR (const WfTranslationUnit, unit, wf_launch_list_get_units (report->launches))
+    if (g_str_equal (unit->label, label) && found != NULL)
+      return NULL;
+    else if (g_str_equal (unit->label, label))
+      found = unit;
+  return found;
+}
+
 /* Only a file that was really read counts, and not one that a saved report names. */
 const char *
 wf_bounds_find_path (const WfReport *report, const WfRow *row)
@@ -285,8 +301,13 @@ wf_bounds_find_path (const WfReport *report, const WfRow *row)
   const char *const *paths = wf_launch_list_get_paths (report->launches);
   g_auto (GStrv) files = wf_launch_dup_sources (row->launch);
 
+  if (row->launch->build.constants != NULL)
+    return NULL;
+  for (char *const *file = files; *file != NULL; file++)
+    if (find_unit (report, *file) != NULL)
+      return find_unit (report, *file)->label;
   for (; *paths != NULL; paths++)
-    if (g_strv_contains ((const char *const *)files, *paths) && wf_bounds_can_sweep (*paths))
+    if (g_strv_contains ((const char *const *)files, *paths) && wf_ptx_sources_may_be_in (*paths))
       return *paths;
   return NULL;
 }
@@ -296,7 +317,9 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboo
                  const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  const Sweep sweep = { path, report, only_next, options };
+  const WfTranslationUnit *unit = find_unit (report, path);
+  const Sweep sweep = { path, report, only_next, options,
+                        unit != NULL ? wf_compile_command_for (unit) : (WfCompileCommand){ 0 } };
   g_autoptr (GPtrArray) sources = dup_sources (&sweep, ptx, error);
   g_autoptr (GArray) rounds = wf_array_new (sizeof (Round), (GDestroyNotify)clear_round);
   g_autoptr (GHashTable) homes = NULL;

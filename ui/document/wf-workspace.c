@@ -5,7 +5,7 @@
 #include "input/table/wf-report-json.h"
 #include "input/wf-old-tunings.h"
 #include "kernel/tuning/wf-definition.h"
-#include "toolchain/wf-compiler.h"
+#include "project/wf-flags.h"
 
 #include <string.h>
 
@@ -153,7 +153,7 @@ read_source (const json_t *root)
   source = wf_source_new_for_paths ((const char *const *)paths, reading);
   if (wf_source_has_code (source) && !json_is_array (json_object_get (root, "compiler_flags")))
     source->flags_state = WF_FLAGS_LOST;
-  else if (wf_source_has_code (source) && !wf_compiler_flags_are_plain (reading.compiler_flags))
+  else if (wf_source_has_code (source) && !wf_flags_are_harmless (reading.compiler_flags))
     source->flags_state = WF_FLAGS_RISKY;
   return source;
 }

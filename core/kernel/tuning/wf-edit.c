@@ -1,6 +1,7 @@
 #include "kernel/tuning/wf-edit.h"
 
 #include "base/wf-arrays.h"
+#include "base/wf-numbers.h"
 
 static const char *const comments[] = {
   [WF_PLACE_KERNEL] = "// On the kernel.",
@@ -18,6 +19,7 @@ free_edit (WfEdit *edit)
 {
   g_string_free (edit->remark, TRUE);
   g_string_free (edit->code, TRUE);
+  g_free (edit->file);
   g_free (edit);
 }
 
@@ -34,6 +36,56 @@ wf_patch_add (GPtrArray *patch, WfEditPlace place)
 
   g_ptr_array_add (patch, g_memdup2 (&edit, sizeof edit));
   return patch->pdata[patch->len - 1];
+}
+
+static int
+compare_offsets (gconstpointer first, gconstpointer second)
+{
+  const WfEdit *a = *(const WfEdit *const *)first, *b = *(const WfEdit *const *)second;
+  const int order = g_strcmp0 (a->file, b->file);
+
+  return order != 0 ? order : WF_COMPARE (a->offset, b->offset);
+}
+
+gboolean
+wf_patch_replace (GPtrArray *patch, const char *file, guint offset, guint length, const char *code)
+{
+  WfEdit *edit;
+
+  WF_FOREACH_PTR (const WfEdit, other, patch)
+    if (g_strcmp0 (other->file, file) == 0 && offset < other->offset + MAX (other->length, 1)
+        && other->offset < offset + MAX (length, 1))
+      return other->offset == offset && other->length == length
+             && g_str_equal (other->code->str, code);
+  edit = wf_patch_add (patch, WF_PLACE_RANGE);
+  g_string_assign (edit->code, code);
+  edit->file = g_strdup (file);
+  edit->offset = offset;
+  edit->length = length;
+  g_ptr_array_sort (patch, compare_offsets);
+  return TRUE;
+}
+
+gboolean
+wf_patch_edits_file (const GPtrArray *patch, const char *file)
+{
+  WF_FOREACH_PTR (const WfEdit, edit, patch)
+    if (g_strcmp0 (edit->file, file) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+void
+wf_patch_apply (const GPtrArray *patch, const char *file, GString *text)
+{
+  for (guint i = patch->len; i-- > 0;)
+    {
+      const WfEdit *edit = patch->pdata[i];
+
+      if (g_strcmp0 (edit->file, file) == 0 && edit->offset + edit->length <= text->len)
+        g_string_insert (g_string_erase (text, edit->offset, edit->length), edit->offset,
+                         edit->code->str);
+    }
 }
 
 char *

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "advice/wf-report.h"
+#include "input/project/wf-project.h"
+#include "project/source/wf-launch-syntax.h"
+
+/* What the steps of wf-source-patch.c share. */
+
+/* One way to make a change. */
+typedef struct
+{
+  GPtrArray *edits;
+  GPtrArray *tried;    /* What is compiled to test it: the same edits, or stricter ones. */
+  gboolean is_at_site; /* It scales the block and the grid, so that their product cannot change. */
+} WfCandidate;
+
+/* A new block for one launch site, or a register cap for one definition. */
+typedef struct
+{
+  const WfRow *row;
+  WfShape block; /* Zero for a cap. */
+  char *place, *text, *snippet;
+
+  GArray *candidates; /* Of WfCandidate, the best first. */
+  const WfCandidate *accepted;
+  const char *reason; /* Why there is none. */
+} WfProposal;
+
+typedef struct
+{
+  WfProject *project;
+  WfLaunchList *launches; /* As wf_patch_plan_dup_launches() gives them. */
+  WfReport *report;
+  gboolean is_whole; /* Every file that could launch its kernels was read. */
+
+  GArray *proposals;
+  GHashTable *codes; /* The WfUserCode of each reading that has been needed. */
+} WfPatchPlan;
+
+/* The launches of all the files of @project, one file after the other. */
+WfLaunchList *wf_patch_plan_dup_launches (const WfProject *project);
+
+/* Takes @text and @snippet. The result is valid until the next one is added. */
+WfProposal *wf_patch_plan_propose (const WfPatchPlan *self, const WfRow *row, char *text,
+                                   char *snippet);
+
+/* The code of a file that has the kernel of @launch and includes @file, or else of any file that
+ * includes @file; NULL if there is none. */
+const WfUserCode *wf_patch_plan_get_code (const WfPatchPlan *self, const WfLaunch *launch,
+                                          const char *file);
+
+/* How many of the project's files are @file or include it. */
+guint wf_patch_plan_count_readers (const WfPatchPlan *self, const char *file);
+
+/* Whether @file is a header that files which were not read may include. With @is_for_host, those of
+ * host code count too. */
+gboolean wf_patch_plan_may_be_shared (const WfPatchPlan *self, const char *file,
+                                      gboolean is_for_host);
+
+/* A copy of the project that has @edits, and is yet to be compiled. */
+WfProject *wf_patch_plan_new_copy (const WfPatchPlan *self, GPtrArray *edits);

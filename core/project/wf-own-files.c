@@ -1,0 +1,53 @@
+#include "project/wf-own-files.h"
+
+#include "base/wf-text.h"
+
+#include <string.h>
+
+gboolean
+wf_path_is_under (const char *path, const char *folder)
+{
+  const gsize length = g_str_equal (folder, "/") ? 0 : strlen (folder);
+
+  return strncmp (path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+char *
+wf_path_dup_shown (const char *path)
+{
+  g_autofree char *here = g_get_current_dir ();
+  const gsize length = strlen (here);
+
+  return wf_text_dup_line (
+      wf_path_is_under (path, here) && path[length] == '/' ? path + length + 1 : path, G_MAXINT);
+}
+
+/* nvcc includes cuda_runtime.h first, which shows where the toolkit's headers are. */
+static char *
+dup_toolkit_folder (const char *const *included)
+{
+  for (; *included != NULL; included++)
+    if (g_str_has_suffix (*included, "/cuda_runtime.h"))
+      return g_canonicalize_filename ("..", *included);
+  return g_strdup ("/usr/include");
+}
+
+GStrv
+wf_own_files_new (const WfTranslationUnit *unit, const char *const *included)
+{
+  g_autoptr (GRegex) system = g_regex_new (
+      "^/usr/(include|lib)/|/(lib/(gcc|clang)|include/c\\+\\+|sysroot/usr)/", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GStrvBuilder) own = g_strv_builder_new ();
+  g_autofree char *toolkit = dup_toolkit_folder (included);
+
+  g_strv_builder_add (own, unit->path);
+  for (; *included != NULL; included++)
+    {
+      g_autofree char *path = g_canonicalize_filename (*included, NULL);
+
+      if (!wf_path_is_under (path, toolkit) && !g_regex_match (system, path, 0, NULL)
+          && !g_str_equal (path, unit->path))
+        g_strv_builder_add (own, path);
+    }
+  return g_strv_builder_end (own);
+}
