@@ -20,6 +20,7 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory(prefix="warpfit-fixtures-")
         config.add_cleanup(folder.cleanup)
         os.environ["WARPFIT_FIXTURES"] = folder.name
+    os.environ["XDG_CACHE_HOME"] = os.path.join(os.environ["WARPFIT_FIXTURES"], "cache")
 
 
 @pytest.hookimpl(tryfirst=True)

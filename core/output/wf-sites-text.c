@@ -7,7 +7,10 @@
 #include "kernel/wf-fields.h"
 #include "output/wf-row-text.h"
 
+#include <string.h>
+
 #define MAX_SHOWN_SITES 40
+#define MAX_SITE_BYTES 48 /* A longer one loses its folder. */
 #define AT_RUN_TIME "run time"
 
 static void
@@ -44,7 +47,9 @@ add_site (WfTable *table, const WfRow *row, gboolean is_named)
                   *site = wf_location_dup_text (launch->site);
 
   wf_table_add (table, is_named ? label : "");
-  wf_table_add (table, site);
+  wf_table_add (table, strlen (site) > MAX_SITE_BYTES && strchr (site, '/') != NULL
+                           ? strrchr (site, '/') + 1
+                           : site);
   add_grid (table, launch);
   wf_table_add (table, launch->config.dynamic_smem > 0 ? WF_COUNT (launch->config.dynamic_smem)
                        : launch->config.dynamic_smem == WF_UNKNOWN && launch->site.line > 0

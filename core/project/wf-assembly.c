@@ -75,7 +75,7 @@ mention_all (const Reader *self, const char *operands)
     }
 }
 
-static const char *
+static void
 read_figures (const char *at, gint64 *figures, int n_figures)
 {
   for (int i = 0; i < n_figures; i++)
@@ -86,7 +86,6 @@ read_figures (const char *at, gint64 *figures, int n_figures)
       figures[i] = figures[i] < 0 ? WF_UNKNOWN : figures[i];
       at = end;
     }
-  return at + strspn (at, " ");
 }
 
 static WfShape
@@ -127,19 +126,15 @@ read_note (Reader *self, const char *note)
 
   rest += *rest != '\0';
   if (g_str_has_prefix (note, "target "))
-    {
-      set_called (self, dup_constant_symbol (rest));
-      if (self->called == NULL)
-        mention_all (self, rest);
-    }
+    set_called (self, dup_constant_symbol (rest));
   else if (g_str_has_prefix (note, "site "))
     read_site (self, rest);
   else if (g_str_has_prefix (note, "setting "))
     {
-      rest = read_figures (rest, figures, 2);
-      g_array_append_vals (self->code->settings,
-                           &(WfKernelSetting){ dup_constant_symbol (rest), figures[0], figures[1] },
-                           1);
+      read_figures (rest, figures, 2);
+      g_array_append_vals (
+          self->code->settings,
+          &(WfKernelSetting){ g_steal_pointer (&self->called), figures[0], figures[1] }, 1);
     }
   else if (g_str_has_prefix (note, "kernel ") && strchr (rest, ' ') != NULL)
     {
@@ -186,6 +181,8 @@ read_line (Reader *self, char *line)
     {
       g_strdelimit (operands, "@", ' ');
       set_called (self, dup_constant_symbol (operands));
+      if (self->called == NULL)
+        mention_all (self, operands);
     }
   else if (g_ascii_isalpha (*word) || g_strv_contains (data, word))
     {

@@ -17,67 +17,66 @@
 #define FATBIN_INCLUDE "#include \"[^\"\n]*fatbin\\.c\""
 
 /* It goes after the runtime's declarations. Whatever older toolkits lack is a template's argument.
- * 2 and 4 are cudaLaunchAttributeCooperative and cudaLaunchAttributeClusterDimension. */
+ * A kernel that is passed by its address is called, since that shows its name wherever it is
+ * constant. 2 and 4 are cudaLaunchAttributeCooperative and cudaLaunchAttributeClusterDimension. */
 static const char prelude[]
     = "extern \"C++\" {\n"
       "#define __WF static inline __attribute__((always_inline, unused))\n"
       "#define __WF_K(x) \"i\"(__builtin_constant_p(x) && (x) <= 0x7fffffff ? (int)(x) : -1)\n"
       "#define __WF_NOTE(text, ...) __asm__ volatile(\"/* @warpfit \" text \" */\" :: "
       "__VA_ARGS__)\n"
+      "#define __WF_CALL(f) ((void (*)())(const void *)f)()\n"
       "struct __wf_config { dim3 g, b; size_t s; };\n"
       "__WF __wf_config __wf_configure(dim3 g, dim3 b = 1, size_t s = 0, CUstream_st * = 0)\n"
       "{ __wf_config c = { g, b, s }; return c; }\n"
-      "template <int N> __WF void __wf_site(const __wf_config c, int coop = 0, unsigned cluster = "
-      "0)\n"
-      "{ __WF_NOTE(\"site %0 %1 %2 %3 %4 %5 %6 %7 %8 %9\", \"i\"(N), __WF_K(c.b.x), __WF_K(c.b.y), "
-      "__WF_K(c.b.z),\n"
-      "  __WF_K(c.g.x), __WF_K(c.g.y), __WF_K(c.g.z), __WF_K(c.s), __WF_K(coop), __WF_K(cluster)); "
-      "}\n"
+      "template <int N> __WF void __wf_site(const __wf_config c, int coop = 0, unsigned n = 0)\n"
+      "{ __WF_NOTE(\"site %0 %1 %2 %3 %4 %5 %6 %7 %8 %9\", \"i\"(N),\n"
+      "  __WF_K(c.b.x), __WF_K(c.b.y), __WF_K(c.b.z), __WF_K(c.g.x), __WF_K(c.g.y),\n"
+      "  __WF_K(c.g.z), __WF_K(c.s), __WF_K(coop), __WF_K(n)); }\n"
       "template <int N, int COOP, class F> __WF cudaError_t\n"
       "__wf_launch(F f, dim3 g, dim3 b, void ** = 0, size_t s = 0, CUstream_st * = 0)\n"
-      "{ __WF_NOTE(\"target %0\", \"X\"((const void *)f)); __wf_site<N>(__wf_configure(g, b, s), "
-      "COOP);\n"
-      "  return cudaGetLastError(); }\n"
-      "template <class C> __WF void __wf_attribute(const C *c, unsigned i, int &coop, unsigned "
-      "&cluster)\n"
-      "{ if (i < c->numAttrs && (int)c->attrs[i].id == 2) coop = c->attrs[i].val.cooperative;\n"
-      "  if (i < c->numAttrs && (int)c->attrs[i].id == 4) cluster = c->attrs[i].val.clusterDim.x\n"
-      "    * c->attrs[i].val.clusterDim.y * c->attrs[i].val.clusterDim.z; }\n"
-      "#if __cplusplus >= 201103L\n"
-      "template <int N, class C, class F, class... A> __WF cudaError_t __wf_launch_ex(const C *c, "
-      "F f, A &&...)\n"
-      "{ int coop = 0; unsigned cluster = 0;\n"
-      "  __wf_attribute(c, 0, coop, cluster); __wf_attribute(c, 1, coop, cluster);\n"
-      "  __wf_attribute(c, 2, coop, cluster); __wf_attribute(c, 3, coop, cluster);\n"
-      "  const __wf_config config = __wf_configure(c->gridDim, c->blockDim, c->dynamicSmemBytes);\n"
-      "  __WF_NOTE(\"target %0\", \"X\"((const void *)f)); __wf_site<N>(config, coop, cluster);\n"
-      "  return cudaGetLastError(); }\n"
-      "#endif\n"
+      "{ __WF_CALL(f); __wf_site<N>(__wf_configure(g, b, s), COOP); return cudaGetLastError(); }\n"
       "template <class F> __WF cudaError_t __wf_set(F f, int kind, int value)\n"
-      "{ __WF_NOTE(\"setting %0 %1 %2\", __WF_K(kind), __WF_K(value), \"X\"((const void *)f));\n"
+      "{ __WF_CALL(f); __WF_NOTE(\"setting %0 %1\", __WF_K(kind), __WF_K(value));\n"
       "  return cudaGetLastError(); }\n"
-      "template <class F> __WF cudaError_t __wf_set_cache(F f, int value) { return __wf_set(f, "
-      "1000, value); }\n"
+      "template <class F> __WF cudaError_t __wf_set_cache(F f, int value)\n"
+      "{ return __wf_set(f, 1000, value); }\n"
+      "template <class C> __WF void __wf_attribute(const C *c, unsigned i, int &coop, unsigned "
+      "&n)\n"
+      "{ if (i < c->numAttrs && (int)c->attrs[i].id == 2) coop = c->attrs[i].val.cooperative;\n"
+      "  if (i < c->numAttrs && (int)c->attrs[i].id == 4) n = c->attrs[i].val.clusterDim.x\n"
+      "    * c->attrs[i].val.clusterDim.y * c->attrs[i].val.clusterDim.z; }\n"
+      "template <int N, class C, class F, class... A> __WF cudaError_t\n"
+      "__wf_launch_ex(const C *c, F f, const A &...)\n"
+      "{ const __wf_config config = __wf_configure(c->gridDim, c->blockDim, c->dynamicSmemBytes);\n"
+      "  int coop = 0; unsigned n = 0;\n"
+      "  __wf_attribute(c, 0, coop, n); __wf_attribute(c, 1, coop, n);\n"
+      "  __wf_attribute(c, 2, coop, n); __wf_attribute(c, 3, coop, n);\n"
+      "  __WF_CALL(f); __wf_site<N>(config, coop, n); return cudaGetLastError(); }\n"
       "extern \"C\" cudaError_t __wf_ask(...);\n"
-      "#if __cplusplus >= 201103L\n"
-      "template <class R, class F, class... A> __WF cudaError_t __wf_query(R r, F, A &&...) { "
-      "return __wf_ask(r); }\n"
-      "template <class F, class... A> __WF cudaError_t __wf_query_two(int *r, int *s, F, A &&...)\n"
-      "{ return __wf_ask(r, s); }\n"
-      "#endif\n"
+      "template <class R, class F, class... A> __WF cudaError_t __wf_query(R r, F, const A &...)\n"
+      "{ return __wf_ask(r); }\n"
+      "template <class F, class... A> __WF cudaError_t\n"
+      "__wf_query_two(int *r, int *s, F, const A &...) { return __wf_ask(r, s); }\n"
       "}\n";
 
 /* It takes the place of the device code in nvcc's file of stubs. */
 static const char stub_macros[]
-    = "#undef __cudaLaunchPrologue\n#undef __cudaSetupArg\n#undef __cudaSetupArgSimple\n"
-      "#undef __cudaLaunch\n#undef __cudaRegisterEntry\n#undef __cudaRegisterBinary\n"
+    = "#undef __cudaLaunchPrologue\n"
+      "#define __cudaLaunchPrologue(...)\n"
+      "#undef __cudaSetupArg\n"
+      "#define __cudaSetupArg(...)\n"
+      "#undef __cudaSetupArgSimple\n"
+      "#define __cudaSetupArgSimple(...)\n"
+      "#undef __cudaLaunch\n"
+      "#define __cudaLaunch(f, ...) __WF_NOTE(\"target %0\", \"i\"(f))\n"
+      "#undef __cudaRegisterEntry\n"
+      "#define __cudaRegisterEntry(h, f, name, ...) __WF_NOTE(\"kernel \" #name \" %0\", "
+      "\"i\"(f))\n"
+      "#undef __cudaRegisterBinary\n"
+      "#define __cudaRegisterBinary(f) f(0)\n"
       "#undef ____cudaRegisterLinkedBinary\n"
-      "#define __cudaLaunchPrologue(...)\n#define __cudaSetupArg(...)\n#define "
-      "__cudaSetupArgSimple(...)\n"
-      "#define __cudaLaunch(f, ...) __WF_NOTE(\"target %0\", \"X\"(f))\n"
-      "#define __cudaRegisterEntry(handle, f, name, ...) __WF_NOTE(\"kernel \" #name \" %0\", "
-      "\"X\"((const void *)f))\n"
-      "#define __cudaRegisterBinary(f) f(0)\n#define ____cudaRegisterLinkedBinary(f) f(0)\n";
+      "#define ____cudaRegisterLinkedBinary(f) f(0)\n";
 
 /* A query is replaced only because it would count as taking the kernel's address. */
 static const struct
@@ -141,8 +140,9 @@ is_in_runtime (const Rewriter *self)
   const char *slash = self->marker.file != NULL ? strrchr (self->marker.file, '/') : NULL;
 
   return slash != NULL
-         && (g_str_has_prefix (slash, "/cuda_runtime")
-             || g_str_has_prefix (slash, "/cuda_device_runtime"));
+         && g_strv_contains ((const char *const[]){ "/cuda_runtime.h", "/cuda_runtime_api.h",
+                                                    "/cuda_device_runtime_api.h", NULL },
+                             slash);
 }
 
 /* Whether what was written so far ends as the start of a member's name or a declaration does. */
@@ -307,7 +307,7 @@ dup_intermediate (const WfScratch *scratch, const char *suffix, GError **error)
 
 static gboolean
 write_probe (const WfTranslationUnit *unit, const WfScratch *scratch, const char *path,
-             GArray *places, GError **error)
+             GArray *places, gboolean *out_has_main, GError **error)
 {
   g_autofree char *host = dup_intermediate (scratch, ".cudafe1.cpp", error);
   g_autofree char *own_stubs
@@ -322,6 +322,7 @@ write_probe (const WfTranslationUnit *unit, const WfScratch *scratch, const char
 
   if (stubs == NULL)
     return FALSE;
+  *out_has_main = strstr (host, "\nint main(") != NULL;
   rewrite (&self, host, stubs);
   wf_line_marker_clear (&self.marker);
   probe = dup_replaced (out->str, "void (?=[\\w:]*__(wrapper__)?device_stub_)",
@@ -353,18 +354,24 @@ wf_host_probe_run (const WfTranslationUnit *unit, const WfScratch *scratch, WfPr
                    GError **error)
 {
   /* With position-independent code, a kernel's address would be no constant. */
-  static const char *const phase[]
-      = { "-c", "-w", "-Xcompiler", "-S,-O2,-g0,-fno-pic,-fno-pie,-fno-asynchronous-unwind-tables",
-          NULL };
+  const char *phase[]
+      = { "-c", "-w", "-Xcompiler=-S,-O2,-g0,-fno-pic,-fno-pie,-fno-asynchronous-unwind-tables",
+          NULL, NULL };
   g_autofree char *path = wf_scratch_dup_path (scratch, "probe.cpp"), *assembly = NULL;
   g_autoptr (WfHostCode) places = wf_host_code_new ();
   WfCompileCommand command = wf_compile_command_for (unit);
+  gboolean has_main;
   WfHostCode *code;
 
   command.file = path;
   command.flags = (const char *const *)unit->host_flags;
-  if (!write_probe (unit, scratch, path, places->sites, error)
-      || (assembly = wf_compiler_dup_text (&command, phase, scratch, progress, error)) == NULL)
+  if (!write_probe (unit, scratch, path, places->sites, &has_main, error))
+    return NULL;
+  /* No other file can then call its functions with other arguments, or change its variables. */
+  if (has_main && unit->is_only_file)
+    phase[3] = "-Xcompiler=-fwhole-program";
+  assembly = wf_compiler_dup_text (&command, phase, scratch, progress, error);
+  if (assembly == NULL)
     return NULL;
   code = wf_assembly_read (assembly, places->sites);
   add_device_launches (code, scratch);

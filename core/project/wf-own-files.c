@@ -1,5 +1,6 @@
 #include "project/wf-own-files.h"
 
+#include "base/wf-output.h"
 #include "base/wf-text.h"
 
 #include <string.h>
@@ -39,14 +40,16 @@ wf_own_files_new (const WfTranslationUnit *unit, const char *const *included)
       "^/usr/(include|lib)/|/(lib/(gcc|clang)|include/c\\+\\+|sysroot/usr)/", G_REGEX_RAW, 0, NULL);
   g_autoptr (GStrvBuilder) own = g_strv_builder_new ();
   g_autofree char *toolkit = dup_toolkit_folder (included);
+  /* gcc resolves the links in the paths of system headers, which those of CCCL are. */
+  g_autofree char *real_toolkit = wf_output_dup_real_path (toolkit);
 
   g_strv_builder_add (own, unit->path);
   for (; *included != NULL; included++)
     {
       g_autofree char *path = g_canonicalize_filename (*included, NULL);
 
-      if (!wf_path_is_under (path, toolkit) && !g_regex_match (system, path, 0, NULL)
-          && !g_str_equal (path, unit->path))
+      if (!wf_path_is_under (path, toolkit) && !wf_path_is_under (path, real_toolkit)
+          && !g_regex_match (system, path, 0, NULL) && !g_str_equal (path, unit->path))
         g_strv_builder_add (own, path);
     }
   return g_strv_builder_end (own);

@@ -11,6 +11,7 @@
 #define MAX_CHOICES 32
 #define MAX_RUNS 512
 #define MAX_STEPS 400
+#define MAX_LOOKUPS 100
 #define MAX_NAMED 6
 #define INTEGER_WORDS                                                                              \
   " int unsigned signed long short const size_t uint uint32_t int32_t uint64_t int64_t uint16_t "
@@ -19,6 +20,7 @@ typedef struct
 {
   const WfUserCode *code;
   GArray *constants;
+  GHashTable *lookups; /* The definitions of each use and axis, which are the same in every run. */
   const WfNameDefinition *owner; /* The definition that is being evaluated. */
   int n_steps, n_choices;
   struct
@@ -90,15 +92,27 @@ evaluate_side (Run *self, WfTokenRange sides, int axis, gint64 *out)
   return side.first < side.end && evaluate (self, side, 0, out);
 }
 
+/* NULL once too many names have been looked up. */
+static const GArray *
+get_definitions (const Run *self, int index, int axis)
+{
+  gpointer key = GSIZE_TO_POINTER (3 * (gsize)index + axis);
+
+  if (!g_hash_table_contains (self->lookups, key)
+      && g_hash_table_size (self->lookups) < MAX_LOOKUPS)
+    g_hash_table_insert (self->lookups, key, wf_definitions_find (self->code, index, axis));
+  return g_hash_table_lookup (self->lookups, key);
+}
+
 static gboolean
 evaluate_name (Run *self, int index, int axis, gint64 *out)
 {
-  g_autoptr (GArray) definitions = wf_definitions_find (self->code, index, axis);
-  const guint choice = choose (self, definitions->len);
+  const GArray *definitions = get_definitions (self, index, axis);
+  const guint choice = definitions != NULL ? choose (self, definitions->len) : 0;
   const WfNameDefinition *outer = self->owner;
   gboolean is_known;
 
-  if (choice == definitions->len)
+  if (definitions == NULL || choice == definitions->len)
     return FALSE;
   self->owner = &g_array_index (definitions, WfNameDefinition, choice);
   is_known = evaluate_side (self, self->owner->value, self->owner->axis >= 0 ? 0 : axis, out);
@@ -227,7 +241,9 @@ GArray *
 wf_constants_find (const WfUserCode *code, WfTokenRange range, int axis, gint64 value)
 {
   GArray *constants = g_array_new (FALSE, FALSE, sizeof (WfConstant));
-  Run run = { code, constants };
+  g_autoptr (GHashTable) lookups
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+  Run run = { code, constants, lookups };
   int n_runs = 0;
 
   do

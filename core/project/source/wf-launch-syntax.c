@@ -134,23 +134,41 @@ add_constants (const WfUserCode *code, const WfLaunchSyntax *launch, WfShape blo
     }
 }
 
+/* One line may have several launches, of which @site is one. */
+static GPtrArray *
+dup_launches_at (const WfUserCode *code, const GArray *launches, const WfLaunchSite *site)
+{
+  GPtrArray *here = g_ptr_array_new ();
+
+  WF_FOREACH (const WfLaunchSyntax, launch, launches)
+    if (wf_launch_syntax_is_at (launch, site->file, site->line))
+      g_ptr_array_add (here, (gpointer)launch);
+  for (guint i = here->len > 1 ? here->len : 0; i-- > 0;)
+    if (site->symbol == NULL || !wf_launch_syntax_names (here->pdata[i], code, site->symbol))
+      g_ptr_array_remove_index (here, i);
+  return here;
+}
+
+/* The many instances of a template share the work for each of their blocks. */
 void
 wf_launch_sites_name_constants (WfHostCode *host, const WfUserCode *code)
 {
   g_autoptr (GArray) launches = wf_launch_syntax_find_all (code);
+  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   WF_FOREACH (WfLaunchSite, site, host->sites)
     {
       g_autoptr (GArray) constants = g_array_new (FALSE, FALSE, sizeof (WfConstant));
-      g_autoptr (GPtrArray) here = g_ptr_array_new ();
+      g_autoptr (GPtrArray) here
+          = site->block.x > 0 ? dup_launches_at (code, launches, site) : g_ptr_array_new ();
+      g_autofree char *key = g_strdup_printf ("%p %u %s", here->len > 0 ? here->pdata[0] : NULL,
+                                              here->len, wf_shape_format (site->block).text);
+      const WfLaunchSite *earlier = g_hash_table_lookup (known, key);
 
-      WF_FOREACH (const WfLaunchSyntax, launch, launches)
-        if (site->block.x > 0 && wf_launch_syntax_is_at (launch, site->file, site->line))
-          g_ptr_array_add (here, (gpointer)launch);
-      WF_FOREACH_PTR (const WfLaunchSyntax, launch, here)
-        if (here->len == 1
-            || (site->symbol != NULL && wf_launch_syntax_names (launch, code, site->symbol)))
-          add_constants (code, launch, site->block, constants);
-      site->constants = wf_constants_dup_text (constants);
+      for (guint i = 0; i < here->len && earlier == NULL; i++)
+        add_constants (code, here->pdata[i], site->block, constants);
+      site->constants
+          = earlier != NULL ? g_strdup (earlier->constants) : wf_constants_dup_text (constants);
+      g_hash_table_insert (known, g_steal_pointer (&key), site);
     }
 }
