@@ -6,8 +6,11 @@ branding:
 
 inputs:
   path:
-    description: The new build, as a library, a program, a folder or a log of ptxas -v.
+    description: >-
+      The new build, as a compile_commands.json, a library, a program, a folder or a log of ptxas -v.
     required: true
+  project:
+    description: A compile_commands.json, which gives the kernels of a built path their launches.
   baseline:
     description: An earlier build, or a report saved as JSON. With one, a regression fails.
   launches:
@@ -44,6 +47,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
       env:
         INPUT_PATH: ${{ inputs.path }}
+        INPUT_PROJECT: ${{ inputs.project }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_LAUNCHES: ${{ inputs.launches }}
         INPUT_POLICY: ${{ inputs.policy }}

@@ -30,7 +30,8 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_GIVE_LAUNCHES]
     = ("Give --threads and --dynamic-smem for all, or fill in the table that --format launches "
        "writes and add it as an input. --any-size NAME checks a kernel at its recommended size."),
-    [WF_REMEDY_COMPILE_CAPS] = "“warpfit bounds FILE --kernel NAME” compiles each cap.",
+    [WF_REMEDY_COMPILE_CAPS] = ("“warpfit bounds FILE --kernel NAME” compiles each cap, and for a "
+                                "project --format patch compiles the next one."),
     [WF_REMEDY_READ_CODE] = "--read-code reads it all, and --kernel NAME that of one.",
     [WF_REMEDY_CHOOSE_KERNEL] = "--kernel NAME shows all of it for one.",
     [WF_REMEDY_CHOOSE_DEVICE] = "--device picks another GPU.",

@@ -30,7 +30,7 @@ wf_groups_new (const GArray *kernels)
 }
 
 /* The launches (const WfRow *) that one size has to suit. With @only_advised, or if a kernel keeps
- * its size, its advised row stands for all of its launches. */
+ * the size that it ran at, its advised row stands for all of its launches. */
 static GPtrArray *
 dup_rows (const GPtrArray *group, gboolean only_advised)
 {
@@ -42,7 +42,9 @@ dup_rows (const GPtrArray *group, gboolean only_advised)
 
       for (guint j = 0; j < kernel->n_rows; j++)
         if (kernel->rows[j] == advised
-            || (!only_advised && !wf_size_basis_is_kept (advised->recommendation.basis)))
+            || (!only_advised
+                && (!wf_size_basis_is_kept (advised->recommendation.basis)
+                    || wf_launch_is_from_source (advised->launch))))
           g_ptr_array_add (rows, (gpointer)kernel->rows[j]);
     }
   return rows;

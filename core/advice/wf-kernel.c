@@ -266,6 +266,8 @@ wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
   if (launch->config.dynamic_smem > 0)
     g_string_append_printf (text, ", %s %s", WF_PLURAL (launch->config.dynamic_smem, "byte"),
                             launch->smem_is_total ? "shared" : "dynamic");
+  if (launch->site.line > 0)
+    g_string_append_printf (text, " · line %d", launch->site.line);
   if (wf_launch_was_refused (launch))
     g_string_append (text, " · refused");
   if (launch->timing.time_ns != WF_UNKNOWN && self->timing.time_ns > 0)

@@ -18,7 +18,6 @@ typedef struct
   char *build_target;      /* The CMake or meson target that it belongs to, or NULL. */
   gboolean is_relocatable; /* It is compiled with -rdc. */
   gboolean is_in_project;
-  gboolean is_only_file; /* Of its project. */
   /* Its project has files that are not read, such as host code, which may include its headers. */
   gboolean has_unread_neighbours;
 } WfTranslationUnit;

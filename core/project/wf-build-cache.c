@@ -116,7 +116,6 @@ wf_build_cache_dup_key (WfBuildCache *self, const WfTranslationUnit *unit, const
   add_text (sum, unit->path);
   add_text (sum, get_digest (self, unit->path));
   add_text (sum, unit->folder);
-  add_text (sum, unit->is_only_file ? "alone" : NULL);
   add_text (sum, wf_code_format (unit->target).text);
   for (char *const *flag = unit->flags; *flag != NULL; flag++)
     {

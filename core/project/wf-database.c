@@ -352,10 +352,7 @@ read_entries (Database *self, const json_t *entries, GError **error)
         "%s not compiled, because this could run a program other than your own compilers: %s.",
         WF_PLURAL (self->n_withheld, "file"), self->unvetted->str);
   WF_FOREACH_PTR (WfTranslationUnit, unit, self->units)
-    {
-      unit->has_unread_neighbours = self->n_host_files + self->n_withheld > 0;
-      unit->is_only_file = self->n_host_files + self->n_cuda_files == 1;
-    }
+    unit->has_unread_neighbours = self->n_host_files + self->n_withheld > 0;
   return TRUE;
 }
 

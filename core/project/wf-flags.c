@@ -375,6 +375,17 @@ wf_flags_are_harmless (const char *const *words)
 }
 
 GStrv
+wf_flags_dup_without_archs (const WfTranslationUnit *unit)
+{
+  g_autoptr (GStrvBuilder) flags = g_strv_builder_new ();
+
+  for (char *const *flag = unit->flags; *flag != NULL; flag++)
+    if (!matches ("--?(arch|code|gpu-code|gencode|generate-code)=.*", *flag))
+      g_strv_builder_add (flags, *flag);
+  return g_strv_builder_end (flags);
+}
+
+GStrv
 wf_flags_split (const char *command, GError **error)
 {
   g_autoptr (GError) cause = NULL;

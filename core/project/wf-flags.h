@@ -14,5 +14,8 @@ gboolean wf_flags_apply (WfTranslationUnit *unit, const char *const *words, cons
 /* Whether none of @words could make nvcc run a program. */
 gboolean wf_flags_are_harmless (const char *const *words);
 
+/* The flags of @unit, without those that name architectures. */
+GStrv wf_flags_dup_without_archs (const WfTranslationUnit *unit);
+
 /* Splits a command as a shell would, but expands nothing. */
 GStrv wf_flags_split (const char *command, GError **error);

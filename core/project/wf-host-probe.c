@@ -307,7 +307,7 @@ dup_intermediate (const WfScratch *scratch, const char *suffix, GError **error)
 
 static gboolean
 write_probe (const WfTranslationUnit *unit, const WfScratch *scratch, const char *path,
-             GArray *places, gboolean *out_has_main, GError **error)
+             GArray *places, GError **error)
 {
   g_autofree char *host = dup_intermediate (scratch, ".cudafe1.cpp", error);
   g_autofree char *own_stubs
@@ -322,7 +322,6 @@ write_probe (const WfTranslationUnit *unit, const WfScratch *scratch, const char
 
   if (stubs == NULL)
     return FALSE;
-  *out_has_main = strstr (host, "\nint main(") != NULL;
   rewrite (&self, host, stubs);
   wf_line_marker_clear (&self.marker);
   probe = dup_replaced (out->str, "void (?=[\\w:]*__(wrapper__)?device_stub_)",
@@ -353,25 +352,20 @@ WfHostCode *
 wf_host_probe_run (const WfTranslationUnit *unit, const WfScratch *scratch, WfProgress *progress,
                    GError **error)
 {
-  /* With position-independent code, a kernel's address would be no constant. */
-  const char *phase[]
+  /* With position-independent code, a kernel's address would be no constant. -fwhole-program would
+   * fold more, but a database need not list every file that can change a variable of this one. */
+  static const char *const phase[]
       = { "-c", "-w", "-Xcompiler=-S,-O2,-g0,-fno-pic,-fno-pie,-fno-asynchronous-unwind-tables",
-          NULL, NULL };
+          NULL };
   g_autofree char *path = wf_scratch_dup_path (scratch, "probe.cpp"), *assembly = NULL;
   g_autoptr (WfHostCode) places = wf_host_code_new ();
   WfCompileCommand command = wf_compile_command_for (unit);
-  gboolean has_main;
   WfHostCode *code;
 
   command.file = path;
   command.flags = (const char *const *)unit->host_flags;
-  if (!write_probe (unit, scratch, path, places->sites, &has_main, error))
-    return NULL;
-  /* No other file can then call its functions with other arguments, or change its variables. */
-  if (has_main && unit->is_only_file)
-    phase[3] = "-Xcompiler=-fwhole-program";
-  assembly = wf_compiler_dup_text (&command, phase, scratch, progress, error);
-  if (assembly == NULL)
+  if (!write_probe (unit, scratch, path, places->sites, error)
+      || (assembly = wf_compiler_dup_text (&command, phase, scratch, progress, error)) == NULL)
     return NULL;
   code = wf_assembly_read (assembly, places->sites);
   add_device_launches (code, scratch);

@@ -5,6 +5,7 @@
 #include "base/wf-limits.h"
 #include "input/binary/wf-ptx-sources.h"
 #include "input/wf-source-file.h"
+#include "project/wf-flags.h"
 #include "toolchain/wf-compile-pool.h"
 
 #include <string.h>
@@ -312,27 +313,54 @@ wf_bounds_find_path (const WfReport *report, const WfRow *row)
   return NULL;
 }
 
+/* The rows of a workspace were saved without their unit. */
+static WfTranslationUnit *
+dup_unit (const WfReport *report, const char *path, const WfReadOptions *options, GError **error)
+{
+  const WfTranslationUnit *unit = find_unit (report, path);
+
+  return unit != NULL ? wf_translation_unit_ref ((WfTranslationUnit *)unit)
+                      : wf_source_file_new_unit (path, options, error);
+}
+
+static gboolean
+plan_and_compile (const Sweep *sweep, const char *ptx, GArray *steps, GError **error)
+{
+  g_autoptr (GPtrArray) sources = dup_sources (sweep, ptx, error);
+  g_autoptr (GArray) rounds = wf_array_new (sizeof (Round), (GDestroyNotify)clear_round);
+  g_autoptr (GHashTable) homes = sources != NULL ? dup_homes (sweep, sources) : NULL;
+
+  if (sources == NULL)
+    return FALSE;
+  for (guint i = 0; i < sweep->report->rows->len; i++)
+    if (g_hash_table_contains (homes, &wf_report_get_row (sweep->report, i)->launch->build))
+      plan_row (sweep, steps, i);
+  for (guint i = 0; i < sources->len; i++)
+    plan_rounds (rounds, sweep, sources->pdata[i], homes, steps);
+  return compile_rounds (sweep, rounds, error);
+}
+
 GArray *
 wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboolean only_next,
                  const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  const WfTranslationUnit *unit = find_unit (report, path);
-  const Sweep sweep = { path, report, only_next, options,
-                        unit != NULL ? wf_compile_command_for (unit) : (WfCompileCommand){ 0 } };
-  g_autoptr (GPtrArray) sources = dup_sources (&sweep, ptx, error);
-  g_autoptr (GArray) rounds = wf_array_new (sizeof (Round), (GDestroyNotify)clear_round);
-  g_autoptr (GHashTable) homes = NULL;
+  const gboolean is_source = wf_compiler_is_source (path) || find_unit (report, path) != NULL;
+  g_autoptr (WfTranslationUnit) unit = is_source ? dup_unit (report, path, options, error) : NULL;
+  Sweep sweep = { path, report, only_next, options };
+  g_auto (GStrv) flags = NULL;
 
-  if (sources == NULL)
+  if (is_source && unit == NULL)
     return NULL;
-  homes = dup_homes (&sweep, sources);
-  for (guint i = 0; i < report->rows->len; i++)
-    if (g_hash_table_contains (homes, &wf_report_get_row (report, i)->launch->build))
-      plan_row (&sweep, steps, i);
-  for (guint i = 0; i < sources->len; i++)
-    plan_rounds (rounds, &sweep, sources->pdata[i], homes, steps);
-  if (!compile_rounds (&sweep, rounds, error))
+  if (unit != NULL)
+    sweep.command = wf_compile_command_for (unit);
+  /* A project is often built for several architectures, and nvcc gives the PTX of only one. */
+  if (unit != NULL && unit->is_in_project)
+    {
+      sweep.command.flags = (const char *const *)(flags = wf_flags_dup_without_archs (unit));
+      sweep.command.target = wf_read_options_get_code (options);
+    }
+  if (!plan_and_compile (&sweep, ptx, steps, error))
     return NULL;
   mark_free_steps (steps);
   return g_steal_pointer (&steps);

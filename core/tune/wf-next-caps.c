@@ -48,6 +48,10 @@ wf_next_caps_compile (WfReport *report, const WfReadOptions *options)
   GHashTableIter each;
   gpointer path, rows;
 
+  /* A project that has not changed is read without running the compiler. */
+  WF_FOREACH_PTR (const WfTranslationUnit, unit, wf_launch_list_get_units (report->launches))
+    if (unit->is_in_project)
+      return;
   for (guint i = 0; i < report->rows->len && waiting->len <= MAX_ROWS; i++)
     if (!(wf_report_get_row (report, i)->launch->build.facts & WF_FACT_DEFERRED)
         && wf_row_awaits_compiling (wf_report_get_row (report, i)))

@@ -1,7 +1,7 @@
 # warpfit_check([TARGET] <target>
 #               [LAUNCHES <file>...] [POLICY <file>] [BASELINE <file>] [REQUIRE_ALL]
 #               [MIN_OCCUPANCY <percent>] [NO_SPILLS] [THREADS <count>] [GPU <name>]
-#               [KERNELS <pattern>...] [REPORT <file>] [OPTIONS <flag>...])
+#               [KERNELS <pattern>...] [REPORT <file>] [NO_SOURCE] [OPTIONS <flag>...])
 #
 # Adds <target>_warpfit to the default build, which fails if the target's kernels do.
 
@@ -40,9 +40,37 @@ macro(_warpfit_make_absolute)
   endforeach()
 endmacro()
 
+# The arguments that add the launch sites of the caller's target, in "project". They are empty unless
+# CMake can write the commands with which nvcc compiles it. The build runs those commands itself, so
+# they are trusted.
+function(_warpfit_find_project)
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  get_target_property(is_imported "${arg_TARGET}" IMPORTED)
+  get_target_property(target "${arg_TARGET}" ALIASED_TARGET)
+  if(NOT target)
+    set(target "${arg_TARGET}")
+  endif()
+  get_target_property(sources "${target}" SOURCES)
+  set(has_cuda FALSE)
+  foreach(source IN LISTS sources)
+    get_source_file_property(language "${source}" TARGET_DIRECTORY "${target}" LANGUAGE)
+    if(source MATCHES "\\.cu>*$" OR language STREQUAL "CUDA")
+      set(has_cuda TRUE)
+    endif()
+  endforeach()
+
+  set(project "" PARENT_SCOPE)
+  if(has_cuda AND NOT arg_NO_SOURCE AND NOT is_imported AND NOT is_multi_config
+      AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA" AND CMAKE_GENERATOR MATCHES "Makefiles|Ninja")
+    set_target_properties("${target}" PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+    set(project "${CMAKE_BINARY_DIR}/compile_commands.json" "--target=${target}" --trust
+      PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(warpfit_check)
   cmake_parse_arguments(PARSE_ARGV 0 arg
-    "NO_SPILLS;REQUIRE_ALL"
+    "NO_SPILLS;REQUIRE_ALL;NO_SOURCE"
     "TARGET;POLICY;BASELINE;MIN_OCCUPANCY;THREADS;GPU;REPORT"
     "LAUNCHES;KERNELS;OPTIONS")
   if(NOT DEFINED arg_TARGET)
@@ -83,6 +111,7 @@ function(warpfit_check)
   cmake_path(ABSOLUTE_PATH arg_REPORT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   _warpfit_make_absolute(arg_LAUNCHES arg_POLICY arg_BASELINE)
   _warpfit_make_flags()
+  _warpfit_find_project()
 
   set(command report)
   if(DEFINED arg_BASELINE)
@@ -90,8 +119,8 @@ function(warpfit_check)
 
     # Run from the target's folder, so that the file holds no path of one machine.
     add_custom_target("${name}_baseline"
-      COMMAND Warpfit::warpfit report "$<TARGET_FILE_NAME:${arg_TARGET}>" --format json
-        --output "${arg_BASELINE}"
+      COMMAND Warpfit::warpfit report "$<TARGET_FILE_NAME:${arg_TARGET}>" ${project}
+        --format json --output "${arg_BASELINE}"
       WORKING_DIRECTORY "$<TARGET_FILE_DIR:${arg_TARGET}>"
       COMMENT "Saving the kernels of ${arg_TARGET} as its baseline"
       VERBATIM)
@@ -102,7 +131,8 @@ function(warpfit_check)
   set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}$<CONFIG>.stamp")
   add_custom_command(OUTPUT "${stamp}"
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${stamp}"
-    COMMAND Warpfit::warpfit ${command} "${code}" ${arg_LAUNCHES} --output "${arg_REPORT}" ${flags}
+    COMMAND Warpfit::warpfit ${command} "${code}" ${project} ${arg_LAUNCHES}
+      --output "${arg_REPORT}" ${flags}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}"
     DEPENDS "${arg_TARGET}" "${code}" "${WARPFIT_PROGRAM}" ${arg_LAUNCHES} ${arg_POLICY}

@@ -78,6 +78,20 @@ warpfit_check(TARGET k LAUNCHES sizes.csv POLICY policy.csv BASELINE base.json N
     cmake(project, "--build", "b")
 
 
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_the_check_knows_the_launches_of_the_source(project, prefix, generator):
+    launch = "void go(float *x) { bounded<<<1, BLOCK>>>(x); }\n"
+    (project / "k.cu").write_text(SOURCE.replace("TILE", "256") + launch)
+    text = """add_library(k STATIC k.cu)
+target_compile_definitions(k PRIVATE BLOCK=256)
+warpfit_check(k NO_SOURCE)
+warpfit_check(k)
+"""
+    configure(project, prefix, START + text, generator)
+    cmake(project, "--build", "b", "--target", "k_warpfit")
+    cmake(project, "--build", "b", error="launch bound of 128")
+
+
 def test_objects_and_several_checks_of_one_target(project, prefix):
     (project / "k.cu").write_text(SOURCE.replace("TILE", "12000"))
     text = """add_library(k OBJECT k.cu)

@@ -110,13 +110,13 @@ def test_a_workspace_keeps_its_flags_and_follows_a_header(launch, tmp_path):
 @needs("nvcc")
 def test_flags_that_could_run_a_program_wait_for_the_user(launch, tmp_path):
     (tmp_path / "k.cu").write_text(SOURCE)
-    window = launch("k.cu", "--arch", "sm_86", "--", "-DTILE=100", "-ccbin", "g++")
+    window = launch("k.cu", "--arch", "sm_86", "--", "-DTILE=100", "-Xcompiler", "-B/usr/bin")
     window.expect(lambda: window.value("Shared memory per block"), "400")
     save_and_close(window, tmp_path / "a.warpfit")
 
     (tmp_path / "k.cu").write_text(SOURCE.replace("TILE", "2 * TILE"))
     window = launch("a.warpfit")
-    window.sees("out of date", "-ccbin g++")
+    window.sees("out of date", "-Xcompiler -B/usr/bin")
     assert window.value("Shared memory per block") == "400"
     window.press("Compile")
     window.expect(lambda: window.value("Shared memory per block"), "800")

@@ -1,5 +1,6 @@
 #include "document/wf-source.h"
 
+#include "project/wf-database.h"
 #include "toolchain/wf-compiler.h"
 
 WfSource *
@@ -13,6 +14,7 @@ wf_source_new_for_paths (const char *const *paths, WfReading reading)
                                                         : g_new0 (char *, 1);
   self->encoding = g_strdup (reading.encoding);
   self->reads_all_code = reading.reads_all_code;
+  self->is_trusted = reading.is_trusted;
   self->paths = g_new0 (char *, length + 1);
   for (guint i = 0; i < length; i++)
     self->paths[i]
@@ -73,7 +75,7 @@ WfReading
 wf_source_get_reading (const WfSource *self)
 {
   return (WfReading){ (const char *const *)self->compiler_flags, self->encoding,
-                      self->reads_all_code };
+                      self->reads_all_code, self->is_trusted };
 }
 
 gboolean
@@ -98,7 +100,8 @@ gboolean
 wf_source_has_code (const WfSource *self)
 {
   for (gsize i = 0; self->paths[i] != NULL; i++)
-    if (wf_compiler_is_source (self->paths[i]))
+    if (wf_compiler_is_source (self->paths[i])
+        || g_str_has_suffix (self->paths[i], "/" WF_DATABASE_NAME))
       return TRUE;
   return FALSE;
 }

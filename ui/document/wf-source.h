@@ -10,6 +10,7 @@ typedef struct
   const char *encoding;              /* The encoding of text that is not UTF-8, or NULL. */
   /* Analyse all PTX, even in a binary so large that this is normally skipped. */
   gboolean reads_all_code;
+  gboolean is_trusted; /* Its projects may run any program. A workspace never saves this. */
 } WfReading;
 
 /* Where the kernels came from: files, text in memory, or a run of a program. It never changes once
@@ -21,7 +22,7 @@ typedef struct
   GStrv compiler_flags; /* Never NULL. */
   char *encoding;
   GBytes *text; /* NULL for files. */
-  gboolean reads_all_code;
+  gboolean reads_all_code, is_trusted;
   WfProgram *program; /* The program that was run, or NULL for files and text. */
 
   /* The state of the compiler flags that a workspace saved. Unless they are sound, its source files

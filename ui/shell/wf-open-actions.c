@@ -144,12 +144,15 @@ on_add_paths (WfOpenActions *self, GVariant *parameter)
   g_autofree const char **added = g_variant_get_bytestring_array (parameter, NULL);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) paths = NULL;
+  WfReading reading = get_reading (self);
 
   if (has_files (self))
     g_strv_builder_addv (builder, (const char **)get_source (self)->paths);
   g_strv_builder_addv (builder, added);
   paths = g_strv_builder_end (builder);
-  load (self, paths, get_reading (self));
+  /* The user has not been asked about the new files. */
+  reading.is_trusted = FALSE;
+  load (self, paths, reading);
 }
 
 static void
@@ -217,9 +220,10 @@ on_edit_flags (const WfOpenActions *self)
 
       g_string_append_printf (text, "%s%s", i > 0 ? " " : "", word);
     }
-  wf_dialog_ask_for_text (self->shell->window, "Compiler Flags",
-                          "Used for .cu and .ptx files, such as -I include -DTILE=32.", text->str,
-                          "win.set-flags");
+  wf_dialog_ask_for_text (
+      self->shell->window, "Compiler Flags",
+      "Used for .cu and .ptx files, and added to those of a project, such as -I include -DTILE=32.",
+      text->str, "win.set-flags");
 }
 
 static void
@@ -240,10 +244,10 @@ on_set_flags (WfOpenActions *self, GVariant *parameter)
           (WfReading){ (const char *const *)self->compiler_flags, get_source (self)->encoding });
 }
 
-/* The files that a chosen encoding applies to: those that just failed to load, or else those that
- * are shown. */
+/* The files that a banner or a chosen encoding is about: those that just failed to load, or else
+ * those that are shown. */
 static const WfSource *
-find_encoded (const WfOpenActions *self)
+find_subject (const WfOpenActions *self)
 {
   const WfSource *refused = wf_source_loader_get_refused (self->loader);
 
@@ -258,7 +262,7 @@ on_edit_encoding (const WfOpenActions *self)
   static const char *const encodings[]
       = { "UTF-8",        "UTF-16",  "UTF-16LE", "UTF-16BE",  "UTF-32", "Windows-1252",
           "Windows-1251", "GB18030", "Big5",     "Shift_JIS", "EUC-KR", NULL };
-  const WfSource *source = find_encoded (self);
+  const WfSource *source = find_subject (self);
   const char *current = source != NULL ? source->encoding : self->encoding;
   g_autofree char *body
       = g_strdup_printf ("For %s. Windows PowerShell saves a log as UTF-16.",
@@ -271,7 +275,7 @@ on_edit_encoding (const WfOpenActions *self)
 static void
 on_set_encoding (WfOpenActions *self, GVariant *parameter)
 {
-  const WfSource *source = find_encoded (self);
+  const WfSource *source = find_subject (self);
   const char *name = g_variant_get_string (parameter, NULL);
   WfReading reading = source != get_source (self) && source != NULL ? wf_source_get_reading (source)
                                                                     : get_reading (self);
@@ -281,6 +285,17 @@ on_set_encoding (WfOpenActions *self, GVariant *parameter)
     load (self, source->paths, reading);
   else
     wf_open_actions_set_reading (self, reading);
+}
+
+static void
+on_trust (WfOpenActions *self)
+{
+  const WfSource *source = find_subject (self);
+  WfReading reading = source != NULL ? wf_source_get_reading (source) : (WfReading){ 0 };
+
+  reading.is_trusted = TRUE;
+  if (source != NULL)
+    load (self, source->paths, reading);
 }
 
 static void
@@ -301,6 +316,7 @@ wf_open_actions_new (WfShell *shell)
     { "add-paths", G_CALLBACK (on_add_paths), "aay" },
     { "reload", G_CALLBACK (on_reload) },
     { "read-code", G_CALLBACK (on_read_code) },
+    { "trust", G_CALLBACK (on_trust) },
     { "example", G_CALLBACK (on_example), "s" },
     { "calculator", G_CALLBACK (on_calculator) },
     { "edit-flags", G_CALLBACK (on_edit_flags) },

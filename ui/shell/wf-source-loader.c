@@ -7,6 +7,8 @@
 #include "document/wf-window-remedies.h"
 #include "shell/wf-save-actions.h"
 
+#define TRUST_LABEL "Trust and Compile"
+
 struct WfSourceLoader
 {
   WfShell *shell;
@@ -164,8 +166,11 @@ show_refusal (const WfSourceLoader *self, const GError *error)
 {
   g_autofree char *text = wf_error_dup_text (error, &wf_window_remedies, "");
 
-  if (wf_source_has_files (self->refused)
-      && (wf_error_suggests (error, WF_REMEDY_NAME_ENCODING) || self->refused->encoding != NULL))
+  if (wf_error_suggests (error, WF_REMEDY_TRUST))
+    wf_banner_show (self->shell->banner, text, TRUST_LABEL, "win.trust");
+  else if (wf_source_has_files (self->refused)
+           && (wf_error_suggests (error, WF_REMEDY_NAME_ENCODING)
+               || self->refused->encoding != NULL))
     wf_banner_show (self->shell->banner, text, "Choose Encoding…", "win.edit-encoding");
   else
     wf_shell_show_error (self->shell, error);
@@ -188,12 +193,22 @@ offer_to_read_code (const WfSourceLoader *self, const WfLaunchList *launches,
 }
 
 static void
+offer_to_trust (const WfSourceLoader *self, const WfLaunchList *launches)
+{
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (launches); i++)
+    if (wf_launch_list_get_warning (launches, i)->remedy == WF_REMEDY_TRUST)
+      wf_banner_show (self->shell->banner, wf_launch_list_get_warning (launches, i)->text,
+                      TRUST_LABEL, "win.trust");
+}
+
+static void
 show (WfSourceLoader *self, WfLaunchList *launches, WfSource *source, WfCompare compare)
 {
   g_clear_pointer (&self->awaited, wf_launch_list_unref);
   self->awaited = wf_launch_list_ref (launches);
   wf_document_load (get_document (self), launches, source, compare);
   offer_to_read_code (self, launches, source);
+  offer_to_trust (self, launches);
 
   /* A trace that was loaded as text, such as the bundled example, is evaluated on the GPU that it
    * ran on. */
@@ -365,6 +380,7 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
     .compiler_flags = (const char *const *)source->compiler_flags,
     .progress = &load->job.progress,
     .reads_all_code = source->reads_all_code,
+    .trusts_projects = source->is_trusted,
   };
   wf_job_bar_run (self->shell->jobs, cause == ASKED ? &asked : &unasked, &load->job, title);
 }
@@ -393,7 +409,8 @@ on_report (WfSourceLoader *self)
         start (self, source, FILE_CHANGED);
     }
   else if (target != self->target && source != NULL && wf_source_has_files (source)
-           && wf_source_has_code (source))
+           && (wf_source_has_code (source)
+               || wf_launch_list_get_units (wf_document_get_report (document)->launches)->len > 0))
     start (self, source, TARGET_CHANGED);
   self->target = target;
 }

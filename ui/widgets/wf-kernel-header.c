@@ -56,6 +56,29 @@ show_basis (const WfKernelHeader *self, const WfRow *row)
                        is_assumed && row->recommendation.basis <= WF_SIZE_ASSUMED);
 }
 
+static void
+append_site (GString *text, const WfLaunch *launch)
+{
+  g_autofree char *file
+      = launch->site.file != NULL ? g_path_get_basename (launch->site.file) : NULL;
+  const char *space = text->len > 0 ? " " : "";
+
+  if (file == NULL)
+    return;
+  if (launch->site.line == 0)
+    g_string_append_printf (text, "%sIts address is taken in %s, so its launch is not known.",
+                            space, file);
+  else if (launch->config.threads == WF_UNKNOWN)
+    g_string_append_printf (text, "%sAt %s:%d, its block is decided at run time.", space, file,
+                            launch->site.line);
+  else
+    g_string_append_printf (
+        text, "%sAt %s:%d, its block is %s.", space, file, launch->site.line,
+        launch->block_origin != NULL
+            ? launch->block_origin
+            : wf_shape_format_short (wf_launch_config_get_block (&launch->config)).text);
+}
+
 /* Shows how the kernel was launched. Its input files are named only if it came from several, or if
  * other inputs give it different figures. */
 static void
@@ -68,6 +91,7 @@ show_history (const WfKernelHeader *self, const WfItem *item)
   g_autofree char *paths = wf_launch_dup_sources_text (launch, FALSE);
   g_autoptr (GString) text = g_string_new (launches);
 
+  append_site (text, launch);
   if (launch->sources != NULL || kernel->is_disputed)
     g_string_append_printf (text, "%sFrom %s.", text->len > 0 ? " " : "", sources);
   wf_label_show (self->history, text->str);

@@ -107,22 +107,9 @@ compile (WfUnitReading *self, const WfTranslationUnit *unit, WfProgress *progres
   g_auto (WfCompiled) compiled = { 0 };
   g_autoptr (GError) cause = NULL;
 
-  if (scratch == NULL)
+  if (scratch == NULL || !wf_compile_with_host (&command, scratch, progress, &compiled, error))
     return FALSE;
-  if (wf_compile_with_host (&command, scratch, progress, &compiled, &cause))
-    self->host = wf_host_probe_run (unit, scratch, progress, &cause);
-  else
-    {
-      /* A file that is named by itself may lack the headers of its host code, and still have
-       * kernels. */
-      wf_compiled_clear (&compiled);
-      if (unit->is_in_project || self->patch != NULL
-          || !g_error_matches (cause, WF_ERROR, WF_ERROR_INPUT))
-        return wf_propagate (error, &cause);
-      if (!wf_compile (&command, progress, &compiled, error))
-        return FALSE;
-    }
-
+  self->host = wf_host_probe_run (unit, scratch, progress, &cause);
   self->included = g_steal_pointer (&compiled.included);
   self->kernels = wf_source_file_read_compiled (unit->label, &compiled, self->options, error);
   if (self->kernels != NULL && cause != NULL)

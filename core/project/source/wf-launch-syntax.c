@@ -2,6 +2,7 @@
 
 #include "base/wf-arrays.h"
 #include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
 
 static gboolean
 is_triple (const WfUserCode *code, int index, const char *text)
@@ -103,7 +104,8 @@ gboolean
 wf_launch_syntax_names (const WfLaunchSyntax *self, const WfUserCode *code, const char *symbol)
 {
   g_autofree char *demangled = wf_demangle (symbol);
-  g_autofree char *name = wf_name_dup_parts (demangled != NULL ? demangled : symbol, 0);
+  g_autofree char *stable = wf_name_dup_stable (demangled != NULL ? demangled : symbol);
+  g_autofree char *name = wf_name_dup_parts (stable, 0);
 
   for (int i = self->kernel.first; i < self->kernel.end; i++)
     if (wf_token_reads (code, i, name))

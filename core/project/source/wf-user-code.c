@@ -4,6 +4,7 @@
 #include "project/source/wf-user-code.h"
 
 #include "base/wf-arrays.h"
+#include "project/wf-flags.h"
 #include "project/wf-line-marker.h"
 
 #include <string.h>
@@ -185,15 +186,9 @@ dup_preprocessed (const WfTranslationUnit *unit, WfProgress *progress, GError **
   static const char *const phase[]
       = { "-E", "-x", "cu", "-U__CUDA_ARCH__", "-w", "-Xcompiler=-dD", NULL };
   g_autoptr (WfScratch) scratch = wf_scratch_new (progress, error);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) flags = wf_flags_dup_without_archs (unit);
   WfCompileCommand command = wf_compile_command_for (unit);
-  g_auto (GStrv) flags = NULL;
 
-  for (char *const *flag = unit->flags; *flag != NULL; flag++)
-    if (!g_regex_match_simple ("^--?(arch|code|gpu-code|gencode|generate-code)=", *flag,
-                               G_REGEX_RAW, 0))
-      g_strv_builder_add (builder, *flag);
-  flags = g_strv_builder_end (builder);
   command.flags = (const char *const *)flags;
   return scratch != NULL ? wf_compiler_dup_text (&command, phase, scratch, progress, error) : NULL;
 }

@@ -69,6 +69,10 @@ can_sweep (const WfDocument *document)
     return FALSE;
   /* Not wf_bounds_find_path(), which opens the file: this runs on every update. */
   files = wf_launch_dup_sources (row->launch);
+  WF_FOREACH_PTR (const WfTranslationUnit, unit,
+                  wf_launch_list_get_units (wf_document_get_report (document)->launches))
+    if (g_strv_contains ((const char *const *)files, unit->label))
+      return TRUE;
   for (gsize i = 0; files[i] != NULL; i++)
     if (g_strv_contains (wf_launch_list_get_paths (wf_document_get_report (document)->launches),
                          files[i]))

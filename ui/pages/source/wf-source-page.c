@@ -138,7 +138,8 @@ wf_source_page_update (WfPane *pane, WfDocument *document)
   const WfSource *source = wf_document_get_source (document);
   const WfLaunch *launch = wf_item_get_real_row (wf_document_get_current (document))->launch;
   const char *compiled = source != NULL ? wf_source_find_compilable (source, launch) : NULL;
-  const gboolean is_known = launch->build.spill_sites != NULL || compiled != NULL;
+  const gboolean is_known
+      = launch->build.spill_sites != NULL || compiled != NULL || launch->site.line > 0;
   const WfEvaluation *evaluation = wf_document_get_evaluation (document);
   g_autofree char *spills = wf_launch_spills (launch) ? wf_launch_dup_spills (launch) : NULL;
   g_autofree char *subject
@@ -164,8 +165,10 @@ wf_source_page_update (WfPane *pane, WfDocument *document)
                                          "has none. Open its .cu file to see it here.");
   if (self->sites->len > 0)
     read_site (self, 0);
-  else if (is_known)
+  else if (compiled != NULL)
     read_file (self, compiled, 0);
+  else if (is_known)
+    read_file (self, launch->site.file, launch->site.line);
 }
 
 static void

@@ -1,0 +1,56 @@
+"""Small projects for the tests to read."""
+
+import json
+import os
+import re
+import shutil
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+
+
+def make_project(folder, files, *flags):
+    """Writes the files, and a database that compiles each source among them."""
+    write(folder, files)
+    entries = [
+        {
+            "directory": str(folder),
+            "file": name,
+            "arguments": ["nvcc", "-arch=sm_90", *flags, "-c", name]
+            if name.endswith(".cu")
+            else ["c++", "-c", name],
+        }
+        for name in files
+        if name.endswith((".cu", ".cpp"))
+    ]
+    (folder / "compile_commands.json").write_text(json.dumps(entries))
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def get_name(row):
+    if row["name"].startswith("__nv_static_"):
+        return re.search(r"_Z\d+([a-z]+)[A-Za-z]*$", row["name"])[1]
+    return row["demangled"].removeprefix("void ").replace("(anonymous namespace)::", "").split("(")[0]
+
+
+def get_block(row):
+    return row["block_shape"] or row["threads"]
+
+
+def find_line(text, part):
+    (line,) = (i for i, line in enumerate(text.split("\n"), 1) if part in line)
+    return line
+
+
+def watch_nvcc(folder):
+    """An environment whose nvcc records its arguments, and the file that it records them in."""
+    log, program = folder / "nvcc.log", folder / "bin" / "nvcc"
+    write(folder, {"bin/nvcc": f'#!/bin/sh\necho "$*" >>{log}\nexec {shutil.which("nvcc")} "$@"\n'})
+    program.chmod(0o755)
+    return os.environ | {"PATH": f"{program.parent}:{os.environ['PATH']}"}, log
