@@ -15,7 +15,10 @@ from pathlib import Path
 # Each may depend only on those before it.
 LAYERS = [
     *(f"core/{name}" for name in ("base", "hardware", "kernel", "toolchain", "project")),
-    *(f"core/{name}" for name in ("input", "advice", "project/patch", "gate", "job", "validate", "trace")),
+    *(
+        f"core/{name}"
+        for name in ("input", "advice", "project/patch", "gate", "job", "validate", "trace")
+    ),
     *(f"core/{name}" for name in ("capture", "replay", "tune", "output")),
     "kernels/driver",
     "kernels/probe",
@@ -57,7 +60,9 @@ def find_dependencies(root: Path) -> dict[Path, set[Path]]:
 
 def find_faults(graph: dict[Path, set[Path]]) -> Iterator[str]:
     def rank(module: Path) -> int:
-        return max((i for i, layer in enumerate(LAYERS) if module.is_relative_to(layer)), default=-1)
+        return max(
+            (i for i, layer in enumerate(LAYERS) if module.is_relative_to(layer)), default=-1
+        )
 
     for module, needs in graph.items():
         if rank(module) < 0:

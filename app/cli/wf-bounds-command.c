@@ -2,12 +2,13 @@
 
 #include "input/wf-source-file.h"
 
-/* With --kernel, the rest of a large module need never be assembled. */
+/* With --kernel, the rest of a large module need never be assembled. A .cu file is read whole, for
+ * its launch sites. */
 static WfReport *
-load_source (WfCli *cli, char **out_ptx, GError **error)
+load_ptx (WfCli *cli, char **out_ptx, GError **error)
 {
   g_autoptr (WfLaunchList) launches
-      = wf_source_file_read (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
+      = wf_source_file_read_ptx (cli->paths[0], cli->report.patterns, &cli->read, out_ptx, error);
   g_autoptr (WfReport) report = NULL;
 
   if (launches == NULL)
@@ -17,6 +18,20 @@ load_source (WfCli *cli, char **out_ptx, GError **error)
   else if (wf_cli_complete (cli, launches, error))
     report = wf_report_new (launches, cli->catalog, &cli->report);
   return report != NULL && wf_cli_accept (cli, report, error) ? g_steal_pointer (&report) : NULL;
+}
+
+/* Sites that launch a kernel with the same block and shared memory would repeat one sweep. */
+static WfReport *
+dup_one_row_per_block (const WfReport *report)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) rows = g_ptr_array_new ();
+
+  WF_FOREACH (const WfRow, row, report->rows)
+    if (g_hash_table_add (seen, g_strdup_printf ("%u %d %d", row->kernel, row->demand.threads,
+                                                 row->demand.dynamic_smem)))
+      g_ptr_array_add (rows, (gpointer)row);
+  return wf_report_new_of_rows (report, rows);
 }
 
 static void
@@ -37,6 +52,7 @@ static WfExit
 run (WfCli *cli, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
+  g_autoptr (WfReport) whole = NULL;
   g_autoptr (WfReport) report = NULL;
   g_autoptr (GArray) steps = NULL;
   g_autofree char *ptx = NULL;
@@ -44,9 +60,10 @@ run (WfCli *cli, GError **error)
   if (g_strv_length (cli->paths) != 1 || !wf_bounds_can_sweep (cli->paths[0]))
     return wf_cli_refuse (error, "bounds takes one .cu or .ptx file, or a binary that has PTX");
 
-  report = wf_compiler_is_source (cli->paths[0])
-               ? load_source (cli, &ptx, error)
-               : wf_cli_load (cli, (const char *const *)cli->paths, error);
+  whole = g_str_has_suffix (cli->paths[0], ".ptx")
+              ? load_ptx (cli, &ptx, error)
+              : wf_cli_load (cli, (const char *const *)cli->paths, error);
+  report = whole != NULL ? dup_one_row_per_block (whole) : NULL;
   steps = report != NULL ? wf_bounds_sweep (cli->paths[0], ptx, report, FALSE, &cli->read, error)
                          : NULL;
   if (steps == NULL)

@@ -80,7 +80,8 @@ read_directory (WfReader *reader, const char *path, GError **error)
 static gboolean
 read_ptx (WfReader *reader, const char *path, GError **error)
 {
-  g_autoptr (WfLaunchList) list = wf_source_file_read (path, NULL, reader->options, NULL, error);
+  g_autoptr (WfLaunchList) list
+      = wf_source_file_read_ptx (path, NULL, reader->options, NULL, error);
 
   if (list == NULL)
     return FALSE;
@@ -99,32 +100,28 @@ read_ptx (WfReader *reader, const char *path, GError **error)
   return TRUE;
 }
 
-/* A build folder still has its binaries if its project has no CUDA, or there is no nvcc. */
+/* A build folder whose project cannot be compiled here, as on another machine, still has its
+ * binaries. */
 static gboolean
 read_project (WfReader *reader, const char *path, const char *database, GError **error)
 {
-  const gboolean is_folder = !g_str_equal (path, database);
-  const char *target = reader->options->build_target;
+  const guint n_kernels = wf_reader_count (reader);
   g_autoptr (GError) cause = NULL;
-  gboolean is_empty = FALSE;
 
-  wf_reader_begin (reader, database);
-  wf_project_input_read_database (reader, database, &is_empty, &cause);
-  if (is_folder && g_error_matches (cause, WF_ERROR, WF_ERROR_UNAVAILABLE))
-    wf_reader_warn (reader, 0,
-                    "there is no nvcc to compile it with, so the binaries beside it are read");
-  else if (cause != NULL || !is_empty)
-    return wf_propagate (error, &cause);
-  else if (!is_folder || target != NULL)
+  if (!g_str_equal (path, database) && reader->options->build_target == NULL
+      && !wf_project_input_can_compile (database, reader->options, &cause))
     {
-      wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
-                         target != NULL
-                             ? "no kernel found: it has no such target with a CUDA file"
-                             : "no kernel found: none of its commands compiles a CUDA file");
-      return TRUE;
+      if (!read_directory (reader, path, error))
+        return FALSE;
+      if (cause != NULL && wf_reader_count (reader) > n_kernels)
+        wf_reader_advise (reader, WF_WARNING_PLAIN, 0, wf_error_get_remedy (cause),
+                          "its project is not compiled, so its binaries are read instead: %s",
+                          cause->message);
+      if (cause == NULL || wf_reader_count (reader) > n_kernels)
+        return TRUE;
     }
-  wf_reader_begin (reader, path);
-  return read_directory (reader, path, error);
+  wf_reader_begin (reader, database);
+  return wf_project_input_read_database (reader, database, error);
 }
 
 static gboolean

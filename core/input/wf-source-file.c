@@ -70,8 +70,8 @@ dup_matching_entries (const char *ptx, const char *const *texts)
 }
 
 WfLaunchList *
-wf_source_file_read (const char *path, const char *const *patterns, const WfReadOptions *options,
-                     char **out_ptx, GError **error)
+wf_source_file_read_ptx (const char *path, const char *const *patterns,
+                         const WfReadOptions *options, char **out_ptx, GError **error)
 {
   g_autoptr (WfTranslationUnit) unit = wf_source_file_new_unit (path, options, error);
   g_auto (WfCompiled) whole = { 0 };
@@ -102,7 +102,5 @@ wf_source_file_read (const char *path, const char *const *patterns, const WfRead
     return NULL;
   wf_launch_list_add_unit (list, unit);
   wf_launch_list_add_path (list, path);
-  for (gsize i = 0; whole.included != NULL && whole.included[i] != NULL; i++)
-    wf_launch_list_add_path (list, whole.included[i]);
   return list;
 }

@@ -67,8 +67,12 @@ wf_report_append_notes (GString *out, WfFormat format, const WfReport *report,
       add_size_notes (&notes, row);
       awaits_compiling = awaits_compiling || (!is_trace && wf_row_awaits_compiling (row));
       if (kernel->n_rows > 1 && !is_trace)
-        add_note (&notes, WF_REMEDY_NONE,
-                  "A kernel with several launches shows the one that takes most time, or that is "
+        add_note (
+            &notes, WF_REMEDY_NONE,
+            wf_launch_is_from_source (row->launch)
+                ? "A kernel with several launches shows the one in most trouble, or one that is "
+                  "not known."
+                : "A kernel with several launches shows the one that takes most time, or that is "
                   "in most trouble. CSV and JSON list them all.");
       if (row->fit != WF_FIT_RUNS || row->launch->smem_is_approximate)
         add_note (&notes, WF_REMEDY_NONE, "~ marks an estimate.");

@@ -12,23 +12,22 @@
 
 #define MAX_RESPONSE_FILES 64
 
-#define PLAIN_VALUE "[\\w=,.+\\[\\]\"-]+"
+#define PLAIN_VALUE "[\\w=,.+-]+|(arch=\\w+,code=)?(\\[[\\w,]+\\]|\"[\\w,]+\")"
 /* gcc takes an argument that starts with @ for a file of more flags, and nvcc splits at commas. */
 #define MACRO_VALUE "\\w(\\\\,|,(?![\\s\"]*@)|[^,$`\\\\\\n])*"
 #define PATH_VALUE "/[^,\"$`\\\\\\n]*"
 
 /* The flags of the host compiler. A value is only allowed where it cannot name a file. */
 #define KEPT_HOST_FLAG                                                                             \
-  "-pthread|-std=[\\w+]+|-stdlib=lib\\w+\\+\\+|-m(?!llvm)[\\w=.+-]+|-f(?!plugin|pass-plugin|"      \
-  "module)"                                                                                        \
-  "[\\w+-]+|-f(visibility|abi-version|template-[a-z-]+|constexpr-[a-z-]+|openmp|fp-contract"       \
-  "|aligned-new|cf-protection|excess-precision)=\\w+"
+  "-pthread|-std=[\\w+]+|-stdlib=lib\\w+\\+\\+|-m(?!llvm)[\\w=.+-]+"                               \
+  "|-f(?!plugin|pass-plugin|module|pch|preprocessed)[\\w+-]+"                                      \
+  "|-f(visibility|abi-version|template-[a-z-]+|constexpr-[a-z-]+|openmp)=\\w+"                     \
+  "|-f(fp-contract|aligned-new|cf-protection|excess-precision)=\\w+"
 #define PREPROCESSOR_FLAG "-O\\w*|-(Wp,-)?[DU]\\w+(=[\\w.]*)?"
 #define DROPPED_HOST_FLAG                                                                          \
-  "-W(?!p,).*|-g(?!cc).*|-w|-pipe|-pg|-pedantic(-errors)?|-rdynamic|-shared|--coverage|-f(no-)?("  \
-  "diagnostics|sanitize"                                                                           \
-  "|lto|profile|test-coverage|dump|(file|debug|macro)-prefix-map|message-length|max-errors|error-" \
-  "limit).*"
+  "-W(?!p,).*|-g(?!cc).*|-w|-pipe|-pg|-pedantic(-errors)?|-rdynamic|-shared|--coverage"            \
+  "|-f(no-)?(diagnostics|sanitize|lto|profile|test-coverage|dump).*"                               \
+  "|-f((file|debug|macro)-prefix-map|message-length|max-errors|error-limit)=.*"
 
 typedef enum
 {

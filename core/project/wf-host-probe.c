@@ -18,7 +18,9 @@
 
 /* It goes after the runtime's declarations. Whatever older toolkits lack is a template's argument.
  * A kernel that is passed by its address is called, since that shows its name wherever it is
- * constant. 2 and 4 are cudaLaunchAttributeCooperative and cudaLaunchAttributeClusterDimension. */
+ * constant. Its arguments count as used, because it may write through them to a variable that sets
+ * a later launch. 2 and 4 are cudaLaunchAttributeCooperative and
+ * cudaLaunchAttributeClusterDimension. */
 static const char prelude[]
     = "extern \"C++\" {\n"
       "#define __WF static inline __attribute__((always_inline, unused))\n"
@@ -26,6 +28,7 @@ static const char prelude[]
       "#define __WF_NOTE(text, ...) __asm__ volatile(\"/* @warpfit \" text \" */\" :: "
       "__VA_ARGS__)\n"
       "#define __WF_CALL(f) ((void (*)())(const void *)f)()\n"
+      "extern \"C\" int __wf_pass(const volatile void *) __attribute__((nothrow));\n"
       "struct __wf_config { dim3 g, b; size_t s; };\n"
       "__WF __wf_config __wf_configure(dim3 g, dim3 b = 1, size_t s = 0, CUstream_st * = 0)\n"
       "{ __wf_config c = { g, b, s }; return c; }\n"
@@ -34,8 +37,9 @@ static const char prelude[]
       "  __WF_K(c.b.x), __WF_K(c.b.y), __WF_K(c.b.z), __WF_K(c.g.x), __WF_K(c.g.y),\n"
       "  __WF_K(c.g.z), __WF_K(c.s), __WF_K(coop), __WF_K(n)); }\n"
       "template <int N, int COOP, class F> __WF cudaError_t\n"
-      "__wf_launch(F f, dim3 g, dim3 b, void ** = 0, size_t s = 0, CUstream_st * = 0)\n"
-      "{ __WF_CALL(f); __wf_site<N>(__wf_configure(g, b, s), COOP); return cudaGetLastError(); }\n"
+      "__wf_launch(F f, dim3 g, dim3 b, void **a = 0, size_t s = 0, CUstream_st * = 0)\n"
+      "{ __wf_pass(a); __WF_CALL(f); __wf_site<N>(__wf_configure(g, b, s), COOP);\n"
+      "  return cudaGetLastError(); }\n"
       "template <class F> __WF cudaError_t __wf_set(F f, int kind, int value)\n"
       "{ __WF_CALL(f); __WF_NOTE(\"setting %0 %1\", __WF_K(kind), __WF_K(value));\n"
       "  return cudaGetLastError(); }\n"
@@ -47,11 +51,12 @@ static const char prelude[]
       "  if (i < c->numAttrs && (int)c->attrs[i].id == 4) n = c->attrs[i].val.clusterDim.x\n"
       "    * c->attrs[i].val.clusterDim.y * c->attrs[i].val.clusterDim.z; }\n"
       "template <int N, class C, class F, class... A> __WF cudaError_t\n"
-      "__wf_launch_ex(const C *c, F f, const A &...)\n"
+      "__wf_launch_ex(const C *c, F f, const A &...a)\n"
       "{ const __wf_config config = __wf_configure(c->gridDim, c->blockDim, c->dynamicSmemBytes);\n"
       "  int coop = 0; unsigned n = 0;\n"
       "  __wf_attribute(c, 0, coop, n); __wf_attribute(c, 1, coop, n);\n"
       "  __wf_attribute(c, 2, coop, n); __wf_attribute(c, 3, coop, n);\n"
+      "  int passed[] = { 0, __wf_pass(__builtin_addressof(a))... };\n"
       "  __WF_CALL(f); __wf_site<N>(config, coop, n); return cudaGetLastError(); }\n"
       "extern \"C\" cudaError_t __wf_ask(...);\n"
       "template <class R, class F, class... A> __WF cudaError_t __wf_query(R r, F, const A &...)\n"
@@ -65,9 +70,9 @@ static const char stub_macros[]
     = "#undef __cudaLaunchPrologue\n"
       "#define __cudaLaunchPrologue(...)\n"
       "#undef __cudaSetupArg\n"
-      "#define __cudaSetupArg(...)\n"
+      "#define __cudaSetupArg(a, ...) __wf_pass(__builtin_addressof(a))\n"
       "#undef __cudaSetupArgSimple\n"
-      "#define __cudaSetupArgSimple(...)\n"
+      "#define __cudaSetupArgSimple(a, ...) __wf_pass(&a)\n"
       "#undef __cudaLaunch\n"
       "#define __cudaLaunch(f, ...) __WF_NOTE(\"target %0\", \"i\"(f))\n"
       "#undef __cudaRegisterEntry\n"

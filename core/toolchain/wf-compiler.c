@@ -147,7 +147,9 @@ dup_argv (const Job *job, const char *input, const char *output)
   if (wants_lines (job))
     g_strv_builder_add (argv, "-lineinfo");
   if (is_cuda (self->file) && self->ptx == NULL)
-    g_strv_builder_add_many (argv, "-x", "cu", job->wants_host ? "-MD" : "-MMD", "-MF", rule, NULL);
+    g_strv_builder_add_many (argv, "-x", "cu", NULL);
+  if (job->wants_host)
+    g_strv_builder_add_many (argv, "-MD", "-MF", rule, NULL);
   add_user_flags (argv, self->flags);
   g_strv_builder_add_many (argv, "-o", output, input, NULL);
   return g_strv_builder_end (argv);

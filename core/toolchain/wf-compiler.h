@@ -54,7 +54,7 @@ gboolean wf_compile_to_ptx (const WfCompileCommand *command, WfProgress *progres
                             GError **error);
 
 /* The same as wf_compile() for a .cu file, but nvcc also splits off the host code, and leaves its
- * intermediate files in @scratch. `included` then has the system's headers too. */
+ * intermediate files in @scratch. Only this sets `included`. */
 gboolean wf_compile_with_host (const WfCompileCommand *command, const WfScratch *scratch,
                                WfProgress *progress, WfCompiled *out, GError **error);
 

@@ -25,7 +25,9 @@ def make_project(folder: Path) -> None:
     entries = []
     for i in range(N_FILES):
         (folder / f"part{i}.h").write_text(f"#define PART {i}\n")
-        (folder / f"part{i}.cu").write_text(f'#include "part{i}.h"\n' + (EXAMPLES / "app.cu").read_text())
+        (folder / f"part{i}.cu").write_text(
+            f'#include "part{i}.h"\n' + (EXAMPLES / "app.cu").read_text()
+        )
         command = f"nvcc -O2 -arch=sm_90 -I{EXAMPLES} -c part{i}.cu -o part{i}.o"
         entries.append({"directory": str(folder), "file": f"part{i}.cu", "command": command})
     (folder / "compile_commands.json").write_text(json.dumps(entries))
@@ -50,7 +52,9 @@ def build(folder: Path) -> None:
 def compare(folder: Path, cache: Path, header: Path | None) -> bool:
     def read() -> None:
         environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
-        subprocess.run([WARPFIT, "report", folder], env=environment, check=True, capture_output=True)
+        subprocess.run(
+            [WARPFIT, "report", folder], env=environment, check=True, capture_output=True
+        )
 
     build_s, first_s, again_s = measure_s(lambda: build(folder)), measure_s(read), measure_s(read)
     print(f"The project's own build: {build_s:.1f} s")
@@ -64,7 +68,9 @@ def compare(folder: Path, cache: Path, header: Path | None) -> bool:
     header.write_text("#define PART 99\n")
     edited_s = measure_s(read)
     n_compiled = sum(path.stat().st_ino != inodes.get(path) for path in cache.rglob("*"))
-    print(f"After one edit: {edited_s / build_s:.2f} of that, compiling {n_compiled} of {N_FILES} files (target 1)")
+    print(
+        f"After one edit: {edited_s / build_s:.2f} of that, compiling {n_compiled} of {N_FILES} files (target 1)"
+    )
     return is_met and n_compiled == 1
 
 

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from support import EXAMPLES, ROOT, WARPFIT
+from support import EXAMPLES, ROOT, WARPFIT, compile_once, needs
 
 PASSED = dict(
     re.findall(r"(INPUT_\w+): \$\{\{ inputs\.([\w-]+) ", (ROOT / "action.yml").read_text())
@@ -54,6 +54,16 @@ def test_it_writes_its_findings_and_passes_on_the_verdict(
     assert summary in (tmp_path / "summary").read_text()
     assert (tmp_path / "outputs").read_text() == "sarif-file=warpfit.sarif\n"
     assert json.loads((tmp_path / "warpfit.sarif").read_text())["version"] == "2.1.0"
+
+
+@needs("nvcc")
+def test_a_project_gives_a_built_file_its_launches(action, tmp_path):
+    source = EXAMPLES / "tiled.cu"
+    entry = {"directory": str(tmp_path), "file": str(source), "arguments": ["nvcc", "-arch=sm_90"]}
+    (tmp_path / "compile_commands.json").write_text(json.dumps([entry]))
+    built = compile_once(source, "-arch=sm_90", "-c")[0]
+    assert action({"path": str(built), "project": "compile_commands.json"}) == 1
+    assert "1,024 threads at" in (tmp_path / "summary").read_text()
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,24 @@ def test_one_kernel_is_assembled_alone_and_gets_the_same_figures(tmp_path):
     symbol = alone[0]["name"]
     assert len(alone) > 2
     assert alone == [step for step in whole if step["name"] == symbol]
-    first, *others = (tmp_path / "calls").read_text().splitlines()
-    assert first.startswith("-ptx")
-    assert [f" -e {symbol} " in call for call in others] == [True] * len(alone)
+    calls = [
+        call for call in (tmp_path / "calls").read_text().splitlines() if call.endswith(".ptx")
+    ]
+    assert [f" -e {symbol} " in call for call in calls] == [True] * (len(alone) - 1)
+
+
+@needs("nvcc")
+def test_a_sweep_is_for_the_block_of_the_source():
+    result = warpfit(
+        "bounds",
+        EXAMPLES / "tiled.cu",
+        "--arch",
+        "sm_90",
+        "-k",
+        "product",
+        "-f",
+        "json",
+        "--",
+        "-DTILE=8",
+    )
+    assert {step["threads"] for step in json.loads(result.stdout)["steps"]} == {64}

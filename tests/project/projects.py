@@ -36,7 +36,9 @@ def snapshot(folder):
 def get_name(row):
     if row["name"].startswith("__nv_static_"):
         return re.search(r"_Z\d+([a-z]+)[A-Za-z]*$", row["name"])[1]
-    return row["demangled"].removeprefix("void ").replace("(anonymous namespace)::", "").split("(")[0]
+    return (
+        row["demangled"].removeprefix("void ").replace("(anonymous namespace)::", "").split("(")[0]
+    )
 
 
 def get_block(row):

@@ -1,6 +1,7 @@
 """Compilation databases as build systems write them, the cache, and what may be run."""
 
 import json
+import os
 import shlex
 import shutil
 import signal
@@ -39,7 +40,10 @@ KERNEL = "__global__ void k(int *p) { *p = 1; }\nvoid go(int *p) { k<<<1, 64>>>(
 
 
 def read_blocks(*args, **options):
-    return {(row["arch"], row["threads"], row["launch_site"]) for row in kernels("report", *args, **options)}
+    return {
+        (row["arch"], row["threads"], row["launch_site"])
+        for row in kernels("report", *args, **options)
+    }
 
 
 def write_database(folder, **entry):
@@ -51,8 +55,12 @@ def write_database(folder, **entry):
 @pytest.mark.parametrize(
     ("command", "archs"),
     [
-        pytest.param(["cmake", "-B", "build", "-G", generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"], ["sm_80", "sm_90"],
-                     marks=needs("cmake", "make", "ninja"), id=generator)
+        pytest.param(
+            ["cmake", "-B", "build", "-G", generator, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"],
+            ["sm_80", "sm_90"],
+            marks=needs("cmake", "make", "ninja"),
+            id=generator,
+        )
         for generator in ("Unix Makefiles", "Ninja")
     ]
     + [pytest.param(["meson", "setup", "build"], ["sm_90"], marks=needs("meson"), id="meson")],
@@ -66,7 +74,9 @@ def test_a_configured_project(tmp_path, command, archs):
     assert read_blocks("build/compile_commands.json", cwd=folder) == expected
     assert read_blocks("build", "--target", "app", "--check", cwd=folder) == expected
     assert snapshot(folder) == before
-    assert "no such target" in warpfit("report", "build", "--target", "x", cwd=folder, status=2).stderr
+    assert (
+        "no such target" in warpfit("report", "build", "--target", "x", cwd=folder, status=2).stderr
+    )
 
 
 def test_each_way_to_write_a_command(tmp_path):
@@ -76,13 +86,20 @@ def test_each_way_to_write_a_command(tmp_path):
     for entry in [
         {"arguments": ["nvcc", *FLAGS, "-c", "-o", "k.o", "../src/k.cu", "-lm", "other.o"]},
         {"command": f"/usr/bin/ccache nvcc {rest} -MD -MF k.d --keep"},
-        {"command": f"cd ../src && nvcc {rest.replace('../inc', '../build/../inc')} && nvcc -M k.cu"},
+        {
+            "command": f"cd ../src && nvcc {rest.replace('../inc', '../build/../inc')} && nvcc -M k.cu"
+        },
         {"command": "nvcc --options-file flags.rsp -x cu -c ../src/k.cu -Werror all-warnings"},
         {"command": "/gone/bin/nvcc @flags.rsp -c ../src/k.cu", "directory": "."},
     ]:
         write_database(tmp_path, **entry)
-        assert read_blocks("build", cwd=tmp_path, env=environment) == {("sm_90", 96, "src/k.cu:4")}, entry
-    assert sorted(path.name for path in (tmp_path / "build").iterdir()) == ["compile_commands.json", "flags.rsp"]
+        assert read_blocks("build", cwd=tmp_path, env=environment) == {
+            ("sm_90", 96, "src/k.cu:4")
+        }, entry
+    assert sorted(path.name for path in (tmp_path / "build").iterdir()) == [
+        "compile_commands.json",
+        "flags.rsp",
+    ]
     assert "k.o" not in log.read_text()
 
 
@@ -93,7 +110,9 @@ def test_only_what_changed_is_compiled(tmp_path):
     def read():
         log.write_text("")
         rows = kernels("report", ".", cwd=folder, env=environment)
-        compiled = [line.split("/")[-1] for line in log.read_text().splitlines() if "--cuda" in line]
+        compiled = [
+            line.split("/")[-1] for line in log.read_text().splitlines() if "--cuda" in line
+        ]
         return {get_name(row): row["threads"] for row in rows}, sorted(compiled)
 
     folder = tmp_path / "project"
@@ -117,7 +136,10 @@ def test_only_what_changed_is_compiled(tmp_path):
 
 
 def test_a_file_that_fails_is_a_gap(tmp_path):
-    make_project(tmp_path, {"good.cu": KERNEL, "bad.cu": "int x = undeclared;\n", "gone.cu": "", "other.cu": ""})
+    make_project(
+        tmp_path,
+        {"good.cu": KERNEL, "bad.cu": "int x = undeclared;\n", "gone.cu": "", "other.cu": ""},
+    )
     (tmp_path / "gone.cu").unlink()
     entries = json.loads((tmp_path / "compile_commands.json").read_text())
     entries[-1]["arguments"][0] = "clang++"
@@ -141,10 +163,19 @@ def test_a_file_that_fails_is_a_gap(tmp_path):
         ("[]", "none of its commands compiles a CUDA file"),
         ('[{"directory": "/", "command": "nvcc k.cu"}]', "entry 1: it has no “file”"),
         ('[{"directory": "/", "file": "k.cu"}]', "no “command” or “arguments”"),
-        ('[{"directory": "/old/b", "file": "k.cu", "command": "nvcc k.cu"}]', "/old/b, which does not exist"),
-        ('[{"directory": ".", "file": "k.cu", "command": "nvcc \'k.cu"}]', "quote that is not closed"),
+        (
+            '[{"directory": "/old/b", "file": "k.cu", "command": "nvcc k.cu"}]',
+            "/old/b, which does not exist",
+        ),
+        (
+            '[{"directory": ".", "file": "k.cu", "command": "nvcc \'k.cu"}]',
+            "quote that is not closed",
+        ),
         ('[{"directory": ".", "file": "k.cu", "command": "nvcc @x.rsp k.cu"}]', "x.rsp is missing"),
-        ('[{"directory": ".", "file": "k.cu", "command": "nvcc @loop k.cu"}]', "more than 64 response files"),
+        (
+            '[{"directory": ".", "file": "k.cu", "command": "nvcc @loop k.cu"}]',
+            "more than 64 response files",
+        ),
         ('[{"directory": ".", "file": "k.cu", "arguments": []}]', "its command is empty"),
     ],
 )
@@ -159,12 +190,18 @@ def test_a_copied_project_says_whose_files_are_read(tmp_path):
     assert f"its commands are for {tmp_path / 'old'}" in warpfit("report", tmp_path / "new").stderr
 
 
-def test_a_folder_keeps_its_binaries_without_cuda_commands_or_nvcc(tmp_path):
+def test_a_folder_keeps_its_binaries_if_its_project_cannot_be_compiled(tmp_path):
     shutil.copy(compile_once(KERNEL, "-arch=sm_90", "-c")[0], tmp_path / "k.o")
     make_project(tmp_path, {"host.cpp": ""})
     assert read_blocks(tmp_path) == {("sm_90", None, None)}
     make_project(tmp_path, {"k.cu": KERNEL})
-    assert read_blocks(tmp_path, env={"PATH": "/nowhere", "XDG_CACHE_HOME": "/dev/null"}) == {("sm_90", None, None)}
+    assert read_blocks(tmp_path, env={"PATH": "/nowhere", "XDG_CACHE_HOME": "/dev/null"}) == {
+        ("sm_90", None, None)
+    }
+    (tmp_path / "k.cu").unlink()
+    result = warpfit("report", tmp_path, "--check")
+    assert "its binaries are read instead" in result.stderr
+    assert "no such file" in result.stderr
 
 
 @pytest.fixture
@@ -200,6 +237,7 @@ def trap(tmp_path):
         ["nvcc", "-I$(./tool)"],
         ["nvcc", "-include", 'a";./tool;"'],
         ["nvcc", "-arch=sm_90$(./tool)"],
+        ["nvcc", '-diag-suppress=1"', "-DA=;./tool;"],
         ["nvcc", "--options-file", "more"],
         ["nvcc", "--libdevice-directory", "."],
     ],
@@ -230,17 +268,31 @@ def test_launchers_and_libraries_of_the_project_are_left_alone(trap):
     assert not (trap / "ran").exists()
 
 
+def test_a_file_s_name_stays_text(tmp_path):
+    make_project(tmp_path, {"a';cd ..;touch ran;' &.cu": KERNEL}, '-DA=";touch ran;"')
+    (tmp_path / "tmp").mkdir()
+    rows = kernels("report", ".", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")})
+    assert [row["threads"] for row in rows] == [64]
+    assert not list(tmp_path.rglob("ran"))
+
+
 def test_a_pasted_database_is_not_run(trap):
     write_database(trap, command="nvcc -c ../src/k.cu")
     text = (trap / "build/compile_commands.json").read_text()
-    assert "open compile_commands.json itself" in warpfit("report", "--trust", input=text, status=2).stderr
+    assert (
+        "open compile_commands.json itself"
+        in warpfit("report", "--trust", input=text, status=2).stderr
+    )
 
 
 def test_cancelling_leaves_nothing_behind(tmp_path):
     make_project(tmp_path / "project", {"a.cu": KERNEL, "b.cu": KERNEL})
     environment, log = watch_nvcc(tmp_path)
     (tmp_path / "tmp").mkdir()
-    with subprocess.Popen([WARPFIT, "report", tmp_path / "project"], env=environment | {"TMPDIR": str(tmp_path / "tmp")}) as process:
+    with subprocess.Popen(
+        [WARPFIT, "report", tmp_path / "project"],
+        env=environment | {"TMPDIR": str(tmp_path / "tmp")},
+    ) as process:
         while not log.exists() and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)

@@ -18,15 +18,26 @@ FREE = "__global__ void k(int *p) { p[blockIdx.x * blockDim.x + threadIdx.x] = 1
 def apply(folder, *args, tool=("patch", "-p1", "--binary")):
     """Returns the patch's comments as one line."""
     before = snapshot(folder)
-    patch = subprocess.run([WARPFIT, "report", *args, "-f", "patch"], cwd=folder, check=True, capture_output=True).stdout
+    patch = subprocess.run(
+        [WARPFIT, "report", *args, "-f", "patch"], cwd=folder, check=True, capture_output=True
+    ).stdout
     assert snapshot(folder) == before
     if b"\n--- " in patch:
         subprocess.run(tool, input=patch, cwd=folder, check=True)
-    return " ".join(word for line in patch.decode().splitlines() if line.startswith("#") for word in line[1:].split())
+    return " ".join(
+        word
+        for line in patch.decode().splitlines()
+        if line.startswith("#")
+        for word in line[1:].split()
+    )
 
 
 def list_new_lines(old, new):
-    return [line[2:].strip() for line in difflib.ndiff(old.splitlines(), new.splitlines()) if line.startswith("+")]
+    return [
+        line[2:].strip()
+        for line in difflib.ndiff(old.splitlines(), new.splitlines())
+        if line.startswith("+")
+    ]
 
 
 def patch_resized(folder):
@@ -56,17 +67,27 @@ def test_a_constant_changes_only_if_all_its_uses_follow(tmp_path):
 @needs_gpu()
 def test_the_patched_program_gives_the_same_results(tmp_path):
     patch_resized(tmp_path)
-    programs = [compile_once(source, "-arch=native")[0] for source in (RESIZED, tmp_path / "resized.cu")]
+    programs = [
+        compile_once(source, "-arch=native")[0] for source in (RESIZED, tmp_path / "resized.cu")
+    ]
     old, new = (subprocess.check_output(program) for program in programs)
     assert old == new
-    blocks = {get_name(row): get_block(row) for row in kernels("trace", "--", programs[1])}
-    assert (blocks["alone"], blocks["rounded"], blocks["plane"], blocks["tile"]) == (256, 256, "32x8", 1024)
+    warpfit("trace", "-o", tmp_path / "trace.json", "--", programs[1])
+    blocks = {get_name(row): get_block(row) for row in kernels("report", tmp_path / "trace.json")}
+    assert (blocks["alone"], blocks["rounded"], blocks["plane"], blocks["tile"]) == (
+        256,
+        256,
+        "32x8",
+        1024,
+    )
 
 
 def test_a_bound_lets_a_kernel_launch(tmp_path):
     shutil.copy(EXAMPLES / "tiled.cu", tmp_path)
     assert "It spills" in apply(tmp_path, "tiled.cu", "--arch", "sm_90")
-    (line,) = list_new_lines((EXAMPLES / "tiled.cu").read_text(), (tmp_path / "tiled.cu").read_text())
+    (line,) = list_new_lines(
+        (EXAMPLES / "tiled.cu").read_text(), (tmp_path / "tiled.cu").read_text()
+    )
     assert line.startswith("__global__ void __launch_bounds__(1024) product(")
     warpfit("report", "tiled.cu", "--arch", "sm_90", "--check", cwd=tmp_path)
 
@@ -89,7 +110,13 @@ def test_a_constant_that_host_code_may_include_stays(tmp_path):
 
 
 def test_a_site_in_a_header_needs_the_whole_project(tmp_path):
-    write(tmp_path, {"k.cuh": f"{FREE}\nvoid go(int *p) {{ k<<<4096, 1024>>>(p); }}\n", "k.cu": '#include "k.cuh"\n'})
+    write(
+        tmp_path,
+        {
+            "k.cuh": f"{FREE}\nvoid go(int *p) {{ k<<<4096, 1024>>>(p); }}\n",
+            "k.cu": '#include "k.cuh"\n',
+        },
+    )
     comments = apply(tmp_path, "k.cu", "--arch", "sm_90")
     assert comments.startswith("No edit is proved safe.")
     assert "k.cuh:2" in comments
@@ -98,4 +125,7 @@ def test_a_site_in_a_header_needs_the_whole_project(tmp_path):
 
 @pytest.mark.parametrize("options", [[], ["--top", "1"]])
 def test_a_log_gets_no_patch(options):
-    assert "patch" in warpfit("report", EXAMPLES / "kernels.log", "-f", "patch", *options, status=2).stderr
+    assert (
+        "patch"
+        in warpfit("report", EXAMPLES / "kernels.log", "-f", "patch", *options, status=2).stderr
+    )

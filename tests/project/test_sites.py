@@ -93,7 +93,9 @@ def test_the_rest_of_a_launch():
         "grid_at_run_time": {"grid_shape": None, "total_threads": None},
         "never": {"launch_site": None},
     }
-    assert {name: {key: rows[name][key] for key in row} for name, row in expected.items()} == expected
+    assert {
+        name: {key: rows[name][key] for key in row} for name, row in expected.items()
+    } == expected
 
 
 def test_the_constants_that_set_a_block():
@@ -135,7 +137,10 @@ def test_one_unknown_site_leaves_a_check_open():
 @pytest.mark.parametrize("name", ["saved.json", "saved.csv"])
 def test_a_saved_report_keeps_its_sites(tmp_path, name):
     def summarise(rows):
-        return sorted(str((row["name"], row["threads"], row["launch_site"], row["block_origin"])) for row in rows)
+        return sorted(
+            str((row["name"], row["threads"], row["launch_site"], row["block_origin"]))
+            for row in rows
+        )
 
     warpfit("report", *READ, "-o", tmp_path / name, "--", "-DFROM_FLAG=160", cwd=HERE)
     expected = summarise(row for rows in read().values() for row in rows)
@@ -155,8 +160,15 @@ def test_a_binary_gets_the_launches_of_its_source():
 def test_a_measured_launch_wins(tmp_path):
     rows = read()
     measured = [
-        rows[name][0] | {"launch_site": None, "block_origin": None, "launches": 1, "time_ns": 1000, "threads": threads,
-                         "total_threads": threads}
+        rows[name][0]
+        | {
+            "launch_site": None,
+            "block_origin": None,
+            "launches": 1,
+            "time_ns": 1000,
+            "threads": threads,
+            "total_threads": threads,
+        }
         for name, threads in {"member": 256, "at_run_time": 32, "twice": 64}.items()
     ]
     (tmp_path / "run.json").write_text(json.dumps(measured))
@@ -176,12 +188,26 @@ def test_a_trace_confirms_every_site(tmp_path):
     joined = read(tmp_path / "trace.json")
     idle = {name for name, rows in joined.items() for row in rows if not row["launches"]}
     assert idle == {"never", "by_pointer_a"}
-    assert all(row["launch_site"] for name, rows in joined.items() for row in rows if name != "never")
+    assert all(
+        row["launch_site"] for name, rows in joined.items() for row in rows if name != "never"
+    )
 
 
 def test_the_check_catches_a_block_that_cannot_launch():
-    result = warpfit("report", TILED.name, "--arch", "sm_90", "--check", "-f", "sarif", cwd=TILED.parent, status=1)
-    (failure,) = (r for r in json.loads(result.stdout)["runs"][0]["results"] if r["ruleId"] == "check/launch")
+    result = warpfit(
+        "report",
+        TILED.name,
+        "--arch",
+        "sm_90",
+        "--check",
+        "-f",
+        "sarif",
+        cwd=TILED.parent,
+        status=1,
+    )
+    (failure,) = (
+        r for r in json.loads(result.stdout)["runs"][0]["results"] if r["ruleId"] == "check/launch"
+    )
     place = failure["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "tiled.cu"
     assert place["region"]["startLine"] == find_line(TILED.read_text(), "product<<<")
@@ -190,7 +216,9 @@ def test_the_check_catches_a_block_that_cannot_launch():
 
 def test_diff_sees_a_new_block(tmp_path):
     shutil.copy(TILED, tmp_path)
-    warpfit("report", "tiled.cu", "--arch", "sm_90", "-o", "old.json", "--", "-DTILE=16", cwd=tmp_path)
+    warpfit(
+        "report", "tiled.cu", "--arch", "sm_90", "-o", "old.json", "--", "-DTILE=16", cwd=tmp_path
+    )
     result = warpfit("diff", "old.json", "tiled.cu", "--arch", "sm_90", cwd=tmp_path, status=1)
     assert "threads 256 → 1024" in result.stdout
 
@@ -211,6 +239,21 @@ void go(int *p) {
     write(tmp_path, {"k.cu": text})
     result = warpfit("report", "k.cu", "--arch", "sm_90", "--check", cwd=tmp_path, status=1)
     assert "4 of 4 kernels failed" in result.stderr
+
+
+def test_a_kernel_may_set_the_block_of_the_next(tmp_path):
+    text = """
+__global__ void choose(int *threads) { *threads = 64; }
+__global__ void chosen() {}
+void go() {
+  int threads = 32;
+  choose<<<1, 1>>>(&threads);
+  cudaDeviceSynchronize();
+  chosen<<<1, threads>>>();
+}"""
+    write(tmp_path, {"k.cu": text})
+    rows = kernels("report", "k.cu", "--arch", "sm_90", cwd=tmp_path)
+    assert {get_name(row): row["threads"] for row in rows} == {"choose": 1, "chosen": None}
 
 
 def test_launches_across_files(tmp_path):
@@ -234,7 +277,10 @@ void other(int *p) { afar<<<1, 320>>>(p); twin<<<1, 64>>>(p); }
 """,
     }
     make_project(tmp_path, files, "-dc")
-    found = {(row["file"], get_name(row), row["threads"], row["launch_site"]) for row in kernels("report", ".", cwd=tmp_path)}
+    found = {
+        (row["file"], get_name(row), row["threads"], row["launch_site"])
+        for row in kernels("report", ".", cwd=tmp_path)
+    }
     assert found == {
         ("kernels.cu", "afar", 320, "user.cu:6"),
         ("kernels.cu", "taken", 96, "kernels.cu:9"),
@@ -249,7 +295,10 @@ void other(int *p) { afar<<<1, 320>>>(p); twin<<<1, 64>>>(p); }
 
 
 def test_a_file_whose_host_code_fails_still_has_kernels(tmp_path):
-    write(tmp_path, {"k.cu": '__global__ void k() {}\nvoid go(int x) { asm("" :: "i"(x)); k<<<1, 1>>>(); }\n'})
+    write(
+        tmp_path,
+        {"k.cu": '__global__ void k() {}\nvoid go(int x) { asm("" :: "i"(x)); k<<<1, 1>>>(); }\n'},
+    )
     result = warpfit("report", "k.cu", "--arch", "sm_90", "-f", "json", cwd=tmp_path)
     assert [get_name(row) for row in json.loads(result.stdout)["kernels"]] == ["k"]
     assert "launch sites are not known" in result.stderr

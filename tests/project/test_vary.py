@@ -35,7 +35,11 @@ def project(tmp_path_factory):
 
 
 def summarise(rows):
-    return [(row["constants"], get_block(row), row["static_smem"]) for row in rows if get_name(row).startswith("tiled")]
+    return [
+        (row["constants"], get_block(row), row["static_smem"])
+        for row in rows
+        if get_name(row).startswith("tiled")
+    ]
 
 
 def test_every_combination_of_a_macro_and_a_constexpr(project, tmp_path):
@@ -43,7 +47,10 @@ def test_every_combination_of_a_macro_and_a_constexpr(project, tmp_path):
     options = ["--vary", "TILE=8,64", "--vary", "kRows=2, 4"]
     result = warpfit("report", ".", *options, "-o", tmp_path / "v.json", cwd=project)
     rows = json.loads((tmp_path / "v.json").read_text())["kernels"]
-    assert summarise(rows) == [({"TILE": 8, "kRows": 2}, "8x2", 64), ({"TILE": 8, "kRows": 4}, "8x4", 64)]
+    assert summarise(rows) == [
+        ({"TILE": 8, "kRows": 2}, "8x2", 64),
+        ({"TILE": 8, "kRows": 4}, "8x4", 64),
+    ]
     assert {row["launch_site"] for row in rows} == {"src/k.cu:10", "src/k.cu:11"}
     assert "refuses TILE=64, kRows=4" in result.stderr
     assert "too wide" in result.stderr
@@ -85,4 +92,7 @@ def test_a_mistake(project, options, message):
 
 
 def test_a_log_has_no_constants():
-    assert "needs the source" in warpfit("report", EXAMPLES / "kernels.log", "--vary", "N=1", status=2).stderr
+    assert (
+        "needs the source"
+        in warpfit("report", EXAMPLES / "kernels.log", "--vary", "N=1", status=2).stderr
+    )

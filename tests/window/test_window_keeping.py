@@ -138,6 +138,7 @@ def test_a_sweep_waits_until_a_workspaces_flags_are_confirmed(launch, tmp_path):
     window.sees("Confirm its flags")
     assert not ran.exists()
 
+    (tmp_path / "k.cu").write_text(SOURCE + "// This version is not in the cache.\n")
     window.act("edit-flags")
     window.focus("Compiler Flags")
     window.keys("Return")

@@ -10,7 +10,11 @@ pytestmark = needs("nvcc")
 
 def make_project(folder, compiler):
     shutil.copy(EXAMPLES / "tiled.cu", folder)
-    entry = {"directory": str(folder), "file": "tiled.cu", "command": f"{compiler} -arch=sm_90 -c tiled.cu"}
+    entry = {
+        "directory": str(folder),
+        "file": "tiled.cu",
+        "command": f"{compiler} -arch=sm_90 -c tiled.cu",
+    }
     (folder / "compile_commands.json").write_text(json.dumps([entry]))
 
 

@@ -182,29 +182,61 @@ add_project (WfReader *reader, const WfProject *project, GError **error)
   if (reader->options->variation != NULL)
     return add_varied (reader, project, error);
   add_launches (reader, project, NULL);
-  if (wf_reader_count (reader) == n_kernels && project->readings->len > 0
-      && wf_reader_is_whole (reader))
+  if (wf_reader_count (reader) == n_kernels && wf_reader_is_whole (reader))
     wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE, WF_NO_KERNEL_IN_SOURCE);
   return TRUE;
 }
 
-gboolean
-wf_project_input_read_database (WfReader *reader, const char *path, gboolean *out_is_empty,
-                                GError **error)
+static GPtrArray *
+dup_units (const char *path, const WfReadOptions *options, WfLaunchList *list, GError **error)
 {
-  const WfReadOptions *options = reader->options;
   const WfDatabaseOptions database_options
       = { wf_read_options_get_code (options), options->build_target, options->compiler_flags,
           options->trusts_projects };
+
+  return wf_database_read (path, &database_options, list, error);
+}
+
+gboolean
+wf_project_input_can_compile (const char *path, const WfReadOptions *options, GError **error)
+{
+  g_autoptr (WfLaunchList) list = wf_launch_list_new ();
+  g_autoptr (GPtrArray) units = dup_units (path, options, list, error);
+  const WfTranslationUnit *unit = units != NULL && units->len > 0 ? units->pdata[0] : NULL;
+  g_autofree char *nvcc
+      = unit != NULL ? g_find_program_in_path (unit->program != NULL ? unit->program : "nvcc")
+                     : NULL;
+
+  if (unit != NULL)
+    return nvcc != NULL || wf_unavailable (error, "nvcc is not on PATH");
+  for (guint i = 0; units != NULL && i < wf_launch_list_get_n_warnings (list); i++)
+    if (wf_launch_list_get_warning (list, i)->kind == WF_WARNING_GAP)
+      {
+        g_autofree char *text = wf_warning_dup_text (wf_launch_list_get_warning (list, i));
+
+        wf_refuse (error, "%s", text);
+        return wf_error_suggest (error, wf_launch_list_get_warning (list, i)->remedy);
+      }
+  return FALSE;
+}
+
+gboolean
+wf_project_input_read_database (WfReader *reader, const char *path, GError **error)
+{
   const guint n_warnings = wf_launch_list_get_n_warnings (reader->list);
-  g_autoptr (GPtrArray) units = wf_database_read (path, &database_options, reader->list, error);
-  g_autoptr (WfProject) project = units != NULL ? wf_project_read (units, options, error) : NULL;
+  g_autoptr (GPtrArray) units = dup_units (path, reader->options, reader->list, error);
+  g_autoptr (WfProject) project
+      = units != NULL ? wf_project_read (units, reader->options, error) : NULL;
 
   if (project == NULL)
     return FALSE;
   wf_launch_list_add_path (reader->list, path);
-  *out_is_empty = units->len == 0 && wf_launch_list_get_n_warnings (reader->list) == n_warnings;
-  return *out_is_empty || add_project (reader, project, error);
+  if (units->len == 0 && wf_launch_list_get_n_warnings (reader->list) == n_warnings)
+    wf_reader_explain (reader, WF_WARNING_PLAIN, WF_REMEDY_NONE,
+                       reader->options->build_target != NULL
+                           ? "no kernel found: it has no such target with a CUDA file"
+                           : "no kernel found: none of its commands compiles a CUDA file");
+  return units->len == 0 || add_project (reader, project, error);
 }
 
 gboolean

@@ -91,9 +91,10 @@ wf_definition_read (const WfUserCode *code, int index, WfNameDefinition *out)
 static int
 find_template_header (const WfUserCode *code, int index)
 {
-  for (int at = index; at > 0 && !wf_token_is_any (code, at, " ; { } ( ");
-       at = MIN (at, (int)MIN ((guint)wf_token_at (code, at)->partner, G_MAXINT)) - 1)
-    if (wf_token_reads (code, at, "<") && wf_token_reads (code, at - 1, "template"))
+  for (int at = index; at > 0 && !wf_token_is_any (code, at, " ; { } ( "); at--)
+    if (wf_token_reads (code, at, ")"))
+      at = wf_token_at (code, at)->partner;
+    else if (wf_token_reads (code, at, "<") && wf_token_reads (code, at - 1, "template"))
       return wf_token_match_angle (code, at) > index ? at : -1;
   return -1;
 }
