@@ -38,11 +38,10 @@ read_file (WfReader *reader, const char *path, gboolean is_found, GError **error
 
 /* A file that cannot be read raises a WF_WARNING_GAP, and the other files are still read. */
 static gboolean
-read_directory (WfReader *reader, const char *path, GError **error)
+search_folder (WfReader *reader, const char *path, GError **error)
 {
   WfProgress *progress = reader->options->progress;
   g_auto (WfFoundFiles) listing = { 0 };
-  const guint n_kernels = wf_reader_count (reader);
 
   if (!wf_directory_search (&listing, path, progress, error))
     return FALSE;
@@ -69,11 +68,6 @@ read_directory (WfReader *reader, const char *path, GError **error)
     }
 
   wf_reader_begin (reader, path);
-  if (wf_reader_count (reader) == n_kernels)
-    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
-                       "no kernel found in the binaries and .log files of this directory. "
-                       "A source file is compiled only if you name it, or a " WF_DATABASE_NAME
-                       " does.");
   return TRUE;
 }
 
@@ -100,28 +94,40 @@ read_ptx (WfReader *reader, const char *path, GError **error)
   return TRUE;
 }
 
-/* A build folder whose project cannot be compiled here, as on another machine, still has its
- * binaries. */
 static gboolean
-read_project (WfReader *reader, const char *path, const char *database, GError **error)
+read_project (WfReader *reader, const char *database, GError **error)
+{
+  wf_reader_begin (reader, database);
+  return wf_project_input_read_database (reader, database, error);
+}
+
+/* A build folder whose project cannot be compiled here, as on another machine, still has its
+ * binaries.
+ * @database may be NULL. */
+static gboolean
+read_folder (WfReader *reader, const char *path, const char *database, GError **error)
 {
   const guint n_kernels = wf_reader_count (reader);
   g_autoptr (GError) cause = NULL;
 
-  if (!g_str_equal (path, database) && reader->options->build_target == NULL
-      && !wf_project_input_can_compile (database, reader->options, &cause))
-    {
-      if (!read_directory (reader, path, error))
-        return FALSE;
-      if (cause != NULL && wf_reader_count (reader) > n_kernels)
-        wf_reader_advise (reader, WF_WARNING_PLAIN, 0, wf_error_get_remedy (cause),
-                          "its project is not compiled, so its binaries are read instead: %s",
-                          cause->message);
-      if (cause == NULL || wf_reader_count (reader) > n_kernels)
-        return TRUE;
-    }
-  wf_reader_begin (reader, database);
-  return wf_project_input_read_database (reader, database, error);
+  if (database != NULL
+      && (reader->options->build_target != NULL
+          || wf_project_input_can_compile (database, reader->options, &cause)))
+    return read_project (reader, database, error);
+  if (!search_folder (reader, path, error))
+    return FALSE;
+  if (cause != NULL && wf_reader_count (reader) == n_kernels)
+    return read_project (reader, database, error);
+  if (cause != NULL)
+    wf_reader_advise (reader, WF_WARNING_PLAIN, 0, wf_error_get_remedy (cause),
+                      "its project is not compiled, so its binaries are read instead: %s",
+                      cause->message);
+  else if (wf_reader_count (reader) == n_kernels)
+    wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
+                       "no kernel found in the binaries and .log files of this directory. "
+                       "A source file is compiled only if you name it, or a " WF_DATABASE_NAME
+                       " does.");
+  return TRUE;
 }
 
 static gboolean
@@ -131,10 +137,10 @@ read_path (WfReader *reader, const char *path, GError **error)
   const char *unsupported = wf_unsupported_find_by_name (path);
   g_autofree char *database = g_str_equal (path, "-") ? NULL : wf_database_find (path);
 
-  if (database != NULL)
-    return read_project (reader, path, database, error);
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
-    return read_directory (reader, path, error);
+    return read_folder (reader, path, database, error);
+  if (database != NULL)
+    return read_project (reader, database, error);
   if (wf_compiler_lacks_ptxas_for (path))
     return wf_ptx_file_read (reader, path, error);
   if (wf_compiler_is_source (path))

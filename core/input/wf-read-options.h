@@ -22,9 +22,11 @@ typedef struct
   gboolean reads_all_code;
   const char *const *wanted_kernels; /* Patterns. The PTX of other kernels is then left unread. */
 
-  const char *build_target;     /* Read only this CMake or meson target of a project. */
-  gboolean trusts_projects;     /* A project's commands may run any program. */
-  const WfVariation *variation; /* Source files are read once for each of its combinations. */
+  const char *build_target;      /* Read only this CMake or meson target of a project. */
+  gboolean trusts_projects;      /* A project's commands may run any program. */
+  gboolean shows_absolute_paths; /* For the files of a project, in results that may be opened
+                                    elsewhere. */
+  const WfVariation *variation;  /* Source files are read once for each of its combinations. */
 } WfReadOptions;
 
 /* The architecture to compile source files for; zero if there is none. */

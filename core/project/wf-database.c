@@ -271,7 +271,7 @@ read_entry (Database *self, const json_t *object, GError **error)
                                      : "command” or “arguments");
   entry.folder = g_canonicalize_filename (folder, self->home);
   entry.path = g_canonicalize_filename (file, entry.folder);
-  entry.label = wf_path_dup_shown (entry.path);
+  entry.label = wf_path_dup_shown (entry.path, self->options->shows_absolute_paths);
   entry.words = json_is_array (arguments) ? wf_json_dup_texts (arguments)
                                           : wf_flags_split (command, &cause);
   if (entry.words == NULL)

@@ -10,6 +10,7 @@ typedef struct
   const char *build_target;      /* Take only the files of this CMake or meson target; or NULL. */
   const char *const *more_flags; /* The user's own, for every file; or NULL. */
   gboolean is_trusted;           /* The user allows its commands to run any program. */
+  gboolean shows_absolute_paths;
 } WfDatabaseOptions;
 
 /* Whether text starts as a compilation database does. */

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define MAX_FOLDERS_UP 3
+
 gboolean
 wf_path_is_under (const char *path, const char *folder)
 {
@@ -14,13 +16,20 @@ wf_path_is_under (const char *path, const char *folder)
 }
 
 char *
-wf_path_dup_shown (const char *path)
+wf_path_dup_shown (const char *path, gboolean stays_absolute)
 {
-  g_autofree char *here = g_get_current_dir ();
-  const gsize length = strlen (here);
+  g_autofree char *folder = g_get_current_dir ();
+  g_autoptr (GString) relative = g_string_new (NULL);
 
-  return wf_text_dup_line (
-      wf_path_is_under (path, here) && path[length] == '/' ? path + length + 1 : path, G_MAXINT);
+  for (int n_up = 0; !stays_absolute && n_up <= MAX_FOLDERS_UP && strlen (folder) > 1; n_up++)
+    {
+      if (wf_path_is_under (path, folder) && path[strlen (folder)] == '/')
+        return wf_text_dup_line (g_string_append (relative, path + strlen (folder) + 1)->str,
+                                 G_MAXINT);
+      g_string_append (relative, "../");
+      *strrchr (folder, '/') = '\0';
+    }
+  return wf_text_dup_line (path, G_MAXINT);
 }
 
 /* nvcc includes cuda_runtime.h first, which shows where the toolkit's headers are. */

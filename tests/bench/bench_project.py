@@ -69,7 +69,8 @@ def compare(folder: Path, cache: Path, header: Path | None) -> bool:
     edited_s = measure_s(read)
     n_compiled = sum(path.stat().st_ino != inodes.get(path) for path in cache.rglob("*"))
     print(
-        f"After one edit: {edited_s / build_s:.2f} of that, compiling {n_compiled} of {N_FILES} files (target 1)"
+        f"After one edit: {edited_s / build_s:.2f} of that, "
+        f"compiling {n_compiled} of {N_FILES} files (target 1)"
     )
     return is_met and n_compiled == 1
 

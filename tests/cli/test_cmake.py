@@ -63,6 +63,7 @@ warpfit_check(TARGET k LAUNCHES sizes.csv POLICY policy.csv BASELINE base.json N
     assert {row["file"] for row in json.loads((project / "base.json").read_text())["kernels"]} == {
         "libk.so"
     }
+    assert str(project) not in (project / "base.json").read_text()
     cmake(project, "--build", "b")
 
     (project / "sizes.csv").write_text("name,threads\n*,256\n")

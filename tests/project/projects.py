@@ -4,15 +4,17 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
+from typing import Any
 
 
-def write(folder, files):
+def write(folder: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
 
 
-def make_project(folder, files, *flags):
+def make_project(folder: Path, files: dict[str, str], *flags: str) -> None:
     """Writes the files, and a database that compiles each source among them."""
     write(folder, files)
     entries = [
@@ -29,11 +31,11 @@ def make_project(folder, files, *flags):
     (folder / "compile_commands.json").write_text(json.dumps(entries))
 
 
-def snapshot(folder):
+def snapshot(folder: Path) -> dict[Path, bytes | bool]:
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def get_name(row):
+def get_name(row: dict[str, Any]) -> str:
     if row["name"].startswith("__nv_static_"):
         return re.search(r"_Z\d+([a-z]+)[A-Za-z]*$", row["name"])[1]
     return (
@@ -41,16 +43,16 @@ def get_name(row):
     )
 
 
-def get_block(row):
+def get_block(row: dict[str, Any]) -> str | int | None:
     return row["block_shape"] or row["threads"]
 
 
-def find_line(text, part):
+def find_line(text: str, part: str) -> int:
     (line,) = (i for i, line in enumerate(text.split("\n"), 1) if part in line)
     return line
 
 
-def watch_nvcc(folder):
+def watch_nvcc(folder: Path) -> tuple[dict[str, str], Path]:
     """An environment whose nvcc records its arguments, and the file that it records them in."""
     log, program = folder / "nvcc.log", folder / "bin" / "nvcc"
     write(folder, {"bin/nvcc": f'#!/bin/sh\necho "$*" >>{log}\nexec {shutil.which("nvcc")} "$@"\n'})

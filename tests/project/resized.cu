@@ -15,6 +15,7 @@
 #endif
 #define KERNEL(name)                                                                               \
   __global__ void name(int *p) { p[blockIdx.x * blockDim.x + threadIdx.x] += __LINE__; }
+#define LAUNCH(kernel, blocks, threads) kernel<<<blocks, threads>>>(data)
 
 KERNEL(alone)
 KERNEL(buffered)
@@ -26,6 +27,7 @@ KERNEL(fractional)
 KERNEL(summed)
 KERNEL(counted)
 KERNEL(unknown)
+KERNEL(wrapped)
 __global__ void plane(int *p) {
   p[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + blockIdx.x * blockDim.x + threadIdx.x] += 5;
 }
@@ -50,6 +52,8 @@ int main(int argc, char **) {
   dim3 block(1024), grid(n / block.x);
   counted<<<grid, block>>>(data);
   unknown<<<1, 64 * argc>>>(data);
+  LAUNCH(wrapped, argc, 1024);
+  LAUNCH(tile, argc, 1024 * argc);
   plane<<<dim3(2, 512), dim3(32, 32)>>>(data);
   long sum = cudaDeviceSynchronize() + sizeof extra + OFFSET + grid.x;
   for (int i = 0; i < n; i++) sum += (long)data[i] * (i % 977 + 1);

@@ -86,9 +86,7 @@ def test_each_way_to_write_a_command(tmp_path):
     for entry in [
         {"arguments": ["nvcc", *FLAGS, "-c", "-o", "k.o", "../src/k.cu", "-lm", "other.o"]},
         {"command": f"/usr/bin/ccache nvcc {rest} -MD -MF k.d --keep"},
-        {
-            "command": f"cd ../src && nvcc {rest.replace('../inc', '../build/../inc')} && nvcc -M k.cu"
-        },
+        {"command": f"cd ../src && nvcc {rest} && nvcc -M k.cu"},
         {"command": "nvcc --options-file flags.rsp -x cu -c ../src/k.cu -Werror all-warnings"},
         {"command": "/gone/bin/nvcc @flags.rsp -c ../src/k.cu", "directory": "."},
     ]:
@@ -105,7 +103,8 @@ def test_each_way_to_write_a_command(tmp_path):
 
 def test_only_what_changed_is_compiled(tmp_path):
     def source(name):
-        return f'#include "{name}.h"\n__global__ void {name}() {{}}\nvoid go_{name}() {{ {name}<<<1, N>>>(); }}\n'
+        launch = f"void go_{name}() {{ {name}<<<1, N>>>(); }}"
+        return f'#include "{name}.h"\n__global__ void {name}() {{}}\n{launch}\n'
 
     def read():
         log.write_text("")

@@ -59,8 +59,9 @@ def test_a_constant_changes_only_if_all_its_uses_follow(tmp_path):
         "plane<<<dim3(2, 2048), dim3(32, 8)>>>(data);",
     ]
     left_out = comments.split("Not in the patch:")[1]
-    assert "resized.cu:48: fractional at 256 threads" in left_out
+    assert "resized.cu:50: fractional at 256 threads" in left_out
     assert "not an integer" in left_out
+    assert "written by a macro" in left_out
     assert "its block is decided at run time. dim3 block(256);" in left_out
 
 
@@ -94,7 +95,8 @@ def test_a_bound_lets_a_kernel_launch(tmp_path):
 
 @needs("git")
 def test_line_ends_and_odd_names_survive_git_apply(tmp_path):
-    text = f"\ufeffconst int kBlock = 1024;\r\n{FREE}\r\nvoid go(int *p) {{ k<<<(1 << 20) / kBlock, kBlock>>>(p); }}"
+    launch = "void go(int *p) { k<<<(1 << 20) / kBlock, kBlock>>>(p); }"
+    text = f"\ufeffconst int kBlock = 1024;\r\n{FREE}\r\n{launch}"
     make_project(tmp_path, {"my src/é.cu": text})
     apply(tmp_path, ".", tool=("git", "apply"))
     assert (tmp_path / "my src/é.cu").read_bytes() == text.replace("1024", "256").encode()

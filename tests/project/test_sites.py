@@ -103,7 +103,8 @@ def test_the_constants_that_set_a_block():
     expected = {
         "literal": None,
         "macro": f"16x16, from `TILE` at {at('define TILE')}",
-        "derived": f"128, from `WARPS` at {at('define WARPS')} and `THREADS` at {at('define THREADS')}",
+        "derived": f"128, from `WARPS` at {at('define WARPS')} "
+        f"and `THREADS` at {at('define THREADS')}",
         "flag": "160, from `-DFROM_FLAG`",
         "chosen": f"96, from `CHOSEN` at {at('CHOSEN 96')}",
         "constant": f"192, from `kBlock` at {at('constexpr int kBlock')}",

@@ -22,7 +22,7 @@ def test_a_project_shows_its_launches_and_follows_its_source(launch, tmp_path):
     make_project(tmp_path, "nvcc")
     window = launch()
     window.open(tmp_path / "compile_commands.json")
-    window.sees("At tiled.cu:42, its block is 32x32, from `TILE` at tiled.cu:5.")
+    window.sees("At tiled.cu:42, its block is 32x32, from TILE at tiled.cu:5.")
     source = tmp_path / "tiled.cu"
     source.write_text(source.read_text().replace("TILE 32", "TILE 8"))
     window.sees("its block is 8x8")

@@ -381,6 +381,7 @@ start (WfSourceLoader *self, WfSource *source, Cause cause)
     .progress = &load->job.progress,
     .reads_all_code = source->reads_all_code,
     .trusts_projects = source->is_trusted,
+    .shows_absolute_paths = TRUE,
   };
   wf_job_bar_run (self->shell->jobs, cause == ASKED ? &asked : &unasked, &load->job, title);
 }

@@ -92,6 +92,7 @@ show_history (const WfKernelHeader *self, const WfItem *item)
   g_autoptr (GString) text = g_string_new (launches);
 
   append_site (text, launch);
+  g_string_replace (text, "`", "", 0);
   if (launch->sources != NULL || kernel->is_disputed)
     g_string_append_printf (text, "%sFrom %s.", text->len > 0 ? " " : "", sources);
   wf_label_show (self->history, text->str);

@@ -192,7 +192,7 @@ dup_units (const char *path, const WfReadOptions *options, WfLaunchList *list, G
 {
   const WfDatabaseOptions database_options
       = { wf_read_options_get_code (options), options->build_target, options->compiler_flags,
-          options->trusts_projects };
+          options->trusts_projects, options->shows_absolute_paths };
 
   return wf_database_read (path, &database_options, list, error);
 }

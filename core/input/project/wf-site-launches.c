@@ -188,8 +188,10 @@ add_launch (const Uses *self, const WfLaunch *kernel, const WfLaunchSite *site, 
   const gint64 threads = wf_shape_get_volume (site->block);
   const gint64 carveout = find_setting (self, WF_SETTING_CARVEOUT),
                cache = find_setting (self, WF_SETTING_CACHE);
-  g_autofree char *file = g_str_equal (site->file, unit->path) ? g_strdup (unit->label)
-                                                               : wf_path_dup_shown (site->file);
+  g_autofree char *file
+      = g_str_equal (site->file, unit->path)
+            ? g_strdup (unit->label)
+            : wf_path_dup_shown (site->file, self->reading->options->shows_absolute_paths);
   g_autofree char *origin
       = site->constants != NULL && threads > 0 ? g_strdup_printf (
             "%s, from %s", wf_shape_format_short (site->block).text, site->constants)

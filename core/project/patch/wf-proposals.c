@@ -93,7 +93,7 @@ try_site (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode 
            "total of threads";
   if (!wf_edit_site (edits, code, syntax, before, after, FALSE)
       || !wf_edit_site (tried, code, syntax, before, after, TRUE))
-    return "its block and grid are written in a form that cannot be scaled";
+    return "its block and grid are written by a macro, or in another form that cannot be scaled";
   WF_FOREACH_PTR (const WfEdit, edit, edits)
     if (wf_patch_plan_may_be_shared (plan, edit->file, FALSE))
       return SHARED_HEADER;
@@ -217,7 +217,7 @@ find_cap_edits (const WfPatchPlan *plan, WfProposal *proposal)
     return "its definition is not in your files, or is one of several of that name";
   g_free (proposal->place);
   proposal->place = wf_location_dup_text (
-      (WfLocation){ shown = wf_path_dup_shown (token->source->path), token->line });
+      (WfLocation){ shown = wf_path_dup_shown (token->source->path, FALSE), token->line });
   if (!is_edited)
     return "a macro writes its definition";
   if (wf_patch_plan_may_be_shared (plan, token->source->path, FALSE))

@@ -80,7 +80,14 @@ append_ratio (GString *text, Ratio ratio)
     g_string_append_printf (text, " / %" G_GINT64_FORMAT, ratio.over);
 }
 
-/* In a macro's body, a parameter may stand for any expression. */
+/* The body of a macro is not edited, because it may write other launches too. */
+static WfSourceSpan
+get_own_span (const WfUserCode *code, WfTokenRange range)
+{
+  return wf_token_at (code, range.end)->macro == NULL ? wf_token_range_get_span (code, range)
+                                                      : (WfSourceSpan){ 0 };
+}
+
 static gboolean
 needs_parentheses (const WfUserCode *code, WfTokenRange range)
 {
@@ -89,14 +96,14 @@ needs_parentheses (const WfUserCode *code, WfTokenRange range)
         && !wf_token_is_any (code, at, " ( [ . -> :: * / % ")
         && !wf_text_is_name (wf_token_at (code, at)->text))
       return TRUE;
-  return wf_token_at (code, range.end)->macro != NULL;
+  return FALSE;
 }
 
 static gboolean
 scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Ratio ratio,
               gboolean asserts_integers)
 {
-  const WfSourceSpan span = wf_token_range_get_span (code, range);
+  const WfSourceSpan span = get_own_span (code, range);
   g_autofree char *old = span.source != NULL ? wf_source_span_dup_text (span) : NULL;
   g_autofree char *literal
       = old != NULL && g_ascii_isdigit (*old) ? dup_scaled_literal (old, ratio) : NULL;
@@ -130,7 +137,7 @@ is_dim3_variable (const WfUserCode *code, WfTokenRange range)
 static gboolean
 scale_variable (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, const Ratio *ratios)
 {
-  const WfSourceSpan span = wf_token_range_get_span (code, range);
+  const WfSourceSpan span = get_own_span (code, range);
   g_autofree char *name = span.source != NULL ? wf_source_span_dup_text (span) : NULL;
   g_autoptr (GString) text = g_string_new ("dim3(");
 
