@@ -28,6 +28,7 @@ KERNEL(summed)
 KERNEL(counted)
 KERNEL(unknown)
 KERNEL(wrapped)
+KERNEL(narrow)
 __global__ void plane(int *p) {
   p[(blockIdx.y * blockDim.y + threadIdx.y) * 64 + blockIdx.x * blockDim.x + threadIdx.x] += 5;
 }
@@ -54,6 +55,7 @@ int main(int argc, char **) {
   unknown<<<1, 64 * argc>>>(data);
   LAUNCH(wrapped, argc, 1024);
   LAUNCH(tile, argc, 1024 * argc);
+  narrow<<<(some + 31) / 32, 32>>>(data);
   plane<<<dim3(2, 512), dim3(32, 32)>>>(data);
   long sum = cudaDeviceSynchronize() + sizeof extra + OFFSET + grid.x;
   for (int i = 0; i < n; i++) sum += (long)data[i] * (i % 977 + 1);

@@ -59,8 +59,9 @@ def test_a_constant_changes_only_if_all_its_uses_follow(tmp_path):
         "plane<<<dim3(2, 2048), dim3(32, 8)>>>(data);",
     ]
     left_out = comments.split("Not in the patch:")[1]
-    assert "resized.cu:50: fractional at 256 threads" in left_out
+    assert "resized.cu:51: fractional at 256 threads" in left_out
     assert "not an integer" in left_out
+    assert "narrow at 256 threads in place of 32. Left out because its grid is decided" in left_out
     assert "written by a macro" in left_out
     assert "its block is decided at run time. dim3 block(256);" in left_out
 

@@ -231,7 +231,7 @@ add_kernel (const WfSiteIndex *index, const WfUnitReading *reading, const char *
   g_autoptr (GPtrArray) sites = g_ptr_array_new (), settings = g_ptr_array_new ();
   Uses uses = { reading, sites, settings, .is_edited = reading->patch != NULL };
 
-  if (symbol != NULL)
+  if (symbol != NULL && reading->host != NULL)
     find_uses (&uses, index, symbol, kernel->build.name);
   if (only_edited && !uses.is_edited)
     return;

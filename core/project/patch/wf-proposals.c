@@ -5,6 +5,7 @@
 #include "advice/wf-caps.h"
 #include "hardware/wf-launch-error.h"
 #include "kernel/names/wf-demangle.h"
+#include "kernel/wf-field.h"
 #include "project/patch/wf-constant-uses.h"
 #include "project/patch/wf-source-edits.h"
 #include "project/wf-own-files.h"
@@ -138,6 +139,26 @@ dup_block_snippet (WfShape block)
       "dim3 block(%s); // With a grid of the same total of threads along each axis.", sides);
 }
 
+/* Where the grid is decided at run time, the advice only names blocks that divide the kernel's own.
+ * A larger one cannot be patched in, but is worth a snippet if it fits more warps. */
+static WfShape
+find_better_block (const WfRow *row, WfShape advised)
+{
+  WfLaunch open = *row->launch;
+  WfShape best;
+
+  if (open.config.grid_shape.x > 0
+      || !wf_shape_equal (advised, wf_launch_config_get_block (&open.config)))
+    return advised;
+  wf_field_clear (WF_FIELD_THREADS, &open);
+  best = wf_recommend (&row->target, &open, row->opt_in).block;
+  return best.x > 0
+                 && wf_row_at (row, (int)wf_shape_get_volume (best)).occupancy.warps
+                        > row->occupancy.warps
+             ? best
+             : advised;
+}
+
 /* @rows are all the launches of one site, on every target. */
 static void
 propose_block (const WfPatchPlan *plan, const GPtrArray *rows)
@@ -145,7 +166,7 @@ propose_block (const WfPatchPlan *plan, const GPtrArray *rows)
   const WfRow *row = rows->pdata[0];
   const WfShape own = wf_launch_config_get_block (&row->launch->config);
   const WfShape safe = wf_rows_find_safe_block ((const WfRow *const *)rows->pdata, rows->len);
-  const WfShape block = safe.x > 0 ? safe : row->recommendation.block;
+  const WfShape block = find_better_block (row, safe.x > 0 ? safe : row->recommendation.block);
   g_autofree char *from = g_strconcat (" in place of ", wf_shape_format_short (own).text, NULL);
   WfProposal *proposal;
   gboolean has_one_block = TRUE;

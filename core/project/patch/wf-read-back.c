@@ -163,14 +163,16 @@ compiles (const WfProject *copy)
 static void
 describe_result (const WfPatchPlan *plan, WfProposal *proposal, const Pair *pair)
 {
-  const WfRow after = evaluate (plan, proposal, pair, pair->after);
+  const WfRow *before = proposal->row, after = evaluate (plan, proposal, pair, pair->after);
   g_autofree char *start = proposal->text, *spills = wf_launch_dup_spills (pair->after);
   GString *text = g_string_new (start);
 
-  g_string_append_printf (
-      text, ". Occupancy on %s goes from %s to %s", after.target.arch->name,
-      wf_row_launches (proposal->row) ? WF_PERCENT (wf_row_get_percent (proposal->row)) : "none",
-      WF_PERCENT (wf_row_get_percent (&after)));
+  g_string_append_printf (text, ". Occupancy on %s ", after.target.arch->name);
+  if (wf_row_launches (before) && before->occupancy.warps != after.occupancy.warps)
+    g_string_append_printf (text, "goes from %s to ", WF_PERCENT (wf_row_get_percent (before)));
+  else
+    g_string_append (text, wf_row_launches (before) ? "stays at " : "is then ");
+  g_string_append (text, WF_PERCENT (wf_row_get_percent (&after)));
   if (proposal->block.x == 0)
     g_string_append_printf (text, ", with %s. It spills %s",
                             WF_PLURAL (pair->after->build.registers, "register"),

@@ -17,7 +17,8 @@ make_ratio (gint64 times, gint64 over)
 
   for (gint64 rest = over, next; rest != 0; divisor = rest, rest = next)
     next = divisor % rest;
-  return (Ratio){ times / divisor, over / divisor };
+  return divisor > 0 && over > 0 ? (Ratio){ times / divisor, MAX (over / divisor, 1) }
+                                 : (Ratio){ 1, 1 };
 }
 
 /* An edit keeps the number of lines, so that every site keeps its own. */
