@@ -72,7 +72,7 @@ static const Rule rules[] = {
   { KEEP, FALSE,
     " G device-debug lineinfo generate-line-info use_fast_math expt-relaxed-constexpr"
     " extended-lambda expt-extended-lambda extra-device-vectorization restrict w disable-warnings"
-    " Wno-deprecated-gpu-targets dlto dlink-time-opt ewp extensible-whole-program"
+    " Wno-deprecated-gpu-targets ewp extensible-whole-program"
     " keep-device-functions nohdinitlist no-host-device-initializer-list nohdmoveforward"
     " no-host-device-move-forward forward-unknown-to-host-compiler forward-unknown-opts " },
   { DROP, TRUE,
@@ -86,7 +86,7 @@ static const Rule rules[] = {
     " generate-dependency-targets keep save-temps objtemp objdir-as-tempdir v verbose res-usage"
     " resource-usage src-in-ptx source-in-ptx debug profile shared lib link run no-compress"
     " forward-unknown-to-host-linker use-local-env err-no display-error-number jobserver"
-    " Wreorder Wno-deprecated-declarations " },
+    " Wreorder Wno-deprecated-declarations dlto dlink-time-opt " },
 };
 
 typedef struct
@@ -239,6 +239,11 @@ read_response_file (Parser *self, const char *name, GError **error)
 static void
 add_kept (Parser *self, const Rule *rule, const char *flag, const char *value)
 {
+  g_autoptr (GString) plain = g_string_new (value);
+
+  /* Code for link-time optimisation has no registers yet, so it is compiled as unlinked code is. */
+  if (value != NULL && g_string_replace (plain, "lto_", "sm_", 0) > 0)
+    value = plain->str;
   /* Without a GPU, nvcc takes its default for "native". */
   if (g_str_equal (flag, "-arch") && g_str_equal (value, "native") && self->unit->target.cc != 0)
     return;

@@ -295,6 +295,17 @@ void other(int *p) { afar<<<1, 320>>>(p); twin<<<1, 64>>>(p); }
     }
 
 
+def test_linked_code_keeps_the_sites_of_its_source(tmp_path):
+    text = "__global__ void k(int *p) { *p = 1; }\nint main() { k<<<1, 96>>>(0); }\n"
+    write(tmp_path, {"k.cu": text})
+    program = compile_once(text, "-arch=sm_90", "-rdc=true")[0]
+    flags = ["--", "-dc", "-dlto", "-gencode=arch=compute_90,code=lto_90"]
+    assert "not linked yet" in warpfit("report", "k.cu", *flags, cwd=tmp_path).stderr
+    result = warpfit("report", "k.cu", program, "-f", "json", *flags, cwd=tmp_path)
+    assert [row["threads"] for row in json.loads(result.stdout)["kernels"]] == [96]
+    assert result.stderr == ""
+
+
 def test_a_file_whose_host_code_fails_still_has_kernels(tmp_path):
     write(
         tmp_path,

@@ -114,6 +114,10 @@ compile (WfUnitReading *self, const WfTranslationUnit *unit, WfProgress *progres
   self->kernels = wf_source_file_read_compiled (unit->label, &compiled, self->options, error);
   if (self->kernels != NULL && cause != NULL)
     warn_of_host (self, cause);
+  else if (self->kernels != NULL && wf_launch_list_get_length (self->kernels) == 0
+           && g_hash_table_size (self->host->kernels) > 0)
+    wf_launch_list_miss (self->kernels, NULL, 0,
+                         "it has kernels, but its flags give them no machine code");
   return self->kernels != NULL;
 }
 
