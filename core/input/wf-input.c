@@ -102,8 +102,7 @@ read_project (WfReader *reader, const char *database, GError **error)
 }
 
 /* A build folder whose project cannot be compiled here, as on another machine, still has its
- * binaries.
- * @database may be NULL. */
+ * binaries. @database may be NULL. */
 static gboolean
 read_folder (WfReader *reader, const char *path, const char *database, GError **error)
 {
@@ -143,9 +142,10 @@ read_path (WfReader *reader, const char *path, GError **error)
     return read_project (reader, database, error);
   if (wf_compiler_lacks_ptxas_for (path))
     return wf_ptx_file_read (reader, path, error);
+  if (g_str_has_suffix (path, ".cu"))
+    return wf_project_input_read_file (reader, path, error);
   if (wf_compiler_is_source (path))
-    return (g_str_has_suffix (path, ".cu") ? wf_project_input_read_file : read_ptx) (reader, path,
-                                                                                     error);
+    return read_ptx (reader, path, error);
   if (unsupported != NULL)
     return wf_refuse (error, "%s", unsupported);
   if (cubin != NULL)

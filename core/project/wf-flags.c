@@ -131,7 +131,10 @@ find_rule (const char *word, const char **out_value)
   if (rule != NULL)
     return rule->has_value || *out_value == NULL ? rule : NULL;
   if (g_str_has_prefix (word, "-isystem"))
-    return *out_value = word + strlen ("-isystem"), find_named ("isystem", strlen ("isystem"));
+    {
+      *out_value = word + strlen ("-isystem");
+      return find_named (word + 1, strlen ("isystem"));
+    }
   /* These may have their value attached, as in -DN=1 or -O3. */
   if (word[1] == '\0'
       || (strchr ("DUILO", word[1]) == NULL && !matches ("-l(?!dir|to).+|-t\\d+", word)))

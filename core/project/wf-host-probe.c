@@ -25,8 +25,7 @@ static const char prelude[]
     = "extern \"C++\" {\n"
       "#define __WF static inline __attribute__((always_inline, unused))\n"
       "#define __WF_K(x) \"i\"(__builtin_constant_p(x) && (x) <= 0x7fffffff ? (int)(x) : -1)\n"
-      "#define __WF_NOTE(text, ...) __asm__ volatile(\"/* @warpfit \" text \" */\" :: "
-      "__VA_ARGS__)\n"
+      "#define __WF_NOTE(s, ...) __asm__ volatile(\"/* @warpfit \" s \" */\" :: __VA_ARGS__)\n"
       "#define __WF_CALL(f) ((void (*)())(const void *)f)()\n"
       "extern \"C\" int __wf_pass(const volatile void *) __attribute__((nothrow));\n"
       "struct __wf_config { dim3 g, b; size_t s; };\n"
@@ -45,8 +44,8 @@ static const char prelude[]
       "  return cudaGetLastError(); }\n"
       "template <class F> __WF cudaError_t __wf_set_cache(F f, int value)\n"
       "{ return __wf_set(f, 1000, value); }\n"
-      "template <class C> __WF void __wf_attribute(const C *c, unsigned i, int &coop, unsigned "
-      "&n)\n"
+      "template <class C> __WF void\n"
+      "__wf_attribute(const C *c, unsigned i, int &coop, unsigned &n)\n"
       "{ if (i < c->numAttrs && (int)c->attrs[i].id == 2) coop = c->attrs[i].val.cooperative;\n"
       "  if (i < c->numAttrs && (int)c->attrs[i].id == 4) n = c->attrs[i].val.clusterDim.x\n"
       "    * c->attrs[i].val.clusterDim.y * c->attrs[i].val.clusterDim.z; }\n"
@@ -76,8 +75,7 @@ static const char stub_macros[]
       "#undef __cudaLaunch\n"
       "#define __cudaLaunch(f, ...) __WF_NOTE(\"target %0\", \"i\"(f))\n"
       "#undef __cudaRegisterEntry\n"
-      "#define __cudaRegisterEntry(h, f, name, ...) __WF_NOTE(\"kernel \" #name \" %0\", "
-      "\"i\"(f))\n"
+      "#define __cudaRegisterEntry(h, f, k, ...) __WF_NOTE(\"kernel \" #k \" %0\", \"i\"(f))\n"
       "#undef __cudaRegisterBinary\n"
       "#define __cudaRegisterBinary(f) f(0)\n"
       "#undef ____cudaRegisterLinkedBinary\n"
@@ -189,9 +187,7 @@ copy_word (Rewriter *self, const char *word)
 
   while (is_word_char (*end))
     end++;
-  if (*end != '(')
-    ;
-  else if (!self->has_prelude)
+  if (!self->has_prelude)
     self->awaits_prelude |= g_str_has_prefix (word, PUSH "(");
   else if (g_str_has_prefix (word, PUSH "(") && word[-1] == '(')
     {
@@ -202,7 +198,7 @@ copy_word (Rewriter *self, const char *word)
                               launch.number);
       return end;
     }
-  else if (g_str_has_prefix (word, "cuda") && rewrite_call (self, word, end - word))
+  else if (*end == '(' && g_str_has_prefix (word, "cuda") && rewrite_call (self, word, end - word))
     return end;
   g_string_append_len (self->out, word, end - word);
   return end;

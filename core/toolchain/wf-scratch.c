@@ -56,7 +56,10 @@ wf_scratch_new_in (const char *parent, WfProgress *progress, GError **error)
 WfScratch *
 wf_scratch_new (WfProgress *progress, GError **error)
 {
-  return wf_scratch_new_in (g_get_tmp_dir (), progress, error);
+  /* TMPDIR may be relative, and the programs that use the folder start elsewhere. */
+  g_autofree char *parent = g_canonicalize_filename (g_get_tmp_dir (), NULL);
+
+  return wf_scratch_new_in (parent, progress, error);
 }
 
 static int

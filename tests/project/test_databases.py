@@ -270,7 +270,7 @@ def test_launchers_and_libraries_of_the_project_are_left_alone(trap):
 def test_a_file_s_name_stays_text(tmp_path):
     make_project(tmp_path, {"a';cd ..;touch ran;' &.cu": KERNEL}, '-DA=";touch ran;"')
     (tmp_path / "tmp").mkdir()
-    rows = kernels("report", ".", cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")})
+    rows = kernels("report", ".", cwd=tmp_path, env=os.environ | {"TMPDIR": "tmp"})
     assert [row["threads"] for row in rows] == [64]
     assert not list(tmp_path.rglob("ran"))
 
