@@ -90,7 +90,9 @@ write_patch (const WfCli *cli, const WfReport *report, GError **error)
   WF_FOREACH (const WfPatchItem, item, patch->items)
     n_left_out += item->reason != NULL;
   if (cli->output_path != NULL)
-    wf_cli_say ("the patch makes %s%s", WF_PLURAL (patch->items->len - n_left_out, "change"),
+    wf_cli_say ("the patch makes %s%s",
+                patch->edits->len > 0 ? WF_PLURAL (patch->items->len - n_left_out, "change")
+                                      : "no change",
                 n_left_out > 0 ? ". Its comments say what it leaves out, and why" : "");
   return TRUE;
 }

@@ -4,9 +4,6 @@
 
 #define WF_MAX_COMBINATIONS 256
 
-/* The warning about a combination that does not compile starts so. */
-#define WF_REFUSED_VALUES_START "the compiler refuses "
-
 /* Values to try for named constants, in every combination. */
 typedef struct WfVariation WfVariation;
 

@@ -135,8 +135,8 @@ add_refusals (const WfReader *reader, const WfProject *copy, const char *constan
       {
         g_autofree char *message = wf_compiler_dup_first_error (reading->error->message);
 
-        wf_launch_list_miss (reader->list, reading->unit->label, 0,
-                             WF_REFUSED_VALUES_START "%s: %s", values->str, message);
+        wf_launch_list_miss (reader->list, reading->unit->label, 0, "the compiler refuses %s: %s",
+                             values->str, message);
       }
 }
 
