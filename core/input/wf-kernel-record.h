@@ -24,8 +24,8 @@ typedef struct
   WfOrigin origin;
   guint input;         /* Which input, from 1. */
   gboolean is_dropped; /* Other records cover this one, so it is left out of the result. */
-  gboolean
-      is_compiled_here; /* Warpfit compiled it, so its hidden names are not those of a build. */
+  /* Warpfit compiled it, so its hidden names are not those of a build. */
+  gboolean is_compiled_here;
 
   /* For wf-merge.c: the precedence of the record that gave it its launch site, or 0. */
   int site_precedence;

@@ -3,9 +3,6 @@
 #include "input/wf-kernel-record.h"
 #include "kernel/wf-launch-target.h"
 
-/* On every architecture, a block needs an opt-in to use more shared memory than this. */
-#define BYTES_WITHOUT_OPT_IN 49152
-
 /* A profiler rounds the static and dynamic sizes, so their sum can slightly exceed the limit per
  * block. The launch did run, so the excess is removed. */
 static void
@@ -71,6 +68,6 @@ wf_profiled_launch_correct (WfLaunch *launch, const WfReadOptions *options)
                        : may_be_drivers_choice (launch, options->catalog)))
     launch->config.carveout_bytes = WF_UNKNOWN;
   if (launch->timing.allowed_dynamic_smem == WF_UNKNOWN
-      && launch->config.dynamic_smem + MAX (launch->build.static_smem, 0) > BYTES_WITHOUT_OPT_IN)
+      && launch->config.dynamic_smem + MAX (launch->build.static_smem, 0) > WF_SMEM_WITHOUT_OPT_IN)
     launch->timing.allowed_dynamic_smem = launch->config.dynamic_smem;
 }

@@ -16,9 +16,9 @@ WfTranslationUnit *wf_source_file_new_unit (const char *path, const WfReadOption
 WfLaunchList *wf_source_file_read_compiled (const char *label, const WfCompiled *compiled,
                                             const WfReadOptions *options, GError **error);
 
-/* Assembles and reads a .ptx file. With @out_ptx, which gets the whole module, it
- * assembles little more than the kernels that @patterns match, which takes a large module seconds
- * instead of minutes. NULL matches all. */
+/* Assembles and reads a .ptx file. With @out_ptx, which gets the whole module, it assembles little
+ * more than the kernels that @patterns match, which takes a large module seconds instead of
+ * minutes. NULL matches all. */
 WfLaunchList *wf_source_file_read_ptx (const char *path, const char *const *patterns,
                                        const WfReadOptions *options, char **out_ptx,
                                        GError **error);

@@ -2,6 +2,9 @@
 
 #include "hardware/wf-occupancy.h"
 
+/* On every architecture, a block needs an opt-in to use more bytes of shared memory than this. */
+#define WF_SMEM_WITHOUT_OPT_IN 49152
+
 /* What the caller chose for one launch. A number that nobody stated is WF_UNKNOWN, a string NULL
  * and a shape zero. Sizes are bytes. */
 typedef struct

@@ -26,6 +26,12 @@ WfTranslationUnit *wf_translation_unit_new (void);
 WfTranslationUnit *wf_translation_unit_ref (WfTranslationUnit *self);
 void wf_translation_unit_unref (WfTranslationUnit *self);
 
+static inline const char *
+wf_translation_unit_get_program (const WfTranslationUnit *self)
+{
+  return self->program != NULL ? self->program : "nvcc";
+}
+
 /* An array that holds a reference to each of its units. */
 GPtrArray *wf_translation_units_new (void);
 

@@ -121,12 +121,13 @@ append_items (GString *out, const WfSourcePatch *patch, gboolean are_left_out)
 
   WF_FOREACH (const WfPatchItem, item, patch->items)
     {
-      g_autofree char *text = g_strdup_printf (
-          "%s: %s.%s%s%s", item->place, item->text, are_left_out ? " Left out because " : "",
-          item->reason != NULL ? item->reason : "", are_left_out ? "." : "");
+      g_autofree char *text = NULL;
 
       if ((item->reason != NULL) != are_left_out)
         continue;
+      text = are_left_out ? g_strdup_printf ("%s: %s. Left out because %s.", item->place,
+                                             item->text, item->reason)
+                          : g_strdup_printf ("%s: %s.", item->place, item->text);
       g_string_append (out, heading);
       heading = "";
       append_comment (out, "- ", text);

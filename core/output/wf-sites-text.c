@@ -24,9 +24,7 @@ add_block (WfTable *table, const WfLaunch *launch)
   else if (threads > 0)
     wf_table_add (table, shape.x > 0 ? wf_shape_format_short (shape).text : WF_COUNT (threads));
   else
-    wf_table_add (table, launch->site.line > 0       ? AT_RUN_TIME
-                         : launch->site.file != NULL ? "unknown: its address is taken"
-                                                     : NULL);
+    wf_table_add (table, launch->site.line > 0 ? AT_RUN_TIME : "unknown: its address is taken");
 }
 
 static void

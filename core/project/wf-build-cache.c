@@ -111,7 +111,7 @@ wf_build_cache_dup_key (WfBuildCache *self, const WfTranslationUnit *unit, const
   add_text (sum, WF_VERSION " " FORMAT);
   for (gsize i = 0; i < G_N_ELEMENTS (variables); i++)
     add_text (sum, g_getenv (variables[i]));
-  add_program (sum, unit->program != NULL ? unit->program : "nvcc");
+  add_program (sum, wf_translation_unit_get_program (unit));
   add_program (sum, "gcc");
   add_text (sum, unit->path);
   add_text (sum, get_digest (self, unit->path));
@@ -209,11 +209,10 @@ add_shadows (WfBuildCache *self, json_t *files, const WfTranslationUnit *unit, c
 
 void
 wf_build_cache_save (WfBuildCache *self, const char *key, const WfTranslationUnit *unit,
-                     const char *const *included, json_t *content)
+                     const char *const *included, const char *const *own_files, json_t *content)
 {
   g_autoptr (json_t) entry = json_pack ("{s{}sO}", "files", "content", content);
   g_autofree char *path = g_build_filename (self->folder, key, NULL), *text = NULL;
-  g_auto (GStrv) own_files = wf_own_files_new (unit, included);
 
   if (has_changed_meanwhile (self, unit->path))
     return;
@@ -223,7 +222,7 @@ wf_build_cache_save (WfBuildCache *self, const char *key, const WfTranslationUni
       if (has_changed_meanwhile (self, *included))
         return;
     }
-  for (char *const *file = own_files + 1; *file != NULL; file++)
+  for (const char *const *file = own_files + 1; *file != NULL; file++)
     add_shadows (self, json_object_get (entry, "files"), unit, *file);
 
   text = json_dumps (entry, JSON_COMPACT);

@@ -19,7 +19,9 @@ char *wf_build_cache_dup_key (WfBuildCache *self, const WfTranslationUnit *unit,
 /* Both NULL if there is no valid entry. */
 json_t *wf_build_cache_load (WfBuildCache *self, const char *key, GStrv *out_included);
 
+/* @own_files are those that wf_own_files_new() finds among the @included. */
 void wf_build_cache_save (WfBuildCache *self, const char *key, const WfTranslationUnit *unit,
-                          const char *const *included, json_t *content);
+                          const char *const *included, const char *const *own_files,
+                          json_t *content);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBuildCache, wf_build_cache_free)

@@ -90,9 +90,9 @@ dup_flags (const WfTranslationUnit *unit, const GPtrArray *patch, const WfScratc
 
 WfTranslationUnit *
 wf_copy_new_unit (const WfTranslationUnit *unit, const char *const *included,
-                  const GPtrArray *patch, const WfScratch *scratch, GError **error)
+                  const char *const *own_files, const GPtrArray *patch, const WfScratch *scratch,
+                  GError **error)
 {
-  g_auto (GStrv) own_files = wf_own_files_new (unit, included);
   WfTranslationUnit *copy;
 
   if (!copy_file (unit->path, patch, scratch, error))
@@ -101,8 +101,7 @@ wf_copy_new_unit (const WfTranslationUnit *unit, const char *const *included,
     {
       g_autofree char *canonical = g_canonicalize_filename (*included, NULL);
 
-      if (g_strv_contains ((const char *const *)own_files, canonical)
-          && !copy_file (*included, patch, scratch, error))
+      if (g_strv_contains (own_files, canonical) && !copy_file (*included, patch, scratch, error))
         return NULL;
     }
 

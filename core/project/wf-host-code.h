@@ -34,8 +34,8 @@ typedef struct
 
 typedef struct
 {
-  GHashTable
-      *kernels;     /* Maps the symbol of each kernel that it defines to its name on the device. */
+  /* Maps the symbol of each kernel that it defines to its name on the device. */
+  GHashTable *kernels;
   GArray *sites;    /* Of WfLaunchSite. */
   GArray *settings; /* Of WfKernelSetting. */
   /* The symbols that it uses in any other way, of its own kernels and of all that it does not

@@ -122,10 +122,8 @@ typedef struct
 static guint
 add_place (const Rewriter *self)
 {
-  const WfLaunchSite place
-      = { .file = g_canonicalize_filename (self->marker.file != NULL ? self->marker.file : "",
-                                           self->folder),
-          .line = self->marker.line };
+  const WfLaunchSite place = { .file = wf_line_marker_dup_path (&self->marker, self->folder),
+                               .line = self->marker.line };
 
   g_array_append_val (self->places, place);
   return self->places->len - 1;

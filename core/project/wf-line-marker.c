@@ -20,8 +20,13 @@ wf_line_marker_read (WfLineMarker *self, const char *text)
   escaped = g_strndup (name, end - name);
   g_free (self->file);
   self->file = g_strcompress (escaped);
-  self->is_system = memchr (end, '3', strcspn (end, "\n")) != NULL;
   return TRUE;
+}
+
+char *
+wf_line_marker_dup_path (const WfLineMarker *self, const char *folder)
+{
+  return g_canonicalize_filename (self->file != NULL ? self->file : "", folder);
 }
 
 void

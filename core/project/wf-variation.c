@@ -34,7 +34,7 @@ add_constant (const WfVariation *self, const char *text, GError **error)
   g_autofree char *name = g_strstrip (g_strndup (text, strcspn (text, "=")));
   g_autofree char *shown = wf_text_dup_line (text, WF_SHOWN_NAME_CHARS);
   const char *list = strchr (text, '=');
-  guint index = self->names->len;
+  guint index;
 
   if (!g_ptr_array_find_with_equal_func (self->names, name, g_str_equal, &index))
     {

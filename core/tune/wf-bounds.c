@@ -305,22 +305,16 @@ wf_bounds_find_path (const WfReport *report, const WfRow *row)
   if (row->launch->build.constants != NULL)
     return NULL;
   for (char *const *file = files; *file != NULL; file++)
-    if (find_unit (report, *file) != NULL)
-      return find_unit (report, *file)->label;
+    {
+      const WfTranslationUnit *unit = find_unit (report, *file);
+
+      if (unit != NULL)
+        return unit->label;
+    }
   for (; *paths != NULL; paths++)
     if (g_strv_contains ((const char *const *)files, *paths) && wf_ptx_sources_may_be_in (*paths))
       return *paths;
   return NULL;
-}
-
-/* The rows of a workspace were saved without their unit. */
-static WfTranslationUnit *
-dup_unit (const WfReport *report, const char *path, const WfReadOptions *options, GError **error)
-{
-  const WfTranslationUnit *unit = find_unit (report, path);
-
-  return unit != NULL ? wf_translation_unit_ref ((WfTranslationUnit *)unit)
-                      : wf_source_file_new_unit (path, options, error);
 }
 
 static gboolean
@@ -345,13 +339,18 @@ wf_bounds_sweep (const char *path, const char *ptx, const WfReport *report, gboo
                  const WfReadOptions *options, GError **error)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (WfBoundsStep));
-  const gboolean is_source = wf_compiler_is_source (path) || find_unit (report, path) != NULL;
-  g_autoptr (WfTranslationUnit) unit = is_source ? dup_unit (report, path, options, error) : NULL;
+  const WfTranslationUnit *unit = find_unit (report, path);
+  g_autoptr (WfTranslationUnit) made = NULL;
   Sweep sweep = { path, report, only_next, options };
   g_auto (GStrv) flags = NULL;
 
-  if (is_source && unit == NULL)
-    return NULL;
+  /* The rows of a workspace were saved without their unit. */
+  if (unit == NULL && wf_compiler_is_source (path))
+    {
+      unit = made = wf_source_file_new_unit (path, options, error);
+      if (made == NULL)
+        return NULL;
+    }
   if (unit != NULL)
     sweep.command = wf_compile_command_for (unit);
   /* A project is often built for several architectures, and nvcc gives the PTX of only one. */

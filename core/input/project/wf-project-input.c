@@ -21,11 +21,9 @@ add_launches (WfReader *reader, const WfProject *project, const char *constants)
   WF_FOREACH_PTR (const WfUnitReading, reading, project->readings)
     {
       g_autoptr (WfLaunchList) launches
-          = reading->kernels != NULL
-                ? wf_site_index_dup_launches (index, reading, constants != NULL)
-                : NULL;
+          = wf_site_index_dup_launches (index, reading, constants != NULL);
 
-      for (guint i = 0; launches != NULL && i < wf_launch_list_get_length (launches); i++)
+      for (guint i = 0; i < wf_launch_list_get_length (launches); i++)
         {
           wf_launch_list_get (launches, i)->build.constants = constants;
           wf_reader_add (reader, wf_launch_list_get (launches, i),
@@ -56,12 +54,10 @@ add_files (const WfReader *reader, const WfProject *project)
   g_hash_table_add (seen, g_strdup (WF_UNLINKED_WARNING));
   WF_FOREACH_PTR (const WfUnitReading, reading, project->readings)
     {
-      g_auto (GStrv) own_files = wf_unit_reading_dup_own_files (reading);
-
       wf_launch_list_add_unit (reader->list, reading->unit);
-      for (gsize i = 0; own_files[i] != NULL; i++)
-        if (g_hash_table_add (seen, g_strdup (own_files[i])))
-          wf_launch_list_add_path (reader->list, own_files[i]);
+      for (char *const *file = reading->own_files; *file != NULL; file++)
+        if (g_hash_table_add (seen, g_strdup (*file)))
+          wf_launch_list_add_path (reader->list, *file);
       if (reading->error != NULL)
         add_failure (reader, reading);
       for (guint i = 0;
@@ -79,15 +75,15 @@ add_files (const WfReader *reader, const WfProject *project)
 
 /* This spares most files of a large project the preprocessor. */
 static gboolean
-may_define (const WfUnitReading *reading, char *const *own_files, const char *const *names)
+may_define (const WfUnitReading *reading, const char *const *names)
 {
   g_autofree char *flags = g_strjoinv (" ", reading->unit->flags);
 
-  for (; *own_files != NULL; own_files++)
+  for (char *const *file = reading->own_files; *file != NULL; file++)
     {
       g_autofree char *text = NULL;
 
-      g_file_get_contents (*own_files, &text, NULL, NULL);
+      g_file_get_contents (*file, &text, NULL, NULL);
       for (const char *const *name = names; *name != NULL && text != NULL; name++)
         if (strstr (text, *name) != NULL || strstr (flags, *name) != NULL)
           return TRUE;
@@ -104,12 +100,11 @@ vary_unit (const WfProject *project, guint index, const GPtrArray *copies, GHash
   const WfUnitReading *reading = project->readings->pdata[index];
   const WfVariation *variation = project->options->variation;
   const char *const *names = wf_variation_get_names (variation);
-  g_auto (GStrv) own_files = wf_unit_reading_dup_own_files (reading);
   g_autoptr (WfUserCode) code = NULL;
 
-  if (reading->included == NULL || !may_define (reading, own_files, names))
+  if (reading->included == NULL || !may_define (reading, names))
     return TRUE;
-  code = wf_user_code_new (reading->unit, (const char *const *)own_files,
+  code = wf_user_code_new (reading->unit, (const char *const *)reading->own_files,
                            project->options->progress, error);
   for (guint i = 0; code != NULL && i < copies->len; i++)
     {
@@ -156,8 +151,7 @@ add_varied (WfReader *reader, const WfProject *project, GError **error)
     if (!g_hash_table_contains (found, *name))
       return wf_refuse (error,
                         "no file that compiles has a constant “%s”: a macro with a value, a -D "
-                        "flag, a variable, an "
-                        "enumerator or a template's parameter",
+                        "flag, a variable, an enumerator or a template's parameter",
                         *name);
   if (!wf_projects_compile (copies, "Compiling each value", error))
     return FALSE;
@@ -204,8 +198,7 @@ wf_project_input_can_compile (const char *path, const WfReadOptions *options, GE
   g_autoptr (GPtrArray) units = dup_units (path, options, list, error);
   const WfTranslationUnit *unit = units != NULL && units->len > 0 ? units->pdata[0] : NULL;
   g_autofree char *nvcc
-      = unit != NULL ? g_find_program_in_path (unit->program != NULL ? unit->program : "nvcc")
-                     : NULL;
+      = unit != NULL ? g_find_program_in_path (wf_translation_unit_get_program (unit)) : NULL;
 
   if (unit != NULL)
     return nvcc != NULL || wf_unavailable (error, "nvcc is not on PATH");

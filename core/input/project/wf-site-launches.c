@@ -2,8 +2,6 @@
 
 #include "project/wf-own-files.h"
 
-#define BYTES_WITHOUT_OPT_IN 49152
-
 struct WfSiteIndex
 {
   /* By symbol: the readings that define it, and those that use it without defining it. */
@@ -167,7 +165,7 @@ find_setting (const Uses *self, WfSettingKind kind)
 static gint64
 find_opt_in (const Uses *self, const WfLaunch *launch)
 {
-  const gint64 by_default = MAX (BYTES_WITHOUT_OPT_IN - MAX (launch->build.static_smem, 0), 0);
+  const gint64 by_default = MAX (WF_SMEM_WITHOUT_OPT_IN - MAX (launch->build.static_smem, 0), 0);
   gint64 most = by_default;
 
   WF_FOREACH_PTR (const WfKernelSetting, setting, self->settings)
@@ -258,6 +256,8 @@ wf_site_index_dup_launches (const WfSiteIndex *self, const WfUnitReading *readin
   GHashTableIter each;
   gpointer symbol, name;
 
+  if (reading->kernels == NULL)
+    return launches;
   if (reading->host != NULL)
     for (g_hash_table_iter_init (&each, reading->host->kernels);
          g_hash_table_iter_next (&each, &symbol, &name);)

@@ -10,7 +10,8 @@ WfSiteIndex *wf_site_index_new (const GPtrArray *readings);
 void wf_site_index_free (WfSiteIndex *self);
 
 /* The kernels of @reading, each once for every way in which the source launches it, or once if it
- * shows none. With @only_edited, it leaves out those that no edited file has or launches. */
+ * shows none. With @only_edited, it leaves out those that no edited file has or launches. It is
+ * empty if the reading failed. */
 WfLaunchList *wf_site_index_dup_launches (const WfSiteIndex *self, const WfUnitReading *reading,
                                           gboolean only_edited);
 

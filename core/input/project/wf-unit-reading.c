@@ -9,11 +9,13 @@
 #include "project/wf-host-probe.h"
 #include "project/wf-own-files.h"
 
-GStrv
-wf_unit_reading_dup_own_files (const WfUnitReading *self)
+static void
+find_own_files (WfUnitReading *self)
 {
-  return wf_own_files_new (self->unit, self->included != NULL ? (const char *const *)self->included
-                                                              : (const char *const[]){ NULL });
+  if (self->included == NULL)
+    return;
+  g_strfreev (self->own_files);
+  self->own_files = wf_own_files_new (self->unit, (const char *const *)self->included);
 }
 
 static json_t *
@@ -68,20 +70,20 @@ load (WfUnitReading *self, const char *key)
     return FALSE;
   self->kernels = g_steal_pointer (&kernels);
   self->included = g_steal_pointer (&included);
+  find_own_files (self);
   return TRUE;
 }
 
 static void
 name_constants (const WfUnitReading *self, WfProgress *progress)
 {
-  g_auto (GStrv) own_files = wf_unit_reading_dup_own_files (self);
+  const char *const *own_files = (const char *const *)self->own_files;
   g_autoptr (WfUserCode) code = NULL;
   gboolean is_needed = FALSE;
 
   WF_FOREACH (const WfLaunchSite, site, self->host->sites)
-    is_needed |= site->block.x > 0 && g_strv_contains ((const char *const *)own_files, site->file);
-  code = is_needed ? wf_user_code_new (self->unit, (const char *const *)own_files, progress, NULL)
-                   : NULL;
+    is_needed |= site->block.x > 0 && g_strv_contains (own_files, site->file);
+  code = is_needed ? wf_user_code_new (self->unit, own_files, progress, NULL) : NULL;
   if (code != NULL)
     wf_launch_sites_name_constants (self->host, code);
 }
@@ -126,9 +128,11 @@ compile_copy (WfUnitReading *self, WfProgress *progress, GError **error)
 {
   g_autoptr (WfScratch) scratch = wf_scratch_new (progress, error);
   g_autoptr (WfTranslationUnit) copy
-      = scratch != NULL ? wf_copy_new_unit (
-            self->unit, (const char *const *)self->original->included, self->patch, scratch, error)
-                        : NULL;
+      = scratch != NULL
+            ? wf_copy_new_unit (self->unit, (const char *const *)self->original->included,
+                                (const char *const *)self->original->own_files, self->patch,
+                                scratch, error)
+            : NULL;
 
   return copy != NULL && compile (self, copy, progress, error)
          && wf_copy_restore_paths (self->unit, self->included, self->patch, scratch, error);
@@ -140,11 +144,14 @@ run (WfCompileJob *job, WfProgress *progress, GError **error)
   WfUnitReading *self = (WfUnitReading *)job;
   g_autofree char *key = wf_build_cache_dup_key (self->cache, self->unit, self->patch);
   g_autoptr (json_t) entry = NULL;
+  gboolean is_compiled;
 
   if (load (self, key))
     return TRUE;
-  if (self->patch != NULL ? !compile_copy (self, progress, error)
-                          : !compile (self, self->unit, progress, error))
+  is_compiled = self->patch != NULL ? compile_copy (self, progress, error)
+                                    : compile (self, self->unit, progress, error);
+  find_own_files (self);
+  if (!is_compiled)
     {
       g_clear_pointer (&self->kernels, wf_launch_list_unref);
       return FALSE;
@@ -155,7 +162,7 @@ run (WfCompileJob *job, WfProgress *progress, GError **error)
     name_constants (self, progress);
   if (wf_progress_check (progress, NULL))
     wf_build_cache_save (self->cache, key, self->unit, (const char *const *)self->included,
-                         entry = to_json (self));
+                         (const char *const *)self->own_files, entry = to_json (self));
   return TRUE;
 }
 
@@ -165,6 +172,7 @@ wf_unit_reading_new (WfTranslationUnit *unit, const WfReadOptions *options, WfBu
   WfUnitReading *self = g_rc_box_new (WfUnitReading);
 
   *self = (WfUnitReading){ { run }, wf_translation_unit_ref (unit), options, cache };
+  self->own_files = g_strdupv ((char *[]){ unit->path, NULL });
   return self;
 }
 
@@ -193,6 +201,7 @@ clear_reading (WfUnitReading *self)
   g_clear_pointer (&self->kernels, wf_launch_list_unref);
   g_clear_pointer (&self->host, wf_host_code_free);
   g_strfreev (self->included);
+  g_strfreev (self->own_files);
   g_clear_error (&self->error);
 }
 

@@ -23,6 +23,7 @@ struct WfUnitReading
   WfLaunchList *kernels;
   WfHostCode *host; /* NULL if its launch sites could not be found. */
   GStrv included;
+  GStrv own_files; /* As wf_own_files_new() gives them; only the unit's own without `included`. */
   GError *error;
 };
 
@@ -31,6 +32,3 @@ WfUnitReading *wf_unit_reading_new (WfTranslationUnit *unit, const WfReadOptions
 WfUnitReading *wf_unit_reading_new_edited (WfUnitReading *original, GPtrArray *patch);
 WfUnitReading *wf_unit_reading_ref (WfUnitReading *self);
 void wf_unit_reading_unref (WfUnitReading *self);
-
-/* As wf_own_files_new() gives them. */
-GStrv wf_unit_reading_dup_own_files (const WfUnitReading *self);

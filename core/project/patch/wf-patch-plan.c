@@ -10,10 +10,9 @@ wf_patch_plan_dup_launches (const WfProject *project)
 
   WF_FOREACH_PTR (const WfUnitReading, reading, project->readings)
     {
-      g_autoptr (WfLaunchList) own
-          = reading->kernels != NULL ? wf_site_index_dup_launches (index, reading, FALSE) : NULL;
+      g_autoptr (WfLaunchList) own = wf_site_index_dup_launches (index, reading, FALSE);
 
-      for (guint i = 0; own != NULL && i < wf_launch_list_get_length (own); i++)
+      for (guint i = 0; i < wf_launch_list_get_length (own); i++)
         wf_launch_list_add (all, wf_launch_list_get (own, i));
     }
   return all;
@@ -41,16 +40,14 @@ wf_patch_plan_propose (const WfPatchPlan *self, const WfRow *row, char *text, ch
 static gboolean
 reads (const WfUnitReading *reading, const char *file)
 {
-  g_auto (GStrv) own_files = wf_unit_reading_dup_own_files (reading);
-
-  return reading->included != NULL && g_strv_contains ((const char *const *)own_files, file);
+  return reading->included != NULL
+         && g_strv_contains ((const char *const *)reading->own_files, file);
 }
 
 const WfUserCode *
 wf_patch_plan_get_code (const WfPatchPlan *self, const WfLaunch *launch, const char *file)
 {
   const WfUnitReading *found = NULL;
-  g_auto (GStrv) own_files = NULL;
 
   WF_FOREACH_PTR (const WfUnitReading, reading, self->project->readings)
     if ((found == NULL || g_str_equal (reading->unit->label, launch->location.file))
@@ -58,9 +55,8 @@ wf_patch_plan_get_code (const WfPatchPlan *self, const WfLaunch *launch, const c
       found = reading;
   if (found == NULL || g_hash_table_contains (self->codes, found))
     return g_hash_table_lookup (self->codes, found);
-  own_files = wf_unit_reading_dup_own_files (found);
   g_hash_table_insert (self->codes, (gpointer)found,
-                       wf_user_code_new (found->unit, (const char *const *)own_files,
+                       wf_user_code_new (found->unit, (const char *const *)found->own_files,
                                          self->project->options->progress, NULL));
   return g_hash_table_lookup (self->codes, found);
 }
@@ -97,11 +93,10 @@ wf_patch_plan_new_copy (const WfPatchPlan *self, GPtrArray *edits)
   for (guint i = 0; i < copy->readings->len; i++)
     {
       const WfUnitReading *reading = self->project->readings->pdata[i];
-      g_auto (GStrv) own_files = wf_unit_reading_dup_own_files (reading);
       gboolean is_edited = FALSE;
 
-      for (gsize j = 0; own_files[j] != NULL && reading->included != NULL; j++)
-        is_edited |= wf_patch_edits_file (edits, own_files[j]);
+      for (gsize j = 0; reading->own_files[j] != NULL && reading->included != NULL; j++)
+        is_edited |= wf_patch_edits_file (edits, reading->own_files[j]);
       if (is_edited)
         wf_project_edit (copy, i, edits);
     }

@@ -275,10 +275,13 @@ propose_cap (const WfPatchPlan *plan, const WfRow *row)
                                                                         : (WfRegisterCap){ 0 });
   WfProposal *proposal;
 
-  if (code == NULL && !wf_row_launches (row))
-    propose_failure (plan, row);
   if (code == NULL)
-    return !wf_row_launches (row);
+    {
+      if (wf_row_launches (row))
+        return FALSE;
+      propose_failure (plan, row);
+      return TRUE;
+    }
   proposal = wf_patch_plan_propose (
       plan, row,
       g_strdup_printf ("%s on %s%s", code, wf_row_get_label (row),

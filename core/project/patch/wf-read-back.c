@@ -194,8 +194,12 @@ wf_read_back_candidate (const WfPatchPlan *plan, const WfProject *copy, WfPropos
   if (pairs == NULL)
     return OTHER_LAUNCHES;
   WF_FOREACH (const Pair, pair, pairs)
-    if (check_pair (plan, proposal, candidate, pair) != NULL)
-      return check_pair (plan, proposal, candidate, pair);
+    {
+      const char *reason = check_pair (plan, proposal, candidate, pair);
+
+      if (reason != NULL)
+        return reason;
+    }
   WF_FOREACH (const Pair, pair, pairs)
     if (pair->before == proposal->row->launch)
       describe_result (plan, proposal, pair);

@@ -46,6 +46,25 @@ dup_scaled_literal (const char *text, Ratio ratio)
              : NULL;
 }
 
+/* Changes the one number that makes the side of @launch's block along @axis @side. */
+static gboolean
+edit_constant (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch, int axis,
+               int side, int new_side, GArray *out_constants)
+{
+  g_autoptr (GArray) constants = wf_constants_find (code, launch->block, axis, side);
+  g_autofree char *text = NULL;
+  const WfSourceToken *literal;
+
+  if (constants->len != 1)
+    return FALSE;
+  literal = g_array_index (constants, WfConstant, 0).literal;
+  text = dup_scaled_literal (literal->text, make_ratio (new_side, side));
+  if (text == NULL || !replace (patch, wf_source_span_of_tokens (literal, literal + 1), text))
+    return FALSE;
+  g_array_append_vals (out_constants, constants->data, 1);
+  return TRUE;
+}
+
 gboolean
 wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
                    WfShape before, WfShape after, GArray *out_constants)
@@ -53,21 +72,10 @@ wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLaunchSynta
   for (int axis = 0; axis < 3; axis++)
     {
       const int side = wf_shape_get_side (before, axis), new_side = wf_shape_get_side (after, axis);
-      g_autoptr (GArray) constants
-          = side != new_side ? wf_constants_find (code, launch->block, axis, side) : NULL;
-      const WfConstant *constant
-          = constants != NULL && constants->len == 1 ? (const WfConstant *)constants->data : NULL;
-      g_autofree char *text = constant != NULL ? dup_scaled_literal (constant->literal->text,
-                                                                     make_ratio (new_side, side))
-                                               : NULL;
 
-      if (side == new_side)
-        continue;
-      if (text == NULL
-          || !replace (patch, wf_source_span_of_tokens (constant->literal, constant->literal + 1),
-                       text))
+      if (side != new_side
+          && !edit_constant (patch, code, launch, axis, side, new_side, out_constants))
         return FALSE;
-      g_array_append_vals (out_constants, constant, 1);
     }
   return TRUE;
 }
@@ -105,13 +113,15 @@ scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Rati
               gboolean asserts_integers)
 {
   const WfSourceSpan span = get_own_span (code, range);
-  g_autofree char *old = span.source != NULL ? wf_source_span_dup_text (span) : NULL;
-  g_autofree char *literal
-      = old != NULL && g_ascii_isdigit (*old) ? dup_scaled_literal (old, ratio) : NULL;
+  g_autofree char *old = NULL, *literal = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (ratio.times == ratio.over || old == NULL || literal != NULL)
-    return ratio.times == ratio.over || (literal != NULL && replace (patch, span, literal));
+  if (span.source == NULL)
+    return FALSE;
+  old = wf_source_span_dup_text (span);
+  literal = g_ascii_isdigit (*old) ? dup_scaled_literal (old, ratio) : NULL;
+  if (literal != NULL)
+    return replace (patch, span, literal);
   g_string_printf (text, needs_parentheses (code, range) ? "(%s)" : "%s", old);
   append_ratio (text, ratio);
   if (asserts_integers)

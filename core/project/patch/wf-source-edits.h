@@ -12,8 +12,7 @@ gboolean wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLa
                             WfShape before, WfShape after, GArray *out_constants);
 
 /* Scales the block at the site, and the grid the other way. Scaling is only exact for integers, so
- * with
- * @asserts_integers the code is written so that it compiles for no other type. */
+ * with @asserts_integers the code is written so that it compiles for no other type. */
 gboolean wf_edit_site (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
                        WfShape before, WfShape after, gboolean asserts_integers);
 

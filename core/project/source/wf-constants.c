@@ -61,10 +61,9 @@ evaluate_literal (const Run *self, int index, gint64 *out)
 {
   const WfCodeToken *token = wf_token_at (self->code, index);
   char *end;
-  WfConstant constant = { .literal = token->spelling,
-                          .value = *out = g_ascii_strtoll (token->text, &end, 0),
-                          .index = -1 };
+  WfConstant constant = { .literal = token->spelling };
 
+  *out = g_ascii_strtoll (token->text, &end, 0);
   if (token->macro != NULL && !token->macro->is_function)
     {
       constant.kind = token->spelling->source->path != NULL ? WF_CONSTANT_MACRO : WF_CONSTANT_FLAG;
@@ -75,7 +74,6 @@ evaluate_literal (const Run *self, int index, gint64 *out)
     {
       constant.kind = self->owner->kind;
       constant.name = wf_token_at (self->code, self->owner->name)->text;
-      constant.index = self->owner->name;
     }
   g_array_append_val (self->constants, constant);
   return end[strspn (end, "uUlL")] == '\0' && *out <= G_MAXINT;

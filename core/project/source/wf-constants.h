@@ -8,8 +8,6 @@ typedef struct
   WfConstantKind kind;
   const char *name;             /* NULL for a number that stands in the figure itself. */
   const WfSourceToken *literal; /* That of a -D flag has no path. */
-  gint64 value;
-  int index; /* For a variable, where its name is declared or assigned. */
   const WfMacro *macro;
 } WfConstant;
 

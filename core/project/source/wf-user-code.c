@@ -19,8 +19,8 @@ typedef struct
 
   WfLineMarker marker;
   const WfSourceText *source; /* That the marker is in, if it is the user's. */
-  const WfSourceToken *done,
-      *done_end; /* The text between two directives that was appended last. */
+  /* The text between two directives that was appended last. */
+  const WfSourceToken *done, *done_end;
 } Builder;
 
 static void
@@ -33,8 +33,7 @@ free_source (WfSourceText *source)
 static void
 enter_file (Builder *self)
 {
-  g_autofree char *path
-      = g_canonicalize_filename (self->marker.file != NULL ? self->marker.file : "", self->folder);
+  g_autofree char *path = wf_line_marker_dup_path (&self->marker, self->folder);
   gpointer source = NULL;
   char *bytes;
 
@@ -315,7 +314,7 @@ wf_source_span_of_tokens (const WfSourceToken *first, const WfSourceToken *end)
 {
   return first < end && first->source->path != NULL
              ? (WfSourceSpan){ first->source, first->offset,
-                               end[-1].offset + end[-1].length - first->offset, first->line }
+                               end[-1].offset + end[-1].length - first->offset }
              : (WfSourceSpan){ 0 };
 }
 

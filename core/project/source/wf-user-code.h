@@ -29,7 +29,6 @@ typedef struct
 {
   const WfSourceText *source;
   guint offset, length;
-  int line;
 } WfSourceSpan;
 
 /* Runs the preprocessor. @own_files are the canonical paths of the user's files in @unit. */
