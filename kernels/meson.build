@@ -86,6 +86,9 @@ inject_dir = get_option('libdir') / 'warpfit'
 inject_sources = files(
   'inject/wf-activity.c',
   'inject/wf-callbacks.c',
+  'inject/wf-callers.c',
+  'inject/wf-command-log.c',
+  'inject/wf-copies.c',
   'inject/wf-cupti-search.c',
   'inject/wf-cupti.c',
   'inject/wf-inject.c',

@@ -154,3 +154,14 @@ wf_cli_load (WfCli *self, const char *const *paths, GError **error)
 
   return report != NULL && wf_cli_accept (self, report, error) ? g_steal_pointer (&report) : NULL;
 }
+
+void
+wf_cli_say_patch (const WfCli *self, const WfSourcePatch *patch)
+{
+  const guint n_changes = wf_source_patch_count_changes (patch);
+
+  if (self->output_path != NULL)
+    wf_cli_say (
+        "the patch makes %s%s", n_changes > 0 ? WF_PLURAL (n_changes, "change") : "no change",
+        n_changes < patch->items->len ? ". Its comments say what it leaves out, and why" : "");
+}

@@ -3,6 +3,7 @@
 
 #include "driver/wf-injection.h"
 #include "trace/wf-trace-job.h"
+#include "tune/source/wf-source-tuner.h"
 
 #include <stdio.h>
 
@@ -22,15 +23,23 @@ const GOptionEntry wf_program_options[] = {
 };
 
 static gboolean
-parse_request (const WfCli *cli, const char *name, WfTraceRequest *request, GError **error)
+parse_request (const WfCli *cli, const WfTuneOptions *tuning, WfTraceRequest *request,
+               GError **error)
 {
+  const char *name = tuning != NULL ? "tune" : "trace";
+
   *request = (WfTraceRequest){ (const char *const *)(cli->tail != NULL ? cli->tail : cli->paths),
                                flags.directory, flags.cupti };
-  if (request->command[0] == NULL || (cli->tail != NULL && cli->paths[0] != NULL))
+  if (request->command[0] == NULL
+      || (cli->tail != NULL && cli->paths[0] != NULL && cli->format != WF_FORMAT_PATCH))
     return wf_refuse (error,
                       "the program and its arguments come after “--”, as in: warpfit %s "
                       "-o %s.json -- ./app input.dat",
                       name, name);
+  if (flags.duration != NULL && tuning != NULL && tuning->build_command != NULL)
+    return wf_refuse (
+        error, "--build compares the results of whole runs, so it takes no --duration. Give the "
+               "program a shorter input");
   return flags.duration == NULL
          || wf_cli_parse_time ("--duration", flags.duration, &request->duration_ms, error);
 }
@@ -119,10 +128,14 @@ wf_program_work (WfRecording *recording, const WfTuneOptions *tuning,
     wf_injection_check_gpu,
     wf_injection_check_no_mps,
     record,
+    wf_injection_dup_library,
     warn,
   };
 
-  return tuning != NULL ? wf_tune_job_run (&job, recording, error) : record (recording, error);
+  if (tuning == NULL)
+    return record (recording, error);
+  return (tuning->build_command != NULL ? wf_source_tuner_run : wf_tune_job_run) (&job, recording,
+                                                                                  error);
 }
 
 static void
@@ -173,16 +186,19 @@ evaluate (const WfCli *cli, const WfTrace *trace)
 
 /* The table goes to stderr, so that it cannot mix with the program's own output. */
 static WfExit
-present (const WfCli *cli, const WfTrace *trace, WfShowFunc show, GError **error)
+present (const WfCli *cli, const WfTrace *trace, const WfPresenter *presenter, GError **error)
 {
   g_autoptr (GString) table = g_string_new (NULL);
   g_autoptr (WfReport) report = evaluate (cli, trace);
   g_autoptr (GArray) violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
   /* The file comes first, because stderr may be a pipe that nobody reads any more. */
   const gboolean is_saved
-      = cli->output_path == NULL || save (cli, trace, report, violations, error);
+      = cli->output_path == NULL
+        || (cli->format == WF_FORMAT_PATCH ? presenter->save_patch (cli, trace, error)
+                                           : save (cli, trace, report, violations, error));
 
-  show (table, report, cli->output_path == NULL ? cli->format : WF_FORMAT_TABLE);
+  presenter->show (table, cli, trace, report,
+                   cli->output_path == NULL ? cli->format : WF_FORMAT_TABLE);
   wf_progress_report (wf_cli_get_progress (), "", 0, 0);
   fprintf (stderr, "\n%s", table->str);
   if (report->warnings->len > 0 || violations != NULL)
@@ -194,7 +210,7 @@ present (const WfCli *cli, const WfTrace *trace, WfShowFunc show, GError **error
 
 static WfExit
 work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneOptions *tuning,
-                  WfShowFunc show, GError **error)
+                  const WfPresenter *presenter, GError **error)
 {
   g_autoptr (WfTrace) trace = wf_trace_new (request, cli->host.name);
   const gboolean has_run = work_here_or_there (cli, tuning, trace, error);
@@ -204,7 +220,7 @@ work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneO
   if (!has_run && wf_launch_list_get_length (trace->launches) == 0)
     return status;
   if (wf_trace_conclude (trace, &cause))
-    status = present (cli, trace, show, has_run ? error : &cause);
+    status = present (cli, trace, presenter, has_run ? error : &cause);
   /* Without launches, how the program ended counts only if nothing else went wrong. */
   else if (trace->fault != NULL || cause->code != WF_ERROR_INPUT)
     g_propagate_error (error, g_steal_pointer (&cause));
@@ -219,17 +235,17 @@ work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneO
 }
 
 WfExit
-wf_program_run (WfCli *cli, const WfTuneOptions *tuning, WfShowFunc show, GError **error)
+wf_program_run (WfCli *cli, const WfTuneOptions *tuning, const WfPresenter *presenter,
+                GError **error)
 {
   WfTraceRequest request;
   WfExit status;
 
-  if (!parse_request (cli, tuning != NULL ? "tune" : "trace", &request, error)
-      || !prepare_output (cli, &request, error))
+  if (!parse_request (cli, tuning, &request, error) || !prepare_output (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
 
   wf_progress_hold (wf_cli_get_progress ());
-  status = work_and_present (cli, &request, tuning, show, error);
+  status = work_and_present (cli, &request, tuning, presenter, error);
   wf_progress_release (wf_cli_get_progress ());
   return status;
 }

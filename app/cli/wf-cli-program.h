@@ -13,8 +13,17 @@ extern const GOptionEntry wf_program_options[];
 gboolean wf_program_work (WfRecording *recording, const WfTuneOptions *tuning,
                           void (*announce) (WfTuner *tuner, const char *text), GError **error);
 
-/* Appends the table that is shown on stderr. */
-typedef void (*WfShowFunc) (GString *out, const WfReport *report, WfFormat format);
+/* How a command presents the results of its run. */
+typedef struct
+{
+  /* Appends what is shown on stderr. */
+  void (*show) (GString *out, const WfCli *cli, const WfTrace *trace, const WfReport *report,
+                WfFormat format);
+
+  /* For WF_FORMAT_PATCH: writes the file. */
+  gboolean (*save_patch) (const WfCli *cli, const WfTrace *trace, GError **error);
+} WfPresenter;
 
 /* Runs the user's program here or on a host, and then saves and shows the results. */
-WfExit wf_program_run (WfCli *cli, const WfTuneOptions *tuning, WfShowFunc show, GError **error);
+WfExit wf_program_run (WfCli *cli, const WfTuneOptions *tuning, const WfPresenter *presenter,
+                       GError **error);

@@ -114,6 +114,9 @@ WfOutput *wf_cli_open_output (const WfCli *self);
 /* Says how many kernels went into a header or a file without a size. */
 void wf_cli_say_missing_sizes (const WfCli *self, const WfReport *report);
 
+/* Says how many changes the patch that went into -o FILE makes. */
+void wf_cli_say_patch (const WfCli *self, const WfSourcePatch *patch);
+
 /* Writes a complete result to -o FILE or to stdout. */
 gboolean wf_cli_write (const WfCli *self, const GString *text, GError **error);
 

@@ -1,5 +1,6 @@
 #include "wf-cli.h"
 
+#include "project/patch/wf-advised-patch.h"
 #include "tune/wf-next-caps.h"
 
 #include <unistd.h>
@@ -70,7 +71,7 @@ parse_variation (const WfCli *cli, gboolean is_matrix, GError **error)
   if (is_matrix || !((WF_TEXT_FORMATS | 1U << WF_FORMAT_SARIF) & 1U << cli->format))
     wf_refuse (error, "--vary gives a row for each value, which %s has no room for",
                is_matrix ? "a matrix" : "this format");
-  else if ((variation = wf_variation_new ((const char *const *)varied, error)) == NULL)
+  else if ((variation = wf_variation_new ((const char *const *)varied, TRUE, error)) == NULL)
     g_prefix_error (error, "--vary: ");
   return variation;
 }
@@ -78,22 +79,15 @@ parse_variation (const WfCli *cli, gboolean is_matrix, GError **error)
 static gboolean
 write_patch (const WfCli *cli, const WfReport *report, GError **error)
 {
-  g_autoptr (WfSourcePatch) patch = wf_source_patch_new (report, &cli->report, &cli->read, error);
+  g_autoptr (WfSourcePatch) patch = wf_advised_patch_new (report, &cli->report, &cli->read, error);
   g_autoptr (GString) text = g_string_new (NULL);
-  guint n_left_out = 0;
 
   if (patch == NULL)
     return FALSE;
   wf_export_patch (text, patch);
   if (!wf_cli_write (cli, text, error))
     return FALSE;
-  WF_FOREACH (const WfPatchItem, item, patch->items)
-    n_left_out += item->reason != NULL;
-  if (cli->output_path != NULL)
-    wf_cli_say ("the patch makes %s%s",
-                patch->edits->len > 0 ? WF_PLURAL (patch->items->len - n_left_out, "change")
-                                      : "no change",
-                n_left_out > 0 ? ". Its comments say what it leaves out, and why" : "");
+  wf_cli_say_patch (cli, patch);
   return TRUE;
 }
 

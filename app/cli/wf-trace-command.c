@@ -4,7 +4,7 @@ static char *top_text;
 static guint top;
 
 static void
-show (GString *out, const WfReport *report, WfFormat format)
+show (GString *out, const WfCli *cli, const WfTrace *trace, const WfReport *report, WfFormat format)
 {
   g_autoptr (WfReport) shown = wf_report_new_of_worst (report, top, FALSE);
 
@@ -14,8 +14,9 @@ show (GString *out, const WfReport *report, WfFormat format)
 static WfExit
 run (WfCli *cli, GError **error)
 {
-  return wf_cli_parse_top (top_text, &top, error) ? wf_program_run (cli, NULL, show, error)
-                                                  : WF_EXIT_BAD_INPUT;
+  return wf_cli_parse_top (top_text, &top, error)
+             ? wf_program_run (cli, NULL, &(WfPresenter){ show }, error)
+             : WF_EXIT_BAD_INPUT;
 }
 
 static const GOptionEntry options[] = {

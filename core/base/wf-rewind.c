@@ -17,6 +17,7 @@ struct WfRewind
   int copy_fd, pipe[2];
   GThread *thread;
   int is_done;
+  guint n_runs;
 };
 
 static gboolean
@@ -94,14 +95,10 @@ wf_rewind_free (WfRewind *self)
 }
 
 int
-wf_rewind_get_fd (const WfRewind *self)
+wf_rewind_start (WfRewind *self)
 {
-  return self->pipe[0];
-}
-
-int
-wf_rewind_start_again (WfRewind *self)
-{
+  if (self->n_runs++ == 0)
+    return self->pipe[0];
   stop_copying (self);
   lseek (self->copy_fd, MAX (self->start, 0), SEEK_SET);
   return self->copy_fd;

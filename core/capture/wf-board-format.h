@@ -74,12 +74,6 @@ typedef struct
 } WfBoard;
 
 static inline uint64_t
-wf_board_hash_kernel (const char *name)
-{
-  return wf_hash_bytes (0, name, strlen (name));
-}
-
-static inline uint64_t
 wf_board_hash_configuration (uint64_t kernel_hash, const WfSpoolSetup *setup)
 {
   const int32_t figures[] = { setup->grid[0],  setup->grid[1],  setup->grid[2],     setup->block[0],

@@ -10,7 +10,6 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/mman.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* CUPTI's activity records never report fewer registers than this. */
@@ -85,11 +84,8 @@ gint64
 wf_board_folder_get_free_bytes (const WfBoardFolder *self)
 {
   g_autofree char *path = wf_board_folder_dup_path (self, 0);
-  struct statvfs disk;
 
-  return statvfs (path, &disk) == 0 && disk.f_blocks > 0
-             ? (gint64)MIN ((double)disk.f_bavail * (double)disk.f_frsize, (double)WF_NEVER)
-             : WF_NEVER;
+  return wf_folder_get_free_bytes (path);
 }
 
 static const WfOpenOffer *
@@ -177,7 +173,7 @@ void
 wf_board_set_countdowns (WfBoard *self, const char *name, const WfSpoolSetup *setup,
                          gint64 of_kernel, gint64 of_configuration)
 {
-  const guint64 kernel = wf_board_hash_kernel (name);
+  const guint64 kernel = wf_hash_name (name);
 
   self->countdowns[wf_board_hash_configuration (kernel, setup) % WF_BOARD_COUNTDOWNS]
       = of_configuration;
@@ -187,8 +183,8 @@ wf_board_set_countdowns (WfBoard *self, const char *name, const WfSpoolSetup *se
 guint64
 wf_configuration_hash (const char *name, const WfSpoolSetup *setup)
 {
-  return wf_board_hash_configuration (
-             wf_board_hash_kernel (name) + MAX (setup->registers, LEAST_REGISTERS), setup)
+  return wf_board_hash_configuration (wf_hash_name (name) + MAX (setup->registers, LEAST_REGISTERS),
+                                      setup)
          | 1;
 }
 

@@ -319,9 +319,10 @@ schedule (const WfCapturePolicy *self, const WfOpenOffer *offer,
 }
 
 static void
-answer (WfCapturePolicy *self, const WfOpenOffer *offer, WfLoadedCode *code)
+answer (WfCapturePolicy *self, const WfOpenOffer *offer, const WfLaunchStats *stats,
+        WfLoadedCode *code)
 {
-  WfTimedDefinition *definition = wf_hotspots_get_definition (self->hotspots, offer->name);
+  WfTimedDefinition *definition = wf_hotspots_get_definition (self->hotspots, stats, offer->name);
   Kernel *kernel = get_kernel (self, offer->name);
   Candidate *candidate = get_candidate (self, wf_configuration_hash (offer->name, &offer->setup));
   const WfConfiguration *needy = find_needy (self, definition, candidate->hash);
@@ -389,7 +390,7 @@ wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
       = offer != NULL || is_due ? wf_hotspots_update (self->hotspots, stats) : NULL;
 
   if (offer != NULL)
-    answer (self, offer, code);
+    answer (self, offer, stats, code);
   else if (is_due)
     {
       review (self, definitions);

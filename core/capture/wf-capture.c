@@ -160,7 +160,7 @@ wf_capture_get_name (const WfCapture *self, guint region)
 gboolean
 wf_capture_has_change (const WfCapture *self, WfRegionPart part)
 {
-  const guint64 offset = self->offsets[part.region] + part.start;
+  const guint64 offset = wf_capture_locate (self, part);
 
   for (guint64 page = offset / PAGE; page * PAGE < offset + part.length; page++)
     if (self->changes[page] != 0)
@@ -171,7 +171,7 @@ wf_capture_has_change (const WfCapture *self, WfRegionPart part)
 gboolean
 wf_capture_read (const WfCapture *self, WfRegionPart part, WfMoment moment, char *out)
 {
-  const guint64 first = self->offsets[part.region] + part.start, last = first + part.length;
+  const guint64 first = wf_capture_locate (self, part), last = first + part.length;
 
   for (guint64 start = first, end; start < last; start = end)
     {

@@ -43,6 +43,13 @@ void wf_capture_free (WfCapture *self);
 /* The name of the variable that @region holds, or NULL if it is an allocation. */
 const char *wf_capture_get_name (const WfCapture *self, guint region);
 
+/* Where @part starts among the `memory_bytes` of all regions. */
+static inline guint64
+wf_capture_locate (const WfCapture *self, WfRegionPart part)
+{
+  return self->offsets[part.region] + part.start;
+}
+
 /* Whether the launch changed a page that @part lies in. */
 gboolean wf_capture_has_change (const WfCapture *self, WfRegionPart part);
 

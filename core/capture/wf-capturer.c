@@ -1,7 +1,6 @@
 #include "capture/wf-capturer.h"
 
 #include "base/wf-file.h"
-#include "base/wf-rewind.h"
 #include "capture/wf-capture-format.h"
 #include "capture/wf-capture-policy.h"
 #include "capture/wf-rerun.h"
@@ -32,7 +31,7 @@ struct WfCapturer
   WfProgress *progress;
   WfCapturePolicy *policy;
   GArray *missed;  /* Of WfMissedLaunch. */
-  WfRewind *input; /* NULL unless a second run is allowed. */
+  WfRewind *input; /* Set if a second run is allowed, and the recording had none. */
   GStrv environment;
 };
 
@@ -200,18 +199,18 @@ wf_capturer_new (WfRecording *recording, const WfTuneOptions *options, WfCapture
                         set,
                         progress,
                         .missed = g_array_new (FALSE, FALSE, sizeof (WfMissedLaunch)) };
-  if (self->watcher.folder != NULL && options->may_rerun)
-    self->input = wf_rewind_new (error);
-  if (self->watcher.folder == NULL || (options->may_rerun && self->input == NULL))
+  if (self->watcher.folder != NULL && options->may_rerun && recording->input == NULL)
+    recording->input = self->input = wf_rewind_new (error);
+  if (self->watcher.folder == NULL || (options->may_rerun && recording->input == NULL))
     return NULL;
   self->policy = wf_capture_policy_new (self->watcher.folder, options);
   path = wf_board_folder_dup_path (self->watcher.folder, 0);
-  self->environment = g_environ_setenv (NULL, WF_BOARD_VARIABLE, path, TRUE);
+  self->environment
+      = g_environ_setenv (g_strdupv ((GStrv)recording->environment), WF_BOARD_VARIABLE, path, TRUE);
   if (g_getenv (CUPY_VARIABLE) == NULL)
     self->environment = g_environ_setenv (self->environment, CUPY_VARIABLE, "1", TRUE);
   recording->observer = &self->watcher.observer;
   recording->environment = (const char *const *)self->environment;
-  recording->input_fd = self->input != NULL ? wf_rewind_get_fd (self->input) : 0;
   return g_steal_pointer (&self);
 }
 
@@ -246,8 +245,7 @@ wf_capturer_rerun (WfCapturer *self, GError **error)
   wf_board_folder_free (self->watcher.folder);
   self->watcher.folder = wf_board_folder_new (self->set->folder, self->progress, error);
   if (self->watcher.folder == NULL
-      || !wf_rerun (self->recording, self->watcher.folder, self->missed,
-                    wf_rewind_start_again (self->input), self->progress, error))
+      || !wf_rerun (self->recording, self->watcher.folder, self->missed, self->progress, error))
     return FALSE;
   WF_FOREACH (const WfMissedLaunch, launch, self->missed)
     {

@@ -2,7 +2,6 @@
 
 #include "base/wf-numbers.h"
 #include "capture/wf-board.h"
-#include "kernel/names/wf-patterns.h"
 
 /* The order may still change, so a few more kernels than will be tuned count as hot, down to half
  * the share that tuning needs. */
@@ -54,7 +53,7 @@ wf_hotspots_free (WfHotspots *self)
 }
 
 WfTimedDefinition *
-wf_hotspots_get_definition (WfHotspots *self, const char *name)
+wf_hotspots_get_definition (WfHotspots *self, const WfLaunchStats *stats, const char *name)
 {
   WfTimedDefinition *definition = g_hash_table_lookup (self->by_kernel, name);
   g_autofree char *key = NULL;
@@ -65,6 +64,7 @@ wf_hotspots_get_definition (WfHotspots *self, const char *name)
     return definition;
   wf_launch_init (&named);
   named.build.name = name;
+  named.build.facts = wf_launch_stats_is_in_library (stats, name) ? WF_FACT_LIBRARY : 0;
   launch = wf_launch_list_add (self->kernels, &named);
   key = wf_launch_dup_definition (launch);
   definition = g_hash_table_lookup (self->by_key, key);
@@ -76,8 +76,7 @@ wf_hotspots_get_definition (WfHotspots *self, const char *name)
       g_hash_table_insert (self->by_key, g_steal_pointer (&key), definition);
     }
   definition->is_wanted
-      |= (self->options->patterns == NULL || wf_patterns_match (self->patterns, launch)->len > 0)
-         && wf_patterns_match (self->excluded, launch)->len == 0;
+      |= wf_tune_options_want (self->options, self->patterns, self->excluded, launch);
   g_hash_table_insert (self->by_kernel, (gpointer)launch->build.name, definition);
   return definition;
 }
@@ -93,7 +92,7 @@ add_new_configurations (WfHotspots *self, const WfLaunchStats *stats)
           = { configuration, name, wf_configuration_hash (name, &configuration->setup) };
 
       if (configuration->setup.has_time)
-        g_array_append_val (wf_hotspots_get_definition (self, name)->configurations, timed);
+        g_array_append_val (wf_hotspots_get_definition (self, stats, name)->configurations, timed);
     }
 }
 

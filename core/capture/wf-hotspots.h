@@ -33,4 +33,5 @@ void wf_hotspots_free (WfHotspots *self);
 const GPtrArray *wf_hotspots_update (WfHotspots *self, const WfLaunchStats *stats);
 
 /* The definition of the kernel called @name, which need not have run yet. */
-WfTimedDefinition *wf_hotspots_get_definition (WfHotspots *self, const char *name);
+WfTimedDefinition *wf_hotspots_get_definition (WfHotspots *self, const WfLaunchStats *stats,
+                                               const char *name);

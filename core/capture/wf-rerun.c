@@ -90,8 +90,8 @@ ask_for_missed (WfBoard *board, const GArray *missed)
 }
 
 gboolean
-wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, int input_fd,
-          WfProgress *progress, GError **error)
+wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, WfProgress *progress,
+          GError **error)
 {
   g_autoptr (WfTrace) trace = wf_trace_new (first->trace->request, NULL);
   g_autofree char *path = wf_board_folder_dup_path (folder, 0);
@@ -99,7 +99,7 @@ wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, int input_f
       = g_environ_setenv (g_strdupv ((GStrv)first->environment), WF_BOARD_VARIABLE, path, TRUE);
   Rerun self = { { trace, first->catalog, first->library, progress, attend,
                    first->take_output != NULL ? pass_output : NULL, &self.watcher.observer,
-                   (const char *const *)environment, input_fd },
+                   (const char *const *)environment, first->input, first->drops_errors },
                  { { wf_board_watcher_poll, watch }, folder },
                  first,
                  missed };

@@ -16,5 +16,5 @@ typedef struct
 /* Runs the program of the recording @first again, and asks the new @folder for the @missed launches
  * and no others. Its output goes where the first run's went. If it fails and the first run did not,
  * the first's trace says so. */
-gboolean wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, int input_fd,
-                   WfProgress *progress, GError **error);
+gboolean wf_rerun (WfRecording *first, WfBoardFolder *folder, GArray *missed, WfProgress *progress,
+                   GError **error);

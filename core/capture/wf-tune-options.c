@@ -1,7 +1,6 @@
 #include "capture/wf-tune-options.h"
 
 #include "base/wf-numbers.h"
-#include "kernel/names/wf-patterns.h"
 
 #define USUAL_TOP 5
 #define LEAST_PERCENT 1
@@ -12,6 +11,17 @@ wf_tune_options_clear (WfTuneOptions *self)
   g_clear_pointer (&self->patterns, g_strfreev);
   g_clear_pointer (&self->excluded, g_strfreev);
   g_clear_pointer (&self->keep_folder, g_free);
+  g_clear_pointer (&self->build_command, g_free);
+  g_clear_pointer (&self->varied, g_strfreev);
+}
+
+gboolean
+wf_tune_options_want (const WfTuneOptions *self, WfPatterns *patterns, WfPatterns *excluded,
+                      const WfLaunch *launch)
+{
+  return (self->patterns != NULL ? wf_patterns_match (patterns, launch)->len > 0
+                                 : self->is_kept || !wf_launch_is_from_library (launch))
+         && wf_patterns_match (excluded, launch)->len == 0;
 }
 
 typedef struct
@@ -44,8 +54,7 @@ dup_kernels (const WfTuneOptions *self, const WfLaunchList *launches)
       Kernel *kernel;
 
       if (launch->build.name == NULL || launch->timing.time_ns <= 0
-          || (self->patterns != NULL && wf_patterns_match (patterns, launch)->len == 0)
-          || wf_patterns_match (excluded, launch)->len > 0)
+          || !wf_tune_options_want (self, patterns, excluded, launch))
         continue;
       if (!g_hash_table_contains (numbers, launch->build.name))
         {

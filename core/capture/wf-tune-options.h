@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/names/wf-patterns.h"
 #include "kernel/wf-launch-list.h"
 
 #define WF_MAX_TUNED_KERNELS 64
@@ -16,9 +17,17 @@ typedef struct
   char *keep_folder;  /* Where the captures are to stay, or NULL. */
   gboolean may_rerun; /* The program may run a second time, to capture what was missed. */
   gboolean is_kept;   /* The command names a folder of kept captures, not a program. */
+
+  char *build_command; /* If set, the source is tuned, by building it with this in copies. */
+  GStrv varied;        /* The constants for that, as wf_variation_new() takes them; or NULL. */
 } WfTuneOptions;
 
 void wf_tune_options_clear (WfTuneOptions *self);
+
+/* Whether the kernel of @launch is asked for. A library's is only if it is named. The caller makes
+ * @patterns and @excluded from the options' own. */
+gboolean wf_tune_options_want (const WfTuneOptions *self, WfPatterns *patterns,
+                               WfPatterns *excluded, const WfLaunch *launch);
 
 /* Whether a kernel that is asked for gets tuned, by its @rank among those from 0, and its share of
  * the GPU's time. */

@@ -46,7 +46,8 @@ dup_samples (const WfConfiguration *configuration)
     {
       const WfDisturbedLaunch *launch = &g_array_index (disturbed, WfDisturbedLaunch, i);
       const WfLaunchSample sample
-          = { launch->sample.number, wf_configuration_find_stand_in_ns (configuration, launch) };
+          = { launch->sample.number, wf_configuration_find_stand_in_ns (configuration, launch),
+              launch->sample.number_in_kernel };
 
       g_array_append_val (samples, sample);
     }
@@ -59,7 +60,7 @@ wf_configuration_find_typical (const WfConfiguration *configuration, double slac
   g_autoptr (GArray) samples = dup_samples (configuration);
   const WfLaunchSample *all = (const WfLaunchSample *)samples->data;
   const double typical_ns = samples->len > 0 ? find_typical_ns (samples) : 0;
-  WfLaunchSample first = { WF_UNKNOWN, WF_UNKNOWN };
+  WfLaunchSample first = { WF_UNKNOWN, WF_UNKNOWN, WF_UNKNOWN };
 
   for (guint i = 0; i < samples->len; i++)
     if (fabs ((double)all[i].duration_ns - typical_ns) <= slack * typical_ns

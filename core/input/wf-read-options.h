@@ -26,6 +26,7 @@ typedef struct
   gboolean trusts_projects;      /* A project's commands may run any program. */
   gboolean shows_absolute_paths; /* For the files of a project, in results that may be opened
                                     elsewhere. */
+  const char *cache_folder;      /* For compiled files, in place of the user's cache. */
   const WfVariation *variation;  /* Source files are read once for each of its combinations. */
 } WfReadOptions;
 

@@ -5,10 +5,10 @@ static const char *const words[] = {
   "ptx",        "ptx_not_read", "free_x",      "free_y",         "free_z",      "tied_x",
   "tied_y",     "tied_z",       "whole_warps", "bounds_check",   "grid_stride", "along_grid_y",
   "no_index",   "no_size",      "barrier",     "shared_memory",  "hidden_call", "not_understood",
-  "other_arch", "register_cap", "triton",      "dynamic_shared",
+  "other_arch", "register_cap", "triton",      "dynamic_shared", "library",
 };
 
-G_STATIC_ASSERT (WF_FACT_DYNAMIC_SHARED == 1 << (G_N_ELEMENTS (words) - 1));
+G_STATIC_ASSERT (WF_FACT_LIBRARY == 1 << (G_N_ELEMENTS (words) - 1));
 
 char *
 wf_facts_dup_text (WfFacts self)

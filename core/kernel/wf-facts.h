@@ -43,6 +43,8 @@ typedef enum
   /* It uses extern __shared__ memory or, where its PTX was not read, its cubin shows that it may.
    */
   WF_FACT_DYNAMIC_SHARED = 1 << 21,
+
+  WF_FACT_LIBRARY = 1 << 22, /* A library such as cuBLAS launches it. */
 } WfFacts;
 
 #define WF_FACT_FREE(axis) (WF_FACT_FREE_X << (axis))
@@ -53,7 +55,7 @@ typedef enum
 #define WF_FACTS_OF_PROOF                                                                          \
   (WF_FACTS_FREE | WF_FACT_WHOLE_WARPS | WF_FACT_BOUNDS_CHECK | WF_FACT_GRID_STRIDE                \
    | WF_FACT_ALONG_GRID_Y)
-#define WF_FACTS_OF_SOURCE (WF_FACT_REGISTER_CAP | WF_FACT_TRITON)
+#define WF_FACTS_OF_SOURCE (WF_FACT_REGISTER_CAP | WF_FACT_TRITON | WF_FACT_LIBRARY)
 
 /* Words with spaces between them: "ptx free_x bounds_check". NULL for no facts. */
 char *wf_facts_dup_text (WfFacts self);

@@ -2,6 +2,7 @@
 
 #include "base/wf-text.h"
 #include "kernel/names/wf-demangle.h"
+#include "kernel/names/wf-name-key.h"
 #include "kernel/wf-spill-sites.h"
 
 #include <math.h>
@@ -155,6 +156,23 @@ wf_launch_dup_definition (const WfLaunch *launch)
   g_autofree char *instance = wf_name_dup_parts (title, WF_NAME_SCOPES | WF_NAME_TEMPLATES);
 
   return g_str_equal (function, instance) ? g_strdup (title) : g_strconcat (function, "<>", NULL);
+}
+
+char *
+wf_launch_dup_function (const WfLaunch *launch)
+{
+  g_autofree char *stable = wf_name_dup_stable (wf_launch_get_title (launch));
+
+  return wf_name_dup_parts (stable, WF_NAME_SCOPES);
+}
+
+gboolean
+wf_launch_is_from_library (const WfLaunch *launch)
+{
+  g_autofree char *function = wf_launch_dup_function (launch);
+
+  return (launch->build.facts & WF_FACT_LIBRARY) || g_str_has_prefix (function, "cub::")
+         || g_str_has_prefix (function, "thrust::") || g_str_has_prefix (function, "at::");
 }
 
 const WfTuning *

@@ -107,6 +107,13 @@ const char *wf_launch_get_title (const WfLaunch *launch);
  * template have the same. */
 char *wf_launch_dup_definition (const WfLaunch *launch);
 
+/* Its name with its namespaces, which stays the same in any build of it and for any instance. */
+char *wf_launch_dup_function (const WfLaunch *launch);
+
+/* Whether its source is not the user's: a library launches it, or it is CUB's, Thrust's or
+ * PyTorch's. */
+gboolean wf_launch_is_from_library (const WfLaunch *launch);
+
 /* The names of the inputs that describe @launch. */
 GStrv wf_launch_dup_sources (const WfLaunch *launch);
 

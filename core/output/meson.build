@@ -17,6 +17,7 @@ core_sources += files(
   'wf-row-text.c',
   'wf-sarif.c',
   'wf-sites-text.c',
+  'wf-source-tuning-text.c',
   'wf-text-curve.c',
   'wf-trace-text.c',
   'wf-tuned-macros.c',

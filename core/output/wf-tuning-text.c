@@ -5,6 +5,8 @@
 
 #include "advice/wf-variant-text.h"
 
+#include <string.h>
+
 /* A row with a tuning, and the time of all its kernel's launches. */
 typedef struct
 {
@@ -93,19 +95,19 @@ append_reasons (GString *out, const GArray *reasons, WfFindingSeverity severity,
     }
 }
 
-/* The edit is indented rather than fenced, because a kernel's name could close a Markdown fence
- * early. */
-static void
-append_edit (GString *out, const char *edit)
+/* It is indented rather than fenced, because a kernel's name could close a Markdown fence early. */
+void
+wf_code_append_indented (GString *out, const char *code)
 {
-  g_auto (GStrv) lines = g_strsplit (edit, "\n", -1);
+  g_autofree char *text = g_strchomp (g_strdup (code));
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
 
-  g_string_append_c (out, '\n');
   for (gsize i = 0; lines[i] != NULL; i++)
     {
-      g_autofree char *line = wf_text_dup_line (lines[i], G_MAXINT);
+      const gsize indent = strspn (lines[i], " ");
+      g_autofree char *line = wf_text_dup_line (lines[i] + indent, G_MAXINT);
 
-      g_string_append_printf (out, "    %s\n", line);
+      g_string_append_printf (out, "%s    %*s%s\n", i == 0 ? "\n" : "", (int)indent, "", line);
     }
 }
 
@@ -133,7 +135,7 @@ append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTabl
   append_reasons (out, tuning->notes, WF_FINDING_NOTE, format);
   if (edit == NULL || first != NULL)
     return;
-  append_edit (out, edit);
+  wf_code_append_indented (out, edit);
   g_hash_table_insert (edits, g_steal_pointer (&edit), (gpointer)row);
 }
 

@@ -45,6 +45,15 @@ void wf_sites_append_table (GString *out, const GPtrArray *kernels, WfFormat for
 /* A table with a row for each value of varied constants. Returns FALSE if @report has none. */
 gboolean wf_varied_append_text (GString *out, const WfReport *report, WfFormat format);
 
+/* Lines of code as a block of their own, in plain text or Markdown. */
+void wf_code_append_indented (GString *out, const char *code);
+
+/* The gain of a tuning of the source, what its patch changes, and what it refused. */
+void wf_source_tuning_append_text (GString *out, const WfSourceTuning *tuning, WfFormat format);
+
+/* Its place and its change, and why it is left out if it is. */
+char *wf_patch_item_dup_text (const WfPatchItem *item);
+
 /* A unified diff, under comments that say what it changes and what it leaves out. */
 void wf_export_patch (GString *out, const WfSourcePatch *patch);
 

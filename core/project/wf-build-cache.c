@@ -24,11 +24,13 @@ struct WfBuildCache
 };
 
 WfBuildCache *
-wf_build_cache_new (void)
+wf_build_cache_new (const char *folder)
 {
   WfBuildCache *self = g_new0 (WfBuildCache, 1);
 
-  self->folder = g_build_filename (g_get_user_cache_dir (), "warpfit", "compiled", NULL);
+  self->folder = folder != NULL
+                     ? g_strdup (folder)
+                     : g_build_filename (g_get_user_cache_dir (), "warpfit", "compiled", NULL);
   self->start_us = g_get_real_time ();
   self->digests = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_mutex_init (&self->lock);

@@ -9,7 +9,8 @@
 typedef struct WfBuildCache WfBuildCache;
 
 /* It looks at each file once, so make a new one for each reading of a project. */
-WfBuildCache *wf_build_cache_new (void);
+/* If @folder is NULL, it is in the user's cache. */
+WfBuildCache *wf_build_cache_new (const char *folder);
 void wf_build_cache_free (WfBuildCache *self);
 
 /* The key of @unit, with its file as it is now and the edits of @patch, which may be NULL. */

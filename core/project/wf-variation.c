@@ -29,7 +29,7 @@ add_values (GPtrArray *values, const char *list)
 }
 
 static gboolean
-add_constant (const WfVariation *self, const char *text, GError **error)
+add_constant (const WfVariation *self, const char *text, gboolean needs_values, GError **error)
 {
   g_autofree char *name = g_strstrip (g_strndup (text, strcspn (text, "=")));
   g_autofree char *shown = wf_text_dup_line (text, WF_SHOWN_NAME_CHARS);
@@ -42,8 +42,8 @@ add_constant (const WfVariation *self, const char *text, GError **error)
       g_ptr_array_add (self->names, g_strdup (name));
       g_ptr_array_add (self->values, g_ptr_array_new_with_free_func (g_free));
     }
-  if (list == NULL || !g_regex_match_simple ("^[A-Za-z_]\\w*\\z", name, G_REGEX_RAW, 0)
-      || !add_values (self->values->pdata[index], list + 1))
+  if (!g_regex_match_simple ("^[A-Za-z_]\\w*\\z", name, G_REGEX_RAW, 0)
+      || (list != NULL ? !add_values (self->values->pdata[index], list + 1) : needs_values))
     return wf_refuse (error, "“%s”: expected a name and its values, as in TILE=8,16,32", shown);
   return wf_variation_count (self) <= WF_MAX_COMBINATIONS
          || wf_refuse (error, "these values give more combinations than the limit of %d",
@@ -51,14 +51,14 @@ add_constant (const WfVariation *self, const char *text, GError **error)
 }
 
 WfVariation *
-wf_variation_new (const char *const *texts, GError **error)
+wf_variation_new (const char *const *texts, gboolean needs_values, GError **error)
 {
   g_autoptr (WfVariation) self = g_new (WfVariation, 1);
 
   self->names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->values = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
   for (; *texts != NULL; texts++)
-    if (!add_constant (self, *texts, error))
+    if (!add_constant (self, *texts, needs_values, error))
       return NULL;
   return g_steal_pointer (&self);
 }
@@ -77,13 +77,19 @@ wf_variation_get_names (const WfVariation *self)
   return (const char *const *)self->names->pdata;
 }
 
+const GPtrArray *
+wf_variation_get_values (const WfVariation *self, guint name)
+{
+  return self->values->pdata[name];
+}
+
 guint
 wf_variation_count (const WfVariation *self)
 {
   guint count = 1;
 
   WF_FOREACH_PTR (const GPtrArray, values, self->values)
-    count *= values->len;
+    count *= MAX (values->len, 1);
   return count;
 }
 
@@ -109,19 +115,38 @@ wf_variation_dup_values (const WfVariation *self, guint combination)
   return g_string_free (text, FALSE);
 }
 
-/* The text keeps its number of lines, so that the sites after it keep theirs. */
-static gboolean
-replace (GPtrArray *patch, WfSourceSpan span, const char *value)
+gboolean
+wf_patch_replace_value (GPtrArray *patch, const char *file, guint offset, const char *old,
+                        const char *value)
 {
   g_autoptr (GString) code = g_string_new (value);
 
-  if (span.source == NULL)
-    return FALSE;
-  for (int i = wf_text_count_lines (span.source->bytes + span.offset,
-                                    span.source->bytes + span.offset + span.length);
-       i > 0; i--)
+  for (int i = wf_text_count_lines (old, old + strlen (old)); i > 0; i--)
     g_string_append (code, " \\\n");
-  return wf_patch_replace (patch, span.source->path, span.offset, span.length, code->str);
+  return wf_patch_replace (patch, file, offset, strlen (old), code->str);
+}
+
+static void
+add_span (GArray *spans, WfSourceSpan span)
+{
+  if (span.source != NULL)
+    g_array_append_val (spans, span);
+}
+
+GArray *
+wf_constant_dup_spans (const WfUserCode *code, const char *name)
+{
+  g_autoptr (GArray) definitions = wf_definitions_find_all (code, name);
+  GArray *spans = g_array_new (FALSE, FALSE, sizeof (WfSourceSpan));
+
+  WF_FOREACH_PTR (const WfMacro, macro, code->macros)
+    if (g_str_equal (macro->name->text, name) && !macro->is_function)
+      add_span (spans, wf_source_span_of_tokens (macro->body, macro->end));
+  /* A name that is only handed on, as in `kernel<TILE>`, follows by itself. */
+  WF_FOREACH (const WfNameDefinition, definition, definitions)
+    if (!wf_token_reads (code, definition->value.end - 1, name))
+      add_span (spans, wf_token_range_get_span (code, definition->value));
+  return spans;
 }
 
 gboolean
@@ -129,22 +154,26 @@ wf_variation_edit (const WfVariation *self, guint combination, guint name, const
                    GPtrArray *patch)
 {
   const char *text = self->names->pdata[name], *value = get_value (self, combination, name);
-  g_autoptr (GArray) definitions = wf_definitions_find_all (code, text);
+  g_autoptr (GArray) spans = wf_constant_dup_spans (code, text);
   gboolean is_defined = FALSE;
 
-  WF_FOREACH_PTR (const WfMacro, macro, code->macros)
-    if (!g_str_equal (macro->name->text, text) || macro->is_function)
-      continue;
-    else if (macro->name->source->path != NULL)
-      is_defined |= replace (patch, wf_source_span_of_tokens (macro->body, macro->end), value);
-    else
-      {
+  WF_FOREACH (const WfSourceSpan, span, spans)
+    {
+      g_autofree char *old = wf_source_span_dup_text (*span);
+
+      if (span->source->path == NULL)
         g_string_printf (wf_patch_add (patch, WF_PLACE_FLAG)->code, "-D%s=%s", text, value);
-        is_defined = TRUE;
-      }
-  /* A name that is only handed on, as in `kernel<TILE>`, follows by itself. */
-  WF_FOREACH (const WfNameDefinition, definition, definitions)
-    if (!wf_token_reads (code, definition->value.end - 1, text))
-      is_defined |= replace (patch, wf_token_range_get_span (code, definition->value), value);
+      is_defined |= span->source->path == NULL
+                    || wf_patch_replace_value (patch, span->source->path, span->offset, old, value);
+    }
   return is_defined;
+}
+
+gboolean
+wf_refuse_constant (const char *name, GError **error)
+{
+  return wf_refuse (error,
+                    "no file that compiles has a constant “%s”: a macro with a value, a -D flag, a "
+                    "variable, an enumerator or a template's parameter",
+                    name);
 }

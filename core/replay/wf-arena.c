@@ -10,9 +10,6 @@
 /* The GPU memory to allow for modules, local memory, and the buffer that evicts L2. */
 #define OVERHEAD_BYTES ((guint64)512 << 20)
 
-/* A relative difference above this is too large to come from rounding. */
-#define NEAR_MISS_LIMIT 1e-2
-
 guint64
 wf_arena_count_spare_bytes (const WfLayout *layout)
 {
@@ -262,9 +259,9 @@ compare_part (const WfArena *self, const WfPiecePart *part, const WfTolerance *t
   *varies |= tolerance->learns && difference > 0;
   comparison->difference = fmax (comparison->difference, difference);
   if (isinf (difference))
-    comparison->near_miss
-        = fmax (comparison->near_miss, wf_closeness_measure (got, wanted, part->source.length,
-                                                             tolerance->floats, NEAR_MISS_LIMIT));
+    comparison->near_miss = fmax (comparison->near_miss,
+                                  wf_closeness_measure (got, wanted, part->source.length,
+                                                        tolerance->floats, WF_NEAR_MISS_LIMIT));
 }
 
 static void

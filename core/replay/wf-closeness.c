@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_MAGNITUDES 255
+#define OWN_DIFFERENCE_FACTOR 4
 
 typedef struct
 {
@@ -122,4 +123,11 @@ wf_closeness_measure (const char *got, const char *expected, gsize length, WfFlo
             best, measure (got, expected, length, &readings[i], fmin (fmin (wary, limit), best)));
       }
   return best;
+}
+
+double
+wf_closeness_allow_for (double difference)
+{
+  return difference > 0 ? pow (10, ceil (log10 (fmax (OWN_DIFFERENCE_FACTOR * difference, 1e-15))))
+                        : 0;
 }

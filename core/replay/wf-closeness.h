@@ -10,3 +10,13 @@
  * that is larger still: a sum that cancels to nearly zero is no more wrong than its neighbours. */
 double wf_closeness_measure (const char *got, const char *expected, gsize length, WfFloats floats,
                              double limit);
+
+/* A relative difference above this is too large to come from rounding. */
+#define WF_NEAR_MISS_LIMIT 1e-2
+
+/* The original's own result may vary between runs by this fraction. */
+#define WF_MAX_OWN_DIFFERENCE 1e-3
+
+/* The difference that a variant is allowed where the original's own result varies by @difference.
+ */
+double wf_closeness_allow_for (double difference);

@@ -1,5 +1,6 @@
 #include "replay/wf-footprint.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-numbers.h"
 #include "toolchain/wf-ptx-footprint.h"
 
@@ -269,4 +270,28 @@ wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch)
     return "it writes shared memory that the original does not";
   return goes_further (self, WF_PLANE_INPUT) ? "it reads shared memory that nothing has written"
                                              : NULL;
+}
+
+gboolean
+wf_footprint_save (const WfFootprint *self, const char *folder, GError **error)
+{
+  WfReplayBackend *backend = self->arena->backend;
+  const WfLayout *layout = self->arena->layout;
+  const gsize plane_bytes = layout->capture->memory_bytes / 8;
+  g_autofree char *path = g_build_filename (folder, WF_FOOTPRINT_FILE, NULL);
+  g_autofree char *planes = g_malloc0 (2 * plane_bytes + 1);
+
+  for (WfPlane plane = 0; plane <= WF_PLANE_INPUT; plane++)
+    WF_FOREACH (const WfPiece, piece, layout->pieces)
+      for (guint i = 0; i < piece->n_parts; i++)
+        {
+          const WfPiecePart *part = wf_layout_get_part (layout, piece, i);
+
+          backend->read (
+              backend, locate (self, plane, wf_layout_get_place (layout, piece) + part->offset),
+              planes + plane * plane_bytes + wf_capture_locate (layout->capture, part->source) / 8,
+              (part->source.length + 7) / 8);
+        }
+  return g_file_set_contents_full (path, planes, (gssize)(2 * plane_bytes),
+                                   G_FILE_SET_CONTENTS_NONE, 0600, error);
 }

@@ -32,3 +32,11 @@ void wf_footprint_unpoison (WfFootprint *self);
 /* Records the footprint of @launch. Returns NULL if it touches the same memory as the original, and
  * otherwise a phrase that says how it differs. */
 const char *wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch);
+
+/* The file that wf_footprint_save() writes. It has a bitmap of the written bytes and then one of
+ * the input, each with a bit for every byte of the capture's memory, as wf_capture_locate() counts.
+ */
+#define WF_FOOTPRINT_FILE "footprint"
+
+/* Writes the original's footprint into @folder. */
+gboolean wf_footprint_save (const WfFootprint *self, const char *folder, GError **error);

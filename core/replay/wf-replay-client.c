@@ -1,10 +1,15 @@
 #include "replay/wf-replay-client.h"
 
 #include "base/wf-process.h"
+#include "toolchain/wf-compiler.h"
 
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+/* A kernel that records its footprint is far slower, and the driver has to compile it. */
+#define RECORDING_US 10000000
+#define RECORDING_FACTOR 2000
 
 #define POLL_MS 50
 
@@ -22,7 +27,7 @@ struct WfReplayClient
 {
   GStrv command;
   gint64 deadline_us;
-  const WfProgress *progress;
+  WfProgress *progress;
   GArray *preparations;
   gboolean has_stopped;
 
@@ -33,7 +38,7 @@ struct WfReplayClient
 };
 
 WfReplayClient *
-wf_replay_client_new (const char *const *command, gint64 deadline_us, const WfProgress *progress)
+wf_replay_client_new (const char *const *command, gint64 deadline_us, WfProgress *progress)
 {
   const WfReplayClient client = { g_strdupv ((GStrv)command), deadline_us, progress,
                                   g_array_new (FALSE, FALSE, sizeof (Preparation)) };
@@ -163,6 +168,45 @@ wf_replay_client_send (WfReplayClient *self, const WfReplayRequest *request, gin
   if (request->kind <= WF_REPLAY_RECORD && wf_variant_result_passes (reply.result))
     g_array_append_vals (self->preparations, &(Preparation){ *request, limit_us }, 1);
   return reply;
+}
+
+static WfReplayReply
+send_code (WfReplayClient *self, const WfReplayRequest *request, const char *code, gsize length,
+           gint64 limit_us)
+{
+  return g_file_set_contents_full (request->path, code, (gssize)length, G_FILE_SET_CONTENTS_NONE,
+                                   0600, NULL)
+             ? wf_replay_client_send (self, request, limit_us)
+             : (WfReplayReply){ WF_VARIANT_NOT_BUILT };
+}
+
+WfReplayReply
+wf_replay_client_send_ptx (WfReplayClient *self, WfReplayRequest request, const WfLaunch *launch,
+                           const char *ptx, const char *folder, gint64 limit_us)
+{
+  const char *const entries[] = { launch->build.name, NULL };
+  WfCompileCommand command = { "footprint.ptx", NULL, { request.cc }, ptx, entries };
+  g_auto (WfCompiled) compiled = { 0 };
+  WfReplayReply reply;
+
+  g_snprintf (request.path, sizeof request.path, "%s/footprint.ptx", folder);
+  reply = send_code (self, &request, ptx, strlen (ptx), limit_us);
+  if (launch->build.arch != NULL)
+    wf_code_parse (launch->build.arch, &command.target);
+  if (reply.result != WF_VARIANT_NOT_BUILT
+      || !wf_compile (&command, self->progress, &compiled, NULL))
+    return reply;
+  g_snprintf (request.path, sizeof request.path, "%s/footprint.cubin", folder);
+  return send_code (self, &request, g_bytes_get_data (compiled.code, NULL),
+                    g_bytes_get_size (compiled.code), limit_us);
+}
+
+gint64
+wf_replay_get_recording_limit_us (gint64 launch_ns, guint64 memory_bytes)
+{
+  return RECORDING_US
+         + RECORDING_FACTOR * (CLAMP (launch_ns, 0, G_MAXINT64 / RECORDING_FACTOR) / 1000)
+         + 2 * (gint64)(memory_bytes / WF_REPLAY_BYTES_PER_US);
 }
 
 gboolean

@@ -17,6 +17,9 @@ typedef enum
   WF_REPLAY_CHECK, /* Run it once, and compare all memory. */
   WF_REPLAY_TIME,  /* Time it once. It must have passed a check first. */
   WF_REPLAY_AUDIT, /* Compare its footprint with the original's. */
+  /* Run the instrumented original once, save its footprint beside that code, and count its
+   * operations. This needs only WF_REPLAY_OPEN before it. */
+  WF_REPLAY_SURVEY,
   WF_REPLAY_WATCH, /* See whether the GPU is shared. */
 } WfReplayCommand;
 
@@ -67,4 +70,7 @@ typedef struct
   /* The audit failed, but the original's own footprint also changes between runs. */
   gboolean is_unsteady;
   gboolean is_shared;
+
+  guint64 operations;
+  gboolean is_stray; /* As in a WfComparison. */
 } WfReplayReply;

@@ -2,6 +2,7 @@
 
 #include "base/wf-error.h"
 #include "replay/wf-replay-protocol.h"
+#include "toolchain/wf-ptx-operations.h"
 
 #include <math.h>
 #include <sys/socket.h>
@@ -11,6 +12,8 @@
 #define MIN_PROOFS 2
 #define MAX_PROOFS 6
 #define PROOF_US 200000
+
+#define NOT_LAUNCHED "the driver does not launch it"
 
 typedef struct
 {
@@ -111,7 +114,7 @@ check (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
                                            : WF_UNKNOWN;
   if (reply->ns == WF_UNKNOWN)
     {
-      fail (reply, WF_VARIANT_REFUSED, "the driver does not launch it");
+      fail (reply, WF_VARIANT_REFUSED, NOT_LAUNCHED);
       return;
     }
   comparison = wf_arena_compare (self->arena, resident, &tolerance);
@@ -151,7 +154,7 @@ record (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
   self->footprint = wf_footprint_new (self->arena, recorder, &request->launch);
   if (self->footprint == NULL)
     {
-      fail (reply, WF_VARIANT_REFUSED, "the driver does not launch it");
+      fail (reply, WF_VARIANT_REFUSED, NOT_LAUNCHED);
       return;
     }
   reply->footprint = wf_footprint_poison (self->footprint);
@@ -182,7 +185,7 @@ time_launch (Replayer *self, const WfReplayRequest *request, WfReplayReply *repl
       reply->ns = wf_arena_run (self->arena, resident, &request->launch);
     }
   if (reply->ns == WF_UNKNOWN)
-    fail (reply, WF_VARIANT_REFUSED, "the driver does not launch it");
+    fail (reply, WF_VARIANT_REFUSED, NOT_LAUNCHED);
 }
 
 static void
@@ -198,6 +201,30 @@ audit (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 }
 
 static void
+survey (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
+{
+  const WfTolerance tolerance = { request->floats, request->tolerance, .varies = self->varies };
+  WfArenaKernel *recorder = load (self, request->path, reply);
+  g_autofree char *folder = g_path_get_dirname (request->path);
+  g_autoptr (GError) error = NULL;
+  guint64 counter;
+
+  if (recorder == NULL)
+    return;
+  self->footprint = wf_footprint_new (self->arena, recorder, &request->launch);
+  if (self->footprint == NULL || !wf_footprint_save (self->footprint, folder, &error))
+    {
+      fail (reply, WF_VARIANT_REFUSED, error != NULL ? error->message : NOT_LAUNCHED);
+      return;
+    }
+  counter = self->backend->find_variable (self->backend, recorder->kernel, WF_OPERATIONS_VARIABLE,
+                                          sizeof reply->operations);
+  if (counter != 0)
+    self->backend->read (self->backend, counter, &reply->operations, sizeof reply->operations);
+  reply->is_stray = wf_arena_compare (self->arena, recorder, &tolerance).is_stray;
+}
+
+static void
 watch (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 {
   reply->is_shared = self->backend->is_shared (self->backend);
@@ -209,7 +236,7 @@ wf_replayer_serve (int fd, const char *name, WfReplayBackendOpenFunc open_backen
   static void (*const handlers[]) (Replayer *, const WfReplayRequest *, WfReplayReply *) = {
     [WF_REPLAY_OPEN] = open_capture, [WF_REPLAY_PROVE] = prove,      [WF_REPLAY_RECORD] = record,
     [WF_REPLAY_CHECK] = check,       [WF_REPLAY_TIME] = time_launch, [WF_REPLAY_AUDIT] = audit,
-    [WF_REPLAY_WATCH] = watch,
+    [WF_REPLAY_SURVEY] = survey,     [WF_REPLAY_WATCH] = watch,
   };
   g_autoptr (GHashTable) residents = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                             (GDestroyNotify)wf_arena_kernel_free);

@@ -15,6 +15,7 @@ core_sources += files(
   'wf-compile-pool.c',
   'wf-compiler.c',
   'wf-ptx-footprint.c',
+  'wf-ptx-operations.c',
   'wf-ptx-text.c',
   'wf-ptx-traits.c',
   'wf-scratch.c',

@@ -173,15 +173,8 @@ wf_ptx_dup_with_footprint (const char *ptx, const char *name)
   lexer = (WfLexer){ capped, capped + strlen (capped) };
   for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
     {
-      WfToken guard = { token.start, 0 };
+      const WfToken guard = wf_lexer_take_guard (&lexer, &token);
 
-      if (wf_token_is_mark (token, '@'))
-        {
-          wf_lexer_accept (&lexer, '!');
-          wf_lexer_next (&lexer);
-          guard.length = lexer.next - guard.start;
-          token = wf_lexer_next (&lexer);
-        }
       if (wf_token_is (token, ".address_size") && wf_token_is (wf_lexer_next (&lexer), "64"))
         {
           g_string_append (g_string_append_len (out, copied, lexer.next - copied), recorder);

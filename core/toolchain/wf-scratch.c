@@ -7,6 +7,7 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define MAX_OPEN_FOLDERS 8
@@ -60,6 +61,16 @@ wf_scratch_new (WfProgress *progress, GError **error)
   g_autofree char *parent = g_canonicalize_filename (g_get_tmp_dir (), NULL);
 
   return wf_scratch_new_in (parent, progress, error);
+}
+
+gint64
+wf_folder_get_free_bytes (const char *path)
+{
+  struct statvfs disk;
+
+  return (gint64)(statvfs (path, &disk) == 0 && disk.f_blocks > 0
+                      ? MIN ((double)disk.f_bavail * (double)disk.f_frsize, 0x1p62)
+                      : 0x1p62);
 }
 
 static int

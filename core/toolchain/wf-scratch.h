@@ -20,6 +20,9 @@ char *wf_scratch_dup_path (const WfScratch *self, const char *name);
 void wf_scratch_refuse_full (GError **error);
 void wf_scratch_explain (const GError *cause, GError **error);
 
+/* The room that is left on its disk; more than any disk has if that is not known. */
+gint64 wf_folder_get_free_bytes (const char *path);
+
 /* Removes a folder with all that is in it, and follows no link. */
 void wf_folder_remove (const char *path);
 

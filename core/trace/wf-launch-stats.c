@@ -93,9 +93,11 @@ wf_launch_stats_new (gboolean keeps_samples)
   self->names = g_ptr_array_new_with_free_func (g_free);
   self->devices = g_array_new (FALSE, FALSE, sizeof (WfSpoolDevice));
   self->configurations = g_ptr_array_new_with_free_func (free_configuration);
+  self->library_kernels = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->name_numbers = g_hash_table_new (g_str_hash, g_str_equal);
   self->known = g_hash_table_new (hash_setup, equal_setups);
   self->n_configurations = g_array_new (FALSE, TRUE, sizeof (guint));
+  self->n_direct = g_array_new (FALSE, TRUE, sizeof (gint64));
   return self;
 }
 
@@ -104,11 +106,19 @@ wf_launch_stats_free (WfLaunchStats *self)
 {
   g_hash_table_unref (self->name_numbers);
   g_hash_table_unref (self->known);
+  g_hash_table_unref (self->library_kernels);
   g_ptr_array_unref (self->names);
   g_array_unref (self->devices);
   g_ptr_array_unref (self->configurations);
   g_array_unref (self->n_configurations);
+  g_array_unref (self->n_direct);
   g_free (self);
+}
+
+gboolean
+wf_launch_stats_is_in_library (const WfLaunchStats *self, const char *name)
+{
+  return g_hash_table_contains (self->library_kernels, &(guint64){ wf_hash_name (name) });
 }
 
 guint
@@ -123,6 +133,7 @@ wf_launch_stats_add_name (WfLaunchStats *self, const char *name)
   g_hash_table_insert (self->name_numbers, g_steal_pointer (&valid),
                        GUINT_TO_POINTER (self->names->len));
   g_array_set_size (self->n_configurations, self->names->len);
+  g_array_set_size (self->n_direct, self->names->len);
   return self->names->len - 1;
 }
 
@@ -206,7 +217,8 @@ static void
 add_time (const WfLaunchStats *self, WfConfiguration *configuration, const WfSpoolLaunch *launch)
 {
   const WfLaunchSample sample
-      = { configuration->n_direct, (gint64)MIN (launch->duration_ns, G_MAXINT64) };
+      = { configuration->n_direct, (gint64)MIN (launch->duration_ns, G_MAXINT64),
+          g_array_index (self->n_direct, gint64, launch->setup.name) };
   const WfDisturbedLaunch disturbed
       = { sample, (gint64)MIN (launch->delay_ns, (guint64)sample.duration_ns), launch->capture };
 
@@ -235,5 +247,6 @@ wf_launch_stats_add_launch (WfLaunchStats *self, const WfSpoolLaunch *launch)
   if (launch->setup.has_time)
     add_time (self, configuration, launch);
   configuration->n_direct += !launch->is_in_graph;
+  g_array_index (self->n_direct, gint64, launch->setup.name) += !launch->is_in_graph;
   return TRUE;
 }

@@ -7,6 +7,7 @@
 typedef struct
 {
   gint64 number, duration_ns;
+  gint64 number_in_kernel; /* The same, over all the configurations of its kernel. */
 } WfLaunchSample;
 
 /* A launch whose time a capture may have changed: its own, or one that it had to wait for. */
@@ -52,14 +53,18 @@ typedef struct
   GPtrArray *configurations; /* In the order of their first launches. */
   gint64 n_lumped;
   gboolean keeps_samples;
+  GHashTable *library_kernels; /* The hashes of their names. Only a tuning finds them. */
 
   /* Private. */
   GHashTable *name_numbers, *known;
-  GArray *n_configurations; /* Of each name. */
+  GArray *n_configurations, *n_direct; /* Of each name. */
 } WfLaunchStats;
 
 WfLaunchStats *wf_launch_stats_new (gboolean keeps_samples);
 void wf_launch_stats_free (WfLaunchStats *self);
+
+/* Whether a library such as cuBLAS launches the kernel called @name. */
+gboolean wf_launch_stats_is_in_library (const WfLaunchStats *self, const char *name);
 
 /* Both return the index to put in the WfSpoolSetup of a launch. */
 guint wf_launch_stats_add_name (WfLaunchStats *self, const char *name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/wf-progress.h"
+#include "base/wf-rewind.h"
 #include "hardware/wf-catalog.h"
 #include "trace/wf-launch-stats.h"
 #include "trace/wf-loaded-code.h"
@@ -45,7 +46,8 @@ struct WfRecording
   /* For a tuner. */
   WfRecordingObserver *observer;
   const char *const *environment; /* More NAME=VALUE items, or NULL. */
-  int input_fd;                   /* The program's stdin; 0 for our own. */
+  WfRewind *input;                /* The program's stdin; NULL for our own. */
+  gboolean drops_errors;          /* Its stderr is not shown. */
 
   struct WfRecorder *recorder; /* Private. */
 };

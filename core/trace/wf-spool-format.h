@@ -32,10 +32,11 @@ typedef enum
 
   /* The rest hold a WfSpoolEvent. */
   WF_FRAME_ATTACHED,
-  WF_FRAME_LAUNCHING, /* Once for a process, at its first launch. */
-  WF_FRAME_ENDED,     /* A process that launched has sent all its records. */
-  WF_FRAME_DROPPED,   /* `number` launches are missing from the trace. */
-  WF_FRAME_BACKLOG,   /* `number` is the change in how many launches wait for their records. */
+  WF_FRAME_LAUNCHING,      /* Once for a process, at its first launch. */
+  WF_FRAME_ENDED,          /* A process that launched has sent all its records. */
+  WF_FRAME_DROPPED,        /* `number` launches are missing from the trace. */
+  WF_FRAME_BACKLOG,        /* `number` is the change in how many launches wait for their records. */
+  WF_FRAME_LIBRARY_KERNEL, /* A library launches it. `number` is the hash of its name. */
   WF_FRAME_NO_CUPTI,
   WF_FRAME_WRONG_CUPTI, /* `text` is its path, and `number` the driver's CUDA version. */
   WF_FRAME_OTHER_PROFILER,
@@ -101,4 +102,10 @@ wf_hash_bytes (uint64_t hash, const char *bytes, size_t length)
       hash ^= hash >> 32;
     }
   return hash;
+}
+
+static inline uint64_t
+wf_hash_name (const char *name)
+{
+  return wf_hash_bytes (0, name, strlen (name));
 }

@@ -146,6 +146,9 @@ take_frame (Batch *self, WfFrame frame, const char *payload, gsize offset)
   else if (frame.kind == WF_FRAME_DEVICE && frame.length == sizeof *device
            && (guint)device->index < WF_SPOOL_MAX_DEVICES)
     self->devices[device->index] = wf_launch_stats_add_device (self->stats, device) + 1;
+  else if (frame.kind == WF_FRAME_LIBRARY_KERNEL && frame.length == sizeof (WfSpoolEvent))
+    g_hash_table_add (self->stats->library_kernels,
+                      g_memdup2 (&((const WfSpoolEvent *)payload)->number, sizeof (gint64)));
   else if (frame.kind > WF_FRAME_LAUNCH && frame.kind <= WF_FRAME_CUPTI_ERROR
            && frame.length == sizeof (WfSpoolEvent))
     take_event (self->trace, frame.kind, (const WfSpoolEvent *)payload);

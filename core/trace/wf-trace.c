@@ -51,12 +51,12 @@ wf_trace_free (WfTrace *self)
   g_array_unref (self->devices);
   g_ptr_array_unref (self->derived_archs);
   g_clear_error (&self->fault);
+  g_clear_pointer (&self->source_tuning, wf_source_tuning_free);
   g_free (self);
 }
 
-/* Whether the trace covers only a part of the program's run. */
-static gboolean
-is_partial (const WfTrace *self)
+gboolean
+wf_trace_is_partial (const WfTrace *self)
 {
   return self->end != WF_TRACE_ENDED || self->n_ended < self->n_launching || self->n_dropped > 0
          || self->n_outliving > 0 || self->fault != NULL;
@@ -183,7 +183,7 @@ wf_trace_conclude (WfTrace *self, GError **error)
     {
       WfTiming *timing = &launch->timing;
 
-      timing->is_partial = is_partial (self);
+      timing->is_partial = wf_trace_is_partial (self);
       n_untimed += timing->time_ns == WF_UNKNOWN ? timing->launches : 0;
     }
   explain_end (self);
@@ -200,12 +200,15 @@ wf_trace_conclude (WfTrace *self, GError **error)
 void
 wf_trace_add_to (const WfTrace *self, WfRecords *records)
 {
+  g_autoptr (json_t) tuning
+      = self->source_tuning != NULL ? wf_source_tuning_to_json (self->source_tuning) : NULL;
+
   wf_records_add_texts (records, "command", (const char *const[]){ self->program, NULL });
   wf_records_add_text (records, "host", self->host);
   wf_records_add_count (records, "exit_status", self->exit_status);
   wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);
   wf_records_add_number (records, "seconds", self->seconds, 2);
-  wf_records_add_flag (records, "partial", is_partial (self));
+  wf_records_add_flag (records, "partial", wf_trace_is_partial (self));
   wf_records_add_count (records, "dropped_records", self->n_dropped);
   wf_records_add_texts (records, "derived_archs", (const char *const *)self->derived_archs->pdata);
   wf_records_begin_list (records, "devices");
@@ -215,6 +218,8 @@ wf_trace_add_to (const WfTrace *self, WfRecords *records)
       wf_records_end (records);
     }
   wf_records_end_list (records);
+  if (tuning != NULL)
+    wf_records_add_value (records, "source_tuning", tuning);
 }
 
 void
@@ -256,6 +261,8 @@ wf_trace_read_state (WfTrace *self, WfMembers state, WfCatalog *catalog, GError 
   self->n_lumped = wf_members_get_count (state, "lumped");
   g_clear_error (&self->fault);
   self->fault = wf_job_read_error (state, self->host);
+  g_clear_pointer (&self->source_tuning, wf_source_tuning_free);
+  self->source_tuning = wf_source_tuning_new_from_json (wf_members_get (state, "source_tuning"));
 
   set_program (self, (const char *const *)command);
   for (guint i = self->derived_archs->len; i < g_strv_length (archs); i++)

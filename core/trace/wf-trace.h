@@ -3,6 +3,7 @@
 #include "hardware/wf-catalog.h"
 #include "job/wf-device.h"
 #include "kernel/wf-launch-list.h"
+#include "project/patch/wf-source-tuning.h"
 
 /* What to trace. */
 typedef struct
@@ -46,11 +47,16 @@ typedef struct
   gint64 n_waiting;   /* Launches that had no record yet when their process last reported. */
   gint64 n_lumped;    /* Launches that were counted without their grids. */
   GError *fault;      /* Why some process, or the whole run, could not be traced. */
+
+  WfSourceTuning *source_tuning; /* Set if the program was tuned by building it. */
 } WfTrace;
 
 /* The trace borrows @request and @host. */
 WfTrace *wf_trace_new (const WfTraceRequest *request, const char *host);
 void wf_trace_free (WfTrace *self);
+
+/* Whether the trace covers only a part of the program's run. */
+gboolean wf_trace_is_partial (const WfTrace *self);
 
 /* Whether the program ended badly, and not because it was stopped. */
 gboolean wf_trace_has_failed (const WfTrace *self);

@@ -119,6 +119,8 @@ wf_traced_launches_new (const WfLaunchStats *stats, const GArray *devices, const
       set_launch (&launch.config, setup, &g_array_index (devices, WfDevice, setup->device));
       set_timing (&launch.timing, configuration, all_ns);
       wf_loaded_code_complete (code, &launch, list, catalog);
+      if (wf_launch_stats_is_in_library (stats, stats->names->pdata[setup->name]))
+        launch.build.facts |= WF_FACT_LIBRARY;
       if (launch.config.cluster == WF_UNKNOWN)
         launch.config.cluster = launch.build.required_cluster;
 

@@ -16,6 +16,7 @@ rerun_if_missed (WfTuneJob *self, WfCapturer *capturer)
   if (n_missed == 0 || !wf_progress_check (self->tuner.progress, NULL))
     return;
   self->tuner.announce (&self->tuner, text);
+  self->n_reruns++;
   if (!wf_capturer_rerun (capturer, &cause))
     self->warn ("the program did not run again", cause);
 }
@@ -77,12 +78,14 @@ void
 wf_tune_job_add_options (json_t *job, const WfTuneOptions *options)
 {
   json_object_update_new (
-      job, json_pack ("{ss so? so? si sf sf so? sb sb}", "job", "tune", "patterns",
-                      wf_job_pack_texts ((const char *const *)options->patterns), "excluded",
-                      wf_job_pack_texts ((const char *const *)options->excluded), "top",
-                      options->top, "budget", options->budget_s, "tolerance", options->tolerance,
-                      "keep", wf_job_pack_text (options->keep_folder), "may_rerun",
-                      options->may_rerun, "is_kept", options->is_kept));
+      job,
+      json_pack ("{ss so? so? si sf sf so? sb sb so? so?}", "job", "tune", "patterns",
+                 wf_job_pack_texts ((const char *const *)options->patterns), "excluded",
+                 wf_job_pack_texts ((const char *const *)options->excluded), "top", options->top,
+                 "budget", options->budget_s, "tolerance", options->tolerance, "keep",
+                 wf_job_pack_text (options->keep_folder), "may_rerun", options->may_rerun,
+                 "is_kept", options->is_kept, "build", wf_job_pack_text (options->build_command),
+                 "varied", wf_job_pack_texts ((const char *const *)options->varied)));
 }
 
 static GStrv
@@ -101,5 +104,7 @@ wf_tune_job_dup_options (WfMembers job)
                           fmax (wf_members_get_number (job, "tolerance"), 0),
                           g_strdup (wf_members_get_text (job, "keep")),
                           wf_members_get_flag (job, "may_rerun"),
-                          wf_members_get_flag (job, "is_kept") };
+                          wf_members_get_flag (job, "is_kept"),
+                          g_strdup (wf_members_get_text (job, "build")),
+                          dup_patterns (job, "varied") };
 }

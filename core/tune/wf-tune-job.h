@@ -15,9 +15,12 @@ typedef struct
   gboolean (*check_gpu) (GError **error);
   gboolean (*check_no_mps) (GError **error);
   gboolean (*record) (WfRecording *recording, GError **error);
+  char *(*dup_library) (GError **error); /* The path of the injected library. */
 
   /* Tells the user of a step that failed, after which the tuning goes on. */
   void (*warn) (const char *what, const GError *cause);
+
+  guint n_reruns; /* It counts the second runs. */
 } WfTuneJob;
 
 /* Runs the program and captures its launches, or opens the captures that were kept, and then tunes

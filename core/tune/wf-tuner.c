@@ -95,6 +95,18 @@ give_tunings (const Run *self, const WfDefinitionTuning *whole, gboolean has_edi
       }
 }
 
+WfReplayClient *
+wf_tuner_new_client (const WfTuner *tuner, const char *name, gint64 deadline_us)
+{
+  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
+  g_auto (GStrv) command = NULL;
+
+  g_strv_builder_addv (words, (const char **)tuner->replay_command);
+  g_strv_builder_add (words, name);
+  command = g_strv_builder_end (words);
+  return wf_replay_client_new ((const char *const *)command, deadline_us, tuner->progress);
+}
+
 static WfTrials *
 new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *scoped,
             const WfScratch *scratch)
@@ -103,19 +115,14 @@ new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *sc
   const WfLaunch *launch = scoped->space.launch;
   const WfCaptureEntry *entry = find_entry (self, launch);
   const guint index = (guint)(entry - wf_capture_set_get (self->set, 0));
-  g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  g_auto (GStrv) command = NULL;
   WfTrials *trials = g_new (WfTrials, 1);
 
-  g_strv_builder_addv (words, (const char **)tuner->replay_command);
-  g_strv_builder_add (words, launch->build.name);
-  command = g_strv_builder_end (words);
   *trials = (WfTrials){
     scoped->space,
     whole->scope,
     wf_capture_set_dup_path (self->set, index, NULL),
     wf_scratch_dup_path (scratch, WF_NUMBER (index, 0)),
-    wf_replay_client_new ((const char *const *)command, whole->deadline_us, tuner->progress),
+    wf_tuner_new_client (tuner, launch->build.name, whole->deadline_us),
     tuner->progress,
     whole->deadline_us,
     new_tuning (entry, WF_STAGE_RUNNING, WF_REASON (WF_REASON_STOPPED)),

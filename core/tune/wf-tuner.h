@@ -2,6 +2,7 @@
 
 #include "capture/wf-capture-set.h"
 #include "capture/wf-tune-options.h"
+#include "replay/wf-replay-client.h"
 
 /* Tunes the kernels of a capture set, one definition after the other. To pass your own data to
  * `announce`, embed this as the first member of a larger struct. */
@@ -26,3 +27,6 @@ struct WfTuner
  * is cancelled, the rest are not tuned. Whenever it reports progress, the launches hold the
  * variants so far. */
 void wf_tuner_run (WfTuner *tuner, const WfCaptureSet *set, WfLaunchList *launches);
+
+/* A client for a replayer of the kernel called @name. */
+WfReplayClient *wf_tuner_new_client (const WfTuner *tuner, const char *name, gint64 deadline_us);

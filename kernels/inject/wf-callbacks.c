@@ -1,5 +1,6 @@
 #include "inject/wf-callbacks.h"
 
+#include "inject/wf-copies.h"
 #include "inject/wf-launch-calls.h"
 #include "inject/wf-offers.h"
 #include "inject/wf-outbox.h"
@@ -22,6 +23,9 @@ typedef enum
   DESTROY_STREAM,
   LOAD_IMAGE,
   LOAD_FILE,
+  /* These two are watched only if Warpfit wants the copies. */
+  COPY,
+  FREE,
 } Purpose;
 
 /* A CUDA call to watch. Its name also matches variants such as cuLaunchKernel_ptsz, and one that
@@ -33,6 +37,7 @@ typedef struct
   const char *name;
   Purpose purpose;
   WfLaunchCall kind;
+  WfCopyCall copy;
 } Watch;
 
 static const Watch watches[] = {
@@ -53,11 +58,24 @@ static const Watch watches[] = {
   { "cuLibraryLoadData", LOAD_IMAGE },
   { "cuModuleLoad", LOAD_FILE },
   { "cuLibraryLoadFromFile", LOAD_FILE },
+  { "cuMemcpy", COPY, .copy = WF_COPY_LINEAR },
+  { "cuMemcpyAsync", COPY, .copy = WF_COPY_LINEAR },
+  { "cuMemcpyDtoH_v2", COPY, .copy = WF_COPY_LINEAR },
+  { "cuMemcpyDtoHAsync_v2", COPY, .copy = WF_COPY_LINEAR },
+  { "cuMemcpyAtoH_v2", COPY, .copy = WF_COPY_FROM_ARRAY },
+  { "cuMemcpyAtoHAsync_v2", COPY, .copy = WF_COPY_FROM_ARRAY },
+  { "cuMemcpy2D_v2", COPY, .copy = WF_COPY_2D },
+  { "cuMemcpy2DUnaligned_v2", COPY, .copy = WF_COPY_2D },
+  { "cuMemcpy2DAsync_v2", COPY, .copy = WF_COPY_2D },
+  { "cuMemcpy3D_v2", COPY, .copy = WF_COPY_3D },
+  { "cuMemcpy3DAsync_v2", COPY, .copy = WF_COPY_3D },
+  { "cuMemFree_v2", FREE },
 };
 
 static const Watch *driver_watches[MAX_CALL_IDS], *runtime_watches[MAX_CALL_IDS];
 static atomic_bool has_launched, has_finished;
 static _Atomic int64_t n_accepted;
+static bool wants_copies;
 
 static void
 announce_launch (void)
@@ -113,6 +131,8 @@ end_call (const Watch *watch, const CUpti_CallbackData *call)
     wf_resources_add_image (load->fname);
   else if (watch->purpose == LOAD_FILE && error == 0)
     wf_resources_add_file (load->fname);
+  else if (watch->purpose == COPY && error == 0 && !wf_pause_is_ours ())
+    wf_copies_add (watch->copy, call);
   if (must_not_overlap_pause (watch))
     wf_pause_leave_call ();
 }
@@ -124,7 +144,9 @@ begin_call (const Watch *watch, const CUpti_CallbackData *call)
     announce_launch ();
   else if (watch->purpose == DESTROY_STREAM)
     wf_stream_captures_forget_stream (call);
-  if (is_driver_launch (watch) && !has_finished && !wf_stream_captures_exist ())
+  else if (watch->purpose == FREE)
+    wf_copies_add_freed (call);
+  if (is_driver_launch (watch) && !has_finished)
     wf_offers_begin_launch (watch->kind, call);
   if (must_not_overlap_pause (watch))
     wf_pause_enter_call ();
@@ -171,7 +193,8 @@ find_watch (const char *name)
     {
       const size_t length = strcspn (watches[i].name, "*");
 
-      if (strncmp (name, watches[i].name, length) == 0
+      if ((wants_copies || watches[i].purpose < COPY)
+          && strncmp (name, watches[i].name, length) == 0
           && (watches[i].name[length] == '*' || name[length] == '\0' || name[length] == '_'))
         return &watches[i];
     }
@@ -202,6 +225,7 @@ wf_callbacks_start (void)
 
   if (!wf_cupti_check (wf_cupti.cuptiSubscribe (&subscriber, on_callback, NULL)))
     return false;
+  wants_copies = wf_copies_open ();
   watch_calls (subscriber, CUPTI_CB_DOMAIN_DRIVER_API);
   watch_calls (subscriber, CUPTI_CB_DOMAIN_RUNTIME_API);
   for (size_t i = 0; i < sizeof resources / sizeof *resources; i++)

@@ -22,6 +22,7 @@ CUresult cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent);
   EACH (cuCtxGetDevice)                                                                            \
   EACH (cuCtxGetLimit)                                                                             \
   EACH (cuCtxRecordEvent)                                                                          \
+  EACH (cuCtxSynchronize)                                                                          \
   EACH (cuEventCreate)                                                                             \
   EACH (cuEventDestroy_v2)                                                                         \
   EACH (cuEventQuery)                                                                              \

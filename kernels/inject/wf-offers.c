@@ -1,6 +1,7 @@
 #include "inject/wf-offers.h"
 
 #include "inject/wf-activity.h"
+#include "inject/wf-callers.h"
 #include "inject/wf-outbox.h"
 #include "inject/wf-pause.h"
 #include "inject/wf-snapshot.h"
@@ -57,7 +58,7 @@ wf_offers_open (void (*send) (void))
 static bool
 is_due (const char *name, const WfSpoolSetup *setup)
 {
-  const uint64_t kernel = wf_board_hash_kernel (name);
+  const uint64_t kernel = wf_hash_name (name);
   const uint64_t configuration = wf_board_hash_configuration (kernel, setup);
 
   return board->kernel_countdowns[kernel % WF_BOARD_COUNTDOWNS]-- <= 0
@@ -123,9 +124,10 @@ wf_offers_begin_launch (WfLaunchCall kind, const CUpti_CallbackData *call)
 
   if (board == NULL || call->symbolName == NULL || snapshot != NULL)
     return;
+  wf_callers_note_launch (call->symbolName);
   wf_launch_call_read (kind, call, &launch);
-  if (!is_due (call->symbolName, &launch.setup) || !wf_outbox_is_ours ()
-      || !wf_outbox_check_reader ())
+  if (wf_stream_captures_exist () || !is_due (call->symbolName, &launch.setup)
+      || !wf_outbox_is_ours () || !wf_outbox_check_reader ())
     return;
   start_ns = wf_get_time_ns ();
   if (!wf_pause_begin ())

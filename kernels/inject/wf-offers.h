@@ -8,7 +8,6 @@
 /* @send_records must get the records of all finished kernels into the spool. */
 void wf_offers_open (void (*send_records) (void));
 
-/* Call these before and after each driver call that launches a kernel, unless a stream is being
- * captured. */
+/* Call these before and after each driver call that launches a kernel. */
 void wf_offers_begin_launch (WfLaunchCall kind, const CUpti_CallbackData *call);
 void wf_offers_end_launch (int error);

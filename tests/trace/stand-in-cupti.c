@@ -53,13 +53,15 @@ cuptiGetCallbackName (CUpti_CallbackDomain domain, uint32_t cbid, const char **n
     *name
         = cbid == CUPTI_RUNTIME_TRACE_CBID_cudaLaunchKernel_v7000 ? "cudaLaunchKernel_v7000" : NULL;
   else
-    *name = cbid == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel     ? "cuLaunchKernel"
-            : cbid == CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData ? "cuModuleLoadData"
-            : cbid == STAND_IN_BEGIN_CAPTURE                   ? "cuStreamBeginCapture_v2"
-            : cbid == STAND_IN_BEGIN_RECAPTURE                 ? "cuStreamBeginRecaptureToGraph"
-            : cbid == STAND_IN_END_CAPTURE                     ? "cuStreamEndCapture"
-            : cbid == STAND_IN_DESTROY_STREAM                  ? "cuStreamDestroy_v2"
-                                                               : NULL;
+    *name = cbid == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel       ? "cuLaunchKernel"
+            : cbid == CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData   ? "cuModuleLoadData"
+            : cbid == CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2    ? "cuMemcpyDtoH_v2"
+            : cbid == CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync_v2 ? "cuMemcpy2DAsync_v2"
+            : cbid == STAND_IN_BEGIN_CAPTURE                     ? "cuStreamBeginCapture_v2"
+            : cbid == STAND_IN_BEGIN_RECAPTURE                   ? "cuStreamBeginRecaptureToGraph"
+            : cbid == STAND_IN_END_CAPTURE                       ? "cuStreamEndCapture"
+            : cbid == STAND_IN_DESTROY_STREAM                    ? "cuStreamDestroy_v2"
+                                                                 : NULL;
   return *name != NULL ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 

@@ -150,6 +150,16 @@ KERNEL (idle)
     STORE (a.out[PLACE], 0);
 }
 
+/* Its result is the same after any number of steps. */
+KERNEL (settled)
+{
+  float value = LOAD (a.in[PLACE]);
+
+  for (int step = 0; step < a.size; step++)
+    value = value * 0 + 1;
+  STORE (a.out[PLACE], value);
+}
+
 /* It is written for blocks of 256 threads, and wants some 80 registers. */
 KERNEL (hungry)
 {
@@ -214,23 +224,12 @@ sim_run (const SimLaunch *launch)
     const char *name;
     void (*run) (Arguments a);
   } kernels[] = {
-    NAMED (scale),
-    NAMED (flat),
-    NAMED (unchecked),
-    NAMED (strided),
-    NAMED (synced),
-    NAMED (two_turns),
-    NAMED (size_argument),
-    NAMED (early_answer),
-    NAMED (serial_maximum),
-    NAMED (sums),
-    NAMED (racy),
-    NAMED (rounding),
-    NAMED (indirect),
-    NAMED (fragile),
-    NAMED (idle),
-    NAMED (hungry),
-    { "_Z4pairILi1EEv9Arguments", pair },
+    NAMED (scale),         NAMED (flat),         NAMED (unchecked),
+    NAMED (strided),       NAMED (synced),       NAMED (two_turns),
+    NAMED (size_argument), NAMED (early_answer), NAMED (serial_maximum),
+    NAMED (sums),          NAMED (racy),         NAMED (rounding),
+    NAMED (indirect),      NAMED (fragile),      NAMED (idle),
+    NAMED (settled),       NAMED (hungry),       { "_Z4pairILi1EEv9Arguments", pair },
     { SMALL_PAIR, pair },
   };
   const unsigned first = toss () % launch->grid;
@@ -248,12 +247,20 @@ sim_run (const SimLaunch *launch)
 }
 
 long
+sim_count_operations (const SimLaunch *launch)
+{
+  return (long)launch->arguments.n
+         * (strcmp (launch->name, "settled") == 0 ? launch->arguments.size : 1);
+}
+
+long
 sim_time (const SimLaunch *launch)
 {
   const char *noise = getenv ("SIM_NOISE");
   const double crowding = launch->block > 256 ? 0.8 + 0.2 * launch->block / 256 : 1;
   const double idling = launch->grid * launch->block < 1024 ? 8 : 1;
-  double ns = 2000 + launch->arguments.n * crowding * idling + 40.0 * launch->grid;
+  double ns
+      = 2000 + (double)sim_count_operations (launch) * crowding * idling + 40.0 * launch->grid;
 
   if (strcmp (launch->name, "flat") == 0)
     ns = 50000;

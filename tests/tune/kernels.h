@@ -39,6 +39,8 @@ typedef struct
 /* The blocks start in another order each time. */
 void sim_run (const SimLaunch *launch);
 
+long sim_count_operations (const SimLaunch *launch);
+
 /* Blocks of 256 threads are best, and "hungry" needs 64 registers. "flat" takes the same time
  * however it is launched, and pair<2> three times as long in blocks of over 128. SIM_NOISE adds up
  * to that many percent at random. */

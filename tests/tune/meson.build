@@ -21,6 +21,15 @@ if cupti_headers_dep.found()
     kwargs: unsanitized,
   )
 
+  shared_library(
+    'stand-in-runtime',
+    'kernels.c',
+    'stand-in-runtime.c',
+    dependencies: cupti_headers_dep,
+    link_with: stand_in_driver,
+    kwargs: unsanitized,
+  )
+
   # The real command line over a simulated GPU, which comes before the real one in the link.
   # The simulation is most of its time, and is not what the sanitizers are there to check.
   executable(

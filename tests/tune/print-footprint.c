@@ -2,6 +2,7 @@
 
 #include "toolchain/ptx/wf-ptx-isolate.h"
 #include "toolchain/wf-ptx-footprint.h"
+#include "toolchain/wf-ptx-operations.h"
 #include "toolchain/wf-ptx-traits.h"
 
 #include <stdio.h>
@@ -18,7 +19,7 @@ print_traits (WfPtxTraits traits)
 int
 main (int argc, char **argv)
 {
-  g_autofree char *text = NULL, *isolated = NULL, *rewritten = NULL;
+  g_autofree char *text = NULL, *isolated = NULL, *counting = NULL, *rewritten = NULL;
   g_autoptr (WfPtxModule) module = NULL;
   const WfPtxFunction *kernel;
   gsize length;
@@ -30,7 +31,8 @@ main (int argc, char **argv)
   if (kernel == NULL)
     return 2;
   isolated = wf_ptx_dup_isolated (module, (WfToken){ text, length }, kernel);
-  rewritten = wf_ptx_dup_with_footprint (isolated, argv[2]);
+  counting = wf_ptx_dup_counting_operations (isolated);
+  rewritten = wf_ptx_dup_with_footprint (counting, argv[2]);
   if (argc > 3)
     print_traits (wf_ptx_traits_find (isolated, argv[2]));
   else

@@ -7,6 +7,7 @@
 #include "kernels.h"
 #include "replay/wf-cuda-backend.h"
 #include "toolchain/wf-ptx-footprint.h"
+#include "toolchain/wf-ptx-operations.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -25,7 +26,7 @@ struct WfDeviceKernel
 {
   char *name;
   int registers, max_threads;
-  guint64 factor, footprint; /* Its variables. */
+  guint64 factor, footprint, operations; /* Its variables. */
 };
 
 static WfReplayBackend backend;
@@ -116,7 +117,8 @@ load (WfReplayBackend *self, GBytes *image, const char *name, GError **error)
   gsize length;
   const char *bytes = g_bytes_get_data (image, &length);
   g_autoptr (WfCubin) cubin = wf_cubin_new (bytes, length, NULL);
-  WfDeviceKernel kernel = { g_strdup (name), 64, 1024, allocate (self, sizeof (float)) };
+  WfDeviceKernel kernel = { g_strdup (name), 64, 1024, allocate (self, sizeof (float)),
+                            .operations = allocate (self, sizeof (guint64)) };
 
   if (cubin == NULL && g_getenv ("SIM_OLD_DRIVER") != NULL)
     {
@@ -142,6 +144,8 @@ load (WfReplayBackend *self, GBytes *image, const char *name, GError **error)
 static guint64
 find_variable (WfReplayBackend *self, WfDeviceKernel *kernel, const char *name, guint64 length)
 {
+  if (g_str_equal (name, WF_OPERATIONS_VARIABLE))
+    return kernel->operations;
   return g_str_equal (name, WF_FOOTPRINT_VARIABLE) ? kernel->footprint : kernel->factor;
 }
 
@@ -192,6 +196,7 @@ run (WfReplayBackend *self, WfDeviceKernel *kernel, const WfDeviceLaunch *launch
   memcpy (&sim.arguments, launch->parameters, sizeof sim.arguments);
   recording = kernel->footprint != 0 ? (const WfFootprintSetup *)find (kernel->footprint, 1) : NULL;
   sim_run (&sim);
+  *(guint64 *)find (kernel->operations, sizeof (guint64)) += sim_count_operations (&sim);
   is_cold = FALSE;
   return self->error == NULL ? sim_time (&sim) : WF_UNKNOWN;
 }

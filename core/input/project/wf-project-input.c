@@ -73,24 +73,6 @@ add_files (const WfReader *reader, const WfProject *project)
     }
 }
 
-/* This spares most files of a large project the preprocessor. */
-static gboolean
-may_define (const WfUnitReading *reading, const char *const *names)
-{
-  g_autofree char *flags = g_strjoinv (" ", reading->unit->flags);
-
-  for (char *const *file = reading->own_files; *file != NULL; file++)
-    {
-      g_autofree char *text = NULL;
-
-      g_file_get_contents (*file, &text, NULL, NULL);
-      for (const char *const *name = names; *name != NULL && text != NULL; name++)
-        if (strstr (text, *name) != NULL || strstr (flags, *name) != NULL)
-          return TRUE;
-    }
-  return FALSE;
-}
-
 /* Edits the unit number @index in each of the @copies, and adds the names that it defines to
  * @found. */
 static gboolean
@@ -102,7 +84,7 @@ vary_unit (const WfProject *project, guint index, const GPtrArray *copies, GHash
   const char *const *names = wf_variation_get_names (variation);
   g_autoptr (WfUserCode) code = NULL;
 
-  if (reading->included == NULL || !may_define (reading, names))
+  if (reading->included == NULL || !wf_unit_reading_mentions (reading, names))
     return TRUE;
   code = wf_user_code_new (reading->unit, (const char *const *)reading->own_files,
                            project->options->progress, error);
@@ -149,10 +131,7 @@ add_varied (WfReader *reader, const WfProject *project, GError **error)
       return FALSE;
   for (const char *const *name = wf_variation_get_names (variation); *name != NULL; name++)
     if (!g_hash_table_contains (found, *name))
-      return wf_refuse (error,
-                        "no file that compiles has a constant “%s”: a macro with a value, a -D "
-                        "flag, a variable, an enumerator or a template's parameter",
-                        *name);
+      return wf_refuse_constant (*name, error);
   if (!wf_projects_compile (copies, "Compiling each value", error))
     return FALSE;
 

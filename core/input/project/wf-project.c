@@ -49,7 +49,7 @@ run_all (const GPtrArray *readings, const char *step, WfProgress *progress, GErr
 WfProject *
 wf_project_read (const GPtrArray *units, const WfReadOptions *options, GError **error)
 {
-  g_autoptr (WfProject) self = new_project (options, wf_build_cache_new ());
+  g_autoptr (WfProject) self = new_project (options, wf_build_cache_new (options->cache_folder));
 
   WF_FOREACH_PTR (WfTranslationUnit, unit, units)
     g_ptr_array_add (self->readings, wf_unit_reading_new (unit, options, self->cache));
@@ -86,4 +86,13 @@ wf_projects_compile (const GPtrArray *copies, const char *step, GError **error)
         g_ptr_array_add (edited, reading);
   return edited->len == 0
          || run_all (edited, step, ((const WfProject *)copies->pdata[0])->options->progress, error);
+}
+
+gboolean
+wf_project_edits_compile (const WfProject *self)
+{
+  WF_FOREACH_PTR (const WfUnitReading, reading, self->readings)
+    if (reading->patch != NULL && (reading->error != NULL || reading->host == NULL))
+      return FALSE;
+  return TRUE;
 }

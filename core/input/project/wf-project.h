@@ -23,6 +23,9 @@ void wf_project_edit (WfProject *self, guint index, GPtrArray *patch);
  * no compiler can be run. */
 gboolean wf_projects_compile (const GPtrArray *copies, const char *step, GError **error);
 
+/* Whether all the edited units of a copy that was compiled did compile. */
+gboolean wf_project_edits_compile (const WfProject *self);
+
 void wf_project_free (WfProject *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProject, wf_project_free)

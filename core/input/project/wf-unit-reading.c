@@ -9,6 +9,8 @@
 #include "project/wf-host-probe.h"
 #include "project/wf-own-files.h"
 
+#include <string.h>
+
 static void
 find_own_files (WfUnitReading *self)
 {
@@ -209,4 +211,21 @@ void
 wf_unit_reading_unref (WfUnitReading *self)
 {
   g_rc_box_release_full (self, (GDestroyNotify)clear_reading);
+}
+
+gboolean
+wf_unit_reading_mentions (const WfUnitReading *reading, const char *const *names)
+{
+  g_autofree char *flags = g_strjoinv (" ", reading->unit->flags);
+
+  for (char *const *file = reading->own_files; *file != NULL; file++)
+    {
+      g_autofree char *text = NULL;
+
+      g_file_get_contents (*file, &text, NULL, NULL);
+      for (const char *const *name = names; *name != NULL && text != NULL; name++)
+        if (strstr (text, *name) != NULL || strstr (flags, *name) != NULL)
+          return TRUE;
+    }
+  return FALSE;
 }

@@ -32,3 +32,7 @@ WfUnitReading *wf_unit_reading_new (WfTranslationUnit *unit, const WfReadOptions
 WfUnitReading *wf_unit_reading_new_edited (WfUnitReading *original, GPtrArray *patch);
 WfUnitReading *wf_unit_reading_ref (WfUnitReading *self);
 void wf_unit_reading_unref (WfUnitReading *self);
+
+/* Whether its own files or its flags spell one of the @names. This spares most files of a large
+ * project the preprocessor. */
+gboolean wf_unit_reading_mentions (const WfUnitReading *reading, const char *const *names);

@@ -47,22 +47,51 @@ compare_offsets (gconstpointer first, gconstpointer second)
   return order != 0 ? order : WF_COMPARE (a->offset, b->offset);
 }
 
-gboolean
-wf_patch_replace (GPtrArray *patch, const char *file, guint offset, guint length, const char *code)
+static const WfEdit *
+find_overlap (const GPtrArray *patch, const char *file, guint offset, guint length)
 {
-  WfEdit *edit;
-
   WF_FOREACH_PTR (const WfEdit, other, patch)
     if (g_strcmp0 (other->file, file) == 0 && offset < other->offset + MAX (other->length, 1)
         && other->offset < offset + MAX (length, 1))
-      return other->offset == offset && other->length == length
-             && g_str_equal (other->code->str, code);
+      return other;
+  return NULL;
+}
+
+static gboolean
+is_edit (const WfEdit *edit, guint offset, guint length, const char *code)
+{
+  return edit->offset == offset && edit->length == length && g_str_equal (edit->code->str, code);
+}
+
+gboolean
+wf_patch_replace (GPtrArray *patch, const char *file, guint offset, guint length, const char *code)
+{
+  const WfEdit *other = find_overlap (patch, file, offset, length);
+  WfEdit *edit;
+
+  if (other != NULL)
+    return is_edit (other, offset, length, code);
   edit = wf_patch_add (patch, WF_PLACE_RANGE);
   g_string_assign (edit->code, code);
   edit->file = g_strdup (file);
   edit->offset = offset;
   edit->length = length;
   g_ptr_array_sort (patch, compare_offsets);
+  return TRUE;
+}
+
+gboolean
+wf_patch_merge (GPtrArray *patch, const GPtrArray *other)
+{
+  WF_FOREACH_PTR (const WfEdit, edit, other)
+    {
+      const WfEdit *own = find_overlap (patch, edit->file, edit->offset, edit->length);
+
+      if (own != NULL && !is_edit (own, edit->offset, edit->length, edit->code->str))
+        return FALSE;
+    }
+  WF_FOREACH_PTR (const WfEdit, edit, other)
+    wf_patch_replace (patch, edit->file, edit->offset, edit->length, edit->code->str);
   return TRUE;
 }
 

@@ -40,6 +40,9 @@ WfEdit *wf_patch_add (GPtrArray *patch, WfEditPlace place);
 gboolean wf_patch_replace (GPtrArray *patch, const char *file, guint offset, guint length,
                            const char *code);
 
+/* Adds all the ranges of @other, or returns FALSE and adds none. */
+gboolean wf_patch_merge (GPtrArray *patch, const GPtrArray *other);
+
 gboolean wf_patch_edits_file (const GPtrArray *patch, const char *file);
 
 /* Makes the edits of @file in its @text. */

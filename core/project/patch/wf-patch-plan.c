@@ -1,6 +1,13 @@
 #include "project/patch/wf-patch-plan.h"
 
+#include "base/wf-error.h"
 #include "input/project/wf-site-launches.h"
+#include "kernel/names/wf-demangle.h"
+#include "project/patch/wf-source-edits.h"
+#include "project/tree/wf-tree-copy.h"
+#include "project/wf-own-files.h"
+
+#include <string.h>
 
 WfLaunchList *
 wf_patch_plan_dup_launches (const WfProject *project)
@@ -16,6 +23,75 @@ wf_patch_plan_dup_launches (const WfProject *project)
         wf_launch_list_add (all, wf_launch_list_get (own, i));
     }
   return all;
+}
+
+static void
+clear_proposal (WfProposal *proposal)
+{
+  g_free (proposal->place);
+  g_free (proposal->text);
+  g_free (proposal->snippet);
+  g_array_unref (proposal->candidates);
+}
+
+static void
+free_code (WfUserCode *code)
+{
+  if (code != NULL)
+    wf_user_code_free (code);
+}
+
+gboolean
+wf_patch_plan_read (WfPatchPlan *self, const WfLaunchList *read, const WfReadOptions *options,
+                    GError **error)
+{
+  g_autoptr (GPtrArray) units = g_ptr_array_new ();
+
+  WF_FOREACH_PTR (WfTranslationUnit, unit, wf_launch_list_get_units (read))
+    if (!g_str_has_suffix (unit->path, ".ptx"))
+      g_ptr_array_add (units, unit);
+  if (units->len == 0)
+    return wf_refuse (error,
+                      "a patch needs the source: give a .cu file or a compile_commands.json");
+  *self = (WfPatchPlan){
+    wf_project_read (units, options, error), .is_whole = options->build_target == NULL,
+    .proposals = wf_array_new (sizeof (WfProposal), (GDestroyNotify)clear_proposal),
+    .codes = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)free_code), .prefix = ""
+  };
+  if (self->project == NULL)
+    return FALSE;
+  self->launches = wf_patch_plan_dup_launches (self->project);
+  for (guint i = 0; i < wf_launch_list_get_n_warnings (read); i++)
+    self->is_whole &= wf_launch_list_get_warning (read, i)->kind != WF_WARNING_GAP;
+  return TRUE;
+}
+
+void
+wf_patch_plan_clear (WfPatchPlan *self)
+{
+  g_clear_pointer (&self->proposals, g_array_unref);
+  g_clear_pointer (&self->codes, g_hash_table_unref);
+  g_clear_pointer (&self->report, wf_report_unref);
+  g_clear_pointer (&self->launches, wf_launch_list_unref);
+  g_clear_pointer (&self->project, wf_project_free);
+}
+
+char *
+wf_patch_plan_dup_place (const WfPatchPlan *self, const char *file, int line)
+{
+  g_autofree char *path = wf_text_dup_unmoved (file, self->prefix);
+  g_autofree char *shown = self->folder != NULL && wf_path_is_under (path, self->folder)
+                               ? wf_text_dup_line (path + strlen (self->folder) + 1, G_MAXINT)
+                               : wf_path_dup_shown (path, self->folder != NULL);
+
+  return wf_location_dup_text ((WfLocation){ shown, line });
+}
+
+gboolean
+wf_patch_plan_may_edit (const WfPatchPlan *self, const char *file)
+{
+  return wf_path_is_under (file, self->prefix)
+         && g_file_test (file + strlen (self->prefix), G_FILE_TEST_EXISTS);
 }
 
 static void
@@ -45,6 +121,16 @@ reads (const WfUnitReading *reading, const char *file)
 }
 
 const WfUserCode *
+wf_patch_plan_read_code (const WfPatchPlan *self, const WfUnitReading *reading)
+{
+  if (!g_hash_table_contains (self->codes, reading))
+    g_hash_table_insert (self->codes, (gpointer)reading,
+                         wf_user_code_new (reading->unit, (const char *const *)reading->own_files,
+                                           self->project->options->progress, NULL));
+  return g_hash_table_lookup (self->codes, reading);
+}
+
+const WfUserCode *
 wf_patch_plan_get_code (const WfPatchPlan *self, const WfLaunch *launch, const char *file)
 {
   const WfUnitReading *found = NULL;
@@ -53,12 +139,47 @@ wf_patch_plan_get_code (const WfPatchPlan *self, const WfLaunch *launch, const c
     if ((found == NULL || g_str_equal (reading->unit->label, launch->location.file))
         && reads (reading, file))
       found = reading;
-  if (found == NULL || g_hash_table_contains (self->codes, found))
-    return g_hash_table_lookup (self->codes, found);
-  g_hash_table_insert (self->codes, (gpointer)found,
-                       wf_user_code_new (found->unit, (const char *const *)found->own_files,
-                                         self->project->options->progress, NULL));
-  return g_hash_table_lookup (self->codes, found);
+  return found != NULL ? wf_patch_plan_read_code (self, found) : NULL;
+}
+
+const char *
+wf_patch_plan_find_site (const WfPatchPlan *self, const WfLaunch *launch,
+                         const WfUserCode **out_code, WfLaunchSyntax *out_site)
+{
+  g_autofree char *file = g_canonicalize_filename (launch->site.file, NULL);
+  const WfUserCode *code = *out_code = wf_patch_plan_get_code (self, launch, file);
+  g_autoptr (GArray) launches = code != NULL ? wf_launch_syntax_find_all (code) : NULL;
+  guint n_found = 0;
+
+  if (code == NULL)
+    return "it is launched from a header of the toolkit or the system";
+  WF_FOREACH (const WfLaunchSyntax, syntax, launches)
+    if (wf_launch_syntax_is_at (syntax, file, launch->site.line)
+        && wf_launch_syntax_names (syntax, code, launch->build.name) && n_found++ == 0)
+      *out_site = *syntax;
+  if (n_found == 0)
+    return "the site does not name it, so it may launch other kernels too";
+  return n_found > 1 ? "that line launches it more than once" : NULL;
+}
+
+const char *
+wf_patch_plan_edit_bound (const WfPatchPlan *self, const WfLaunch *launch, const char *attribute,
+                          gboolean spills_to_shared, GPtrArray *edits, char **place)
+{
+  g_autofree char *file = g_canonicalize_filename (launch->location.file, NULL);
+  g_autofree char *name = wf_name_dup_parts (wf_launch_get_title (launch), 0);
+  const WfUserCode *code = wf_patch_plan_get_code (self, launch, file);
+  const WfSourceToken *token = NULL;
+  const gboolean is_edited
+      = code != NULL && wf_edit_bound (edits, code, name, attribute, &token)
+        && (!spills_to_shared
+            || wf_edit_body_start (edits, code, name, WF_SMEM_SPILLING_STATEMENT));
+
+  if (token == NULL)
+    return "its definition is not in your files, or is one of several of that name";
+  g_free (*place);
+  *place = wf_patch_plan_dup_place (self, token->source->path, token->line);
+  return is_edited ? NULL : "a macro writes its definition";
 }
 
 guint

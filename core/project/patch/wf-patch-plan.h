@@ -4,7 +4,11 @@
 #include "input/project/wf-project.h"
 #include "project/source/wf-launch-syntax.h"
 
-/* What the steps of wf-source-patch.c share. */
+/* What the steps that lead to a patch share. */
+
+#define WF_SAME_TEXT "two of the edits change the same text"
+#define WF_CANNOT_SCALE                                                                            \
+  "its block and grid are written by a macro, or in another form that cannot be scaled"
 
 /* One way to make a change. */
 typedef struct
@@ -35,7 +39,38 @@ typedef struct
 
   GArray *proposals;
   GHashTable *codes; /* The WfUserCode of each reading that has been needed. */
+
+  /* If the project is a copy of the user's, what precedes each of its paths, and the user's folder
+   * to which paths are shown. Otherwise they are empty and NULL. */
+  const char *prefix, *folder;
 } WfPatchPlan;
+
+/* Reads the project of the units that @read has, with its gaps. It sets all but `report`. */
+gboolean wf_patch_plan_read (WfPatchPlan *self, const WfLaunchList *read,
+                             const WfReadOptions *options, GError **error);
+
+/* It may be all zeros. */
+void wf_patch_plan_clear (WfPatchPlan *self);
+
+/* "tiled.cu:5", for the absolute path @file. */
+char *wf_patch_plan_dup_place (const WfPatchPlan *self, const char *file, int line);
+
+/* In a copy, a file outside it cannot be edited, and one that only the build makes cannot be
+ * patched. */
+gboolean wf_patch_plan_may_edit (const WfPatchPlan *self, const char *file);
+
+/* The code of @reading, or NULL. */
+const WfUserCode *wf_patch_plan_read_code (const WfPatchPlan *self, const WfUnitReading *reading);
+
+/* Finds how the site of @launch is written. Returns why it cannot, or NULL. */
+const char *wf_patch_plan_find_site (const WfPatchPlan *self, const WfLaunch *launch,
+                                     const WfUserCode **out_code, WfLaunchSyntax *out_site);
+
+/* Adds the @edits that put @attribute on the definition of @launch's kernel, and sets @place to
+ * where that is. Returns why it cannot, or NULL. */
+const char *wf_patch_plan_edit_bound (const WfPatchPlan *self, const WfLaunch *launch,
+                                      const char *attribute, gboolean spills_to_shared,
+                                      GPtrArray *edits, char **place);
 
 /* The launches of all the files of @project, one file after the other. */
 WfLaunchList *wf_patch_plan_dup_launches (const WfProject *project);
@@ -59,3 +94,5 @@ gboolean wf_patch_plan_may_be_shared (const WfPatchPlan *self, const char *file,
 
 /* A copy of the project that has @edits, and is yet to be compiled. */
 WfProject *wf_patch_plan_new_copy (const WfPatchPlan *self, GPtrArray *edits);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfPatchPlan, wf_patch_plan_clear)

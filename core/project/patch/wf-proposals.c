@@ -4,11 +4,9 @@
 #include "advice/wf-builds.h"
 #include "advice/wf-caps.h"
 #include "hardware/wf-launch-error.h"
-#include "kernel/names/wf-demangle.h"
 #include "kernel/wf-field.h"
 #include "project/patch/wf-constant-uses.h"
 #include "project/patch/wf-source-edits.h"
-#include "project/wf-own-files.h"
 
 #include <string.h>
 
@@ -60,8 +58,9 @@ may_change (const WfPatchPlan *plan, const WfUserCode *code, const GArray *launc
 
 static void
 try_constants (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode *code,
-               const GArray *launches, const WfLaunchSyntax *syntax)
+               const WfLaunchSyntax *syntax)
 {
+  g_autoptr (GArray) launches = wf_launch_syntax_find_all (code);
   g_autoptr (GPtrArray) edits = wf_patch_new ();
   g_autoptr (GArray) constants = g_array_new (FALSE, FALSE, sizeof (WfConstant));
 
@@ -82,6 +81,7 @@ try_site (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode 
 {
   const WfLaunch *launch = proposal->row->launch;
   const WfShape before = wf_launch_config_get_block (&launch->config), after = proposal->block;
+  const WfDimensions scaled = { after, .rule = WF_GRID_DIVIDED };
   g_autoptr (GPtrArray) edits = wf_patch_new (), tried = wf_patch_new ();
 
   if (launch->config.grid_shape.x == 0
@@ -92,9 +92,9 @@ try_site (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode 
   if (launch->config.grid_shape.x == 0 && before.x % after.x != 0)
     return "its grid is decided at run time, so no grid of these blocks is sure to have the same "
            "total of threads";
-  if (!wf_edit_site (edits, code, syntax, before, after, FALSE)
-      || !wf_edit_site (tried, code, syntax, before, after, TRUE))
-    return "its block and grid are written by a macro, or in another form that cannot be scaled";
+  if (!wf_edit_site (edits, code, syntax, before, &scaled, FALSE)
+      || !wf_edit_site (tried, code, syntax, before, &scaled, TRUE))
+    return WF_CANNOT_SCALE;
   WF_FOREACH_PTR (const WfEdit, edit, edits)
     if (wf_patch_plan_may_be_shared (plan, edit->file, FALSE))
       return SHARED_HEADER;
@@ -105,26 +105,14 @@ try_site (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode 
 static const char *
 find_block_edits (const WfPatchPlan *plan, const WfProposal *proposal)
 {
-  const WfLaunch *launch = proposal->row->launch;
-  g_autofree char *file = g_canonicalize_filename (launch->site.file, NULL);
-  const WfUserCode *code = wf_patch_plan_get_code (plan, launch, file);
-  g_autoptr (GArray) launches = code != NULL ? wf_launch_syntax_find_all (code) : NULL;
-  const WfLaunchSyntax *found = NULL;
+  const WfUserCode *code;
+  WfLaunchSyntax site;
+  const char *obstacle = wf_patch_plan_find_site (plan, proposal->row->launch, &code, &site);
 
-  if (code == NULL)
-    return "it is launched from a header of the toolkit or the system";
-  WF_FOREACH (const WfLaunchSyntax, syntax, launches)
-    if (wf_launch_syntax_is_at (syntax, file, launch->site.line)
-        && wf_launch_syntax_names (syntax, code, launch->build.name))
-      {
-        if (found != NULL)
-          return "that line launches it more than once";
-        found = syntax;
-      }
-  if (found == NULL)
-    return "the site does not name it, so it may launch other kernels too";
-  try_constants (plan, proposal, code, launches, found);
-  return try_site (plan, proposal, code, found);
+  if (obstacle != NULL)
+    return obstacle;
+  try_constants (plan, proposal, code, &site);
+  return try_site (plan, proposal, code, &site);
 }
 
 static char *
@@ -225,23 +213,13 @@ wf_propose_blocks (const WfPatchPlan *plan)
 static const char *
 find_cap_edits (const WfPatchPlan *plan, WfProposal *proposal)
 {
-  const WfLaunch *launch = proposal->row->launch;
-  g_autofree char *file = g_canonicalize_filename (launch->location.file, NULL);
-  g_autofree char *name = wf_name_dup_parts (wf_launch_get_title (launch), 0), *shown = NULL;
-  const WfUserCode *code = wf_patch_plan_get_code (plan, launch, file);
   g_autoptr (GPtrArray) edits = wf_patch_new ();
-  const WfSourceToken *token = NULL;
-  const gboolean is_edited
-      = code != NULL && wf_edit_bound (edits, code, name, proposal->snippet, &token);
+  const char *obstacle = wf_patch_plan_edit_bound (plan, proposal->row->launch, proposal->snippet,
+                                                   FALSE, edits, &proposal->place);
 
-  if (token == NULL)
-    return "its definition is not in your files, or is one of several of that name";
-  g_free (proposal->place);
-  proposal->place = wf_location_dup_text (
-      (WfLocation){ shown = wf_path_dup_shown (token->source->path, FALSE), token->line });
-  if (!is_edited)
-    return "a macro writes its definition";
-  if (wf_patch_plan_may_be_shared (plan, token->source->path, FALSE))
+  if (obstacle != NULL)
+    return obstacle;
+  if (wf_patch_plan_may_be_shared (plan, ((const WfEdit *)edits->pdata[0])->file, FALSE))
     return SHARED_HEADER;
   if (!plan->is_whole
       && proposal->row->demand.threads < proposal->row->target.arch->max_threads_per_block)

@@ -151,15 +151,6 @@ check_pair (const WfPatchPlan *plan, const WfProposal *proposal, const WfCandida
              : "in the patched copy, its launch is not one that the proof covers";
 }
 
-static gboolean
-compiles (const WfProject *copy)
-{
-  WF_FOREACH_PTR (const WfUnitReading, reading, copy->readings)
-    if (reading->patch != NULL && (reading->error != NULL || reading->host == NULL))
-      return FALSE;
-  return TRUE;
-}
-
 static void
 describe_result (const WfPatchPlan *plan, WfProposal *proposal, const Pair *pair)
 {
@@ -187,7 +178,7 @@ wf_read_back_candidate (const WfPatchPlan *plan, const WfProject *copy, WfPropos
   g_autoptr (WfLaunchList) launches = wf_patch_plan_dup_launches (copy);
   g_autoptr (GArray) pairs = dup_pairs (plan->launches, launches);
 
-  if (!compiles (copy))
+  if (!wf_project_edits_compile (copy))
     return proposal->block.x > 0
                ? "the patched copy does not compile, as when a block or grid is not an integer"
                : "the patched copy does not compile";
@@ -213,7 +204,7 @@ wf_read_back_all (const WfPatchPlan *plan, const WfProject *copy)
   g_autoptr (WfLaunchList) launches = wf_patch_plan_dup_launches (copy);
   g_autoptr (GArray) pairs = dup_pairs (plan->launches, launches);
 
-  if (!compiles (copy) || pairs == NULL)
+  if (!wf_project_edits_compile (copy) || pairs == NULL)
     return reason;
   WF_FOREACH (const Pair, pair, pairs)
     {

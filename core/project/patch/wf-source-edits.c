@@ -1,6 +1,6 @@
 #include "project/patch/wf-source-edits.h"
 
-#include "base/wf-arrays.h"
+#include "project/source/wf-kernel-syntax.h"
 
 #include <string.h>
 
@@ -8,6 +8,8 @@
 typedef struct
 {
   gint64 times, over;
+  gboolean rounds_up;
+  gboolean replaces; /* The figure becomes `times`, whatever it was. */
 } Ratio;
 
 static Ratio
@@ -25,7 +27,8 @@ make_ratio (gint64 times, gint64 over)
 static gboolean
 replace (GPtrArray *patch, WfSourceSpan span, const char *code)
 {
-  const char *old = span.source != NULL ? span.source->bytes + span.offset : NULL;
+  const char *old
+      = span.source != NULL && span.source->path != NULL ? span.source->bytes + span.offset : NULL;
 
   return old != NULL
          && wf_text_count_lines (old, old + span.length)
@@ -33,7 +36,7 @@ replace (GPtrArray *patch, WfSourceSpan span, const char *code)
          && wf_patch_replace (patch, span.source->path, span.offset, span.length, code);
 }
 
-/* It keeps a suffix, as in 256u. NULL if the result is not whole. */
+/* It keeps a suffix, as in 256u. NULL if the result is not whole, and is not to be rounded. */
 static char *
 dup_scaled_literal (const char *text, Ratio ratio)
 {
@@ -41,8 +44,9 @@ dup_scaled_literal (const char *text, Ratio ratio)
   const gint64 value = g_ascii_strtoll (text, &suffix, 0);
 
   return suffix[strspn (suffix, "uUlL")] == '\0' && value <= G_MAXINT
-                 && value * ratio.times % ratio.over == 0
-             ? g_strdup_printf ("%" G_GINT64_FORMAT "%s", value * ratio.times / ratio.over, suffix)
+                 && (ratio.rounds_up || value * ratio.times % ratio.over == 0)
+             ? g_strdup_printf ("%" G_GINT64_FORMAT "%s",
+                                (value * ratio.times + ratio.over - 1) / ratio.over, suffix)
              : NULL;
 }
 
@@ -80,11 +84,17 @@ wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLaunchSynta
   return TRUE;
 }
 
+/* Makes the operand in @text the expression for its scaled value. */
 static void
-append_ratio (GString *text, Ratio ratio)
+apply_ratio (GString *text, Ratio ratio)
 {
-  if (ratio.times > 1)
+  if (ratio.replaces)
+    g_string_printf (text, "%" G_GINT64_FORMAT, ratio.times);
+  else if (ratio.times > 1)
     g_string_append_printf (text, " * %" G_GINT64_FORMAT, ratio.times);
+  if (ratio.over > 1 && ratio.rounds_up)
+    g_string_append_printf (g_string_prepend_c (text, '('), " + %" G_GINT64_FORMAT ")",
+                            ratio.over - 1);
   if (ratio.over > 1)
     g_string_append_printf (text, " / %" G_GINT64_FORMAT, ratio.over);
 }
@@ -119,11 +129,11 @@ scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Rati
   if (span.source == NULL)
     return FALSE;
   old = wf_source_span_dup_text (span);
-  literal = g_ascii_isdigit (*old) ? dup_scaled_literal (old, ratio) : NULL;
+  literal = g_ascii_isdigit (*old) && !ratio.replaces ? dup_scaled_literal (old, ratio) : NULL;
   if (literal != NULL)
     return replace (patch, span, literal);
   g_string_printf (text, needs_parentheses (code, range) ? "(%s)" : "%s", old);
-  append_ratio (text, ratio);
+  apply_ratio (text, ratio);
   if (asserts_integers)
     g_string_append (g_string_prepend (text, "(("), ") | 0)");
   return replace (patch, span, text->str);
@@ -154,30 +164,37 @@ scale_variable (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, co
 
   for (int axis = 0; axis < 3 && name != NULL; axis++)
     {
-      g_string_append_printf (text, "%s.%c", name, 'x' + axis);
-      append_ratio (text, ratios[axis]);
-      g_string_append (text, axis < 2 ? ", " : ")");
+      g_autoptr (GString) side = g_string_new (name);
+
+      g_string_append_printf (side, ".%c", 'x' + axis);
+      apply_ratio (side, ratios[axis]);
+      g_string_append (g_string_append (text, side->str), axis < 2 ? ", " : ")");
     }
   return replace (patch, span, text->str);
 }
 
-/* Multiplies each side of the dim3 or the number in @range by that of @times over that of @over. */
 static gboolean
-scale (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, WfShape times, WfShape over,
+changes (Ratio ratio)
+{
+  return ratio.times != ratio.over || ratio.replaces;
+}
+
+/* Scales each side of the dim3 or the number in @range by its one of the three @ratios. */
+static gboolean
+scale (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, const Ratio *ratios,
        gboolean asserts_integers)
 {
-  const Ratio ratios[] = { make_ratio (times.x, over.x), make_ratio (times.y, over.y),
-                           make_ratio (times.z, over.z) };
   const WfTokenRange sides = wf_token_range_get_sides (code, range);
 
-  if (is_dim3_variable (code, range))
+  if ((changes (ratios[0]) || changes (ratios[1]) || changes (ratios[2]))
+      && is_dim3_variable (code, range))
     return scale_variable (patch, code, range, ratios);
   for (int axis = 0; axis < 3; axis++)
     {
       const WfTokenRange side
           = wf_token_range_get_item (code, sides.first < sides.end ? sides : range, axis);
 
-      if (ratios[axis].times != ratios[axis].over
+      if (changes (ratios[axis])
           && (side.first == side.end
               || !scale_number (patch, code, side, ratios[axis], asserts_integers)))
         return FALSE;
@@ -185,41 +202,42 @@ scale (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, WfShape tim
   return TRUE;
 }
 
-gboolean
-wf_edit_site (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
-              WfShape before, WfShape after, gboolean asserts_integers)
+static Ratio
+find_grid_ratio (WfShape before, const WfDimensions *after, int axis)
 {
-  return !launch->is_in_struct
-         && scale (patch, code, launch->block, after, before, asserts_integers)
-         && scale (patch, code, launch->grid, before, after, asserts_integers);
+  const WfDimensions old = { before, .is_crossed = after->is_crossed };
+  Ratio ratio
+      = make_ratio (wf_dimensions_get_step (&old, axis), wf_dimensions_get_step (after, axis));
+
+  ratio.rounds_up = after->rule == WF_GRID_ROUNDED_UP;
+  if (after->rule == WF_GRID_PER_SM)
+    return (Ratio){ wf_shape_get_side (after->grid, axis), 1, .replaces = axis == 0 };
+  return after->rule == WF_GRID_KEPT ? (Ratio){ 1, 1 } : ratio;
 }
 
-/* The index of the first of @words in the head of the function whose name is at @index, or -1. */
-static int
-find_in_head (const WfUserCode *code, int index, const char *words)
+gboolean
+wf_edit_site (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
+              WfShape before, const WfDimensions *after, gboolean asserts_integers)
 {
-  for (int at = index; at >= 0 && !wf_token_is_any (code, at, " ; { } "); at--)
-    if (wf_token_is_any (code, at, words))
-      return at;
-  return -1;
+  Ratio block[3], grid[3];
+
+  for (int axis = 0; axis < 3; axis++)
+    {
+      block[axis]
+          = make_ratio (wf_shape_get_side (after->block, axis), wf_shape_get_side (before, axis));
+      grid[axis] = find_grid_ratio (before, after, axis);
+    }
+  return !launch->is_in_struct && scale (patch, code, launch->block, block, asserts_integers)
+         && scale (patch, code, launch->grid, grid, asserts_integers);
 }
 
 /* -1 unless there is exactly one. */
 static int
 find_kernel (const WfUserCode *code, const char *name)
 {
-  int found = -1;
+  g_autoptr (GArray) found = wf_kernel_syntax_find (code, name);
 
-  WF_FOREACH (const int, index, wf_tokens_find (code, name))
-    if (wf_token_reads (code, *index + 1, "(")
-        && wf_token_reads (code, wf_token_skip (code, *index + 1), "{")
-        && find_in_head (code, *index, " __global__ ") >= 0)
-      {
-        if (found >= 0)
-          return -1;
-        found = *index;
-      }
-  return found;
+  return found->len == 1 ? g_array_index (found, int, 0) : -1;
 }
 
 static gboolean
@@ -242,7 +260,7 @@ wf_edit_bound (GPtrArray *patch, const WfUserCode *code, const char *name, const
                const WfSourceToken **out_name)
 {
   int index = find_kernel (code, name);
-  const int old = find_in_head (code, index, " __launch_bounds__ __maxnreg__ ");
+  const int old = wf_kernel_syntax_find_in_head (code, index, WF_REGISTER_LIMITS);
   g_autofree char *text = g_strconcat (attribute, " ", NULL);
   const WfCodeToken *start;
 
@@ -255,4 +273,16 @@ wf_edit_bound (GPtrArray *patch, const WfUserCode *code, const char *name, const
   return start->spelling == start->use
          && wf_patch_replace (patch, start->spelling->source->path, start->spelling->offset, 0,
                               text);
+}
+
+gboolean
+wf_edit_body_start (GPtrArray *patch, const WfUserCode *code, const char *name,
+                    const char *statement)
+{
+  const int index = find_kernel (code, name);
+  const WfCodeToken *brace = wf_token_at (code, wf_kernel_syntax_get_body (code, index).first - 1);
+  g_autofree char *text = g_strconcat ("{ ", statement, NULL);
+
+  return index >= 0 && brace->spelling == brace->use
+         && replace (patch, wf_source_span_of_tokens (brace->spelling, brace->spelling + 1), text);
 }

@@ -56,25 +56,27 @@ advance (Run *self)
   return FALSE;
 }
 
+WfConstant
+wf_constant_at (const WfUserCode *code, int index, const WfNameDefinition *owner)
+{
+  const WfCodeToken *token = wf_token_at (code, index);
+
+  if (token->macro != NULL && !token->macro->is_function)
+    return (WfConstant){ token->spelling->source->path != NULL ? WF_CONSTANT_MACRO
+                                                               : WF_CONSTANT_FLAG,
+                         token->macro->name->text, token->spelling, token->macro };
+  return owner != NULL
+             ? (WfConstant){ owner->kind, wf_token_at (code, owner->name)->text, token->spelling }
+             : (WfConstant){ .literal = token->spelling };
+}
+
 static gboolean
 evaluate_literal (const Run *self, int index, gint64 *out)
 {
-  const WfCodeToken *token = wf_token_at (self->code, index);
+  const WfConstant constant = wf_constant_at (self->code, index, self->owner);
   char *end;
-  WfConstant constant = { .literal = token->spelling };
 
-  *out = g_ascii_strtoll (token->text, &end, 0);
-  if (token->macro != NULL && !token->macro->is_function)
-    {
-      constant.kind = token->spelling->source->path != NULL ? WF_CONSTANT_MACRO : WF_CONSTANT_FLAG;
-      constant.name = token->macro->name->text;
-      constant.macro = token->macro;
-    }
-  else if (self->owner != NULL)
-    {
-      constant.kind = self->owner->kind;
-      constant.name = wf_token_at (self->code, self->owner->name)->text;
-    }
+  *out = g_ascii_strtoll (wf_token_at (self->code, index)->text, &end, 0);
   g_array_append_val (self->constants, constant);
   return end[strspn (end, "uUlL")] == '\0' && *out <= G_MAXINT;
 }

@@ -11,6 +11,9 @@ typedef struct
   const WfMacro *macro;
 } WfConstant;
 
+/* The number at @index, which is in the value of @owner, or of no definition if that is NULL. */
+WfConstant wf_constant_at (const WfUserCode *code, int index, const WfNameDefinition *owner);
+
 /* The WfConstants of each way in which the expression in @range, or its side along @axis if it is a
  * dim3, can come to @value. That figure is the compiler's, so a misreading gives no constants. */
 GArray *wf_constants_find (const WfUserCode *code, WfTokenRange range, int axis, gint64 value);

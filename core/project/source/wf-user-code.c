@@ -312,10 +312,9 @@ wf_token_range_get_item (const WfUserCode *self, WfTokenRange range, int number)
 WfSourceSpan
 wf_source_span_of_tokens (const WfSourceToken *first, const WfSourceToken *end)
 {
-  return first < end && first->source->path != NULL
-             ? (WfSourceSpan){ first->source, first->offset,
-                               end[-1].offset + end[-1].length - first->offset }
-             : (WfSourceSpan){ 0 };
+  return first < end ? (WfSourceSpan){ first->source, first->offset,
+                                       end[-1].offset + end[-1].length - first->offset }
+                     : (WfSourceSpan){ 0 };
 }
 
 WfSourceSpan
@@ -326,6 +325,7 @@ wf_token_range_get_span (const WfUserCode *self, WfTokenRange range)
 
   return before->spelling != NULL && after->spelling != NULL && before->macro == after->macro
                  && before->spelling->source == after->spelling->source
+                 && after->spelling->source->path != NULL
              ? wf_source_span_of_tokens (before->spelling + 1, after->spelling)
              : (WfSourceSpan){ 0 };
 }

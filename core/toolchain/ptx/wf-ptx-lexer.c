@@ -65,6 +65,20 @@ wf_lexer_accept (WfLexer *self, char mark)
   return TRUE;
 }
 
+WfToken
+wf_lexer_take_guard (WfLexer *self, WfToken *token)
+{
+  WfToken guard = { token->start, 0 };
+
+  if (!wf_token_is_mark (*token, '@'))
+    return guard;
+  wf_lexer_accept (self, '!');
+  wf_lexer_next (self);
+  guard.length = self->next - guard.start;
+  *token = wf_lexer_next (self);
+  return guard;
+}
+
 gboolean
 wf_lexer_skip_block (WfLexer *self)
 {

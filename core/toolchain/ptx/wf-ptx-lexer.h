@@ -30,6 +30,10 @@ wf_lexer_peek (const WfLexer *self)
 /* Takes the next token if it is @mark. */
 gboolean wf_lexer_accept (WfLexer *self, char mark);
 
+/* If @token, which was just taken, starts a guard such as "@!%p1", returns that guard and makes
+ * @token the opcode after it. Otherwise the result is empty, and starts where @token does. */
+WfToken wf_lexer_take_guard (WfLexer *self, WfToken *token);
+
 /* Just after a "{", moves past the "}" that matches it. FALSE if there is none. */
 gboolean wf_lexer_skip_block (WfLexer *self);
 

@@ -4,16 +4,12 @@
 #include "base/wf-statistics.h"
 #include "input/binary/wf-cubin-parts.h"
 #include "kernel/wf-freedom.h"
+#include "replay/wf-closeness.h"
 #include "toolchain/wf-compiler.h"
 #include "toolchain/wf-ptx-footprint.h"
 
 #include <math.h>
 #include <string.h>
-
-/* The original's own result may vary between runs by this fraction. Its variants are then allowed
- * this factor times the variation that was seen. */
-#define MAX_OWN_DIFFERENCE 1e-3
-#define OWN_DIFFERENCE_FACTOR 4
 
 /* A kernel up to this long gets a warm-up launch, and is timed in several states of L2. */
 #define SHORT_KERNEL_NS 2000000
@@ -129,7 +125,7 @@ prove_replay (WfTrials *self, Code *code)
 {
   WfReplayReply reply;
 
-  self->request.own_tolerance = MAX_OWN_DIFFERENCE;
+  self->request.own_tolerance = WF_MAX_OWN_DIFFERENCE;
   reply = wf_trials_ask_original (self, WF_REPLAY_PROVE, code->path);
   for (guint number = 2; !wf_variant_result_passes (reply.result); number++)
     {
@@ -139,47 +135,13 @@ prove_replay (WfTrials *self, Code *code)
       reply = wf_trials_ask_original (self, WF_REPLAY_PROVE, code->path);
     }
   g_strlcpy (self->request.path, code->path, sizeof self->request.path);
-  self->request.own_tolerance
-      = reply.difference > 0
-            ? pow (10, ceil (log10 (fmax (OWN_DIFFERENCE_FACTOR * reply.difference, 1e-15))))
-            : 0;
+  self->request.own_tolerance = wf_closeness_allow_for (reply.difference);
   self->tuning->tolerance = fmax (self->request.tolerance, self->request.own_tolerance);
   self->tuning->original.result = reply.result;
   if (reply.difference > 0)
     wf_tuning_note (self->tuning, WF_REASON (WF_REASON_OWN_VARIATION,
                                              { reply.difference, self->tuning->tolerance }));
   return TRUE;
-}
-
-static WfReplayReply
-record_with (const WfTrials *self, const char *name, const char *image, gsize length)
-{
-  g_autofree char *path = g_build_filename (self->work_folder, name, NULL);
-
-  return g_file_set_contents_full (path, image, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0600,
-                                   NULL)
-             ? wf_trials_ask_original (self, WF_REPLAY_RECORD, path)
-             : (WfReplayReply){ WF_VARIANT_NOT_BUILT };
-}
-
-/* The driver cannot compile PTX from a newer toolkit, but it can load what that toolkit's ptxas
- * makes of it. */
-static WfReplayReply
-record (const WfTrials *self, const char *ptx)
-{
-  const WfBuild *build = &self->space.launch->build;
-  const char *const entries[] = { build->name, NULL };
-  WfCompileCommand command = { "footprint.ptx", NULL, { self->space.arch->cc }, ptx, entries };
-  const WfReplayReply reply = record_with (self, "footprint.ptx", ptx, strlen (ptx));
-  g_auto (WfCompiled) compiled = { 0 };
-
-  if (build->arch != NULL)
-    wf_code_parse (build->arch, &command.target);
-  if (reply.result != WF_VARIANT_NOT_BUILT
-      || !wf_compile (&command, self->progress, &compiled, NULL))
-    return reply;
-  return record_with (self, "footprint.cubin", g_bytes_get_data (compiled.code, NULL),
-                      g_bytes_get_size (compiled.code));
 }
 
 /* Takes the footprint and poisons the output. Returns why not, if it could not. */
@@ -194,7 +156,7 @@ record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
     return WF_REASON_NOT_INSTRUMENTED;
   if (self->tuning->program_ns / 1000 >= left_us / RECORDING_COST)
     return WF_REASON_NO_TIME_TO_RECORD;
-  reply = record (self, ptx);
+  reply = wf_trials_record (self, ptx);
   if (reply.result == WF_VARIANT_NOT_BUILT)
     return WF_REASON_RECORDER_NOT_BUILT;
   if (!wf_variant_result_passes (reply.result))
@@ -306,6 +268,9 @@ find_constraints (WfTrials *self, const WfConstraintInputs *inputs, WfReasonId u
 gboolean
 wf_baseline_establish (WfTrials *self)
 {
+  const WfReasonId no_ptx = self->space.launch->build.facts & WF_FACT_LIBRARY
+                                ? WF_REASON_NO_PTX_IN_LIBRARY
+                                : WF_REASON_NO_PTX;
   g_auto (Code) code = { 0 };
   guint64 changed_bytes = 0;
   WfFootprintFacts footprint = { 0 };
@@ -333,7 +298,7 @@ wf_baseline_establish (WfTrials *self)
                     unrecorded);
   if (self->builder == NULL)
     wf_tuning_note (self->tuning,
-                    WF_REASON (code.ptx == NULL               ? WF_REASON_NO_PTX
+                    WF_REASON (code.ptx == NULL               ? no_ptx
                                : self->traits.moves_registers ? WF_REASON_MOVES_REGISTERS
                                                               : WF_REASON_NO_PTXAS));
   return TRUE;

@@ -7,14 +7,6 @@
 #define HANG_US 2000000
 #define HANG_FACTOR 50
 
-/* A kernel that records its footprint is far slower, and the driver has to compile it. */
-#define RECORDING_US 10000000
-#define RECORDING_FACTOR 2000
-
-/* The time limits assume that memory is read from disk, or compared on the host, at least this
- * fast. */
-#define BYTES_PER_US 20
-
 #define REPORT_US 200000
 
 void
@@ -31,27 +23,41 @@ wf_trials_free (WfTrials *self)
 static gint64
 get_limit_us (const WfTrials *self, WfReplayCommand kind, gboolean may_compare_all)
 {
-  const gint64 own_us = MIN (self->tuning->program_ns, G_MAXINT64 / RECORDING_FACTOR) / 1000;
-  const gint64 memory_us = (gint64)(self->memory_bytes / BYTES_PER_US);
-
   if (kind <= WF_REPLAY_RECORD || kind == WF_REPLAY_AUDIT)
-    return RECORDING_US + RECORDING_FACTOR * own_us + 2 * memory_us;
-  return HANG_US + HANG_FACTOR * own_us + (may_compare_all ? memory_us : 0);
+    return wf_replay_get_recording_limit_us (self->tuning->program_ns, self->memory_bytes);
+  return HANG_US + HANG_FACTOR * (self->tuning->program_ns / 1000)
+         + (may_compare_all ? (gint64)(self->memory_bytes / WF_REPLAY_BYTES_PER_US) : 0);
 }
 
-static WfReplayReply
-ask (const WfTrials *self, WfReplayCommand kind, const WfVariant *variant, const char *path)
+static WfReplayRequest
+make_request (const WfTrials *self, WfReplayCommand kind, const WfVariant *variant)
 {
   WfReplayRequest request = self->request;
-  const gboolean may_compare_all
-      = kind == WF_REPLAY_CHECK && request.tolerance + request.own_tolerance > 0;
 
   request.kind = kind;
   request.launch.grid = variant->dimensions.grid;
   request.launch.block = variant->dimensions.block;
   request.launch.carveout_percent = variant->carveout_percent;
+  return request;
+}
+
+static WfReplayReply
+ask (const WfTrials *self, WfReplayCommand kind, const WfVariant *variant, const char *path)
+{
+  WfReplayRequest request = make_request (self, kind, variant);
+  const gboolean may_compare_all
+      = kind == WF_REPLAY_CHECK && request.tolerance + request.own_tolerance > 0;
+
   g_strlcpy (request.path, path, sizeof request.path);
   return wf_replay_client_send (self->client, &request, get_limit_us (self, kind, may_compare_all));
+}
+
+WfReplayReply
+wf_trials_record (const WfTrials *self, const char *ptx)
+{
+  return wf_replay_client_send_ptx (
+      self->client, make_request (self, WF_REPLAY_RECORD, &self->tuning->original),
+      self->space.launch, ptx, self->work_folder, get_limit_us (self, WF_REPLAY_RECORD, FALSE));
 }
 
 WfReplayReply

@@ -62,6 +62,9 @@ WfReplayReply wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVaria
 /* The same for the original launch, with that @path in the request. It changes no variant. */
 WfReplayReply wf_trials_ask_original (const WfTrials *self, WfReplayCommand kind, const char *path);
 
+/* Takes the original's footprint with the instrumented @ptx. */
+WfReplayReply wf_trials_record (const WfTrials *self, const char *ptx);
+
 /* Checks its output, and fills in its result, registers and occupancy. Returns whether it passed.
  */
 gboolean wf_trials_check (WfTrials *self, WfVariant *variant);

@@ -1,0 +1,184 @@
+#include "project/patch/wf-source-tuning.h"
+
+#include "base/wf-arrays.h"
+#include "base/wf-text.h"
+
+#include <math.h>
+#include <string.h>
+
+WfSourceTuning *
+wf_source_tuning_new (char *summary)
+{
+  const WfSourceTuning self = { WF_TUNING_NOT_TUNED,
+                                wf_source_patch_new (summary),
+                                { NULL, WF_UNKNOWN, WF_UNKNOWN, { NAN, NAN, NAN } },
+                                g_array_new (FALSE, FALSE, sizeof (WfMeasuredGain)),
+                                g_array_new (FALSE, FALSE, sizeof (WfVariedConstant)),
+                                g_array_new (FALSE, FALSE, sizeof (WfBuiltVariant)),
+                                .texts = g_string_chunk_new (1024) };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+wf_source_tuning_free (WfSourceTuning *self)
+{
+  wf_source_patch_free (self->patch);
+  g_array_unref (self->kernels);
+  g_array_unref (self->constants);
+  g_array_unref (self->variants);
+  g_string_chunk_free (self->texts);
+  g_free (self);
+}
+
+const char *
+wf_source_tuning_keep (const WfSourceTuning *self, const char *text)
+{
+  g_autofree char *line = text != NULL ? wf_text_dup_line (text, G_MAXINT) : NULL;
+
+  return line != NULL ? g_string_chunk_insert (self->texts, line) : NULL;
+}
+
+static json_t *
+pack_number (double number)
+{
+  return isfinite (number) ? json_real (round (number * 1e4) / 1e4) : NULL;
+}
+
+static json_t *
+pack_gain (const WfMeasuredGain *gain)
+{
+  return json_pack ("{ss? so? so? so? so? so? sb ss?}", "name", gain->name, "original_ns",
+                    gain->original_ns >= 0 ? json_integer (gain->original_ns) : NULL, "patched_ns",
+                    gain->patched_ns >= 0 ? json_integer (gain->patched_ns) : NULL, "speedup",
+                    pack_number (gain->speedup.ratio), "speedup_low",
+                    pack_number (gain->speedup.low), "speedup_high",
+                    pack_number (gain->speedup.high), "changed", gain->is_changed, "note",
+                    gain->note);
+}
+
+/* JSON cannot hold the diff of a file that is not UTF-8 as text. */
+static json_t *
+pack_patch (const WfSourcePatch *patch)
+{
+  const gboolean is_text = g_utf8_validate (patch->diff, -1, NULL);
+  g_autofree char *encoded
+      = is_text ? NULL : g_base64_encode ((const guchar *)patch->diff, strlen (patch->diff));
+  json_t *items = json_array ();
+
+  WF_FOREACH (const WfPatchItem, item, patch->items)
+    json_array_append_new (items,
+                           json_pack ("{ss ss ss? ss?}", "place", item->place, "change", item->text,
+                                      "left_out", item->reason, "snippet", item->snippet));
+  return json_pack ("{so so? ss? ss*}", "items", items, "folder", json_string (patch->folder),
+                    "diff", is_text ? patch->diff : NULL, "diff_base64", encoded);
+}
+
+json_t *
+wf_source_tuning_to_json (const WfSourceTuning *self)
+{
+  json_t *kernels = json_array (), *constants = json_array (), *variants = json_array ();
+
+  WF_FOREACH (const WfMeasuredGain, gain, self->kernels)
+    json_array_append_new (kernels, pack_gain (gain));
+  WF_FOREACH (const WfVariedConstant, constant, self->constants)
+    json_array_append_new (constants, json_pack ("{ss ss? ss}", "name", constant->name, "place",
+                                                 constant->place, "value", constant->value));
+  WF_FOREACH (const WfBuiltVariant, variant, self->variants)
+    json_array_append_new (variants,
+                           json_pack ("{ss ss ss? so?}", "change", variant->change, "result",
+                                      wf_variant_result_get_key (variant->result), "detail",
+                                      variant->detail, "speedup", pack_number (variant->speedup)));
+  return json_pack ("{ss ss so so so so so si si si so? sb}", "outcome",
+                    wf_tuning_outcome_get_key (self->outcome), "reason", self->patch->summary,
+                    "program", pack_gain (&self->program), "kernels", kernels, "constants",
+                    constants, "variants", variants, "patch", pack_patch (self->patch), "builds",
+                    self->n_builds, "runs", self->n_runs, "pairs", self->n_pairs, "seconds",
+                    pack_number (self->seconds), "cut_short", self->was_cut_short);
+}
+
+static const char *
+get_text (const json_t *object, const char *key, const char *fallback)
+{
+  const char *text = wf_members_get_text (WF_MEMBERS (object), key);
+
+  return text != NULL ? text : fallback;
+}
+
+static WfMeasuredGain
+unpack_gain (const WfSourceTuning *self, const json_t *object)
+{
+  const WfMembers values = WF_MEMBERS (object);
+
+  return (WfMeasuredGain){ wf_source_tuning_keep (self, get_text (object, "name", NULL)),
+                           wf_members_get_count (values, "original_ns"),
+                           wf_members_get_count (values, "patched_ns"),
+                           { wf_members_get_number (values, "speedup"),
+                             wf_members_get_number (values, "speedup_low"),
+                             wf_members_get_number (values, "speedup_high") },
+                           wf_members_get_flag (values, "changed"),
+                           wf_source_tuning_keep (self, get_text (object, "note", NULL)) };
+}
+
+static WfBuiltVariant
+unpack_variant (const WfSourceTuning *self, const json_t *object)
+{
+  WfBuiltVariant variant = { wf_source_tuning_keep (self, get_text (object, "change", "")), 0,
+                             wf_source_tuning_keep (self, get_text (object, "detail", NULL)),
+                             wf_members_get_number (WF_MEMBERS (object), "speedup") };
+
+  while (
+      variant.result + 1 < WF_N_VARIANT_RESULTS
+      && !g_str_equal (wf_variant_result_get_key (variant.result), get_text (object, "result", "")))
+    variant.result++;
+  return variant;
+}
+
+static void
+unpack_patch (WfSourcePatch *patch, const json_t *object)
+{
+  gsize i, length;
+  g_autofree guchar *decoded = g_base64_decode (get_text (object, "diff_base64", ""), &length);
+  const json_t *item;
+
+  g_free (patch->diff);
+  patch->diff = length > 0 ? g_strndup ((const char *)decoded, length)
+                           : g_strdup (get_text (object, "diff", ""));
+  patch->folder = g_strdup (get_text (object, "folder", NULL));
+  json_array_foreach (json_object_get (object, "items"), i, item) wf_source_patch_add_item (
+      patch, get_text (item, "place", ""), get_text (item, "change", ""),
+      get_text (item, "left_out", NULL), get_text (item, "snippet", NULL));
+}
+
+WfSourceTuning *
+wf_source_tuning_new_from_json (const json_t *object)
+{
+  WfSourceTuning *self;
+  const json_t *item;
+  gsize i;
+
+  if (!json_is_object (object))
+    return NULL;
+  self = wf_source_tuning_new (g_strdup (get_text (object, "reason", "")));
+  for (WfTuningOutcome outcome = 0; outcome < WF_N_TUNING_OUTCOMES; outcome++)
+    if (g_str_equal (wf_tuning_outcome_get_key (outcome), get_text (object, "outcome", "")))
+      self->outcome = outcome;
+  self->program = unpack_gain (self, json_object_get (object, "program"));
+  json_array_foreach (json_object_get (object, "kernels"), i, item)
+      g_array_append_vals (self->kernels, (WfMeasuredGain[]){ unpack_gain (self, item) }, 1);
+  json_array_foreach (json_object_get (object, "variants"), i, item)
+      g_array_append_vals (self->variants, (WfBuiltVariant[]){ unpack_variant (self, item) }, 1);
+  json_array_foreach (json_object_get (object, "constants"), i, item) g_array_append_vals (
+      self->constants,
+      (&(WfVariedConstant){ wf_source_tuning_keep (self, get_text (item, "name", "")),
+                            wf_source_tuning_keep (self, get_text (item, "place", NULL)),
+                            wf_source_tuning_keep (self, get_text (item, "value", "")) }),
+      1);
+  unpack_patch (self->patch, json_object_get (object, "patch"));
+  self->n_builds = wf_members_get_int (WF_MEMBERS (object), "builds");
+  self->n_runs = wf_members_get_int (WF_MEMBERS (object), "runs");
+  self->n_pairs = wf_members_get_int (WF_MEMBERS (object), "pairs");
+  self->seconds = wf_members_get_number (WF_MEMBERS (object), "seconds");
+  self->was_cut_short = wf_members_get_flag (WF_MEMBERS (object), "cut_short");
+  return self;
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <glib.h>
+
+/* Turns the nvcc commands that were logged in @folder, as wf-command-log-format.h describes, into a
+ * compilation database at @path. It fails if they compiled nothing, or wrote a file that is neither
+ * under @prefix nor temporary. */
+gboolean wf_command_log_save_database (const char *folder, const char *prefix, const char *path,
+                                       GError **error);

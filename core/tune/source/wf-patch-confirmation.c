@@ -1,0 +1,228 @@
+#include "tune/source/wf-patch-confirmation.h"
+
+#include "project/patch/wf-patch-plan.h"
+#include "tune/search/wf-confirmation.h"
+
+/* While a gain is in doubt, this many more pairs are run before it is looked at again. */
+#define MORE_PAIRS 3
+
+typedef struct
+{
+  WfVariantTrials *trials;
+  GArray *changes;
+  WfSourceVariant *patched;
+  const WfWorktree *worktree;
+  GPtrArray *before, *after; /* The runs of each pair. */
+} Confirmation;
+
+static void
+drop (WfPatchChange *change, char *reason)
+{
+  if (change->reason == NULL)
+    change->reason = g_steal_pointer (&reason);
+  g_free (reason);
+}
+
+/* The changes that were tried together with the constants are the likelier cause, and go first. */
+static void
+drop_failed (const Confirmation *self, gboolean drops_all)
+{
+  gboolean has_others = FALSE;
+
+  WF_FOREACH (const WfPatchChange, change, self->changes)
+    has_others |= change->reason == NULL && change->is_from_replay && !drops_all;
+  WF_FOREACH (WfPatchChange, change, self->changes)
+    if (change->is_from_replay || !has_others)
+      drop (change,
+            g_strconcat ("with the whole patch, ",
+                         self->patched->detail != NULL ? self->patched->detail : "it was stopped",
+                         NULL));
+}
+
+static WfRatio
+find_speedup (const Confirmation *self, const gboolean *reaches, WfMeasuredGain *out)
+{
+  const guint n_pairs = self->after->len;
+  double before[WF_MAX_PAIRS], after[WF_MAX_PAIRS];
+  WfRatio speedup;
+
+  for (guint i = 0; i < n_pairs; i++)
+    {
+      before[i] = MAX (wf_program_run_sum_ns (self->before->pdata[i], reaches), 1);
+      after[i] = MAX (wf_program_run_sum_ns (self->after->pdata[i], reaches), 1);
+    }
+  speedup = wf_ratio_of_pairs (before, after, n_pairs);
+  if (out != NULL)
+    *out = (WfMeasuredGain){ out->name, (gint64)wf_median (before, n_pairs),
+                             (gint64)wf_median (after, n_pairs), speedup, .note = out->note };
+  return speedup;
+}
+
+static gboolean
+is_in_doubt (const Confirmation *self)
+{
+  WF_FOREACH (const WfPatchChange, change, self->changes)
+    if (change->reason == NULL
+        && find_speedup (self, change->reaches, NULL).ratio >= WF_LEAST_SPEEDUP
+        && find_speedup (self, change->reaches, NULL).low < WF_LEAST_SPEEDUP)
+      return TRUE;
+  return FALSE;
+}
+
+/* Every run is checked, the original's too, so that a rare race has more chances to show. */
+static gboolean
+add_run (const Confirmation *self, gboolean is_patched)
+{
+  g_autoptr (WfSourceVariant) checked = wf_source_variant_new (NULL);
+  g_autoptr (GError) error = NULL;
+  WfProgramRun *run = wf_runner_run (
+      self->trials->runner, is_patched ? self->worktree : self->trials->original, NULL, &error);
+  gboolean is_aligned;
+
+  if (run == NULL)
+    return wf_source_variant_fail (self->patched, WF_VARIANT_TIMED_OUT,
+                                   "%s before the gain was confirmed", error->message);
+  g_ptr_array_add (is_patched ? self->after : self->before, run);
+  return wf_run_check_compare (self->trials->check, run, checked, &is_aligned)
+         || wf_source_variant_fail (
+             self->patched, checked->result, "%s%s",
+             is_patched ? "" : "the original differed from itself: ", checked->detail);
+}
+
+static gboolean
+has_time_for_more (const Confirmation *self)
+{
+  const WfRunner *runner = self->trials->runner;
+
+  return self->after->len < WF_MAX_PAIRS
+         && runner->end_us - g_get_monotonic_time () > 3 * runner->usual_us * MORE_PAIRS;
+}
+
+/* Every other pair starts with the patched program, so that a drift affects both alike. */
+static gboolean
+run_pairs (const Confirmation *self)
+{
+  for (guint i = 0;
+       i < WF_MIN_PAIRS || i % MORE_PAIRS != 0 || (has_time_for_more (self) && is_in_doubt (self));
+       i++)
+    if (!add_run (self, i % 2 == 1) || !add_run (self, i % 2 == 0))
+      return FALSE;
+  return TRUE;
+}
+
+/* Returns whether every change holds. */
+static gboolean
+drop_slow (const Confirmation *self)
+{
+  const WfRatio program = find_speedup (self, NULL, NULL);
+  gboolean all_hold = TRUE;
+
+  WF_FOREACH (WfPatchChange, change, self->changes)
+    {
+      const WfRatio own
+          = change->reason == NULL ? find_speedup (self, change->reaches, NULL) : (WfRatio){ 0 };
+      const WfRatio shown = own.low < WF_LEAST_SPEEDUP ? own : program;
+
+      if (change->reason != NULL || (own.low >= WF_LEAST_SPEEDUP && program.high >= 1))
+        continue;
+      drop (change,
+            g_strdup_printf ("its gain did not survive the rebuild: %s %s× as fast (%s to %s)",
+                             own.low < WF_LEAST_SPEEDUP ? "its kernels were" : "the program was",
+                             wf_word_fixed (shown.ratio, 2).text, wf_word_fixed (shown.low, 2).text,
+                             wf_word_fixed (shown.high, 2).text));
+      all_hold = FALSE;
+    }
+  return all_hold;
+}
+
+static void
+fill_gains (const Confirmation *self, WfSourceTuning *out)
+{
+  g_autofree gboolean *one = g_new0 (gboolean, out->kernels->len + 1);
+
+  find_speedup (self, NULL, &out->program);
+  out->program.is_changed = TRUE;
+  out->n_pairs = (int)self->after->len;
+  for (guint i = 0; i < out->kernels->len; i++)
+    {
+      WfMeasuredGain *gain = &g_array_index (out->kernels, WfMeasuredGain, i);
+
+      one[i] = TRUE;
+      find_speedup (self, one, gain);
+      one[i] = FALSE;
+      WF_FOREACH (const WfPatchChange, change, self->changes)
+        gain->is_changed |= change->reason == NULL && change->reaches[i];
+    }
+}
+
+/* Fills in the patched variant's edits, and returns the variant that it has to be audited against.
+ * It is NULL if the edits are just those of @audited. */
+static const WfSourceVariant *
+gather_edits (const Confirmation *self, const WfSourceVariant *original, WfSourceVariant *audited)
+{
+  gboolean has_all_constants = TRUE, has_others = FALSE;
+
+  WF_FOREACH (WfPatchChange, change, self->changes)
+    {
+      if (change->reason == NULL && !wf_patch_merge (self->patched->edits, change->edits))
+        drop (change, g_strdup (WF_SAME_TEXT));
+      has_all_constants &= change->is_from_replay || change->reason == NULL;
+      has_others |= change->is_from_replay && change->reason == NULL;
+    }
+  return !has_all_constants ? original : has_others ? audited : NULL;
+}
+
+static gboolean
+audit (const Confirmation *self, const WfSourceVariant *base)
+{
+  gboolean passes;
+
+  self->patched->run = self->after->pdata[0];
+  wf_source_variant_judge (self->patched, base);
+  passes = wf_work_audit_check (self->trials->audit, self->patched, base, self->worktree);
+  self->patched->run = NULL;
+  return passes;
+}
+
+/* Returns whether the changes that have no reason are confirmed. */
+static gboolean
+confirm (Confirmation *self, const WfSourceVariant *original, WfSourceVariant *audited)
+{
+  const WfSourceVariant *base = gather_edits (self, original, audited);
+
+  if (self->patched->edits->len == 0)
+    return TRUE;
+  self->worktree = wf_variant_trials_build (self->trials, base != NULL ? self->patched : audited);
+  if (self->worktree != NULL && run_pairs (self))
+    {
+      if (!drop_slow (self))
+        return FALSE;
+      if (base == NULL || audit (self, base))
+        return TRUE;
+    }
+  drop_failed (self, self->patched->result == WF_VARIANT_TIMED_OUT);
+  return FALSE;
+}
+
+GPtrArray *
+wf_patch_confirm (WfVariantTrials *trials, GArray *changes, const WfSourceVariant *original,
+                  WfSourceVariant *audited, WfSourceTuning *out)
+{
+  for (int i = 0; i < WF_MAX_CONFIRMATIONS; i++)
+    {
+      g_autoptr (WfSourceVariant) patched = wf_source_variant_new (NULL);
+      g_autoptr (GPtrArray) before
+          = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_run_free),
+          after = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_program_run_free);
+      Confirmation self = { trials, changes, patched, NULL, before, after };
+
+      if (!confirm (&self, original, audited))
+        continue;
+      if (patched->edits->len > 0)
+        fill_gains (&self, out);
+      return g_ptr_array_ref (patched->edits);
+    }
+  WF_FOREACH (WfPatchChange, change, changes)
+    drop (change, g_strdup ("other changes kept failing, and no try was left to confirm it alone"));
+  return wf_patch_new ();
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "project/patch/wf-source-tuning.h"
+#include "tune/source/wf-variant-trials.h"
+
+#define WF_MAX_PAIRS 15
+#define WF_MAX_CONFIRMATIONS 3
+
+/* The most runs that confirming takes: the pairs, and an audit of each patch. */
+#define WF_CONFIRMING_RUNS (WF_MAX_CONFIRMATIONS * (2 * WF_MAX_PAIRS + 3))
+
+/* One change that the search would put into the patch. It owns `edits` and `reason`. */
+typedef struct
+{
+  const char *place, *text, *snippet;
+  GPtrArray *edits;
+  const gboolean *reaches; /* A flag for each kernel of a run. */
+  gboolean is_from_replay;
+  char *reason; /* Why it is left out, or NULL. */
+} WfPatchChange;
+
+/* Builds the project with all the @changes, and runs it in turns with the @original. A change that
+ * is not surely faster gets a reason, and the rest are tried again. @audited is the variant that
+ * has just the changes of constants, or the original.
+ *
+ * Returns the edits that are confirmed, which may be none, and gives @out their gains. Its
+ * `kernels` must be those of a run, in that order. */
+GPtrArray *wf_patch_confirm (WfVariantTrials *trials, GArray *changes,
+                             const WfSourceVariant *original, WfSourceVariant *audited,
+                             WfSourceTuning *out);

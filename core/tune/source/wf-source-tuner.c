@@ -1,0 +1,430 @@
+/* The constants are searched by building. The replay then looks for blocks, grids and register caps
+ * in the best build, and the patch of them all is confirmed against the original. */
+
+#include "tune/source/wf-source-tuner.h"
+
+#include "advice/wf-program-gain.h"
+#include "base/wf-error.h"
+#include "kernel/names/wf-demangle.h"
+#include "kernel/wf-launch-target.h"
+#include "project/patch/wf-tuned-changes.h"
+#include "project/patch/wf-unified-diff.h"
+#include "tune/source/wf-constant-search.h"
+#include "tune/source/wf-patch-confirmation.h"
+#include "tune/source/wf-project-copy.h"
+#include "tune/source/wf-source-verdict.h"
+
+/* Without a budget, the search of constants and the replay each end after this long. */
+#define USUAL_SEARCH_US 600000000
+#define USUAL_REPLAY_US 60000000
+
+/* The constants leave this part of the search's time to the replay. */
+#define REPLAY_DIVISOR 5
+
+#define MAX_REPLAYED_CHANGES (WF_MAX_BUILDS - WF_MAX_CONSTANT_VARIANTS - WF_MAX_CONFIRMATIONS - 2)
+
+/* Runs that may follow the last variant of the constants: its own and its audit's, the replay's,
+ * and two for each change that this finds. */
+#define LATER_RUNS (12 + 2 + 2 * MAX_REPLAYED_CHANGES)
+
+typedef struct
+{
+  WfTuneJob *job;
+  const WfVariation *variation;
+  WfProjectCopy *copy;
+  WfRunner runner;
+  WfSourceVariant *original;
+  WfRunCheck check;
+  WfVariantTrials trials;
+  GPtrArray *kernels; /* The launches of the original that are tuned. */
+  GArray *tunables;
+  GPtrArray *variants;
+  WfSourceTuning *out;
+} Tuner;
+
+static void
+clear_tuner (Tuner *self)
+{
+  g_clear_pointer (&self->variants, g_ptr_array_unref);
+  g_clear_pointer (&self->tunables, g_array_unref);
+  g_clear_pointer (&self->kernels, g_ptr_array_unref);
+  g_clear_pointer (&self->trials.audit, wf_work_audit_free);
+  g_clear_pointer (&self->trials.worktrees, g_ptr_array_unref);
+  wf_run_check_clear (&self->check);
+  g_clear_pointer (&self->original, wf_source_variant_free);
+  g_clear_pointer (&self->copy, wf_project_copy_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tuner, clear_tuner)
+
+/* Takes @text. */
+static void
+announce (const Tuner *self, char *text)
+{
+  self->job->tuner.announce (&self->job->tuner, text);
+  g_free (text);
+}
+
+/* The hottest of the kernels that the project itself defines. */
+static GPtrArray *
+dup_kernels (const Tuner *self)
+{
+  g_autoptr (GHashTable) defined = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (WfLaunchList) own = wf_launch_list_new ();
+  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+  g_autoptr (GArray) chosen = NULL;
+  GPtrArray *kernels = g_ptr_array_new ();
+
+  WF_FOREACH_LAUNCH (launch, self->copy->plan.launches)
+    g_hash_table_add (defined, wf_launch_dup_function (launch));
+  WF_FOREACH_LAUNCH (launch, self->original->run->launches)
+    {
+      g_autofree char *function = wf_launch_dup_function (launch);
+
+      if (!g_hash_table_contains (defined, function))
+        continue;
+      wf_launch_list_add (own, launch);
+      g_ptr_array_add (sources, (gpointer)launch);
+    }
+  chosen = wf_tune_options_select (self->job->tuner.options, own);
+  for (guint i = 0; i < MIN (chosen->len, WF_MAX_TUNED_KERNELS); i++)
+    g_ptr_array_add (kernels, sources->pdata[g_array_index (chosen, guint, i)]);
+  return kernels;
+}
+
+static gboolean
+find_tunables (Tuner *self, GError **error)
+{
+  const WfLaunch *first = wf_launch_list_get (self->original->run->launches, 0);
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  if (!wf_project_copy_read (self->copy,
+                             wf_launch_get_target (first, self->job->tuner.catalog).arch, error))
+    return FALSE;
+  self->kernels = dup_kernels (self);
+  self->tunables = wf_tunables_find (&self->copy->plan, self->copy->setup.tree, self->kernels,
+                                     self->variation, error);
+  if (self->tunables == NULL)
+    return FALSE;
+  WF_FOREACH (const WfTunable, tunable, self->tunables)
+    {
+      const WfVariedConstant constant
+          = { wf_source_tuning_keep (self->out, tunable->name),
+              wf_source_tuning_keep (self->out, tunable->place),
+              wf_source_tuning_keep (self->out, tunable->values->pdata[tunable->own]) };
+
+      g_array_append_val (self->out->constants, constant);
+      g_string_append_printf (
+          list, "%s%s = %s (%s)", list->len > 0 ? ", " : "", constant.name, constant.value,
+          constant.place != NULL ? constant.place
+                                 : "not set in a file of the project, so it stays");
+    }
+  if (list->len > 0)
+    announce (self, g_strconcat ("constants: ", list->str, NULL));
+  return TRUE;
+}
+
+static gint64
+estimate_confirming_us (const Tuner *self)
+{
+  return (2 * WF_MIN_PAIRS + 6) * self->runner.usual_us * 5 / 4 + 2 * self->copy->build_us;
+}
+
+static void
+prepare_trials (Tuner *self)
+{
+  const gint64 now_us = g_get_monotonic_time ();
+  const gint64 left_us = self->runner.end_us - estimate_confirming_us (self) - now_us;
+  WfWorktree *original = self->copy->original;
+
+  self->trials = (WfVariantTrials){
+    &self->runner,
+    &self->check,
+    wf_work_audit_new (&self->runner, original, self->original->run, self->check.copied_bytes > 0),
+    original,
+    g_ptr_array_new_with_free_func ((GDestroyNotify)wf_worktree_free),
+    now_us
+        + (self->runner.end_us < G_MAXINT64 ? left_us - left_us / REPLAY_DIVISOR : USUAL_SEARCH_US),
+    WF_MAX_RUNS - WF_CONFIRMING_RUNS - LATER_RUNS,
+    .n_builds = 1,
+  };
+  for (guint i = 1; i <= self->copy->n_worktrees; i++)
+    g_ptr_array_add (self->trials.worktrees, wf_worktree_new (&self->copy->setup, i));
+}
+
+static void
+add_notes (const Tuner *self, const WfProgramRun *run, const WfLaunchList *replayed)
+{
+  WF_FOREACH_LAUNCH (launch, replayed)
+    for (guint i = 0; launch->tuning != NULL && launch->tuning->outcome != WF_TUNING_FASTER
+                      && i < run->kernels->len;
+         i++)
+      if (g_strcmp0 (wf_program_run_get_kernel (run, i)->launch->build.name, launch->build.name)
+          == 0)
+        {
+          g_autofree char *reason = wf_tuning_dup_reason (launch->tuning, NULL);
+
+          g_array_index (self->out->kernels, WfMeasuredGain, i).note
+              = wf_source_tuning_keep (self->out, reason);
+        }
+}
+
+/* Returns the launches of @best with their tunings, or NULL. A kernel's name may differ in each
+ * copy, so it is given by its function. */
+static WfLaunchList *
+replay (Tuner *self, WfSourceVariant *best)
+{
+  const gint64 left_us = self->runner.end_us - estimate_confirming_us (self) - self->copy->build_us
+                         - g_get_monotonic_time ();
+  const WfWorktree *worktree = left_us > 0 ? wf_variant_trials_build (&self->trials, best) : NULL;
+  g_autoptr (GStrvBuilder) functions = g_strv_builder_new ();
+  g_auto (GStrv) names = NULL;
+
+  self->out->was_cut_short |= left_us <= 0;
+  WF_FOREACH_PTR (const WfLaunch, kernel, self->kernels)
+    {
+      g_autofree char *function = wf_name_dup_parts (wf_launch_get_title (kernel), 0);
+
+      g_strv_builder_add (functions, function);
+    }
+  names = g_strv_builder_end (functions);
+  return worktree != NULL && names[0] != NULL
+             ? wf_runner_tune (&self->runner, worktree, names, MIN (left_us / 2, USUAL_REPLAY_US))
+             : NULL;
+}
+
+/* The source's launches are read again with the best constants, since those set the blocks. */
+static GArray *
+dup_replayed_changes (const Tuner *self, const WfSourceVariant *best, const WfLaunchList *replayed)
+{
+  const WfPatchPlan *plan = &self->copy->plan;
+  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
+  g_autoptr (WfLaunchList) sites = NULL;
+
+  g_ptr_array_add (copies, wf_patch_plan_new_copy (plan, best->edits));
+  if (wf_program_gain_find (replayed).tuned_ns < wf_program_gain_find (replayed).time_ns
+      && wf_projects_compile (copies, "Reading the best variant", NULL))
+    sites = wf_patch_plan_dup_launches (copies->pdata[0]);
+  return wf_tuned_changes_new (plan, sites != NULL ? sites : plan->launches, replayed);
+}
+
+static const char *
+find_obstacle (const Tuner *self, const WfTunedChange *change, WfSourceVariant *variant,
+               guint n_before)
+{
+  if (change->reason != NULL)
+    return change->reason;
+  WF_FOREACH_PTR (const WfEdit, edit, change->edits)
+    if (!wf_patch_plan_may_edit (&self->copy->plan, edit->file))
+      return "its file is outside the project, or is made by the build";
+  if (!wf_patch_merge (variant->edits, change->edits))
+    return WF_SAME_TEXT;
+  return n_before == MAX_REPLAYED_CHANGES ? "no build was left to try it" : NULL;
+}
+
+static char *
+dup_rebuilt_obstacle (const WfSourceVariant *variant)
+{
+  if (!variant->is_tried)
+    return g_strdup ("the budget ran out before it was rebuilt");
+  if (!wf_source_variant_passes (variant))
+    return g_strconcat ("once rebuilt, ",
+                        variant->result == WF_VARIANT_NOT_BUILT ? "it does not compile: " : "",
+                        variant->detail, NULL);
+  if (variant->speedup < WF_LEAST_STEP)
+    return g_strdup_printf ("its gain did not survive the rebuild: its kernels were %s× as fast",
+                            wf_word_fixed (variant->speedup, 2).text);
+  return NULL;
+}
+
+/* Builds each of the replay's changes on top of @best, and adds it to @changes. */
+static void
+rebuild_replayed (Tuner *self, const WfSourceVariant *best, const GArray *found, GArray *changes)
+{
+  g_autoptr (GPtrArray) variants = g_ptr_array_new ();
+  const guint first = changes->len;
+  guint n_judged = 0;
+
+  WF_FOREACH (const WfTunedChange, change, found)
+    {
+      WfSourceVariant *variant = wf_source_variant_new (g_strdup (change->text));
+      WfPatchChange own = { change->place, change->text, change->snippet,
+                            g_ptr_array_ref (change->edits), .is_from_replay = TRUE };
+
+      g_ptr_array_add (self->variants, variant);
+      wf_patch_merge (variant->edits, best->edits);
+      own.reason = g_strdup (find_obstacle (self, change, variant, variants->len));
+      g_array_append_val (changes, own);
+      if (own.reason == NULL)
+        g_ptr_array_add (variants, variant);
+    }
+  self->trials.end_us = self->runner.end_us - estimate_confirming_us (self) + self->copy->build_us;
+  self->trials.max_runs = WF_MAX_RUNS - WF_CONFIRMING_RUNS;
+  wf_variant_trials_run (&self->trials, variants, best, FALSE);
+  for (guint i = first; i < changes->len; i++)
+    {
+      WfPatchChange *change = &g_array_index (changes, WfPatchChange, i);
+      const WfSourceVariant *variant = change->reason == NULL ? variants->pdata[n_judged++] : NULL;
+
+      if (variant == NULL)
+        continue;
+      change->reason = dup_rebuilt_obstacle (variant);
+      change->reaches = variant->reaches;
+    }
+}
+
+static void
+clear_change (WfPatchChange *change)
+{
+  g_free (change->reason);
+  g_ptr_array_unref (change->edits);
+}
+
+static void
+add_constant_changes (const Tuner *self, const WfConstantSearch *search, GArray *changes)
+{
+  for (guint i = 0; i < self->tunables->len; i++)
+    {
+      const WfTunable *tunable = &g_array_index (self->tunables, WfTunable, i);
+      g_autofree char *what = wf_tunable_dup_change (tunable, search->point.values[i]);
+      g_autofree char *text
+          = g_strdup_printf ("%s (%s)", what, wf_evidence_get_key (WF_EVIDENCE_TESTED));
+      WfPatchChange change = { tunable->place, wf_source_tuning_keep (self->out, text),
+                               .reaches = search->reaches[i] };
+
+      if (search->point.values[i] == tunable->own)
+        continue;
+      wf_tunable_edit (tunable, search->point.values[i], change.edits = wf_patch_new ());
+      g_array_append_val (changes, change);
+    }
+}
+
+static gboolean
+has_change_to_confirm (const GArray *changes)
+{
+  WF_FOREACH (const WfPatchChange, change, changes)
+    if (change->reason == NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+search (Tuner *self)
+{
+  g_auto (WfConstantSearch) constants
+      = { &self->trials, self->tunables, self->kernels, self->variants, self->original };
+  g_autoptr (GArray) changes = wf_array_new (sizeof (WfPatchChange), (GDestroyNotify)clear_change);
+  g_autoptr (WfLaunchList) replayed = NULL;
+  g_autoptr (GArray) found = NULL;
+  g_autoptr (GPtrArray) edits = NULL;
+
+  prepare_trials (self);
+  wf_constant_search_run (&constants);
+  self->out->was_cut_short = wf_variant_trials_are_over (&self->trials) && self->tunables->len > 0;
+  add_constant_changes (self, &constants, changes);
+  replayed = replay (self, constants.best);
+  if (replayed != NULL)
+    {
+      add_notes (self, constants.best->run, replayed);
+      found = dup_replayed_changes (self, constants.best, replayed);
+      rebuild_replayed (self, constants.best, found, changes);
+    }
+  if (has_change_to_confirm (changes))
+    announce (self, g_strdup ("running the patched program in turns with the original"));
+  edits = wf_patch_confirm (&self->trials, changes, self->original, constants.best, self->out);
+  wf_source_patch_set_edits (self->out->patch, &self->copy->plan, edits);
+  WF_FOREACH (const WfPatchChange, change, changes)
+    wf_source_patch_add_item (self->out->patch, change->place, change->text, change->reason,
+                              change->snippet);
+  self->out->outcome = edits->len > 0 ? WF_TUNING_FASTER : WF_TUNING_NO_GAIN;
+}
+
+/* Returns why there is no search, or NULL. It may also set @error. */
+static char *
+prepare (Tuner *self, GError **error)
+{
+  const WfProgramRun *run = self->original->run;
+  g_autoptr (GError) cause = NULL;
+  char *obstacle;
+
+  if (!find_tunables (self, error))
+    return NULL;
+  if (self->kernels->len == 0)
+    return g_strdup (
+        "None of the kernels that ran, or that were asked for, is defined in the project.");
+  obstacle = wf_run_check_init (&self->check, &self->runner, self->copy->original, run, &cause);
+  if (cause != NULL)
+    return g_strdup_printf ("The original could not be run again: %s.", cause->message);
+  if (obstacle == NULL
+      && self->runner.end_us - g_get_monotonic_time ()
+             < estimate_confirming_us (self) + self->copy->build_us)
+    return g_strdup_printf (
+        "The budget is too short: to confirm a patch takes about %s. Give it more time, or the "
+        "program a shorter input.",
+        wf_word_duration (1000 * estimate_confirming_us (self)).text);
+  return obstacle;
+}
+
+static gboolean
+tune (Tuner *self, GError **error)
+{
+  g_autofree char *obstacle = NULL;
+
+  self->original = wf_source_variant_new (NULL);
+  self->original->run = wf_runner_run (&self->runner, self->copy->original, NULL, error);
+  /* The trace itself says why it has no launch. */
+  if (self->original->run == NULL || self->original->run->kernels->len == 0)
+    return self->original->run != NULL;
+  self->out = self->runner.recording->trace->source_tuning
+      = wf_source_tuning_new (g_strdup ("The tuning was stopped."));
+  obstacle = prepare (self, error);
+  wf_source_tuning_set_original (self->out, self->original->run);
+  if (*error != NULL)
+    return FALSE;
+  if (obstacle == NULL)
+    search (self);
+  self->out->n_builds = (int)MAX (self->trials.n_builds, 1);
+  self->out->n_runs = (int)self->runner.n_runs;
+  wf_source_tuning_conclude (self->out, self->variants, obstacle,
+                             wf_progress_check (self->job->tuner.progress, NULL));
+  return TRUE;
+}
+
+gboolean
+wf_source_tuner_run (WfTuneJob *job, WfRecording *recording, GError **error)
+{
+  const WfTuneOptions *options = job->tuner.options;
+  const gint64 start_us = g_get_monotonic_time ();
+  const gint64 end_us = options->budget_s > 0
+                            ? start_us + (gint64)(options->budget_s * G_USEC_PER_SEC)
+                            : G_MAXINT64;
+  g_autoptr (WfVariation) variation = NULL;
+  g_autoptr (WfRewind) input = NULL;
+  g_autoptr (GError) cause = NULL;
+  g_auto (Tuner) self
+      = { job,
+          .variants = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_source_variant_free) };
+
+  if (options->varied != NULL
+      && (self.variation = variation
+          = wf_variation_new ((const char *const *)options->varied, FALSE, error))
+             == NULL)
+    return FALSE;
+  if (!job->check_driver (error) || !job->check_gpu (error) || !job->check_no_mps (error))
+    return FALSE;
+  announce (
+      &self,
+      g_strdup_printf (
+          "copies of the project will be built up to %d times, and the program run up to %d times",
+          WF_MAX_BUILDS, WF_MAX_RUNS));
+  self.copy = wf_project_copy_new (job, recording, end_us, error);
+  if (self.copy == NULL || (recording->input = input = wf_rewind_new (error)) == NULL)
+    return FALSE;
+  self.runner = (WfRunner){ job, recording, self.copy->folder, end_us };
+  tune (&self, &cause);
+  recording->input = NULL;
+  wf_progress_report (job->tuner.progress, "", 1, 1);
+  if (self.out != NULL)
+    self.out->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
+  return wf_propagate (error, &cause);
+}

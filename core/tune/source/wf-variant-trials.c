@@ -1,0 +1,218 @@
+#include "tune/source/wf-variant-trials.h"
+
+#include "base/wf-error.h"
+#include "base/wf-limits.h"
+#include "input/wf-input.h"
+#include "kernel/wf-launch-target.h"
+#include "project/tree/wf-tree-copy.h"
+#include "toolchain/wf-compile-pool.h"
+
+#define REPORT_US 200000
+#define MAX_MESSAGE_CHARS 240
+
+typedef struct
+{
+  WfCompileJob job;
+  WfWorktree *worktree;
+  WfSourceVariant *variant;
+  gint64 end_us;
+  const WfCompilation *result;
+} Build;
+
+static WfProgress *
+get_progress (const WfVariantTrials *self)
+{
+  return self->runner->job->tuner.progress;
+}
+
+gboolean
+wf_variant_trials_are_over (const WfVariantTrials *self)
+{
+  return g_get_monotonic_time () >= self->end_us || self->runner->n_runs >= self->max_runs
+         || !wf_progress_check (get_progress (self), NULL);
+}
+
+/* ptxas is asked for its figures, which may show that the variant cannot launch. */
+static gboolean
+run_build (WfCompileJob *job, WfProgress *progress, GError **error)
+{
+  const Build *self = (const Build *)job;
+  const char *flags = g_getenv ("NVCC_APPEND_FLAGS");
+  g_autofree char *moved = wf_tree_dup_moved (self->worktree->setup->tree,
+                                              flags != NULL ? flags : "", self->worktree->prefix);
+  g_autofree char *variable = g_strconcat ("NVCC_APPEND_FLAGS=", moved, " -Xptxas -v", NULL);
+
+  return wf_worktree_build (self->worktree, self->variant->edits,
+                            (const char *const[]){ variable, NULL }, self->end_us, progress, error);
+}
+
+static Build *
+start_build (WfVariantTrials *self, WfCompilePool *pool, WfWorktree *worktree,
+             WfSourceVariant *variant)
+{
+  Build *build = g_memdup2 (&(Build){ { run_build }, worktree, variant, self->runner->end_us },
+                            sizeof *build);
+
+  self->n_builds++;
+  build->result = wf_compile_pool_add_job (pool, &build->job);
+  return build;
+}
+
+/* Returns whether it ended, and built the variant. */
+static gboolean
+await_build (const WfVariantTrials *self, WfCompilePool *pool, const Build *build, gint64 end_us)
+{
+  g_autofree char *message = NULL, *shown = NULL;
+
+  while (!wf_compile_pool_wait (pool, build->result, g_get_monotonic_time () + REPORT_US))
+    if (!wf_progress_check (get_progress (self), NULL) || g_get_monotonic_time () >= end_us)
+      return FALSE;
+    else
+      wf_progress_report (get_progress (self), "Building variants", self->n_builds, 0);
+  if (build->result->error == NULL)
+    return TRUE;
+  message = wf_compiler_dup_first_error (build->worktree->log->str);
+  shown = wf_text_dup_line (*message != '\0' ? message : build->result->error->message,
+                            MAX_MESSAGE_CHARS);
+  return wf_source_variant_fail (build->variant, WF_VARIANT_NOT_BUILT, "%s", shown);
+}
+
+/* It cannot if the log has code of that kernel for this GPU, and none that fits the block. */
+static gboolean
+may_launch (const WfVariantTrials *self, const WfLaunchList *compiled,
+            const WfExpectedBlock *expected)
+{
+  const WfArch *arch
+      = wf_launch_get_target (expected->launch, self->runner->recording->catalog).arch;
+  g_autofree char *wanted = wf_launch_dup_function (expected->launch);
+  gboolean is_compiled = FALSE;
+
+  WF_FOREACH_LAUNCH (launch, compiled)
+    {
+      g_autofree char *function = wf_launch_dup_function (launch);
+      WfDemand demand = wf_launch_get_demand (launch);
+
+      if (arch == NULL || !g_str_equal (function, wanted)
+          || g_strcmp0 (launch->build.arch, expected->launch->build.arch) != 0)
+        continue;
+      demand.threads = (int)expected->threads;
+      if (wf_occupancy_blocks (arch, &demand) > 0)
+        return TRUE;
+      is_compiled = TRUE;
+    }
+  return !is_compiled;
+}
+
+static gboolean
+check_fit (const WfVariantTrials *self, const Build *build)
+{
+  const GString *log = build->worktree->log;
+  g_autoptr (WfLaunchList) compiled = wf_input_read_bytes (
+      "build", log->str, log->len, &(WfReadOptions){ self->runner->recording->catalog }, NULL);
+
+  WF_FOREACH (const WfExpectedBlock, expected, build->variant->expected)
+    if (compiled != NULL && !may_launch (self, compiled, expected))
+      return wf_source_variant_fail (build->variant, WF_VARIANT_REFUSED,
+                                     "its registers do not fit a block of %s threads",
+                                     WF_COUNT (expected->threads));
+  return TRUE;
+}
+
+/* A variant that fails is timed too if it can be, to show what was refused. */
+static gboolean
+time_once (const WfVariantTrials *self, const Build *build, const WfSourceVariant *base)
+{
+  WfSourceVariant *variant = build->variant;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WfProgramRun) run = wf_runner_run (self->runner, build->worktree, NULL, &error);
+  gboolean passes, is_aligned;
+
+  if (run == NULL)
+    return wf_source_variant_fail (variant, WF_VARIANT_TIMED_OUT, "%s", error->message);
+  passes = wf_run_check_compare (self->check, run, variant, &is_aligned);
+  if (!is_aligned)
+    return FALSE;
+  if (variant->run != NULL)
+    wf_program_run_merge_times (variant->run, run);
+  else
+    variant->run = g_steal_pointer (&run);
+  wf_source_variant_judge (variant, base);
+  return passes;
+}
+
+static gboolean
+beats (const WfSourceVariant *variant, const WfSourceVariant *best)
+{
+  return variant->speedup >= WF_LEAST_STEP && (best == NULL || variant->saved_ns > best->saved_ns);
+}
+
+static gboolean
+is_new_best (const WfVariantTrials *self, const Build *build, const WfSourceVariant *base,
+             const WfSourceVariant *best, gboolean picks_best)
+{
+  WfSourceVariant *variant = build->variant;
+
+  return check_fit (self, build) && time_once (self, build, base) && beats (variant, best)
+         && time_once (self, build, base) && picks_best && beats (variant, best)
+         && wf_work_audit_check (self->audit, variant, base, build->worktree);
+}
+
+/* One that has no build under way, and if possible not the one that is kept. */
+static WfWorktree *
+find_free (const WfVariantTrials *self, const GPtrArray *builds, guint first_busy)
+{
+  WF_FOREACH_PTR (WfWorktree, worktree, self->worktrees)
+    {
+      gboolean is_busy = FALSE;
+
+      for (guint i = first_busy; i < builds->len; i++)
+        is_busy |= ((const Build *)builds->pdata[i])->worktree == worktree;
+      if (!is_busy && (worktree->edits != self->kept || self->worktrees->len == 1))
+        return worktree;
+    }
+  return NULL;
+}
+
+WfSourceVariant *
+wf_variant_trials_run (WfVariantTrials *self, const GPtrArray *variants,
+                       const WfSourceVariant *base, gboolean picks_best)
+{
+  /* The pool is freed first, as it stops the builds. */
+  g_autoptr (GPtrArray) builds = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, get_progress (self));
+  WfSourceVariant *best = NULL;
+
+  for (guint i = 0; i < variants->len && !wf_variant_trials_are_over (self); i++)
+    {
+      WfWorktree *worktree;
+      const Build *build;
+
+      while (builds->len < variants->len && (worktree = find_free (self, builds, i)) != NULL)
+        g_ptr_array_add (builds, start_build (self, pool, worktree, variants->pdata[builds->len]));
+      build = builds->pdata[i];
+      if (await_build (self, pool, build, self->end_us)
+          && is_new_best (self, build, base, best, picks_best))
+        {
+          best = build->variant;
+          self->kept = best->edits;
+        }
+    }
+  return best;
+}
+
+const WfWorktree *
+wf_variant_trials_build (WfVariantTrials *self, WfSourceVariant *variant)
+{
+  g_autoptr (GPtrArray) builds = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, get_progress (self));
+  WfWorktree *chosen = find_free (self, builds, 0);
+
+  if (variant->edits->len == 0)
+    return self->original;
+  self->kept = variant->edits;
+  WF_FOREACH_PTR (const WfWorktree, worktree, self->worktrees)
+    if (worktree->is_built && worktree->edits == variant->edits)
+      return worktree;
+  g_ptr_array_add (builds, start_build (self, pool, chosen, variant));
+  return await_build (self, pool, builds->pdata[0], G_MAXINT64) ? chosen : NULL;
+}
