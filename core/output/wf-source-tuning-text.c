@@ -97,11 +97,11 @@ append_notes (GString *out, const WfSourceTuning *tuning, WfFormat format)
 void
 wf_source_tuning_append_text (GString *out, const WfSourceTuning *tuning, WfFormat format)
 {
-  g_autofree char *effort
-      = g_strdup_printf ("It took %s and %s, in %s.%s", WF_PLURAL (tuning->n_builds, "build"),
-                         WF_PLURAL (tuning->n_runs, "run"),
-                         wf_word_duration ((gint64)(CLAMP (tuning->seconds, 0, 1e9) * 1e9)).text,
-                         tuning->was_cut_short ? " The search was cut short by its budget." : "");
+  g_autofree char *effort = g_strdup_printf (
+      "It took %s and %s, in %s.%s", WF_PLURAL (tuning->n_builds, "build"),
+      WF_PLURAL (tuning->n_runs, "run"),
+      wf_word_duration ((gint64)(CLAMP (tuning->seconds, 0, 1e9) * 1e9)).text,
+      tuning->was_cut_short ? " The search ran out of time: a larger budget lets it go on." : "");
 
   wf_export_paragraph (out, "", tuning->patch->summary, format);
   append_kernels (out, tuning, format);

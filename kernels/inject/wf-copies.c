@@ -16,6 +16,8 @@
 /* Beyond this, a process records only the hashes of its copies. */
 #define MAX_STORED_BYTES ((uint64_t)4 << 30)
 
+#define N_LANES 8
+
 /* Where a copy went: `depth` slices of `height` rows. */
 typedef struct
 {
@@ -53,7 +55,7 @@ write_file (const char *path, int flags, const struct iovec *parts, int n_parts)
 }
 
 static void
-store (const WfCopyChunk *chunk)
+store (const WfCopyChunk *chunk, const char *bytes)
 {
   char path[PATH_MAX];
 
@@ -61,19 +63,33 @@ store (const WfCopyChunk *chunk)
   if (stored_bytes >= MAX_STORED_BYTES || access (path, F_OK) == 0)
     return;
   snprintf (path, sizeof path, WF_COPY_CHUNK_PATH, folder, (unsigned long long)chunk->hash);
-  if (write_file (path, O_EXCL, &(struct iovec){ buffer, chunk->length }, 1))
+  if (write_file (path, O_EXCL, &(struct iovec){ (char *)bytes, chunk->length }, 1))
     stored_bytes += chunk->length;
 }
 
-static void
-add_chunk (uint64_t copy_bytes, size_t length)
+/* The lanes do not wait for one another, which makes this as fast as memory. */
+static uint64_t
+hash (const char *bytes, size_t length)
 {
-  WfCopyChunk chunk = { copy_bytes, length, wf_hash_bytes (length, buffer, length) };
-  const struct iovec parts[] = { { &chunk, sizeof chunk }, { buffer, length } };
+  uint64_t lanes[N_LANES] = { length };
+  size_t done = 0;
+
+  for (; done + sizeof lanes <= length; done += sizeof lanes)
+    for (size_t i = 0; i < N_LANES; i++)
+      lanes[i] = wf_hash_bytes (lanes[i], bytes + done + i * sizeof *lanes, sizeof *lanes);
+  return wf_hash_bytes (wf_hash_bytes (0, (const char *)lanes, sizeof lanes), bytes + done,
+                        length - done);
+}
+
+static void
+add_chunk (uint64_t copy_bytes, const char *bytes, size_t length)
+{
+  WfCopyChunk chunk = { copy_bytes, length, hash (bytes, length) };
+  const struct iovec parts[] = { { &chunk, sizeof chunk }, { (char *)bytes, length } };
   char path[PATH_MAX];
 
   if (length > WF_COPY_INLINE_BYTES)
-    store (&chunk);
+    store (&chunk, bytes);
   snprintf (path, sizeof path, "%s/" WF_COPIES_JOURNAL, folder);
   if (write_file (path, O_APPEND, parts, length > WF_COPY_INLINE_BYTES ? 1 : 2))
     return;
@@ -81,6 +97,7 @@ add_chunk (uint64_t copy_bytes, size_t length)
   unlink (path);
 }
 
+/* A chunk that lies within one row is read where it is. The others are gathered in the buffer. */
 static void
 add_rows (const Destination *to)
 {
@@ -91,18 +108,19 @@ add_rows (const Destination *to)
   for (size_t row = 0; row < to->height * to->depth; row++)
     for (size_t done = 0, step; done < to->width; done += step)
       {
+        const char *bytes
+            = to->start + row / to->height * to->slice_pitch + row % to->height * to->pitch + done;
+
         step
             = sizeof buffer - length < to->width - done ? sizeof buffer - length : to->width - done;
-        memcpy (buffer + length,
-                to->start + row / to->height * to->slice_pitch + row % to->height * to->pitch
-                    + done,
-                step);
+        if (step < sizeof buffer)
+          memcpy (buffer + length, bytes, step);
         length = (length + step) % sizeof buffer;
         if (length == 0)
-          add_chunk (copy_bytes, sizeof buffer);
+          add_chunk (copy_bytes, step < sizeof buffer ? buffer : bytes, sizeof buffer);
       }
   if (length > 0)
-    add_chunk (copy_bytes, length);
+    add_chunk (copy_bytes, buffer, length);
   pthread_mutex_unlock (&lock);
 }
 

@@ -111,7 +111,7 @@ run (void)
   copy_back (N);
 }
 
-#elif SCENE == 6 /* In the program it waits for a time that has long passed in a replay. */
+#elif SCENE == 6 /* What the replay gains, the next kernel loses by waiting for the clock. */
 
 static __device__ long long
 now_ns (void)
@@ -125,18 +125,20 @@ now_ns (void)
 __global__ void
 stamp (long long *end_ns)
 {
-  *end_ns = now_ns () + 3000000;
+  *end_ns = now_ns () + 800000;
 }
 
 __global__ void
-paced (float *to, const float *from, const long long *end_ns)
+paced (float *to, const float *from)
 {
-  const int place = PLACE;
+  to[PLACE] = from[PLACE] + 1;
+}
 
-  while (place == 0 && now_ns () < *end_ns)
+__global__ void
+await (const long long *end_ns)
+{
+  while (now_ns () < *end_ns)
     continue;
-  if (place < N)
-    to[place] = from[place] + 1;
 }
 
 static void
@@ -145,10 +147,11 @@ run (void)
   long long *end_ns;
 
   cudaMalloc (&end_ns, sizeof *end_ns);
-  for (int i = 0; i < 5; i++)
+  for (int i = 0; i < 50; i++)
     {
       stamp<<<1, 1>>> (end_ns);
-      paced<<<N / 32, 32>>> (out, in, end_ns);
+      paced<<<N / 32, 32>>> (out, in);
+      await<<<1, 1>>> (end_ns);
     }
   copy_back (N);
 }

@@ -39,9 +39,9 @@ def tune(project, build, *flags, program="./app"):
     return json.loads(saved.read_text())["source_tuning"]
 
 
-def tune_scene(project, arch, scene, *varied):
+def tune_scene(project, scene, *varied):
     flags = [f"--vary={values}" for values in varied]
-    return tune(project, f"nvcc -arch={arch} -DSCENE={scene} constants.cu -o app", *flags)
+    return tune(project, f"nvcc -arch=native -DSCENE={scene} constants.cu -o app", *flags)
 
 
 @needs("cmake")
@@ -58,8 +58,8 @@ def test_a_cmake_project_gets_a_patch_that_builds_and_passes(project, arch):
 
 
 @pytest.mark.parametrize("scene", [2, 3], ids=["earlier answer", "zeros"])
-def test_equal_output_does_not_hide_skipped_rows(project, arch, scene):
-    tuning = tune_scene(project, arch, scene, "TILE=64")
+def test_equal_output_does_not_hide_skipped_rows(project, scene):
+    tuning = tune_scene(project, scene, "TILE=64")
     skipping = variants(tuning)["TILE 16 → 64"]
     assert skipping["speedup"] > 2 and "unwritten" in skipping["detail"]
     assert "TILE" not in "".join(changes(tuning))
@@ -69,33 +69,33 @@ def test_equal_output_does_not_hide_skipped_rows(project, arch, scene):
     ("values", "detail"),
     [("LENGTH=2097152", "input unread"), ("STEPS=64", "less work"), ("REPEATS=2", "2 times")],
 )
-def test_less_work_is_no_gain(project, arch, values, detail):
-    tuning = tune_scene(project, arch, 4, values)
+def test_less_work_is_no_gain(project, values, detail):
+    tuning = tune_scene(project, 4, values)
     assert detail in tuning["variants"][0]["detail"]
     assert values.split("=")[0] not in "".join(changes(tuning))
 
 
-def test_an_edit_is_judged_by_every_instance(project, arch):
-    tuning = tune_scene(project, arch, 5, "THREADS=128")
+def test_an_edit_is_judged_by_every_instance(project):
+    tuning = tune_scene(project, 5, "THREADS=128")
     assert tuning["variants"][0]["speedup"] < 1 and tuning["variants"][0]["result"] == "identical"
     assert "THREADS" not in "".join(changes(tuning))
 
 
-def test_a_gain_of_the_replay_alone_is_dropped(project, arch):
-    tuning = tune_scene(project, arch, 6, "UNUSED=1")
+def test_a_gain_of_the_replay_alone_is_dropped(project):
+    tuning = tune_scene(project, 6, "UNUSED=1")
     (item,) = tuning["patch"]["items"]
     assert "did not survive the rebuild" in item["left_out"] and not tuning["patch"]["diff"]
 
 
-def test_the_luckiest_of_many_is_dropped(project, arch):
-    tuning = tune_scene(project, arch, 7, "UNUSED=" + ",".join(map(str, range(2, 10))))
+def test_the_luckiest_of_many_is_dropped(project):
+    tuning = tune_scene(project, 7, "UNUSED=" + ",".join(map(str, range(2, 10))))
     assert len(tuning["variants"]) >= 8 and not tuning["patch"]["diff"]
 
 
-def test_the_block_of_the_replay_is_written_at_its_site(project, arch):
-    tuning = tune_scene(project, arch, 8)
+def test_the_block_of_the_replay_is_written_at_its_site(project):
+    tuning = tune_scene(project, 8)
     assert tuning["outcome"] == "faster" and tuning["program"]["speedup_low"] > 2
-    assert "\n+    scale<<<" in tuning["patch"]["diff"]
+    assert "\n+    scale<<<(n + " in tuning["patch"]["diff"]
 
 
 @needs_module("torch")

@@ -118,6 +118,22 @@ needs_parentheses (const WfUserCode *code, WfTokenRange range)
   return FALSE;
 }
 
+/* Rounding `(n + 31) / 32` up to eighths gives `(n + 255) / 256`. NULL for any other form. */
+static char *
+dup_scaled_quotient (const char *text, Ratio ratio)
+{
+  g_autoptr (GRegex) regex = g_regex_new (
+      "^\\(([\\w.]+) ?\\+ ?([1-9]\\d{0,3})\\) ?/ ?([1-9]\\d{0,3})$", G_REGEX_RAW, 0, NULL);
+  g_auto (GStrv) parts = g_regex_split (regex, text, 0);
+  const gint64 divisor = g_strv_length (parts) > 3 ? g_ascii_strtoll (parts[3], NULL, 10) : 0;
+
+  return ratio.rounds_up && ratio.times == 1 && divisor > 0
+                 && g_ascii_strtoll (parts[2], NULL, 10) == divisor - 1
+             ? g_strdup_printf ("(%s + %" G_GINT64_FORMAT ") / %" G_GINT64_FORMAT, parts[1],
+                                divisor * ratio.over - 1, divisor * ratio.over)
+             : NULL;
+}
+
 static gboolean
 scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Ratio ratio,
               gboolean asserts_integers)
@@ -129,7 +145,8 @@ scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Rati
   if (span.source == NULL)
     return FALSE;
   old = wf_source_span_dup_text (span);
-  literal = g_ascii_isdigit (*old) && !ratio.replaces ? dup_scaled_literal (old, ratio) : NULL;
+  literal = g_ascii_isdigit (*old) && !ratio.replaces ? dup_scaled_literal (old, ratio)
+                                                      : dup_scaled_quotient (old, ratio);
   if (literal != NULL)
     return replace (patch, span, literal);
   g_string_printf (text, needs_parentheses (code, range) ? "(%s)" : "%s", old);

@@ -100,6 +100,8 @@ edit_sites (const WfPatchPlan *plan, WfTunedChange *change, const GPtrArray *sit
         return obstacle;
       if (!choose_rule (site, &after))
         return "its grid is decided at run time, and may not divide into these blocks";
+      if (after.rule == WF_GRID_ROUNDED_UP)
+        change->evidence = WF_EVIDENCE_TESTED;
       if (!wf_edit_site (change->edits, code, &syntax, get_block (site), &after, FALSE))
         return WF_CANNOT_SCALE;
     }
@@ -130,7 +132,7 @@ find_edits (const WfPatchPlan *plan, WfTunedChange *change, const WfDefinition *
 
 /* A carve-out is not among the edits, so it is named only if it is the whole change. */
 static char *
-dup_text (const WfLaunch *traced)
+dup_text (const WfLaunch *traced, WfEvidence evidence)
 {
   const WfVariant *original = &traced->tuning->original;
   WfVariant best = traced->tuning->best;
@@ -141,8 +143,7 @@ dup_text (const WfLaunch *traced)
       || !wf_dimensions_equal (&best.dimensions, &original->dimensions))
     best.carveout_percent = original->carveout_percent;
   what = wf_variant_dup_change (&best, original);
-  return g_strdup_printf ("%s, %s (%s)", name, what,
-                          wf_evidence_get_key (traced->tuning->evidence));
+  return g_strdup_printf ("%s, %s (%s)", name, what, wf_evidence_get_key (evidence));
 }
 
 static void
@@ -151,7 +152,7 @@ add_change (const WfPatchPlan *plan, const WfDefinition *ran, const WfLaunch *tr
 {
   g_autoptr (GPtrArray) sites = dup_sites (all_sites, traced);
   WfTunedChange change
-      = { traced, .text = dup_text (traced), .snippet = wf_patch_dup_text (traced->tuning->patch),
+      = { traced, traced->tuning->evidence, .snippet = wf_patch_dup_text (traced->tuning->patch),
           .edits = wf_patch_new () };
   const WfLocation place
       = sites->len > 0 ? wf_launch_get_place (sites->pdata[0]) : (WfLocation){ "." };
@@ -161,6 +162,7 @@ add_change (const WfPatchPlan *plan, const WfDefinition *ran, const WfLaunch *tr
       = sites->len > 0 ? wf_patch_plan_dup_place (plan, file, place.line) : g_strdup ("elsewhere");
   change.reason
       = sites->len > 0 ? find_edits (plan, &change, ran, sites) : "it is not in the project";
+  change.text = dup_text (traced, change.evidence);
   g_array_append_val (out, change);
 }
 

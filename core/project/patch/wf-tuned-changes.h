@@ -7,6 +7,7 @@
 typedef struct
 {
   const WfLaunch *traced; /* It has the tuning. */
+  WfEvidence evidence;    /* A grid that is rounded up is only tested. */
   char *place, *text, *snippet;
   GPtrArray *edits;
   const char *reason; /* Why it cannot be in a patch, or NULL. */

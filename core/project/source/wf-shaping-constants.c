@@ -11,6 +11,9 @@
 /* A larger number outside the block and the grid is the size of the problem or of a buffer. */
 #define MAX_TILE 4096
 
+/* So is a larger one that the kernel and its grid share, unless its name says otherwise. */
+#define MAX_UNNAMED_TILE 256
+
 #define TELLING_NAME                                                                               \
   "(?i)tile|block|blk|thread|items|per_?(th|warp|lane|cta|wi)|unroll|chunk|coarse|cta_|group|"     \
   "warps"                                                                                          \
@@ -139,7 +142,8 @@ add_tiles (const Finder *self, WfTokenRange range, gboolean takes_all, gboolean 
     {
       if (constant->name != NULL && get_value (constant) <= MAX_TILE && is_immutable (constant)
           && (takes_all || g_regex_match (self->telling, constant->name, 0, NULL)
-              || (!is_in_kernel && g_hash_table_contains (self->in_kernel, constant->literal))))
+              || (!is_in_kernel && get_value (constant) <= MAX_UNNAMED_TILE
+                  && g_hash_table_contains (self->in_kernel, constant->literal))))
         add (self, (WfShapingConstant){ *constant, -1 });
       if (is_in_kernel)
         g_hash_table_add (self->in_kernel, (gpointer)constant->literal);

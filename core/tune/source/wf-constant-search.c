@@ -131,6 +131,10 @@ rate_value (const Climb *self, guint index, guint value)
     else if (find_only_change (move) == (int)index && move->to.values[index] == value
              && wf_source_variant_passes (move->variant))
       rating = move->variant->speedup;
+    else if (find_only_change (move) == (int)index && move->from.values[index] == value
+             && move->to.values[index] == self->search->point.values[index]
+             && wf_source_variant_passes (move->variant))
+      rating = 1 / move->variant->speedup;
   return rating;
 }
 

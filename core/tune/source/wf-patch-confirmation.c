@@ -34,7 +34,7 @@ drop_failed (const Confirmation *self, gboolean drops_all)
   WF_FOREACH (WfPatchChange, change, self->changes)
     if (change->is_from_replay || !has_others)
       drop (change,
-            g_strconcat ("with the whole patch, ",
+            g_strconcat (drops_all ? "" : "with the whole patch, ",
                          self->patched->detail != NULL ? self->patched->detail : "it was stopped",
                          NULL));
 }
@@ -110,11 +110,38 @@ run_pairs (const Confirmation *self)
   return TRUE;
 }
 
+/* A flag for each kernel that a change of the patch reaches. */
+static gboolean *
+dup_reaches (const Confirmation *self, guint n_kernels)
+{
+  gboolean *reaches = g_new0 (gboolean, n_kernels + 1);
+
+  WF_FOREACH (const WfPatchChange, change, self->changes)
+    for (guint i = 0; change->reason == NULL && i < n_kernels; i++)
+      reaches[i] |= change->reaches[i];
+  return reaches;
+}
+
+/* Whether the other kernels may have left at least half of the time that the changed ones saved. */
+static gboolean
+keeps_gain (const Confirmation *self, WfRatio program)
+{
+  const guint n_kernels = ((const WfProgramRun *)self->after->pdata[0])->kernels->len;
+  g_autofree gboolean *reaches = dup_reaches (self, n_kernels);
+  WfMeasuredGain all = { 0 }, changed = { 0 };
+
+  find_speedup (self, NULL, &all);
+  find_speedup (self, reaches, &changed);
+  return (double)all.original_ns * (1 - 1 / program.high)
+         >= (double)changed.original_ns * (1 - 1 / changed.speedup.low) / 2;
+}
+
 /* Returns whether every change holds. */
 static gboolean
 drop_slow (const Confirmation *self)
 {
   const WfRatio program = find_speedup (self, NULL, NULL);
+  const gboolean is_kept = keeps_gain (self, program);
   gboolean all_hold = TRUE;
 
   WF_FOREACH (WfPatchChange, change, self->changes)
@@ -123,7 +150,7 @@ drop_slow (const Confirmation *self)
           = change->reason == NULL ? find_speedup (self, change->reaches, NULL) : (WfRatio){ 0 };
       const WfRatio shown = own.low < WF_LEAST_SPEEDUP ? own : program;
 
-      if (change->reason != NULL || (own.low >= WF_LEAST_SPEEDUP && program.high >= 1))
+      if (change->reason != NULL || (own.low >= WF_LEAST_SPEEDUP && is_kept))
         continue;
       drop (change,
             g_strdup_printf ("its gain did not survive the rebuild: %s %s× as fast (%s to %s)",
@@ -138,7 +165,8 @@ drop_slow (const Confirmation *self)
 static void
 fill_gains (const Confirmation *self, WfSourceTuning *out)
 {
-  g_autofree gboolean *one = g_new0 (gboolean, out->kernels->len + 1);
+  g_autofree gboolean *one = g_new0 (gboolean, out->kernels->len + 1),
+                      *reaches = dup_reaches (self, out->kernels->len);
 
   find_speedup (self, NULL, &out->program);
   out->program.is_changed = TRUE;
@@ -150,8 +178,7 @@ fill_gains (const Confirmation *self, WfSourceTuning *out)
       one[i] = TRUE;
       find_speedup (self, one, gain);
       one[i] = FALSE;
-      WF_FOREACH (const WfPatchChange, change, self->changes)
-        gain->is_changed |= change->reason == NULL && change->reaches[i];
+      gain->is_changed = reaches[i];
     }
 }
 

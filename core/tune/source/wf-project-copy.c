@@ -4,10 +4,8 @@
 #include "base/wf-file.h"
 #include "base/wf-output.h"
 #include "project/tree/wf-command-log.h"
-#include "project/tree/wf-tree-copy.h"
 #include "project/wf-command-log-format.h"
 #include "project/wf-database.h"
-#include "toolchain/wf-compile-pool.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -17,7 +15,6 @@
 
 #define MAX_WORKTREES 16
 #define MAX_LOG_LINES 20
-#define REPORT_US 200000
 
 /* The copies take at most the free space divided by this. The rest is for what they build, and for
  * captures. */
@@ -118,23 +115,6 @@ explain_failure (const WfWorktree *worktree, const GError *cause, GError **error
   return FALSE;
 }
 
-typedef struct
-{
-  WfCompileJob job;
-  WfWorktree *worktree;
-  const char *const *variables;
-  gint64 end_us;
-} FirstBuild;
-
-static gboolean
-run_first_build (WfCompileJob *job, WfProgress *progress, GError **error)
-{
-  const FirstBuild *self = (const FirstBuild *)job;
-
-  return wf_worktree_build (self->worktree, self->worktree->edits, self->variables, self->end_us,
-                            progress, error);
-}
-
 /* A compiler cache would hide nvcc's commands. The link is there because LD_PRELOAD cannot hold a
  * path with a space. */
 static gboolean
@@ -146,25 +126,22 @@ build (WfProjectCopy *self, const char *library, const char *log, gint64 end_us,
   g_autofree char *link = g_build_filename (self->folder, "libwarpfit-inject.so", NULL);
   g_autofree char *preload = g_strjoin (":", link, g_getenv ("LD_PRELOAD"), NULL);
   g_auto (GStrv) variables = g_environ_setenv (NULL, "LD_PRELOAD", preload, TRUE);
-  FirstBuild first = { { run_first_build }, self->original, .end_us = end_us };
+  WfWorktreeBuild first = { .worktree = self->original, self->original->edits, end_us };
   g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, progress);
-  const WfCompilation *result;
 
   if (symlink (library, link) != 0 || g_mkdir (log, 0700) != 0)
     return wf_refuse (error, "cannot write to %s", self->folder);
   variables = g_environ_setenv (variables, WF_COMMAND_LOG_VARIABLE, log, TRUE);
   variables = g_environ_setenv (variables, "CCACHE_DISABLE", "1", TRUE);
   first.variables = (const char *const *)variables;
-  result = wf_compile_pool_add_job (pool, &first.job);
-  while (!wf_compile_pool_wait (pool, result, g_get_monotonic_time () + REPORT_US))
-    if (!wf_progress_check (progress, error))
-      return FALSE;
-    else
-      wf_progress_report (progress, "Building a copy", 0, 0);
+  wf_worktree_build_start (&first, pool);
+  if (!wf_worktree_build_wait (&first, G_MAXINT64, progress))
+    return wf_progress_check (progress, error);
   wf_progress_report (progress, "", 1, 1);
   self->build_us = g_get_monotonic_time () - start_us;
   count_worktrees (self, get_children_us () - children_us);
-  return result->error == NULL || explain_failure (self->original, result->error, error);
+  return first.result->error == NULL
+         || explain_failure (self->original, first.result->error, error);
 }
 
 static gboolean

@@ -207,9 +207,13 @@ record_first (const WfRunner *self, const Start *start, GError **error)
 static gboolean
 check_allowance (const WfRunner *self, guint n_more, GError **error)
 {
-  return wf_progress_check (self->job->tuner.progress, error)
-         && ((g_get_monotonic_time () < self->end_us && self->n_runs + n_more <= WF_MAX_RUNS)
-             || wf_refuse (error, "the budget ran out"));
+  if (!wf_progress_check (self->job->tuner.progress, NULL))
+    {
+      g_set_error_literal (error, WF_ERROR, WF_ERROR_CANCELLED, "the tuning was stopped");
+      return FALSE;
+    }
+  return (g_get_monotonic_time () < self->end_us && self->n_runs + n_more <= WF_MAX_RUNS)
+         || wf_refuse (error, "the budget ran out");
 }
 
 static char *

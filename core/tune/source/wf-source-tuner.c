@@ -14,9 +14,12 @@
 #include "tune/source/wf-project-copy.h"
 #include "tune/source/wf-source-verdict.h"
 
-/* Without a budget, the search of constants and the replay each end after this long. */
-#define USUAL_SEARCH_US 600000000
-#define USUAL_REPLAY_US 60000000
+/* Without a budget, the search of constants ends after this long or, if that is longer, after the
+ * time of that many runs and builds. The replay ends after its own time. */
+#define USUAL_SEARCH_US 60000000
+#define USUAL_RUNS 24
+#define USUAL_BUILDS 6
+#define USUAL_REPLAY_US 30000000
 
 /* The constants leave this part of the search's time to the replay. */
 #define REPLAY_DIVISOR 5
@@ -135,6 +138,8 @@ prepare_trials (Tuner *self)
 {
   const gint64 now_us = g_get_monotonic_time ();
   const gint64 left_us = self->runner.end_us - estimate_confirming_us (self) - now_us;
+  const gint64 usual_us = MAX (USUAL_SEARCH_US, USUAL_RUNS * self->runner.usual_us
+                                                    + USUAL_BUILDS * self->copy->build_us);
   WfWorktree *original = self->copy->original;
 
   self->trials = (WfVariantTrials){
@@ -143,8 +148,7 @@ prepare_trials (Tuner *self)
     wf_work_audit_new (&self->runner, original, self->original->run, self->check.copied_bytes > 0),
     original,
     g_ptr_array_new_with_free_func ((GDestroyNotify)wf_worktree_free),
-    now_us
-        + (self->runner.end_us < G_MAXINT64 ? left_us - left_us / REPLAY_DIVISOR : USUAL_SEARCH_US),
+    now_us + (self->runner.end_us < G_MAXINT64 ? left_us - left_us / REPLAY_DIVISOR : usual_us),
     WF_MAX_RUNS - WF_CONFIRMING_RUNS - LATER_RUNS,
     .n_builds = 1,
   };
@@ -189,7 +193,8 @@ replay (Tuner *self, WfSourceVariant *best)
     }
   names = g_strv_builder_end (functions);
   return worktree != NULL && names[0] != NULL
-             ? wf_runner_tune (&self->runner, worktree, names, MIN (left_us / 2, USUAL_REPLAY_US))
+             ? wf_runner_tune (&self->runner, worktree, names,
+                               self->runner.end_us < G_MAXINT64 ? left_us / 2 : USUAL_REPLAY_US)
              : NULL;
 }
 
@@ -226,14 +231,14 @@ static char *
 dup_rebuilt_obstacle (const WfSourceVariant *variant)
 {
   if (!variant->is_tried)
-    return g_strdup ("the budget ran out before it was rebuilt");
+    return g_strdup ("no time was left to rebuild it");
   if (!wf_source_variant_passes (variant))
     return g_strconcat ("once rebuilt, ",
                         variant->result == WF_VARIANT_NOT_BUILT ? "it does not compile: " : "",
                         variant->detail, NULL);
   if (variant->speedup < WF_LEAST_STEP)
-    return g_strdup_printf ("its gain did not survive the rebuild: its kernels were %s× as fast",
-                            wf_word_fixed (variant->speedup, 2).text);
+    return g_strdup_printf ("its gain did not survive the rebuild: it was under %s",
+                            WF_PERCENT (100 * (WF_LEAST_STEP - 1)));
   return NULL;
 }
 

@@ -1,7 +1,6 @@
 #include "tune/source/wf-source-verdict.h"
 
 #include "base/wf-numbers.h"
-#include "tune/search/wf-confirmation.h"
 
 #include <math.h>
 
@@ -39,8 +38,7 @@ find_reason (const WfSourceTuning *self)
                       { gain->original_ns, gain->patched_ns, gain->speedup.ratio, gain->speedup.low,
                         gain->speedup.high, self->n_pairs });
   if (self->variants->len > 0)
-    return WF_REASON (WF_REASON_NO_PATCH,
-                      { self->variants->len, n_failed, 100 * (WF_LEAST_SPEEDUP - 1) });
+    return WF_REASON (WF_REASON_NO_PATCH, { self->variants->len, n_failed });
   return WF_REASON (self->was_cut_short ? WF_REASON_BUDGET_SPENT : WF_REASON_NOTHING_TO_PATCH);
 }
 
@@ -63,6 +61,7 @@ wf_source_tuning_conclude (WfSourceTuning *self, const GPtrArray *variants, cons
   if (!has_finished && self->outcome != WF_TUNING_FASTER)
     {
       self->outcome = WF_TUNING_NOT_TUNED;
+      self->was_cut_short = FALSE;
       reason = WF_REASON (WF_REASON_STOPPED);
     }
   g_free (self->patch->summary);

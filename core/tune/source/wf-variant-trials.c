@@ -1,22 +1,14 @@
 #include "tune/source/wf-variant-trials.h"
 
-#include "base/wf-error.h"
-#include "base/wf-limits.h"
 #include "input/wf-input.h"
 #include "kernel/wf-launch-target.h"
-#include "project/tree/wf-tree-copy.h"
-#include "toolchain/wf-compile-pool.h"
 
-#define REPORT_US 200000
 #define MAX_MESSAGE_CHARS 240
 
 typedef struct
 {
-  WfCompileJob job;
-  WfWorktree *worktree;
+  WfWorktreeBuild work;
   WfSourceVariant *variant;
-  gint64 end_us;
-  const WfCompilation *result;
 } Build;
 
 static WfProgress *
@@ -32,47 +24,30 @@ wf_variant_trials_are_over (const WfVariantTrials *self)
          || !wf_progress_check (get_progress (self), NULL);
 }
 
-/* ptxas is asked for its figures, which may show that the variant cannot launch. */
-static gboolean
-run_build (WfCompileJob *job, WfProgress *progress, GError **error)
-{
-  const Build *self = (const Build *)job;
-  const char *flags = g_getenv ("NVCC_APPEND_FLAGS");
-  g_autofree char *moved = wf_tree_dup_moved (self->worktree->setup->tree,
-                                              flags != NULL ? flags : "", self->worktree->prefix);
-  g_autofree char *variable = g_strconcat ("NVCC_APPEND_FLAGS=", moved, " -Xptxas -v", NULL);
-
-  return wf_worktree_build (self->worktree, self->variant->edits,
-                            (const char *const[]){ variable, NULL }, self->end_us, progress, error);
-}
-
 static Build *
 start_build (WfVariantTrials *self, WfCompilePool *pool, WfWorktree *worktree,
              WfSourceVariant *variant)
 {
-  Build *build = g_memdup2 (&(Build){ { run_build }, worktree, variant, self->runner->end_us },
-                            sizeof *build);
+  Build *build = g_new (Build, 1);
 
+  *build = (Build){ { .worktree = worktree, variant->edits, self->runner->end_us }, variant };
   self->n_builds++;
-  build->result = wf_compile_pool_add_job (pool, &build->job);
+  wf_worktree_build_start (&build->work, pool);
   return build;
 }
 
 /* Returns whether it ended, and built the variant. */
 static gboolean
-await_build (const WfVariantTrials *self, WfCompilePool *pool, const Build *build, gint64 end_us)
+await_build (const WfVariantTrials *self, const Build *build, gint64 end_us)
 {
   g_autofree char *message = NULL, *shown = NULL;
 
-  while (!wf_compile_pool_wait (pool, build->result, g_get_monotonic_time () + REPORT_US))
-    if (!wf_progress_check (get_progress (self), NULL) || g_get_monotonic_time () >= end_us)
-      return FALSE;
-    else
-      wf_progress_report (get_progress (self), "Building variants", self->n_builds, 0);
-  if (build->result->error == NULL)
+  if (!wf_worktree_build_wait (&build->work, end_us, get_progress (self)))
+    return FALSE;
+  if (build->work.result->error == NULL)
     return TRUE;
-  message = wf_compiler_dup_first_error (build->worktree->log->str);
-  shown = wf_text_dup_line (*message != '\0' ? message : build->result->error->message,
+  message = wf_compiler_dup_first_error (build->work.worktree->log->str);
+  shown = wf_text_dup_line (*message != '\0' ? message : build->work.result->error->message,
                             MAX_MESSAGE_CHARS);
   return wf_source_variant_fail (build->variant, WF_VARIANT_NOT_BUILT, "%s", shown);
 }
@@ -106,7 +81,7 @@ may_launch (const WfVariantTrials *self, const WfLaunchList *compiled,
 static gboolean
 check_fit (const WfVariantTrials *self, const Build *build)
 {
-  const GString *log = build->worktree->log;
+  const GString *log = build->work.worktree->log;
   g_autoptr (WfLaunchList) compiled = wf_input_read_bytes (
       "build", log->str, log->len, &(WfReadOptions){ self->runner->recording->catalog }, NULL);
 
@@ -124,7 +99,7 @@ time_once (const WfVariantTrials *self, const Build *build, const WfSourceVarian
 {
   WfSourceVariant *variant = build->variant;
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfProgramRun) run = wf_runner_run (self->runner, build->worktree, NULL, &error);
+  g_autoptr (WfProgramRun) run = wf_runner_run (self->runner, build->work.worktree, NULL, &error);
   gboolean passes, is_aligned;
 
   if (run == NULL)
@@ -154,7 +129,7 @@ is_new_best (const WfVariantTrials *self, const Build *build, const WfSourceVari
 
   return check_fit (self, build) && time_once (self, build, base) && beats (variant, best)
          && time_once (self, build, base) && picks_best && beats (variant, best)
-         && wf_work_audit_check (self->audit, variant, base, build->worktree);
+         && wf_work_audit_check (self->audit, variant, base, build->work.worktree);
 }
 
 /* One that has no build under way, and if possible not the one that is kept. */
@@ -166,7 +141,7 @@ find_free (const WfVariantTrials *self, const GPtrArray *builds, guint first_bus
       gboolean is_busy = FALSE;
 
       for (guint i = first_busy; i < builds->len; i++)
-        is_busy |= ((const Build *)builds->pdata[i])->worktree == worktree;
+        is_busy |= ((const Build *)builds->pdata[i])->work.worktree == worktree;
       if (!is_busy && (worktree->edits != self->kept || self->worktrees->len == 1))
         return worktree;
     }
@@ -190,7 +165,7 @@ wf_variant_trials_run (WfVariantTrials *self, const GPtrArray *variants,
       while (builds->len < variants->len && (worktree = find_free (self, builds, i)) != NULL)
         g_ptr_array_add (builds, start_build (self, pool, worktree, variants->pdata[builds->len]));
       build = builds->pdata[i];
-      if (await_build (self, pool, build, self->end_us)
+      if (await_build (self, build, self->end_us)
           && is_new_best (self, build, base, best, picks_best))
         {
           best = build->variant;
@@ -214,5 +189,5 @@ wf_variant_trials_build (WfVariantTrials *self, WfSourceVariant *variant)
     if (worktree->is_built && worktree->edits == variant->edits)
       return worktree;
   g_ptr_array_add (builds, start_build (self, pool, chosen, variant));
-  return await_build (self, pool, builds->pdata[0], G_MAXINT64) ? chosen : NULL;
+  return await_build (self, builds->pdata[0], G_MAXINT64) ? chosen : NULL;
 }

@@ -1,13 +1,18 @@
 #include "tune/source/wf-worktree.h"
 
+#include "base/wf-arrays.h"
 #include "base/wf-error.h"
 #include "base/wf-output.h"
 #include "base/wf-process.h"
+#include "kernel/tuning/wf-edit.h"
 #include "project/tree/wf-tree-copy.h"
 #include "toolchain/wf-scratch.h"
 
 #include <string.h>
 #include <utime.h>
+
+#define REPORT_US 200000
+#define FLAGS_VARIABLE "NVCC_APPEND_FLAGS"
 
 WfWorktree *
 wf_worktree_new (const WfBuildSetup *setup, guint number)
@@ -140,20 +145,24 @@ apply (WfWorktree *self, GPtrArray *edits, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_original (const WfWorktree *self)
+{
+  return g_str_equal (self->prefix, self->setup->original_prefix);
+}
+
 /* The original is built anew, so that all its commands are seen. The others start from its results.
  */
 static gboolean
 copy (WfWorktree *self, WfProgress *progress, GError **error)
 {
-  const gboolean is_original = g_str_equal (self->prefix, self->setup->original_prefix);
-
   if (self->is_copied)
     return TRUE;
   wf_folder_remove (self->prefix);
   self->is_copied
-      = wf_tree_copy (self->setup->tree, is_original ? "" : self->setup->original_prefix,
+      = wf_tree_copy (self->setup->tree, is_original (self) ? "" : self->setup->original_prefix,
                       self->prefix, progress, error);
-  if (is_original)
+  if (is_original (self))
     touch_sources (self);
   return self->is_copied;
 }
@@ -170,6 +179,26 @@ has_time (WfProcess *process, GPid pid, GString *output)
   return g_get_monotonic_time () < ((const Build *)process)->end_us;
 }
 
+/* -lineinfo leaves the machine code as it is, and keeps the PTX that an audit needs. The figures of
+ * ptxas may show that a variant cannot launch. */
+static GStrv
+dup_build_environment (const WfWorktree *self, const char *const *variables)
+{
+  const char *given = g_getenv (FLAGS_VARIABLE);
+  g_autofree char *moved
+      = wf_tree_dup_moved (self->setup->tree, given != NULL ? given : "", self->prefix);
+  g_autofree char *flags
+      = g_strconcat (moved, " -lineinfo", is_original (self) ? "" : " -Xptxas -v", NULL);
+  g_auto (GStrv) own
+      = g_environ_setenv (wf_worktree_dup_environment (self), FLAGS_VARIABLE, flags, TRUE);
+  g_autoptr (GStrvBuilder) items = g_strv_builder_new ();
+
+  g_strv_builder_addv (items, (const char **)own);
+  if (variables != NULL)
+    g_strv_builder_addv (items, (const char **)variables);
+  return g_strv_builder_end (items);
+}
+
 static gboolean
 run_command (WfWorktree *self, const char *const *variables, gint64 end_us, WfProgress *progress,
              GError **error)
@@ -177,18 +206,14 @@ run_command (WfWorktree *self, const char *const *variables, gint64 end_us, WfPr
   g_autofree char *command
       = wf_tree_dup_moved (self->setup->tree, self->setup->command, self->prefix);
   g_autofree char *folder = wf_worktree_dup_folder (self);
-  g_auto (GStrv) own = wf_worktree_dup_environment (self);
-  g_autoptr (GStrvBuilder) items = g_strv_builder_new ();
-  g_auto (GStrv) environment = NULL;
+  g_auto (GStrv) environment = dup_build_environment (self, variables);
   g_auto (WfProcessOutcome) outcome = { 0 };
   g_autofree char *log = NULL;
-  Build build = { { (const char *const[]){ "/bin/sh", "-c", command, NULL }, NULL, folder,
-                    .errors = WF_ERRORS_MERGED, .on_tick = has_time, .has_own_group = TRUE },
+  Build build = { { (const char *const[]){ "/bin/sh", "-c", command, NULL },
+                    (const char *const *)environment, folder, .errors = WF_ERRORS_MERGED,
+                    .on_tick = has_time, .has_own_group = TRUE },
                   end_us };
 
-  g_strv_builder_addv (items, (const char **)own);
-  g_strv_builder_addv (items, (const char **)variables);
-  build.process.environment = (const char *const *)(environment = g_strv_builder_end (items));
   if (!wf_process_run (&build.process, progress, &outcome, error))
     return FALSE;
   log = wf_text_dup_unmoved (outcome.results->str, self->prefix);
@@ -199,12 +224,33 @@ run_command (WfWorktree *self, const char *const *variables, gint64 end_us, WfPr
                                                          : "the build failed");
 }
 
-gboolean
-wf_worktree_build (WfWorktree *self, GPtrArray *edits, const char *const *variables, gint64 end_us,
-                   WfProgress *progress, GError **error)
+static gboolean
+run_build (WfCompileJob *job, WfProgress *progress, GError **error)
 {
+  const WfWorktreeBuild *build = (const WfWorktreeBuild *)job;
+  WfWorktree *self = build->worktree;
+
   g_string_truncate (self->log, 0);
-  self->is_built = copy (self, progress, error) && apply (self, edits, error)
-                   && run_command (self, variables, end_us, progress, error);
+  self->is_built = copy (self, progress, error) && apply (self, build->edits, error)
+                   && run_command (self, build->variables, build->end_us, progress, error);
   return self->is_built;
+}
+
+void
+wf_worktree_build_start (WfWorktreeBuild *self, WfCompilePool *pool)
+{
+  self->job.run = run_build;
+  self->pool = pool;
+  self->result = wf_compile_pool_add_job (pool, &self->job);
+}
+
+gboolean
+wf_worktree_build_wait (const WfWorktreeBuild *self, gint64 end_us, WfProgress *progress)
+{
+  while (!wf_compile_pool_wait (self->pool, self->result, g_get_monotonic_time () + REPORT_US))
+    if (!wf_progress_check (progress, NULL) || g_get_monotonic_time () >= end_us)
+      return FALSE;
+    else
+      wf_progress_report (progress, "Building a copy", 0, 0);
+  return TRUE;
 }

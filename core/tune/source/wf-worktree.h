@@ -1,7 +1,7 @@
 #pragma once
 
 #include "project/tree/wf-tree.h"
-#include "trace/wf-trace.h"
+#include "toolchain/wf-compile-pool.h"
 
 /* How the user's project is built. */
 typedef struct
@@ -30,10 +30,25 @@ typedef struct
 WfWorktree *wf_worktree_new (const WfBuildSetup *setup, guint number);
 void wf_worktree_free (WfWorktree *self);
 
-/* Gives it the @edits in place of its own, and builds it with these more @variables (NAME=VALUE).
- * Any thread may call it. It fails with WF_ERROR_INPUT if the build does, or runs past @end_us. */
-gboolean wf_worktree_build (WfWorktree *self, GPtrArray *edits, const char *const *variables,
-                            gint64 end_us, WfProgress *progress, GError **error);
+/* Gives a worktree the `edits` in place of its own, and builds it in a pool. */
+typedef struct
+{
+  WfCompileJob job; /* Private. */
+  WfWorktree *worktree;
+  GPtrArray *edits;
+  gint64 end_us;                /* A build that runs past this fails. */
+  const char *const *variables; /* More NAME=VALUE items, or NULL. */
+
+  /* These are set as it starts. The result has an error if the build failed. */
+  WfCompilePool *pool;
+  const WfCompilation *result;
+} WfWorktreeBuild;
+
+/* It must outlive @pool. */
+void wf_worktree_build_start (WfWorktreeBuild *self, WfCompilePool *pool);
+
+/* Returns FALSE if @end_us comes first, or @progress is cancelled. */
+gboolean wf_worktree_build_wait (const WfWorktreeBuild *self, gint64 end_us, WfProgress *progress);
 
 /* The user's program, the folder in which it starts, and those of our variables that name the
  * project, all as they are in this copy. */
