@@ -157,3 +157,37 @@ def test_float_atomics_are_allowed_their_own_variation(sim, tmp_path):
     body = fractions + upload + "sums<<<N / TILE, TILE>>>({out, in, N});" + COPY_BACK
     tuning, _ = tune(sim, tmp_path, write(tmp_path / "p", "#define TILE 32", body), "--vary", "TILE=256")
     assert changes(tuning) == ["TILE 32 → 256 (tested)"]
+
+
+TRAITS = """
+constexpr int kLanes = 64, kEach = 2;
+template <int Threads_, int Items_> struct Traits {
+  static constexpr int kThreads = Threads_;
+  static constexpr int kItems = Items_;
+};
+enum { RADIUS = 3, WARP_SIZE = 32 };
+const int PITCH = kLanes + 1;
+#define UNROLL_BY (4)
+template <class T> __global__ void unchecked(Arguments a) {
+  __shared__ float halo[PITCH + 2 * RADIUS][WARP_SIZE];
+  float mine[T::kItems];
+  int block_sum = 1;
+  for (int i = 0; i < UNROLL_BY; i++) mine[i % T::kItems] = a.in[i] + block_sum++;
+  halo[threadIdx.x][0] = mine[a.n % T::kItems];
+  a.out[threadIdx.x] = halo[a.n][0];
+}
+"""
+
+
+def test_the_constants_that_shape_a_kernel_are_listed(sim, tmp_path):
+    """The template is an overload of the kernel that runs. An original that changes its exit
+    status ends the tuning after the list."""
+    body = "dim3 block(128, 1), grid(N / block.x); unchecked<<<grid, block>>>({out, in, N});"
+    project = write(tmp_path / "p", "", body + "if (argc > 1) launch({out, in, N});")
+    launch = "void launch(Arguments a) { unchecked<Traits<kLanes, kEach>><<<1, kLanes>>>(a); }"
+    text = (project / "app.cu").read_text()
+    (project / "app.cu").write_text(text.replace("int main", f"{TRAITS}{launch}\nint main"))
+    program = ["sh", "-c", "./app; test ! -e seen && touch seen"]
+    tuning, _ = tune(sim, tmp_path, project, program=program)
+    found = {constant["name"]: constant["value"] for constant in tuning["constants"]}
+    assert found == {"block.x": "128", "kLanes": "64", "kEach": "2", "UNROLL_BY": "4"}

@@ -132,6 +132,7 @@ add_constant (const Finder *self, const WfShapingConstant *shaping, guint64 kern
   if (tunable == NULL)
     tunable = add_tunable (self->tunables, name, constant->literal->text);
   add_span (self, tunable, wf_source_span_of_tokens (constant->literal, constant->literal + 1));
+  tunable->is_likely |= !shaping->is_doubtful;
   tunable->kernels |= kernel;
   tunable->in_block |= shaping->block_axes != 0 ? kernel : 0;
   for (int axis = 0; axis < 3; axis++)
@@ -201,6 +202,7 @@ add_named (const Finder *self, const char *name, const GPtrArray *values, const 
         for (int axis = 0; axis < 3; axis++)
           tunable->sides[axis] |= known->sides[axis];
       }
+  tunable->is_likely = TRUE;
   tunable->is_listed = values->len > 0;
   WF_FOREACH_PTR (const char, value, values)
     if (!g_str_equal (value, tunable->values->pdata[0]))

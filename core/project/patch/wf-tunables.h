@@ -14,6 +14,7 @@ typedef struct
   GPtrArray *values; /* Texts. Unless the user listed them, they rise. */
   guint own;         /* The index of the value that it has. */
   gboolean is_listed;
+  gboolean is_likely; /* Something shows that it is not the size of the problem. */
 
   guint64 kernels;  /* Those that it shapes, as far as the source shows. */
   guint64 sides[3]; /* Those of whose block it is that side. */

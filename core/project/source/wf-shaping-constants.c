@@ -96,6 +96,18 @@ add (const Finder *self, WfShapingConstant shaping)
     g_array_append_val (self->found, shaping);
 }
 
+/* A member of a class of traits is named through a template's parameter, so any of that name may be
+ * it. */
+static GArray *
+dup_definitions (const WfUserCode *code, int use)
+{
+  g_autoptr (GArray) own = wf_definitions_find (code, use, 0);
+
+  return own->len == 0 && wf_token_reads (code, use - 1, "::")
+             ? wf_definitions_find_all (code, wf_token_at (code, use)->text)
+             : g_steal_pointer (&own);
+}
+
 /* Adds each named number that goes into @range, directly or through other names. */
 static void
 collect (const WfUserCode *code, WfTokenRange range, const WfNameDefinition *owner, int depth,
@@ -115,7 +127,7 @@ collect (const WfUserCode *code, WfTokenRange range, const WfNameDefinition *own
       if (!wf_text_is_name (text) || depth == MAX_DEPTH || wf_token_is_any (code, i - 1, " . -> ")
           || wf_token_is_any (code, i + 1, " ( :: "))
         continue;
-      definitions = wf_definitions_find (code, i, 0);
+      definitions = dup_definitions (code, i);
       WF_FOREACH (const WfNameDefinition, definition, definitions)
         if (g_hash_table_add (followed, GINT_TO_POINTER (definition->value.first)))
           collect (code, definition->value, definition, depth + 1, followed, out);
@@ -140,11 +152,14 @@ add_tiles (const Finder *self, WfTokenRange range, gboolean takes_all, gboolean 
 
   WF_FOREACH (const WfConstant, constant, constants)
     {
-      if (constant->name != NULL && get_value (constant) <= MAX_TILE && is_immutable (constant)
-          && (takes_all || g_regex_match (self->telling, constant->name, 0, NULL)
+      const gboolean is_told
+          = constant->name != NULL && g_regex_match (self->telling, constant->name, 0, NULL);
+
+      if (get_value (constant) <= MAX_TILE && is_immutable (constant)
+          && (takes_all || is_told
               || (!is_in_kernel && get_value (constant) <= MAX_UNNAMED_TILE
                   && g_hash_table_contains (self->in_kernel, constant->literal))))
-        add (self, (WfShapingConstant){ *constant, -1 });
+        add (self, (WfShapingConstant){ *constant, -1, .is_doubtful = !is_told });
       if (is_in_kernel)
         g_hash_table_add (self->in_kernel, (gpointer)constant->literal);
     }

@@ -11,6 +11,8 @@ typedef struct
   int axis;           /* Which side of a dim3 variable it is, or -1. */
   guint block_axes;   /* A bit for each side of the block that it goes into. */
   gboolean is_a_side; /* It is those sides, with no arithmetic. */
+  gboolean
+      is_doubtful; /* Neither its name nor a launch says that it is not the size of the problem. */
 } WfShapingConstant;
 
 /* The WfShapingConstants that @code has for the kernel with this @symbol, which ran with this

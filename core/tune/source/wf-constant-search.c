@@ -12,6 +12,9 @@
 /* With this few constants, each is tried two steps away from the start. */
 #define FEW_TUNABLES 3
 
+/* It puts a constant that may be the size of the problem after the others. */
+#define DOUBTFUL_RATING 0.4
+
 /* A point that is to be tried, or was. */
 typedef struct
 {
@@ -123,7 +126,7 @@ find_only_change (const Move *move)
 static double
 rate_value (const Climb *self, guint index, guint value)
 {
-  double rating = 1;
+  double rating = get_tunable (self, index)->is_likely ? 1 : DOUBTFUL_RATING;
 
   WF_FOREACH (const Move, move, self->tried)
     if (find_only_change (move) == (int)index && move->variant->sets_problem)

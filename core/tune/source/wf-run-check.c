@@ -140,7 +140,6 @@ wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktre
   *self = (WfRunCheck){ original,
                         { original->floats, runner->job->tuner.options->tolerance,
                           WF_MAX_OWN_DIFFERENCE, g_hash_table_new (NULL, NULL), TRUE } };
-  runner->usual_us = original->wall_us;
   for (int i = 0; i < N_REPEATS && obstacle == NULL; i++)
     {
       g_autoptr (WfProgramRun) run = wf_runner_run (runner, worktree, NULL, error);
@@ -156,7 +155,6 @@ wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktre
             "judged by it.",
             repeat->detail);
       wf_program_run_merge_times (original, run);
-      runner->usual_us = MIN (runner->usual_us, run->wall_us);
       difference = fmax (difference, copies.difference);
       self->copied_bytes = copies.n_bytes;
       if (i == 0)

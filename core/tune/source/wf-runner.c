@@ -3,10 +3,10 @@
 #include "base/wf-error.h"
 #include "capture/wf-copies-format.h"
 
-/* A run counts as hung after HANG_US plus HANG_FACTOR times the original's time. One that captures
+/* A run counts as hung after HANG_US plus HANG_FACTOR times the first run's time. One that captures
  * gets CAPTURING_US more. */
-#define HANG_US 10000000
-#define HANG_FACTOR 10
+#define HANG_US 5000000
+#define HANG_FACTOR 4
 #define CAPTURING_US 120000000
 
 /* How long a capture waits for a GPU on which no kernel ends. */
@@ -230,6 +230,7 @@ wf_runner_run (WfRunner *self, const WfWorktree *worktree, GArray *wanted, GErro
   g_autofree char *first_folder = dup_run_folder (self, 0);
   g_auto (Start) start = { 0 };
   Observer observer = { { { is_awaited, watch, finish } }, run, .is_first = self->n_runs == 0 };
+  gint64 wall_us;
 
   init_start (&start, self, worktree);
   if (!check_allowance (self, 1, error)
@@ -243,14 +244,18 @@ wf_runner_run (WfRunner *self, const WfWorktree *worktree, GArray *wanted, GErro
   start.recording.environment = (const char *const *)start.environment;
   start.recording.observer = &observer.watcher.observer;
   start.output = run->output;
-  start.end_us = MIN (self->end_us, start_us + HANG_US + HANG_FACTOR * self->usual_us
+  start.end_us = MIN (self->end_us, start_us + HANG_US + HANG_FACTOR * self->first_us
                                         + (wanted != NULL ? CAPTURING_US : 0));
   self->n_runs++;
   if (!(observer.is_first ? record_first (self, &start, error)
                           : wf_recording_run (&start.recording, error))
       || (run->ending == NULL && !check_allowance (self, 0, error)))
     return NULL;
-  run->wall_us = g_get_monotonic_time () - start_us;
+  wall_us = g_get_monotonic_time () - start_us;
+  if (observer.is_first)
+    self->first_us = self->usual_us = wall_us;
+  else if (wanted == NULL && wf_worktree_is_original (worktree))
+    self->usual_us = MIN (self->usual_us, wall_us);
   return g_steal_pointer (&run);
 }
 

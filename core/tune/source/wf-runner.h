@@ -15,7 +15,7 @@ typedef struct
   gint64 end_us;
 
   guint n_runs;
-  gint64 usual_us; /* How long the original takes. */
+  gint64 first_us, usual_us; /* How long the original took at first, and at best. */
 } WfRunner;
 
 /* The first run shows the program's output, and must outlive the others. A run captures the @wanted

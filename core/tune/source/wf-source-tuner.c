@@ -19,7 +19,7 @@
 #define USUAL_SEARCH_US 60000000
 #define USUAL_RUNS 24
 #define USUAL_BUILDS 6
-#define USUAL_REPLAY_US 30000000
+#define USUAL_REPLAY_US 40000000
 
 /* The constants leave this part of the search's time to the replay. */
 #define REPLAY_DIVISOR 5

@@ -127,8 +127,9 @@ is_new_best (const WfVariantTrials *self, const Build *build, const WfSourceVari
 {
   WfSourceVariant *variant = build->variant;
 
-  return check_fit (self, build) && time_once (self, build, base) && beats (variant, best)
-         && time_once (self, build, base) && picks_best && beats (variant, best)
+  return check_fit (self, build) && time_once (self, build, base)
+         && (!picks_best || beats (variant, best)) && time_once (self, build, base) && picks_best
+         && beats (variant, best)
          && wf_work_audit_check (self->audit, variant, base, build->work.worktree);
 }
 

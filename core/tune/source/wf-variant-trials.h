@@ -27,7 +27,7 @@ typedef struct
 gboolean wf_variant_trials_are_over (const WfVariantTrials *self);
 
 /* Tries the @variants, and judges them against @base. With @picks_best, it audits each that would
- * save more than any before, and returns the last one that passed. */
+ * save more than any before, and returns the last one that passed. Otherwise it runs each twice. */
 WfSourceVariant *wf_variant_trials_run (WfVariantTrials *self, const GPtrArray *variants,
                                         const WfSourceVariant *base, gboolean picks_best);
 

@@ -145,8 +145,8 @@ apply (WfWorktree *self, GPtrArray *edits, GError **error)
   return TRUE;
 }
 
-static gboolean
-is_original (const WfWorktree *self)
+gboolean
+wf_worktree_is_original (const WfWorktree *self)
 {
   return g_str_equal (self->prefix, self->setup->original_prefix);
 }
@@ -159,10 +159,10 @@ copy (WfWorktree *self, WfProgress *progress, GError **error)
   if (self->is_copied)
     return TRUE;
   wf_folder_remove (self->prefix);
-  self->is_copied
-      = wf_tree_copy (self->setup->tree, is_original (self) ? "" : self->setup->original_prefix,
-                      self->prefix, progress, error);
-  if (is_original (self))
+  self->is_copied = wf_tree_copy (
+      self->setup->tree, wf_worktree_is_original (self) ? "" : self->setup->original_prefix,
+      self->prefix, progress, error);
+  if (wf_worktree_is_original (self))
     touch_sources (self);
   return self->is_copied;
 }
@@ -187,8 +187,8 @@ dup_build_environment (const WfWorktree *self, const char *const *variables)
   const char *given = g_getenv (FLAGS_VARIABLE);
   g_autofree char *moved
       = wf_tree_dup_moved (self->setup->tree, given != NULL ? given : "", self->prefix);
-  g_autofree char *flags
-      = g_strconcat (moved, " -lineinfo", is_original (self) ? "" : " -Xptxas -v", NULL);
+  g_autofree char *flags = g_strconcat (moved, " -lineinfo",
+                                        wf_worktree_is_original (self) ? "" : " -Xptxas -v", NULL);
   g_auto (GStrv) own
       = g_environ_setenv (wf_worktree_dup_environment (self), FLAGS_VARIABLE, flags, TRUE);
   g_autoptr (GStrvBuilder) items = g_strv_builder_new ();

@@ -30,6 +30,8 @@ typedef struct
 WfWorktree *wf_worktree_new (const WfBuildSetup *setup, guint number);
 void wf_worktree_free (WfWorktree *self);
 
+gboolean wf_worktree_is_original (const WfWorktree *self);
+
 /* Gives a worktree the `edits` in place of its own, and builds it in a pool. */
 typedef struct
 {
