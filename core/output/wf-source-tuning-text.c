@@ -4,7 +4,8 @@
 #include "tune/source/wf-variant-trials.h"
 
 #define MAX_KERNELS 12
-#define MAX_REFUSALS 5
+#define MAX_ITEMS 5
+#define MAX_NAME_CHARS 60
 #define LEAST_PERCENT 1
 
 static WfWord
@@ -24,11 +25,13 @@ append_kernels (GString *out, const WfSourceTuning *tuning, WfFormat format)
     {
       const double percent
           = 100.0 * (double)gain->original_ns / (double)MAX (tuning->program.original_ns, 1);
+      g_autofree char *name
+          = wf_text_dup_line (gain->name != NULL ? gain->name : "", MAX_NAME_CHARS);
 
       if (!gain->is_changed && (percent < LEAST_PERCENT || n_shown >= MAX_KERNELS))
         continue;
       n_shown++;
-      wf_table_add (table, gain->name);
+      wf_table_add (table, name);
       wf_table_add_share (table, percent);
       wf_table_add (table, wf_word_duration (gain->original_ns).text);
       wf_table_add (table, gain->patched_ns >= 0 ? wf_word_duration (gain->patched_ns).text : "");
@@ -77,7 +80,7 @@ append_refusals (GString *out, const WfSourceTuning *tuning, WfFormat format)
   guint n_shown = 0;
 
   WF_FOREACH (const WfBuiltVariant, variant, tuning->variants)
-    if (variant->detail != NULL && variant->speedup >= WF_LEAST_STEP && n_shown++ < MAX_REFUSALS)
+    if (variant->detail != NULL && variant->speedup >= WF_LEAST_STEP && n_shown++ < MAX_ITEMS)
       append_item (out, &heading,
                    g_strdup_printf ("%s, %s×: %s.", variant->change,
                                     format_ratio (variant->speedup).text, variant->detail),
@@ -88,9 +91,10 @@ static void
 append_notes (GString *out, const WfSourceTuning *tuning, WfFormat format)
 {
   const char *heading = "In replay:";
+  guint n_shown = 0;
 
   WF_FOREACH (const WfMeasuredGain, gain, tuning->kernels)
-    if (gain->note != NULL && !gain->is_changed)
+    if (gain->note != NULL && !gain->is_changed && n_shown++ < MAX_ITEMS)
       append_item (out, &heading, g_strdup_printf ("%s: %s", gain->name, gain->note), format);
 }
 

@@ -17,6 +17,7 @@ core_sources += files(
   'source/wf-patch-confirmation.c',
   'source/wf-program-run.c',
   'source/wf-project-copy.c',
+  'source/wf-replay-stage.c',
   'source/wf-run-check.c',
   'source/wf-runner.c',
   'source/wf-source-tuner.c',

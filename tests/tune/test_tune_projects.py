@@ -1,7 +1,8 @@
-"""tune and the user's project: its copies, its build systems, its patch, and what stays untouched."""
+"""tune and the user's project: its copies, build systems and patch, and what stays untouched."""
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -85,13 +86,13 @@ def test_no_variant_is_built_where_no_copy_can_take_its_place(sim, tmp_path):
 def test_every_run_gets_the_same_input_and_the_file_keeps_its_bytes(sim, tmp_path):
     body = 'scanf("%f", host); cudaMemcpy(in, host, 4, cudaMemcpyHostToDevice);' + TILED
     project = write(tmp_path / "p", TILE, body)
-    header = b"// Gr\xf6\xdfe\r\n#define TILE 128\r\n#define N 16384"
+    header = b"// Gr\xf6\xdfe\r\n#define TILE 1024\r\n#define N 16384"
     (project / "tile.h").write_bytes(header)
     patch = tmp_path / "faster.patch"
     _, result = tune(sim, tmp_path, project, *ONE_VALUE, "-o", patch, input="42")
     assert "--- a/" not in result.stderr and b"GPU time goes from" in patch.read_bytes()
     run("git", "apply", patch, cwd=project)
-    assert (project / "tile.h").read_bytes() == header.replace(b"128", b"256")
+    assert (project / "tile.h").read_bytes() == header.replace(b"1024", b"256")
 
 
 def test_the_saved_result_follows_the_schema_and_opens(sim, tmp_path):
@@ -179,6 +180,12 @@ def patch_without_building(sim, tmp_path, body, edit=None):
         (project / "app.cu").write_text((project / "app.cu").read_text().replace(*edit))
     sim.run(tmp_path, "-o", patch, ".", "--", "./app", cwd=project)
     return project, " ".join(patch.read_text().replace("\n#", "").split()), patch.read_text()
+
+
+def test_a_grid_stride_loop_gets_its_blocks_for_each_sm(sim, tmp_path):
+    body = "dim3 grid(N / 16 * argc); strided<<<grid, 256>>>({out, in, N});"
+    _, _, patch = patch_without_building(sim, tmp_path, body)
+    assert re.search(r"strided<<<dim3\(\d+ \* 4 /\* SMs \*/, grid.y, grid.z\), \d+>>>", patch)
 
 
 def test_without_a_build_the_patch_is_not_yet_confirmed(sim, tmp_path):

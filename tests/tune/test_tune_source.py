@@ -1,5 +1,5 @@
 """tune --build: what it finds, and what it must not be fooled by. The times are those of sim_time()
-in kernels.c: 2,000 ns, plus 1 for each item and 40 for each block, and more in blocks of over 256."""
+in kernels.c: 2,000 ns, plus 1 for each item and 40 for each block, and more above 256 threads."""
 
 import subprocess
 
@@ -36,7 +36,7 @@ def test_a_constant_in_a_header_is_found_tuned_and_patched(sim, tmp_path):
 
 
 def test_constants_that_belong_together_change_together(sim, tmp_path):
-    header = "#define TILE 128\n#define THREADS 128\nstatic_assert(TILE == THREADS, \"one each\");"
+    header = '#define TILE 128\n#define THREADS 128\nstatic_assert(TILE == THREADS, "one each");'
     body = "size_argument<<<N / TILE, THREADS>>>({out, in, N, TILE});" + COPY_BACK
     flags = ("--vary", "TILE=256", "--vary", "THREADS=256,2048")
     tuning, _ = tune(sim, tmp_path, write(tmp_path / "p", header, body), *flags)
@@ -155,7 +155,9 @@ def test_float_atomics_are_allowed_their_own_variation(sim, tmp_path):
     fractions = "for (int i = 0; i < N; i++) host[i] = 1.0f / (1 + i % 977);"
     upload = "cudaMemcpy(in, host, sizeof host, cudaMemcpyHostToDevice);"
     body = fractions + upload + "sums<<<N / TILE, TILE>>>({out, in, N});" + COPY_BACK
-    tuning, _ = tune(sim, tmp_path, write(tmp_path / "p", "#define TILE 32", body), "--vary", "TILE=256")
+    tuning, _ = tune(
+        sim, tmp_path, write(tmp_path / "p", "#define TILE 32", body), "--vary", "TILE=256"
+    )
     assert changes(tuning) == ["TILE 32 → 256 (tested)"]
 
 

@@ -100,7 +100,9 @@ def test_the_block_of_the_replay_is_written_at_its_site(project):
 
 @needs_module("torch")
 def test_no_time_goes_to_the_kernels_of_pytorch(tmp_path):
-    script = "import torch; a = torch.rand(999, 999, device='cuda'); (a @ a).softmax(1).sum().item()"
+    script = (
+        "import torch; a = torch.rand(999, 999, device='cuda'); (a @ a).softmax(1).sum().item()"
+    )
     result = warpfit("tune", "-o", tmp_path / "t.json", "--", USER_PYTHON, "-c", script)
     saved = json.loads((tmp_path / "t.json").read_text())
     assert len(saved["kernels"]) >= 4 and not tunings(saved)

@@ -1,6 +1,7 @@
 #include "project/patch/wf-patch-plan.h"
 
 #include "base/wf-error.h"
+#include "base/wf-output.h"
 #include "input/project/wf-site-launches.h"
 #include "kernel/names/wf-demangle.h"
 #include "project/patch/wf-source-edits.h"
@@ -90,7 +91,9 @@ wf_patch_plan_dup_place (const WfPatchPlan *self, const char *file, int line)
 gboolean
 wf_patch_plan_may_edit (const WfPatchPlan *self, const char *file)
 {
-  return wf_path_is_under (file, self->prefix)
+  g_autofree char *real = wf_output_dup_real_path (file);
+
+  return wf_path_is_under (file, self->prefix) && wf_path_is_under (real, self->prefix)
          && g_file_test (file + strlen (self->prefix), G_FILE_TEST_EXISTS);
 }
 

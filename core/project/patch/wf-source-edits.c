@@ -9,7 +9,7 @@ typedef struct
 {
   gint64 times, over;
   gboolean rounds_up;
-  gboolean replaces; /* The figure becomes `times`, whatever it was. */
+  int per_sm; /* If set, the figure becomes `times`, which is this many for each SM. */
 } Ratio;
 
 static Ratio
@@ -88,8 +88,9 @@ wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLaunchSynta
 static void
 apply_ratio (GString *text, Ratio ratio)
 {
-  if (ratio.replaces)
-    g_string_printf (text, "%" G_GINT64_FORMAT, ratio.times);
+  if (ratio.per_sm > 0)
+    g_string_printf (text, "%d * %" G_GINT64_FORMAT " /* SMs */", ratio.per_sm,
+                     ratio.times / ratio.per_sm);
   else if (ratio.times > 1)
     g_string_append_printf (text, " * %" G_GINT64_FORMAT, ratio.times);
   if (ratio.over > 1 && ratio.rounds_up)
@@ -145,8 +146,8 @@ scale_number (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, Rati
   if (span.source == NULL)
     return FALSE;
   old = wf_source_span_dup_text (span);
-  literal = g_ascii_isdigit (*old) && !ratio.replaces ? dup_scaled_literal (old, ratio)
-                                                      : dup_scaled_quotient (old, ratio);
+  literal = g_ascii_isdigit (*old) && ratio.per_sm == 0 ? dup_scaled_literal (old, ratio)
+                                                        : dup_scaled_quotient (old, ratio);
   if (literal != NULL)
     return replace (patch, span, literal);
   g_string_printf (text, needs_parentheses (code, range) ? "(%s)" : "%s", old);
@@ -193,7 +194,7 @@ scale_variable (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, co
 static gboolean
 changes (Ratio ratio)
 {
-  return ratio.times != ratio.over || ratio.replaces;
+  return ratio.times != ratio.over || ratio.per_sm > 0;
 }
 
 /* Scales each side of the dim3 or the number in @range by its one of the three @ratios. */
@@ -228,7 +229,7 @@ find_grid_ratio (WfShape before, const WfDimensions *after, int axis)
 
   ratio.rounds_up = after->rule == WF_GRID_ROUNDED_UP;
   if (after->rule == WF_GRID_PER_SM)
-    return (Ratio){ wf_shape_get_side (after->grid, axis), 1, .replaces = axis == 0 };
+    return axis == 0 ? (Ratio){ after->grid.x, 1, .per_sm = after->blocks_per_sm } : ratio;
   return after->rule == WF_GRID_KEPT ? (Ratio){ 1, 1 } : ratio;
 }
 

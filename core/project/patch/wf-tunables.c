@@ -139,6 +139,29 @@ add_constant (const Finder *self, const WfShapingConstant *shaping, guint64 kern
     tunable->sides[axis] |= shaping->is_a_side && (shaping->block_axes >> axis & 1) ? kernel : 0;
 }
 
+static gboolean
+is_argument_of (const WfConstant *constant, const WfLaunch *traced)
+{
+  g_autofree char *pattern = g_strdup_printf ("[<, ]%" G_GINT64_FORMAT "[uUlL]*[,>]",
+                                              parse_number (constant->literal->text));
+
+  return g_regex_match_simple (pattern, wf_launch_get_title (traced), G_REGEX_RAW, 0);
+}
+
+/* A template's parameter has an argument for each instance, and the name shows which of them ran.
+ */
+static gboolean
+is_of_other_instance (const WfConstant *constant, const GArray *found, const WfLaunch *traced)
+{
+  if (constant->kind != WF_CONSTANT_TEMPLATE_ARGUMENT || is_argument_of (constant, traced))
+    return FALSE;
+  WF_FOREACH (const WfShapingConstant, other, found)
+    if (g_str_equal (other->constant.name, constant->name)
+        && is_argument_of (&other->constant, traced))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_kernel (const Finder *self, const WfLaunch *traced, guint64 kernel)
 {
@@ -159,7 +182,8 @@ add_kernel (const Finder *self, const WfLaunch *traced, guint64 kernel)
                                          wf_launch_config_get_block (&traced->config),
                                          traced->config.grid_shape);
       WF_FOREACH (const WfShapingConstant, shaping, found)
-        add_constant (self, shaping, kernel);
+        if (!is_of_other_instance (&shaping->constant, found, traced))
+          add_constant (self, shaping, kernel);
     }
 }
 
@@ -234,7 +258,7 @@ add_value (const WfTunable *self, gint64 value)
 static void
 add_ladder (WfTunable *self)
 {
-  const gint64 own = wf_tunable_get_number (self, 0);
+  const gint64 own = MAX (wf_tunable_get_number (self, 0), 1);
   const char *text = self->values->pdata[0];
 
   for (int step = 1; step <= MAX_STEPS; step++)

@@ -32,8 +32,8 @@ static const char *const patterns[N_PATTERNS] = {
   [SYSTEM] = "^/(usr|opt|lib\\w*|s?bin|etc|dev|proc|sys|nix)(/|$)",
   [OUTSIDE] = "(?:\\.\\./)++[\\w+-][\\w./+-]*+",
   /* How CMake and meson name the source folder and the build folder. */
-  [PROJECT_FOLDER] = "(?m)^CMAKE_(?:HOME_DIRECTORY|CACHEFILE_DIR):INTERNAL=\\K.+"
-                     "|--internal regenerate \\K/\\S+",
+  [PROJECT_FOLDER]
+  = "(?m)^CMAKE_(HOME_DIRECTORY|CACHEFILE_DIR):INTERNAL=\\K.+|--internal regenerate \\K/\\S+",
 };
 
 typedef struct

@@ -27,7 +27,7 @@ typedef struct
 
 /* Climbs from the original: it changes one constant at a time, combines and extends what gains, and
  * then changes those of one kernel together. */
-void wf_constant_search_run (WfConstantSearch *self);
+void wf_constant_search_run (WfConstantSearch *search);
 void wf_constant_search_clear (WfConstantSearch *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfConstantSearch, wf_constant_search_clear)

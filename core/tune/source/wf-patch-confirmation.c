@@ -16,6 +16,22 @@ typedef struct
 } Confirmation;
 
 static void
+clear_change (WfPatchChange *change)
+{
+  g_free (change->place);
+  g_free (change->text);
+  g_free (change->snippet);
+  g_free (change->reason);
+  g_ptr_array_unref (change->edits);
+}
+
+GArray *
+wf_patch_changes_new (void)
+{
+  return wf_array_new (sizeof (WfPatchChange), (GDestroyNotify)clear_change);
+}
+
+static void
 drop (WfPatchChange *change, char *reason)
 {
   if (change->reason == NULL)

@@ -9,15 +9,18 @@
 /* The most runs that confirming takes: the pairs, and an audit of each patch. */
 #define WF_CONFIRMING_RUNS (WF_MAX_CONFIRMATIONS * (2 * WF_MAX_PAIRS + 3))
 
-/* One change that the search would put into the patch. It owns `edits` and `reason`. */
+/* One change that the search would put into the patch. */
 typedef struct
 {
-  const char *place, *text, *snippet;
+  char *place, *text, *snippet;
   GPtrArray *edits;
-  const gboolean *reaches; /* A flag for each kernel of a run. */
+  const gboolean *reaches; /* A flag for each kernel of a run. It is borrowed. */
   gboolean is_from_replay;
   char *reason; /* Why it is left out, or NULL. */
 } WfPatchChange;
+
+/* An empty array for them. */
+GArray *wf_patch_changes_new (void);
 
 /* Builds the project with all the @changes, and runs it in turns with the @original. A change that
  * is not surely faster gets a reason, and the rest are tried again. @audited is the variant that

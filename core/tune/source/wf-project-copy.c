@@ -46,15 +46,19 @@ dup_with_home (const char *command)
   return g_regex_replace_literal (home, command, -1, 0, g_get_home_dir (), 0, NULL);
 }
 
-static gboolean
-find_tree (WfProjectCopy *self, const WfTuneJob *job, const WfTraceRequest *request, GError **error)
+/* It also fills in the rest of the setup. */
+static WfTree *
+new_tree (WfProjectCopy *self, const WfTuneJob *job, const WfTraceRequest *request, GError **error)
 {
   g_autofree char *given = wf_path_dup_expanded (request->directory), *here = g_get_current_dir ();
   g_autofree char *folder = g_canonicalize_filename (given != NULL ? given : ".", here);
   g_autoptr (GString) commands = NULL;
 
   if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
-    return wf_refuse (error, "there is no folder %s", folder);
+    {
+      wf_refuse (error, "there is no folder %s", folder);
+      return NULL;
+    }
   self->setup = (WfBuildSetup){ NULL, dup_with_home (job->tuner.options->build_command),
                                 wf_output_dup_real_path (folder),
                                 g_build_filename (self->folder, "00", NULL),
@@ -66,10 +70,9 @@ find_tree (WfProjectCopy *self, const WfTuneJob *job, const WfTraceRequest *requ
 
       g_string_append (g_string_append_c (commands, ' '), quoted);
     }
-  self->setup.tree = wf_tree_new (folder, commands->str,
-                                  wf_folder_get_free_bytes (self->folder) / DISK_DIVISOR / 2,
-                                  job->tuner.progress, error);
-  return self->setup.tree != NULL;
+  return wf_tree_new (folder, commands->str,
+                      wf_folder_get_free_bytes (self->folder) / DISK_DIVISOR / 2,
+                      job->tuner.progress, error);
 }
 
 static double
@@ -216,7 +219,8 @@ wf_project_copy_new (const WfTuneJob *job, const WfRecording *recording, gint64 
   self->options = (WfReadOptions){ recording->catalog, .progress = job->tuner.progress,
                                    .reads_all_code = TRUE, .shows_absolute_paths = TRUE,
                                    .cache_folder = g_build_filename (self->folder, "cache", NULL) };
-  if (!find_tree (self, job, recording->trace->request, error))
+  self->setup.tree = new_tree (self, job, recording->trace->request, error);
+  if (self->setup.tree == NULL)
     return NULL;
   self->original = wf_worktree_new (&self->setup, 0);
   return build_and_check (self, job, recording->trace->request, database, end_us, error)

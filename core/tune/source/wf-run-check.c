@@ -104,7 +104,7 @@ gboolean
 wf_run_check_compare (const WfRunCheck *self, WfProgramRun *run, WfSourceVariant *variant,
                       gboolean *out_is_aligned)
 {
-  WfCopiesComparison copies;
+  WfCopiesComparison copies = { 0 };
   gboolean passes;
 
   *out_is_aligned = FALSE;
@@ -144,7 +144,7 @@ wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktre
     {
       g_autoptr (WfProgramRun) run = wf_runner_run (runner, worktree, NULL, error);
       g_autofree char *own = run != NULL ? dup_words (run->output) : NULL;
-      WfCopiesComparison copies;
+      WfCopiesComparison copies = { 0 };
       gboolean is_aligned;
 
       if (run == NULL)

@@ -3,36 +3,32 @@
 
 #include "tune/source/wf-source-tuner.h"
 
-#include "advice/wf-program-gain.h"
 #include "base/wf-error.h"
-#include "kernel/names/wf-demangle.h"
 #include "kernel/wf-launch-target.h"
-#include "project/patch/wf-tuned-changes.h"
 #include "project/patch/wf-unified-diff.h"
 #include "tune/source/wf-constant-search.h"
-#include "tune/source/wf-patch-confirmation.h"
-#include "tune/source/wf-project-copy.h"
+#include "tune/source/wf-replay-stage.h"
 #include "tune/source/wf-source-verdict.h"
 
 /* Without a budget, the search of constants ends after this long or, if that is longer, after the
- * time of that many runs and builds. The replay ends after its own time. */
+ * time of that many runs and builds. */
 #define USUAL_SEARCH_US 60000000
 #define USUAL_RUNS 24
 #define USUAL_BUILDS 6
-#define USUAL_REPLAY_US 40000000
 
 /* The constants leave this part of the search's time to the replay. */
 #define REPLAY_DIVISOR 5
 
-#define MAX_REPLAYED_CHANGES (WF_MAX_BUILDS - WF_MAX_CONSTANT_VARIANTS - WF_MAX_CONFIRMATIONS - 2)
+/* The most runs that one variant takes: two for its time, and those of its audit. */
+#define VARIANT_RUNS 16
 
-/* Runs that may follow the last variant of the constants: its own and its audit's, the replay's,
- * and two for each change that this finds. */
-#define LATER_RUNS (12 + 2 + 2 * MAX_REPLAYED_CHANGES)
+G_STATIC_ASSERT (1 + WF_MAX_CONSTANT_VARIANTS + WF_REPLAY_STAGE_BUILDS + WF_MAX_CONFIRMATIONS
+                 <= WF_MAX_BUILDS);
 
 typedef struct
 {
   WfTuneJob *job;
+  gint64 start_us;
   const WfVariation *variation;
   WfProjectCopy *copy;
   WfRunner runner;
@@ -48,6 +44,7 @@ typedef struct
 static void
 clear_tuner (Tuner *self)
 {
+  g_clear_pointer (&self->out, wf_source_tuning_free);
   g_clear_pointer (&self->variants, g_ptr_array_unref);
   g_clear_pointer (&self->tunables, g_array_unref);
   g_clear_pointer (&self->kernels, g_ptr_array_unref);
@@ -149,7 +146,7 @@ prepare_trials (Tuner *self)
     original,
     g_ptr_array_new_with_free_func ((GDestroyNotify)wf_worktree_free),
     now_us + (self->runner.end_us < G_MAXINT64 ? left_us - left_us / REPLAY_DIVISOR : usual_us),
-    WF_MAX_RUNS - WF_CONFIRMING_RUNS - LATER_RUNS,
+    WF_MAX_RUNS - WF_CONFIRMING_RUNS - WF_REPLAY_STAGE_RUNS - VARIANT_RUNS,
     .n_builds = 1,
   };
   for (guint i = 1; i <= self->copy->n_worktrees; i++)
@@ -157,149 +154,21 @@ prepare_trials (Tuner *self)
 }
 
 static void
-add_notes (const Tuner *self, const WfProgramRun *run, const WfLaunchList *replayed)
+add_constant_changes (const WfConstantSearch *search, GArray *changes)
 {
-  WF_FOREACH_LAUNCH (launch, replayed)
-    for (guint i = 0; launch->tuning != NULL && launch->tuning->outcome != WF_TUNING_FASTER
-                      && i < run->kernels->len;
-         i++)
-      if (g_strcmp0 (wf_program_run_get_kernel (run, i)->launch->build.name, launch->build.name)
-          == 0)
-        {
-          g_autofree char *reason = wf_tuning_dup_reason (launch->tuning, NULL);
-
-          g_array_index (self->out->kernels, WfMeasuredGain, i).note
-              = wf_source_tuning_keep (self->out, reason);
-        }
-}
-
-/* Returns the launches of @best with their tunings, or NULL. A kernel's name may differ in each
- * copy, so it is given by its function. */
-static WfLaunchList *
-replay (Tuner *self, WfSourceVariant *best)
-{
-  const gint64 left_us = self->runner.end_us - estimate_confirming_us (self) - self->copy->build_us
-                         - g_get_monotonic_time ();
-  const WfWorktree *worktree = left_us > 0 ? wf_variant_trials_build (&self->trials, best) : NULL;
-  g_autoptr (GStrvBuilder) functions = g_strv_builder_new ();
-  g_auto (GStrv) names = NULL;
-
-  self->out->was_cut_short |= left_us <= 0;
-  WF_FOREACH_PTR (const WfLaunch, kernel, self->kernels)
+  for (guint i = 0; i < search->tunables->len; i++)
     {
-      g_autofree char *function = wf_name_dup_parts (wf_launch_get_title (kernel), 0);
-
-      g_strv_builder_add (functions, function);
-    }
-  names = g_strv_builder_end (functions);
-  return worktree != NULL && names[0] != NULL
-             ? wf_runner_tune (&self->runner, worktree, names,
-                               self->runner.end_us < G_MAXINT64 ? left_us / 2 : USUAL_REPLAY_US)
-             : NULL;
-}
-
-/* The source's launches are read again with the best constants, since those set the blocks. */
-static GArray *
-dup_replayed_changes (const Tuner *self, const WfSourceVariant *best, const WfLaunchList *replayed)
-{
-  const WfPatchPlan *plan = &self->copy->plan;
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
-  g_autoptr (WfLaunchList) sites = NULL;
-
-  g_ptr_array_add (copies, wf_patch_plan_new_copy (plan, best->edits));
-  if (wf_program_gain_find (replayed).tuned_ns < wf_program_gain_find (replayed).time_ns
-      && wf_projects_compile (copies, "Reading the best variant", NULL))
-    sites = wf_patch_plan_dup_launches (copies->pdata[0]);
-  return wf_tuned_changes_new (plan, sites != NULL ? sites : plan->launches, replayed);
-}
-
-static const char *
-find_obstacle (const Tuner *self, const WfTunedChange *change, WfSourceVariant *variant,
-               guint n_before)
-{
-  if (change->reason != NULL)
-    return change->reason;
-  WF_FOREACH_PTR (const WfEdit, edit, change->edits)
-    if (!wf_patch_plan_may_edit (&self->copy->plan, edit->file))
-      return "its file is outside the project, or is made by the build";
-  if (!wf_patch_merge (variant->edits, change->edits))
-    return WF_SAME_TEXT;
-  return n_before == MAX_REPLAYED_CHANGES ? "no build was left to try it" : NULL;
-}
-
-static char *
-dup_rebuilt_obstacle (const WfSourceVariant *variant)
-{
-  if (!variant->is_tried)
-    return g_strdup ("no time was left to rebuild it");
-  if (!wf_source_variant_passes (variant))
-    return g_strconcat ("once rebuilt, ",
-                        variant->result == WF_VARIANT_NOT_BUILT ? "it does not compile: " : "",
-                        variant->detail, NULL);
-  if (variant->speedup < WF_LEAST_STEP)
-    return g_strdup_printf ("its gain did not survive the rebuild: it was under %s",
-                            WF_PERCENT (100 * (WF_LEAST_STEP - 1)));
-  return NULL;
-}
-
-/* Builds each of the replay's changes on top of @best, and adds it to @changes. */
-static void
-rebuild_replayed (Tuner *self, const WfSourceVariant *best, const GArray *found, GArray *changes)
-{
-  g_autoptr (GPtrArray) variants = g_ptr_array_new ();
-  const guint first = changes->len;
-  guint n_judged = 0;
-
-  WF_FOREACH (const WfTunedChange, change, found)
-    {
-      WfSourceVariant *variant = wf_source_variant_new (g_strdup (change->text));
-      WfPatchChange own = { change->place, change->text, change->snippet,
-                            g_ptr_array_ref (change->edits), .is_from_replay = TRUE };
-
-      g_ptr_array_add (self->variants, variant);
-      wf_patch_merge (variant->edits, best->edits);
-      own.reason = g_strdup (find_obstacle (self, change, variant, variants->len));
-      g_array_append_val (changes, own);
-      if (own.reason == NULL)
-        g_ptr_array_add (variants, variant);
-    }
-  self->trials.end_us = self->runner.end_us - estimate_confirming_us (self) + self->copy->build_us;
-  self->trials.max_runs = WF_MAX_RUNS - WF_CONFIRMING_RUNS;
-  wf_variant_trials_run (&self->trials, variants, best, FALSE);
-  for (guint i = first; i < changes->len; i++)
-    {
-      WfPatchChange *change = &g_array_index (changes, WfPatchChange, i);
-      const WfSourceVariant *variant = change->reason == NULL ? variants->pdata[n_judged++] : NULL;
-
-      if (variant == NULL)
-        continue;
-      change->reason = dup_rebuilt_obstacle (variant);
-      change->reaches = variant->reaches;
-    }
-}
-
-static void
-clear_change (WfPatchChange *change)
-{
-  g_free (change->reason);
-  g_ptr_array_unref (change->edits);
-}
-
-static void
-add_constant_changes (const Tuner *self, const WfConstantSearch *search, GArray *changes)
-{
-  for (guint i = 0; i < self->tunables->len; i++)
-    {
-      const WfTunable *tunable = &g_array_index (self->tunables, WfTunable, i);
+      const WfTunable *tunable = &g_array_index (search->tunables, WfTunable, i);
       g_autofree char *what = wf_tunable_dup_change (tunable, search->point.values[i]);
-      g_autofree char *text
-          = g_strdup_printf ("%s (%s)", what, wf_evidence_get_key (WF_EVIDENCE_TESTED));
-      WfPatchChange change = { tunable->place, wf_source_tuning_keep (self->out, text),
-                               .reaches = search->reaches[i] };
+      WfPatchChange change;
 
       if (search->point.values[i] == tunable->own)
         continue;
-      wf_tunable_edit (tunable, search->point.values[i], change.edits = wf_patch_new ());
+      change = (WfPatchChange){ g_strdup (tunable->place),
+                                g_strdup_printf ("%s (%s)", what,
+                                                 wf_evidence_get_key (WF_EVIDENCE_TESTED)),
+                                .edits = wf_patch_new (), search->reaches[i] };
+      wf_tunable_edit (tunable, search->point.values[i], change.edits);
       g_array_append_val (changes, change);
     }
 }
@@ -318,22 +187,17 @@ search (Tuner *self)
 {
   g_auto (WfConstantSearch) constants
       = { &self->trials, self->tunables, self->kernels, self->variants, self->original };
-  g_autoptr (GArray) changes = wf_array_new (sizeof (WfPatchChange), (GDestroyNotify)clear_change);
-  g_autoptr (WfLaunchList) replayed = NULL;
-  g_autoptr (GArray) found = NULL;
+  g_autoptr (GArray) changes = wf_patch_changes_new ();
   g_autoptr (GPtrArray) edits = NULL;
 
   prepare_trials (self);
   wf_constant_search_run (&constants);
   self->out->was_cut_short = wf_variant_trials_are_over (&self->trials) && self->tunables->len > 0;
-  add_constant_changes (self, &constants, changes);
-  replayed = replay (self, constants.best);
-  if (replayed != NULL)
-    {
-      add_notes (self, constants.best->run, replayed);
-      found = dup_replayed_changes (self, constants.best, replayed);
-      rebuild_replayed (self, constants.best, found, changes);
-    }
+  add_constant_changes (&constants, changes);
+  wf_replay_stage_run (&(WfReplayStage){ self->copy, &self->trials, self->kernels, self->variants,
+                                         self->out,
+                                         self->runner.end_us - estimate_confirming_us (self) },
+                       constants.best, changes);
   if (has_change_to_confirm (changes))
     announce (self, g_strdup ("running the patched program in turns with the original"));
   edits = wf_patch_confirm (&self->trials, changes, self->original, constants.best, self->out);
@@ -373,25 +237,28 @@ prepare (Tuner *self, GError **error)
 static gboolean
 tune (Tuner *self, GError **error)
 {
+  const WfProgress *progress = self->job->tuner.progress;
   g_autofree char *obstacle = NULL;
+  g_autoptr (GError) cause = NULL;
 
   self->original = wf_source_variant_new (NULL);
   self->original->run = wf_runner_run (&self->runner, self->copy->original, NULL, error);
   /* The trace itself says why it has no launch. */
   if (self->original->run == NULL || self->original->run->kernels->len == 0)
     return self->original->run != NULL;
-  self->out = self->runner.recording->trace->source_tuning
-      = wf_source_tuning_new (g_strdup ("The tuning was stopped."));
-  obstacle = prepare (self, error);
+  self->out = wf_source_tuning_new (NULL);
+  obstacle = prepare (self, &cause);
+  if (cause != NULL && wf_progress_check (progress, NULL))
+    return wf_propagate (error, &cause);
   wf_source_tuning_set_original (self->out, self->original->run);
-  if (*error != NULL)
-    return FALSE;
-  if (obstacle == NULL)
+  if (obstacle == NULL && cause == NULL)
     search (self);
   self->out->n_builds = (int)MAX (self->trials.n_builds, 1);
   self->out->n_runs = (int)self->runner.n_runs;
   wf_source_tuning_conclude (self->out, self->variants, obstacle,
-                             wf_progress_check (self->job->tuner.progress, NULL));
+                             wf_progress_check (progress, NULL));
+  self->out->seconds = (double)(g_get_monotonic_time () - self->start_us) / G_USEC_PER_SEC;
+  self->runner.recording->trace->source_tuning = g_steal_pointer (&self->out);
   return TRUE;
 }
 
@@ -405,9 +272,9 @@ wf_source_tuner_run (WfTuneJob *job, WfRecording *recording, GError **error)
                             : G_MAXINT64;
   g_autoptr (WfVariation) variation = NULL;
   g_autoptr (WfRewind) input = NULL;
-  g_autoptr (GError) cause = NULL;
+  gboolean has_run;
   g_auto (Tuner) self
-      = { job,
+      = { job, start_us,
           .variants = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_source_variant_free) };
 
   if (options->varied != NULL
@@ -426,10 +293,8 @@ wf_source_tuner_run (WfTuneJob *job, WfRecording *recording, GError **error)
   if (self.copy == NULL || (recording->input = input = wf_rewind_new (error)) == NULL)
     return FALSE;
   self.runner = (WfRunner){ job, recording, self.copy->folder, end_us };
-  tune (&self, &cause);
+  has_run = tune (&self, error);
   recording->input = NULL;
   wf_progress_report (job->tuner.progress, "", 1, 1);
-  if (self.out != NULL)
-    self.out->seconds = (double)(g_get_monotonic_time () - start_us) / G_USEC_PER_SEC;
-  return wf_propagate (error, &cause);
+  return has_run;
 }

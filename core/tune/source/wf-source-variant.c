@@ -61,7 +61,7 @@ wf_source_variant_judge (WfSourceVariant *self, const WfSourceVariant *base)
   double before_ns, after_ns;
 
   g_free (self->reaches);
-  self->reaches = g_new (gboolean, self->run->kernels->len + 1);
+  self->reaches = g_new0 (gboolean, self->run->kernels->len + 1);
   for (guint i = 0; i < self->run->kernels->len; i++)
     {
       const WfRunKernel *own = wf_program_run_get_kernel (self->run, i),

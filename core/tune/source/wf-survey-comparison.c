@@ -25,7 +25,7 @@ typedef struct
 typedef struct
 {
   Side got, wanted;
-  const WfTolerance *tolerance;
+  const WfSurveyTolerance *tolerance;
   gboolean has_footprints;
   guint64 compared_bytes; /* Of what the original writes or, without footprints, changes. */
   WfSurveyComparison out;
@@ -90,6 +90,7 @@ compare_footprints (Comparer *self, WfRegionPart got, WfRegionPart wanted)
                *input = get_bits (&self->got, WF_PLANE_INPUT, got),
                *own_written = get_bits (&self->wanted, WF_PLANE_WRITTEN, wanted),
                *own_input = get_bits (&self->wanted, WF_PLANE_INPUT, wanted);
+  gboolean *reads_vary = &self->tolerance->reads_vary[wanted.region];
 
   for (gsize i = 0; 8 * i < got.length; i++)
     {
@@ -97,7 +98,8 @@ compare_footprints (Comparer *self, WfRegionPart got, WfRegionPart wanted)
 
       if (own_written[i] & ~written[i] & mask)
         return "leaves a part of its output unwritten";
-      if (own_input[i] & ~input[i] & mask)
+      *reads_vary |= self->tolerance->values.learns && ((own_input[i] ^ input[i]) & mask);
+      if ((own_input[i] & ~input[i] & mask) && !*reads_vary)
         return "leaves a part of its input unread";
       if (written[i] & ~own_written[i] & mask)
         return "writes memory that the original does not";
@@ -135,7 +137,7 @@ ignore_unwritten (Comparer *self, WfRegionPart wanted)
 static const char *
 compare_values (Comparer *self, WfRegionPart got, WfRegionPart wanted)
 {
-  const WfTolerance *tolerance = self->tolerance;
+  const WfTolerance *tolerance = &self->tolerance->values;
   gboolean *varies = &tolerance->varies[wanted.region];
   const double limit
       = fmax (tolerance->everywhere, *varies || tolerance->learns ? tolerance->where_varied : 0);
@@ -222,7 +224,7 @@ is_blind (const Comparer *self)
 
 WfSurveyComparison
 wf_launch_survey_compare (const WfLaunchSurvey *self, const WfLaunchSurvey *original,
-                          const WfTolerance *tolerance)
+                          const WfSurveyTolerance *tolerance)
 {
   g_autofree Comparer *comparer = g_new0 (Comparer, 1);
   WfSurveyComparison *out = &comparer->out;

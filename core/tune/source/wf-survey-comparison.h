@@ -18,7 +18,15 @@ typedef struct
   double bytes_ratio, operations_ratio;
 } WfSurveyComparison;
 
-/* The `varies` of @tolerance are for the regions of @original. */
+/* Its flags are for the regions of the original. */
+typedef struct
+{
+  WfTolerance values;
+  /* Where the original does not always read the same bytes, as in a tree whose nodes are allocated
+   * in any order. It is learnt when `values` is. */
+  gboolean *reads_vary;
+} WfSurveyTolerance;
+
 WfSurveyComparison wf_launch_survey_compare (const WfLaunchSurvey *self,
                                              const WfLaunchSurvey *original,
-                                             const WfTolerance *tolerance);
+                                             const WfSurveyTolerance *tolerance);

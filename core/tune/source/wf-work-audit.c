@@ -22,7 +22,7 @@ typedef struct
 {
   gboolean is_asked, is_repeated, is_unsteady;
   WfLaunchSurvey *survey; /* NULL if it was not captured. */
-  WfTolerance tolerance;
+  WfSurveyTolerance tolerance;
 } Reference;
 
 struct WfWorkAudit
@@ -70,7 +70,8 @@ wf_work_audit_free (WfWorkAudit *self)
   for (guint i = 0; i < self->original->kernels->len; i++)
     {
       g_clear_pointer (&self->references[i].survey, wf_launch_survey_free);
-      g_free (self->references[i].tolerance.varies);
+      g_free (self->references[i].tolerance.values.varies);
+      g_free (self->references[i].tolerance.reads_vary);
     }
   g_free (self->references);
   g_ptr_array_unref (self->runs);
@@ -165,8 +166,10 @@ add_references (const WfWorkAudit *self, const GArray *subjects)
       self->references[index] = (Reference){ TRUE, .survey = survey };
       if (survey != NULL)
         self->references[index].tolerance
-            = (WfTolerance){ survey->floats, self->runner->job->tuner.options->tolerance,
-                             .varies = g_new0 (gboolean, survey->capture->header.n_regions + 1) };
+            = (WfSurveyTolerance){ { survey->floats, self->runner->job->tuner.options->tolerance,
+                                     .varies
+                                     = g_new0 (gboolean, survey->capture->header.n_regions + 1) },
+                                   g_new0 (gboolean, survey->capture->header.n_regions + 1) };
     }
 }
 
@@ -177,17 +180,17 @@ learn_variation (const WfWorkAudit *self, const Subject *subject)
   Reference *reference = &self->references[subject->index];
   g_autoptr (WfProgramRun) run = capture (self, self->worktree, self->original, subject, 1);
   g_autoptr (WfLaunchSurvey) survey = new_survey (self, run, 0, subject->index);
-  WfTolerance learning = reference->tolerance;
+  WfSurveyTolerance learning = reference->tolerance;
   WfSurveyComparison comparison;
 
   reference->is_repeated = TRUE;
   if (survey == NULL)
     return;
-  learning.where_varied = WF_MAX_OWN_DIFFERENCE;
-  learning.learns = TRUE;
+  learning.values.where_varied = WF_MAX_OWN_DIFFERENCE;
+  learning.values.learns = TRUE;
   comparison = wf_launch_survey_compare (survey, reference->survey, &learning);
   reference->is_unsteady = comparison.fault != NULL;
-  reference->tolerance.where_varied
+  reference->tolerance.values.where_varied
       = reference->is_unsteady ? 0 : wf_closeness_allow_for (comparison.difference);
 }
 
@@ -209,7 +212,7 @@ compare (const WfWorkAudit *self, const Subject *subject, const WfProgramRun *ru
       *out = wf_launch_survey_compare (survey, reference->survey, &reference->tolerance);
     }
   if (reference->is_unsteady)
-    return "differs from itself in the original";
+    return "does not write the same in two runs of the original";
   if (survey == NULL)
     return "could not be captured, so its work cannot be compared";
   if (out->fault == NULL && out->is_blind)

@@ -109,7 +109,6 @@ write_file (const WfWorktree *self, const char *file, const GPtrArray *edits, GE
   const char *original = self->setup->original_prefix;
   g_autofree char *path = g_strconcat (self->prefix, file + strlen (original), NULL), *bytes = NULL;
   g_autoptr (GString) text = NULL;
-  g_autoptr (GError) cause = NULL;
   gsize length;
 
   if (!g_file_get_contents (file, &bytes, &length, NULL))
@@ -117,10 +116,7 @@ write_file (const WfWorktree *self, const char *file, const GPtrArray *edits, GE
   text = g_string_new_len (bytes, (gssize)length);
   wf_patch_apply (edits, file, text);
   g_string_replace (text, original, self->prefix, 0);
-  if (!g_file_set_contents_full (path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE, 0600,
-                                 &cause))
-    wf_scratch_explain (cause, error);
-  return cause == NULL;
+  return wf_output_save (path, text->str, text->len, NULL, error);
 }
 
 /* A hand-written Makefile often lacks the rules by which a header or a flag rebuilds a file. */
