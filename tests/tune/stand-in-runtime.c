@@ -88,7 +88,9 @@ start (void)
   stand_in_use_device (0);
   stand_in_load (fatbin, cubin, fatbin + length - cubin);
   *factor = 3;
-  current = (SimLaunch){ .registers = 16, .factor = factor, reach_directly };
+  current = (SimLaunch){ .registers = stand_in_get_setting ("STAND_IN_REGISTERS", 16),
+                         .factor = factor,
+                         reach_directly };
 }
 
 cudaError_t

@@ -170,7 +170,7 @@ class TestOnAServer:
         assert "TILE 256" in (project / "tile.h").read_text()
 
 
-def patch_without_building(sim, tmp_path, body, edit=None):
+def patch_without_building(sim, tmp_path, body, edit=None, kernel="scale"):
     project, patch = write(tmp_path / "p", "", body), tmp_path / "faster.patch"
     command = f"nvcc {FLAGS} -cudart none app.cu {LIBRARIES} -o app"
     entry = {"directory": str(project), "file": "app.cu", "command": f"nvcc {FLAGS} -c app.cu"}
@@ -178,13 +178,14 @@ def patch_without_building(sim, tmp_path, body, edit=None):
     run("sh", "-c", command, cwd=project)
     if edit:
         (project / "app.cu").write_text((project / "app.cu").read_text().replace(*edit))
-    sim.run(tmp_path, "-o", patch, ".", "--", "./app", cwd=project)
+    variables = {"STAND_IN_REGISTERS": sim.registers[kernel]}
+    sim.run(tmp_path, "-o", patch, ".", "--", "./app", cwd=project, variables=variables)
     return project, " ".join(patch.read_text().replace("\n#", "").split()), patch.read_text()
 
 
 def test_a_grid_stride_loop_gets_its_blocks_for_each_sm(sim, tmp_path):
-    body = "dim3 grid(N / 16 * argc); strided<<<grid, 256>>>({out, in, N});"
-    _, _, patch = patch_without_building(sim, tmp_path, body)
+    body = "dim3 grid(N / 32 * argc); strided<<<grid, 32>>>({out, in, N});"
+    _, _, patch = patch_without_building(sim, tmp_path, body, kernel="strided")
     assert re.search(r"strided<<<dim3\(\d+ \* 4 /\* SMs \*/, grid.y, grid.z\), \d+>>>", patch)
 
 

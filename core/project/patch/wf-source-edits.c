@@ -228,9 +228,9 @@ find_grid_ratio (WfShape before, const WfDimensions *after, int axis)
       = make_ratio (wf_dimensions_get_step (&old, axis), wf_dimensions_get_step (after, axis));
 
   ratio.rounds_up = after->rule == WF_GRID_ROUNDED_UP;
-  if (after->rule == WF_GRID_PER_SM)
-    return axis == 0 ? (Ratio){ after->grid.x, 1, .per_sm = after->blocks_per_sm } : ratio;
-  return after->rule == WF_GRID_KEPT ? (Ratio){ 1, 1 } : ratio;
+  if (after->rule == WF_GRID_PER_SM && axis == 0)
+    return (Ratio){ after->grid.x, 1, .per_sm = after->blocks_per_sm };
+  return after->rule == WF_GRID_KEPT || after->rule == WF_GRID_PER_SM ? (Ratio){ 1, 1 } : ratio;
 }
 
 gboolean
