@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #define TAIL_PROBABILITY 0.025
+/* Standard deviations. Six values that are all below six others just reach it. */
+#define SURE_SCORE 2.88
 
 static int
 compare_numbers (const void *first, const void *second)
@@ -51,4 +53,16 @@ wf_ratio_of_pairs (const double *before, const double *after, gsize n_pairs)
   median = wf_median (ratios, n_pairs);
   return rank > 0 ? (WfRatio){ median, ratios[rank - 1], ratios[n_pairs - rank] }
                   : (WfRatio){ median, 0, INFINITY };
+}
+
+gboolean
+wf_is_surely_below (const double *after, const double *before, gsize n_values)
+{
+  const double n = (double)n_values;
+  int n_below = 0;
+
+  for (gsize i = 0; i < n_values; i++)
+    for (gsize j = 0; j < n_values; j++)
+      n_below += after[i] < before[j];
+  return n_below >= n * n / 2 + SURE_SCORE * n * sqrt ((2 * n + 1) / 12);
 }

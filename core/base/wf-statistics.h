@@ -19,3 +19,7 @@ typedef struct
  * confidence of at least 95%. It comes from the sign test, which assumes nothing of the noise but
  * that the pairs are independent. With too few pairs it is from 0 to INFINITY. */
 WfRatio wf_ratio_of_pairs (const double *before, const double *after, gsize n_pairs);
+
+/* Whether @after is below @before so consistently that chance would do it about once in 1,000
+ * times: the rank-sum test of Mann and Whitney. Each has @n_values, at least WF_MIN_PAIRS. */
+gboolean wf_is_surely_below (const double *after, const double *before, gsize n_values);

@@ -54,6 +54,19 @@ test_coverage (void)
   g_assert_cmpint (n_covered, >=, 1900);
 }
 
+/* The exact chances are 1 and 2 in 924 for six values, and 0.0009 and 0.0014 for nine. */
+static void
+test_rank_sum (void)
+{
+  const double before[] = { 10, 11, 12, 13, 14, 15, 16, 17, 18 };
+
+  g_assert_true (wf_is_surely_below ((const double[]){ 9, 9, 9, 9, 9, 9 }, before, 6));
+  g_assert_false (wf_is_surely_below ((const double[]){ 9, 9, 9, 9, 9, 10.5 }, before, 6));
+  g_assert_true (wf_is_surely_below ((const double[]){ 9, 9, 9, 9, 9, 9, 9, 9, 16.5 }, before, 9));
+  g_assert_false (wf_is_surely_below ((const double[]){ 9, 9, 9, 9, 9, 9, 9, 9, 17.5 }, before, 9));
+  g_assert_false (wf_is_surely_below (before, before, 9));
+}
+
 typedef union
 {
   float singles[4];
@@ -166,6 +179,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/ratio/ranks", test_ranks);
   g_test_add_func ("/ratio/coverage", test_coverage);
+  g_test_add_func ("/ratio/rank-sum", test_rank_sum);
   for (gsize i = 0; i < G_N_ELEMENTS (closenesses); i++)
     g_test_add_data_func (closenesses[i].path, &closenesses[i], test_closeness);
   for (gsize i = 0; i < G_N_ELEMENTS (typicals); i++)

@@ -15,6 +15,11 @@ typedef struct
   GPtrArray *before, *after; /* The runs of each pair. */
 } Confirmation;
 
+typedef struct
+{
+  double before[WF_MAX_PAIRS], after[WF_MAX_PAIRS];
+} Times;
+
 static void
 clear_change (WfPatchChange *change)
 {
@@ -55,23 +60,41 @@ drop_failed (const Confirmation *self, gboolean drops_all)
                          NULL));
 }
 
+static Times
+sum_times (const Confirmation *self, const gboolean *reaches)
+{
+  Times times = { 0 };
+
+  for (guint i = 0; i < self->after->len; i++)
+    {
+      times.before[i] = MAX (wf_program_run_sum_ns (self->before->pdata[i], reaches), 1);
+      times.after[i] = MAX (wf_program_run_sum_ns (self->after->pdata[i], reaches), 1);
+    }
+  return times;
+}
+
 static WfRatio
 find_speedup (const Confirmation *self, const gboolean *reaches, WfMeasuredGain *out)
 {
   const guint n_pairs = self->after->len;
-  double before[WF_MAX_PAIRS], after[WF_MAX_PAIRS];
-  WfRatio speedup;
+  Times times = sum_times (self, reaches);
+  const WfRatio speedup = wf_ratio_of_pairs (times.before, times.after, n_pairs);
 
-  for (guint i = 0; i < n_pairs; i++)
-    {
-      before[i] = MAX (wf_program_run_sum_ns (self->before->pdata[i], reaches), 1);
-      after[i] = MAX (wf_program_run_sum_ns (self->after->pdata[i], reaches), 1);
-    }
-  speedup = wf_ratio_of_pairs (before, after, n_pairs);
   if (out != NULL)
-    *out = (WfMeasuredGain){ out->name, (gint64)wf_median (before, n_pairs),
-                             (gint64)wf_median (after, n_pairs), speedup, .note = out->note };
+    *out = (WfMeasuredGain){ out->name, (gint64)wf_median (times.before, n_pairs),
+                             (gint64)wf_median (times.after, n_pairs), speedup, .note = out->note };
   return speedup;
+}
+
+/* The interval alone lets up to one in 25 noisy programs through, since it is looked at again after
+ * every few pairs. */
+static gboolean
+surely_gains (const Confirmation *self, const WfPatchChange *change)
+{
+  const Times times = sum_times (self, change->reaches);
+
+  return wf_ratio_of_pairs (times.before, times.after, self->after->len).low >= WF_LEAST_SPEEDUP
+         && wf_is_surely_below (times.after, times.before, self->after->len);
 }
 
 static gboolean
@@ -80,7 +103,7 @@ is_in_doubt (const Confirmation *self)
   WF_FOREACH (const WfPatchChange, change, self->changes)
     if (change->reason == NULL
         && find_speedup (self, change->reaches, NULL).ratio >= WF_LEAST_SPEEDUP
-        && find_speedup (self, change->reaches, NULL).low < WF_LEAST_SPEEDUP)
+        && !surely_gains (self, change))
       return TRUE;
   return FALSE;
 }
@@ -97,7 +120,7 @@ add_run (const Confirmation *self, gboolean is_patched)
 
   if (run == NULL)
     return wf_source_variant_fail (self->patched, WF_VARIANT_TIMED_OUT,
-                                   "%s before the gain was confirmed", error->message);
+                                   "the runs that confirm it did not finish (%s)", error->message);
   g_ptr_array_add (is_patched ? self->after : self->before, run);
   return wf_run_check_compare (self->trials->check, run, checked, &is_aligned)
          || wf_source_variant_fail (
@@ -152,6 +175,15 @@ keeps_gain (const Confirmation *self, WfRatio program)
          >= (double)changed.original_ns * (1 - 1 / changed.speedup.low) / 2;
 }
 
+static char *
+describe_loss (const char *subject, WfRatio speedup)
+{
+  return g_strdup_printf ("its gain did not survive the rebuild: %s %s× as fast (%s to %s)",
+                          subject, wf_word_fixed (speedup.ratio, 2).text,
+                          wf_word_fixed (speedup.low, 2).text,
+                          wf_word_fixed (speedup.high, 2).text);
+}
+
 /* Returns whether every change holds. */
 static gboolean
 drop_slow (const Confirmation *self)
@@ -162,18 +194,18 @@ drop_slow (const Confirmation *self)
 
   WF_FOREACH (WfPatchChange, change, self->changes)
     {
-      const WfRatio own
-          = change->reason == NULL ? find_speedup (self, change->reaches, NULL) : (WfRatio){ 0 };
-      const WfRatio shown = own.low < WF_LEAST_SPEEDUP ? own : program;
+      WfRatio own;
 
-      if (change->reason != NULL || (own.low >= WF_LEAST_SPEEDUP && is_kept))
+      if (change->reason != NULL)
         continue;
-      drop (change,
-            g_strdup_printf ("its gain did not survive the rebuild: %s %s× as fast (%s to %s)",
-                             own.low < WF_LEAST_SPEEDUP ? "its kernels were" : "the program was",
-                             wf_word_fixed (shown.ratio, 2).text, wf_word_fixed (shown.low, 2).text,
-                             wf_word_fixed (shown.high, 2).text));
-      all_hold = FALSE;
+      own = find_speedup (self, change->reaches, NULL);
+      if (own.low < WF_LEAST_SPEEDUP)
+        drop (change, describe_loss ("its kernels were", own));
+      else if (!surely_gains (self, change))
+        drop (change, g_strdup ("its gain may be luck: the times vary too much from run to run"));
+      else if (!is_kept)
+        drop (change, describe_loss ("the program was", program));
+      all_hold &= change->reason == NULL;
     }
   return all_hold;
 }
