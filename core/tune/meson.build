@@ -19,7 +19,7 @@ core_sources += files(
   'source/wf-project-copy.c',
   'source/wf-replay-stage.c',
   'source/wf-run-check.c',
-  'source/wf-runner.c',
+  'source/wf-program-runner.c',
   'source/wf-source-tuner.c',
   'source/wf-source-variant.c',
   'source/wf-source-verdict.c',

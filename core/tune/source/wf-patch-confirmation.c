@@ -114,7 +114,7 @@ add_run (const Confirmation *self, gboolean is_patched)
 {
   g_autoptr (WfSourceVariant) checked = wf_source_variant_new (NULL);
   g_autoptr (GError) error = NULL;
-  WfProgramRun *run = wf_runner_run (
+  WfProgramRun *run = wf_program_runner_run (
       self->trials->runner, is_patched ? self->worktree : self->trials->original, NULL, &error);
   gboolean is_aligned;
 
@@ -131,7 +131,7 @@ add_run (const Confirmation *self, gboolean is_patched)
 static gboolean
 has_time_for_more (const Confirmation *self)
 {
-  const WfRunner *runner = self->trials->runner;
+  const WfProgramRunner *runner = self->trials->runner;
 
   return self->after->len < WF_MAX_PAIRS
          && runner->end_us - g_get_monotonic_time () > 3 * runner->usual_us * MORE_PAIRS;

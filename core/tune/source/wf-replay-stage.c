@@ -42,7 +42,7 @@ replay (const WfReplayStage *self, WfSourceVariant *best)
       g_strv_builder_add (functions, function);
     }
   names = g_strv_builder_end (functions);
-  return worktree != NULL && names[0] != NULL ? wf_runner_tune (
+  return worktree != NULL && names[0] != NULL ? wf_program_runner_tune (
              self->trials->runner, worktree, names,
              self->trials->runner->end_us < G_MAXINT64 ? left_us / 2 : USUAL_REPLAY_US)
                                               : NULL;

@@ -129,7 +129,7 @@ dup_obstacle (const WfProgramRun *original)
 }
 
 char *
-wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktree,
+wf_run_check_init (WfRunCheck *self, WfProgramRunner *runner, const WfWorktree *worktree,
                    const WfProgramRun *original, GError **error)
 {
   g_autoptr (WfSourceVariant) repeat = wf_source_variant_new (NULL);
@@ -142,7 +142,7 @@ wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktre
                           WF_MAX_OWN_DIFFERENCE, g_hash_table_new (NULL, NULL), TRUE } };
   for (int i = 0; i < N_REPEATS && obstacle == NULL; i++)
     {
-      g_autoptr (WfProgramRun) run = wf_runner_run (runner, worktree, NULL, error);
+      g_autoptr (WfProgramRun) run = wf_program_runner_run (runner, worktree, NULL, error);
       g_autofree char *own = run != NULL ? dup_words (run->output) : NULL;
       WfCopiesComparison copies = { 0 };
       gboolean is_aligned;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tune/source/wf-host-copies.h"
-#include "tune/source/wf-runner.h"
+#include "tune/source/wf-program-runner.h"
 #include "tune/source/wf-source-variant.h"
 
 /* Checks that a run of the program ends, launches, copies back and prints what the original does.
@@ -16,7 +16,7 @@ typedef struct
 
 /* Runs the @original again in its @worktree, to learn how its results vary. Returns why no variant
  * can be judged by it, or NULL. It sets @error if a run fails. */
-char *wf_run_check_init (WfRunCheck *self, WfRunner *runner, const WfWorktree *worktree,
+char *wf_run_check_init (WfRunCheck *self, WfProgramRunner *runner, const WfWorktree *worktree,
                          const WfProgramRun *original, GError **error);
 void wf_run_check_clear (WfRunCheck *self);
 

@@ -31,7 +31,7 @@ typedef struct
   gint64 start_us;
   const WfVariation *variation;
   WfProjectCopy *copy;
-  WfRunner runner;
+  WfProgramRunner runner;
   WfSourceVariant *original;
   WfRunCheck check;
   WfVariantTrials trials;
@@ -242,7 +242,7 @@ tune (Tuner *self, GError **error)
   g_autoptr (GError) cause = NULL;
 
   self->original = wf_source_variant_new (NULL);
-  self->original->run = wf_runner_run (&self->runner, self->copy->original, NULL, error);
+  self->original->run = wf_program_runner_run (&self->runner, self->copy->original, NULL, error);
   /* The trace itself says why it has no launch. */
   if (self->original->run == NULL || self->original->run->kernels->len == 0)
     return self->original->run != NULL;
@@ -292,7 +292,7 @@ wf_source_tuner_run (WfTuneJob *job, WfRecording *recording, GError **error)
   self.copy = wf_project_copy_new (job, recording, end_us, error);
   if (self.copy == NULL || (recording->input = input = wf_rewind_new (error)) == NULL)
     return FALSE;
-  self.runner = (WfRunner){ job, recording, self.copy->folder, end_us };
+  self.runner = (WfProgramRunner){ job, recording, self.copy->folder, end_us };
   has_run = tune (&self, error);
   recording->input = NULL;
   wf_progress_report (job->tuner.progress, "", 1, 1);

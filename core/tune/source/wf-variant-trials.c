@@ -99,7 +99,8 @@ time_once (const WfVariantTrials *self, const Build *build, const WfSourceVarian
 {
   WfSourceVariant *variant = build->variant;
   g_autoptr (GError) error = NULL;
-  g_autoptr (WfProgramRun) run = wf_runner_run (self->runner, build->work.worktree, NULL, &error);
+  g_autoptr (WfProgramRun) run
+      = wf_program_runner_run (self->runner, build->work.worktree, NULL, &error);
   gboolean passes, is_aligned;
 
   if (run == NULL)

@@ -11,7 +11,7 @@
 /* Builds variants side by side, and runs and checks them one at a time. */
 typedef struct
 {
-  WfRunner *runner;
+  WfProgramRunner *runner;
   const WfRunCheck *check;
   WfWorkAudit *audit;
   WfWorktree *original;

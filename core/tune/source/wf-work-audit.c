@@ -27,7 +27,7 @@ typedef struct
 
 struct WfWorkAudit
 {
-  WfRunner *runner;
+  WfProgramRunner *runner;
   const WfWorktree *worktree;
   const WfProgramRun *original;
   gboolean has_copies;
@@ -51,8 +51,8 @@ typedef struct
 } Work;
 
 WfWorkAudit *
-wf_work_audit_new (WfRunner *runner, const WfWorktree *worktree, const WfProgramRun *original,
-                   gboolean has_copies)
+wf_work_audit_new (WfProgramRunner *runner, const WfWorktree *worktree,
+                   const WfProgramRun *original, gboolean has_copies)
 {
   const WfWorkAudit self = { runner,
                              worktree,
@@ -131,7 +131,7 @@ capture (const WfWorkAudit *self, const WfWorktree *worktree, const WfProgramRun
 
       g_array_append_val (wanted, launch);
     }
-  return wf_runner_run (self->runner, worktree, wanted, NULL);
+  return wf_program_runner_run (self->runner, worktree, wanted, NULL);
 }
 
 static WfLaunchSurvey *

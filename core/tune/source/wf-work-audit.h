@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tune/source/wf-runner.h"
+#include "tune/source/wf-program-runner.h"
 #include "tune/source/wf-source-variant.h"
 
 /* Checks that the kernels which a variant reaches write what the original's do, and do as much
@@ -9,7 +9,7 @@ typedef struct WfWorkAudit WfWorkAudit;
 
 /* It borrows the @original run and its @worktree. @has_copies says whether the program copies back
  * anything that is compared. */
-WfWorkAudit *wf_work_audit_new (WfRunner *runner, const WfWorktree *worktree,
+WfWorkAudit *wf_work_audit_new (WfProgramRunner *runner, const WfWorktree *worktree,
                                 const WfProgramRun *original, gboolean has_copies);
 void wf_work_audit_free (WfWorkAudit *self);
 

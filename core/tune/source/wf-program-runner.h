@@ -16,15 +16,15 @@ typedef struct
 
   guint n_runs;
   gint64 first_us, usual_us; /* How long the original took at first, and at best. */
-} WfRunner;
+} WfProgramRunner;
 
 /* The first run shows the program's output, and must outlive the others. A run captures the @wanted
  * launches, unless that is NULL. It fails if the program cannot be started, if the time or the runs
  * are used up, and if it is cancelled. */
-WfProgramRun *wf_runner_run (WfRunner *self, const WfWorktree *worktree, GArray *wanted,
-                             GError **error);
+WfProgramRun *wf_program_runner_run (WfProgramRunner *self, const WfWorktree *worktree,
+                                     GArray *wanted, GError **error);
 
 /* Runs it once more, and tunes the kernels with these @names by replay. Returns all the launches of
  * that run, or NULL. */
-WfLaunchList *wf_runner_tune (WfRunner *self, const WfWorktree *worktree, GStrv names,
-                              gint64 budget_us);
+WfLaunchList *wf_program_runner_tune (WfProgramRunner *self, const WfWorktree *worktree,
+                                      GStrv names, gint64 budget_us);

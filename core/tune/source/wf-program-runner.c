@@ -1,4 +1,4 @@
-#include "tune/source/wf-runner.h"
+#include "tune/source/wf-program-runner.h"
 
 #include "base/wf-error.h"
 #include "capture/wf-copies-format.h"
@@ -24,7 +24,7 @@ typedef struct
   GStrv command, environment;
   char *directory;
   GString *output;
-  const WfRunner *runner;
+  const WfProgramRunner *runner;
   gint64 end_us, reported_us;
 } Start;
 
@@ -52,7 +52,7 @@ keep_output (WfRecording *recording, const char *bytes, gsize length)
 }
 
 static void
-init_start (Start *self, const WfRunner *runner, const WfWorktree *worktree)
+init_start (Start *self, const WfProgramRunner *runner, const WfWorktree *worktree)
 {
   const WfRecording *own = runner->recording;
 
@@ -186,7 +186,7 @@ ask_for_captures (WfProgramRun *run, Start *start, GError **error)
 
 /* The user's own recording is lent the copy's program for this run. */
 static gboolean
-record_first (const WfRunner *self, const Start *start, GError **error)
+record_first (const WfProgramRunner *self, const Start *start, GError **error)
 {
   WfRecording *own = self->recording;
   const WfTraceRequest *request = own->trace->request;
@@ -205,7 +205,7 @@ record_first (const WfRunner *self, const Start *start, GError **error)
 }
 
 static gboolean
-check_allowance (const WfRunner *self, guint n_more, GError **error)
+check_allowance (const WfProgramRunner *self, guint n_more, GError **error)
 {
   if (!wf_progress_check (self->job->tuner.progress, NULL))
     {
@@ -217,13 +217,14 @@ check_allowance (const WfRunner *self, guint n_more, GError **error)
 }
 
 static char *
-dup_run_folder (const WfRunner *self, guint number)
+dup_run_folder (const WfProgramRunner *self, guint number)
 {
   return g_strdup_printf ("%s/run-%u", self->folder, number);
 }
 
 WfProgramRun *
-wf_runner_run (WfRunner *self, const WfWorktree *worktree, GArray *wanted, GError **error)
+wf_program_runner_run (WfProgramRunner *self, const WfWorktree *worktree, GArray *wanted,
+                       GError **error)
 {
   const gint64 start_us = g_get_monotonic_time ();
   g_autoptr (WfProgramRun) run = wf_program_run_new (dup_run_folder (self, self->n_runs), wanted);
@@ -260,7 +261,8 @@ wf_runner_run (WfRunner *self, const WfWorktree *worktree, GArray *wanted, GErro
 }
 
 WfLaunchList *
-wf_runner_tune (WfRunner *self, const WfWorktree *worktree, GStrv names, gint64 budget_us)
+wf_program_runner_tune (WfProgramRunner *self, const WfWorktree *worktree, GStrv names,
+                        gint64 budget_us)
 {
   const WfTuneOptions options
       = { names, .budget_s = (double)budget_us / G_USEC_PER_SEC,
