@@ -258,7 +258,7 @@ add_value (const WfTunable *self, gint64 value)
 static void
 add_ladder (WfTunable *self)
 {
-  const gint64 own = MAX (wf_tunable_get_number (self, 0), 1);
+  const gint64 number = wf_tunable_get_number (self, 0), own = MAX (number, 1);
   const char *text = self->values->pdata[0];
 
   for (int step = 1; step <= MAX_STEPS; step++)

@@ -18,7 +18,7 @@
 /* A point that is to be tried, or was. */
 typedef struct
 {
-  WfPoint from, to;
+  WfSearchPoint from, to;
   double promise;
   WfSourceVariant *variant;
 } Move;
@@ -37,7 +37,7 @@ get_tunable (const Climb *self, guint index)
 }
 
 static gboolean
-has_point (const GArray *moves, const WfPoint *point)
+has_point (const GArray *moves, const WfSearchPoint *point)
 {
   WF_FOREACH (const Move, move, moves)
     if (memcmp (&move->to, point, sizeof *point) == 0)
@@ -47,7 +47,7 @@ has_point (const GArray *moves, const WfPoint *point)
 
 /* The threads in the block of kernel number @kernel at @point, or WF_UNKNOWN. */
 static gint64
-expect_threads (const Climb *self, guint kernel, const WfPoint *point)
+expect_threads (const Climb *self, guint kernel, const WfSearchPoint *point)
 {
   const WfLaunch *launch = self->search->kernels->pdata[kernel];
   double threads = (double)launch->config.threads;
@@ -72,7 +72,7 @@ expect_threads (const Climb *self, guint kernel, const WfPoint *point)
 
 /* A block that no longer fills a warp is tried only if the user lists it. */
 static gboolean
-is_worth_trying (const Climb *self, const WfPoint *point)
+is_worth_trying (const Climb *self, const WfSearchPoint *point)
 {
   for (guint i = 0; i < self->search->tunables->len; i++)
     if (get_tunable (self, i)->is_listed)
@@ -90,7 +90,7 @@ is_worth_trying (const Climb *self, const WfPoint *point)
 }
 
 static void
-propose (const Climb *self, const WfPoint *point, double promise)
+propose (const Climb *self, const WfSearchPoint *point, double promise)
 {
   if (!has_point (self->tried, point) && !has_point (self->next, point)
       && is_worth_trying (self, point))
@@ -99,7 +99,7 @@ propose (const Climb *self, const WfPoint *point, double promise)
 
 /* Returns FALSE if the tunable has no such value. */
 static gboolean
-shift (const Climb *self, WfPoint *point, guint index, int steps)
+shift (const Climb *self, WfSearchPoint *point, guint index, int steps)
 {
   point->values[index] += steps;
   return point->values[index] < get_tunable (self, index)->values->len;
@@ -155,7 +155,7 @@ propose_singles (const Climb *self)
 
       for (int steps = -reach; steps <= reach && tunable->ranges->len > 0; steps++)
         {
-          WfPoint point = self->search->point;
+          WfSearchPoint point = self->search->point;
 
           if (shift (self, &point, i, steps) && rate_value (self, i, point.values[i]) > 0)
             propose (self, &point, rate_value (self, i, point.values[i]) / ABS (steps));
@@ -187,7 +187,7 @@ propose_pair (const Climb *self, guint first, guint second)
          b++)
       {
         const double promise = rate_value (self, first, a) * rate_value (self, second, b);
-        WfPoint point = self->search->point;
+        WfSearchPoint point = self->search->point;
 
         point.values[first] = a;
         point.values[second] = b;
@@ -201,7 +201,7 @@ static void
 propose_group (const Climb *self, guint first, int steps, gboolean needs_its_value)
 {
   const WfTunable *leader = get_tunable (self, first);
-  WfPoint point = self->search->point;
+  WfSearchPoint point = self->search->point;
 
   for (guint i = 0; i < self->search->tunables->len; i++)
     {
@@ -245,7 +245,7 @@ propose_listed (const Climb *self)
   for (guint64 combination = 0; combination < count && count <= WF_MAX_CONSTANT_VARIANTS + 1;
        combination++)
     {
-      WfPoint point = { 0 };
+      WfSearchPoint point = { 0 };
 
       for (guint i = 0, rest = combination; i < self->search->tunables->len; i++)
         {
@@ -259,7 +259,7 @@ propose_listed (const Climb *self)
 /* Makes the changes of @move in @point, and with @goes_on a step more. Returns FALSE if it cannot.
  */
 static gboolean
-apply_move (const Climb *self, const Move *move, gboolean goes_on, WfPoint *point)
+apply_move (const Climb *self, const Move *move, gboolean goes_on, WfSearchPoint *point)
 {
   for (guint i = 0; i < self->search->tunables->len; i++)
     if (move->from.values[i] != move->to.values[i])
@@ -294,7 +294,7 @@ propose_follow_ups (const Climb *self, guint first)
   const guint n_kernels = self->search->best->run->kernels->len;
   g_autoptr (GArray) gains = g_array_new (FALSE, FALSE, sizeof (Move));
   g_autofree gboolean *taken = g_memdup2 (self->search->best->reaches, n_kernels * sizeof *taken);
-  WfPoint all = self->search->point;
+  WfSearchPoint all = self->search->point;
 
   for (guint i = first; i < self->tried->len; i++)
     {
@@ -309,7 +309,7 @@ propose_follow_ups (const Climb *self, guint first)
     {
       for (int goes_on = FALSE; goes_on <= TRUE; goes_on++)
         {
-          WfPoint point = self->search->point;
+          WfSearchPoint point = self->search->point;
 
           if (apply_move (self, gain, goes_on, &point))
             propose (self, &point, gain->promise / (1 + goes_on));
@@ -325,7 +325,7 @@ propose_follow_ups (const Climb *self, guint first)
 
 /* One whose block is beyond the GPU's limit has failed already. */
 static WfSourceVariant *
-new_variant (const Climb *self, const WfPoint *point)
+new_variant (const Climb *self, const WfSearchPoint *point)
 {
   const WfConstantSearch *search = self->search;
   g_autoptr (GPtrArray) changes = g_ptr_array_new_null_terminated (1, g_free, TRUE);

@@ -9,7 +9,7 @@
 typedef struct
 {
   guint values[WF_MAX_TUNABLES];
-} WfPoint;
+} WfSearchPoint;
 
 typedef struct
 {
@@ -20,7 +20,7 @@ typedef struct
 
   /* The best so far, which starts as the original. */
   WfSourceVariant *best;
-  WfPoint point;
+  WfSearchPoint point;
   /* For each tunable that has changed, a flag for each kernel of a run that this reached. */
   gboolean *reaches[WF_MAX_TUNABLES];
 } WfConstantSearch;
