@@ -115,9 +115,7 @@ read_project (WfCli *cli, GError **error)
   project = wf_input_read_paths ((const char *const *)cli->paths, &cli->read, error);
   if (project == NULL || !wf_cli_protect (cli, wf_launch_list_get_paths (project), error))
     return FALSE;
-  return wf_launch_list_get_units (project)->len > 0
-         || wf_refuse (error,
-                       "a patch needs the source: give a .cu file or a compile_commands.json");
+  return wf_launch_list_get_units (project)->len > 0 || wf_refuse (error, WF_NEEDS_SOURCE);
 }
 
 static gboolean

@@ -75,6 +75,13 @@ double wf_members_get_number (WfMembers self, const char *key);
 const char *wf_members_get_text (WfMembers self, const char *key);
 gboolean wf_members_get_flag (WfMembers self, const char *key);
 
+/* Sets @index to the first below @count whose key, by @get_key, is the member's text, or else to
+ * @count. */
+#define WF_MEMBERS_FIND_KEY(index, members, member, get_key, count)                                \
+  for ((index) = 0; (index) < (count)                                                              \
+                    && g_strcmp0 (get_key (index), wf_members_get_text (members, member)) != 0;)   \
+  (index)++
+
 /* The strings of an array, without its other items. */
 GStrv wf_json_dup_texts (const json_t *array);
 #define wf_members_dup_texts(self, key) wf_json_dup_texts (wf_members_get (self, key))

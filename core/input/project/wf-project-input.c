@@ -121,7 +121,7 @@ static gboolean
 add_varied (WfReader *reader, const WfProject *project, GError **error)
 {
   const WfVariation *variation = project->options->variation;
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
+  g_autoptr (GPtrArray) copies = wf_projects_new ();
   g_autoptr (GHashTable) found = g_hash_table_new (NULL, NULL);
 
   while (copies->len < wf_variation_count (variation))

@@ -75,6 +75,12 @@ wf_project_edit (WfProject *self, guint index, GPtrArray *patch)
   wf_unit_reading_unref (original);
 }
 
+GPtrArray *
+wf_projects_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
+}
+
 gboolean
 wf_projects_compile (const GPtrArray *copies, const char *step, GError **error)
 {

@@ -28,4 +28,7 @@ gboolean wf_project_edits_compile (const WfProject *self);
 
 void wf_project_free (WfProject *self);
 
+/* An array that frees its projects. */
+GPtrArray *wf_projects_new (void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProject, wf_project_free)

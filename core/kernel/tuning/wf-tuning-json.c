@@ -109,13 +109,6 @@ wf_tuning_to_json (const WfTuning *self)
   return object;
 }
 
-/* Sets @index to the first below @count whose key, by @get_key, is the member's text, or else to
- * @count. */
-#define FIND_KEY(index, members, member, get_key, count)                                           \
-  for ((index) = 0; (index) < (count)                                                              \
-                    && g_strcmp0 (get_key (index), wf_members_get_text (members, member)) != 0;)   \
-  (index)++
-
 static gboolean
 read_shape (WfMembers members, const char *key, gint64 max_count, WfShape *out, GError **error)
 {
@@ -154,8 +147,10 @@ read_variant (const json_t *object, WfVariant *out, GError **error)
     .median_ns = wf_members_get_count (members, "median_ns"),
   };
   wf_members_copy_line (members, "detail", out->detail, sizeof out->detail);
-  FIND_KEY (out->result, members, "result", wf_variant_result_get_key, WF_N_VARIANT_RESULTS);
-  FIND_KEY (dimensions->rule, members, "grid_rule", wf_grid_rule_get_key, WF_N_GRID_RULES);
+  WF_MEMBERS_FIND_KEY (out->result, members, "result", wf_variant_result_get_key,
+                       WF_N_VARIANT_RESULTS);
+  WF_MEMBERS_FIND_KEY (dimensions->rule, members, "grid_rule", wf_grid_rule_get_key,
+                       WF_N_GRID_RULES);
   if (out->result == WF_N_VARIANT_RESULTS)
     return wf_refuse (error, "result: expected a word such as identical");
   if (dimensions->rule == WF_N_GRID_RULES)
@@ -231,8 +226,9 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   g_autofree char *line = wf_text_dup_line (reason != NULL ? reason : "", G_MAXINT);
   const json_t *saved = wf_members_get (members, "saved_ns");
 
-  FIND_KEY (self->outcome, members, "outcome", wf_tuning_outcome_get_key, WF_N_TUNING_OUTCOMES);
-  FIND_KEY (self->evidence, members, "evidence", wf_evidence_get_key, WF_N_EVIDENCES);
+  WF_MEMBERS_FIND_KEY (self->outcome, members, "outcome", wf_tuning_outcome_get_key,
+                       WF_N_TUNING_OUTCOMES);
+  WF_MEMBERS_FIND_KEY (self->evidence, members, "evidence", wf_evidence_get_key, WF_N_EVIDENCES);
   wf_tuning_conclude (self, self->outcome, WF_SAVED_REASON (line));
   self->patch = edit != NULL ? wf_patch_new () : NULL;
   if (edit != NULL)

@@ -9,17 +9,11 @@
 
 #define STEP "Checking edits"
 
-static GPtrArray *
-new_copies (void)
-{
-  return g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
-}
-
 /* Tries the candidate number @turn of each proposal from @first on that has none accepted yet. */
 static gboolean
 try_candidates (const WfPatchPlan *plan, guint first, guint turn, GError **error)
 {
-  g_autoptr (GPtrArray) copies = new_copies (), waiting = g_ptr_array_new ();
+  g_autoptr (GPtrArray) copies = wf_projects_new (), waiting = g_ptr_array_new ();
 
   for (guint i = first; i < plan->proposals->len; i++)
     {
@@ -49,7 +43,7 @@ try_candidates (const WfPatchPlan *plan, guint first, guint turn, GError **error
 static gboolean
 try_together (const WfPatchPlan *plan, GPtrArray *edits, GError **error)
 {
-  g_autoptr (GPtrArray) copies = new_copies ();
+  g_autoptr (GPtrArray) copies = wf_projects_new ();
   const char *reason = NULL;
 
   WF_FOREACH (const WfProposal, proposal, plan->proposals)

@@ -52,8 +52,7 @@ wf_patch_plan_read (WfPatchPlan *self, const WfLaunchList *read, const WfReadOpt
     if (!g_str_has_suffix (unit->path, ".ptx"))
       g_ptr_array_add (units, unit);
   if (units->len == 0)
-    return wf_refuse (error,
-                      "a patch needs the source: give a .cu file or a compile_commands.json");
+    return wf_refuse (error, WF_NEEDS_SOURCE);
   *self = (WfPatchPlan){
     wf_project_read (units, options, error), .is_whole = options->build_target == NULL,
     .proposals = wf_array_new (sizeof (WfProposal), (GDestroyNotify)clear_proposal),

@@ -6,6 +6,7 @@
 
 /* What the steps that lead to a patch share. */
 
+#define WF_NEEDS_SOURCE "a patch needs the source: give a .cu file or a compile_commands.json"
 #define WF_SAME_TEXT "two of the edits change the same text"
 #define WF_CANNOT_SCALE                                                                            \
   "its block and grid are written by a macro, or in another form that cannot be scaled"

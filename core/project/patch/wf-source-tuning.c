@@ -127,10 +127,9 @@ unpack_variant (const WfSourceTuning *self, const json_t *object)
                              wf_source_tuning_keep (self, get_text (object, "detail", NULL)),
                              wf_members_get_number (WF_MEMBERS (object), "speedup") };
 
-  while (
-      variant.result + 1 < WF_N_VARIANT_RESULTS
-      && !g_str_equal (wf_variant_result_get_key (variant.result), get_text (object, "result", "")))
-    variant.result++;
+  /* The last result stands for any that is not known. */
+  WF_MEMBERS_FIND_KEY (variant.result, WF_MEMBERS (object), "result", wf_variant_result_get_key,
+                       WF_N_VARIANT_RESULTS - 1);
   return variant;
 }
 
@@ -154,15 +153,17 @@ WfSourceTuning *
 wf_source_tuning_new_from_json (const json_t *object)
 {
   WfSourceTuning *self;
+  WfTuningOutcome outcome;
   const json_t *item;
   gsize i;
 
   if (!json_is_object (object))
     return NULL;
   self = wf_source_tuning_new (g_strdup (get_text (object, "reason", "")));
-  for (WfTuningOutcome outcome = 0; outcome < WF_N_TUNING_OUTCOMES; outcome++)
-    if (g_str_equal (wf_tuning_outcome_get_key (outcome), get_text (object, "outcome", "")))
-      self->outcome = outcome;
+  WF_MEMBERS_FIND_KEY (outcome, WF_MEMBERS (object), "outcome", wf_tuning_outcome_get_key,
+                       WF_N_TUNING_OUTCOMES);
+  if (outcome < WF_N_TUNING_OUTCOMES)
+    self->outcome = outcome;
   self->program = unpack_gain (self, json_object_get (object, "program"));
   json_array_foreach (json_object_get (object, "kernels"), i, item)
       g_array_append_vals (self->kernels, (WfMeasuredGain[]){ unpack_gain (self, item) }, 1);

@@ -162,6 +162,14 @@ is_of_other_instance (const WfConstant *constant, const GArray *found, const WfL
   return FALSE;
 }
 
+static const WfUserCode *
+read_if_mentioned (const Finder *self, const WfUnitReading *reading, const char *name)
+{
+  return wf_unit_reading_mentions (reading, (const char *const[]){ name, NULL })
+             ? wf_patch_plan_read_code (self->plan, reading)
+             : NULL;
+}
+
 static void
 add_kernel (const Finder *self, const WfLaunch *traced, guint64 kernel)
 {
@@ -170,10 +178,7 @@ add_kernel (const Finder *self, const WfLaunch *traced, guint64 kernel)
 
   WF_FOREACH_PTR (const WfUnitReading, reading, self->plan->project->readings)
     {
-      const WfUserCode *code
-          = wf_unit_reading_mentions (reading, (const char *const[]){ name, NULL })
-                ? wf_patch_plan_read_code (self->plan, reading)
-                : NULL;
+      const WfUserCode *code = read_if_mentioned (self, reading, name);
       g_autoptr (GArray) found = NULL;
 
       if (code == NULL)
@@ -192,10 +197,7 @@ add_definitions (const Finder *self, const char *name, WfTunable **tunable)
 {
   WF_FOREACH_PTR (const WfUnitReading, reading, self->plan->project->readings)
     {
-      const WfUserCode *code
-          = wf_unit_reading_mentions (reading, (const char *const[]){ name, NULL })
-                ? wf_patch_plan_read_code (self->plan, reading)
-                : NULL;
+      const WfUserCode *code = read_if_mentioned (self, reading, name);
       g_autoptr (GArray) spans = code != NULL ? wf_constant_dup_spans (code, name) : NULL;
 
       for (guint i = 0; spans != NULL && i < spans->len; i++)

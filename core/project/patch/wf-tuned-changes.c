@@ -204,7 +204,7 @@ was_built_from (const WfPatchPlan *plan, const WfLaunch *traced)
 static gboolean
 compile_changes (const WfPatchPlan *plan, const GArray *changes, GError **error)
 {
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
+  g_autoptr (GPtrArray) copies = wf_projects_new ();
   g_autoptr (GPtrArray) compiled = g_ptr_array_new ();
 
   WF_FOREACH (WfTunedChange, change, changes)

@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+gboolean
+wf_refuse_outside_output (const char *path, GError **error)
+{
+  return wf_refuse (error,
+                    "the build writes %s, outside the project, where no copy can take its place. "
+                    "Start in a folder that holds that file too",
+                    path);
+}
+
 /* @words are the folder, the program and its arguments. */
 static gboolean
 check_output (const GPtrArray *words, const char *prefix, GError **error)
@@ -19,10 +28,7 @@ check_output (const GPtrArray *words, const char *prefix, GError **error)
 
       if (real != NULL && !wf_path_is_under (real, prefix)
           && g_file_test (real, G_FILE_TEST_IS_REGULAR))
-        return wf_refuse (error,
-                          "the build writes %s, outside the project, where no copy can take its "
-                          "place. Start in a folder that holds that file too",
-                          real);
+        return wf_refuse_outside_output (real, error);
     }
   return TRUE;
 }

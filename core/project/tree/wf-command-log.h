@@ -7,3 +7,6 @@
  * under @prefix nor temporary. */
 gboolean wf_command_log_save_database (const char *folder, const char *prefix, const char *path,
                                        GError **error);
+
+/* Refuses a build because it writes @path, which is not in its copy of the project. */
+gboolean wf_refuse_outside_output (const char *path, GError **error);

@@ -24,36 +24,6 @@ typedef struct
   const WfProgress *progress;
 } Copier;
 
-static void
-add_alternative (GString *pattern, const char *path)
-{
-  g_auto (GStrv) parts = g_strsplit (path, " ", -1);
-
-  for (gsize i = 0; parts[i] != NULL; i++)
-    {
-      g_autofree char *escaped = g_regex_escape_string (parts[i], -1);
-
-      /* make and ninja each escape a space in their own way. */
-      g_string_append_printf (pattern, "%s%s", i > 0 ? "[\\\\$]? " : "|", escaped);
-    }
-}
-
-/* It matches the first slash of a path, which may follow a flag such as -I, but not a variable or
- * another path. */
-static GRegex *
-new_path_regex (const WfTree *tree)
-{
-  g_autoptr (GString) pattern = g_string_new ("(?<![\\w./~)}-])(?:-[A-Za-z]+)?\\K(?=(?:(*F)");
-  g_autoptr (GList) aliases = g_hash_table_get_keys (tree->aliases);
-
-  WF_FOREACH_PTR (const char, root, tree->roots)
-    add_alternative (pattern, root);
-  for (const GList *alias = aliases; alias != NULL; alias = alias->next)
-    add_alternative (pattern, alias->data);
-  g_string_append (pattern, ")(?![\\w.+-]))/");
-  return g_regex_new (pattern->str, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-}
-
 static GRegex *
 new_prefix_regex (const char *prefix)
 {
@@ -74,9 +44,7 @@ dup_moved (const GRegex *paths, const char *text, const char *prefix)
 char *
 wf_tree_dup_moved (const WfTree *tree, const char *text, const char *prefix)
 {
-  g_autoptr (GRegex) paths = new_path_regex (tree);
-
-  return dup_moved (paths, text, prefix);
+  return dup_moved (tree->paths, text, prefix);
 }
 
 char *
@@ -210,7 +178,7 @@ gboolean
 wf_tree_copy (const WfTree *tree, const char *from, const char *to, const WfProgress *progress,
               GError **error)
 {
-  g_autoptr (GRegex) paths = *from != '\0' ? new_prefix_regex (from) : new_path_regex (tree);
+  g_autoptr (GRegex) paths = *from != '\0' ? new_prefix_regex (from) : g_regex_ref (tree->paths);
   const Copier self = { tree, from, to, paths, progress };
   GHashTableIter each;
   gpointer alias, real;

@@ -225,6 +225,36 @@ visit_all (Survey *self, guint64 max_bytes, const WfProgress *progress, GError *
   return g_queue_is_empty (&self->waiting);
 }
 
+static void
+add_alternative (GString *pattern, const char *path)
+{
+  g_auto (GStrv) parts = g_strsplit (path, " ", -1);
+
+  for (gsize i = 0; parts[i] != NULL; i++)
+    {
+      g_autofree char *escaped = g_regex_escape_string (parts[i], -1);
+
+      /* make and ninja each escape a space in their own way. */
+      g_string_append_printf (pattern, "%s%s", i > 0 ? "[\\\\$]? " : "|", escaped);
+    }
+}
+
+/* It matches the first slash of a path, which may follow a flag such as -I, but not a variable or
+ * another path. */
+static GRegex *
+new_path_regex (const WfTree *tree)
+{
+  g_autoptr (GString) pattern = g_string_new ("(?<![\\w./~)}-])(?:-[A-Za-z]+)?\\K(?=(?:(*F)");
+  g_autoptr (GList) aliases = g_hash_table_get_keys (tree->aliases);
+
+  WF_FOREACH_PTR (const char, root, tree->roots)
+    add_alternative (pattern, root);
+  for (const GList *alias = aliases; alias != NULL; alias = alias->next)
+    add_alternative (pattern, alias->data);
+  g_string_append (pattern, ")(?![\\w.+-]))/");
+  return g_regex_new (pattern->str, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+}
+
 WfTree *
 wf_tree_new (const char *folder, const char *command, guint64 max_bytes, const WfProgress *progress,
              GError **error)
@@ -246,6 +276,7 @@ wf_tree_new (const char *folder, const char *command, guint64 max_bytes, const W
   g_queue_clear_full (&survey.waiting, g_free);
   for (int i = 0; i < N_PATTERNS; i++)
     g_regex_unref (survey.regexes[i]);
+  tree->paths = new_path_regex (tree);
   return is_whole ? g_steal_pointer (&tree) : NULL;
 }
 
@@ -254,6 +285,7 @@ wf_tree_free (WfTree *self)
 {
   g_ptr_array_unref (self->roots);
   g_hash_table_unref (self->aliases);
+  g_clear_pointer (&self->paths, g_regex_unref);
   g_ptr_array_unref (self->sources);
   g_ptr_array_unref (self->build_files);
   g_free (self);

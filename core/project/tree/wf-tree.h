@@ -10,6 +10,7 @@ typedef struct
 {
   GPtrArray *roots;    /* Their real paths. None is under another. */
   GHashTable *aliases; /* The real path of each other spelling of one. */
+  GRegex *paths;       /* Matches the first slash of each absolute path into a root or an alias. */
   guint64 n_bytes, n_files;
   gboolean tracks_headers; /* CMake or meson wrote its rules, so it sees an edited header. */
   GPtrArray *sources;      /* The files that a compiler may be given. */

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-#define WARP_THREADS 32
 #define MAX_JOINT_MOVES 12
 
 /* With this few constants, each is tried two steps away from the start. */
@@ -82,7 +81,7 @@ is_worth_trying (const Climb *self, const WfSearchPoint *point)
       const gint64 threads = expect_threads (self, i, point);
 
       if (threads > 0
-          && threads < MIN (WARP_THREADS,
+          && threads < MIN (WF_WARP_SIZE,
                             ((const WfLaunch *)self->search->kernels->pdata[i])->config.threads))
         return FALSE;
     }

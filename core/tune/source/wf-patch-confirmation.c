@@ -73,17 +73,16 @@ sum_times (const Confirmation *self, const gboolean *reaches)
   return times;
 }
 
-static WfRatio
-find_speedup (const Confirmation *self, const gboolean *reaches, WfMeasuredGain *out)
+static WfMeasuredGain
+measure (const Confirmation *self, const gboolean *reaches)
 {
   const guint n_pairs = self->after->len;
   Times times = sum_times (self, reaches);
+  /* It comes first, because a median sorts its values. */
   const WfRatio speedup = wf_ratio_of_pairs (times.before, times.after, n_pairs);
 
-  if (out != NULL)
-    *out = (WfMeasuredGain){ out->name, (gint64)wf_median (times.before, n_pairs),
-                             (gint64)wf_median (times.after, n_pairs), speedup, .note = out->note };
-  return speedup;
+  return (WfMeasuredGain){ NULL, (gint64)wf_median (times.before, n_pairs),
+                           (gint64)wf_median (times.after, n_pairs), speedup };
 }
 
 /* The interval alone lets up to one in 25 noisy programs through, since it is looked at again after
@@ -101,8 +100,7 @@ static gboolean
 is_in_doubt (const Confirmation *self)
 {
   WF_FOREACH (const WfPatchChange, change, self->changes)
-    if (change->reason == NULL
-        && find_speedup (self, change->reaches, NULL).ratio >= WF_LEAST_SPEEDUP
+    if (change->reason == NULL && measure (self, change->reaches).speedup.ratio >= WF_LEAST_SPEEDUP
         && !surely_gains (self, change))
       return TRUE;
   return FALSE;
@@ -163,15 +161,13 @@ dup_reaches (const Confirmation *self, guint n_kernels)
 
 /* Whether the other kernels may have left at least half of the time that the changed ones saved. */
 static gboolean
-keeps_gain (const Confirmation *self, WfRatio program)
+keeps_gain (const Confirmation *self, const WfMeasuredGain *program)
 {
   const guint n_kernels = ((const WfProgramRun *)self->after->pdata[0])->kernels->len;
   g_autofree gboolean *reaches = dup_reaches (self, n_kernels);
-  WfMeasuredGain all = { 0 }, changed = { 0 };
+  const WfMeasuredGain changed = measure (self, reaches);
 
-  find_speedup (self, NULL, &all);
-  find_speedup (self, reaches, &changed);
-  return (double)all.original_ns * (1 - 1 / program.high)
+  return (double)program->original_ns * (1 - 1 / program->speedup.high)
          >= (double)changed.original_ns * (1 - 1 / changed.speedup.low) / 2;
 }
 
@@ -188,8 +184,8 @@ describe_loss (const char *subject, WfRatio speedup)
 static gboolean
 drop_slow (const Confirmation *self)
 {
-  const WfRatio program = find_speedup (self, NULL, NULL);
-  const gboolean is_kept = keeps_gain (self, program);
+  const WfMeasuredGain program = measure (self, NULL);
+  const gboolean is_kept = keeps_gain (self, &program);
   gboolean all_hold = TRUE;
 
   WF_FOREACH (WfPatchChange, change, self->changes)
@@ -198,13 +194,13 @@ drop_slow (const Confirmation *self)
 
       if (change->reason != NULL)
         continue;
-      own = find_speedup (self, change->reaches, NULL);
+      own = measure (self, change->reaches).speedup;
       if (own.low < WF_LEAST_SPEEDUP)
         drop (change, describe_loss ("its kernels were", own));
       else if (!surely_gains (self, change))
         drop (change, g_strdup ("its gain may be luck: the times vary too much from run to run"));
       else if (!is_kept)
-        drop (change, describe_loss ("the program was", program));
+        drop (change, describe_loss ("the program was", program.speedup));
       all_hold &= change->reason == NULL;
     }
   return all_hold;
@@ -216,17 +212,19 @@ fill_gains (const Confirmation *self, WfSourceTuning *out)
   g_autofree gboolean *one = g_new0 (gboolean, out->kernels->len + 1),
                       *reaches = dup_reaches (self, out->kernels->len);
 
-  find_speedup (self, NULL, &out->program);
+  out->program = measure (self, NULL);
   out->program.is_changed = TRUE;
   out->n_pairs = (int)self->after->len;
   for (guint i = 0; i < out->kernels->len; i++)
     {
       WfMeasuredGain *gain = &g_array_index (out->kernels, WfMeasuredGain, i);
+      WfMeasuredGain measured;
 
       one[i] = TRUE;
-      find_speedup (self, one, gain);
+      measured = measure (self, one);
       one[i] = FALSE;
-      gain->is_changed = reaches[i];
+      *gain = (WfMeasuredGain){ gain->name,       measured.original_ns, measured.patched_ns,
+                                measured.speedup, reaches[i],           gain->note };
     }
 }
 

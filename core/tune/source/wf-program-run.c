@@ -175,3 +175,13 @@ wf_program_run_merge_times (const WfProgramRun *self, const WfProgramRun *other)
         = MIN (wf_program_run_get_kernel (self, i)->time_ns,
                wf_program_run_get_kernel (other, i)->time_ns);
 }
+
+double
+wf_program_run_sum_ns (const WfProgramRun *run, const gboolean *reaches)
+{
+  double ns = 0;
+
+  for (guint i = 0; i < run->kernels->len; i++)
+    ns += reaches == NULL || reaches[i] ? (double)wf_program_run_get_kernel (run, i)->time_ns : 0;
+  return ns;
+}

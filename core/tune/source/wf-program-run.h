@@ -68,6 +68,9 @@ char *wf_program_run_align (WfProgramRun *self, const WfProgramRun *original);
  * Whatever disturbs a run can only make it longer. */
 void wf_program_run_merge_times (const WfProgramRun *self, const WfProgramRun *other);
 
+/* The time in @run of the kernels that are set in @reaches, or of all if that is NULL. */
+double wf_program_run_sum_ns (const WfProgramRun *run, const gboolean *reaches);
+
 char *wf_run_kernel_dup_name (const WfRunKernel *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfProgramRun, wf_program_run_free)

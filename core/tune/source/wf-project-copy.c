@@ -147,16 +147,25 @@ build (WfProjectCopy *self, const char *library, const char *log, gint64 end_us,
          || explain_failure (self->original, first.result->error, error);
 }
 
-static gboolean
-read_project (WfProjectCopy *self, const char *database, GError **error)
+static char *
+dup_database_path (const WfProjectCopy *self)
 {
+  return g_build_filename (self->folder, WF_DATABASE_NAME, NULL);
+}
+
+gboolean
+wf_project_copy_read (WfProjectCopy *self, const WfArch *arch, GError **error)
+{
+  g_autofree char *database = dup_database_path (self);
   g_autoptr (WfLaunchList) list = wf_launch_list_new ();
-  g_autoptr (GPtrArray) units
+  g_autoptr (GPtrArray) units = NULL;
+
+  self->options.target = arch;
+  units
       = wf_database_read (database,
                           &(WfDatabaseOptions){ wf_read_options_get_code (&self->options),
                                                 .is_trusted = TRUE, .shows_absolute_paths = TRUE },
                           list, error);
-
   if (units == NULL)
     return FALSE;
   WF_FOREACH_PTR (WfTranslationUnit, unit, units)
@@ -186,20 +195,18 @@ get_change_time (const char *path)
 /* No variant may be built if that would replace a program of the user's. */
 static gboolean
 build_and_check (WfProjectCopy *self, const WfTuneJob *job, const WfTraceRequest *request,
-                 const char *database, gint64 end_us, GError **error)
+                 gint64 end_us, GError **error)
 {
   g_autofree char *library = job->dup_library (error),
                   *log = g_build_filename (self->folder, "commands", NULL);
   g_autofree char *program = wf_command_dup_program (request->command, self->setup.folder);
+  g_autofree char *database = dup_database_path (self);
   const gint64 changed = get_change_time (program);
 
   if (library == NULL || !build (self, library, log, end_us, job->tuner.progress, error))
     return FALSE;
   if (get_change_time (program) != changed)
-    return wf_refuse (error,
-                      "the build writes %s, outside the project, where no copy can take its place. "
-                      "Start in a folder that holds that file too",
-                      program);
+    return wf_refuse_outside_output (program, error);
   return wf_command_log_save_database (log, self->setup.original_prefix, database, error);
 }
 
@@ -208,14 +215,13 @@ wf_project_copy_new (const WfTuneJob *job, const WfRecording *recording, gint64 
                      GError **error)
 {
   g_autoptr (WfProjectCopy) self = g_new0 (WfProjectCopy, 1);
-  g_autofree char *path = NULL, *database = NULL;
+  g_autofree char *path = NULL;
 
   self->scratch = wf_scratch_new (job->tuner.progress, error);
   if (self->scratch == NULL)
     return NULL;
   path = wf_scratch_dup_path (self->scratch, NULL);
   self->folder = wf_output_dup_real_path (path);
-  database = g_build_filename (self->folder, WF_DATABASE_NAME, NULL);
   self->options = (WfReadOptions){ recording->catalog, .progress = job->tuner.progress,
                                    .reads_all_code = TRUE, .shows_absolute_paths = TRUE,
                                    .cache_folder = g_build_filename (self->folder, "cache", NULL) };
@@ -223,16 +229,7 @@ wf_project_copy_new (const WfTuneJob *job, const WfRecording *recording, gint64 
   if (self->setup.tree == NULL)
     return NULL;
   self->original = wf_worktree_new (&self->setup, 0);
-  return build_and_check (self, job, recording->trace->request, database, end_us, error)
+  return build_and_check (self, job, recording->trace->request, end_us, error)
              ? g_steal_pointer (&self)
              : NULL;
-}
-
-gboolean
-wf_project_copy_read (WfProjectCopy *self, const WfArch *arch, GError **error)
-{
-  g_autofree char *database = g_build_filename (self->folder, WF_DATABASE_NAME, NULL);
-
-  self->options.target = arch;
-  return read_project (self, database, error);
 }

@@ -54,11 +54,12 @@ dup_replayed_changes (const WfReplayStage *self, const WfSourceVariant *best,
                       const WfLaunchList *replayed)
 {
   const WfPatchPlan *plan = &self->copy->plan;
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func ((GDestroyNotify)wf_project_free);
+  const WfProgramGain gain = wf_program_gain_find (replayed);
+  g_autoptr (GPtrArray) copies = wf_projects_new ();
   g_autoptr (WfLaunchList) sites = NULL;
 
   g_ptr_array_add (copies, wf_patch_plan_new_copy (plan, best->edits));
-  if (wf_program_gain_find (replayed).tuned_ns < wf_program_gain_find (replayed).time_ns
+  if (gain.tuned_ns < gain.time_ns
       && wf_projects_compile (copies, "Reading the best variant", NULL))
     sites = wf_patch_plan_dup_launches (copies->pdata[0]);
   return wf_tuned_changes_new (plan, sites != NULL ? sites : plan->launches, replayed);

@@ -44,16 +44,6 @@ wf_source_variant_fail (WfSourceVariant *self, WfVariantResult result, const cha
   return FALSE;
 }
 
-double
-wf_program_run_sum_ns (const WfProgramRun *run, const gboolean *reaches)
-{
-  double ns = 0;
-
-  for (guint i = 0; i < run->kernels->len; i++)
-    ns += reaches == NULL || reaches[i] ? (double)wf_program_run_get_kernel (run, i)->time_ns : 0;
-  return ns;
-}
-
 void
 wf_source_variant_judge (WfSourceVariant *self, const WfSourceVariant *base)
 {

@@ -47,7 +47,4 @@ wf_source_variant_passes (const WfSourceVariant *self)
 /* Finds the kernels that it reaches, and their gain over @base. */
 void wf_source_variant_judge (WfSourceVariant *self, const WfSourceVariant *base);
 
-/* The time in @run of the kernels that are set in @reaches, or of all if that is NULL. */
-double wf_program_run_sum_ns (const WfProgramRun *run, const gboolean *reaches);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSourceVariant, wf_source_variant_free)
