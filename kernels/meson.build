@@ -91,6 +91,7 @@ inject_sources = files(
   'inject/wf-copies.c',
   'inject/wf-cupti-search.c',
   'inject/wf-cupti.c',
+  'inject/wf-graphs.c',
   'inject/wf-inject.c',
   'inject/wf-launch-calls.c',
   'inject/wf-offers.c',
@@ -99,6 +100,7 @@ inject_sources = files(
   'inject/wf-reach.c',
   'inject/wf-resources.c',
   'inject/wf-snapshot.c',
+  'inject/wf-split-launch.c',
   'inject/wf-stream-captures.c',
 )
 

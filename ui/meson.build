@@ -35,6 +35,7 @@ ui_sources = files(
   'chart/wf-launch-chart.c',
   'chart/wf-map-chart.c',
   'chart/wf-measured-chart.c',
+  'chart/wf-occupancy-time-chart.c',
   'chart/wf-painter.c',
   'chart/wf-palette.c',
   'chart/wf-plot.c',

@@ -41,6 +41,7 @@ const WfRemedies wf_cli_remedies = { {
     [WF_REMEDY_NAME_OR_RERUN]
     = "--kernel NAME captures that kernel first, and --rerun allows a second run.",
     [WF_REMEDY_RERUN] = "--rerun allows a second run of the program, to capture it.",
+    [WF_REMEDY_TOLERATE] = "Give it with --tolerance.",
     [WF_REMEDY_LEAVE_MPS]
     = ("Capture with --keep DIR, and run “warpfit tune DIR” on a GPU without MPS. If this GPU is "
        "yours, an empty folder as CUDA_MPS_PIPE_DIRECTORY runs outside MPS."),

@@ -26,5 +26,6 @@ core_sources += files(
   'wf-steps.c',
   'wf-suggestions.c',
   'wf-time-change.c',
+  'wf-tuning-findings.c',
   'wf-variant-text.c',
 )

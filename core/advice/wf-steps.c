@@ -140,11 +140,22 @@ wf_steps_find (const WfRow *row)
   return steps;
 }
 
+/* A tuning has already timed the register caps that it could compile. */
+static gboolean
+is_left_open (const WfSteps *self, const WfTuning *tuning)
+{
+  WF_FOREACH (const WfVariant, variant, tuning->variants)
+    if (wf_variant_is_rebuilt (variant) && self->next_shared == WF_UNKNOWN)
+      return FALSE;
+  return tuning->outcome == WF_TUNING_NO_GAIN && tuning->bottleneck == WF_BOTTLENECK_OCCUPANCY;
+}
+
 gboolean
 wf_steps_are_advised (const WfSteps *self, const WfRow *row)
 {
-  return self->next_blocks != WF_UNKNOWN
-         && wf_launch_get_tuning (row->launch, row->target.arch) == NULL
+  const WfTuning *tuning = wf_launch_get_tuning (row->launch, row->target.arch);
+
+  return self->next_blocks != WF_UNKNOWN && (tuning == NULL || is_left_open (self, tuning))
          && wf_row_get_grid (row).waves != 1
          && (self->next_registers == WF_UNKNOWN || !wf_launch_spills (row->launch));
 }

@@ -20,8 +20,9 @@ WfSteps wf_steps_find (const WfRow *row);
 /* The same without the slack, which is slow to compute. */
 WfSteps wf_steps_find_next (const WfRow *row);
 
-/* Whether the next step is worth telling. It is not if a tuning has measured the kernel, if its
- * whole grid is resident already, or if it needs fewer registers in a kernel that spills for lack
+/* Whether the next step is worth telling. It is not if a tuning has measured the kernel, unless
+ * that found occupancy to hold it back and could not try the step. Nor is it if the whole
+ * grid is resident already, or if it needs fewer registers in a kernel that spills for lack
  * of them. */
 gboolean wf_steps_are_advised (const WfSteps *self, const WfRow *row);
 

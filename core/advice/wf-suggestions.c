@@ -3,6 +3,7 @@
 #include "advice/wf-suggestions.h"
 #include "advice/wf-caps.h"
 #include "advice/wf-size-advice.h"
+#include "advice/wf-tuning-findings.h"
 
 /* Adds "128 registers or fewer" to @text, and makes that change to @what_if. */
 static void
@@ -93,6 +94,18 @@ add_tensor_memory_step (GArray *list, const WfRow *row)
       row, &what_if);
 }
 
+/* What the measured curve shows of this very build and block, or NULL. */
+static char *
+dup_measured_trend (const WfRow *row)
+{
+  const WfTuning *tuning = wf_launch_get_tuning (row->launch, row->target.arch);
+
+  return tuning != NULL && tuning->original.registers == row->demand.registers
+                 && wf_variant_get_threads (&tuning->original) == row->demand.threads
+             ? wf_tuning_dup_trend (tuning)
+             : NULL;
+}
+
 static void
 add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
 {
@@ -100,6 +113,7 @@ add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
       = row->target.arch->default_max_shared_per_block - wf_demand_get_shared (&row->demand);
   const gboolean has_registers = steps->slack_registers > 0, has_shared = steps->slack_shared > 0;
   g_autoptr (GString) text = g_string_new ("Without losing a block there is ");
+  g_autofree char *trend = dup_measured_trend (row);
 
   g_string_append (text,
                    has_registers || has_shared ? "room for " : "no room for more shared memory");
@@ -114,7 +128,8 @@ add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
     g_string_append_printf (text, " (%s without the opt-in)", WF_COUNT (before_opt_in));
   if (steps->slack_registers == 0)
     g_string_append (text, has_shared ? ", but for no more registers" : " or registers");
-  wf_finding_add (list, row, WF_RULE_SLACK, "%s.", text->str);
+  wf_finding_add (list, row, WF_RULE_SLACK, "%s%s%s.", trend != NULL ? trend : "",
+                  trend != NULL ? " " : "", text->str);
 }
 
 static void

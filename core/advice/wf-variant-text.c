@@ -17,6 +17,9 @@ wf_variant_dup_change (const WfVariant *self, const WfVariant *original)
   if (self->dimensions.rule == WF_GRID_PER_SM)
     g_ptr_array_add (
         parts, g_strdup_printf ("%s per SM", WF_PLURAL (self->dimensions.blocks_per_sm, "block")));
+  if (self->dynamic_smem != original->dynamic_smem)
+    g_ptr_array_add (parts, g_strdup_printf ("shared %s → %s", WF_COUNT (original->dynamic_smem),
+                                             WF_PLURAL (self->dynamic_smem, "byte")));
   if (wf_variant_is_rebuilt (self))
     g_ptr_array_add (
         parts, original->registers != self->registers && self->registers != WF_UNKNOWN

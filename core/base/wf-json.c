@@ -425,3 +425,24 @@ wf_members_check_schema (WfMembers self, gboolean is_required, GError **error)
                       WF_NUMBER (MIN (json_number_value (schema), G_MAXINT), 1), WF_SCHEMA_VERSION);
   return TRUE;
 }
+
+json_t *
+wf_json_new_count (gint64 count)
+{
+  return count >= 0 ? json_integer (count) : json_null ();
+}
+
+json_t *
+wf_json_new_number (double number, double steps_per_unit)
+{
+  return isfinite (number) ? json_real (round (number * steps_per_unit) / steps_per_unit)
+                           : json_null ();
+}
+
+json_t *
+wf_json_new_text (const char *text)
+{
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+
+  return valid != NULL ? json_string (valid) : json_null ();
+}

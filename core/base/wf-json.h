@@ -91,3 +91,8 @@ void wf_members_copy_line (WfMembers self, const char *key, char *out, gsize siz
 
 /* Refuses a "schema" that is newer than ours, and a missing one if it @is_required. */
 gboolean wf_members_check_schema (WfMembers self, gboolean is_required, GError **error);
+
+/* New values, each null for what is not known. A number is rounded to @steps_per_unit. */
+json_t *wf_json_new_count (gint64 count);
+json_t *wf_json_new_number (double number, double steps_per_unit);
+json_t *wf_json_new_text (const char *text);

@@ -1,5 +1,6 @@
 #include "base/wf-text.h"
 
+#include <math.h>
 #include <string.h>
 
 WfWord
@@ -77,18 +78,47 @@ wf_word_percent (double percent)
   return word;
 }
 
-WfWord
-wf_word_duration (gint64 ns)
+/* Each of the four @units is a thousand of the one before. */
+static WfWord
+format_scaled (double number, const char *const *units)
 {
-  static const char *const units[] = { " ns", " µs", " ms", " s" };
-  double number = (double)ns;
   gsize unit = 0;
   WfWord word;
 
-  for (; number >= 999.5 && unit + 1 < G_N_ELEMENTS (units); unit++)
+  for (; number >= 999.5 && unit < 3; unit++)
     number /= 1000;
   word = wf_word_number (number, number < 10 ? 2 : number < 100 ? 1 : 0);
   g_strlcat (word.text, units[unit], sizeof word.text);
+  return word;
+}
+
+WfWord
+wf_word_duration (gint64 ns)
+{
+  return format_scaled ((double)ns, (const char *const[]){ " ns", " µs", " ms", " s" });
+}
+
+WfWord
+wf_word_bandwidth (double bytes_per_ns)
+{
+  return format_scaled (1e6 * bytes_per_ns,
+                        (const char *const[]){ " kB/s", " MB/s", " GB/s", " TB/s" });
+}
+
+WfWord
+wf_word_rough_percent (double percent)
+{
+  return percent < 1 ? (WfWord){ "under 1%" } : wf_word_percent (round (percent));
+}
+
+WfWord
+wf_word_headroom (double ratio)
+{
+  WfWord word = { "next to nothing" };
+
+  if (ratio >= 1.01)
+    g_snprintf (word.text, sizeof word.text, "at most %s×",
+                WF_NUMBER (ratio, ratio < 2 ? 2 : ratio < 10));
   return word;
 }
 

@@ -20,6 +20,15 @@ WfWord wf_word_percent (double percent);
 /* "850 ns", "41.5 µs", "1.2 s": three digits at most. */
 WfWord wf_word_duration (gint64 ns);
 
+/* "63%", "under 1%": for a share that is only roughly known. */
+WfWord wf_word_rough_percent (double percent);
+
+/* "850 MB/s", "41.5 GB/s", "2.61 TB/s". */
+WfWord wf_word_bandwidth (double bytes_per_ns);
+
+/* "next to nothing", "at most 1.25×", "at most 8.3×": for an upper bound on a speedup. */
+WfWord wf_word_headroom (double ratio);
+
 /* "13.0" for 13000, as CUDA numbers its versions. */
 WfWord wf_word_cuda_version (int version);
 

@@ -40,6 +40,7 @@ typedef enum
   WF_CAPTURE_OLD_DRIVER,
   WF_CAPTURE_PEER_MEMORY,
   WF_CAPTURE_TOO_LARGE,
+  WF_CAPTURE_WHOLE_GRAPH, /* Its graph could not be run in parts. */
 } WfCaptureState;
 
 typedef struct

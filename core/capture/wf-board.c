@@ -210,6 +210,8 @@ wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remed
       return WF_REASON (WF_REASON_OLD_DRIVER);
     case WF_CAPTURE_PEER_MEMORY:
       return WF_REASON (WF_REASON_PEER_MEMORY);
+    case WF_CAPTURE_WHOLE_GRAPH:
+      return WF_REASON (WF_REASON_GRAPH_NODE);
     case WF_CAPTURE_TOO_LARGE:
       return WF_REASON (WF_REASON_TOO_LARGE,
                         { WF_CAPTURE_MAX_BYTES >> 30, WF_CAPTURE_MAX_REGIONS });

@@ -182,8 +182,9 @@ needs_capture (const WfCapturePolicy *self, const WfTimedConfiguration *timed)
   const WfDisturbedLaunch *held = find_held (self, configuration, recent_ns);
   gint64 typical_ns;
 
-  if (configuration->n_direct == 0 || configuration->is_lumped || is_given_up (self, candidate)
-      || self->board->requests[candidate->last_capture].state == WF_CAPTURE_BEGUN)
+  if (configuration->is_lumped || is_given_up (self, candidate)
+      || (candidate->last_capture > 0
+          && self->board->requests[candidate->last_capture].state <= WF_CAPTURE_BEGUN))
     return FALSE;
   if (held == NULL || is_longer (recent_ns, held->sample.duration_ns))
     return TRUE;
@@ -399,15 +400,20 @@ wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
 }
 
 WfReason
-wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash, WfRemedy *out_remedy)
+wf_capture_policy_explain (const WfCapturePolicy *self, const char *name,
+                           const WfConfiguration *configuration, WfRemedy *out_remedy)
 {
-  const Candidate *candidate = get_candidate (self, hash);
+  const Candidate *candidate
+      = get_candidate (self, wf_configuration_hash (name, &configuration->setup));
   const WfCaptureRequest *last = &self->board->requests[candidate->last_capture];
 
   if (candidate->last_capture > 0 && last->state != WF_CAPTURE_SAVED)
     return wf_capture_request_explain (last, out_remedy);
   if (candidate->lacked_time || (candidate->n_offers == 0 && self->is_closed))
     return wf_capture_request_explain (&(WfCaptureRequest){ .state = WF_CAPTURE_NO_TIME },
+                                       out_remedy);
+  if (candidate->n_offers == 0 && configuration->n_in_graphs == configuration->count)
+    return wf_capture_request_explain (&(WfCaptureRequest){ .state = WF_CAPTURE_WHOLE_GRAPH },
                                        out_remedy);
   *out_remedy = is_held (self, candidate->last_capture) ? WF_REMEDY_RERUN : WF_REMEDY_NAME_OR_RERUN;
   return WF_REASON (is_held (self, candidate->last_capture) ? WF_REASON_UNTYPICAL

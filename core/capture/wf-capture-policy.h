@@ -24,6 +24,6 @@ void wf_capture_policy_update (WfCapturePolicy *self, const WfOpenOffer *offer,
 const WfDisturbedLaunch *wf_capture_policy_choose (const WfCapturePolicy *self,
                                                    const WfConfiguration *configuration);
 
-/* Why the configuration with this wf_configuration_hash() has no capture. */
-WfReason wf_capture_policy_explain (const WfCapturePolicy *self, guint64 hash,
-                                    WfRemedy *out_remedy);
+/* Why that @configuration of the kernel called @name has no capture. */
+WfReason wf_capture_policy_explain (const WfCapturePolicy *self, const char *name,
+                                    const WfConfiguration *configuration, WfRemedy *out_remedy);

@@ -71,6 +71,7 @@ wf_capture_set_save (const WfCaptureSet *self, const WfTrace *trace, GError **er
       wf_records_add_count (records, "program_ns", entry->program_ns);
       wf_records_add_text (records, "obstacle", obstacle);
       wf_records_add_text (records, "remedy", wf_tuning_remedy_get_key (entry->remedy));
+      wf_records_add_count (records, "carveout_bytes", entry->carveout_bytes);
       wf_records_end (records);
     }
   wf_records_end_list (records);
@@ -104,7 +105,8 @@ read_entry (GArray *entries, WfMembers item, WfLaunchList *launches, GError **er
   const int index = wf_members_get_int (item, "kernel");
   const char *obstacle = wf_members_get_text (item, "obstacle");
   g_autofree char *line = obstacle != NULL ? wf_text_dup_line (obstacle, G_MAXINT) : NULL;
-  WfCaptureEntry entry = { index, wf_members_get_count (item, "program_ns") };
+  WfCaptureEntry entry = { index, wf_members_get_count (item, "program_ns"),
+                           .carveout_bytes = wf_members_get_count (item, "carveout_bytes") };
 
   if (index < 0 || entry.launch >= wf_launch_list_get_length (launches)
       || wf_launch_list_get (launches, index)->build.name == NULL

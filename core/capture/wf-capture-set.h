@@ -7,10 +7,11 @@
 /* A launch that was chosen for tuning, or that the edit of such a launch would reach. */
 typedef struct
 {
-  guint launch;      /* Its index in the trace. */
-  gint64 program_ns; /* The time of such a launch in the program, or WF_UNKNOWN. */
-  WfReason obstacle; /* Why it was not captured. Its text belongs to the trace's launches. */
-  WfRemedy remedy;   /* How it could be. */
+  guint launch;          /* Its index in the trace. */
+  gint64 program_ns;     /* The time of such a launch in the program, or WF_UNKNOWN. */
+  WfReason obstacle;     /* Why it was not captured. Its text belongs to the trace's launches. */
+  WfRemedy remedy;       /* How it could be. */
+  gint64 carveout_bytes; /* The shared memory that the driver gave an SM, if it is above 0. */
 } WfCaptureEntry;
 
 static inline gboolean

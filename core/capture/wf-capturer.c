@@ -113,8 +113,8 @@ explain_miss (const WfCapturer *self, guint index, const WfLaunch *launch,
       configuration, launch->build.facts & WF_FACT_READ ? SLACK : SLACK_WITHOUT_PTX);
   WfMissedLaunch missed = { index, launch->build.name, configuration->setup, typical };
 
-  entry->obstacle = wf_capture_policy_explain (
-      self->policy, wf_configuration_hash (missed.name, &missed.setup), &entry->remedy);
+  entry->obstacle
+      = wf_capture_policy_explain (self->policy, missed.name, configuration, &entry->remedy);
   if (entry->remedy == WF_REMEDY_NAME_OR_RERUN && self->options->patterns != NULL)
     entry->remedy = WF_REMEDY_RERUN;
   if (self->options->may_rerun && entry->remedy != WF_REMEDY_NONE)
@@ -132,10 +132,11 @@ add_entry (const WfCapturer *self, guint launch_index, const WfLaunchStats *stat
   const WfDisturbedLaunch *captured = wf_capture_policy_choose (self->policy, configuration);
   const gint64 ns
       = captured != NULL ? wf_configuration_find_stand_in_ns (configuration, captured) : typical_ns;
-  WfCaptureEntry entry = { launch_index, ns == 0 ? 1 : ns };
+  WfCaptureEntry entry
+      = { launch_index, ns == 0 ? 1 : ns, .carveout_bytes = configuration->shared_per_sm };
 
   if (typical_ns == WF_UNKNOWN)
-    entry.obstacle = WF_REASON (WF_REASON_GRAPH_NODE);
+    entry.obstacle = WF_REASON (WF_REASON_PROGRAM_ENDED);
   else if (configuration->is_lumped)
     entry.obstacle = WF_REASON (WF_REASON_MANY_CONFIGURATIONS);
   else

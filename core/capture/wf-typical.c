@@ -37,7 +37,7 @@ find_typical_ns (const GArray *samples)
 static GArray *
 dup_samples (const WfConfiguration *configuration)
 {
-  const GArray *disturbed = configuration->n_direct > 0 ? configuration->disturbed : NULL;
+  const GArray *disturbed = configuration->disturbed;
   GArray *samples = configuration->samples != NULL
                         ? g_array_copy (configuration->samples)
                         : g_array_new (FALSE, FALSE, sizeof (WfLaunchSample));

@@ -8,6 +8,8 @@ core_sources += files(
   'binary/wf-embedded-ptx.c',
   'binary/wf-fatbin.c',
   'binary/wf-images.c',
+  'binary/wf-line-table.c',
+  'binary/wf-ptx-lines.c',
   'binary/wf-ptx-sources.c',
   'binary/wf-spill-lines.c',
   'binary/wf-triton.c',

@@ -118,7 +118,7 @@ dup_tuning_remark (const WfKernel *kernel)
 {
   const WfRow *row = wf_kernel_find_tuned (kernel);
   const WfTuning *tuning = row != NULL ? row->launch->tuning : NULL;
-  g_autofree char *reason = tuning != NULL ? wf_tuning_dup_reason (tuning, NULL) : NULL;
+  g_autofree char *reason = tuning != NULL ? wf_reason_dup_text (&tuning->reason) : NULL;
 
   if (tuning == NULL)
     return NULL;

@@ -14,7 +14,9 @@ static void
 append_side (GString *out, const char *prefix, const WfLaunch *launch, int axis)
 {
   const WfTuning *tuning = launch->tuning;
-  const WfDimensions *before = &tuning->original.dimensions, *after = &tuning->best.dimensions;
+  const WfDimensions *after = &tuning->best.dimensions;
+  const WfDimensions before
+      = { tuning->original.dimensions.block, .is_crossed = after->is_crossed };
   g_autofree char *rule = wf_dimensions_dup_rule (after, axis, "(n)", launch->build.facts);
   const gboolean covers = after->rule == WF_GRID_DIVIDED || after->rule == WF_GRID_ROUNDED_UP;
 
@@ -22,7 +24,7 @@ append_side (GString *out, const char *prefix, const WfLaunch *launch, int axis)
                           wf_shape_get_side (after->grid, axis));
   if (after->rule == WF_GRID_PER_SM && axis == 0)
     g_string_append_printf (out, "#define %s_GRID_PER_SM %d\n", prefix, after->blocks_per_sm);
-  else if (covers && wf_dimensions_get_step (before, axis) != wf_dimensions_get_step (after, axis))
+  else if (covers && wf_dimensions_get_step (&before, axis) != wf_dimensions_get_step (after, axis))
     g_string_append_printf (out, "#define %s_GRID_%c_FOR(n) (%s) /* for n threads%s */\n", prefix,
                             axes[axis], rule,
                             after->rule == WF_GRID_DIVIDED ? ", with no remainder" : "");
@@ -42,6 +44,8 @@ wf_tuned_macros_append (GString *out, const char *prefix, const WfLaunch *launch
   wf_block_macros_append (out, prefix, "", best->dimensions.block);
   for (int axis = 0; axis < 3; axis++)
     append_side (out, prefix, launch, axis);
+  if (best->dynamic_smem != tuning->original.dynamic_smem)
+    g_string_append_printf (out, "#define %s_DYNAMIC_SMEM %d\n", prefix, best->dynamic_smem);
   if (attribute != NULL)
     g_string_append_printf (out, "#define %s_LAUNCH_BOUNDS %s\n", prefix, attribute);
   if (best->cap.spills_to_shared)

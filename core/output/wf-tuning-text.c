@@ -3,6 +3,7 @@
 #include "base/wf-numbers.h"
 #include "output/wf-views.h"
 
+#include "advice/wf-tuning-findings.h"
 #include "advice/wf-variant-text.h"
 
 #include <string.h>
@@ -51,6 +52,10 @@ add_line (WfTable *table, const Tuned *tuned)
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *change
       = is_faster ? wf_variant_dup_change (&tuning->best, &tuning->original) : NULL;
+  g_autofree char *bottleneck
+      = tuning->bottleneck > WF_BOTTLENECK_UNKNOWN ? g_strconcat (
+            "none: held back by ", wf_bottleneck_get_label (tuning->bottleneck), NULL)
+                                                   : g_strdup ("");
 
   wf_table_add (table, label);
   wf_table_add_share (table, tuned->timing.time_percent);
@@ -59,7 +64,7 @@ add_line (WfTable *table, const Tuned *tuned)
   add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
   wf_table_add (table, wf_tuning_format_gain (tuning).text);
   wf_table_add (table, is_faster ? wf_evidence_get_key (tuning->evidence) : "");
-  wf_table_add (table, is_faster ? change : "");
+  wf_table_add (table, is_faster ? change : bottleneck);
 }
 
 static void
@@ -82,17 +87,6 @@ append_total (GString *out, const WfReport *report, WfFormat format)
                       "with “warpfit diff”.",
                       NULL);
   append_sentence (out, text, format);
-}
-
-static void
-append_reasons (GString *out, const GArray *reasons, WfFindingSeverity severity, WfFormat format)
-{
-  WF_FOREACH (const WfReason, reason, reasons)
-    {
-      g_autofree char *text = wf_reason_dup_text (reason);
-
-      wf_finding_append (out, &(WfFinding){ WF_RULE_NOTE, severity, .text = text }, format);
-    }
 }
 
 /* It is indented rather than fenced, because a kernel's name could close a Markdown fence early. */
@@ -122,17 +116,17 @@ append_answer (GString *out, const WfReport *report, const WfRow *row, GHashTabl
   const WfRow *first = edit != NULL ? g_hash_table_lookup (edits, edit) : NULL;
   g_autofree char *label = wf_row_dup_short_label (row);
   g_autofree char *first_label = first != NULL ? wf_row_dup_short_label (first) : NULL;
-  g_autofree char *reason = wf_tuning_dup_reason (tuning, report->remedies);
-  g_autofree char *text
-      = first != NULL
-            ? g_strdup_printf ("%s: %s Its edit is that of %s.", label, reason, first_label)
-            : g_strdup_printf ("%s%s: %s", label,
-                               tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "",
-                               reason);
+  g_autofree char *reason = wf_tuning_dup_answer (tuning, report->remedies);
+  g_autoptr (GArray) findings = wf_tuning_dup_findings (tuning, report->remedies, TRUE);
+  g_autoptr (GString) text = g_string_new (label);
 
-  append_sentence (out, text, format);
-  append_reasons (out, tuning->warnings, WF_FINDING_WARNING, format);
-  append_reasons (out, tuning->notes, WF_FINDING_NOTE, format);
+  g_string_append_printf (text, "%s: %s",
+                          tuning->outcome == WF_TUNING_NOT_TUNED ? " was not tuned" : "", reason);
+  if (first != NULL)
+    g_string_append_printf (text, " Its edit is that of %s.", first_label);
+  append_sentence (out, text->str, format);
+  WF_FOREACH (const WfFinding, finding, findings)
+    wf_finding_append (out, finding, format);
   if (edit == NULL || first != NULL)
     return;
   wf_code_append_indented (out, edit);

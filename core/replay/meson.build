@@ -3,6 +3,7 @@ core_sources += files(
   'wf-closeness.c',
   'wf-footprint.c',
   'wf-layout.c',
+  'wf-references.c',
   'wf-replay-client.c',
   'wf-replayer.c',
 )

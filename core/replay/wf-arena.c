@@ -189,10 +189,12 @@ wf_arena_restore_written (const WfArena *self, const WfArenaKernel *resident)
 }
 
 void
-wf_arena_evict (WfArena *self, gboolean writes)
+wf_arena_evict (WfArena *self, WfL2State l2_state)
 {
   g_autofree guint64 *digests = NULL;
 
+  if (!wf_l2_state_is_cold (l2_state))
+    return;
   if (self->eviction == NULL)
     {
       const guint n_pieces = (guint)(2 * self->backend->cache_bytes / WF_PIECE_BYTES + 1);
@@ -206,7 +208,7 @@ wf_arena_evict (WfArena *self, gboolean writes)
             = (WfDeviceRange){ address + (guint64)i * WF_PIECE_BYTES, WF_PIECE_BYTES, 8 };
     }
   digests = g_new (guint64, self->n_evicted + 1);
-  if (writes && self->n_evicted > 0)
+  if (l2_state == WF_L2_OTHERS_WRITES && self->n_evicted > 0)
     self->backend->clear (self->backend, self->eviction->address,
                           (guint64)self->n_evicted * WF_PIECE_BYTES);
   else
@@ -221,7 +223,7 @@ complete (const WfArena *self, const WfArenaKernel *resident, const WfTrialLaunc
   return (WfDeviceLaunch){ launch->grid,
                            launch->block,
                            { header->cluster[0], header->cluster[1], header->cluster[2] },
-                           header->dynamic_smem,
+                           launch->dynamic_smem,
                            launch->carveout_percent,
                            launch->cache,
                            header->is_cooperative != 0,

@@ -36,7 +36,19 @@ typedef struct
   WfShape grid, block;
   int carveout_percent;
   WfCache cache;
+  int dynamic_smem;
 } WfTrialLaunch;
+
+/* What L2 holds as a timed launch starts. */
+typedef enum
+{
+  WF_L2_RESTORED,      /* What is left after the last launch's writes were undone. */
+  WF_L2_OTHERS_READS,  /* Other data, which can just be dropped. */
+  WF_L2_OTHERS_WRITES, /* Other data, which has yet to be written back. */
+  /* What the last launch left, with nothing restored. The launch must not overwrite its own
+   * input. */
+  WF_L2_REPEATED,
+} WfL2State;
 
 /* The relative differences up to which floats count as close. */
 typedef struct
@@ -80,8 +92,14 @@ void wf_arena_restore_written (const WfArena *self, const WfArenaKernel *residen
  * writes. */
 void wf_arena_set_start (WfArena *self, guint piece, const char *bytes);
 
-/* Fills L2 with other data, by writing that or by reading it. */
-void wf_arena_evict (WfArena *self, gboolean writes);
+static inline gboolean
+wf_l2_state_is_cold (WfL2State self)
+{
+  return self == WF_L2_OTHERS_READS || self == WF_L2_OTHERS_WRITES;
+}
+
+/* Fills L2 with other data, if that is what @l2_state says. */
+void wf_arena_evict (WfArena *self, WfL2State l2_state);
 
 WfDeviceFit wf_arena_fit (const WfArena *self, const WfArenaKernel *resident,
                           const WfTrialLaunch *launch);

@@ -16,7 +16,7 @@
 typedef struct
 {
   guint64 *digests; /* The digests of each plane's bits for global memory, plane after plane. */
-  guint8 shared[WF_PLANE_INPUT + 1][SHARED_BITMAP_BYTES];
+  guint8 shared[WF_N_PLANES][SHARED_BITMAP_BYTES];
 } Record;
 
 struct WfFootprint
@@ -27,6 +27,7 @@ struct WfFootprint
   GArray *digested; /* Of WfDeviceRange, the same number for each plane. */
   GArray *poisoned; /* The indices of the pieces that were poisoned. */
   Record original, latest;
+  int dynamic_smem; /* Of the original. */
 };
 
 static int
@@ -106,7 +107,7 @@ record (const WfFootprint *self, const WfTrialLaunch *launch, Record *out)
     return FALSE;
   backend->digest (backend, (const WfDeviceRange *)self->digested->data, self->digested->len,
                    out->digests);
-  for (WfPlane plane = 0; plane <= WF_PLANE_INPUT; plane++)
+  for (WfPlane plane = 0; plane < WF_N_PLANES; plane++)
     backend->read (backend, locate (self, plane, self->setup.shared_place), out->shared[plane],
                    SHARED_BITMAP_BYTES);
   return backend->error == NULL;
@@ -119,6 +120,7 @@ wf_footprint_new (WfArena *arena, WfArenaKernel *recorder, const WfTrialLaunch *
 
   self->arena = arena;
   self->recorder = recorder;
+  self->dynamic_smem = original->dynamic_smem;
   self->digested = g_array_new (FALSE, FALSE, sizeof (WfDeviceRange));
   self->poisoned = g_array_new (FALSE, FALSE, sizeof (guint));
   if (set_up (self))
@@ -194,6 +196,8 @@ poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts
       any_written |= bench->written[i];
       any_input |= bench->input[i];
       facts->touched_bytes += __builtin_popcountll (bench->written[i] | bench->input[i]);
+      facts->moved_bytes
+          += __builtin_popcountll (bench->written[i]) + __builtin_popcountll (bench->input[i]);
       facts->is_repeatable &= (bench->written[i] & bench->input[i]) == 0;
     }
   if (((any_written | any_input) == 0 && !piece->is_changed) || backend->error != NULL
@@ -211,11 +215,30 @@ poison_piece (WfFootprint *self, guint index, Workbench *bench, WfFootprintFacts
   g_array_append_val (self->poisoned, index);
 }
 
+static guint64
+find_shared_end (const Record *record)
+{
+  const guint8 *written = record->shared[WF_PLANE_WRITTEN];
+
+  for (gsize i = SHARED_BITMAP_BYTES; i-- > 0;)
+    if (written[i] != 0)
+      return 8 * i + g_bit_storage (written[i]);
+  return 0;
+}
+
+guint64
+wf_footprint_get_shared_end (const WfFootprint *self)
+{
+  return find_shared_end (&self->latest);
+}
+
 WfFootprintFacts
 wf_footprint_poison (WfFootprint *self)
 {
   g_autofree Workbench *bench = g_new0 (Workbench, 1);
-  WfFootprintFacts facts = { .is_complete = TRUE, .is_repeatable = TRUE };
+  WfFootprintFacts facts = { .shared_end = find_shared_end (&self->original),
+                             .is_complete = TRUE,
+                             .is_repeatable = TRUE };
 
   for (guint i = 0; i < self->arena->layout->pieces->len; i++)
     if (wf_layout_get_piece (self->arena->layout, i)->n_parts > 0)
@@ -251,13 +274,22 @@ goes_further (const WfFootprint *self, WfPlane plane)
   return FALSE;
 }
 
+/* Whether the latest launch has lost more dynamic shared memory than it has stopped using. */
+static gboolean
+lacks_room (const WfFootprint *self, const WfTrialLaunch *launch)
+{
+  return launch->dynamic_smem < self->dynamic_smem
+         && find_shared_end (&self->latest) + (guint64)(self->dynamic_smem - launch->dynamic_smem)
+                > find_shared_end (&self->original);
+}
+
 const char *
 wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch)
 {
   static const char *const differences[WF_N_PLANES] = {
     [WF_PLANE_WRITTEN] = "it does not write the same addresses",
     [WF_PLANE_INPUT] = "it does not read the same addresses",
-    [WF_PLANE_REWRITTEN] = "it does not write the same addresses twice",
+    [WF_PLANE_SUSPECT] = "it does not write the same addresses twice",
   };
   const gsize n_per_plane = self->digested->len / WF_N_PLANES;
 
@@ -266,8 +298,8 @@ wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch)
   for (guint i = 0; i < self->digested->len; i++)
     if (self->latest.digests[i] != self->original.digests[i])
       return differences[i / n_per_plane];
-  if (goes_further (self, WF_PLANE_WRITTEN))
-    return "it writes shared memory that the original does not";
+  if (goes_further (self, WF_PLANE_SUSPECT) || lacks_room (self, launch))
+    return "it may write past the end of an array in shared memory";
   return goes_further (self, WF_PLANE_INPUT) ? "it reads shared memory that nothing has written"
                                              : NULL;
 }

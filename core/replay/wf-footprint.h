@@ -9,7 +9,9 @@ typedef struct WfFootprint WfFootprint;
 
 typedef struct
 {
-  guint64 touched_bytes, poisoned_bytes;  /* Of global memory. */
+  guint64 touched_bytes, poisoned_bytes; /* Of global memory. */
+  guint64 moved_bytes;                   /* A byte that is both input and written counts twice. */
+  guint64 shared_end; /* The address after the last byte that it writes in shared memory. */
   guint64 sampled_inputs, nonzero_inputs; /* Both count input words of four bytes. */
   gboolean is_complete;   /* It covers every byte that the program's launch changed. */
   gboolean is_repeatable; /* The launch writes nothing that it takes as input. */
@@ -32,6 +34,9 @@ void wf_footprint_unpoison (WfFootprint *self);
 /* Records the footprint of @launch. Returns NULL if it touches the same memory as the original, and
  * otherwise a phrase that says how it differs. */
 const char *wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch);
+
+/* The `shared_end` of the launch that was audited last. */
+guint64 wf_footprint_get_shared_end (const WfFootprint *self);
 
 /* The file that wf_footprint_save() writes. It has a bitmap of the written bytes and then one of
  * the input, each with a bit for every byte of the capture's memory, as wf_capture_locate() counts.

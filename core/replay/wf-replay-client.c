@@ -185,18 +185,19 @@ wf_replay_client_send_ptx (WfReplayClient *self, WfReplayRequest request, const 
                            const char *ptx, const char *folder, gint64 limit_us)
 {
   const char *const entries[] = { launch->build.name, NULL };
-  WfCompileCommand command = { "footprint.ptx", NULL, { request.cc }, ptx, entries };
+  const char *stem = request.kind == WF_REPLAY_METER ? "meter" : "footprint";
+  WfCompileCommand command = { "instrumented.ptx", NULL, { request.cc }, ptx, entries };
   g_auto (WfCompiled) compiled = { 0 };
   WfReplayReply reply;
 
-  g_snprintf (request.path, sizeof request.path, "%s/footprint.ptx", folder);
+  g_snprintf (request.path, sizeof request.path, "%s/%s.ptx", folder, stem);
   reply = send_code (self, &request, ptx, strlen (ptx), limit_us);
   if (launch->build.arch != NULL)
     wf_code_parse (launch->build.arch, &command.target);
   if (reply.result != WF_VARIANT_NOT_BUILT
       || !wf_compile (&command, self->progress, &compiled, NULL))
     return reply;
-  g_snprintf (request.path, sizeof request.path, "%s/footprint.cubin", folder);
+  g_snprintf (request.path, sizeof request.path, "%s/%s.cubin", folder, stem);
   return send_code (self, &request, g_bytes_get_data (compiled.code, NULL),
                     g_bytes_get_size (compiled.code), limit_us);
 }

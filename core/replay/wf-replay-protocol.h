@@ -1,6 +1,7 @@
 #pragma once
 
 #include "replay/wf-footprint.h"
+#include "toolchain/wf-ptx-meter.h"
 
 #include <limits.h>
 
@@ -15,24 +16,16 @@ typedef enum
   WF_REPLAY_RECORD, /* Take the original's footprint, and poison its output. */
 
   WF_REPLAY_CHECK, /* Run it once, and compare all memory. */
-  WF_REPLAY_TIME,  /* Time it once. It must have passed a check first. */
+  WF_REPLAY_TIME,  /* Time it once. */
   WF_REPLAY_AUDIT, /* Compare its footprint with the original's. */
   /* Run the instrumented original once, save its footprint beside that code, and count its
    * operations. This needs only WF_REPLAY_OPEN before it. */
   WF_REPLAY_SURVEY,
+  /* Time an empty kernel on the same grid, and a copy of as many bytes as the footprint has. */
+  WF_REPLAY_COMPARE,
+  WF_REPLAY_METER, /* Run the original once as a WfMeter, and find the rate of each unit. */
   WF_REPLAY_WATCH, /* See whether the GPU is shared. */
 } WfReplayCommand;
-
-/* What L2 holds as a timed launch starts. */
-typedef enum
-{
-  WF_L2_RESTORED,      /* What is left after the last launch's writes were undone. */
-  WF_L2_OTHERS_READS,  /* Other data, which can just be dropped. */
-  WF_L2_OTHERS_WRITES, /* Other data, which has yet to be written back. */
-  /* What the last launch left, with nothing restored. The launch must not overwrite its own
-   * input. */
-  WF_L2_REPEATED,
-} WfL2State;
 
 typedef struct
 {
@@ -46,7 +39,8 @@ typedef struct
   double own_tolerance; /* For the regions in which the original varies. */
 
   WfL2State l2_state;
-  gboolean warms_up; /* An untimed warm-up launch comes first. */
+  gboolean has_failed; /* It did not pass its check, so it may write where the original does not. */
+  gboolean warms_up;   /* An untimed warm-up launch comes first. */
 } WfReplayRequest;
 
 typedef struct
@@ -70,6 +64,17 @@ typedef struct
   /* The audit failed, but the original's own footprint also changes between runs. */
   gboolean is_unsteady;
   gboolean is_shared;
+
+  guint64 shared_end; /* After an audit, as in WfFootprintFacts. */
+
+  gint64 empty_ns, copy_ns;
+  gboolean fits_l2;
+
+  /* Of the warps in a meter's sample. */
+  WfSectorCounts sectors;
+  guint64 atomics;
+  guint worst_line;              /* The one that fetches most sectors in vain. */
+  double unit_ns[WF_N_SM_UNITS]; /* The least time for their instructions, on the whole GPU. */
 
   guint64 operations;
   gboolean is_stray; /* As in a WfComparison. */

@@ -1,6 +1,7 @@
 #include "replay/wf-replayer.h"
 
 #include "base/wf-error.h"
+#include "replay/wf-references.h"
 #include "replay/wf-replay-protocol.h"
 #include "toolchain/wf-ptx-operations.h"
 
@@ -24,6 +25,7 @@ typedef struct
   WfReplayBackend *backend;
   WfArena *arena;
   WfFootprint *footprint;
+  WfFootprintFacts facts;
   GHashTable *residents; /* By the path of their code. */
   gboolean *varies;
   WfReplayRequest proof; /* The WF_REPLAY_PROVE, which has the original's code and launch. */
@@ -157,7 +159,7 @@ record (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
       fail (reply, WF_VARIANT_REFUSED, NOT_LAUNCHED);
       return;
     }
-  reply->footprint = wf_footprint_poison (self->footprint);
+  reply->footprint = self->facts = wf_footprint_poison (self->footprint);
   check (self, &self->proof, &poisoned);
   if (wf_variant_result_passes (poisoned.result))
     return;
@@ -174,14 +176,13 @@ time_launch (Replayer *self, const WfReplayRequest *request, WfReplayReply *repl
     return;
   if (self->is_dirty)
     wf_arena_restore_all (self->arena, resident);
-  self->is_dirty = FALSE;
+  self->is_dirty = request->has_failed;
   for (int i = request->warms_up ? 0 : 1; i < 2; i++)
     {
       if (request->l2_state != WF_L2_REPEATED)
         wf_arena_restore_written (self->arena, resident);
-      if (i == 1
-          && (request->l2_state == WF_L2_OTHERS_READS || request->l2_state == WF_L2_OTHERS_WRITES))
-        wf_arena_evict (self->arena, request->l2_state == WF_L2_OTHERS_WRITES);
+      if (i == 1)
+        wf_arena_evict (self->arena, request->l2_state);
       reply->ns = wf_arena_run (self->arena, resident, &request->launch);
     }
   if (reply->ns == WF_UNKNOWN)
@@ -194,6 +195,7 @@ audit (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
   const char *difference = wf_footprint_audit (self->footprint, &request->launch);
 
   self->is_dirty = TRUE;
+  reply->shared_end = wf_footprint_get_shared_end (self->footprint);
   if (difference == NULL)
     return;
   fail (reply, WF_VARIANT_DIFFERS, difference);
@@ -225,6 +227,80 @@ survey (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 }
 
 static void
+compare (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
+{
+  const WfFootprintFacts *facts = &self->facts;
+
+  reply->empty_ns = wf_references_time_empty (self->arena, &request->launch);
+  reply->copy_ns = facts->moved_bytes > 0 ? wf_references_time_copy (
+                       self->arena, facts->moved_bytes, facts->touched_bytes, request->l2_state)
+                                          : WF_UNKNOWN;
+  reply->fits_l2 = facts->touched_bytes <= self->backend->cache_bytes
+                   && !wf_l2_state_is_cold (request->l2_state);
+}
+
+/* A warp runs at least as many instructions as its busiest thread. */
+static double
+count_instructions (const WfMeterCounts *counts, WfSmUnit unit)
+{
+  double sum = 0;
+
+  for (int warp = 0; warp < WF_METER_WARPS; warp++)
+    {
+      guint64 most = 0;
+
+      for (int lane = 0; lane < WF_WARP_SIZE; lane++)
+        most = MAX (most, counts->instructions[warp][lane][unit]);
+      sum += (double)most;
+    }
+  return sum;
+}
+
+static void
+add_up (const Replayer *self, const WfMeterCounts *counts, WfReplayReply *reply)
+{
+  guint64 most_in_vain = 0;
+
+  reply->atomics = counts->atomics;
+  for (guint i = 0; i < WF_METER_LINES; i++)
+    {
+      const WfSectorCounts line = counts->lines[i];
+
+      reply->sectors.fetched += line.fetched;
+      reply->sectors.needed += line.needed;
+      reply->worst_line = line.fetched - line.needed > most_in_vain ? i : reply->worst_line;
+      most_in_vain = MAX (most_in_vain, line.fetched - line.needed);
+    }
+  for (WfSmUnit unit = 0; unit < WF_N_SM_UNITS; unit++)
+    {
+      const double n = count_instructions (counts, unit);
+
+      reply->unit_ns[unit] = n > 0 ? n / wf_references_find_rate (self->arena, unit) : 0;
+    }
+}
+
+static void
+meter (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
+{
+  const WfArenaKernel *resident = find_resident (self, request->path, reply);
+  g_autofree WfMeterCounts *counts = g_new0 (WfMeterCounts, 1);
+  guint64 variable;
+
+  if (resident == NULL)
+    return;
+  variable = self->backend->find_variable (self->backend, resident->kernel, WF_METER_VARIABLE,
+                                           sizeof *counts);
+  wf_arena_restore_all (self->arena, resident);
+  if (variable == 0 || wf_arena_run (self->arena, resident, &request->launch) == WF_UNKNOWN)
+    {
+      fail (reply, WF_VARIANT_REFUSED, NOT_LAUNCHED);
+      return;
+    }
+  self->backend->read (self->backend, variable, counts, sizeof *counts);
+  add_up (self, counts, reply);
+}
+
+static void
 watch (Replayer *self, const WfReplayRequest *request, WfReplayReply *reply)
 {
   reply->is_shared = self->backend->is_shared (self->backend);
@@ -236,7 +312,8 @@ wf_replayer_serve (int fd, const char *name, WfReplayBackendOpenFunc open_backen
   static void (*const handlers[]) (Replayer *, const WfReplayRequest *, WfReplayReply *) = {
     [WF_REPLAY_OPEN] = open_capture, [WF_REPLAY_PROVE] = prove,      [WF_REPLAY_RECORD] = record,
     [WF_REPLAY_CHECK] = check,       [WF_REPLAY_TIME] = time_launch, [WF_REPLAY_AUDIT] = audit,
-    [WF_REPLAY_SURVEY] = survey,     [WF_REPLAY_WATCH] = watch,
+    [WF_REPLAY_SURVEY] = survey,     [WF_REPLAY_COMPARE] = compare,  [WF_REPLAY_METER] = meter,
+    [WF_REPLAY_WATCH] = watch,
   };
   g_autoptr (GHashTable) residents = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                             (GDestroyNotify)wf_arena_kernel_free);

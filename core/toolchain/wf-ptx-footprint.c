@@ -1,19 +1,14 @@
 #include "toolchain/wf-ptx-footprint.h"
 
-#include "toolchain/ptx/wf-ptx-lexer.h"
+#include "base/wf-text.h"
+#include "toolchain/ptx/wf-ptx-access.h"
+#include "toolchain/ptx/wf-ptx-rewriter.h"
+#include "toolchain/ptx/wf-shared-arrays.h"
 #include "toolchain/wf-ptx-text.h"
 
-/* With this many registers per thread, a block of 1,024 threads can still launch. */
-#define REGISTER_CAP 64
-
-/* The last argument of warpfit_touch. */
-enum
-{
-  READS = 1,
-  WRITES = 2,
-  IS_SHARED = 4,
-  IS_GENERIC = 8,
-};
+/* The last argument of warpfit_touch is a WfAccessKind, with this added for an access that is known
+ * to lie within its own variable in shared memory. */
+#define IS_IN_BOUNDS 16
 
 /* The PTX function that is called before each access. An access is aligned to its size, so its bits
  * lie in one word of a plane. Bits are never cleared, so a stale cached word can at worst cause an
@@ -61,6 +56,10 @@ static const char recorder[]
       "  ld.global.u64 plane, [" WF_FOOTPRINT_VARIABLE "+24];\n"
       "  shr.u64 place, place, 5; mad.lo.u64 word, place, 4, word;\n"
       "  add.u64 input, word, plane;\n"
+      "  and.b32 t, kind, 18; setp.eq.and.b32 p, t, 2, shared; @!p bra READ;\n"
+      "  add.u64 u, input, plane; ld.volatile.global.b32 t, [u]; not.b32 t, t;\n"
+      "  and.b32 t, t, mask; setp.ne.b32 p, t, 0; @p red.global.or.b32 [u], mask;\n"
+      "READ:\n"
       "  ld.global.ca.b32 written, [word];\n"
       "  @!reads bra WRITE;\n"
       "  ld.global.ca.b32 seen, [input];\n"
@@ -85,109 +84,49 @@ static const char recorder[]
       "  ret;\n"
       "}\n";
 
-/* 0 if @word is no access to global or shared memory. */
-static int
-get_kind (WfToken word)
-{
-  WfToken rest = word;
-  const WfToken first = wf_token_take_part (&rest);
-  const int kind = wf_token_is (first, "ld") || wf_token_is (first, "ldu")     ? READS
-                   : wf_token_is (first, "st")                                 ? WRITES
-                   : wf_token_is (first, "atom") || wf_token_is (first, "red") ? READS | WRITES
-                                                                               : 0;
-
-  if (kind == 0 || rest.length == 0 || wf_token_has_part (rest, "param")
-      || wf_token_has_part (rest, "local") || wf_token_has_part (rest, "const"))
-    return 0;
-  if (wf_token_has_part (rest, "shared"))
-    return kind | IS_SHARED;
-  return wf_token_has_part (rest, "global") ? kind : kind | IS_GENERIC;
-}
-
-/* From parts such as "v4", "f32" and "bf16x2". */
-static int
-count_bytes (WfToken word)
-{
-  gint64 bits = 0, count = 1;
-
-  for (WfToken part = wf_token_take_part (&word); part.length > 0;
-       part = wf_token_take_part (&word))
-    {
-      const gsize n_letters = part.length > 2 && memcmp (part.start, "bf", 2) == 0 ? 2 : 1;
-      char *end;
-
-      if (part.length <= n_letters || !g_ascii_isdigit (part.start[n_letters]))
-        continue;
-      if (*part.start == 'v')
-        count = CLAMP (g_ascii_strtoll (part.start + 1, NULL, 10), 1, 8);
-      else if (strchr ("bsuf", *part.start) != NULL)
-        {
-          bits = MIN (g_ascii_strtoll (part.start + n_letters, &end, 10), 128);
-          bits *= *end == 'x' ? 2 : 1;
-        }
-    }
-  return (int)CLAMP (bits * count / 8, 1, 32);
-}
-
-/* @lexer stands after the opcode. */
+/* Sets warpfit_k to the access's kind, with IS_IN_BOUNDS if it lies within @array. */
 static void
-append_call (GString *out, WfLexer lexer, WfToken guard, int kind, int bytes)
+append_bounds_check (GString *out, const WfPtxAccess *access, const WfSharedArray *array)
 {
-  WfToken token, base;
-  const char *offset;
+  g_string_append_printf (
+      out,
+      ".reg .b32 warpfit_o, warpfit_s; .reg .pred warpfit_p; mov.u32 warpfit_s, %.*s; "
+      "cvt.u32.u64 warpfit_o, warpfit_a; sub.u32 warpfit_o, warpfit_o, warpfit_s; "
+      "mov.u32 warpfit_s, %s; setp.lt.u32 warpfit_p, warpfit_o, warpfit_s; "
+      "selp.b32 warpfit_k, %d, warpfit_k, warpfit_p; ",
+      (int)array->name.length, array->name.start,
+      array->bytes > 0 ? WF_NUMBER (array->bytes, 0) : "%dynamic_smem_size",
+      access->kind | IS_IN_BOUNDS);
+}
 
-  do
-    token = wf_lexer_next (&lexer);
-  while (token.length > 0 && !wf_token_is_mark (token, '[') && !wf_token_is_mark (token, ';'));
-  base = wf_lexer_next (&lexer);
-  wf_lexer_accept (&lexer, '+');
-  offset = lexer.next;
-  if (!wf_token_is_mark (token, '[') || base.length == 0)
-    return;
-  do
-    token = wf_lexer_next (&lexer);
-  while (token.length > 0 && !wf_token_is_mark (token, ']') && !wf_token_is_mark (token, ';'));
+static void
+append_call (GString *out, const WfPtxAccess *access, WfToken guard, const WfSharedArrays *arrays)
+{
+  const WfSharedArray *array
+      = access->kind & WF_ACCESS_IS_SHARED ? wf_shared_arrays_find (arrays, access->base) : NULL;
 
-  /* A shared address may be in a register of either width, and cvt takes both. */
-  g_string_append_printf (out, "{ .reg .b64 warpfit_a; %s warpfit_a, %.*s; ",
-                          (kind & IS_SHARED) && *base.start == '%' ? "cvt.u64.u32" : "mov.u64",
-                          (int)base.length, base.start);
-  if (token.length > 0 && wf_lexer_peek (&(WfLexer){ offset, token.start }).length > 0)
-    g_string_append_printf (out, "add.s64 warpfit_a, warpfit_a, %.*s; ",
-                            (int)(token.start - offset), offset);
-  g_string_append_printf (out, "%.*s call warpfit_touch, (warpfit_a, %d, %d); }\n\t",
-                          (int)guard.length, guard.start, bytes, kind);
+  wf_ptx_access_open_block (access, wf_shared_arrays_is_narrow (arrays, access), out);
+  g_string_append_printf (out, ".reg .b32 warpfit_k; mov.b32 warpfit_k, %d; ", access->kind);
+  if (array != NULL)
+    append_bounds_check (out, access, array);
+  g_string_append_printf (out, "%.*s call warpfit_touch, (warpfit_a, %d, warpfit_k); }\n\t",
+                          (int)guard.length, guard.start, access->bytes);
 }
 
 char *
 wf_ptx_dup_with_footprint (const char *ptx, const char *name)
 {
-  g_autoptr (GString) out = g_string_new (NULL);
-  g_autofree char *capped = NULL;
-  gboolean has_recorder = FALSE;
-  const char *copied;
-  WfLexer lexer;
+  g_autoptr (WfSharedArrays) arrays = wf_shared_arrays_new ();
+  g_autofree char *capped = wf_ptx_dup_for_any_block (ptx, name);
+  WfPtxRewriter code = wf_ptx_rewriter_start (capped);
+  WfPtxAccess access;
 
-  copied = capped = wf_ptx_dup_with_caps (ptx, (const char *const[]){ name, NULL },
-                                          &(WfRegisterCap){ REGISTER_CAP });
-  lexer = (WfLexer){ capped, capped + strlen (capped) };
-  for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
-    {
-      const WfToken guard = wf_lexer_take_guard (&lexer, &token);
-
-      if (wf_token_is (token, ".address_size") && wf_token_is (wf_lexer_next (&lexer), "64"))
-        {
-          g_string_append (g_string_append_len (out, copied, lexer.next - copied), recorder);
-          copied = lexer.next;
-          has_recorder = TRUE;
-        }
-      else if (wf_token_is_name (token) && get_kind (token) != 0)
-        {
-          g_string_append_len (out, copied, guard.start - copied);
-          copied = guard.start;
-          append_call (out, lexer, guard, get_kind (token), count_bytes (token));
-        }
-    }
-  return has_recorder ? g_string_free (g_string_append (g_steal_pointer (&out), copied), FALSE)
-                      : NULL;
+  while (wf_ptx_rewriter_next (&code))
+    if (code.place == WF_PTX_MODULE_START)
+      g_string_append (code.out, recorder);
+    else if (code.place == WF_PTX_INSTRUCTION && wf_ptx_access_read (code.word, code.rest, &access))
+      append_call (code.out, &access, code.guard, arrays);
+    else
+      wf_shared_arrays_read (arrays, code.word, code.rest);
+  return wf_ptx_rewriter_finish (&code);
 }

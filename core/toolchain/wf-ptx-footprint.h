@@ -12,8 +12,10 @@
 typedef enum
 {
   WF_PLANE_WRITTEN,
-  WF_PLANE_INPUT,     /* It was read before anything wrote it. */
-  WF_PLANE_REWRITTEN, /* A non-atomic store to global memory hit a byte already written. */
+  WF_PLANE_INPUT, /* It was read before anything wrote it. */
+  /* In global memory, a non-atomic store hit a byte already written. In shared memory, a write is
+   * not known to have stayed within its own variable. */
+  WF_PLANE_SUSPECT,
   WF_N_PLANES,
 } WfPlane;
 
@@ -35,6 +37,6 @@ typedef struct
 
 #define WF_FOOTPRINT_VARIABLE "warpfit_footprint"
 
-/* Returns the instrumented PTX, or NULL if @ptx does not use 64-bit addresses. The registers of the
- * kernel called @name are capped so that it can launch at any block size. */
+/* Returns the instrumented PTX, or NULL if @ptx does not use 64-bit addresses. The kernel called
+ * @name can then launch at any block size. */
 char *wf_ptx_dup_with_footprint (const char *ptx, const char *name);

@@ -1,6 +1,6 @@
 #include "toolchain/wf-ptx-operations.h"
 
-#include "toolchain/ptx/wf-ptx-lexer.h"
+#include "toolchain/ptx/wf-ptx-rewriter.h"
 
 /* Each function counts in a register, and adds that to the variable as it ends. */
 #define DECLARE "\n.visible .global .align 8 .u64 " WF_OPERATIONS_VARIABLE ";\n"
@@ -24,52 +24,19 @@ count_operations (WfToken word)
   return 0;
 }
 
-static const char *
-copy_up_to (GString *out, const char *from, const char *to)
-{
-  g_string_append_len (out, from, to - from);
-  return to;
-}
-
 char *
 wf_ptx_dup_counting_operations (const char *ptx)
 {
-  GString *out = g_string_new (NULL);
-  WfLexer lexer = { ptx, ptx + strlen (ptx) };
-  gboolean is_in_head = FALSE;
+  WfPtxRewriter code = wf_ptx_rewriter_start (ptx);
 
-  for (WfToken token = wf_lexer_next (&lexer); token.length > 0; token = wf_lexer_next (&lexer))
-    {
-      const WfToken guard = wf_lexer_take_guard (&lexer, &token);
-      const int count = wf_token_is_name (token) ? count_operations (token) : 0;
-      WfToken rest = token;
-
-      if (wf_token_is (token, ".address_size") && wf_lexer_next (&lexer).length > 0)
-        {
-          ptx = copy_up_to (out, ptx, lexer.next);
-          g_string_append (out, DECLARE);
-        }
-      else if (is_in_head && wf_token_is_mark (token, '{'))
-        {
-          ptx = copy_up_to (out, ptx, lexer.next);
-          g_string_append (out, START);
-        }
-      else if (count > 0)
-        {
-          ptx = copy_up_to (out, ptx, guard.start);
-          g_string_append_printf (out, "%.*s add.u64 warpfit_n, warpfit_n, %d;\n\t",
-                                  (int)guard.length, guard.start, count);
-        }
-      else if (wf_token_is (token, "exit")
-               || (wf_token_is_name (token) && wf_token_is (wf_token_take_part (&rest), "ret")
-                   && wf_token_is_mark (wf_lexer_peek (&lexer), ';')))
-        {
-          ptx = copy_up_to (out, ptx, guard.start);
-          g_string_append_printf (out, "%.*s " FINISH, (int)guard.length, guard.start);
-        }
-      is_in_head
-          = wf_token_is (token, ".entry") || wf_token_is (token, ".func")
-            || (is_in_head && !wf_token_is_mark (token, '{') && !wf_token_is_mark (token, ';'));
-    }
-  return g_string_free (g_string_append (out, ptx), FALSE);
+  while (wf_ptx_rewriter_next (&code))
+    if (code.place == WF_PTX_MODULE_START || code.place == WF_PTX_BODY_START)
+      g_string_append (code.out, code.place == WF_PTX_MODULE_START ? DECLARE : START);
+    else if (code.place == WF_PTX_RETURN)
+      g_string_append_printf (code.out, "%.*s " FINISH, (int)code.guard.length, code.guard.start);
+    else if (code.place == WF_PTX_INSTRUCTION && count_operations (code.word) > 0)
+      g_string_append_printf (code.out, "%.*s add.u64 warpfit_n, warpfit_n, %d;\n\t",
+                              (int)code.guard.length, code.guard.start,
+                              count_operations (code.word));
+  return wf_ptx_rewriter_finish (&code);
 }

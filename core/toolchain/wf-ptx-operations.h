@@ -7,5 +7,5 @@
 
 /* Returns @ptx instrumented to count the floating-point operations that its threads execute. A
  * fused multiply-add counts as two, so that the count does not depend on what the compiler fuses.
- */
+ * Returns NULL if @ptx does not use 64-bit addresses. */
 char *wf_ptx_dup_counting_operations (const char *ptx);

@@ -3,6 +3,9 @@
 #include "base/wf-arrays.h"
 #include "toolchain/ptx/wf-ptx-module.h"
 
+/* With this many registers per thread, a block of 1,024 threads can still launch. */
+#define REGISTERS_FOR_ANY_BLOCK 64
+
 WfCode
 wf_ptx_find_target (const char *ptx)
 {
@@ -81,4 +84,11 @@ wf_ptx_dup_with_caps (const char *ptx, const char *const *entries, const WfRegis
         }
     }
   return g_string_free (g_string_append (edited, copied), FALSE);
+}
+
+char *
+wf_ptx_dup_for_any_block (const char *ptx, const char *name)
+{
+  return wf_ptx_dup_with_caps (ptx, (const char *const[]){ name, NULL },
+                               &(WfRegisterCap){ REGISTERS_FOR_ANY_BLOCK });
 }

@@ -14,3 +14,7 @@ GStrv wf_ptx_dup_entries (const char *ptx);
 /* @ptx with one of the @caps on each kernel in @entries. A cap that is set replaces any bounds or
  * cap that its kernel had. */
 char *wf_ptx_dup_with_caps (const char *ptx, const char *const *entries, const WfRegisterCap *caps);
+
+/* @ptx with few enough registers for the kernel called @name to launch at any block size, whatever
+ * code is added to it. */
+char *wf_ptx_dup_for_any_block (const char *ptx, const char *name);

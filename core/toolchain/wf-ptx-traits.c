@@ -8,9 +8,7 @@
 
 #define MAX_COPIES 4
 
-/* Which special registers a value is a plain copy of: 1 << WfGeometry. */
-#define COUNTS_BLOCKS (1 << WF_BLOCK_INDEX | 1 << WF_GRID_SIZE)
-#define COUNTS_THREADS (1 << WF_BLOCK_SIZE)
+#define WARP_BITS 5
 
 static gboolean
 starts_with_any (WfToken word, const char *const *names)
@@ -81,52 +79,90 @@ is_copy (const WfInstruction *instruction)
   return instruction->opcode.op == WF_OP_MOV || instruction->opcode.op == WF_OP_CVT;
 }
 
+/* Whether it divides its operand by the size of a warp, which a register may hold. */
 static gboolean
-scales_its_operands (const WfPtxBody *body, const int *origins, const WfInstruction *instruction)
+counts_warps (const WfPtxBody *body, const WfInstruction *instruction)
 {
   const WfOp op = instruction->opcode.op;
+  WfArgument divisor;
 
-  for (guint i = instruction->n_results; i < instruction->n_arguments; i++)
-    if ((get_origin (body, origins, instruction, i) & COUNTS_BLOCKS) && !is_copy (instruction)
-        && !((op == WF_OP_MUL || op == WF_OP_MAD) && i <= 2
-             && get_origin (body, origins, instruction, 3 - i) == COUNTS_THREADS))
-      return FALSE;
-  return TRUE;
+  if (op != WF_OP_SHR && op != WF_OP_DIV)
+    return FALSE;
+  divisor = wf_ptx_body_get_argument (body, instruction, 2);
+  return divisor.kind == WF_ARGUMENT_NUMBER
+             ? divisor.value == (op == WF_OP_SHR ? WARP_BITS : 1 << WARP_BITS)
+             : op == WF_OP_DIV;
 }
 
-static gboolean
-scales_block_index (const WfPtxBody *body)
+/* For each register, the special registers that it is a plain copy of, as 1 << WfGeometry. The
+ * block's length in warps counts as its length. */
+static int *
+dup_origins (const WfPtxBody *body)
 {
-  g_autofree int *origins = g_new0 (int, body->n_registers + 1);
+  int *origins = g_new0 (int, body->n_registers + 1);
 
   for (int pass = 0; pass < MAX_COPIES; pass++)
     WF_FOREACH (const WfInstruction, instruction, body->instructions)
-      if (is_copy (instruction))
+      if (is_copy (instruction) || counts_warps (body, instruction))
         origins[wf_ptx_body_get_argument (body, instruction, 0).value]
-            |= get_origin (body, origins, instruction, 1);
+            |= get_origin (body, origins, instruction, 1)
+               & (is_copy (instruction) ? WF_USES_GEOMETRY : 1 << WF_BLOCK_SIZE);
+  return origins;
+}
+
+/* Whether blocks along @grid_axis are counted only multiplied by the block's side along @axis. */
+static gboolean
+scales_blocks (const WfPtxBody *body, const int *origins, int grid_axis, int axis)
+{
+  const int counts_blocks = (1 << WF_BLOCK_INDEX | 1 << WF_GRID_SIZE) << grid_axis;
+
   WF_FOREACH (const WfInstruction, instruction, body->instructions)
-    if (!scales_its_operands (body, origins, instruction))
-      return FALSE;
+    for (guint i = instruction->n_results; i < instruction->n_arguments; i++)
+      if ((get_origin (body, origins, instruction, i) & counts_blocks) && !is_copy (instruction)
+          && !((instruction->opcode.op == WF_OP_MUL || instruction->opcode.op == WF_OP_MAD)
+               && i <= 2
+               && get_origin (body, origins, instruction, 3 - i) == 1 << (WF_BLOCK_SIZE + axis)))
+        return FALSE;
   return TRUE;
+}
+
+static void
+read_body (WfPtxTraits *self, const WfPtxBody *body)
+{
+  g_autofree int *origins = dup_origins (body);
+
+  self->scales_block_index &= scales_blocks (body, origins, 0, 0);
+  self->has_rows_along_x &= scales_blocks (body, origins, 0, 1);
+  self->has_rows_along_y &= scales_blocks (body, origins, 1, 1);
+  WF_FOREACH (const WfInstruction, instruction, body->instructions)
+    self->numbers_warps |= counts_warps (body, instruction)
+                           && (get_origin (body, origins, instruction, 1)
+                               & (1 << WF_THREAD_INDEX | 1 << WF_BLOCK_SIZE));
 }
 
 static void
 read_geometry (WfPtxTraits *self, const WfPtxModule *module)
 {
   WfUsage usage = 0;
-  gboolean scales = TRUE;
+  gboolean uses_x, uses_y;
 
-  for (guint i = 0; i < module->functions->len; i++)
+  self->scales_block_index = self->has_rows_along_x = self->has_rows_along_y = TRUE;
+  WF_FOREACH_PTR (const WfPtxFunction, function, module->functions)
     {
-      g_autoptr (WfPtxBody) body = wf_ptx_body_new (module, module->functions->pdata[i]);
+      g_autoptr (WfPtxBody) body = wf_ptx_body_new (module, function);
 
       usage |= body->usage;
-      scales = scales && !(body->usage & WF_USES_UNREAD) && scales_block_index (body);
+      if (!(usage & WF_USES_UNREAD))
+        read_body (self, body);
     }
+  uses_x = !(usage & WF_USES_UNREAD) && (usage & 1 << WF_BLOCK_INDEX);
+  uses_y = !(usage & WF_USES_UNREAD) && (usage & 1 << (WF_BLOCK_INDEX + 1));
   self->uses_warps = (usage & WF_USES_WARP) != 0;
   self->reads_block_size = (usage & 1 << WF_BLOCK_SIZE) != 0;
   self->reads_grid_size = (usage & 1 << WF_GRID_SIZE) != 0;
-  self->scales_block_index = scales && (usage & 1 << WF_BLOCK_INDEX);
+  self->scales_block_index &= uses_x;
+  self->has_rows_along_x &= uses_x;
+  self->has_rows_along_y &= uses_y;
 }
 
 WfPtxTraits

@@ -22,7 +22,12 @@ typedef struct
   gboolean moves_registers;
   gboolean may_spill_to_shared; /* Its PTX version supports the enable_smem_spilling pragma. */
 
+  /* Each row of a block, along its y, has its own item of work: blockIdx is used only multiplied by
+   * blockDim.y. That is so along the grid's y, or along its x. */
+  gboolean has_rows_along_y, has_rows_along_x;
+
   /* The rest concern only the x axis. */
+  gboolean numbers_warps; /* It divides threadIdx or blockDim by the size of a warp. */
   gboolean reads_block_size, reads_grid_size;
   gboolean scales_block_index; /* It uses blockIdx and gridDim only multiplied by blockDim. */
 } WfPtxTraits;

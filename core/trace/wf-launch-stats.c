@@ -97,7 +97,7 @@ wf_launch_stats_new (gboolean keeps_samples)
   self->name_numbers = g_hash_table_new (g_str_hash, g_str_equal);
   self->known = g_hash_table_new (hash_setup, equal_setups);
   self->n_configurations = g_array_new (FALSE, TRUE, sizeof (guint));
-  self->n_direct = g_array_new (FALSE, TRUE, sizeof (gint64));
+  self->n_launches = g_array_new (FALSE, TRUE, sizeof (gint64));
   return self;
 }
 
@@ -111,7 +111,7 @@ wf_launch_stats_free (WfLaunchStats *self)
   g_array_unref (self->devices);
   g_ptr_array_unref (self->configurations);
   g_array_unref (self->n_configurations);
-  g_array_unref (self->n_direct);
+  g_array_unref (self->n_launches);
   g_free (self);
 }
 
@@ -133,7 +133,7 @@ wf_launch_stats_add_name (WfLaunchStats *self, const char *name)
   g_hash_table_insert (self->name_numbers, g_steal_pointer (&valid),
                        GUINT_TO_POINTER (self->names->len));
   g_array_set_size (self->n_configurations, self->names->len);
-  g_array_set_size (self->n_direct, self->names->len);
+  g_array_set_size (self->n_launches, self->names->len);
   return self->names->len - 1;
 }
 
@@ -217,8 +217,8 @@ static void
 add_time (const WfLaunchStats *self, WfConfiguration *configuration, const WfSpoolLaunch *launch)
 {
   const WfLaunchSample sample
-      = { configuration->n_direct, (gint64)MIN (launch->duration_ns, G_MAXINT64),
-          g_array_index (self->n_direct, gint64, launch->setup.name) };
+      = { configuration->count, (gint64)MIN (launch->duration_ns, G_MAXINT64),
+          g_array_index (self->n_launches, gint64, launch->setup.name) };
   const WfDisturbedLaunch disturbed
       = { sample, (gint64)MIN (launch->delay_ns, (guint64)sample.duration_ns), launch->capture };
 
@@ -230,7 +230,7 @@ add_time (const WfLaunchStats *self, WfConfiguration *configuration, const WfSpo
       return;
     }
   wf_distribution_add (&configuration->times_ns, sample.duration_ns);
-  if (self->keeps_samples && !launch->is_in_graph)
+  if (self->keeps_samples)
     add_sample (configuration, sample);
 }
 
@@ -241,12 +241,12 @@ wf_launch_stats_add_launch (WfLaunchStats *self, const WfSpoolLaunch *launch)
 
   if (configuration == NULL)
     return FALSE;
-  configuration->count++;
   configuration->shared_per_sm
       = MAX (configuration->shared_per_sm, (gint64)MIN (launch->shared_per_sm, G_MAXINT));
   if (launch->setup.has_time)
     add_time (self, configuration, launch);
-  configuration->n_direct += !launch->is_in_graph;
-  g_array_index (self->n_direct, gint64, launch->setup.name) += !launch->is_in_graph;
+  configuration->count++;
+  configuration->n_in_graphs += launch->is_in_graph != 0;
+  g_array_index (self->n_launches, gint64, launch->setup.name)++;
   return TRUE;
 }

@@ -3,7 +3,7 @@
 #include "base/wf-distribution.h"
 #include "trace/wf-spool-format.h"
 
-/* The time of one launch. A configuration's launches outside graphs are numbered from 0. */
+/* The time of one launch. A configuration's launches are numbered from 0. */
 typedef struct
 {
   gint64 number, duration_ns;
@@ -29,8 +29,8 @@ typedef struct
   GArray *disturbed;       /* Of WfDisturbedLaunch; NULL if there are none. */
   gint64 shared_per_sm;    /* The largest carve-out that the driver chose, in bytes, or 0. */
 
-  gint64 n_direct; /* The launches outside graphs. */
-  /* If the stats keeps samples, a WfLaunchSample for every `stride`th of those that was not
+  gint64 n_in_graphs;
+  /* If the stats keeps samples, a WfLaunchSample for every `stride`th launch that was not
    * disturbed: a few hundred at most. NULL if there are none. */
   GArray *samples;
   gint64 stride;
@@ -57,7 +57,7 @@ typedef struct
 
   /* Private. */
   GHashTable *name_numbers, *known;
-  GArray *n_configurations, *n_direct; /* Of each name. */
+  GArray *n_configurations, *n_launches; /* Of each name. */
 } WfLaunchStats;
 
 WfLaunchStats *wf_launch_stats_new (gboolean keeps_samples);

@@ -1,4 +1,7 @@
 core_sources += files(
+  'metrics/wf-diagnosis.c',
+  'metrics/wf-measured-curve.c',
+  'metrics/wf-measuring.c',
   'search/wf-baseline.c',
   'search/wf-builder.c',
   'search/wf-conclusion.c',
@@ -6,6 +9,7 @@ core_sources += files(
   'search/wf-constraints.c',
   'search/wf-control.c',
   'search/wf-definition-tuning.c',
+  'search/wf-near-miss.c',
   'search/wf-scope.c',
   'search/wf-search-space.c',
   'search/wf-search.c',

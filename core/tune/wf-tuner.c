@@ -127,6 +127,7 @@ new_trials (const Run *self, const WfDefinitionTuning *whole, WfScopedLaunch *sc
     whole->deadline_us,
     new_tuning (entry, WF_STAGE_RUNNING, WF_REASON (WF_REASON_STOPPED)),
     scoped,
+    entry->carveout_bytes,
     .request = { .launch.cache = wf_launch_get_demand (launch).cache,
                  .cc = scoped->space.arch->cc,
                  .tolerance = tuner->options->tolerance },

@@ -45,13 +45,19 @@ static LIST_HEAD (, Buffer) lent = LIST_HEAD_INITIALIZER (lent);
 static pthread_mutex_t lent_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic int64_t n_accounted;
 static _Atomic uint32_t disowned[N_DISOWNED];
-/* A correlation ID in the high half, and the number of its capture in the low. */
-static _Atomic uint64_t marks[N_MARKS];
+/* A correlation ID or a graph's in the high half, and the number of its capture in the low. */
+static _Atomic uint64_t marks[N_MARKS], graph_marks[N_MARKS];
 
 void
 wf_activity_mark (uint32_t correlation_id, uint32_t number)
 {
   marks[correlation_id % N_MARKS] = (uint64_t)correlation_id << 32 | number;
+}
+
+void
+wf_activity_mark_graph (uint32_t graph_id, uint32_t number)
+{
+  graph_marks[graph_id % N_MARKS] = (uint64_t)graph_id << 32 | number;
 }
 
 bool
@@ -76,7 +82,9 @@ is_disowned (const Record *record)
 static void
 take (const Record *record)
 {
-  const uint64_t mark = marks[record->correlationId % N_MARKS];
+  const bool is_in_graph = record->graphNodeId != 0;
+  const uint32_t id = is_in_graph ? record->graphId : record->correlationId;
+  const uint64_t mark = (is_in_graph ? graph_marks : marks)[id % N_MARKS];
   const WfSpoolLaunch launch = {
     {
         .device = record->deviceId,
@@ -97,8 +105,8 @@ take (const Record *record)
     has_time (record) ? record->end - record->start : 0,
     record->sharedMemoryExecuted,
     wf_pause_note_kernel (record->start, record->end),
-    record->graphNodeId != 0,
-    mark >> 32 == record->correlationId ? (uint32_t)mark : 0,
+    is_in_graph,
+    mark >> 32 == id ? (uint32_t)mark : 0,
   };
 
   wf_outbox_add_launch (&launch, record->name);

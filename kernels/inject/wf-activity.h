@@ -19,6 +19,9 @@ int64_t wf_activity_count (void);
 /* Makes the launch's record say that it is that of capture @number. */
 void wf_activity_mark (uint32_t correlation_id, uint32_t number);
 
+/* The same for the one kernel of a graph. */
+void wf_activity_mark_graph (uint32_t graph_id, uint32_t number);
+
 /* Marks a launch as refused, so that the record without times that CUPTI may make for it is
  * skipped. Returns false if the launch was already marked. */
 bool wf_activity_disown (uint32_t correlation_id);

@@ -18,6 +18,7 @@ typedef enum
 {
   LAUNCH,
   LAUNCH_GRAPH,
+  USE_GRAPH,
   BEGIN_CAPTURE,
   END_CAPTURE,
   DESTROY_STREAM,
@@ -38,6 +39,7 @@ typedef struct
   Purpose purpose;
   WfLaunchCall kind;
   WfCopyCall copy;
+  WfGraphCall graph;
 } Watch;
 
 static const Watch watches[] = {
@@ -48,6 +50,12 @@ static const Watch watches[] = {
   { "cudaLaunchCooperativeKernel", LAUNCH, WF_CALL_RUNTIME_COOPERATIVE },
   { "cudaLaunchKernelExC", LAUNCH, WF_CALL_RUNTIME_CONFIG },
   { "cuGraphLaunch", LAUNCH_GRAPH },
+  { "cuGraphInstantiate*", USE_GRAPH, .graph = WF_GRAPH_INSTANTIATE },
+  { "cuGraphExecUpdate", USE_GRAPH, .graph = WF_GRAPH_UPDATE },
+  { "cuGraphExecKernelNodeSetParams_v2", USE_GRAPH, .graph = WF_GRAPH_SET_KERNEL },
+  { "cuGraphExecGet*", USE_GRAPH, .graph = WF_GRAPH_READ },
+  { "cuGraphExec*", USE_GRAPH, .graph = WF_GRAPH_OTHER },
+  { "cuGraphNodeSetEnabled", USE_GRAPH, .graph = WF_GRAPH_OTHER },
   { "cuStreamBeginCapture*", BEGIN_CAPTURE },
   { "cuStreamBeginRecapture*", BEGIN_CAPTURE },
   { "cuStreamEndCapture*", END_CAPTURE },
@@ -123,6 +131,10 @@ end_call (const Watch *watch, const CUpti_CallbackData *call)
     wf_offers_end_launch (error);
   if (watch->purpose == LAUNCH)
     end_launch (watch->kind, call, error);
+  else if (watch->purpose == LAUNCH_GRAPH)
+    wf_offers_end_graph (call);
+  else if (watch->purpose == USE_GRAPH && error == 0)
+    wf_offers_follow_graph (watch->graph, call);
   else if (watch->purpose == END_CAPTURE)
     wf_stream_captures_end (call);
   else if (watch->purpose == BEGIN_CAPTURE && error == 0)
@@ -131,7 +143,7 @@ end_call (const Watch *watch, const CUpti_CallbackData *call)
     wf_resources_add_image (load->fname);
   else if (watch->purpose == LOAD_FILE && error == 0)
     wf_resources_add_file (load->fname);
-  else if (watch->purpose == COPY && error == 0 && !wf_pause_is_ours ())
+  else if (watch->purpose == COPY && error == 0)
     wf_copies_add (watch->copy, call);
   if (must_not_overlap_pause (watch))
     wf_pause_leave_call ();
@@ -148,6 +160,8 @@ begin_call (const Watch *watch, const CUpti_CallbackData *call)
     wf_copies_add_freed (call);
   if (is_driver_launch (watch) && !has_finished)
     wf_offers_begin_launch (watch->kind, call);
+  else if (watch->purpose == LAUNCH_GRAPH && !has_finished)
+    wf_offers_begin_graph (call);
   if (must_not_overlap_pause (watch))
     wf_pause_enter_call ();
 }
@@ -174,15 +188,20 @@ get_watches (CUpti_CallbackDomain domain)
 static void CUPTIAPI
 on_callback (void *unused, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data)
 {
+  static _Thread_local bool is_in_call; /* CUPTI reports this library's own calls too. */
   const int saved_errno = errno;
   const CUpti_CallbackData *call = data;
 
   if (domain == CUPTI_CB_DOMAIN_RESOURCE)
     on_resource (id, data);
   else if ((domain == CUPTI_CB_DOMAIN_DRIVER_API || domain == CUPTI_CB_DOMAIN_RUNTIME_API)
-           && id < MAX_CALL_IDS && get_watches (domain)[id] != NULL)
-    (call->callbackSite == CUPTI_API_ENTER ? begin_call : end_call) (get_watches (domain)[id],
-                                                                     call);
+           && id < MAX_CALL_IDS && get_watches (domain)[id] != NULL && !is_in_call)
+    {
+      is_in_call = true;
+      (call->callbackSite == CUPTI_API_ENTER ? begin_call : end_call) (get_watches (domain)[id],
+                                                                       call);
+      is_in_call = false;
+    }
   errno = saved_errno;
 }
 

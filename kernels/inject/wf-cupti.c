@@ -58,6 +58,8 @@ try_library (const char *path)
   WF_CUPTI_FUNCTIONS (LOOK_UP)
   is_good
       = is_whole && wf_cupti.cuptiGetVersion (&version) == CUPTI_SUCCESS && suits_driver (version);
+  wf_cupti.cuptiGetGraphExecId
+      = (typeof (cuptiGetGraphExecId) *)dlsym (library, "cuptiGetGraphExecId");
   if (is_good || *found_path == '\0')
     snprintf (found_path, sizeof found_path, "%s", path);
   if (!is_good)

@@ -5,12 +5,22 @@
 
 /* The functions of the driver and of CUPTI that the library calls. It links with neither. */
 
+#if CUDA_VERSION < 12030
+CUresult cuFuncGetName (const char **name, CUfunction hfunc);
+CUresult cuGraphGetEdges_v2 (CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, void *edgeData,
+                             size_t *numEdges);
+CUptiResult cuptiGetGraphExecId (CUgraphExec graphExec, uint32_t *pId);
+#endif
 #if CUDA_VERSION < 12040
 CUresult cuFuncGetParamInfo (CUfunction func, size_t index, size_t *offset, size_t *size);
 #endif
 #if CUDA_VERSION < 12050
 CUresult cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent);
 #endif
+
+/* The headers of CUDA 13 rename it to a version that an older driver lacks. */
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime (float *pMilliseconds, CUevent hStart, CUevent hEnd);
 
 #define WF_DRIVER_FUNCTIONS(EACH)                                                                  \
   EACH (cuDriverGetVersion)                                                                        \
@@ -37,7 +47,25 @@ CUresult cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent);
   EACH (cuMemcpyAsync)                                                                             \
   EACH (cuMemGetAddressRange_v2)                                                                   \
   EACH (cuModuleGetGlobal_v2)                                                                      \
-  EACH (cuPointerGetAttributes)
+  EACH (cuPointerGetAttributes)                                                                    \
+  EACH (cuEventElapsedTime)                                                                        \
+  EACH (cuFuncGetName)                                                                             \
+  EACH (cuGraphAddEventRecordNode)                                                                 \
+  EACH (cuGraphClone)                                                                              \
+  EACH (cuGraphCreate)                                                                             \
+  EACH (cuGraphDestroy)                                                                            \
+  EACH (cuGraphDestroyNode)                                                                        \
+  EACH (cuGraphExecDestroy)                                                                        \
+  EACH (cuGraphExecGetFlags)                                                                       \
+  EACH (cuGraphGetEdges_v2)                                                                        \
+  EACH (cuGraphGetNodes)                                                                           \
+  EACH (cuGraphInstantiateWithFlags)                                                               \
+  EACH (cuGraphKernelNodeGetAttribute)                                                             \
+  EACH (cuGraphKernelNodeGetParams_v2)                                                             \
+  EACH (cuGraphKernelNodeSetParams_v2)                                                             \
+  EACH (cuGraphLaunch)                                                                             \
+  EACH (cuGraphNodeFindInClone)                                                                    \
+  EACH (cuGraphNodeGetType)
 
 #define WF_CUPTI_FUNCTIONS(EACH)                                                                   \
   EACH (cuptiGetVersion)                                                                           \
@@ -60,7 +88,8 @@ typedef struct
 {
   WF_DRIVER_FUNCTIONS (WF_POINTER_TO) /* An older driver lacks some of these. */
   WF_CUPTI_FUNCTIONS (WF_POINTER_TO)
-  int driver_version; /* 13000 for CUDA 13.0. */
+  WF_POINTER_TO (cuptiGetGraphExecId) /* An older CUPTI lacks it. */
+  int driver_version;                 /* 13000 for CUDA 13.0. */
 } WfCupti;
 
 extern WfCupti wf_cupti;

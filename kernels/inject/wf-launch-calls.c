@@ -151,6 +151,31 @@ wf_launch_call_read_function (WfLaunchArguments *self)
   setup->carveout_percent = ask (function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
 }
 
+const char *
+wf_launch_node_read (CUgraphNode node, WfLaunchArguments *out)
+{
+  CUlaunchAttribute attributes[]
+      = { { CU_LAUNCH_ATTRIBUTE_COOPERATIVE }, { CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION } };
+  CUDA_KERNEL_NODE_PARAMS kernel = { 0 };
+  const char *name = NULL;
+  CUgraphNodeType type;
+
+  if (wf_cupti.cuGraphNodeGetType (node, &type) != CUDA_SUCCESS || type != CU_GRAPH_NODE_TYPE_KERNEL
+      || wf_cupti.cuGraphKernelNodeGetParams_v2 (node, &kernel) != CUDA_SUCCESS)
+    return NULL;
+  for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
+    wf_cupti.cuGraphKernelNodeGetAttribute (node, attributes[i].id, &attributes[i].value);
+  SET_DRIVER_SIZES (&out->setup, &kernel);
+  read_attributes (out, attributes, sizeof attributes / sizeof *attributes);
+  out->parameters = kernel.kernelParams;
+  out->extra = kernel.extra;
+  out->function = kernel.func != NULL ? kernel.func : (CUfunction)kernel.kern;
+  wf_launch_call_read_function (out);
+  return out->function != NULL && wf_cupti.cuFuncGetName (&name, out->function) == CUDA_SUCCESS
+             ? name
+             : NULL;
+}
+
 void
 wf_launch_call_report (WfLaunchCall kind, const CUpti_CallbackData *call, int error)
 {

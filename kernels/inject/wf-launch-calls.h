@@ -32,6 +32,10 @@ void wf_launch_call_read (WfLaunchCall kind, const CUpti_CallbackData *call,
  * replaced by its CUfunction in the current context, or by NULL. */
 void wf_launch_call_read_function (WfLaunchArguments *self);
 
+/* Does both for a @node of a graph, which has no stream. Returns the name of its kernel, or NULL if
+ * it has none. */
+const char *wf_launch_node_read (CUgraphNode node, WfLaunchArguments *out);
+
 /* The handle that means what @stream does in @call, whichever default stream the program uses. */
 CUstream wf_call_resolve_stream (const CUpti_CallbackData *call, CUstream stream);
 

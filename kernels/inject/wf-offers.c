@@ -5,6 +5,7 @@
 #include "inject/wf-outbox.h"
 #include "inject/wf-pause.h"
 #include "inject/wf-snapshot.h"
+#include "inject/wf-split-launch.h"
 #include "inject/wf-stream-captures.h"
 
 #include <fcntl.h>
@@ -32,6 +33,7 @@ static WfBoard *board;
 static void (*send_records) (void);
 static _Atomic int64_t resting_until_ns;
 static _Thread_local WfSnapshot *snapshot;
+static _Thread_local WfSplitLaunch *split_launch;
 
 void
 wf_offers_open (void (*send) (void))
@@ -96,48 +98,53 @@ ask (const char *name, const WfSpoolSetup *setup)
   return offer->capture <= WF_BOARD_CAPTURES ? offer->capture : 0;
 }
 
-static void
-offer (const CUpti_CallbackData *call, WfLaunchArguments *launch)
+static bool
+begin_pause (const CUpti_CallbackData *call, CUstream stream)
 {
-  char path[PATH_MAX];
-  uint32_t number;
+  const int64_t start_ns = wf_get_time_ns ();
 
-  wf_pause_wait_for_gpu (call->context, launch->stream, CATCH_UP_NS);
+  if (!wf_outbox_is_ours () || !wf_outbox_check_reader ())
+    return false;
+  if (!wf_pause_begin ())
+    {
+      rest (start_ns);
+      return false;
+    }
+  /* Another thread may have begun a stream capture before the pause. */
+  if (wf_stream_captures_exist ())
+    {
+      wf_pause_end ();
+      return false;
+    }
+  wf_pause_wait_for_gpu (call->context, stream, CATCH_UP_NS);
   send_records ();
-  wf_pause_enter_blocking (LOADING_NS);
-  wf_launch_call_read_function (launch);
-  number = wf_pause_leave_blocking () && launch->function != NULL
-               ? ask (call->symbolName, &launch->setup)
-               : 0;
-  if (number == 0)
-    return;
-  wf_activity_mark (call->correlationId, number);
-  snprintf (path, sizeof path, "%s/%u", folder, number);
-  snapshot = wf_snapshot_begin (&board->requests[number], path, call->context, launch);
+  return true;
 }
 
 void
 wf_offers_begin_launch (WfLaunchCall kind, const CUpti_CallbackData *call)
 {
   WfLaunchArguments launch = { 0 };
-  int64_t start_ns;
+  uint32_t number;
 
-  if (board == NULL || call->symbolName == NULL || snapshot != NULL)
+  if (board == NULL || call->symbolName == NULL)
     return;
   wf_callers_note_launch (call->symbolName);
   wf_launch_call_read (kind, call, &launch);
   if (wf_stream_captures_exist () || !is_due (call->symbolName, &launch.setup)
-      || !wf_outbox_is_ours () || !wf_outbox_check_reader ())
+      || !begin_pause (call, launch.stream))
     return;
-  start_ns = wf_get_time_ns ();
-  if (!wf_pause_begin ())
+  wf_pause_enter_blocking (LOADING_NS);
+  wf_launch_call_read_function (&launch);
+  number = wf_pause_leave_blocking () && launch.function != NULL
+               ? ask (call->symbolName, &launch.setup)
+               : 0;
+  if (number != 0)
     {
-      rest (start_ns);
-      return;
+      wf_activity_mark (call->correlationId, number);
+      snapshot
+          = wf_snapshot_begin (&board->requests[number], folder, number, call->context, &launch);
     }
-  /* Another thread may have begun a stream capture before the pause. */
-  if (!wf_stream_captures_exist ())
-    offer (call, &launch);
   if (snapshot == NULL)
     wf_pause_end ();
 }
@@ -150,5 +157,65 @@ wf_offers_end_launch (int error)
   if (wf_snapshot_end (snapshot, error))
     send_records ();
   snapshot = NULL;
+  wf_pause_end ();
+}
+
+void
+wf_offers_follow_graph (WfGraphCall kind, const CUpti_CallbackData *call)
+{
+  if (board != NULL && wf_outbox_is_ours ())
+    wf_graphs_follow (kind, call);
+}
+
+/* Offers each kernel of the graph that is due, and returns whether that took a pause. */
+static bool
+offer_nodes (WfSplitLaunch *split, const CUpti_CallbackData *call, CUstream stream)
+{
+  bool is_paused = false;
+
+  for (size_t i = 0; i < split->graph->n_nodes && split->n_captures < WF_MAX_SPLIT_CAPTURES; i++)
+    {
+      const WfGraphNode *node = &split->graph->nodes[i];
+      uint32_t number;
+
+      if (node->name == NULL || !is_due (node->name, &node->launch.setup))
+        continue;
+      if (!is_paused && !begin_pause (call, stream))
+        break;
+      is_paused = true;
+      number = ask (node->name, &node->launch.setup);
+      if (number != 0)
+        split->captures[split->n_captures++]
+            = (WfNodeCapture){ i, number, &board->requests[number] };
+    }
+  return is_paused;
+}
+
+void
+wf_offers_begin_graph (const CUpti_CallbackData *call)
+{
+  static _Thread_local WfSplitLaunch split;
+  const cuGraphLaunch_params *arguments = call->functionParams;
+
+  if (board == NULL || wf_stream_captures_exist () || !wf_outbox_is_ours ())
+    return;
+  split = (WfSplitLaunch){ wf_graphs_find (arguments->hGraph), folder };
+  if (split.graph == NULL
+      || !offer_nodes (&split, call, wf_call_resolve_stream (call, arguments->hStream)))
+    return;
+  if (split.n_captures > 0 && wf_split_launch_begin (&split, call))
+    split_launch = &split;
+  else
+    wf_pause_end ();
+}
+
+void
+wf_offers_end_graph (const CUpti_CallbackData *call)
+{
+  if (split_launch == NULL)
+    return;
+  wf_split_launch_end (split_launch, call);
+  split_launch = NULL;
+  send_records ();
   wf_pause_end ();
 }

@@ -90,12 +90,6 @@ wf_pause_begin (void)
   return true;
 }
 
-bool
-wf_pause_is_ours (void)
-{
-  return owns_lock;
-}
-
 int64_t
 wf_pause_charge (void)
 {

@@ -18,9 +18,6 @@ void wf_pause_leave_call (void);
 bool wf_pause_begin (void);
 void wf_pause_end (void);
 
-/* Whether this thread has paused the process, so that its calls are a capture's own. */
-bool wf_pause_is_ours (void);
-
 /* Adds the time so far to the board's `added_ns`. Returns how much this pause has added. */
 int64_t wf_pause_charge (void);
 

@@ -4,6 +4,8 @@
 #include "inject/wf-reach.h"
 
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -261,10 +263,11 @@ free_snapshot (WfSnapshot *self)
 }
 
 WfSnapshot *
-wf_snapshot_begin (WfCaptureRequest *request, const char *folder, CUcontext context,
-                   const WfLaunchArguments *launch)
+wf_snapshot_begin (WfCaptureRequest *request, const char *folder, uint32_t number,
+                   CUcontext context, const WfLaunchArguments *launch)
 {
   WfSnapshot *self = calloc (1, sizeof *self);
+  char path[PATH_MAX];
 
   if (self == NULL)
     {
@@ -275,7 +278,8 @@ wf_snapshot_begin (WfCaptureRequest *request, const char *folder, CUcontext cont
   self->request = request;
   self->context = context;
   self->launch_stream = launch->stream;
-  self->folder_fd = open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  snprintf (path, sizeof path, "%s/%u", folder, number);
+  self->folder_fd = open (path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   self->before_fd = -1;
   if (describe (self, launch) && copy_parameters (self, launch) && wait_for_gpu (self)
       && check (self, wf_cupti.cuStreamCreate (&self->stream, CU_STREAM_NON_BLOCKING))

@@ -3,6 +3,7 @@
 #include "toolchain/freedom/wf-analysis.h"
 #include "toolchain/ptx/wf-ptx-isolate.h"
 #include "toolchain/wf-ptx-footprint.h"
+#include "toolchain/wf-ptx-meter.h"
 #include "toolchain/wf-ptx-text.h"
 #include "toolchain/wf-ptx-traits.h"
 
@@ -10,6 +11,7 @@ static void
 rewrite (const char *bytes, gsize length)
 {
   static const WfRegisterCap cap = { 32, 256, 8, TRUE };
+  WfMeter meter;
   g_autofree char *text = g_strndup (bytes, length);
   g_auto (GStrv) entries = wf_ptx_dup_entries (text);
   g_autofree WfRegisterCap *caps = g_new (WfRegisterCap, g_strv_length (entries));
@@ -21,6 +23,8 @@ rewrite (const char *bytes, gsize length)
     return;
   wf_ptx_traits_find (text, entries[0]);
   g_free (wf_ptx_dup_with_footprint (text, entries[0]));
+  meter = wf_meter_make (text, entries[0], 1);
+  wf_meter_clear (&meter);
 }
 
 gboolean

@@ -56,6 +56,7 @@ store (const float *place, float value)
 
 SCALING (scale)
 SCALING (flat)
+SCALING (waiting)
 
 KERNEL (unchecked) { STORE (a.out[PLACE], LOAD (a.in[PLACE]) + 1); }
 
@@ -224,12 +225,25 @@ sim_run (const SimLaunch *launch)
     const char *name;
     void (*run) (Arguments a);
   } kernels[] = {
-    NAMED (scale),         NAMED (flat),         NAMED (unchecked),
-    NAMED (strided),       NAMED (synced),       NAMED (two_turns),
-    NAMED (size_argument), NAMED (early_answer), NAMED (serial_maximum),
-    NAMED (sums),          NAMED (racy),         NAMED (rounding),
-    NAMED (indirect),      NAMED (fragile),      NAMED (idle),
-    NAMED (settled),       NAMED (hungry),       { "_Z4pairILi1EEv9Arguments", pair },
+    NAMED (scale),
+    NAMED (flat),
+    NAMED (waiting),
+    NAMED (unchecked),
+    NAMED (strided),
+    NAMED (synced),
+    NAMED (two_turns),
+    NAMED (size_argument),
+    NAMED (early_answer),
+    NAMED (serial_maximum),
+    NAMED (sums),
+    NAMED (racy),
+    NAMED (rounding),
+    NAMED (indirect),
+    NAMED (fragile),
+    NAMED (idle),
+    NAMED (settled),
+    NAMED (hungry),
+    { "_Z4pairILi1EEv9Arguments", pair },
     { SMALL_PAIR, pair },
   };
   const unsigned first = toss () % launch->grid;
@@ -259,11 +273,15 @@ sim_time (const SimLaunch *launch)
   const char *noise = getenv ("SIM_NOISE");
   const double crowding = launch->block > 256 ? 0.8 + 0.2 * launch->block / 256 : 1;
   const double idling = launch->grid * launch->block < 1024 ? 8 : 1;
-  double ns
-      = 2000 + (double)sim_count_operations (launch) * crowding * idling + 40.0 * launch->grid;
+  const unsigned resident
+      = launch->resident_blocks > 0 ? (unsigned)launch->resident_blocks : 4 * 2048 / launch->block;
+  double ns = 2000 + (double)sim_count_operations (launch) * crowding * idling
+              + (double)SIM_NS_PER_BLOCK * launch->grid;
 
   if (strcmp (launch->name, "flat") == 0)
     ns = 50000;
+  if (strcmp (launch->name, "waiting") == 0)
+    ns = 100000.0 * (double)(size_t)((launch->grid + resident - 1) / resident);
   if (strcmp (launch->name, SMALL_PAIR) == 0)
     ns *= launch->block > 128 ? 3 : 1;
   if (strcmp (launch->name, "hungry") == 0 && launch->registers < 64)

@@ -34,7 +34,11 @@ typedef struct
 
   /* Where the bytes at a kernel's address really are. */
   void *(*reach) (const void *address, size_t length, SimAccess access);
+
+  int resident_blocks; /* On the whole GPU; 0 for as many as its warps allow. */
 } SimLaunch;
+
+#define SIM_NS_PER_BLOCK 40
 
 /* The blocks start in another order each time. */
 void sim_run (const SimLaunch *launch);
@@ -42,8 +46,8 @@ void sim_run (const SimLaunch *launch);
 long sim_count_operations (const SimLaunch *launch);
 
 /* Blocks of 256 threads are best, and "hungry" needs 64 registers. "flat" takes the same time
- * however it is launched, and pair<2> three times as long in blocks of over 128. SIM_NOISE adds up
- * to that many percent at random. */
+ * however it is launched, and pair<2> three times as long in blocks of over 128. "waiting" takes
+ * its time for each wave of blocks. SIM_NOISE adds up to that many percent at random. */
 long sim_time (const SimLaunch *launch);
 
 #endif

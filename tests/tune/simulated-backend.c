@@ -6,7 +6,9 @@
 #include "input/binary/wf-cubin.h"
 #include "kernels.h"
 #include "replay/wf-cuda-backend.h"
+#include "replay/wf-references.h"
 #include "toolchain/wf-ptx-footprint.h"
+#include "toolchain/wf-ptx-meter.h"
 #include "toolchain/wf-ptx-operations.h"
 
 #include <glib/gstdio.h>
@@ -15,6 +17,7 @@
 #define OWN_ADDRESSES 0x300000000000
 #define SM_COUNT 4
 #define CACHE_BYTES 700000
+#define COPIED_BYTES_PER_NS 40
 
 typedef struct
 {
@@ -120,7 +123,7 @@ load (WfReplayBackend *self, GBytes *image, const char *name, GError **error)
   WfDeviceKernel kernel = { g_strdup (name), 64, 1024, allocate (self, sizeof (float)),
                             .operations = allocate (self, sizeof (guint64)) };
 
-  if (cubin == NULL && g_getenv ("SIM_OLD_DRIVER") != NULL)
+  if (cubin == NULL && g_getenv ("SIM_OLD_DRIVER") != NULL && !g_str_has_prefix (name, "warpfit_"))
     {
       g_free (kernel.name);
       wf_unavailable (error, "the provided PTX was compiled with an unsupported toolchain");
@@ -146,6 +149,8 @@ find_variable (WfReplayBackend *self, WfDeviceKernel *kernel, const char *name, 
 {
   if (g_str_equal (name, WF_OPERATIONS_VARIABLE))
     return kernel->operations;
+  if (g_str_equal (name, WF_METER_VARIABLE))
+    return allocate (self, length);
   return g_str_equal (name, WF_FOOTPRINT_VARIABLE) ? kernel->footprint : kernel->factor;
 }
 
@@ -182,17 +187,40 @@ reach (const void *pointer, size_t length, SimAccess access)
   return find (address, length);
 }
 
+/* An H100's rule, where the carve-out is the next of its sizes that holds a block. */
+static int
+count_resident (const WfDeviceLaunch *launch)
+{
+  static const int sizes_kib[] = { 8, 16, 32, 64, 100, 132, 164, 196, 228 };
+  const int percent = launch->carveout_percent != WF_UNKNOWN ? launch->carveout_percent : 100;
+  const int bytes = 1024 + launch->dynamic_smem;
+  const int *size = sizes_kib;
+
+  while (*size < 228 && (100 * *size < percent * 228 || 1024 * *size < bytes))
+    size++;
+  return MIN (MIN (2048 / launch->block.x, 32), 1024 * *size / bytes);
+}
+
+static gint64
+time_reference (const char *name, const WfDeviceLaunch *launch)
+{
+  const WfReferenceParameters *parameters = (const WfReferenceParameters *)launch->parameters;
+
+  if (g_str_equal (name, WF_REFERENCE_COPY))
+    return (gint64)parameters->count * 32 / COPIED_BYTES_PER_NS;
+  return 900 + (gint64)SIM_NS_PER_BLOCK * launch->grid.x;
+}
+
 static gint64
 run (WfReplayBackend *self, WfDeviceKernel *kernel, const WfDeviceLaunch *launch)
 {
-  SimLaunch sim = { kernel->name,
-                    launch->grid.x,
-                    launch->block.x,
-                    .registers = kernel->registers,
-                    is_cold,
-                    GSIZE_TO_POINTER (kernel->factor),
-                    reach };
+  SimLaunch sim = { kernel->name,    launch->grid.x,
+                    launch->block.x, .registers = kernel->registers,
+                    is_cold,         GSIZE_TO_POINTER (kernel->factor),
+                    reach,           SM_COUNT * count_resident (launch) };
 
+  if (g_str_has_prefix (kernel->name, "warpfit_"))
+    return time_reference (kernel->name, launch);
   memcpy (&sim.arguments, launch->parameters, sizeof sim.arguments);
   recording = kernel->footprint != 0 ? (const WfFootprintSetup *)find (kernel->footprint, 1) : NULL;
   sim_run (&sim);

@@ -1,47 +1,16 @@
 /* Kernels that would fool a tuner, and ones that keep their data in every kind of place.
  * Usage: traps GROUP, where the groups are the functions at the end. */
 
+#include "scene.h"
+
 #include <cooperative_groups.h>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
 #include <cuda.h>
-#include <vector>
-
-#define KERNEL extern "C" __global__ void
-#define PLACE (blockIdx.x * blockDim.x + threadIdx.x)
-#define TOTAL (gridDim.x * blockDim.x)
 
 static const int N = 1 << 22;
-
-template <typename T>
-static T *
-upload (const std::vector<T> &values)
-{
-  T *copy;
-
-  cudaMalloc (&copy, values.size () * sizeof (T));
-  cudaMemcpy (copy, values.data (), values.size () * sizeof (T), cudaMemcpyHostToDevice);
-  return copy;
-}
-
-template <typename T>
-static T *
-zeros (int n)
-{
-  return upload (std::vector<T> (n));
-}
-
-static std::vector<float>
-varied (int n)
-{
-  std::vector<float> values (n);
-
-  for (int i = 0; i < n; i++)
-    values[i] = 1 + (i * 2654435761U >> 8) / 16777216.0F;
-  return values;
-}
 
 /* Only the first value is not zero, so a launch that stops early leaves the right output. */
 static float *

@@ -23,6 +23,12 @@ append_figure (GString *out, double figure, const char *style)
     g_string_append (out, wf_word_fixed (figure, 2).text);
   else if (g_str_equal (style, "percent"))
     g_string_append (out, WF_PERCENT (figure));
+  else if (g_str_equal (style, "share"))
+    g_string_append (out, wf_word_rough_percent (figure).text);
+  else if (g_str_equal (style, "bandwidth"))
+    g_string_append (out, wf_word_bandwidth (figure).text);
+  else if (g_str_equal (style, "headroom"))
+    g_string_append (out, wf_word_headroom (figure).text);
   else if (g_str_equal (style, "power"))
     g_string_append_printf (out, "%.0e", figure);
   else if (g_str_equal (style, "proof"))
@@ -31,12 +37,14 @@ append_figure (GString *out, double figure, const char *style)
     g_string_append (out, WF_PLURAL ((gint64)figure, style));
 }
 
-/* Returns FALSE if the @field is a figure of 0. */
+/* Returns FALSE if the @field is a figure of 0, or a text that is NULL. */
 static gboolean
 append_field (GString *out, const WfReason *self, const char *field)
 {
   if (g_ascii_isdigit (*field))
     append_figure (out, self->figures[*field - '0'], field + 2);
+  else if (g_str_equal (field, "text") && self->text == NULL)
+    return FALSE;
   else if (!g_str_equal (field, "launch"))
     g_string_append (out, g_str_equal (field, "text") ? self->text : self->other_text);
   else if (self->text == NULL)

@@ -3,6 +3,7 @@
 #include "base/wf-arrays.h"
 #include "base/wf-error.h"
 #include "base/wf-parse.h"
+#include "kernel/tuning/wf-metrics-json.h"
 #include "kernel/wf-checksum.h"
 #include "kernel/wf-field.h"
 
@@ -12,32 +13,11 @@
 #define MAX_THREADS 1024
 
 static json_t *
-new_count (gint64 count)
-{
-  return count >= 0 ? json_integer (count) : json_null ();
-}
-
-static json_t *
-new_number (double number, double steps_per_unit)
-{
-  return isfinite (number) ? json_real (round (number * steps_per_unit) / steps_per_unit)
-                           : json_null ();
-}
-
-static json_t *
-new_text (const char *text)
-{
-  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
-
-  return valid != NULL ? json_string (valid) : json_null ();
-}
-
-static json_t *
 new_reason (const WfReason *reason)
 {
   g_autofree char *text = wf_reason_dup_text (reason);
 
-  return new_text (text);
+  return wf_json_new_text (text);
 }
 
 static json_t *
@@ -58,24 +38,35 @@ new_variant (const WfVariant *variant)
   json_t *object = json_object ();
 
 #define PUT(key, value) json_object_set_new (object, key, value)
-  PUT ("block_shape", new_text (wf_shape_format (dimensions->block).text));
-  PUT ("grid_shape", new_text (wf_shape_format (dimensions->grid).text));
-  PUT ("grid_rule", new_text (wf_grid_rule_get_key (dimensions->rule)));
+  PUT ("block_shape", wf_json_new_text (wf_shape_format (dimensions->block).text));
+  PUT ("grid_shape", wf_json_new_text (wf_shape_format (dimensions->grid).text));
+  PUT ("grid_rule", wf_json_new_text (wf_grid_rule_get_key (dimensions->rule)));
   PUT ("grid_per_sm",
-       new_count (dimensions->rule == WF_GRID_PER_SM ? dimensions->blocks_per_sm : WF_UNKNOWN));
+       wf_json_new_count (dimensions->rule == WF_GRID_PER_SM ? dimensions->blocks_per_sm
+                                                             : WF_UNKNOWN));
   PUT ("along_grid_y", json_boolean (dimensions->is_crossed));
-  PUT ("dynamic_smem", new_count (variant->dynamic_smem));
-  PUT ("carveout_percent", new_count (variant->carveout_percent));
+  PUT ("dynamic_smem", wf_json_new_count (variant->dynamic_smem));
+  PUT ("carveout_percent", wf_json_new_count (variant->carveout_percent));
   PUT ("launch_bounds",
        cap->max_threads > 0 ? json_pack ("[ii]", cap->max_threads, cap->min_blocks) : json_null ());
-  PUT ("register_cap", new_count (cap->registers > 0 ? cap->registers : WF_UNKNOWN));
+  PUT ("register_cap", wf_json_new_count (cap->registers > 0 ? cap->registers : WF_UNKNOWN));
   PUT ("smem_spilling", json_boolean (cap->spills_to_shared));
-  PUT ("registers", new_count (variant->registers));
-  PUT ("occupancy_percent", new_number (variant->occupancy_percent, 100));
-  PUT ("median_ns", new_count (variant->median_ns));
-  PUT ("result", new_text (wf_variant_result_get_key (variant->result)));
-  PUT ("detail", new_text (wf_text_or_null (variant->detail)));
+  PUT ("registers", wf_json_new_count (variant->registers));
+  PUT ("occupancy_percent", wf_json_new_number (variant->occupancy_percent, 100));
+  PUT ("median_ns", wf_json_new_count (variant->median_ns));
+  PUT ("result", wf_json_new_text (wf_variant_result_get_key (variant->result)));
+  PUT ("detail", wf_json_new_text (wf_text_or_null (variant->detail)));
   return object;
+}
+
+static json_t *
+new_near_miss (const WfNearMiss *miss)
+{
+  return miss->tolerance > 0
+             ? json_pack ("{so sf sf so}", "variant", new_variant (&miss->variant), "difference",
+                          miss->difference, "tolerance", miss->tolerance, "speedup",
+                          wf_json_new_number (miss->speedup, 1e4))
+             : json_null ();
 }
 
 json_t *
@@ -87,25 +78,33 @@ wf_tuning_to_json (const WfTuning *self)
 
   WF_FOREACH (const WfVariant, variant, self->variants)
     json_array_append_new (variants, new_variant (variant));
-  PUT ("outcome", new_text (wf_tuning_outcome_get_key (self->outcome)));
+  PUT ("outcome", wf_json_new_text (wf_tuning_outcome_get_key (self->outcome)));
   PUT ("reason", new_reason (&self->reason));
   PUT ("original", was_replayed ? new_variant (&self->original) : json_null ());
   PUT ("best", was_replayed ? new_variant (&self->best) : json_null ());
-  PUT ("speedup", new_number (self->speedup, 1e4));
-  PUT ("speedup_low", new_number (self->speedup_low, 1e4));
-  PUT ("speedup_high", new_number (self->speedup_high, 1e4));
-  PUT ("rounds", new_count (self->rounds));
-  PUT ("evidence", new_text (wf_evidence_get_key (self->evidence)));
-  PUT ("edit", new_text (edit));
-  PUT ("program_ns", new_count (self->program_ns));
+  PUT ("speedup", wf_json_new_number (self->speedup, 1e4));
+  PUT ("speedup_low", wf_json_new_number (self->speedup_low, 1e4));
+  PUT ("speedup_high", wf_json_new_number (self->speedup_high, 1e4));
+  PUT ("rounds", wf_json_new_count (self->rounds));
+  PUT ("evidence", wf_json_new_text (wf_evidence_get_key (self->evidence)));
+  PUT ("edit", wf_json_new_text (edit));
+  PUT ("program_ns", wf_json_new_count (self->program_ns));
   PUT ("tolerance", json_real (self->tolerance));
-  PUT ("seconds", new_number (self->seconds, 100));
+  PUT ("seconds", wf_json_new_number (self->seconds, 100));
   PUT ("notes", new_reasons (self->notes));
   PUT ("warnings", new_reasons (self->warnings));
   PUT ("variants", variants);
-  PUT ("remedy", new_text (wf_tuning_remedy_get_key (self->remedy)));
-  PUT ("code_checksum", new_text (wf_text_or_null (wf_checksum_format (self->checksum).text)));
-  PUT ("saved_ns", new_number (self->saved_ns, 1));
+  PUT ("remedy", wf_json_new_text (wf_tuning_remedy_get_key (self->remedy)));
+  PUT ("code_checksum",
+       wf_json_new_text (wf_text_or_null (wf_checksum_format (self->checksum).text)));
+  PUT ("saved_ns", wf_json_new_number (self->saved_ns, 1));
+  PUT ("near_miss", new_near_miss (&self->near_miss));
+  PUT ("bottleneck", wf_json_new_text (wf_bottleneck_get_key (self->bottleneck)));
+  PUT ("diagnosis", new_reason (&self->diagnosis));
+  PUT ("headroom", wf_json_new_number (self->headroom, 100));
+  PUT ("metrics", self->bottleneck != WF_BOTTLENECK_NONE
+                      ? wf_metrics_to_json (&self->metrics, self->original.median_ns)
+                      : json_null ());
   return object;
 }
 
@@ -193,6 +192,37 @@ read_reasons (WfTuning *self, WfMembers members, const char *key,
 }
 
 static gboolean
+read_near_miss (WfNearMiss *out, const json_t *object, GError **error)
+{
+  const WfMembers members = WF_MEMBERS (object);
+
+  if (!json_is_object (object))
+    return TRUE;
+  out->difference = wf_members_get_number (members, "difference");
+  out->tolerance = wf_members_get_number (members, "tolerance");
+  out->speedup = wf_members_get_number (members, "speedup");
+  if (!(out->difference > 0 && out->tolerance > 0 && out->speedup > 0))
+    return wf_refuse (error, "near_miss: expected a difference, a tolerance and a speedup above 0");
+  return read_variant (wf_members_get (members, "variant"), &out->variant, error);
+}
+
+/* A bottleneck that only a later version knows is still told by its sentence. */
+static void
+read_diagnosis (WfTuning *self, WfMembers members)
+{
+  const char *text = wf_members_get_text (members, "diagnosis");
+  g_autofree char *line = text != NULL ? wf_text_dup_line (text, G_MAXINT) : NULL;
+  WfBottleneck bottleneck;
+
+  if (line == NULL)
+    return;
+  WF_MEMBERS_FIND_KEY (bottleneck, members, "bottleneck", wf_bottleneck_get_key, WF_N_BOTTLENECKS);
+  wf_tuning_diagnose (self, bottleneck % WF_N_BOTTLENECKS != 0 ? bottleneck : WF_BOTTLENECK_UNKNOWN,
+                      wf_members_get_number (members, "headroom"), WF_SAVED_REASON (line));
+  self->metrics = wf_metrics_read (WF_MEMBERS (wf_members_get (members, "metrics")));
+}
+
+static gboolean
 keeps_total (const WfTuning *self)
 {
   const WfDimensions *best = &self->best.dimensions;
@@ -245,6 +275,7 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
   self->seconds = wf_members_get_number (members, "seconds");
   read_reasons (self, members, "notes", wf_tuning_note);
   read_reasons (self, members, "warnings", wf_tuning_warn);
+  read_diagnosis (self, members);
 
   if (self->outcome == WF_N_TUNING_OUTCOMES)
     return wf_refuse (error, "outcome: expected faster, no_gain or not_tuned");
@@ -253,7 +284,8 @@ read_tuning (WfTuning *self, WfMembers members, GError **error)
     return wf_refuse (error, "evidence: expected proved or tested");
   if (self->outcome == WF_TUNING_FASTER && !(self->speedup > 0))
     return wf_refuse (error, "speedup: expected a number above 0");
-  if (!read_variants (self, members, error))
+  if (!read_variants (self, members, error)
+      || !read_near_miss (&self->near_miss, wf_members_get (members, "near_miss"), error))
     return FALSE;
   if (self->evidence == WF_EVIDENCE_PROVED && !keeps_total (self))
     migrate_evidence (self);

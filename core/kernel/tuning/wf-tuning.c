@@ -8,6 +8,8 @@ wf_tuning_new (void)
   WfTuning *self = g_atomic_rc_box_new0 (WfTuning);
 
   self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = self->seconds = NAN;
+  self->metrics = wf_metrics_get_unknown ();
+  self->headroom = NAN;
   self->rounds = WF_UNKNOWN;
   self->program_ns = WF_UNKNOWN;
   self->variants = g_array_new (FALSE, FALSE, sizeof (WfVariant));
@@ -59,6 +61,14 @@ wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, WfReason reason)
 }
 
 void
+wf_tuning_diagnose (WfTuning *self, WfBottleneck bottleneck, double headroom, WfReason diagnosis)
+{
+  self->bottleneck = bottleneck;
+  self->headroom = headroom;
+  self->diagnosis = keep (self, diagnosis);
+}
+
+void
 wf_tuning_note (WfTuning *self, WfReason reason)
 {
   reason = keep (self, reason);
@@ -72,14 +82,6 @@ wf_tuning_warn (WfTuning *self, WfReason reason)
   g_array_append_val (self->warnings, reason);
 }
 
-char *
-wf_tuning_dup_reason (const WfTuning *self, const WfRemedies *remedies)
-{
-  g_autofree char *text = wf_reason_dup_text (&self->reason);
-
-  return wf_remedies_dup_text (remedies, self->remedy, text != NULL ? text : "");
-}
-
 void
 wf_tuning_withdraw (WfTuning *self, WfReasonId reason)
 {
@@ -88,6 +90,9 @@ wf_tuning_withdraw (WfTuning *self, WfReasonId reason)
   self->speedup = self->speedup_low = self->speedup_high = self->saved_ns = NAN;
   self->rounds = WF_UNKNOWN;
   self->evidence = WF_EVIDENCE_NONE;
+  self->near_miss = (WfNearMiss){ 0 };
+  self->metrics = wf_metrics_get_unknown ();
+  wf_tuning_diagnose (self, WF_BOTTLENECK_NONE, NAN, WF_REASON (WF_REASON_NONE));
   g_clear_pointer (&self->patch, g_ptr_array_unref);
   g_array_set_size (self->notes, 0);
 }

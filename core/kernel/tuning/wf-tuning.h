@@ -2,6 +2,7 @@
 
 #include "base/wf-remedy.h"
 #include "kernel/tuning/wf-edit.h"
+#include "kernel/tuning/wf-metrics.h"
 #include "kernel/tuning/wf-reason.h"
 #include "kernel/tuning/wf-variant.h"
 
@@ -31,6 +32,15 @@ typedef enum
   WF_STAGE_RUNNING,
 } WfTuningStage;
 
+/* A variant that would be the best, but that its floats are rounded differently. */
+typedef struct
+{
+  WfVariant variant;
+  double difference; /* The largest relative one. */
+  double tolerance;  /* One that accepts it; 0 if there is no such variant. */
+  double speedup;    /* Over the original. */
+} WfNearMiss;
+
 /* One launch's part in the tuning of its definition: what its replays showed. It is
  * reference-counted, and does not change once it has ended. A figure that is not known is
  * WF_UNKNOWN, or NAN. */
@@ -51,6 +61,13 @@ typedef struct
   WfEvidence evidence;
   GPtrArray *patch; /* The same for its whole definition; NULL unless it is faster. */
   GArray *variants; /* Of WfVariant, in the order in which they were tried. */
+  WfNearMiss near_miss;
+
+  /* These are of the original launch. */
+  WfMetrics metrics;
+  WfBottleneck bottleneck;
+  WfReason diagnosis; /* What holds it back, and what is left to gain. */
+  double headroom;    /* The most that removing the bottleneck could speed it up. */
 
   gint64 program_ns;        /* The duration of the captured launch in the original program. */
   double tolerance;         /* The relative difference that counted as close; 0 if none did. */
@@ -65,14 +82,12 @@ void wf_tuning_unref (WfTuning *self);
 
 /* These copy the reason's texts. */
 void wf_tuning_conclude (WfTuning *self, WfTuningOutcome outcome, WfReason reason);
+void wf_tuning_diagnose (WfTuning *self, WfBottleneck bottleneck, double headroom,
+                         WfReason diagnosis);
 void wf_tuning_note (WfTuning *self, WfReason reason);
 void wf_tuning_warn (WfTuning *self, WfReason reason);
 
-/* The words of its reason, followed by those of a front end for its remedy. @remedies may be NULL.
- */
-char *wf_tuning_dup_reason (const WfTuning *self, const WfRemedies *remedies);
-
-/* Takes back the result of an ended tuning, and keeps its measurements. */
+/* Takes back the result of an ended tuning, and keeps only its variants. */
 void wf_tuning_withdraw (WfTuning *self, WfReasonId reason);
 
 /* Whether timings support the best variant's block size: either that variant is faster, or other

@@ -50,6 +50,7 @@ typedef struct
   double occupancy_percent;
   gint64 median_ns; /* Measured in replay. */
   WfVariantResult result;
+  gboolean is_near; /* It differs, but perhaps only by rounding. This is not saved. */
   char detail[120]; /* Why it has that result, where there is more to say. */
 } WfVariant;
 

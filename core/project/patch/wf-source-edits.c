@@ -100,6 +100,24 @@ apply_ratio (GString *text, Ratio ratio)
     g_string_append_printf (text, " / %" G_GINT64_FORMAT, ratio.over);
 }
 
+static Ratio
+find_shared_ratio (WfShape before, WfShape after)
+{
+  Ratio ratio = make_ratio (wf_shape_get_volume (after), wf_shape_get_volume (before));
+
+  ratio.rounds_up = TRUE;
+  return ratio;
+}
+
+char *
+wf_edit_dup_scaled_shared (const char *bytes, WfShape before, WfShape after)
+{
+  GString *text = g_string_new (bytes);
+
+  apply_ratio (text, find_shared_ratio (before, after));
+  return g_string_free (text, FALSE);
+}
+
 /* The body of a macro is not edited, because it may write other launches too. */
 static WfSourceSpan
 get_own_span (const WfUserCode *code, WfTokenRange range)
@@ -247,6 +265,14 @@ wf_edit_site (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *la
     }
   return !launch->is_in_struct && scale (patch, code, launch->block, block, asserts_integers)
          && scale (patch, code, launch->grid, grid, asserts_integers);
+}
+
+gboolean
+wf_edit_shared (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
+                WfShape before, WfShape after)
+{
+  return launch->shared.first < launch->shared.end
+         && scale_number (patch, code, launch->shared, find_shared_ratio (before, after), FALSE);
 }
 
 /* -1 unless there is exactly one. */

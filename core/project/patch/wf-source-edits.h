@@ -18,6 +18,13 @@ gboolean wf_edit_constants (GPtrArray *patch, const WfUserCode *code, const WfLa
 gboolean wf_edit_site (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
                        WfShape before, const WfDimensions *after, gboolean asserts_integers);
 
+/* Scales the dynamic shared memory of @launch with its block. */
+gboolean wf_edit_shared (GPtrArray *patch, const WfUserCode *code, const WfLaunchSyntax *launch,
+                         WfShape before, WfShape after);
+
+/* The expression that this makes of the name @bytes. */
+char *wf_edit_dup_scaled_shared (const char *bytes, WfShape before, WfShape after);
+
 /* Puts @attribute, such as "__launch_bounds__(256, 4)", on the definition of the kernel @name. Of
  * launch bounds that it has, the first argument stays. @out_name is its name's token, if it was
  * found. */

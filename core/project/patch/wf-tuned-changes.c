@@ -86,9 +86,11 @@ choose_rule (const WfLaunch *site, WfDimensions *after)
 static const char *
 edit_sites (const WfPatchPlan *plan, WfTunedChange *change, const GPtrArray *sites)
 {
+  const WfTuning *tuning = change->traced->tuning;
+
   WF_FOREACH_PTR (const WfLaunch, site, sites)
     {
-      WfDimensions after = change->traced->tuning->best.dimensions;
+      WfDimensions after = tuning->best.dimensions;
       const WfUserCode *code;
       WfLaunchSyntax syntax;
       const char *obstacle;
@@ -102,7 +104,9 @@ edit_sites (const WfPatchPlan *plan, WfTunedChange *change, const GPtrArray *sit
         return "its grid is decided at run time, and may not divide into these blocks";
       if (after.rule == WF_GRID_ROUNDED_UP)
         change->evidence = WF_EVIDENCE_TESTED;
-      if (!wf_edit_site (change->edits, code, &syntax, get_block (site), &after, FALSE))
+      if (!wf_edit_site (change->edits, code, &syntax, get_block (site), &after, FALSE)
+          || (tuning->best.dynamic_smem != tuning->original.dynamic_smem
+              && !wf_edit_shared (change->edits, code, &syntax, get_block (site), after.block)))
         return WF_CANNOT_SCALE;
     }
   return change->edits->len > 0 ? NULL : "no launch of it was found in the source";

@@ -30,6 +30,7 @@ read_chevrons (const WfUserCode *code, int index, WfLaunchSyntax *out)
                         name + 1 };
   out->grid = wf_token_range_get_item (code, list, 0);
   out->block = wf_token_range_get_item (code, list, 1);
+  out->shared = wf_token_range_get_item (code, list, 2);
   return TRUE;
 }
 
@@ -56,7 +57,8 @@ read_call (const WfUserCode *code, int index, WfLaunchSyntax *out)
                      second = wf_token_range_get_item (code, list, 1);
 
   if (wf_token_is_any (code, index, " cudaLaunchKernel cudaLaunchCooperativeKernel "))
-    *out = (WfLaunchSyntax){ first, second, wf_token_range_get_item (code, list, 2) };
+    *out = (WfLaunchSyntax){ first, second, wf_token_range_get_item (code, list, 2),
+                             .shared = wf_token_range_get_item (code, list, 4) };
   else if (wf_token_is_any (code, index, " cudaLaunchKernelEx cudaLaunchKernelExC "))
     *out = (WfLaunchSyntax){ second, find_member (code, first.end - 1, "gridDim"),
                              find_member (code, first.end - 1, "blockDim"), TRUE };

@@ -8,6 +8,7 @@ typedef struct
 {
   WfTokenRange kernel, grid, block;
   gboolean is_in_struct; /* Its grid and block are members of a cudaLaunchConfig_t. */
+  WfTokenRange shared;   /* Empty if it is not written in the launch. */
   const char *file;
   int first_line, last_line; /* From the start of its statement to the launch. */
 } WfLaunchSyntax;

@@ -77,7 +77,7 @@ start_builder (WfTrials *self, const Code *code)
 {
   const WfLaunch *launch = self->space.launch;
   g_autoptr (GArray) caps = wf_search_space_dup_caps (&self->space, (int)launch->config.threads,
-                                                      self->traits.may_spill_to_shared);
+                                                      self->traits.may_spill_to_shared, TRUE);
 
   g_clear_pointer (&self->builder, wf_builder_free);
   if (code->ptx == NULL || self->traits.moves_registers
@@ -146,17 +146,16 @@ prove_replay (WfTrials *self, Code *code)
 
 /* Takes the footprint and poisons the output. Returns why not, if it could not. */
 static WfReasonId
-record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
+record_footprint (WfTrials *self)
 {
-  const gint64 left_us = self->search_end_us - g_get_monotonic_time ();
-  g_autofree char *ptx = wf_ptx_dup_with_footprint (code->ptx, self->space.launch->build.name);
+  g_autofree char *ptx = wf_ptx_dup_with_footprint (self->ptx, self->space.launch->build.name);
   WfReplayReply reply;
 
   if (ptx == NULL)
     return WF_REASON_NOT_INSTRUMENTED;
-  if (self->tuning->program_ns / 1000 >= left_us / RECORDING_COST)
+  if (!wf_trials_have_time_for (self, RECORDING_COST))
     return WF_REASON_NO_TIME_TO_RECORD;
-  reply = wf_trials_record (self, ptx);
+  reply = wf_trials_ask_instrumented (self, WF_REPLAY_RECORD, ptx);
   if (reply.result == WF_VARIANT_NOT_BUILT)
     return WF_REASON_RECORDER_NOT_BUILT;
   if (!wf_variant_result_passes (reply.result))
@@ -164,7 +163,7 @@ record_footprint (WfTrials *self, const Code *code, WfFootprintFacts *out)
   if (reply.fails_poisoned)
     return WF_REASON_READS_UNRECORDED;
   self->has_footprint = reply.footprint.is_complete && !self->traits.has_hidden_accesses;
-  *out = reply.footprint;
+  self->footprint = reply.footprint;
   return WF_REASON_NONE;
 }
 
@@ -249,6 +248,30 @@ survives_halving (const WfTrials *self)
   return wf_variant_result_passes (wf_trials_ask (self, WF_REPLAY_CHECK, &halved).result);
 }
 
+/* Whether the kernel uses more of its dynamic shared memory in a larger block, or less in a smaller
+ * one. The trial gets enough for either answer. */
+static gboolean
+scales_shared (const WfTrials *self)
+{
+  g_autoptr (GArray) all = wf_search_space_dup_dimensions (&self->space, &self->constraints);
+  const WfVariant *original = &self->tuning->original;
+
+  WF_FOREACH (const WfDimensions, dimensions, all)
+    {
+      WfVariant trial = *original;
+      guint64 end;
+
+      trial.dimensions = *dimensions;
+      if (!wf_search_space_scale_shared (&self->space, &trial)
+          || trial.dynamic_smem == original->dynamic_smem)
+        continue;
+      trial.dynamic_smem = MAX (trial.dynamic_smem, original->dynamic_smem);
+      end = wf_trials_ask (self, WF_REPLAY_AUDIT, &trial).shared_end;
+      return end != 0 && end != self->footprint.shared_end;
+    }
+  return FALSE;
+}
+
 static void
 find_constraints (WfTrials *self, const WfConstraintInputs *inputs, WfReasonId unrecorded)
 {
@@ -259,6 +282,9 @@ find_constraints (WfTrials *self, const WfConstraintInputs *inputs, WfReasonId u
                           : wf_constraints_find (self->space.launch, inputs);
   if (self->constraints.needs_halving && !survives_halving (self))
     self->constraints = (WfConstraints){ .obstacle = WF_REASON_FAILS_HALVED };
+  self->constraints.scales_shared = self->constraints.evidence == WF_EVIDENCE_TESTED
+                                    && self->tuning->original.dynamic_smem > 0
+                                    && self->has_footprint && scales_shared (self);
   if (self->constraints.obstacle != WF_REASON_NONE)
     wf_tuning_note (self->tuning, WF_REASON (self->constraints.obstacle, .text = of_code));
   else if (inputs->traits != NULL && inputs->footprint == NULL)
@@ -273,7 +299,6 @@ wf_baseline_establish (WfTrials *self)
                                 : WF_REASON_NO_PTX;
   g_auto (Code) code = { 0 };
   guint64 changed_bytes = 0;
-  WfFootprintFacts footprint = { 0 };
   WfReasonId unrecorded;
 
   if (!check_capture (self))
@@ -285,20 +310,22 @@ wf_baseline_establish (WfTrials *self)
   start_builder (self, &code);
   if (!open_capture (self, &changed_bytes) || !prove_replay (self, &code))
     return FALSE;
-  unrecorded = code.ptx != NULL ? record_footprint (self, &code, &footprint) : WF_REASON_NONE;
-  if (changed_bytes == 0 && footprint.poisoned_bytes == 0)
+  self->ptx = g_steal_pointer (&code.ptx);
+  unrecorded = self->ptx != NULL ? record_footprint (self) : WF_REASON_NONE;
+  if (changed_bytes == 0 && self->footprint.poisoned_bytes == 0)
     return GIVE_UP (WF_REASON_NO_OUTPUT);
-  if (!calibrate (self, self->has_footprint && footprint.is_repeatable))
+  if (!calibrate (self, self->has_footprint && self->footprint.is_repeatable))
     return FALSE;
 
   compare_with_program (self);
   find_constraints (self,
-                    &(WfConstraintInputs){ code.ptx != NULL ? &self->traits : NULL,
-                                           self->has_footprint ? &footprint : NULL, changed_bytes },
+                    &(WfConstraintInputs){ self->ptx != NULL ? &self->traits : NULL,
+                                           self->has_footprint ? &self->footprint : NULL,
+                                           changed_bytes },
                     unrecorded);
   if (self->builder == NULL)
     wf_tuning_note (self->tuning,
-                    WF_REASON (code.ptx == NULL               ? no_ptx
+                    WF_REASON (self->ptx == NULL              ? no_ptx
                                : self->traits.moves_registers ? WF_REASON_MOVES_REGISTERS
                                                               : WF_REASON_NO_PTXAS));
   return TRUE;

@@ -1,6 +1,5 @@
 #include "tune/search/wf-conclusion.h"
 
-#include "tune/search/wf-confirmation.h"
 #include "tune/search/wf-tuned-patch.h"
 
 #include <math.h>
@@ -80,8 +79,7 @@ conclude_no_gain (const WfDefinitionTuning *self, const WfTrials *trials)
   tuning->speedup = tuning->speedup_low = tuning->speedup_high = 1;
   wf_tuning_conclude (tuning, WF_TUNING_NO_GAIN,
                       WF_REASON (n_tried > 0 ? WF_REASON_NO_GAIN : WF_REASON_NOTHING_TO_CHANGE,
-                                 { n_tried, n_failed, 100 * (WF_LEAST_SPEEDUP - 1),
-                                   n_replayed > 1 ? n_replayed : 0 }));
+                                 { n_tried, n_failed, n_replayed > 1 ? n_replayed : 0 }));
   if (self->obstacle != NULL && self->obstacle != trials->space.launch)
     wf_trials_note_obstacle (trials, WF_REASON_WRONG_ELSEWHERE, self->obstacle);
 }

@@ -1,7 +1,6 @@
 #include "tune/search/wf-confirmation.h"
 
 #include "base/wf-numbers.h"
-#include "base/wf-statistics.h"
 
 #include <math.h>
 
@@ -174,22 +173,32 @@ wf_confirmation_pick (WfTrials *self)
   return NULL;
 }
 
+guint
+wf_confirmation_compare (const WfTrials *self, WfVariant *before, WfVariant *after, WfRatio *out)
+{
+  const guint n_pairs = wf_trials_count_rounds (self, 2, CONFIRMING_NS, MIN_PAIRS, MAX_PAIRS);
+  double ns[2 * MAX_PAIRS];
+
+  if (!wf_trials_interleave (self, (WfVariant *const[]){ before, after }, 2, n_pairs, ns))
+    return 0;
+  *out = wf_ratio_of_pairs (ns, ns + n_pairs, n_pairs);
+  before->median_ns = (gint64)wf_median (ns, n_pairs);
+  after->median_ns = (gint64)wf_median (ns + n_pairs, n_pairs);
+  return n_pairs;
+}
+
 gboolean
 wf_confirmation_time (WfTrials *self, WfVariant *variant)
 {
   WfTuning *tuning = self->tuning;
-  const guint n_pairs = wf_trials_count_rounds (self, 2, CONFIRMING_NS, MIN_PAIRS, MAX_PAIRS);
-  WfVariant *const pair[] = { &tuning->original, variant };
-  double ns[2 * MAX_PAIRS];
   WfRatio speedup = { 1, 1, 1 };
 
   if (variant != &tuning->original)
     {
-      if (!wf_trials_interleave (self, pair, 2, n_pairs, ns))
+      const guint n_pairs = wf_confirmation_compare (self, &tuning->original, variant, &speedup);
+
+      if (n_pairs == 0)
         return FALSE;
-      speedup = wf_ratio_of_pairs (ns, ns + n_pairs, n_pairs);
-      pair[0]->median_ns = (gint64)wf_median (ns, n_pairs);
-      pair[1]->median_ns = (gint64)wf_median (ns + n_pairs, n_pairs);
       tuning->rounds = (int)n_pairs;
     }
   tuning->speedup = speedup.ratio;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/wf-statistics.h"
 #include "tune/search/wf-trials.h"
 
 /* A win must be at least this much, even at the low end of its interval. */
@@ -17,6 +18,11 @@ WfVariant *wf_confirmation_pick (WfTrials *self);
 
 /* Checks a variant more thoroughly than the search does. */
 gboolean wf_confirmation_check (WfTrials *self, WfVariant *variant);
+
+/* Times both in pairs, and sets their times and the speedup of @after. Returns the number of pairs,
+ * or 0 if a launch failed. */
+guint wf_confirmation_compare (const WfTrials *self, WfVariant *before, WfVariant *after,
+                               WfRatio *out);
 
 /* Times @variant against the original, because the best of many rough times is partly luck. Sets
  * the times of both, and the tuning's speedup and rounds. Returns FALSE if a launch failed. */

@@ -51,6 +51,15 @@ from_traits (const WfPtxTraits *traits)
   };
 }
 
+/* Whether the kernel gives each row of its block an item, as with a warp for each row of a matrix.
+ * Then the block's y is the side to change. */
+static gboolean
+has_rows (const WfLaunch *launch, const WfPtxTraits *traits)
+{
+  return traits != NULL && launch->build.required_threads <= 0
+         && (traits->has_rows_along_x || (traits->has_rows_along_y && !traits->reads_block_size));
+}
+
 /* A reason why the block and grid must stay whatever the code allows. */
 static WfReasonId
 find_launch_obstacle (const WfLaunch *launch)
@@ -68,10 +77,8 @@ find_launch_obstacle (const WfLaunch *launch)
  * freedom is about single threads and says nothing of races, and the captured data may hide them
  * from any test. */
 static gboolean
-may_be_serial (const WfLaunch *launch)
+may_be_serial (const WfLaunch *launch, WfFreedom freedom)
 {
-  const WfFreedom freedom = wf_build_get_freedom (&launch->build);
-
   return freedom != WF_FREEDOM_FIXED
          && (wf_launch_may_be_serial (launch)
              || (freedom == WF_FREEDOM_UNKNOWN && launch->config.threads < WF_WARP_SIZE));
@@ -82,8 +89,10 @@ may_be_serial (const WfLaunch *launch)
 static WfReasonId
 find_test_obstacle (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
+  const gboolean changes_x = !has_rows (launch, inputs->traits);
+
   if ((launch->build.facts & UNREADABLE) || !(launch->build.facts & WF_FACT_READ)
-      || !inputs->traits->reads_block_size)
+      || (changes_x && !inputs->traits->reads_block_size))
     return WF_REASON_NOT_FREE;
   if (inputs->footprint == NULL)
     return WF_REASON_NO_FOOTPRINT;
@@ -92,7 +101,8 @@ find_test_obstacle (const WfLaunch *launch, const WfConstraintInputs *inputs)
 
   /* A footprint does not show a value that is lost on its way between threads, so kernels that
    * exchange values must meet more conditions. */
-  if (inputs->traits->uses_warps && wf_launch_config_get_block (&launch->config).x <= WF_WARP_SIZE)
+  if (inputs->traits->uses_warps && changes_x && !inputs->traits->numbers_warps
+      && wf_launch_config_get_block (&launch->config).x <= WF_WARP_SIZE)
     return WF_REASON_ONE_WARP;
   if ((inputs->traits->uses_warps || (launch->build.facts & WF_FACT_SHARED))
       && inputs->footprint->nonzero_inputs < inputs->footprint->sampled_inputs / SPARSE_RATIO)
@@ -117,8 +127,11 @@ find_blind_obstacle (const WfLaunch *launch, const WfConstraintInputs *inputs)
 WfConstraints
 wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *inputs)
 {
-  const WfFreedom freedom = wf_build_get_freedom (&launch->build);
-  WfReasonId obstacle = may_be_serial (launch) ? WF_REASON_MAY_RACE : find_launch_obstacle (launch);
+  const WfFreedom proved = wf_build_get_freedom (&launch->build);
+  const gboolean changes_y = proved != WF_FREEDOM_FREE && has_rows (launch, inputs->traits);
+  const WfFreedom freedom = changes_y ? WF_FREEDOM_UNKNOWN : proved;
+  WfReasonId obstacle
+      = may_be_serial (launch, freedom) ? WF_REASON_MAY_RACE : find_launch_obstacle (launch);
 
   if (obstacle == WF_REASON_NONE && freedom == WF_FREEDOM_FREE)
     return from_proof (launch, inputs);
@@ -128,6 +141,11 @@ wf_constraints_find (const WfLaunch *launch, const WfConstraintInputs *inputs)
     obstacle = (inputs->traits != NULL ? find_test_obstacle : find_blind_obstacle) (launch, inputs);
   if (obstacle != WF_REASON_NONE)
     return (WfConstraints){ .obstacle = obstacle };
+  if (changes_y)
+    return (WfConstraints){ WF_EVIDENCE_TESTED,
+                            { FALSE, TRUE },
+                            .is_crossed = inputs->traits->has_rows_along_x,
+                            .may_add = TRUE };
   if (inputs->traits != NULL)
     return from_traits (inputs->traits);
   return (WfConstraints){

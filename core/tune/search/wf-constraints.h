@@ -19,6 +19,7 @@ typedef struct
   gboolean may_stride; /* The grid may have fewer threads, as the kernel has a grid-stride loop. */
   /* The block's x must be a power of two, as the kernel may do a tree reduction. */
   gboolean wants_powers;
+  gboolean scales_shared; /* Its dynamic shared memory must grow and shrink with the block. */
 
   /* The changes are allowed only if twice as many blocks, of half the length, give the same output.
    * In a kernel with a hard-coded block size, larger blocks overlap and can still give the right

@@ -1,5 +1,6 @@
 #include "tune/search/wf-definition-tuning.h"
 
+#include "tune/metrics/wf-measuring.h"
 #include "tune/search/wf-baseline.h"
 #include "tune/search/wf-confirmation.h"
 #include "tune/search/wf-search.h"
@@ -98,6 +99,7 @@ search (Choice *self, WfTrials *trials)
 
   trials->is_searched = TRUE;
   self->n_searched++;
+  wf_measuring_run (trials);
   wf_search_run (trials);
   if (is_shared || is_gpu_shared (trials))
     wf_tuning_warn (trials->tuning, WF_REASON (WF_REASON_SHARED_GPU));
@@ -212,6 +214,19 @@ choose (const Choice *self)
   return chosen;
 }
 
+/* That launch's tuning is the one to be shown for its instance. */
+static gboolean
+is_hottest_of_its_kernel (const Choice *self, guint index)
+{
+  const char *name = get_trials (self, index)->space.launch->build.name;
+
+  for (guint i = 0; i < index; i++)
+    if (get_trials (self, i)->space.launch->build.name == name
+        && wf_trials_have_baseline (get_trials (self, i)))
+      return FALSE;
+  return TRUE;
+}
+
 /* Checks and times the @candidate in the replays that were searched, or in the others. A replay
  * that rules it out gets to see the rest, which spares them the same end one by one. */
 static void
@@ -224,6 +239,8 @@ confirm (Choice *self, Candidate *candidate, gboolean in_searched)
 
       if (trials->is_searched != in_searched || !activate (self, trials))
         continue;
+      if (is_hottest_of_its_kernel (self, i))
+        wf_measuring_run (trials);
       variant = try_candidate (self, candidate, trials);
       if (variant != NULL
           && ((candidate->is_pick && candidate->source == trials)

@@ -89,6 +89,11 @@ wf_variant_carry (const WfVariant *variant, const WfSearchSpace *from, const WfS
   if (wf_dimensions_equal (&variant->dimensions, &original.dimensions))
     return TRUE;
   out->dimensions = variant->dimensions;
+  /* The edit multiplies the shared memory by one ratio, so the blocks must be alike. */
+  if (variant->dynamic_smem != original.dynamic_smem
+      && (to->arch == NULL || to->launch->config.threads != from->launch->config.threads
+          || !constraints->scales_shared || !wf_search_space_scale_shared (to, out)))
+    return FALSE;
   return from->launch == to->launch || carry_dimensions (&out->dimensions, to, constraints);
 }
 

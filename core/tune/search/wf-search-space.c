@@ -38,9 +38,20 @@ wf_search_space_get_demand (const WfSearchSpace *self, const WfVariant *variant,
   demand.shape = variant->dimensions.block;
   demand.registers = MAX (variant->registers, 0);
   demand.static_smem = MAX (static_smem, 0);
+  demand.dynamic_smem = MAX (variant->dynamic_smem, 0);
   demand.carveout_percent = variant->carveout_percent;
   demand.carveout_bytes = WF_UNKNOWN;
   return demand;
+}
+
+WfOccupancy
+wf_search_space_get_occupancy (const WfSearchSpace *self)
+{
+  const WfDemand demand = wf_launch_get_demand (self->launch);
+  WfOccupancy occupancy;
+
+  wf_occupancy_compute (self->arch, &demand, &occupancy);
+  return occupancy;
 }
 
 int
@@ -52,6 +63,19 @@ wf_search_space_count_blocks (const WfSearchSpace *self, WfShape block)
   variant.dimensions.block = block;
   demand = wf_search_space_get_demand (self, &variant, (int)self->launch->build.static_smem);
   return wf_occupancy_blocks (self->arch, &demand);
+}
+
+gboolean
+wf_search_space_scale_shared (const WfSearchSpace *self, WfVariant *variant)
+{
+  const WfLaunchConfig *config = &self->launch->config;
+  const gint64 bytes
+      = (config->dynamic_smem * wf_variant_get_threads (variant) + config->threads - 1)
+        / config->threads;
+
+  variant->dynamic_smem = (int)MIN (bytes, G_MAXINT);
+  return bytes <= MAX (config->dynamic_smem, self->arch->default_max_shared_per_block
+                                                 - MAX (self->launch->build.static_smem, 0));
 }
 
 /* The launch's threads along the grid's @axis. */
@@ -257,7 +281,8 @@ finish_cap (const WfSearchSpace *self, WfRegisterCap step, gboolean smem_spillin
 }
 
 GArray *
-wf_search_space_dup_caps (const WfSearchSpace *self, int threads, gboolean may_spill_to_shared)
+wf_search_space_dup_caps (const WfSearchSpace *self, int threads, gboolean may_spill_to_shared,
+                          gboolean may_tighten)
 {
   const gint64 registers = self->launch->build.registers;
   g_autoptr (GArray) steps = dup_steps (self, threads);
@@ -268,7 +293,7 @@ wf_search_space_dup_caps (const WfSearchSpace *self, int threads, gboolean may_s
   while (first_tighter < steps->len
          && g_array_index (steps, WfRegisterCap, first_tighter).registers >= registers)
     first_tighter++;
-  for (guint i = 0; i < MIN (steps->len, first_tighter + TIGHTER_CAPS); i++)
+  for (guint i = 0; i < MIN (steps->len, first_tighter + (may_tighten ? TIGHTER_CAPS : 0)); i++)
     {
       const WfRegisterCap step = g_array_index (steps, WfRegisterCap, i);
       const WfRegisterCap both[]

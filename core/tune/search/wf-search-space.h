@@ -20,8 +20,15 @@ WfVariant wf_search_space_get_original (const WfSearchSpace *self);
 WfDemand wf_search_space_get_demand (const WfSearchSpace *self, const WfVariant *variant,
                                      int static_smem);
 
+/* That of the launch as the program made it. */
+WfOccupancy wf_search_space_get_occupancy (const WfSearchSpace *self);
+
 /* How many blocks of this shape an SM holds, with the program's own code. */
 int wf_search_space_count_blocks (const WfSearchSpace *self, WfShape block);
+
+/* Gives @variant dynamic shared memory in proportion to its block. Returns FALSE if the program
+ * would have to opt in to so much. */
+gboolean wf_search_space_scale_shared (const WfSearchSpace *self, WfVariant *variant);
 
 /* Gives @dimensions a grid that covers the launch's threads with their block, and its rule. Returns
  * FALSE if no such grid is allowed. */
@@ -32,10 +39,10 @@ gboolean wf_search_space_cover (const WfSearchSpace *self, const WfConstraints *
 GArray *wf_search_space_dup_dimensions (const WfSearchSpace *self,
                                         const WfConstraints *constraints);
 
-/* Limits on registers (WfRegisterCap) for blocks of @threads, both looser and tighter than the
- * kernel has. */
+/* Limits on registers (WfRegisterCap) for blocks of @threads, looser than the kernel has and,
+ * with @may_tighten, tighter. */
 GArray *wf_search_space_dup_caps (const WfSearchSpace *self, int threads,
-                                  gboolean may_spill_to_shared);
+                                  gboolean may_spill_to_shared, gboolean may_tighten);
 
 /* The cap for blocks of @threads that is most like @other. */
 WfRegisterCap wf_search_space_adapt_cap (const WfSearchSpace *self, WfRegisterCap other,

@@ -2,6 +2,7 @@
 
 #include "base/wf-statistics.h"
 #include "tune/search/wf-control.h"
+#include "tune/search/wf-near-miss.h"
 
 /* A variant whose first time is this much above the best so far is not timed again. */
 #define HOPELESS_RATIO 1.15
@@ -132,15 +133,20 @@ drop_out_of_scope (Search *self, GArray *variants)
 }
 
 static void
-propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRegisterCap cap)
+propose (GArray *variants, const Search *self, WfDimensions dimensions, WfRegisterCap cap,
+         int carveout_percent)
 {
-  WfVariant variant = wf_search_space_get_original (&self->trials->space);
+  const WfTrials *trials = self->trials;
+  WfVariant variant = wf_search_space_get_original (&trials->space);
 
   variant.dimensions = dimensions;
   variant.cap = cap;
+  variant.carveout_percent
+      = carveout_percent != WF_UNKNOWN ? carveout_percent : variant.carveout_percent;
   if (wf_variant_is_rebuilt (&variant))
     variant.registers = WF_UNKNOWN;
-  g_array_append_val (variants, variant);
+  if (!trials->constraints.scales_shared || wf_search_space_scale_shared (&trials->space, &variant))
+    g_array_append_val (variants, variant);
 }
 
 static void
@@ -150,7 +156,8 @@ vary_dimensions (Search *self, GArray *variants)
       = wf_search_space_dup_dimensions (&self->trials->space, &self->trials->constraints);
 
   for (guint i = 0; i < all->len; i++)
-    propose (variants, self, g_array_index (all, WfDimensions, i), (WfRegisterCap){ 0 });
+    propose (variants, self, g_array_index (all, WfDimensions, i), (WfRegisterCap){ 0 },
+             WF_UNKNOWN);
 }
 
 /* The launches of the program's own code that have passed, fastest first. */
@@ -184,15 +191,24 @@ is_best_of_its_size (const GArray *ranking, guint index)
   return TRUE;
 }
 
+/* A tighter cap buys nothing but more warps, so it is of no use to a launch that the measured curve
+ * shows to have enough. */
+static gboolean
+has_enough_warps (const WfMetrics *metrics, const WfVariant *variant)
+{
+  return metrics->trend == WF_TREND_FLAT
+         && variant->occupancy_percent >= metrics->curve[metrics->knee].occupancy_percent;
+}
+
 static void
 propose_caps (GArray *variants, const Search *self, const WfVariant *base)
 {
-  g_autoptr (GArray) caps
-      = wf_search_space_dup_caps (&self->trials->space, wf_variant_get_threads (base),
-                                  self->trials->traits.may_spill_to_shared);
+  g_autoptr (GArray) caps = wf_search_space_dup_caps (
+      &self->trials->space, wf_variant_get_threads (base), self->trials->traits.may_spill_to_shared,
+      !has_enough_warps (&self->trials->tuning->metrics, base));
 
   for (guint i = 0; i < caps->len; i++)
-    propose (variants, self, base->dimensions, g_array_index (caps, WfRegisterCap, i));
+    propose (variants, self, base->dimensions, g_array_index (caps, WfRegisterCap, i), WF_UNKNOWN);
 }
 
 /* Proposes register limits at the fastest block sizes. It does so at the program's own launch too,
@@ -228,7 +244,8 @@ spread_best_cap (Search *self, GArray *variants)
       if (i < N_ADAPTED_LAUNCHES || is_best_of_its_size (ranking, i))
         propose (variants, self, base->dimensions,
                  wf_search_space_adapt_cap (&self->trials->space, self->leader.cap,
-                                            wf_variant_get_threads (base)));
+                                            wf_variant_get_threads (base)),
+                 WF_UNKNOWN);
     }
 }
 
@@ -242,11 +259,8 @@ vary_carveout (Search *self, GArray *variants)
       g_autoptr (GArray) percents = wf_search_space_dup_carveouts (&self->trials->space, bases[i]);
 
       for (guint j = 0; j < percents->len; j++)
-        {
-          propose (variants, self, bases[i]->dimensions, bases[i]->cap);
-          g_array_index (variants, WfVariant, variants->len - 1).carveout_percent
-              = g_array_index (percents, int, j);
-        }
+        propose (variants, self, bases[i]->dimensions, bases[i]->cap,
+                 g_array_index (percents, int, j));
     }
 }
 
@@ -267,8 +281,7 @@ wf_search_run (WfTrials *trials)
       drop_out_of_scope (&self, variants);
       try_all (&self, variants);
     }
-  if (trials->near_miss > 0)
-    wf_tuning_note (trials->tuning, WF_REASON (WF_REASON_NEAR_MISS, { trials->near_miss }));
+  wf_near_miss_find (trials, &self.leader);
   if (g_get_monotonic_time () >= trials->search_end_us)
     wf_tuning_note (trials->tuning, WF_REASON (WF_REASON_CUT_SHORT));
 }

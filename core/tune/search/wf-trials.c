@@ -15,6 +15,7 @@ wf_trials_free (WfTrials *self)
   g_clear_pointer (&self->builder, wf_builder_free);
   g_clear_pointer (&self->client, wf_replay_client_free);
   wf_tuning_unref (self->tuning);
+  g_free (self->ptx);
   g_free (self->folder);
   g_free (self->work_folder);
   g_free (self);
@@ -23,7 +24,7 @@ wf_trials_free (WfTrials *self)
 static gint64
 get_limit_us (const WfTrials *self, WfReplayCommand kind, gboolean may_compare_all)
 {
-  if (kind <= WF_REPLAY_RECORD || kind == WF_REPLAY_AUDIT)
+  if (kind <= WF_REPLAY_RECORD || kind >= WF_REPLAY_AUDIT)
     return wf_replay_get_recording_limit_us (self->tuning->program_ns, self->memory_bytes);
   return HANG_US + HANG_FACTOR * (self->tuning->program_ns / 1000)
          + (may_compare_all ? (gint64)(self->memory_bytes / WF_REPLAY_BYTES_PER_US) : 0);
@@ -35,8 +36,10 @@ make_request (const WfTrials *self, WfReplayCommand kind, const WfVariant *varia
   WfReplayRequest request = self->request;
 
   request.kind = kind;
+  request.has_failed = !wf_variant_result_passes (variant->result);
   request.launch.grid = variant->dimensions.grid;
   request.launch.block = variant->dimensions.block;
+  request.launch.dynamic_smem = variant->dynamic_smem;
   request.launch.carveout_percent = variant->carveout_percent;
   return request;
 }
@@ -53,11 +56,18 @@ ask (const WfTrials *self, WfReplayCommand kind, const WfVariant *variant, const
 }
 
 WfReplayReply
-wf_trials_record (const WfTrials *self, const char *ptx)
+wf_trials_ask_instrumented (const WfTrials *self, WfReplayCommand kind, const char *ptx)
 {
   return wf_replay_client_send_ptx (
-      self->client, make_request (self, WF_REPLAY_RECORD, &self->tuning->original),
-      self->space.launch, ptx, self->work_folder, get_limit_us (self, WF_REPLAY_RECORD, FALSE));
+      self->client, make_request (self, kind, &self->tuning->original), self->space.launch, ptx,
+      self->work_folder, get_limit_us (self, kind, FALSE));
+}
+
+gboolean
+wf_trials_have_time_for (const WfTrials *self, gint64 n_launches)
+{
+  return self->tuning->program_ns / 1000
+         < (self->search_end_us - g_get_monotonic_time ()) / n_launches;
 }
 
 WfReplayReply
@@ -90,7 +100,7 @@ wf_trials_check (WfTrials *self, WfVariant *variant)
   WfOccupancy occupancy;
   WfDemand demand;
 
-  self->near_miss = MAX (self->near_miss, reply.near_miss);
+  variant->is_near = reply.near_miss > 0;
   if (reply.fit.registers > 0 && wf_variant_is_rebuilt (variant))
     variant->registers = reply.fit.registers;
   demand = wf_search_space_get_demand (

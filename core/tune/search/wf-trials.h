@@ -16,20 +16,22 @@ typedef struct
   gint64 search_end_us; /* When the search must end, to leave time for confirming the winner. */
   WfTuning *tuning;
   WfScopedLaunch *launch;
-  gboolean is_prepared; /* wf_baseline_establish() has run. */
-  gboolean is_searched; /* It takes enough of the time for the edit to be chosen by it. */
+  gint64 carveout_bytes; /* As in its WfCaptureEntry. */
+  gboolean is_prepared;  /* wf_baseline_establish() has run. */
+  gboolean is_searched;  /* It takes enough of the time for the edit to be chosen by it. */
 
   /* Set by wf_baseline_establish(). */
   WfReplayRequest request; /* The template for all requests, with the original's code. */
   guint64 memory_bytes;
+  char *ptx; /* NULL if the program holds none. */
   WfPtxTraits traits;
   WfBuilder *builder; /* NULL if nothing can be recompiled. */
   WfConstraints constraints;
-  gboolean has_footprint;
+  WfFootprintFacts footprint;
+  gboolean has_footprint; /* It covers all that the launch touches. */
 
   gboolean has_control;     /* wf_control_check() has run. */
   gboolean is_unsteady;     /* The original's own footprint changes from run to run. */
-  double near_miss;         /* The largest near miss, as in a WfComparison, of any variant. */
   guint n_tried, n_planned; /* For the progress bar. */
 } WfTrials;
 
@@ -62,8 +64,12 @@ WfReplayReply wf_trials_ask (const WfTrials *self, WfReplayCommand kind, WfVaria
 /* The same for the original launch, with that @path in the request. It changes no variant. */
 WfReplayReply wf_trials_ask_original (const WfTrials *self, WfReplayCommand kind, const char *path);
 
-/* Takes the original's footprint with the instrumented @ptx. */
-WfReplayReply wf_trials_record (const WfTrials *self, const char *ptx);
+/* The same, with an instrumented copy of its @ptx. */
+WfReplayReply wf_trials_ask_instrumented (const WfTrials *self, WfReplayCommand kind,
+                                          const char *ptx);
+
+/* Whether the original could run that many times before the search must end. */
+gboolean wf_trials_have_time_for (const WfTrials *self, gint64 n_launches);
 
 /* Checks its output, and fills in its result, registers and occupancy. Returns whether it passed.
  */

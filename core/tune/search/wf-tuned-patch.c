@@ -2,6 +2,7 @@
 
 #include "base/wf-limits.h"
 #include "kernel/names/wf-demangle.h"
+#include "project/patch/wf-source-edits.h"
 
 static void
 add_attribute (GPtrArray *patch, const WfLaunch *launch, WfRegisterCap cap, const char *name)
@@ -94,7 +95,8 @@ dup_grid_side (GString *out, const WfScope *scope, const WfDimensions *after, in
   if (!rescales (scope, after, axis))
     return is_flat ? g_strdup ("grid") : g_strdup_printf ("grid.%c", "xyz"[axis]);
   g_string_append_printf (
-      out, "\n%s is the threads to cover%s%s: %s in %s launch.", n, is_flat ? "" : " along ", n + 1,
+      out, "\n%s is the %s to cover%s%s: %s in %s launch.", n,
+      after->is_crossed && axis == 0 ? "rows" : "threads", is_flat ? "" : " along ", n + 1,
       WF_COUNT (wf_dimensions_count_threads (&before, axis)), scope->len > 1 ? "the main" : "this");
   if (after->rule == WF_GRID_DIVIDED && step > 1)
     g_string_append_printf (
@@ -117,12 +119,26 @@ find_common_facts (const WfScope *scope)
 }
 
 static void
-add_launch (GPtrArray *patch, const WfVariant *best, const WfScope *scope, const char *name)
+append_shared (const WfEdit *edit, const WfVariant *original, const WfVariant *best)
+{
+  const gboolean is_scaled = best->dynamic_smem != original->dynamic_smem;
+  g_autofree char *bytes = wf_edit_dup_scaled_shared (
+      "shared_bytes", original->dimensions.block, (is_scaled ? best : original)->dimensions.block);
+
+  g_string_append_printf (edit->code, ", %s", bytes);
+  if (is_scaled)
+    g_string_append_printf (
+        edit->remark, "\nshared_bytes is what blocks of %d threads have now: %s in this launch.",
+        wf_variant_get_threads (original), WF_COUNT (original->dynamic_smem));
+}
+
+static void
+add_launch (GPtrArray *patch, const WfTuning *tuning, const WfScope *scope, const char *name)
 {
   const WfEdit *edit
       = wf_patch_add (patch, scope->len > 1 ? WF_PLACE_EACH_LAUNCH : WF_PLACE_LAUNCH);
   GString *out = edit->code;
-  const WfDimensions *after = &best->dimensions;
+  const WfDimensions *after = &tuning->best.dimensions;
   const int n_axes = count_grid_axes (scope, after);
   const WfFacts facts = find_common_facts (scope);
   g_auto (GStrv) grid = g_new0 (char *, 4);
@@ -144,8 +160,8 @@ add_launch (GPtrArray *patch, const WfVariant *best, const WfScope *scope, const
   append_dim3 (out, grid, n_axes);
   g_string_append (out, ", ");
   append_dim3 (out, block, wf_shape_count_axes (after->block));
-  if (best->dynamic_smem > 0)
-    g_string_append (out, ", shared_bytes");
+  if (tuning->best.dynamic_smem > 0)
+    append_shared (edit, &tuning->original, &tuning->best);
   g_string_append (out, ">>>(...);\n");
 }
 
@@ -200,6 +216,6 @@ wf_tuned_patch_new (const WfLaunch *launch, const WfTuning *tuning, const WfScop
   if (best->carveout_percent != tuning->original.carveout_percent)
     add_carveouts (patch, scope, best->carveout_percent);
   if (!wf_dimensions_equal (&best->dimensions, &tuning->original.dimensions))
-    add_launch (patch, best, scope, launched);
+    add_launch (patch, tuning, scope, launched);
   return patch;
 }

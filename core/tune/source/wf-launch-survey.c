@@ -9,7 +9,7 @@ dup_instrumented (const char *ptx, const char *name)
 {
   g_autofree char *counting = wf_ptx_dup_counting_operations (ptx);
 
-  return wf_ptx_dup_with_footprint (counting, name);
+  return counting != NULL ? wf_ptx_dup_with_footprint (counting, name) : NULL;
 }
 
 static WfReplayReply
@@ -25,7 +25,8 @@ replay (const WfLaunchSurvey *self, const WfWantedLaunch *wanted, const WfLaunch
     WF_REPLAY_OPEN,
     .launch = { { header->grid[0], header->grid[1], header->grid[2] },
                 { header->block[0], header->block[1], header->block[2] },
-                WF_UNKNOWN },
+                WF_UNKNOWN,
+                .dynamic_smem = header->dynamic_smem },
     .cc = launch->config.gpu_cc,
     .floats = self->floats,
   };

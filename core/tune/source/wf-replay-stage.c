@@ -1,6 +1,7 @@
 #include "tune/source/wf-replay-stage.h"
 
 #include "advice/wf-program-gain.h"
+#include "advice/wf-tuning-findings.h"
 #include "kernel/names/wf-demangle.h"
 #include "project/patch/wf-tuned-changes.h"
 
@@ -17,10 +18,10 @@ add_notes (const WfReplayStage *self, const WfProgramRun *run, const WfLaunchLis
       if (g_strcmp0 (wf_program_run_get_kernel (run, i)->launch->build.name, launch->build.name)
           == 0)
         {
-          g_autofree char *reason = wf_tuning_dup_reason (launch->tuning, NULL);
+          g_autofree char *note = wf_tuning_dup_answer (launch->tuning, NULL);
 
           g_array_index (self->out->kernels, WfMeasuredGain, i).note
-              = wf_source_tuning_keep (self->out, reason);
+              = wf_source_tuning_keep (self->out, note);
         }
 }
 

@@ -1,6 +1,7 @@
 #include "pages/tune/wf-tune-page.h"
 
 #include "advice/wf-variant-text.h"
+#include "chart/wf-occupancy-time-chart.h"
 #include "chart/wf-shape-chart.h"
 #include "chart/wf-time-chart.h"
 #include "chart/wf-variant-marks.h"
@@ -20,7 +21,7 @@ struct _WfTunePage
   GtkWidget *comparison, *measured, *example;
   AdwStatusPage *empty;
   WfVerdictView *verdict;
-  WfChartView *sizes, *shapes, *registers;
+  WfChartView *warps, *sizes, *shapes, *registers;
   GtkExpander *expander;
   WfTableView *variants;
 };
@@ -94,6 +95,7 @@ show_measurements (const WfTunePage *self, const WfRow *row)
   g_autofree char *title
       = g_strdup_printf ("The %s in _Figures", WF_PLURAL (tuning->variants->len, "Variant"));
 
+  wf_chart_view_take_chart (self->warps, wf_occupancy_time_chart_new (row));
   wf_chart_view_take_chart (self->sizes, wf_size_time_chart_new (row));
   wf_chart_view_take_chart (self->shapes, wf_shape_chart_new (row));
   wf_chart_view_take_chart (self->registers, wf_register_time_chart_new (row));
@@ -161,6 +163,7 @@ wf_tune_page_class_init (WfTunePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, example);
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, empty);
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, verdict);
+  gtk_widget_class_bind_template_child (widget_class, WfTunePage, warps);
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, sizes);
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, shapes);
   gtk_widget_class_bind_template_child (widget_class, WfTunePage, registers);

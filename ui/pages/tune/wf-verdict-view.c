@@ -1,5 +1,6 @@
 #include "pages/tune/wf-verdict-view.h"
 
+#include "advice/wf-tuning-findings.h"
 #include "advice/wf-variant-text.h"
 #include "document/wf-window-remedies.h"
 #include "widgets/wf-advice-row.h"
@@ -57,36 +58,29 @@ dup_headline (const WfTuning *tuning)
     return g_strdup_printf ("Tuning: %s so far", WF_PLURAL (tuning->variants->len, "variant"));
   if (tuning->outcome == WF_TUNING_FASTER)
     return g_strdup_printf ("%s as fast with %s", wf_tuning_format_gain (tuning).text, change);
+  if (tuning->outcome == WF_TUNING_NO_GAIN && tuning->bottleneck > WF_BOTTLENECK_UNKNOWN)
+    return g_strconcat ("No gain: held back by ", wf_bottleneck_get_label (tuning->bottleneck),
+                        NULL);
   return g_strdup (tuning->outcome == WF_TUNING_NO_GAIN ? "No gain: keep it as it is"
                                                         : "Not tuned");
-}
-
-static GtkWidget *
-add_note (const WfVerdictView *self, GtkWidget *previous, const WfReason *reason,
-          WfFindingSeverity severity)
-{
-  g_autofree char *text = wf_reason_dup_text (reason);
-  GtkWidget *row = wf_box_get_next_row (self->notes, previous, WF_TYPE_ADVICE_ROW);
-
-  wf_advice_row_set (WF_ADVICE_ROW (row), &(WfFinding){ WF_RULE_NOTE, severity, .text = text },
-                     NULL);
-  return row;
 }
 
 static void
 show_notes (const WfVerdictView *self, const WfKernel *kernel, const WfRow *tuned)
 {
-  const WfTuning *tuning = tuned->launch->tuning;
+  g_autoptr (GArray) findings
+      = wf_tuning_dup_findings (tuned->launch->tuning, &wf_window_remedies, FALSE);
   g_autofree char *launch = wf_kernel_dup_launch (kernel, tuned);
   GtkWidget *row = NULL;
 
-  WF_FOREACH (const WfReason, reason, tuning->warnings)
-    row = add_note (self, row, reason, WF_FINDING_WARNING);
   if (kernel->n_rows > 1)
-    row = add_note (self, row, &WF_REASON (WF_REASON_WHICH_LAUNCH, .text = launch),
-                    WF_FINDING_NOTE);
-  WF_FOREACH (const WfReason, reason, tuning->notes)
-    row = add_note (self, row, reason, WF_FINDING_NOTE);
+    wf_finding_add (findings, tuned, WF_RULE_NOTE, "The times are those of the launch of %s.",
+                    launch);
+  WF_FOREACH (const WfFinding, finding, findings)
+    {
+      row = wf_box_get_next_row (self->notes, row, WF_TYPE_ADVICE_ROW);
+      wf_advice_row_set (WF_ADVICE_ROW (row), finding, NULL);
+    }
   wf_box_hide_rest (self->notes, row);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), row != NULL);
 }
@@ -97,7 +91,7 @@ wf_verdict_view_show (WfVerdictView *self, const WfKernel *kernel, const WfRow *
   const WfTuning *tuning = tuned->launch->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *headline = dup_headline (tuning);
-  g_autofree char *reason = wf_tuning_dup_reason (tuning, &wf_window_remedies);
+  g_autofree char *reason = wf_tuning_dup_answer (tuning, &wf_window_remedies);
   g_autofree char *edit
       = is_faster && tuning->patch != NULL ? wf_patch_dup_text (tuning->patch) : g_strdup ("");
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "advice/wf-finding.h"
+
+/* What a tuning has to say, in the same words for both front ends. */
+
+/* Its outcome, with a front end's words for its remedy, and what holds the launch back. @remedies
+ * may be NULL. */
+char *wf_tuning_dup_answer (const WfTuning *self, const WfRemedies *remedies);
+
+/* What the measured curve shows, such as how many registers the kernel can afford; or NULL. */
+char *wf_tuning_dup_trend (const WfTuning *self);
+
+/* The WfFindings: its warnings, its near miss, its metrics and its notes. With @lists_curve they
+ * give the curve's points, for a front end that does not draw them. */
+GArray *wf_tuning_dup_findings (const WfTuning *self, const WfRemedies *remedies,
+                                gboolean lists_curve);

@@ -1,0 +1,185 @@
+#include "tune/metrics/wf-diagnosis.h"
+
+#include <math.h>
+
+/* Starting a kernel costs its caller about this long, so a shorter one waits for the host. */
+#define SHORT_NS 5000
+
+/* A launch that uses this share of a limit is at that limit. Where more warps gain little, a lower
+ * share will do, because something is then known to be busy. */
+#define LIMITING_PERCENT 75
+#define BUSY_PERCENT 45
+
+/* Access is scattered if at most this much of the sectors is used, and matters if they come to this
+ * share of a copy's bandwidth. Memory serves scattered sectors far more slowly than a copy's. */
+#define SCATTERED_PERCENT 55
+#define FETCHING_PERCENT 20
+
+/* A grid or a last wave is named only if filling the GPU could gain this much. */
+#define LEAST_IDLE_RATIO 1.3
+
+/* One address takes about one atomic in a cycle, so at a lower rate none can be kept busy. */
+#define ATOMICS_PER_NS 0.5
+
+/* From this occupancy on, there are hardly more warps to be had. */
+#define FULL_PERCENT 90
+
+/* The evidence, with shares in percent. A share that is not known is NAN. */
+typedef struct
+{
+  const WfMetrics *metrics;
+  const WfLaunchFigures *launch;
+  double bandwidth, dispatch, fetching;
+  WfSmUnit busiest;
+  double busy;
+  double ceiling;        /* The speedup at which it would meet the nearest known limit. */
+  gboolean is_saturated; /* More warps gain little or nothing. */
+} Evidence;
+
+#define FOUND(bottleneck, headroom, ...)                                                           \
+  ((WfDiagnosis){ WF_BOTTLENECK_##bottleneck, headroom, WF_REASON (__VA_ARGS__) })
+#define NOT_FOUND ((WfDiagnosis){ WF_BOTTLENECK_NONE })
+
+static double
+get_headroom (double percent)
+{
+  return fmax (100 / percent, 1);
+}
+
+static WfDiagnosis
+blame_bandwidth (const Evidence *self)
+{
+  const double headroom = get_headroom (self->bandwidth);
+  const double rate = (double)self->metrics->moved_bytes / (double)self->launch->ns;
+
+  if (self->metrics->fits_l2)
+    return FOUND (L2, headroom, WF_REASON_BY_L2, { rate, self->bandwidth, headroom });
+  return FOUND (MEMORY, headroom, WF_REASON_BY_MEMORY, { rate, self->bandwidth, headroom });
+}
+
+static WfDiagnosis
+find_plain_limit (const Evidence *self)
+{
+  if (self->launch->ns < SHORT_NS)
+    return FOUND (OVERHEAD, NAN, WF_REASON_BY_OVERHEAD, { self->launch->ns });
+  if (self->bandwidth >= LIMITING_PERCENT)
+    return blame_bandwidth (self);
+  if (self->dispatch >= LIMITING_PERCENT)
+    return FOUND (DISPATCH, self->bandwidth > 0 ? get_headroom (self->bandwidth) : NAN,
+                  WF_REASON_BY_DISPATCH, { self->launch->blocks, fmin (self->dispatch, 100) });
+  return NOT_FOUND;
+}
+
+/* SMs without a block are idle whatever the kernel does. Room for more blocks on a busy SM counts
+ * only if the curve has not shown that they would gain little. */
+static WfDiagnosis
+find_idle_time (const Evidence *self)
+{
+  const WfLaunchFigures *launch = self->launch;
+  const double per_sm = (double)launch->blocks / launch->sm_count;
+  const double waves = per_sm / launch->occupancy.blocks;
+  const double by_sms = fmin (ceil (per_sm) / per_sm, self->ceiling);
+  const double by_waves = fmin (ceil (waves) / waves, self->ceiling);
+  const double headroom = self->is_saturated ? by_sms : fmax (by_sms, by_waves);
+
+  if (headroom < LEAST_IDLE_RATIO)
+    return NOT_FOUND;
+  if (per_sm < 1)
+    return FOUND (SMALL_GRID, headroom, WF_REASON_BY_IDLE_SMS,
+                  { launch->blocks, launch->sm_count, headroom });
+  if (waves < 1 && !self->is_saturated)
+    return FOUND (SMALL_GRID, headroom, WF_REASON_BY_SMALL_GRID,
+                  { launch->blocks, 100 * waves, headroom });
+  if (self->is_saturated)
+    return FOUND (LAST_WAVE, headroom, WF_REASON_BY_UNEVEN_SMS,
+                  { launch->blocks, launch->sm_count, headroom });
+  return self->metrics->trend == WF_TREND_RISING || launch->occupancy.blocks == 1
+             ? FOUND (LAST_WAVE, headroom, WF_REASON_BY_LAST_WAVE,
+                      { ceil (waves), 100 * (waves - floor (waves)), headroom })
+             : NOT_FOUND;
+}
+
+static WfDiagnosis
+blame_unit (const Evidence *self)
+{
+  const double headroom = get_headroom (self->busy);
+
+  return (WfDiagnosis){ WF_BOTTLENECK_ISSUE + self->busiest, headroom,
+                        WF_REASON (WF_REASON_BY_ISSUE + self->busiest,
+                                   { fmin (self->busy, 100), headroom }) };
+}
+
+static WfDiagnosis
+find_busy_part (const Evidence *self)
+{
+  const WfMetrics *metrics = self->metrics;
+  const double least = self->is_saturated ? BUSY_PERCENT : LIMITING_PERCENT;
+  const double headroom = fmin (get_headroom (metrics->sector_percent), self->ceiling);
+
+  if (self->busy >= least && !(self->bandwidth > self->busy))
+    return blame_unit (self);
+  if (metrics->sector_percent <= SCATTERED_PERCENT
+      && self->fetching >= (self->is_saturated ? FETCHING_PERCENT : LIMITING_PERCENT))
+    return FOUND (SCATTER, headroom, WF_REASON_BY_SCATTER, { metrics->sector_percent, headroom },
+                  .text = *metrics->sector_line != '\0' ? metrics->sector_line : NULL);
+  return self->bandwidth >= least ? blame_bandwidth (self) : NOT_FOUND;
+}
+
+static WfDiagnosis
+read_curve (const Evidence *self)
+{
+  const WfOccupancy *occupancy = &self->launch->occupancy;
+  const double percent = wf_occupancy_percent (self->launch->arch, occupancy->warps);
+  const double headroom = fmin (100 / percent, self->ceiling);
+  const WfResource limiter = g_bit_nth_lsf (occupancy->limiters, -1);
+
+  if (self->is_saturated)
+    return (double)self->metrics->atomics >= ATOMICS_PER_NS * (double)self->launch->ns
+               ? FOUND (ATOMICS, NAN, WF_REASON_BY_ATOMICS, { self->metrics->atomics })
+               : FOUND (UNKNOWN, NAN, WF_REASON_BY_SOMETHING_SHARED);
+  if (self->metrics->trend != WF_TREND_RISING)
+    return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNKNOWN, { occupancy->blocks == 1 });
+  if (percent >= FULL_PERCENT || self->metrics->curve->blocks < occupancy->blocks)
+    return FOUND (
+        LATENCY, isfinite (self->ceiling) ? self->ceiling : NAN, WF_REASON_BY_LATENCY,
+        { self->metrics->curve->occupancy_percent, isfinite (self->ceiling) ? self->ceiling : 0 });
+  return FOUND (OCCUPANCY, headroom, WF_REASON_BY_OCCUPANCY,
+                { occupancy->blocks, percent, headroom }, .text = wf_resource_get_label (limiter));
+}
+
+static Evidence
+gather (const WfMetrics *metrics, const WfLaunchFigures *launch)
+{
+  Evidence self
+      = { metrics, launch, wf_metrics_get_bandwidth_percent (metrics, launch->ns),
+          metrics->empty_ns > 0 ? 100 * (double)metrics->empty_ns / (double)launch->ns : NAN };
+
+  self.fetching = self.bandwidth * (double)metrics->fetched_bytes / (double)metrics->moved_bytes;
+  for (WfSmUnit unit = 0; unit < WF_N_SM_UNITS; unit++)
+    if (metrics->busy_percent[unit] > metrics->busy_percent[self.busiest])
+      self.busiest = unit;
+  self.busy = metrics->busy_percent[self.busiest];
+  self.ceiling = get_headroom (fmax (fmax (self.bandwidth, self.busy), 0));
+  self.is_saturated = metrics->trend == WF_TREND_FLAT || metrics->trend == WF_TREND_LEVELLING;
+  return self;
+}
+
+WfDiagnosis
+wf_diagnose (const WfMetrics *metrics, const WfLaunchFigures *launch)
+{
+  const Evidence evidence = gather (metrics, launch);
+  WfDiagnosis plain = find_plain_limit (&evidence), idle, busy;
+
+  plain.is_settled = TRUE;
+  if (plain.bottleneck != WF_BOTTLENECK_NONE)
+    return plain;
+  if (launch->occupancy.blocks <= 0 || launch->sm_count <= 0)
+    return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNKNOWN);
+  idle = find_idle_time (&evidence);
+  busy = find_busy_part (&evidence);
+  /* Where both can be mended, the one with more to gain is named. */
+  if (idle.bottleneck != WF_BOTTLENECK_NONE
+      && !(busy.bottleneck == WF_BOTTLENECK_SCATTER && busy.headroom > idle.headroom))
+    return idle;
+  return busy.bottleneck != WF_BOTTLENECK_NONE ? busy : read_curve (&evidence);
+}
