@@ -9,6 +9,7 @@ if cupti_headers_dep.found()
     'cuda',
     'stand-in-cupti.c',
     'stand-in-driver.c',
+    'stand-in-graphs.c',
     'stand-in-memory.c',
     'stand-in-streams.c',
     dependencies: [cupti_headers_dep, dependency('threads'), dependency('dl')],

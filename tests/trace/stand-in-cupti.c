@@ -57,11 +57,14 @@ cuptiGetCallbackName (CUpti_CallbackDomain domain, uint32_t cbid, const char **n
             : cbid == CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData   ? "cuModuleLoadData"
             : cbid == CUPTI_DRIVER_TRACE_CBID_cuMemcpyDtoH_v2    ? "cuMemcpyDtoH_v2"
             : cbid == CUPTI_DRIVER_TRACE_CBID_cuMemcpy2DAsync_v2 ? "cuMemcpy2DAsync_v2"
-            : cbid == STAND_IN_BEGIN_CAPTURE                     ? "cuStreamBeginCapture_v2"
-            : cbid == STAND_IN_BEGIN_RECAPTURE                   ? "cuStreamBeginRecaptureToGraph"
-            : cbid == STAND_IN_END_CAPTURE                       ? "cuStreamEndCapture"
-            : cbid == STAND_IN_DESTROY_STREAM                    ? "cuStreamDestroy_v2"
-                                                                 : NULL;
+            : cbid == CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch      ? "cuGraphLaunch"
+            : cbid == CUPTI_DRIVER_TRACE_CBID_cuGraphInstantiateWithFlags
+                ? "cuGraphInstantiateWithFlags"
+            : cbid == STAND_IN_BEGIN_CAPTURE   ? "cuStreamBeginCapture_v2"
+            : cbid == STAND_IN_BEGIN_RECAPTURE ? "cuStreamBeginRecaptureToGraph"
+            : cbid == STAND_IN_END_CAPTURE     ? "cuStreamEndCapture"
+            : cbid == STAND_IN_DESTROY_STREAM  ? "cuStreamDestroy_v2"
+                                               : NULL;
   return *name != NULL ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 
@@ -119,7 +122,7 @@ return_buffer (void)
 }
 
 void
-stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
+stand_in_record (const StandInLaunch *launch, uint32_t correlation_id, uint32_t graph_id)
 {
   const bool has_time = launch->error == 0 && launch->duration_ns > 0;
   const Record record = {
@@ -140,7 +143,8 @@ stand_in_record (const StandInLaunch *launch, uint32_t correlation_id)
     .dynamicSharedMemory = launch->dynamic_smem,
     .correlationId = correlation_id,
     .name = launch->kernel.name,
-    .graphNodeId = stand_in_work.is_in_graph,
+    .graphNodeId = graph_id,
+    .graphId = graph_id,
     .sharedMemoryExecuted = launch->shared_per_sm,
   };
   size_t max_records;

@@ -150,7 +150,7 @@ call_driver (const StandInLaunch *launch, CUpti_CallbackData call)
   if (stand_in_work.run != NULL)
     stand_in_work.run ();
   if (launch->error == CUDA_SUCCESS || launch->error == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES)
-    stand_in_record (&timed, call.correlationId);
+    stand_in_record (&timed, call.correlationId, 0);
   call.callbackSite = CUPTI_API_EXIT;
   stand_in_call_back (CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, &call);
 }
@@ -178,7 +178,7 @@ stand_in_launch (const StandInLaunch *launch, long count)
 
       if (stand_in_work.is_in_graph)
         {
-          stand_in_record (launch, call.correlationId);
+          stand_in_record (launch, call.correlationId, 1);
           continue;
         }
       stand_in_call_back (CUPTI_CB_DOMAIN_RUNTIME_API,

@@ -56,7 +56,6 @@ cuEventDestroy (CUevent hEvent)
   return CUDA_SUCCESS;
 }
 
-/* Like a driver of CUDA 12.4, it has no cuCtxRecordEvent(). */
 CUresult
 cuEventRecord (CUevent hEvent, CUstream hStream)
 {
@@ -64,6 +63,23 @@ cuEventRecord (CUevent hEvent, CUstream hStream)
     abort ();
   return CUDA_SUCCESS;
 }
+
+static CUresult
+record_in_context (CUcontext hCtx, CUevent hEvent)
+{
+  return cuEventRecord (hEvent, NULL);
+}
+
+/* A driver before CUDA 12.5 lacks this function. */
+__attribute__ ((used)) static typeof (record_in_context) *
+find_context_recorder (void)
+{
+  return stand_in_get_setting ("STAND_IN_DRIVER_VERSION", 13000) >= 12050 ? record_in_context
+                                                                          : NULL;
+}
+
+CUresult cuCtxRecordEvent (CUcontext hCtx, CUevent hEvent)
+    __attribute__ ((ifunc ("find_context_recorder")));
 
 CUresult
 cuEventQuery (CUevent hEvent)

@@ -40,9 +40,12 @@ typedef enum
  * context during a capture aborts the program, as it would ruin the graph. */
 void stand_in_call_stream (StandInStreamCall kind, CUresult result);
 
+/* Launches a graph with that kernel, and aborts unless each of its nodes runs once and in order. */
+void stand_in_launch_graph (const StandInLaunch *launch, int count);
+
 /* From the driver to CUPTI. */
 void stand_in_call_back (CUpti_CallbackDomain domain, CUpti_CallbackId id, const void *data);
-void stand_in_record (const StandInLaunch *launch, uint32_t correlation_id);
+void stand_in_record (const StandInLaunch *launch, uint32_t correlation_id, uint32_t graph_id);
 
 /* A number from the environment. */
 int stand_in_get_setting (const char *name, int fallback);

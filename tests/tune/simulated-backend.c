@@ -187,16 +187,18 @@ reach (const void *pointer, size_t length, SimAccess access)
   return find (address, length);
 }
 
-/* An H100's rule, where the carve-out is the next of its sizes that holds a block. */
+/* As measured on an H100, the carve-out is the next size that holds both the preferred bytes and as
+ * many blocks as would fit in those without their reserved KiB. */
 static int
 count_resident (const WfDeviceLaunch *launch)
 {
   static const int sizes_kib[] = { 8, 16, 32, 64, 100, 132, 164, 196, 228 };
   const int percent = launch->carveout_percent != WF_UNKNOWN ? launch->carveout_percent : 100;
-  const int bytes = 1024 + launch->dynamic_smem;
+  const int preferred = percent * 228 * 1024 / 100, bytes = 1024 + launch->dynamic_smem;
+  const int blocks = launch->dynamic_smem > 0 ? MAX (preferred / launch->dynamic_smem, 1) : 32;
   const int *size = sizes_kib;
 
-  while (*size < 228 && (100 * *size < percent * 228 || 1024 * *size < bytes))
+  while (*size < 228 && 1024 * *size < MAX (preferred, blocks * bytes))
     size++;
   return MIN (MIN (2048 / launch->block.x, 32), 1024 * *size / bytes);
 }

@@ -49,7 +49,8 @@ make_input (const char *words, int n)
   return (const float *)lists;
 }
 
-/* The first `small` launches have next to nothing to do. */
+/* The first `small` launches have next to nothing to do. With `nodes`, it runs that many times as a
+ * node of a graph. */
 static void
 read_launch (const char *words)
 {
@@ -71,6 +72,12 @@ read_launch (const char *words)
   stand_in_work
       = (StandInWork){ run_current, &current.arguments, sizeof current.arguments,
                        strstr (words, " graph") != NULL, strstr (words, " endless") != NULL };
+  if (strstr (words, " nodes=") != NULL)
+    {
+      launch.duration_ns = sim_time (&current);
+      stand_in_launch_graph (&launch, get_number (words, " nodes=", 1));
+      return;
+    }
   for (int i = 0; i < get_number (words, " count=", 1); i++)
     {
       current.arguments.n = i < get_number (words, " small=", 0) ? 1 : n;

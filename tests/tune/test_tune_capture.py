@@ -100,3 +100,22 @@ def test_a_hot_kernel_is_captured_after_speculation_has_run_out(sim, tmp_path):
 def test_a_launch_is_captured_only_while_no_stream_is(sim, tmp_path, calls, outcome):
     """The stand-in driver aborts if it is waited for during a stream capture."""
     assert outcomes(sim.run(tmp_path, "--", *sim.command(*calls, "scale"))[0]) == {"scale": outcome}
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_a_kernel_in_a_graph_is_captured_and_each_node_runs_once(sim, tmp_path, count):
+    saved, _ = sim.run(tmp_path, "--", *sim.command(f"scale nodes={count}"))
+    assert outcomes(saved) == {"scale": "faster"} and saved["kernels"][0]["launches"] == count
+
+
+@pytest.mark.parametrize(
+    "driver",
+    [
+        {"STAND_IN_IGNORES_EXCHANGE": 1},
+        {"STAND_IN_DRIVER_VERSION": 12040, "STAND_IN_CUPTI_VERSION": 22},
+    ],
+)
+def test_a_graph_that_cannot_be_split_runs_whole(sim, tmp_path, driver):
+    saved, _ = sim.run(tmp_path, "--", *sim.command("scale nodes=3", "flat"), variables=driver)
+    assert "graph that cannot be captured" in tunings(saved)["scale"]["reason"]
+    assert outcomes(saved)["flat"] == "no_gain" and saved["kernels"][0]["launches"] == 3

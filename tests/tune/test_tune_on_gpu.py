@@ -5,20 +5,10 @@ import subprocess
 
 import pytest
 from support import EXAMPLES, USER_PYTHON, kernels, needs, needs_gpu, needs_module, warpfit
-from tuning import HERE, keeps_launch, threads, total_threads, tunings
+from tuning import HERE, build, keeps_launch, threads, total_threads, tunings
+from tuning import tune_on_gpu as tune
 
 pytestmark = [needs_gpu(), needs("nvcc", "ptxas"), pytest.mark.xdist_group("gpu")]
-
-
-def build(folder, *flags, source=HERE / "traps.cu"):
-    program = folder / source.stem
-    subprocess.run(["nvcc", *flags, source, "-lcuda", "-o", program], check=True)
-    return program
-
-
-def tune(folder, *args):
-    warpfit("tune", "--top", 20, "-o", folder / "tuned.json", *args)
-    return tunings(json.loads((folder / "tuned.json").read_text()))
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +104,7 @@ def test_the_replay_takes_as_long_as_the_launches_that_matter(gains, name):
     assert name != "late_work" or tuning["program_ns"] > 100000
 
 
-@pytest.mark.parametrize("name", ["pitched", "managed", "pooled", "mapped"])
+@pytest.mark.parametrize("name", ["pitched", "managed", "pooled", "mapped", "in_graph"])
 def test_each_kind_of_device_memory_is_tuned(places, name):
     assert (places[name]["outcome"], places[name]["evidence"]) == ("faster", "proved")
 
@@ -128,7 +118,7 @@ def test_host_memory_and_special_launches_replay(places, name):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("textured", "texture"), ("in_graph", "graph"), ("idle", "changes no")]
+    ("name", "cause"), [("textured", "texture"), ("idle", "changes no")]
 )
 def test_what_cannot_be_tuned_says_why(places, name, cause):
     assert places[name]["outcome"] == "not_tuned" and cause in places[name]["reason"]
@@ -174,6 +164,24 @@ def test_kernels_that_wait_for_each_other_go_on(harm, tmp_path, scene):
 @pytest.mark.parametrize("scene", ["graphs", "failures"])
 def test_stream_captures_are_left_alone_and_recovered_from(harm, tmp_path, scene):
     assert tune(tmp_path, "--kernel", "bump", "--", harm, scene)["bump"]["outcome"] == "faster"
+
+
+@pytest.fixture(scope="module")
+def graphs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("graphs")
+    return build(folder, "-arch=native", "-lineinfo", source=HERE / "graphs.cu")
+
+
+@pytest.mark.parametrize("scene", ["destroyed", "updated", "set", "two_streams"])
+def test_the_kernels_of_a_graph_are_tuned_and_its_result_stays(graphs, tmp_path, scene):
+    found = tune(tmp_path, "--", graphs, scene)
+    assert [tuning["outcome"] for tuning in found.values()] == ["faster"] * 4
+    assert sum(row["launches"] for row in kernels("report", tmp_path / "tuned.json")) == 5 * 40
+
+
+@pytest.mark.parametrize("scene", ["allocating", "disabled"])
+def test_a_graph_that_cannot_be_followed_is_left_alone(graphs, tmp_path, scene):
+    assert "graph that cannot be captured" in tune(tmp_path, "--", graphs, scene)["last"]["reason"]
 
 
 def test_no_block_wins_that_skips_a_small_launch(harm, tmp_path):

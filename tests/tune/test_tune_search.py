@@ -131,9 +131,16 @@ def test_an_original_that_varies_brings_its_own_tolerance(sim, tmp_path):
 
 
 def test_rounding_differs_unless_the_user_allows_it(sim, tmp_path):
-    strict = sim.tune(tmp_path, "rounding")
-    assert keeps_launch(strict) and any("tolerance" in note for note in strict["notes"])
+    saved, result = sim.run(tmp_path, "--", *sim.command("rounding"))
+    strict = tunings(saved)["rounding"]
+    miss = strict["near_miss"]
+    assert keeps_launch(strict) and (threads(miss["variant"]), miss["tolerance"]) == (256, 1e-5)
+    assert miss["difference"] == pytest.approx((256 - 32) * 1e-8, rel=0.1)
+    text = " ".join(result.stderr.split())
+    assert f"block 32 → 256 it is {miss['speedup']:.2f}× as fast" in text
+    assert "1e-05 would accept that. Give it with --tolerance." in text
     allowed = sim.tune(tmp_path, "rounding", "--tolerance", "1e-5")
+    assert allowed["near_miss"] is None and allowed["speedup"] == miss["speedup"]
     assert (threads(allowed["best"]), allowed["best"]["result"]) == (256, "close")
     assert allowed["tolerance"] == 1e-5 and "within 1e-05" in allowed["reason"]
 
@@ -143,7 +150,7 @@ def test_rounding_differs_unless_the_user_allows_it(sim, tmp_path):
     [
         ("racy", "does not give what the program got"),
         ("idle", "changes no memory"),
-        ("scale graph", "node of a graph"),
+        ("scale graph", "runs in a graph"),
         ("scale device=1", "another GPU"),
     ],
 )

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import BUILD, compile_once, kernels, needs
+from support import BUILD, compile_once, kernels, needs, warpfit
 
 HERE = Path(__file__).resolve().parent
 BUILT = BUILD / "tests" / "tune"
@@ -104,3 +104,14 @@ def launch_of(variant):
 
 def keeps_launch(tuning):
     return launch_of(tuning["best"]) == launch_of(tuning["original"])
+
+
+def build(folder, *flags, source=HERE / "traps.cu"):
+    program = folder / source.stem
+    subprocess.run(["nvcc", *flags, source, "-lcuda", "-o", program], check=True)
+    return program
+
+
+def tune_on_gpu(folder, *args):
+    warpfit("tune", "--top", 32, "-o", folder / "tuned.json", *args)
+    return tunings(json.loads((folder / "tuned.json").read_text()))

@@ -26,20 +26,6 @@
 #define TELLING_WAVES 1.2
 #define RISING_POWER 0.3
 
-/* The carve-out of the launch in the program, or the least that lets it have as many blocks. */
-static int
-find_carveout_bytes (const WfTrials *trials, const WfOccupancy *occupancy)
-{
-  const WfNumbers *sizes = &trials->space.arch->selectable_shared_sizes;
-  const gint64 least
-      = MAX (MAX (trials->carveout_bytes, occupancy->blocks * occupancy->shared_allocated), 1);
-
-  for (int i = 0; i < sizes->length && trials->space.arch->has_carveout; i++)
-    if (sizes->items[i] >= least)
-      return sizes->items[i];
-  return occupancy->shared_per_sm;
-}
-
 /* Makes @variant hold an SM of @size to that many @blocks. It takes the lowest percentage that
  * gives the size, because a driver may round a higher one up to make room for more blocks. */
 static gboolean
@@ -64,6 +50,23 @@ hold (const WfSearchSpace *space, WfVariant *variant, int blocks, int size)
         return TRUE;
     }
   return FALSE;
+}
+
+/* The carve-out of the launch in the program, or the next that can be pinned. */
+static int
+find_carveout_bytes (const WfTrials *trials, const WfOccupancy *own)
+{
+  const WfNumbers *sizes = &trials->space.arch->selectable_shared_sizes;
+
+  for (int i = 0; i < sizes->length && trials->space.arch->has_carveout; i++)
+    {
+      WfVariant variant = trials->tuning->original;
+
+      if (sizes->items[i] >= MAX (trials->carveout_bytes, 1)
+          && hold (&trials->space, &variant, own->blocks, sizes->items[i]))
+        return sizes->items[i];
+    }
+  return own->shared_per_sm;
 }
 
 /* The blocks that the busiest SM must run. */
@@ -111,6 +114,9 @@ list_points (WfTrials *trials, WfVariant *variants)
           continue;
         }
       reply = wf_trials_ask (trials, WF_REPLAY_CHECK, &variants[n]);
+      /* A check finds the cache in any state, which matters only to a short kernel. */
+      if (wf_variant_result_passes (reply.result) && trials->request.warms_up)
+        reply = wf_trials_ask (trials, WF_REPLAY_TIME, &variants[n]);
       if (!wf_variant_result_passes (reply.result))
         break;
       ns = (double)reply.ns;
