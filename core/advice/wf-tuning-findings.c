@@ -43,7 +43,8 @@ wf_tuning_dup_trend (const WfTuning *self)
                             WF_PLURAL (first->blocks, "block"),
                             WF_PERCENT (first->occupancy_percent));
   text = g_string_new (NULL);
-  g_string_printf (text, "It is as fast at %s occupancy as at %s",
+  g_string_printf (text, "It is %sas fast at %s occupancy as at %s",
+                   wf_metrics_find_faster_point (metrics) != NULL ? "at least " : "",
                    WF_PERCENT (knee->occupancy_percent), WF_PERCENT (first->occupancy_percent));
   if (metrics->affordable_registers > self->original.registers && self->outcome != WF_TUNING_FASTER)
     g_string_append_printf (text, ", so it can afford %d registers", metrics->affordable_registers);
@@ -64,19 +65,19 @@ static char *
 dup_curve (const WfTuning *self, gboolean lists_points)
 {
   const WfMetrics *metrics = &self->metrics;
-  g_autofree char *trend
-      = has_told_trend (self) ? NULL : qualify (self, wf_tuning_dup_trend (self));
+  g_autofree char *trend = has_told_trend (self) ? NULL : wf_tuning_dup_trend (self);
   GString *text = g_string_new (trend);
 
   for (guint i = 0; i < metrics->n_points && lists_points; i++)
-    g_string_append_printf (text, "%s%s at %s%s",
+    g_string_append_printf (text, "%s%s at %s%s%s",
                             i > 0           ? ", "
                             : trend != NULL ? " It takes "
-                                            : "By occupancy, it takes ",
+                                            : "It takes ",
                             wf_word_duration (metrics->curve[i].median_ns).text,
                             WF_PERCENT (metrics->curve[i].occupancy_percent),
+                            text->len == 0 ? " occupancy" : "",
                             i + 1 == metrics->n_points ? "." : "");
-  return g_string_free (text, text->len == 0);
+  return qualify (self, g_string_free (text, text->len == 0));
 }
 
 /* The diagnosis has said this already if it is the bottleneck, but not what the edit leaves. */

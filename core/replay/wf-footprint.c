@@ -298,7 +298,9 @@ wf_footprint_audit (WfFootprint *self, const WfTrialLaunch *launch)
   for (guint i = 0; i < self->digested->len; i++)
     if (self->latest.digests[i] != self->original.digests[i])
       return differences[i / n_per_plane];
-  if (goes_further (self, WF_PLANE_SUSPECT) || lacks_room (self, launch))
+  /* A larger block may fill more of an array, as long as every new write is seen to stay in one. */
+  if ((goes_further (self, WF_PLANE_WRITTEN) && goes_further (self, WF_PLANE_SUSPECT))
+      || lacks_room (self, launch))
     return "it may write past the end of an array in shared memory";
   return goes_further (self, WF_PLANE_INPUT) ? "it reads shared memory that nothing has written"
                                              : NULL;

@@ -103,6 +103,23 @@ read_shared (float *out, const float *in, int n)
 KERNEL reading_shared (float *out, const float *in, int n) { read_shared<1> (out, in, n); }
 KERNEL bank_conflicts (float *out, const float *in, int n) { read_shared<16> (out, in, n); }
 
+/* A block reads its own 128 KiB again and again, so L1 holds the data of only one. */
+KERNEL
+crowded (float *out, const float4 *in)
+{
+  const float4 *own = in + blockIdx.x % 1024 * 8192 + threadIdx.x;
+  float sum = 0;
+
+  for (int turn = 0; turn < 16; turn++)
+    {
+#pragma unroll
+      for (int i = 0; i < 32; i++)
+        sum += __ldca (&own[i * 256]).w;
+      __syncthreads ();
+    }
+  out[blockIdx.x * 256 + threadIdx.x] = sum;
+}
+
 KERNEL
 contending (unsigned *counts)
 {
@@ -151,6 +168,7 @@ main ()
   uneven_load<<<gpu.multiProcessorCount + 2, 256>>> (zeros<float> (N / 4), small_in, 8192);
   reading_shared<<<12 * full, 256>>> (zeros<float> (N / 4), small_in, 8);
   bank_conflicts<<<12 * full, 256>>> (zeros<float> (N / 4), small_in, 1);
+  crowded<<<2 * full, 256>>> (zeros<float> (N / 4), (float4 *)in);
   contending<<<2 * full, 256>>> (zeros<unsigned> (3));
   return cudaDeviceSynchronize () != cudaSuccess;
 }

@@ -83,6 +83,18 @@ with_a_table (unsigned *out, const unsigned *in, int n)
     out[PLACE] = table[in[PLACE] % 64];
 }
 
+/* The compiler unrolls its loop, and a smaller block then writes the table by other instructions. */
+KERNEL
+with_a_long_table (short *out, const short *in, int length)
+{
+  extern __shared__ short entries[];
+
+  for (int i = threadIdx.x; i < length; i += blockDim.x)
+    entries[i] = in[i];
+  __syncthreads ();
+  out[PLACE] = entries[PLACE % length];
+}
+
 /* More than two warps overrun the first array into the second, and the output does not show it. */
 KERNEL
 into_its_neighbour (unsigned *out, const unsigned *in, int n)
@@ -131,6 +143,7 @@ main ()
   rows_along_y<<<dim3 (1, n_rows), 32>>> (zeros<unsigned> (n_rows), in, n_rows);
   rows_of_warps<<<n_rows, 32>>> (zeros<unsigned> (n_rows), in, n_rows);
   with_a_table<<<N / 32, 32, 64 * sizeof (unsigned)>>> (zeros<unsigned> (N), in, n);
+  with_a_long_table<<<64, 256, 1031 * sizeof (short)>>> (zeros<short> (N), (const short *)in, 1031);
   into_its_neighbour<<<N / 32, 32>>> (zeros<unsigned> (N), in, n);
   softmax<<<512, 64>>> (zeros<float> (N), floats, N / 512);
   return cudaDeviceSynchronize () != cudaSuccess;

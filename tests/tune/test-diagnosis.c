@@ -13,7 +13,7 @@ typedef struct
   const char *path, *key;
   double headroom; /* 0 if none is known. */
   WfTrend trend;
-  gint64 blocks, ns, atomics;
+  gint64 blocks, ns, held_ns, atomics;
   int registers;
   double bandwidth, dispatch, sectors, fetching, busy[WF_N_SM_UNITS];
   gboolean fits_l2;
@@ -30,12 +30,19 @@ static const Case cases[] = {
   { "/diagnosis/bandwidth-to-spare", "latency", 2, RISING, .bandwidth = 50 },
   { "/diagnosis/bandwidth-and-flat", "memory_bandwidth", 2, FLAT, .bandwidth = 50 },
   { "/diagnosis/dispatch", "block_dispatch", 10, .bandwidth = 10, .dispatch = 80 },
+  { "/diagnosis/dispatch-before-bandwidth", "block_dispatch", 1.25, .bandwidth = 80,
+    .dispatch = 99 },
   { "/diagnosis/little-dispatch", "latency", 10, RISING, .bandwidth = 10, .dispatch = 60 },
   { "/diagnosis/idle-sms", "small_grid", 32, .blocks = 25 },
   { "/diagnosis/idle-sms-near-a-limit", "small_grid", 2, .blocks = 25, .bandwidth = 50 },
   { "/diagnosis/part-of-a-wave", "small_grid", 4, RISING, .blocks = 200 },
   { "/diagnosis/part-of-a-wave-but-busy", "instructions", 1.25, FLAT, .blocks = 200,
     .busy = { 80 } },
+  { "/diagnosis/one-sparse-wave", "small_grid", 4, RISING, .blocks = 200, .registers = 128 },
+  { "/diagnosis/one-block-each", "small_grid", 8, .blocks = 100 },
+  { "/diagnosis/one-block-that-fills-each", "unknown", .blocks = 100, .registers = 255 },
+  { "/diagnosis/crowding", "too_many_warps", 0, FLAT, .held_ns = 80000, .bandwidth = 50 },
+  { "/diagnosis/hardly-crowding", "unknown", 0, FLAT, .held_ns = 95000 },
   { "/diagnosis/thin-wave", "last_wave", 1.6, RISING, .blocks = 1000 },
   { "/diagnosis/thin-wave-but-busy", "instructions", 2, FLAT, .blocks = 1000, .busy = { 50 } },
   { "/diagnosis/thin-wave-of-many", "latency", 0, RISING, .blocks = 8100 },
@@ -64,7 +71,9 @@ make_metrics (const Case *c, const WfLaunchFigures *launch)
   WfMetrics metrics = wf_metrics_get_unknown ();
 
   metrics.trend = c->trend;
-  metrics.curve->blocks = (int)MIN (launch->occupancy.blocks, (launch->blocks + 99) / 100);
+  metrics.n_points = c->held_ns > 0 ? 2 : 0;
+  metrics.curve[0].median_ns = launch->ns;
+  metrics.curve[1].median_ns = c->held_ns;
   metrics.fits_l2 = c->fits_l2;
   metrics.atomics = c->atomics;
   metrics.empty_ns = (gint64)(c->dispatch * (double)launch->ns / 100);

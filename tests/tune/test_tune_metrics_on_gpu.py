@@ -40,6 +40,7 @@ def teams(tmp_path_factory):
         ("uneven_load", "last_wave"),
         ("whole_waves", "latency"),
         ("short_of_shared", "occupancy"),
+        ("crowded", "too_many_warps"),
         ("multiplying", "instructions"),
         ("in_doubles", "double_precision"),
         ("taking_roots", "special_functions"),
@@ -88,6 +89,11 @@ def test_dynamic_shared_memory_grows_only_if_it_is_for_the_threads(teams):
     assert tree["best"]["dynamic_smem"] == 4 * threads(tree["best"])
     assert f"shared_bytes * {threads(tree['best']) // 32}>>>" in tree["edit"]
     assert {variant["dynamic_smem"] for variant in teams["with_a_table"]["variants"]} == {256}
+
+
+def test_any_block_may_write_the_shared_memory_that_the_original_does(teams):
+    variants = teams["with_a_long_table"]["variants"]
+    assert {(32, "identical"), (64, "identical")} <= {(threads(v), v["result"]) for v in variants}
 
 
 def test_no_block_overruns_one_shared_array_into_another(teams):

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define CLEARLY_FASTER 1.1
+
 static const struct
 {
   const char *key, *label;
@@ -27,6 +29,17 @@ wf_metrics_get_unknown (void)
   for (WfSmUnit unit = 0; unit < WF_N_SM_UNITS; unit++)
     metrics.busy_percent[unit] = NAN;
   return metrics;
+}
+
+const WfCurvePoint *
+wf_metrics_find_faster_point (const WfMetrics *self)
+{
+  const WfCurvePoint *fastest = self->curve;
+
+  for (guint i = 1; i < self->n_points; i++)
+    fastest = self->curve[i].median_ns < fastest->median_ns ? &self->curve[i] : fastest;
+  return CLEARLY_FASTER * (double)fastest->median_ns < (double)self->curve->median_ns ? fastest
+                                                                                      : NULL;
 }
 
 double

@@ -70,6 +70,9 @@ typedef enum
 
 WfMetrics wf_metrics_get_unknown (void);
 
+/* The point of its curve with the least time, if that is clearly less than the first's; or NULL. */
+const WfCurvePoint *wf_metrics_find_faster_point (const WfMetrics *self);
+
 /* The bandwidth of a launch that takes @ns, as a share of the copy's. It is a lower bound, as a
  * byte may be moved many times. */
 double wf_metrics_get_bandwidth_percent (const WfMetrics *self, gint64 ns);

@@ -8,7 +8,7 @@
 struct WfSharedArrays
 {
   GPtrArray *all;
-  GHashTable *by_name; /* For variables and registers alike. */
+  GHashTable *by_name, *by_register;
 };
 
 WfSharedArrays *
@@ -16,6 +16,7 @@ wf_shared_arrays_new (void)
 {
   const WfSharedArrays arrays
       = { g_ptr_array_new_with_free_func (g_free),
+          g_hash_table_new_full (wf_token_hash, wf_token_equal, g_free, NULL),
           g_hash_table_new_full (wf_token_hash, wf_token_equal, g_free, NULL) };
 
   return g_memdup2 (&arrays, sizeof arrays);
@@ -25,6 +26,7 @@ void
 wf_shared_arrays_free (WfSharedArrays *self)
 {
   g_hash_table_unref (self->by_name);
+  g_hash_table_unref (self->by_register);
   g_ptr_array_unref (self->all);
   g_free (self);
 }
@@ -32,25 +34,22 @@ wf_shared_arrays_free (WfSharedArrays *self)
 const WfSharedArray *
 wf_shared_arrays_find (const WfSharedArrays *self, WfToken name)
 {
-  return g_hash_table_lookup (self->by_name, &name);
+  const WfSharedArray *array = g_hash_table_lookup (self->by_name, &name);
+
+  return array != NULL ? array : g_hash_table_lookup (self->by_register, &name);
 }
 
 gboolean
 wf_shared_arrays_is_narrow (const WfSharedArrays *self, const WfPtxAccess *access)
 {
-  const WfSharedArray *array = wf_shared_arrays_find (self, access->base);
-
   return (access->kind & WF_ACCESS_IS_SHARED) && wf_token_is_name (access->base)
-         && (array == NULL || !wf_token_equal (&array->name, &access->base));
+         && !g_hash_table_contains (self->by_name, &access->base);
 }
 
 static void
-assign (const WfSharedArrays *self, WfToken name, const WfSharedArray *array)
+assign (GHashTable *table, WfToken name, const WfSharedArray *array)
 {
-  if (array != NULL)
-    g_hash_table_insert (self->by_name, g_memdup2 (&name, sizeof name), (gpointer)array);
-  else
-    g_hash_table_remove (self->by_name, &name);
+  g_hash_table_insert (table, g_memdup2 (&name, sizeof name), (gpointer)array);
 }
 
 /* Reads the rest of a declaration such as ".shared .align 4 .b8 tile[128], other[2][64];". */
@@ -69,7 +68,7 @@ declare (const WfSharedArrays *self, WfLexer rest)
       {
         array = g_memdup2 (&(WfSharedArray){ token, item_bytes }, sizeof *array);
         g_ptr_array_add (self->all, array);
-        assign (self, token, array);
+        assign (self->by_name, token, array);
       }
     else if (array != NULL && wf_token_is_mark (token, '['))
       array->bytes = wf_token_to_number (wf_lexer_peek (&rest), &length)
@@ -89,26 +88,39 @@ follow (const WfSharedArrays *self, WfOpcode opcode, WfLexer rest)
       wf_lexer_accept (&rest, '-');
       array = wf_shared_arrays_find (self, wf_lexer_next (&rest));
     }
-  assign (self, result, array);
+  assign (self->by_register, result, array);
 }
 
-static gboolean
-is_register (gpointer name, gpointer array, gpointer unused)
-{
-  return !wf_token_equal (name, &((const WfSharedArray *)array)->name);
-}
-
-void
-wf_shared_arrays_read (WfSharedArrays *self, WfToken word, WfLexer rest)
+static void
+read_word (const WfSharedArrays *self, WfToken word, WfLexer rest)
 {
   const WfOpcode opcode
       = self->all->len > 0 && wf_token_is_name (word) ? wf_opcode_parse (word) : (WfOpcode){ 0 };
 
   if (wf_token_is (word, ".shared"))
     declare (self, rest);
-  else if (wf_token_is (word, ".entry") || wf_token_is (word, ".func"))
-    g_hash_table_foreach_remove (self->by_name, is_register, NULL);
   else if (opcode.op == WF_OP_MOV || opcode.op == WF_OP_CVT || opcode.op == WF_OP_ADD
            || opcode.op == WF_OP_SUB || opcode.op == WF_OP_MAD)
     follow (self, opcode, rest);
+}
+
+static gboolean
+starts_function (WfToken word)
+{
+  return wf_token_is (word, ".entry") || wf_token_is (word, ".func");
+}
+
+/* A function is read ahead once, as a register may be set further down than it is used. */
+void
+wf_shared_arrays_read (WfSharedArrays *self, WfToken word, WfLexer rest)
+{
+  if (!starts_function (word))
+    {
+      read_word (self, word, rest);
+      return;
+    }
+  g_hash_table_remove_all (self->by_register);
+  for (word = wf_lexer_next (&rest); word.length > 0 && !starts_function (word);
+       word = wf_lexer_next (&rest))
+    read_word (self, word, rest);
 }

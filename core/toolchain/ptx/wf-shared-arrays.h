@@ -3,7 +3,7 @@
 #include "toolchain/ptx/wf-ptx-access.h"
 
 /* Follows PTX from its start, and knows which variable in shared memory each register points into.
- * It reads the text in order and ignores branches, so that is a guess to be checked at run time. */
+ * It ignores branches, so that is a guess to be checked at run time. */
 typedef struct WfSharedArrays WfSharedArrays;
 
 typedef struct

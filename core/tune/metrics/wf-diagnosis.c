@@ -18,6 +18,9 @@
 /* A grid or a last wave is named only if filling the GPU could gain this much. */
 #define LEAST_IDLE_RATIO 1.3
 
+/* Few kernels keep an SM busy with less than this share of its warps. */
+#define SPARSE_PERCENT 25
+
 /* One address takes about one atomic in a cycle, so at a lower rate none can be kept busy. */
 #define ATOMICS_PER_NS 0.5
 
@@ -62,7 +65,7 @@ find_plain_limit (const Evidence *self)
 {
   if (self->launch->ns < SHORT_NS)
     return FOUND (OVERHEAD, NAN, WF_REASON_BY_OVERHEAD, { self->launch->ns });
-  if (self->bandwidth >= LIMITING_PERCENT)
+  if (self->bandwidth >= LIMITING_PERCENT && !(self->dispatch > self->bandwidth))
     return blame_bandwidth (self);
   if (self->dispatch >= LIMITING_PERCENT)
     return FOUND (DISPATCH, self->bandwidth > 0 ? get_headroom (self->bandwidth) : NAN,
@@ -70,33 +73,52 @@ find_plain_limit (const Evidence *self)
   return NOT_FOUND;
 }
 
-/* SMs without a block are idle whatever the kernel does. Room for more blocks on a busy SM counts
- * only if the curve has not shown that they would gain little. */
+static double
+count_blocks_per_sm (const Evidence *self)
+{
+  return (double)self->launch->blocks / self->launch->sm_count;
+}
+
+/* SMs without a block are idle whatever the kernel does. Otherwise the curve must show that more
+ * warps gain, or at least not deny it where more blocks would fit. */
 static WfDiagnosis
-find_idle_time (const Evidence *self)
+find_small_grid (const Evidence *self)
 {
   const WfLaunchFigures *launch = self->launch;
-  const double per_sm = (double)launch->blocks / launch->sm_count;
-  const double waves = per_sm / launch->occupancy.blocks;
-  const double by_sms = fmin (ceil (per_sm) / per_sm, self->ceiling);
-  const double by_waves = fmin (ceil (waves) / waves, self->ceiling);
-  const double headroom = self->is_saturated ? by_sms : fmax (by_sms, by_waves);
+  const double per_sm = count_blocks_per_sm (self);
+  const double percent
+      = 100 * per_sm * launch->occupancy.warps_per_block / launch->arch->max_warps_per_sm;
+  const double headroom = fmin (get_headroom (percent), self->ceiling);
 
-  if (headroom < LEAST_IDLE_RATIO)
+  if (headroom < LEAST_IDLE_RATIO || per_sm > launch->occupancy.blocks)
     return NOT_FOUND;
-  if (per_sm < 1)
+  if (LEAST_IDLE_RATIO * per_sm <= 1)
     return FOUND (SMALL_GRID, headroom, WF_REASON_BY_IDLE_SMS,
                   { launch->blocks, launch->sm_count, headroom });
-  if (waves < 1 && !self->is_saturated)
-    return FOUND (SMALL_GRID, headroom, WF_REASON_BY_SMALL_GRID,
-                  { launch->blocks, 100 * waves, headroom });
-  if (self->is_saturated)
-    return FOUND (LAST_WAVE, headroom, WF_REASON_BY_UNEVEN_SMS,
-                  { launch->blocks, launch->sm_count, headroom });
-  return self->metrics->trend == WF_TREND_RISING || launch->occupancy.blocks == 1
-             ? FOUND (LAST_WAVE, headroom, WF_REASON_BY_LAST_WAVE,
-                      { ceil (waves), 100 * (waves - floor (waves)), headroom })
+  return self->metrics->trend == WF_TREND_RISING
+                 || (!self->is_saturated && per_sm < launch->occupancy.blocks / LEAST_IDLE_RATIO
+                     && percent <= SPARSE_PERCENT)
+             ? FOUND (SMALL_GRID, headroom, WF_REASON_BY_SMALL_GRID,
+                      { launch->blocks, percent, headroom })
              : NOT_FOUND;
+}
+
+/* A thin wave takes as long as a full one only if its warps wait. If they keep an SM busy, what
+ * counts is that some SMs get a block more than others. */
+static WfDiagnosis
+find_last_wave (const Evidence *self)
+{
+  const WfLaunchFigures *launch = self->launch;
+  const gboolean waits = self->metrics->trend == WF_TREND_RISING || launch->occupancy.blocks == 1;
+  const double waves = count_blocks_per_sm (self) / (waits ? launch->occupancy.blocks : 1);
+  const double headroom = fmin (ceil (waves) / waves, self->ceiling);
+
+  if (waves < 1 || headroom < LEAST_IDLE_RATIO)
+    return NOT_FOUND;
+  return waits ? FOUND (LAST_WAVE, headroom, WF_REASON_BY_LAST_WAVE,
+                        { ceil (waves), 100 * (waves - floor (waves)), headroom })
+               : FOUND (LAST_WAVE, headroom, WF_REASON_BY_UNEVEN_SMS,
+                        { launch->blocks, launch->sm_count, headroom });
 }
 
 static WfDiagnosis
@@ -113,9 +135,14 @@ static WfDiagnosis
 find_busy_part (const Evidence *self)
 {
   const WfMetrics *metrics = self->metrics;
+  const WfCurvePoint *faster = wf_metrics_find_faster_point (metrics);
   const double least = self->is_saturated ? BUSY_PERCENT : LIMITING_PERCENT;
   const double headroom = fmin (get_headroom (metrics->sector_percent), self->ceiling);
 
+  if (faster != NULL)
+    return FOUND (CROWDING, NAN, WF_REASON_BY_CROWDING,
+                  { faster->occupancy_percent,
+                    (double)metrics->curve->median_ns / (double)faster->median_ns });
   if (self->busy >= least && !(self->bandwidth > self->busy))
     return blame_unit (self);
   if (metrics->sector_percent <= SCATTERED_PERCENT
@@ -139,7 +166,7 @@ read_curve (const Evidence *self)
                : FOUND (UNKNOWN, NAN, WF_REASON_BY_SOMETHING_SHARED);
   if (self->metrics->trend != WF_TREND_RISING)
     return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNKNOWN, { occupancy->blocks == 1 });
-  if (percent >= FULL_PERCENT || self->metrics->curve->blocks < occupancy->blocks)
+  if (percent >= FULL_PERCENT || count_blocks_per_sm (self) <= occupancy->blocks)
     return FOUND (
         LATENCY, isfinite (self->ceiling) ? self->ceiling : NAN, WF_REASON_BY_LATENCY,
         { self->metrics->curve->occupancy_percent, isfinite (self->ceiling) ? self->ceiling : 0 });
@@ -175,7 +202,9 @@ wf_diagnose (const WfMetrics *metrics, const WfLaunchFigures *launch)
     return plain;
   if (launch->occupancy.blocks <= 0 || launch->sm_count <= 0)
     return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNKNOWN);
-  idle = find_idle_time (&evidence);
+  idle = find_small_grid (&evidence);
+  if (idle.bottleneck == WF_BOTTLENECK_NONE)
+    idle = find_last_wave (&evidence);
   busy = find_busy_part (&evidence);
   /* Where both can be mended, the one with more to gain is named. */
   if (idle.bottleneck != WF_BOTTLENECK_NONE
