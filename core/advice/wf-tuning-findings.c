@@ -29,6 +29,20 @@ wf_tuning_dup_answer (const WfTuning *self, const WfRemedies *remedies)
 }
 
 char *
+wf_tuning_dup_no_gain_clause (const WfTuning *self)
+{
+  if (self->outcome != WF_TUNING_NO_GAIN)
+    return NULL;
+  if (self->near_miss.tolerance > 0)
+    return g_strdup_printf (", but %s× with a tolerance of %.0e",
+                            wf_word_fixed (self->near_miss.speedup, 2).text,
+                            self->near_miss.tolerance);
+  return self->bottleneck > WF_BOTTLENECK_UNKNOWN
+             ? g_strconcat (": held back by ", wf_bottleneck_get_label (self->bottleneck), NULL)
+             : NULL;
+}
+
+char *
 wf_tuning_dup_trend (const WfTuning *self)
 {
   const WfMetrics *metrics = &self->metrics;

@@ -8,6 +8,9 @@
  * may be NULL. */
 char *wf_tuning_dup_answer (const WfTuning *self, const WfRemedies *remedies);
 
+/* What follows "No gain" in a line of its own, such as ": held back by latency"; or NULL. */
+char *wf_tuning_dup_no_gain_clause (const WfTuning *self);
+
 /* What the measured curve shows, such as how many registers the kernel can afford; or NULL. */
 char *wf_tuning_dup_trend (const WfTuning *self);
 

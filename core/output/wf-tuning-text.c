@@ -50,12 +50,9 @@ add_line (WfTable *table, const Tuned *tuned)
   const WfTuning *tuning = row->launch->tuning;
   const gboolean is_faster = tuning->outcome == WF_TUNING_FASTER;
   g_autofree char *label = wf_row_dup_short_label (row);
-  g_autofree char *change
-      = is_faster ? wf_variant_dup_change (&tuning->best, &tuning->original) : NULL;
-  g_autofree char *bottleneck
-      = tuning->bottleneck > WF_BOTTLENECK_UNKNOWN ? g_strconcat (
-            "none: held back by ", wf_bottleneck_get_label (tuning->bottleneck), NULL)
-                                                   : g_strdup ("");
+  g_autofree char *clause = wf_tuning_dup_no_gain_clause (tuning);
+  g_autofree char *change = is_faster ? wf_variant_dup_change (&tuning->best, &tuning->original)
+                                      : g_strconcat (clause != NULL ? "none" : "", clause, NULL);
 
   wf_table_add (table, label);
   wf_table_add_share (table, tuned->timing.time_percent);
@@ -64,7 +61,7 @@ add_line (WfTable *table, const Tuned *tuned)
   add_duration (table, is_faster ? tuning->best.median_ns : WF_UNKNOWN);
   wf_table_add (table, wf_tuning_format_gain (tuning).text);
   wf_table_add (table, is_faster ? wf_evidence_get_key (tuning->evidence) : "");
-  wf_table_add (table, is_faster ? change : bottleneck);
+  wf_table_add (table, change);
 }
 
 static void

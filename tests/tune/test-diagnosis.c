@@ -45,7 +45,8 @@ static const Case cases[] = {
   { "/diagnosis/hardly-crowding", "unknown", 0, FLAT, .held_ns = 95000 },
   { "/diagnosis/thin-wave", "last_wave", 1.6, RISING, .blocks = 1000 },
   { "/diagnosis/thin-wave-but-busy", "instructions", 2, FLAT, .blocks = 1000, .busy = { 50 } },
-  { "/diagnosis/thin-wave-of-many", "latency", 0, RISING, .blocks = 8100 },
+  { "/diagnosis/thin-wave-of-many", "latency", 4, RISING, .blocks = 8100, .bandwidth = 25 },
+  { "/diagnosis/rising-with-unknown-traffic", "unknown", 0, RISING },
   { "/diagnosis/uneven-sms", "last_wave", 1.6, FLAT, .blocks = 125 },
   { "/diagnosis/scatter", "scattered_access", 4, FLAT, .bandwidth = 10, .sectors = 25,
     .fetching = 40 },
@@ -60,8 +61,8 @@ static const Case cases[] = {
   { "/diagnosis/double", "double_precision", 1.25, FLAT, .busy = { 40, 80 } },
   { "/diagnosis/special", "special_functions", 1.25, FLAT, .busy = { 40, 0, 80 } },
   { "/diagnosis/shared", "shared_memory", 1.25, FLAT, .busy = { 40, 0, 0, 80 } },
-  { "/diagnosis/atomics", "atomics", 0, FLAT, .atomics = NS },
-  { "/diagnosis/few-atomics", "unknown", 0, FLAT, .atomics = NS / 10 },
+  { "/diagnosis/atomics", "atomics", 0, FLAT, .atomics = NS, .bandwidth = 1 },
+  { "/diagnosis/few-atomics", "unknown", 0, FLAT, .atomics = NS / 10, .bandwidth = 1 },
   { "/diagnosis/nothing-measured", "unknown" },
 };
 

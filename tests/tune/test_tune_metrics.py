@@ -57,7 +57,9 @@ def test_bandwidth_is_the_footprint_over_the_time_against_a_copy(sim, tmp_path):
     metrics = tuning["metrics"]
     assert (metrics["moved_bytes"], metrics["fits_l2"]) == (8 * 262144 + 4, False)
     assert metrics["bandwidth_percent"] == pytest.approx(100 * 8 * 262144 / 40 / 50000, abs=0.1)
-    assert tuning["bottleneck"] == "memory_bandwidth" and "at least 41.9 GB/s" in tuning["diagnosis"]
+    assert (
+        tuning["bottleneck"] == "memory_bandwidth" and "at least 41.9 GB/s" in tuning["diagnosis"]
+    )
 
 
 def test_a_saved_result_tells_and_keeps_it_all(sim, tmp_path):
@@ -92,7 +94,11 @@ def assemble(folder, ptx):
 
 @pytest.mark.parametrize(
     ("name", "code"),
-    [("by_columns", "The scattered line"), ("contending", "atomicAdd"), ("bank_conflicts", "= in[i]")],
+    [
+        ("by_columns", "The scattered line"),
+        ("contending", "atomicAdd"),
+        ("bank_conflicts", "= in[i]"),
+    ],
 )
 def test_the_meter_compiles_and_knows_the_user_s_lines(tmp_path, name, code):
     source = HERE / "bottlenecks.cu"

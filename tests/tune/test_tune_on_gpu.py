@@ -117,9 +117,7 @@ def test_host_memory_and_special_launches_replay(places, name):
     assert not any("host's memory" in warning for warning in places[name]["warnings"])
 
 
-@pytest.mark.parametrize(
-    ("name", "cause"), [("textured", "texture"), ("idle", "changes no")]
-)
+@pytest.mark.parametrize(("name", "cause"), [("textured", "texture"), ("idle", "changes no")])
 def test_what_cannot_be_tuned_says_why(places, name, cause):
     assert places[name]["outcome"] == "not_tuned" and cause in places[name]["reason"]
 

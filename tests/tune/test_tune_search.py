@@ -138,6 +138,7 @@ def test_rounding_differs_unless_the_user_allows_it(sim, tmp_path):
     assert miss["difference"] == pytest.approx((256 - 32) * 1e-8, rel=0.1)
     text = " ".join(result.stderr.split())
     assert f"block 32 → 256 it is {miss['speedup']:.2f}× as fast" in text
+    assert f"none, but {miss['speedup']:.2f}× with a tolerance of 1e-05" in text
     assert "1e-05 would accept that. Give it with --tolerance." in text
     allowed = sim.tune(tmp_path, "rounding", "--tolerance", "1e-5")
     assert allowed["near_miss"] is None and allowed["speedup"] == miss["speedup"]

@@ -24,26 +24,22 @@ add_steps (WfChart *self, const WfRow *row)
   wf_chart_add_key (self, WF_SYMBOL_BLOCKED, 0, "Beyond its limit");
 }
 
-static WfMark *
-add_point (WfChart *self, const WfCurvePoint *point, WfSymbol symbol)
+/* A point with a @name is also given its time. */
+static void
+add_point (WfChart *self, const WfCurvePoint *point, WfSymbol symbol, const char *name)
 {
+  const WfWord time = wf_word_duration (point->median_ns);
   WfMark *mark = wf_chart_add_mark (self, symbol, point->warps, (double)point->median_ns);
 
-  mark->readout = g_strdup_printf (
-      "%s per SM, %s occupancy\n%s", WF_PLURAL (point->blocks, "block"),
-      WF_PERCENT (point->occupancy_percent), wf_word_duration (point->median_ns).text);
-  return mark;
-}
-
-static void
-add_landmark (WfChart *self, const WfCurvePoint *point, WfSymbol symbol, const char *name)
-{
-  WfMark *mark = add_point (self, point, symbol);
-
-  mark->label = g_strdup (wf_word_duration (point->median_ns).text);
+  mark->joined = self->marks->len > 1;
+  mark->label = name != NULL ? g_strdup (time.text) : NULL;
   mark->has_label_below = TRUE;
-  wf_chart_add_key (self, symbol, 0, name);
-  g_string_append_printf (self->description, " %s: %s.", name, WF_PLURAL (point->warps, "warp"));
+  mark->readout
+      = g_strdup_printf ("%s per SM, %s occupancy\n%s", WF_PLURAL (point->blocks, "block"),
+                         WF_PERCENT (point->occupancy_percent), time.text);
+  wf_chart_add_key (self, symbol, 0, name != NULL ? name : "Held to fewer blocks");
+  g_string_append_printf (self->description, " %s%s%s: %s.", name != NULL ? name : "",
+                          name != NULL ? ", " : "", WF_PLURAL (point->warps, "warp"), time.text);
 }
 
 WfChart *
@@ -64,17 +60,12 @@ wf_occupancy_time_chart_new (const WfRow *row)
   self->y.ticks = WF_TICKS_TIME;
   self->backdrop = (WfScale){ 0, 100, WF_TICKS_PERCENT };
   wf_chart_set_tuned (self, row);
-  add_landmark (self, metrics->curve, WF_SYMBOL_CURRENT, "As launched");
-  if (metrics->trend == WF_TREND_FLAT)
-    add_landmark (self, &metrics->curve[metrics->knee], WF_SYMBOL_HOLLOW, "Flat from here");
-  wf_chart_add_key (self, WF_SYMBOL_MEASURED, 0, "Held to fewer blocks");
-  for (guint i = metrics->n_points; i-- > 0;)
-    {
-      add_point (self, &metrics->curve[i], WF_SYMBOL_MEASURED)->joined = i + 1 < metrics->n_points;
-      g_string_append_printf (self->description, " %s: %s.",
-                              WF_PLURAL (metrics->curve[i].warps, "warp"),
-                              wf_word_duration (metrics->curve[i].median_ns).text);
-    }
+  add_point (self, metrics->curve, WF_SYMBOL_CURRENT, "As launched");
+  for (guint i = 1; i < metrics->n_points; i++)
+    if (i == metrics->knee && metrics->trend == WF_TREND_FLAT)
+      add_point (self, &metrics->curve[i], WF_SYMBOL_LAST_SERIES, "Still as fast");
+    else
+      add_point (self, &metrics->curve[i], WF_SYMBOL_MEASURED, NULL);
   add_steps (self, row);
   return self;
 }

@@ -9,9 +9,8 @@ static const char *const comments[] = {
   [WF_PLACE_TRITON_OPTIONS] = "# Among its launch options:",
   [WF_PLACE_BODY_START] = "// As the first statement of its body:",
   [WF_PLACE_BEFORE_LAUNCH] = "// Once, before its first launch:",
-  [WF_PLACE_LAUNCH] = "// At its launch. Any shared memory and stream stay as they are.",
-  [WF_PLACE_EACH_LAUNCH]
-  = "// At each of its launches. Any shared memory and stream stay as they are.",
+  [WF_PLACE_LAUNCH] = "// At its launch.",
+  [WF_PLACE_EACH_LAUNCH] = "// At each of its launches.",
 };
 
 static void

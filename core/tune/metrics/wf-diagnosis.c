@@ -73,6 +73,12 @@ find_plain_limit (const Evidence *self)
   return NOT_FOUND;
 }
 
+static const char *
+name_limiter (const Evidence *self)
+{
+  return wf_resource_get_label (g_bit_nth_lsf (self->launch->occupancy.limiters, -1));
+}
+
 static double
 count_blocks_per_sm (const Evidence *self)
 {
@@ -89,6 +95,7 @@ find_small_grid (const Evidence *self)
   const double percent
       = 100 * per_sm * launch->occupancy.warps_per_block / launch->arch->max_warps_per_sm;
   const double headroom = fmin (get_headroom (percent), self->ceiling);
+  const gboolean has_room = LEAST_IDLE_RATIO * per_sm <= launch->occupancy.blocks;
 
   if (headroom < LEAST_IDLE_RATIO || per_sm > launch->occupancy.blocks)
     return NOT_FOUND;
@@ -96,10 +103,10 @@ find_small_grid (const Evidence *self)
     return FOUND (SMALL_GRID, headroom, WF_REASON_BY_IDLE_SMS,
                   { launch->blocks, launch->sm_count, headroom });
   return self->metrics->trend == WF_TREND_RISING
-                 || (!self->is_saturated && per_sm < launch->occupancy.blocks / LEAST_IDLE_RATIO
-                     && percent <= SPARSE_PERCENT)
+                 || (!self->is_saturated && has_room && percent <= SPARSE_PERCENT)
              ? FOUND (SMALL_GRID, headroom, WF_REASON_BY_SMALL_GRID,
-                      { launch->blocks, percent, headroom })
+                      { launch->blocks, percent, headroom },
+                      .text = has_room ? NULL : name_limiter (self))
              : NOT_FOUND;
 }
 
@@ -152,26 +159,30 @@ find_busy_part (const Evidence *self)
   return self->bandwidth >= least ? blame_bandwidth (self) : NOT_FOUND;
 }
 
+/* A kernel at the limit of the memory's bandwidth may still gain from its last warps, so latency is
+ * not blamed unless that limit is known to be far. */
 static WfDiagnosis
 read_curve (const Evidence *self)
 {
+  const WfMetrics *metrics = self->metrics;
   const WfOccupancy *occupancy = &self->launch->occupancy;
   const double percent = wf_occupancy_percent (self->launch->arch, occupancy->warps);
   const double headroom = fmin (100 / percent, self->ceiling);
-  const WfResource limiter = g_bit_nth_lsf (occupancy->limiters, -1);
 
-  if (self->is_saturated)
-    return (double)self->metrics->atomics >= ATOMICS_PER_NS * (double)self->launch->ns
-               ? FOUND (ATOMICS, NAN, WF_REASON_BY_ATOMICS, { self->metrics->atomics })
-               : FOUND (UNKNOWN, NAN, WF_REASON_BY_SOMETHING_SHARED);
-  if (self->metrics->trend != WF_TREND_RISING)
+  if (metrics->trend == WF_TREND_RISING && percent < FULL_PERCENT
+      && count_blocks_per_sm (self) > occupancy->blocks)
+    return FOUND (OCCUPANCY, headroom, WF_REASON_BY_OCCUPANCY,
+                  { occupancy->blocks, percent, headroom }, .text = name_limiter (self));
+  if (isnan (self->bandwidth))
+    return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNRECORDED);
+  if (metrics->trend == WF_TREND_RISING)
+    return FOUND (LATENCY, self->ceiling, WF_REASON_BY_LATENCY,
+                  { metrics->curve->occupancy_percent, self->ceiling });
+  if (!self->is_saturated)
     return FOUND (UNKNOWN, NAN, WF_REASON_BY_UNKNOWN, { occupancy->blocks == 1 });
-  if (percent >= FULL_PERCENT || count_blocks_per_sm (self) <= occupancy->blocks)
-    return FOUND (
-        LATENCY, isfinite (self->ceiling) ? self->ceiling : NAN, WF_REASON_BY_LATENCY,
-        { self->metrics->curve->occupancy_percent, isfinite (self->ceiling) ? self->ceiling : 0 });
-  return FOUND (OCCUPANCY, headroom, WF_REASON_BY_OCCUPANCY,
-                { occupancy->blocks, percent, headroom }, .text = wf_resource_get_label (limiter));
+  return (double)metrics->atomics >= ATOMICS_PER_NS * (double)self->launch->ns
+             ? FOUND (ATOMICS, NAN, WF_REASON_BY_ATOMICS, { metrics->atomics })
+             : FOUND (UNKNOWN, NAN, WF_REASON_BY_SOMETHING_SHARED);
 }
 
 static Evidence

@@ -18,7 +18,7 @@ compare_with_references (const WfTrials *trials)
   if (!wf_variant_result_passes (reply.result))
     return;
   metrics->empty_ns = reply.empty_ns;
-  if (reply.copy_ns <= 0 || trials->footprint.moved_bytes == 0)
+  if (reply.copy_ns <= 0 || !trials->has_footprint)
     return;
   metrics->moved_bytes = (gint64)trials->footprint.moved_bytes;
   metrics->copy_ns = reply.copy_ns;

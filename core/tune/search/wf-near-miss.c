@@ -11,6 +11,16 @@
 /* Measuring a difference means reading all the output, so it is done only for the fastest few. */
 #define MAX_CHECKED 3
 
+/* The largest difference to put down to rounding. A term that is lost from a long sum also makes a
+ * small one, and no tolerance should be suggested for that. */
+static double
+get_rounding_limit (WfFloats floats)
+{
+  if (floats & (WF_FLOAT_HALF | WF_FLOAT_BRAIN))
+    return WF_NEAR_MISS_LIMIT;
+  return floats & WF_FLOAT_SINGLE ? 2e-5 : 2e-12;
+}
+
 /* Those that seem faster than @to_beat_ns, fastest first. */
 static GArray *
 dup_contenders (const WfTrials *trials, double to_beat_ns)
@@ -44,7 +54,8 @@ wf_near_miss_find (WfTrials *trials, const WfVariant *leader)
   g_autoptr (GArray) contenders = dup_contenders (trials, to_beat_ns);
   WfTrials lenient = *trials;
 
-  lenient.request.tolerance = fmax (trials->request.tolerance, WF_NEAR_MISS_LIMIT);
+  lenient.request.tolerance
+      = fmax (trials->request.tolerance, get_rounding_limit (trials->request.floats));
   for (guint i = 0; i < MIN (contenders->len, MAX_CHECKED) && !wf_trials_are_over (trials); i++)
     {
       WfVariant *variant = &g_array_index (contenders, WfVariant, i);

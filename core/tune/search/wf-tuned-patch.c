@@ -144,6 +144,9 @@ add_launch (GPtrArray *patch, const WfTuning *tuning, const WfScope *scope, cons
   g_auto (GStrv) grid = g_new0 (char *, 4);
   g_auto (GStrv) block = g_new0 (char *, 4);
 
+  g_string_append (edit->remark, tuning->best.dynamic_smem == tuning->original.dynamic_smem
+                                     ? " Any shared memory and stream stay as they are."
+                                     : " Any stream stays as it is.");
   for (int axis = 0; axis < 3; axis++)
     {
       grid[axis] = axis < n_axes

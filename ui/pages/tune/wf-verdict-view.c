@@ -49,6 +49,7 @@ static char *
 dup_headline (const WfTuning *tuning)
 {
   g_autofree char *change = wf_variant_dup_change (&tuning->best, &tuning->original);
+  g_autofree char *clause = wf_tuning_dup_no_gain_clause (tuning);
 
   if (tuning->stage == WF_STAGE_WAITING)
     return g_strdup ("Waiting for its turn");
@@ -58,11 +59,9 @@ dup_headline (const WfTuning *tuning)
     return g_strdup_printf ("Tuning: %s so far", WF_PLURAL (tuning->variants->len, "variant"));
   if (tuning->outcome == WF_TUNING_FASTER)
     return g_strdup_printf ("%s as fast with %s", wf_tuning_format_gain (tuning).text, change);
-  if (tuning->outcome == WF_TUNING_NO_GAIN && tuning->bottleneck > WF_BOTTLENECK_UNKNOWN)
-    return g_strconcat ("No gain: held back by ", wf_bottleneck_get_label (tuning->bottleneck),
-                        NULL);
-  return g_strdup (tuning->outcome == WF_TUNING_NO_GAIN ? "No gain: keep it as it is"
-                                                        : "Not tuned");
+  if (tuning->outcome == WF_TUNING_NO_GAIN)
+    return g_strconcat ("No gain", clause != NULL ? clause : ": keep it as it is", NULL);
+  return g_strdup ("Not tuned");
 }
 
 static void
