@@ -3,7 +3,6 @@
 #include "advice/wf-suggestions.h"
 #include "advice/wf-caps.h"
 #include "advice/wf-size-advice.h"
-#include "advice/wf-tuning-findings.h"
 
 /* Adds "128 registers or fewer" to @text, and makes that change to @what_if. */
 static void
@@ -94,16 +93,16 @@ add_tensor_memory_step (GArray *list, const WfRow *row)
       row, &what_if);
 }
 
-/* What the measured curve shows of this very build and block, or NULL. */
-static char *
-dup_measured_trend (const WfRow *row)
+/* The registers that a measured curve allows this very build and block, or 0. */
+static int
+get_affordable_registers (const WfRow *row)
 {
   const WfTuning *tuning = wf_launch_get_tuning (row->launch, row->target.arch);
 
   return tuning != NULL && tuning->original.registers == row->demand.registers
                  && wf_variant_get_threads (&tuning->original) == row->demand.threads
-             ? wf_tuning_dup_trend (tuning)
-             : NULL;
+             ? wf_tuning_get_affordable_registers (tuning)
+             : 0;
 }
 
 static void
@@ -113,7 +112,7 @@ add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
       = row->target.arch->default_max_shared_per_block - wf_demand_get_shared (&row->demand);
   const gboolean has_registers = steps->slack_registers > 0, has_shared = steps->slack_shared > 0;
   g_autoptr (GString) text = g_string_new ("Without losing a block there is ");
-  g_autofree char *trend = dup_measured_trend (row);
+  const int affordable = get_affordable_registers (row);
 
   g_string_append (text,
                    has_registers || has_shared ? "room for " : "no room for more shared memory");
@@ -128,8 +127,10 @@ add_slack (GArray *list, const WfRow *row, const WfSteps *steps)
     g_string_append_printf (text, " (%s without the opt-in)", WF_COUNT (before_opt_in));
   if (steps->slack_registers == 0)
     g_string_append (text, has_shared ? ", but for no more registers" : " or registers");
-  wf_finding_add (list, row, WF_RULE_SLACK, "%s%s%s.", trend != NULL ? trend : "",
-                  trend != NULL ? " " : "", text->str);
+  if (affordable > 0)
+    g_string_append_printf (text, ". It was timed with fewer blocks, and loses no speed up to %s",
+                            WF_PLURAL (affordable, "register"));
+  wf_finding_add (list, row, WF_RULE_SLACK, "%s.", text->str);
 }
 
 static void

@@ -42,8 +42,8 @@ wf_tuning_dup_no_gain_clause (const WfTuning *self)
              : NULL;
 }
 
-char *
-wf_tuning_dup_trend (const WfTuning *self)
+static char *
+dup_trend (const WfTuning *self)
 {
   const WfMetrics *metrics = &self->metrics;
   const WfCurvePoint *first = metrics->curve, *knee = &metrics->curve[metrics->knee];
@@ -60,7 +60,7 @@ wf_tuning_dup_trend (const WfTuning *self)
   g_string_printf (text, "It is %sas fast at %s occupancy as at %s",
                    wf_metrics_find_faster_point (metrics) != NULL ? "at least " : "",
                    WF_PERCENT (knee->occupancy_percent), WF_PERCENT (first->occupancy_percent));
-  if (metrics->affordable_registers > self->original.registers && self->outcome != WF_TUNING_FASTER)
+  if (wf_tuning_get_affordable_registers (self) > 0)
     g_string_append_printf (text, ", so it can afford %d registers", metrics->affordable_registers);
   return g_string_free (g_string_append_c (text, '.'), FALSE);
 }
@@ -79,7 +79,7 @@ static char *
 dup_curve (const WfTuning *self, gboolean lists_points)
 {
   const WfMetrics *metrics = &self->metrics;
-  g_autofree char *trend = has_told_trend (self) ? NULL : wf_tuning_dup_trend (self);
+  g_autofree char *trend = has_told_trend (self) ? NULL : dup_trend (self);
   GString *text = g_string_new (trend);
 
   for (guint i = 0; i < metrics->n_points && lists_points; i++)

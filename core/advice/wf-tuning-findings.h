@@ -11,9 +11,6 @@ char *wf_tuning_dup_answer (const WfTuning *self, const WfRemedies *remedies);
 /* What follows "No gain" in a line of its own, such as ": held back by latency"; or NULL. */
 char *wf_tuning_dup_no_gain_clause (const WfTuning *self);
 
-/* What the measured curve shows, such as how many registers the kernel can afford; or NULL. */
-char *wf_tuning_dup_trend (const WfTuning *self);
-
 /* The WfFindings: its warnings, its near miss, its metrics and its notes. With @lists_curve they
  * give the curve's points, for a front end that does not draw them. */
 GArray *wf_tuning_dup_findings (const WfTuning *self, const WfRemedies *remedies,

@@ -41,7 +41,8 @@ def test_a_flat_curve_gives_the_registers_that_a_kernel_can_afford(sim, tmp_path
     assert (metrics["trend"], metrics["flat_from_blocks"]) == ("flat", 1)
     said = "It is as fast at 25% occupancy as at 100%, so it can afford 128 registers."
     assert said in words(result.stderr)
-    assert words(warpfit("report", tmp_path / "tuned.json", "--kernel", "flat").stdout).count(said)
+    told = words(warpfit("report", tmp_path / "tuned.json", "--kernel", "flat").stdout)
+    assert told.count(said) == 1 and "loses no speed up to 128 registers" in told
 
 
 def test_a_flat_curve_spares_the_search_its_tighter_caps(sim, tmp_path):

@@ -107,3 +107,31 @@ def test_a_refused_launch_does_not_hide_the_tuning_from_the_header():
     header = warpfit("report", "-f", "header", input=json.dumps(saved)).stdout
     assert "WARPFIT_DIFFUSE_BLOCK_X" in header
     assert header == expected
+
+
+BOTTLENECKS = ROOT / "tests" / "data" / "tunings" / "bottlenecks.json"
+
+
+@pytest.mark.parametrize(("bottleneck", "is_advised"), [("occupancy", True), ("latency", False)])
+def test_the_next_step_is_advised_only_where_occupancy_was_measured_to_matter(
+    bottleneck, is_advised
+):
+    saved = BOTTLENECKS.read_text().replace('"occupancy"', f'"{bottleneck}"')
+    told = warpfit("report", "--kernel", "short_of_shared", input=saved).stdout
+    assert ("To hold 4 (50% occupancy) needs" in told) == is_advised
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"curve": 3, "busy_percent": []},
+        {"curve": [{"blocks_per_sm": 1}] * 99, "trend": "flat", "flat_from_blocks": 99},
+        {"moved_bytes": -1, "copy_ns": 0, "trend": "odd"},
+    ],
+)
+def test_damaged_metrics_count_as_not_measured(damage):
+    saved = json.loads(BOTTLENECKS.read_text())
+    for row in saved["kernels"]:
+        row["tuning"]["metrics"] |= damage
+    told = " ".join(warpfit("report", input=json.dumps(saved)).stdout.split())
+    assert "Its instructions hold it back" in told and "can afford" not in told

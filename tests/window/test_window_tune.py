@@ -1,4 +1,4 @@
-"""The Tune page: on recordings of an H100, and live on the simulated GPU."""
+"""The Tune page: on recordings of real GPUs, and live on the simulated GPU."""
 
 import json
 import re
@@ -45,7 +45,8 @@ def test_the_answer_comes_first_with_its_evidence_and_copy(example, desktop):
     example.select("histogram")
     example.find("label", "tested")
     example.select("softmax")
-    example.sees("No gain: keep it as it is")
+    example.sees("No gain: held back by latency")
+    example.sees(recorded("softmax")["diagnosis"])
     example.lacks("<<<")
 
 
@@ -69,6 +70,15 @@ def test_each_chart_says_its_times(example):
     example.expect(lambda: len(example.table()), 1 + len(tuning["variants"]))
 
 
+def test_the_measured_curve_says_its_times_and_where_it_flattens(example):
+    metrics = recorded("diffuse")["metrics"]
+    words = example.chart("Time against resident warps")
+    for point in metrics["curve"]:
+        assert f" {point['warps_per_sm']} warps: {micros(point['median_ns'])}." in words
+    assert f"Still as fast, {2 * metrics['flat_from_blocks']} warps" in words
+    example.sees("it is as fast at")
+
+
 def test_failures_are_marked_as_what_they_are(launch, tmp_path):
     saved = json.loads(TRAPS.read_text())
     [fragile] = [row["tuning"] for row in saved["kernels"] if row["name"] == "fragile"]
@@ -88,7 +98,8 @@ def test_failures_are_marked_as_what_they_are(launch, tmp_path):
 def test_a_tuning_survives_a_workspace_and_its_charts_export(example, tmp_path):
     example.write("export-charts-to", "svg", tmp_path / "tuning.svg")
     example.saved(tmp_path / "tuning.svg")
-    assert 'height="920' in (tmp_path / "tuning.svg").read_text()  # A heading, a chart and a map.
+    # A heading, two charts and a map.
+    assert 'height="1180' in (tmp_path / "tuning.svg").read_text()
     example.write("save-to", "", tmp_path / "tuned.warpfit")
     example.saved(tmp_path / "tuned.warpfit")
     example.act("calculator")

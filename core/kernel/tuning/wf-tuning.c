@@ -111,6 +111,15 @@ wf_tuning_chose_size (const WfTuning *self)
   return self->outcome == WF_TUNING_FASTER;
 }
 
+int
+wf_tuning_get_affordable_registers (const WfTuning *self)
+{
+  return self->metrics.trend == WF_TREND_FLAT && self->outcome != WF_TUNING_FASTER
+                 && self->metrics.affordable_registers > self->original.registers
+             ? self->metrics.affordable_registers
+             : 0;
+}
+
 WfWord
 wf_tuning_format_gain (const WfTuning *self)
 {

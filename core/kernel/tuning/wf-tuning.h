@@ -94,6 +94,10 @@ void wf_tuning_withdraw (WfTuning *self, WfReasonId reason);
  * block sizes were timed and did not beat the original. */
 gboolean wf_tuning_chose_size (const WfTuning *self);
 
+/* The registers at the lowest occupancy that was as fast as the original's. It is 0 if that is no
+ * more than the kernel has, or if the launch is to be changed. */
+int wf_tuning_get_affordable_registers (const WfTuning *self);
+
 /* "1.29×", "no gain" or "not tuned"; before it has ended, "waiting" or "tuning…". */
 WfWord wf_tuning_format_gain (const WfTuning *self);
 
