@@ -133,7 +133,7 @@ end_call (const Watch *watch, const CUpti_CallbackData *call)
     end_launch (watch->kind, call, error);
   else if (watch->purpose == LAUNCH_GRAPH)
     wf_offers_end_graph (call);
-  else if (watch->purpose == USE_GRAPH && error == 0)
+  else if (watch->purpose == USE_GRAPH && watch->graph != WF_GRAPH_OTHER && error == 0)
     wf_offers_follow_graph (watch->graph, call);
   else if (watch->purpose == END_CAPTURE)
     wf_stream_captures_end (call);
@@ -156,6 +156,8 @@ begin_call (const Watch *watch, const CUpti_CallbackData *call)
     announce_launch ();
   else if (watch->purpose == DESTROY_STREAM)
     wf_stream_captures_forget_stream (call);
+  else if (watch->purpose == USE_GRAPH && watch->graph == WF_GRAPH_OTHER)
+    wf_offers_follow_graph (watch->graph, call);
   else if (watch->purpose == FREE)
     wf_copies_add_freed (call);
   if (is_driver_launch (watch) && !has_finished)
@@ -174,7 +176,10 @@ on_resource (CUpti_CallbackId id, const CUpti_ResourceData *resource)
   if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED)
     wf_resources_add_device (resource->context);
   else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
-    wf_stream_captures_forget_context (resource->context);
+    {
+      wf_stream_captures_forget_context (resource->context);
+      wf_graphs_forget_context (resource->context);
+    }
   else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED && module->pCubin != NULL)
     wf_outbox_save_code (WF_SPOOL_CUBIN, module->pCubin, module->cubinSize);
 }

@@ -11,8 +11,9 @@
 typedef struct Entry
 {
   LIST_ENTRY (Entry) link;
-  CUgraphExec exec;
-  WfGraph graph; /* Its nodes are listed when it is first launched. */
+  CUcontext context;
+  CUgraphExec exec; /* NULL once its context is gone. */
+  WfGraph graph;    /* Its nodes are listed when it is first launched. */
 } Entry;
 
 /* The lock guards only the list, because a program may not use one graph in two threads at once. */
@@ -28,7 +29,7 @@ find_entry (CUgraphExec exec)
   for (entry = LIST_FIRST (&entries); entry != NULL && entry->exec != exec;)
     entry = LIST_NEXT (entry, link);
   pthread_mutex_unlock (&lock);
-  return entry;
+  return exec != NULL ? entry : NULL;
 }
 
 static void
@@ -47,7 +48,7 @@ forget (Entry *entry)
 /* The driver clones no graph with conditional or memory nodes. One that can be launched from the
  * GPU may refer to itself, so it is left alone too. */
 static void
-remember (CUgraphExec exec, CUgraph source)
+remember (CUcontext context, CUgraphExec exec, CUgraph source)
 {
   Entry *entry = calloc (1, sizeof *entry);
   cuuint64_t flags = 0;
@@ -59,6 +60,7 @@ remember (CUgraphExec exec, CUgraph source)
       free (entry);
       return;
     }
+  entry->context = context;
   entry->exec = exec;
   pthread_mutex_lock (&lock);
   LIST_INSERT_HEAD (&entries, entry, link);
@@ -93,9 +95,19 @@ wf_graphs_follow (WfGraphCall kind, const CUpti_CallbackData *call)
     return;
   forget (entry);
   if (kind == WF_GRAPH_INSTANTIATE)
-    remember (exec, made->hGraph);
+    remember (call->context, exec, made->hGraph);
   else if (kind == WF_GRAPH_UPDATE && was_known)
-    remember (exec, update->hGraph);
+    remember (call->context, exec, update->hGraph);
+}
+
+/* The copies are left to the driver, which may not be called while it destroys a context. */
+void
+wf_graphs_forget_context (CUcontext context)
+{
+  pthread_mutex_lock (&lock);
+  for (Entry *entry = LIST_FIRST (&entries); entry != NULL; entry = LIST_NEXT (entry, link))
+    entry->exec = entry->context == context ? NULL : entry->exec;
+  pthread_mutex_unlock (&lock);
 }
 
 static int

@@ -30,8 +30,11 @@ typedef struct
   size_t n_nodes;
 } WfGraph;
 
-/* Call this after such a @call has succeeded. */
+/* Call this after such a @call has succeeded. For WF_GRAPH_OTHER, call it before, because another
+ * thread may be given the handle of a destroyed graph at once. */
 void wf_graphs_follow (WfGraphCall kind, const CUpti_CallbackData *call);
+
+void wf_graphs_forget_context (CUcontext context);
 
 /* What @exec holds, until it is next changed; NULL if that is not known. */
 const WfGraph *wf_graphs_find (CUgraphExec exec);

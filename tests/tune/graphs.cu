@@ -92,10 +92,10 @@ set_step (cudaGraphExec_t exec, cudaGraph_t graph, unsigned step)
   cudaGraphExecKernelNodeSetParams (exec, node, &kernel);
 }
 
-int
-main (int, char **argv)
+static bool
+run (const char *scene)
 {
-  const auto is = [=] (const char *scene) { return strcmp (argv[1], scene) == 0; };
+  const auto is = [=] (const char *name) { return strcmp (scene, name) == 0; };
   const bool changes = is ("updated") || is ("set");
   cudaGraphExecUpdateResultInfo outcome;
   cudaKernelNodeParams unused;
@@ -125,5 +125,16 @@ main (int, char **argv)
     }
   cudaDeviceSynchronize ();
   cudaMemcpy (got.data (), d, N * sizeof *d, cudaMemcpyDefault);
-  return got != std::vector<unsigned> (N, expected[3]) || n_host_calls != N_LAUNCHES;
+  return got == std::vector<unsigned> (N, expected[3]) && n_host_calls == N_LAUNCHES;
+}
+
+/* Each scene is played twice, in two contexts. */
+int
+main (int, char **argv)
+{
+  if (!run (argv[1]) || cudaDeviceReset () != cudaSuccess)
+    return 1;
+  memset (expected, 0, sizeof expected);
+  n_host_calls = 0;
+  return !run (argv[1]);
 }

@@ -174,7 +174,7 @@ def graphs(tmp_path_factory):
 def test_the_kernels_of_a_graph_are_tuned_and_its_result_stays(graphs, tmp_path, scene):
     found = tune(tmp_path, "--", graphs, scene)
     assert [tuning["outcome"] for tuning in found.values()] == ["faster"] * 4
-    assert sum(row["launches"] for row in kernels("report", tmp_path / "tuned.json")) == 5 * 40
+    assert sum(row["launches"] for row in kernels("report", tmp_path / "tuned.json")) == 2 * 5 * 40
 
 
 @pytest.mark.parametrize("scene", ["allocating", "disabled"])

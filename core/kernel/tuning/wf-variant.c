@@ -44,7 +44,7 @@ gboolean
 wf_variant_same_launch (const WfVariant *a, const WfVariant *b)
 {
   return wf_dimensions_equal (&a->dimensions, &b->dimensions) && wf_variant_same_build (a, b)
-         && a->carveout_percent == b->carveout_percent;
+         && a->dynamic_smem == b->dynamic_smem && a->carveout_percent == b->carveout_percent;
 }
 
 int

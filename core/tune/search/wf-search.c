@@ -7,6 +7,9 @@
 /* A variant whose first time is this much above the best so far is not timed again. */
 #define HOPELESS_RATIO 1.15
 
+/* A variant within this ratio of the original is taken to have the same bottleneck. */
+#define ALIKE_RATIO 1.1
+
 #define SCREENING_NS 20e6
 #define MAX_SAMPLES 5
 
@@ -192,12 +195,16 @@ is_best_of_its_size (const GArray *ranking, guint index)
 }
 
 /* A tighter cap buys nothing but more warps, so it is of no use to a launch that the measured curve
- * shows to have enough. */
+ * shows to have enough. That curve says nothing of a launch that is much faster than the original,
+ * which something else holds back. */
 static gboolean
-has_enough_warps (const WfMetrics *metrics, const WfVariant *variant)
+has_enough_warps (const WfTuning *tuning, const WfVariant *variant)
 {
+  const WfMetrics *metrics = &tuning->metrics;
+
   return metrics->trend == WF_TREND_FLAT
-         && variant->occupancy_percent >= metrics->curve[metrics->knee].occupancy_percent;
+         && variant->occupancy_percent >= metrics->curve[metrics->knee].occupancy_percent
+         && ALIKE_RATIO * (double)variant->median_ns >= (double)tuning->original.median_ns;
 }
 
 static void
@@ -205,7 +212,7 @@ propose_caps (GArray *variants, const Search *self, const WfVariant *base)
 {
   g_autoptr (GArray) caps = wf_search_space_dup_caps (
       &self->trials->space, wf_variant_get_threads (base), self->trials->traits.may_spill_to_shared,
-      !has_enough_warps (&self->trials->tuning->metrics, base));
+      !has_enough_warps (self->trials->tuning, base));
 
   for (guint i = 0; i < caps->len; i++)
     propose (variants, self, base->dimensions, g_array_index (caps, WfRegisterCap, i), WF_UNKNOWN);
