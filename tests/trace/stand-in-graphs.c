@@ -8,6 +8,10 @@
 
 #if CUDA_VERSION < 12030
 typedef void CUgraphEdgeData;
+CUresult cuFuncGetName (const char **name, CUfunction hfunc);
+CUresult cuGraphGetEdges_v2 (CUgraph hGraph, CUgraphNode *from, CUgraphNode *to, void *edgeData,
+                             size_t *numEdges);
+CUptiResult cuptiGetGraphExecId (CUgraphExec graphExec, uint32_t *pId);
 #endif
 
 #define N_NODES 3

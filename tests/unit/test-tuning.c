@@ -22,13 +22,18 @@ static const Case cases[] = {
     { WF_REASON_FASTER_CLOSE, { 3000, 1500, 2, 1.9, 2.1, FALSE, 1e-5 } },
     "3 µs to 1.5 µs in replay, 2.00× as fast (1.90 to 2.10), with output within 1e-05. Its code "
     "does not prove the change safe: it was tested on this input only." },
-  { "/reason/without-options",
-    { WF_REASON_NO_GAIN, { 1, 0, 2, 0 } },
-    "Of 1 variant, none was surely 2% faster." },
+  { "/reason/without-options", { WF_REASON_NO_GAIN, { 1, 0, 0 } }, "No faster launch (1 tried)." },
   { "/reason/with-options",
-    { WF_REASON_NO_GAIN, { 12, 3, 2, 4 } },
-    "Of 12 variants (3 failed a check), none was surely 2% faster for its 4 launch configurations "
-    "together." },
+    { WF_REASON_NO_GAIN, { 12, 3, 4 } },
+    "No faster launch for its 4 launch configurations together (12 tried, 3 failed a check)." },
+  { "/reason/with-a-line",
+    { WF_REASON_BY_SCATTER, { 12.5, 8 }, "a.cu:7" },
+    "Scattered access holds it back: it uses about 13% of each sector that it fetches, and wastes "
+    "most at a.cu:7, so contiguous access could gain at most 8×." },
+  { "/reason/without-a-line",
+    { WF_REASON_BY_SCATTER, { 50, 1.004 } },
+    "Scattered access holds it back: it uses about 50% of each sector that it fetches, so "
+    "contiguous access could gain next to nothing." },
   { "/reason/text-stays-text",
     { WF_REASON_OTHER_GPU, .text = "{0 ns} [a]", .other_text = "%s" },
     "It was captured on {0 ns} [a], and replayed on %s." },
