@@ -75,22 +75,29 @@ has_told_trend (const WfTuning *self)
              || self->bottleneck == WF_BOTTLENECK_LAST_WAVE);
 }
 
+/* Adds a sentence with the time at each point. Without one before it, it has to say what the
+ * percentages are. */
+static void
+append_points (GString *text, const WfMetrics *metrics)
+{
+  const gboolean is_alone = text->len == 0;
+
+  g_string_append (text, is_alone ? "It takes " : " It takes ");
+  for (guint i = 0; i < metrics->n_points; i++)
+    g_string_append_printf (
+        text, "%s at %s%s%s", wf_word_duration (metrics->curve[i].median_ns).text,
+        WF_PERCENT (metrics->curve[i].occupancy_percent), is_alone && i == 0 ? " occupancy" : "",
+        i + 1 < metrics->n_points ? ", " : ".");
+}
+
 static char *
 dup_curve (const WfTuning *self, gboolean lists_points)
 {
-  const WfMetrics *metrics = &self->metrics;
   g_autofree char *trend = has_told_trend (self) ? NULL : dup_trend (self);
   GString *text = g_string_new (trend);
 
-  for (guint i = 0; i < metrics->n_points && lists_points; i++)
-    g_string_append_printf (text, "%s%s at %s%s%s",
-                            i > 0           ? ", "
-                            : trend != NULL ? " It takes "
-                                            : "It takes ",
-                            wf_word_duration (metrics->curve[i].median_ns).text,
-                            WF_PERCENT (metrics->curve[i].occupancy_percent),
-                            text->len == 0 ? " occupancy" : "",
-                            i + 1 == metrics->n_points ? "." : "");
+  if (lists_points && self->metrics.n_points > 0)
+    append_points (text, &self->metrics);
   return qualify (self, g_string_free (text, text->len == 0));
 }
 
@@ -121,14 +128,16 @@ static char *
 dup_near_miss (const WfTuning *self, const WfRemedies *remedies)
 {
   const WfNearMiss *miss = &self->near_miss;
-  g_autofree char *change = wf_variant_dup_change (&miss->variant, &self->original);
-  g_autofree char *text = g_strdup_printf (
-      "With %s it is %s× as fast as the original, but its floats differ by up to %.0e, as when "
-      "sums "
-      "are added in another order. A tolerance of %.0e would accept that.",
-      change, wf_word_fixed (miss->speedup, 2).text, miss->difference, miss->tolerance);
+  g_autofree char *change = NULL, *text = NULL;
 
-  return miss->tolerance > 0 ? wf_remedies_dup_text (remedies, WF_REMEDY_TOLERATE, text) : NULL;
+  if (miss->tolerance <= 0)
+    return NULL;
+  change = wf_variant_dup_change (&miss->variant, &self->original);
+  text = g_strdup_printf (
+      "With %s it is %s× as fast as the original, but its floats differ by up to %.0e, as when "
+      "sums are added in another order. A tolerance of %.0e would accept that.",
+      change, wf_word_fixed (miss->speedup, 2).text, miss->difference, miss->tolerance);
+  return wf_remedies_dup_text (remedies, WF_REMEDY_TOLERATE, text);
 }
 
 /* Takes @text, and adds nothing for NULL. */

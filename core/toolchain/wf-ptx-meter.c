@@ -63,15 +63,6 @@
   "\n\t.reg .b32 warpfit_w; .reg .pred warpfit_on; .reg .b64 warpfit_n<%d>;\n"                     \
   "\tcall (warpfit_w), warpfit_place, (); setp.ge.s32 warpfit_on, warpfit_w, 0;\n\t"
 
-static gboolean
-is_among (WfToken word, const char *const *names)
-{
-  for (; *names != NULL; names++)
-    if (wf_token_is (word, *names))
-      return TRUE;
-  return FALSE;
-}
-
 /* Adds what the instruction @word asks of each unit to @costs. ptxas folds moves, changes of width
  * and parameters into other instructions, so those cost nothing. */
 static void
@@ -84,7 +75,7 @@ find_costs (WfToken word, int *costs)
   const WfOpcode opcode = wf_opcode_parse (word);
   WfToken rest = word;
   const WfToken first = wf_token_take_part (&rest);
-  const gboolean is_special = is_among (first, special);
+  const gboolean is_special = wf_token_is_among (first, special);
   const gboolean is_exact
       = !wf_token_has_part (rest, "approx") && !wf_token_has_part (rest, "full");
 
@@ -93,7 +84,7 @@ find_costs (WfToken word, int *costs)
     return;
   costs[WF_SM_UNIT_ISSUE] = is_special && is_exact ? DIVISION_COST : 1;
   costs[WF_SM_UNIT_SPECIAL] = is_special;
-  if (wf_token_has_part (rest, "f64") && is_among (first, arithmetic))
+  if (wf_token_has_part (rest, "f64") && wf_token_is_among (first, arithmetic))
     costs[WF_SM_UNIT_DOUBLE] = costs[WF_SM_UNIT_ISSUE];
 }
 

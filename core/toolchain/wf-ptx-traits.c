@@ -15,10 +15,7 @@ starts_with_any (WfToken word, const char *const *names)
 {
   const WfToken first = wf_token_take_part (&word);
 
-  for (; *names != NULL && word.length > 0; names++)
-    if (wf_token_is (first, *names))
-      return TRUE;
-  return FALSE;
+  return word.length > 0 && wf_token_is_among (first, names);
 }
 
 static void

@@ -1,11 +1,10 @@
 """The measured curve and the diagnosis, on the simulated GPU of four SMs."""
 
 import json
-import subprocess
 
 import pytest
 from support import compile_once, warpfit
-from tuning import BUILT, HERE, NEEDS_SIMULATION, tunings
+from tuning import HERE, NEEDS_SIMULATION, assemble, print_footprint, tunings
 
 pytestmark = NEEDS_SIMULATION
 
@@ -83,14 +82,8 @@ def test_a_saved_result_tells_and_keeps_it_all(sim, tmp_path):
 )
 def test_kernels_that_work_in_teams_are_told_apart(tmp_path, name, traits):
     ptx, _ = compile_once(HERE / "teams.cu", "-arch=sm_90", "-ptx")
-    tool = [BUILT / "print-footprint", ptx, name]
-    assert subprocess.check_output([*tool, "traits"], text=True).split() == traits.split()
-    assemble(tmp_path, subprocess.check_output(tool, text=True))
-
-
-def assemble(folder, ptx):
-    (folder / "twin.ptx").write_text(ptx)
-    subprocess.run(["ptxas", "-arch=sm_90", "twin.ptx"], cwd=folder, check=True)
+    assert print_footprint(ptx, name, "traits").split() == traits.split()
+    assemble(tmp_path, print_footprint(ptx, name))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +97,7 @@ def assemble(folder, ptx):
 def test_the_meter_compiles_and_knows_the_user_s_lines(tmp_path, name, code):
     source = HERE / "bottlenecks.cu"
     cubin, _ = compile_once(source, "-arch=sm_90", "-cubin", "-lineinfo")
-    ptx = subprocess.check_output([BUILT / "print-footprint", cubin, name, "meter"], text=True)
+    ptx = print_footprint(cubin, name, "meter")
     [line] = [i for i, text in enumerate(source.read_text().splitlines(), 1) if code in text]
     assert f"// line bottlenecks.cu:{line}\n" in ptx
     assemble(tmp_path, ptx)
@@ -116,5 +109,4 @@ def test_a_shared_address_may_be_in_a_register_of_any_name(tmp_path):
         ".shared .align 4 .b8 words[8]; .reg .b32 place, ret;\n"
         "mov.u32 place, words; ld.shared.b32 ret, [place+4]; st.shared.b32 [words], ret; ret;\n}\n"
     )
-    tool = [BUILT / "print-footprint", tmp_path / "k.ptx", "k"]
-    assemble(tmp_path, subprocess.check_output(tool, text=True))
+    assemble(tmp_path, print_footprint(tmp_path / "k.ptx", "k"))

@@ -1,13 +1,12 @@
 """A saved tuning as an input. The results are from real GPUs, for kernels of traps.cu."""
 
 import json
-import subprocess
 
 import jsonschema
 import pytest
 from released import narrowed
 from support import EXAMPLES, ROOT, compile_once, kernels, needs, warpfit
-from tuning import BUILT, HERE, tunings
+from tuning import HERE, assemble, print_footprint, tunings
 
 TUNED = ROOT / "tests" / "data" / "tunings" / "gains.json"
 STARVED = TUNED.with_name("hungry.json")
@@ -92,10 +91,8 @@ def test_a_damaged_tuning_is_refused(key, value):
 )
 def test_a_kernel_is_read_alone_and_its_recording_twin_compiles(tmp_path, name, traits):
     ptx, _ = compile_once(HERE / "traps.cu", "-arch=sm_90", "-ptx")
-    tool = [BUILT / "print-footprint", ptx, name]
-    assert subprocess.check_output([*tool, "traits"], text=True).split() == traits.split()
-    (tmp_path / "twin.ptx").write_bytes(subprocess.check_output(tool))
-    subprocess.run(["ptxas", "-arch=sm_90", "twin.ptx"], cwd=tmp_path, check=True)
+    assert print_footprint(ptx, name, "traits").split() == traits.split()
+    assemble(tmp_path, print_footprint(ptx, name))
 
 
 def test_a_refused_launch_does_not_hide_the_tuning_from_the_header():

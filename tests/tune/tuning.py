@@ -115,3 +115,12 @@ def build(folder, *flags, source=HERE / "traps.cu"):
 def tune_on_gpu(folder, *args):
     warpfit("tune", "--top", 32, "-o", folder / "tuned.json", *args)
     return tunings(json.loads((folder / "tuned.json").read_text()))
+
+
+def print_footprint(*arguments):
+    return subprocess.check_output([BUILT / "print-footprint", *arguments], text=True)
+
+
+def assemble(folder, ptx):
+    (folder / "twin.ptx").write_text(ptx)
+    subprocess.run(["ptxas", "-arch=sm_90", "twin.ptx"], cwd=folder, check=True)

@@ -217,8 +217,10 @@ read_diagnosis (WfTuning *self, WfMembers members)
   if (line == NULL)
     return;
   WF_MEMBERS_FIND_KEY (bottleneck, members, "bottleneck", wf_bottleneck_get_key, WF_N_BOTTLENECKS);
-  wf_tuning_diagnose (self, bottleneck % WF_N_BOTTLENECKS != 0 ? bottleneck : WF_BOTTLENECK_UNKNOWN,
-                      wf_members_get_number (members, "headroom"), WF_SAVED_REASON (line));
+  if (bottleneck == WF_BOTTLENECK_NONE || bottleneck == WF_N_BOTTLENECKS)
+    bottleneck = WF_BOTTLENECK_UNKNOWN;
+  wf_tuning_diagnose (self, bottleneck, wf_members_get_number (members, "headroom"),
+                      WF_SAVED_REASON (line));
   self->metrics = wf_metrics_read (WF_MEMBERS (wf_members_get (members, "metrics")));
 }
 

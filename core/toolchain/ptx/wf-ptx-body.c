@@ -135,7 +135,7 @@ read_operands (Parser *self, Operands *operands)
 static void
 add_call (Parser *self, WfToken name)
 {
-  static const char *const runtime[] = { "vprintf", "malloc", "free", "__assertfail" };
+  static const char *const runtime[] = { "vprintf", "malloc", "free", "__assertfail", NULL };
   const WfPtxFunction *callee = wf_ptx_names_find_register (self->names, name) == WF_UNKNOWN
                                     ? wf_ptx_module_find (self->module, name)
                                     : NULL;
@@ -145,10 +145,8 @@ add_call (Parser *self, WfToken name)
       g_ptr_array_add (self->body->callees, (gpointer)callee);
       return;
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (runtime); i++)
-    if (wf_token_is (name, runtime[i]))
-      return;
-  self->body->usage |= WF_USES_HIDDEN_CALL;
+  if (!wf_token_is_among (name, runtime))
+    self->body->usage |= WF_USES_HIDDEN_CALL;
 }
 
 static gboolean
@@ -259,18 +257,17 @@ static gboolean
 read_declaration (Parser *self, WfToken token)
 {
   static const char *const harmless[]
-      = { "local",  "param",         "const",       "global",
-          "pragma", "branchtargets", "calltargets", "callprototype" };
+      = { "local",         "param",       "const",         "global", "pragma",
+          "branchtargets", "calltargets", "callprototype", NULL };
   const WfToken kind = wf_token_take_part (&(WfToken){ token.start, token.length });
-  gboolean is_known = wf_token_is (kind, "reg") || wf_token_is (kind, "shared");
+  const gboolean is_known = wf_token_is (kind, "reg") || wf_token_is (kind, "shared")
+                            || wf_token_is_among (kind, harmless);
 
   if (wf_token_is (kind, "loc"))
     {
       skip_source_line (&self->lexer);
       return TRUE;
     }
-  for (gsize i = 0; i < G_N_ELEMENTS (harmless); i++)
-    is_known |= wf_token_is (kind, harmless[i]);
   self->body->usage |= wf_token_is (kind, "shared") ? WF_USES_SHARED : 0;
 
   for (; token.length > 0 && !wf_token_is_mark (token, ';'); token = wf_lexer_next (&self->lexer))

@@ -43,6 +43,22 @@ wf_token_is (WfToken self, const char *text)
   return self.length == strlen (text) && memcmp (self.start, text, self.length) == 0;
 }
 
+/* The list of @texts ends with NULL. */
+static inline gboolean
+wf_token_is_among (WfToken self, const char *const *texts)
+{
+  for (; *texts != NULL; texts++)
+    if (wf_token_is (self, *texts))
+      return TRUE;
+  return FALSE;
+}
+
+static inline gboolean
+wf_token_starts_function (WfToken self)
+{
+  return wf_token_is (self, ".entry") || wf_token_is (self, ".func");
+}
+
 static inline gboolean
 wf_token_is_mark (WfToken self, char mark)
 {

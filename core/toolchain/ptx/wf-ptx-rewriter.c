@@ -53,7 +53,7 @@ wf_ptx_rewriter_next (WfPtxRewriter *self)
   self->guard = wf_lexer_take_guard (&self->rest, &self->word);
   self->place = find_place (self, previous);
   self->has_started |= self->place == WF_PTX_MODULE_START;
-  self->is_in_head = wf_token_is (self->word, ".entry") || wf_token_is (self->word, ".func")
+  self->is_in_head = wf_token_starts_function (self->word)
                      || (self->is_in_head && self->place != WF_PTX_BODY_START
                          && !wf_token_is_mark (self->word, ';'));
   end = self->place >= WF_PTX_INSTRUCTION ? self->guard.start : self->rest.next;

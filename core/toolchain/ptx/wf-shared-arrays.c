@@ -104,23 +104,17 @@ read_word (const WfSharedArrays *self, WfToken word, WfLexer rest)
     follow (self, opcode, rest);
 }
 
-static gboolean
-starts_function (WfToken word)
-{
-  return wf_token_is (word, ".entry") || wf_token_is (word, ".func");
-}
-
 /* A function is read ahead once, as a register may be set further down than it is used. */
 void
 wf_shared_arrays_read (WfSharedArrays *self, WfToken word, WfLexer rest)
 {
-  if (!starts_function (word))
+  if (!wf_token_starts_function (word))
     {
       read_word (self, word, rest);
       return;
     }
   g_hash_table_remove_all (self->by_register);
-  for (word = wf_lexer_next (&rest); word.length > 0 && !starts_function (word);
+  for (word = wf_lexer_next (&rest); word.length > 0 && !wf_token_starts_function (word);
        word = wf_lexer_next (&rest))
     read_word (self, word, rest);
 }

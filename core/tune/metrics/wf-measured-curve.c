@@ -1,7 +1,6 @@
 #include "tune/metrics/wf-measured-curve.h"
 
 #include "advice/wf-steps.h"
-#include "base/wf-statistics.h"
 
 #include <math.h>
 
@@ -169,7 +168,6 @@ wf_measured_curve_find (WfTrials *trials)
 {
   WfMetrics *metrics = &trials->tuning->metrics;
   WfVariant variants[WF_MAX_CURVE_POINTS], *each[WF_MAX_CURVE_POINTS];
-  double ns[WF_MAX_CURVE_POINTS * MAX_ROUNDS];
   guint n_points, n_rounds;
 
   /* All of a cooperative grid must be on the GPU at once. */
@@ -182,10 +180,10 @@ wf_measured_curve_find (WfTrials *trials)
   n_rounds = wf_trials_count_rounds (trials, n_points, CURVE_NS, 1, MAX_ROUNDS);
   for (guint i = 0; i < n_points; i++)
     each[i] = &variants[i];
-  if (!wf_trials_interleave (trials, each, n_points, n_rounds, ns))
+  if (!wf_trials_time (trials, each, n_points, n_rounds))
     return;
-  for (gsize i = 0; i < n_points; i++)
-    metrics->curve[i].median_ns = (gint64)wf_median (ns + i * n_rounds, n_rounds);
+  for (guint i = 0; i < n_points; i++)
+    metrics->curve[i].median_ns = variants[i].median_ns;
   if (!matches_original (trials->tuning))
     return;
   metrics->n_points = n_points;

@@ -128,15 +128,12 @@ hold_final (const WfTrials *self, GPtrArray *finalists)
   const guint n_rounds
       = wf_trials_count_rounds (self, finalists->len, FINAL_NS, MIN_FINAL_ROUNDS, MAX_FINAL_ROUNDS);
   WfVariant *const *all = (WfVariant *const *)finalists->pdata;
-  double ns[MAX_FINALISTS * MAX_FINAL_ROUNDS];
   WfVariant *winner;
 
   if (finalists->len == 1)
     return all[0];
-  if (!wf_trials_interleave (self, all, finalists->len, n_rounds, ns))
+  if (!wf_trials_time (self, all, finalists->len, n_rounds))
     return NULL;
-  for (gsize i = 0; i < finalists->len; i++)
-    all[i]->median_ns = (gint64)wf_median (ns + i * n_rounds, n_rounds);
   g_ptr_array_sort (finalists, compare_times);
   winner = all[0];
   for (guint i = 1; i < finalists->len; i++)

@@ -31,12 +31,10 @@ dup_contenders (const WfTrials *trials, double to_beat_ns)
   WF_FOREACH (const WfVariant, tried, trials->tuning->variants)
     {
       WfVariant variant = *tried, *timed = &variant;
-      double ns[MAX_SAMPLES];
 
       if (!tried->is_near || wf_trials_are_over (trials)
-          || !wf_trials_interleave (trials, &timed, 1, n_samples, ns))
+          || !wf_trials_time (trials, &timed, 1, n_samples))
         continue;
-      variant.median_ns = (gint64)wf_median (ns, n_samples);
       variant.result = WF_VARIANT_CLOSE;
       *variant.detail = '\0';
       if ((double)variant.median_ns < to_beat_ns)

@@ -1,6 +1,7 @@
 #include "tune/search/wf-trials.h"
 
 #include "base/wf-limits.h"
+#include "base/wf-statistics.h"
 #include "kernel/names/wf-demangle.h"
 
 /* A variant counts as hung after HANG_US plus HANG_FACTOR times the original's time. */
@@ -152,6 +153,18 @@ wf_trials_interleave (const WfTrials *self, WfVariant *const *variants, guint n_
           return FALSE;
         out_ns[i * n_rounds + round] = (double)reply.ns;
       }
+  return TRUE;
+}
+
+gboolean
+wf_trials_time (const WfTrials *self, WfVariant *const *variants, guint n_variants, guint n_rounds)
+{
+  g_autofree double *ns = g_new (double, (gsize)n_variants *n_rounds);
+
+  if (!wf_trials_interleave (self, variants, n_variants, n_rounds, ns))
+    return FALSE;
+  for (gsize i = 0; i < n_variants; i++)
+    variants[i]->median_ns = (gint64)wf_median (ns + i * n_rounds, n_rounds);
   return TRUE;
 }
 

@@ -85,6 +85,10 @@ gboolean wf_trials_audit (WfTrials *self, WfVariant *variant);
 gboolean wf_trials_interleave (const WfTrials *self, WfVariant *const *variants, guint n_variants,
                                guint n_rounds, double *out_ns);
 
+/* The same, and sets the median time of each. */
+gboolean wf_trials_time (const WfTrials *self, WfVariant *const *variants, guint n_variants,
+                         guint n_rounds);
+
 /* The number of rounds of @n_launches that fit in @total_ns, clamped between @least and @most. */
 guint wf_trials_count_rounds (const WfTrials *self, guint n_launches, double total_ns, guint least,
                               guint most);
