@@ -145,6 +145,8 @@ main ()
   with_a_table<<<N / 32, 32, 64 * sizeof (unsigned)>>> (zeros<unsigned> (N), in, n);
   with_a_long_table<<<64, 256, 1031 * sizeof (short)>>> (zeros<short> (N), (const short *)in, 1031);
   into_its_neighbour<<<N / 32, 32>>> (zeros<unsigned> (N), in, n);
-  softmax<<<512, 64>>> (zeros<float> (N), floats, N / 512);
+
+  /* Far more data than L2 holds, so that its gain does not depend on the state of the cache. */
+  softmax<<<512, 64>>> (zeros<float> (16 * N), upload (varied (16 * N)), 16 * N / 512);
   return cudaDeviceSynchronize () != cudaSuccess;
 }

@@ -105,7 +105,7 @@ def test_the_tolerance_that_is_named_gives_the_gain_that_is_named(teams, tmp_pat
     assert keeps_launch(teams["softmax"]) and miss["tolerance"] <= 1e-5
     flags = ["--kernel", "softmax", "--tolerance", miss["tolerance"]]
     allowed = tune_source(tmp_path, "teams.cu", *flags)["softmax"]
-    assert allowed["speedup"] == pytest.approx(miss["speedup"], rel=0.15)
+    assert allowed["speedup"] == pytest.approx(miss["speedup"], rel=0.05)
 
 
 def test_a_patch_scales_shared_memory_and_rows(tmp_path):
