@@ -58,6 +58,15 @@ wf_row_launches (const WfRow *self)
   return self->evaluated && self->occupancy.blocks > 0;
 }
 
+/* What a list shows in place of the occupancy of a kernel that cannot run, or NULL. */
+static inline const char *
+wf_row_get_failure_label (const WfRow *self)
+{
+  if (self->evaluated && !wf_row_launches (self))
+    return "fails";
+  return self->evaluated && self->fit > WF_FIT_NEEDS_PTX ? "no code" : NULL;
+}
+
 /* The block size that the results are for; WF_UNKNOWN if none is stated and none can launch. */
 static inline gint64
 wf_row_get_threads (const WfRow *self)

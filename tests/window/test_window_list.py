@@ -73,6 +73,7 @@ def test_a_gpu_picks_each_kernels_build_and_marks_estimates(launch):
     window.choose_target("tesla t4")
     window.sees("Estimate")
     window.sees("cannot load on sm_75")
+    window.expect(lambda: [row[1] for row in window.rows()], ["no code"])
     window.choose_target("as compiled")
     window.expect(window.names, ["k", "k"])
 

@@ -157,3 +157,9 @@ def test_columns_come_and_go_in_their_places(launch, tmp_path):
     window.expect(lambda: first("Time", "Regs", "Spills"), [[None], ["168"], ["0"]])
     window.paste(TIMED)
     window.expect(lambda: first("Share", "Regs", "Spills"), [["50%"], ["32–64"], [None]])
+
+
+def test_kernels_and_groups_that_cannot_load_show_no_occupancy(launch, tmp_path):
+    window = show_table(launch, tmp_path)
+    window.choose_target("tesla t4")
+    window.expect(lambda: window.column("Occupancy"), ["no code"] * 3)

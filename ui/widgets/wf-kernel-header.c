@@ -175,8 +175,7 @@ wf_kernel_header_update (WfPane *pane, WfDocument *document)
       (int)MIN (g_utf8_strlen (gtk_label_get_text (self->name), -1) * 3 / 4, KEPT_NAME_CHARS));
   wf_widget_set_tooltip (GTK_WIDGET (self->name), is_loaded ? title : NULL);
   wf_label_set (self->summary, summary);
-  wf_widget_set_class (GTK_WIDGET (self->summary), "error",
-                       row->evaluated && !wf_row_launches (row));
+  wf_widget_set_class (GTK_WIDGET (self->summary), "error", wf_row_get_failure_label (row) != NULL);
   gtk_widget_set_visible (self->copy, row->launch->build.name != NULL);
   gtk_widget_set_visible (self->estimate, row->fit != WF_FIT_RUNS);
   gtk_widget_set_visible (self->reset, wf_item_get_changed_fields (item) != 0);

@@ -40,7 +40,7 @@ make_row (int unused)
     const char *css_class;
   } shapes[N_PARTS] = {
     { 8, MAX_NAME_LINES, 0, 0, 2, "name" },
-    { 6, 1, 1, 1, 1, "percent" },
+    { 7, 1, 1, 1, 1, "percent" },
     { 8, 1, 0, 1, 1, "caption" },
     { 8, 1, 0, 2, 2, "caption" },
   };
@@ -72,7 +72,8 @@ show_details (WfListText *part, const WfKernel *kernel, const WfRow *row)
       = kernel->is_disputed ? wf_launch_dup_sources_text (row->launch, TRUE) : NULL;
   const guint problems = wf_row_get_problems (row);
   g_autofree char *findings = wf_problems_join_labels (problems, " · ");
-  g_autofree char *limiters = wf_row_launches (row) ? wf_row_dup_limiters (row) : NULL;
+  g_autofree char *limiters
+      = wf_row_get_failure_label (row) == NULL ? wf_row_dup_limiters (row) : NULL;
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (kernel->timing.time_ns != WF_UNKNOWN)
@@ -118,6 +119,7 @@ fill_row (GtkWidget *widget, int unused, const WfDocument *document, const WfOut
   const WfKernel *kernel = wf_report_get_kernel (outline->evaluation->report, line->kernels[0]);
   const WfItem *item = wf_document_find_item (document, line->kernels[0]);
   const WfRow *row = item != NULL ? wf_item_get_row (item) : kernel->rows[0];
+  const char *failure = wf_row_get_failure_label (row);
   g_autofree char *percent
       = g_strconcat (row->evaluated && row->fit != WF_FIT_RUNS ? "≈ " : "",
                      row->evaluated ? WF_PERCENT (wf_row_get_percent (row)) : "–", NULL);
@@ -130,7 +132,9 @@ fill_row (GtkWidget *widget, int unused, const WfDocument *document, const WfOut
   wf_list_text_set (parts[NAME],
                     &(WfListTextContents){ summary->label, .tip = wf_launch_get_title (row->launch),
                                            .longer = longer });
-  wf_list_text_set (parts[PERCENT], &(WfListTextContents){ { percent }, WF_TONE_STRONG });
+  wf_list_text_set (parts[PERCENT], failure != NULL
+                                        ? &(WfListTextContents){ { failure }, WF_TONE_ERROR }
+                                        : &(WfListTextContents){ { percent }, WF_TONE_STRONG });
   show_details (parts[DETAILS], kernel, row);
   show_mark (parts[MARK], kernel, summary->change, item);
 }

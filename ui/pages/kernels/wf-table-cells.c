@@ -213,11 +213,17 @@ write_shared (Cell *self)
 static void
 write_occupancy (Cell *self)
 {
+  const char *failure = wf_row_get_failure_label (self->row);
+
+  /* A group shows its range while any of its kernels can run. */
+  for (guint i = 0; self->line->kind == WF_LINE_GROUP && i < self->line->n_kernels; i++)
+    if (wf_row_get_failure_label (get_member (self, i)->rows[0]) == NULL)
+      failure = NULL;
   g_string_assign (self->text, self->row->evaluated && self->row->fit != WF_FIT_RUNS ? "≈ " : "");
   write_range (self, get_percent, "%");
-  if (self->line->kind != WF_LINE_GROUP && self->row->evaluated && !wf_row_launches (self->row))
+  if (failure != NULL)
     {
-      g_string_assign (self->text, "fails");
+      g_string_assign (self->text, failure);
       self->contents.tone = WF_TONE_ERROR;
     }
 }
