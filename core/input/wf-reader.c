@@ -104,10 +104,7 @@ wf_reader_is_whole (const WfReader *self)
   WF_FOREACH (const WfWarning, warning, self->reasons)
     if (warning->kind == WF_WARNING_GAP)
       return FALSE;
-  for (guint i = 0; i < wf_launch_list_get_n_warnings (self->list); i++)
-    if (wf_launch_list_get_warning (self->list, i)->kind == WF_WARNING_GAP)
-      return FALSE;
-  return TRUE;
+  return wf_launch_list_find_gap (self->list) == NULL;
 }
 
 gboolean

@@ -260,6 +260,15 @@ wf_launch_list_get_warning (const WfLaunchList *self, guint index)
   return &g_array_index (self->warnings, WfWarning, index);
 }
 
+const WfWarning *
+wf_launch_list_find_gap (const WfLaunchList *self)
+{
+  WF_FOREACH (const WfWarning, warning, self->warnings)
+    if (warning->kind == WF_WARNING_GAP)
+      return warning;
+  return NULL;
+}
+
 char *
 wf_warning_dup_text (const WfWarning *warning)
 {

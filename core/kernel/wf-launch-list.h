@@ -93,6 +93,9 @@ void wf_launch_list_add_warning (WfLaunchList *self, WfWarningKind kind, WfLocat
 guint wf_launch_list_get_n_warnings (const WfLaunchList *self);
 const WfWarning *wf_launch_list_get_warning (const WfLaunchList *self, guint index);
 
+/* The first WF_WARNING_GAP, or NULL. */
+const WfWarning *wf_launch_list_find_gap (const WfLaunchList *self);
+
 /* "build.log:12: text". */
 char *wf_warning_dup_text (const WfWarning *warning);
 

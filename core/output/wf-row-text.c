@@ -49,17 +49,18 @@ wf_table_add_threads (WfTable *table, const WfRow *row)
 WfWord
 wf_row_format_occupancy (const WfRow *row)
 {
+  const char *failure = wf_row_get_failure_label (row);
   WfWord word;
 
-  if (wf_row_launches (row) && row->fit > WF_FIT_NEEDS_PTX)
+  if (failure != NULL && wf_row_launches (row))
     {
-      g_snprintf (word.text, sizeof word.text, "no code (~%s)",
+      g_snprintf (word.text, sizeof word.text, "%s (~%s)", failure,
                   WF_PERCENT (wf_row_get_percent (row)));
       return word;
     }
   g_snprintf (word.text, sizeof word.text, "%s%s", row->fit != WF_FIT_RUNS ? "~" : "",
-              !row->evaluated          ? "–"
-              : !wf_row_launches (row) ? "fails"
-                                       : WF_PERCENT (wf_row_get_percent (row)));
+              !row->evaluated   ? "–"
+              : failure != NULL ? failure
+                                : WF_PERCENT (wf_row_get_percent (row)));
   return word;
 }

@@ -12,18 +12,10 @@ typedef struct
   WfRecording *recording;
 } Build;
 
-static void
-pass_output (WfRecording *recording, GString *output)
-{
-  if (output->len > 0)
-    recording->take_output (recording, output->str, output->len);
-  g_string_truncate (output, 0);
-}
-
 static gboolean
 on_tick (WfProcess *process, GPid pid, GString *output)
 {
-  pass_output (((Build *)process)->recording, output);
+  wf_recording_pass_output (((Build *)process)->recording, output);
   return TRUE;
 }
 
@@ -41,7 +33,7 @@ wf_recording_rebuild (WfRecording *recording, const char *command, GError **erro
     return wf_refuse (error, "there is no folder %s", folder);
   if (!wf_process_run (&build.process, recording->progress, &outcome, error))
     return FALSE;
-  pass_output (recording, outcome.results);
+  wf_recording_pass_output (recording, outcome.results);
   return outcome.exit_status == 0
          || wf_refuse (error, "the build failed, so the program was not run");
 }

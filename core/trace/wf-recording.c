@@ -74,8 +74,8 @@ wf_recording_update (WfRecording *self)
   trace->n_lumped = stats->n_lumped;
 }
 
-static void
-pass_output (WfRecording *self, GString *output)
+void
+wf_recording_pass_output (WfRecording *self, GString *output)
 {
   if (output->len > 0)
     self->take_output (self, output->str, output->len);
@@ -118,7 +118,7 @@ on_tick (WfProcess *process, GPid pid, GString *output)
   WfRecording *self = recorder->recording;
   WfTrace *trace = self->trace;
 
-  pass_output (self, output);
+  wf_recording_pass_output (self, output);
   trace->seconds = (double)(g_get_monotonic_time () - recorder->started_us) / G_USEC_PER_SEC;
   drain_if_due (recorder);
   if (self->attend != NULL && !self->attend (self, pid) && trace->end == WF_TRACE_CUT)
@@ -188,7 +188,7 @@ run_program (WfRecording *self, Recorder *recorder, GError **error)
   if (!wf_process_run (&recorder->process, NULL, &outcome, &cause))
     return wf_refuse (error, "%s", cause->message);
 
-  pass_output (self, outcome.results);
+  wf_recording_pass_output (self, outcome.results);
   trace->seconds = (double)(g_get_monotonic_time () - recorder->started_us) / G_USEC_PER_SEC;
   trace->exit_status = outcome.exit_status;
   trace->signal = outcome.signal;

@@ -58,5 +58,8 @@ gboolean wf_trace_request_check (const WfTraceRequest *request, GError **error);
 /* Fails only if the program could not be started. */
 gboolean wf_recording_run (WfRecording *self, GError **error);
 
+/* Gives any @output to `take_output`, and empties it. */
+void wf_recording_pass_output (WfRecording *self, GString *output);
+
 /* Brings the trace up to date with what has been recorded so far. Call it from `attend`. */
 void wf_recording_update (WfRecording *self);

@@ -26,11 +26,10 @@ def start(
     host: str = "",
     warpfit: object = "",
     variables: str = "",
-    build: str = "",
 ) -> str:
     """The parameter of the action that the Run dialog answers with."""
     from gi.repository import GLib  # Without python3-gi, the tests are skipped.
 
     words = list(map(str, command))
-    parts = [words[0], shlex.join(words[1:]), "", variables, host, str(warpfit), build, "", ""]
+    parts = [words[0], shlex.join(words[1:]), "", variables, host, str(warpfit), "", "", ""]
     return GLib.Variant("(uas)", (task, parts)).print_(True)

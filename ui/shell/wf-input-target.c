@@ -1,18 +1,19 @@
 #include "shell/wf-input-target.h"
 
+#include "kernel/wf-launch-target.h"
+
 #define ACTION "compare-on-target"
 
 /* The names of architectures and GPUs are interned, so each is tried once. */
 static gboolean
-has_code_for (const WfDocument *document, const WfLaunchList *launches, WfTarget target)
+has_code_for (const WfDocument *document, const WfLaunchList *launches, const WfArch *arch)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
   WF_FOREACH_LAUNCH (launch, launches)
     if (g_hash_table_add (
             seen, (gpointer)(launch->build.arch != NULL ? launch->build.arch : launch->config.gpu))
-        && wf_row_evaluate (launch, wf_document_get_catalog (document), target, FALSE).fit
-               == WF_FIT_RUNS)
+        && wf_launch_get_fit (launch, wf_document_get_catalog (document), arch) == WF_FIT_RUNS)
       return TRUE;
   return FALSE;
 }
@@ -58,7 +59,7 @@ wf_shell_follow_input (WfShell *shell, const WfLaunchList *launches, gboolean is
       if (is_new)
         wf_document_follow_input (document, device);
     }
-  else if (chosen.arch == NULL || is_asked_for || has_code_for (document, launches, chosen))
+  else if (chosen.arch == NULL || is_asked_for || has_code_for (document, launches, chosen.arch))
     wf_document_follow_input (document, chosen);
   else if (!is_comparing (document, launches))
     {

@@ -365,15 +365,6 @@ ask_to_compile (const WfSourceLoader *self, gboolean has_changed)
     wf_banner_show (self->shell->banner, text, "Compile", "win.reload");
 }
 
-static const WfWarning *
-find_gap (const WfLaunchList *launches)
-{
-  for (guint i = 0; i < wf_launch_list_get_n_warnings (launches); i++)
-    if (wf_launch_list_get_warning (launches, i)->kind == WF_WARNING_GAP)
-      return wf_launch_list_get_warning (launches, i);
-  return NULL;
-}
-
 /* A refresh is automatic, and a build may still be writing its files, or an edit may be half done.
  * So if it finds fewer kernels, it asks before showing them, unless they are of source that all
  * compiled. */
@@ -382,7 +373,7 @@ asks_about_fewer (const Load *load)
 {
   const WfLaunchList *launches = load->contents.launches;
   const gboolean is_compiled = wf_launch_list_get_units (launches)->len > 0;
-  const WfWarning *gap = find_gap (launches);
+  const WfWarning *gap = wf_launch_list_find_gap (launches);
   g_autofree char *cause = NULL, *line = NULL, *text = NULL, *label = NULL;
 
   if (load->cause != FILE_CHANGED || load->n_kernels >= load->n_shown

@@ -44,12 +44,8 @@ wf_paragraph_get_request_mode (GtkWidget *widget)
 static int
 measure_line (WfParagraph *self)
 {
-  g_autoptr (PangoLayout) line = NULL;
-
-  if (self->line_height > 0)
-    return self->line_height;
-  line = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
-  pango_layout_get_pixel_size (line, NULL, &self->line_height);
+  if (self->line_height <= 0)
+    self->line_height = wf_widget_measure_line (GTK_WIDGET (self));
   return self->line_height;
 }
 

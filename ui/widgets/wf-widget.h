@@ -21,6 +21,9 @@ void wf_widget_set_tooltip (GtkWidget *widget, const char *text);
 /* Sets the accessible name, which a screen reader announces. */
 void wf_widget_set_name (GtkWidget *widget, const char *name);
 
+/* The height of one line of its text, in pixels. */
+int wf_widget_measure_line (GtkWidget *widget);
+
 /* @texts must be null-terminated. */
 void wf_string_list_set (GtkStringList *list, const GPtrArray *texts);
 

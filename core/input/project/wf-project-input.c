@@ -193,18 +193,16 @@ wf_project_input_can_compile (const char *path, const WfReadOptions *options, GE
   const WfTranslationUnit *unit = units != NULL && units->len > 0 ? units->pdata[0] : NULL;
   g_autofree char *nvcc
       = unit != NULL ? g_find_program_in_path (wf_translation_unit_get_program (unit)) : NULL;
+  const WfWarning *gap = units != NULL ? wf_launch_list_find_gap (list) : NULL;
+  g_autofree char *text = NULL;
 
   if (unit != NULL)
     return nvcc != NULL || wf_unavailable (error, "nvcc is not on PATH");
-  for (guint i = 0; units != NULL && i < wf_launch_list_get_n_warnings (list); i++)
-    if (wf_launch_list_get_warning (list, i)->kind == WF_WARNING_GAP)
-      {
-        g_autofree char *text = wf_warning_dup_text (wf_launch_list_get_warning (list, i));
-
-        wf_refuse (error, "%s", text);
-        return wf_error_suggest (error, wf_launch_list_get_warning (list, i)->remedy);
-      }
-  return FALSE;
+  if (gap == NULL)
+    return FALSE;
+  text = wf_warning_dup_text (gap);
+  wf_refuse (error, "%s", text);
+  return wf_error_suggest (error, gap->remedy);
 }
 
 gboolean

@@ -277,7 +277,7 @@ confirm (Confirmation *self, const WfSourceVariant *original, WfSourceVariant *a
   return FALSE;
 }
 
-GPtrArray *
+gboolean
 wf_patch_confirm (WfVariantTrials *trials, GArray *changes, const WfSourceVariant *original,
                   WfSourceVariant *audited, WfSourceTuning *out)
 {
@@ -293,9 +293,9 @@ wf_patch_confirm (WfVariantTrials *trials, GArray *changes, const WfSourceVarian
         continue;
       if (patched->edits->len > 0)
         fill_gains (&self, out);
-      return g_ptr_array_ref (patched->edits);
+      return patched->edits->len > 0;
     }
   WF_FOREACH (WfPatchChange, change, changes)
     drop (change, g_strdup ("other changes kept failing, and no try was left to confirm it alone"));
-  return wf_patch_new ();
+  return FALSE;
 }

@@ -26,8 +26,8 @@ GArray *wf_patch_changes_new (void);
  * is not surely faster gets a reason, and the rest are tried again. @audited is the variant that
  * has just the changes of constants, or the original.
  *
- * Returns the edits that are confirmed, which may be none, and gives @out their gains. Its
- * `kernels` must be those of a run, in that order. */
-GPtrArray *wf_patch_confirm (WfVariantTrials *trials, GArray *changes,
-                             const WfSourceVariant *original, WfSourceVariant *audited,
-                             WfSourceTuning *out);
+ * Returns whether any edit is confirmed, and then gives @out their gains. Its `kernels` must be
+ * those of a run, in that order. */
+gboolean wf_patch_confirm (WfVariantTrials *trials, GArray *changes,
+                           const WfSourceVariant *original, WfSourceVariant *audited,
+                           WfSourceTuning *out);

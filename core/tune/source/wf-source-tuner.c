@@ -188,8 +188,8 @@ search (Tuner *self)
   g_auto (WfConstantSearch) constants
       = { &self->trials, self->tunables, self->kernels, self->variants, self->original };
   g_autoptr (GArray) changes = wf_patch_changes_new ();
-  g_autoptr (GPtrArray) edits = NULL;
   g_autoptr (WfLaunchList) replayed = NULL;
+  gboolean is_faster;
 
   prepare_trials (self);
   wf_constant_search_run (&constants);
@@ -201,7 +201,7 @@ search (Tuner *self)
       constants.best, changes);
   if (has_change_to_confirm (changes))
     announce (self, g_strdup ("running the patched program in turns with the original"));
-  edits = wf_patch_confirm (&self->trials, changes, self->original, constants.best, self->out);
+  is_faster = wf_patch_confirm (&self->trials, changes, self->original, constants.best, self->out);
   WF_FOREACH (const WfPatchChange, change, changes)
     wf_source_patch_add_item (self->out->patch,
                               (WfPatchItem){ change->place, change->text, change->reason,
@@ -209,7 +209,7 @@ search (Tuner *self)
   wf_source_patch_find_files (self->out->patch, &self->copy->plan);
   if (replayed != NULL)
     wf_replay_stage_keep_tunings (replayed, changes, self->original->run->launches);
-  self->out->outcome = edits->len > 0 ? WF_TUNING_FASTER : WF_TUNING_NO_GAIN;
+  self->out->outcome = is_faster ? WF_TUNING_FASTER : WF_TUNING_NO_GAIN;
 }
 
 /* Returns why there is no search, or NULL. It may also set @error. */

@@ -40,16 +40,6 @@ wf_diff_view_init (WfDiffView *self)
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }
 
-static int
-measure_line (const WfDiffView *self)
-{
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), "0");
-  int height;
-
-  pango_layout_get_pixel_size (layout, NULL, &height);
-  return height;
-}
-
 /* The two names of a file, and the numbers of a hunk, become one heading for each hunk. */
 void
 wf_diff_view_show (WfDiffView *self, const char *diff)
@@ -88,7 +78,7 @@ wf_diff_view_show (WfDiffView *self, const char *diff)
     }
   gtk_widget_set_size_request (GTK_WIDGET (self), -1,
                                MIN (gtk_text_buffer_get_line_count (buffer), MAX_LINES)
-                                       * measure_line (self)
+                                       * wf_widget_measure_line (GTK_WIDGET (self->view))
                                    + 3 * MARGIN_PIXELS);
   gtk_widget_set_visible (GTK_WIDGET (self), *diff != '\0');
 }
