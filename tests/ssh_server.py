@@ -10,10 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from support import needs
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
-NEEDS_SSH = [needs("ssh", "ssh-keygen"), pytest.mark.skipif(SSHD is None, reason="needs sshd")]
 
 
 def write_program(path: Path, body: str) -> Path:
@@ -24,6 +22,8 @@ def write_program(path: Path, body: str) -> Path:
 
 def serve(home: Path) -> Iterator[dict[str, str]]:
     """Yields an environment whose ssh knows only "server", "dead" and some with odd settings."""
+    if not (SSHD and shutil.which("ssh") and shutil.which("ssh-keygen")):
+        pytest.skip("needs sshd, ssh and ssh-keygen")
     for key in ("host", "user"):
         subprocess.run(
             ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / key], check=True

@@ -6,11 +6,9 @@ import signal
 
 import pytest
 from mock_server import VERSION, encode, event, released, results
-from ssh_server import NEEDS_SSH, serve, write_program
+from ssh_server import serve, write_program
 from support import EXAMPLES, WARPFIT, warpfit
 from validation import LAUNCH, RECORDINGS, SIMULATED, interrupt_sweep, parse_stream, simulated
-
-pytestmark = NEEDS_SSH
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from ssh_server import NEEDS_SSH, serve, write_program
+from ssh_server import serve, write_program
 from support import WARPFIT
 from tracing import (
     STAND_IN,
@@ -21,7 +21,7 @@ from tracing import (
     wait_until,
 )
 
-pytestmark = [*NEEDS_SSH, needs_stand_in]
+pytestmark = needs_stand_in
 
 
 @pytest.fixture(scope="module")

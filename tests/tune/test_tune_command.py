@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import pytest
-from ssh_server import NEEDS_SSH, serve, write_program
+from ssh_server import serve, write_program
 from support import ROOT, warpfit
 from tuning import NEEDS_SIMULATION, SETTINGS, in_shell, outcomes, threads, tunings
 
@@ -207,8 +207,6 @@ def test_captures_go_even_if_warpfit_is_killed(sim, tmp_path):
 
 
 class TestOnAServer:
-    pytestmark = NEEDS_SSH
-
     @pytest.fixture(scope="class")
     def server(self, sim, tmp_path_factory):
         home = tmp_path_factory.mktemp("ssh")

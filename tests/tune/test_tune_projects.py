@@ -21,7 +21,7 @@ from projects_to_tune import (
     tune,
     write,
 )
-from ssh_server import NEEDS_SSH, serve, write_program
+from ssh_server import serve, write_program
 from support import ROOT, needs
 from tuning import BUILT, NEEDS_SIMULATION, SETTINGS, STAND_INS
 
@@ -152,8 +152,6 @@ def test_a_mistake_is_named(sim, tmp_path, build, flags, message):
 
 
 class TestOnAServer:
-    pytestmark = NEEDS_SSH
-
     def test_the_project_there_is_tuned_and_the_patch_comes_here(self, sim, tmp_path):
         home = tmp_path / "home"
         project = write(home / "p", TILE, TILED)

@@ -9,7 +9,7 @@ import pytest
 from desktop import wait_for
 from driver import write_settings
 from programs import SETTINGS, needs_stand_in, stand_in, start
-from ssh_server import NEEDS_SSH, serve, write_program
+from ssh_server import serve, write_program
 from support import ROOT, WARPFIT
 
 pytestmark = needs_stand_in
@@ -184,8 +184,6 @@ def server(tmp_path_factory):
         yield program, {"PATH": environment["PATH"]}
 
 
-@NEEDS_SSH[0]
-@NEEDS_SSH[1]
 def test_a_program_runs_on_a_host(launch, server):
     program, env = server
     window = launch(env=env)
