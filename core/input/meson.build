@@ -13,6 +13,7 @@ core_sources += files(
   'binary/wf-ptx-sources.c',
   'binary/wf-spill-lines.c',
   'binary/wf-triton.c',
+  'binary/wf-unlinked-shared.c',
   'binary/wf-unpack.c',
   'binary/wf-warp-cache.c',
   'log/wf-linking.c',

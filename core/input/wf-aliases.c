@@ -77,7 +77,7 @@ score (const Index *self, const WfKernelRecord *alias, const WfKernelRecord *oth
 
   if (other->input == alias->input || is_overload || !wf_name_key_fits_scopes (key, full))
     return 0;
-  agrees = wf_kernel_record_contradict_build (&alias->launch, &other->launch) == 0;
+  agrees = wf_kernel_record_contradict (alias, other) == 0;
   /* A full C++ name identifies the kernel even if its resource usage differs. A bare or mangled
    * name matches only if the usage agrees. */
   if (!agrees && (is_bare || is_mangled (alias->launch.build.name)))

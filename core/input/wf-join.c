@@ -141,7 +141,7 @@ find_match (const Join *self, const WfKernelRecord *record)
       /* The same machine code is the best match there can be. */
       if (incoming->build.checksum != 0 && incoming->build.checksum == known->build.checksum)
         build_rank = G_MININT;
-      conflicts = wf_kernel_record_contradict_build (incoming, known);
+      conflicts = wf_kernel_record_contradict (record, build->first);
       if (conflicts != 0 && is_foreign)
         match = (Match){ match.best, match.is_ambiguous, build, conflicts };
       if (conflicts != 0 || build_rank > best_rank)

@@ -61,6 +61,19 @@ wf_kernel_record_contradict_build (const WfLaunch *incoming, const WfLaunch *kno
 }
 
 WfFields
+wf_kernel_record_contradict (const WfKernelRecord *incoming, const WfKernelRecord *known)
+{
+  const WfBuild *build = &incoming->launch.build;
+  const gboolean is_logged = !wf_kernel_record_is_row (incoming) && !build->bounds_known;
+  const WfFields fields = wf_kernel_record_contradict_build (&incoming->launch, &known->launch);
+
+  return is_logged && known->origin == WF_ORIGIN_UNLINKED
+                 && build->static_smem < known->launch.build.static_smem
+             ? fields & ~WF_FIELD_BIT (WF_FIELD_STATIC_SMEM)
+             : fields;
+}
+
+WfFields
 wf_kernel_record_contradict_launch (const WfLaunch *incoming, const WfLaunch *known)
 {
   const WfFields fields = wf_fields_find_conflicts (

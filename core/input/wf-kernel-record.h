@@ -48,6 +48,10 @@ wf_kernel_record_is_row (const WfKernelRecord *self)
  * same build. It tolerates the known differences in how tools report one build. */
 WfFields wf_kernel_record_contradict_build (const WfLaunch *incoming, const WfLaunch *known);
 
+/* The same for two records. The log or listing of an -rdc object may have less shared memory than
+ * the object, since it leaves out what the linker will add. */
+WfFields wf_kernel_record_contradict (const WfKernelRecord *incoming, const WfKernelRecord *known);
+
 /* The same for the launch fields of @incoming and @known. */
 WfFields wf_kernel_record_contradict_launch (const WfLaunch *incoming, const WfLaunch *known);
 

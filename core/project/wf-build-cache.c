@@ -10,7 +10,7 @@
 #include <utime.h>
 
 /* Raise this when an entry's layout or meaning changes between two releases. */
-#define FORMAT "2"
+#define FORMAT "3"
 #define MAX_UNUSED_S (30L * 24 * 3600)
 #define ABSENT ""
 

@@ -9,7 +9,9 @@
 #include "base/wf-error.h"
 #include "base/wf-limits.h"
 #include "input/binary/wf-cubin-attributes.h"
+#include "input/binary/wf-cubin-format.h"
 #include "input/binary/wf-spill-lines.h"
+#include "input/binary/wf-unlinked-shared.h"
 
 #include <zlib.h>
 
@@ -18,8 +20,6 @@
 #define NEWEST_ABI 8
 #define OLD_FLAG_ARCH_SPECIFIC 0x800
 #define NEW_FLAG_ARCH_SPECIFIC 0x8
-
-#define SYMBOL_IS_KERNEL 0x10
 
 /* Two of the lists in .nv.callgraph. */
 #define DIRECT_CALLS (-1)
@@ -34,10 +34,6 @@
  * the name. */
 #define PTX_SECTION ".nv_debug_ptx_txt"
 
-/* If any kernel of a module has extern __shared__ memory, the shared memory of every kernel is
- * aligned to this. A smaller alignment therefore rules it out. */
-#define DYNAMIC_SHARED_ALIGNMENT 16
-
 /* Older cubins store the register and barrier counts in the header of a kernel's code section
  * instead of in attributes. */
 #define OLD_REGISTERS(header) ((header).sh_info >> 24)
@@ -49,7 +45,7 @@ typedef struct
   Elf *elf;
   WfCubin *cubin;
   gsize n_sections, n_symbols;
-  Elf_Data *symbols;
+  Elf_Data *symbols, *large_indexes;
   gsize symbol_names; /* The index of the section that has them. */
   /* Map a section or symbol index to a kernel's index plus 1, or to 0. */
   guint *by_section, *by_symbol;
@@ -215,7 +211,7 @@ read_section (Parser *self, Elf_Scn *section, GError **error)
       if (header.sh_size > G_MAXINT)
         return refuse_damage (error, "section table");
       kernel->static_smem = (gint64)header.sh_size;
-      if (header.sh_addralign >= DYNAMIC_SHARED_ALIGNMENT)
+      if (header.sh_addralign >= WF_DYNAMIC_SHARED_ALIGNMENT)
         kernel->facts |= WF_FACT_DYNAMIC_SHARED;
     }
   else if (strncmp (name, ".nv.info.", strlen (".nv.info.")) == 0)
@@ -292,6 +288,7 @@ read_symbols (Parser *self, GError **error)
     return refuse_damage (error, "symbol table");
 
   self->symbols = symbols;
+  self->large_indexes = large_indexes;
   self->symbol_names = header.sh_link;
   self->n_symbols = symbols->d_size / gelf_fsize (self->elf, ELF_T_SYM, 1, EV_CURRENT);
   self->by_symbol = g_new0 (guint, self->n_symbols);
@@ -302,7 +299,7 @@ read_symbols (Parser *self, GError **error)
 
       if (gelf_getsymshndx (symbols, large_indexes, (int)i, &symbol, &large_index) == NULL)
         return refuse_damage (error, "symbol table");
-      if (GELF_ST_TYPE (symbol.st_info) == STT_FUNC && (symbol.st_other & SYMBOL_IS_KERNEL) != 0
+      if (GELF_ST_TYPE (symbol.st_info) == STT_FUNC && (symbol.st_other & WF_SYMBOL_IS_KERNEL) != 0
           && symbol.st_shndx != SHN_UNDEF
           && !add_kernel (self, elf_strptr (self->elf, header.sh_link, symbol.st_name), i,
                           symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx, error))
@@ -371,6 +368,26 @@ add_spill_sites (const Parser *self)
 }
 
 static gboolean
+add_unlinked_shared (const Parser *self, GError **error)
+{
+  g_autoptr (WfUnlinkedShared) shared
+      = wf_unlinked_shared_new (self->elf, self->symbols, self->large_indexes, self->n_sections,
+                                self->n_symbols, self->file_bytes);
+
+  for (guint32 code = 0; code < self->n_sections; code++)
+    {
+      WfBuild *kernel = get_kernel (self, self->by_section, self->n_sections, code);
+      const gint64 bytes = kernel != NULL ? wf_unlinked_shared_measure (shared, code) : 0;
+
+      if (bytes == WF_UNKNOWN)
+        return refuse_damage (error, "relocations");
+      if (kernel != NULL)
+        kernel->static_smem = MAX (kernel->static_smem, bytes);
+    }
+  return TRUE;
+}
+
+static gboolean
 parse (Parser *self, GError **error)
 {
   if (!read_header (self, error) || !read_symbols (self, error))
@@ -379,6 +396,8 @@ parse (Parser *self, GError **error)
        section = elf_nextscn (self->elf, section))
     if (!read_section (self, section, error))
       return FALSE;
+  if (self->cubin->is_unlinked && !add_unlinked_shared (self, error))
+    return FALSE;
   WF_FOREACH (WfBuild, kernel, self->cubin->kernels)
     {
       if (kernel->registers == WF_UNKNOWN)

@@ -1,0 +1,90 @@
+"""The shared memory of -rdc code that is not linked yet, against what nvlink then gives it."""
+
+import re
+
+import pytest
+from support import compile_once, kernels, needs
+
+pytestmark = needs("nvcc")
+
+SOURCE = """\
+#define USE(s) s[threadIdx.x] = *x; __syncthreads(); *x = s[threadIdx.x ^ 1];
+__shared__ char bytes[1001];
+__shared__ double doubles[300];
+__constant__ float table[4000];
+__device__ float global[5000];
+extern __shared__ float dynamic[];
+
+inline __device__ void inline_helper(float *x) { __shared__ float a[900]; USE(a) }
+__device__ __noinline__ void leaf(float *x) { __shared__ float a[700]; USE(a) }
+__device__ __noinline__ void loop(float *x, int n) { if (n) loop(x, n - 1); leaf(x); }
+
+template <int N> __global__ void tiled(float *x) {
+  __shared__ char a[3];
+  __shared__ float b[N];
+  USE(a) USE(b)
+}
+template __global__ void tiled<64>(float *);
+template __global__ void tiled<10000>(float *);
+__global__ void plain(float *x) { __shared__ float a[500]; USE(a) }
+__global__ void file_scope(float *x) { USE(bytes) USE(doubles) USE(bytes) }
+__global__ void mixed(float *x) { __shared__ char a[77]; USE(a) USE(doubles) USE(dynamic) }
+__global__ void inlines(float *x) { inline_helper(x); }
+__global__ void recurses(float *x, int n) { loop(x, n); }
+__global__ void calls(float *x) { __shared__ float a[10]; USE(a) leaf(x); }
+__global__ void only_dynamic(float *x) { USE(dynamic) }
+__global__ void other_spaces(float *x) { *x = table[threadIdx.x] + global[threadIdx.x]; }
+__global__ void names_a_kernel(void (**out)(float *)) { *out = plain; }
+"""
+
+
+def linked(arch, *flags):
+    """On sm_90, nvlink counts the 1,024 reserved bytes in a kernel that uses shared memory."""
+    flags = [f"-arch={arch}", "-rdc=true", "-dlink", "-Xnvlink=-v", *flags]
+    found = re.findall(r"for '(\w+)':\n.* (\d+) bytes smem", compile_once(SOURCE, *flags)[1])
+    assert len(found) == 11
+    return {name: max(int(size) - 1024 * (arch == "sm_90"), 0) for name, size in found}
+
+
+def shared(rows):
+    assert len(rows) == 11
+    return {row["name"]: row["static_smem"] for row in rows}
+
+
+@pytest.mark.parametrize("build", ["sm_75", "sm_90", "sm_120", "sm_86 -G"])
+def test_an_object_has_the_shared_memory_that_it_will_be_linked_with(build):
+    arch, *flags = build.split()
+    built = compile_once(SOURCE, f"-arch={arch}", "-dc", "-Xptxas=-v", *flags)[0]
+    wanted = linked(arch, *flags)
+    if "-G" in flags:
+        # There nvlink starts `dynamic` at one address for all, which leaves a gap in this kernel.
+        assert wanted["_Z12only_dynamicPf"] == wanted["_Z5mixedPf"]
+        wanted["_Z12only_dynamicPf"] = 0
+    assert shared(kernels("report", built)) == wanted
+
+
+def test_a_log_of_the_object_does_not_lower_it():
+    built, log = compile_once(SOURCE, "-arch=sm_90", "-dc", "-Xptxas=-v")
+    for inputs in ([built, "-"], ["-", built]):
+        rows = kernels("report", *inputs, input=log)
+        assert shared(rows) == linked("sm_90")
+        assert None not in {row["spill_stores"] for row in rows}
+
+
+def test_a_source_has_it_too_and_so_has_its_cached_result(tmp_path):
+    (tmp_path / "k.cu").write_text(SOURCE)
+    for _ in range(2):
+        rows = kernels("report", tmp_path / "k.cu", "--arch", "sm_90", "--", "-rdc=true")
+        assert shared(rows) == linked("sm_90")
+
+
+def test_a_hidden_kernel_is_joined_to_the_log_of_its_build(tmp_path):
+    text = """\
+__shared__ float a[64];
+namespace { __global__ void k(float *x) { a[threadIdx.x] = *x; __syncthreads(); *x = a[0]; } }
+void run(float *x) { k<<<1, 64>>>(x); }
+"""
+    (tmp_path / "k.cu").write_text(text)
+    log = compile_once(tmp_path / "k.cu", "-arch=sm_90", "-dc", "-Xptxas=-v")[1]
+    rows = kernels("report", "k.cu", "-", "--arch", "sm_90", "--", "-dc", input=log, cwd=tmp_path)
+    assert [(row["threads"], row["static_smem"]) for row in rows] == [(64, 64 * 4)]
