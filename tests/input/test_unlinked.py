@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from peers import RESERVED
 from support import compile_once, kernels, needs
 
 pytestmark = needs("nvcc")
@@ -43,7 +44,7 @@ def linked(arch, *flags):
     flags = [f"-arch={arch}", "-rdc=true", "-dlink", "-Xnvlink=-v", *flags]
     found = re.findall(r"for '(\w+)':\n.* (\d+) bytes smem", compile_once(SOURCE, *flags)[1])
     assert len(found) == 11
-    return {name: max(int(size) - 1024 * (arch == "sm_90"), 0) for name, size in found}
+    return {name: max(int(size) - RESERVED * (arch == "sm_90"), 0) for name, size in found}
 
 
 def shared(rows):

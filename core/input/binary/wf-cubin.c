@@ -281,23 +281,22 @@ static gboolean
 read_symbols (Parser *self, GError **error)
 {
   GElf_Shdr header;
-  Elf_Data *large_indexes = find_table (self, SHT_SYMTAB_SHNDX, &header);
-  Elf_Data *symbols = find_table (self, SHT_SYMTAB, &header);
 
-  if (symbols == NULL)
+  self->large_indexes = find_table (self, SHT_SYMTAB_SHNDX, &header);
+  self->symbols = find_table (self, SHT_SYMTAB, &header);
+  if (self->symbols == NULL)
     return refuse_damage (error, "symbol table");
 
-  self->symbols = symbols;
-  self->large_indexes = large_indexes;
   self->symbol_names = header.sh_link;
-  self->n_symbols = symbols->d_size / gelf_fsize (self->elf, ELF_T_SYM, 1, EV_CURRENT);
+  self->n_symbols = self->symbols->d_size / gelf_fsize (self->elf, ELF_T_SYM, 1, EV_CURRENT);
   self->by_symbol = g_new0 (guint, self->n_symbols);
   for (gsize i = 0; i < self->n_symbols; i++)
     {
       Elf32_Word large_index = 0;
       GElf_Sym symbol;
 
-      if (gelf_getsymshndx (symbols, large_indexes, (int)i, &symbol, &large_index) == NULL)
+      if (gelf_getsymshndx (self->symbols, self->large_indexes, (int)i, &symbol, &large_index)
+          == NULL)
         return refuse_damage (error, "symbol table");
       if (GELF_ST_TYPE (symbol.st_info) == STT_FUNC && (symbol.st_other & WF_SYMBOL_IS_KERNEL) != 0
           && symbol.st_shndx != SHN_UNDEF
@@ -377,12 +376,14 @@ add_unlinked_shared (const Parser *self, GError **error)
   for (guint32 code = 0; code < self->n_sections; code++)
     {
       WfBuild *kernel = get_kernel (self, self->by_section, self->n_sections, code);
-      const gint64 bytes = kernel != NULL ? wf_unlinked_shared_measure (shared, code) : 0;
+      gint64 bytes;
 
+      if (kernel == NULL)
+        continue;
+      bytes = wf_unlinked_shared_measure (shared, code);
       if (bytes == WF_UNKNOWN)
         return refuse_damage (error, "relocations");
-      if (kernel != NULL)
-        kernel->static_smem = MAX (kernel->static_smem, bytes);
+      kernel->static_smem = MAX (kernel->static_smem, bytes);
     }
   return TRUE;
 }

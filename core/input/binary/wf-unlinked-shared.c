@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  Elf_Data *rel, *rela; /* Older toolkits write both kinds for one section. */
+  Elf_Data *rel, *rela; /* On older architectures, one section may have both kinds. */
   guint32 reached_from; /* The code section of the last kernel that reached it. */
 } Section;
 
