@@ -45,6 +45,14 @@ def first_label(node: Node) -> str:
     return next(iter(node.labels()), "")
 
 
+def has_focus(node: Node) -> bool:
+    """A widget that has gone, as a toast does after five seconds, has none."""
+    try:
+        return node.has("focused")
+    except BusError:
+        return False
+
+
 def to_dbus(value: GLib.Variant) -> object:
     """An action's parameter, with its type, which Python's own values would lose."""
     kind = value.get_type_string()
@@ -207,7 +215,7 @@ class Window:
         nodes = self.wait(lambda: [node for node in self.root.walk() if node.role != "label"])
 
         def get_focus() -> list[str]:
-            return [node.path for node in nodes if node.has("focused")]
+            return [node.path for node in nodes if has_focus(node)]
 
         for _ in nodes:
             if target.path in (before := get_focus()):
@@ -291,10 +299,14 @@ class Window:
 
     def answer(self, question: str, button: str) -> None:
         """Presses a button of the dialog that asks before work is lost."""
+
+        def search() -> Node:
+            dialog = next(node for node in self.root.children()[::-1] if question in node.labels())
+            buttons = (node for node in dialog.walk() if node.role == "button")
+            return next(node for node in buttons if node.name.lstrip("_") == button)
+
         self.sees(question)
-        dialog = next(node for node in self.root.children()[::-1] if question in node.labels())
-        buttons = (node for node in dialog.walk() if node.role == "button")
-        pressed = next(node for node in buttons if node.name.lstrip("_") == button)
+        pressed = self.wait(search, f"the button {button!r}")
         with contextlib.suppress(BusError):  # The program may end before it replies.
             pressed.call("Action.DoAction", "i", 0)
 
