@@ -1,7 +1,7 @@
 project(
   'warpfit',
   'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
   # Precompiled headers speed up a full build, but get in the way of ccache and clangd.

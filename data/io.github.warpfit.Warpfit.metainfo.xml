@@ -25,6 +25,14 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
+    <release version="0.3.0" date="2027-01-02">
+      <description>
+        <p>
+          Reads each kernel's launch from your project, tunes its constants, and ends in a checked
+          patch. It traces MPI jobs, and runs on older clusters and on Arm.
+        </p>
+      </description>
+    </release>
     <release version="0.2.0" date="2026-12-29">
       <description>
         <p>
