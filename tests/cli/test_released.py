@@ -96,6 +96,15 @@ def test_a_saved_file_opens_whole(name, saved, form):
         assert_keeps(f"{name}.{form}", text)
 
 
+@pytest.mark.parametrize("name", ["curve", "edges", "kernels", "latency"])
+def test_saved_lines_of_a_validation_open_whole(name):
+    path = RECORDINGS / f"h100-{name}.jsonl"
+    old = [json.loads(line) for line in path.read_text().splitlines()]
+    new = [json.loads(line) for line in run("validate", path, "--format", "jsonl").splitlines()]
+    assert old[0]["version"] == "0.1.0"
+    assert narrowed(new, old) == old
+
+
 def test_a_saved_report_is_still_a_baseline():
     assert run("diff", "report.json", "report.csv").startswith("No regressions")
     for name in BUILDS:

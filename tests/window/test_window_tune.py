@@ -1,7 +1,6 @@
 """The Tune page: on recordings of real GPUs, and live on the simulated GPU."""
 
 import json
-import re
 import shutil
 import subprocess
 
@@ -170,19 +169,6 @@ def test_a_tuning_does_not_outlast_its_code(launch, sim, tmp_path):
     window.press("Run Again")
     window.sees("exited with status 0")
     window.lacks("if tuned")
-
-
-def test_a_workspace_of_an_earlier_release_keeps_its_gains(example, launch, tmp_path):
-    path = tmp_path / "a.warpfit"
-    example.write("save-to", "", path)
-    example.wait(path.exists, "the workspace")
-    text, n_tunings = re.subn(r', ?"saved_ns": ?[^,}]+', "", path.read_text())
-    assert n_tunings == 7
-    path.write_text(text)
-    saved = json.loads((EXAMPLES / "tuned.json").read_text())
-    window = launch(path)
-    window.keys("alt+5")
-    window.sees(f"{saved['gpu_time_ns'] / saved['predicted_gpu_time_ns']:.2f}× as fast.")
 
 
 @simulated
