@@ -14,6 +14,11 @@
 #define DRAINED_BYTES (1 << 20)
 #define MAX_LINKS 40
 
+/* Linux sets it since 5.8, and older headers lack it. */
+#ifndef STATX_ATTR_MOUNT_ROOT
+#define STATX_ATTR_MOUNT_ROOT 0x2000
+#endif
+
 WfOutput *
 wf_output_new (const char *path, WfProgress *progress)
 {

@@ -6,6 +6,7 @@
 #include "inject/wf-cupti.h"
 #include "inject/wf-offers.h"
 #include "inject/wf-outbox.h"
+#include "inject/wf-timed-waits.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,6 +1,7 @@
 #include "inject/wf-pause.h"
 
 #include "inject/wf-outbox.h"
+#include "inject/wf-timed-waits.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
