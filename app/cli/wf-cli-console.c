@@ -52,6 +52,7 @@ const WfRemedies wf_cli_remedies = { {
 static WfProgress progress;
 static volatile sig_atomic_t bar_is_shown;
 static sigset_t ignored_at_start;
+static WfWord speaker;
 
 static void
 hide_bar (void)
@@ -124,7 +125,13 @@ wf_cli_say (const char *format, ...)
     if (g_ascii_iscntrl (*p) && *p != '\n' && *p != '\t')
       *p = ' ';
   hide_bar ();
-  fprintf (stderr, "warpfit: %s\n", text);
+  fprintf (stderr, "warpfit: %s%s\n", speaker.text, text);
+}
+
+void
+wf_cli_speak_as_rank (int rank)
+{
+  g_snprintf (speaker.text, sizeof speaker.text, "rank %d: ", rank);
 }
 
 void

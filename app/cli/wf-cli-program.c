@@ -1,4 +1,5 @@
 #include "wf-cli-program.h"
+#include "wf-cli-ranks.h"
 #include "wf-cli-relay.h"
 
 #include "base/wf-parse.h"
@@ -6,12 +7,12 @@
 #include "trace/wf-trace-job.h"
 #include "tune/source/wf-source-tuner.h"
 
-#include <stdio.h>
-
 static struct
 {
-  char *directory, *duration, *cupti;
+  char *directory, *duration, *cupti, *rank;
 } flags;
+
+static const WfCli *running; /* NULL in a server. */
 
 const GOptionEntry wf_program_options[] = {
   { "duration", 0, 0, G_OPTION_ARG_FILENAME, &flags.duration,
@@ -20,6 +21,8 @@ const GOptionEntry wf_program_options[] = {
     "Start the program there, here or on the host", "DIR" },
   { "cupti", 0, 0, G_OPTION_ARG_FILENAME, &flags.cupti,
     "Use this libcupti, or the one in this folder", "PATH" },
+  { "rank", 0, 0, G_OPTION_ARG_FILENAME, &flags.rank,
+    "Under mpirun or srun, work on this rank alone", "N" },
   G_OPTION_ENTRY_NULL,
 };
 
@@ -85,9 +88,11 @@ check_and_record (WfRecording *recording, GError **error)
 }
 
 static gboolean
-relay_signals (WfRecording *recording, GPid pid)
+attend (WfRecording *recording, GPid pid)
 {
   wf_relay_pass_on (pid);
+  if (running != NULL && running->place.saves_unfinished)
+    wf_cli_save_unfinished (running, recording);
   return TRUE;
 }
 
@@ -99,7 +104,7 @@ record (WfRecording *recording, GError **error)
 
   if (recording->attend != NULL)
     return check_and_record (recording, error);
-  recording->attend = relay_signals;
+  recording->attend = attend;
   wf_relay_start ();
   has_run = check_and_record (recording, error);
   wf_relay_stop ();
@@ -159,61 +164,10 @@ work_here_or_there (const WfCli *cli, const WfTuneOptions *tuning, WfTrace *trac
   return wf_trace_job_run (job, NULL, &client, trace, cli->catalog, NULL, error);
 }
 
-static gboolean
-save (const WfCli *cli, const WfTrace *trace, const WfReport *report, const GArray *violations,
-      GError **error)
-{
-  /* No progress is passed, so that the results are still saved after Ctrl+C has ended the run. */
-  g_autoptr (WfOutput) out = wf_output_new (cli->output_path, NULL);
-
-  wf_export_trace (out, trace, report, violations, cli->format);
-  return wf_output_finish (out, error);
-}
-
-/* If --kernel and --exclude leave nothing, all kernels are reported, so that the run is not
- * wasted. */
-static WfReport *
-evaluate (const WfCli *cli, const WfTrace *trace)
-{
-  g_autoptr (WfReport) chosen = wf_report_new (trace->launches, cli->catalog, &cli->report);
-
-  if (chosen->rows->len > 0)
-    return g_steal_pointer (&chosen);
-  wf_launch_list_miss (trace->launches, NULL, 0,
-                       "--kernel and --exclude leave no kernel, so all are kept");
-  return wf_report_new (trace->launches, cli->catalog,
-                        &(WfReportOptions){ WF_NO_TARGET, .remedies = &wf_cli_remedies });
-}
-
-/* The table goes to stderr, so that it cannot mix with the program's own output. */
 static WfExit
-present (const WfCli *cli, const WfTrace *trace, const WfPresenter *presenter, GError **error)
-{
-  g_autoptr (GString) table = g_string_new (NULL);
-  g_autoptr (WfReport) report = evaluate (cli, trace);
-  g_autoptr (GArray) violations = cli->is_gate ? wf_cli_check (report, report->warnings) : NULL;
-  /* The file comes first, because stderr may be a pipe that nobody reads any more. */
-  const gboolean is_saved
-      = cli->output_path == NULL
-        || (cli->format == WF_FORMAT_PATCH ? presenter->save_patch (cli, trace, error)
-                                           : save (cli, trace, report, violations, error));
-
-  presenter->show (table, cli, trace, report,
-                   cli->output_path == NULL ? cli->format : WF_FORMAT_TABLE);
-  wf_progress_report (wf_cli_get_progress (), "", 0, 0);
-  fprintf (stderr, "\n%s", table->str);
-  if (report->warnings->len > 0 || violations != NULL)
-    fputc ('\n', stderr);
-  wf_cli_say_warnings (cli, report->warnings);
-  wf_cli_say_missing_sizes (cli, report);
-  return is_saved ? wf_cli_conclude (cli, violations, report) : WF_EXIT_BAD_INPUT;
-}
-
-static WfExit
-work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneOptions *tuning,
+work_and_present (const WfCli *cli, WfTrace *trace, const WfTuneOptions *tuning,
                   const WfPresenter *presenter, GError **error)
 {
-  g_autoptr (WfTrace) trace = wf_trace_new (request, cli->host.name);
   const gboolean has_run = work_here_or_there (cli, tuning, trace, error);
   g_autoptr (GError) cause = NULL;
   WfExit status = WF_EXIT_BAD_INPUT;
@@ -221,7 +175,11 @@ work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneO
   if (!has_run && wf_launch_list_get_length (trace->launches) == 0)
     return status;
   if (wf_trace_conclude (trace, &cause))
-    status = present (cli, trace, presenter, has_run ? error : &cause);
+    status = wf_cli_present (cli, trace, presenter, has_run ? error : &cause);
+  else if (cli->place.part == WF_PART_EVERY_RANK && wf_trace_is_idle (trace))
+    return wf_cli_present_idle_rank (cli, trace, cause, error);
+  else if (cli->place.part == WF_PART_CHOSEN && wf_trace_is_idle (trace))
+    return wf_cli_refuse (error, "%s. Choose another rank with --rank", cause->message);
   /* Without launches, how the program ended counts only if nothing else went wrong. */
   else if (trace->fault != NULL || cause->code != WF_ERROR_INPUT)
     g_propagate_error (error, g_steal_pointer (&cause));
@@ -236,17 +194,33 @@ work_and_present (const WfCli *cli, const WfTraceRequest *request, const WfTuneO
 }
 
 WfExit
-wf_program_run (WfCli *cli, const WfTuneOptions *tuning, const WfPresenter *presenter,
-                GError **error)
+wf_program_run (WfCli *cli, WfTuneOptions *tuning, const WfPresenter *presenter, GError **error)
 {
+  g_autoptr (WfTrace) trace = NULL;
   WfTraceRequest request;
   WfExit status;
 
-  if (!parse_request (cli, tuning, &request, error) || !prepare_output (cli, &request, error))
+  if (!wf_cli_find_place (cli, flags.rank, tuning, error)
+      || !parse_request (cli, tuning, &request, error))
+    return WF_EXIT_BAD_INPUT;
+  if (cli->place.part == WF_PART_BYSTANDER)
+    {
+      if (tuning == NULL || !tuning->is_kept)
+        wf_cli_run_plainly (&request, error);
+      return WF_EXIT_DONE;
+    }
+  if ((presenter->prepare != NULL && !presenter->prepare (cli, error))
+      || !prepare_output (cli, &request, error))
     return WF_EXIT_BAD_INPUT;
 
+  running = cli;
+  trace = wf_trace_new (&request, cli->host.name);
+  /* A tuning gets no rank, so that it can be read beside the traces of all of them. */
+  trace->rank = tuning == NULL ? cli->place.rank : WF_NO_RANK;
   wf_progress_hold (wf_cli_get_progress ());
-  status = work_and_present (cli, &request, tuning, presenter, error);
+  status = work_and_present (cli, trace, tuning, presenter, error);
+  if (trace->end == WF_TRACE_TIME_UP || (trace->end == WF_TRACE_ENDED && status != WF_EXIT_DONE))
+    wf_cli_await_peers (cli);
   wf_progress_release (wf_cli_get_progress ());
   return status;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wf-cli.h"
+#include "wf-cli-present.h"
 
 #include "tune/wf-tune-job.h"
 
@@ -13,17 +13,6 @@ extern const GOptionEntry wf_program_options[];
 gboolean wf_program_work (WfRecording *recording, const WfTuneOptions *tuning,
                           void (*announce) (WfTuner *tuner, const char *text), GError **error);
 
-/* How a command presents the results of its run. */
-typedef struct
-{
-  /* Appends what is shown on stderr. */
-  void (*show) (GString *out, const WfCli *cli, const WfTrace *trace, const WfReport *report,
-                WfFormat format);
-
-  /* For WF_FORMAT_PATCH: writes the file. */
-  gboolean (*save_patch) (const WfCli *cli, const WfTrace *trace, GError **error);
-} WfPresenter;
-
 /* Runs the user's program here or on a host, and then saves and shows the results. */
-WfExit wf_program_run (WfCli *cli, const WfTuneOptions *tuning, const WfPresenter *presenter,
+WfExit wf_program_run (WfCli *cli, WfTuneOptions *tuning, const WfPresenter *presenter,
                        GError **error);

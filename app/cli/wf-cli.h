@@ -15,6 +15,22 @@ typedef enum
   WF_EXIT_INTERRUPTED = 130,
 } WfExit;
 
+/* What this process does in a job that mpirun or srun started. */
+typedef enum
+{
+  WF_PART_ALONE,      /* There is no job. */
+  WF_PART_EVERY_RANK, /* Each rank is traced, and writes a file of its own. */
+  WF_PART_CHOSEN,     /* Only this rank is traced or tuned. */
+  WF_PART_BYSTANDER,  /* Another one is. */
+} WfPart;
+
+typedef struct
+{
+  WfPart part;
+  WfRank rank;               /* WF_NO_RANK for a process that is alone. */
+  gboolean saves_unfinished; /* It is traced into a file that can be saved again and again. */
+} WfPlace;
+
 /* A command's parsed arguments, which last as long as the process. */
 typedef struct
 {
@@ -36,6 +52,7 @@ typedef struct
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;
+  WfPlace place; /* Only `trace` and `tune` set it. */
 } WfCli;
 
 #define WF_TEXT_FORMATS                                                                            \
@@ -145,6 +162,9 @@ WfExit wf_cli_conclude (const WfCli *self, const GArray *violations, const WfRep
 
 /* Prints "warpfit: " and a line to stderr. */
 void wf_cli_say (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Makes those lines say which rank of a job they come from. */
+void wf_cli_speak_as_rank (int rank);
 
 /* From here on, Ctrl+C, SIGTERM, SIGHUP and SIGQUIT end the program at once or, while something
  * holds the progress, cancel it so that it can tidy up. */

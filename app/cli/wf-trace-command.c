@@ -15,7 +15,7 @@ static WfExit
 run (WfCli *cli, GError **error)
 {
   return wf_cli_parse_top (top_text, &top, error)
-             ? wf_program_run (cli, NULL, &(WfPresenter){ show }, error)
+             ? wf_program_run (cli, NULL, &(WfPresenter){ .show = show }, error)
              : WF_EXIT_BAD_INPUT;
 }
 
@@ -31,7 +31,8 @@ const WfCommand wf_trace_command = {
   .summary = "Run a program as it is, and judge each kernel at its real launch",
   .examples = "  warpfit trace -- ./app --size 4096\n"
               "  warpfit trace -o train.json --duration 60 --top 15 -- python3 train.py\n"
-              "  warpfit trace --host gpu-server --directory work/app -o after.json -- ./app\n",
+              "  warpfit trace --host gpu-server --directory work/app -o after.json -- ./app\n"
+              "  mpirun -n 8 warpfit trace -o 'trace-%r.json' -- ./app\n",
   .formats = WF_REPORT_FORMATS | 1U << WF_FORMAT_LAUNCHES,
   .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_CHOICE | WF_GROUP_CHECKS | WF_GROUP_HOST,

@@ -101,6 +101,13 @@ read_project (WfCli *cli, GError **error)
 }
 
 static gboolean
+prepare (WfCli *cli, GError **error)
+{
+  return read_project (cli, error)
+         && wf_overwrite_check_capture (cli->output_path, tuning.keep_folder, error);
+}
+
+static gboolean
 save_patch (const WfCli *cli, const WfTrace *trace, GError **error)
 {
   g_autoptr (WfSourcePatch) own
@@ -185,9 +192,8 @@ run (WfCli *cli, GError **error)
   /* --kernel and --exclude only choose what to tune. The report keeps every kernel, because the
    * predicted gain refers to the whole program. */
   cli->report.patterns = cli->report.excluded = NULL;
-  if (check_build (cli, error) && parse_options (cli, &tuning, error) && read_project (cli, error)
-      && wf_overwrite_check_capture (cli->output_path, flags.keep, error))
-    status = wf_program_run (cli, &tuning, &(WfPresenter){ show, save_patch }, error);
+  if (check_build (cli, error) && parse_options (cli, &tuning, error))
+    status = wf_program_run (cli, &tuning, &(WfPresenter){ prepare, show, save_patch }, error);
   g_clear_pointer (&project, wf_launch_list_unref);
   wf_tune_options_clear (&tuning);
   if (lack == NULL || *error != NULL || !wf_progress_check (wf_cli_get_progress (), NULL))
@@ -225,7 +231,8 @@ const WfCommand wf_tune_command = {
   .examples = "  warpfit tune -- ./app --size 4096\n"
               "  warpfit tune --build 'make -j' -o faster.patch -- ./app\n"
               "  warpfit tune -o tuned.json --kernel stencil --keep captures -- python3 solve.py\n"
-              "  warpfit tune captures --tolerance 1e-5\n",
+              "  warpfit tune captures --tolerance 1e-5\n"
+              "  mpirun -n 8 warpfit tune --rank 3 -o tuned.json -- ./app\n",
   .formats = WF_TEXT_FORMATS | 1U << WF_FORMAT_HEADER | 1U << WF_FORMAT_PATCH,
   .product = WF_EXPORT_REPORT,
   .groups = WF_GROUP_CHOICE | WF_GROUP_HOST,

@@ -13,6 +13,7 @@ core_sources += files(
   'wf-pairing.c',
   'wf-problems.c',
   'wf-program-gain.c',
+  'wf-rank-spread.c',
   'wf-recommend.c',
   'wf-report.c',
   'wf-row-record.c',

@@ -15,6 +15,7 @@ static const struct
   [WF_RULE_IDLE_SMS] = { "idle_sms", "idle SMs", WF_FINDING_WARNING },
   [WF_RULE_SMALL_GRID] = { "small_grid", "small grid", WF_FINDING_WARNING },
   [WF_RULE_THIN_WAVE] = { "thin_wave", "thin last wave", WF_FINDING_WARNING },
+  [WF_RULE_RANK_IMBALANCE] = { "rank_imbalance", "rank imbalance", WF_FINDING_WARNING },
   [WF_RULE_COMPILER] = { "compiler_warning", "compiler warning", WF_FINDING_WARNING },
   [WF_RULE_RECOMMENDATION] = { "recommendation", "block size", WF_FINDING_ADVICE },
   [WF_RULE_NEXT_STEP] = { "next_step", "next step", WF_FINDING_ADVICE },

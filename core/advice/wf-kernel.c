@@ -227,10 +227,48 @@ wf_kernel_get_recommended_block (const WfKernel *self)
   return wf_rows_find_safe_block (self->rows, self->n_rows);
 }
 
+static guint
+hash_configuration (gconstpointer launch)
+{
+  return wf_fields_hash (wf_fields_with_role (WF_ROLES_LAUNCH), launch);
+}
+
+static gboolean
+are_one_configuration (gconstpointer a, gconstpointer b)
+{
+  return wf_fields_compare (wf_fields_with_role (WF_ROLES_LAUNCH), a, b) == 0;
+}
+
+guint
+wf_kernel_count_configurations (const WfKernel *self, guint first_row)
+{
+  g_autoptr (GHashTable) distinct = NULL;
+
+  if (self->rows[0]->rank_spread == NULL)
+    return self->n_rows - first_row;
+  distinct = g_hash_table_new (hash_configuration, are_one_configuration);
+  for (guint i = first_row; i < self->n_rows; i++)
+    g_hash_table_add (distinct, (gpointer)self->rows[i]->launch);
+  return g_hash_table_size (distinct);
+}
+
+static guint
+count_ranks (const WfKernel *self)
+{
+  g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->n_rows; i++)
+    if (self->rows[i]->rank_spread != NULL)
+      g_hash_table_add (ranks, GINT_TO_POINTER (self->rows[i]->launch->timing.rank.index));
+  return g_hash_table_size (ranks);
+}
+
 char *
 wf_kernel_dup_launches (const WfKernel *self)
 {
   const WfTiming timing = self->timing;
+  const guint n_configurations = wf_kernel_count_configurations (self, 0);
+  const guint n_ranks = count_ranks (self);
   GString *text;
 
   if (self->n_rows == 1 && !wf_launch_was_measured (self->rows[0]->launch))
@@ -241,8 +279,10 @@ wf_kernel_dup_launches (const WfKernel *self)
   if (timing.launches != WF_UNKNOWN)
     g_string_append_printf (text, " %s",
                             timing.launches == 1 ? "once" : WF_PLURAL (timing.launches, "time"));
-  if (self->n_rows > 1)
-    g_string_append_printf (text, " in %s", WF_PLURAL (self->n_rows, "configuration"));
+  if (n_ranks > 0)
+    g_string_append_printf (text, " on %s", WF_PLURAL (n_ranks, "rank"));
+  if (n_configurations > 1)
+    g_string_append_printf (text, " in %s", WF_PLURAL (n_configurations, "configuration"));
   if (timing.time_ns != WF_UNKNOWN)
     g_string_append_printf (text, " for %s", wf_word_duration (timing.time_ns).text);
   return g_string_free (g_string_append_c (text, '.'), FALSE);
@@ -258,10 +298,12 @@ wf_kernel_dup_launch (const WfKernel *self, const WfRow *row)
   GString *text = g_string_new (NULL);
   WfWord scratch;
 
+  if (launch->timing.rank.index != WF_UNKNOWN)
+    g_string_printf (text, "Rank %d · ", launch->timing.rank.index);
   if (grid.y > 1 || grid.z > 1)
-    g_string_printf (text, "%s blocks of ", wf_shape_format (grid).text);
+    g_string_append_printf (text, "%s blocks of ", wf_shape_format (grid).text);
   else if (blocks != WF_UNKNOWN)
-    g_string_printf (text, "%s of ", WF_PLURAL (blocks, "block"));
+    g_string_append_printf (text, "%s of ", WF_PLURAL (blocks, "block"));
   if (launch->config.threads != WF_UNKNOWN)
     g_string_append_printf (text, "%s threads",
                             wf_field_format_typed (WF_FIELD_THREADS, launch, &scratch));

@@ -49,6 +49,9 @@ const WfRow *wf_kernel_get_advised_row (const WfKernel *self);
  * none. If the kernel must keep its size and ran at several, this is the block of that row. */
 WfShape wf_kernel_get_recommended_block (const WfKernel *self);
 
+/* The different launches among its rows from @first_row on. The ranks of a job may share one. */
+guint wf_kernel_count_configurations (const WfKernel *self, guint first_row);
+
 /* "Ran 1,200 times in 3 configurations for 12.5 ms."; NULL for one launch without a timing. */
 char *wf_kernel_dup_launches (const WfKernel *self);
 

@@ -47,6 +47,8 @@ wf_row_get_problems (const WfRow *row)
     problems |= BIT (WF_RULE_SPILLS);
   if (row->launch->build.messages != NULL)
     problems |= BIT (WF_RULE_COMPILER);
+  if (row->rank_spread != NULL && row->rank_spread->is_uneven)
+    problems |= BIT (WF_RULE_RANK_IMBALANCE);
   if (wf_row_launches (row))
     {
       const WfGrid grid = wf_row_get_grid (row);
@@ -215,6 +217,14 @@ add_thin_wave (GArray *list, const WfRow *row)
                   WF_COUNT (grid.resident_blocks));
 }
 
+static void
+add_rank_imbalance (GArray *list, const WfRow *row)
+{
+  g_autofree char *text = wf_rank_spread_dup_text (row->rank_spread);
+
+  wf_finding_add (list, row, WF_RULE_RANK_IMBALANCE, "%s", text);
+}
+
 /* Explains ptxas's warning "… is out of range. .minnctapersm will be ignored". */
 static char *
 dup_ignored_blocks (const WfRow *row)
@@ -275,6 +285,8 @@ wf_problems_add (GArray *list, const WfRow *row, guint rules)
     add_small_grid (list, row);
   if (problems & BIT (WF_RULE_THIN_WAVE))
     add_thin_wave (list, row);
+  if (problems & BIT (WF_RULE_RANK_IMBALANCE))
+    add_rank_imbalance (list, row);
   if (problems & BIT (WF_RULE_COMPILER))
     add_compiler_messages (list, row);
 }
@@ -283,9 +295,9 @@ char *
 wf_problems_dup_labels (guint problems, gboolean was_refused)
 {
   static const WfRule order[WF_N_PROBLEMS] = {
-    WF_RULE_CANNOT_LAUNCH, WF_RULE_CANNOT_LOAD,  WF_RULE_NEEDS_OPT_IN,
-    WF_RULE_IDLE_SMS,      WF_RULE_SMALL_GRID,   WF_RULE_THIN_WAVE,
-    WF_RULE_SPILLS,        WF_RULE_PARTIAL_WARP, WF_RULE_COMPILER,
+    WF_RULE_CANNOT_LAUNCH, WF_RULE_CANNOT_LOAD, WF_RULE_NEEDS_OPT_IN, WF_RULE_RANK_IMBALANCE,
+    WF_RULE_IDLE_SMS,      WF_RULE_SMALL_GRID,  WF_RULE_THIN_WAVE,    WF_RULE_SPILLS,
+    WF_RULE_PARTIAL_WARP,  WF_RULE_COMPILER,
   };
   GString *text = g_string_new (NULL);
 

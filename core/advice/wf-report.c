@@ -44,6 +44,7 @@ wf_report_new_of_rows (const WfReport *like, const GPtrArray *rows)
   WfReport *self = report_new_empty (like->launches, like->catalog, like->remedies);
 
   self->families = wf_families_ref (like->families);
+  self->rank_spreads = g_hash_table_ref (like->rank_spreads);
   self->copies = g_new (WfLaunch, rows->len);
   for (guint i = 0; i < rows->len; i++)
     {
@@ -72,6 +73,7 @@ clear_report (gpointer data)
 
   wf_launch_list_unref (self->launches);
   wf_families_unref (self->families);
+  g_hash_table_unref (self->rank_spreads);
   g_array_unref (self->rows);
   if (self->kernels != NULL)
     g_array_unref (self->kernels);
@@ -171,6 +173,7 @@ add_rows (WfReport *self, const gboolean *wanted, WfTarget target, gboolean opt_
         continue;
       row = wf_row_evaluate (launch, self->catalog, target, opt_in);
       row.family = wf_families_find (self->families, launch);
+      row.rank_spread = wf_rank_spreads_find (self->rank_spreads, launch);
       g_array_append_val (self->rows, row);
     }
   return wf_rows_number_kernels (self->rows, first_row, n_kernels);
@@ -217,6 +220,7 @@ report_new_on (WfLaunchList *launches, const WfCatalog *catalog, const WfReportO
   g_autofree gboolean *wanted = NULL;
 
   self->families = wf_families_new (launches);
+  self->rank_spreads = wf_rank_spreads_new (launches);
   copy_warnings (self);
   wanted = dup_wanted (self, options);
   for (guint i = 0, n_kernels = 0; i < n_targets; i++)

@@ -30,6 +30,7 @@ typedef struct
 
   /* Private. */
   WfFamilies *families;
+  WfRankSpreads *rank_spreads;
   GStringChunk *strings;
   const WfRow **order;
   WfLaunch *copies;

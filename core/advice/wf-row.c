@@ -41,6 +41,7 @@ wf_row_evaluate_altered (const WfRow *self, const WfLaunch *launch, const WfCata
 
   row.kernel = self->kernel;
   row.family = self->family;
+  row.rank_spread = self->rank_spread;
   return row;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "advice/wf-family.h"
+#include "advice/wf-rank-spread.h"
 #include "advice/wf-recommend.h"
 #include "kernel/wf-launch.h"
 
@@ -26,9 +27,10 @@ typedef struct
   /* One size that the evidence supports on every architecture that the input has this kernel for,
    * or 0. */
   int safe_threads;
-  guint kernel;           /* In a report, the index of its WfKernel. */
-  const WfFamily *family; /* NULL outside a report, and for a kernel without a name. */
-  const WfCapped *capped; /* NULL unless the cap of its next step has been compiled. */
+  guint kernel;                    /* In a report, the index of its WfKernel. */
+  const WfFamily *family;          /* NULL outside a report, and for a kernel without a name. */
+  const WfCapped *capped;          /* NULL unless the cap of its next step has been compiled. */
+  const WfRankSpread *rank_spread; /* NULL unless its report has several ranks of a job. */
 } WfRow;
 
 /* If @target is WF_NO_TARGET, the launch is evaluated on its own GPU or architecture. */

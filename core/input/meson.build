@@ -54,6 +54,7 @@ core_sources += files(
   'wf-overrides.c',
   'wf-profiled-launch.c',
   'wf-ptx-file.c',
+  'wf-ranks.c',
   'wf-reader.c',
   'wf-reserved.c',
   'wf-source-file.c',

@@ -175,6 +175,10 @@ read_launch_table (WfReader *reader, const char *path, GError **error)
     return wf_refuse (error, "there is no such launch table");
   if (!read_file (reader, path, FALSE, error))
     return FALSE;
+  if (wf_reader_count (reader) > n_kernels
+      && wf_reader_get (reader, n_kernels)->timing.rank.index != WF_UNKNOWN)
+    return wf_refuse (error, "this is the trace of one rank. To compare two jobs, first make one "
+                             "report of each job's traces");
   return wf_reader_count (reader) == n_kernels
          || wf_refuse (error, "this has kernels of its own; a launch table has names, block sizes "
                               "and the like, but no registers");

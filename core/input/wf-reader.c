@@ -5,6 +5,7 @@
 #include "input/wf-join.h"
 #include "input/wf-overrides.h"
 #include "input/wf-profiled-launch.h"
+#include "input/wf-ranks.h"
 #include "input/wf-stale-tunings.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ wf_reader_new (const WfReadOptions *options)
   self->overrides = g_array_new (FALSE, FALSE, sizeof (WfOverride));
   self->newest = g_hash_table_new (NULL, NULL);
   self->reasons = g_array_new (FALSE, FALSE, sizeof (WfWarning));
+  self->ranks = g_array_new (FALSE, FALSE, sizeof (WfRankInput));
   return self;
 }
 
@@ -33,6 +35,7 @@ wf_reader_free (WfReader *self)
   g_array_unref (self->overrides);
   g_hash_table_unref (self->newest);
   g_array_unref (self->reasons);
+  g_array_unref (self->ranks);
   g_free (self);
 }
 
@@ -80,10 +83,20 @@ wf_reader_add_row (WfReader *self, const WfLaunch *row, const char *evaluated_on
       = { wf_launch_list_intern_launch (self->list, row), WF_ORIGIN_ROW, self->input,
           .evaluated_on = wf_launch_list_intern (self->list, evaluated_on) };
 
+  wf_ranks_add (self->ranks, (WfRankInput){ row->timing.rank, self->input, self->file });
   if (evaluated_on != NULL || row->build.registers != WF_UNKNOWN)
     add_kernel_record (self, &record);
   else
     g_array_append_vals (self->overrides, &(WfOverride){ record.launch, self->input }, 1);
+}
+
+void
+wf_reader_add_idle_rank (WfReader *self, WfRank rank)
+{
+  g_autofree char *reason = g_strdup_printf ("rank %d launched no kernel", rank.index);
+
+  wf_ranks_add (self->ranks, (WfRankInput){ rank, self->input, self->file });
+  wf_reader_explain (self, WF_WARNING_PLAIN, WF_REMEDY_NONE, reason);
 }
 
 guint
@@ -273,6 +286,8 @@ wf_reader_finish (WfReader *self, GError **error)
   settle_unlinked (self);
   wf_kernel_records_drop_matrix (self->records);
   share_out_time (self);
+  if (!wf_ranks_merge (self->ranks, self->records, self->list, error))
+    return NULL;
   wf_stale_tunings_withdraw (self->records, self->list);
   wf_join (self->records, self->list, self->options->catalog);
   if (!fill_list (self, error)

@@ -25,6 +25,7 @@ typedef struct
   /* Private. */
   GArray *records, *overrides;
   GArray *reasons; /* Of WfWarning. */
+  GArray *ranks;   /* For wf-ranks.c: of WfRankInput. */
 
   /* For wf-linking.c, which maps each interned name to the index, plus 1, of its latest ptxas
    * record. */
@@ -49,6 +50,9 @@ void wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin);
  * for others. @evaluated_on is an export's target_arch, which may be empty; NULL for any other
  * table. */
 void wf_reader_add_row (WfReader *self, const WfLaunch *row, const char *evaluated_on);
+
+/* Notes that the current input is the trace of a @rank that did not use a GPU. */
+void wf_reader_add_idle_rank (WfReader *self, WfRank rank);
 
 guint wf_reader_count (const WfReader *self);
 

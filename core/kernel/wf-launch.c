@@ -28,6 +28,7 @@ const WfTiming wf_no_timing = {
   .time_percent = NAN,
   .median_ns = WF_UNKNOWN,
   .stddev_ns = WF_UNKNOWN,
+  .rank = { WF_UNKNOWN },
   .allowed_dynamic_smem = WF_UNKNOWN,
   .refused_launches = WF_UNKNOWN,
   .driver_error = WF_UNKNOWN,

@@ -5,6 +5,21 @@
 #include "kernel/wf-build.h"
 #include "kernel/wf-launch-config.h"
 
+/* One process of a job that a launcher such as mpirun started. */
+typedef struct
+{
+  int index; /* From 0; WF_UNKNOWN outside such a job. */
+  int count; /* The job's ranks, or 0 if the launcher does not tell. */
+} WfRank;
+
+#define WF_NO_RANK ((WfRank){ WF_UNKNOWN, 0 })
+
+static inline gboolean
+wf_rank_has_peers (WfRank self)
+{
+  return self.index != WF_UNKNOWN && self.count != 1;
+}
+
 /* The measurements of a launch. A value that was not measured is WF_UNKNOWN, or NAN. */
 typedef struct
 {
@@ -21,6 +36,7 @@ typedef struct
   gint64 median_ns, stddev_ns;
   gboolean is_partial; /* The trace covers only a part of the run. */
   gboolean is_in_green_context;
+  WfRank rank;
 
   /* Launches that the driver refused are recorded in a separate launch from those that ran. */
   gint64 refused_launches, driver_error;

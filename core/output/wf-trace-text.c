@@ -40,6 +40,26 @@ dup_gpus (const WfReport *report)
   return g_string_free (text, FALSE);
 }
 
+static void
+append_ranks (GString *text, const WfLaunchList *launches)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  WfRank rank = WF_NO_RANK;
+
+  WF_FOREACH_LAUNCH (launch, launches)
+    if (launch->timing.rank.index != WF_UNKNOWN)
+      {
+        rank = launch->timing.rank;
+        g_hash_table_add (seen, GINT_TO_POINTER (rank.index));
+      }
+  if (g_hash_table_size (seen) > 1)
+    g_string_append_printf (text, ", summed over %s", WF_PLURAL (g_hash_table_size (seen), "rank"));
+  else if (rank.count > 0)
+    g_string_append_printf (text, ", in rank %d of %s", rank.index, WF_COUNT (rank.count));
+  else if (rank.index != WF_UNKNOWN)
+    g_string_append_printf (text, ", in rank %d", rank.index);
+}
+
 /* The totals cover the whole run, as the shares do, even if only some kernels are shown. */
 static void
 append_summary (GString *out, const WfReport *report, WfFormat format)
@@ -58,9 +78,11 @@ append_summary (GString *out, const WfReport *report, WfFormat format)
     }
   g_string_assign (text, launches > 0 ? WF_PLURAL (launches, "launch") : "Nothing");
   if (time_ns > 0)
-    g_string_append_printf (text, " took %s on %s.", wf_word_duration (time_ns).text, gpus);
+    g_string_append_printf (text, " took %s on %s", wf_word_duration (time_ns).text, gpus);
   else
-    g_string_append_printf (text, " ran on %s.", gpus);
+    g_string_append_printf (text, " ran on %s", gpus);
+  append_ranks (text, report->launches);
+  g_string_append_c (text, '.');
   if (refused > 0)
     g_string_append_printf (text, " The driver refused %s.", WF_PLURAL (refused, "launch"));
 
@@ -83,6 +105,20 @@ add_shape (WfTable *table, WfShape shape, gint64 count, guint n_others)
     wf_table_add_printf (table, "%s%s", word.text, n_others > 0 ? "*" : "");
 }
 
+static void
+add_ranks (WfTable *table, const WfRow *row)
+{
+  const WfRankSpread *spread = row->rank_spread;
+
+  if (spread != NULL && wf_launch_was_refused (row->launch))
+    wf_table_add_printf (table, "rank %d", row->launch->timing.rank.index);
+  else if (spread != NULL && spread->most_ns > 0)
+    wf_table_add_printf (table, "%s – %s", wf_word_duration (spread->least_ns).text,
+                         wf_word_duration (spread->most_ns).text);
+  else
+    wf_table_add (table, "");
+}
+
 /* @timing is that of all the launches that the line stands for. */
 static void
 add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_others)
@@ -99,6 +135,7 @@ add_line (WfTable *table, const WfRow *row, const WfTiming *timing, guint n_othe
   wf_table_add (table, label);
   wf_table_add_share (table, timing->time_percent);
   wf_table_add (table, timing->time_ns >= 0 ? wf_word_duration (timing->time_ns).text : NULL);
+  add_ranks (table, row);
   wf_table_add_count (table,
                       wf_launch_was_refused (launch) ? timing->refused_launches : timing->launches);
   wf_table_add (table, launch->timing.median_ns >= 0
@@ -128,9 +165,9 @@ compare_times (gconstpointer first, gconstpointer second)
 static WfTable *
 new_table (const GPtrArray *kernels, gboolean *out_has_others)
 {
-  WfTable *table = wf_table_new ("Kernel", ">Share", ">Time", ">Launches", ">Median", ">Grid",
-                                 ">Block", ">Regs", ">Shared", ">Occupancy", "Limited by", ">Waves",
-                                 "Size", "Findings", NULL);
+  WfTable *table = wf_table_new ("Kernel", ">Share", ">Time", ">Per rank", ">Launches", ">Median",
+                                 ">Grid", ">Block", ">Regs", ">Shared", ">Occupancy", "Limited by",
+                                 ">Waves", "Size", "Findings", NULL);
   g_autoptr (GPtrArray) by_time = g_ptr_array_copy ((GPtrArray *)kernels, NULL, NULL);
 
   WF_FOREACH_PTR (const WfKernel, kernel, kernels)
@@ -139,11 +176,11 @@ new_table (const GPtrArray *kernels, gboolean *out_has_others)
   g_ptr_array_sort (by_time, compare_times);
   WF_FOREACH_PTR (const WfKernel, kernel, by_time)
     {
-      const guint first = kernel->n_refused;
+      const guint n_configurations = wf_kernel_count_configurations (kernel, kernel->n_refused);
 
-      if (first < kernel->n_rows)
-        add_line (table, kernel->rows[first], &kernel->timing, kernel->n_rows - first - 1);
-      *out_has_others |= first + 1 < kernel->n_rows;
+      if (n_configurations > 0)
+        add_line (table, kernel->rows[kernel->n_refused], &kernel->timing, n_configurations - 1);
+      *out_has_others |= n_configurations > 1;
     }
   return table;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'wf-launch-stats.c',
+  'wf-launcher.c',
   'wf-loaded-code.c',
   'wf-loaded-ptx.c',
   'wf-rebuild.c',

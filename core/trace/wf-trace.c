@@ -36,7 +36,8 @@ wf_trace_new (const WfTraceRequest *request, const char *host)
                           wf_launch_list_new (),
                           g_array_new (FALSE, FALSE, sizeof (WfDevice)),
                           g_ptr_array_new_null_terminated (1, g_free, TRUE),
-                          .exit_status = -1 };
+                          .exit_status = -1,
+                          .rank = WF_NO_RANK };
   WfTrace *self = g_memdup2 (&trace, sizeof trace);
 
   set_program (self, request->command);
@@ -66,6 +67,13 @@ gboolean
 wf_trace_has_failed (const WfTrace *self)
 {
   return self->failed_in_rerun || (self->end == WF_TRACE_ENDED && self->exit_status != 0);
+}
+
+gboolean
+wf_trace_is_idle (const WfTrace *self)
+{
+  return wf_launch_list_get_length (self->launches) == 0 && !wf_trace_is_partial (self)
+         && !wf_trace_has_failed (self);
 }
 
 char *
@@ -129,6 +137,8 @@ explain_end (const WfTrace *self)
               .text);
   else if (self->end == WF_TRACE_INTERRUPTED)
     MISS ("the trace is partial: it was interrupted");
+  else if (self->end == WF_TRACE_CUT && self->rank.index != WF_UNKNOWN)
+    MISS ("the trace is partial: rank %d was killed, or is still running", self->rank.index);
   else if (self->end == WF_TRACE_CUT)
     MISS ("the trace is partial: the connection to %s was lost",
           self->host != NULL ? self->host : "warpfit");
@@ -183,6 +193,7 @@ wf_trace_conclude (WfTrace *self, GError **error)
     {
       WfTiming *timing = &launch->timing;
 
+      timing->rank = self->rank;
       timing->is_partial = wf_trace_is_partial (self);
       n_untimed += timing->time_ns == WF_UNKNOWN ? timing->launches : 0;
     }
@@ -205,6 +216,9 @@ wf_trace_add_to (const WfTrace *self, WfRecords *records)
 
   wf_records_add_texts (records, "command", (const char *const[]){ self->program, NULL });
   wf_records_add_text (records, "host", self->host);
+  wf_records_add_count (records, "rank", self->rank.index);
+  wf_records_add_count (records, "rank_count",
+                        self->rank.count > 0 ? self->rank.count : WF_UNKNOWN);
   wf_records_add_count (records, "exit_status", self->exit_status);
   wf_records_add_count (records, "signal", self->signal != 0 ? self->signal : WF_UNKNOWN);
   wf_records_add_number (records, "seconds", self->seconds, 2);

@@ -48,6 +48,8 @@ typedef struct
   gint64 n_lumped;    /* Launches that were counted without their grids. */
   GError *fault;      /* Why some process, or the whole run, could not be traced. */
 
+  WfRank rank; /* WF_NO_RANK unless the program was one of a job's several processes. */
+
   WfSourceTuning *source_tuning; /* Set if the program was tuned by building it. */
 } WfTrace;
 
@@ -63,6 +65,9 @@ gboolean wf_trace_has_failed (const WfTrace *self);
 
 /* "exited with status 1", or "was killed by signal 11 (Segmentation fault)". */
 char *wf_trace_dup_ending (const WfTrace *self);
+
+/* Whether the program ran well, and launched nothing. */
+gboolean wf_trace_is_idle (const WfTrace *self);
 
 /* Call this once the run is over. It marks the launches of a partial trace, and adds warnings about
  * whatever is missing. If there are no launches, it fails and says why. */

@@ -60,6 +60,7 @@ typedef struct
   WfJsonStream stream;
   WfReader *reader;
   guint n_rows;
+  WfRank rank; /* That of a saved trace. */
 
   json_t *ignored; /* Those of the rows' keys that are not read, as the keys of an object. */
   WfFields read;
@@ -174,6 +175,8 @@ read_value (Reading *self, int line, GError **error)
       || !wf_json_adopt_archs (WF_MEMBERS (value), self->reader->options->catalog, error))
     return FALSE;
   wf_launch_list_set_source_tuning (self->reader->list, json_object_get (value, "source_tuning"));
+  self->rank = (WfRank){ MAX (wf_members_get_int (WF_MEMBERS (value), "rank"), WF_UNKNOWN),
+                         MAX (wf_members_get_int (WF_MEMBERS (value), "rank_count"), 0) };
   if (json_object_get (value, "registers") != NULL || json_object_get (value, "threads") != NULL
       || json_object_get (value, "name") != NULL)
     return read_row (self, value, line, error);
@@ -186,7 +189,9 @@ wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
   static const char *const lists[] = { "kernels",  "warnings",     "gaps",       "violations",
                                        "what_ifs", "measurements", "read_files", NULL };
   g_autoptr (json_t) ignored = json_object ();
-  Reading self = { { text, text + length, lists, take_item }, reader, .ignored = ignored };
+  Reading self = {
+    { text, text + length, lists, take_item }, reader, .rank = WF_NO_RANK, .ignored = ignored
+  };
   int line = 1;
 
   while (wf_json_stream_has_more (&self.stream))
@@ -201,7 +206,9 @@ wf_json_read (WfReader *reader, const char *text, gsize length, GError **error)
       return FALSE;
     }
   warn_of_keys (&self);
-  if (self.n_rows == 0)
+  if (self.n_rows == 0 && self.rank.index != WF_UNKNOWN)
+    wf_reader_add_idle_rank (reader, self.rank);
+  else if (self.n_rows == 0)
     wf_reader_explain (reader, WF_WARNING_GAP, WF_REMEDY_NONE,
                        "no kernel found: this JSON lists none");
   return TRUE;
