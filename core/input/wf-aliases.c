@@ -1,6 +1,7 @@
 #include "input/wf-aliases.h"
 
 #include "base/wf-arrays.h"
+#include "kernel/names/wf-demangle.h"
 #include "kernel/names/wf-name-key.h"
 
 #include <string.h>
@@ -21,20 +22,26 @@ typedef struct
 static gboolean
 is_mangled (const char *name)
 {
-  return g_str_has_prefix (name, "_Z");
+  return g_str_has_prefix (name, "_Z") || g_str_has_prefix (name, WF_STATIC_PREFIX);
 }
 
-/* Whether the record's name may be another spelling of a symbol in another input. That includes a
- * mangled name in an anonymous namespace, whose symbol changes with each compilation. */
+/* Whether nvcc may give the kernel another symbol in each compilation. */
+static gboolean
+is_hidden (const char *symbol)
+{
+  return strstr (symbol, "_GLOBAL__N") != NULL || g_str_has_prefix (symbol, WF_STATIC_PREFIX);
+}
+
+/* Whether the record's name may be another spelling of a symbol in another input. */
 static gboolean
 may_be_alias (const WfKernelRecord *record)
 {
   const WfBuild *build = &record->launch.build;
 
   return build->name != NULL
-         && (is_mangled (build->name) ? (!build->bounds_known || record->is_compiled_here)
-                                            && strstr (build->name, "_GLOBAL__N") != NULL
-                                      : !build->bounds_known);
+         && (is_mangled (build->name)
+                 ? (!build->bounds_known || record->is_compiled_here) && is_hidden (build->name)
+                 : !build->bounds_known);
 }
 
 static const WfNameKey *

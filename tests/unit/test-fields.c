@@ -81,6 +81,9 @@ test_names (void)
     { "_ZN4blas7reverseILi640EEEvPf", "void blas::reverse<640>(float*)", "reverse<640>" },
     { "_ZN12_GLOBAL__N_11kIN1a1bEEEvPFviE", "void (anonymous namespace)::k<a::b>(void (*)(int))",
       "k<b>" },
+    /* These are what -rdc makes of the static kernels _Z6hiddenPf and extern "C" plain. */
+    { "__nv_static_25__8cf16c72_4_k_cu_acc5a52f__Z6hiddenPf", "hidden(float*)", "hidden" },
+    { "__nv_static_25__8cf16c72_4_k_cu_acc5a52f_plain", "plain", "plain" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
@@ -93,6 +96,7 @@ test_names (void)
     }
   g_assert_null (wf_demangle ("f"));
   g_assert_null (wf_demangle ("_Z999short"));
+  g_assert_null (wf_demangle ("__nv_static_99_short"));
 }
 
 /* Each parameter names the one before it twice, so the name doubles 30 times. */

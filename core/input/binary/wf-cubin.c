@@ -12,6 +12,7 @@
 #include "input/binary/wf-cubin-format.h"
 #include "input/binary/wf-spill-lines.h"
 #include "input/binary/wf-unlinked-shared.h"
+#include "kernel/names/wf-demangle.h"
 
 #include <zlib.h>
 
@@ -157,7 +158,8 @@ is_separate_function (const Parser *self, guint32 index)
             ? elf_strptr (self->elf, self->symbol_names, symbol.st_name)
             : NULL;
 
-  return name != NULL && (!g_str_has_prefix (name, "__") || g_str_has_prefix (name, "__nv_static_"))
+  return name != NULL
+         && (!g_str_has_prefix (name, "__") || g_str_has_prefix (name, WF_STATIC_PREFIX))
          && !g_strv_contains (of_driver, name)
          && (symbol.st_shndx != SHN_UNDEF || self->cubin->is_unlinked);
 }

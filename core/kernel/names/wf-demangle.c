@@ -59,16 +59,31 @@ remove_tags (GString *name)
   g_string_truncate (name, kept - name->str);
 }
 
+/* Of __nv_static_N_TEXT_SYMBOL, where N is the length of TEXT, this returns the SYMBOL part. */
+static const char *
+skip_static_prefix (const char *symbol)
+{
+  char *rest;
+  guint64 length;
+
+  if (!g_str_has_prefix (symbol, WF_STATIC_PREFIX))
+    return symbol;
+  length = g_ascii_strtoull (symbol + strlen (WF_STATIC_PREFIX), &rest, 10);
+  return length < strlen (rest) && strlen (rest) - length > 2 ? rest + length + 2 : symbol;
+}
+
 char *
 wf_demangle (const char *symbol)
 {
-  const gboolean is_mangled = g_str_has_prefix (symbol, "_Z");
+  const char *inner = skip_static_prefix (symbol);
+  const gboolean is_mangled = g_str_has_prefix (inner, "_Z");
   Sink sink;
 
-  if (is_mangled ? strlen (symbol) > MAX_SYMBOL_BYTES : strstr (symbol, ABI_TAG) == NULL)
+  if (is_mangled ? strlen (inner) > MAX_SYMBOL_BYTES
+                 : inner == symbol && strstr (inner, ABI_TAG) == NULL)
     return NULL;
-  sink.name = g_string_new (is_mangled ? NULL : symbol);
-  if (is_mangled && !demangle_into (&sink, symbol))
+  sink.name = g_string_new (is_mangled ? NULL : inner);
+  if (is_mangled && !demangle_into (&sink, inner))
     return g_string_free (sink.name, TRUE);
   remove_tags (sink.name);
   return g_string_free (sink.name, sink.name->len == 0);

@@ -2,6 +2,9 @@
 
 #include <glib.h>
 
+/* With -rdc, the symbol of a static kernel or of one in an anonymous namespace starts with this. */
+#define WF_STATIC_PREFIX "__nv_static_"
+
 /* The C++ name behind @symbol, without ABI tags; NULL if it will not demangle. A name that is
  * demangled already only loses its tags, and gives NULL if it has none. */
 char *wf_demangle (const char *symbol);

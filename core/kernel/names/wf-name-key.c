@@ -95,26 +95,8 @@ wf_name_key_fits_scopes (const WfNameKey *self, const WfNameKey *full)
          && (length == full_length || full->scoped[full_length - length - 1] == ':');
 }
 
-/* With -rdc, a static kernel's symbol has the form __nv_static_N_TEXT_SYMBOL, where N is the length
- * of TEXT. This returns the SYMBOL part. */
-static const char *
-skip_static_prefix (const char *symbol)
-{
-  static const char prefix[] = "__nv_static_";
-  char *rest;
-  guint64 length;
-
-  if (!g_str_has_prefix (symbol, prefix))
-    return symbol;
-  length = g_ascii_strtoull (symbol + strlen (prefix), &rest, 10);
-  return length < strlen (rest) && strlen (rest) - length > 2 ? rest + length + 2 : symbol;
-}
-
 char *
 wf_name_dup_stable (const char *demangled)
 {
-  const char *symbol = skip_static_prefix (demangled);
-  g_autofree char *inner = symbol != demangled ? wf_demangle (symbol) : NULL;
-
-  return dup_rewritten (inner != NULL ? inner : symbol, 0, 1);
+  return dup_rewritten (demangled, 0, 1);
 }

@@ -22,8 +22,7 @@ void wf_name_key_free (WfNameKey *self);
  * may drop the outer ones. */
 gboolean wf_name_key_fits_scopes (const WfNameKey *self, const WfNameKey *full);
 
-/* A demangled name without the parts that nvcc generates afresh in each build, which are the names
- * for anonymous namespaces and the prefixes of static functions. */
+/* A demangled name without its anonymous namespaces, which nvcc names afresh in each build. */
 char *wf_name_dup_stable (const char *demangled);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfNameKey, wf_name_key_free)
