@@ -16,6 +16,9 @@ add_assumptions (GArray *list, const WfRow *row)
 
   if (launch->build.registers == WF_UNKNOWN)
     NOTE ("No register count is given, so registers set no limit here.");
+  if (launch->build.facts & WF_FACT_UNLINKED)
+    NOTE ("Registers and shared memory are lower bounds until the kernel is linked, so fewer "
+          "blocks may fit.");
   /* The next two notes are only for files, because a user who types a launch knows what they left
    * out. */
   if (launch->location.file != NULL && launch->config.dynamic_smem == WF_UNKNOWN

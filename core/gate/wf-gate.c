@@ -119,6 +119,27 @@ check_launch_is_known (const WfGate *self, guint checks, const WfKernel *kernel,
   return FALSE;
 }
 
+/* Adds one violation if the kernel's figures may still grow, and one of the @checks that it has
+ * passed depends on them. Returns whether it did. */
+static gboolean
+check_is_linked (const WfGate *self, guint checks, const WfRow *row, GArray *violations)
+{
+  if (!(row->launch->build.facts & WF_FACT_UNLINKED))
+    return FALSE;
+  for (WfCheck check = 0; check <= WF_CHECK_LAUNCH; check++)
+    if ((checks & 1U << check) && check != WF_CHECK_SPILLS
+        && wf_policy_find_waiver (self->policy, check, row) == NULL
+        && (check == WF_CHECK_LAUNCH || !isnan (self->limits.values[check])
+            || wf_policy_find_limit (self->policy, check, row) != NULL))
+      {
+        add (self, violations, WF_CHECK_COMPLETE, row,
+             g_strdup_printf ("It is not linked yet, and may fail the check “%s” once it is.",
+                              wf_check_get_key (check)));
+        return TRUE;
+      }
+  return FALSE;
+}
+
 void
 wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violations)
 {
@@ -132,7 +153,8 @@ wf_gate_check_report (const WfGate *self, const WfReport *report, GArray *violat
 
       for (WfCheck check = 0; check < WF_N_LIMITS; check++)
         unfailed |= (guint)check_kernel (self, check, kernel, violations) << check;
-      n_unknown += check_launch_is_known (self, unfailed, kernel, violations);
+      if (!check_is_linked (self, unfailed, kernel->rows[0], violations))
+        n_unknown += check_launch_is_known (self, unfailed, kernel, violations);
     }
 
   /* The remedy is given once, and ahead of the kernels, since a long list is cut short. */

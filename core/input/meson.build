@@ -59,5 +59,6 @@ core_sources += files(
   'wf-reserved.c',
   'wf-source-file.c',
   'wf-stale-tunings.c',
+  'wf-unlinked.c',
   'wf-unsupported.c',
 )

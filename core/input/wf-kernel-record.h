@@ -26,6 +26,8 @@ typedef struct
   gboolean is_dropped; /* Other records cover this one, so it is left out of the result. */
   /* Warpfit compiled it, so its hidden names are not those of a build. */
   gboolean is_compiled_here;
+  /* It is from a log or listing of -rdc code, which leaves out what the linker will add. */
+  gboolean is_relocatable;
 
   /* For wf-merge.c: the precedence of the record that gave it its launch site, or 0. */
   int site_precedence;

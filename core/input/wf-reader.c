@@ -7,6 +7,7 @@
 #include "input/wf-profiled-launch.h"
 #include "input/wf-ranks.h"
 #include "input/wf-stale-tunings.h"
+#include "input/wf-unlinked.h"
 
 #include <math.h>
 
@@ -71,9 +72,17 @@ add_kernel_record (const WfReader *self, const WfKernelRecord *record)
 void
 wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin)
 {
+  wf_reader_add_logged (self, launch, origin, FALSE);
+}
+
+void
+wf_reader_add_logged (WfReader *self, const WfLaunch *launch, WfOrigin origin,
+                      gboolean is_relocatable)
+{
   add_kernel_record (self,
                      &(WfKernelRecord){ wf_launch_list_intern_launch (self->list, launch), origin,
-                                        self->input, .is_compiled_here = self->is_compiling });
+                                        self->input, .is_compiled_here = self->is_compiling,
+                                        .is_relocatable = is_relocatable });
 }
 
 void
@@ -136,59 +145,6 @@ wf_reader_explain (WfReader *self, WfWarningKind kind, WfRemedy remedy, const ch
 
   if (!self->is_quiet)
     g_array_append_val (self->reasons, warning);
-}
-
-static guint
-hash_identity (gconstpointer key)
-{
-  const WfKernelRecord *record = key;
-
-  return g_direct_hash (record->launch.build.name) * 31 + g_direct_hash (record->launch.build.arch);
-}
-
-static gboolean
-is_same_kernel (gconstpointer a, gconstpointer b)
-{
-  const WfKernelRecord *first = a, *second = b;
-
-  return first->launch.build.name == second->launch.build.name
-         && first->launch.build.arch == second->launch.build.arch;
-}
-
-/* A build directory holds -rdc objects beside the program linked from them. This drops an unlinked
- * kernel if another input has its linked code, and warns about the rest. */
-static void
-settle_unlinked (WfReader *self)
-{
-  g_autoptr (GHashTable) finished = g_hash_table_new (hash_identity, is_same_kernel);
-  WfKernelRecord *records = (WfKernelRecord *)self->records->data;
-  guint warned_input = 0;
-
-  for (guint i = 0; i < self->records->len; i++)
-    if (records[i].origin == WF_ORIGIN_CODE)
-      g_hash_table_add (finished, &records[i]);
-  for (guint i = 0; i < self->records->len; i++)
-    {
-      WfKernelRecord *record = &records[i];
-      const WfKernelRecord *twin;
-
-      if (record->origin != WF_ORIGIN_UNLINKED)
-        continue;
-      twin = g_hash_table_lookup (finished, record);
-      record->is_dropped
-          = twin != NULL && twin->input != record->input && record->launch.build.constants == NULL;
-      if (!record->is_dropped && warned_input != record->input)
-        {
-          wf_launch_list_warn (self->list, record->launch.location.file, 0, WF_UNLINKED_WARNING);
-          warned_input = record->input;
-        }
-      /* Its launch site holds for the linked code too. */
-      if (record->is_dropped && record->launch.site.file != NULL)
-        {
-          record->launch.build = twin->launch.build;
-          record->is_dropped = FALSE;
-        }
-    }
 }
 
 /* The error lists the reasons, and then the warnings, with the remedies of them all. */
@@ -266,6 +222,9 @@ fill_list (WfReader *self, GError **error)
       if (records[i].is_dropped || records[i].origin == WF_ORIGIN_TIMING)
         continue;
       launch = wf_launch_list_add (self->list, &records[i].launch);
+      /* Only linked code can have run. */
+      if (wf_launch_was_measured (launch))
+        launch->build.facts &= ~WF_FACT_UNLINKED;
       wf_profiled_launch_correct (launch, self->options);
       wf_overrides_apply (self->overrides, names, launch, records[i].input);
       if (launch->config.gpu == NULL && launch->config.sm_count == WF_UNKNOWN)
@@ -283,7 +242,7 @@ wf_reader_finish (WfReader *self, GError **error)
 {
   if (!wf_reader_check (self, error))
     return NULL;
-  settle_unlinked (self);
+  wf_unlinked_settle (self->records, self->list, self->has_linker_log);
   wf_kernel_records_drop_matrix (self->records);
   share_out_time (self);
   if (!wf_ranks_merge (self->ranks, self->records, self->list, error))

@@ -4,10 +4,6 @@
 #include "input/wf-read-options.h"
 #include "kernel/wf-launch-list.h"
 
-#define WF_UNLINKED_WARNING                                                                        \
-  "compiled with -rdc and not linked yet: a kernel that calls other functions may end up with "    \
-  "more registers and shared memory"
-
 /* Gathers what the readers of each kind of input find, and merges it into one list. */
 typedef struct
 {
@@ -32,6 +28,7 @@ typedef struct
   GHashTable *newest;
 
   guint n_indexed;
+  gboolean has_linker_log; /* Some input has the figures of a device linker. */
 } WfReader;
 
 WfReader *wf_reader_new (const WfReadOptions *options);
@@ -45,6 +42,10 @@ WfLaunch wf_reader_start_launch (const WfReader *self, int line);
 
 /* Copies @launch and its strings. */
 void wf_reader_add (WfReader *self, const WfLaunch *launch, WfOrigin origin);
+
+/* The same for a kernel in a log or listing, which may be of -rdc code. */
+void wf_reader_add_logged (WfReader *self, const WfLaunch *launch, WfOrigin origin,
+                           gboolean is_relocatable);
 
 /* Adds the @row of a table as a kernel or, if someone wrote it without registers, as launch data
  * for others. @evaluated_on is an export's target_arch, which may be empty; NULL for any other

@@ -6,10 +6,10 @@ static const char *const words[] = {
   "tied_y",     "tied_z",        "whole_warps", "bounds_check",   "grid_stride", "along_grid_y",
   "no_index",   "no_size",       "barrier",     "shared_memory",  "hidden_call", "not_understood",
   "other_arch", "register_cap",  "triton",      "dynamic_shared", "library",     "counts_clusters",
-  "tile",       "separate_call",
+  "tile",       "separate_call", "unlinked",
 };
 
-G_STATIC_ASSERT (WF_FACT_SEPARATE_CALL == 1 << (G_N_ELEMENTS (words) - 1));
+G_STATIC_ASSERT (WF_FACT_UNLINKED == 1 << (G_N_ELEMENTS (words) - 1));
 
 char *
 wf_facts_dup_text (WfFacts self)
@@ -67,9 +67,11 @@ rank (WfFacts facts)
 WfFacts
 wf_facts_merge (WfFacts a, WfFacts b)
 {
+  const WfFacts of_either = WF_FACTS_OF_SOURCE | WF_FACT_UNLINKED;
+
   if (rank (a) != rank (b))
-    return (rank (a) > rank (b) ? a : b) | ((a | b) & WF_FACTS_OF_SOURCE);
-  return (a & WF_FACT_READ) && ((a ^ b) & ~(WF_FACTS_OF_SOURCE | WF_FACT_DYNAMIC_SHARED))
+    return (rank (a) > rank (b) ? a : b) | ((a | b) & of_either);
+  return (a & WF_FACT_READ) && ((a ^ b) & ~(of_either | WF_FACT_DYNAMIC_SHARED))
              ? wf_facts_withdraw (a | b, WF_FACT_NOT_UNDERSTOOD)
              : a | b;
 }

@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-/* What the analysis of a kernel's PTX found. docs/block-size.md explains each flag. */
+/* What is known of a kernel's code, mostly from the analysis of its PTX. A report saves each flag
+ * as one of the words in wf-facts.c. */
 typedef enum
 {
   WF_FACT_READ = 1 << 0, /* Its PTX was read. */
@@ -52,6 +53,9 @@ typedef enum
   /* It calls a function that was compiled apart from it, with -rdc, or a linker's log leaves that
    * open. */
   WF_FACT_SEPARATE_CALL = 1 << 25,
+  /* It was compiled with -rdc, and linking may still raise its registers, shared memory and
+   * stack. */
+  WF_FACT_UNLINKED = 1 << 26,
 } WfFacts;
 
 #define WF_FACT_FREE(axis) (WF_FACT_FREE_X << (axis))

@@ -22,6 +22,7 @@ add_kernel (WfTable *table, const WfKernel *kernel)
   const WfLaunch *launch = row->launch;
   const WfTiming timing = kernel->timing;
   const WfDemand demand = wf_row_get_demand (row);
+  const gboolean is_unlinked = (launch->build.facts & WF_FACT_UNLINKED) != 0;
   const gint64 recommended = row->recommendation.basis == WF_SIZE_ASSUMED
                                  ? wf_rows_find_threads_if_any_size (kernel->rows, kernel->n_rows)
                                  : wf_shape_get_volume (wf_kernel_get_recommended_block (kernel));
@@ -35,8 +36,14 @@ add_kernel (WfTable *table, const WfKernel *kernel)
   wf_table_add_arch (table, row);
   wf_table_add (table, timing.time_ns >= 0 ? WF_NUMBER (timing.time_ns / 1e6, 3) : "");
   wf_table_add (table, timing.launches >= 0 ? WF_COUNT (timing.launches) : "");
-  wf_table_add_count (table, launch->build.registers);
-  wf_table_add_printf (table, "%s%s", launch->smem_is_approximate ? "~" : "",
+  if (is_unlinked)
+    wf_table_add_printf (table, "≥%s", WF_COUNT (launch->build.registers));
+  else
+    wf_table_add_count (table, launch->build.registers);
+  wf_table_add_printf (table, "%s%s",
+                       is_unlinked                   ? "≥"
+                       : launch->smem_is_approximate ? "~"
+                                                     : "",
                        WF_COUNT (wf_demand_get_shared (&demand)));
   wf_table_add (table, launch->build.stack > 0 ? WF_COUNT (launch->build.stack) : "");
   wf_table_add (table, launch->build.max_threads > 0 ? WF_COUNT (launch->build.max_threads) : "");

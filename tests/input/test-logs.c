@@ -80,7 +80,8 @@ static const ExpectCase cases[] = {
     "ptxasOptions = --compile-only\n"
     "member l.a:b.o:\narch = sm_90\nResource usage:\n" LISTED ("b", 2048),
     "name=a arch=sm_90 registers=8 static_smem=2048 stack=0\n"
-    "name=b arch=sm_90 registers=8 static_smem=1024 stack=0\n" },
+    "name=b arch=sm_90 registers=8 static_smem=1024 stack=0\n",
+    "not linked yet" },
 };
 
 static void

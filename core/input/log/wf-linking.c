@@ -82,6 +82,7 @@ wf_reader_add_linked (WfReader *self, const WfLaunch *launch)
   WfKernelRecord *compiled[MAX_SAME_NAME];
   guint n_compiled = find_compiled (self, &linked, compiled);
 
+  self->has_linker_log = TRUE;
   linked.build.facts |= WF_FACT_SEPARATE_CALL;
   for (guint i = 1; i < n_compiled && linked.build.arch == NULL; i++)
     if (compiled[i]->launch.build.arch != compiled[0]->launch.build.arch)

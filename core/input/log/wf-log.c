@@ -5,6 +5,7 @@
 #include "input/log/wf-log-match.h"
 #include "input/wf-reserved.h"
 #include "input/wf-unsupported.h"
+#include "kernel/names/wf-demangle.h"
 
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct
   const GArray *statements;
   GArray *records;
   gboolean tags_are_jobs;
+  gboolean shows_rdc;
   const char **messages; /* One for each record. */
   guint n_warnings;
 
@@ -195,7 +197,7 @@ add_record (Log *self, guint index)
   if (record->used->stack != WF_UNKNOWN)
     wf_reader_add_linked (self->reader, &launch);
   else
-    wf_reader_add (self->reader, &launch, WF_ORIGIN_PTXAS);
+    wf_reader_add_logged (self->reader, &launch, WF_ORIGIN_PTXAS, self->shows_rdc);
 }
 
 /* Whether the file whose listing starts at statement @index is an object that awaits linking. */
@@ -222,7 +224,7 @@ add_listed (Log *self, const WfStatement *statement)
            && (self->is_unlinked
                || wf_reserved_settle (self->reader->list, self->reader->options->target, &launch,
                                       WF_COUNTED_IN_CUBIN)))
-    wf_reader_add (self->reader, &launch, WF_ORIGIN_CODE);
+    wf_reader_add_logged (self->reader, &launch, WF_ORIGIN_CODE, self->is_unlinked);
 }
 
 /* Drops a "Function x:" line that no resource usage followed. This warns only inside a cuobjdump
@@ -303,6 +305,26 @@ explain_absence (const Log *self, const char *unsupported, gboolean warned)
   wf_reader_explain (self->reader, kind, remedy, reason);
 }
 
+/* ptxas does not say that it compiles for a later link. An nvcc command in the log can, and so does
+ * the symbol of a static kernel. */
+static gboolean
+shows_rdc (const char *text)
+{
+  static const char *const flags[]
+      = { " -dc ", " --device-c ", " -rdc=true", " -rdc true", " --relocatable-device-code=true" };
+
+  for (const char *command = text; (command = strstr (command, "nvcc")) != NULL;)
+    {
+      const gsize length = strcspn (command, "\n");
+
+      for (gsize i = 0; i < G_N_ELEMENTS (flags); i++)
+        if (memmem (command, length, flags[i], strlen (flags[i])) != NULL)
+          return TRUE;
+      command += length;
+    }
+  return strstr (text, "function '" WF_STATIC_PREFIX) != NULL;
+}
+
 gboolean
 wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
@@ -321,6 +343,7 @@ wf_log_read (WfReader *reader, const char *text, gsize length, GError **error)
   self.statements = statements = wf_log_scan (reader, clean, error);
   if (statements == NULL)
     return FALSE;
+  self.shows_rdc = shows_rdc (clean);
   g_clear_pointer (&clean, g_free);
   self.records = records = wf_log_match (statements, &self.tags_are_jobs);
   self.messages = messages = g_new0 (const char *, records->len + 1);

@@ -4,6 +4,7 @@
 #include "input/project/wf-project.h"
 #include "input/project/wf-site-launches.h"
 #include "input/wf-source-file.h"
+#include "input/wf-unlinked.h"
 #include "project/wf-database.h"
 #include "project/wf-variation.h"
 
