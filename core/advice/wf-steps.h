@@ -27,5 +27,5 @@ WfSteps wf_steps_find_next (const WfRow *row);
 gboolean wf_steps_are_advised (const WfSteps *self, const WfRow *row);
 
 /* The register cap that __launch_bounds__ (@threads, @blocks) gives; 0 if ptxas would ignore the
- * bounds. */
+ * bounds. This was compared with ptxas from sm_50 on. */
 int wf_bounds_get_register_cap (const WfArch *arch, int threads, int blocks);

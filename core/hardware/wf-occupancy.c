@@ -1,4 +1,4 @@
-/* The occupancy rules. docs/model.md states them, with their sources. */
+/* The occupancy rules. docs/model.md states them, and data/README.md their sources. */
 
 #include "hardware/wf-occupancy.h"
 

@@ -108,7 +108,9 @@ wf_occupancy_is_limited_by (const WfOccupancy *occupancy, WfResource resource)
 }
 
 /* The blocks per SM that a cooperative launch may have. The driver enforces the result of NVIDIA's
- * occupancy API, even where more blocks would fit. */
+ * occupancy API, even where more blocks would fit. With clusters it may allow fewer: at one block
+ * per SM, an H100 with 132 SMs accepted 132 blocks in clusters of 2, but 120 in clusters of 4 or 8.
+ */
 static inline int
 wf_occupancy_get_cooperative (const WfOccupancy *occupancy)
 {

@@ -2,7 +2,8 @@
 
 #include "kernel/wf-launch-list.h"
 
-/* Some tools add the shared memory that the system reserves per block to a kernel's own. */
+/* Some tools add the shared memory that the system reserves per block to a kernel's own. ptxas
+ * and unlinked -rdc objects never do. */
 typedef enum
 {
   WF_COUNTED_BY_LINKER, /* nvlink and nvJitLink. */

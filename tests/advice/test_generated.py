@@ -1,6 +1,11 @@
 """Block freedom on generated kernels: against how they were built, and against a GPU.
 
-WARPFIT_SEED and WARPFIT_KERNELS choose other kernels, or more.
+WARPFIT_SEED and WARPFIT_KERNELS choose other kernels, or more. The figures in docs/block-size.md
+are from seeds 1 to 4 with WARPFIT_KERNELS=1200.
+
+A trap is a free kernel with a bounds check or a stride loop that is right only at its own total of
+threads. In those runs, a recommended block broke none of 2,400 traps, and a grid that was rounded
+up or shrunk broke 2,392. That is why a recommendation keeps the total.
 """
 
 import os

@@ -107,10 +107,10 @@ def test_short_names_keep_their_answers():
 
 
 def test_every_source_is_credited():
-    manual = (ROOT / "docs" / "gpus.md").read_text()
+    notes = (ROOT / "data" / "README.md").read_text()
     for row in read_rows(ROOT / "data" / "gpus.csv"):
         sources = set(row["sources"].split("+"))
-        assert all(f"`{source}`" in manual for source in sources), row
+        assert all(f"`{source}`" in notes for source in sources), row
         assert not row["sm_count"] or sources & {"techpowerup", "clpeak", "device-dump"}, row
 
 

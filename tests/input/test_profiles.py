@@ -1,4 +1,9 @@
-"""The profilers' text and PyTorch's traces, as people save and paste them."""
+"""The profilers' text and PyTorch's traces, as people save and paste them.
+
+The files in tests/data/tables imitate the tools' layouts, and are not real exports. The readers
+were also checked on 69 files from public repositories, which are not kept here: against the
+occupancy that Nsight Compute states, Python's json, and counts of the rows.
+"""
 
 import gzip
 import html

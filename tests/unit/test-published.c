@@ -1,4 +1,8 @@
-/* The model against published answers and against a real H100. */
+/* The model against published answers and against a real H100.
+ *
+ * residency-h100.csv was counted on an H100 80GB HBM3 with driver 580.178.04. NVIDIA's API is too
+ * low in 136 of its launches, which have a carve-out or a cache preference. It is higher in 173
+ * cluster launches, because the call is not told of the cluster. */
 
 #include "base/wf-csv.h"
 #include "kernel/wf-field.h"

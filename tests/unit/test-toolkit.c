@@ -1,4 +1,5 @@
-/* api_blocks against the installed toolkit's cuda_occupancy.h. */
+/* api_blocks against the installed toolkit's cuda_occupancy.h. The build option -Dpeer_headers
+ * names the folder of a newer header, for a second run as test-newer-toolkit. */
 
 #include "wf-test-support.h"
 

@@ -77,6 +77,7 @@ parse_decimal (const char *text, const char *thousands, double *out_number, int 
   return *end == '\0';
 }
 
+/* The number in the range that the largest power of two divides, which is the likeliest size. */
 static gint64
 find_roundest (gint64 low, gint64 high)
 {
