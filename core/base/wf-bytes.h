@@ -28,3 +28,19 @@ wf_bytes_have_prefix (const char *bytes, gsize length, const char *prefix)
 {
   return length >= strlen (prefix) && memcmp (bytes, prefix, strlen (prefix)) == 0;
 }
+
+static inline gboolean
+wf_bytes_contain (const char *bytes, gsize length, const char *part)
+{
+  return memmem (bytes, length, part, strlen (part)) != NULL;
+}
+
+/* @parts ends with NULL. */
+static inline gboolean
+wf_bytes_contain_any (const char *bytes, gsize length, const char *const *parts)
+{
+  for (; *parts != NULL; parts++)
+    if (wf_bytes_contain (bytes, length, *parts))
+      return TRUE;
+  return FALSE;
+}

@@ -196,6 +196,14 @@ wf_text_count_lines (const char *start, const char *end)
   return n_lines;
 }
 
+char *
+wf_match_dup_group (const GMatchInfo *match, const char *group)
+{
+  g_autofree char *text = g_match_info_fetch_named (match, group);
+
+  return text != NULL && *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
 int
 wf_texts_compare (gconstpointer a, gconstpointer b)
 {

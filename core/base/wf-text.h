@@ -61,6 +61,9 @@ wf_text_or_null (const char *text)
   return *text != '\0' ? text : NULL;
 }
 
+/* The text of a named @group, or NULL if it is empty or took no part in the @match. */
+char *wf_match_dup_group (const GMatchInfo *match, const char *group);
+
 /* For sorting a GPtrArray of strings. */
 int wf_texts_compare (gconstpointer a, gconstpointer b);
 

@@ -1,5 +1,7 @@
 #include "hardware/wf-gpu-details.h"
 
+#include "base/wf-text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +21,9 @@
 static gboolean
 has_group (const GMatchInfo *match, const char *group, int *out_number)
 {
-  g_autofree char *text = g_match_info_fetch_named (match, group);
+  g_autofree char *text = wf_match_dup_group (match, group);
 
-  if (text == NULL || *text == '\0')
+  if (text == NULL)
     return FALSE;
   if (out_number != NULL)
     *out_number = atoi (text);

@@ -1,10 +1,10 @@
 #include "input/wf-device-query.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-limits.h"
 #include "input/profile/wf-lines.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_DEVICES 64
 #define MARK "Capability Major/Minor"
@@ -25,11 +25,10 @@ typedef struct
 static void
 read_line (GArray *devices, const WfReader *reader, const GMatchInfo *match, int line)
 {
-  g_autofree char *name = g_match_info_fetch_named (match, "name");
-  g_autofree char *cc = g_match_info_fetch_named (match, "cc");
-  g_autofree char *sms = g_match_info_fetch_named (match, "sms");
-  g_autofree char *shown
-      = name != NULL && *name != '\0' ? wf_text_dup_line (name, WF_SHOWN_NAME_CHARS) : NULL;
+  g_autofree char *name = wf_match_dup_group (match, "name");
+  g_autofree char *cc = wf_match_dup_group (match, "cc");
+  g_autofree char *sms = wf_match_dup_group (match, "sms");
+  g_autofree char *shown = name != NULL ? wf_text_dup_line (name, WF_SHOWN_NAME_CHARS) : NULL;
   Device *device;
 
   if (shown != NULL || devices->len == 0)
@@ -37,7 +36,7 @@ read_line (GArray *devices, const WfReader *reader, const GMatchInfo *match, int
         devices,
         &(Device){ wf_launch_list_intern (reader->list, shown), .sm_count = WF_UNKNOWN, line }, 1);
   device = &g_array_index (devices, Device, devices->len - 1);
-  if (cc != NULL && *cc != '\0')
+  if (cc != NULL)
     wf_code_parse (cc, &device->code);
   if (sms != NULL && atoi (sms) > 0)
     device->sm_count = atoi (sms);
@@ -94,7 +93,7 @@ wf_device_query_read (WfReader *reader, const char *text, gsize length)
   g_auto (WfLines) lines = { 0 };
   gboolean is_found = FALSE;
 
-  if (memmem (text, length, MARK, strlen (MARK)) == NULL)
+  if (!wf_bytes_contain (text, length, MARK))
     return FALSE;
   regex = g_regex_new (LINE_PATTERN, G_REGEX_RAW | G_REGEX_DUPNAMES, 0, NULL);
   wf_lines_init (&lines, text, length);

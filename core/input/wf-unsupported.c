@@ -91,7 +91,7 @@ const char *
 wf_unsupported_find_in_text (const char *text, gsize length)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (by_words); i++)
-    if (memmem (text, length, by_words[i].sign, strlen (by_words[i].sign)) != NULL)
+    if (wf_bytes_contain (text, length, by_words[i].sign))
       return by_words[i].advice;
   return NULL;
 }

@@ -60,17 +60,9 @@ typedef struct
 } Explanation;
 
 static char *
-dup_own_group (const GMatchInfo *match, const char *group)
-{
-  g_autofree char *value = g_match_info_fetch_named (match, group);
-
-  return value != NULL && *value != '\0' ? g_steal_pointer (&value) : NULL;
-}
-
-static char *
 dup_group (const Explanation *self, const char *group)
 {
-  char *value = dup_own_group (self->match, group);
+  char *value = wf_match_dup_group (self->match, group);
 
   for (gsize i = 0; i < G_N_ELEMENTS (surroundings) && value == NULL; i++)
     if (g_str_equal (group, surroundings[i].group))
@@ -79,7 +71,7 @@ dup_group (const Explanation *self, const char *group)
         g_autoptr (GMatchInfo) match = NULL;
 
         if (g_regex_match (regex, self->text, 0, &match))
-          value = dup_own_group (match, group);
+          value = wf_match_dup_group (match, group);
       }
   return value;
 }
@@ -227,7 +219,7 @@ dup_by_rules (const Explanation *self, const char *style, const char *value)
 static char *
 dup_styled (const Explanation *self, const char *style, const char *value)
 {
-  g_autofree char *need = dup_own_group (self->match, "need");
+  g_autofree char *need = wf_match_dup_group (self->match, "need");
   g_autofree char *demangled = wf_demangle (value);
   WfCode code = { 0 };
 

@@ -131,7 +131,7 @@ read_tool_note (Parser *self, Elf_Scn *section)
   const WfWord family = wf_code_format ((WfCode){ self->cubin->code.cc, 'f' });
 
   if (data != NULL && data->d_buf != NULL && spend (self, data->d_size)
-      && memmem (data->d_buf, data->d_size, family.text, strlen (family.text)) != NULL)
+      && wf_bytes_contain (data->d_buf, data->d_size, family.text))
     self->cubin->code.suffix = 'f';
 }
 

@@ -1,5 +1,6 @@
 #include "input/log/wf-log.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-limits.h"
 #include "input/log/wf-linking.h"
 #include "input/log/wf-log-match.h"
@@ -311,15 +312,15 @@ static gboolean
 shows_rdc (const char *text)
 {
   static const char *const flags[]
-      = { " -dc ", " --device-c ", " -rdc=true", " -rdc true", " --relocatable-device-code=true" };
+      = { " -dc ", " --device-c ", " -rdc=true", " -rdc true", " --relocatable-device-code=true",
+          NULL };
 
   for (const char *command = text; (command = strstr (command, "nvcc")) != NULL;)
     {
       const gsize length = strcspn (command, "\n");
 
-      for (gsize i = 0; i < G_N_ELEMENTS (flags); i++)
-        if (memmem (command, length, flags[i], strlen (flags[i])) != NULL)
-          return TRUE;
+      if (wf_bytes_contain_any (command, length, flags))
+        return TRUE;
       command += length;
     }
   return strstr (text, "function '" WF_STATIC_PREFIX) != NULL;

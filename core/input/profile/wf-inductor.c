@@ -4,6 +4,7 @@
 
 #include "input/profile/wf-inductor.h"
 
+#include "base/wf-bytes.h"
 #include "input/profile/wf-lines.h"
 
 #include <string.h>
@@ -22,8 +23,8 @@
 static gboolean
 has_figures (const char *text, gsize length)
 {
-  return memmem (text, length, " spills ", strlen (" spills ")) != NULL
-         || memmem (text, length, ", nspill ", strlen (", nspill ")) != NULL;
+  return wf_bytes_contain (text, length, " spills ")
+         || wf_bytes_contain (text, length, ", nspill ");
 }
 
 static gint64
@@ -67,8 +68,8 @@ read_config (WfLaunch *launch, GString *name, const char *config)
 static void
 add_kernel (WfReader *reader, const char *kernel, const GMatchInfo *match, int line)
 {
-  g_autofree char *config = g_match_info_fetch_named (match, "config"),
-                  *ms = g_match_info_fetch_named (match, "ms");
+  g_autofree char *config = wf_match_dup_group (match, "config");
+  g_autofree char *ms = wf_match_dup_group (match, "ms");
   g_autoptr (GString) name = g_string_new (kernel != NULL ? kernel : "triton_kernel");
   WfLaunch launch = wf_reader_start_launch (reader, line);
 
@@ -79,7 +80,7 @@ add_kernel (WfReader *reader, const char *kernel, const GMatchInfo *match, int l
   /* Triton's "spills" are the words of a thread's local memory, whatever is kept there. */
   launch.build.stack = MIN (4 * get_count (match, "spills"), G_MAXINT);
   launch.config.dynamic_smem = get_count (match, "shared");
-  if (ms != NULL && *ms != '\0')
+  if (ms != NULL)
     {
       launch.timing.launches = 1;
       launch.timing.time_ns = (gint64)(g_ascii_strtod (ms, NULL) * 1e6 + 0.5);

@@ -1,5 +1,6 @@
 #include "input/profile/wf-profile-text.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-limits.h"
 #include "input/profile/wf-text-layouts.h"
 
@@ -18,15 +19,6 @@ static const struct
   { wf_nsys_text_read, { "Reg/Trd" } },
   { wf_nvprof_text_read, { "Regs*" } },
 };
-
-static gboolean
-has_any (const char *text, gsize length, const char *const *marks)
-{
-  for (const char *const *mark = marks; *mark != NULL; mark++)
-    if (memmem (text, length, *mark, strlen (*mark)) != NULL)
-      return TRUE;
-  return FALSE;
-}
 
 static gboolean
 read_layout (WfProfile *profile, const char *text, gsize length, gsize layout, GError **error)
@@ -48,7 +40,7 @@ wf_profile_text_read (WfReader *reader, const char *text, gsize length, gboolean
 
   wf_profile_init (&profile, reader, WF_DIALECT_NCU);
   for (gsize layout = 0; layout < G_N_ELEMENTS (layouts); layout++)
-    if (has_any (text, length, layouts[layout].marks)
+    if (wf_bytes_contain_any (text, length, layouts[layout].marks)
         && !read_layout (&profile, text, length, layout, error))
       return FALSE;
   *out_is_found = profile.n_launches > 0;
@@ -63,7 +55,7 @@ wf_profile_text_has_tabs (const char *text, gsize length)
   static const char *const signs[] = { "\t--------", "+--------", "\tRegs*", NULL };
 
   for (gsize layout = 0; layout < G_N_ELEMENTS (layouts); layout++)
-    if (has_any (text, length, layouts[layout].marks))
-      return has_any (text, length, signs);
+    if (wf_bytes_contain_any (text, length, layouts[layout].marks))
+      return wf_bytes_contain_any (text, length, signs);
   return FALSE;
 }

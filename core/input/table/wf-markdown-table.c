@@ -3,6 +3,7 @@
 
 #include "input/table/wf-markdown-table.h"
 
+#include "base/wf-bytes.h"
 #include "base/wf-limits.h"
 #include "input/log/wf-log-clean.h"
 #include "input/profile/wf-quantity.h"
@@ -154,7 +155,7 @@ read_size (const Table *self, WfField field, const char *cell, WfLaunch *launch,
   number = g_match_info_fetch_named (match, "number");
   unit = g_match_info_fetch_named (match, "unit");
   about = g_match_info_fetch_named (match, "about");
-  dynamic = g_match_info_fetch_named (match, "dynamic");
+  dynamic = wf_match_dup_group (match, "dynamic");
   title = wf_text_dup_key (self->titles[self->places[field]]);
   scale = *unit != '\0'                   ? unit
           : strstr (title, "kib") != NULL ? "kib"
@@ -171,7 +172,7 @@ read_size (const Table *self, WfField field, const char *cell, WfLaunch *launch,
     return FALSE;
   launch->smem_is_approximate
       |= !wf_field_has_role (field, WF_ROLE_LOCAL) && (is_rounded || *about != '\0');
-  if (field == WF_FIELD_STATIC_SMEM && dynamic != NULL && *dynamic != '\0')
+  if (field == WF_FIELD_STATIC_SMEM && dynamic != NULL)
     launch->config.dynamic_smem = *out_bytes;
   return TRUE;
 }
@@ -265,20 +266,10 @@ read_row (const Table *self, const char *line)
     wf_reader_add (self->reader, &launch, WF_ORIGIN_ROW);
 }
 
-static gboolean
-has_rule (const char *text, gsize length)
-{
-  static const char *const parts[] = { "|-", "|:-", "| -", "| :-" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    if (memmem (text, length, parts[i], strlen (parts[i])) != NULL)
-      return TRUE;
-  return FALSE;
-}
-
 gboolean
 wf_markdown_tables_read (WfReader *reader, const char *text, gsize length, GError **error)
 {
+  static const char *const rule_parts[] = { "|-", "|:-", "| -", "| :-", NULL };
   g_autoptr (GRegex) rule = NULL;
   g_autoptr (GRegex) markup = NULL;
   g_autoptr (GRegex) size = NULL;
@@ -287,7 +278,7 @@ wf_markdown_tables_read (WfReader *reader, const char *text, gsize length, GErro
   gboolean is_in_table = FALSE, is_going = TRUE;
   Table self = { reader };
 
-  if (!has_rule (text, length))
+  if (!wf_bytes_contain_any (text, length, rule_parts))
     return TRUE;
   rule = g_regex_new (RULE_PATTERN, G_REGEX_RAW, 0, NULL);
   self.markup = markup = g_regex_new (MARKUP_PATTERN, 0, 0, NULL);
