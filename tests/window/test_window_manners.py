@@ -96,7 +96,7 @@ def test_size_gpu_and_calculator_are_remembered(launch):
     assert "WIDTH=900\nHEIGHT=700\n" in second.xdotool("getwindowgeometry", "--shell", second.id)
 
 
-def test_corrupt_settings_give_the_defaults(launch, tmp_path):
+def test_corrupt_settings_are_kept_and_give_the_defaults(launch, tmp_path):
     settings = write_settings(tmp_path, "")
     settings.write_bytes(b"\xff\x00[window\nwidth")
     window = launch()
@@ -105,6 +105,7 @@ def test_corrupt_settings_give_the_defaults(launch, tmp_path):
     window.keys("ctrl+q")
     window.ends()
     assert "width=1280" in settings.read_text()
+    assert settings.with_name("settings.ini.damaged").read_bytes() == b"\xff\x00[window\nwidth"
 
 
 def test_absurd_settings_are_passed_over(launch, tmp_path):

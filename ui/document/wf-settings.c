@@ -1,8 +1,11 @@
 #include "document/wf-settings.h"
 
+#include "base/wf-error.h"
 #include "base/wf-output.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -308,14 +311,27 @@ merge_values (const Changes *changes)
                 wf_field_get_key (wf_field_get_count (field)));
 }
 
+/* One typing mistake makes the whole file unreadable, so it is kept for the user to mend. */
+static gboolean
+set_aside (const char *path, GError **error)
+{
+  g_autofree char *kept = g_strconcat (path, WF_DAMAGED_SUFFIX, NULL);
+
+  return rename (path, kept) == 0
+         || wf_refuse (error, "cannot rename %s: %s", path, g_strerror (errno));
+}
+
 static gboolean
 update_file (const WfSettings *self, const WfDocument *document, const char *path, GError **error)
 {
-  g_autoptr (GKeyFile) file = read_file (NULL);
+  g_autoptr (GError) damage = NULL;
+  g_autoptr (GKeyFile) file = read_file (&damage);
   g_autoptr (GKeyFile) values = dup_values (self, document);
   g_autofree char *text = NULL;
   gsize length;
 
+  if (damage != NULL && !set_aside (path, error))
+    return FALSE;
   merge_values (&(Changes){ self->initial, values, file });
   merge_recent (self, file);
   merge_programs (self, file);

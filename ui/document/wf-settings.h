@@ -2,6 +2,9 @@
 
 #include "document/wf-document.h"
 
+/* Saving renames a file that cannot be read, by adding this. */
+#define WF_DAMAGED_SUFFIX ".damaged"
+
 /* What is remembered between runs, in warpfit/settings.ini under the user's configuration folder.
  * A value that is missing or out of range gives way to its default. */
 typedef struct
@@ -35,5 +38,3 @@ void wf_settings_restore (WfSettings *self, WfDocument *document);
 /* Writes what has changed since wf_settings_restore(), here or in @document. The rest stays as
  * other windows have left it. Only its owner can read the file. */
 gboolean wf_settings_save (const WfSettings *self, const WfDocument *document, GError **error);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfSettings, wf_settings_free)

@@ -343,7 +343,8 @@ restore_settings (WfWindow *self)
   self->shell.settings = wf_settings_load (&problem);
   if (problem != NULL)
     {
-      g_prefix_error (&problem, "the saved settings could not be read, so the defaults are used: ");
+      g_prefix_error (&problem, "the saved settings could not be read, so the defaults are used, "
+                                "and the file will be kept as settings.ini" WF_DAMAGED_SUFFIX ": ");
       wf_shell_show_error (&self->shell, problem);
     }
   wf_shell_add_recent (&self->shell, NULL);
