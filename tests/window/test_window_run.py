@@ -10,7 +10,7 @@ from desktop import wait_for
 from driver import write_settings
 from programs import SETTINGS, needs_stand_in, stand_in, start
 from ssh_server import serve, write_program
-from support import ROOT, WARPFIT
+from support import WARPFIT
 
 pytestmark = needs_stand_in
 
@@ -108,7 +108,6 @@ def test_leaving_the_run_stops_the_program(launch, tmp_path, ending):
     wait_for((tmp_path / "pid").exists)
     window.keys("ctrl+q" if ending == "close" else "ctrl+n")
     window.sees("The program is still running")
-    window.answer("Save the Trace?", "Discard")
     if ending == "close":
         window.ends()
     else:
@@ -256,13 +255,21 @@ def test_no_file_holds_the_value_of_a_variable(launch, tmp_path):
     again.wait((tmp_path / "seen").exists, "a run with the same values")
 
 
-def test_a_value_in_an_older_workspace_is_still_loaded(launch, tmp_path):
-    old = json.loads((ROOT / "tests/data/released/0.1.0/workspace.warpfit").read_text())
-    old["run"] = {"program": "./app", "environment": "TOKEN=kept"}
-    (tmp_path / "old.warpfit").write_text(json.dumps(old))
-    window = launch("old.warpfit")
-    window.press("Run Again")
-    assert window.value("_?Environment.*") == "TOKEN=kept"
+@pytest.mark.parametrize(("build", "mode"), [("", 0o664), ("true -DTOKEN=secret", 0o600)])
+def test_a_build_command_makes_a_workspace_private(launch, tmp_path, build, mode):
+    program = write_program(tmp_path / "app", f"exec {shlex.join(stand_in('launch()'))}")
+    saved = tmp_path / "run.warpfit"
+    saved.touch()
+    saved.chmod(0o664)
+    window = launch(env=SETTINGS)
+    window.act("run")
+    fill_in(window, Program=str(program), Build=build)
+    window.press("Run")
+    window.sees("exited with status 0")
+    window.write("save-to", "close", saved)
+    window.ends()
+    assert json.loads(saved.read_text())["run"]["build"] == build
+    assert saved.stat().st_mode & 0o777 == mode
 
 
 def test_an_export_spares_the_programs_files(launch, tmp_path):

@@ -105,9 +105,9 @@ wf_program_matches (const WfProgram *known, const WfProgram *typed)
 }
 
 gboolean
-wf_program_has_arguments (const WfProgram *self)
+wf_program_may_hold_secrets (const WfProgram *self)
 {
-  return *self->parts[WF_PROGRAM_ARGUMENTS] != '\0'
+  return *self->parts[WF_PROGRAM_ARGUMENTS] != '\0' || *self->parts[WF_PROGRAM_BUILD] != '\0'
          || strpbrk (self->parts[WF_PROGRAM_PATH], " \t\n") != NULL;
 }
 

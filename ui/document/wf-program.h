@@ -35,8 +35,8 @@ WfProgram *wf_program_new_withheld (const WfProgram *self);
 /* Whether @typed is @known, or @known with its withheld values filled in. @known may be NULL. */
 gboolean wf_program_matches (const WfProgram *known, const WfProgram *typed);
 
-/* Whether anything but a program's name was typed as the command. */
-gboolean wf_program_has_arguments (const WfProgram *self);
+/* Whether it has arguments or a build command. They are saved as typed, and may hold a token. */
+gboolean wf_program_may_hold_secrets (const WfProgram *self);
 
 /* A part's name in the settings and in a workspace. */
 const char *wf_program_part_get_key (WfProgramPart part);

@@ -149,7 +149,7 @@ start_save (WfSaveActions *self, const char *path, const char *then)
   save->then = g_strdup (then);
   save->bytes = wf_workspace_serialize (document);
   save->is_private
-      = source != NULL && source->program != NULL && wf_program_has_arguments (source->program);
+      = source != NULL && source->program != NULL && wf_program_may_hold_secrets (source->program);
   save->revision = wf_document_get_revision (document, WF_WORK_ALL);
   wf_job_bar_run (self->shell->jobs, &kind, &save->job, "Saving the workspace");
 }
