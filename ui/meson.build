@@ -44,6 +44,7 @@ ui_sources = files(
   'chart/wf-shape-chart.c',
   'chart/wf-time-chart.c',
   'chart/wf-variant-marks.c',
+  'document/wf-applied-edits.c',
   'document/wf-column.c',
   'document/wf-document-edit.c',
   'document/wf-document.c',

@@ -14,3 +14,7 @@ unit_tests += {'charts': executable('test-charts', 'test-charts.c', dependencies
 unit_tests += {'document': executable('test-document', 'test-document.c', dependencies: ui_dep)}
 
 unit_tests += {'program': executable('test-program', 'test-program.c', dependencies: ui_dep)}
+
+unit_tests += {
+  'applied-edits': executable('test-applied-edits', 'test-applied-edits.c', dependencies: ui_dep),
+}

@@ -116,6 +116,18 @@ def test_only_ticked_edits_are_applied_and_never_to_a_changed_file(launch, sim, 
     assert header.read_bytes() == before[header][0].replace(b"128", b"256")
     assert source.read_bytes() == before[source][0]
 
+    # The workspace was saved before that, so only the files can tell which edits they have.
+    window.act("calculator")
+    window.lacks("this patch")
+    window.open(tmp_path / "a.warpfit")
+    window.sees("Applied to 1 file")
+    assert "scale<<<" not in diff(window)
+    window.press("Undo")
+    window.sees("Apply changes 1 file")
+    assert header.read_bytes() == before[header][0]
+    window.press("Apply")
+    window.sees("Applied to 1 file")
+
     header.write_bytes(header.read_bytes().replace(b"256", b"512"))
     window.press("Undo")
     window.sees("tile.h has changed since the patch was applied")

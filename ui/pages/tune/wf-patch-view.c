@@ -1,5 +1,6 @@
 #include "pages/tune/wf-patch-view.h"
 
+#include "document/wf-applied-edits.h"
 #include "document/wf-window-remedies.h"
 #include "jobs/wf-job-bar.h"
 #include "output/wf-views.h"
@@ -37,6 +38,14 @@ typedef struct
   WfSourcePatch *patch;
   gboolean undoes;
 } Writing;
+
+typedef struct
+{
+  WfJob job;
+  WfPatchView *view;
+  WfOfferedPatch *offer;
+  gboolean *applied; /* For each item; NULL if none is. */
+} Inspection;
 
 static char *
 dup_state (const WfPatchView *self, const WfSourcePatch *chosen)
@@ -175,6 +184,47 @@ dup_headline (const WfSourceTuning *tuning)
   return g_strdup (tuning->outcome == WF_TUNING_NO_GAIN ? "No faster build" : "No patch");
 }
 
+static gboolean
+run_inspection (WfJob *job, GError **error)
+{
+  Inspection *self = (Inspection *)job;
+
+  self->applied = wf_source_patch_dup_applied (self->offer->tuning->patch);
+  return TRUE;
+}
+
+static void
+finish_inspection (WfJob *job, const GError *error)
+{
+  Inspection *self = (Inspection *)job;
+
+  if (self->applied == NULL)
+    return;
+  g_free (self->offer->chosen);
+  self->offer->chosen = g_steal_pointer (&self->applied);
+  self->offer->is_applied = TRUE;
+  show_items (self->view);
+  show_choice (self->view);
+}
+
+static void
+clear_inspection (WfJob *job)
+{
+  wf_offered_patch_unref (((Inspection *)job)->offer);
+  g_free (((Inspection *)job)->applied);
+}
+
+/* A saved patch may have been applied since, in which case it offers Undo. */
+static void
+start_inspection (WfPatchView *self)
+{
+  static const WfJobKind kind = { run_inspection, finish_inspection, clear_inspection };
+  Inspection *inspection = g_new (Inspection, 1);
+
+  *inspection = (Inspection){ .view = self, wf_offered_patch_ref (self->offer) };
+  wf_job_bar_run (self->jobs, &kind, &inspection->job, "Reading the source");
+}
+
 static void
 wf_patch_view_update (WfPane *pane, WfDocument *document)
 {
@@ -192,6 +242,7 @@ wf_patch_view_update (WfPane *pane, WfDocument *document)
   wf_label_show (self->summary, offer->tuning->patch->summary);
   show_items (self);
   show_choice (self);
+  start_inspection (self);
 }
 
 /* The clipboard holds only text, and a patch with other bytes would no longer apply. */
@@ -248,6 +299,7 @@ on_apply (WfPatchView *self)
 
   if (self->is_writing)
     return;
+  wf_job_bar_cancel (self->jobs);
   self->is_writing = TRUE;
   gtk_widget_set_sensitive (GTK_WIDGET (self->ticks), FALSE);
   writing = g_new (Writing, 1);
