@@ -58,6 +58,11 @@ def test_tune_apply_confirm_and_undo(launch, sim, project, desktop, tmp_path):
     assert "+scale<<<" in diff(window)
     assert snapshot(project) == before
 
+    window.keys("ctrl+shift+t")
+    window.answer("Save the Tuning?", "Cancel")
+    window.lacks("Save the Tuning?")
+    window.focus("Warpfit$")
+
     window.keys("alt+c")
     window.wait(lambda: "+#define TILE 256\r\n" in desktop.get_clipboard().replace("\n", "\r\n"))
     window.write("export-patch-to", "", project / "tile.h")

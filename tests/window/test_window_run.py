@@ -108,6 +108,7 @@ def test_leaving_the_run_stops_the_program(launch, tmp_path, ending):
     wait_for((tmp_path / "pid").exists)
     window.keys("ctrl+q" if ending == "close" else "ctrl+n")
     window.sees("The program is still running")
+    window.answer("Save the Trace?", "Discard")
     if ending == "close":
         window.ends()
     else:
@@ -193,6 +194,7 @@ def test_a_program_runs_on_a_host(launch, server):
     assert_ended(program.parent)
 
     window.act("start", start(["true"], host="dead"))
+    window.answer("Save the Trace?", "Discard")
     window.sees("ssh could not reach dead")
     assert "Connection refused" in output(window)
 

@@ -30,6 +30,7 @@ def test_every_way_out_asks_and_cancel_keeps_the_trace(traced, log, desktop):
         lambda: traced.act("example", "'tuned.json'"),
         lambda: traced.open(log),
         lambda: traced.open(WORKSPACE),
+        lambda: traced.act("start", start(stand_in("launch('other')"))),
     ):
         leave()
         traced.answer(QUESTION, "Cancel")

@@ -4,7 +4,6 @@
 #include "jobs/wf-run-bar.h"
 #include "shell/wf-run-window.h"
 #include "shell/wf-save-actions.h"
-#include "shell/wf-unsaved.h"
 
 typedef struct
 {
@@ -48,14 +47,45 @@ is_shown (const WfShell *shell, const WfProgram *program)
 }
 
 static void
+take_start (WfIntent *intent)
+{
+  const Start *self = (const Start *)intent;
+  WfShell *shell = self->shell;
+
+  if (self->task != WF_TASK_TRACE || !is_shown (shell, self->program))
+    adw_view_stack_set_visible_child_name (shell->pages,
+                                           self->task != WF_TASK_TRACE ? "tune" : "kernels");
+  wf_banner_hide (shell->banner);
+  wf_settings_add_program (shell->settings, self->program);
+  wf_program_job_start (shell->runner, self->program, self->task);
+}
+
+static void
+clear_start (WfIntent *intent)
+{
+  wf_program_unref (((Start *)intent)->program);
+}
+
+/* Another run of the program on show is compared with the last one and inherits its tunings, so
+ * that loses nothing. But a patch that was found by building is replaced by the next tuning. */
+static gboolean
+loses_run (const WfShell *shell, const WfProgram *program, WfTask task)
+{
+  const WfOfferedPatch *offer = wf_document_get_patch (shell->document);
+
+  return wf_program_job_get (shell->runner)->child.is_busy || !is_shown (shell, program)
+         || (task != WF_TASK_TRACE && offer != NULL && offer->tuning->n_builds > 0
+             && offer->tuning->patch->files->len > 0);
+}
+
+static void
 start (WfShell *shell, WfProgram *program, WfTask task)
 {
-  if (task != WF_TASK_TRACE || !is_shown (shell, program))
-    adw_view_stack_set_visible_child_name (shell->pages,
-                                           task != WF_TASK_TRACE ? "tune" : "kernels");
-  wf_banner_hide (shell->banner);
-  wf_settings_add_program (shell->settings, program);
-  wf_program_job_start (shell->runner, program, task);
+  const WfWork discards = loses_run (shell, program, task) ? WF_WORK_RUN : WF_WORK_NONE;
+  Start *self = g_new (Start, 1);
+
+  *self = (Start){ { discards, take_start, clear_start }, shell, wf_program_ref (program), task };
+  wf_save_actions_ask (shell->saving, &self->intent);
 }
 
 /* Runs the last program again. A workspace may be untrusted, so its program is first shown in the
@@ -90,39 +120,17 @@ on_tune_options (GSimpleAction *action, GVariant *unused, gpointer data)
 }
 
 static void
-take_start (WfIntent *intent)
+on_start (GSimpleAction *action, GVariant *parameter, gpointer shell)
 {
-  const Start *self = (const Start *)intent;
-
-  start (self->shell, self->program, self->task);
-}
-
-static void
-clear_start (WfIntent *intent)
-{
-  wf_program_unref (((Start *)intent)->program);
-}
-
-/* One trace after another is the normal way to work, so that needs no question. Tunings pass on
- * only to the same program. */
-static void
-on_start (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  WfShell *shell = data;
   g_autofree const char **parts = NULL;
-  Start *asked;
+  g_autoptr (WfProgram) program = NULL;
   guint task;
 
   g_variant_get (parameter, "(u^a&s)", &task, &parts);
   g_return_if_fail (task < WF_N_TASKS && g_strv_length ((GStrv)parts) == WF_N_PROGRAM_PARTS);
 
-  asked = g_new (Start, 1);
-  *asked
-      = (Start){ { WF_WORK_NONE, take_start, clear_start }, shell, wf_program_new (parts), task };
-  if (wf_program_job_get (shell->runner)->child.is_busy
-      || (wf_unsaved_has_tunings (shell) && !is_shown (shell, asked->program)))
-    asked->intent.discards = WF_WORK_RUN;
-  wf_save_actions_ask (shell->saving, &asked->intent);
+  program = wf_program_new (parts);
+  start (shell, program, task);
 }
 
 static void

@@ -16,8 +16,8 @@ is_validating (const WfShell *shell, WfWork discarded)
          && wf_device_job_get (shell->validator)->live != NULL;
 }
 
-gboolean
-wf_unsaved_has_tunings (const WfShell *shell)
+static gboolean
+has_unsaved_tunings (const WfShell *shell)
 {
   return (wf_document_get_unsaved (shell->document) & WF_WORK_RUN)
          && (wf_document_get_evaluation (shell->document)->gain.n_tunings > 0
@@ -41,7 +41,7 @@ wf_unsaved_ask (const WfShell *shell, WfWork discarded, const char *then)
   const WfWork lost = wf_document_get_unsaved (shell->document) & discarded;
   const gboolean runs = is_running (shell, discarded), validates = is_validating (shell, discarded);
   const gboolean tunes = runs && wf_program_job_get (shell->runner)->task != WF_TASK_TRACE;
-  const gboolean has_tunings = tunes || wf_unsaved_has_tunings (shell);
+  const gboolean has_tunings = tunes || has_unsaved_tunings (shell);
   g_autofree char *what_ifs
       = g_strconcat ("the what-ifs on ",
                      WF_PLURAL (wf_document_get_what_ifs (shell->document)->len, "kernel"), NULL);

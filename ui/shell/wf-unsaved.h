@@ -17,6 +17,3 @@ void wf_unsaved_drop (const WfShell *shell, WfWork discarded);
 
 /* Whether more results are on their way to the document. */
 gboolean wf_unsaved_is_pending (const WfShell *shell, WfWork discarded);
-
-/* Whether the document has unsaved tunings. */
-gboolean wf_unsaved_has_tunings (const WfShell *shell);
