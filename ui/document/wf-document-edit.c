@@ -14,8 +14,8 @@ change_what_if (WfDocument *self, const WfLaunch *real, WfFields fields, const W
 {
   g_autoptr (WfWhatIf) what_if
       = wf_what_ifs_steal (self->what_ifs, self->shown->input.launches, real);
-  const WfRow *row = real == wf_item_get_real_row (self->current)->launch
-                         ? wf_item_get_real_row (self->current)
+  const WfRow *row = real == wf_document_get_real_row (self)->launch
+                         ? wf_document_get_real_row (self)
                          : wf_evaluation_find_row (self->shown, what_if);
 
   if (values == NULL)
@@ -32,7 +32,7 @@ change_what_if (WfDocument *self, const WfLaunch *real, WfFields fields, const W
 static void
 try_values (WfDocument *self, WfFields fields, const WfLaunch *values, gboolean is_typed)
 {
-  change_what_if (self, wf_item_get_real_row (self->current)->launch, fields, values, is_typed);
+  change_what_if (self, wf_document_get_real_row (self)->launch, fields, values, is_typed);
   wf_document_finish_edit (self);
 }
 
@@ -66,7 +66,7 @@ void
 wf_document_vouch (WfDocument *self, gboolean works_at_any_size)
 {
   g_autoptr (GPtrArray) builds
-      = wf_builds_new (self->shown->input.launches, wf_item_get_real_row (self->current)->launch);
+      = wf_builds_new (self->shown->input.launches, wf_document_get_real_row (self)->launch);
 
   for (guint i = 0; i < MIN (builds->len, MAX_VOUCHED_LAUNCHES); i++)
     {

@@ -76,7 +76,7 @@ keep_place (WfDocument *self)
 {
   wf_document_aim_at (
       self, self->shown->input.launches,
-      wf_document_get_source (self) != NULL ? wf_item_get_real_row (self->current)->launch : NULL);
+      wf_document_get_source (self) != NULL ? wf_document_get_real_row (self)->launch : NULL);
 }
 
 static void
@@ -321,6 +321,12 @@ wf_document_get_latest_source (const WfDocument *self)
   return self->evaluator.input.source;
 }
 
+WfProgram *
+wf_document_get_program (const WfDocument *self)
+{
+  return self->shown->input.source != NULL ? self->shown->input.source->program : NULL;
+}
+
 WfLaunchList *
 wf_document_get_project (const WfDocument *self)
 {
@@ -378,7 +384,7 @@ wf_document_get_current (const WfDocument *self)
 void
 wf_document_show_row (WfDocument *self, const WfRow *real)
 {
-  if (real != wf_item_get_real_row (self->current))
+  if (real != wf_document_get_real_row (self))
     show_row (self, real);
   keep_place (self);
 }
@@ -400,6 +406,12 @@ const WfRow *
 wf_document_get_row (const WfDocument *self)
 {
   return wf_item_get_row (self->current);
+}
+
+const WfRow *
+wf_document_get_real_row (const WfDocument *self)
+{
+  return wf_item_get_real_row (self->current);
 }
 
 GArray *

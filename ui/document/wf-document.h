@@ -61,6 +61,9 @@ WfSource *wf_document_get_source (const WfDocument *self);
 /* The source of the last load, even if that is still being evaluated and is not yet shown. */
 WfSource *wf_document_get_latest_source (const WfDocument *self);
 
+/* The program whose run is on show, or NULL. */
+WfProgram *wf_document_get_program (const WfDocument *self);
+
 /* The kernels of the project that is on show, or that was open when the program on show was run; or
  * NULL. */
 WfLaunchList *wf_document_get_project (const WfDocument *self);
@@ -89,8 +92,9 @@ void wf_document_show_row (WfDocument *self, const WfRow *real);
  * trouble if @launch is NULL. */
 void wf_document_aim_at (WfDocument *self, const WfLaunchList *launches, const WfLaunch *launch);
 
-/* The current item's row, with its what-if. */
+/* The current item's row, with its what-if and without. */
 const WfRow *wf_document_get_row (const WfDocument *self);
+const WfRow *wf_document_get_real_row (const WfDocument *self);
 
 /* As wf_item_dup_builds() for the current kernel. The calculator's kernel gets no architecture, so
  * it applies to any device. */

@@ -98,14 +98,13 @@ wf_workspace_serialize (const WfDocument *document)
 {
   static const char *const no_paths[] = { NULL };
   const WfLaunchList *launches = wf_document_get_report (document)->launches;
-  const WfLaunch *current = wf_item_get_real_row (wf_document_get_current (document))->launch;
+  const WfLaunch *current = wf_document_get_real_row (document)->launch;
   const WfSource *source = wf_document_get_source (document);
   const WfTarget target = wf_document_get_target (document);
   GString *out = g_string_new (NULL);
   g_autoptr (WfRecords) records = wf_records_new (WF_RECORDS_JSON, out);
-  g_autoptr (WfProgram) program = source != NULL && source->program != NULL
-                                      ? wf_program_new_withheld (source->program)
-                                      : NULL;
+  const WfProgram *typed = wf_document_get_program (document);
+  g_autoptr (WfProgram) program = typed != NULL ? wf_program_new_withheld (typed) : NULL;
   g_autofree char *title = program != NULL
                                ? wf_program_dup_title (program)
                                : g_strdup (source != NULL ? source->title : "Calculator");

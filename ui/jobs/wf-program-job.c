@@ -244,26 +244,18 @@ clear (WfChildJob *child)
   g_free (self->followed);
 }
 
-WfProgram *
-wf_program_get_shown (const WfDocument *document)
-{
-  const WfSource *source = wf_document_get_source (document);
-
-  return source != NULL ? source->program : NULL;
-}
-
 void
 wf_program_job_start (WfRunner *runner, WfProgram *program, WfTask task)
 {
   const WfDocument *document = wf_runner_get_document (runner);
-  const gboolean is_again = wf_program_matches (wf_program_get_shown (document), program);
+  const gboolean is_again = wf_program_matches (wf_document_get_program (document), program);
   Run *self = g_rc_box_new0 (Run);
 
   self->job = (WfProgramJob){ { .work = work, collect, clear }, wf_program_ref (program), task };
   self->job.child.source
       = is_again
                 && g_strv_equal ((const char *const *)program->parts,
-                                 (const char *const *)wf_program_get_shown (document)->parts)
+                                 (const char *const *)wf_document_get_program (document)->parts)
             ? wf_source_ref (wf_document_get_source (document))
             : wf_source_new_for_program (program, wf_document_get_project (document));
   if (task == WF_TASK_TUNE_CURRENT)

@@ -26,6 +26,3 @@ const WfProgramJob *wf_program_job_get (const WfRunner *runner);
 
 /* What it is doing, or how that ended. */
 char *wf_program_job_dup_status (const WfProgramJob *job);
-
-/* The program whose kernels are on show, or NULL. */
-WfProgram *wf_program_get_shown (const WfDocument *document);

@@ -19,7 +19,7 @@ find_program (const WfShell *shell)
 {
   WfProgram *last = wf_program_job_get (shell->runner)->program;
 
-  return last != NULL ? last : wf_program_get_shown (shell->document);
+  return last != NULL ? last : wf_document_get_program (shell->document);
 }
 
 static void
@@ -43,7 +43,7 @@ ask (const WfShell *shell, const WfProgram *program, WfTask task)
 static gboolean
 is_shown (const WfShell *shell, const WfProgram *program)
 {
-  return wf_program_matches (wf_program_get_shown (shell->document), program);
+  return wf_program_matches (wf_document_get_program (shell->document), program);
 }
 
 static void
@@ -95,7 +95,7 @@ static void
 repeat (WfShell *shell, WfTask task)
 {
   const WfSource *run = wf_program_job_get (shell->runner)->child.source;
-  WfProgram *shown = wf_program_get_shown (shell->document);
+  WfProgram *shown = wf_document_get_program (shell->document);
 
   if (run != NULL && (run == wf_document_get_source (shell->document) || task == WF_TASK_TRACE))
     start (shell, find_program (shell), task);
@@ -104,23 +104,21 @@ repeat (WfShell *shell, WfTask task)
 }
 
 static void
-on_run (GSimpleAction *action, GVariant *unused, gpointer shell)
+on_run (const WfShell *shell)
 {
   ask (shell, find_program (shell), WF_TASK_TRACE);
 }
 
 static void
-on_tune_options (GSimpleAction *action, GVariant *unused, gpointer data)
+on_tune_options (const WfShell *shell)
 {
-  const WfShell *shell = data;
-
   ask (shell, find_program (shell),
        wf_document_get_row (shell->document)->launch->build.name != NULL ? WF_TASK_TUNE_CURRENT
                                                                          : WF_TASK_TUNE_HOTTEST);
 }
 
 static void
-on_start (GSimpleAction *action, GVariant *parameter, gpointer shell)
+on_start (WfShell *shell, GVariant *parameter)
 {
   g_autofree const char **parts = NULL;
   g_autoptr (WfProgram) program = NULL;
@@ -134,36 +132,32 @@ on_start (GSimpleAction *action, GVariant *parameter, gpointer shell)
 }
 
 static void
-on_run_again (GSimpleAction *action, GVariant *unused, gpointer shell)
+on_run_again (WfShell *shell)
 {
   repeat (shell, WF_TASK_TRACE);
 }
 
 static void
-on_tune (GSimpleAction *action, GVariant *unused, gpointer shell)
+on_tune (WfShell *shell)
 {
   repeat (shell, WF_TASK_TUNE_CURRENT);
 }
 
 static void
-on_tune_hottest (GSimpleAction *action, GVariant *unused, gpointer shell)
+on_tune_hottest (WfShell *shell)
 {
   repeat (shell, WF_TASK_TUNE_HOTTEST);
 }
 
 static void
-on_stop (GSimpleAction *action, GVariant *unused, gpointer data)
+on_stop (const WfShell *shell)
 {
-  const WfShell *shell = data;
-
   wf_runner_stop (shell->runner);
 }
 
 static void
-on_output (GSimpleAction *action, GVariant *unused, gpointer data)
+on_output (const WfShell *shell)
 {
-  const WfShell *shell = data;
-
   if (wf_program_job_get (shell->runner)->child.source != NULL)
     wf_run_bar_toggle_output (WF_RUN_BAR (adw_bin_get_child (shell->run_bar)));
 }
@@ -187,14 +181,19 @@ update (WfShell *shell)
 void
 wf_run_actions_add (WfShell *shell)
 {
-  static const GActionEntry actions[] = {
-    { "run", on_run },       { "start", on_start, "(uas)" },      { "run-again", on_run_again },
-    { "tune", on_tune },     { "tune-hottest", on_tune_hottest }, { "stop", on_stop },
-    { "output", on_output }, { "tune-options", on_tune_options },
+  static const WfAction actions[] = {
+    { "run", G_CALLBACK (on_run) },
+    { "start", G_CALLBACK (on_start), "(uas)" },
+    { "run-again", G_CALLBACK (on_run_again) },
+    { "tune", G_CALLBACK (on_tune) },
+    { "tune-hottest", G_CALLBACK (on_tune_hottest) },
+    { "tune-options", G_CALLBACK (on_tune_options) },
+    { "stop", G_CALLBACK (on_stop) },
+    { "output", G_CALLBACK (on_output) },
+    { NULL },
   };
 
-  g_action_map_add_action_entries (G_ACTION_MAP (shell->window), actions, G_N_ELEMENTS (actions),
-                                   shell);
+  wf_shell_add_actions (shell, actions, shell);
   g_signal_connect_swapped (shell->runner, "changed", G_CALLBACK (update), shell);
   g_signal_connect_swapped (shell->document, "notify::current", G_CALLBACK (update), shell);
   update (shell);

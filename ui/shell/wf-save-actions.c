@@ -141,6 +141,7 @@ start_save (WfSaveActions *self, const char *path, const char *then)
   static const WfJobKind kind = { run_save, finish_save, clear_save, .must_finish = TRUE };
   const WfDocument *document = self->shell->document;
   WfSource *source = wf_document_get_source (document);
+  const WfProgram *program = wf_document_get_program (document);
   Save *save = g_new0 (Save, 1);
 
   save->source = source != NULL ? wf_source_ref (source) : NULL;
@@ -148,8 +149,7 @@ start_save (WfSaveActions *self, const char *path, const char *then)
   save->path = g_strdup (path);
   save->then = g_strdup (then);
   save->bytes = wf_workspace_serialize (document);
-  save->is_private
-      = source != NULL && source->program != NULL && wf_program_may_hold_secrets (source->program);
+  save->is_private = program != NULL && wf_program_may_hold_secrets (program);
   save->revision = wf_document_get_revision (document, WF_WORK_ALL);
   wf_job_bar_run (self->shell->jobs, &kind, &save->job, "Saving the workspace");
 }

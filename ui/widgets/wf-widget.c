@@ -59,6 +59,15 @@ wf_widget_measure_line (GtkWidget *widget)
 }
 
 void
+wf_bin_show_code (AdwBin *bin, GtkTextView *view, const char *name)
+{
+  g_object_set (view, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE, "left-margin", 8,
+                "top-margin", 6, "bottom-margin", 6, NULL);
+  wf_widget_set_name (GTK_WIDGET (view), name);
+  adw_bin_set_child (bin, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL));
+}
+
+void
 wf_string_list_set (GtkStringList *list, const GPtrArray *texts)
 {
   guint kept = 0;

@@ -24,6 +24,9 @@ void wf_widget_set_name (GtkWidget *widget, const char *name);
 /* The height of one line of its text, in pixels. */
 int wf_widget_measure_line (GtkWidget *widget);
 
+/* Puts @view in @bin as read-only code that scrolls, with an accessible @name. */
+void wf_bin_show_code (AdwBin *bin, GtkTextView *view, const char *name);
+
 /* @texts must be null-terminated. */
 void wf_string_list_set (GtkStringList *list, const GPtrArray *texts);
 

@@ -55,7 +55,7 @@ can_sweep (const WfDocument *document)
 {
   const WfSource *source = wf_document_get_source (document);
   const WfRow *row = wf_document_get_row (document);
-  const WfRow *real = wf_item_get_real_row (wf_document_get_current (document));
+  const WfRow *real = wf_document_get_real_row (document);
   g_auto (GStrv) files = NULL;
 
   if (source == NULL || !row->evaluated)

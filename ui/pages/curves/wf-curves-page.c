@@ -42,7 +42,7 @@ on_try (WfCurvesPage *self, WfAdviceRow *row)
   if (!undoes)
     self->tried = wf_finding_copy (finding);
   self->before_trying = *wf_document_get_row (document)->launch;
-  self->subject = wf_item_get_real_row (wf_document_get_current (document))->launch;
+  self->subject = wf_document_get_real_row (document)->launch;
   wf_document_edit (document, &next);
 }
 
@@ -51,7 +51,7 @@ keep_tried (WfCurvesPage *self, GArray *list, const WfDocument *document)
 {
   guint place = 0;
 
-  if (self->subject != wf_item_get_real_row (wf_document_get_current (document))->launch
+  if (self->subject != wf_document_get_real_row (document)->launch
       || wf_fields_compare (wf_fields_with_role (WF_ROLES_FIGURES), &self->tried.what_if,
                             wf_document_get_row (document)->launch)
              != 0)

@@ -4,7 +4,7 @@ void
 wf_code_job_init (WfCodeJob *self, const WfDocument *document)
 {
   self->evaluation = wf_evaluation_ref (wf_document_get_evaluation (document));
-  self->launch = wf_item_get_real_row (wf_document_get_current (document))->launch;
+  self->launch = wf_document_get_real_row (document)->launch;
   self->project = wf_launch_list_ref (wf_document_get_project (document));
   self->options = (WfReadOptions){ wf_document_get_catalog (document),
                                    .progress = &self->job.progress, .shows_absolute_paths = TRUE };

@@ -123,17 +123,13 @@ static void
 make_view (WfCodeView *self)
 {
   self->view = new_view (self);
-  g_object_set (self->view, "editable", FALSE, "monospace", TRUE, "accepts-tab", FALSE,
-                "left-margin", 8, "top-margin", 6, "bottom-margin", 6, NULL);
-  wf_widget_set_name (GTK_WIDGET (self->view), "Source Code");
+  wf_bin_show_code (ADW_BIN (self), self->view, "Source Code");
   self->current
       = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (self->view), "current",
                                     "paragraph-background", "rgba(53, 132, 228, 0.18)", NULL);
   self->spilling
       = gtk_text_buffer_create_tag (gtk_text_view_get_buffer (self->view), "spilling",
                                     "paragraph-background", "rgba(229, 165, 10, 0.22)", NULL);
-  adw_bin_set_child (ADW_BIN (self),
-                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }
 
 void

@@ -272,7 +272,7 @@ static void
 wf_source_page_update (WfPane *pane, WfDocument *document)
 {
   WfSourcePage *self = WF_SOURCE_PAGE (pane);
-  const WfLaunch *launch = wf_item_get_real_row (wf_document_get_current (document))->launch;
+  const WfLaunch *launch = wf_document_get_real_row (document)->launch;
   const WfEvaluation *evaluation = wf_document_get_evaluation (document);
   g_autofree char *spills = wf_launch_spills (launch) ? wf_launch_dup_spills (launch) : NULL;
   g_autofree char *subject

@@ -6,7 +6,6 @@
 
 /* A longer diff scrolls, so that the charts under it stay within reach. */
 #define MAX_LINES 16
-#define MARGIN_PIXELS 6
 
 struct _WfDiffView
 {
@@ -26,18 +25,14 @@ wf_diff_view_init (WfDiffView *self)
 {
   GtkTextBuffer *buffer;
 
-  self->view = g_object_new (GTK_TYPE_TEXT_VIEW, "editable", FALSE, "monospace", TRUE,
-                             "accepts-tab", FALSE, "left-margin", 8, "top-margin", MARGIN_PIXELS,
-                             "bottom-margin", MARGIN_PIXELS, NULL);
+  self->view = GTK_TEXT_VIEW (gtk_text_view_new ());
   buffer = gtk_text_view_get_buffer (self->view);
   gtk_text_buffer_create_tag (buffer, "-", "paragraph-background", "rgba(224, 27, 36, 0.16)", NULL);
   gtk_text_buffer_create_tag (buffer, "+", "paragraph-background", "rgba(46, 194, 126, 0.22)",
                               NULL);
   gtk_text_buffer_create_tag (buffer, "heading", "weight", PANGO_WEIGHT_BOLD, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->view), "diff");
-  wf_widget_set_name (GTK_WIDGET (self->view), "Patch");
-  adw_bin_set_child (ADW_BIN (self),
-                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
+  wf_bin_show_code (ADW_BIN (self), self->view, "Patch");
 }
 
 /* The two names of a file, and the numbers of a hunk, become one heading for each hunk. */
@@ -79,6 +74,6 @@ wf_diff_view_show (WfDiffView *self, const char *diff)
   gtk_widget_set_size_request (GTK_WIDGET (self), -1,
                                MIN (gtk_text_buffer_get_line_count (buffer), MAX_LINES)
                                        * wf_widget_measure_line (GTK_WIDGET (self->view))
-                                   + 3 * MARGIN_PIXELS);
+                                   + 3 * gtk_text_view_get_top_margin (self->view));
   gtk_widget_set_visible (GTK_WIDGET (self), *diff != '\0');
 }

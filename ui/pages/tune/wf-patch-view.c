@@ -48,19 +48,16 @@ typedef struct
 } Inspection;
 
 static char *
-dup_state (const WfPatchView *self, const WfSourcePatch *chosen)
+dup_state (const WfPatchView *self, const WfSourcePatch *chosen, gboolean is_part)
 {
-  const WfOfferedPatch *offer = self->offer;
-  const gboolean is_part = chosen->items->len < offer->tuning->patch->items->len;
-  const WfSource *source = wf_document_get_source (wf_pane_get_document ((WfPane *)self));
-  const WfProgram *program = source != NULL ? source->program : NULL;
+  const WfProgram *program = wf_document_get_program (wf_pane_get_document ((WfPane *)self));
   g_autofree char *folder = g_filename_display_name (chosen->folder != NULL ? chosen->folder : "");
 
   if (self->problem != NULL)
     return g_strdup (self->problem);
   if (chosen->files->len == 0)
     return NULL;
-  if (offer->is_applied)
+  if (self->offer->is_applied)
     return g_strdup_printf (
         "Applied to %s in %s. %s", WF_PLURAL (chosen->files->len, "file"), folder,
         program == NULL                             ? ""
@@ -75,7 +72,9 @@ show_choice (const WfPatchView *self)
 {
   const WfOfferedPatch *offer = self->offer;
   g_autoptr (WfSourcePatch) chosen = wf_offered_patch_dup_chosen (offer);
-  g_autofree char *diff = wf_source_patch_dup_diff (chosen), *state = dup_state (self, chosen);
+  const gboolean is_part = chosen->items->len < offer->tuning->patch->items->len;
+  g_autofree char *diff = wf_source_patch_dup_diff (chosen);
+  g_autofree char *state = dup_state (self, chosen, is_part);
   const gboolean has_edits = chosen->files->len > 0;
 
   wf_diff_view_show (self->diff, diff);
@@ -84,8 +83,7 @@ show_choice (const WfPatchView *self)
   wf_widget_set_class (GTK_WIDGET (self->state), "success",
                        self->problem == NULL && offer->is_applied);
   wf_widget_set_class (GTK_WIDGET (self->state), "warning",
-                       self->problem == NULL && !offer->is_applied
-                           && chosen->items->len < offer->tuning->patch->items->len);
+                       self->problem == NULL && !offer->is_applied && is_part);
   gtk_label_set_text_with_mnemonic (self->apply_label, offer->is_applied ? "_Undo" : "_Apply");
   wf_widget_set_name (self->apply, offer->is_applied ? "Undo" : "Apply");
   wf_widget_set_class (self->apply, "suggested-action", !offer->is_applied);

@@ -195,9 +195,8 @@ wf_tune_page_update (WfPane *pane, WfDocument *document)
   gtk_widget_set_visible (GTK_WIDGET (self->empty),
                           tuned == NULL && offer == NULL
                               && !gtk_widget_get_visible (self->comparison));
-  gtk_widget_set_visible (
-      self->example,
-      source == NULL || (source->program == NULL && wf_document_get_project (document) == NULL));
+  gtk_widget_set_visible (self->example, wf_document_get_program (document) == NULL
+                                             && wf_document_get_project (document) == NULL);
   gtk_widget_set_visible (self->advise,
                           wf_document_get_project (document) == evaluation->input.launches
                               && !evaluation->input.is_growing);
