@@ -47,7 +47,6 @@ typedef struct
   char *text; /* Plain sentences. */
   char *code; /* A line to copy into the program, or NULL. */
   WfRemedy remedy;
-  gboolean is_general; /* A note on the input or the GPU, which is not about this kernel. */
 
   /* If `promised_blocks` is above 0, `what_if` is the launch with this advice followed. */
   int promised_blocks;

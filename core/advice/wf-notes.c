@@ -7,7 +7,84 @@
 #include "kernel/wf-refusal.h"
 
 #define NOTE(...) wf_finding_add (list, row, WF_RULE_NOTE, __VA_ARGS__)
-#define GENERAL_NOTE(...) (NOTE (__VA_ARGS__)->is_general = TRUE)
+
+/* The notes that are about the input or the GPU, and not about one kernel. */
+typedef enum
+{
+  PROVISIONAL_LIMITS,
+  NO_DYNAMIC_SMEM,
+  NO_LAUNCH_BOUNDS,
+  PARTIAL_TRACE,
+  NO_TRACED_CODE,
+  NO_SM_COUNT,
+  N_GENERAL_NOTES,
+} GeneralNote;
+
+/* The text before and after the name that a note is about. */
+static const char *const general_texts[N_GENERAL_NOTES][2] = {
+  [PROVISIONAL_LIMITS] = { "The limits of ", " are provisional: few sources confirm them." },
+  [NO_DYNAMIC_SMEM] = { "The input states no dynamic shared memory, so none is assumed.", "" },
+  [NO_LAUNCH_BOUNDS]
+  = { "The input states no launch bounds: a kernel that has them accepts no larger block.", "" },
+  [PARTIAL_TRACE]
+  = { "The trace is partial: its counts and times cover only a part of the run.", "" },
+  [NO_TRACED_CODE]
+  = { "The code of some kernels was not found, so their barriers and bounds are not known.", "" },
+  [NO_SM_COUNT]
+  = { "The SM count of “", "” is not known, or differs among the products of that name." },
+};
+
+static gboolean
+has_note (const WfRow *row, GeneralNote note)
+{
+  const WfLaunch *launch = row->launch;
+
+  switch (note)
+    {
+    case PROVISIONAL_LIMITS:
+      return row->target.arch->provisional;
+    /* The next two are only for files, because a user who types a launch knows what they left out.
+     */
+    case NO_DYNAMIC_SMEM:
+      return launch->location.file != NULL && launch->config.dynamic_smem == WF_UNKNOWN
+             && launch->config.smem_per_thread == WF_UNKNOWN;
+    case NO_LAUNCH_BOUNDS:
+      return launch->location.line > 0 && !launch->build.bounds_known
+             && launch->config.threads == WF_UNKNOWN && launch->build.max_threads == WF_UNKNOWN
+             && launch->build.required_threads == WF_UNKNOWN;
+    case PARTIAL_TRACE:
+      return launch->timing.is_partial;
+    case NO_TRACED_CODE:
+      return wf_launch_was_traced (launch) && !launch->build.bounds_known;
+    default:
+      return row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN;
+    }
+}
+
+/* The name in the text of a @note that @row has; empty if that text has none. */
+static const char *
+get_subject (const WfRow *row, GeneralNote note)
+{
+  if (note == PROVISIONAL_LIMITS)
+    return row->target.arch->name;
+  return note == NO_SM_COUNT ? row->target.gpu : "";
+}
+
+static char *
+dup_text (const WfRow *row, GeneralNote note)
+{
+  return g_strconcat (general_texts[note][0], get_subject (row, note), general_texts[note][1],
+                      NULL);
+}
+
+static void
+add_general (GArray *list, const WfRow *row, GeneralNote note)
+{
+  g_autofree char *text = has_note (row, note) ? dup_text (row, note) : NULL;
+
+  if (text != NULL)
+    NOTE ("%s", text);
+}
 
 static void
 add_assumptions (GArray *list, const WfRow *row)
@@ -19,16 +96,8 @@ add_assumptions (GArray *list, const WfRow *row)
   if (launch->build.facts & WF_FACT_UNLINKED)
     NOTE ("Registers and shared memory are lower bounds until the kernel is linked, so fewer "
           "blocks may fit.");
-  /* The next two notes are only for files, because a user who types a launch knows what they left
-   * out. */
-  if (launch->location.file != NULL && launch->config.dynamic_smem == WF_UNKNOWN
-      && launch->config.smem_per_thread == WF_UNKNOWN)
-    GENERAL_NOTE ("The input states no dynamic shared memory, so none is assumed.");
-  if (launch->location.line > 0 && !launch->build.bounds_known
-      && launch->config.threads == WF_UNKNOWN && launch->build.max_threads == WF_UNKNOWN
-      && launch->build.required_threads == WF_UNKNOWN)
-    GENERAL_NOTE (
-        "The input states no launch bounds: a kernel that has them accepts no larger block.");
+  add_general (list, row, NO_DYNAMIC_SMEM);
+  add_general (list, row, NO_LAUNCH_BOUNDS);
   if (launch->tried_from != WF_UNKNOWN && wf_size_basis_is_kept (row->recommendation.basis)
       && row->demand.threads != row->recommendation.default_threads)
     NOTE (
@@ -39,16 +108,11 @@ add_assumptions (GArray *list, const WfRow *row)
   if (launch->timing.is_in_green_context)
     NOTE ("A launch in a green context has only that context's SMs: %s.",
           WF_COUNT (launch->config.sm_count));
-  if (launch->timing.is_partial)
-    GENERAL_NOTE ("The trace is partial: its counts and times cover only a part of the run.");
-  if (wf_launch_was_traced (launch) && !launch->build.bounds_known)
-    GENERAL_NOTE (
-        "The code of some kernels was not found, so their barriers and bounds are not known.");
+  add_general (list, row, PARTIAL_TRACE);
+  add_general (list, row, NO_TRACED_CODE);
   if (launch->smem_is_approximate)
     NOTE ("The profiler rounded the shared memory size, so the result is approximate.");
-  if (row->target.gpu != NULL && row->target.sm_count == WF_UNKNOWN)
-    GENERAL_NOTE ("The SM count of “%s” is not known, or differs among the products of that name.",
-                  row->target.gpu);
+  add_general (list, row, NO_SM_COUNT);
 }
 
 static void
@@ -128,8 +192,7 @@ wf_notes_add (GArray *list, const WfRow *row)
 
   if (row->fit == WF_FIT_NEEDS_PTX)
     NOTE ("%s", estimate);
-  if (arch->provisional)
-    GENERAL_NOTE ("The limits of %s are provisional: few sources confirm them.", arch->name);
+  add_general (list, row, PROVISIONAL_LIMITS);
   if (wf_row_launches (row))
     {
       add_carveout (list, row);
@@ -145,4 +208,27 @@ wf_notes_add (GArray *list, const WfRow *row)
         NOTE ("Fewer blocks may fit: the barrier slots of %s are not known.", arch->name);
     }
   add_assumptions (list, row);
+}
+
+static gboolean
+is_common (const GArray *rows, GeneralNote note)
+{
+  const WfRow *first = &g_array_index (rows, WfRow, 0);
+
+  WF_FOREACH (const WfRow, row, rows)
+    if (!row->evaluated || !has_note (row, note)
+        || !g_str_equal (get_subject (row, note), get_subject (first, note)))
+      return FALSE;
+  return rows->len > 0;
+}
+
+GPtrArray *
+wf_notes_dup_common (const GArray *rows)
+{
+  GPtrArray *texts = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+
+  for (GeneralNote note = 0; note < N_GENERAL_NOTES; note++)
+    if (is_common (rows, note))
+      g_ptr_array_add (texts, dup_text (&g_array_index (rows, WfRow, 0), note));
+  return texts;
 }

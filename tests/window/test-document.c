@@ -377,6 +377,35 @@ test_only_selected_lines_change (Fixture *f, gconstpointer unused)
   g_assert_cmpstr (ranges->str, ==, "0+1 2+1 ");
 }
 
+static void
+test_common_notes (Fixture *f, gconstpointer unused)
+{
+  static const struct
+  {
+    const char *rows, *expected;
+  } cases[] = {
+    { "a,sm_90,,64,32,\nb,sm_90,,64,32,\n",
+      "The input states no dynamic shared memory, so none is assumed." },
+    { "a,sm_90,,64,32,\nb,sm_90,,64,32,0\n", "" },
+    { "a,sm_90,,64,32,\n", "" },
+    { "a,,H100,64,32,0\nb,,H100,64,32,0\n",
+      "The SM count of “H100” is not known, or differs among the products of that name." },
+    { "a,,H100,64,32,0\nb,,RTX 3080,64,32,0\n", "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *table
+          = g_strconcat ("name,arch,gpu,threads,registers,dynamic_smem\n", cases[i].rows, NULL);
+      g_autoptr (GString) notes = g_string_new (NULL);
+
+      load (f, table);
+      WF_FOREACH_PTR (const char, note, wf_document_get_evaluation (f->document)->notes)
+        g_string_append (notes, note);
+      g_assert_cmpstr (notes->str, ==, cases[i].expected);
+    }
+}
+
 #define ADD(path, test) g_test_add ("/document/" path, Fixture, NULL, set_up, test, tear_down)
 
 int
@@ -396,5 +425,6 @@ main (int argc, char **argv)
   ADD ("batches", test_batches);
   ADD ("items", test_items_tell_of_changes);
   ADD ("selection", test_only_selected_lines_change);
+  ADD ("common-notes", test_common_notes);
   return g_test_run ();
 }

@@ -1,6 +1,7 @@
 #include "document/wf-evaluation.h"
 
-#include "advice/wf-advice.h"
+#include "advice/wf-notes.h"
+#include "advice/wf-problems.h"
 #include "document/wf-column.h"
 
 WfEvaluationInput
@@ -64,36 +65,6 @@ summarize_kernels (WfEvaluation *self)
       g_hash_table_add (self->by_identity, (gpointer)kernel);
     }
   self->worst = ((const WfKernel *)ranking->pdata[0])->rows[0]->kernel;
-}
-
-static gboolean
-has_general_note (const GArray *findings, const char *text)
-{
-  WF_FOREACH (const WfFinding, finding, findings)
-    if (finding->is_general && g_str_equal (finding->text, text))
-      return TRUE;
-  return FALSE;
-}
-
-static GPtrArray *
-dup_common_notes (const WfReport *report)
-{
-  GPtrArray *notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-
-  for (guint i = 0; report->kernels->len > 1 && i < report->rows->len && (i == 0 || notes->len > 0);
-       i++)
-    {
-      g_autoptr (GArray) own
-          = wf_advice_list_new_of (wf_report_get_row (report, i), 1U << WF_RULE_NOTE);
-
-      WF_FOREACH (const WfFinding, finding, own)
-        if (i == 0)
-          g_ptr_array_add (notes, g_strdup (finding->text));
-      for (guint j = notes->len; j-- > 0;)
-        if (!has_general_note (own, notes->pdata[j]))
-          g_ptr_array_remove_index (notes, j);
-    }
-  return notes;
 }
 
 /* A kernel's change is the worst change among its launches. It counts as new only if all its
@@ -169,7 +140,8 @@ wf_evaluation_new (const WfEvaluationInput *input, const WfCatalog *catalog)
   self->summaries = g_new0 (WfKernelSummary, self->report->kernels->len);
   self->by_identity = g_hash_table_new (hash_identity, have_one_identity);
   self->gain = wf_program_gain_find (input->launches);
-  self->notes = dup_common_notes (self->report);
+  self->notes = self->report->kernels->len > 1 ? wf_notes_dup_common (self->report->rows)
+                                               : g_ptr_array_new ();
   self->has_lines = input->source != NULL
                     && (wf_source_has_code (input->source) || input->source->project != NULL);
   summarize_kernels (self);
