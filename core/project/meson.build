@@ -30,6 +30,7 @@ core_sources += files(
   'wf-database.c',
   'wf-flags.c',
   'wf-host-code.c',
+  'wf-host-launches.c',
   'wf-host-probe.c',
   'wf-line-marker.c',
   'wf-own-files.c',

@@ -7,6 +7,7 @@
 #include "base/wf-limits.h"
 #include "base/wf-output.h"
 #include "project/wf-flags.h"
+#include "project/wf-host-launches.h"
 #include "project/wf-own-files.h"
 #include "project/wf-own-tools.h"
 
@@ -22,22 +23,16 @@ typedef struct
   GStrv more_flags;         /* With absolute paths. */
 
   GPtrArray *units;
-  GHashTable *seen;  /* The commands and warnings that are not to be repeated. */
-  GString *unvetted; /* What the withheld files would run. */
+  GHashTable *seen;                    /* The commands and warnings that are not to be repeated. */
+  GString *unvetted;                   /* What the withheld files would run. */
+  GArray *host_entries, *cuda_entries; /* Of the target, if one was asked for. */
   guint n_withheld, n_host_files;
   guint n_cuda_files, n_at_home;
   char *lost_folder, *some_folder;
 } Database;
 
-/* One entry, as far as it has been understood. */
-typedef struct
-{
-  GStrv words;
-  char *folder, *path, *label;
-} Entry;
-
 static void
-clear_entry (Entry *self)
+clear_entry (WfDatabaseEntry *self)
 {
   g_strfreev (self->words);
   g_free (self->folder);
@@ -45,7 +40,7 @@ clear_entry (Entry *self)
   g_free (self->label);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Entry, clear_entry)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfDatabaseEntry, clear_entry)
 
 gboolean
 wf_database_sniff (const char *text, gsize length)
@@ -108,7 +103,7 @@ find_nvcc (char *const *words)
 }
 
 static gboolean
-is_cuda (const Entry *entry)
+is_cuda (const WfDatabaseEntry *entry)
 {
   g_autofree char *command = g_strjoinv (" ", entry->words);
 
@@ -118,7 +113,7 @@ is_cuda (const Entry *entry)
 
 /* Keeps the first command of a list, after a change of folder if there is one. */
 static void
-keep_first_command (Entry *entry)
+keep_first_command (WfDatabaseEntry *entry)
 {
   static const char *const operators[] = { "&&", "||", ";", "|", ">", "2>&1", NULL };
   g_autoptr (GStrvBuilder) kept = g_strv_builder_new ();
@@ -153,7 +148,7 @@ dup_build_target (char *const *words)
 }
 
 static void
-choose_nvcc (const Database *self, const Entry *entry, int index, WfTranslationUnit *unit,
+choose_nvcc (const Database *self, const WfDatabaseEntry *entry, int index, WfTranslationUnit *unit,
              GPtrArray *unvetted)
 {
   const char *named = entry->words[index];
@@ -199,7 +194,7 @@ withhold (Database *self, const GPtrArray *unvetted)
 }
 
 static gboolean
-add_unit (Database *self, const Entry *entry, GError **error)
+add_unit (Database *self, const WfDatabaseEntry *entry, GError **error)
 {
   g_autoptr (WfTranslationUnit) unit = wf_translation_unit_new ();
   g_autoptr (GPtrArray) unvetted = g_ptr_array_new_with_free_func (g_free);
@@ -246,12 +241,19 @@ add_unit (Database *self, const Entry *entry, GError **error)
 }
 
 static gboolean
-is_wanted (const Database *self, const Entry *entry)
+is_wanted (const Database *self, const WfDatabaseEntry *entry)
 {
   g_autofree char *target
       = self->options->build_target != NULL ? dup_build_target (entry->words) : NULL;
 
   return g_strcmp0 (target, self->options->build_target) == 0;
+}
+
+static void
+keep_entry (GArray *entries, WfDatabaseEntry *entry)
+{
+  g_array_append_vals (entries, entry, 1);
+  *entry = (WfDatabaseEntry){ 0 };
 }
 
 static gboolean
@@ -262,7 +264,7 @@ read_entry (Database *self, const json_t *object, GError **error)
   const char *command = wf_members_get_text (WF_MEMBERS (object), "command");
   const json_t *arguments = json_object_get (object, "arguments");
   g_autoptr (GError) cause = NULL;
-  g_auto (Entry) entry = { 0 };
+  g_auto (WfDatabaseEntry) entry = { 0 };
 
   if (folder == NULL || file == NULL || (command == NULL && !json_is_array (arguments)))
     return wf_refuse (error, "it has no “%s”",
@@ -282,6 +284,8 @@ read_entry (Database *self, const json_t *object, GError **error)
     {
       /* bear also records the runs of the host compiler that nvcc makes on its temporary files. */
       self->n_host_files += strstr (entry.path, "/tmpxft_") == NULL;
+      if (is_wanted (self, &entry))
+        keep_entry (self->host_entries, &entry);
       return TRUE;
     }
   self->n_cuda_files++;
@@ -297,6 +301,7 @@ read_entry (Database *self, const json_t *object, GError **error)
     wf_refuse (&cause, "its command is empty");
   if (cause != NULL || !add_unit (self, &entry, &cause))
     wf_launch_list_miss (self->list, entry.label, 0, "%s", cause->message);
+  keep_entry (self->cuda_entries, &entry);
   return TRUE;
 }
 
@@ -351,6 +356,7 @@ read_entries (Database *self, const json_t *entries, GError **error)
         self->list, WF_WARNING_GAP, (WfLocation){ self->label }, WF_REMEDY_TRUST,
         "%s not compiled, because this could run a program other than your own compilers: %s.",
         WF_PLURAL (self->n_withheld, "file"), self->unvetted->str);
+  wf_host_launches_warn (self->host_entries, self->cuda_entries, self->list);
   WF_FOREACH_PTR (WfTranslationUnit, unit, self->units)
     unit->has_unread_neighbours = self->n_host_files + self->n_withheld > 0;
   return TRUE;
@@ -366,12 +372,15 @@ wf_database_read (const char *path, const WfDatabaseOptions *options, WfLaunchLi
   g_autoptr (GPtrArray) units = wf_translation_units_new ();
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) unvetted = g_string_new (NULL);
+  g_autoptr (GArray) host_entries
+      = wf_array_new (sizeof (WfDatabaseEntry), (GDestroyNotify)clear_entry),
+      cuda_entries = wf_array_new (sizeof (WfDatabaseEntry), (GDestroyNotify)clear_entry);
   g_autoptr (WfTranslationUnit) typed
       = entries != NULL
             ? wf_translation_unit_new_for_file ("", options->more_flags, options->target, error)
             : NULL;
-  Database self
-      = { options, list, label, home, typed != NULL ? typed->flags : NULL, units, seen, unvetted };
+  Database self = { options, list, label,    home,         typed != NULL ? typed->flags : NULL,
+                    units,   seen, unvetted, host_entries, cuda_entries };
   const gboolean is_read = typed != NULL && read_entries (&self, entries, error);
 
   g_free (self.lost_folder);

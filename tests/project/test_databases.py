@@ -297,3 +297,21 @@ def test_cancelling_leaves_nothing_behind(tmp_path):
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
     assert not list((tmp_path / "tmp").iterdir())
+
+
+HOST_LAUNCH = "void run(void **args) { cudaLaunchKernel((void *)NAME, 1, 512, args, 0, 0); }\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_gap"),
+    [
+        ({"host.cpp": HOST_LAUNCH.replace("NAME", "k")}, True),
+        ({"host.cpp": '#include "run.h"\n', "run.h": HOST_LAUNCH.replace("NAME", "k")}, True),
+        ({"host.cpp": HOST_LAUNCH.replace("NAME", "other")}, False),
+        ({"host.cpp": "int k;\nint main() { return k; }\n"}, False),
+    ],
+)
+def test_a_kernel_that_a_host_file_launches_too_is_a_gap(tmp_path, files, is_gap):
+    make_project(tmp_path, {"k.cu": KERNEL + "__global__ void other(int *p) { *p = 2; }\n"} | files)
+    result = warpfit("report", ".", "--check", "--threads", "32", cwd=tmp_path, status=int(is_gap))
+    assert ("host.cpp: it may launch k," in result.stderr) == is_gap
