@@ -94,6 +94,30 @@ def test_a_bound_lets_a_kernel_launch(tmp_path):
     warpfit("report", "tiled.cu", "--arch", "sm_90", "--check", cwd=tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("edits", "is_patched"),
+    [
+        ({}, True),
+        ({"int main": "int go"}, False),
+        ({"#include <cstdio>": '#include <cstdio>\n#include "tiled.h"'}, False),
+        ({"int main": "int go", "__global__ void product": "static __global__ void product"}, True),
+    ],
+)
+def test_a_lone_file_gets_no_bound_that_could_break_the_launches_of_others(
+    tmp_path, edits, is_patched
+):
+    """With 254 registers, a block of 512 threads cannot launch."""
+    text = (EXAMPLES / "tiled.cu").read_text()
+    for old, new in (edits | {"dim3(TILE, TILE)": "dim3(TILE, TILE / 2)"}).items():
+        assert old in text
+        text = text.replace(old, new)
+    declaration = "__global__ void product(const float *, const float *, float *, int);\n"
+    write(tmp_path, {"tiled.cu": text, "tiled.h": declaration})
+    comments = apply(tmp_path, "tiled.cu", "--arch", "sm_90")
+    assert ("__launch_bounds__(512)" in (tmp_path / "tiled.cu").read_text()) == is_patched
+    assert ("other files may launch it with a larger block" in comments) != is_patched
+
+
 @needs("git")
 def test_line_ends_and_odd_names_survive_git_apply(tmp_path):
     launch = "void go(int *p) { k<<<(1 << 20) / kBlock, kBlock>>>(p); }"

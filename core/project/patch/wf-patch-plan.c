@@ -5,6 +5,7 @@
 #include "input/project/wf-site-launches.h"
 #include "kernel/names/wf-demangle.h"
 #include "project/patch/wf-source-edits.h"
+#include "project/source/wf-kernel-syntax.h"
 #include "project/tree/wf-tree-copy.h"
 #include "project/wf-own-files.h"
 
@@ -186,6 +187,41 @@ wf_patch_plan_edit_bound (const WfPatchPlan *self, const WfLaunch *launch, const
   return is_edited ? NULL : "a macro writes its definition";
 }
 
+/* Another file can launch a kernel that is not static. It is taken not to if the kernel's own file
+ * has main() and is the only one to name it. */
+static gboolean
+is_private (const WfUserCode *code, const WfLaunch *launch)
+{
+  g_autofree char *name = wf_name_dup_parts (wf_launch_get_title (launch), 0);
+  const WfSourceText *home = NULL;
+
+  WF_FOREACH (const int, index, wf_tokens_find (code, "main"))
+    if (wf_token_at (code, *index)->parent < 0 && wf_token_reads (code, *index + 1, "("))
+      home = wf_token_at (code, *index)->use->source;
+  WF_FOREACH (const int, index, wf_tokens_find (code, name))
+    if (wf_kernel_syntax_find_in_head (code, *index, " static ") >= 0
+        && wf_kernel_syntax_find_in_head (code, *index, " __global__ ") >= 0)
+      return TRUE;
+    else if (wf_token_at (code, *index)->use->source != home)
+      home = NULL;
+  return home != NULL || strstr (launch->build.name, "_GLOBAL__N_") != NULL;
+}
+
+const char *
+wf_patch_plan_find_unread_launch (const WfPatchPlan *self, const WfLaunch *launch)
+{
+  g_autofree char *file = g_canonicalize_filename (launch->location.file, NULL);
+  const WfUserCode *code = wf_patch_plan_get_code (self, launch, file);
+
+  if (!self->is_whole)
+    return "a part of the project was not read, and may launch it with a larger block";
+  WF_FOREACH_PTR (const WfUnitReading, reading, self->project->readings)
+    if (!reading->unit->is_in_project && (code == NULL || !is_private (code, launch)))
+      return "other files may launch it with a larger block. Give the whole project, or make the "
+             "kernel static";
+  return NULL;
+}
+
 guint
 wf_patch_plan_count_readers (const WfPatchPlan *self, const char *file)
 {
@@ -208,6 +244,15 @@ wf_patch_plan_may_be_shared (const WfPatchPlan *self, const char *file, gboolean
       has_unread
           |= !reading->unit->is_in_project || (is_for_host && reading->unit->has_unread_neighbours);
   return has_unread;
+}
+
+gboolean
+wf_patch_plan_edits_shared_header (const WfPatchPlan *self, const GPtrArray *edits)
+{
+  WF_FOREACH_PTR (const WfEdit, edit, edits)
+    if (wf_patch_plan_may_be_shared (self, edit->file, FALSE))
+      return TRUE;
+  return FALSE;
 }
 
 WfProject *

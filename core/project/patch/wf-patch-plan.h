@@ -8,6 +8,7 @@
 
 #define WF_NEEDS_SOURCE "a patch needs the source: give a .cu file or a compile_commands.json"
 #define WF_SAME_TEXT "two of the edits change the same text"
+#define WF_SHARED_HEADER "it is in a header, which files that were not read may include"
 #define WF_CANNOT_SCALE                                                                            \
   "its block and grid are written by a macro, or in another form that cannot be scaled"
 
@@ -72,6 +73,13 @@ const char *wf_patch_plan_find_site (const WfPatchPlan *self, const WfLaunch *la
 const char *wf_patch_plan_edit_bound (const WfPatchPlan *self, const WfLaunch *launch,
                                       const char *attribute, gboolean spills_to_shared,
                                       GPtrArray *edits, char **place);
+
+/* Returns why a file that was not read may launch the kernel of @launch, or NULL. If there is such
+ * a reason, a launch bound below the largest block may break the program. */
+const char *wf_patch_plan_find_unread_launch (const WfPatchPlan *self, const WfLaunch *launch);
+
+/* Whether one of the @edits is in a header that CUDA files which were not read may include. */
+gboolean wf_patch_plan_edits_shared_header (const WfPatchPlan *self, const GPtrArray *edits);
 
 /* The launches of all the files of @project, one file after the other. */
 WfLaunchList *wf_patch_plan_dup_launches (const WfProject *project);

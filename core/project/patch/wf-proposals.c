@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-#define SHARED_HEADER "it is in a header, which files that were not read may include"
-
 static void
 add_candidate (const WfProposal *proposal, GPtrArray *edits, GPtrArray *tried, gboolean is_at_site)
 {
@@ -95,9 +93,8 @@ try_site (const WfPatchPlan *plan, const WfProposal *proposal, const WfUserCode 
   if (!wf_edit_site (edits, code, syntax, before, &scaled, FALSE)
       || !wf_edit_site (tried, code, syntax, before, &scaled, TRUE))
     return WF_CANNOT_SCALE;
-  WF_FOREACH_PTR (const WfEdit, edit, edits)
-    if (wf_patch_plan_may_be_shared (plan, edit->file, FALSE))
-      return SHARED_HEADER;
+  if (wf_patch_plan_edits_shared_header (plan, edits))
+    return WF_SHARED_HEADER;
   add_candidate (proposal, edits, tried, TRUE);
   return NULL;
 }
@@ -217,15 +214,14 @@ find_cap_edits (const WfPatchPlan *plan, WfProposal *proposal)
   const char *obstacle = wf_patch_plan_edit_bound (plan, proposal->row->launch, proposal->snippet,
                                                    FALSE, edits, &proposal->place);
 
-  if (obstacle != NULL)
-    return obstacle;
-  if (wf_patch_plan_may_be_shared (plan, ((const WfEdit *)edits->pdata[0])->file, FALSE))
-    return SHARED_HEADER;
-  if (!plan->is_whole
+  if (obstacle == NULL && wf_patch_plan_edits_shared_header (plan, edits))
+    return WF_SHARED_HEADER;
+  if (obstacle == NULL
       && proposal->row->demand.threads < proposal->row->target.arch->max_threads_per_block)
-    return "a part of the project was not read, and may launch it with a larger block";
-  add_candidate (proposal, edits, edits, FALSE);
-  return NULL;
+    obstacle = wf_patch_plan_find_unread_launch (plan, proposal->row->launch);
+  if (obstacle == NULL)
+    add_candidate (proposal, edits, edits, FALSE);
+  return obstacle;
 }
 
 static void

@@ -131,6 +131,11 @@ find_edits (const WfPatchPlan *plan, WfTunedChange *change, const WfDefinition *
     obstacle = wf_patch_plan_edit_bound (plan, sites->pdata[0], attribute,
                                          tuning->best.cap.spills_to_shared, change->edits,
                                          &change->place);
+  if (obstacle == NULL && wf_patch_plan_edits_shared_header (plan, change->edits))
+    return WF_SHARED_HEADER;
+  /* A kernel that already has a bound keeps its limit on threads. */
+  if (obstacle == NULL && attribute != NULL && change->traced->build.max_threads <= 0)
+    return wf_patch_plan_find_unread_launch (plan, sites->pdata[0]);
   return obstacle;
 }
 
