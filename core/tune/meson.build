@@ -18,6 +18,7 @@ core_sources += files(
   'source/wf-constant-search.c',
   'source/wf-host-copies.c',
   'source/wf-launch-survey.c',
+  'source/wf-output-check.c',
   'source/wf-patch-confirmation.c',
   'source/wf-program-run.c',
   'source/wf-project-copy.c',

@@ -83,6 +83,16 @@ def test_no_variant_is_built_where_no_copy_can_take_its_place(sim, tmp_path):
     assert f"the build writes {outside}, outside the project" in result.stderr
 
 
+def test_what_is_written_outside_the_project_is_the_originals_in_the_end(sim, tmp_path):
+    installed, results = tmp_path / "installed", tmp_path / "results"
+    body = TILED + 'fprintf(fopen(argv[1], "w"), "%d", TILE); return TILE != 128;'
+    project = write(tmp_path / "p", TILE, body, MAKEFILE + f"\tcp tile.h {installed}\n")
+    flags = (*ONE_VALUE, "--kernel", "size_argument")
+    tuning, _ = tune(sim, tmp_path, project, *flags, program=["./app", results])
+    assert tuning["variants"][0]["detail"] == "it exited with status 1"
+    assert results.read_text() == "128" and installed.read_text().startswith(TILE)
+
+
 def test_every_run_gets_the_same_input_and_the_file_keeps_its_bytes(sim, tmp_path):
     body = 'scanf("%f", host); cudaMemcpy(in, host, 4, cudaMemcpyHostToDevice);' + TILED
     project = write(tmp_path / "p", TILE, body)
@@ -130,6 +140,7 @@ def test_a_tuning_that_is_ended_leaves_nothing_behind(sim, tmp_path, number):
         time.sleep(0.1 if list((tmp_path / "tmp").iterdir()) else 0)
     assert mark.exists() and snapshot(project) == before and not list((tmp_path / "tmp").iterdir())
     assert number == signal.SIGKILL or (tuner.returncode == 130 and b"was stopped" in errors)
+    assert number == signal.SIGKILL or b"may be a variant's" in errors
 
 
 @pytest.mark.parametrize(
@@ -213,6 +224,18 @@ def test_without_a_build_the_patch_is_not_yet_confirmed(sim, tmp_path):
 def test_an_edit_that_may_not_hold_is_left_out(sim, tmp_path, body, edit, reason):
     _, text, patch = patch_without_building(sim, tmp_path, body, edit)
     assert reason in text and "--- a/" not in patch and "256>>>" in text
+
+
+def test_a_site_in_a_header_that_other_files_may_include_is_left_out(sim, tmp_path):
+    project = write(tmp_path / "p", "", "scale<<<N / 32, 32>>>({out, in, N});")
+    start, rest = (project / "app.cu").read_text().split("int main")
+    (project / "main.h").write_text("int main" + rest)
+    (project / "app.cu").write_text(start + '#include "main.h"\n')
+    run("make", cwd=project)
+    patch = tmp_path / "faster.patch"
+    sim.run(tmp_path, "-o", patch, "app.cu", "--", "./app", cwd=project)
+    text = " ".join(patch.read_text().replace("\n#", "").split())
+    assert "files that were not read may include" in text and "--- a/" not in text
 
 
 def test_a_patch_needs_the_source(sim, tmp_path):

@@ -45,7 +45,7 @@ def test_constants_that_belong_together_change_together(sim, tmp_path):
     assert tried["TILE 128 → 256"]["result"] == "not_built"
     assert "one each" in tried["TILE 128 → 256"]["detail"]
     assert tried["THREADS 128 → 2048"]["detail"] == "a block of 2,048 threads cannot launch"
-    assert tuning["builds"] == 4
+    assert tuning["builds"] == 5
 
 
 def test_a_flag_is_changed_where_the_makefile_sets_it(sim, tmp_path):
@@ -92,6 +92,16 @@ TRAPS = {
         f'scale<<<N / 256, 256>>>({{out, in, N}}); {COPY_BACK} puts(X == N ? "PASS" : "FAIL");',
         "it prints “FAIL”",
     ),
+    "another sum on the host": (
+        f"scale<<<N / 256, 256>>>({{out, in, N}}); {COPY_BACK}"
+        'int sum = 0; for (int i = 0; i < X; i++) sum += host[i] > 0; printf("sum %d\\n", 3 * sum);',
+        "it prints “sum 24576”",
+    ),
+    "a shorter file of results": (
+        f"scale<<<N / 256, 256>>>({{out, in, N}}); {COPY_BACK}"
+        'fwrite(host, 4, X, fopen("results.bin", "w"));',
+        "it does not write the same to results.bin",
+    ),
     "another exit status": (
         "scale<<<N / 256, 256>>>({out, in, N}); if (X != N) return 3;",
         "it exited with status 3",
@@ -110,6 +120,21 @@ def test_less_work_is_no_gain(sim, tmp_path, trap):
     tuning, _ = tune(sim, tmp_path, project, "--vary", "X=8192")
     assert variants(tuning)["X 16384 → 8192"]["detail"] == detail
     assert "X" not in "".join(changes(tuning)) and "tile.h" not in tuning["patch"]["diff"]
+
+
+def test_times_launches_paths_and_clocks_may_differ(sim, tmp_path):
+    """The count of runs stands for a clock: it is the same in the first three, and then moves."""
+    body = (
+        TILED
+        + COPY_BACK
+        + 'printf("%s\\nT=%d\\n%d blocks\\nn,ms\\n7,%f\\n", argv[0], TILE, N / TILE, 1. / TILE);'
+        + 'FILE *f = fopen(argv[1], "a"); fputc(1, f); printf("day %d\\n", ftell(f) > 3);'
+        + 'fprintf(fopen("log", "w"), "%f took %f\\nsum %f", host[0], 1. / TILE, host[9]);'
+    )
+    project = write(tmp_path / "p", "#define TILE 128", body)
+    program = ["./app", tmp_path / "runs"]
+    tuning, _ = tune(sim, tmp_path, project, "--vary", "TILE=256", program=program)
+    assert changes(tuning) == ["TILE 128 → 256 (tested)"]
 
 
 def test_one_kernel_may_not_gain_at_the_cost_of_another(sim, tmp_path):

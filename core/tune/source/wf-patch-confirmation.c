@@ -112,15 +112,15 @@ add_run (const Confirmation *self, gboolean is_patched)
 {
   g_autoptr (WfSourceVariant) checked = wf_source_variant_new (NULL);
   g_autoptr (GError) error = NULL;
-  WfProgramRun *run = wf_program_runner_run (
-      self->trials->runner, is_patched ? self->worktree : self->trials->original, NULL, &error);
+  const WfWorktree *worktree = is_patched ? self->worktree : self->trials->original;
+  WfProgramRun *run = wf_program_runner_run (self->trials->runner, worktree, NULL, &error);
   gboolean is_aligned;
 
   if (run == NULL)
     return wf_source_variant_fail (self->patched, WF_VARIANT_TIMED_OUT,
                                    "the runs that confirm it did not finish (%s)", error->message);
   g_ptr_array_add (is_patched ? self->after : self->before, run);
-  return wf_run_check_compare (self->trials->check, run, checked, &is_aligned)
+  return wf_run_check_compare (self->trials->check, worktree, run, checked, &is_aligned)
          || wf_source_variant_fail (
              self->patched, checked->result, "%s%s",
              is_patched ? "" : "the original differed from itself: ", checked->detail);

@@ -6,8 +6,9 @@
 #define WF_MAX_PAIRS 15
 #define WF_MAX_CONFIRMATIONS 3
 
-/* The most runs that confirming takes: the pairs, and an audit of each patch. */
-#define WF_CONFIRMING_RUNS (WF_MAX_CONFIRMATIONS * (2 * WF_MAX_PAIRS + 3))
+/* The most runs that confirming takes: the pairs and an audit of each patch, one to recheck the
+ * original's output, and the last run of the original. */
+#define WF_CONFIRMING_RUNS (WF_MAX_CONFIRMATIONS * (2 * WF_MAX_PAIRS + 3) + 2)
 
 /* One change that the search would put into the patch. */
 typedef struct

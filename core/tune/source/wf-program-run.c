@@ -35,7 +35,8 @@ WfProgramRun *
 wf_program_run_new (char *folder, GArray *wanted)
 {
   g_autofree char *whole = g_build_filename (folder, WF_COPIES_WHOLE, NULL);
-  const WfProgramRun self
+  struct stat status = { 0 };
+  WfProgramRun self
       = { .kernels = wf_array_new (sizeof (WfRunKernel), (GDestroyNotify)clear_kernel),
           .output = g_string_new (NULL),
           .folder = g_steal_pointer (&folder),
@@ -43,6 +44,8 @@ wf_program_run_new (char *folder, GArray *wanted)
 
   g_mkdir (self.folder, 0700);
   g_file_set_contents_full (whole, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+  stat (whole, &status);
+  self.start_us = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
   return g_memdup2 (&self, sizeof self);
 }
 

@@ -36,6 +36,7 @@ typedef struct
   WfFloats floats; /* What its kernels may store. Only the first run finds them. */
   char *ending;    /* As wf_trace_dup_ending() has it, or NULL if it had to be stopped. */
   gboolean is_whole, has_refusals;
+  gint64 start_us; /* By the clock that gives files their times. */
   GString *output; /* The start of its stdout. The first run's is shown instead. */
 
   char *folder; /* What it copied back to the host is recorded here. */

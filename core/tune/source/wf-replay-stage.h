@@ -3,7 +3,7 @@
 #include "tune/source/wf-patch-confirmation.h"
 #include "tune/source/wf-project-copy.h"
 
-#define WF_MAX_REPLAYED_CHANGES 11
+#define WF_MAX_REPLAYED_CHANGES 10
 
 /* Its builds, and its runs: two for the replay, and two for each change. */
 #define WF_REPLAY_STAGE_BUILDS (1 + WF_MAX_REPLAYED_CHANGES)

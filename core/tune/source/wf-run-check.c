@@ -1,51 +1,38 @@
 #include "tune/source/wf-run-check.h"
 
-#include "base/wf-limits.h"
 #include "replay/wf-closeness.h"
 #include "toolchain/wf-scratch.h"
 
 #include <math.h>
-#include <string.h>
 
 #define N_REPEATS 2
 
-/* A number, with its unit if it is a time, since a program may choose that by the number. */
-#define NUMBER "(?i)[-+]?(0x[0-9a-f]+|\\.?\\d[\\d.,]*(e[-+]?\\d+)?)( ?[num]?s\\b)?"
+/* The most runs of the original that are made to see whether a difference is the variant's. */
+#define MAX_RECHECKS 3
 
-/* Times and block sizes differ between builds, but a PASS must not become a FAIL. */
-static char *
-dup_words (const GString *output)
-{
-  g_autoptr (GRegex) number = g_regex_new (NUMBER "|[ \\t]", G_REGEX_RAW, 0, NULL);
-
-  return g_regex_replace_literal (number, output->str, -1, 0, "", 0, NULL);
-}
-
-/* The first line of @output whose words differ from the original's, or NULL. */
-static char *
-dup_other_line (const char *original, const GString *output)
-{
-  g_autofree char *words = dup_words (output);
-  const char *line = output->str;
-  gsize i = 0;
-
-  for (; words[i] == original[i] && words[i] != '\0'; i++)
-    if (words[i] == '\n')
-      line = strchr (line, '\n') + 1;
-  return words[i] != original[i] ? g_strndup (line, strcspn (line, "\n")) : NULL;
-}
-
+/* A clock or a coarse timing may have been the same in the first runs of the original by chance. So
+ * before a variant fails by a number or a file, the original runs again. */
 static gboolean
-check_words (const WfRunCheck *self, const WfProgramRun *run, WfSourceVariant *variant)
+check_output (WfRunCheck *self, const WfWorktree *worktree, const WfProgramRun *run,
+              gboolean is_exact, WfSourceVariant *variant)
 {
-  g_autofree char *line = self->words != NULL ? dup_other_line (self->words, run->output) : NULL;
-  g_autofree char *shown = line != NULL ? wf_text_dup_line (line, WF_SHOWN_NAME_CHARS) : NULL;
+  g_autofree char *difference = wf_output_check_compare (self->output, worktree, run, FALSE);
+  g_autoptr (WfProgramRun) repeat = NULL;
 
-  if (shown == NULL)
-    return TRUE;
-  return *shown != '\0'
-             ? wf_source_variant_fail (variant, WF_VARIANT_DIFFERS, "it prints “%s”", shown)
-             : wf_source_variant_fail (variant, WF_VARIANT_DIFFERS, "it prints other lines");
+  if (difference == NULL && is_exact)
+    {
+      difference = wf_output_check_compare (self->output, worktree, run, TRUE);
+      if (difference != NULL && self->n_rechecks++ < MAX_RECHECKS)
+        repeat = wf_program_runner_run (self->runner, self->worktree, NULL, NULL);
+    }
+  if (repeat != NULL && g_strcmp0 (repeat->ending, self->original->ending) == 0)
+    {
+      wf_output_check_learn (self->output, self->worktree, repeat);
+      g_free (difference);
+      difference = wf_output_check_compare (self->output, worktree, run, TRUE);
+    }
+  return difference == NULL
+         || wf_source_variant_fail (variant, WF_VARIANT_DIFFERS, "%s", difference);
 }
 
 static gboolean
@@ -97,19 +84,26 @@ compare (const WfRunCheck *self, WfProgramRun *run, WfSourceVariant *variant,
     return wf_source_variant_fail (variant, WF_VARIANT_DIFFERS, "%s", other_launches);
   *out_is_aligned = TRUE;
   *out_copies = wf_host_copies_compare (run->folder, self->original->folder, &self->tolerance);
-  return check_copies (out_copies, variant) && check_words (self, run, variant);
+  return check_copies (out_copies, variant);
 }
 
 gboolean
-wf_run_check_compare (const WfRunCheck *self, WfProgramRun *run, WfSourceVariant *variant,
-                      gboolean *out_is_aligned)
+wf_run_check_compare (WfRunCheck *self, const WfWorktree *worktree, WfProgramRun *run,
+                      WfSourceVariant *variant, gboolean *out_is_aligned)
 {
+  const gboolean is_original = wf_worktree_is_original (worktree);
   WfCopiesComparison copies = { 0 };
   gboolean passes;
 
   *out_is_aligned = FALSE;
   variant->is_tried = TRUE;
-  passes = compare (self, run, variant, out_is_aligned, &copies);
+  /* Where floats may round differently, so may all that the host makes of them. */
+  passes = compare (self, run, variant, out_is_aligned, &copies)
+           && check_output (
+               self, worktree, run,
+               !is_original && copies.difference == 0 && self->tolerance.everywhere == 0, variant);
+  if (passes && is_original)
+    wf_output_check_learn (self->output, worktree, run);
   /* Nothing needs its copies any more, and they may be large. */
   if (run->board == NULL)
     wf_folder_remove (run->folder);
@@ -133,17 +127,17 @@ wf_run_check_init (WfRunCheck *self, WfProgramRunner *runner, const WfWorktree *
                    const WfProgramRun *original, GError **error)
 {
   g_autoptr (WfSourceVariant) repeat = wf_source_variant_new (NULL);
-  g_autofree char *words = NULL;
   char *obstacle = dup_obstacle (original);
   double difference = 0;
 
-  *self = (WfRunCheck){ original,
+  *self = (WfRunCheck){ runner,
+                        worktree,
+                        original,
                         { original->floats, runner->job->tuner.options->tolerance,
                           WF_MAX_OWN_DIFFERENCE, g_hash_table_new (NULL, NULL), TRUE } };
   for (int i = 0; i < N_REPEATS && obstacle == NULL; i++)
     {
       g_autoptr (WfProgramRun) run = wf_program_runner_run (runner, worktree, NULL, error);
-      g_autofree char *own = run != NULL ? dup_words (run->output) : NULL;
       WfCopiesComparison copies = { 0 };
       gboolean is_aligned;
 
@@ -158,11 +152,10 @@ wf_run_check_init (WfRunCheck *self, WfProgramRunner *runner, const WfWorktree *
       difference = fmax (difference, copies.difference);
       self->copied_bytes = copies.n_bytes;
       if (i == 0)
-        words = g_steal_pointer (&own);
-      else if (g_strcmp0 (own, words) != 0)
-        g_clear_pointer (&words, g_free);
+        self->output = wf_output_check_new (worktree, run);
+      else
+        wf_output_check_learn (self->output, worktree, run);
     }
-  self->words = g_steal_pointer (&words);
   self->tolerance.where_varied = wf_closeness_allow_for (difference);
   self->tolerance.learns = FALSE;
   return obstacle;
@@ -172,5 +165,5 @@ void
 wf_run_check_clear (WfRunCheck *self)
 {
   g_clear_pointer (&self->tolerance.varied_sizes, g_hash_table_unref);
-  g_clear_pointer (&self->words, g_free);
+  g_clear_pointer (&self->output, wf_output_check_free);
 }

@@ -22,7 +22,8 @@
 /* The most runs that one variant takes: two for its time, and those of its audit. */
 #define VARIANT_RUNS 16
 
-G_STATIC_ASSERT (1 + WF_MAX_CONSTANT_VARIANTS + WF_REPLAY_STAGE_BUILDS + WF_MAX_CONFIRMATIONS
+/* The original is built first and last. */
+G_STATIC_ASSERT (2 + WF_MAX_CONSTANT_VARIANTS + WF_REPLAY_STAGE_BUILDS + WF_MAX_CONFIRMATIONS
                  <= WF_MAX_BUILDS);
 
 typedef struct
@@ -127,7 +128,7 @@ find_tunables (Tuner *self, GError **error)
 static gint64
 estimate_confirming_us (const Tuner *self)
 {
-  return (2 * WF_MIN_PAIRS + 6) * self->runner.usual_us * 5 / 4 + 2 * self->copy->build_us;
+  return (2 * WF_MIN_PAIRS + 6) * self->runner.usual_us * 5 / 4 + 3 * self->copy->build_us;
 }
 
 static void
@@ -210,6 +211,9 @@ search (Tuner *self)
   if (replayed != NULL)
     wf_replay_stage_keep_tunings (replayed, changes, self->original->run->launches);
   self->out->outcome = is_faster ? WF_TUNING_FASTER : WF_TUNING_NO_GAIN;
+  if (!wf_variant_trials_restore (&self->trials, self->variants))
+    announce (self, g_strdup ("the original was not built and run last, so any file that the build "
+                              "or the program writes outside the project may be a variant's"));
 }
 
 /* Returns why there is no search, or NULL. It may also set @error. */

@@ -105,7 +105,7 @@ time_once (const WfVariantTrials *self, const Build *build, const WfSourceVarian
 
   if (run == NULL)
     return wf_source_variant_fail (variant, WF_VARIANT_TIMED_OUT, "%s", error->message);
-  passes = wf_run_check_compare (self->check, run, variant, &is_aligned);
+  passes = wf_run_check_compare (self->check, build->work.worktree, run, variant, &is_aligned);
   if (!is_aligned)
     return FALSE;
   if (variant->run != NULL)
@@ -192,4 +192,28 @@ wf_variant_trials_build (WfVariantTrials *self, WfSourceVariant *variant)
       return worktree;
   g_ptr_array_add (builds, start_build (self, pool, chosen, variant));
   return await_build (self, builds->pdata[0], G_MAXINT64) ? chosen : NULL;
+}
+
+gboolean
+wf_variant_trials_restore (WfVariantTrials *self, const GPtrArray *variants)
+{
+  g_autoptr (WfSourceVariant) original = wf_source_variant_new (NULL);
+  g_autoptr (GPtrArray) builds = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (WfCompilePool) pool = wf_compile_pool_new (0, get_progress (self));
+  g_autoptr (WfProgramRun) run = NULL;
+
+  if (self->n_builds == 1)
+    return TRUE;
+  if (!wf_progress_check (get_progress (self), NULL))
+    return FALSE;
+  /* A worktree writes each file anew that had an edit, and so the build makes all of it again. */
+  g_ptr_array_unref (self->original->edits);
+  self->original->edits = g_ptr_array_new ();
+  WF_FOREACH_PTR (const WfSourceVariant, variant, variants)
+    g_ptr_array_extend (self->original->edits, variant->edits, NULL, NULL);
+  self->runner->end_us = G_MAXINT64;
+  g_ptr_array_add (builds, start_build (self, pool, self->original, original));
+  if (await_build (self, builds->pdata[0], G_MAXINT64))
+    run = wf_program_runner_run (self->runner, self->original, NULL, NULL);
+  return run != NULL && run->ending != NULL;
 }

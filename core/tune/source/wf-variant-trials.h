@@ -12,7 +12,7 @@
 typedef struct
 {
   WfProgramRunner *runner;
-  const WfRunCheck *check;
+  WfRunCheck *check;
   WfWorkAudit *audit;
   WfWorktree *original;
   GPtrArray *worktrees; /* The others. */
@@ -30,6 +30,11 @@ gboolean wf_variant_trials_are_over (const WfVariantTrials *self);
  * save more than any before, and returns the last one that passed. Otherwise it runs each twice. */
 WfSourceVariant *wf_variant_trials_run (WfVariantTrials *self, const GPtrArray *variants,
                                         const WfSourceVariant *base, gboolean picks_best);
+
+/* A build or a program may write outside its copy of the project, as `make install` does. So this
+ * builds the original again where the @variants differed from it, and runs it once more, even if
+ * the time is up. Returns FALSE if what they left there may not have been replaced. */
+gboolean wf_variant_trials_restore (WfVariantTrials *self, const GPtrArray *variants);
 
 /* A worktree in which @variant is built, or NULL. */
 const WfWorktree *wf_variant_trials_build (WfVariantTrials *self, WfSourceVariant *variant);
