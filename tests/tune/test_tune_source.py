@@ -94,7 +94,7 @@ TRAPS = {
     ),
     "another sum on the host": (
         f"scale<<<N / 256, 256>>>({{out, in, N}}); {COPY_BACK}"
-        'int sum = 0; for (int i = 0; i < X; i++) sum += host[i] > 0; printf("sum %d\\n", 3 * sum);',
+        'int sum = 0; for (int i = 0; i < X; i++) sum += 3 * !!host[i]; printf("sum %d", sum);',
         "it prints “sum 24576”",
     ),
     "a shorter file of results": (
