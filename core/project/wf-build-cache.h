@@ -24,5 +24,3 @@ json_t *wf_build_cache_load (WfBuildCache *self, const char *key, GStrv *out_inc
 void wf_build_cache_save (WfBuildCache *self, const char *key, const WfTranslationUnit *unit,
                           const char *const *included, const char *const *own_files,
                           json_t *content);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBuildCache, wf_build_cache_free)

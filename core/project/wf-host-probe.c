@@ -8,6 +8,7 @@
 #include "project/wf-host-probe.h"
 
 #include "base/wf-error.h"
+#include "project/source/wf-tokens.h"
 #include "project/wf-assembly.h"
 #include "project/wf-line-marker.h"
 
@@ -132,12 +133,6 @@ add_place (const Rewriter *self)
 }
 
 static gboolean
-is_word_char (char c)
-{
-  return g_ascii_isalnum (c) || c == '_' || c == '$';
-}
-
-static gboolean
 is_in_runtime (const Rewriter *self)
 {
   const char *slash = self->marker.file != NULL ? strrchr (self->marker.file, '/') : NULL;
@@ -155,7 +150,7 @@ follows_owner (const GString *out)
   const char *end = out->str + out->len;
 
   if (end - out->str > 2 && end[-1] == ':' && end[-2] == ':')
-    return is_word_char (end[-3]) || end[-3] == '>';
+    return wf_is_identifier_char (end[-3]) || end[-3] == '>';
   return g_str_has_suffix (out->str + MAX (out->len, 16) - 16, "cudaError_t ") || end[-1] == '.'
          || end[-1] == '>';
 }
@@ -185,7 +180,7 @@ copy_word (Rewriter *self, const char *word)
 {
   const char *end = word;
 
-  while (is_word_char (*end))
+  while (wf_is_identifier_char (*end))
     end++;
   if (!self->has_prelude)
     self->awaits_prelude |= g_str_has_prefix (word, PUSH "(");
@@ -246,7 +241,7 @@ static void
 copy_line (Rewriter *self, const char *at)
 {
   while (*at != '\n' && *at != '\0')
-    if (is_word_char (*at))
+    if (wf_is_identifier_char (*at))
       at = copy_word (self, at);
     else if (*at == '"' || *at == '\'')
       at = copy_quoted (self, at);

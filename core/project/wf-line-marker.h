@@ -16,5 +16,3 @@ gboolean wf_line_marker_read (WfLineMarker *self, const char *text);
 char *wf_line_marker_dup_path (const WfLineMarker *self, const char *folder);
 
 void wf_line_marker_clear (WfLineMarker *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfLineMarker, wf_line_marker_clear)

@@ -112,5 +112,3 @@ gint64 wf_arena_run (const WfArena *self, const WfArenaKernel *resident,
 /* Compares all of the memory with what the program's own launch left. */
 WfComparison wf_arena_compare (const WfArena *self, const WfArenaKernel *resident,
                                const WfTolerance *tolerance);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfArena, wf_arena_free)

@@ -28,5 +28,3 @@ char *wf_tunable_dup_usual_values (const WfTunable *constant);
 WfConstantSweep *wf_constant_sweep_new (const WfKernelCode *code, const WfTunable *constant,
                                         const char *values, GError **error);
 void wf_constant_sweep_free (WfConstantSweep *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfConstantSweep, wf_constant_sweep_free)

@@ -24,5 +24,3 @@ gboolean wf_kernel_code_read (WfKernelCode *out, const WfLaunchList *project,
 
 /* It may be all zeros. */
 void wf_kernel_code_clear (WfKernelCode *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WfKernelCode, wf_kernel_code_clear)

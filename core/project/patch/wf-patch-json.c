@@ -68,22 +68,14 @@ wf_source_patch_to_json (const WfSourcePatch *patch)
 static char *
 dup_text (const json_t *object, const char *key)
 {
-  return g_strdup (wf_members_get_text (WF_MEMBERS (object), key));
-}
-
-static const char *
-get_text (const json_t *object, const char *key)
-{
-  const char *text = wf_members_get_text (WF_MEMBERS (object), key);
-
-  return text != NULL ? text : "";
+  return g_strdup (wf_json_get_text_or (object, key, NULL));
 }
 
 /* g_strcompress() warns of a backslash at the end, which is never written. */
 static char *
 dup_bytes (const json_t *object, const char *key)
 {
-  g_autofree char *padded = g_strconcat (get_text (object, key), " ", NULL);
+  g_autofree char *padded = g_strconcat (wf_json_get_text_or (object, key, ""), " ", NULL);
   char *bytes = g_strcompress (padded);
 
   bytes[MAX (strlen (bytes), 1) - 1] = '\0';
@@ -101,8 +93,8 @@ static gsize
 read_item (const WfSourcePatch *patch, const json_t *object, gsize n_before)
 {
   const json_t *list = json_object_get (object, "edits");
-  g_autofree char *place = g_strdup (get_text (object, "place")),
-                  *text = g_strdup (get_text (object, "change"));
+  g_autofree char *place = g_strdup (wf_json_get_text_or (object, "place", "")),
+                  *text = g_strdup (wf_json_get_text_or (object, "change", ""));
   g_autofree char *reason = dup_text (object, "left_out"), *snippet = dup_text (object, "snippet");
   g_autoptr (GPtrArray) edits = wf_patch_new ();
 
@@ -123,7 +115,8 @@ read_file (const WfSourcePatch *patch, const json_t *object)
 {
   const json_t *list = json_object_get (object, "passages");
   g_autofree char *path = dup_bytes (object, "file");
-  const WfPatchedFile *file = wf_source_patch_add_file (patch, path, get_text (object, "sha256"));
+  const WfPatchedFile *file
+      = wf_source_patch_add_file (patch, path, wf_json_get_text_or (object, "sha256", ""));
 
   for (gsize i = 0; i < json_array_size (list); i++)
     {

@@ -35,10 +35,10 @@ dup_root (const GPtrArray *files, const char *here)
 
 /* The text that a source file had when its edits were made, since the user may have saved it again.
  * Other files are edited only in a copy. */
-static GString *
+static char *
 dup_text (const WfPatchPlan *plan, const char *file)
 {
-  g_autofree char *bytes = NULL;
+  char *bytes = NULL;
   GHashTableIter each;
   gpointer code;
 
@@ -48,20 +48,23 @@ dup_text (const WfPatchPlan *plan, const char *file)
           = code != NULL ? g_hash_table_lookup (((const WfUserCode *)code)->sources, file) : NULL;
 
       if (source != NULL)
-        return g_string_new (source->bytes);
+        return g_strdup (source->bytes);
     }
-  g_file_get_contents (file, &bytes, NULL, NULL);
-  return g_string_new (bytes);
+  return g_file_get_contents (file, &bytes, NULL, NULL) ? bytes : g_strdup ("");
 }
 
 /* A copy has longer paths in its text, so its offsets are not those of the user's file. */
 static guint
-get_own_offset (const WfPatchPlan *plan, const GString *text, guint offset)
+get_own_offset (const WfPatchPlan *plan, const char *text, guint offset)
 {
-  g_autofree char *start = g_strndup (text->str, offset);
-  g_autofree char *own = wf_text_dup_unmoved (start, plan->prefix);
+  const gsize length = strlen (plan->prefix);
+  guint own = offset;
 
-  return strlen (own);
+  for (const char *at = text;
+       length > 0 && (at = strstr (at, plan->prefix)) != NULL && at + length <= text + offset;
+       at += length)
+    own -= length;
+  return own;
 }
 
 static const char *
@@ -71,13 +74,14 @@ get_name (const WfSourcePatch *patch, const char *path)
 }
 
 static GPtrArray *
-dup_own_edits (const WfSourcePatch *patch, const WfPatchPlan *plan, const GPtrArray *edits)
+dup_own_edits (const WfSourcePatch *patch, const WfPatchPlan *plan, GHashTable *texts,
+               const GPtrArray *edits)
 {
   GPtrArray *own = wf_patch_new ();
 
   WF_FOREACH_PTR (const WfEdit, edit, edits)
     {
-      g_autoptr (GString) text = dup_text (plan, edit->file);
+      const char *text = g_hash_table_lookup (texts, edit->file + strlen (plan->prefix));
       g_autofree char *code = wf_text_dup_unmoved (edit->code->str, plan->prefix);
       const guint start = get_own_offset (plan, text, edit->offset);
 
@@ -107,11 +111,9 @@ add_passage (const WfPatchedFile *file, const char *text, const char *start, con
 
 static void
 add_file (const WfSourcePatch *patch, const WfPatchPlan *plan, const GPtrArray *edits,
-          const char *path)
+          const char *path, const char *moved)
 {
-  g_autofree char *copy = g_strconcat (plan->prefix, path, NULL);
-  g_autoptr (GString) moved = dup_text (plan, copy);
-  g_autofree char *text = wf_text_dup_unmoved (moved->str, plan->prefix);
+  g_autofree char *text = wf_text_dup_unmoved (moved, plan->prefix);
   g_autofree char *checksum = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
   const WfPatchedFile *file = wf_source_patch_add_file (patch, get_name (patch, path), checksum);
 
@@ -135,20 +137,26 @@ wf_source_patch_find_files (WfSourcePatch *patch, const WfPatchPlan *plan)
                               ? g_strdup (plan->folder)
                               : g_get_current_dir ();
   g_autoptr (GPtrArray) planned = wf_source_patch_dup_edits (patch), paths = g_ptr_array_new ();
+  g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr (GPtrArray) edits = NULL;
 
   WF_FOREACH_PTR (const WfEdit, edit, planned)
-    if (!g_ptr_array_find_with_equal_func (paths, edit->file + strlen (plan->prefix), g_str_equal,
-                                           NULL))
-      g_ptr_array_add (paths, edit->file + strlen (plan->prefix));
+    {
+      char *path = edit->file + strlen (plan->prefix);
+
+      if (g_hash_table_contains (texts, path))
+        continue;
+      g_hash_table_insert (texts, path, dup_text (plan, edit->file));
+      g_ptr_array_add (paths, path);
+    }
   patch->folder = dup_root (paths, here);
   WF_FOREACH (WfPatchItem, item, patch->items)
     {
       g_autoptr (GPtrArray) former = item->edits;
 
-      item->edits = dup_own_edits (patch, plan, former);
+      item->edits = dup_own_edits (patch, plan, texts, former);
     }
   edits = wf_source_patch_dup_edits (patch);
   WF_FOREACH_PTR (const char, path, paths)
-    add_file (patch, plan, edits, path);
+    add_file (patch, plan, edits, path, g_hash_table_lookup (texts, path));
 }

@@ -67,16 +67,11 @@ find_block_proposal (const WfPatchPlan *plan, const WfLaunch *launch)
   return NULL;
 }
 
-static WfShape
-get_block (const WfLaunch *launch)
-{
-  return wf_launch_config_get_block (&launch->config);
-}
-
 static gboolean
 is_launched_alike (const Pair *pair)
 {
-  return wf_shape_equal (get_block (pair->before), get_block (pair->after))
+  return wf_shape_equal (wf_launch_config_get_block (&pair->before->config),
+                         wf_launch_config_get_block (&pair->after->config))
          && wf_shape_equal (pair->before->config.grid_shape, pair->after->config.grid_shape)
          && pair->before->config.dynamic_smem == pair->after->config.dynamic_smem;
 }
@@ -86,8 +81,8 @@ is_launched_alike (const Pair *pair)
 static gboolean
 is_resized_safely (const Pair *pair, const WfProposal *proposal, gboolean was_scaled)
 {
-  const WfShape block = get_block (pair->after), old_grid = pair->before->config.grid_shape,
-                grid = pair->after->config.grid_shape;
+  const WfShape block = wf_launch_config_get_block (&pair->after->config),
+                old_grid = pair->before->config.grid_shape, grid = pair->after->config.grid_shape;
   const WfSizeRule rule = wf_size_rule_for (pair->before);
   gboolean has_same_totals = (grid.x > 0) == (old_grid.x > 0) && (grid.x > 0 || was_scaled);
 

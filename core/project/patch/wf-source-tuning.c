@@ -80,35 +80,29 @@ wf_source_tuning_to_json (const WfSourceTuning *self)
                     "seconds", pack_number (self->seconds), "cut_short", self->was_cut_short);
 }
 
-static const char *
-get_text (const json_t *object, const char *key, const char *fallback)
-{
-  const char *text = wf_members_get_text (WF_MEMBERS (object), key);
-
-  return text != NULL ? text : fallback;
-}
-
 static WfMeasuredGain
 unpack_gain (const WfSourceTuning *self, const json_t *object)
 {
   const WfMembers values = WF_MEMBERS (object);
 
-  return (WfMeasuredGain){ wf_source_tuning_keep (self, get_text (object, "name", NULL)),
-                           wf_members_get_count (values, "original_ns"),
-                           wf_members_get_count (values, "patched_ns"),
-                           { wf_members_get_number (values, "speedup"),
-                             wf_members_get_number (values, "speedup_low"),
-                             wf_members_get_number (values, "speedup_high") },
-                           wf_members_get_flag (values, "changed"),
-                           wf_source_tuning_keep (self, get_text (object, "note", NULL)) };
+  return (WfMeasuredGain){
+    wf_source_tuning_keep (self, wf_json_get_text_or (object, "name", NULL)),
+    wf_members_get_count (values, "original_ns"),
+    wf_members_get_count (values, "patched_ns"),
+    { wf_members_get_number (values, "speedup"), wf_members_get_number (values, "speedup_low"),
+      wf_members_get_number (values, "speedup_high") },
+    wf_members_get_flag (values, "changed"),
+    wf_source_tuning_keep (self, wf_json_get_text_or (object, "note", NULL))
+  };
 }
 
 static WfBuiltVariant
 unpack_variant (const WfSourceTuning *self, const json_t *object)
 {
-  WfBuiltVariant variant = { wf_source_tuning_keep (self, get_text (object, "change", "")), 0,
-                             wf_source_tuning_keep (self, get_text (object, "detail", NULL)),
-                             wf_members_get_number (WF_MEMBERS (object), "speedup") };
+  WfBuiltVariant variant
+      = { wf_source_tuning_keep (self, wf_json_get_text_or (object, "change", "")), 0,
+          wf_source_tuning_keep (self, wf_json_get_text_or (object, "detail", NULL)),
+          wf_members_get_number (WF_MEMBERS (object), "speedup") };
 
   /* The last result stands for any that is not known. */
   WF_MEMBERS_FIND_KEY (variant.result, WF_MEMBERS (object), "result", wf_variant_result_get_key,
@@ -126,7 +120,7 @@ wf_source_tuning_new_from_json (const json_t *object)
 
   if (!json_is_object (object))
     return NULL;
-  self = wf_source_tuning_new (g_strdup (get_text (object, "reason", "")));
+  self = wf_source_tuning_new (g_strdup (wf_json_get_text_or (object, "reason", "")));
   WF_MEMBERS_FIND_KEY (outcome, WF_MEMBERS (object), "outcome", wf_tuning_outcome_get_key,
                        WF_N_TUNING_OUTCOMES);
   if (outcome < WF_N_TUNING_OUTCOMES)
@@ -138,9 +132,10 @@ wf_source_tuning_new_from_json (const json_t *object)
       g_array_append_vals (self->variants, (WfBuiltVariant[]){ unpack_variant (self, item) }, 1);
   json_array_foreach (json_object_get (object, "constants"), i, item) g_array_append_vals (
       self->constants,
-      (&(WfVariedConstant){ wf_source_tuning_keep (self, get_text (item, "name", "")),
-                            wf_source_tuning_keep (self, get_text (item, "place", NULL)),
-                            wf_source_tuning_keep (self, get_text (item, "value", "")) }),
+      (&(WfVariedConstant){
+          wf_source_tuning_keep (self, wf_json_get_text_or (item, "name", "")),
+          wf_source_tuning_keep (self, wf_json_get_text_or (item, "place", NULL)),
+          wf_source_tuning_keep (self, wf_json_get_text_or (item, "value", "")) }),
       1);
   wf_source_patch_read_json (self->patch, json_object_get (object, "patch"));
   self->n_builds = wf_members_get_int (WF_MEMBERS (object), "builds");

@@ -16,12 +16,6 @@ clear_change (WfTunedChange *self)
   g_ptr_array_unref (self->edits);
 }
 
-static WfShape
-get_block (const WfLaunch *launch)
-{
-  return wf_launch_config_get_block (&launch->config);
-}
-
 static GPtrArray *
 dup_sites (const WfLaunchList *sites, const WfLaunch *traced)
 {
@@ -50,7 +44,8 @@ check_sites (const WfDefinition *ran, const GPtrArray *sites, gboolean is_resize
       if (site->config.threads <= 0 && site->site.file != NULL)
         return "a launch of it has a block that is decided at run time";
       WF_FOREACH_PTR (const WfLaunch, launch, ran)
-        has_run |= wf_shape_equal (get_block (launch), get_block (site));
+        has_run |= wf_shape_equal (wf_launch_config_get_block (&launch->config),
+                                   wf_launch_config_get_block (&site->config));
       if (site->site.file != NULL && !has_run)
         return "the source also launches it with a block that did not run";
       WF_FOREACH_PTR (const WfLaunch, other, sites)
@@ -58,7 +53,8 @@ check_sites (const WfDefinition *ran, const GPtrArray *sites, gboolean is_resize
             && other->build.checksum != site->build.checksum)
           return "several kernels have its name";
         else if (is_resized && wf_location_equal (other->site, site->site)
-                 && !wf_shape_equal (get_block (other), get_block (site)))
+                 && !wf_shape_equal (wf_launch_config_get_block (&other->config),
+                                     wf_launch_config_get_block (&site->config)))
           return "one of its sites launches it with several blocks";
     }
   return NULL;
@@ -68,8 +64,8 @@ check_sites (const WfDefinition *ran, const GPtrArray *sites, gboolean is_resize
 static gboolean
 choose_rule (const WfLaunch *site, WfDimensions *after)
 {
-  const WfDimensions before
-      = { get_block (site), site->config.grid_shape, .is_crossed = after->is_crossed };
+  const WfDimensions before = { wf_launch_config_get_block (&site->config), site->config.grid_shape,
+                                .is_crossed = after->is_crossed };
   gboolean is_exact = TRUE;
 
   for (int axis = 0; axis < 3; axis++)
@@ -104,9 +100,11 @@ edit_sites (const WfPatchPlan *plan, WfTunedChange *change, const GPtrArray *sit
         return "its grid is decided at run time, and may not divide into these blocks";
       if (after.rule == WF_GRID_ROUNDED_UP)
         change->evidence = WF_EVIDENCE_TESTED;
-      if (!wf_edit_site (change->edits, code, &syntax, get_block (site), &after, FALSE)
+      if (!wf_edit_site (change->edits, code, &syntax, wf_launch_config_get_block (&site->config),
+                         &after, FALSE)
           || (tuning->best.dynamic_smem != tuning->original.dynamic_smem
-              && !wf_edit_shared (change->edits, code, &syntax, get_block (site), after.block)))
+              && !wf_edit_shared (change->edits, code, &syntax,
+                                  wf_launch_config_get_block (&site->config), after.block)))
         return WF_CANNOT_SCALE;
     }
   return change->edits->len > 0 ? NULL : "no launch of it was found in the source";

@@ -4,12 +4,6 @@
 
 #include <string.h>
 
-static gboolean
-is_word_char (char c)
-{
-  return g_ascii_isalnum (c) || c == '_' || c == '$' || (guchar)c >= 0x80;
-}
-
 static gsize
 measure_splice (const char *at)
 {
@@ -55,14 +49,15 @@ skip_token (const char *at)
 
   if (*at == '"' || *at == '\'')
     return skip_quoted (at);
-  if (!is_word_char (*at))
+  if (!wf_is_identifier_char (*at))
     {
       for (const char *pair = pairs; *pair != '\0'; pair += 2)
         if (at[0] == pair[0] && at[1] == pair[1])
           return at + 2;
       return at + 1;
     }
-  while (is_word_char (*at) || (is_number && (*at == '.' || (*at == '\'' && is_word_char (at[1])))))
+  while (wf_is_identifier_char (*at)
+         || (is_number && (*at == '.' || (*at == '\'' && wf_is_identifier_char (at[1])))))
     at++;
   if (at[-1] == 'R' && *at == '"')
     {

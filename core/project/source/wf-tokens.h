@@ -40,3 +40,9 @@ wf_text_is_name (const char *text)
 {
   return g_ascii_isalpha (*text) || *text == '_';
 }
+
+static inline gboolean
+wf_is_identifier_char (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || c == '$' || (guchar)c >= 0x80;
+}

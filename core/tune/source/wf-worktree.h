@@ -60,5 +60,3 @@ GStrv wf_worktree_dup_environment (const WfWorktree *self);
 
 /* The path of the program that @command starts in @folder, or NULL. */
 char *wf_command_dup_program (const char *const *command, const char *folder);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfWorktree, wf_worktree_free)
