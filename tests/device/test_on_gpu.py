@@ -1,4 +1,10 @@
-"""The probes themselves, on this machine's first GPU. It needs only the warpfit program."""
+"""The probes themselves, on this machine's first GPU. It needs only the warpfit program.
+
+To check a change to the probes with compute-sanitizer, run memcheck on --sweep and --latency, and
+all four tools on tests/data/recordings/edges.csv. Pass `--report-api-errors no`, or it lists the
+launches that are meant to be refused. For synccheck, leave out the cluster of 16 blocks: at that
+size it reports a divergent barrier even in a minimal kernel with one unconditional __syncthreads().
+"""
 
 import contextlib
 import os

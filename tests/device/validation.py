@@ -12,6 +12,9 @@ from support import BUILD, ROOT
 
 TOOLS = BUILD / "tests" / "device"
 SIMULATED = TOOLS / "warpfit-simulated"
+
+# Each recording is the -o file of one `warpfit validate` on an H100: with --latency, with --curve
+# for LAUNCH, on data/examples/kernels.log, and on the launches in edges.csv.
 RECORDINGS = ROOT / "tests" / "data" / "recordings"
 
 # 72 registers and 256 threads leave room for three blocks on an H100.
