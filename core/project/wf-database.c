@@ -12,6 +12,7 @@
 #include "project/wf-own-tools.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define MAX_SHOWN_WORD_CHARS 400
 
@@ -53,6 +54,47 @@ wf_database_sniff (const char *text, gsize length)
       "\"(?:directory|command|arguments)\"\\s*+:");
 }
 
+gboolean
+wf_folder_is_project_top (const char *folder)
+{
+  g_autofree char *cmake = g_build_filename (folder, "CMakeLists.txt", NULL);
+  g_autofree char *meson = g_build_filename (folder, "meson.build", NULL);
+
+  return g_file_test (cmake, G_FILE_TEST_IS_REGULAR) || g_file_test (meson, G_FILE_TEST_IS_REGULAR);
+}
+
+/* The database that was written last. */
+typedef struct
+{
+  char *database;
+  time_t time;
+} Newest;
+
+static void
+search (Newest *self, const char *folder, int depth)
+{
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    {
+      g_autofree char *inner = g_build_filename (folder, name, NULL);
+      g_autofree char *database = g_build_filename (inner, WF_DATABASE_NAME, NULL);
+      struct stat status;
+
+      if (stat (database, &status) != 0)
+        {
+          if (depth < WF_MAX_BUILD_DEPTH
+              && (strstr (name, "build") != NULL || g_str_equal (name, "out")))
+            search (self, inner, depth + 1);
+        }
+      else if (self->database == NULL || status.st_mtime > self->time)
+        {
+          g_free (self->database);
+          *self = (Newest){ g_steal_pointer (&database), status.st_mtime };
+        }
+    }
+}
+
 char *
 wf_database_find (const char *path)
 {
@@ -62,6 +104,13 @@ wf_database_find (const char *path)
 
   if (g_file_test (inside, G_FILE_TEST_IS_REGULAR))
     return g_steal_pointer (&inside);
+  if (wf_folder_is_project_top (path))
+    {
+      Newest newest = { 0 };
+
+      search (&newest, path, 1);
+      return newest.database;
+    }
   start = wf_file_peek (path);
   return g_str_equal (name, WF_DATABASE_NAME) || wf_database_sniff (start->str, start->len)
              ? g_strdup (path)

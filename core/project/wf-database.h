@@ -4,6 +4,9 @@
 
 #define WF_DATABASE_NAME "compile_commands.json"
 
+/* Presets put builds two or three folders down, as in out/build/release. */
+#define WF_MAX_BUILD_DEPTH 3
+
 typedef struct
 {
   WfCode target;                 /* For the files whose flags name no architecture; may be zero. */
@@ -16,7 +19,11 @@ typedef struct
 /* Whether text starts as a compilation database does. */
 gboolean wf_database_sniff (const char *text, gsize length);
 
-/* The compilation database that @path is, or holds if it is a folder; or NULL. */
+/* Whether @folder has the top file of a CMake or meson project. */
+gboolean wf_folder_is_project_top (const char *folder);
+
+/* The compilation database that @path is, or holds if it is a folder; or NULL. For a project's top
+ * folder, it is that of the build folder which was configured last. */
 char *wf_database_find (const char *path);
 
 /* The WfTranslationUnits that the database at @path compiles as CUDA. An entry that cannot be used

@@ -315,3 +315,16 @@ def test_a_kernel_that_a_host_file_launches_too_is_a_gap(tmp_path, files, is_gap
     make_project(tmp_path, {"k.cu": KERNEL + "__global__ void other(int *p) { *p = 2; }\n"} | files)
     result = warpfit("report", ".", "--check", "--threads", "32", cwd=tmp_path, status=int(is_gap))
     assert ("host.cpp: it may launch k," in result.stderr) == is_gap
+
+
+@pytest.mark.parametrize("top", ["CMakeLists.txt", "meson.build"])
+def test_a_top_folder_is_read_through_its_newest_build(tmp_path, top):
+    text = "__global__ void k(int *p) { *p = 1; }\nvoid run() { k<<<1, BLOCK>>>(0); }\n"
+    write(tmp_path, {top: ""})
+    for folder, block, age in [("build", 64, 60), ("out/build/release", 96, 0)]:
+        make_project(tmp_path / folder, {"k.cu": text}, f"-DBLOCK={block}")
+        os.utime(tmp_path / folder / "compile_commands.json", (time.time() - age,) * 2)
+    assert [row["threads"] for row in kernels("report", tmp_path)] == [96]
+
+    (tmp_path / top).unlink()
+    assert "no kernel found" in warpfit("report", tmp_path, status=2).stderr

@@ -4,10 +4,6 @@
 #include "project/wf-database.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-/* Presets put builds two or three folders down, as in out/build/release. */
-#define MAX_DEPTH 3
 
 static gboolean
 has_file (const char *folder, const char *name)
@@ -17,57 +13,16 @@ has_file (const char *folder, const char *name)
   return g_file_test (path, G_FILE_TEST_IS_REGULAR);
 }
 
-static gboolean
-is_top (const char *folder)
-{
-  return has_file (folder, "CMakeLists.txt") || has_file (folder, "meson.build");
-}
-
-/* The build folder that was configured last. */
-typedef struct
-{
-  char *folder;
-  time_t time;
-} Newest;
-
-static void
-search (Newest *self, const char *folder, int depth)
-{
-  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
-
-  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
-    {
-      g_autofree char *inner = g_build_filename (folder, name, NULL);
-      g_autofree char *database = g_build_filename (inner, WF_DATABASE_NAME, NULL);
-      struct stat status;
-
-      if (stat (database, &status) != 0)
-        {
-          if (depth < MAX_DEPTH && (strstr (name, "build") != NULL || g_str_equal (name, "out")))
-            search (self, inner, depth + 1);
-        }
-      else if (self->folder == NULL || status.st_mtime > self->time)
-        {
-          g_free (self->folder);
-          *self = (Newest){ g_steal_pointer (&inner), status.st_mtime };
-        }
-    }
-}
-
 static char *
 dup_project (const char *path, const WfReadOptions *options)
 {
-  Newest newest = { has_file (path, WF_DATABASE_NAME) ? g_strdup (path) : NULL };
-  g_autofree char *folder = NULL, *database = NULL;
+  g_autofree char *database
+      = g_file_test (path, G_FILE_TEST_IS_DIR) ? wf_database_find (path) : NULL;
 
-  if (newest.folder == NULL && is_top (path))
-    search (&newest, path, 1);
-  if (newest.folder == NULL)
+  if (database == NULL)
     return g_strdup (path);
-  folder = newest.folder;
-  database = g_build_filename (folder, WF_DATABASE_NAME, NULL);
   return wf_project_input_can_compile (database, options, NULL) ? g_steal_pointer (&database)
-                                                                : g_steal_pointer (&folder);
+                                                                : g_path_get_dirname (database);
 }
 
 WfSource *
@@ -108,9 +63,11 @@ wf_source_guess_program (const WfSource *source)
     return NULL;
   build = g_path_get_dirname (database);
   top = g_strdup (build);
-  for (int depth = 0; depth < MAX_DEPTH && !is_top (top) && strrchr (top, '/') > top; depth++)
+  for (int depth = 0;
+       depth < WF_MAX_BUILD_DEPTH && !wf_folder_is_project_top (top) && strrchr (top, '/') > top;
+       depth++)
     *strrchr (top, '/') = '\0';
-  parts[WF_PROGRAM_FOLDER] = is_top (top) ? top : build;
+  parts[WF_PROGRAM_FOLDER] = wf_folder_is_project_top (top) ? top : build;
   parts[WF_PROGRAM_BUILD] = command = dup_build_command (build, parts[WF_PROGRAM_FOLDER]);
   return wf_program_new (parts);
 }
