@@ -110,7 +110,9 @@ wf_cli_say_warnings (const WfCli *self, const GArray *warnings)
     {
       g_autofree char *text = NULL;
 
-      if ((self->is_gate && warning->kind == WF_WARNING_GAP) || n_found++ >= MAX_PRINTED_WARNINGS)
+      if ((self->is_gate && warning->kind == WF_WARNING_GAP)
+          || (self->explains_estimates && warning->kind == WF_WARNING_ESTIMATE)
+          || n_found++ >= MAX_PRINTED_WARNINGS)
         continue;
       text = wf_warning_dup_text (warning);
       wf_cli_say ("warning: %s", text);

@@ -47,8 +47,9 @@ typedef struct
   /* The command runs checks, so input that could not be read fails it instead of giving a
    * warning. */
   gboolean is_gate;
-  WfLaunch fields; /* The fields that were given as flags. */
-  WfLaunch trial;  /* The block of --try-threads. */
+  gboolean explains_estimates; /* The output does, so no warning has to. */
+  WfLaunch fields;             /* The fields that were given as flags. */
+  WfLaunch trial;              /* The block of --try-threads. */
   WfReadOptions read;
   WfReportOptions report;
   WfHost host;

@@ -119,6 +119,8 @@ run (WfCli *cli, GError **error)
     cli->product = WF_EXPORT_SELECTION;
   if (paths == wf_cli_just_stdin && isatty (STDIN_FILENO))
     wf_cli_say ("paste the compiler's output, and then press Ctrl+D");
+  cli->explains_estimates
+      = cli->format == WF_FORMAT_TABLE && cli->output_path == NULL && varied == NULL;
   report = (is_matrix ? load_matrix : wf_cli_load) (cli, paths, error);
   if (report == NULL)
     return WF_EXIT_BAD_INPUT;

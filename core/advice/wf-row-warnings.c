@@ -38,9 +38,10 @@ get_remedy (const WfRow *row)
 static void
 add_warning (GArray *warnings, const char *caveat, const GPtrArray *rows)
 {
-  const WfLaunch *first = ((const WfRow *)rows->pdata[0])->launch;
+  const WfRow *first = rows->pdata[0];
   GString *text = g_string_new (NULL);
-  WfWarning warning = { NULL, first->location, get_remedy (rows->pdata[0]) };
+  WfWarning warning = { NULL, first->launch->location, get_remedy (first),
+                        first->evaluated ? WF_WARNING_ESTIMATE : WF_WARNING_PLAIN };
 
   for (guint i = 0; i < MIN (rows->len, MAX_NAMED_KERNELS); i++)
     {

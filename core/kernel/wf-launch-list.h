@@ -12,6 +12,8 @@ typedef enum
   WF_WARNING_PLAIN,
   /* A "gap": part of the input was not read or is in doubt, so no check of that input can pass. */
   WF_WARNING_GAP,
+  /* Some results are for code that was built for another GPU, as each row's advice says too. */
+  WF_WARNING_ESTIMATE,
 } WfWarningKind;
 
 /* Something the user should know about an input, and where. */

@@ -53,6 +53,16 @@ def test_target_picks_the_code_that_the_driver_would(target, code, warning):
     assert [warning in text for text in result["warnings"]] == [True] * bool(warning)
 
 
+@pytest.mark.parametrize(
+    ("target", "text"), [("sm_70", "cannot load on sm_70"), ("sm_80", "only through embedded PTX")]
+)
+def test_an_estimate_is_explained_once(target, text):
+    command = ["report", MULTI, "--arch", target, "-k", "scale"]
+    result = warpfit(*command)
+    assert " ".join((result.stdout + result.stderr).split()).count(text) == 1
+    assert text in warpfit(*command, "-f", "header").stderr
+
+
 def test_flags_fill_in_only_what_is_not_stated():
     table = "name,arch,threads,registers\na,sm_90,64,32\nb,sm_90,,32\n"
     result = report(table, "--threads", 512, "--registers", 200)
