@@ -34,16 +34,18 @@ if cupti_headers_dep.found()
     link_args: ['-fno-sanitize=all', '-Wl,-z,nodelete'],
     gnu_symbol_visibility: 'hidden',
     install: true,
-    install_dir: inject_dir,
+    install_dir: inject_install_dir,
   )
 endif
 
+# In a cross build, the property "runner" is the command that runs what was built.
+runner = meson.get_external_property('runner', [])
 custom_target(
   output: 'warpfit.1',
-  command: [find_program('../scripts/write_man_page.py'), warpfit],
+  command: [find_program('../scripts/write_man_page.py'), runner, warpfit],
   capture: true,
   install: true,
-  install_dir: get_option('mandir') / 'man1',
+  install_dir: man_dir,
 )
 
 if ui_dep.found()
@@ -51,5 +53,5 @@ if ui_dep.found()
   install_data(desktop_file, install_dir: datadir / 'applications')
   install_data(metainfo_file, install_dir: datadir / 'metainfo')
   install_subdir('../data/icons/hicolor', install_dir: datadir / 'icons')
-  install_symlink('warpfit-gui.1', pointing_to: 'warpfit.1', install_dir: get_option('mandir') / 'man1')
+  install_symlink('warpfit-gui.1', pointing_to: 'warpfit.1', install_dir: man_dir)
 endif

@@ -7,7 +7,6 @@ tables_source = custom_target(
   capture: true,
 )
 
-datadir = get_option('datadir')
 install_data('report.schema.json', 'architectures.csv', install_dir: datadir / 'warpfit')
 install_subdir('examples', install_dir: datadir / 'warpfit')
 install_data(

@@ -82,7 +82,6 @@ foreach root : toolkit_roots
 endforeach
 summary('Tracing', cupti_headers_dep.found() ? 'yes' : 'only through --host: cupti.h is missing')
 
-inject_dir = get_option('libdir') / 'warpfit'
 inject_sources = files(
   'inject/wf-activity.c',
   'inject/wf-callbacks.c',

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the man page of the warpfit program that it is given, from that program's --help."""
+"""Prints the man page from the --help of warpfit. The arguments are the command that runs it."""
 
 import re
 import subprocess
@@ -51,11 +51,11 @@ def print_code(block: str) -> None:
     print(".PP\n.nf", *(escape(line.strip()) for line in block.splitlines()[1:]), ".fi", sep="\n")
 
 
-def main(program: str) -> None:
-    print(OPENING.format(version=ask(program, "--version").strip()))
+def main(program: list[str]) -> None:
+    print(OPENING.format(version=ask(*program, "--version").strip()))
     launch_fields = ""
-    for command in re.findall(r"^  ([a-z]+)  ", ask(program, "--help"), re.MULTILINE):
-        usage, summary, *blocks = ask(program, command, "--help").strip().split("\n\n")
+    for command in re.findall(r"^  ([a-z]+)  ", ask(*program, "--help"), re.MULTILINE):
+        usage, summary, *blocks = ask(*program, command, "--help").strip().split("\n\n")
         print(f".SS {command}\n{escape(summary)}")
         print_code(usage)
         for block in blocks:
@@ -75,4 +75,4 @@ def main(program: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])
