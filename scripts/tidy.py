@@ -2,7 +2,14 @@
 """Usage: tidy.py BUILD FILE...
 
 Runs clang-tidy on every core. A file that several targets compile is checked once for each set of
-macros, and the headers of GTK and GLib are parsed once for all the files that include them.
+macros, and the headers of GTK and GLib are parsed once for all the files that include them. A file
+that does not include such a header gets none, so a missing include is found even where the build's
+precompiled headers hide it.
+
+.clang-tidy stops the static analyzer after 75,000 steps in a function, a third of its default. Of
+null dereferences planted before each of 152 jumps in six complex files, it finds the same 147 at
+both limits, and 143 at 30,000. A fault that needs a rare combination of branches in a large
+function can still lie beyond the limit.
 """
 
 import functools
