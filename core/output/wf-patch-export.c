@@ -16,6 +16,20 @@ append_comment (GString *out, const char *lead, const char *text)
   g_string_append_printf (out, "# %s\n", paragraph->str);
 }
 
+/* Code keeps its lines, so that it can be pasted. */
+static void
+append_snippet (GString *out, const char *snippet)
+{
+  g_auto (GStrv) lines = g_strsplit (snippet, "\n", -1);
+
+  for (gsize i = 0; lines[i] != NULL; i++)
+    {
+      g_autofree char *line = wf_text_dup_line (lines[i], G_MAXINT);
+
+      g_string_append_printf (out, "#%s%s\n", *line != '\0' ? "     " : "", line);
+    }
+}
+
 char *
 wf_patch_item_dup_text (const WfPatchItem *item)
 {
@@ -40,7 +54,7 @@ append_items (GString *out, const WfSourcePatch *patch, gboolean are_left_out)
       heading = "";
       append_comment (out, "- ", text);
       if (item->snippet != NULL)
-        append_comment (out, "    ", item->snippet);
+        append_snippet (out, item->snippet);
     }
 }
 

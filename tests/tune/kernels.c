@@ -57,6 +57,7 @@ store (const float *place, float value)
 SCALING (scale)
 SCALING (flat)
 SCALING (waiting)
+SCALING (cached)
 
 KERNEL (unchecked) { STORE (a.out[PLACE], LOAD (a.in[PLACE]) + 1); }
 
@@ -225,25 +226,16 @@ sim_run (const SimLaunch *launch)
     const char *name;
     void (*run) (Arguments a);
   } kernels[] = {
-    NAMED (scale),
-    NAMED (flat),
-    NAMED (waiting),
-    NAMED (unchecked),
-    NAMED (strided),
-    NAMED (synced),
-    NAMED (two_turns),
-    NAMED (size_argument),
-    NAMED (early_answer),
-    NAMED (serial_maximum),
-    NAMED (sums),
-    NAMED (racy),
-    NAMED (rounding),
-    NAMED (indirect),
-    NAMED (fragile),
-    NAMED (idle),
-    NAMED (settled),
-    NAMED (hungry),
-    { "_Z4pairILi1EEv9Arguments", pair },
+    NAMED (scale),          NAMED (flat),
+    NAMED (waiting),        NAMED (cached),
+    NAMED (unchecked),      NAMED (strided),
+    NAMED (synced),         NAMED (two_turns),
+    NAMED (size_argument),  NAMED (early_answer),
+    NAMED (serial_maximum), NAMED (sums),
+    NAMED (racy),           NAMED (rounding),
+    NAMED (indirect),       NAMED (fragile),
+    NAMED (idle),           NAMED (settled),
+    NAMED (hungry),         { "_Z4pairILi1EEv9Arguments", pair },
     { SMALL_PAIR, pair },
   };
   const unsigned first = toss () % launch->grid;
@@ -282,6 +274,8 @@ sim_time (const SimLaunch *launch)
     ns = 50000;
   if (strcmp (launch->name, "waiting") == 0)
     ns = 100000.0 * (double)(size_t)((launch->grid + resident - 1) / resident);
+  if (strcmp (launch->name, "cached") == 0 && launch->has_carveout)
+    ns /= 2;
   if (strcmp (launch->name, SMALL_PAIR) == 0)
     ns *= launch->block > 128 ? 3 : 1;
   if (strcmp (launch->name, "hungry") == 0 && launch->registers < 64)

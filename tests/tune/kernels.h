@@ -36,6 +36,7 @@ typedef struct
   void *(*reach) (const void *address, size_t length, SimAccess access);
 
   int resident_blocks; /* On the whole GPU; 0 for as many as its warps allow. */
+  bool has_carveout;   /* It states one, which halves the time of "cached". */
 } SimLaunch;
 
 #define SIM_NS_PER_BLOCK 40

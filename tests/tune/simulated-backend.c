@@ -216,10 +216,15 @@ time_reference (const char *name, const WfDeviceLaunch *launch)
 static gint64
 run (WfReplayBackend *self, WfDeviceKernel *kernel, const WfDeviceLaunch *launch)
 {
-  SimLaunch sim = { kernel->name,    launch->grid.x,
-                    launch->block.x, .registers = kernel->registers,
-                    is_cold,         GSIZE_TO_POINTER (kernel->factor),
-                    reach,           SM_COUNT * count_resident (launch) };
+  SimLaunch sim = { kernel->name,
+                    launch->grid.x,
+                    launch->block.x,
+                    .registers = kernel->registers,
+                    is_cold,
+                    GSIZE_TO_POINTER (kernel->factor),
+                    reach,
+                    SM_COUNT * count_resident (launch),
+                    launch->carveout_percent != WF_UNKNOWN };
 
   if (g_str_has_prefix (kernel->name, "warpfit_"))
     return time_reference (kernel->name, launch);

@@ -226,6 +226,15 @@ def test_an_edit_that_may_not_hold_is_left_out(sim, tmp_path, body, edit, reason
     assert reason in text and "--- a/" not in patch and "256>>>" in text
 
 
+def test_a_block_that_was_timed_with_a_carveout_is_not_patched_alone(sim, tmp_path):
+    body = "cached<<<N / 32, 32>>>({out, in, N});"
+    _, text, patch = patch_without_building(sim, tmp_path, body, kernel="cached")
+    assert "timed only with a carve-out" in text and "--- a/" not in patch
+    code = [line.removeprefix("#").strip() for line in patch.splitlines()]
+    assert "cached<<<(n + 255) / 256, 256>>>(...);" in code
+    assert any(re.fullmatch(r"cudaFuncSetAttribute\(cached, \w+, \d+\);", line) for line in code)
+
+
 def test_a_site_in_a_header_that_other_files_may_include_is_left_out(sim, tmp_path):
     project = write(tmp_path / "p", "", "scale<<<N / 32, 32>>>({out, in, N});")
     start, rest = (project / "app.cu").read_text().split("int main")

@@ -7,6 +7,8 @@
 #include "project/patch/wf-patched-files.h"
 #include "project/patch/wf-source-edits.h"
 
+#define CARVEOUT_HAS_NO_PLACE "a carve-out is set by a new statement, which has no one place"
+
 static void
 clear_change (WfTunedChange *self)
 {
@@ -122,7 +124,7 @@ find_edits (const WfPatchPlan *plan, WfTunedChange *change, const WfDefinition *
   const char *obstacle = check_sites (ran, sites, is_resized);
 
   if (obstacle == NULL && attribute == NULL && !is_resized)
-    return "a carve-out is set by a new statement, which has no one place";
+    return CARVEOUT_HAS_NO_PLACE;
   if (obstacle == NULL && is_resized)
     obstacle = edit_sites (plan, change, sites);
   if (obstacle == NULL && attribute != NULL)
@@ -208,6 +210,14 @@ was_built_from (const WfPatchPlan *plan, const WfLaunch *traced)
   return !is_comparable;
 }
 
+/* Without its carve-out, the rest of such a change may be slower than the original, and only
+ * running the patched program would show that. */
+static gboolean
+needs_carveout (const WfTuning *tuning)
+{
+  return tuning->best.carveout_percent != tuning->original.carveout_percent;
+}
+
 static gboolean
 compile_changes (const WfPatchPlan *plan, const GArray *changes, GError **error)
 {
@@ -215,7 +225,9 @@ compile_changes (const WfPatchPlan *plan, const GArray *changes, GError **error)
   g_autoptr (GPtrArray) compiled = g_ptr_array_new ();
 
   WF_FOREACH (WfTunedChange, change, changes)
-    if (change->reason == NULL && !was_built_from (plan, change->traced))
+    if (change->reason == NULL && needs_carveout (change->traced->tuning))
+      change->reason = "it was timed only with a carve-out, and " CARVEOUT_HAS_NO_PLACE;
+    else if (change->reason == NULL && !was_built_from (plan, change->traced))
       change->reason = "the program that ran was built from other source, or with other flags";
     else if (change->reason == NULL)
       {
