@@ -12,9 +12,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* CUPTI's activity records never report fewer registers than this. */
-#define LEAST_REGISTERS 16
-
 struct WfBoardFolder
 {
   WfScratch *scratch;
@@ -183,9 +180,10 @@ wf_board_set_countdowns (WfBoard *self, const char *name, const WfSpoolSetup *se
 guint64
 wf_configuration_hash (const char *name, const WfSpoolSetup *setup)
 {
-  return wf_board_hash_configuration (wf_hash_name (name) + MAX (setup->registers, LEAST_REGISTERS),
-                                      setup)
-         | 1;
+  /* Below this, a launch's call and its record may give different counts. */
+  const int registers = MAX (setup->registers, WF_SYSTEM_CALL_REGISTERS);
+
+  return wf_board_hash_configuration (wf_hash_name (name) + registers, setup) | 1;
 }
 
 WfReason

@@ -56,5 +56,3 @@ guint64 wf_configuration_hash (const char *name, const WfSpoolSetup *setup);
 
 /* Why a @request that has not been saved failed. */
 WfReason wf_capture_request_explain (const WfCaptureRequest *request, WfRemedy *out_remedy);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfBoardFolder, wf_board_folder_free)

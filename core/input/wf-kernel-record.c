@@ -2,15 +2,23 @@
 
 #include "base/wf-arrays.h"
 
-/* A profiler reports the registers that the driver allocates, which are never fewer than this. */
-#define MIN_PROFILED_REGISTERS 16
-
 static gboolean
 is_rounding (WfField field, const WfLaunch *a, const WfLaunch *b)
 {
   return (a->smem_is_approximate || b->smem_is_approximate)
          && ABS (wf_field_get_number (field, a) - wf_field_get_number (field, b))
                 <= WF_ROUNDING_BYTES;
+}
+
+/* A linked kernel's callees may make the system calls. */
+static gboolean
+is_allocation (const WfBuild *measured, const WfBuild *known)
+{
+  const gboolean may_call = (known->facts & (WF_FACT_SYSTEM_CALL | WF_FACT_SEPARATE_CALL)) != 0;
+
+  return known->registers < measured->registers
+         && (measured->registers == WF_LEAST_PROFILED_REGISTERS
+             || (may_call && measured->registers == WF_SYSTEM_CALL_REGISTERS));
 }
 
 /* Returns the launch bound of @known that the block size of @incoming violates, if any. A launch
@@ -50,8 +58,7 @@ wf_kernel_record_contradict_build (const WfLaunch *incoming, const WfLaunch *kno
           != wf_field_is_stated (WF_FIELD_SPILL_STORES, known)
       || incoming->build.bounds_known != known->build.bounds_known)
     fields &= ~WF_FIELD_BIT (WF_FIELD_STACK);
-  if (wf_launch_was_measured (incoming) && incoming->build.registers == MIN_PROFILED_REGISTERS
-      && known->build.registers < MIN_PROFILED_REGISTERS)
+  if (wf_launch_was_measured (incoming) && is_allocation (&incoming->build, &known->build))
     fields &= ~WF_FIELD_BIT (WF_FIELD_REGISTERS);
   if (is_rounding (WF_FIELD_STATIC_SMEM, incoming, known))
     fields &= ~WF_FIELD_BIT (WF_FIELD_STATIC_SMEM);

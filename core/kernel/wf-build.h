@@ -4,6 +4,12 @@
 #include "kernel/wf-checksum.h"
 #include "kernel/wf-facts.h"
 
+/* A profiler reports the registers that the driver allocates. Those are never fewer than the first
+ * of these, nor than the second for a kernel with WF_FACT_SYSTEM_CALL, as measured on an H200.
+ * cudaFuncGetAttributes gives the compiler's count. Neither limits occupancy on a current GPU. */
+#define WF_LEAST_PROFILED_REGISTERS 16
+#define WF_SYSTEM_CALL_REGISTERS 32
+
 /* What the compiler fixed about one kernel, for one architecture. A number that nobody stated is
  * WF_UNKNOWN, a string NULL and a shape zero. Sizes are bytes. */
 typedef struct

@@ -6,10 +6,10 @@ static const char *const words[] = {
   "tied_y",     "tied_z",        "whole_warps", "bounds_check",   "grid_stride", "along_grid_y",
   "no_index",   "no_size",       "barrier",     "shared_memory",  "hidden_call", "not_understood",
   "other_arch", "register_cap",  "triton",      "dynamic_shared", "library",     "counts_clusters",
-  "tile",       "separate_call", "unlinked",
+  "tile",       "separate_call", "unlinked",    "system_call",
 };
 
-G_STATIC_ASSERT (WF_FACT_UNLINKED == 1 << (G_N_ELEMENTS (words) - 1));
+G_STATIC_ASSERT (WF_FACT_SYSTEM_CALL == 1 << (G_N_ELEMENTS (words) - 1));
 
 char *
 wf_facts_dup_text (WfFacts self)

@@ -56,6 +56,8 @@ typedef enum
   /* It was compiled with -rdc, and linking may still raise its registers, shared memory and
    * stack. */
   WF_FACT_UNLINKED = 1 << 26,
+  /* It calls printf, assert, malloc or another function that the driver supplies. */
+  WF_FACT_SYSTEM_CALL = 1 << 27,
 } WfFacts;
 
 #define WF_FACT_FREE(axis) (WF_FACT_FREE_X << (axis))
@@ -67,7 +69,8 @@ typedef enum
   (WF_FACTS_FREE | WF_FACT_WHOLE_WARPS | WF_FACT_BOUNDS_CHECK | WF_FACT_GRID_STRIDE                \
    | WF_FACT_ALONG_GRID_Y)
 /* A cubin shows these, whatever its PTX does. */
-#define WF_FACTS_OF_CUBIN (WF_FACT_COUNTS_CLUSTERS | WF_FACT_TILE | WF_FACT_SEPARATE_CALL)
+#define WF_FACTS_OF_CUBIN                                                                          \
+  (WF_FACT_COUNTS_CLUSTERS | WF_FACT_TILE | WF_FACT_SEPARATE_CALL | WF_FACT_SYSTEM_CALL)
 #define WF_FACTS_OF_SOURCE                                                                         \
   (WF_FACT_REGISTER_CAP | WF_FACT_TRITON | WF_FACT_LIBRARY | WF_FACTS_OF_CUBIN)
 

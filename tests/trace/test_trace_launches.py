@@ -172,6 +172,25 @@ def test_a_launch_is_joined_with_its_code(image, flags, freedom, tmp_path):
 
 
 @needs("nvcc")
+@pytest.mark.parametrize(
+    ("call", "is_found"),
+    [
+        ('if (x[1]) printf("x");', True),
+        ("assert(x[1]);", True),
+        ("if (x[1]) *(void **)x = malloc(8);", True),
+        ("", False),
+    ],
+)
+def test_a_system_call_raises_the_registers_that_are_recorded(call, is_found, tmp_path):
+    """On an H200, CUPTI gave 32 for such kernels, where ptxas and the runtime gave 24."""
+    head = "__launch_bounds__(512)"
+    path = compile_kernel(tmp_path / "k", call + FREE, "-include=cstdio,cassert", head=head)
+    saved, _ = play(tmp_path, load(path, "fatbin") + "launch(registers=32)")
+    (row,) = saved["kernels"]
+    assert (row["registers"], row["max_threads"]) == ((24, 512) if is_found else (32, None))
+
+
+@needs("nvcc")
 @pytest.mark.parametrize("image", ["fatbin", "cubin"])
 def test_a_namesake_takes_the_proof_away(image, tmp_path):
     free = compile_kernel(tmp_path / "free", FREE)

@@ -193,6 +193,30 @@ def test_a_template_gets_one_edit_that_outlasts_an_equal_rebuild(tmp_path):
     assert tunings({"kernels": kernels("report", tmp_path / "tuned.json", app)}) == found
 
 
+ASSERTING = """
+#include <cassert>
+extern "C" __global__ void asserting(float *x, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  assert(i < n);
+  x[i] = i;
+}
+int main() {
+  const int n = 1 << 24;
+  float *x;
+  cudaMalloc(&x, n * sizeof *x);
+  asserting<<<n / 32, 32>>>(x, n);
+  return cudaDeviceSynchronize();
+}
+"""
+
+
+def test_a_kernel_with_an_assertion_is_tuned(tmp_path):
+    (tmp_path / "asserting.cu").write_text(ASSERTING)
+    app = build(tmp_path, "-arch=native", "-lineinfo", source=tmp_path / "asserting.cu")
+    tuning = tune(tmp_path, "--", app)["asserting"]
+    assert tuning["outcome"] == "faster" and threads(tuning["best"]) > 32
+
+
 @pytest.mark.parametrize(
     "framework",
     [pytest.param(name, marks=needs_module(name)) for name in ("cupy", "torch")],

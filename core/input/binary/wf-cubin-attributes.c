@@ -28,6 +28,7 @@ enum
   ATTRIBUTE_VERSION = 0x37,
   ATTRIBUTE_CLUSTER = 0x3D,
   ATTRIBUTE_MAX_CLUSTER = 0x3F,
+  ATTRIBUTE_SYSTEM_CALLS = 0x46,
   ATTRIBUTE_VIRTUAL_RESOURCES = 0x4A,
   ATTRIBUTE_BARRIERS = 0x4C,
   ATTRIBUTE_ANNOTATIONS = 0x55,
@@ -124,6 +125,8 @@ wf_attribute_apply_own (const WfAttributes *self, WfBuild *kernel, WfSpill place
     kernel->facts |= WF_FACT_COUNTS_CLUSTERS;
   else if (self->kind == ATTRIBUTE_LANGUAGE && values[0] == LANGUAGE_TILE_IR)
     kernel->facts |= WF_FACT_TILE;
+  else if (self->kind == ATTRIBUTE_SYSTEM_CALLS)
+    kernel->facts |= WF_FACT_SYSTEM_CALL;
   else if (self->kind == ATTRIBUTE_MAX_CLUSTER)
     kernel->max_cluster = (int)MIN (values[0], G_MAXINT);
   else if (self->kind == ATTRIBUTE_MAX_REGISTERS && values[0] < NO_REGISTER_CAP)
