@@ -115,7 +115,10 @@ classify (WfChange *self)
     if (is_changed (field, before->launch, after->launch))
       self->kind = WF_CHANGE_CHANGED;
 
-  if (spills_more (after->launch, before->launch))
+  /* The bound that lets a kernel launch at all often makes it spill. */
+  if (!self->is_swept && before->evaluated && !wf_row_launches (before) && runs (after))
+    self->kind = WF_CHANGE_IMPROVED;
+  else if (spills_more (after->launch, before->launch))
     self->kind = WF_CHANGE_REGRESSED;
   else if (is_worse)
     {

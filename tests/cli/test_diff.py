@@ -27,6 +27,7 @@ def diff(tmp_path):
         ("k,sm_90,256,48,,0", "k,sm_90,256,49,,0", "regressed", "blocks per SM 5 → 4"),
         ("k,sm_90,256,49,,0", "k,sm_90,256,48,,0", "improved", "blocks per SM 4 → 5"),
         ("k,sm_90,256,32,,0", "k,sm_90,256,32,,4", "regressed", "spill stores 0 → 4"),
+        ("k,sm_90,1024,128,,0", "k,sm_90,1024,64,,80", "improved", "launches now"),
         ("k,sm_90,256,64,,4", "k,sm_90,256,32,,8", "regressed", "spill stores 4 → 8"),
         ("k,sm_90,256,32,,8", "k,sm_90,256,32,,4", "improved", "spill stores 8 → 4"),
         ("k,sm_90,512,128,,0", "k,sm_90,512,129,,0", "regressed", "no longer launches"),

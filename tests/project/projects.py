@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -36,8 +35,6 @@ def snapshot(folder: Path) -> dict[Path, bytes | bool]:
 
 
 def get_name(row: dict[str, Any]) -> str:
-    if row["name"].startswith("__nv_static_"):
-        return re.search(r"_Z\d+([a-z]+)[A-Za-z]*$", row["name"])[1]
     return (
         row["demangled"].removeprefix("void ").replace("(anonymous namespace)::", "").split("(")[0]
     )
