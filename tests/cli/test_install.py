@@ -60,7 +60,12 @@ def test_desktop_files(prefix):
     assert (
         run(prefix, "desktop-file-validate", share / f"applications/{APP_ID}.desktop").stdout == ""
     )
-    run(prefix, "appstreamcli", "validate", "--no-net", share / f"metainfo/{APP_ID}.metainfo.xml")
+
+    # AppStream 1.0 wants a home page, which Warpfit lacks, and 0.16 cannot be told to allow that.
+    command = ["appstreamcli", "validate", "--no-net", share / f"metainfo/{APP_ID}.metainfo.xml"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    issues = re.findall(r"^[EW]: \S+ (\S+)", result.stdout, re.MULTILINE)
+    assert result.returncode == 0 or issues == ["url-homepage-missing"], result
 
 
 def test_every_part_has_the_same_version(prefix):
