@@ -1,5 +1,5 @@
 // A program to trace and tune: the kernels of kernels.cu and a 2D stencil, each launched at a size
-// that somebody might have picked without measuring. tuned.json is what an H100 made of it.
+// that somebody might have picked without measuring. tuned.json is what an H200 made of it.
 //
 //     nvcc -arch=native -lineinfo app.cu -o app
 //     warpfit tune -o tuned.json -- ./app
