@@ -57,11 +57,19 @@ def test_commands(page, tmp_path):
             assert line in printed, f"{command}\n{result.stdout}"
 
 
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_flags_exist(page):
     text = page.read_text()
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
         assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", text):
+        assert anchor in anchors(page.parent / link if link else page), f"{link}#{anchor}"
     for command, rest in re.findall(
         r"warpfit (calc|report|trace|tune|diff|bounds|validate|list)([^`|\n]*)", text
     ):
