@@ -1,6 +1,7 @@
 #include "wf-cli-ranks.h"
 
 #include "base/wf-file.h"
+#include "base/wf-output.h"
 #include "base/wf-parse.h"
 #include "trace/wf-launcher.h"
 #include "trace/wf-recording.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define PEERS_US (3 * (gint64)G_USEC_PER_SEC)
@@ -37,18 +37,6 @@ fill_in_rank (char **path, int rank)
   g_string_replace (text, PLACEHOLDER, number, 0);
   g_free (*path);
   *path = g_string_free (text, FALSE);
-}
-
-/* Whether writing to @path replaces what was written before, unlike on a stream. /dev/stdout may
- * lead to a regular file. */
-static gboolean
-is_replaced (const char *path)
-{
-  struct stat status;
-
-  return path != NULL && *path != '\0' && !g_str_equal (path, "-")
-         && !g_regex_match_simple ("^/(dev/(std|fd/)|proc/)", path, G_REGEX_RAW, 0)
-         && (stat (path, &status) != 0 || S_ISREG (status.st_mode));
 }
 
 /* trace.json becomes trace.rank%r.json, which is less likely than trace-1.json to be a file that
@@ -119,12 +107,12 @@ wf_cli_find_place (WfCli *cli, const char *chosen_text, WfTuneOptions *tuning, G
       if (!check_for_job (cli, tuning, error))
         return FALSE;
     }
-  if (self->part == WF_PART_EVERY_RANK && is_replaced (cli->output_path)
+  if (self->part == WF_PART_EVERY_RANK && wf_output_is_file (cli->output_path)
       && !has_placeholder (cli->output_path))
     add_placeholder (&cli->output_path);
   fill_in_rank (&cli->output_path, rank.index);
   self->saves_unfinished
-      = tuning == NULL && self->part != WF_PART_ALONE && is_replaced (cli->output_path);
+      = tuning == NULL && self->part != WF_PART_ALONE && wf_output_is_file (cli->output_path);
   if (tuning != NULL)
     fill_in_rank (&tuning->keep_folder, rank.index);
   return TRUE;

@@ -77,6 +77,18 @@ follow_links (const char *path, int *out_fd)
   return place;
 }
 
+gboolean
+wf_output_is_file (const char *path)
+{
+  struct stat status;
+  int fd;
+
+  if (path == NULL || *path == '\0' || g_str_equal (path, "-"))
+    return FALSE;
+  g_free (follow_links (path, &fd));
+  return fd < 0 && (stat (path, &status) != 0 || S_ISREG (status.st_mode));
+}
+
 char *
 wf_output_dup_real_path (const char *path)
 {

@@ -45,4 +45,8 @@ gboolean wf_output_check (const char *path, WfProgress *progress, GError **error
  * its folders need to exist. */
 char *wf_output_dup_real_path (const char *path);
 
+/* Whether each output to @path replaces the last, unlike on a device, a pipe or /dev/stdout. @path
+ * may be NULL. */
+gboolean wf_output_is_file (const char *path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WfOutput, wf_output_free)
