@@ -206,7 +206,8 @@ def test_the_library_needs_only_libc_and_exports_one_symbol():
     library = WARPFIT.with_name("libwarpfit-inject.so")
     listing = subprocess.check_output(["readelf", "-W", "-d", "--dyn-syms", library], text=True)
     needed = re.findall(r"NEEDED.*\[(.*?)[.-]", listing)
-    assert set(needed) <= {"libc", "ld"}
+    # Before glibc 2.34, libdl and libpthread were files of their own.
+    assert set(needed) <= {"libc", "ld", "libdl", "libpthread"}
     assert re.findall(r"GLOBAL +DEFAULT +\d+ (\w+)", listing) == ["InitializeInjection"]
 
 
