@@ -49,9 +49,11 @@ def missing() -> list[str]:
     return lacking
 
 
-def wait_for(condition: Callable[[], T], what: str | Callable[[], str] = "") -> T:
+def wait_for(
+    condition: Callable[[], T], what: str | Callable[[], str] = "", patience_s: float = PATIENCE_S
+) -> T:
     """Returns the condition's value as soon as it is true."""
-    deadline, pause_s = time.monotonic() + PATIENCE_S, 0.05
+    deadline, pause_s = time.monotonic() + patience_s, 0.05
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise AssertionError(f"timed out: {what() if callable(what) else what}")

@@ -74,6 +74,7 @@ class Window:
         **options: object,
     ) -> None:
         self.desktop = desktop
+        self.patience_s = PATIENCE_S
         self.bus = Bus(desktop.address)
         self.log = home / "stderr"
         self.scale = int((env or {}).get("GDK_SCALE", 1))
@@ -106,7 +107,9 @@ class Window:
             except BusError:
                 return None  # A widget went away while the tree was read.
 
-        return wait_for(attempt, lambda: f"{what}; the window shows {self.root.labels()}")
+        return wait_for(
+            attempt, lambda: f"{what}; the window shows {self.root.labels()}", self.patience_s
+        )
 
     def find(self, role: str, name: str) -> Node:
         """The first node of that role whose whole name fits the pattern."""
@@ -327,6 +330,8 @@ class Window:
         """Closes without saving, and checks that nothing went wrong up to the very end."""
         try:
             if self.process.poll() is None:
+                # A key cancels a pending tooltip, which GTK 4.8 would show on a destroyed popover.
+                self.keys("shift")
                 with contextlib.suppress(BusError):  # It may end before it replies.
                     self.act("discard", "'close'")
             self.ends()

@@ -42,6 +42,7 @@ def tune(launch, sim, project, **fields):
     for name, text in ({"Program": "./app"} | fields).items():
         window.find("text box", name).call("EditableText.SetTextContents", "s", text)
     window.keys("Return")
+    window.patience_s = 300  # A dozen builds, which yield to every other process.
     return window
 
 
