@@ -8,6 +8,8 @@ tables_source = custom_target(
 )
 
 install_data('report.schema.json', 'architectures.csv', install_dir: datadir / 'warpfit')
+# It credits the sources of the tables, and the manual links to it.
+install_data('README.md', install_dir: datadir / 'doc/warpfit/data')
 install_subdir('examples', install_dir: datadir / 'warpfit')
 install_data(
   'cmake/warpfit-check.cmake',

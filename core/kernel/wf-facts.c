@@ -21,7 +21,7 @@ wf_facts_dup_text (WfFacts self)
   text = g_string_new (NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
     if (self & 1U << i)
-      g_string_append (g_string_append (text, text->len > 0 ? " " : ""), words[i]);
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", words[i]);
   return g_string_free (text, FALSE);
 }
 

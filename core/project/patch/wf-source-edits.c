@@ -204,7 +204,7 @@ scale_variable (GPtrArray *patch, const WfUserCode *code, WfTokenRange range, co
 
       g_string_append_printf (side, ".%c", 'x' + axis);
       apply_ratio (side, ratios[axis]);
-      g_string_append (g_string_append (text, side->str), axis < 2 ? ", " : ")");
+      g_string_append_printf (text, "%s%s", side->str, axis < 2 ? ", " : ")");
     }
   return replace (patch, span, text->str);
 }
