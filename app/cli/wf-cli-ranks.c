@@ -107,8 +107,8 @@ wf_cli_find_place (WfCli *cli, const char *chosen_text, WfTuneOptions *tuning, G
       if (!check_for_job (cli, tuning, error))
         return FALSE;
     }
-  if (self->part == WF_PART_EVERY_RANK && wf_output_is_file (cli->output_path)
-      && !has_placeholder (cli->output_path))
+  if (self->part == WF_PART_EVERY_RANK && cli->output_path != NULL
+      && wf_output_is_file (cli->output_path) && !has_placeholder (cli->output_path))
     add_placeholder (&cli->output_path);
   fill_in_rank (&cli->output_path, rank.index);
   self->saves_unfinished

@@ -110,23 +110,24 @@ classify (WfChange *self)
   const gboolean spills_less = spills_more (before->launch, after->launch);
   const gboolean is_worse = self->is_swept ? self->sizes.worse != 0 : holds_fewer (after, before);
   const gboolean is_better = self->is_swept ? self->sizes.better != 0 : holds_fewer (before, after);
+  /* The bound that lets a kernel launch at all often makes it spill. */
+  const gboolean launches_now
+      = !self->is_swept && before->evaluated && !wf_row_launches (before) && runs (after);
 
   for (WfField field = 0; field < WF_N_FIELDS; field++)
     if (is_changed (field, before->launch, after->launch))
       self->kind = WF_CHANGE_CHANGED;
 
-  /* The bound that lets a kernel launch at all often makes it spill. */
-  if (!self->is_swept && before->evaluated && !wf_row_launches (before) && runs (after))
-    self->kind = WF_CHANGE_IMPROVED;
-  else if (spills_more (after->launch, before->launch))
+  if (!launches_now && spills_more (after->launch, before->launch))
     self->kind = WF_CHANGE_REGRESSED;
   else if (is_worse)
     {
       self->kind = WF_CHANGE_REGRESSED;
       self->is_trade = spills_less && runs (after) && self->sizes.lost == 0;
     }
-  else if ((spills_less || is_better)
-           && !exceeds (after->launch->build.stack, before->launch->build.stack))
+  else if (launches_now
+           || ((spills_less || is_better)
+               && !exceeds (after->launch->build.stack, before->launch->build.stack)))
     self->kind = WF_CHANGE_IMPROVED;
 }
 
