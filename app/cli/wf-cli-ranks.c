@@ -121,8 +121,7 @@ wf_cli_find_place (WfCli *cli, const char *chosen_text, WfTuneOptions *tuning, G
 void
 wf_cli_run_plainly (const WfTraceRequest *request, GError **error)
 {
-  g_autofree char *given = wf_path_dup_expanded (request->directory);
-  g_autofree char *directory = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
+  g_autofree char *directory = wf_trace_request_dup_directory (request);
 
   if (!wf_trace_request_check (request, error))
     return;

@@ -32,6 +32,14 @@ typedef struct WfRecorder
   gint64 started_us, drained_us, first_launch_us;
 } Recorder;
 
+char *
+wf_trace_request_dup_directory (const WfTraceRequest *request)
+{
+  g_autofree char *given = wf_path_dup_expanded (request->directory);
+
+  return given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
+}
+
 gboolean
 wf_trace_request_check (const WfTraceRequest *request, GError **error)
 {
@@ -165,8 +173,7 @@ static gboolean
 run_program (WfRecording *self, Recorder *recorder, GError **error)
 {
   WfTrace *trace = self->trace;
-  g_autofree char *given = wf_path_dup_expanded (trace->request->directory);
-  g_autofree char *directory = given != NULL ? g_canonicalize_filename (given, NULL) : NULL;
+  g_autofree char *directory = wf_trace_request_dup_directory (trace->request);
   g_auto (GStrv) environment = dup_environment (self, recorder->spool, directory);
   g_auto (WfProcessOutcome) outcome = { 0 };
   g_autoptr (GError) cause = NULL;

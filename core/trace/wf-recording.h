@@ -52,6 +52,9 @@ struct WfRecording
   struct WfRecorder *recorder; /* Private. */
 };
 
+/* The absolute path of the folder that the program runs in. NULL if @request names none. */
+char *wf_trace_request_dup_directory (const WfTraceRequest *request);
+
 /* Fails, before anything runs, if there is no such program or folder. */
 gboolean wf_trace_request_check (const WfTraceRequest *request, GError **error);
 
